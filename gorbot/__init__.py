@@ -1,0 +1,3 @@
+"""A proctor for text role-play combat on IRC."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,209 @@
+"""The lines that a decision sends. Whatever it has for the channel is packed into as few as possible."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from gorbot.chat.telling import outcome, standing, tell, terms_of
+from gorbot.chat.voice import Narrator
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Step
+from gorbot.fights.moves import receipt
+from gorbot.fights.state import Fight, Phase
+from gorbot.rules.notes import Note, note
+from gorbot.rules.text import span
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    to: str | None  # a name in the fight, or None for the channel
+    text: str
+    urgent: bool = False  # a result, a cue or a receipt
+    passing: bool = False  # not worth keeping through a crash
+
+
+class Announcer:
+    def __init__(self, voice: Narrator, width: int, nick_of: Callable[[str], str | None]) -> None:
+        self._voice = voice
+        self._width = width
+        self._nick_of = nick_of
+        self._lines: list[Line] = []
+        self._prose: list[str] = []
+        self._urgent = False
+
+    def decision(self, steps: Sequence[Step]) -> list[Line]:
+        last = steps[-1].fight
+        opening = isinstance(steps[0].entry.event, ev.Opened)
+        for entry, fight in steps:
+            if not (opening and isinstance(entry.event, ev.Nominated | ev.Appointed)):
+                self._event(entry.event, fight, last)
+        if last.phase is Phase.CHALLENGE and not opening and self._prose:
+            self._say(note("status.line", fight=last.id, standing=standing(last)))
+        return self._done()
+
+    def status(self, fight: Fight, lead: Note | None = None) -> list[Line]:
+        """The answer to `!score`, and the reminder when the bot comes back."""
+        if lead:
+            self._say(lead)
+        if fight.ended:
+            self._over(fight)
+        else:
+            self._say(note("status.line", fight=fight.id, standing=standing(fight)))
+            if fight.published:
+                self._score(fight, fight.published.mark)
+        return self._done()
+
+    def _event(self, event: ev.AnyEvent, fight: Fight, last: Fight) -> None:
+        match event:
+            case ev.Locked() | ev.Committed() if event.name in fight.automatic or not event.text:
+                pass  # nobody sent it, so nobody is waiting for a receipt
+            case ev.Standing():
+                said = note("always.set" if event.orders else "always.off", orders=event.orders)
+                self._lines.append(Line(event.name, self._voice.say(said)))
+            case ev.Locked():
+                self._lines.append(Line(event.name, self._voice.say(receipt(fight, event)), urgent=True))
+            case ev.Committed():
+                said = note("tag.committed", fight=fight.id, round=event.round, digest=event.digest)
+                self._lines.append(Line(event.name, self._voice.say(said), urgent=True))
+            case ev.Whispered():
+                self._lines.append(Line(event.name, event.answer, passing=bool(event.text)))
+            case ev.Briefed():
+                said = note(
+                    "caller.brief" if fight.unwritten() else "caller.brief_now",
+                    fight=fight.id,
+                    round=fight.round,
+                    facts=event.text,
+                )
+                self._lines.append(Line(event.name, self._voice.say(said), urgent=True))
+            case ev.Opened():
+                self._challenge(last)
+            case ev.Unblinded():
+                self._say(note("blind.reveal_now", names=fight.awaited()))
+                self._tagged(
+                    f"[{fight.id} R{event.round}] reveal:", [f"{n} {d}" for n, d in event.digests.items()]
+                )
+            case ev.Cued() if event.writers and last.phase is Phase.WRITING:
+                if fight.published and fight.published.mark == "R0":
+                    self._say(note("cue.first"))
+                self._tagged(f"[{fight.id} R{event.round}] write:", event.writers, ", then ")
+            case ev.Played():
+                self._played(event, fight, last)
+            case ev.Reminded():
+                self._prose.append(event.text)
+            case ev.Ended() | ev.Disputed() | ev.Reviewed() | ev.Revived():
+                self._tell(event, fight)
+                if isinstance(event, ev.Ended) and fight.rolled:
+                    self._say(note("end.seed", seed=event.seed))
+                self._over(fight)
+            case ev.Joined():
+                self._tell(event, fight)
+                if event.player.name in last.arriving:
+                    self._say(note("event.arriving", name=event.player.name))
+            case ev.Voted() if (event.motion, event.name) not in last.votes or last.ended:
+                pass  # it carried, and the next entry says so
+            case ev.Ruled(ruling="verb"):
+                pass  # the ruleset says what came of it
+            case ev.Nominated() if event.name in last.officials and last.officials[event.name].serving:
+                pass
+            case ev.Seen() | ev.Stood() | ev.Lucked() | ev.Accepted():
+                if isinstance(event, ev.Lucked) or (isinstance(event, ev.Accepted) and not event.player.npc):
+                    self._tell(event, fight)
+            case _:
+                self._tell(event, fight)
+
+    def _challenge(self, fight: Fight) -> None:
+        first, second = list(fight.players.values())[:2]
+        key = (
+            "challenge.spar"
+            if second.npc
+            else "challenge.own"
+            if fight.opened_by == first.name
+            else "challenge.run"
+        )
+        self._say(
+            note(
+                key,
+                by=fight.opened_by,
+                first=first.name,
+                second=second.name,
+                kind=fight.kind,
+                fight=fight.id,
+                terms=terms_of(fight),
+            )
+        )
+        entrants = [fight.rules.describe(p.entrant()) for p in fight.players.values() if p.kit is not None]
+        if entrants:
+            self._say(note("challenge.entrants", entrants=entrants))
+        for player in fight.players.values():
+            if player.kit is None and player.bonus:
+                self._say(note("challenge.bonus", name=player.name, bonus=player.bonus))
+        for name in fight.officials:
+            self._say(note("challenge.caller", name=name))
+        if fight.rules.rolls_dice:
+            self._say(note("challenge.dice", hash=fight.seed_hash))
+        if fight.phase is Phase.CHALLENGE:
+            names = [self._nick_of(name) or name for name in fight.awaited()]
+            self._say(note("challenge.answer", names=names, time=span(fight.lapses_at)))
+
+    def _played(self, event: ev.Played, fight: Fight, last: Fight) -> None:
+        name = event.cause.name
+        if event.cause.step == "admit" and name not in fight.automatic:
+            order = [writer for writer in fight.rules.writers(fight.game) if writer not in fight.automatic]
+            if name in order:
+                place = order.index(name)
+                self._say(
+                    note(
+                        "event.writes_after" if place else "event.writes_first",
+                        name=name,
+                        after=order[place - 1],
+                    )
+                )
+        prompt = event.prompt if last.dues == fight.dues or event.mark else ""  # else it is answered already
+        if fight.terms.blind and prompt:
+            prompt = self._voice.say(note("blind.prompt", fight=fight.id, round=fight.round))
+        self._prose += filter(None, (event.call, prompt))
+        self._urgent |= bool(prompt)
+        if event.line:
+            self._tagged(f"[{fight.id} {event.mark}]", event.line.split(" | "))
+        elif fight.published and (event.mark or event.cause.step == "adjust"):
+            self._score(fight, event.mark or fight.published.mark)
+
+    def _score(self, fight: Fight, mark: str) -> None:
+        assert fight.published is not None
+        scores = [f"{score.label} {score.shown}" for score in fight.rules.score(fight.game)]
+        self._tagged(f"[{fight.id} {mark}]", [*scores, f"seal {fight.published.seal}"])
+
+    def _over(self, fight: Fight) -> None:
+        assert fight.published is not None
+        result = wrap(self._voice.say(outcome(fight)).split(" "), " ", self._width - 30)
+        self._tagged(f"[{fight.id} over]", [*result, f"seal {fight.published.seal}"])
+        self._urgent = False
+
+    def _tell(self, event: ev.AnyEvent, fight: Fight) -> None:
+        if said := tell(event, fight):
+            self._prose.append(self._voice.say(said, variant=fight.number, fight=fight))
+
+    def _say(self, said: Note) -> None:
+        self._prose.append(self._voice.say(said))
+
+    def _tagged(self, tag: str, parts: Sequence[str], joiner: str = " | ") -> None:
+        """Prose goes before the tag; parts that do not fit repeat the tag on a line of their own."""
+        tagged = [f"{tag} {piece}" for piece in wrap(parts, joiner, self._width - len(tag) - 1)] or [tag]
+        words = " ".join(self._prose).split()
+        for text in (*wrap([*words, tagged[0]], " ", self._width), *tagged[1:]):
+            self._lines.append(Line(None, text, urgent=True))
+        self._prose, self._urgent = [], False
+
+    def _done(self) -> list[Line]:
+        for text in wrap(" ".join(self._prose).split(), " ", self._width):
+            self._lines.append(Line(None, text, self._urgent))
+        return self._lines
+
+
+def wrap(parts: Sequence[str], joiner: str, width: int) -> list[str]:
+    lines: list[str] = []
+    for part in parts:
+        if lines and len((joined := lines[-1] + joiner + part).encode()) <= width:
+            lines[-1] = joined
+        else:
+            lines.append(part)
+    return lines

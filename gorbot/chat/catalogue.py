@@ -1,0 +1,114 @@
+"""All wording, by key. A template is plain text with `{placeholders}`; what fills them is never expanded."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from gorbot.rules.notes import Note, Value
+from gorbot.rules.problems import FileProblem
+from gorbot.rules.text import suggest
+
+MAX_TEMPLATE = 600  # characters
+MAX_VARIANTS = 200
+
+_PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
+_FORGED_TAG = re.compile(r"\[(?=F\d+ )", re.IGNORECASE)
+_PRONOUN = re.compile(r"_(?:their|them)$")
+
+
+class Catalogue:
+    def __init__(self, templates: Mapping[str, tuple[str, ...]]) -> None:
+        self.templates = templates
+
+    def resolve(self, key: str) -> str:
+        """The key itself, or the nearest `any` above it: `duel.hit.fire.ice` finds `duel.hit.any`."""
+        if key in self.templates:
+            return key
+        for fallback in _fallbacks(key):
+            if fallback in self.templates:
+                return fallback
+        raise KeyError(key)
+
+    def say(self, said: Note, variant: int = 0, extra: Callable[[Note, str], str] = lambda *_: "") -> str:
+        """`extra` fills the placeholders for which the note has no value."""
+
+        def fill(match: re.Match[str]) -> str:
+            name = match[1]
+            return (
+                self._word(said.values[name], match[2], extra) if name in said.values else extra(said, name)
+            )
+
+        variants = self.templates[self.resolve(said.key)]
+        return _PLACEHOLDER.sub(fill, variants[variant % len(variants)])
+
+    def _word(self, value: Value, joiner: str | None, extra: Callable[[Note, str], str]) -> str:
+        if isinstance(value, Note):
+            return self.say(value, extra=extra)
+        if isinstance(value, str | int):
+            return _FORGED_TAG.sub("(", str(value))  # nobody may have the bot speak a tagged line
+        items = [self._word(item, None, extra) for item in value]
+        if joiner not in (None, "or"):
+            return str(joiner).join(items)
+        last = f" {self.templates['word.or' if joiner else 'word.and'][0]} "
+        return last.join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+    def overridden(self, file: str, data: Mapping[str, Any]) -> "Catalogue":
+        """This catalogue with a host's wording laid over it."""
+        changes = {}
+        for key, value in _flatten(data):
+            known = [k for k in (key, *_fallbacks(key)) if k in self.templates]
+            if not known:
+                raise FileProblem(f"{file}: {key}: no such message. Try: {suggest(key, self.templates)}.")
+            if key.startswith("tag."):
+                raise FileProblem(f"{file}: {key}: client scripts rely on tagged lines. Remove this key.")
+            allowed = {"bot"} | {
+                _PRONOUN.sub("", m[1])
+                for k in known
+                for text in self.templates[k]
+                for m in _PLACEHOLDER.finditer(text)
+            }
+            changes[key] = _checked(f"{file}: {key}", value, allowed)
+        return Catalogue({**self.templates, **changes})
+
+
+def _checked(where: str, value: object, allowed: set[str]) -> tuple[str, ...]:
+    variants: list[Any] = value if isinstance(value, list) else [value]
+    if not 0 < len(variants) <= MAX_VARIANTS or not all(isinstance(v, str) and v.strip() for v in variants):
+        raise FileProblem(f"{where}: write text in quotes, or a list of 1 to {MAX_VARIANTS} such texts.")
+    for text in variants:
+        if len(text) > MAX_TEMPLATE:
+            raise FileProblem(f"{where}: keep each text to {MAX_TEMPLATE} characters.")
+        for name in re.findall(r"\{([^{}:]*)", text):
+            if _PRONOUN.sub("", name) not in allowed:
+                names = ", ".join(f"{{{name}}}" for name in sorted(allowed))
+                raise FileProblem(f"{where}: {{{name}}} means nothing here. Use: {names}.")
+    return tuple(re.sub(r"[\r\n\t]+", " ", text) for text in variants)
+
+
+def _fallbacks(key: str) -> Iterator[str]:
+    while key := key.rpartition(".")[0]:
+        yield f"{key}.any"
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+@cache
+def standard() -> Catalogue:
+    """The wording that ships: chat/messages/, and the message files in each ruleset's folder."""
+    package = files("gorbot")
+    folders = [package / "chat" / "messages", *(f for f in (package / "rules").iterdir() if f.is_dir())]
+    templates: dict[str, tuple[str, ...]] = {}
+    for source in (file for folder in folders for file in folder.iterdir() if file.name.endswith(".toml")):
+        for key, value in _flatten(tomllib.loads(source.read_text(encoding="utf-8"))):
+            assert key not in templates, f"{key} is worded twice"
+            templates[key] = tuple(value) if isinstance(value, list) else (value,)
+    return Catalogue(templates)

@@ -1,0 +1,43 @@
+"""The bot's voice on one network: the catalogue, its own nick, and each fighter's pronouns."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+
+from gorbot.chat.catalogue import Catalogue
+from gorbot.fights.state import Fight
+from gorbot.rules.notes import Note
+
+PRONOUNS = {"they": "they/them/their", "he": "he/him/his", "she": "she/her/her", "it": "it/it/its"}
+
+
+class Narrator:
+    def __init__(self, catalogue: Catalogue, nick: Callable[[], str]) -> None:
+        self.catalogue = catalogue
+        self._nick = nick
+
+    def say(self, said: Note, variant: int = 0, fight: Fight | None = None) -> str:
+        def extra(within: Note, placeholder: str) -> str:
+            owner, _, case = placeholder.rpartition("_")
+            if case not in ("their", "them"):
+                return self._nick() if placeholder == "bot" else ""
+            player = fight.players.get(str(within.values.get(owner))) if fight else None
+            pronouns = player.pronouns if player else "they"
+            return PRONOUNS.get(pronouns, pronouns).split("/")[2 if case == "their" else 1]
+
+        return " ".join(self.catalogue.say(said, variant, extra).split())
+
+    def narrate(self, fight: Fight, beats: Sequence[Note]) -> tuple[str, tuple[str, ...]]:
+        """Each fight goes through a key's variants in an order of its own, so none repeats until all are used."""
+        told, used, sentences = Counter(fight.told), [], []
+        for beat in beats:
+            key = self.catalogue.resolve(beat.key)
+            count = len(self.catalogue.templates[key])
+            order = sorted(
+                range(count), key=lambda i: sha256(f"{fight.seed_hash} {key} {i}".encode()).digest()
+            )
+            sentences.append(self.say(beat, order[told[key] % count], fight))
+            if count > 1:
+                told[key] += 1
+                used.append(key)
+        return " ".join(sentences), tuple(used)

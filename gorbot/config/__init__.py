@@ -1,0 +1,1 @@
+"""What a host can set: the config file, rule packs and wording."""

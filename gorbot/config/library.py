@@ -1,0 +1,79 @@
+"""The rule packs and the wording in force: those that ship, with the host's own laid over them."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from gorbot.chat import terms
+from gorbot.chat.catalogue import Catalogue, standard
+from gorbot.config.files import read_toml
+from gorbot.config.settings import Settings
+from gorbot.rules.model import Data
+from gorbot.rules.notes import Refusal
+from gorbot.rules.packs import Pack, build_pack
+from gorbot.rules.problems import FileProblem
+from gorbot.rules.text import pick
+
+
+@dataclass(frozen=True)
+class Library:
+    packs: Mapping[str, Pack]
+    catalogue: Catalogue
+
+
+def load_library(settings: Settings) -> Library:
+    for key in {"packs_dir", "messages"} & settings.model_fields_set:
+        if not getattr(settings, key).exists():
+            raise FileProblem(
+                f"{key}: {getattr(settings, key)} does not exist. Create it, or remove the key."
+            )
+    catalogue = standard()
+    if settings.messages.exists():
+        catalogue = catalogue.overridden(str(settings.messages), read_toml(settings.messages))
+    library = Library(load_packs(settings.packs_dir), catalogue)
+    for network in settings.networks:
+        for channel, room in network.rooms.items():
+            try:
+                _check_defaults(library.packs, room.defaults)
+            except Refusal as refusal:
+                raise FileProblem(
+                    f'{network.name}: rooms."{channel}".defaults: {catalogue.say(refusal.note)}'
+                ) from None
+    return library
+
+
+def load_packs(folder: Path | None = None) -> dict[str, Pack]:
+    sources: dict[str, Data] = {}
+    for ruleset in (files("gorbot") / "rules").iterdir():
+        for file in (ruleset / "packs").iterdir() if (ruleset / "packs").is_dir() else ():
+            sources[file.name.removesuffix(".toml")] = tomllib.loads(file.read_text(encoding="utf-8"))
+    packs = {name: build_pack(name, name, sources) for name in sorted(sources)}
+    paths: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()) if folder and folder.is_dir() else ():
+        name = re.sub(r"\.toml(\.txt)?$", "", path.name.lower())  # Notepad adds ".txt" unasked
+        if name == path.name.lower() or name.startswith("."):
+            continue
+        if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,29}", name):
+            raise FileProblem(
+                f"{path}: name the file with up to 30 letters, digits and hyphens; players type it."
+            )
+        if name in sources:
+            raise FileProblem(
+                f'{path}: there is already a pack {name!r}. Rename it; extends = "{name}" builds on that.'
+            )
+        sources[name], paths[name] = read_toml(path), path
+    return packs | {name: build_pack(name, str(path), sources) for name, path in paths.items()}
+
+
+def _check_defaults(packs: Mapping[str, Pack], defaults: Mapping[str, str]) -> None:
+    known = dict.fromkeys(term for pack in packs.values() for term in (*terms.COMMON, *pack.rules.terms))
+    terms.check_known(defaults, known)
+    pick("rules", defaults.get("rules", "gor"), packs)
+    terms.agree(packs["gor"], {}, defaults)
+    for pack in packs.values():
+        pack.rules.agree(
+            "spar", {term: value for term, value in defaults.items() if term in pack.rules.terms}
+        )

@@ -1,0 +1,278 @@
+"""The config file. config.example.toml explains each key."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeAlias
+from urllib.parse import unquote
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from gorbot.config.files import read_text, read_toml
+from gorbot.rules.model import Frozen
+from gorbot.rules.notes import Refusal
+from gorbot.rules.problems import FileProblem, explain
+from gorbot.rules.text import DAY, duration
+
+_URL = re.compile(r"(ircs?)://(?:([^@/]+)@)?(\[[^\]]+\]|[^:/#@]+)(?::\+?([0-9]{1,5}))?/?(.*)", re.IGNORECASE)
+
+
+def _matching(pattern: str, fix: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text.strip()):
+            raise ValueError(fix)
+        return text.strip()
+
+    return AfterValidator(check)
+
+
+def _beside_config(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path())
+    return folder / path.expanduser()
+
+
+def _as_text(value: object) -> object:
+    return (
+        ("on" if value else "off")
+        if isinstance(value, bool)
+        else str(value)
+        if isinstance(value, int)
+        else value
+    )
+
+
+def _age(value: object) -> int:
+    try:
+        return 0 if value in (0, "off") else duration("age", str(value), longest=365 * DAY)
+    except Refusal:
+        raise ValueError('write a time with its unit, such as "3d" or "12h"') from None
+
+
+_LOWER = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+_LISTED = BeforeValidator(
+    lambda value: [v for v in re.split(r"[,\s]+", value) if v] if isinstance(value, str) else value
+)
+
+Host: TypeAlias = Annotated[
+    str,
+    _matching(
+        r"[\w.-]{1,253}|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*",
+        "write the bare host name, such as irc.example.net; the port has its own key",
+    ),
+]
+Channel: TypeAlias = Annotated[
+    str,
+    _matching(
+        r"[#&+!][^\s,\x00-\x1f]{1,63}", 'write a channel with its sign and no spaces, such as "#arena"'
+    ),
+]
+Nick: TypeAlias = Annotated[
+    str,
+    _matching(
+        r"[A-Za-z\[\]\\`_^{|}][A-Za-z0-9\[\]\\`_^{|}-]{0,29}",
+        "write a nick of up to 30 letters and digits, starting with a letter",
+    ),
+]
+Word: TypeAlias = Annotated[str, _matching(r"[^\s\x00-\x1f]{1,200}", "write one word, with no spaces")]
+Phrase: TypeAlias = Annotated[
+    str, _matching(r"[^\x00-\x1f]{1,200}", "write one line of up to 200 characters")
+]
+Port: TypeAlias = Annotated[int, Field(ge=1, le=65535)]
+Local: TypeAlias = Annotated[Path, AfterValidator(_beside_config)]
+
+
+class Secret(Frozen):
+    """`"text"`, `{ env = "NAME" }` or `{ file = "path" }`. It is fetched only when it is needed."""
+
+    text: SecretStr | None = None
+    env: Word | None = None
+    file: Local | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_source(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return {"text": value}
+        if not isinstance(value, dict) or len(value) != 1:
+            raise ValueError('write it in quotes, or as { env = "NAME" } or { file = "path" }')
+        return value
+
+    def fetch(self, key: str) -> str:
+        if self.env and not os.environ.get(self.env):
+            raise FileProblem(
+                f"{key}: the environment variable {self.env} is not set. Set it before starting."
+            )
+        if self.text is not None:
+            secret = self.text.get_secret_value()
+        else:
+            secret = read_text(self.file).strip("\n") if self.file else os.environ[str(self.env)]
+        if not re.fullmatch(r"[^\0\r\n]{1,1000}", secret):
+            raise FileProblem(f"{key}: it must be one line of 1 to 1,000 characters.")
+        return secret
+
+
+class Flood(Frozen):
+    burst: int = Field(default=4, ge=1, le=1_000_000)
+    lines_per_second: float = Field(default=0.5, ge=0, allow_inf_nan=False)
+    commands_per_minute: int = Field(default=30, ge=0)
+
+
+class Sasl(Frozen):
+    mechanism: Annotated[Literal["plain", "external"], _LOWER] = "plain"
+    account: Word | None = None
+    password: Secret | None = None
+
+    @model_validator(mode="after")
+    def _has_password(self) -> Self:
+        if self.mechanism == "plain" and self.password is None:
+            raise ValueError('add a password, or use mechanism = "external" with a client_cert')
+        return self
+
+
+class NickServ(Frozen):
+    account: Word | None = None
+    password: Secret
+
+
+class Rewards(Frozen):
+    wins_per_point: int = Field(default=5, ge=1)
+    cap: int = Field(default=2, ge=0, le=100)
+
+
+class Room(Frozen):
+    key: Secret | None = None
+    defaults: dict[str, Annotated[str, BeforeValidator(_as_text)]] = {}
+    require_accounts: Annotated[Literal["never", "high-stakes", "always"], _LOWER] = "never"
+    army_min_age: Annotated[int, BeforeValidator(_age)] = 0
+    rewards: Rewards | None = None
+
+
+class Network(Frozen):
+    name: Phrase
+    host: Host
+    port: Port | None = None
+    tls: bool = True
+    ca_file: Local | None = None
+    client_cert: Local | None = None
+    nick: Nick = "Proctor"
+    username: Word = "gorbot"
+    realname: Phrase = "gorbot, a proctor for role-play combat"
+    password: Secret | None = None
+    sasl: Sasl | None = None
+    nickserv: NickServ | None = None
+    channels: Annotated[tuple[Channel, ...], _LISTED] = Field(min_length=1, max_length=200)
+    proctors: Annotated[tuple[Word, ...], _LISTED] = ()
+    flood: Flood = Flood()
+    rooms: dict[Channel, Room] = {}
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        for room in self.rooms:
+            if room.lower() not in (channel.lower() for channel in self.channels):
+                raise ValueError(f'rooms."{room}": add {room} to channels, or remove this section')
+        if self.sasl and self.sasl.mechanism == "external" and not (self.client_cert and self.tls):
+            raise ValueError('sasl: mechanism = "external" needs tls = true and a client_cert')
+        return self
+
+    def room(self, channel: str) -> Room:
+        return next(
+            (room for name, room in self.rooms.items() if name.lower() == channel.lower()), _PLAIN_ROOM
+        )
+
+
+class MailLimits(Frozen):
+    """Letters an hour."""
+
+    per_person: int = Field(default=12, ge=1)
+    per_address: int = Field(default=12, ge=1)
+    overall: int = Field(default=200, ge=2)
+
+
+class Mail(Frozen):
+    host: Host
+    port: Port | None = None
+    security: Annotated[Literal["starttls", "tls", "none"], _LOWER] = "starttls"
+    sender: Annotated[
+        str,
+        _matching(
+            r"[^\x00-\x1f@<>]*<[^\s@<>]+@[^\s@<>]+>|[^\s@<>]+@[^\s@<>]+",
+            'write an address, such as "proctor@example.net"',
+        ),
+    ]
+    username: Phrase | None = None
+    password: Secret | None = None
+    ca_file: Local | None = None
+    limits: MailLimits = MailLimits()
+
+    @model_validator(mode="after")
+    def _has_both(self) -> Self:
+        if (self.username is None) != (self.password is None):
+            raise ValueError("give both username and password, or neither")
+        return self
+
+
+class Settings(Frozen):
+    model_config = ConfigDict(validate_default=True)
+
+    data_dir: Local = Path("logs")
+    packs_dir: Local = Path("packs")
+    messages: Local = Path("messages.toml")
+    networks: tuple[Network, ...] = Field(min_length=1, max_length=50)
+    mail: Mail | None = None
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        if len({network.name for network in self.networks}) < len(self.networks):
+            raise ValueError("networks: two have the same name. Give each its own")
+        return self
+
+
+_PLAIN_ROOM = Room()
+
+
+def check_settings(source: str, data: dict[str, Any], folder: Path) -> Settings:
+    try:
+        return Settings.model_validate(data, context={"folder": folder})
+    except ValidationError as error:
+        raise explain(source, error, Settings) from None
+
+
+def load_settings(path: Path) -> Settings:
+    if not path.exists():
+        raise FileProblem(
+            f"{path}: no such file. Write one with `gorbot init`, or run `gorbot run ircs://HOST/#channel`."
+        )
+    return check_settings(str(path), read_toml(path), path.parent)
+
+
+def settings_from_url(url: str, nick: str | None = None) -> Settings:
+    """`ircs://[NICK@]HOST[:PORT]/#channel[,#channel]`"""
+    match = _URL.fullmatch(url.strip())
+    if not match or not match[5].strip("#/"):
+        raise FileProblem(
+            "Write the address as ircs://HOST/#channel, in quotes. For a config file, use --config FILE."
+        )
+    scheme, user, host, port, path = match.groups()
+    channels = [
+        name if name.startswith(("#", "&")) else f"#{name}" for name in unquote(path).strip("/").split(",")
+    ]
+    host = host.strip("[]").lower()
+    network = {
+        "name": host,
+        "host": host,
+        "port": port,
+        "tls": scheme.lower() == "ircs",
+        "channels": channels,
+    }
+    return check_settings(
+        "the address", {"networks": [network | {"nick": nick or user or "Proctor"}]}, Path()
+    )

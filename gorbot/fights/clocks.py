@@ -1,0 +1,150 @@
+"""What the passing of time does to a fight. There are no timers to go stale: all follows from the state."""
+
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Draft
+from gorbot.fights.flow import close_orders, end, grace_ends, ready
+from gorbot.fights.state import Fight, Phase
+from gorbot.fights.writing import close_pen
+from gorbot.rules.model import Lapse, Mode
+from gorbot.rules.notes import Note, note
+from gorbot.rules.text import MINUTE, span
+
+REMIND_AFTER = 5 * MINUTE
+ADJOURN_AFTER = 30 * MINUTE
+REVEAL_WITHIN = 5 * MINUTE
+CALL_WITHIN = 10 * MINUTE
+
+
+def alarm(fight: Fight, now: int) -> int | None:
+    """When `tick` next has something to do."""
+    if fight.phase is Phase.OVER or fight.halt:
+        return None
+    if fight.phase is Phase.ORDERS and ready(fight):
+        return now
+    if fight.stopped_at is not None:
+        return max(grace_ends(fight), default=now)
+    times = [closes for _, closes in _lingering(fight)]
+    if fight.phase is Phase.CHALLENGE:
+        times = [fight.lapses_at]
+    elif not times:
+        times = [time for time in (fight.rules.alarm(fight.game), _next_limit(fight)) if time is not None]
+    return min(times) + fight.opened_at + fight.stood if times else None
+
+
+def tick(draft: Draft) -> None:
+    fight, time = draft.fight, draft.time
+    if fight.phase is Phase.OVER or fight.halt or fight.stopped_at is not None:
+        return
+    if fight.phase is Phase.CHALLENGE:
+        if time >= fight.lapses_at:
+            _lapse(draft)
+    elif lingering := _lingering(fight):
+        for name, closes in lingering:
+            if time >= closes and name in draft.fight.pens:
+                close_pen(draft, name)
+    elif (ruleset_alarm := fight.rules.alarm(fight.game)) is not None and time >= ruleset_alarm:
+        draft.play(ev.Cause(step="ring", now=time))
+    elif (limit := _next_limit(fight)) is not None and time >= limit:
+        if time >= fight.waiting_since + (_deadline(fight) or ADJOURN_AFTER):
+            _expire(draft)
+        else:
+            draft.add(ev.Reminded(text=draft.say(_reminder(fight, time))))
+
+
+def _lingering(fight: Fight) -> list[tuple[str, int]]:
+    return [
+        (n, pen.closes) for n, pen in fight.pens.items() if pen.closes is not None and n not in fight.written
+    ]
+
+
+def _deadline(fight: Fight) -> int | None:
+    """How long the present wait may last before someone is passed over. With None, it adjourns instead."""
+    if fight.phase is Phase.REVEAL:
+        return fight.terms.clock or REVEAL_WITHIN
+    if fight.phase is Phase.WRITING:
+        return fight.terms.clock or (None if fight.unwritten() else CALL_WITHIN)
+    return fight.terms.clock if fight.owing(Mode.SECRET, Mode.OPEN) else None
+
+
+def _next_limit(fight: Fight) -> int | None:
+    deadline = _deadline(fight)
+    if deadline is None:
+        if fight.rules.alarm(fight.game) is not None:
+            return None
+        return fight.waiting_since + (ADJOURN_AFTER if fight.warned else REMIND_AFTER)
+    return fight.waiting_since + deadline - (0 if fight.warned else min(MINUTE, deadline // 3))
+
+
+def _reminder(fight: Fight, time: int) -> Note:
+    names = fight.awaited()
+    owed: Note = note("owed.reveal" if fight.phase is Phase.REVEAL else "owed.pose")
+    if fight.phase is Phase.ORDERS and names and (due := fight.due(names[0])):
+        owed = note("owed.commit") if fight.terms.blind else due.prompt
+    deadline = _deadline(fight)
+    left = span(round(fight.waiting_since + (deadline or ADJOURN_AFTER) - time, -3))
+    key = "remind.clock" if deadline else "remind.claim" if _silent(fight) else "remind.adjourn"
+    return note(key, fight=fight.id, names=names, owed=owed, left=left)
+
+
+def _silent(fight: Fight) -> tuple[str, ...]:
+    """Whose silence is holding the fight up, provided that some other side is waiting on them."""
+    silent = fight.awaited()[:1] if fight.phase is Phase.WRITING else fight.awaited()
+    sides = {fight.players[name].side for name in silent if name in fight.players}
+    waiting = [p for n in fight.standing() if (p := fight.players[n]).side not in sides and not p.npc]
+    return tuple(silent) if waiting else ()
+
+
+def _lapse(draft: Draft) -> None:
+    fight = draft.fight
+    if any(player.kit is None for player in fight.players.values()):
+        end(draft, "lapsed")
+        return
+    for name in fight.awaited():  # the fighters are willing, so the bot calls
+        draft.add(ev.Dismissed(name=name, office=fight.officials[name].office, why="vanished"))
+
+
+def _expire(draft: Draft) -> None:
+    fight = draft.fight
+    nobody_moved = (
+        fight.phase is Phase.ORDERS and fight.owing(Mode.SECRET) and not (fight.locked or fight.commitments)
+    )
+    if _deadline(fight) is None or nobody_moved:
+        draft.add(ev.Halted(how="adjourned", silent=_silent(fight)))
+    elif fight.phase is not Phase.WRITING:
+        pass_over(draft)
+    elif unwritten := fight.unwritten():
+        # The others were waiting their turn, so they get a clock of their own, once.
+        for name in unwritten if fight.skipping else unwritten[:1]:
+            draft.add(ev.Finished(name=name, skipped=True))
+    else:
+        for name in fight.uncalled():
+            draft.add(ev.Dismissed(name=name, office="caller", why="vanished"))
+
+
+def pass_over(draft: Draft) -> None:
+    """Go on without those who owe an order."""
+    fight = draft.fight
+    if late := fight.owing(Mode.SECRET):
+        lapse: Lapse = "withheld" if fight.phase is Phase.REVEAL else "late"
+        close_orders(draft, dict.fromkeys(late, lapse))
+    else:
+        draft.play(ev.Cause(step="act", now=draft.time, name=fight.owing(Mode.OPEN)[0]))
+
+
+def stand_still(draft: Draft, since: int) -> None:
+    """The bot is back, and was last known to be listening at `since`."""
+    draft.add(ev.Stood(time=max(0, draft.around.now - max(since, draft.fight.last_at)), why="away"))
+
+
+def allow_for_queue(draft: Draft, time: int) -> None:
+    """A prompt waited this long to be sent."""
+    draft.add(ev.Stood(time=time, why="queue"))
+
+
+def notice(draft: Draft, name: str, present: bool) -> None:
+    """Absence is journalled only where it changes something: under a clock, or of a caller."""
+    fight = draft.fight
+    timed = fight.phase is not Phase.CHALLENGE and bool(fight.terms.clock or fight.terms.blind)
+    matters = name in fight.officials or (timed and name in fight.players and name not in fight.fates)
+    if present == (name in fight.absent) and (present or matters):
+        draft.add(ev.Seen(name=name, present=present))

@@ -1,0 +1,30 @@
+"""Dice that anyone can derive again once the seed is revealed."""
+
+import hmac
+from collections.abc import Sequence
+
+from gorbot.rules.model import canonical
+
+_RANGE = 2**64
+
+
+class SealedDice:
+    """Draw `n` is HMAC-SHA-256, keyed by the seed, of the canonical JSON `[purpose, contributions, n]`."""
+
+    def __init__(
+        self, seed: str, contributions: Sequence[str] = (), drawn: int = 0, purpose: str = "dice"
+    ) -> None:
+        self._key = seed.encode()
+        self._prefix = [purpose, list(contributions)]
+        self._drawn = drawn
+        self.rolls: list[tuple[int, int]] = []
+
+    def roll(self, sides: int) -> int:
+        message = canonical([*self._prefix, self._drawn]).encode()
+        self._drawn += 1
+        block = hmac.digest(self._key, message, "sha256")
+        # Numbers in the last, incomplete run of `sides` would favour the low faces.
+        while (number := int.from_bytes(block[:8])) >= _RANGE - _RANGE % sides:
+            block = hmac.digest(self._key, block, "sha256")
+        self.rolls.append((sides, number % sides + 1))
+        return number % sides + 1

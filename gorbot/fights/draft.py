@@ -1,0 +1,147 @@
+"""A decision in the making: the entries so far, and the fight as they leave it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from gorbot.fights import events as ev
+from gorbot.fights.apply import apply
+from gorbot.fights.dice import SealedDice
+from gorbot.fights.journal import FIRST_LINK, Entry, write_entry
+from gorbot.fights.state import Fight, Phase
+from gorbot.rules.model import Dice, Due, Moment, Setup, Turn, as_journalled
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Note
+
+
+class Voice(Protocol):
+    """Wording is journalled as it was spoken, so editing the catalogue never changes an old fight."""
+
+    def say(self, said: Note) -> str: ...
+
+    def narrate(self, fight: Fight, beats: Sequence[Note]) -> tuple[str, tuple[str, ...]]:
+        """The narration, and the catalogue keys whose variants it used."""
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """All that a decision takes from the world."""
+
+    now: int
+    salt: Callable[[], str]
+    voice: Voice
+    nicks: Callable[[], Mapping[str, str]] = dict  # current nick -> fighter
+    fold: Callable[[str], str] = str.lower
+
+
+class Step(NamedTuple):
+    entry: Entry
+    fight: Fight  # after the entry
+
+
+class CountedDice(Dice, Protocol):
+    rolls: list[tuple[int, int]]
+
+
+def run(
+    fight: Fight, cause: ev.Cause, dice: CountedDice | None = None
+) -> tuple[Turn[Any], list[tuple[int, int]]]:
+    """Put a cause to the rules. Play, a caller's preview and verification all come through here."""
+    dice = dice or SealedDice(fight.seed, fight.contributions, fight.rolled)
+    rules, game, moment = fight.rules, fight.game, Moment(dice, cause.now)
+    match cause.step:
+        case "start":
+            entrants = [player.entrant() for player in fight.players.values()]
+            terms = fight.terms
+            turn = rules.start(Setup(fight.kind, terms.stakes, terms.clock, terms.own, entrants), moment)
+        case "resolve":
+            turn = rules.resolve(game, cause.orders, cause.lapses, moment)
+        case "act":
+            turn = rules.act(game, cause.name, cause.order, moment)
+        case "admit":
+            turn = rules.admit(game, fight.players[cause.name].entrant(), moment)
+        case "remove":
+            turn = rules.remove(game, cause.name, cause.fate or "withdrawn", moment)
+        case "adjust":
+            turn = rules.adjust(game, cause.name, cause.amount, moment)
+        case "ring":
+            turn = rules.ring(game, moment)
+    return turn, dice.rolls
+
+
+def _is_prompted(fight: Fight, cause: ev.Cause, turn: Turn[Any], due: Due) -> bool:
+    if due.name in fight.automatic or fight.standing_reading(turn.state, due.name):
+        return False
+    if cause.step == "admit":
+        return due.name == cause.name
+    return due.announce and bool(turn.mark or due not in fight.dues)
+
+
+class Draft:
+    def __init__(self, fight: Fight, around: Surroundings, steps: Sequence[Step] = ()) -> None:
+        self.fight = fight
+        self.around = around
+        self.steps = list(steps)
+
+    @classmethod
+    def opening(cls, opened: ev.Opened, around: Surroundings) -> "Draft":
+        entry = write_entry(1, around.now, opened, around.salt(), FIRST_LINK)
+        fight = apply(None, entry)
+        return cls(fight, around, [Step(entry, fight)])
+
+    @property
+    def time(self) -> int:
+        return self.fight.time(self.around.now)
+
+    @property
+    def names(self) -> Names:
+        return Names(self.fight.players, self.around.nicks, self.around.fold)
+
+    def say(self, said: Note) -> str:
+        return self.around.voice.say(said)
+
+    def add(self, event: ev.AnyEvent) -> None:
+        entry = write_entry(
+            self.fight.length + 1, self.around.now, event, self.around.salt(), self.fight.head
+        )
+        self.fight = apply(self.fight, entry)
+        self.steps.append(Step(entry, self.fight))
+
+    def play(self, cause: ev.Cause) -> None:
+        fight, rules = self.fight, self.fight.rules
+        cause = ev.Cause.model_validate(as_journalled(cause))
+        turn, rolls = run(fight, cause)
+        call, phrases = self.around.voice.narrate(fight, self._uncalled(cause, turn.beats))
+        prompts = [
+            self.say(due.prompt) for due in rules.awaited(turn.state) if _is_prompted(fight, cause, turn, due)
+        ]
+        quiet = rules.ending(turn.state, fight.sides) or (
+            cause.step != "resolve" and fight.phase is Phase.WRITING
+        )
+        self.add(
+            ev.Played(
+                cause=cause,
+                state=as_journalled(turn.state),
+                rolls=tuple(rolls),
+                mark=turn.mark,
+                score=tuple(rules.score(turn.state)),
+                call=call,
+                phrases=phrases,
+                line=self.say(turn.line) if turn.line else "",
+                why=tuple(map(self.say, turn.why)),
+                prompt="" if quiet else " ".join(dict.fromkeys(prompts)),
+            )
+        )
+        if turn.aside and cause.name not in fight.automatic:
+            self.add(ev.Whispered(name=cause.name, text="", answer=" ".join(map(self.say, turn.aside))))
+
+    def _uncalled(self, cause: ev.Cause, beats: Sequence[Note]) -> Sequence[Note]:
+        """The bot narrates only what no human caller has."""
+        fight = self.fight
+        called = {
+            name for caller, group in fight.groups().items() if caller in fight.written for name in group
+        }
+        if cause.step != "resolve" or not called:
+            return beats
+        everyone = [name for name in fight.standing() if name not in fight.arriving]
+        return [beat for beat in beats if not called.issuperset(beat.about or everyone)]

@@ -1,0 +1,107 @@
+"""Getting into a fight and out of it."""
+
+from gorbot.fights import events as ev
+from gorbot.fights.dice import SealedDice
+from gorbot.fights.draft import Draft, Step, Surroundings
+from gorbot.fights.flow import end, leave, settle
+from gorbot.fights.officials import nominate_caller
+from gorbot.fights.state import Fight, Phase
+from gorbot.rules.model import MAX_FIGHTERS, Moment
+from gorbot.rules.notes import Refusal
+from gorbot.rules.text import DAY, span
+
+MAX_MUSTER = 7 * DAY
+MAX_CONTRIBUTIONS = 100
+MAX_SEATS = 200  # over the whole fight, the fallen too
+
+
+def challenge(opened: ev.Opened, seed: str, caller: str | None, around: Surroundings) -> list[Step]:
+    draft = Draft.opening(opened, around)
+    draft.add(ev.Seeded(seed=seed))
+    if caller:
+        nominate_caller(draft, opened.by, caller)
+    settle(draft)
+    return draft.steps
+
+
+def require_started(fight: Fight) -> None:
+    if fight.phase is Phase.CHALLENGE:
+        raise Refusal("fight.not_started", fight=fight.id, names=fight.awaited())
+    if fight.phase is Phase.OVER:
+        raise Refusal("fight.over", fight=fight.id)
+
+
+def require_under_way(fight: Fight) -> None:
+    require_started(fight)
+    if fight.halt:
+        raise Refusal("fight.halted", fight=fight.id, how=fight.halt)
+
+
+def accept(draft: Draft, player: ev.Player, text: str) -> None:
+    draft.add(ev.Accepted(player=player, text=text))
+
+
+def decline(draft: Draft, name: str) -> None:
+    end(draft, "declined", by=name)
+
+
+def muster(draft: Draft, name: str, time: int) -> None:
+    fight = draft.fight
+    if fight.kind != "battle" or fight.phase is not Phase.CHALLENGE or fight.players[name].kit is not None:
+        raise Refusal("muster.not_now")
+    if fight.lapses_at + time > MAX_MUSTER + DAY:
+        raise Refusal("muster.too_long", limit=span(MAX_MUSTER))
+    draft.add(ev.Mustered(name=name, time=time))
+
+
+def add_luck(draft: Draft, name: str, text: str) -> None:
+    fight = draft.fight
+    if not fight.rules.rolls_dice:
+        raise Refusal("luck.no_dice", fight=fight.id)
+    if fight.rolled or fight.phase is Phase.WRITING:  # a caller may already have been told the rolls
+        raise Refusal("luck.too_late")
+    if len(fight.contributions) >= MAX_CONTRIBUTIONS:
+        raise Refusal("luck.enough", limit=MAX_CONTRIBUTIONS)
+    draft.add(ev.Lucked(name=name, text=text))
+
+
+def join(draft: Draft, player: ev.Player) -> None:
+    fight = draft.fight
+    require_under_way(fight)
+    if len(fight.standing()) >= MAX_FIGHTERS or len(fight.players) >= MAX_SEATS:
+        raise Refusal("join.full", fight=fight.id, limit=MAX_FIGHTERS)
+    # Try it now, so that one who must wait for the next round cannot be turned away then.
+    game, moment = fight.game, Moment(SealedDice("", purpose="trial"), draft.time)
+    for arrival in (*(fight.players[name] for name in fight.arriving), player):
+        game = fight.rules.admit(game, arrival.entrant(), moment).state
+    draft.add(ev.Joined(player=player))
+
+
+def withdraw(draft: Draft, name: str) -> None:
+    fight = draft.fight
+    if name not in fight.arriving and (name in fight.acted or fight.rolled):
+        raise Refusal("withdraw.too_late")
+    others = {fight.players[other].side for other in fight.standing() if other != name}
+    fought = fight.published is not None and fight.published.mark != "R0"
+    if fight.phase is Phase.CHALLENGE or (len(others) < 2 and (not fought or len(fight.players) == 2)):
+        end(draft, "withdrawn", by=name)
+    else:
+        leave(draft, name, "withdrawn")
+
+
+def give_up(draft: Draft, name: str) -> None:
+    require_started(draft.fight)
+    leave(draft, name, "yielded")
+
+
+def automate(draft: Draft, name: str) -> None:
+    fight = draft.fight
+    require_under_way(fight)
+    if not fight.rules.can_play_itself:
+        raise Refusal("auto.unsupported")
+    if name in fight.automatic:
+        raise Refusal("auto.already")
+    held = fight.locked.get(name)
+    if (held and held.lacking) or (name in fight.commitments and not held):
+        raise Refusal("auto.mid_move")
+    draft.add(ev.Automated(name=name))

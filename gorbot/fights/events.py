@@ -1,0 +1,349 @@
+"""Everything that a journal can hold. docs/transcripts.md describes this format to strangers.
+
+No event holds an address, a host or an account, so a whole journal can be handed over.
+"""
+
+from typing import Annotated, ClassVar, Literal, TypeAlias
+
+from pydantic import Field
+
+from gorbot.rules.model import Data, Entrant, Fate, Frozen, Kind, Lapse, Order, Score, Stakes
+
+FORMAT = 1
+
+Motion: TypeAlias = Literal["draw", "pause", "resume"]
+Office: TypeAlias = Literal["caller", "judge"]
+How: TypeAlias = Literal["win", "escape", "draw", "void", "withdrawn", "declined", "lapsed"]
+
+
+class Terms(Frozen):
+    stakes: Stakes = "spar"
+    poses: bool = True
+    clock: int | None = None  # milliseconds
+    blind: bool = False
+    own: Data = {}  # the ruleset's terms
+
+
+class Player(Frozen):
+    name: str
+    side: str
+    kit: Data | None = None  # None until a challenged player says what they bring
+    character: int | None = None  # an opaque number, by which records are rebuilt
+    pronouns: str = "they"
+    bonus: int = 0  # combat power earned by wins in this channel
+    verified: bool = False  # logged in to an account
+    npc: bool = False
+
+    def entrant(self) -> Entrant:
+        assert self.kit is not None
+        return Entrant(name=self.name, side=self.side, kit=self.kit)
+
+
+class Cause(Frozen):
+    """The call into the ruleset that gave a new state: all that is needed to make it again."""
+
+    step: Literal["start", "resolve", "act", "admit", "remove", "adjust", "ring"]
+    now: int  # fight time
+    name: str = ""
+    order: Order | None = None
+    orders: dict[str, Order] = {}
+    lapses: dict[str, Lapse] = {}
+    fate: Fate | None = None
+    amount: int = 0
+    verb: str = ""
+
+
+class Event(Frozen):
+    private: ClassVar[bool] = False  # withheld from transcripts until the fight ends
+
+
+class Opened(Event):
+    kind: Literal["opened"] = "opened"
+    format: int = FORMAT
+    fight: int
+    channel: str
+    contest: Kind
+    pack: str
+    version: int
+    tables: Data
+    terms: Terms
+    seed_hash: str
+    by: str  # a fighter, or the proctor who runs it
+    players: tuple[Player, ...]
+
+
+class Seeded(Event):
+    private = True
+    kind: Literal["seeded"] = "seeded"
+    seed: str
+
+
+class Accepted(Event):
+    kind: Literal["accepted"] = "accepted"
+    player: Player
+    text: str  # the line as typed, which feeds the dice
+
+
+class Mustered(Event):
+    kind: Literal["mustered"] = "mustered"
+    name: str
+    time: int
+
+
+class Lucked(Event):
+    kind: Literal["luck"] = "luck"
+    name: str
+    text: str
+
+
+class Joined(Event):
+    kind: Literal["joined"] = "joined"
+    player: Player
+
+
+class Left(Event):
+    kind: Literal["left"] = "left"
+    name: str
+    fate: Fate
+
+
+class Automated(Event):
+    kind: Literal["auto"] = "auto"
+    name: str
+
+
+class Standing(Event):
+    """A fighter's standing orders as they now are, the newest first."""
+
+    private = True
+    kind: Literal["standing"] = "standing"
+    name: str
+    text: str
+    orders: tuple[str, ...]
+
+
+class Whispered(Event):
+    """A private line that changed nothing, and the bot's answer."""
+
+    private = True
+    kind: Literal["whispered"] = "whispered"
+    name: str
+    text: str
+    answer: str
+
+
+class Committed(Event):
+    private = True
+    kind: Literal["committed"] = "committed"
+    name: str
+    round: int
+    text: str
+    digest: str
+
+
+class Unblinded(Event):
+    """All commitments are in, and reveals may begin."""
+
+    kind: Literal["commitments"] = "commitments"
+    round: int
+    digests: dict[str, str]
+    lapses: dict[str, Lapse] = {}
+
+
+class Locked(Event):
+    private = True
+    kind: Literal["locked"] = "locked"
+    name: str
+    round: int
+    text: str
+    order: Order
+    label: str
+    revealed: str = ""  # in a blind fight, the exact text that was hashed
+    lacking: str = ""  # what is still owed, when the order is only a part
+
+
+class Cued(Event):
+    """The round is locked."""
+
+    kind: Literal["cued"] = "cued"
+    round: int
+    writers: tuple[str, ...]
+    lapses: dict[str, Lapse] = {}
+
+
+class Briefed(Event):
+    private = True
+    kind: Literal["briefed"] = "briefed"
+    name: str
+    text: str
+
+
+class Posed(Event):
+    kind: Literal["posed"] = "posed"
+    name: str
+    text: str
+    action: bool = False  # typed as /me
+    more: bool = False  # marked as continuing
+    linger: int = 0  # milliseconds to wait for an unmarked next part
+
+
+class Finished(Event):
+    kind: Literal["finished"] = "finished"
+    name: str
+    skipped: bool = False
+
+
+class Played(Event):
+    kind: Literal["played"] = "played"
+    cause: Cause
+    state: Data
+    rolls: tuple[tuple[int, int], ...] = ()  # (sides, face)
+    mark: str = ""
+    score: tuple[Score, ...]
+    call: str = ""
+    phrases: tuple[str, ...] = ()  # catalogue keys used, so that none repeats early
+    line: str = ""
+    why: tuple[str, ...] = ()
+    prompt: str = ""
+
+
+class Voted(Event):
+    kind: Literal["voted"] = "voted"
+    name: str
+    motion: Motion
+
+
+class Halted(Event):
+    kind: Literal["halted"] = "halted"
+    how: Literal["paused", "adjourned"]
+    silent: tuple[str, ...] = ()  # whose silence stopped it, if another was waiting
+
+
+class Resumed(Event):
+    kind: Literal["resumed"] = "resumed"
+
+
+class Reminded(Event):
+    kind: Literal["reminded"] = "reminded"
+    text: str
+
+
+class Seen(Event):
+    kind: Literal["seen"] = "seen"
+    name: str
+    present: bool
+
+
+class Clocked(Event):
+    kind: Literal["clock"] = "clock"
+    running: bool
+
+
+class Stood(Event):
+    """Time that is charged to nobody."""
+
+    kind: Literal["stood"] = "stood"
+    time: int
+    why: Literal["away", "queue", "extended"]
+
+
+class Ruled(Event):
+    kind: Literal["ruled"] = "ruled"
+    by: str
+    ruling: str
+    detail: str = ""
+    reason: str = ""
+
+
+class Nominated(Event):
+    kind: Literal["nominated"] = "nominated"
+    name: str
+    office: Office
+    by: str
+    group: tuple[str, ...] = ()
+    agreed: bool = False  # the fighters' consent is not needed, or is now complete
+
+
+class Consented(Event):
+    kind: Literal["consented"] = "consented"
+    name: str
+
+
+class Appointed(Event):
+    kind: Literal["appointed"] = "appointed"
+    name: str
+
+
+class Dismissed(Event):
+    kind: Literal["dismissed"] = "dismissed"
+    name: str
+    office: Office
+    why: Literal["declined", "vanished", "replaced", "resigned"]
+
+
+class Ended(Event):
+    kind: Literal["ended"] = "ended"
+    how: How
+    winners: tuple[str, ...] = ()
+    fates: dict[str, Fate] = {}
+    by: str = ""
+    reason: str = ""
+    seed: str
+
+
+class Disputed(Event):
+    kind: Literal["disputed"] = "disputed"
+    name: str
+    reason: str
+
+
+class Reviewed(Event):
+    kind: Literal["reviewed"] = "reviewed"
+    by: str
+    upheld: bool
+    reason: str
+
+
+class Revived(Event):
+    kind: Literal["revived"] = "revived"
+    by: str
+    name: str
+
+
+AnyEvent: TypeAlias = Annotated[
+    Opened
+    | Seeded
+    | Accepted
+    | Mustered
+    | Lucked
+    | Joined
+    | Left
+    | Automated
+    | Whispered
+    | Committed
+    | Unblinded
+    | Locked
+    | Cued
+    | Briefed
+    | Posed
+    | Finished
+    | Played
+    | Voted
+    | Halted
+    | Resumed
+    | Reminded
+    | Seen
+    | Clocked
+    | Stood
+    | Ruled
+    | Nominated
+    | Consented
+    | Appointed
+    | Dismissed
+    | Ended
+    | Disputed
+    | Reviewed
+    | Revived
+    | Standing,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,178 @@
+"""`decide`: run one command, then carry the fight as far as it can go without more input."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+from gorbot.fights import events as ev
+from gorbot.fights.dice import SealedDice
+from gorbot.fights.draft import Draft, Step, Surroundings, run
+from gorbot.fights.journal import digest
+from gorbot.fights.state import Fight, Phase
+from gorbot.rules.model import Due, Ending, Fate, Lapse, Mode, as_journalled
+from gorbot.rules.text import MINUTE
+
+Command: TypeAlias = Callable[[Draft], None]
+
+MISSES_TO_FORFEIT = 3
+GRACE = 10 * MINUTE  # clocks wait this long each round for a fighter who is disconnected
+
+
+def decide(fight: Fight, command: Command, around: Surroundings) -> list[Step]:
+    """The entries that a command leads to. A Refusal leaves none."""
+    draft = Draft(fight, around)
+    command(draft)
+    settle(draft)
+    return draft.steps
+
+
+def settle(draft: Draft) -> None:
+    while draft.fight.phase is not Phase.OVER and _advance(draft):
+        pass
+    fight = draft.fight
+    running = not fight.halt and all(end <= draft.around.now for end in grace_ends(fight))
+    if fight.phase is not Phase.OVER and running != (fight.stopped_at is None):
+        draft.add(ev.Clocked(running=running))
+
+
+def grace_ends(fight: Fight) -> list[int]:
+    return [
+        since + GRACE - fight.grace_used.get(name, 0)
+        for name, since in fight.absent.items()
+        if name in fight.players and name not in fight.fates and name not in fight.automatic
+    ]
+
+
+def ready(fight: Fight) -> bool:
+    """Whether the exchange has all the orders that it is going to get."""
+    secret = any(due.mode is Mode.SECRET for due in fight.dues)
+    return (secret or not fight.dues) and not fight.owing(Mode.SECRET)
+
+
+def _advance(draft: Draft) -> bool:
+    """Take one step, if there is one to take."""
+    fight = draft.fight
+    if fight.phase is Phase.CHALLENGE:
+        if not fight.awaited():
+            draft.play(ev.Cause(step="start", now=draft.time))
+        return draft.fight is not fight
+    if ending := fight.rules.ending(fight.game, fight.sides):
+        finish(draft, ending)
+    elif fight.halt:
+        return False
+    elif fight.phase is Phase.WRITING:
+        _advance_writing(draft)
+    elif fight.phase is Phase.REVEAL:
+        _advance_reveals(draft)
+    elif fight.arriving:
+        draft.play(ev.Cause(step="admit", now=draft.time, name=fight.arriving[0]))
+    elif gone := [
+        n for n, count in fight.misses.items() if count >= MISSES_TO_FORFEIT and n not in fight.fates
+    ]:
+        for name in gone:  # together, so that none of them wins by being listed last
+            leave(draft, name, "forfeited")
+    elif unattended := next((due for due in fight.dues if _plays_itself(fight, due.name)), None):
+        _play_for(draft, unattended)
+    elif ready(fight) and not _has_resolved(draft):
+        close_orders(draft, {})
+    return draft.fight is not fight
+
+
+def _has_resolved(draft: Draft) -> bool:
+    """One exchange to a decision: a fight between bots must not outrun the channel."""
+    return any(
+        isinstance(e := step.entry.event, ev.Played) and e.cause.step == "resolve" for step in draft.steps
+    )
+
+
+def _plays_itself(fight: Fight, name: str) -> bool:
+    if name not in fight.automatic and name not in fight.standing_orders:
+        return False
+    return not fight.has_moved(name) and bool(
+        name in fight.automatic or fight.standing_reading(fight.game, name)
+    )
+
+
+def _play_for(draft: Draft, due: Due) -> None:
+    fight, name = draft.fight, due.name
+    if fight.terms.blind and name in fight.locked:
+        draft.add(
+            ev.Committed(name=name, round=fight.round, text="", digest=digest(fight.locked[name].revealed))
+        )
+        return
+    dice = SealedDice(fight.seed, drawn=0, purpose=f"choice {fight.length}")
+    reading = fight.standing_reading(fight.game, name) or fight.rules.choose(
+        fight.game, name, fight.history, dice
+    )
+    order = as_journalled(reading.order)
+    if due.mode is not Mode.SECRET:
+        draft.play(ev.Cause(step="act", now=draft.time, name=name, order=order))
+        return
+    text = (
+        f"{fight.id} R{fight.round} {name} {reading.label} {draft.around.salt()}" if fight.terms.blind else ""
+    )
+    draft.add(
+        ev.Locked(name=name, round=fight.round, text="", revealed=text, order=order, label=reading.label)
+    )
+
+
+def close_orders(draft: Draft, lapses: Mapping[str, Lapse]) -> None:
+    """Stop waiting for moves: on to the reveals in a blind fight, else to the writing."""
+    fight = draft.fight
+    lapses = {**fight.lapses, **lapses}
+    if fight.terms.blind and fight.phase is Phase.ORDERS:
+        digests = {name: commitment.digest for name, commitment in fight.commitments.items()}
+        draft.add(ev.Unblinded(round=fight.round, digests=digests, lapses=lapses))
+        return
+    writers = fight.rules.writers(fight.game) if fight.terms.poses else ()
+    writing = tuple(name for name in writers if name not in lapses and name not in fight.automatic)
+    draft.add(ev.Cued(round=fight.round, writers=writing, lapses=lapses))
+
+
+def _advance_reveals(draft: Draft) -> None:
+    if not draft.fight.owing(Mode.SECRET):
+        close_orders(draft, {})
+
+
+def _advance_writing(draft: Draft) -> None:
+    fight = draft.fight
+    if uncalled := fight.uncalled():
+        why = run(fight, resolution(draft))[0].why
+        for caller in uncalled:
+            group = fight.groups()[caller]
+            text = " ".join(draft.say(fact) for fact in why if not fact.about or set(fact.about) & set(group))
+            if caller in fight.absent:
+                if not fight.unwritten():
+                    draft.add(ev.Dismissed(name=caller, office="caller", why="vanished"))
+            elif fight.briefs.get(caller) != text:
+                draft.add(ev.Briefed(name=caller, text=text))
+    elif not fight.unwritten():
+        draft.play(resolution(draft))
+
+
+def resolution(draft: Draft) -> ev.Cause:
+    fight = draft.fight
+    orders = {name: fight.locked[name].order for name in sorted(fight.locked)}
+    return ev.Cause(step="resolve", now=draft.time, orders=orders, lapses=dict(sorted(fight.lapses.items())))
+
+
+def leave(draft: Draft, name: str, fate: Fate) -> None:
+    entered = name not in draft.fight.arriving
+    draft.add(ev.Left(name=name, fate=fate))
+    if entered:
+        draft.play(ev.Cause(step="remove", now=draft.time, name=name, fate=fate))
+
+
+def winners(fight: Fight, ending: Ending) -> tuple[str, ...]:
+    return tuple(
+        n for n, side in fight.sides.items() if side == ending.side and fight.fates.get(n) != "withdrawn"
+    )
+
+
+def finish(draft: Draft, ending: Ending) -> None:
+    reason = draft.say(ending.reason) if ending.reason else ""
+    end(draft, ending.how, winners(draft.fight, ending), reason=reason)
+
+
+def end(draft: Draft, how: ev.How, won: tuple[str, ...] = (), by: str = "", reason: str = "") -> None:
+    fight = draft.fight
+    draft.add(ev.Ended(how=how, winners=won, fates=dict(fight.fates), by=by, reason=reason, seed=fight.seed))

@@ -1,0 +1,59 @@
+"""Entries, and the chain of hashes that seals them."""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from hashlib import sha256
+
+from pydantic import TypeAdapter
+
+from gorbot.fights.events import AnyEvent
+from gorbot.rules.model import canonical
+
+FIRST_LINK = "0" * 64
+SEAL_LENGTH = 16
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    n: int
+    at: int  # milliseconds since 1970, UTC
+    event: AnyEvent
+    body: str  # the canonical form that was hashed: n, at, salt and event
+    hash: str
+
+    @property
+    def seal(self) -> str:
+        return self.hash[:SEAL_LENGTH]
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def link(previous: str, body_digest: str) -> str:
+    """Two steps, so that a private entry can be withheld and the chain still be followed by its digest."""
+    return digest(previous + body_digest)
+
+
+def write_entry(n: int, at: int, event: AnyEvent, salt: str, previous: str) -> Entry:
+    body = canonical({"n": n, "at": timestamp(at), "salt": salt, "event": event.model_dump(mode="json")})
+    return Entry(n, at, event, body, link(previous, digest(body)))
+
+
+def read_entry(body: str, entry_hash: str) -> Entry:
+    data = json.loads(body)
+    at = (datetime.fromisoformat(data["at"]) - _EPOCH) // _MILLISECOND
+    return Entry(data["n"], at, _events().validate_python(data["event"]), body, entry_hash)
+
+
+def timestamp(at: int) -> str:
+    return (_EPOCH + at * _MILLISECOND).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+@cache
+def _events() -> TypeAdapter[AnyEvent]:
+    return TypeAdapter(AnyEvent)

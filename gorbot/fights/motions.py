@@ -1,0 +1,70 @@
+"""What the fighters decide among themselves: draws, pauses, resuming, and claiming an abandoned fight."""
+
+from collections.abc import Iterable
+
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Draft
+from gorbot.fights.flow import end, leave
+from gorbot.fights.state import Fight, Phase
+from gorbot.rules.notes import Refusal
+from gorbot.rules.text import DAY, MINUTE, span
+
+CLAIM_AFTER = DAY
+
+
+def holdouts(fight: Fight, agreeing: Iterable[str]) -> list[str]:
+    """The fighters whose bloc has not yet agreed. The bot's own fighters agree to anything."""
+    blocs = fight.rules.blocs(fight.game, fight.sides)
+    agreed = {blocs.get(name) for name in agreeing}
+    return [name for name, bloc in blocs.items() if bloc not in agreed and not fight.players[name].npc]
+
+
+def voters(fight: Fight, motion: ev.Motion) -> list[str]:
+    return [name for voted, name in fight.votes if voted == motion]
+
+
+def _check(fight: Fight, motion: ev.Motion) -> None:
+    if fight.phase is Phase.CHALLENGE:
+        raise Refusal("fight.not_started", fight=fight.id, names=fight.awaited())
+    if motion == "pause" and fight.halt:
+        raise Refusal("fight.halted", fight=fight.id, how=fight.halt)
+    if motion == "resume" and not fight.halt:
+        raise Refusal("resume.not_halted", fight=fight.id, names=fight.awaited()[:8])
+
+
+def vote(draft: Draft, name: str, motion: ev.Motion) -> None:
+    _check(draft.fight, motion)
+    if (motion, name) not in draft.fight.votes:
+        draft.add(ev.Voted(name=name, motion=motion))
+    elif waiting := holdouts(draft.fight, voters(draft.fight, motion)):
+        raise Refusal("vote.again", motion=motion, names=waiting[:8])
+    if not holdouts(draft.fight, voters(draft.fight, motion)):
+        _carry(draft, motion)
+
+
+def impose(draft: Draft, by: str, motion: ev.Motion) -> None:
+    _check(draft.fight, motion)
+    draft.add(ev.Ruled(by=by, ruling=motion))
+    _carry(draft, motion)
+
+
+def _carry(draft: Draft, motion: ev.Motion) -> None:
+    if motion == "draw":
+        end(draft, "draw")
+    else:
+        draft.add(ev.Halted(how="paused") if motion == "pause" else ev.Resumed())
+
+
+def claim(draft: Draft, name: str) -> None:
+    fight = draft.fight
+    stalling = [other for other in fight.stalling if other not in fight.fates]
+    side = fight.players[name].side
+    if not fight.halt or not stalling or any(fight.players[other].side == side for other in stalling):
+        raise Refusal("claim.nothing" if fight.halt else "claim.running", fight=fight.id)
+    left = fight.stalling_since + CLAIM_AFTER - draft.around.now
+    if left > 0:
+        raise Refusal("claim.early", names=stalling, left=span(left + -left % MINUTE))
+    for other in stalling:
+        leave(draft, other, "forfeited")
+    if not fight.rules.ending(draft.fight.game, fight.sides):
+        draft.add(ev.Resumed())

@@ -1,0 +1,187 @@
+"""Orders: secret, open and blind."""
+
+import re
+from contextlib import suppress
+
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Draft
+from gorbot.fights.entering import require_started, require_under_way
+from gorbot.fights.journal import digest
+from gorbot.fights.state import Fight, Phase
+from gorbot.rules.model import Mode, Order, Reading, as_journalled
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Chatter, Note, Refusal, note
+
+_BLIND = re.compile(r"F(\d{1,9}) R(\d{1,9}) (.+)", re.IGNORECASE)
+_NAME_WORDS = 8
+MAX_STANDING_ORDERS = 4
+
+
+def receipt(fight: Fight, held: ev.Locked) -> Note:
+    return note("tag.locked", fight=fight.id, round=held.round, move=held.label, before=held.lacking)
+
+
+def send_order(
+    draft: Draft, name: str, typed: str, text: str, numbered: int | None, result_out: bool
+) -> None:
+    """`typed` is the line as it came, `text` the order within it, `numbered` the round that it names."""
+    fight = draft.fight
+    reading = _read(draft, name, text)
+    require_under_way(fight)
+    if numbered is not None and numbered != fight.round:
+        raise Refusal(
+            "move.stale" if numbered < fight.round else "move.early", typed=numbered, round=fight.round
+        )
+    due, held = fight.due(name), fight.locked.get(name)
+    assert due is not None
+    if name in fight.automatic:
+        raise Refusal("auto.already")
+    if fight.terms.blind:
+        raise Refusal("blind.plain_move", fight=fight.id, round=fight.round, name=name)
+    if held and as_journalled(reading.order) == held.order:
+        draft.add(ev.Whispered(name=name, text=typed, answer=draft.say(receipt(fight, held))))
+    elif held and not held.lacking:
+        raise _final(held)
+    elif fight.phase is not Phase.ORDERS:
+        raise Refusal("move.too_late", round=fight.round)
+    elif numbered is None and not result_out:
+        raise Refusal("move.result_pending", round=fight.round)
+    elif due.mode is Mode.SECRET:
+        _lock(draft, name, typed, reading)
+    else:
+        draft.add(ev.Posed(name=name, text=typed))
+        draft.play(ev.Cause(step="act", now=draft.time, name=name, order=reading.order))
+
+
+def _read(draft: Draft, name: str, text: str) -> Reading:
+    fight = draft.fight
+    require_started(fight)
+    due, held = fight.due(name), fight.locked.get(name)
+    if due is None:
+        raise Chatter(
+            "move.arriving" if name in fight.arriving else "move.not_due", names=fight.awaited()[:8]
+        )
+    if due.mode is Mode.POST:
+        raise Chatter("move.post_in_channel", channel=fight.channel)
+    try:
+        return fight.rules.read(fight.game, name, text, draft.names, held.order if held else None)
+    except Chatter:
+        if held and not held.lacking and name not in fight.automatic:
+            raise Chatter("move.waiting", move=held.label, names=fight.awaited()[:8]) from None
+        raise
+    except Refusal:
+        if held and not held.lacking and name not in fight.automatic:
+            raise _final(held) from None
+        raise
+
+
+def _final(held: ev.Locked) -> Refusal:
+    return Refusal("move.final", round=held.round, move=held.label)
+
+
+def _lock(draft: Draft, name: str, typed: str, reading: Reading, revealed: str = "") -> None:
+    draft.add(
+        ev.Locked(
+            name=name,
+            round=draft.fight.round,
+            text=typed,
+            order=as_journalled(reading.order),
+            label=reading.label,
+            revealed=revealed,
+            lacking=draft.say(reading.lacking) if reading.lacking else "",
+        )
+    )
+
+
+def set_standing_order(draft: Draft, name: str, typed: str, text: str | None) -> None:
+    """With no text, cancel them all."""
+    fight = draft.fight
+    require_under_way(fight)
+    if name in fight.arriving:
+        raise Refusal("move.arriving")
+    orders: tuple[str, ...] = ()
+    if text is not None:
+        label = fight.rules.standing_order(fight.game, name, text, draft.names)
+        orders = tuple(dict.fromkeys((label, *fight.standing_orders.get(name, ()))))[:MAX_STANDING_ORDERS]
+    draft.add(ev.Standing(name=name, text=typed, orders=orders))
+
+
+def whisper(draft: Draft, name: str, typed: str, answer: str) -> None:
+    draft.add(ev.Whispered(name=name, text=typed, answer=answer))
+
+
+def use_verb(draft: Draft, name: str, verb: str, order: Order) -> None:
+    draft.play(ev.Cause(step="act", now=draft.time, name=name, order=order, verb=verb))
+    held = draft.fight.locked.get(name)
+    if held and held.lacking and draft.fight.phase is Phase.ORDERS:
+        # A part of an order may now be the whole of it, as when the only idle unit has retreated.
+        with suppress(Refusal):
+            reading = draft.fight.rules.read(draft.fight.game, name, held.label, draft.names, held.order)
+            if not reading.lacking:
+                _lock(draft, name, "", reading)
+
+
+def _require_blind(fight: Fight, name: str) -> None:
+    require_under_way(fight)
+    if not fight.terms.blind:
+        raise Refusal("blind.not_blind", fight=fight.id)
+    if name in fight.automatic:
+        raise Refusal("auto.already")
+    if fight.due(name) is None:
+        raise Refusal("move.arriving")
+
+
+def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: bool) -> None:
+    fight = draft.fight
+    _require_blind(fight, name)
+    if not re.fullmatch(r"[0-9a-f]{64}", commitment):
+        raise Refusal("blind.bad_hash")
+    if name in fight.commitments:
+        if fight.commitments[name].digest != commitment:
+            raise Refusal("blind.final", round=fight.round)
+        whisper(
+            draft,
+            name,
+            typed,
+            draft.say(note("tag.committed", fight=fight.id, round=fight.round, digest=commitment)),
+        )
+    elif fight.phase is not Phase.ORDERS:
+        raise Refusal("move.too_late", round=fight.round)
+    elif not result_out or fight.spent.get(name) == commitment:
+        raise Refusal("blind.stale", round=fight.round)
+    else:
+        draft.add(ev.Committed(name=name, round=fight.round, text=typed, digest=commitment))
+
+
+def reveal(draft: Draft, name: str, typed: str, text: str) -> None:
+    fight = draft.fight
+    _require_blind(fight, name)
+    if fight.phase is Phase.ORDERS:
+        raise Refusal("blind.stale_reveal" if fight.spent.get(name) == digest(text) else "blind.early")
+    if name not in fight.commitments or name in fight.lapses:
+        raise Refusal("move.too_late", round=fight.round)
+    if digest(text) != fight.commitments[name].digest:
+        raise Refusal("blind.false")
+    if held := fight.locked.get(name):
+        whisper(draft, name, typed, draft.say(receipt(fight, held)))
+    else:
+        _lock(draft, name, typed, read_reveal(fight, name, text), text)
+
+
+def read_reveal(fight: Fight, name: str, text: str) -> Reading:
+    """The order in `F12 R3 Tarl cut SECRET`. Nicks play no part, so that it can only ever mean one thing."""
+    wrong = Refusal("blind.wrong_form", fight=fight.id, round=fight.round, name=name)
+    match = _BLIND.fullmatch(" ".join(text.split()))
+    if not match or (int(match[1]), int(match[2])) != (fight.number, fight.round):
+        raise wrong
+    parts, names = match[3].split(), Names(fight.players)
+    for split in range(min(_NAME_WORDS, len(parts) - 2), 0, -1):
+        if Names([name]).find(" ".join(parts[:split])):
+            try:
+                reading = fight.rules.read(
+                    fight.commitments[name].game, name, " ".join(parts[split:-1]), names
+                )
+            except Refusal as refusal:
+                raise Refusal("blind.illegal", why=refusal.note) from None
+            return Reading(reading.order, reading.label)  # nothing can be added to a blind order
+    raise wrong

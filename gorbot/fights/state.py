@@ -1,0 +1,210 @@
+"""A fight as it stands. It holds no journal, so its size does not grow with its length."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, Literal, NamedTuple
+
+from gorbot.fights.events import Ended, Locked, Motion, Office, Player, Posed, Terms
+from gorbot.rules.model import Due, Fate, Kind, Lapse, Mode, Order, Reading
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Refusal
+from gorbot.rules.ruleset import AnyRuleset
+from gorbot.rules.text import MINUTE
+
+MAX_GROUP = 7  # fighters that one human caller can follow
+
+
+class Phase(Enum):
+    CHALLENGE = "challenge"
+    ORDERS = "orders"
+    REVEAL = "reveal"  # blind fights only
+    WRITING = "writing"
+    OVER = "over"
+
+
+class Published(NamedTuple):
+    """The last seal that may be shown, and the entry that it pins."""
+
+    mark: str
+    seal: str
+    n: int
+
+
+class Commitment(NamedTuple):
+    digest: str
+    game: Any  # a reveal is read against the field as it stood, whoever has come or gone since
+
+
+class Pen(NamedTuple):
+    """A pose or post in progress."""
+
+    lines: tuple[Posed, ...]
+    last: int  # fight time of the last line
+
+    @property
+    def closes(self) -> int | None:
+        return None if self.lines[-1].more else self.last + self.lines[-1].linger
+
+
+@dataclass(frozen=True, slots=True)
+class Official:
+    office: Office
+    group: tuple[str, ...] = ()
+    backers: frozenset[str] = frozenset()
+    agreed: bool = False  # by the fighters
+    willing: bool = False
+    serving: bool = False
+
+
+@dataclass(frozen=True)
+class Fight:
+    number: int
+    channel: str
+    kind: Kind
+    pack: str
+    rules: AnyRuleset
+    terms: Terms
+    opened_by: str
+    opened_at: int
+    seed_hash: str
+    players: Mapping[str, Player]
+    length: int = 0  # entries in the journal
+    head: str = ""
+    last_at: int = 0
+    published: Published | None = None
+    phase: Phase = Phase.CHALLENGE
+    lapses_at: int = 10 * MINUTE
+    game: Any = None  # the ruleset's state
+    dues: Sequence[Due] = ()
+    fates: Mapping[str, Fate] = field(default_factory=dict)
+    arriving: tuple[str, ...] = ()  # joined after the round was locked
+    automatic: frozenset[str] = frozenset()
+    standing_orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    acted: frozenset[str] = frozenset()  # past withdrawing
+    officials: Mapping[str, Official] = field(default_factory=dict)
+    # This round
+    locked: Mapping[str, Locked] = field(default_factory=dict)
+    commitments: Mapping[str, Commitment] = field(default_factory=dict)
+    spent: Mapping[str, str] = field(default_factory=dict)  # last round's commitments, to know a late resend
+    lapses: Mapping[str, Lapse] = field(default_factory=dict)
+    writers: tuple[str, ...] = ()
+    pens: Mapping[str, Pen] = field(default_factory=dict)
+    written: frozenset[str] = frozenset()
+    skipping: bool = False  # the last writer was skipped, and nobody has written since
+    briefs: Mapping[str, str] = field(default_factory=dict)
+    votes: frozenset[tuple[Motion, str]] = frozenset()
+    # Clocks
+    stood: int = 0
+    stopped_at: int | None = None
+    waiting_since: int = 0
+    warned: bool = False
+    misses: Mapping[str, int] = field(default_factory=dict)
+    absent: Mapping[str, int] = field(default_factory=dict)
+    grace_used: Mapping[str, int] = field(default_factory=dict)
+    halt: Literal["paused", "adjourned"] | None = None
+    stalling: tuple[str, ...] = ()
+    stalling_since: int = 0
+    # Dice and memory
+    seed: str = ""
+    contributions: tuple[str, ...] = ()
+    rolled: int = 0
+    history: tuple[Mapping[str, Order], ...] = ()
+    told: Mapping[str, int] = field(default_factory=dict)
+    why: tuple[str, ...] = ()
+    last_ruling: str = ""  # until the game next changes
+    # Afterwards
+    ended: Ended | None = None
+    disputes: tuple[str, ...] = ()  # who has an unanswered dispute
+    disputed: int = 0
+    overturned: bool = False
+    revived: frozenset[str] = frozenset()
+
+    @property
+    def id(self) -> str:
+        return f"F{self.number}"
+
+    @property
+    def round(self) -> int:
+        return self.rules.round(self.game)
+
+    @property
+    def sides(self) -> dict[str, str]:
+        return {name: player.side for name, player in self.players.items()}
+
+    @property
+    def running(self) -> bool:
+        """Under way. An adjourned fight leaves its players free to start another."""
+        return self.phase not in (Phase.CHALLENGE, Phase.OVER) and self.halt != "adjourned"
+
+    def time(self, now: int) -> int:
+        return (now if self.stopped_at is None else self.stopped_at) - self.opened_at - self.stood
+
+    def standing(self) -> list[str]:
+        return [name for name in self.players if name not in self.fates]
+
+    def due(self, name: str) -> Due | None:
+        return next((due for due in self.dues if due.name == name), None)
+
+    def has_moved(self, name: str) -> bool:
+        if self.terms.blind and self.phase is Phase.ORDERS:
+            return name in self.commitments
+        return name in self.locked and not self.locked[name].lacking
+
+    def standing_reading(self, game: Any, name: str) -> Reading | None:
+        """The newest of a fighter's standing orders that answers what is owed in this game."""
+        for label in self.standing_orders.get(name, ()):
+            with suppress(Refusal):
+                return self.rules.read(game, name, label, Names(self.players))
+        return None
+
+    def owing(self, *modes: Mode) -> list[str]:
+        return [
+            due.name
+            for due in self.dues
+            if due.mode in modes and not self.has_moved(due.name) and due.name not in self.lapses
+        ]
+
+    def unwritten(self) -> list[str]:
+        return [
+            n
+            for n in self.writers
+            if n not in self.written and n not in self.fates and n not in self.automatic
+        ]
+
+    def groups(self) -> dict[str, list[str]]:
+        """Whom each serving caller follows. A caller with no group of their own takes the next seven."""
+        callers = {name: o.group for name, o in self.officials.items() if o.serving and o.office == "caller"}
+        if not callers:
+            return {}
+        standing = [name for name in self.standing() if name not in self.arriving]
+        rest = [name for name in standing if not any(name in group for group in callers.values())]
+        groups = {
+            c: [n for n in group if n in standing] if group else rest[:MAX_GROUP]
+            for c, group in callers.items()
+        }
+        return {caller: group for caller, group in groups.items() if group}
+
+    def uncalled(self) -> list[str]:
+        return [caller for caller in self.groups() if caller not in self.written]
+
+    def awaited(self) -> list[str]:
+        """Everyone for whom the fight is waiting. Says nothing of what the others sent."""
+        if self.phase is Phase.CHALLENGE:
+            unwilling = [name for name, official in self.officials.items() if not official.serving]
+            return [name for name, player in self.players.items() if player.kit is None] + unwilling
+        if self.phase is Phase.WRITING:
+            return self.unwritten() or self.uncalled()
+        return [] if self.phase is Phase.OVER else self.owing(*Mode)
+
+    def dead(self) -> list[str]:
+        if self.ended is None or self.terms.stakes != "death" or not self.counts():
+            return []
+        return [
+            name for name, fate in self.ended.fates.items() if fate == "down" and name not in self.revived
+        ]
+
+    def counts(self) -> bool:
+        """Whether it has a result that stands."""
+        return self.ended is not None and self.ended.how in ("win", "escape", "draw") and not self.overturned

@@ -1,0 +1,92 @@
+"""One commit for everything that arrived together. Nothing is said until it is on disk."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeAlias
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
+
+from gorbot.fights.journal import Entry
+from gorbot.store.database import cause
+from gorbot.store.journals import Journals
+from gorbot.store.outbox import Outbox, Pending
+
+Action: TypeAlias = Callable[[], object]
+
+log = logging.getLogger(__name__)
+
+
+class Batch:
+    def __init__(self, db: Connection, soon: Callable[[Action], object]) -> None:
+        self._db = db
+        self._soon = soon
+        self._scheduled = False
+        self.entries: list[tuple[int, Entry]] = []
+        self.lines: list[Pending] = []
+        self._after: list[Action] = []
+        self._undo: list[Action] = []
+        self.failing = False
+
+    def after(self, action: Action) -> None:
+        """Do this once the batch is safely committed."""
+        self._after.append(action)
+        if not self._scheduled:
+            self._scheduled = True
+            self._soon(self.commit)
+
+    def undo(self, action: Action) -> None:
+        """Do this if it is not."""
+        self._undo.append(action)
+        if not self._scheduled:
+            self.after(lambda: None)
+
+    def write(self) -> None:
+        """Hand the rows gathered so far to the database, uncommitted, so that they can be read back."""
+        if self.entries:
+            Journals(self._db).append(self.entries)
+        if self.lines:
+            Outbox(self._db).add(self.lines)
+        self.entries, self.lines = [], []
+
+    @contextmanager
+    def guard(self, doing: str, failed: Action = lambda: None) -> Iterator[None]:
+        """A storage failure takes back the whole batch. Any other error stops only this one job."""
+        try:
+            yield
+        except DBAPIError as error:
+            self._abandon(error)
+        except Exception:
+            log.exception("Error while %s", doing)
+            failed()
+
+    def commit(self) -> None:
+        self._scheduled = False
+        wrote = bool(self.entries)
+        try:
+            self.write()
+            self._db.commit()
+        except DBAPIError as error:
+            self._abandon(error)
+            return
+        if self.failing and wrote:
+            log.warning("The database takes writes again.")
+            self.failing = False
+        after, self._after, self._undo = self._after, [], []
+        for action in after:
+            with self.guard("sending"):
+                action()
+
+    def _abandon(self, error: DBAPIError) -> None:
+        if not self.failing:
+            log.error("Cannot write to the database: %s. No move is taken until that clears.", cause(error))
+        self.failing = True
+        undo = self._undo
+        self.entries, self.lines, self._after, self._undo = [], [], [], []
+        with suppress(DBAPIError):
+            self._db.rollback()
+        # After a failed COMMIT, SQLAlchemy takes the transaction to be gone though SQLite may still hold it.
+        self._db.connection.rollback()
+        for action in reversed(undo):
+            action()

@@ -1,0 +1,199 @@
+"""Keeping characters and standing armies."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+
+from gorbot.chat.parsing import split_terms, unquote
+from gorbot.chat.terms import check_known
+from gorbot.chat.voice import PRONOUNS
+from gorbot.proctor.enrolling import character_of
+from gorbot.proctor.request import Command, Request
+from gorbot.rules.battle.armies import write_army
+from gorbot.rules.model import Declaration
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.ruleset import AnyRuleset
+from gorbot.rules.text import clip, span, words
+from gorbot.store.characters import Character
+
+MAX_NAME = 40
+MAX_CHARACTERS = 20
+_TRAITS = ("as", "mount", "weapon", "pronouns", "city", "caste")
+_NAME = re.compile(r"[^\W\d_][\w '’.-]*")
+
+
+def check_name(typed: str) -> str:
+    """A name appears in tagged lines, so it holds nothing that could be mistaken for their punctuation."""
+    name = " ".join(unicodedata.normalize("NFC", unquote(typed)).replace("‘", "’").split())
+    unmarked = "".join(c for c in name if not unicodedata.category(c).startswith("M"))
+    if not _NAME.fullmatch(unmarked) or len(name) > MAX_NAME or words(name) in (["seal"], ["bot"], ["me"]):
+        raise Refusal("char.bad_name", limit=MAX_NAME)
+    return name
+
+
+def char(request: Request) -> None:
+    named, typed = split_terms(request.args)
+    typed = {"as" if term == "class" else term: value for term, value in typed.items()}
+    check_known(typed, _TRAITS)
+    action, _, rest = named.partition(" ")
+    match action.lower():
+        case "new" | "create" | "add":
+            _create(request, rest, typed)
+        case "use" | "switch" | "play":
+            _switch(request, _own(request, rest), typed)
+        case "delete" | "remove":
+            _delete(request, _own(request, rest))
+        case "list":
+            _list(request)
+        case "" | "set" | "show" if not rest:
+            character = character_of(request.office, request.venue, request.user)
+            request.reply(_card(_changed(request, character, typed)))
+        case _:
+            _switch(request, _own(request, named), typed)
+
+
+def _mine(request: Request) -> list[Character]:
+    return request.office.characters.of(request.person) if request.person else []
+
+
+def _own(request: Request, typed: str) -> Character:
+    mine = {character.name: character for character in _mine(request)}
+    name = Names(mine).find(typed)
+    if name is None:
+        raise Refusal("char.not_yours", name=clip(unquote(typed)) or "NAME")
+    return mine[name]
+
+
+def _create(request: Request, typed_name: str, typed: Mapping[str, str]) -> None:
+    characters, venue = request.office.characters, request.venue
+    name, person = check_name(typed_name), request.require_person()
+    namesakes = [c for c in characters.called(venue.name, name) if c.person is not None]
+    holder = venue.link.user(name)
+    someone_else = (
+        holder is not None
+        and holder.session != request.user.session
+        and venue.identities.find(holder) != person
+    )
+    if any(c.person != person for c in namesakes) or someone_else or venue.is_bot(name):
+        raise Refusal("char.taken", name=name)
+    if any(c.named for c in namesakes):
+        raise Refusal("char.exists", name=name)
+    if len(_mine(request)) >= MAX_CHARACTERS:
+        raise Refusal("char.too_many", limit=MAX_CHARACTERS)
+    _traits(request, {}, typed)
+    # Naming the character that went by one's nick keeps its record, and its death.
+    character = (
+        namesakes[0]
+        if namesakes
+        else characters.add(venue.name, person, name, True, bool(request.user.account))
+    )
+    characters.change(character.id, name=name, named=True)
+    _switch(request, characters.get(character.id), typed)
+
+
+def _switch(request: Request, character: Character, typed: Mapping[str, str]) -> None:
+    character = _changed(request, character, typed)
+    request.office.characters.use(request.require_person(), character.id)
+    request.reply(note("char.using", card=_card(character)))
+
+
+def _delete(request: Request, character: Character) -> None:
+    office = request.office
+    seated = any(
+        p.character == character.id for b in office.desk.of(request.person) for p in b.fight.players.values()
+    )
+    if seated or character.died_in or office.records.outcomes(character.id):
+        raise Refusal("char.has_record", name=character.name)
+    office.characters.delete(character.id)
+    request.reply(note("char.deleted", name=character.name))
+
+
+def _list(request: Request) -> None:
+    current = character_of(request.office, request.venue, request.user)
+    names = [note("char.is_dead", name=c.name) if c.died_in else c.name for c in _mine(request)]
+    request.reply(note("char.list", names=names, current=current.name))
+
+
+def _changed(request: Request, character: Character, typed: Mapping[str, str]) -> Character:
+    if typed:
+        request.office.characters.change(character.id, traits=_traits(request, character.traits, typed))
+    return request.office.characters.get(character.id)
+
+
+def _traits(request: Request, old: Mapping[str, str], typed: Mapping[str, str]) -> dict[str, str]:
+    traits = {trait: value for trait, value in {**old, **typed}.items() if value.lower() != "none"}
+    for trait, value in traits.items():
+        if len(value) > MAX_NAME * 2:
+            raise Refusal("terms.too_long", term=trait, limit=MAX_NAME * 2)
+    if "pronouns" in traits:
+        traits["pronouns"] = _pronouns(traits["pronouns"])
+    outfit: dict[str, str] = {term: traits[term] for term in ("as", "mount", "weapon") if term in traits}
+    refusals = []
+    for rules in _rulesets(request, "as", first="gor"):  # a class from any pack will do
+        try:
+            rules.enlist({}, Declaration("", outfit))
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            return traits
+    raise refusals[0]
+
+
+def _rulesets(request: Request, kit_term: str, first: str) -> list[AnyRuleset]:
+    packs = sorted(request.office.library.packs.values(), key=lambda pack: pack.name != first)
+    return [pack.rules for pack in packs if kit_term in pack.rules.kit_terms]
+
+
+def _pronouns(typed: str) -> str:
+    parts = words(typed)
+    for subject, forms in PRONOUNS.items():
+        if parts and (parts[0] == subject or (len(parts) == 1 and parts[0] in forms.split("/"))):
+            return subject
+    if len(parts) != 3:
+        raise Refusal("char.bad_pronouns")
+    return "/".join(parts)
+
+
+def _card(character: Character) -> Note:
+    traits = {"as": "warrior", **character.traits}
+    return note(
+        "char.card",
+        name=note("char.is_dead", name=character.name) if character.died_in else character.name,
+        traits=[f"{trait}={traits[trait]}" for trait in _TRAITS if trait in traits],
+    )
+
+
+def army(request: Request) -> None:
+    characters, now = request.office.characters, request.office.clock()
+    character = character_of(request.office, request.venue, request.user)
+    kept = next((item for item in characters.belongings(character.id, now) if item.kind == "army"), None)
+    text = unquote(re.sub(r"^(?:set\s+|army\s*=\s*|=\s*)", "", request.args, flags=re.IGNORECASE))
+    if words(text) in (["none"], ["disband"]):
+        characters.discard(character.id, "army", "army")
+        request.reply(note("army.disbanded", name=character.name))
+        return
+    if text:
+        usual = request.venue.settings.room(request.channel or "").defaults.get("rules", "")
+        rules = _rulesets(
+            request, "army", first=usual if usual in request.office.library.packs else "battle"
+        )[0]
+        units = rules.enlist({}, Declaration(character.name, {"army": text}))["army"]
+        if kept is None or Counter(units) != Counter(
+            kept.data["units"]
+        ):  # saying it again does not make it new
+            characters.keep(character.id, "army", "army", {"units": units}, now)
+            request.reply(note("army.raised", name=character.name, army=write_army(units)))
+            return
+    if kept is None:
+        raise Refusal("army.none")
+    request.reply(
+        note("army.kept", name=character.name, army=write_army(kept.data["units"]), age=span(kept.age))
+    )
+
+
+COMMANDS = (
+    Command("char", char, "char new Tarl Cabot as=warrior weapon=spear city=Ko-ro-ba", ("character",)),
+    Command("army", army, "army 2 heavy infantry, archers and tarn cavalry"),
+)

@@ -1,0 +1,177 @@
+"""A fighter's commands once the fight is on, and the commands that belong to a ruleset."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gorbot.chat.parsing import MAX_REASON, for_journal, unquote
+from gorbot.fights import entering, motions, moves, rulings, writing
+from gorbot.fights.draft import Draft
+from gorbot.fights.events import Motion
+from gorbot.fights.journal import digest
+from gorbot.proctor.commands.challenges import check_free
+from gorbot.proctor.desk import Bout
+from gorbot.proctor.request import Command, Request
+from gorbot.rules.model import Mode
+from gorbot.rules.notes import Refusal
+from gorbot.rules.registry import LATEST
+from gorbot.rules.text import words
+
+MAX_LUCK = 100  # characters
+
+
+def _plain(
+    decision: Callable[..., None], *preferences: Callable[[Bout], object]
+) -> Callable[[Request], None]:
+    def run(request: Request) -> None:
+        bout, name = request.own_fight(*preferences)
+        request.act(bout, partial(decision, name=name))
+
+    return run
+
+
+def done(request: Request) -> None:
+    def waits_on_them(bout: Bout) -> bool:
+        return bout.name_of(request.person) in bout.fight.awaited()
+
+    bout = request.choose(
+        request.office.desk.of(request.person),
+        "fight.not_yours",
+        lambda b: b.fight.running,
+        waits_on_them,
+        request.is_here,
+    )
+    request.act(bout, partial(writing.finish_writing, name=bout.name_of(request.person) or ""))
+
+
+def move(request: Request, motion: Motion) -> None:
+    """A fighter's vote, or a proctor's word."""
+
+    def suits(bout: Bout) -> bool:
+        return bool(bout.fight.halt) == (motion == "resume")
+
+    named = request.named_fight()
+    if any(named in (None, bout) for bout in request.own_fights()):
+        bout, name = request.own_fight(suits)
+    else:
+        bout, name = request.ruled_fight(suits), ""
+    if motion == "resume":
+        check_free(request, bout)
+    if name:
+        request.act(bout, partial(motions.vote, name=name, motion=motion))
+    else:
+        request.rule(bout, motions.impose, motion=motion)
+
+
+def luck(request: Request) -> None:
+    bout, name = request.own_fight(lambda b: not b.fight.rolled)
+    if not 0 < len(request.args) <= MAX_LUCK:
+        raise Refusal("luck.usage", limit=MAX_LUCK)
+    request.act(bout, partial(entering.add_luck, name=name, text=for_journal(request.args)))
+
+
+def always(request: Request) -> None:
+    bout, name = request.own_fight()
+    if not words(request.args):
+        raise Refusal("command.usage", example="always half parry")
+    text = None if words(request.args) in (["off"], ["none"], ["ask"], ["cancel"]) else request.args
+    if request.channel and any(due.mode is Mode.SECRET for due in bout.fight.dues) and text:
+        request.refuse(Refusal("move.in_channel", fight=bout.fight.id), private=True)
+    else:
+        request.act(bout, partial(moves.set_standing_order, name=name, typed=request.typed, text=text))
+
+
+def _blind(request: Request, decide: Callable[[Draft, str], None]) -> None:
+    """What is refused goes into the fighter's private window too."""
+    bout, name = request.own_fight()
+    if bout.fight.has_moved(name) and not request.may():
+        return
+    try:
+        request.act(bout, lambda draft: decide(draft, name))
+    except Refusal as refusal:
+        if request.may():
+            answer = request.venue.voice.say(refusal.note)
+            request.act(bout, partial(moves.whisper, name=name, typed=request.typed, answer=answer))
+
+
+def commit(request: Request) -> None:
+    request.take_id()
+    commitment = unquote(request.args).rstrip(" *-").lower()  # sha256sum prints "HEX  -"
+
+    def decide(draft: Draft, name: str) -> None:
+        out = draft.fight.round == 1 or request.office.courier.result_is_out(draft.fight.number)
+        moves.commit(draft, name, request.typed, commitment, out)
+
+    _blind(request, decide)
+
+
+def reveal(request: Request) -> None:
+    text, request.args = request.args, ""  # its "F12" is part of what was hashed
+
+    def decide(draft: Draft, name: str) -> None:
+        held = draft.fight.commitments.get(name)
+        exact = text if held and digest(text) == held.digest else unquote(text)
+        moves.reveal(draft, name, request.typed, exact)
+
+    _blind(request, decide)
+
+
+def use_verb(request: Request, verb: str) -> None:
+    who = next(ruleset.verbs[verb].who for ruleset in LATEST.values() if verb in ruleset.verbs)
+
+    def has_it(bout: Bout) -> bool:
+        return verb in bout.fight.rules.verbs
+
+    if who == "fighter":
+        bout, _ = request.own_fight(has_it)
+    else:
+        bout = request.ruled_fight(has_it) if who == "proctor" else request.any_fight(has_it)
+    fight, name = bout.fight, bout.name_of(request.person) or ""
+    if not has_it(bout):
+        raise Refusal("rules.unsupported")
+    if fight.game is None or name in fight.arriving:
+        entering.require_started(fight)
+        raise Refusal("move.arriving")
+    if who == "proctor" and len(request.args) > MAX_REASON + 100:
+        raise Refusal("terms.too_long", term=verb, limit=MAX_REASON + 100)
+    private = fight.rules.verbs[verb].private
+    try:
+        result = fight.rules.command(
+            fight.game,
+            verb,
+            name,
+            for_journal(request.args),
+            bout.names(),
+            fight.time(request.office.clock()),
+        )
+    except Refusal as refusal:
+        request.refuse(refusal, private)
+        return
+    if not isinstance(result, dict):
+        request.reply(*result, private=private)
+    elif who == "proctor":
+        entering.require_started(fight)
+        request.rule(bout, rulings.use_verb, verb=verb, text=for_journal(request.args), order=result)
+    else:
+        entering.require_under_way(fight)
+        request.act(bout, partial(moves.use_verb, name=name, verb=verb, order=result))
+
+
+_VERBS = {name: verb for ruleset in LATEST.values() for name, verb in ruleset.verbs.items()}
+
+COMMANDS = (
+    Command("done", done, "done", takes_words=False),
+    Command("yield", _plain(entering.give_up), "yield", ("surrender",), takes_words=False),
+    Command("draw", partial(move, motion="draw"), "draw", takes_words=False),
+    Command("pause", partial(move, motion="pause"), "pause", takes_words=False),
+    Command("resume", partial(move, motion="resume"), "resume", takes_words=False),
+    Command("claim", _plain(motions.claim, lambda b: b.fight.halt), "claim", takes_words=False),
+    Command("auto", _plain(entering.automate), "auto", takes_words=False),
+    Command("luck", luck, "luck thunder"),
+    Command("always", always, "always half parry"),
+    Command("commit", commit, "commit HEX", where="private"),
+    Command("reveal", reveal, "reveal F12 R3 Tarl cut SECRET", where="private"),
+    *(
+        Command(name, partial(use_verb, verb=name), verb.example, ruleset_verb=True)
+        for name, verb in _VERBS.items()
+    ),
+)

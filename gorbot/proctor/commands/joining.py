@@ -1,0 +1,107 @@
+"""Entering a fight that is already running, in person or as a proctor's non-player fighter."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+
+from gorbot.chat.parsing import split_terms
+from gorbot.chat.terms import check_known
+from gorbot.fights import entering, rulings
+from gorbot.fights.draft import Draft
+from gorbot.fights.events import Player
+from gorbot.proctor.commands.characters import check_name
+from gorbot.proctor.desk import Bout
+from gorbot.proctor.enrolling import Enrolment, character_of
+from gorbot.proctor.request import Command, Request, free_name
+from gorbot.rules.model import MAX_FIGHTERS
+from gorbot.rules.notes import Refusal
+from gorbot.rules.text import clip, counted
+from gorbot.store.journals import Party
+
+_SIDE = re.compile(r"^(?:with|for|beside)\s+|(?:['’]s)?\s+side\W*$", re.IGNORECASE)
+_FOR = re.compile(r"\s+(?:for|with|beside)\s+", re.IGNORECASE)
+
+
+def join(request: Request) -> None:
+    request.take_id()
+    named, typed = split_terms(request.args)
+    enter(request, _SIDE.sub("", named), typed)
+
+
+def enter(request: Request, ally: str, typed: Mapping[str, str]) -> None:
+    """Join the side of `ally`, or with no ally a side of one's own."""
+    bout = request.choose(
+        request.nearby_fights(),
+        "join.nothing",
+        lambda b: b.names().find(ally),
+        lambda b: b.fight.kind != "duel",
+        lambda b: b.fight.running,
+    )
+    fight = bout.fight
+    if known := bout.name_of(request.person):
+        raise Refusal("join.twice" if known in fight.players else "join.neutral", fight=fight.id)
+    if fight.kind == "duel":
+        raise Refusal("join.closed")
+    entering.require_under_way(fight)
+    check_known(typed, fight.rules.kit_terms)
+    enrolment = Enrolment(request.office, request.venue, bout.channel, fight.rules, fight.terms)
+    character = character_of(request.office, request.venue, request.user)
+    name = free_name(character.name, bout)
+    player = enrolment.equipped(
+        enrolment.seat(request.user, character, name, _side(bout, ally) or name), typed
+    )
+    request.office.desk.act(
+        bout, partial(entering.join, player=player), {name: Party("fighter", request.require_person())}
+    )
+
+
+def _side(bout: Bout, ally: str) -> str | None:
+    return bout.fight.players[bout.names().require(ally)].side if ally else None
+
+
+def field_npcs(request: Request) -> None:
+    """`!npc two guards for Marcus name=Guard`"""
+    request.take_id()
+    described, typed = split_terms(request.args)
+    what, ally = (*_FOR.split(described, maxsplit=1), "")[:2]
+    bout = request.ruled_fight(lambda b: b.names().find(ally))
+    fight = bout.fight
+    count, what = counted(what)
+    if not what or not 1 <= count <= MAX_FIGHTERS:
+        raise Refusal("command.usage", example="npc two guards for Marcus")
+    if not fight.rules.can_play_itself:
+        raise Refusal("auto.unsupported")
+    check_known(typed, ("name", *fight.rules.kit_terms))
+    given = typed.pop("name", None)
+    enrolment = Enrolment(request.office, request.venue, bout.channel, fight.rules, fight.terms)
+    what, kit = _first_that_fits(enrolment, what, typed)
+    base = check_name(given) if given else clip("-".join(re.findall(r"\w+", what.title())), 30)
+    side = _side(bout, ally)
+    players: list[Player] = []
+    for _ in range(count):
+        name = free_name(base, bout, [request.user.nick, *(player.name for player in players)])
+        side = side or name
+        players.append(kit.model_copy(update={"name": name, "side": side}))
+
+    def bring_on(draft: Draft, by: str) -> None:
+        rulings.record(draft, by, "npc")
+        for player in players:
+            entering.join(draft, player)
+
+    request.rule(bout, bring_on)
+
+
+def _first_that_fits(enrolment: Enrolment, what: str, typed: Mapping[str, str]) -> tuple[str, Player]:
+    """`guards` are each a `guard`, but `archers` are `archers`."""
+    blank, term = Player(name="", side="", npc=True), enrolment.rules.npc_term
+    try:
+        return what, enrolment.equipped(blank, {term: what, **typed})
+    except Refusal:
+        singular = re.sub(r"men$", "man", what).removesuffix("s")
+        return singular, enrolment.equipped(blank, {term: singular, **typed})
+
+
+COMMANDS = (
+    Command("join", join, "join Marcus", where="channel"),
+    Command("npc", field_npcs, "npc two guards for Marcus"),
+)

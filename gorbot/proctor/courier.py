@@ -1,0 +1,115 @@
+"""Carrying the lines that must not be lost, from the outbox to the server."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from gorbot.proctor.batch import Batch
+from gorbot.proctor.venue import Venue
+from gorbot.rules.text import DAY
+from gorbot.store.outbox import Outbox, Pending
+from gorbot.transports.messages import Outgoing, Priority
+
+MAX_PARKED = 5  # lines kept for one absent person
+KEEP_FOR = 7 * DAY
+
+
+class Courier:
+    def __init__(
+        self, outbox: Outbox, batch: Batch, venues: Mapping[str, Venue], clock: Callable[[], int]
+    ) -> None:
+        self._outbox = outbox
+        self._batch = batch
+        self._venues = venues
+        self._clock = clock
+        self._stored = outbox.all()
+        self._last_id = self._stored[-1].id if self._stored else 0
+        self._unsent: dict[int | None, dict[int, Pending]] = defaultdict(dict)  # by fight
+        self._parked: dict[int, list[Pending]] = defaultdict(list)  # by person
+        self._done: list[int] = []
+        self.on_delay: Callable[[int, int], None] = lambda fight, delay: None
+
+    def resume(self, network: str) -> None:
+        """Send again whatever the last run left."""
+        for line in self._stored:
+            if line.network == network and line.created_at < self._clock() - KEEP_FOR:
+                self._done.append(line.id)
+            elif line.network == network:
+                self._hand_over(line)
+        self._stored = [line for line in self._stored if line.network != network]
+
+    def post(self, network: str, fight: int | None, to: str | int, text: str, priority: Priority) -> None:
+        """Queue a line for a channel or a person, to go once the batch is committed."""
+        self._last_id += 1
+        channel, person = (to, None) if isinstance(to, str) else (None, to)
+        line = Pending(self._last_id, network, fight, channel, person, text, int(priority), self._clock())
+        self._unsent[fight][line.id] = line
+        self._batch.lines.append(line)
+        self._batch.undo(partial(self._strike, line))
+        self._batch.after(partial(self._hand_over, line))
+
+    def backlog(self, fight: int) -> int:
+        return len(self._unsent.get(fight, ()))
+
+    def result_is_out(self, fight: int) -> bool:
+        unsent = self._unsent.get(fight, {}).values()
+        return not any(line.channel and line.priority == Priority.PLAY for line in unsent)
+
+    def welcome(self, person: int) -> None:
+        for line in self._parked.pop(person, ()):
+            self._hand_over(line)
+
+    def forget(self, person: int) -> None:
+        self._parked.pop(person, None)
+
+    def sweep(self) -> None:
+        """Clear delivered lines out of the outbox."""
+        if self._done:
+            done, self._done = self._done, []
+            self._batch.undo(lambda: self._done.extend(done))
+            self._batch.write()
+            self._outbox.remove(done)
+
+    def expire(self) -> None:
+        for person, lines in list(self._parked.items()):
+            if lines[-1].created_at < self._clock() - KEEP_FOR:
+                self._done += [line.id for line in self._parked.pop(person)]
+
+    def _hand_over(self, line: Pending) -> None:
+        venue = self._venues[line.network]
+
+        def nick() -> str | None:
+            user = venue.identities.user_of(line.person)
+            return user.nick if user else None
+
+        self._unsent[line.fight][line.id] = line
+        venue.link.send(
+            Outgoing(
+                line.channel or nick,
+                line.text,
+                Priority(line.priority),
+                lane=f"fight {line.fight}",
+                sent=partial(self._sent, line),
+                confirmed=lambda: self._done.append(line.id),
+                undeliverable=partial(self._park, line),
+            )
+        )
+
+    def _strike(self, line: Pending) -> bool:
+        unsent = self._unsent[line.fight]
+        struck = unsent.pop(line.id, None) is not None
+        if not unsent:
+            del self._unsent[line.fight]
+        return struck
+
+    def _sent(self, line: Pending) -> None:
+        if self._strike(line) and line.channel and line.fight and line.priority == Priority.PLAY:
+            self.on_delay(line.fight, self._clock() - line.created_at)
+
+    def _park(self, line: Pending) -> None:
+        assert line.person is not None
+        self._strike(line)
+        parked = self._parked[line.person]
+        parked.append(line)
+        if len(parked) > MAX_PARKED:
+            self._done.append(parked.pop(0).id)

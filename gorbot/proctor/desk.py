@@ -1,0 +1,212 @@
+"""The open fights, and the one path by which any fight changes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import Connection
+
+from gorbot.chat.announce import Announcer
+from gorbot.chat.telling import outcome
+from gorbot.fights import events as ev
+from gorbot.fights.apply import restore
+from gorbot.fights.draft import Step, Surroundings
+from gorbot.fights.flow import Command, decide
+from gorbot.fights.state import Fight, Phase
+from gorbot.proctor.batch import Batch
+from gorbot.proctor.courier import Courier
+from gorbot.proctor.venue import Venue
+from gorbot.rules.names import Names
+from gorbot.store.journals import Journals, Party, channel_key
+from gorbot.store.records import Records
+from gorbot.transports.messages import Priority, User
+
+SALT_BYTES = 16
+
+
+@dataclass(eq=False, slots=True)
+class Bout:
+    """A fight, with what its journal leaves out: where it is held, and which person has each name."""
+
+    fight: Fight
+    venue: Venue
+    parties: Mapping[str, Party]
+    channel: str  # as today's config spells it
+
+    def name_of(self, person: int | None, *roles: str) -> str | None:
+        for name, party in self.parties.items():
+            if person is not None and party.person == person and (not roles or party.role in roles):
+                return name
+        return None
+
+    def user_of(self, name: str) -> User | None:
+        return self.venue.identities.user_of(self.parties[name].person) if name in self.parties else None
+
+    def nick_of(self, name: str) -> str | None:
+        user = self.user_of(name)
+        return user.nick if user else None
+
+    def nicks(self) -> dict[str, str]:
+        return {nick: name for name in self.fight.players if (nick := self.nick_of(name))}
+
+    def names(self) -> Names:
+        return Names(self.fight.players, self.nicks, self.venue.link.fold)
+
+    def announcer(self) -> Announcer:
+        return Announcer(self.venue.voice, self.venue.link.width(self.channel), self.nick_of)
+
+
+class Desk:
+    def __init__(
+        self,
+        db: Connection,
+        batch: Batch,
+        courier: Courier,
+        clock: Callable[[], int],
+        entropy: Callable[[int], str],
+    ) -> None:
+        self._journals = Journals(db)
+        self._records = Records(db)
+        self._batch = batch
+        self._courier = courier
+        self._clock = clock
+        self._salt = partial(entropy, SALT_BYTES)
+        self.bouts: dict[int, Bout] = {}
+        self._by_person: dict[int | None, dict[int, Bout]] = defaultdict(dict)
+        self.changed: set[int] = set()  # for the timekeeper
+        self.on_ended: Callable[[Bout], None] = lambda bout: None
+
+    def resume(self, venue: Venue) -> None:
+        for number in self._journals.unfinished(venue.name):
+            with self._batch.guard(f"loading F{number}"):
+                self._file(self._load(venue, number))
+
+    def find(self, venue: Venue, number: int) -> Bout | None:
+        """Any fight of this network, open or finished."""
+        if bout := self.bouts.get(number):
+            return bout if bout.venue is venue else None
+        return self._load(venue, number) if self._journals.network_of(number) == venue.name else None
+
+    def _load(self, venue: Venue, number: int) -> Bout:
+        self._batch.write()
+        fight = restore(self._journals.read(number))
+        spelt = [name for name in venue.settings.channels if channel_key(name) == channel_key(fight.channel)]
+        return Bout(fight, venue, self._journals.parties(number), spelt[0] if spelt else fight.channel)
+
+    def of(self, person: int | None) -> list[Bout]:
+        return list(self._by_person.get(person, {}).values()) if person is not None else []
+
+    def held_in(self, venue: Venue, channel: str | None) -> list[Bout]:
+        return [
+            bout for bout in self.bouts.values() if bout.venue is venue and channel in (None, bout.channel)
+        ]
+
+    def fighting(self, person: int | None) -> Bout | None:
+        """The running fight in which this person still stands."""
+        for bout in self.of(person):
+            name = bout.name_of(person, "fighter")
+            if bout.fight.running and name and name not in bout.fight.fates:
+                return bout
+        return None
+
+    def next_number(self) -> int:
+        return self._journals.last_number() + 1
+
+    def around(self, venue: Venue, bout: Bout | None = None) -> Surroundings:
+        return Surroundings(
+            self._clock(), self._salt, venue.voice, bout.nicks if bout else dict, venue.link.fold
+        )
+
+    def open(self, venue: Venue, steps: Sequence[Step], parties: Mapping[str, Party]) -> Bout:
+        bout = Bout(steps[0].fight, venue, {}, steps[0].fight.channel)
+        self._journals.open(venue.name, bout.fight)
+        self._batch.undo(partial(self._unfile, bout))
+        self._take(bout, steps, parties)
+        return bout
+
+    def act(self, bout: Bout, command: Command, seats: Mapping[str, Party] | None = None) -> list[Step]:
+        """Decide, journal and announce. `seats` take effect only if the command is not refused."""
+        steps = decide(bout.fight, command, self.around(bout.venue, bout))
+        if steps:
+            self._take(bout, steps, seats or {})
+        return steps
+
+    def move_seats(self, earlier: int, person: int) -> None:
+        for bout in self.of(earlier):
+            if (name := bout.name_of(earlier)) and not bout.name_of(person):
+                self._seat(bout, {name: Party(bout.parties[name].role, person)})
+
+    def _take(self, bout: Bout, steps: Sequence[Step], seats: Mapping[str, Party]) -> None:
+        fight, before = steps[-1].fight, bout.fight
+        changes: dict[str, Party | None] = dict(seats)
+        for entry, _ in steps:
+            self._follow_roles(bout, entry.event, changes)
+        if changes:
+            self._seat(bout, changes)
+        lines = bout.announcer().decision(steps)
+        if fight.phase is Phase.OVER:
+            self._journals.close(fight, bout.venue.voice.say(outcome(fight)))
+            self._records.enter(bout.venue.name, fight)
+        self._batch.undo(partial(self._set, bout, before, bout.parties))
+        self._batch.entries += [(fight.number, step.entry) for step in steps]
+        self._set(bout, fight, bout.parties)
+        for line in lines:
+            priority = Priority.PLAY if line.urgent and fight.game is not None else Priority.NEWS
+            to = (
+                bout.channel
+                if line.to is None
+                else bout.parties[line.to].person
+                if line.to in bout.parties
+                else None
+            )
+            if line.passing and line.to and (user := bout.user_of(line.to)):
+                self._batch.after(partial(bout.venue.tell, user, line.text, Priority.ANSWER))
+            elif to is not None:
+                self._courier.post(bout.venue.name, fight.number, to, line.text, priority)
+        if fight.ended and not before.ended:
+            self.on_ended(bout)
+
+    def _follow_roles(self, bout: Bout, event: ev.AnyEvent, changes: dict[str, Party | None]) -> None:
+        """Only those who serve become parties to a fight; being asked gives no claim on its log."""
+        if isinstance(event, ev.Appointed | ev.Dismissed):
+            party = changes.get(event.name) or bout.parties[event.name]
+            if isinstance(event, ev.Dismissed) and party.role == "nominee":
+                changes[event.name] = None
+            elif isinstance(event, ev.Appointed) and party.role == "nominee":
+                changes[event.name] = Party("official", party.person)
+        elif isinstance(event, ev.Left) and event.name in bout.fight.arriving:
+            changes[event.name] = None
+
+    def _seat(self, bout: Bout, changes: Mapping[str, Party | None]) -> None:
+        for name, party in changes.items():
+            if party:
+                self._journals.seat(bout.fight.number, name, party)
+            else:
+                self._journals.unseat(bout.fight.number, name)
+        self._batch.undo(partial(self._set, bout, bout.fight, bout.parties))
+        self._set(
+            bout, bout.fight, {name: party for name, party in {**bout.parties, **changes}.items() if party}
+        )
+
+    def _set(self, bout: Bout, fight: Fight, parties: Mapping[str, Party]) -> None:
+        refile = parties is not bout.parties or (fight.ended is None) != (fight.number in self.bouts)
+        if refile:
+            self._unfile(bout)
+        bout.fight, bout.parties = fight, parties
+        if refile and fight.ended is None:
+            self._file(bout)
+        self.changed.add(fight.number)
+
+    def _file(self, bout: Bout) -> None:
+        self.bouts[bout.fight.number] = bout
+        self.changed.add(bout.fight.number)
+        for party in bout.parties.values():
+            self._by_person[party.person][bout.fight.number] = bout
+
+    def _unfile(self, bout: Bout) -> None:
+        self.bouts.pop(bout.fight.number, None)
+        for party in bout.parties.values():
+            self._by_person[party.person].pop(bout.fight.number, None)
+            if not self._by_person[party.person]:
+                del self._by_person[party.person]

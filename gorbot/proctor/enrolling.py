@@ -1,0 +1,81 @@
+"""From a user to a fighter: their character, what they bring, and whether they may fight here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from gorbot.fights.events import Player, Terms
+from gorbot.proctor.office import Office
+from gorbot.proctor.venue import Venue
+from gorbot.rules.model import Declaration, as_journalled
+from gorbot.rules.notes import Refusal
+from gorbot.rules.ruleset import AnyRuleset
+from gorbot.store.characters import Character
+from gorbot.transports.messages import User
+
+
+def character_of(office: Office, venue: Venue, user: User) -> Character:
+    """The character in use. A player who has made none is a warrior who goes by their nick."""
+    person = venue.identities.require(user)
+    character = office.characters.in_use(person) or next(
+        (c for c in office.characters.of(person) if not c.named), None
+    )
+    if character is None:
+        character = office.characters.add(
+            venue.name, person, user.nick, named=False, verified=bool(user.account)
+        )
+        office.characters.use(person, character.id)
+    elif not character.named and character.name != user.nick:
+        office.characters.change(character.id, name=user.nick)
+        return office.characters.get(character.id)
+    return character
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    office: Office
+    venue: Venue
+    channel: str
+    rules: AnyRuleset
+    terms: Terms
+
+    def check(self, user: User) -> None:
+        required = self.venue.settings.room(self.channel).require_accounts
+        high = self.terms.stakes in ("capture", "death")
+        if not user.account and (required == "always" or (required == "high-stakes" and high)):
+            raise Refusal(
+                "account.required" if required == "always" else "account.required_high", nick=user.nick
+            )
+        if busy := self.office.desk.fighting(self.venue.identities.find(user)):
+            raise Refusal("fight.busy", nick=user.nick, fight=busy.fight.id)
+
+    def seat(self, user: User, character: Character, name: str, side: str) -> Player:
+        """A place for a user, with no kit yet."""
+        self.check(user)
+        if character.died_in:
+            raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
+        rewards = self.venue.settings.room(self.channel).rewards
+        rewarded = rewards and self.rules.takes_bonus
+        wins = self.office.records.wins(character.id, self.channel) if rewarded else 0
+        return Player(
+            name=name,
+            side=side,
+            character=character.id,
+            pronouns=character.traits.get("pronouns", "they"),
+            bonus=min(rewards.cap, wins // rewards.wins_per_point) if rewards else 0,
+            verified=bool(user.account),
+        )
+
+    def equipped(self, player: Player, typed: Mapping[str, str]) -> Player:
+        declared = Declaration(player.name, typed)
+        if player.character is not None:
+            characters = self.office.characters
+            traits = characters.get(player.character).traits
+            declared = Declaration(
+                player.name,
+                typed,
+                usual={term: traits[term] for term in self.rules.kit_terms if term in traits},
+                belongings=characters.belongings(player.character, self.office.clock()),
+                bonus=player.bonus,
+                minimum_age=self.venue.settings.room(self.channel).army_min_age,
+            )
+        return player.model_copy(update={"kit": as_journalled(self.rules.enlist(self.terms.own, declared))})

@@ -1,0 +1,120 @@
+"""Which person is behind a connection: their account if they have one, else their nick and user@host."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gorbot.proctor.batch import Batch
+from gorbot.store.characters import Characters
+from gorbot.store.people import People
+from gorbot.transports.messages import Link, User
+
+
+class Identities:
+    def __init__(
+        self,
+        link: Link,
+        people: People,
+        batch: Batch,
+        is_seated: Callable[[int], bool],
+        move_seats: Callable[[int, int], None],
+    ) -> None:
+        self._link = link
+        self._people = people
+        self._batch = batch
+        self._is_seated = is_seated
+        self._move_seats = move_seats
+        self._known: dict[
+            int, tuple[User, int | None]
+        ] = {}  # by session: the user as last judged, and who it is
+        self._sessions: dict[int, list[int]] = {}  # by person; the one last heard from comes last
+
+    def find(self, user: User) -> int | None:
+        """The person, if they have ever needed to be one."""
+        judged, person = self._known.get(user.session, (None, None))
+        if judged != user:
+            person = self._by_account(user, person) if user.account else self._by_handle(user, person)
+            self._bind(user, person)
+        elif person is not None and self._sessions[person][-1] != user.session:
+            self._set(user.session, (user, person))
+        return person
+
+    def require(self, user: User) -> int:
+        if (person := self.find(user)) is not None:
+            return person
+        if user.account:  # another connection of theirs may have become one since
+            person = self._people.by_account(self._link.name, self._link.fold(user.account))
+        if person is None:
+            person = self._people.add(
+                self._link.name, self._link.fold(user.account) if user.account else None
+            )
+            if not user.account and self._handle_owner(user) is None:
+                self._set_handle(user, person)
+        self._bind(user, person)
+        return person
+
+    def user_of(self, person: int | None) -> User | None:
+        sessions = self._sessions.get(person) if person is not None else None
+        return self._link.session(sessions[-1]) if sessions else None
+
+    def gone(self, user: User) -> int | None:
+        person = self._known.get(user.session, (None, None))[1]
+        self._set(user.session, None)
+        return person
+
+    def forget(self, person: int) -> None:
+        for session in list(self._sessions.get(person, ())):
+            self._bind(self._known[session][0], None)
+
+    def _by_account(self, user: User, earlier: int | None) -> int | None:
+        account = self._link.fold(user.account or "")
+        owner = self._people.by_account(self._link.name, account)
+        earlier = earlier or self._absent_owner(user)
+        if earlier is None or earlier == owner:
+            return owner
+        if owner is None and self._people.account_of(earlier) is None:
+            self._people.set_account(earlier, account)
+            Characters(self._people.db).verify_all(earlier)
+            return earlier
+        if self._is_seated(earlier):  # logging in mid-fight keeps the seat
+            owner = owner or self._people.add(self._link.name, account)
+            self._move_seats(earlier, owner)
+        return owner
+
+    def _by_handle(self, user: User, followed: int | None) -> int | None:
+        if followed is None:
+            return self._absent_owner(user)
+        if self._people.account_of(followed) is not None:
+            return followed  # logged out, or services fell over, but it is still the same connection
+        if self._handle_owner(user) is None:
+            self._set_handle(user, followed)
+        # `Tarl_` becomes `Tarl` again once the ghost has gone, unless `Tarl_` has taken up a fight meanwhile.
+        return followed if self._is_seated(followed) else self._absent_owner(user) or followed
+
+    def _absent_owner(self, user: User) -> int | None:
+        """A handle stands for its person only while they are not here under another nick."""
+        owner = self._handle_owner(user)
+        return None if owner in self._sessions else owner
+
+    def _handle_owner(self, user: User) -> int | None:
+        return self._people.by_handle(self._link.name, self._link.fold(user.nick), user.userhost.lower())
+
+    def _set_handle(self, user: User, person: int) -> None:
+        self._people.set_handle(self._link.name, self._link.fold(user.nick), user.userhost.lower(), person)
+
+    def _bind(self, user: User, person: int | None) -> None:
+        self._batch.undo(partial(self._unbind, user.session, self._known.get(user.session)))
+        self._set(user.session, (user, person))
+
+    def _unbind(self, session: int, earlier: tuple[User, int | None] | None) -> None:
+        if session in self._known:
+            self._set(session, earlier)
+
+    def _set(self, session: int, known: tuple[User, int | None] | None) -> None:
+        if (earlier := self._known.pop(session, (None, None))[1]) is not None:
+            self._sessions[earlier].remove(session)
+            if not self._sessions[earlier]:
+                del self._sessions[earlier]
+        if known:
+            self._known[session] = known
+            if known[1] is not None:
+                self._sessions.setdefault(known[1], []).append(session)

@@ -1,0 +1,98 @@
+"""Which letters are owed to whom, within what limits, and what becomes of each attempt to send one."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from gorbot.config.settings import Mail
+from gorbot.proctor.batch import Batch
+from gorbot.proctor.courier import Courier
+from gorbot.proctor.desk import Bout
+from gorbot.proctor.venue import Venue
+from gorbot.rules.notes import Refusal, note
+from gorbot.rules.text import DAY, HOUR, SECOND
+from gorbot.store.letters import Letters
+from gorbot.store.people import People
+from gorbot.store.tables import people
+from gorbot.transports.messages import Priority
+
+CODE_LIFE = HOUR
+FIRST_RETRY = 5 * SECOND
+LONGEST_RETRY = HOUR
+GIVE_UP_AFTER = 2 * DAY
+MAX_QUEUE = 5000
+
+
+class Postroom:
+    def __init__(
+        self,
+        mail: Mail | None,
+        db: Connection,
+        batch: Batch,
+        courier: Courier,
+        venues: Mapping[str, Venue],
+        clock: Callable[[], int],
+    ) -> None:
+        self._mail = mail
+        self.letters = Letters(db)
+        self._people = People(db)
+        self._batch = batch
+        self._courier = courier
+        self._venues = venues
+        self._clock = clock
+
+    def require_mail(self) -> Mail:
+        if self._mail is None:
+            raise Refusal("mail.off")
+        return self._mail
+
+    def queue(self, person: int, address: str, fight: int | None = None, code: str | None = None) -> None:
+        """A letter that was asked for, so the limits apply."""
+        limits = self.require_mail().limits
+        recent = self.letters.recent(person, address, self._clock())
+        # Anyone can ask for a code, so codes may use only half of the hour's letters and never crowd out logs.
+        crowded = recent.overall >= limits.overall or (code and recent.confirmations >= limits.overall // 2)
+        if recent.by_person >= limits.per_person or recent.to_address >= limits.per_address:
+            raise Refusal("mail.limit")
+        if crowded or self.letters.waiting() >= MAX_QUEUE:
+            raise Refusal("mail.busy")
+        self.letters.add(person, address, self._clock(), fight, code)
+
+    def send_to_parties(self, bout: Bout) -> list[str]:
+        """Mail the log to each party who has a confirmed address and is within the limits. Returns their names."""
+        mailed = []
+        for name, (role, person) in bout.parties.items() if self._mail else ():
+            if person is not None and role != "nominee" and (address := self._people.email_of(person)):
+                try:
+                    self.queue(person, address, bout.fight.number)
+                    mailed.append(name)
+                except Refusal as refusal:
+                    self._tell(person, refusal.note.key, fight=bout.fight.id)
+        return mailed
+
+    def fight_ended(self, bout: Bout) -> None:
+        fight = bout.fight
+        if fight.terms.stakes in ("death", "capture") and fight.published and fight.game is not None:
+            self.send_to_parties(bout)
+
+    def attempted(self, letter: Row[Any], problem: str | None, permanent: bool = False) -> None:
+        now = self._clock()
+        self._batch.after(lambda: None)
+        expired = now - letter.created_at > (CODE_LIFE if letter.code else GIVE_UP_AFTER)
+        if problem and not permanent and not expired:
+            self.letters.postpone(
+                letter.id, now + min(LONGEST_RETRY, FIRST_RETRY * 2 ** min(letter.attempts, 20))
+            )
+        elif self.letters.remove(letter.id) and problem:
+            self._tell(
+                letter.person,
+                "mail.failed_code" if letter.code else "mail.failed",
+                fight=f"F{letter.fight}",
+                why=problem,
+            )
+
+    def _tell(self, person: int, key: str, **values: str) -> None:
+        network = self._people.db.scalar(select(people.c.network).where(people.c.id == person))
+        if venue := self._venues.get(network or ""):
+            self._courier.post(venue.name, None, person, venue.voice.say(note(key, **values)), Priority.NEWS)

@@ -1,0 +1,64 @@
+"""One network as the proctor sees it: its link, its settings, its people and the bot's voice there."""
+
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from gorbot.chat.voice import Narrator
+from gorbot.config.settings import Network
+from gorbot.proctor.allowance import Allowance
+from gorbot.proctor.identities import Identities
+from gorbot.rules.notes import Refusal
+from gorbot.rules.text import clip, nearest
+from gorbot.transports.messages import Link, Outgoing, Priority, User
+
+
+@dataclass(frozen=True)
+class Venue:
+    link: Link
+    settings: Network
+    voice: Narrator
+    identities: Identities
+    allowance: Allowance
+
+    @property
+    def name(self) -> str:
+        return self.settings.name
+
+    def is_bot(self, nick: str) -> bool:
+        return self.link.fold(nick) == self.link.fold(self.link.nick)
+
+    def member(self, nick: str, channel: str) -> User:
+        """The user of this nick in the channel."""
+        nick = nick.strip(" :,.!?@+\"'“”")
+        user = self.link.user(nick)
+        if user and self.link.is_member(user, channel) and not self.is_bot(nick):
+            return user
+        present = [
+            u.nick for u in self.link.users() if self.link.is_member(u, channel) and not self.is_bot(u.nick)
+        ]
+        near = nearest(nick, present)
+        raise Refusal("nick.near" if near else "nick.absent", nick=clip(nick), channel=channel, options=near)
+
+    def presides(self, user: User, channel: str) -> bool:
+        """A channel operator, or someone whom the config names by account or by mask."""
+        fold = self.link.fold
+        for listed in self.settings.proctors:
+            if "@" in listed:
+                mask = re.sub(r"\[", "[[]", fold(listed if "!" in listed else f"*!{listed}"))
+                if fnmatchcase(fold(f"{user.nick}!{user.userhost}"), mask):
+                    return True
+            elif user.account and fold(listed) == fold(user.account):
+                return True
+        return any(operator.session == user.session for operator in self.link.operators(channel))
+
+    def tell(
+        self, user: User, text: str, priority: Priority = Priority.CHATTER, channel: str | None = None
+    ) -> None:
+        """Send a line that need not outlive a crash, in private unless a channel is given."""
+
+        def nick() -> str | None:
+            current = self.link.session(user.session)
+            return current.nick if current else None
+
+        self.link.send(Outgoing(channel or nick, text, priority, lane=f"user {user.session}"))

@@ -1,0 +1,1 @@
+"""Duels and brawls by a table of secret moves."""

@@ -1,0 +1,51 @@
+"""Exact chances for a matrix duel in which both fighters pick their moves at random."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import NamedTuple
+
+from gorbot.rules.matrix.state import Melee
+from gorbot.rules.matrix.tables import MoveTable
+from gorbot.rules.notes import Refusal
+
+MAX_POINTS = 60
+
+
+class Chances(NamedTuple):
+    first: Fraction
+    second: Fraction
+    draw: Fraction
+
+
+def exact_odds(table: MoveTable, state: Melee) -> Chances | None:
+    """Walk the duel forward one decided round at a time; blocked rounds change nothing."""
+    first, second = (fighter.points + fighter.mount_points for fighter in state.standing())
+    if max(first, second) > MAX_POINTS:
+        raise Refusal("odds.too_big", limit=MAX_POINTS)
+    cells = Counter(outcome for row in table.outcomes.values() for outcome in row.values())
+    del cells["blocked"]
+    if table.no_repeat or not cells:
+        return None
+    ends = [Fraction(0)] * 3
+    attacks = state.standing()[0].side == state.attacking
+    positions = {(first, second, attacks, state.missile == "on"): Fraction(1)}
+    while positions:
+        following: dict[tuple[int, int, bool, bool], Fraction] = {}
+        for (one, other, attacks, shooting), chance in positions.items():
+            for outcome, count in cells.items():
+                attacker_hit, defender_hit = outcome != "defender hit", outcome != "attacker hit"
+                one_hit, other_hit = (attacker_hit, defender_hit) if attacks else (defender_hit, attacker_hit)
+                passes = attacker_hit and not shooting and not state.entrenched
+                after = (
+                    one - (one_hit and not shooting),
+                    other - other_hit,
+                    attacks != passes,
+                    shooting and not one_hit,
+                )
+                share = chance * Fraction(count, cells.total())
+                if after[0] and after[1]:
+                    following[after] = following.get(after, Fraction(0)) + share
+                else:
+                    ends[0 if after[0] else 1 if after[1] else 2] += share
+        positions = following
+    return Chances(*ends)

@@ -1,0 +1,77 @@
+"""The ledger of a duel or brawl."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from gorbot.rules.model import Entrant, Fate, Frozen, Score
+
+
+class Fighter(Frozen):
+    name: str
+    side: str
+    weapon: str
+    power: int
+    points: int
+    mount: str = ""
+    mount_power: int = 0
+    mount_points: int = 0
+    last_move: str = ""
+    fate: Fate | None = None
+    left_in: int = 0  # the round in which the fate was met
+
+    @classmethod
+    def entering(cls, entrant: Entrant) -> "Fighter":
+        kit = entrant.kit
+        return cls(
+            name=entrant.name,
+            side=entrant.side,
+            weapon=kit["weapon"],
+            power=kit["power"],
+            points=kit["power"],
+            mount=kit["mount"],
+            mount_power=kit["mount_power"],
+            mount_points=kit["mount_power"],
+        )
+
+    def struck(self, hits: int, in_round: int) -> "Fighter":
+        """Hits fall on the mount first."""
+        on_mount = min(hits, self.mount_points)
+        points = max(0, self.points - (hits - on_mount))
+        hurt = self.model_copy(update={"mount_points": self.mount_points - on_mount, "points": points})
+        return hurt if points else hurt.leaving("down", in_round)
+
+    def leaving(self, fate: Fate, in_round: int) -> "Fighter":
+        return self.model_copy(update={"fate": fate, "left_in": in_round})
+
+    def score(self, count_up: bool) -> Score:
+        own, mount = self.points, self.mount_points
+        if count_up:
+            own, mount = max(0, self.power - own), self.mount_power - mount
+        shown = f"{own}+{mount}" if self.mount_points else str(own + mount)
+        return Score(label=self.name, shown=shown, points=self.points + self.mount_points)
+
+
+class Melee(Frozen):
+    fighters: tuple[Fighter, ...]  # as they joined
+    attacking: str  # a side
+    played: int = 0
+    deadly: bool = False
+    count_up: bool = False
+    entrenched: bool = False
+    one_hit: bool = False
+    by_turns: bool = False
+    missile: Literal["off", "on", "both"] = "off"  # with "on", the first fighter shoots
+
+    def fighter(self, name: str) -> Fighter:
+        return next(fighter for fighter in self.fighters if fighter.name == name)
+
+    def standing(self) -> list[Fighter]:
+        return [fighter for fighter in self.fighters if fighter.fate is None]
+
+    def enemies(self, name: str) -> list[str]:
+        side = self.fighter(name).side
+        return [fighter.name for fighter in self.standing() if fighter.side != side]
+
+    def changed(self, fighters: Mapping[str, Fighter], **fields: object) -> "Melee":
+        updated = tuple(fighters.get(fighter.name, fighter) for fighter in self.fighters)
+        return self.model_copy(update={"fighters": updated, **fields})

@@ -1,0 +1,184 @@
+"""The values that pass between a ruleset and the life cycle of a fight.
+
+Whatever is journalled (tables, terms, kits, orders, states) is JSON without floats, and comes back with its
+keys sorted. Where order matters, use a list.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from gorbot.rules.notes import Note
+
+Data: TypeAlias = dict[str, Any]
+Order: TypeAlias = Data
+Kind: TypeAlias = Literal["duel", "brawl", "battle", "naval"]
+Stakes: TypeAlias = Literal["spar", "honor", "capture", "death"]
+Fate: TypeAlias = Literal["down", "fled", "yielded", "forfeited", "withdrawn", "captured"]
+# "withheld" is a blind move that was committed and never revealed.
+Lapse: TypeAlias = Literal["late", "withheld"]
+
+MAX_FIGHTERS = 40
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Tables(Frozen):
+    """The part that every rule pack shares."""
+
+    logic: str
+    title: str = ""
+
+
+def canonical(value: object) -> str:
+    """The one spelling of a JSON value that is hashed."""
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+
+
+def as_journalled(value: BaseModel | Mapping[str, Any]) -> Data:
+    """The value as it will come back from the journal, so that a restart changes nothing."""
+    data: Data = json.loads(
+        canonical(value.model_dump(mode="json") if isinstance(value, BaseModel) else value)
+    )
+    return data
+
+
+class Dice(Protocol):
+    def roll(self, sides: int) -> int:
+        """A fair number from 1 to `sides`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    dice: Dice
+    now: int  # milliseconds of fight time, which stands still in a pause and while the bot is away
+
+
+@dataclass(frozen=True, slots=True)
+class Belonging:
+    """Something that a character keeps between fights: an army, a ship, a sheet."""
+
+    kind: str
+    name: str
+    data: Data
+    age: int = 0  # milliseconds since it last changed
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    """What a player brings to a fight, before the ruleset has checked it."""
+
+    name: str
+    typed: Mapping[str, str] = field(default_factory=dict)  # personal terms on this command
+    usual: Mapping[str, str] = field(default_factory=dict)  # the character's class, mount and weapon
+    belongings: Sequence[Belonging] = ()
+    bonus: int = 0  # combat power earned by wins
+    power: int | None = None  # stands in for a class when only the odds are wanted
+    minimum_age: int = 0  # milliseconds for which the channel wants forces to have stood unchanged
+
+
+class Entrant(Frozen):
+    name: str
+    side: str  # the name of the side's first fighter
+    kit: Data
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    kind: Kind
+    stakes: Stakes
+    clock: int | None  # milliseconds
+    terms: Data  # as returned by Ruleset.agree
+    entrants: Sequence[Entrant]  # the attacker first
+
+
+class Mode(Enum):
+    SECRET = "secret"  # sent in private and locked; all are resolved together
+    OPEN = "open"  # a short declaration, in the channel or in private, acted on at once
+    POST = "post"  # prose in the channel, perhaps of several lines, timed by the ruleset's own alarm
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    """Input that a fighter owes."""
+
+    name: str
+    mode: Mode
+    prompt: Note  # says what can be answered; used in reminders and refusals
+    announce: bool = False  # also put the prompt in the channel as soon as it falls due
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    order: Order
+    label: str  # the order as the receipt shows it; reading the label must give the order back
+    lacking: Note | None = None  # set while the order is only a part of what is owed
+
+
+class Score(Frozen):
+    label: str
+    shown: str  # "4+2"
+    points: int | None = None  # for the chart in a transcript
+
+
+StateT = TypeVar("StateT", bound=BaseModel)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn(Generic[StateT]):
+    """A change to the game, and what to tell of it."""
+
+    state: StateT
+    beats: Sequence[Note] = ()  # narration for the channel
+    why: Sequence[Note] = ()  # the plain facts, for `!why`, callers and transcripts
+    mark: str = ""  # "R3" or "P2": gives the channel a tagged line, with the score and a seal
+    line: Note | None = None  # follows the tag in place of the score and the seal
+    aside: Sequence[Note] = ()  # told in private to whoever acted
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    how: Literal["win", "escape", "draw"]
+    side: str = ""  # the side that wins or holds the field
+    reason: Note | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Verb:
+    """A chat command that belongs to a ruleset. Its help is the catalogue's `help.NAME`."""
+
+    who: Literal["fighter", "proctor", "anyone"]
+    example: str
+    private: bool = False  # answer in private wherever it was asked
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    label: str
+    points: Sequence[tuple[int, int]]  # (east, north)
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    """A map for the transcript: the paths taken, and shots as two-point tracks."""
+
+    title: str
+    unit: str
+    tracks: Sequence[Track]
+    shots: Sequence[Track] = ()
+    mirrored: bool = False  # east on the left
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A table for the transcript."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | Note]]

@@ -1,0 +1,35 @@
+"""What the rules have to say, as catalogue keys and values. The chat layer finds the words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+# A sequence is worded as a list: "a, b and c".
+Value: TypeAlias = "str | int | Note | Sequence[str | Note]"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A catalogue key with its values. A missing key `a.b.c` falls back to `a.b`."""
+
+    key: str
+    values: Mapping[str, Value] = field(default_factory=dict)
+    about: tuple[str, ...] = ()  # the fighters concerned, so that each caller hears of their own group
+
+
+def note(key: str, /, *about: str, **values: Value) -> Note:
+    return Note(key, values, about)
+
+
+class Refusal(Exception):
+    """Input that changes nothing. Its note says what to do instead."""
+
+    def __init__(self, key: str, /, **values: Value) -> None:
+        super().__init__(key)
+        self.note = Note(key, values)
+
+
+class Chatter(Refusal):
+    """Text that is no attempt at an order. It is never journalled, and in a channel never answered."""

@@ -1,0 +1,63 @@
+"""Turning the TOML of rule packs into rulesets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from pydantic import ValidationError
+
+from gorbot.rules.model import Data, as_journalled
+from gorbot.rules.problems import FileProblem, explain
+from gorbot.rules.registry import LATEST, recorded
+from gorbot.rules.ruleset import AnyRuleset
+from gorbot.rules.text import suggest
+
+
+@dataclass(frozen=True)
+class Pack:
+    name: str
+    tables: Data
+    version: int
+
+    @cached_property
+    def rules(self) -> AnyRuleset:
+        return recorded(self.version, self.tables)
+
+
+def build_pack(name: str, file: str, sources: Mapping[str, Data]) -> Pack:
+    """Check the pack called `name`. `sources` holds every pack's TOML, for `extends`."""
+    data = _extended(sources[name], sources, file, (name,))
+    logic = data.setdefault("logic", "matrix")
+    if not isinstance(logic, str) or logic not in LATEST:
+        raise FileProblem(f"{file}: logic: {logic!r} is unknown. Use one of: {', '.join(LATEST)}.")
+    ruleset = LATEST[logic]
+    try:
+        tables = ruleset.tables_type.model_validate(data)
+    except ValidationError as error:
+        raise explain(file, error, ruleset.tables_type) from None
+    return Pack(name, as_journalled(tables), ruleset.version)
+
+
+def _extended(table: Data, sources: Mapping[str, Data], file: str, chain: tuple[str, ...]) -> Data:
+    """A table with `extends = "gor"`, at any depth, starts as a copy of that pack."""
+    own = {
+        key: _extended(value, sources, file, chain) if isinstance(value, dict) else value
+        for key, value in table.items()
+        if key != "extends"
+    }
+    if "extends" not in table:
+        return own
+    parent = str(table["extends"]).strip().lower()
+    if parent not in sources:
+        raise FileProblem(f"{file}: extends: there is no pack {parent!r}. Try: {suggest(parent, sources)}.")
+    if parent in chain:
+        raise FileProblem(f"{file}: extends: {parent!r} leads back to this pack. Extend another.")
+    return _merged(_extended(sources[parent], sources, file, (*chain, parent)), own)
+
+
+def _merged(base: Data, changes: Data) -> Data:
+    merged = dict(base)
+    for key, value in changes.items():
+        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merged(base[key], value) if both_tables else value
+    return merged

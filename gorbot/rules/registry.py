@@ -1,0 +1,35 @@
+"""Every ruleset, by the name and version that a journal records."""
+
+import json
+from functools import lru_cache
+
+from gorbot.rules.battle.ruleset import Battle
+from gorbot.rules.matrix.ruleset import Matrix
+from gorbot.rules.model import Data, canonical
+from gorbot.rules.ruleset import AnyRuleset
+
+# Superseded versions stay listed, so that old fights still replay.
+RULESETS: tuple[type[AnyRuleset], ...] = (
+    Matrix,
+    Battle,
+)
+
+LATEST = {ruleset.logic: ruleset for ruleset in sorted(RULESETS, key=lambda ruleset: ruleset.version)}
+
+
+class UnknownRuleset(LookupError):
+    pass
+
+
+def recorded(version: int, tables: Data) -> AnyRuleset:
+    """The rules that a fight was opened under. Fights with equal tables share one object."""
+    return _build(version, canonical(tables))
+
+
+@lru_cache(maxsize=64)
+def _build(version: int, tables_json: str) -> AnyRuleset:
+    tables = json.loads(tables_json)
+    for ruleset in RULESETS:
+        if (ruleset.logic, ruleset.version) == (tables.get("logic"), version):
+            return ruleset(ruleset.tables_type.model_validate(tables))
+    raise UnknownRuleset(f"this gorbot has no version {version} of the rules {tables.get('logic')!r}")

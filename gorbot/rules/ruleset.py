@@ -1,0 +1,180 @@
+"""The one protocol that every game follows.
+
+`awaited` drives the life cycle. Secret orders are locked until all are in; then the fighters write and
+`resolve` runs. Open orders and posts go to `act` one at a time. When nothing at all is awaited, an exchange
+is ready: the fighters write and `resolve` runs with no orders.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+from gorbot.rules.model import (
+    Data,
+    Declaration,
+    Dice,
+    Due,
+    Ending,
+    Entrant,
+    Fate,
+    Kind,
+    Lapse,
+    Listing,
+    Moment,
+    Order,
+    Plot,
+    Reading,
+    Score,
+    Setup,
+    Stakes,
+    StateT,
+    Tables,
+    Turn,
+    Verb,
+)
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Note, Refusal
+
+TablesT = TypeVar("TablesT", bound=Tables)
+
+
+class Ruleset(ABC, Generic[TablesT, StateT]):
+    logic: ClassVar[str]  # what a pack's `logic` key names
+    version: ClassVar[int] = 1  # a corrected rule gets a new class; the old one stays, for replay
+    tables_type: type[TablesT]
+    state_type: type[StateT]
+    kinds: ClassVar[tuple[Kind, ...]] = ("duel", "brawl")
+    terms: ClassVar[tuple[str, ...]] = ()  # terms of the whole fight
+    kit_terms: ClassVar[tuple[str, ...]] = ()  # each fighter's own terms
+    npc_term: ClassVar[str] = "as"  # the kit term that `!npc larl` fills
+    verbs: ClassVar[Mapping[str, Verb]] = {}
+    rolls_dice: ClassVar[bool] = False
+    can_be_blind: ClassVar[bool] = False
+    takes_bonus: ClassVar[bool] = False  # whether a channel's rewards for wins apply
+    can_play_itself: ClassVar[bool] = True  # whether `choose` works: spars, `auto` and NPCs
+    default_clock: ClassVar[int | None] = None
+
+    def __init__(self, tables: TablesT) -> None:
+        self.tables = tables
+
+    # Setting up
+
+    def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
+        """Check the fight's terms. Return those that differ from the defaults, as the challenge shows them."""
+        return {}
+
+    @abstractmethod
+    def enlist(self, terms: Data, declared: Declaration) -> Data:
+        """Check what a fighter brings, and return it as a kit."""
+
+    @abstractmethod
+    def describe(self, entrant: Entrant) -> Note:
+        """A fighter and their kit, for the opponent to see."""
+
+    @abstractmethod
+    def start(self, setup: Setup, moment: Moment) -> Turn[StateT]:
+        """The opening position, marked R0."""
+
+    # Play
+
+    @abstractmethod
+    def awaited(self, state: StateT) -> Sequence[Due]:
+        """Who owes input. Locking a secret order does not change the state, so its sender stays listed."""
+
+    @abstractmethod
+    def read(self, state: StateT, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+        """Read an order, or raise Refusal or Chatter. `held` is what this fighter has locked so far."""
+
+    @abstractmethod
+    def resolve(
+        self, state: StateT, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[StateT]:
+        """Play out an exchange."""
+
+    def act(self, state: StateT, name: str, order: Order | None, moment: Moment) -> Turn[StateT]:
+        """Take an open order, a post or a verb's order. None means that the clock ran out."""
+        raise Refusal("rules.unsupported")
+
+    def command(
+        self, state: StateT, verb: str, name: str, text: str, names: Names, now: int
+    ) -> Order | Sequence[Note]:
+        """Read one of `verbs`: an order for `act`, or an answer that changes nothing."""
+        raise Refusal("rules.unsupported")
+
+    def choose(self, state: StateT, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+        """The bot's own order. `history` holds resolved rounds only: a waiting move is out of its reach."""
+        raise Refusal("rules.unsupported")
+
+    def standing_order(self, state: StateT, name: str, text: str, names: Names) -> str:
+        """Check the words after `always`, and give their label. It is played whenever `read` takes it."""
+        raise Refusal("always.unsupported")
+
+    def admit(self, state: StateT, entrant: Entrant, moment: Moment) -> Turn[StateT]:
+        """Bring a newcomer into a running fight."""
+        raise Refusal("join.closed")
+
+    @abstractmethod
+    def remove(self, state: StateT, name: str, fate: Fate, moment: Moment) -> Turn[StateT]:
+        """Take out a fighter who yields, forfeits or withdraws."""
+
+    def adjust(self, state: StateT, label: str, amount: int, moment: Moment) -> Turn[StateT]:
+        """A proctor's change to the score with this label."""
+        raise Refusal("rules.unsupported")
+
+    def alarm(self, state: StateT) -> int | None:
+        """The fight time at which `ring` is due, for a ruleset that keeps its own clocks."""
+        return None
+
+    def ring(self, state: StateT, moment: Moment) -> Turn[StateT]:
+        """Give a warning or enforce a limit. It must move `alarm` on."""
+        raise Refusal("rules.unsupported")
+
+    # The public view
+
+    @abstractmethod
+    def round(self, state: StateT) -> int:
+        """The number of the round being played."""
+
+    @abstractmethod
+    def writers(self, state: StateT) -> Sequence[str]:
+        """Who writes an action before the exchange is resolved, in order."""
+
+    @abstractmethod
+    def score(self, state: StateT) -> Sequence[Score]: ...
+
+    @abstractmethod
+    def fates(self, state: StateT) -> Mapping[str, Fate]:
+        """The fighters who are out, and how."""
+
+    def ending(self, state: StateT, sides: Mapping[str, str]) -> Ending | None:
+        """How the fight has ended, if it has. `sides` maps each fighter to their side."""
+        fates = self.fates(state)
+        standing = {side for name, side in sides.items() if name not in fates}
+        if len(standing) > 1:
+            return None
+        if not standing:
+            return Ending("draw")
+        (side,) = standing
+        escaped = all(fates[name] == "fled" for name in sides if sides[name] != side)
+        return Ending("escape" if escaped else "win", side)
+
+    def blocs(self, state: StateT, sides: Mapping[str, str]) -> Mapping[str, str]:
+        """Who has a say in a draw, a pause or the choice of a judge. One voice speaks for each bloc."""
+        fates = self.fates(state)
+        return {name: side for name, side in sides.items() if name not in fates}
+
+    @abstractmethod
+    def moves(self) -> Note:
+        """The answer to `!moves`."""
+
+    def chances(self, state: StateT) -> tuple[Fraction, Fraction, Fraction] | None:
+        """The first fighter's, the second's and a draw's, where they can be worked out exactly."""
+        return None
+
+    def exhibits(self, history: Sequence[tuple[str, StateT]]) -> Sequence[Plot | Listing]:
+        """Maps and tables for the transcript, from every state so far and its UTC time."""
+        return ()
+
+
+AnyRuleset: TypeAlias = Ruleset[Any, Any]

@@ -1,0 +1,1 @@
+"""SQLite through SQLAlchemy: journals, outboxes, people and records."""

@@ -1,0 +1,93 @@
+"""Players' characters, and what those keep."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, select
+
+from gorbot.rules.model import Belonging, Data
+from gorbot.rules.text import squash
+from gorbot.store.journals import name_key
+from gorbot.store.tables import belongings, characters, people
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    id: int
+    person: int | None
+    name: str
+    named: bool
+    verified: bool
+    traits: Mapping[str, str]
+    died_in: int | None
+
+
+@dataclass(frozen=True)
+class Characters:
+    db: Connection
+
+    def _where(self, *conditions: ColumnElement[bool]) -> list[Character]:
+        query = select(*(characters.c[field] for field in Character.__slots__)).where(*conditions)
+        return [Character(*row) for row in self.db.execute(query.order_by(characters.c.id))]
+
+    def get(self, character: int) -> Character:
+        return self._where(characters.c.id == character)[0]
+
+    def of(self, person: int) -> list[Character]:
+        return self._where(characters.c.person == person)
+
+    def called(self, network: str, name: str) -> list[Character]:
+        return self._where(characters.c.network == network, characters.c.name_key == name_key(name))
+
+    def in_use(self, person: int) -> Character | None:
+        found = self._where(
+            characters.c.id == select(people.c.character).where(people.c.id == person).scalar_subquery()
+        )
+        return found[0] if found else None
+
+    def add(self, network: str, person: int, name: str, named: bool, verified: bool) -> Character:
+        row = {"network": network, "person": person, "name": name, "name_key": name_key(name), "named": named}
+        blank = {"verified": verified, "traits": {}, "city_key": "", "caste_key": ""}
+        return self.get(int(self.db.execute(characters.insert(), row | blank).lastrowid))
+
+    def use(self, person: int, character: int | None) -> None:
+        self.db.execute(people.update().where(people.c.id == person).values(character=character))
+
+    def change(self, character: int, **values: Any) -> None:
+        if "name" in values:
+            values["name_key"] = name_key(values["name"])
+        if "traits" in values:
+            values |= {
+                f"{trait}_key": group_key(values["traits"].get(trait, "")) for trait in ("city", "caste")
+            }
+        self.db.execute(characters.update().where(characters.c.id == character).values(**values))
+
+    def verify_all(self, person: int) -> None:
+        self.db.execute(characters.update().where(characters.c.person == person).values(verified=True))
+
+    def delete(self, character: int) -> None:
+        self.db.execute(characters.delete().where(characters.c.id == character))
+
+    def belongings(self, character: int, now: int) -> list[Belonging]:
+        rows = self.db.execute(
+            select(belongings).where(belongings.c.character == character).order_by(belongings.c.changed_at)
+        )
+        return [Belonging(row.kind, row.name, row.data, now - row.changed_at) for row in rows]
+
+    def keep(self, character: int, kind: str, name: str, data: Data, now: int) -> None:
+        row = {"character": character, "kind": kind, "name_key": name_key(name), "name": name, "data": data}
+        self.db.execute(belongings.insert().prefix_with("OR REPLACE"), row | {"changed_at": now})
+
+    def discard(self, character: int, kind: str, name: str) -> None:
+        columns = belongings.c
+        self.db.execute(
+            belongings.delete().where(
+                columns.character == character, columns.kind == kind, columns.name_key == name_key(name)
+            )
+        )
+
+
+def group_key(name: str) -> str:
+    """One key for `Warriors`, `warrior` and `the Warriors`."""
+    return squash(name.lower().removeprefix("the ")).removesuffix("s")

@@ -1,0 +1,133 @@
+"""Opening the database: durability, privacy, migrations, and the lock against a second bot."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, create_engine, inspect
+from sqlalchemy.exc import DBAPIError
+
+FILE_NAME = "gorbot.db"
+SCHEMA = "0001"  # the newest migration; knowing it saves loading Alembic at every start
+BUSY_WAIT = 0.25  # seconds; the whole bot waits with it
+
+
+class StoreProblem(Exception):
+    """Its text is the whole message for the host."""
+
+
+def _connect(path: Path, read_only: bool, wait: float) -> Connection:
+    def connect() -> sqlite3.Connection:
+        raw = sqlite3.connect(path, timeout=wait)
+        pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+        for pragma in ("query_only=ON",) if read_only else pragmas:
+            raw.execute(f"PRAGMA {pragma}")
+        return raw
+
+    # Parameters are moves and addresses, and errors go to the program log.
+    return create_engine("sqlite://", creator=connect, poolclass=NullPool, hide_parameters=True).connect()
+
+
+@contextmanager
+def open_database(data_dir: Path) -> Iterator[Connection]:
+    """The one writing connection, with the schema brought up to date."""
+    path = data_dir / FILE_NAME
+    with ExitStack() as stack:
+        try:
+            data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            stack.enter_context(_sole_writer(data_dir))
+            keep_private(path)
+            db = stack.enter_context(_connect(path, read_only=False, wait=5))
+            _migrate(db, path)
+            db.exec_driver_sql(f"PRAGMA busy_timeout={round(BUSY_WAIT * 1000)}")
+        except (OSError, DBAPIError) as error:
+            raise StoreProblem(
+                f"Cannot open {path}: {cause(error)}. Check data_dir and its permissions."
+            ) from None
+        yield db
+
+
+@contextmanager
+def read_database(data_dir: Path) -> Iterator[Connection]:
+    """A connection for reading, which works while the bot runs."""
+    path = data_dir / FILE_NAME
+    if not path.is_file():
+        raise StoreProblem(f"There is no database at {path}. Give the bot's config with --config.")
+    try:
+        with _connect(path, read_only=True, wait=5) as db:
+            if _schema(db) != SCHEMA:
+                raise StoreProblem(
+                    f"{path} is from another version of gorbot. Start the bot once to update it."
+                )
+            yield db
+    except DBAPIError as error:
+        raise StoreProblem(f"Cannot read {path}: {cause(error)}.") from None
+
+
+def cause(error: Exception) -> str:
+    return str(getattr(error, "orig", None) or getattr(error, "strerror", None) or error)
+
+
+def keep_private(path: Path) -> None:
+    """Create the file if need be, readable by its owner only. SQLite gives its side files the same mode."""
+    if not path.exists():
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    path.chmod(0o600)
+
+
+@contextmanager
+def _sole_writer(data_dir: Path) -> Iterator[None]:
+    """SQLite's own file lock works on every platform, and goes with the process however that dies."""
+    path = data_dir / "gorbot.lock"
+    keep_private(path)
+    with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode=OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise StoreProblem(
+                f"Another gorbot is already using {data_dir}. Stop it, or use another data_dir."
+            ) from None
+        yield
+
+
+def _schema(db: Connection) -> str | None:
+    if not inspect(db).has_table("alembic_version"):
+        return None
+    return db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def _migrate(db: Connection, path: Path) -> None:
+    if _schema(db) == SCHEMA:
+        return
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", "gorbot.store:migrations")
+    db.exec_driver_sql("BEGIN IMMEDIATE")  # so that a crash leaves the old schema whole
+    try:
+        command.upgrade(config, "head")
+    except CommandError:
+        raise StoreProblem(f"{path} was made by a newer gorbot. Upgrade gorbot to open it.") from None
+    db.commit()
+
+
+def back_up(db: Connection, target: Path, progress: Callable[[int, int], None]) -> None:
+    """Copy one consistent snapshot. `progress` takes the pages done and the total."""
+    source = db.connection.driver_connection
+    assert isinstance(source, sqlite3.Connection)
+    partial = target.with_name(target.name + ".partial")
+    partial.unlink(missing_ok=True)
+    keep_private(partial)
+    # Without a read transaction, each write by the running bot would start the copy over.
+    source.execute("BEGIN")
+    source.execute("SELECT count(*) FROM alembic_version").fetchall()
+    with closing(sqlite3.connect(partial)) as copy:
+        source.backup(copy, pages=2000, progress=lambda _, left, total: progress(total - left, total))
+        copy.execute("PRAGMA journal_mode=DELETE")
+    source.rollback()
+    partial.replace(target)

@@ -1,0 +1,145 @@
+"""Fights, their entries, and who was party to them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from sqlalchemy import Connection, Row, bindparam, func, select, text
+from sqlalchemy.dialects.sqlite import insert
+
+from gorbot.fights.journal import Entry, read_entry
+from gorbot.fights.state import Fight
+from gorbot.rules.text import squash
+from gorbot.store.tables import entries, fights, parties, presence, scalar
+
+# A "proctor" runs the fight or has ruled in it; an "official" has served as its caller or judge.
+Role: TypeAlias = Literal["fighter", "proctor", "official", "nominee"]
+
+_RFC1459 = str.maketrans("[]\\~", "{}|^")
+_APPEND = (
+    "INSERT INTO entries (fight, n, body, hash) VALUES (?, ?, ?, ?)"  # ready-made: it runs for every move
+)
+
+
+class Party(NamedTuple):
+    role: Role
+    person: int | None  # None once they have been forgotten
+
+
+def channel_key(channel: str) -> str:
+    return channel.lower().translate(_RFC1459)
+
+
+def name_key(name: str) -> str:
+    return squash(name) or name.lower()
+
+
+@dataclass(frozen=True)
+class Journals:
+    db: Connection
+
+    def last_number(self) -> int:
+        return self.db.scalar(select(func.max(fights.c.id))) or 0
+
+    def open(self, network: str, fight: Fight) -> None:
+        self.db.execute(
+            fights.insert(),
+            {
+                "id": fight.number,
+                "network": network,
+                "channel": channel_key(fight.channel),
+                "kind": fight.kind,
+                "pack": fight.pack,
+                "stakes": fight.terms.stakes,
+                "opened_at": fight.opened_at,
+                "unfiled": False,
+            },
+        )
+
+    def append(self, new: Sequence[tuple[int, Entry]]) -> None:
+        self.db.exec_driver_sql(_APPEND, [(number, entry.n, entry.body, entry.hash) for number, entry in new])
+
+    def close(self, fight: Fight, result: str) -> None:
+        ended_at = func.coalesce(fights.c.ended_at, fight.last_at)
+        unfiled = fight.game is not None  # a challenge that came to nothing leaves no files
+        self.db.execute(
+            fights.update()
+            .where(fights.c.id == fight.number)
+            .values(ended_at=ended_at, result=result, unfiled=unfiled)
+        )
+
+    def read(self, number: int) -> Iterator[Entry]:
+        for body, entry_hash in self.db.execute(_ENTRIES, {"fight": number}):
+            yield read_entry(body, entry_hash)
+
+    def length(self, number: int) -> int:
+        return self.db.scalar(select(func.max(entries.c.n)).where(entries.c.fight == number)) or 0
+
+    def network_of(self, number: int) -> str | None:
+        return scalar(self.db, str, select(fights.c.network).where(fights.c.id == number))
+
+    def unfinished(self, network: str) -> Sequence[int]:
+        open_here = (fights.c.ended_at.is_(None), fights.c.network == network)
+        return self.db.scalars(select(fights.c.id).where(*open_here).order_by(fights.c.id)).all()
+
+    def finished(self) -> Sequence[int]:
+        query = select(fights.c.id).where(fights.c.ended_at.is_not(None))
+        return self.db.scalars(query.order_by(fights.c.ended_at, fights.c.id)).all()
+
+    def unfiled(self) -> int | None:
+        return scalar(self.db, int, select(fights.c.id).where(text("unfiled = 1")).limit(1))
+
+    def mark_filed(self, number: int) -> None:
+        self.db.execute(fights.update().where(fights.c.id == number).values(unfiled=False))
+
+    def search(
+        self, player: str | None, channel: str | None, since: int | None, until: int | None, limit: int
+    ) -> Sequence[Row[Any]]:
+        """The newest fights that match."""
+        query = select(fights).order_by(fights.c.id.desc()).limit(limit)
+        if player:
+            named = select(parties.c.fight).where(
+                parties.c.name_key == name_key(player), parties.c.role == "fighter"
+            )
+            query = query.where(fights.c.id.in_(named))
+        if channel:
+            query = query.where(fights.c.channel.in_([channel_key(channel), "#" + channel_key(channel)]))
+        if since is not None:
+            query = query.where(fights.c.opened_at >= since)
+        if until is not None:
+            query = query.where(fights.c.opened_at < until)
+        return self.db.execute(query).all()
+
+    def parties(self, number: int) -> dict[str, Party]:
+        return {row.name: Party(row.role, row.person) for row in self.db.execute(_PARTIES, {"fight": number})}
+
+    def seat(self, number: int, name: str, party: Party) -> None:
+        self.db.execute(_SEAT, {"fight": number, "name": name, "name_key": name_key(name), **party._asdict()})
+
+    def unseat(self, number: int, name: str) -> None:
+        self.db.execute(parties.delete().where(parties.c.fight == number, parties.c.name == name))
+
+    def last_fight_of(self, person: int) -> int | None:
+        """Their latest fight that got past the challenge."""
+        fought = fights.c.result.is_(None) | fights.c.result.not_in(["declined", "lapsed"])
+        query = (
+            select(parties.c.fight)
+            .join(fights)
+            .where(parties.c.person == person, parties.c.role != "nominee", fought)
+        )
+        return scalar(self.db, int, query.order_by(parties.c.fight.desc()).limit(1))
+
+    def alive_at(self, network: str, channel: str) -> int:
+        where = (presence.c.network == network, presence.c.channel == channel_key(channel))
+        return self.db.scalar(select(presence.c.alive_at).where(*where)) or 0
+
+    def mark_alive(self, network: str, channel: str, at: int) -> None:
+        row = {"network": network, "channel": channel_key(channel), "alive_at": at}
+        self.db.execute(insert(presence).prefix_with("OR REPLACE"), row)
+
+
+_ENTRIES = (
+    select(entries.c.body, entries.c.hash).where(entries.c.fight == bindparam("fight")).order_by(entries.c.n)
+)
+_PARTIES = select(parties).where(parties.c.fight == bindparam("fight")).order_by(text("rowid"))
+_SEAT = insert(parties).prefix_with("OR REPLACE")

@@ -1,0 +1,55 @@
+"""Who is who: accounts, nick-and-host handles, and confirmed addresses. All of it can be erased."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, bindparam, select
+
+from gorbot.store.tables import handles, outbox, people, scalar
+
+_BY_ACCOUNT = select(people.c.id).where(
+    people.c.network == bindparam("network"), people.c.account == bindparam("account")
+)
+_BY_HANDLE = select(handles.c.person).where(
+    *(handles.c[key] == bindparam(key) for key in ("network", "nick", "userhost"))
+)
+
+
+@dataclass(frozen=True)
+class People:
+    db: Connection
+
+    def by_account(self, network: str, account: str) -> int | None:
+        return scalar(self.db, int, _BY_ACCOUNT, {"network": network, "account": account})
+
+    def by_handle(self, network: str, nick: str, userhost: str) -> int | None:
+        return scalar(self.db, int, _BY_HANDLE, {"network": network, "nick": nick, "userhost": userhost})
+
+    def add(self, network: str, account: str | None) -> int:
+        return int(self.db.execute(people.insert(), {"network": network, "account": account}).lastrowid)
+
+    def account_of(self, person: int) -> str | None:
+        return scalar(self.db, str, select(people.c.account).where(people.c.id == person))
+
+    def set_account(self, person: int, account: str) -> None:
+        """From now on only the account will do: a nick and host no longer stand for this person."""
+        self.db.execute(people.update().where(people.c.id == person).values(account=account))
+        self.db.execute(handles.delete().where(handles.c.person == person))
+
+    def set_handle(self, network: str, nick: str, userhost: str, person: int) -> None:
+        row = {"network": network, "nick": nick, "userhost": userhost, "person": person}
+        self.db.execute(handles.insert().prefix_with("OR REPLACE"), row)
+
+    def email_of(self, person: int) -> str | None:
+        return scalar(self.db, str, select(people.c.email).where(people.c.id == person))
+
+    def set_email(self, person: int, address: str) -> None:
+        self.db.execute(people.update().where(people.c.id == person).values(email=address))
+
+    def forget(self, person: int) -> None:
+        """Handles, codes and letters go with the row; seats and characters are left with no owner."""
+        self.db.execute(outbox.delete().where(outbox.c.person == person))
+        self.db.execute(people.delete().where(people.c.id == person))
+
+    def scrub(self) -> None:
+        """After the commit: empty the write-ahead log, where erased rows would linger."""
+        self.db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,0 +1,1 @@
+"""A journal as text, JSON or HTML, and the checking of one."""

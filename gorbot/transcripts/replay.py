@@ -1,0 +1,112 @@
+"""Whether an entry follows from those before it, by the rules that the fight recorded."""
+
+from collections.abc import Sequence
+
+from gorbot.fights import events as ev
+from gorbot.fights.draft import run
+from gorbot.fights.flow import winners
+from gorbot.fights.journal import digest
+from gorbot.fights.motions import holdouts, voters
+from gorbot.fights.moves import read_reveal
+from gorbot.fights.state import Fight
+from gorbot.rules.model import Mode, as_journalled
+from gorbot.rules.names import Names
+
+
+class RecordedDice:
+    """While a fight runs its seed is secret, so its rolls can only be taken as written."""
+
+    def __init__(self, rolls: Sequence[tuple[int, int]]) -> None:
+        self._recorded = iter(rolls)
+        self.rolls: list[tuple[int, int]] = []
+
+    def roll(self, sides: int) -> int:
+        face = min(max(next(self._recorded)[1], 1), sides)
+        self.rolls.append((sides, face))
+        return face
+
+
+def contradiction(fight: Fight, event: ev.AnyEvent, whole: bool) -> str | None:
+    """What is wrong with the event, if anything. `whole` says that the private entries are there too."""
+    afterwards = isinstance(event, ev.Disputed | ev.Reviewed | ev.Revived)
+    if isinstance(event, ev.Opened) or afterwards != (fight.ended is not None):
+        return "it is out of place"
+    match event:
+        case ev.Seeded() if digest(event.seed) != fight.seed_hash:
+            return "the seed does not match the hash published with the challenge"
+        case ev.Accepted() | ev.Lucked() if fight.rolled:
+            return "it changes the dice after they were first rolled"
+        case ev.Committed() if event.name in fight.commitments:
+            return "it changes a commitment"
+        case ev.Unblinded() if whole and event.digests != {
+            n: held.digest for n, held in fight.commitments.items()
+        }:
+            return "these are not the commitments that were sent"
+        case ev.Locked():
+            return _of_move(fight, event)
+        case ev.Played():
+            return _of_play(fight, event, whole)
+        case ev.Ended():
+            return _of_ending(fight, event)
+    return None
+
+
+def _of_move(fight: Fight, event: ev.Locked) -> str | None:
+    held, due = fight.locked.get(event.name), fight.due(event.name)
+    if due is None or due.mode is not Mode.SECRET or event.round != fight.round:
+        return "no such move was due"
+    if held and not held.lacking:
+        return "it changes a move that was already locked"
+    if fight.terms.blind and event.name not in fight.automatic:
+        true = digest(event.revealed) == fight.commitments[event.name].digest
+        if not true or as_journalled(read_reveal(fight, event.name, event.revealed).order) != event.order:
+            return "the move is not the one that was committed"
+        return None
+    # The receipt is what its sender can hold against the record, so the order must be what the receipt says.
+    reading = fight.rules.read(
+        fight.game, event.name, event.label, Names(fight.players), event.order if held else None
+    )
+    return None if as_journalled(reading.order) == event.order else "the move is not the one on its receipt"
+
+
+def _of_play(fight: Fight, event: ev.Played, whole: bool) -> str | None:
+    cause = event.cause
+    if (cause.step == "start") != (fight.game is None):
+        return "it is out of place"
+    if (
+        whole
+        and cause.step == "resolve"
+        and cause.orders != {name: held.order for name, held in fight.locked.items()}
+    ):
+        return "the moves resolved are not the moves that were locked"
+    if cause.step == "resolve" and cause.lapses != fight.lapses:
+        return "it differs from the cue on who was late"
+    if cause.step == "adjust" and fight.last_ruling != "adjust":
+        return "no ruling allows it"
+    if whole and not fight.seed:
+        return "the seed is missing"
+    turn, rolls = run(fight, cause, None if whole else RecordedDice(event.rolls))
+    if tuple(rolls) != event.rolls:
+        return "its dice are not the ones that the seed gives"
+    if (
+        as_journalled(turn.state) != event.state
+        or tuple(fight.rules.score(turn.state)) != event.score
+        or turn.mark != event.mark
+    ):
+        return "the rules give another outcome"
+    return None
+
+
+def _of_ending(fight: Fight, event: ev.Ended) -> str | None:
+    if digest(event.seed) != fight.seed_hash:
+        return "the seed does not match the hash published with the challenge"
+    ending = fight.rules.ending(fight.game, fight.sides) if fight.game is not None else None
+    if ending:
+        sound = (event.how, event.winners) == (ending.how, winners(fight, ending))
+    elif event.how == "draw":
+        sound = not event.winners and (
+            fight.last_ruling == "draw" or not holdouts(fight, voters(fight, "draw"))
+        )
+    else:
+        sound = not event.winners and event.how not in ("win", "escape")
+    return None if sound and event.fates == fight.fates else "the rules give another result"

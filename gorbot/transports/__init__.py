@@ -1,0 +1,1 @@
+"""Ways for words to come and go. They know no game."""

@@ -1,0 +1,99 @@
+"""What a transport and its listener say to each other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    session: int  # stays the same for as long as the transport can follow one connection
+    nick: str
+    userhost: str
+    account: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    user: User
+    channel: str | None  # as the config spells it; None in private
+    text: str
+    action: bool = False
+
+
+class Priority(IntEnum):
+    PLAY = 0  # results, cues and receipts
+    NEWS = 1  # whatever else a fight announces
+    ANSWER = 2  # why a fighter's move was not taken; from here down, lines are merged or shed under pressure
+    CHATTER = 3  # help and other errors
+
+
+def _nothing() -> None:
+    pass
+
+
+@dataclass(slots=True, eq=False)
+class Outgoing:
+    to: str | Callable[[], str | None]  # a channel, or a way to find a person's nick at the moment of sending
+    text: str
+    priority: Priority
+    lane: str  # lines keep their order within a lane, and lanes take turns
+    sent: Callable[[], None] = _nothing  # again, if it has to be repeated
+    confirmed: Callable[[], None] = _nothing  # the server is known to have it
+    undeliverable: Callable[[], None] = _nothing  # the person is not there
+
+
+class Link(Protocol):
+    """One network."""
+
+    name: str
+
+    @property
+    def nick(self) -> str: ...
+
+    def fold(self, name: str) -> str:
+        """A nick or an account under the server's case rules."""
+
+    def user(self, nick: str) -> User | None: ...
+
+    def session(self, session: int) -> User | None: ...
+
+    def is_in(self, channel: str) -> bool: ...
+
+    def is_member(self, user: User, channel: str) -> bool: ...
+
+    def operators(self, channel: str) -> list[User]: ...
+
+    def users(self) -> list[User]: ...
+
+    def width(self, target: str) -> int:
+        """The bytes of text that fit in one line to this target."""
+
+    def send(self, line: Outgoing) -> None: ...
+
+    def backlog(self) -> int:
+        """Lines waiting for their turn."""
+
+    def silence(self) -> float:
+        """Seconds since the server was last heard."""
+
+    def probe(self) -> None:
+        """Get the server to say something."""
+
+
+class Listener(Protocol):
+    def heard(self, link: Link, message: Heard) -> None: ...
+
+    def user_seen(self, link: Link, user: User) -> None:
+        """Someone arrived, or changed nick, host or account."""
+
+    def user_gone(self, link: Link, user: User) -> None: ...
+
+    def entered(self, link: Link, channel: str) -> None:
+        """The bot is in the channel, and knows who else is."""
+
+    def left(self, link: Link, channel: str) -> None: ...
+
+    def blocked(self, link: Link, user: User, by_user: bool) -> None:
+        """A private line was dropped, by the user's modes or else by the server's limits."""

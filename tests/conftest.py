@@ -1,0 +1,36 @@
+import logging
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.scene import Scene
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def stage(tmp_path_factory, caplog, request):
+    """Makes scenes. Afterwards every fight in them must verify, and the bot must have logged no error."""
+    scenes = []
+
+    def make(folder=None, **options):
+        scenes.append(Scene(folder or tmp_path_factory.mktemp("scene"), **options))
+        return scenes[-1]
+
+    yield make
+    for scene in scenes:
+        try:
+            for number in range(1, scene.office.journals.last_number() + 1):
+                scene.verify(number)
+        finally:
+            scene.close()
+    if not request.node.get_closest_marker("logs_errors"):
+        assert not [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+def scene(stage):
+    return stage()

@@ -1,0 +1,185 @@
+"""A chat scene: the whole bot, on a real database, with the network, the clock and chance in the test's hands."""
+
+import random
+import re
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+from gorbot.config.library import Library, load_library
+from gorbot.config.settings import check_settings
+from gorbot.fights.apply import restore
+from gorbot.proctor.office import Office
+from gorbot.proctor.reception import Reception
+from gorbot.rules.text import DAY, duration
+from gorbot.store.database import open_database
+from gorbot.transcripts.document import as_json
+from gorbot.transcripts.record import Record
+from gorbot.transcripts.verify import verify
+from gorbot.transports.console import ConsoleLink
+
+ARENA = "#arena"
+START = 1_800_000_000_000  # 2027-01-15 08:00:00 UTC
+
+
+class Said(list):
+    """What the bot sent, as (target, text) pairs."""
+
+    def to(self, target):
+        return [text for sent_to, text in self if sent_to == target]
+
+    @property
+    def channel(self):
+        return self.to(ARENA)
+
+    @property
+    def text(self):
+        return "\n".join(text for _, text in self)
+
+    @property
+    def only(self):
+        assert len(self) == 1, self
+        return self[0][1]
+
+    @property
+    def tags(self):
+        """The channel's tagged lines, without the narration before them or the seal."""
+        found = (re.search(r"\[F\d+ \w+\].*", text) for text in self.channel)
+        return [re.sub(r" \| seal \w{16}$", "", match[0]) for match in found if match]
+
+
+@cache
+def _standard_library():
+    return load_library(check_settings("test", {"networks": [_network({})]}, Path("/nonexistent")))
+
+
+def _network(changes):
+    usual = {"name": "test", "host": "localhost", "channels": [ARENA, "#docks"]}
+    return usual | {"flood": {"commands_per_minute": 0}} | changes
+
+
+class Scene:
+    """Anyone who speaks is taken to be in the channel. Marcus, Tarl, Vika and the operator Op are there already."""
+
+    def __init__(self, folder, seed=1, network=None, **settings):
+        self.folder = folder
+        self.settings = check_settings("test", {"networks": [_network(network or {})], **settings}, folder)
+        self.now = START
+        self.everything = Said()
+        self._random = random.Random(seed)
+        self._present = {}
+        self._stack = ExitStack()
+        for nick in ("Marcus", "Tarl", "Vika"):
+            self._present[nick] = (f"{nick.lower()}@{nick.lower()}.example.net", None, False)
+        self._present["Op"] = ("op@op.example.net", None, True)
+        self._start()
+
+    def _start(self):
+        own_files = (
+            self.settings.packs_dir.exists()
+            or self.settings.messages.exists()
+            or self.settings.networks[0].rooms
+        )
+        library: Library = load_library(self.settings) if own_files else _standard_library()
+        db = self._stack.enter_context(open_database(self.settings.data_dir))
+        db.exec_driver_sql("PRAGMA synchronous=OFF")  # nothing here cuts the power
+        self._soon = []
+        self.office = Office(self.settings, library, db, self._soon.append, lambda: self.now, self._entropy)
+        self.reception = Reception(self.office)
+        self.link = ConsoleLink("test", "Proctor", self.reception, lambda *line: self.everything.append(line))
+        self.office.add_venue(self.link, self.settings.networks[0])
+        for nick, details in self._present.items():
+            self.link.arrive(nick, *details)
+        for channel in self.settings.networks[0].channels:
+            self.link.enter(channel)
+        self.settle()
+
+    def _entropy(self, count):
+        return self._random.randbytes(count).hex()
+
+    def settle(self):
+        while self._soon:
+            self._soon.pop(0)()
+
+    def during(self, *actions):
+        """What the bot says as a result of these."""
+        start = len(self.everything)
+        for action in actions:
+            action()
+        self.settle()
+        return Said(self.everything[start:])
+
+    def close(self):
+        self._stack.close()
+
+    # People
+
+    def arrive(self, nick, userhost=None, account=None, operator=False):
+        self._present[nick] = (userhost or f"{nick.lower()}@{nick.lower()}.example.net", account, operator)
+        return self.during(lambda: self.link.arrive(nick, *self._present[nick]))
+
+    def depart(self, nick):
+        del self._present[nick]
+        return self.during(lambda: self.link.depart(nick))
+
+    def rename(self, nick, new_nick):
+        self._present[new_nick] = self._present.pop(nick)
+        return self.during(lambda: self.link.change(nick, new_nick, self._present[new_nick][1]))
+
+    def log_in(self, nick, account):
+        userhost, _, operator = self._present[nick]
+        self._present[nick] = (userhost, account, operator)
+        return self.during(lambda: self.link.change(nick, nick, account))
+
+    def say(self, nick, text, channel=ARENA):
+        if nick not in self._present:
+            self.arrive(nick)
+        return self.during(lambda: self.link.hear(nick, channel, text))
+
+    def msg(self, nick, text):
+        return self.say(nick, text, channel=None)
+
+    # Time
+
+    def wait(self, time):
+        """Let `5m` or so many milliseconds pass, stopping at every alarm on the way."""
+        end = self.now + (duration("wait", time, 999 * DAY) if isinstance(time, str) else time)
+        start = len(self.everything)
+        for _ in range(5000):
+            busy = self.during(self.office.tick)
+            busy += self.during(self.office.tick)
+            upcoming = self.office.timekeeper.next_alarm()
+            if busy or (upcoming is not None and upcoming <= self.now):
+                continue
+            if self.now == end:
+                return Said(self.everything[start:])
+            self.now = min(end, upcoming or end)
+        raise AssertionError("an alarm keeps ringing")
+
+    def restart(self, away=0):
+        """Stop without warning, and start again so many milliseconds later."""
+        self.during(self.office.tick)
+        self.close()
+        self.now += away
+        return self.during(self._start)
+
+    # Shorthand
+
+    def duel(self, terms="poses=off", answer="", command="duel"):
+        said = self.say("Marcus", f"!{command} Tarl {terms}")
+        return Said(said + self.say("Tarl", f"!accept {answer}"))
+
+    def round(self, **moves):
+        return Said(line for nick, move in moves.items() for line in self.msg(nick, move))
+
+    def entries(self, number=1):
+        return list(self.office.journals.read(number))
+
+    def fight(self, number=1):
+        return restore(self.entries(number))
+
+    def record(self, number=1):
+        return Record.of(self.entries(number))
+
+    def verify(self, number=1, seal=None):
+        return verify(as_json(self.record(number)), seal)
