@@ -1,8 +1,10 @@
 import logging
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.ircd import MissingProgram
 from tests.support.scene import Scene
 
 settings.register_profile(
@@ -34,3 +36,23 @@ def stage(tmp_path_factory, caplog, request):
 @pytest.fixture
 def scene(stage):
     return stage()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    return (yield from _skip_if_missing())
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    return (yield from _skip_if_missing())
+
+
+def _skip_if_missing():
+    """On a user's machine a missing server or browser is a skip. In CI it is a failure."""
+    try:
+        return (yield)
+    except MissingProgram as missing:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(missing))

@@ -123,6 +123,7 @@ class Secret(Frozen):
 class Flood(Frozen):
     burst: int = Field(default=4, ge=1, le=1_000_000)
     lines_per_second: float = Field(default=0.5, ge=0, allow_inf_nan=False)
+    bytes_per_second: int = Field(default=0, ge=0)
     commands_per_minute: int = Field(default=30, ge=0)
 
 

@@ -32,15 +32,18 @@ class Batch:
     def after(self, action: Action) -> None:
         """Do this once the batch is safely committed."""
         self._after.append(action)
-        if not self._scheduled:
-            self._scheduled = True
-            self._soon(self.commit)
+        self.schedule()
 
     def undo(self, action: Action) -> None:
         """Do this if it is not."""
         self._undo.append(action)
+        self.schedule()
+
+    def schedule(self) -> None:
+        """Commit once everything that has already arrived is handled."""
         if not self._scheduled:
-            self.after(lambda: None)
+            self._scheduled = True
+            self._soon(self.commit)
 
     def write(self) -> None:
         """Hand the rows gathered so far to the database, uncommitted, so that they can be read back."""

@@ -27,6 +27,7 @@ class Courier:
         self._unsent: dict[int | None, dict[int, Pending]] = defaultdict(dict)  # by fight
         self._parked: dict[int, list[Pending]] = defaultdict(list)  # by person
         self._done: list[int] = []
+        self._next_expiry = 0
         self.on_delay: Callable[[int, int], None] = lambda fight, delay: None
 
     def resume(self, network: str) -> None:
@@ -63,14 +64,17 @@ class Courier:
         self._parked.pop(person, None)
 
     def sweep(self) -> None:
-        """Clear delivered lines out of the outbox."""
+        """Clear delivered and expired lines out of the outbox."""
+        if self._clock() >= self._next_expiry:
+            self._expire()
         if self._done:
             done, self._done = self._done, []
             self._batch.undo(lambda: self._done.extend(done))
             self._batch.write()
             self._outbox.remove(done)
 
-    def expire(self) -> None:
+    def _expire(self) -> None:
+        self._next_expiry = self._clock() + DAY
         for person, lines in list(self._parked.items()):
             if lines[-1].created_at < self._clock() - KEEP_FOR:
                 self._done += [line.id for line in self._parked.pop(person)]

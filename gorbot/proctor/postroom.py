@@ -78,7 +78,7 @@ class Postroom:
 
     def attempted(self, letter: Row[Any], problem: str | None, permanent: bool = False) -> None:
         now = self._clock()
-        self._batch.after(lambda: None)
+        self._batch.schedule()
         expired = now - letter.created_at > (CODE_LIFE if letter.code else GIVE_UP_AFTER)
         if problem and not permanent and not expired:
             self.letters.postpone(

@@ -157,6 +157,6 @@ class Timekeeper:
         }
         if rooms and not self._batch.failing:
             with self._batch.guard("noting the time"):
-                self._batch.after(lambda: None)
+                self._batch.schedule()
                 for (network, channel), venue in rooms.items():
                     self._journals.mark_alive(network, channel, self._last_heard(venue))

@@ -9,13 +9,15 @@ from pathlib import Path
 from sqlalchemy import Connection, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 
+from gorbot.rules.problems import FileProblem
+
 FILE_NAME = "gorbot.db"
 SCHEMA = "0001"  # the newest migration; knowing it saves loading Alembic at every start
 BUSY_WAIT = 0.25  # seconds; the whole bot waits with it
 
 
-class StoreProblem(Exception):
-    """Its text is the whole message for the host."""
+class StoreProblem(FileProblem):
+    """The database cannot be opened or read."""
 
 
 def _connect(path: Path, read_only: bool, wait: float) -> Connection:

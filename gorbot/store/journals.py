@@ -1,6 +1,6 @@
 """Fights, their entries, and who was party to them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -86,8 +86,10 @@ class Journals:
         query = select(fights.c.id).where(fights.c.ended_at.is_not(None))
         return self.db.scalars(query.order_by(fights.c.ended_at, fights.c.id)).all()
 
-    def unfiled(self) -> int | None:
-        return scalar(self.db, int, select(fights.c.id).where(text("unfiled = 1")).limit(1))
+    def unfiled(self, skip: Collection[int] = ()) -> int | None:
+        return scalar(
+            self.db, int, select(fights.c.id).where(text("unfiled = 1"), fights.c.id.not_in(skip)).limit(1)
+        )
 
     def mark_filed(self, number: int) -> None:
         self.db.execute(fights.update().where(fights.c.id == number).values(unfiled=False))

@@ -1,0 +1,3 @@
+from gorbot.cli import main
+
+main()

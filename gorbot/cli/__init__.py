@@ -1,0 +1,43 @@
+"""The command line. Each command imports what it needs when it runs, so that the others start quickly."""
+
+import sys
+
+import typer
+
+from gorbot import __version__
+from gorbot.cli import blind, demo, hosting, reading, setup
+
+app = typer.Typer(
+    help="A proctor for text role-play combat on IRC.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables, which hold moves and passwords
+)
+
+for command in (
+    demo.demo,
+    hosting.run,
+    setup.init,
+    setup.check,
+    reading.fights,
+    reading.log,
+    reading.verify,
+    blind.commit,
+    hosting.backup,
+    hosting.rebuild,
+):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _options(version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
+    if version:
+        print(f"gorbot {__version__}")
+        raise typer.Exit
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a transcript must not depend on the console's code page
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    app(prog_name="gorbot")

@@ -1,0 +1,57 @@
+"""What the commands share: finding the config, reporting problems, and progress bars."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn, TypeAlias
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from gorbot.config.settings import Settings
+
+DEFAULT_CONFIG = Path("config.toml")
+
+ConfigOption: TypeAlias = Annotated[
+    Path | None, typer.Option("--config", "-c", help="The config file. Default: config.toml.")
+]
+
+
+def fail(message: str) -> NoReturn:
+    print(message, file=sys.stderr)
+    raise typer.Exit(1)
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Turn a problem with the user's files or words into its message, with no traceback."""
+    from gorbot.chat.catalogue import standard
+    from gorbot.rules.notes import Refusal
+    from gorbot.rules.problems import FileProblem
+
+    try:
+        yield
+    except FileProblem as problem:
+        fail(str(problem))
+    except Refusal as refusal:
+        fail(standard().say(refusal.note))
+
+
+def local_settings(config: Path | None) -> "Settings":
+    """The config, or with none given and none here, the defaults: data in ./logs."""
+    from gorbot.config.settings import load_settings, settings_from_url
+
+    if config is None and not DEFAULT_CONFIG.exists():
+        return settings_from_url("irc://localhost/#arena")
+    return load_settings(config or DEFAULT_CONFIG)
+
+
+def progress_bar() -> "Progress":
+    """On standard error, and only if that is a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())

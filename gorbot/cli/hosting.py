@@ -1,0 +1,79 @@
+"""Running the bot, and looking after its database."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gorbot.cli.common import DEFAULT_CONFIG, ConfigOption, fail, local_settings, progress_bar, reporting
+
+
+def run(
+    address: Annotated[
+        str | None, typer.Argument(help="ircs://HOST/#channel, to run with no config file.")
+    ] = None,
+    config: ConfigOption = None,
+    nick: Annotated[
+        str | None, typer.Option(help="The bot's nick, with an address. Default: Proctor.")
+    ] = None,
+) -> None:
+    """Proctor fights on a network."""
+    import asyncio
+
+    from gorbot.config.library import load_library
+    from gorbot.config.settings import load_settings, settings_from_url
+    from gorbot.proctor.program_log import start_logging
+    from gorbot.proctor.service import serve
+
+    if (address and config) or (nick and not address):
+        fail("Give either an address, with --nick if you like, or --config FILE.")
+    with reporting():
+        settings = settings_from_url(address, nick) if address else load_settings(config or DEFAULT_CONFIG)
+        library = load_library(settings)
+        if not asyncio.run(serve(settings, library, ready=lambda: start_logging(settings.data_dir))):
+            raise typer.Exit(1)
+    logging.shutdown()
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="Where to write the copy.")],
+    config: ConfigOption = None,
+) -> None:
+    """Copy the database, even while the bot runs."""
+    import sqlite3
+
+    from gorbot.store.database import FILE_NAME, back_up, cause, read_database
+
+    with reporting():
+        data_dir = local_settings(config).data_dir
+        if file.is_dir() or (
+            file.resolve().parent == data_dir.resolve() and file.name.startswith((FILE_NAME, "gorbot.lock"))
+        ):
+            fail(
+                f"{file} is a folder, or the live database itself. Name a new file, such as gorbot-backup.db."
+            )
+        with read_database(data_dir) as db, progress_bar() as bar:
+            task = bar.add_task("Copying")
+            try:
+                back_up(db, file, lambda done, total: bar.update(task, completed=done, total=total))
+            except (OSError, sqlite3.Error) as error:
+                fail(f"Cannot write {file}: {cause(error)}.")
+    print(f"Wrote {file}. To restore it, stop the bot and put it in an empty data_dir as {FILE_NAME}.")
+
+
+def rebuild(config: ConfigOption = None) -> None:
+    """Work out records, ladders and deaths again from the journals. Stop the bot first."""
+    from gorbot.fights.apply import restore
+    from gorbot.store.database import open_database
+    from gorbot.store.journals import Journals
+    from gorbot.store.records import Records
+
+    with reporting(), open_database(local_settings(config).data_dir) as db, progress_bar() as bar:
+        journals, records = Journals(db), Records(db)
+        records.clear()
+        numbers = journals.finished()
+        for number in bar.track(numbers, description="Replaying"):
+            records.enter(journals.network_of(number) or "", restore(journals.read(number)))
+        db.commit()
+    print(f"Rebuilt the records from {len(numbers)} finished fights.")

@@ -1,0 +1,128 @@
+"""Listing fights, printing transcripts and verifying them."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gorbot.cli.common import ConfigOption, fail, local_settings, progress_bar, reporting
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    HTML = "html"
+
+
+def _midnight(typed: str | None, days_later: int = 0) -> int | None:
+    if typed is None:
+        return None
+    try:
+        day = date.fromisoformat(typed) + timedelta(days_later)
+    except (ValueError, OverflowError):
+        fail(f"I can't read the date {typed!r}. Write the year first, as 2027-01-31.")
+    return int(datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp() * 1000)
+
+
+def fights(
+    config: ConfigOption = None,
+    player: Annotated[str | None, typer.Option(help="A name that someone fought under.")] = None,
+    channel: Annotated[str | None, typer.Option(help="With or without its #.")] = None,
+    on: Annotated[str | None, typer.Option("--date", help="Opened on this UTC day, as 2027-01-31.")] = None,
+    since: Annotated[str | None, typer.Option(help="Opened on or after this day.")] = None,
+    until: Annotated[str | None, typer.Option(help="Opened on or before this day.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, help="Show only the newest so many.")] = 100,
+) -> None:
+    """List fights."""
+    from gorbot.fights.journal import timestamp
+    from gorbot.store.database import read_database
+    from gorbot.store.journals import Journals
+
+    first, last = _midnight(on or since), _midnight(on or until, days_later=1)
+    with reporting(), read_database(local_settings(config).data_dir) as db:
+        journals = Journals(db)
+        rows = journals.search(player, channel, first, last, limit + 1)
+        for row in reversed(rows[:limit]):
+            fighters = ", ".join(
+                name for name, party in journals.parties(row.id).items() if party.role == "fighter"
+            )
+            opened = timestamp(row.opened_at)[:16].replace("T", " ")
+            print(
+                f"{f'F{row.id}':<6} {opened}  {row.channel}  {row.kind} ({row.pack}, {row.stakes})  "
+                f"{fighters}: {row.result or 'open'}"
+            )
+    if not rows or len(rows) > limit:
+        typer.echo("There are older ones: raise --limit." if rows else "No fight matches.", err=True)
+
+
+def log(
+    fight: Annotated[str, typer.Argument(help="Its id, such as F12.")],
+    form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
+    config: ConfigOption = None,
+) -> None:
+    """Print a fight's transcript. Until it ends, that is only its resolved rounds."""
+    from gorbot.chat.voice import Narrator
+    from gorbot.config.library import load_library
+    from gorbot.store.database import read_database
+    from gorbot.store.journals import Journals
+    from gorbot.transcripts import render
+    from gorbot.transcripts.record import Record
+
+    match = re.fullmatch(r"[Ff]?([0-9]{1,9})", fight.strip())
+    with reporting():
+        settings = local_settings(config)
+        with read_database(settings.data_dir) as db:
+            entries = list(Journals(db).read(int(match[1]))) if match else []
+        if not entries:
+            fail(f"There is no fight {fight}. `gorbot fights` lists them.")
+        voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick)
+    print(render(Record.of(entries), form.value, voice), end="")
+
+
+def verify(
+    file: Annotated[Path, typer.Argument(help="A JSON transcript.")],
+    seal: Annotated[str | None, typer.Option(help="Any seal from your own log of the channel.")] = None,
+) -> None:
+    """Check a transcript, with no database or config. Exits 0 if it is sound, 1 if not."""
+    from gorbot.chat.catalogue import standard
+    from gorbot.chat.parsing import clean
+    from gorbot.chat.telling import outcome
+    from gorbot.config.files import read_text
+    from gorbot.transcripts import verify as checking
+
+    with reporting():
+        text = read_text(file, checking.MAX_FILE)
+    try:
+        wanted = None if seal is None else checking.read_seal(seal)
+        with progress_bar() as bar:
+            verdict = checking.verify(text, wanted, lambda items: bar.track(items, description="Replaying"))
+    except checking.Unsound as error:
+        print(clean(f"NOT SOUND: {error}."))
+        raise typer.Exit(1) from None
+    fight, total = verdict.fight, verdict.entries
+    result = standard().say(outcome(fight)) if fight.ended else "not finished"
+    print(clean(f"Sound: {fight.id}, {' v '.join(fight.players)}, {result}."))
+    print(
+        f"The chain of {total} entries holds, and all {verdict.replayed} steps replay by the recorded rules."
+    )
+    if verdict.withheld:
+        print(f"{verdict.withheld} private entries are withheld until the fight ends.")
+    if verdict.rolls:
+        print(
+            f"All {verdict.rolls} dice follow from the seed."
+            if fight.ended
+            else "Its dice cannot be checked until it ends."
+        )
+    if verdict.pinned is None:
+        last = f" The last seal here is {fight.published.seal}." if fight.published else ""
+        print(f"No entry is pinned: anyone can make a sound file. Give --seal from your own chat log.{last}")
+    elif verdict.pinned == total:
+        print(f"Seal {wanted} pins all {total} entries.")
+    else:
+        print(
+            f"Seal {wanted} pins entries 1 to {verdict.pinned}. "
+            f"Entries {verdict.pinned + 1} to {total} are unpinned: use a later seal for those."
+        )

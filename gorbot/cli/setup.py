@@ -1,0 +1,110 @@
+"""Writing a config by asking, and testing one."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import typer
+
+from gorbot.cli.common import DEFAULT_CONFIG, ConfigOption, fail, reporting
+
+
+def _toml(heading: str, table: dict[str, Any]) -> str:
+    # JSON's spelling of text, numbers, booleans and lists is also TOML's.
+    return f"{heading}\n" + "".join(
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items()
+    )
+
+
+def _section(ask: Callable[[], dict[str, Any]], check: Callable[[dict[str, Any]], object]) -> dict[str, Any]:
+    """Ask until the answers are valid."""
+    from gorbot.rules.problems import FileProblem
+
+    while True:
+        answers = ask()
+        try:
+            check(answers)
+            return answers
+        except FileProblem as problem:
+            print(f"{problem}\nOnce more:")
+
+
+def _ask_network() -> dict[str, Any]:
+    host = typer.prompt("IRC server, such as irc.libera.chat").strip()
+    tls = typer.confirm("Use TLS?", default=True)
+    port = typer.prompt("Port", default=6697 if tls else 6667, type=int)
+    nick = typer.prompt("The bot's nick", default="Proctor")
+    listed = typer.prompt("Channels", default="#arena").replace(",", " ").split()
+    channels = [name if name.startswith(("#", "&")) else f"#{name}" for name in listed]
+    return {"name": host, "host": host, "port": port, "tls": tls, "nick": nick, "channels": channels}
+
+
+def _ask_sasl() -> dict[str, Any]:
+    account = typer.prompt("The bot's services account, if it has one", default="", show_default=False)
+    return {"account": account, "password": typer.prompt("Its password", hide_input=True)} if account else {}
+
+
+def _ask_mail() -> dict[str, Any]:
+    host = typer.prompt("Mail server for sending logs, if any", default="", show_default=False)
+    if not host:
+        return {}
+    security = typer.prompt("Its security: starttls, tls or none", default="starttls")
+    port = typer.prompt("Its port", default=465 if security == "tls" else 587, type=int)
+    mail = {
+        "host": host,
+        "port": port,
+        "security": security,
+        "sender": typer.prompt("The address that letters come from"),
+    }
+    if username := typer.prompt("Mail login, if any", default="", show_default=False):
+        mail |= {"username": username, "password": typer.prompt("Mail password", hide_input=True)}
+    return mail
+
+
+def init(config: ConfigOption = None) -> None:
+    """Write a config file by asking a few questions."""
+    from gorbot.config.settings import check_settings
+    from gorbot.store.database import keep_private
+
+    path = config or DEFAULT_CONFIG
+    if path.exists():
+        fail(f"{path} already exists. Edit it, or name another file with --config.")
+
+    def check(network: dict[str, Any], sasl: dict[str, Any], mail: dict[str, Any]) -> None:
+        check_settings(
+            "That won't do",
+            {"networks": [network | {"sasl": sasl or None}], "mail": mail or None},
+            path.parent,
+        )
+
+    network = _section(_ask_network, lambda answers: check(answers, {}, {}))
+    sasl = _section(_ask_sasl, lambda answers: check(network, answers, {}))
+    mail = _section(_ask_mail, lambda answers: check(network, {}, answers))
+    sections = [
+        _toml(*part)
+        for part in (("[[networks]]", network), ("[networks.sasl]", sasl), ("[mail]", mail))
+        if part[1]
+    ]
+    try:
+        keep_private(path)
+        path.write_text("\n".join(['data_dir = "logs"\n', *sections]), encoding="utf-8")
+    except OSError as error:
+        fail(f"Cannot write {path}: {error.strerror}.")
+    print(f"Wrote {path}. Test it with `gorbot check`, and start the bot with `gorbot run`.")
+
+
+def check(config: ConfigOption = None) -> None:
+    """Test the config, the IRC login and the mail login."""
+    from gorbot.config.library import load_library
+    from gorbot.config.settings import load_settings
+    from gorbot.proctor.checkup import check_all
+
+    with reporting():
+        settings = load_settings(config or DEFAULT_CONFIG)
+        library = load_library(settings)
+        print(f"ok    config, with the rule packs {', '.join(library.packs)}")
+        passed = True
+        for subject, problem in check_all(settings):
+            print(f"FAIL  {subject}: {problem}." if problem else f"ok    {subject}", flush=True)
+            passed &= not problem
+    raise typer.Exit(0 if passed else 1)

@@ -1,0 +1,74 @@
+"""The demo: one player, the sparring partner, and a console in place of a network."""
+
+import random
+from pathlib import Path
+
+from gorbot.config.library import load_library
+from gorbot.config.settings import check_settings
+from gorbot.proctor.office import Office
+from gorbot.proctor.paperwork import file_transcripts
+from gorbot.proctor.reception import Reception
+from gorbot.store.database import open_database
+from gorbot.transports.console import ConsoleLink
+
+PLAYER, BOT, CHANNEL = "Tarl", "Proctor", "#demo"
+_NETWORK = {"name": "demo", "host": "console", "channels": [CHANNEL], "flood": {"commands_per_minute": 0}}
+_POSES = {
+    "cut to head": "swings high, with both hands.",
+    "parry and lunge": "waits for the blow, turns it and springs.",
+    "stop thrust": "drops low and stabs out.",
+}
+
+
+def play_demo(interactive: bool) -> None:
+    settings = check_settings("the demo", {"networks": [_NETWORK]}, Path())
+    with open_database(settings.data_dir) as db:
+        office = Office(settings, load_library(settings), db, soon=lambda commit: None)
+        link = ConsoleLink("demo", BOT, Reception(office), lambda to, text: _show(BOT, to == CHANNEL, text))
+        office.add_venue(link, settings.networks[0])
+        link.arrive(PLAYER, "player@console")
+        link.enter(CHANNEL)
+
+        def say(text: str, public: bool, typed: bool = False) -> None:
+            if not typed:
+                _show(PLAYER, public, text)
+            link.hear(PLAYER, CHANNEL if public else None, text)
+            office.batch.commit()
+            office.tick()
+            office.batch.commit()
+
+        office.batch.commit()
+        if interactive:
+            print(
+                f"You are {PLAYER}. Type a move (cut, parry or thrust), then your action. !help and !yield work too.\n"
+            )
+        if not office.desk.bouts:  # else the last demo was left unfinished, and carries on
+            say("!spar", public=True)
+        bout = next(iter(office.desk.bouts.values()))
+        while not bout.fight.ended:
+            writing = bool(bout.fight.unwritten())
+            if interactive:
+                try:
+                    text = input("your action> " if writing else "your move, in private> ")
+                except (EOFError, KeyboardInterrupt):
+                    print("\nThe fight is saved. Run the demo again to go on with it.")
+                    return
+                say(text, writing or text.startswith("!"), typed=True)
+            elif bout.fight.halt:
+                say("!resume", public=True)
+            elif writing:
+                say(f"/me {_POSES.get(bout.fight.locked[PLAYER].label, 'breaks for the gate.')}", public=True)
+            else:
+                say(random.choice(list(_POSES)), public=False)
+        file_transcripts(settings.data_dir, bout.fight.number, bout.venue.voice)
+        office.journals.mark_filed(bout.fight.number)
+        db.commit()
+    stem, published = settings.data_dir / bout.fight.id, bout.fight.published
+    print(
+        f"\nRead the log in {stem}.html. Check it with: gorbot verify {stem}.json --seal {published and published.seal}"
+    )
+
+
+def _show(nick: str, public: bool, text: str) -> None:
+    speaker = f"* {nick}" if text.startswith("/me ") else f"<{nick}>"
+    print(f"{CHANNEL if public else 'private':<7} {speaker} {text.removeprefix('/me ')}")

@@ -1,0 +1,49 @@
+"""From the config to what the transports and the mailer need, with the passwords fetched."""
+
+from gorbot import mail
+from gorbot.config.settings import Mail, Network, Secret
+from gorbot.transports.irc.server import Login, Server
+
+
+def irc_server(network: Network) -> Server:
+    def fetched(secret: Secret | None, key: str) -> str | None:
+        return secret.fetch(f"{network.name}: {key}") if secret else None
+
+    sasl, nickserv = network.sasl, network.nickserv
+    return Server(
+        name=network.name,
+        host=network.host,
+        port=network.port or (6697 if network.tls else 6667),
+        channels={name: fetched(network.room(name).key, f'rooms."{name}".key') for name in network.channels},
+        tls=network.tls,
+        ca_file=network.ca_file,
+        client_cert=network.client_cert,
+        nick=network.nick,
+        username=network.username,
+        realname=network.realname,
+        password=fetched(network.password, "password"),
+        sasl=Login(
+            sasl.account or network.nick,
+            fetched(sasl.password, "sasl.password") if sasl.mechanism == "plain" else None,
+        )
+        if sasl
+        else None,
+        nickserv=Login(nickserv.account or network.nick, fetched(nickserv.password, "nickserv.password"))
+        if nickserv
+        else None,
+        burst=network.flood.burst,
+        lines_per_second=network.flood.lines_per_second,
+        bytes_per_second=network.flood.bytes_per_second,
+    )
+
+
+def mail_server(settings: Mail) -> mail.Server:
+    return mail.Server(
+        host=settings.host,
+        port=settings.port or mail.PORTS[settings.security],
+        security=settings.security,
+        sender=settings.sender,
+        username=settings.username,
+        password=settings.password.fetch("mail.password") if settings.password else None,
+        ca_file=settings.ca_file,
+    )

@@ -1,0 +1,74 @@
+"""The running bot: every network, the clocks and the errands, on one event loop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from gorbot.config.library import Library
+from gorbot.config.settings import Settings
+from gorbot.proctor.endpoints import irc_server, mail_server
+from gorbot.proctor.errands import Errands
+from gorbot.proctor.office import Office
+from gorbot.proctor.reception import Reception
+from gorbot.store.database import open_database
+from gorbot.transports.irc.connection import stay_connected
+from gorbot.transports.irc.link import IrcLink
+
+TICK = 0.1  # seconds
+ERRAND_TICK = 0.3
+
+log = logging.getLogger(__name__)
+
+
+async def serve(settings: Settings, library: Library, ready: Callable[[], None] = lambda: None) -> bool:
+    """Run until told to stop (True), or until every network has failed for good (False)."""
+    loop = asyncio.get_running_loop()
+    servers = [irc_server(network) for network in settings.networks]
+    mailer = mail_server(settings.mail) if settings.mail else None
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels this task instead
+            loop.add_signal_handler(number, stop.set)
+    with open_database(settings.data_dir) as db:
+        ready()
+        office = Office(settings, library, db, loop.call_soon)
+        reception, errands = Reception(office), Errands(office, mailer)
+        links = [IrcLink(server, reception) for server in servers]
+        for link, network in zip(links, settings.networks, strict=True):
+            office.add_venue(link, network)
+
+        async def tick() -> bool:
+            office.tick()
+            return False
+
+        networks = asyncio.gather(*map(stay_connected, links), return_exceptions=True)
+        networks.add_done_callback(lambda _: stop.set())
+        jobs = ((tick, TICK), (errands.send_letter, ERRAND_TICK), (errands.file_fight, ERRAND_TICK))
+        chores = asyncio.gather(*(_repeat(job, pause) for job, pause in jobs), return_exceptions=True)
+        try:
+            await stop.wait()
+            return not networks.done()
+        finally:
+            chores.cancel()
+            office.timekeeper.heartbeat()
+            office.batch.commit()
+            for link in links:
+                link.probe()  # so that what was just sent is not said again at the next start
+            await asyncio.sleep(0 if networks.done() else 0.3)
+            networks.cancel()
+            await asyncio.gather(networks, chores, return_exceptions=True)
+            office.tick()
+            office.batch.commit()
+            log.info("Stopped. Every fight is saved.")
+
+
+async def _repeat(job: Callable[[], Awaitable[bool]], pause: float) -> None:
+    """Run a job for ever, pausing whenever it found nothing to do."""
+    while True:
+        try:
+            await asyncio.sleep(0 if await job() else pause)
+        except Exception:
+            log.exception("Error in a background job")
+            await asyncio.sleep(5)

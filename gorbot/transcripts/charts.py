@@ -1,0 +1,120 @@
+"""Where things go on the page's two kinds of chart: the score by round, and a map."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import cycle
+from math import ceil, floor, log10
+
+from gorbot.rules.model import Plot, Score
+
+Point = tuple[float, float]
+
+WIDTH = 480
+# Okabe and Ito's palette, with dashes besides, so that lines differ in print and to colour-blind readers.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
+_DASHES = ("none", "7 4", "2 3", "10 3 2 3")
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    colour: str
+    dash: str
+    points: Sequence[Point]
+
+    @property
+    def path(self) -> str:
+        return " ".join(f"{x:.1f},{y:.1f}" for x, y in self.points)
+
+
+@dataclass
+class Chart:
+    title: str
+    height: int
+    lines: list[Line] = field(default_factory=list)
+    shots: list[Line] = field(default_factory=list)
+    grid: list[tuple[float, float, float, float]] = field(default_factory=list)
+    labels: list[tuple[float, float, str, str]] = field(default_factory=list)  # x, y, anchor, text
+    caption: str = ""
+    width: int = WIDTH
+
+
+def _styled(paths: Sequence[tuple[str, Sequence[Point]]]) -> list[Line]:
+    return [
+        Line(label, colour, dash, points)
+        for (label, points), colour, dash in zip(paths, cycle(_COLOURS), cycle(_DASHES))
+    ]
+
+
+def _step(extent: float, most: int) -> int:
+    """A round number that divides the extent into at most so many parts."""
+    unit: int = 10 ** max(0, floor(log10(max(1, extent / most))))
+    return next(unit * factor for factor in (1, 2, 5, 10) if extent / (unit * factor) <= most)
+
+
+def score_chart(scores: Sequence[tuple[str, Sequence[Score]]]) -> Chart | None:
+    series: dict[str, list[tuple[int, int]]] = {}
+    for index, (_, listed) in enumerate(scores):
+        for score in listed:
+            if score.points is not None:
+                series.setdefault(score.label, []).append((index, max(0, score.points)))
+    if not series:
+        return None
+    chart = Chart("Score by round", 230, caption="Points left after each round.")
+    left, right, top, bottom = 36, WIDTH - 20, 12, 204
+    highest = max(1, *(points for line in series.values() for _, points in line))
+    step = _step(highest, 6)
+    highest = ceil(highest / step) * step
+
+    def place(index: int, points: int) -> Point:
+        return left + (right - left) * index / max(1, len(scores) - 1), bottom - (
+            bottom - top
+        ) * points / highest
+
+    for points in range(0, highest + 1, step):
+        y = place(0, points)[1]
+        chart.grid.append((left, y, right, y))
+        chart.labels.append((left - 8, y + 4, "end", str(points)))
+    for index in range(0, len(scores), _step(len(scores), 10)):
+        chart.labels.append((place(index, 0)[0], bottom + 20, "middle", scores[index][0]))
+    chart.lines = _styled([(label, [place(*point) for point in line]) for label, line in series.items()])
+    return chart
+
+
+def map_chart(plot: Plot) -> Chart:
+    """North is up, and a unit is as long one way as the other."""
+    points = [point for track in (*plot.tracks, *plot.shots) for point in track.points] or [(0, 0)]
+    easts, norths = [east for east, _ in points], [north for _, north in points]
+    extent = max(100, max(easts) - min(easts), max(norths) - min(norths)) * 1.15
+    middle = ((max(easts) + min(easts)) / 2, (max(norths) + min(norths)) / 2)
+    margin, step = 26, _step(extent, 8)
+    far, scale = WIDTH - margin, (WIDTH - 2 * margin) / extent
+
+    def place(east: float, north: float) -> Point:
+        return WIDTH / 2 + (east - middle[0]) * scale * (-1 if plot.mirrored else 1), WIDTH / 2 - (
+            north - middle[1]
+        ) * scale
+
+    def ruled(centre: float) -> range:
+        return range(ceil((centre - extent / 2) / step) * step, floor(centre + extent / 2) + 1, step)
+
+    chart = Chart(
+        plot.title,
+        WIDTH,
+        caption=f"A square is {step} {plot.unit}. Ring: the start. Disc: the last position. Arrow: a shot.",
+    )
+    chart.grid += [(x, margin, x, far) for x in (place(east, 0)[0] for east in ruled(middle[0]))]
+    chart.grid += [(margin, y, far, y) for y in (place(0, north)[1] for north in ruled(middle[1]))]
+    on_left, on_right = ("E", "W") if plot.mirrored else ("W", "E")
+    half = WIDTH / 2
+    chart.labels = [
+        (half, 16, "middle", "N"),
+        (half, WIDTH - 6, "middle", "S"),
+        (12, half, "middle", on_left),
+        (WIDTH - 12, half, "middle", on_right),
+    ]
+    chart.lines = _styled([(t.label, [place(*point) for point in t.points]) for t in plot.tracks if t.points])
+    chart.shots = [
+        Line(shot.label, "#a00000", "none", [place(*point) for point in shot.points]) for shot in plot.shots
+    ]
+    return chart

@@ -1,0 +1,29 @@
+"""The transcript as one web page, with no script and nothing to fetch."""
+
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from gorbot.chat.voice import Narrator
+from gorbot.transcripts.charts import map_chart, score_chart
+from gorbot.transcripts.record import Record
+from gorbot.transcripts.story import story_of
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.from_string((files("gorbot.transcripts") / "page.html.j2").read_text(encoding="utf-8"))
+
+
+def as_html(record: Record, voice: Narrator) -> str:
+    story = story_of(record, voice)
+    maps = [map_chart(plot) for plot in story.plots]
+    return _template().render(story=story, score=score_chart(story.scores), maps=maps, fight=record.fight.id)

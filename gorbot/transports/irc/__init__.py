@@ -1,0 +1,1 @@
+"""IRC: the connection, who is who on it, and the pace of what is sent."""

@@ -1,0 +1,45 @@
+"""How to reach one network, and why that can fail."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Login:
+    account: str
+    password: str | None = field(repr=False)  # None for SASL EXTERNAL
+
+
+@dataclass(frozen=True)
+class Server:
+    name: str
+    host: str
+    port: int
+    channels: Mapping[str, str | None] = field(repr=False)  # each with its key
+    tls: bool = True
+    ca_file: Path | None = None
+    client_cert: Path | None = None
+    nick: str = "Proctor"
+    username: str = "gorbot"
+    realname: str = "gorbot"
+    password: str | None = field(default=None, repr=False)
+    sasl: Login | None = None
+    nickserv: Login | None = None
+    burst: int = 4
+    lines_per_second: float = 0.5
+    bytes_per_second: int = 0
+
+
+class Failure(Exception):
+    """Why a connection could not be made or kept. Trying again will not mend one that is `fatal`."""
+
+    def __init__(
+        self,
+        cause: Literal["DNS", "connection", "TLS", "login", "ban", "nick"],
+        detail: str,
+        fatal: bool = False,
+    ) -> None:
+        super().__init__(f"{cause}: {detail}")
+        self.fatal = fatal
