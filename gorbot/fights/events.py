@@ -347,3 +347,7 @@ AnyEvent: TypeAlias = Annotated[
     | Standing,
     Field(discriminator="kind"),
 ]
+
+PRIVATE_KINDS = frozenset(
+    event.model_fields["kind"].default for event in Event.__subclasses__() if event.private
+)

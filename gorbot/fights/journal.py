@@ -34,14 +34,14 @@ def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()
 
 
-def link(previous: str, body_digest: str) -> str:
-    """Two steps, so that a private entry can be withheld and the chain still be followed by its digest."""
-    return digest(previous + body_digest)
+def link(previous: str, body_digest: str, private: bool) -> str:
+    """Two steps, so that the chain can be followed past a withheld entry; marked, so that no other can be withheld."""
+    return digest(previous + body_digest + "private" * private)
 
 
 def write_entry(n: int, at: int, event: AnyEvent, salt: str, previous: str) -> Entry:
     body = canonical({"n": n, "at": timestamp(at), "salt": salt, "event": event.model_dump(mode="json")})
-    return Entry(n, at, event, body, link(previous, digest(body)))
+    return Entry(n, at, event, body, link(previous, digest(body), event.private))
 
 
 def read_entry(body: str, entry_hash: str) -> Entry:

@@ -24,7 +24,10 @@ def character_of(office: Office, venue: Venue, user: User) -> Character:
             venue.name, person, user.nick, named=False, verified=bool(user.account)
         )
         office.characters.use(person, character.id)
-    elif not character.named and character.name != user.nick:
+    elif character.name != character.fighting_name(user.nick) and not (
+        character.died_in or office.records.outcomes(character.id)
+    ):
+        # Once it has a record, it stays filed under the name that earned it.
         office.characters.change(character.id, name=user.nick)
         return office.characters.get(character.id)
     return character

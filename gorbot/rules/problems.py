@@ -16,7 +16,9 @@ class FileProblem(Exception):
 def explain(file: str, error: ValidationError, model: type[BaseModel]) -> FileProblem:
     """Values are never quoted, since a config holds passwords."""
     lines = []
-    for problem in error.errors()[:MAX_PROBLEMS]:
+    # A list whose only item is wrong is also reported as too short, which would mislead.
+    problems = [problem for problem in error.errors() if problem["type"] != "too_short"] or error.errors()
+    for problem in problems[:MAX_PROBLEMS]:
         path = problem["loc"]
         key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
         if problem["type"] == "extra_forbidden":

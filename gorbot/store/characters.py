@@ -22,6 +22,9 @@ class Character:
     traits: Mapping[str, str]
     died_in: int | None
 
+    def fighting_name(self, nick: str) -> str:
+        return self.name if self.named else nick
+
 
 @dataclass(frozen=True)
 class Characters:

@@ -16,7 +16,6 @@ from gorbot.transcripts.document import KIND
 from gorbot.transcripts.replay import contradiction
 
 MAX_FILE = 64_000_000  # bytes; a duel is about 50,000
-_HEX = re.compile(r"[0-9a-f]{64}")
 
 
 class Unsound(Exception):
@@ -132,15 +131,11 @@ def _check_link(n: int, item: Any, previous: str) -> Entry | None:
         raise Unsound(f"entry {n} is missing or out of place")
     try:
         body = canonical({key: value for key, value in item.items() if key != "hash"})
-        body_digest = item.get("withheld") if "withheld" in item else digest(body)
-        if (
-            not isinstance(body_digest, str)
-            or not _HEX.fullmatch(body_digest)
-            or link(previous, body_digest) != item["hash"]
-        ):
+        private = "withheld" in item or item["event"]["kind"] in ev.PRIVATE_KINDS
+        if link(previous, item["withheld"] if "withheld" in item else digest(body), private) != item["hash"]:
             raise Unsound(f"entry {n} does not match its hash: it has been changed")
         return None if "withheld" in item else read_entry(body, item["hash"])
-    except (ValueError, TypeError, RecursionError, OverflowError):
+    except (ValueError, KeyError, TypeError, RecursionError, OverflowError):
         raise Unsound(f"entry {n} is malformed, or is from a newer gorbot") from None
 
 

@@ -158,7 +158,8 @@ class Scene:
 
     def restart(self, away=0):
         """Stop without warning, and start again so many milliseconds later."""
-        self.during(self.office.tick)
+        if not self.office.db.closed:
+            self.during(self.office.tick)
         self.close()
         self.now += away
         return self.during(self._start)

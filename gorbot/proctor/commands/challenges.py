@@ -52,7 +52,7 @@ def challenge(request: Request, kind: Kind) -> None:
     players: list[Player] = []
     for user in users:
         character = character_of(request.office, request.venue, user)
-        name = free_name(character.name, None, [player.name for player in players])
+        name = free_name(character.fighting_name(user.nick), None, [player.name for player in players])
         players.append(enrolment.seat(user, character, name, name))
     parties = {player.name: Party("fighter", person) for player, person in zip(players, people, strict=True)}
     by = free_name(request.user.nick, None, list(parties)) if running else players[0].name
@@ -107,9 +107,8 @@ def _spar(request: Request, typed: dict[str, str], kind: Kind) -> None:
         raise Refusal("spar.no_stakes")
     enrolment = Enrolment(request.office, request.venue, request.channel, pack.rules, agreement.terms)
     character = character_of(request.office, request.venue, request.user)
-    player = enrolment.equipped(
-        enrolment.seat(request.user, character, character.name, character.name), agreement.kit
-    )
+    own = character.fighting_name(request.user.nick)
+    player = enrolment.equipped(enrolment.seat(request.user, character, own, own), agreement.kit)
     name = free_name(request.venue.link.nick, None, [player.name])
     partner = enrolment.equipped(
         Player(name=name, side=name, npc=True), {pack.rules.npc_term: foe} if foe else {}

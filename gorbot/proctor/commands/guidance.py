@@ -1,12 +1,16 @@
 """Commands that only tell: help, moves, the score, the list of fights, the last exchange and the odds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from gorbot.chat.parsing import split_terms
 from gorbot.chat.telling import standing
 from gorbot.chat.terms import check_known
+from gorbot.fights.draft import run
+from gorbot.fights.events import Cause
 from gorbot.fights.matchups import exact_chances, matchup
-from gorbot.proctor.enrolling import character_of
+from gorbot.proctor.desk import Bout
+from gorbot.proctor.enrolling import Enrolment
 from gorbot.proctor.request import Command, Request
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.packs import Pack
@@ -18,7 +22,7 @@ MAX_LISTED = 8
 def help_command(commands: Sequence[Command]) -> Command:
     by_name = {name: command for command in commands for name in (command.name, *command.aliases)}
 
-    def run(request: Request) -> None:
+    def answer(request: Request) -> None:
         topic = squash(request.args)
         templates = request.office.library.catalogue.templates
         if topic in by_name:
@@ -34,7 +38,7 @@ def help_command(commands: Sequence[Command]) -> Command:
                 "help.unknown", topic=clip(request.args), options=suggest(topic, [*topics, *by_name])
             )
 
-    return Command("help", run, "help duel", ("commands",))
+    return Command("help", answer, "help duel", ("commands",))
 
 
 def _pack(request: Request, typed: str) -> Pack:
@@ -86,13 +90,15 @@ def odds(request: Request) -> None:
     request.take_id()
     named, typed = split_terms(request.args)
     if not named:
-        fight = request.any_fight().fight
-        if fight.game is None or fight.ended or len(fight.standing()) != 2:
+        bout = request.any_fight()
+        rules, names = bout.fight.rules, bout.fight.standing()
+        if bout.fight.ended or len(names) != 2 or bout.fight.arriving:
             raise Refusal("odds.usage")
-        rules, game, names = fight.rules, fight.game, fight.standing()
+        game = bout.fight.game or _as_it_would_open(request, bout)
     else:
         rules = _pack(request, typed.pop("rules", "")).rules
         check_known(typed, rules.terms)
+        named = f"{request.user.nick} vs {named}" if request.venue.link.user(named) else named
         game, names = matchup(rules, named, typed, lambda nick: _outfit(request, nick))
     first, second, draw = exact_chances(rules, game)
     drawn = note("odds.draw", chance=f"{float(draw):.1%}") if draw else ""
@@ -108,9 +114,21 @@ def odds(request: Request) -> None:
     )
 
 
-def _outfit(request: Request, nick: str) -> dict[str, str] | None:
-    user = request.venue.link.user(nick) if nick else request.user
-    return dict(character_of(request.office, request.venue, user).traits) if user else None
+def _as_it_would_open(request: Request, bout: Bout) -> object:
+    """Whoever has yet to accept is taken to bring what they usually do."""
+    fight = bout.fight
+    enrolment = Enrolment(request.office, request.venue, bout.channel, fight.rules, fight.terms)
+    players = {
+        name: p if p.kit is not None else enrolment.equipped(p, {}) for name, p in fight.players.items()
+    }
+    return run(replace(fight, players=players, seed=""), Cause(step="start", now=0))[0].state
+
+
+def _outfit(request: Request, nick: str) -> Mapping[str, str] | None:
+    user = request.venue.link.user(nick)
+    person = request.venue.identities.find(user) if user else None
+    character = request.office.characters.in_use(person) if person else None
+    return character.traits if character else {} if user else None
 
 
 COMMANDS = (

@@ -46,7 +46,7 @@ def enter(request: Request, ally: str, typed: Mapping[str, str]) -> None:
     check_known(typed, fight.rules.kit_terms)
     enrolment = Enrolment(request.office, request.venue, bout.channel, fight.rules, fight.terms)
     character = character_of(request.office, request.venue, request.user)
-    name = free_name(character.name, bout)
+    name = free_name(character.fighting_name(request.user.nick), bout)
     player = enrolment.equipped(
         enrolment.seat(request.user, character, name, _side(bout, ally) or name), typed
     )

@@ -93,9 +93,10 @@ async def _open(wire: Wire, link: IrcLink) -> None:
     except ssl.SSLCertVerificationError as error:
         detail = f"the certificate of {place} is not trusted ({error.verify_message}). For a private CA, set ca_file"
         raise Failure("TLS", detail, fatal=not link.has_worked) from None
-    except (ssl.SSLError, ConnectionResetError):
+    except (ssl.SSLError, ConnectionResetError, ConnectionAbortedError):
         raise Failure(
-            "TLS" if server.tls else "connection", f"{place} broke off the handshake. Check `port` and `tls`"
+            "TLS" if server.tls else "connection",
+            f"{place} did not finish the handshake. Check `port` and `tls`",
         ) from None
     except OSError as error:
         raise Failure(

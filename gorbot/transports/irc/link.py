@@ -55,7 +55,8 @@ class IrcLink:
         self.name = server.name
         self.server = server
         self.nick = server.nick
-        self.rooms = [Room(name, key) for name, key in server.channels.items()]
+        self._rooms = {name: Room(name, key) for name, key in server.channels.items()}
+        self.rooms = list(self._rooms.values())
         self.logins = 0
         self._listener = listener
         self._clock = clock
@@ -85,7 +86,7 @@ class IrcLink:
         return list(self._roster.by_session.values())
 
     def is_in(self, channel: str) -> bool:
-        return any(room.name == channel and room.standing is Standing.IN for room in self.rooms)
+        return channel in self._rooms and self._rooms[channel].standing is Standing.IN
 
     def is_member(self, user: User, channel: str) -> bool:
         return user.session in self._roster.channels.get(channel, ())
@@ -149,7 +150,7 @@ class IrcLink:
             return
         if self.silence() > DEAD_AFTER:
             raise Failure("connection", "the server has gone silent")
-        if self.silence() > PING_AFTER:
+        if self.silence() > PING_AFTER * (1 if self._sender.is_idle() else 2):
             self.probe()
         if self.nick != self.server.nick and now >= self._regain_at:
             self._regain_at = now + REGAIN_EVERY
@@ -216,7 +217,8 @@ class IrcLink:
         self._sender.command(f"WHO {room.name}" + f" %tcuhnfa,{_WHOX_TOKEN}" * extended)
 
     def _room(self, name: str) -> Room | None:
-        return next((room for room in self.rooms if self.fold(room.name) == self.fold(name)), None)
+        same = self._named(name)
+        return self._rooms.get(name) or next((room for room in self.rooms if same(room.name)), None)
 
     def _is_me(self, nick: str) -> bool:
         return self.fold(nick) == self.fold(self.nick)

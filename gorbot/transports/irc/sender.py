@@ -46,6 +46,9 @@ class Sender:
     def backlog(self) -> int:
         return len(self._queue)
 
+    def is_idle(self) -> bool:
+        return self._bucket.is_full()
+
     def send(self, message: Outgoing, width: int) -> None:
         texts = split_bytes(one_line(message.text), width)
         if not texts:

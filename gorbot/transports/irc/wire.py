@@ -17,6 +17,7 @@ from gorbot.transports.lines import one_line
 
 MAX_INCOMING = 8191 + 512  # bytes: tags, then the message
 MAX_OUTGOING = 510  # and CR LF
+HANDSHAKE_WITHIN = 10  # seconds
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +78,9 @@ class Wire(AioConnection):  # type: ignore[misc]
 
     async def open(self, server: Server, context: ssl.SSLContext | None) -> None:
         password = f":{server.password}" if server.password else None
-        factory = AioFactory(ssl=context, happy_eyeballs_delay=0.25)
+        factory = AioFactory(
+            ssl=context, happy_eyeballs_delay=0.25, ssl_handshake_timeout=context and HANDSHAKE_WITHIN
+        )
         await self.connect(
             server.host, server.port, server.nick, password, server.username, server.realname, factory
         )

@@ -1,0 +1,81 @@
+"""Things that must stay in step: code and catalogue, commands and help, schema and migrations."""
+
+import ast
+import itertools
+import re
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from gorbot.chat.catalogue import standard
+from gorbot.proctor.commands import COMMANDS
+from gorbot.store.database import SCHEMA, StoreProblem, open_database
+from gorbot.store.tables import metadata
+from tests.support.ircd import ROOT
+
+
+def _literal_keys(node):
+    if isinstance(node, ast.IfExp):
+        return _literal_keys(node.body) + _literal_keys(node.orelse)
+    return [node.value] if isinstance(node, ast.Constant) else []
+
+
+def test_every_message_in_the_code_is_worded_with_the_values_that_it_is_given():
+    calls = [
+        node
+        for path in (ROOT / "gorbot").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "id", "") in ("note", "Refusal", "Chatter")
+        and node.args
+    ]
+    assert len(calls) > 200
+    for call in calls:
+        given = {keyword.arg for keyword in call.keywords}
+        for key in _literal_keys(call.args[0]):
+            for template in standard().templates[standard().resolve(key)]:
+                used = {re.sub("_(their|them)$", "", name) for name in re.findall(r"\{(\w+)", template)}
+                assert None in given or used <= given | {"bot"}, key
+
+
+def test_each_pairing_of_moves_has_six_variants_or_more():
+    beats = {"cut": "thrust", "thrust": "parry", "parry": "cut"}
+    for first, second in itertools.chain(beats.items(), zip(beats, beats, strict=True)):
+        assert (
+            len(set(standard().templates[f"duel.{'blocked' if first == second else 'hit'}.{first}.{second}"]))
+            >= 6
+        )
+
+
+def test_no_wording_assumes_a_gender():
+    for key, variants in standard().templates.items():
+        assert key == "char.bad_pronouns" or not re.search(
+            r"\b(he|she|him|his|hers?|himself)\b", " ".join(variants), re.IGNORECASE
+        ), key
+
+
+@pytest.mark.parametrize("name", sorted({command.name for command in COMMANDS.values()}))
+def test_each_command_has_one_line_of_help_and_its_example_is_understood(scene, name):
+    assert len(scene.say("Marcus", f"!help {name}").only.encode()) <= 420
+    command = COMMANDS[name]
+    said = (scene.msg if command.where == "private" else scene.say)("Marcus", f"!{command.example}")
+    assert said
+    assert not re.search("Did you mean|Write it like this|no term|I don't know", said.text)
+
+
+def test_the_migrations_make_the_schema(tmp_path):
+    with open_database(tmp_path) as db:
+        context = MigrationContext.configure(db)
+        assert (context.get_current_revision(), compare_metadata(context, metadata)) == (SCHEMA, [])
+        assert [
+            db.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("journal_mode", "synchronous")
+        ] == ["wal", 2]
+
+
+def test_a_database_from_a_newer_gorbot_is_left_alone(tmp_path):
+    with open_database(tmp_path) as db:
+        db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+        db.commit()
+    with pytest.raises(StoreProblem, match="newer gorbot"), open_database(tmp_path):
+        pass

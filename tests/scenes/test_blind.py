@@ -1,0 +1,77 @@
+from hashlib import sha256
+
+import pytest
+
+
+def commit(scene, nick, text):
+    return scene.msg(nick, f"commit {sha256(text.encode()).hexdigest()}")
+
+
+@pytest.fixture
+def committed(scene):
+    scene.duel("poses=off blind=on")
+    commit(scene, "Marcus", "F1 R1 Marcus cut s3cret")
+    commit(scene, "Tarl", "F1 R1 Tarl stop thrust other")
+    return scene
+
+
+def test_commitments_are_posted_when_all_are_in_and_reveals_resolve_the_round(scene):
+    assert "commit HEX" in scene.duel("poses=off blind=on").channel[-1]
+    texts = {"Marcus": "F1 R1 Marcus cut s3cret", "Tarl": "F1 R1 tarl thrust é"}
+    assert commit(scene, "Marcus", texts["Marcus"]).channel == []
+    posted = commit(scene, "Tarl", texts["Tarl"]).channel[0]
+    assert all(f"{name} {sha256(text.encode()).hexdigest()}" in posted for name, text in texts.items())
+    assert scene.msg("Marcus", f"reveal {texts['Marcus']}").only == "[F1 R1] locked: cut to head"
+    assert scene.msg("Tarl", f'reveal "{texts["Tarl"]}"').tags == ["[F1 R1] Marcus 6 | Tarl 5"]
+    assert "last round's" in commit(scene, "Marcus", texts["Marcus"]).only
+
+
+def test_plain_moves_bad_hashes_changes_and_early_reveals_are_refused(scene):
+    scene.duel("blind=on")
+    assert "is blind" in scene.msg("Marcus", "cut").only
+    assert "64 digits" in scene.msg("Marcus", "commit abc").only
+    receipt = commit(scene, "Marcus", "F1 R1 Marcus cut x").only
+    assert scene.msg("Marcus", f"commit {receipt[-64:].upper()}  -").only == receipt
+    assert "cannot be changed" in commit(scene, "Marcus", "F1 R1 Marcus parry x").only
+    assert "Too early" in scene.msg("Marcus", "reveal F1 R1 Marcus cut x").only
+    assert not scene.fight().locked
+
+
+def test_a_false_reveal_can_be_retried(committed):
+    assert "does not hash" in committed.msg("Marcus", "reveal F1 R1 Marcus parry s3cret").only
+    committed.restart()
+    assert "locked: cut" in committed.msg("Marcus", "reveal F1 R1 Marcus cut s3cret").only
+
+
+def test_a_copied_commitment_cannot_be_revealed(scene):
+    scene.duel("blind=on")
+    for nick in ("Marcus", "Tarl"):
+        commit(scene, nick, "F1 R1 Marcus cut x")
+    assert "cannot count" in scene.msg("Tarl", "reveal F1 R1 Marcus cut x").only
+
+
+def test_a_withheld_reveal_is_a_hit_after_five_minutes(committed):
+    committed.msg("Tarl", "reveal F1 R1 Tarl stop thrust other")
+    assert not committed.wait("299s").tags
+    assert committed.wait("1s").tags == ["[F1 R1] Marcus 5 | Tarl 6"]
+
+
+def test_if_both_withhold_both_are_hit(committed):
+    assert committed.wait("5m").tags == ["[F1 R1] Marcus 5 | Tarl 5"]
+
+
+def test_a_newcomer_does_not_spoil_a_commitment_made_before_they_came(scene):
+    scene.duel("poses=off blind=on", command="brawl")
+    texts = {"Marcus": "F1 R1 Marcus cut a", "Tarl": "F1 R1 Tarl thrust b", "Vika": "F1 R1 Vika thrust c"}
+    commit(scene, "Marcus", texts["Marcus"])
+    scene.say("Vika", "!join Tarl")
+    commit(scene, "Tarl", texts["Tarl"])
+    commit(scene, "Vika", texts["Vika"])
+    said = scene.round(**{name: f"reveal {text}" for name, text in texts.items()})
+    assert said.tags == ["[F1 R1] Marcus 6 | Tarl 5 | Vika 5"]
+
+
+def test_the_sparring_partner_commits_too(scene):
+    scene.say("Marcus", "!spar poses=off blind=on")
+    assert "Proctor " in commit(scene, "Marcus", "F1 R1 Marcus cut x").tags[0]
+    assert scene.msg("Marcus", "reveal F1 R1 Marcus cut x").tags[0].startswith("[F1 R1] Marcus")

@@ -1,0 +1,141 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gorbot.proctor.commands import COMMANDS
+from gorbot.rules.matrix.ruleset import Matrix
+from gorbot.store.database import StoreProblem, open_database
+from tests.support.scene import Scene
+
+
+@pytest.mark.logs_errors
+def test_a_locked_database_gives_no_receipt_and_play_goes_on_once_it_clears(scene):
+    scene.duel("poses=off clock=1m")
+    scene.msg("Marcus", "cut")
+    scene.office.db.exec_driver_sql("PRAGMA busy_timeout=0")
+    with closing(sqlite3.connect(scene.folder / "logs" / "gorbot.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert "NOT taken" in scene.msg("Tarl", "parry").only
+        assert "NOT taken" in scene.say("Vika", "!spar").only
+        assert scene.wait("3m") == []
+    assert not [tag for tag in scene.wait("2s").tags if "R1" in tag]  # nobody is late for the bot's trouble
+    assert scene.msg("Tarl", "thrust").tags == ["[F1 R1] Marcus 6 | Tarl 5"]
+    assert scene.say("Vika", "!spar").tags == ["[F2 R0] Vika 6 | Proctor 6"]
+
+
+@pytest.mark.logs_errors
+def test_a_full_disk_gives_no_receipt_and_loses_nothing(scene):
+    scene.duel()
+    scene.office.db.exec_driver_sql("PRAGMA max_page_count=1")
+    while "NOT taken" not in (said := scene.round(Marcus="cut", Tarl="cut")).text:
+        assert said.tags
+    on_disk = scene.fight()
+    assert on_disk == scene.office.desk.bouts[1].fight
+    scene.office.db.exec_driver_sql("PRAGMA max_page_count=1000000")
+    assert scene.round(Marcus="cut", Tarl="cut").tags == [f"[F1 R{on_disk.round}] Marcus 6 | Tarl 6"]
+
+
+def test_nothing_is_said_until_it_is_on_disk(scene):
+    scene.duel()
+    before = len(scene.everything)
+    scene.link.hear("Marcus", None, "cut")
+    assert len(scene.everything) == before
+    scene.close()  # the crash comes before the commit
+    assert scene.restart().to("Marcus") == []
+    assert not scene.fight().locked
+
+
+def test_a_result_that_was_never_sent_goes_out_after_a_restart_and_resolves_once(scene):
+    scene.duel()
+    scene.msg("Marcus", "cut")
+    scene.link.send = lambda line: None
+    scene.msg("Tarl", "thrust")
+    said = scene.restart()
+    assert said.to("Tarl") == ["[F1 R1] locked: stop thrust"]
+    assert set(said.tags) == {"[F1 R1] Marcus 6 | Tarl 5"}
+    assert scene.restart().only.startswith("I am back")
+
+
+@pytest.mark.logs_errors
+def test_an_error_in_one_fight_leaves_the_rest_running(scene, monkeypatch):
+    scene.duel("poses=off clock=1m")
+    scene.say("Vika", "!spar poses=off")
+    resolve = Matrix.resolve
+    monkeypatch.setattr(
+        Matrix,
+        "resolve",
+        lambda self, state, *rest: resolve(self, state if state.fighters[0].name == "Vika" else None, *rest),
+    )
+    assert "went wrong" in scene.round(Marcus="cut", Tarl="thrust").to("Tarl")[0]
+    scene.wait("2m")
+    assert scene.msg("Vika", "cut").tags[0].startswith("[F2 R1]")
+
+
+def test_a_second_bot_on_the_same_database_is_refused(scene):
+    with pytest.raises(StoreProblem, match="Another gorbot"), open_database(scene.settings.data_dir):
+        pass
+
+
+def test_spam_is_cut_off_after_one_warning_but_a_move_still_counts(stage):
+    scene = stage(network={"flood": {"commands_per_minute": 5}})
+    scene.duel()
+    answers = [line for _ in range(50) for line in scene.msg("Marcus", "help").to("Marcus")]
+    assert len(answers) == 5  # the challenge took one of the five, and then comes the warning
+    assert "more than I can answer" in answers[-1]
+    assert "locked" in scene.msg("Marcus", "cut").only
+    assert scene.round(Marcus="cut") == []
+    scene.wait("1m")
+    assert scene.msg("Marcus", "help")
+
+
+def test_an_exchange_with_another_bot_dies_out(stage):
+    scene = stage(network={"flood": {}})
+    for count in range(100):
+        if not scene.msg("OtherBot", "Sorry, that is not a command that I know."):
+            assert count < 12
+            return
+        scene.wait("2s")
+    pytest.fail("the bots are still talking")
+
+
+_PLAIN = "Marcus Tarl Vika F1 F2 r1 cut at left archers +1 5m me here new for bot (1) [row 99] half parry 5/3"
+_TERMS = "as=kur army=2 blind=on clock=1s poses=off caller=Vika stakes=death rules=tirikelu rules=heroic"
+_HOSTILE = [
+    "=",
+    '"',
+    "{bot}",
+    "%s",
+    "\r\nQUIT",
+    "\x01",
+    "\x03",
+    "²",
+    "9" * 30,
+    "'; DROP TABLE fights;--",
+    "[F1 over]",
+]
+_WORDS = [*COMMANDS, *_PLAIN.split(), *_TERMS.split(), *_HOSTILE]
+_LINES = st.tuples(
+    st.sampled_from(("Marcus", "Tarl", "Vika", "Op")),
+    st.booleans(),
+    st.sampled_from(("", *(f"!{name} " for name in COMMANDS))),
+    st.lists(st.sampled_from(_WORDS) | st.text(max_size=8), max_size=4).map(" ".join),
+)
+
+
+@settings(max_examples=120)
+@given(st.sampled_from(("duel", "brawl", "battle", "naval")), st.lists(_LINES, min_size=15, max_size=40))
+def test_no_line_crashes_the_bot_injects_a_line_or_spoils_a_journal(tmp_path_factory, kind, lines):
+    scene = Scene(tmp_path_factory.mktemp("fuzz"))
+    scene.duel(command=kind)
+    for nick, private, command, rest in lines:
+        said = (scene.msg if private else scene.say)(nick, command + rest)
+        said += scene.wait("1s")
+        assert "went wrong" not in said.text, (nick, command + rest)
+        assert not any(set(text) & set("\r\n\0\x01") for _, text in said)
+        assert "[F1 over]" not in said.text or scene.fight().ended
+    for number in range(1, scene.office.journals.last_number() + 1):
+        scene.verify(number)
+    scene.close()

@@ -1,0 +1,248 @@
+import asyncio
+import re
+
+import pytest
+
+from gorbot import mail
+from gorbot.proctor.endpoints import mail_server
+from gorbot.proctor.errands import Errands
+from gorbot.transcripts.verify import verify
+from tests.support.ircd import free_port
+from tests.support.smtp import MailServer
+
+
+@pytest.fixture
+def post():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture
+def scene(stage, post):
+    return stage(mail=post.config)
+
+
+def deliver(scene):
+    """Try every letter that is due, and give what the bot says of it."""
+
+    async def run():
+        errands = Errands(scene.office, mail_server(scene.settings.mail))
+        while await errands.send_letter():
+            pass
+
+    return scene.during(lambda: asyncio.run(run()))
+
+
+def code_for(scene, post, nick):
+    scene.msg(nick, f"email <{nick.lower()}@Example.NET>")
+    deliver(scene)
+    return re.search(r"confirm (\d{6})", post.letters.pop().get_content())[1]
+
+
+def confirm(scene, post, *nicks):
+    for nick in nicks:
+        assert "Confirmed" in scene.msg(nick, f"confirm {code_for(scene, post, nick)}").only
+
+
+def finish(scene, terms=""):
+    scene.duel(f"poses=off {terms}")
+    scene.round(Marcus="cut", Tarl="thrust")
+    scene.say("Tarl", "!yield")
+
+
+def recipients(scene, post):
+    deliver(scene)
+    letters, post.letters[:] = list(post.letters), []
+    return sorted(address.partition("@")[0] for letter in letters for address in letter.recipients)
+
+
+def test_only_a_confirmed_address_gets_a_log_and_only_a_party_may_ask(scene, post):
+    finish(scene)
+    code = code_for(scene, post, "Tarl")
+    assert "confirmed address" in scene.msg("Tarl", "log F1").only
+    scene.msg("Tarl", f"confirm {code[:3]} {code[3:]}")
+    confirm(scene, post, "Vika", "Op")
+    assert "Only the fighters and proctors" in scene.msg("Vika", "log F1").only
+    scene.msg("Op", "log F1")
+    assert recipients(scene, post) == ["op"]
+    scene.msg("Tarl", "log")
+    deliver(scene)
+    (letter,) = post.letters
+    assert (letter.recipients, letter["Subject"]) == (["tarl@example.net"], "F1: Marcus v Tarl")
+    assert verify(next(letter.iter_attachments()).get_payload(decode=True).decode()).fight.ended.winners == (
+        "Marcus",
+    )
+
+
+def test_the_confirmation_letter_is_fixed(scene, post):
+    for nick in ("Tarl", "Buy_cheap_paga"):
+        scene.msg(nick, "email stranger@example.net")
+    deliver(scene)
+    assert (
+        len({re.sub(r"\d{6}", "", letter["Subject"] + letter.get_content()) for letter in post.letters}) == 1
+    )
+
+
+def test_a_code_expires_and_tries_are_limited(scene, post):
+    code = code_for(scene, post, "Tarl")
+    scene.wait("61m")
+    assert "expired" in scene.msg("Tarl", f"confirm {code}").only
+    code = code_for(scene, post, "Tarl")
+    assert "No code" in scene.msg("Vika", f"confirm {code}").only
+    for _ in range(5):
+        scene.msg("Tarl", f"confirm {(int(code) + 1) % 10**6:06}")
+    assert "too many tries" in scene.msg("Tarl", f"confirm {code}").only
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["nobody", "a@b", "a@example.net, b@example.net", "a@example.net\r\nBcc: b@example.net", "a b@example.net",
+     "a%b@example.net", "=?utf-8?q?x?=@example.net", "x" * 300 + "@example.net"],
+)  # fmt: skip
+def test_an_address_that_is_not_one_plain_address_is_refused(scene, post, typed):
+    assert "one plain address" in scene.msg("Tarl", f"email {typed}").only
+    assert recipients(scene, post) == []
+
+
+def test_an_address_typed_in_the_channel_is_not_taken(scene, post):
+    assert scene.say("Tarl", "!email tarl@example.net").channel == []
+    assert recipients(scene, post) == []
+
+
+def test_letters_are_limited_by_person_by_address_and_overall(stage, post):
+    scene = stage(mail=post.config | {"limits": {"overall": 60}})
+    assert ["mailing" in scene.msg("Tarl", f"email t{n}@example.net").only for n in range(13)] == [
+        True
+    ] * 12 + [False]
+    assert ["mailing" in scene.msg(f"U{n}", f"email v.ictim+{n}@example.net").only for n in range(13)] == [
+        True
+    ] * 12 + [False]
+    assert sum("mailing" in scene.msg(f"U{n}", f"email u{n}@example.net").only for n in range(13)) == 6
+    scene.wait("1h")
+    assert "mailing" in scene.msg("Tarl", "email t@example.net").only
+
+
+@pytest.mark.parametrize(
+    ("stakes", "mailed"), [("honor", []), ("capture", ["marcus", "tarl"]), ("death", ["marcus", "tarl"])]
+)
+def test_high_stakes_logs_go_out_unasked(scene, post, stakes, mailed):
+    confirm(scene, post, "Marcus", "Tarl", "Vika")
+    finish(scene, f"stakes={stakes}")
+    assert recipients(scene, post) == mailed
+
+
+def test_a_dispute_is_sealed_mailed_and_ruled_on_by_a_proctor_who_did_not_fight(scene, post):
+    confirm(scene, post, "Marcus", "Tarl")
+    finish(scene)
+    assert "Only the fighters" in scene.msg("Vika", "dispute F1 boo").only
+    assert "Give a reason" in scene.msg("Tarl", "dispute F1").only
+    said = scene.msg("Tarl", "dispute F1 my cat typed that")
+    assert "my cat typed that" in said.to("Op")[0]
+    assert recipients(scene, post) == ["marcus", "tarl"]
+    assert "on record" in scene.msg("Tarl", "dispute F1 again").only
+    assert "their own fight" in scene.say("Marcus", "!uphold F1 I won").only
+    assert scene.say("Op", "!uphold F1 cats count").tags == ["[F1 over] Marcus wins"]
+    scene.msg("Tarl", "dispute F1 it was a kitten")
+    assert scene.msg("Op", "void F1 kittens do not").tags == ["[F1 over] void"]
+    seals = re.findall(r"over\] .* seal (\w+)", scene.everything.text)
+    assert len({scene.verify(seal=seal).pinned for seal in seals}) == 5
+    assert "no fights on record" in scene.say("Marcus", "!record").only
+
+
+def test_a_letter_outlasts_a_server_that_is_down_and_a_restart(stage):
+    port = free_port()
+    scene = stage(mail=MailServer(port=port).config)
+    scene.msg("Tarl", "email tarl@example.net")
+    assert deliver(scene) == []
+    scene.restart(away=10_000)
+    with MailServer(port=port) as post:
+        post.refusal = "451 try later"
+        assert deliver(scene) == []
+        post.refusal = None
+        assert recipients(scene, post) == []  # not due again yet
+        scene.wait("10s")
+        assert recipients(scene, post) == ["tarl"]
+
+
+def test_the_requester_is_told_of_a_permanent_failure(scene, post):
+    confirm(scene, post, "Tarl")
+    finish(scene)
+    post.refusal = "550 no such user"
+    scene.msg("Tarl", "log")
+    assert "could not mail you the log of F1" in deliver(scene).to("Tarl")[0]
+    assert scene.office.postroom.letters.waiting() == 0
+
+
+def test_a_slow_server_holds_up_no_fight(scene, post):
+    async def play_while_mailing():
+        sending = asyncio.create_task(Errands(scene.office, mail_server(scene.settings.mail)).send_letter())
+        await asyncio.sleep(0)
+        scene.duel()
+        assert scene.round(Marcus="cut", Tarl="thrust").tags
+        assert not sending.done()
+        post.stalled.clear()
+        await sending
+
+    post.stalled.set()
+    scene.msg("Vika", "email vika@example.net")
+    asyncio.run(play_while_mailing())
+    assert len(post.letters) == 1
+
+
+def test_a_server_that_never_answers_is_a_temporary_failure(post):
+    post.stalled.set()
+    with pytest.raises(mail.MailProblem) as problem:
+        mail.deliver(mail.Server(**post.config, timeout=0.1), mail.Letter("a@example.net", "s", "b"))
+    assert not problem.value.permanent
+
+
+@pytest.mark.parametrize("security", ["starttls", "tls"])
+@pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
+def test_encryption_login_and_certificates(security, tmp_path):
+    letter = mail.Letter("a@example.net", "Zoë\r\nBcc: b@example.net", "für")
+    with MailServer(security, tmp_path, login=("bot", "pass")) as post:
+        mail.deliver(mail.Server(**post.config), letter)
+        for change, cause in (({"password": "wrong"}, "login"), ({"ca_file": None}, "not trusted")):
+            with pytest.raises(mail.MailProblem, match=cause):
+                mail.deliver(mail.Server(**post.config | change), letter)
+    (received,) = post.letters
+    assert (received.recipients, received["Bcc"], received.get_content().strip()) == (
+        ["a@example.net"],
+        None,
+        "für",
+    )
+
+
+def test_starttls_never_falls_back_to_plain_text(post):
+    with pytest.raises(mail.MailProblem, match="STARTTLS"):
+        mail.deliver(
+            mail.Server(**post.config | {"security": "starttls"}), mail.Letter("a@example.net", "s", "b")
+        )
+    assert not post.letters
+
+
+def test_with_no_mail_the_bot_says_so_and_gives_a_paged_digest(stage):
+    scene = stage()
+    scene.duel()
+    for _ in range(30):
+        scene.round(Marcus="cut", Tarl="cut")
+    assert "no mail set up" in scene.msg("Tarl", "email tarl@example.net").only
+    assert "log F1 here" in scene.msg("Tarl", "log").only
+    first = scene.msg("Tarl", "log F1 here").to("Tarl")
+    assert (len(first), first[-1]) == (4, "Page 1 of 4. Next: log F1 here 2")
+    pages = [scene.msg("Tarl", f"log here {page}").text for page in range(1, 5)]
+    assert re.findall(r"R(\d+):", " ".join(pages)) == [str(n) for n in range(31)]
+
+
+def test_forget_me_erases_the_address_and_the_links_but_not_the_journal(scene, post):
+    scene.log_in("Tarl", "cabot-of-bristol")
+    confirm(scene, post, "Tarl")
+    finish(scene)
+    scene.msg("Tarl", "log")
+    journal = scene.entries()
+    assert "send: forget me" in scene.msg("Tarl", "forget it").only
+    assert "Done" in scene.msg("Tarl", "forget me").only
+    stored = b"".join(path.read_bytes() for path in (scene.folder / "logs").iterdir())
+    assert not re.search(rb"tarl@|cabot-of-bristol", stored)
+    assert (scene.entries(), recipients(scene, post)) == (journal, [])
+    assert "Only the fighters" in scene.msg("Tarl", "log F1 here").only

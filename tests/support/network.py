@@ -1,0 +1,102 @@
+"""An IrcLink with no socket: the test plays the server, line by line, and moves the clock."""
+
+from gorbot.transports.irc.link import IrcLink
+from gorbot.transports.irc.server import Server
+from gorbot.transports.irc.wire import Wire
+
+WALL = 1_800_000_000  # 2027-01-15T08:00:00Z
+
+
+class Recorder:
+    def __init__(self):
+        self.events = []
+
+    def __getattr__(self, name):
+        return lambda link, *details: self.events.append((name, *details))
+
+    def of(self, name):
+        return [event[1] for event in self.events if event[0] == name]
+
+
+class Network:
+    """Bytes go through the real Wire, both ways."""
+
+    def __init__(self, listener=None, **server):
+        self.now = 0.0
+        self.sent = []  # (time, line)
+        self.listener = listener or Recorder()
+        self.server = Server(
+            **{"name": "test", "host": "", "port": 0, "channels": {"#arena": None}, "lines_per_second": 0}
+            | server
+        )
+        self.link = IrcLink(self.server, self.listener, lambda: self.now, lambda: WALL + self.now)
+        self.answers_pings = True
+        self._read = 0
+        self._pongs = []
+
+    def connect(self):
+        def receive(message):
+            try:
+                self.link.receive(message)
+            except Exception as error:  # the Wire would log it and go on
+                self._errors.append(error)
+
+        self._errors = []
+        self.wire = Wire(receive, self)
+        self.wire.transport = self
+        self.link.connected(self.wire.send_raw)
+        return self
+
+    # As the Wire's loop and transport
+    def call_soon(self, write):
+        self._flush = write
+
+    def is_closing(self):
+        return False
+
+    def write(self, data):
+        lines = data.decode().split("\r\n")[:-1]
+        self.sent += [(self.now, line) for line in lines]
+        self._pongs += [line[5:] for line in lines if line.startswith("PING") and self.answers_pings]
+
+    def _flush(self):
+        """Replaced by call_soon, once there is something to write."""
+
+    def feed(self, *lines):
+        """Give the link these lines, and return what it has sent since last asked."""
+        for line in lines:
+            self.wire.process_data(line if isinstance(line, bytes) else line.encode() + b"\r\n")
+            if self._errors:
+                raise self._errors.pop()
+        self._flush()
+        new, self._read = self.sent[self._read :], len(self.sent)
+        return [line for _, line in new]
+
+    def wait(self, seconds, each_step=lambda: None):
+        sent, end = self.feed(), self.now + seconds
+        while self.now < end - 1e-6:
+            self.now = round(self.now + 0.1, 6)
+            pongs, self._pongs = self._pongs, []
+            sent += self.feed(*(f":irc PONG irc {token}" for token in pongs))
+            self.link.tick()
+            each_step()
+            sent += self.feed()
+        return sent
+
+    def log_on(self, caps="", features="", members=("Marcus", "Tarl")):
+        self.connect().feed(f":irc CAP * LS :{caps}", *([f":irc CAP * ACK :{caps}"] if caps else []))
+        self.feed(
+            ":irc 001 Proctor :hi",
+            f":irc 005 Proctor {features or 'CASEMAPPING=ascii'} :are supported",
+            ":irc 376 Proctor :end",
+        )
+        self.enter(members)
+        return self
+
+    def enter(self, members=("Marcus", "Tarl")):
+        who = [f":irc 352 Proctor #arena {nick.lower()} host irc {nick} H :0 x" for nick in members]
+        return self.feed(":Proctor!bot@host JOIN #arena", *who, ":irc 315 Proctor #arena :end")
+
+    @property
+    def heard(self):
+        return [message.text for message in self.listener.of("heard")]
