@@ -1,9 +1,11 @@
 """Sopel and Limnoria from PyPI, each with nothing but an echo command and its own throttles off."""
 
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 from tests.support.ircd import process
 
@@ -55,7 +57,17 @@ _LIMNORIA = {
 
 def install(folder):
     """Returns the versions that were installed."""
-    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+    python = sys.executable
+    if os.geteuid() == 0 and Path(sys.base_prefix).is_relative_to(Path.home()):
+        # The peers get the same build of Python as gorbot, in a place that `nobody` can reach.
+        shutil.copytree(
+            sys.base_prefix,
+            folder / "python",
+            symlinks=True,
+            ignore=shutil.ignore_patterns("site-packages", "test"),
+        )
+        python = folder / "python/bin/python3"
+    subprocess.run([python, "-m", "venv", folder / "venv"], check=True)
     pip = [folder / "venv/bin/pip", "--disable-pip-version-check"]
     subprocess.run([*pip, "install", "--quiet", *PACKAGES], check=True, stderr=subprocess.DEVNULL)
     listed = subprocess.run([*pip, "freeze"], check=True, capture_output=True, text=True).stdout.split()
@@ -76,6 +88,9 @@ def running(name, folder, port):
         command = [folder / "venv/bin/limnoria"]
     (home / "bot.cfg").write_text(config.format(port=port, folder=home))
     with process(
-        [*command, home / "bot.cfg"], unprivileged=True, cwd=home, env={"HOME": str(home), "LANG": "C.UTF-8"}
+        [*command, home / "bot.cfg"],
+        unprivileged=True,
+        cwd=home,
+        env={"HOME": str(home), "LANG": "C.UTF-8", "LD_LIBRARY_PATH": str(folder / "python/lib")},
     ):
         yield
