@@ -1,0 +1,1 @@
+"""Naval combat: timed, numbered posts, with the bot keeping the chart and a person judging realism."""

@@ -1,0 +1,233 @@
+"""Sea fights on the common life cycle."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from gorbot.rules.matrix.ruleset import Matrix
+from gorbot.rules.model import (
+    Data,
+    Declaration,
+    Due,
+    Ending,
+    Entrant,
+    Fate,
+    Lapse,
+    Listing,
+    Mode,
+    Moment,
+    Order,
+    Plot,
+    Reading,
+    Score,
+    Setup,
+    Stakes,
+    Turn,
+    as_journalled,
+)
+from gorbot.rules.names import Names
+from gorbot.rules.naval import boarding, compass, engagements, fleet, judging, logbook, posts, turns, views
+from gorbot.rules.naval.armament import tallied
+from gorbot.rules.naval.state import Deed, Engagement, Player, Post, Sea, Waters
+from gorbot.rules.naval.tables import MAX_RANGE, NavalTables
+from gorbot.rules.naval.verbs import VERBS, read_command
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.ruleset import Ruleset
+from gorbot.rules.text import MINUTE, switch, whole_number, words
+
+
+class Naval(Ruleset[NavalTables, Sea]):
+    logic = "naval"
+    tables_type = NavalTables
+    state_type = Sea
+    kinds = ("naval",)
+    terms = ("range", "mirror")
+    kit_terms = ("ship", "weapons", "name", "from", "heading", "wind", "as", "weapon")
+    npc_term = "ship"
+    verbs = VERBS
+    can_play_itself = False
+    default_clock = 10 * MINUTE
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        return Matrix(self.tables.boarding)
+
+    def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
+        if stakes == "death":
+            raise Refusal("naval.no_death")
+        yards = typed.get("range", str(self.tables.default_range)).lower().replace(",", "")
+        for unit in ("yards", "yds", "yd", "y"):
+            yards = yards.removesuffix(unit)
+        mirrored = switch("mirror", typed.get("mirror", "off"))
+        return {"range": whole_number("range", yards, 1, MAX_RANGE)} | ({"mirror": "on"} if mirrored else {})
+
+    def enlist(self, terms: Data, declared: Declaration) -> Data:
+        return fleet.fit_out(self.tables, self.matrix, declared)
+
+    def describe(self, entrant: Entrant) -> Note:
+        return fleet.describe(self.tables, entrant)
+
+    def start(self, setup: Setup, moment: Moment) -> Turn[Sea]:
+        first, second = setup.entrants
+        sea = Sea(
+            players=(),
+            base=Waters(ships=()),
+            waters=Waters(ships=()),
+            engagements=(Engagement(turn=first.name, other=second.name),),
+            clock=setup.clock,
+            range=setup.terms["range"],
+            mirrored="mirror" in setup.terms,
+        )
+        if "from" in second.kit and "from" not in first.kit:
+            opposite = compass.point_of(compass.turned(compass.DIRECTIONS[second.kit["from"]], 180))
+            first = first.model_copy(update={"kit": first.kit | {"from": opposite}})
+        sea = fleet.launch(sea, first, (0, 0))
+        sea = fleet.place(sea, second, (0, 0), compass.DIRECTIONS[first.kit.get("from", "south")])
+        opening = note(
+            "naval.opening",
+            name=first.name,
+            other=second.name,
+            yards=sea.range,
+            bearing=first.kit.get("from", "south"),
+        )
+        return Turn(sea, [opening], mark="R0")
+
+    def awaited(self, state: Sea) -> Sequence[Due]:
+        dues = [replace(due, announce=False) for b in state.brawls for due in self.matrix.awaited(b.melee)]
+        for ship in state.waters.afloat():
+            if owed := engagements.owed(state, ship.captain):
+                dues.append(Due(ship.captain, Mode.POST, note("naval.prompt", names=owed[:8])))
+        return dues
+
+    def read(self, state: Sea, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+        if brawl := boarding.brawl_of(state, name):
+            return boarding.read_move(self.matrix, brawl, name, text, names, held)
+        post = posts.read_post(self.tables, state, name, text, names)
+        return Reading({"do": "post", "post": as_journalled(post)}, " ".join(words(text)[:8]))
+
+    def starts_post(self, state: Sea, name: str, so_far: str, line: str) -> bool:
+        return posts.starts_another(state, name, so_far, line)
+
+    def command(
+        self, state: Sea, verb: str, name: str, text: str, names: Names, now: int
+    ) -> Order | Sequence[Note]:
+        return read_command(self.tables, state, verb, name, text, names, now)
+
+    def act(self, state: Sea, name: str, order: Order | None, moment: Moment) -> Turn[Sea]:
+        assert order is not None  # posts are timed by `ring`
+        return self._settled(state, self._act(state.but(judged=False), name, order, moment.now), moment)
+
+    def _act(self, sea: Sea, name: str, order: Order, now: int) -> Turn[Sea]:
+        tables = self.tables
+        match order["do"]:
+            case "post":
+                return turns.take_post(tables, sea, Post.model_validate(order["post"]), now)
+            case "attack" if order["to"]:
+                return Turn(*engagements.mark(tables, sea, name, order["to"], now))
+            case "attack":
+                marking = sea.with_player(sea.player(name).but(marking=True))
+                return Turn(marking, aside=[note("naval.attack.next")])
+            case "set":
+                deed = Deed.model_validate(order["deed"])
+                key = f"naval.set.{deed.verb}" + ("" if deed.what or deed.weapons else "_none")
+                told = note(key, name=name, way=deed.what, drift=deed.amount, weapons=tallied(deed.weapons))
+                return Turn(logbook.record(tables, sea, name, deed), [told])
+            case "boarded":
+                return Turn(logbook.record(tables, sea, name, Deed(verb="boarded"), order["by"]))
+            case "verdict":
+                return judging.give_verdict(tables, sea, name, order["findings"], order["reasons"])
+        ruled = judging.rule(tables, sea, name, order)
+        moved = [s.at for s in sea.waters.ships] != [s.at for s in ruled.state.waters.ships]
+        return replace(ruled, beats=[*ruled.beats, *[views.chart(tables, ruled.state.waters)] * moved])
+
+    def _settled(self, before: Sea, turn: Turn[Sea], moment: Moment, told: str = "") -> Turn[Sea]:
+        """Follow a change through to the brawls and the clocks. The fate of `told` is announced already."""
+        news = [
+            note(f"naval.fate.{ship.fate or 'back'}", name=ship.captain)
+            for old, ship in zip(before.waters.ships, turn.state.waters.ships, strict=True)
+            if ship.fate != old.fate and ship.captain != told and not turn.state.judged
+        ]
+        sea, brawling = boarding.settle(self.tables, self.matrix, turn.state, moment)
+        sea = engagements.tidied(sea, moment.now)
+        was_due = {due.name for due in self.awaited(before) if due.mode is Mode.POST}
+        waking = [d.name for d in self.awaited(sea) if d.mode is Mode.POST and d.name not in was_due]
+        changed = (len(sea.brawls), self.fates(sea)) != (len(before.brawls), self.fates(before))
+        if waking and changed and sea.decided is None:
+            brawling.append(note("naval.goes_on", names=waking[:8]))
+        return replace(turn, state=sea, beats=[*turn.beats, *news, *brawling])
+
+    def resolve(
+        self, state: Sea, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[Sea]:
+        turn = boarding.play_round(self.matrix, state.but(tally=(), judged=False), orders, lapses, moment)
+        return self._settled(state, turn, moment)
+
+    def admit(self, state: Sea, entrant: Entrant, moment: Moment) -> Turn[Sea]:
+        if captain := entrant.kit.get("aboard"):
+            if state.waters.ship(captain).fate or state.waters.is_boarding(captain):
+                raise Refusal("naval.aboard.closed", name=captain)
+            passenger = Player(name=entrant.name, aboard=captain, kit=entrant.kit["person"])
+            return Turn(state.but(players=(*state.players, passenger)))
+        enemy = next(ship for ship in state.waters.afloat() if ship.side != entrant.side)
+        sea = fleet.launch(state, entrant, enemy.at)
+        bearing = compass.point_of(
+            compass.toward(enemy.at, sea.waters.ship(entrant.name).at) or compass.NORTH
+        )
+        told = note("naval.arrives", name=entrant.name, other=enemy.captain, yards=sea.range, bearing=bearing)
+        return Turn(sea, [told])
+
+    def remove(self, state: Sea, name: str, fate: Fate, moment: Moment) -> Turn[Sea]:
+        sea, player = state.but(judged=False), state.player(name)
+        if player.aboard == name:
+            sea = logbook.record(self.tables, sea, name, Deed(verb="out", what=fate))
+        elif brawl := boarding.brawl_of(sea, name):
+            sea = boarding.with_brawl(
+                sea, brawl.but(melee=self.matrix.remove(brawl.melee, name, fate, moment).state)
+            )
+        return self._settled(state, Turn(sea.with_player(player.but(fate=fate))), moment, told=name)
+
+    def adjust(self, state: Sea, label: str, amount: int, moment: Moment) -> Turn[Sea]:
+        brawl = boarding.brawl_of(state, label)
+        if brawl is None:
+            raise Refusal("naval.no_points")
+        melee = self.matrix.adjust(brawl.melee, label, amount, moment).state
+        return self._settled(state, Turn(boarding.with_brawl(state, brawl.but(melee=melee))), moment)
+
+    def alarm(self, state: Sea) -> int | None:
+        return engagements.alarm(state)
+
+    def ring(self, state: Sea, moment: Moment) -> Turn[Sea]:
+        return Turn(*engagements.ring(self.tables, state, moment.now))
+
+    def round(self, state: Sea) -> int:
+        return state.rounds + 1 if state.brawls else state.posts + 1
+
+    def writers(self, state: Sea) -> Sequence[str]:
+        return [name for brawl in state.brawls for name in self.matrix.writers(brawl.melee)]
+
+    def score(self, state: Sea) -> Sequence[Score]:
+        brawling = [*state.tally, *(s for brawl in state.brawls for s in self.matrix.score(brawl.melee))]
+        ships = state.waters.afloat() or state.waters.ships
+        return brawling or [
+            Score(label=s.captain, shown=f"{s.type} ship" + (f" {s.name}" if s.name else "")) for s in ships
+        ]
+
+    def fates(self, state: Sea) -> Mapping[str, Fate]:
+        ships = {ship.captain: ship.fate for ship in state.waters.ships}
+        return {p.name: fate for p in state.players if (fate := p.fate or ships[p.aboard])}
+
+    def ending(self, state: Sea, sides: Mapping[str, str]) -> Ending | None:
+        ending = super().ending(state, {player.name: sides[player.name] for player in state.players})
+        if state.decided is not None:
+            ending = Ending("win" if state.decided else "draw", state.decided)
+        # The usual closing words would take a sunken ship's captain captive.
+        return replace(ending, reason=note("naval.verdict.ends")) if ending and state.judged else ending
+
+    def blocs(self, state: Sea, sides: Mapping[str, str]) -> Mapping[str, str]:
+        return {ship.captain: ship.captain for ship in state.waters.afloat()}
+
+    def moves(self) -> Note:
+        return note("moves.naval", limit=self.tables.actions)
+
+    def exhibits(self, history: Sequence[tuple[str, Sea]]) -> Sequence[Plot | Listing]:
+        return views.exhibits(history)

@@ -1,0 +1,233 @@
+"""A sea fight as it stands. The waters follow from the log, so that a judge can strike an action later."""
+
+from typing import Any, Literal, Self
+
+from pydantic import SerializerFunctionWrapHandler, model_serializer
+
+from gorbot.rules.matrix.state import Melee
+from gorbot.rules.model import Data, Fate, Frozen, Score
+from gorbot.rules.naval.compass import Point
+from gorbot.rules.notes import Note
+
+ATTACKS = ("fire", "ram", "shear", "grapple", "board")
+ANSWERS = ("accept", "minimise", "evade", "block")
+FREE = ("accept", "arm", "wind", "current")  # these use up no action
+
+
+class Compact(Frozen):
+    """The whole state is journalled after every step, so defaults are left out."""
+
+    @model_serializer(mode="wrap")
+    def _without_defaults(self, handler: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        fields = type(self).model_fields
+        return {
+            key: value for key, value in handler(self).items() if getattr(self, key) != fields[key].default
+        }
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Remark(Compact):
+    """A note that can be journalled: why an action is void, or a flag."""
+
+    key: str
+    values: dict[str, str | int] = {}
+
+    def note(self) -> Note:
+        return Note(f"naval.{self.key}", self.values)
+
+
+def remark(key: str, /, **values: str | int) -> Remark:
+    return Remark(key=key, values=values)
+
+
+class Deed(Compact):
+    """One order in brackets."""
+
+    verb: str
+    what: str = ""  # a weapon, a direction, a side
+    amount: int = 0  # yards or degrees
+    at: str = ""  # the captain named
+    load: str = ""  # ammunition
+    weapons: tuple[str, ...] = ()
+
+
+class Action(Compact):
+    number: int
+    text: str = ""
+    deeds: tuple[Deed, ...] = ()
+    void: Remark | None = None
+    ruling: Literal["", "struck", "restored"] = ""
+    reason: str = ""  # the judge's
+    parts: tuple[str, ...] = ()  # words that the judge has struck out of it
+    disarmed: bool = False  # one of those parts was its order
+    flags: tuple[Remark, ...] = ()
+
+    @property
+    def free(self) -> bool:
+        return bool(self.deeds) and all(deed.verb in FREE for deed in self.deeds)
+
+
+class Shot(Compact):
+    weapon: str
+    start: Point
+    end: Point
+
+
+class Post(Compact):
+    """An entry of the log. With no number it is something else that changed the waters, such as a yield."""
+
+    by: str
+    to: str = ""
+    number: int = 0
+    opening: str = ""  # the prose before the first action
+    lead: tuple[Deed, ...] = ()  # orders that use up no action
+    actions: tuple[Action, ...] = ()
+    typed: tuple[int, ...] = ()  # the numbers as typed, if they had gaps or repeats
+    ignored: tuple[str, ...] = ()  # brackets taken as prose
+    marked: bool = False  # with !attack
+    seconds: int | None = None  # since the post that it answers, if the clock ran
+    lateness: Literal["", "late", "void"] = ""
+    flags: tuple[Remark, ...] = ()
+    track: tuple[Point, ...] = ()
+    shots: tuple[Shot, ...] = ()
+
+    def carried_out(self) -> list[Deed]:
+        counted = [action for action in self.actions if not action.void and not action.disarmed]
+        lead = () if self.lateness == "void" else self.lead
+        return [*lead, *(deed for action in counted for deed in action.deeds)]
+
+    @property
+    def attacks(self) -> bool:
+        return self.marked or any(deed.verb in ATTACKS for deed in self.carried_out())
+
+    def without_prose(self) -> "Post":
+        return self.but(opening="", ignored=(), actions=tuple(a.but(text="") for a in self.actions))
+
+
+class Chase(Compact):
+    pursuer: str
+    gap: int = 0  # yards, as the last fleeing post began
+    posts: int = 0  # fleeing posts in a row over which the gap has opened
+
+
+class Ship(Compact):
+    captain: str
+    side: str
+    type: str
+    name: str = ""
+    at: Point
+    heading: Point
+    launched: int = 0  # posts made before it came
+    sails: bool = False
+    weapons: tuple[str, ...] = ()  # those chosen, without the fixed ones
+    spent: tuple[str, ...] = ()  # fired and not reloaded
+    attacked: bool = False
+    wind: str = ""  # where it blows from
+    current: str = ""  # where it flows to
+    drift: int = 0
+    hits: int = 0
+    grazes: int = 0
+    repairs: int = 0
+    chases: tuple[Chase, ...] = ()
+    fate: Fate | None = None
+
+
+class Threat(Compact):
+    """An attack that has not been answered."""
+
+    by: str
+    at: str
+    weapon: str
+
+
+class Grapple(Compact):
+    ships: tuple[str, str]
+    hauled: bool = False
+
+
+class Waters(Compact):
+    ships: tuple[Ship, ...]
+    threats: tuple[Threat, ...] = ()
+    grapples: tuple[Grapple, ...] = ()
+    boardings: tuple[tuple[str, str], ...] = ()  # the boarder first
+
+    def ship(self, captain: str) -> Ship:
+        return next(ship for ship in self.ships if ship.captain == captain)
+
+    def afloat(self) -> list[Ship]:
+        return [ship for ship in self.ships if not ship.fate]
+
+    def enemies(self, captain: str) -> list[Ship]:
+        side = self.ship(captain).side
+        return [ship for ship in self.afloat() if ship.side != side]
+
+    def is_boarding(self, captain: str) -> bool:
+        return any(captain in pair for pair in self.boardings)
+
+    def with_ship(self, changed: Ship) -> "Waters":
+        return self.but(ships=tuple(changed if s.captain == changed.captain else s for s in self.ships))
+
+
+class Engagement(Compact):
+    """Two captains who answer each other, and their clock."""
+
+    turn: str
+    other: str
+    joined: bool = False  # there has been an attack post
+    posted_at: int = 0
+    since: int | None = None  # None while the clock does not run
+    warnings: int = 0
+    threatened: bool = False  # the post to be answered looks like an attack
+    overdue: str = ""  # whose answer, if it still comes, is void
+    missed: tuple[str, ...] = ()  # a name for each turn missed since that captain last posted
+
+    @property
+    def pair(self) -> frozenset[str]:
+        return frozenset((self.turn, self.other))
+
+
+class Player(Compact):
+    name: str
+    aboard: str  # a captain, perhaps themselves
+    kit: Data  # for a boarding brawl
+    marking: bool = False  # their next post is an attack post
+    fate: Fate | None = None  # their own, apart from the ship's
+
+
+class Brawl(Compact):
+    ships: tuple[str, str]
+    melee: Melee
+
+
+class Sea(Compact):
+    players: tuple[Player, ...]
+    base: Waters  # before the log
+    log: tuple[Post, ...] = ()
+    waters: Waters
+    engagements: tuple[Engagement, ...] = ()
+    brawls: tuple[Brawl, ...] = ()
+    tally: tuple[Score, ...] = ()  # how a brawl ended, until the next post
+    posts: int = 0
+    rounds: int = 0
+    clock: int | None = None
+    range: int
+    mirrored: bool = False
+    decided: str | None = None  # by a verdict: the winning side, or "" for a draw
+    judged: bool = False  # the last change was a verdict
+
+    def player(self, name: str) -> Player:
+        return next(player for player in self.players if player.name == name)
+
+    def with_player(self, changed: Player) -> "Sea":
+        return self.but(players=tuple(changed if p.name == changed.name else p for p in self.players))
+
+    def engagement(self, one: str, other: str) -> Engagement | None:
+        return next((e for e in self.engagements if e.pair == {one, other}), None)
+
+    def with_engagement(self, changed: Engagement) -> "Sea":
+        return self.but(engagements=(*(e for e in self.engagements if e.pair != changed.pair), changed))
+
+    def post(self, number: int) -> Post | None:
+        return next((post for post in self.log if number and post.number == number), None)

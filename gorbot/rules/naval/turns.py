@@ -1,0 +1,41 @@
+"""Taking a post: its time, its actions, its flags, and the turn that follows."""
+
+from gorbot.rules.model import Turn
+from gorbot.rules.naval import engagements, flags, logbook, views
+from gorbot.rules.naval.state import Post, Sea
+from gorbot.rules.naval.tables import NavalTables
+from gorbot.rules.notes import Note, note
+
+
+def take_post(tables: NavalTables, sea: Sea, post: Post, now: int, trial: bool = False) -> Turn[Sea]:
+    captain, engagement = sea.player(post.by), sea.engagement(post.by, post.to)
+    owed = engagement is not None and engagement.turn == post.by
+    beats: list[Note] = []
+    post = post.but(number=sea.posts + 1, marked=post.marked or captain.marking)
+    if owed or not trial:  # a trial out of turn is for a clock that has not started
+        post = engagements.timed(sea, post, now)
+    if post.lateness == "void" and engagement and owed:  # it came before the alarm was heard
+        sea, beats = engagements.lapse(tables, sea, engagement, now)
+    sea = logbook.enter(tables, sea.with_player(captain.but(marking=False)), post)
+
+    ship, foe = sea.waters.ship(post.by), sea.waters.ship(post.to)
+    post = flags.flag(tables, sea.log[-1], ship, foe, bool(engagement and owed and engagement.threatened))
+    sea = sea.but(log=(*sea.log[:-1], post), posts=post.number, tally=())
+    sea, started = engagements.answered(sea, post, flags.threatens(tables, post, foe), now)
+
+    goes_on = not (ship.fate or foe.fate or sea.waters.is_boarding(post.by))
+    following = sea.engagement(post.by, post.to)
+    line = views.judged(post, following.turn if following and goes_on else "")
+    if post.typed:
+        beats.append(note("naval.post.renumbered", typed=list(map(str, post.typed))))
+    return Turn(
+        sea,
+        beats + started * goes_on,
+        [
+            note("naval.why", post=post.number, line=line),
+            views.chart(tables, sea.waters, post.by, alone=True),
+        ],
+        f"P{post.number}",
+        line,
+        [note("naval.post.ignored", typed=[f"[{text}]" for text in post.ignored])] * bool(post.ignored),
+    )

@@ -1,0 +1,84 @@
+"""The commands of a sea fight: each is read into an order, or answered on the spot."""
+
+import re
+from collections.abc import Sequence
+
+from gorbot.rules.model import Order, Verb, as_journalled
+from gorbot.rules.names import Names
+from gorbot.rules.naval import engagements, fleet, judging, turns, views
+from gorbot.rules.naval.numbering import split_actions
+from gorbot.rules.naval.posts import Roster, read_post
+from gorbot.rules.naval.state import Sea
+from gorbot.rules.naval.tables import NavalTables
+from gorbot.rules.notes import Note, Refusal, note
+
+VERBS = {
+    "chart": Verb("anyone", "chart"),
+    "flags": Verb("anyone", "flags P3", private=True),
+    "try": Verb("fighter", "try (1) [row 350] (2) [fire catapult]", private=True),
+    "attack": Verb("fighter", "attack"),
+    "arm": Verb("fighter", "arm catapult, archers"),
+    "wind": Verb("fighter", "wind from north"),
+    "current": Verb("fighter", "current east 20"),
+    "boarded": Verb("fighter", "boarded by Marcus"),
+    "strike": Verb("proctor", "strike P3 2 unrealistic"),
+    "restore": Verb("proctor", "restore P3 2"),
+    "verdict": Verb("proctor", "verdict Tarl sunk: holed twice and never repaired"),
+}
+
+
+def read_command(
+    tables: NavalTables, sea: Sea, verb: str, name: str, text: str, names: Names, now: int
+) -> Order | Sequence[Note]:
+    roster = Roster(sea, names)
+    aboard = next((player.aboard for player in sea.players if player.name == name), "")
+    if VERBS[verb].who == "fighter" and aboard != name:
+        raise Refusal("naval.passenger", captain=aboard)
+    match verb:
+        case "chart":
+            return [views.chart(tables, sea.waters, roster.require(text) if text else aboard, bool(text))]
+        case "flags":
+            return [_flags(sea, text)]
+        case "try":
+            return _try(tables, sea, name, text, names, now)
+        case "attack":
+            if split_actions(text)[1]:
+                raise Refusal("naval.attack.alone")
+            return {"do": verb, "to": engagements.read_mark(sea, name, roster.require(text) if text else "")}
+        case "arm" | "wind" | "current":
+            deed = fleet.read_setting(tables, sea.waters.ship(name), verb, text)
+            return {"do": "set", "deed": as_journalled(deed)}
+        case "boarded":
+            typed = re.sub(r"^by\s+", "", text, flags=re.IGNORECASE)
+            return {"do": verb, "by": judging.boarder_of(tables, sea, name, typed, roster)}
+        case "verdict":
+            return judging.read_verdict(tables, sea, text, roster)
+    return judging.read_ruling(sea, verb, text)
+
+
+def _flags(sea: Sea, text: str) -> Note:
+    posts = list(sea.log)
+    if text:
+        match = re.fullmatch(r"(?:p|post)?\s*([0-9]{1,6})", text.strip(), re.IGNORECASE)
+        if not match or not (post := sea.post(int(match[1]))):
+            raise Refusal("naval.flags.usage")
+        posts = [post]
+    found = views.flags_of(posts)
+    return note("naval.flags.list" if found else "naval.flags.none", flags=found)
+
+
+def _try(tables: NavalTables, sea: Sea, name: str, text: str, names: Names, now: int) -> list[Note]:
+    if not split_actions(text)[1]:
+        raise Refusal("command.usage", example=VERBS["try"].example)
+    turn = turns.take_post(
+        tables, sea, read_post(tables, sea, name, text, names, trial=True), now, trial=True
+    )
+    post = turn.state.log[-1]
+    found = views.flags_of([post])
+    return [
+        note("naval.trial", line=views.judged(post, post.to)),
+        views.chart(tables, turn.state.waters, name, alone=True),
+        *[note("naval.post.renumbered", typed=list(map(str, post.typed)))] * bool(post.typed),
+        *turn.aside,
+        *[note("naval.flags.list", flags=found)] * bool(found),
+    ]

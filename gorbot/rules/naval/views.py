@@ -1,0 +1,166 @@
+"""What there is to see: a post's tagged line, the chart, the flags, and the transcript's exhibits."""
+
+from collections.abc import Sequence
+
+from gorbot.rules.model import Listing, Plot, Track
+from gorbot.rules.naval import compass
+from gorbot.rules.naval.armament import carried, tallied
+from gorbot.rules.naval.state import Action, Post, Sea, Ship, Waters
+from gorbot.rules.naval.tables import NavalTables
+from gorbot.rules.notes import Note, note
+
+MAX_CHARTED = 3  # ships described, and enemies listed for each
+MAX_FLAGS = 8
+
+
+def judged(post: Post, following: str) -> Note:
+    counted = [str(action.number) for action in post.actions if not action.void]
+    void = [note("tag.voided", n=a.number, why=a.void.note()) for a in post.actions if a.void]
+    return note(
+        "tag.post_void" if void else "tag.post",
+        name=post.by,
+        counted=counted or ["none"],
+        void=void,
+        next=following or "none",
+    )
+
+
+def chart(tables: NavalTables, waters: Waters, captain: str = "", alone: bool = False) -> Note:
+    """Every ship if they are few; else this captain's, or the first, and those nearest to it."""
+    ships = waters.afloat() or list(waters.ships)
+    centre = waters.ship(captain) if captain else ships[0]
+    ships = [centre] if alone else _nearest(centre, ships) if len(ships) > MAX_CHARTED else ships
+    rest = 0 if alone else len(waters.afloat()) - len(ships)
+    return note(
+        "naval.chart.line",
+        ships=[_station(tables, waters, ship) for ship in ships],
+        more=note("naval.chart.more", count=rest) if rest > 0 else "",
+    )
+
+
+def _nearest(centre: Ship, ships: Sequence[Ship]) -> list[Ship]:
+    return sorted(ships, key=lambda s: (s is not centre, compass.distance(centre.at, s.at)))[:MAX_CHARTED]
+
+
+def _station(tables: NavalTables, waters: Waters, ship: Ship) -> Note:
+    facts = {
+        "sails": ship.sails,
+        "wind": ship.wind,
+        "current": ship.current,
+        "spent": ship.spent,
+        "hits": ship.hits,
+        "grazes": ship.grazes,
+        "repairs": ship.repairs,
+        "fleeing": any(chase.posts for chase in ship.chases),
+    }
+    details = [
+        note(
+            f"naval.chart.{fact}",
+            wind=ship.wind,
+            current=ship.current,
+            drift=ship.drift,
+            spent=tallied(ship.spent),
+            count=value if isinstance(value, int) else 0,
+        )
+        for fact, value in facts.items()
+        if value
+    ]
+    return note(
+        "naval.chart.ship",
+        name=ship.captain,
+        details=[note("naval.chart.heading", heading=compass.point_of(ship.heading)), *details],
+        enemies=[_sighting(tables, waters, ship, foe) for foe in _nearest(ship, waters.enemies(ship.captain))]
+        or [note("naval.chart.nobody")],
+    )
+
+
+def _sighting(tables: NavalTables, waters: Waters, ship: Ship, foe: Ship) -> Note:
+    yards, bearing = compass.distance(ship.at, foe.at), compass.toward(ship.at, foe.at)
+    bearing_weapons = [
+        name
+        for name, count in carried(tables, ship.type, ship.weapons).items()
+        if tables.weapons[name].range >= yards and ship.spent.count(name) < count
+    ]
+    grappled = any(set(grapple.ships) == {ship.captain, foe.captain} for grapple in waters.grapples)
+    return note(
+        "naval.chart.sighting" if bearing else "naval.chart.alongside",
+        name=foe.captain,
+        yards=yards,
+        bearing=compass.point_of(bearing) if bearing else "",
+        grappled=note("naval.chart.grappled") if grappled else "",
+        weapons=bearing_weapons or [note("naval.chart.nothing")],
+    )
+
+
+def flags_of(posts: Sequence[Post]) -> list[Note]:
+    """The newest few."""
+    found = []
+    for post in posts:
+        found += [note("naval.flags.post", post=post.number, flag=flag.note()) for flag in post.flags]
+        found += [
+            note("naval.flags.action", post=post.number, n=action.number, flag=flag.note())
+            for action in post.actions
+            for flag in action.flags
+        ]
+    return found[-MAX_FLAGS:]
+
+
+def exhibits(history: Sequence[tuple[str, Sea]]) -> list[Plot | Listing]:
+    """A post's words come from the state that it made, and its standing from the last state that held it."""
+    if not history:
+        return []
+    written: dict[int, tuple[str, Post]] = {}
+    standing: dict[int, Post] = {}
+    tracks: dict[str, list[compass.Point]] = {}
+    for time, sea in history:
+        for ship in sea.waters.ships:
+            tracks.setdefault(ship.captain, [ship.at])
+        for post in sea.log:
+            if post.number:
+                written.setdefault(post.number, (time, post))
+                standing[post.number] = post
+    last, shots, rows = history[-1][1], [], []
+    for number, post in standing.items():
+        tracks[post.by] += post.track
+        shots += [Track(f"P{number} {post.by}: {s.weapon}", (s.start, s.end)) for s in post.shots]
+        rows += _rows(*written[number], post)
+    plot = Plot(
+        "Chart", "yards", [Track(name, points) for name, points in tracks.items()], shots, last.mirrored
+    )
+    columns = ("Post", "Time (UTC)", "Captain", "Action", "Text", "Result", "Flags (advice only)")
+    return [plot, Listing("Posts", columns, rows)]
+
+
+def _rows(time: str, written: Post, post: Post) -> list[list[str | Note]]:
+    timing: str | Note = ""
+    if post.seconds is not None:
+        minutes, seconds = divmod(post.seconds, 60)
+        timing = note(f"naval.listing.timed.{post.lateness or 'whole'}", time=f"{minutes}:{seconds:02}")
+    typed = note("naval.post.renumbered", typed=list(map(str, post.typed))) if post.typed else ""
+    heading: list[str | Note] = [
+        f"P{post.number}",
+        time.replace("T", " ").partition(".")[0].removesuffix("Z"),
+        note("naval.listing.captains", name=post.by, to=post.to),
+        "",
+        written.opening,
+        _joined([timing, note("naval.listing.attack") if post.attacks else "", typed]),
+        _joined([flag.note() for flag in post.flags]),
+    ]
+    return [heading] + [
+        ["", "", "", str(a.number), typed_action.text, _result(a), _joined([flag.note() for flag in a.flags])]
+        for typed_action, a in zip(written.actions, post.actions, strict=True)
+    ]
+
+
+def _result(action: Action) -> Note:
+    said: list[str | Note] = [
+        note("naval.listing.void", why=action.void.note()) if action.void else note("naval.listing.counted"),
+        *(note("naval.listing.part", part=part) for part in action.parts),
+        note("naval.listing.restored") if action.ruling == "restored" else "",
+        note("naval.listing.reason", reason=action.reason) if action.reason else "",
+    ]
+    return _joined(said)
+
+
+def _joined(parts: Sequence[str | Note]) -> Note:
+    return note("naval.listing.joined", parts=[part for part in parts if part])
