@@ -69,7 +69,8 @@ def settle(tables: NavalTables, matrix: Matrix, sea: Sea, moment: Moment) -> tup
                 for player in sea.players
                 if player.aboard == captain and not player.fate
             ]
-            melee = matrix.start(Setup("brawl", "spar", None, {}, entrants), moment).state
+            terms = {"count": "up"} if sea.count_up else {}
+            melee = matrix.start(Setup("brawl", "spar", None, terms, entrants), moment).state
             running[ships] = Brawl(ships=ships, melee=melee)
             fighters = [f"{score.label} {score.shown}" for score in matrix.score(melee)]
             said.append(note("naval.boarding.begins", boarder=ships[0], name=ships[1], fighters=fighters))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gorbot.rules.naval.armament import carried, weapons_in
 from gorbot.rules.naval.brackets import BRACKETS
-from gorbot.rules.naval.state import ANSWERS, Action, Post, Remark, Ship, remark
+from gorbot.rules.naval.state import ANSWERS, Post, Remark, Ship, remark
 from gorbot.rules.naval.tables import NavalTables
 from gorbot.rules.text import COUNTS, clip
 
@@ -61,8 +61,8 @@ _MINUTES = re.compile(r"\b(\w{1,9}) (?:full |long )?min(?:ute)?s\b", re.IGNORECA
 _SPOKEN = COUNTS | {"fifteen": 15, "twenty": 20, "thirty": 30}
 
 
-def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, threatened: bool) -> Post:
-    """`threatened` says that the post before this one attacked."""
+def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -> Post:
+    """`attacks` counts those that this post has to answer."""
     mounted, shots = carried(tables, ship.type, ship.weapons), Counter[str]()
     actions = []
     for action in post.actions:
@@ -78,15 +78,15 @@ def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, threatened: boo
                 found.append(remark("flag.second_shot", weapon=weapon))
         found += _of_prose(tables, prose, foe)
         actions.append(action.but(flags=tuple(found)))
-    unanswered = threatened and post.lateness != "void" and not _answers(post)
+    unanswered = post.lateness != "void" and not _answers(post, attacks)
     return post.but(actions=tuple(actions), flags=(remark("flag.unanswered"),) * unanswered)
 
 
 def threatens(tables: NavalTables, post: Post, foe: Ship) -> bool:
-    """Whether the post seems to hold an attack that wants an answer."""
+    """Whether the prose seems to hold an attack that wants an answer."""
     prose = [action.text for action in post.actions if not action.void and not action.deeds]
     closes = any(_DOINGS[kind].search(text) for text in prose for kind in ("ram", "grapple"))
-    return post.attacks or closes or any(_fired(tables, text, foe) for text in prose)
+    return post.marked or closes or any(_fired(tables, text, foe) for text in prose)
 
 
 def _theirs(foe: Ship) -> str:
@@ -136,7 +136,10 @@ def _of_prose(tables: NavalTables, prose: str, foe: Ship) -> Iterator[Remark]:
             break
 
 
-def _answers(post: Post) -> bool:
-    counted: list[Action] = [action for action in post.actions if not action.void]
-    ordered = any(deed.verb in (*ANSWERS, "cut") for deed in post.carried_out())
-    return ordered or any(_ANSWERS.search(text) for text in (post.opening, *(a.text for a in counted)))
+def _answers(post: Post, attacks: int) -> bool:
+    counted = [action for action in post.actions if not action.void]
+    answers = [deed for deed in post.carried_out() if deed.verb in (*ANSWERS, "cut")]
+    if len(answers) >= attacks or any(deed.what == "all" for deed in answers):
+        return True
+    prose = [BRACKETS.sub(" ", post.opening), *(action.text for action in counted if not action.deeds)]
+    return any(map(_ANSWERS.search, prose))

@@ -51,7 +51,7 @@ def _choose(tables: NavalTables, declared: Declaration) -> tuple[str, str, str]:
     if ship_type := find_type(tables, asked) if asked else None if kept else tables.default_ship:
         return ship_type, "", ""
     if not asked and len(kept) > 1:
-        raise Refusal("naval.which_ship", names=list(kept))
+        raise Refusal("naval.which_ship", names=sorted(kept))
     name = Names(kept).find(asked) if asked else next(iter(kept))
     ship_type = find_type(tables, kept[name]["type"]) if name else None
     if name is None or ship_type is None:

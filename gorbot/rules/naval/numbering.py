@@ -14,13 +14,12 @@ _MARKER = re.compile(
 )
 # An order or a remark in parentheses holds no marker: "[row 3]", "(about 3)".
 _ASIDE = re.compile(r"\[[^\[\]\n]*\]|\((?! ?[0-9]{1,2} ?\))(?<![:;]\()[^()\n]*\)")
-_BEFORE_A_QUANTITY = re.compile(
-    r"(?<!heave )(?<!heaves )(?<!come )(?<!comes )(?<!turn )(?<!turns )"
-    r"\b(?:to|of|at|by|in|for|from|about|around|only|just|nearly|within|than|is|are|was|were|all|another|"
-    r"the|my|your|number|no|range|rule|action|counts?|counting|loses?|lost|leaves|leaving|or|"
-    rf"{'|'.join(word for word in COUNTS if len(word) > 2)})[\s:]*$",
-    re.IGNORECASE,
+# Words after which a number is spoken of, or is a quantity, and those that may also end an action.
+_NAMING = "the|my|your|action|rule|of|by"
+_MEASURING = (
+    "to|at|for|from|only|just|nearly|within|than|is|are|was|were|another|or|number|no|range|counts?|loses?"
 )
+_EITHER = "about|around|in|heaves? to"
 _BREAKS = ".!?;*~|])>\"”'’—–-"
 
 
@@ -31,6 +30,7 @@ class _Marker:
     start: int
     end: int
     clear: bool  # it opens a line or a sentence
+    doubtful: bool  # it could well be a quantity: "closes to 2."
     lower: bool  # what follows could not open a new sentence, so the full stop ended none
 
 
@@ -53,20 +53,31 @@ def _candidates(text: str) -> list[_Marker]:
     for match in _MARKER.finditer(masked):
         style, before = match.lastgroup or "", masked[: match.start()][-40:]
         number, last = int(match[style]), before.rstrip(" ")[-1:]
-        quantity = _BEFORE_A_QUANTITY.search(before)
-        # A new line is a clear place, unless a client cut a sentence there.
-        cut = quantity and style == "dot" and quantity[0].split()[0].lower() in ("to", "of", "at", "by")
-        if number and not (quantity and (last != "\n" or cut) and not _is_plain(style, quantity[0])):
-            lower = bool(re.match(r"\s*(?:\[|(?!then\b)[a-z])", text[match.end() :]))
-            clear = last in ("", "\n") or last in _BREAKS
-            found.append(_Marker(number, style, match.start(), match.end(), clear, lower))
+        spelled = "|".join(word for word, count in COUNTS.items() if count == number and len(word) > 2)
+        lower = bool(re.match(r"\s*(?:\[|(?!then\b)[a-z])", text[match.end() :]))
+        doubtful = _ends_with(before, _NAMING) or (style == "round" and _ends_with(before, spelled))
+        if (
+            style == "dot" and last == "\n"
+        ):  # a new line is a clear place, unless a client cut a sentence there
+            doubtful = doubtful or (_ends_with(before, "to|at") and not _ends_with(before, _EITHER))
+        elif style == "dot":
+            doubtful = doubtful or (
+                not lower if _ends_with(before, _EITHER) else _ends_with(before, _MEASURING)
+            )
+        if number:
+            clear = (last in ("", "\n") or last in _BREAKS) and not doubtful
+            found.append(_Marker(number, style, match.start(), match.end(), clear, doubtful, lower))
     return found
 
 
-def _is_plain(style: str, word_before: str) -> bool:
-    """`(2)` is a marker after most words, but not in "two (2) stones" or "your (2)"."""
-    word = word_before.strip(" :\n").lower()
-    return style == "round" and word not in (*COUNTS, "the", "my", "your", "action", "by", "of", "rule")
+def _ends_with(text: str, pattern: str) -> bool:
+    return bool(pattern and re.search(rf"\b(?:{pattern})[\s:]*$", text, re.IGNORECASE))
+
+
+def _leads_on(marker: _Marker, later: Sequence[_Marker]) -> bool:
+    """Whether the count goes on from this number, and from no later one."""
+    onward = [m.number for m in later if m.style == marker.style and 0 <= m.number - marker.number <= 1]
+    return onward[:1] == [marker.number + 1]
 
 
 def _opens(text: str, marker: _Marker, later: Sequence[_Marker]) -> bool:
@@ -74,10 +85,12 @@ def _opens(text: str, marker: _Marker, later: Sequence[_Marker]) -> bool:
         return marker.number < 10 and not re.search(r"\w", text[: marker.start])
     if marker.clear:
         return True
+    if marker.doubtful:
+        return False
     if later and later[0].number == 1 and later[0].clear:
         return False
     addressed = text[: marker.start].rstrip().endswith(":")
-    followed = any(other.number == 2 and other.style == marker.style for other in later)
+    followed = _leads_on(marker, later)
     return marker.style == "round" or addressed or followed or text[marker.end :].lstrip().startswith("[")
 
 
@@ -89,10 +102,11 @@ def _continues(taken: Sequence[_Marker], marker: _Marker, later: Sequence[_Marke
         return True
     if any(other.clear and other.style == style and other.number <= marker.number for other in later):
         return False  # the real one is still to come
+    if marker.doubtful:
+        return marker.style == style and marker.number == expected and _leads_on(marker, later)
     if marker.style != style:
         rival = any(other.style == style and other.number == marker.number for other in later)
         return marker.number == expected and not rival and (marker.clear or marker.style != "dot")
     if style != "dot" or marker.lower:
         return marker.number >= expected - 1
-    # Someone who has ended each action with a full stop has not suddenly left one out.
-    return marker.number == expected and not (len(taken) > 1 and all(other.clear for other in taken))
+    return marker.number == expected

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from gorbot.rules.matrix.ruleset import Matrix
+from gorbot.rules.matrix.ruleset import Matrix, agree_choices
 from gorbot.rules.model import (
     Data,
     Declaration,
@@ -33,7 +33,9 @@ from gorbot.rules.naval.tables import MAX_RANGE, NavalTables
 from gorbot.rules.naval.verbs import VERBS, read_command
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.ruleset import Ruleset
-from gorbot.rules.text import MINUTE, switch, whole_number, words
+from gorbot.rules.text import MINUTE, whole_number, words
+
+_CHOICES = {"mirror": ("off", "on"), "count": ("down", "up")}
 
 
 class Naval(Ruleset[NavalTables, Sea]):
@@ -41,7 +43,7 @@ class Naval(Ruleset[NavalTables, Sea]):
     tables_type = NavalTables
     state_type = Sea
     kinds = ("naval",)
-    terms = ("range", "mirror")
+    terms = ("range", *_CHOICES)
     kit_terms = ("ship", "weapons", "name", "from", "heading", "wind", "as", "weapon")
     npc_term = "ship"
     verbs = VERBS
@@ -58,8 +60,7 @@ class Naval(Ruleset[NavalTables, Sea]):
         yards = typed.get("range", str(self.tables.default_range)).lower().replace(",", "")
         for unit in ("yards", "yds", "yd", "y"):
             yards = yards.removesuffix(unit)
-        mirrored = switch("mirror", typed.get("mirror", "off"))
-        return {"range": whole_number("range", yards, 1, MAX_RANGE)} | ({"mirror": "on"} if mirrored else {})
+        return {"range": whole_number("range", yards, 1, MAX_RANGE)} | agree_choices(_CHOICES, typed)
 
     def enlist(self, terms: Data, declared: Declaration) -> Data:
         return fleet.fit_out(self.tables, self.matrix, declared)
@@ -77,6 +78,7 @@ class Naval(Ruleset[NavalTables, Sea]):
             clock=setup.clock,
             range=setup.terms["range"],
             mirrored="mirror" in setup.terms,
+            count_up="count" in setup.terms,
         )
         if "from" in second.kit and "from" not in first.kit:
             opposite = compass.point_of(compass.turned(compass.DIRECTIONS[second.kit["from"]], 180))
@@ -115,7 +117,11 @@ class Naval(Ruleset[NavalTables, Sea]):
 
     def act(self, state: Sea, name: str, order: Order | None, moment: Moment) -> Turn[Sea]:
         assert order is not None  # posts are timed by `ring`
-        return self._settled(state, self._act(state.but(judged=False), name, order, moment.now), moment)
+        turn = self._settled(state, self._act(state.but(judged=False), name, order, moment.now), moment)
+        goes_on = turn.state.decided is None and len({ship.side for ship in turn.state.waters.afloat()}) > 1
+        if goes_on and order["do"] in ("strike", "restore", "verdict"):
+            return replace(turn, mark=f"P{state.posts}")  # a running fight's transcript ends at the last mark
+        return turn
 
     def _act(self, sea: Sea, name: str, order: Order, now: int) -> Turn[Sea]:
         tables = self.tables

@@ -179,7 +179,7 @@ class Engagement(Compact):
     posted_at: int = 0
     since: int | None = None  # None while the clock does not run
     warnings: int = 0
-    threatened: bool = False  # the post to be answered looks like an attack
+    threatened: bool = False  # the prose to be answered looks like an attack
     overdue: str = ""  # whose answer, if it still comes, is void
     missed: tuple[str, ...] = ()  # a name for each turn missed since that captain last posted
 
@@ -214,6 +214,7 @@ class Sea(Compact):
     clock: int | None = None
     range: int
     mirrored: bool = False
+    count_up: bool = False  # in a brawl
     decided: str | None = None  # by a verdict: the winning side, or "" for a draw
     judged: bool = False  # the last change was a verdict
 

@@ -16,10 +16,12 @@ def take_post(tables: NavalTables, sea: Sea, post: Post, now: int, trial: bool =
         post = engagements.timed(sea, post, now)
     if post.lateness == "void" and engagement and owed:  # it came before the alarm was heard
         sea, beats = engagements.lapse(tables, sea, engagement, now)
+    attacks = sum((threat.by, threat.at) == (post.to, post.by) for threat in sea.waters.threats)
+    attacks = attacks or bool(engagement and owed and engagement.threatened)
     sea = logbook.enter(tables, sea.with_player(captain.but(marking=False)), post)
 
     ship, foe = sea.waters.ship(post.by), sea.waters.ship(post.to)
-    post = flags.flag(tables, sea.log[-1], ship, foe, bool(engagement and owed and engagement.threatened))
+    post = flags.flag(tables, sea.log[-1], ship, foe, attacks)
     sea = sea.but(log=(*sea.log[:-1], post), posts=post.number, tally=())
     sea, started = engagements.answered(sea, post, flags.threatens(tables, post, foe), now)
 
