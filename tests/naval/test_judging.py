@@ -103,6 +103,14 @@ def test_a_leader_who_is_fighting_gives_way_to_a_judge_whom_all_captains_accept(
     assert sea.say("Vika", "!verdict Tarl sunk: holed").tags == ["[F1 over] Marcus and Op win"]
 
 
+def test_the_reasons_for_a_verdict_on_one_ship_outlast_later_posts(sea):
+    sea.open()
+    sea.say("Vika", "!join Marcus")
+    assert "!reasons" in sea.msg("Op", "verdict Marcus sunk: ran on the reef").channel[0]
+    sea.post("Tarl", "(1) We cheer.")
+    assert sea.say("Marcus", "!reasons").only.endswith("ran on the reef.")
+
+
 def test_a_judge_may_decline(sea):
     sea.open()
     for nick in ("Marcus", "Tarl"):

@@ -1,4 +1,11 @@
+import random
+
 import pytest
+
+from gorbot.chat.catalogue import standard
+from gorbot.rules.model import Moment
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Refusal
 
 
 def test_one_tagged_line_answers_a_post_of_several_lines(sea):
@@ -145,3 +152,29 @@ def test_a_post_attacks_only_the_ship_that_it_answers(sea):
     assert sea.post("Marcus", "(1) [fire catapult at Vika's mast]").tags == [
         "[F1 P2] Marcus: counted 1 | next Vika"
     ]
+
+
+def test_a_word_of_a_captains_name_is_not_taken_out_of_an_order(sea):
+    sea.say("Tarl", "!char new Tarl of Port Kar")
+    sea.open()
+    sea.post("Marcus", "[Tarl] (1) [turn port] (2) [row 10]")
+    assert sea.ship("Marcus").at == (-10, -400)
+
+
+def test_any_jumble_is_a_post_or_a_refusal_that_can_be_worded(sea, rules):
+    sea.open("range=20")
+    state, names, pick = sea.state, Names(["Marcus", "Tarl"]), random.Random(1).choice
+    vocabulary = (
+        "[ ] ] (2) 3. 4) ( row sail and turn fire declare wind current flee accept shear reload at Tarl "
+        "Marcus's north port back all 0 50 ²5 9999999 -1 , catapult ram arrows 25lb é"
+    )
+    pieces, taken = vocabulary.split(), 0
+    for _ in range(3000):
+        text = "(1) [" + " ".join(pick(pieces) for _ in range(pick(range(1, 6)))) + "]"
+        try:
+            order = rules.read(state, "Marcus", text, names).order
+        except Refusal as refusal:
+            assert standard().say(refusal.note)
+        else:
+            taken += "counted" in standard().say(rules.act(state, "Marcus", order, Moment(None, 0)).line)
+    assert taken > 1000

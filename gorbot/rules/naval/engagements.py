@@ -79,7 +79,11 @@ def answered(sea: Sea, post: Post, threatens: bool, now: int) -> tuple[Sea, list
 
 
 def _started(sea: Sea, engagement: Engagement) -> list[Note]:
-    return [note("naval.clock.starts", name=engagement.turn, time=span(sea.clock))] if sea.clock else []
+    return (
+        [note("naval.clock.starts", name=engagement.turn, other=engagement.other, time=span(sea.clock))]
+        if sea.clock
+        else []
+    )
 
 
 def read_mark(sea: Sea, captain: str, enemy: str) -> str:

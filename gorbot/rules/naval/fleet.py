@@ -8,9 +8,8 @@ from gorbot.rules.model import Data, Declaration, Entrant
 from gorbot.rules.names import Names
 from gorbot.rules.naval import compass
 from gorbot.rules.naval.armament import find_type, read_weapons, tallied, weapons_in
-from gorbot.rules.naval.brackets import OrderReader
 from gorbot.rules.naval.compass import DIRECTIONS
-from gorbot.rules.naval.state import Deed, Player, Sea, Ship
+from gorbot.rules.naval.state import Player, Sea, Ship
 from gorbot.rules.naval.tables import NavalTables
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import clip, suggest
@@ -112,12 +111,3 @@ def place(sea: Sea, entrant: Entrant, at: compass.Point, heading: compass.Point)
         base=sea.base.but(ships=(*sea.base.ships, ship)),
         waters=sea.waters.but(ships=(*sea.waters.ships, ship)),
     )
-
-
-def read_setting(tables: NavalTables, ship: Ship, verb: str, text: str) -> Deed:
-    """`!arm`, `!wind` and `!current` mean what they mean in brackets."""
-    reader = OrderReader(tables, ship, lambda typed: ("", typed))
-    deeds = reader.read(f"{verb} {text}")
-    if len(deeds) != 1:
-        raise Refusal("naval.one_setting")
-    return deeds[0]

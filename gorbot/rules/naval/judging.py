@@ -1,19 +1,19 @@
 """The judge's rulings: striking and restoring actions, and the verdict."""
 
 import re
-from collections.abc import Sequence
 
 from gorbot.rules.model import Order, Turn
-from gorbot.rules.naval import logbook
+from gorbot.rules.naval import logbook, views
 from gorbot.rules.naval.brackets import BRACKETS, is_order
 from gorbot.rules.naval.posts import Roster
-from gorbot.rules.naval.state import Action, Deed, Post, Sea
+from gorbot.rules.naval.state import Action, Deed, Post, Sea, Verdict
 from gorbot.rules.naval.tables import NavalTables
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import clip, squash, words
 
 MAX_PARTS = 5  # struck out of one action
 MAX_CHANGES_TOLD = 6
+MAX_VERDICTS = 3  # that `!reasons` gives; the transcript has them all
 
 _ACTION = re.compile(
     r"(?:(?:p|post\s*)(?P<post>[0-9]{1,6})[\s,.:/]*)?(?:action\s*|#)?\(?(?<![0-9])(?P<action>[0-9]{1,2})\b\)?"
@@ -79,7 +79,9 @@ def rule(tables: NavalTables, sea: Sea, judge: str, order: Order) -> Turn[Sea]:
     told = note(f"naval.ruling.{key}", by=judge, post=post.number, n=action.number, part=part, reason=reason)
     changes = _consequences(sea, after, post.number, action.number, key)
     more = [note("naval.ruling.more")] * (len(changes) > MAX_CHANGES_TOLD)
-    return Turn(after, [told, *changes[:MAX_CHANGES_TOLD], *more], [told, *changes])
+    moved = sea.waters.ship(post.by).at != after.waters.ship(post.by).at
+    station = [views.chart(tables, after.waters, post.by, alone=True)] * moved
+    return Turn(after, [told, *changes[:MAX_CHANGES_TOLD], *more, *station], [told, *changes])
 
 
 def _consequences(before: Sea, after: Sea, post: int, number: int, key: str) -> list[Note]:
@@ -145,19 +147,26 @@ def boarder_of(tables: NavalTables, sea: Sea, captain: str, typed: str, roster: 
     return named[0]
 
 
-def give_verdict(
-    tables: NavalTables, sea: Sea, judge: str, findings: Sequence[Sequence[str]], reasons: str
-) -> Turn[Sea]:
-    for outcome, name, boarder in findings:
+def give_verdict(tables: NavalTables, sea: Sea, verdict: Verdict) -> Turn[Sea]:
+    for outcome, name, boarder in verdict.findings:
         if outcome in _FATES:
             sea = logbook.record(tables, sea, name, Deed(verb="out", what=_FATES[outcome]))
         elif outcome == "boarded":
             sea = logbook.record(tables, sea, name, Deed(verb="boarded"), boarder)
         elif outcome in ("wins", "draw"):
             sea = sea.but(decided=name and sea.waters.ship(name).side)
-    found = [note(f"naval.verdict.{outcome}", name=name, by=by) for outcome, name, by in findings]
+    command = "reasons" if sea.goes_on else "why"  # the next post would replace what !why tells
     return Turn(
-        sea.but(judged=True),
-        [note("naval.verdict.given", by=judge, findings=found)],
-        [note("naval.verdict.reasons", by=judge, findings=found, reasons=reasons)],
+        sea.but(judged=True, verdicts=(*sea.verdicts, verdict)[-MAX_VERDICTS:]),
+        [note("naval.verdict.given", by=verdict.by, findings=_found(verdict), command=command)],
+        [with_reasons(verdict)],
     )
+
+
+def with_reasons(verdict: Verdict) -> Note:
+    reasons = verdict.reasons.rstrip(".")
+    return note("naval.verdict.reasons", by=verdict.by, findings=_found(verdict), reasons=reasons)
+
+
+def _found(verdict: Verdict) -> list[Note]:
+    return [note(f"naval.verdict.{outcome}", name=name, by=by) for outcome, name, by in verdict.findings]

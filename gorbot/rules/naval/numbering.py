@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gorbot.rules.text import COUNTS
 
 MAX_GAP = 3  # a number further than this past the last one is a quantity
+LOOKAHEAD = 40  # numbers
 
 _MARKER = re.compile(
     r"\( ?(?P<round>[0-9]{1,2}) ?\)[.:]?"
@@ -38,7 +39,7 @@ def split_actions(text: str) -> tuple[str, list[tuple[int, str]]]:
     """The prose before the first action, and each action with the number that it was given."""
     candidates, taken = _candidates(text), list[_Marker]()
     for index, marker in enumerate(candidates):
-        later = candidates[index + 1 :]
+        later = candidates[index + 1 : index + LOOKAHEAD]
         if _continues(taken, marker, later) if taken else _opens(text, marker, later):
             taken.append(marker)
     ends = [marker.start for marker in taken[1:]] + [len(text)]

@@ -7,6 +7,7 @@ from gorbot.rules.names import Names
 from gorbot.rules.naval import engagements
 from gorbot.rules.naval.armament import mentioned, weapons_in
 from gorbot.rules.naval.brackets import BRACKETS, OrderReader, is_order
+from gorbot.rules.naval.compass import read_point
 from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.state import ATTACKS, FREE, Action, Deed, Post, Sea
 from gorbot.rules.naval.tables import NavalTables
@@ -28,7 +29,23 @@ _SEAFARING = re.compile(
     r"fires?|reloads?|grappl\w+|ship)\b",
     re.IGNORECASE,
 )
-_NO_NAME = {"the", "of", "a", "at", "to", "and", "on", "with"}
+# One word of a long name usually finds its owner, but "[turn port]" does not name Tarl of Port Kar.
+_NO_NAME = {
+    "the",
+    "of",
+    "a",
+    "at",
+    "to",
+    "and",
+    "on",
+    "with",
+    "port",
+    "starboard",
+    "left",
+    "right",
+    "sea",
+    "ship",
+}
 
 
 class Roster:
@@ -41,7 +58,7 @@ class Roster:
 
     def find(self, typed: str) -> str | None:
         typed = re.sub(r"['’]s(?: ship)?\W*$", "", typed.strip())
-        if squash(typed) in _NO_NAME:
+        if squash(typed) in _NO_NAME or (len(typed) > 2 and read_point(typed)):
             return None
         name = self._names.find(typed)
         if any(player.name == name for player in self._sea.players):
@@ -104,6 +121,8 @@ def read_post(tables: NavalTables, sea: Sea, name: str, text: str, names: Names,
                 addressed = captain
             elif deeds := reader.read(inside):
                 orders[-1] += deeds
+            elif not addressed and len(orders) == 1 and (captain := roster.find(inside)):
+                addressed = captain
             else:
                 ignored.append(clip(inside))
         if (unclosed := re.search(r"\[([^\[\]]*)(?:\[|$)", prose)) and is_order(unclosed[1]):

@@ -28,7 +28,7 @@ from gorbot.rules.model import (
 from gorbot.rules.names import Names
 from gorbot.rules.naval import boarding, compass, engagements, fleet, judging, logbook, posts, turns, views
 from gorbot.rules.naval.armament import tallied
-from gorbot.rules.naval.state import Deed, Engagement, Player, Post, Sea, Waters
+from gorbot.rules.naval.state import Deed, Engagement, Player, Post, Sea, Verdict, Waters
 from gorbot.rules.naval.tables import MAX_RANGE, NavalTables
 from gorbot.rules.naval.verbs import VERBS, read_command
 from gorbot.rules.notes import Note, Refusal, note
@@ -118,8 +118,7 @@ class Naval(Ruleset[NavalTables, Sea]):
     def act(self, state: Sea, name: str, order: Order | None, moment: Moment) -> Turn[Sea]:
         assert order is not None  # posts are timed by `ring`
         turn = self._settled(state, self._act(state.but(judged=False), name, order, moment.now), moment)
-        goes_on = turn.state.decided is None and len({ship.side for ship in turn.state.waters.afloat()}) > 1
-        if goes_on and order["do"] in ("strike", "restore", "verdict"):
+        if turn.state.goes_on and order["do"] in ("strike", "restore", "verdict"):
             return replace(turn, mark=f"P{state.posts}")  # a running fight's transcript ends at the last mark
         return turn
 
@@ -141,10 +140,9 @@ class Naval(Ruleset[NavalTables, Sea]):
             case "boarded":
                 return Turn(logbook.record(tables, sea, name, Deed(verb="boarded"), order["by"]))
             case "verdict":
-                return judging.give_verdict(tables, sea, name, order["findings"], order["reasons"])
-        ruled = judging.rule(tables, sea, name, order)
-        moved = [s.at for s in sea.waters.ships] != [s.at for s in ruled.state.waters.ships]
-        return replace(ruled, beats=[*ruled.beats, *[views.chart(tables, ruled.state.waters)] * moved])
+                verdict = Verdict(by=name, findings=order["findings"], reasons=order["reasons"])
+                return judging.give_verdict(tables, sea, verdict)
+        return judging.rule(tables, sea, name, order)
 
     def _settled(self, before: Sea, turn: Turn[Sea], moment: Moment, told: str = "") -> Turn[Sea]:
         """Follow a change through to the brawls and the clocks. The fate of `told` is announced already."""
@@ -158,7 +156,7 @@ class Naval(Ruleset[NavalTables, Sea]):
         was_due = {due.name for due in self.awaited(before) if due.mode is Mode.POST}
         waking = [d.name for d in self.awaited(sea) if d.mode is Mode.POST and d.name not in was_due]
         changed = (len(sea.brawls), self.fates(sea)) != (len(before.brawls), self.fates(before))
-        if waking and changed and sea.decided is None:
+        if waking and changed and sea.goes_on:
             brawling.append(note("naval.goes_on", names=waking[:8]))
         return replace(turn, state=sea, beats=[*turn.beats, *news, *brawling])
 

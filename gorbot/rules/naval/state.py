@@ -201,6 +201,12 @@ class Brawl(Compact):
     melee: Melee
 
 
+class Verdict(Compact):
+    by: str
+    findings: tuple[tuple[str, str, str], ...]  # the outcome, the captain, and who boarded
+    reasons: str
+
+
 class Sea(Compact):
     players: tuple[Player, ...]
     base: Waters  # before the log
@@ -216,7 +222,12 @@ class Sea(Compact):
     mirrored: bool = False
     count_up: bool = False  # in a brawl
     decided: str | None = None  # by a verdict: the winning side, or "" for a draw
+    verdicts: tuple[Verdict, ...] = ()  # the last few
     judged: bool = False  # the last change was a verdict
+
+    @property
+    def goes_on(self) -> bool:
+        return self.decided is None and len({ship.side for ship in self.waters.afloat()}) > 1
 
     def player(self, name: str) -> Player:
         return next(player for player in self.players if player.name == name)

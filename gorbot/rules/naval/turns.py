@@ -33,10 +33,7 @@ def take_post(tables: NavalTables, sea: Sea, post: Post, now: int, trial: bool =
     return Turn(
         sea,
         beats + started * goes_on,
-        [
-            note("naval.why", post=post.number, line=line),
-            views.chart(tables, sea.waters, post.by, alone=True),
-        ],
+        [views.chart(tables, sea.waters, post.by, alone=True)],
         f"P{post.number}",
         line,
         [note("naval.post.ignored", typed=[f"[{text}]" for text in post.ignored])] * bool(post.ignored),

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 
 from gorbot.rules.model import Order, Verb, as_journalled
 from gorbot.rules.names import Names
-from gorbot.rules.naval import engagements, fleet, judging, turns, views
+from gorbot.rules.naval import engagements, judging, turns, views
+from gorbot.rules.naval.brackets import OrderReader
 from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.posts import Roster, read_post
-from gorbot.rules.naval.state import Sea
+from gorbot.rules.naval.state import Deed, Sea, Ship
 from gorbot.rules.naval.tables import NavalTables
 from gorbot.rules.notes import Note, Refusal, note
 
 VERBS = {
     "chart": Verb("anyone", "chart"),
     "flags": Verb("anyone", "flags P3", private=True),
+    "reasons": Verb("anyone", "reasons"),
     "try": Verb("fighter", "try (1) [row 350] (2) [fire catapult]", private=True),
     "attack": Verb("fighter", "attack"),
     "arm": Verb("fighter", "arm catapult, archers"),
@@ -39,6 +41,8 @@ def read_command(
             return [views.chart(tables, sea.waters, roster.require(text) if text else aboard, bool(text))]
         case "flags":
             return [_flags(sea, text)]
+        case "reasons":
+            return [*map(judging.with_reasons, sea.verdicts)] or [note("naval.verdict.none")]
         case "try":
             return _try(tables, sea, name, text, names, now)
         case "attack":
@@ -46,7 +50,7 @@ def read_command(
                 raise Refusal("naval.attack.alone")
             return {"do": verb, "to": engagements.read_mark(sea, name, roster.require(text) if text else "")}
         case "arm" | "wind" | "current":
-            deed = fleet.read_setting(tables, sea.waters.ship(name), verb, text)
+            deed = _setting(tables, sea.waters.ship(name), verb, text)
             return {"do": "set", "deed": as_journalled(deed)}
         case "boarded":
             typed = re.sub(r"^by\s+", "", text, flags=re.IGNORECASE)
@@ -54,6 +58,18 @@ def read_command(
         case "verdict":
             return judging.read_verdict(tables, sea, text, roster)
     return judging.read_ruling(sea, verb, text)
+
+
+def _setting(tables: NavalTables, ship: Ship, verb: str, text: str) -> Deed:
+    """`!arm`, `!wind` and `!current` mean what they mean in brackets."""
+    usage = Refusal("command.usage", example=VERBS[verb].example)
+    try:
+        deeds = OrderReader(tables, ship, lambda typed: ("", typed)).read(f"{verb} {text}")
+    except Refusal as refusal:
+        raise (usage if refusal.note.key == "naval.order.unclear" else refusal) from None
+    if len(deeds) != 1:
+        raise usage
+    return deeds[0]
 
 
 def _flags(sea: Sea, text: str) -> Note:

@@ -127,7 +127,7 @@ def exhibits(history: Sequence[tuple[str, Sea]]) -> list[Plot | Listing]:
     plot = Plot(
         "Chart", "yards", [Track(name, points) for name, points in tracks.items()], shots, last.mirrored
     )
-    columns = ("Post", "Time (UTC)", "Captain", "Action", "Text", "Result", "Flags (advice only)")
+    columns = ("Post and time (UTC)", "Text", "Result", "Flags (advice only)")
     return [plot, Listing("Posts", columns, rows)]
 
 
@@ -137,18 +137,16 @@ def _rows(time: str, written: Post, post: Post) -> list[list[str | Note]]:
         minutes, seconds = divmod(post.seconds, 60)
         timing = note(f"naval.listing.timed.{post.lateness or 'whole'}", time=f"{minutes}:{seconds:02}")
     typed = note("naval.post.renumbered", typed=list(map(str, post.typed))) if post.typed else ""
+    clock_time = time.replace("T", " ").partition(".")[0].removesuffix("Z")
     heading: list[str | Note] = [
-        f"P{post.number}",
-        time.replace("T", " ").partition(".")[0].removesuffix("Z"),
-        note("naval.listing.captains", name=post.by, to=post.to),
-        "",
+        note("naval.listing.post", post=post.number, name=post.by, to=post.to, time=clock_time),
         written.opening,
         _joined([timing, note("naval.listing.attack") if post.attacks else "", typed]),
         _joined([flag.note() for flag in post.flags]),
     ]
     return [heading] + [
-        ["", "", "", str(a.number), typed_action.text, _result(a), _joined([flag.note() for flag in a.flags])]
-        for typed_action, a in zip(written.actions, post.actions, strict=True)
+        ["", f"({a.number}) {as_typed.text}", _result(a), _joined([flag.note() for flag in a.flags])]
+        for as_typed, a in zip(written.actions, post.actions, strict=True)
     ]
 
 
