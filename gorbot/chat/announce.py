@@ -125,7 +125,7 @@ class Announcer:
                 by=fight.opened_by,
                 first=first.name,
                 second=second.name,
-                kind=fight.kind,
+                kind=note(f"challenge.kind.{fight.kind}", kind=fight.kind),
                 fight=fight.id,
                 terms=terms_of(fight),
             )

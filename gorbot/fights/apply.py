@@ -137,7 +137,8 @@ def _played(fight: Fight, entry: Entry, event: ev.Played) -> Changes:
             cause.name: 0 if cause.order is not None else fight.misses.get(cause.name, 0) + 1,
         }
         changes["acted"] = fight.acted | {cause.name} if cause.order is not None else fight.acted
-    if cause.step in ("start", "resolve"):
+    called_off = bool(dues) and all(due.mode is Mode.POST for due in dues)  # no exchange is left to write
+    if cause.step in ("start", "resolve") or called_off:
         changes |= {
             "phase": Phase.ORDERS,
             "writers": (),
@@ -147,7 +148,11 @@ def _played(fight: Fight, entry: Entry, event: ev.Played) -> Changes:
         }
     if changes.get("phase", fight.phase) is Phase.ORDERS:
         posting = {due.name for due in dues if due.mode is Mode.POST}
-        changes["pens"] = {name: pen for name, pen in fight.pens.items() if name in posting}
+        changes["pens"] = {
+            name: pen
+            for name, pen in fight.pens.items()
+            if not fight.poses(name) and (name in posting or pen.closes is not None)
+        }
     if cause.step == "resolve":
         changes["spent"] = {name: held.digest for name, held in fight.commitments.items()}
         late = {name: fight.misses.get(name, 0) + 1 for name in cause.lapses}
@@ -165,12 +170,12 @@ def _played(fight: Fight, entry: Entry, event: ev.Played) -> Changes:
 
 
 def _written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Changes:
-    writing = fight.phase is Phase.WRITING
+    writing = fight.poses(event.name)
     if isinstance(event, ev.Finished):
         done = {"written": fight.written | {event.name}, "skipping": event.skipped, **_new_wait(fight, entry)}
         return {"pens": _without(fight.pens, event.name), **(done if writing else {})}
     earlier = fight.pens[event.name].lines if event.name in fight.pens else ()
-    pens = {**fight.pens, event.name: Pen((*earlier, event), fight.time(entry.at))}
+    pens = {**fight.pens, event.name: Pen((*earlier, event), fight.time(entry.at), entry.at)}
     if not writing or event.name in fight.written:  # an afterthought holds nothing up
         return {"pens": pens}
     return {"pens": pens, "skipping": False, **_new_wait(fight, entry)}

@@ -21,27 +21,30 @@ def alarm(fight: Fight, now: int) -> int | None:
         return None
     if fight.phase is Phase.ORDERS and ready(fight):
         return now
+    if lingering := _lingering(fight):
+        return min(closes for _, closes in lingering)
     if fight.stopped_at is not None:
         return max(grace_ends(fight), default=now)
-    times = [closes for _, closes in _lingering(fight)]
     if fight.phase is Phase.CHALLENGE:
         times = [fight.lapses_at]
-    elif not times:
+    else:
         times = [time for time in (fight.rules.alarm(fight.game), _next_limit(fight)) if time is not None]
     return min(times) + fight.opened_at + fight.stood if times else None
 
 
 def tick(draft: Draft) -> None:
     fight, time = draft.fight, draft.time
-    if fight.phase is Phase.OVER or fight.halt or fight.stopped_at is not None:
+    if fight.phase is Phase.OVER or fight.halt:
         return
-    if fight.phase is Phase.CHALLENGE:
+    if lingering := _lingering(fight):
+        for name, closes in sorted(lingering, key=lambda pen: pen[1]):
+            if draft.around.now >= closes and name in draft.fight.pens:
+                close_pen(draft, name)
+    elif fight.stopped_at is not None:
+        return
+    elif fight.phase is Phase.CHALLENGE:
         if time >= fight.lapses_at:
             _lapse(draft)
-    elif lingering := _lingering(fight):
-        for name, closes in lingering:
-            if time >= closes and name in draft.fight.pens:
-                close_pen(draft, name)
     elif (ruleset_alarm := fight.rules.alarm(fight.game)) is not None and time >= ruleset_alarm:
         draft.play(ev.Cause(step="ring", now=time))
     elif (limit := _next_limit(fight)) is not None and time >= limit:
@@ -76,7 +79,8 @@ def _next_limit(fight: Fight) -> int | None:
 
 
 def _reminder(fight: Fight, time: int) -> Note:
-    names = fight.awaited()
+    timed = fight.owing(Mode.SECRET, Mode.OPEN) if fight.phase is Phase.ORDERS else []
+    names = timed or fight.awaited()  # posts have clocks of their own
     owed: Note = note("owed.reveal" if fight.phase is Phase.REVEAL else "owed.pose")
     if fight.phase is Phase.ORDERS and names and (due := fight.due(names[0])):
         owed = note("owed.commit") if fight.terms.blind else due.prompt

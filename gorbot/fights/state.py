@@ -42,10 +42,11 @@ class Pen(NamedTuple):
 
     lines: tuple[Posed, ...]
     last: int  # fight time of the last line
+    at: int  # and its real time, since a pen must close even while the clocks stand still
 
     @property
     def closes(self) -> int | None:
-        return None if self.lines[-1].more else self.last + self.lines[-1].linger
+        return None if self.lines[-1].more else self.at + self.lines[-1].linger
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +166,10 @@ class Fight:
             for due in self.dues
             if due.mode in modes and not self.has_moved(due.name) and due.name not in self.lapses
         ]
+
+    def poses(self, name: str) -> bool:
+        """Whether this person's prose belongs to the exchange being written. Otherwise it can only be a post."""
+        return self.phase is Phase.WRITING and (name in self.writers or name not in self.players)
 
     def unwritten(self) -> list[str]:
         return [

@@ -6,12 +6,14 @@ from functools import lru_cache
 from gorbot.rules.battle.ruleset import Battle
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.rules.model import Data, canonical
+from gorbot.rules.naval.ruleset import Naval
 from gorbot.rules.ruleset import AnyRuleset
 
 # Superseded versions stay listed, so that old fights still replay.
 RULESETS: tuple[type[AnyRuleset], ...] = (
     Matrix,
     Battle,
+    Naval,
 )
 
 LATEST = {ruleset.logic: ruleset for ruleset in sorted(RULESETS, key=lambda ruleset: ruleset.version)}

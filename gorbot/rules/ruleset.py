@@ -92,6 +92,10 @@ class Ruleset(ABC, Generic[TablesT, StateT]):
     ) -> Turn[StateT]:
         """Play out an exchange."""
 
+    def starts_post(self, state: StateT, name: str, so_far: str, line: str) -> bool:
+        """Whether a line pasted straight after `so_far` begins a post of its own."""
+        return False
+
     def act(self, state: StateT, name: str, order: Order | None, moment: Moment) -> Turn[StateT]:
         """Take an open order, a post or a verb's order. None means that the clock ran out."""
         raise Refusal("rules.unsupported")

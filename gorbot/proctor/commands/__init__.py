@@ -9,10 +9,22 @@ from gorbot.proctor.commands import (
     letters,
     officials,
     proctoring,
+    ships,
     standings,
 )
 
-_MODULES = (challenges, joining, fighting, officials, proctoring, characters, standings, letters, guidance)
+_MODULES = (
+    challenges,
+    joining,
+    fighting,
+    officials,
+    proctoring,
+    characters,
+    ships,
+    standings,
+    letters,
+    guidance,
+)
 _DECLARED = [command for module in _MODULES for command in module.COMMANDS]
 
 COMMANDS = {

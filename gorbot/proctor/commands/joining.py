@@ -28,8 +28,10 @@ def join(request: Request) -> None:
     enter(request, _SIDE.sub("", named), typed)
 
 
-def enter(request: Request, ally: str, typed: Mapping[str, str]) -> None:
-    """Join the side of `ally`, or with no ally a side of one's own."""
+def enter(
+    request: Request, ally: str, typed: Mapping[str, str], implied: Mapping[str, str] | None = None
+) -> None:
+    """Join the side of `ally`, or with no ally a side of one's own. `implied` terms cannot be typed."""
     bout = request.choose(
         request.nearby_fights(),
         "join.nothing",
@@ -48,7 +50,7 @@ def enter(request: Request, ally: str, typed: Mapping[str, str]) -> None:
     character = character_of(request.office, request.venue, request.user)
     name = free_name(character.fighting_name(request.user.nick), bout)
     player = enrolment.equipped(
-        enrolment.seat(request.user, character, name, _side(bout, ally) or name), typed
+        enrolment.seat(request.user, character, name, _side(bout, ally) or name), {**typed, **(implied or {})}
     )
     request.office.desk.act(
         bout, partial(entering.join, player=player), {name: Party("fighter", request.require_person())}
