@@ -18,7 +18,7 @@ class Line:
     to: str | None  # a name in the fight, or None for the channel
     text: str
     urgent: bool = False  # a result, a cue or a receipt
-    passing: bool = False  # not worth keeping through a crash
+    passing: bool = False  # an answer: not kept through a crash, and never in the way of a result
 
 
 class Announcer:
@@ -58,14 +58,14 @@ class Announcer:
                 pass  # nobody sent it, so nobody is waiting for a receipt
             case ev.Standing():
                 said = note("always.set" if event.orders else "always.off", orders=event.orders)
-                self._lines.append(Line(event.name, self._voice.say(said)))
+                self._lines.append(Line(event.name, self._voice.say(said), passing=True))
             case ev.Locked():
                 self._lines.append(Line(event.name, self._voice.say(receipt(fight, event)), urgent=True))
             case ev.Committed():
                 said = note("tag.committed", fight=fight.id, round=event.round, digest=event.digest)
                 self._lines.append(Line(event.name, self._voice.say(said), urgent=True))
             case ev.Whispered():
-                self._lines.append(Line(event.name, event.answer, passing=bool(event.text)))
+                self._lines.append(Line(event.name, event.answer, passing=True))
             case ev.Briefed():
                 said = note(
                     "caller.brief" if fight.unwritten() else "caller.brief_now",

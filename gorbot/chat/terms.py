@@ -11,6 +11,7 @@ from gorbot.rules.text import SWITCH, clip, duration, pick, squash, suggest, swi
 
 COMMON = ("rules", "stakes", "poses", "caller", "clock", "blind")
 STAKES: dict[str, Stakes] = {"spar": "spar", "honor": "honor", "capture": "capture", "death": "death"}
+# What `rules=gor` means for each kind of fight.
 DEFAULT_PACKS: dict[Kind, str] = {"duel": "gor", "brawl": "gor", "battle": "battle", "naval": "naval"}
 
 
@@ -34,7 +35,8 @@ def choose_pack(
 ) -> Pack:
     suitable = {name: pack for name, pack in packs.items() if kind in pack.rules.kinds}
     usual = defaults.get("rules", "").lower()
-    return pick("rules", typed.get("rules", usual if usual in suitable else DEFAULT_PACKS[kind]), suitable)
+    asked = typed.get("rules", usual if usual in suitable else "gor")
+    return pick("rules", DEFAULT_PACKS[kind] if squash(asked) == "gor" else asked, suitable)
 
 
 def agree(pack: Pack, typed: Mapping[str, str], defaults: Mapping[str, str]) -> Agreement:

@@ -109,7 +109,8 @@ class Draft:
 
     def play(self, cause: ev.Cause) -> None:
         fight, rules = self.fight, self.fight.rules
-        cause = ev.Cause.model_validate(as_journalled(cause))
+        if cause.order:
+            cause = cause.model_copy(update={"order": as_journalled(cause.order)})
         turn, rolls = run(fight, cause)
         call, phrases = self.around.voice.narrate(fight, self._uncalled(cause, turn.beats))
         prompts = [

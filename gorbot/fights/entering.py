@@ -2,7 +2,7 @@
 
 from gorbot.fights import events as ev
 from gorbot.fights.dice import SealedDice
-from gorbot.fights.draft import Draft, Step, Surroundings
+from gorbot.fights.draft import Draft, Step, Surroundings, run
 from gorbot.fights.flow import end, leave, settle
 from gorbot.fights.officials import nominate_caller
 from gorbot.fights.state import Fight, Phase
@@ -81,12 +81,20 @@ def withdraw(draft: Draft, name: str) -> None:
     fight = draft.fight
     if name not in fight.arriving and (name in fight.acted or fight.rolled):
         raise Refusal("withdraw.too_late")
-    others = {fight.players[other].side for other in fight.standing() if other != name}
-    fought = fight.published is not None and fight.published.mark != "R0"
-    if fight.phase is Phase.CHALLENGE or (len(others) < 2 and (not fought or len(fight.players) == 2)):
+    if fight.phase is Phase.CHALLENGE or _leaves_no_fight(draft, name):
         end(draft, "withdrawn", by=name)
     else:
         leave(draft, name, "withdrawn")
+
+
+def _leaves_no_fight(draft: Draft, name: str) -> bool:
+    """Whether it would end here with nobody beaten, since no other side ever made a move."""
+    fight = draft.fight
+    if name in fight.arriving:
+        return False
+    game = run(fight, ev.Cause(step="remove", now=draft.time, name=name, fate="withdrawn"))[0].state
+    ending = fight.rules.ending(game, fight.sides)
+    return ending is not None and all(fight.players[other].side == ending.side for other in fight.acted)
 
 
 def give_up(draft: Draft, name: str) -> None:

@@ -17,9 +17,9 @@ class _Purse:
 class Allowance:
     def __init__(self, per_minute: int) -> None:
         self._per_minute = per_minute
-        self._purses: dict[str, _Purse] = {}
+        self._purses: dict[int, _Purse] = {}  # by session
 
-    def _purse(self, who: str, now: int) -> _Purse:
+    def _purse(self, who: int, now: int) -> _Purse:
         purse = self._purses.pop(who, None) or _Purse(self._per_minute, now)
         self._purses[who] = purse
         if len(self._purses) > MAX_TRACKED:
@@ -29,7 +29,7 @@ class Allowance:
         purse.warned &= purse.left < self._per_minute
         return purse
 
-    def spend(self, who: str, now: int, cost: int = 1) -> bool:
+    def spend(self, who: int, now: int, cost: int = 1) -> bool:
         if not self._per_minute:
             return True
         purse = self._purse(who, now)
@@ -38,7 +38,7 @@ class Allowance:
         purse.left -= cost
         return True
 
-    def first_warning(self, who: str, now: int) -> bool:
+    def first_warning(self, who: int, now: int) -> bool:
         """True once in each spell of flooding. Another bot that answers the warning gets no second one."""
         purse = self._purse(who, now)
         warned, purse.warned = purse.warned, True

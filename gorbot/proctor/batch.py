@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TypeAlias
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError
 
 from gorbot.fights.journal import Entry
-from gorbot.store.database import cause
+from gorbot.store.database import STORAGE_ERRORS, cause, commit, driver, roll_back
 from gorbot.store.journals import Journals
 from gorbot.store.outbox import Outbox, Pending
 
@@ -58,7 +57,7 @@ class Batch:
         """A storage failure takes back the whole batch. Any other error stops only this one job."""
         try:
             yield
-        except DBAPIError as error:
+        except STORAGE_ERRORS as error:
             self._abandon(error)
         except Exception:
             log.exception("Error while %s", doing)
@@ -66,11 +65,11 @@ class Batch:
 
     def commit(self) -> None:
         self._scheduled = False
-        wrote = bool(self.entries)
         try:
             self.write()
-            self._db.commit()
-        except DBAPIError as error:
+            wrote = driver(self._db).in_transaction
+            commit(self._db)
+        except STORAGE_ERRORS as error:
             self._abandon(error)
             return
         if self.failing and wrote:
@@ -81,15 +80,12 @@ class Batch:
             with self.guard("sending"):
                 action()
 
-    def _abandon(self, error: DBAPIError) -> None:
+    def _abandon(self, error: Exception) -> None:
         if not self.failing:
             log.error("Cannot write to the database: %s. No move is taken until that clears.", cause(error))
         self.failing = True
         undo = self._undo
         self.entries, self.lines, self._after, self._undo = [], [], [], []
-        with suppress(DBAPIError):
-            self._db.rollback()
-        # After a failed COMMIT, SQLAlchemy takes the transaction to be gone though SQLite may still hold it.
-        self._db.connection.rollback()
+        roll_back(self._db)
         for action in reversed(undo):
             action()

@@ -70,7 +70,6 @@ class Courier:
         if self._done:
             done, self._done = self._done, []
             self._batch.undo(lambda: self._done.extend(done))
-            self._batch.write()
             self._outbox.remove(done)
 
     def _expire(self) -> None:

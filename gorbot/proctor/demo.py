@@ -62,7 +62,7 @@ def play_demo(interactive: bool) -> None:
                 say(random.choice(list(_POSES)), public=False)
         file_transcripts(settings.data_dir, bout.fight.number, bout.venue.voice)
         office.journals.mark_filed(bout.fight.number)
-        db.commit()
+        office.batch.commit()
     stem, published = settings.data_dir / bout.fight.id, bout.fight.published
     print(
         f"\nRead the log in {stem}.html. Check it with: gorbot verify {stem}.json --seal {published and published.seal}"

@@ -74,6 +74,7 @@ class Desk:
         self._salt = partial(entropy, SALT_BYTES)
         self.bouts: dict[int, Bout] = {}
         self._by_person: dict[int | None, dict[int, Bout]] = defaultdict(dict)
+        self._openers: dict[int | None, int] = {}
         self.changed: set[int] = set()  # for the timekeeper
         self.on_ended: Callable[[Bout], None] = lambda bout: None
 
@@ -110,6 +111,13 @@ class Desk:
                 return bout
         return None
 
+    def is_announcing(self, person: int | None) -> bool:
+        """Whether the last fight that this person opened still has lines waiting."""
+        self._openers = {
+            who: number for who, number in self._openers.items() if self._courier.backlog(number)
+        }
+        return person in self._openers
+
     def next_number(self) -> int:
         return self._journals.last_number() + 1
 
@@ -121,6 +129,7 @@ class Desk:
     def open(self, venue: Venue, steps: Sequence[Step], parties: Mapping[str, Party]) -> Bout:
         bout = Bout(steps[0].fight, venue, {}, steps[0].fight.channel)
         self._journals.open(venue.name, bout.fight)
+        self._openers[parties[bout.fight.opened_by].person] = bout.fight.number
         self._batch.undo(partial(self._unfile, bout))
         self._take(bout, steps, parties)
         return bout

@@ -12,7 +12,7 @@ from gorbot import mail
 from gorbot.chat.voice import Narrator
 from gorbot.proctor.office import Office
 from gorbot.proctor.paperwork import compose, file_transcripts
-from gorbot.rules.text import MINUTE
+from gorbot.rules.text import MINUTE, SECOND
 
 T = TypeVar("T")
 
@@ -39,16 +39,22 @@ class Errands:
         self._office = office
         self._server = server
         self._voice = Narrator(office.library.catalogue, lambda: office.settings.networks[0].nick)
+        self._mail_again_at = 0
         self._unfileable: dict[int, int] = {}  # fight -> when to try again
 
     async def send_letter(self) -> bool:
         """Try the letter that is next due. False if there was none."""
         office, server = self._office, self._server
-        office.batch.commit()  # what is mailed must be on disk
-        letter = (
-            office.postroom.letters.next_due(office.clock()) if server and not office.batch.failing else None
-        )
+        now = office.clock()
+        letter = office.postroom.letters.next_due(now) if now >= self._mail_again_at else None
         if letter is None or server is None:
+            return False
+        # The next try is booked first: with a full disk, a letter that cannot be struck off must not go at all.
+        with office.batch.guard("noting a letter"):
+            office.postroom.book_retry(letter)
+            office.batch.commit()
+        if office.batch.failing:
+            self._mail_again_at = now + 10 * SECOND
             return False
         problem, permanent = None, False
         try:

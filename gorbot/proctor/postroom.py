@@ -76,15 +76,17 @@ class Postroom:
         if fight.terms.stakes in ("death", "capture") and fight.published and fight.game is not None:
             self.send_to_parties(bout)
 
+    def book_retry(self, letter: Row[Any]) -> None:
+        self.letters.postpone(
+            letter.id, self._clock() + min(LONGEST_RETRY, FIRST_RETRY * 2 ** min(letter.attempts, 20))
+        )
+
     def attempted(self, letter: Row[Any], problem: str | None, permanent: bool = False) -> None:
-        now = self._clock()
-        self._batch.schedule()
-        expired = now - letter.created_at > (CODE_LIFE if letter.code else GIVE_UP_AFTER)
+        expired = self._clock() - letter.created_at > (CODE_LIFE if letter.code else GIVE_UP_AFTER)
         if problem and not permanent and not expired:
-            self.letters.postpone(
-                letter.id, now + min(LONGEST_RETRY, FIRST_RETRY * 2 ** min(letter.attempts, 20))
-            )
-        elif self.letters.remove(letter.id) and problem:
+            return
+        self._batch.schedule()
+        if self.letters.remove(letter.id) and problem:
             self._tell(
                 letter.person,
                 "mail.failed_code" if letter.code else "mail.failed",

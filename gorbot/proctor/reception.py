@@ -36,8 +36,13 @@ class Reception:
             if message.channel is None or text.startswith("!") or office.desk.of(request.person):
                 venue.tell(message.user, venue.voice.say(note(key)), Priority.ANSWER)
 
+        def not_stored() -> None:
+            apologise("error.storage")
+            for bout in office.desk.of(request.person):
+                office.timekeeper.excuse(bout)
+
         with office.batch.guard("handling a message", partial(apologise, "error.internal")):
-            office.batch.undo(partial(apologise, "error.storage"))
+            office.batch.undo(not_stored)
             request.person = venue.identities.find(message.user)
             for bout in office.desk.of(request.person):
                 office.timekeeper.catch_up(bout)

@@ -54,7 +54,7 @@ class Request:
 
     def may(self, cost: int = 1) -> bool:
         """Charge the user's allowance. Past it they are told once, and then not answered."""
-        who, now = f"{self.user.nick}!{self.user.userhost}", self.office.clock()
+        who, now = self.user.session, self.office.clock()
         if self.venue.allowance.spend(who, now, cost):
             return True
         if self.venue.allowance.first_warning(who, now):
@@ -111,7 +111,14 @@ class Request:
         return self.office.desk.held_in(self.venue, None if self.number else self.channel)
 
     def any_fight(self, *preferences: Callable[[Bout], object]) -> Bout:
-        """The fight named, else the user's own, else the only one here."""
+        """The fight named, else the user's own, else the only one here, else the user's last."""
+        self.take_id()
+        if (
+            self.number is None
+            and self.person
+            and not (self.office.desk.of(self.person) or self.nearby_fights())
+        ):
+            self.number = self.office.journals.last_fight_of(self.person)
         if named := self.named_fight():
             return named
         own = self.office.desk.of(self.person)

@@ -1,6 +1,7 @@
 """The running bot: every network, the clocks and the errands, on one event loop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Awaitable, Callable
@@ -38,6 +39,7 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
         links = [IrcLink(server, reception) for server in servers]
         for link, network in zip(links, settings.networks, strict=True):
             office.add_venue(link, network)
+        gc.freeze()  # what is loaded by now stays, so the collector need not keep walking it
 
         async def tick() -> bool:
             office.tick()

@@ -46,6 +46,10 @@ class Timekeeper:
         for bout in self._desk.held_in(venue, channel):
             self._away.setdefault(bout.fight.number, self._last_heard(venue))
 
+    def excuse(self, bout: Bout) -> None:
+        """The bot cannot take moves just now, so nobody may be late. Once it can, the time is given back."""
+        self._away.setdefault(bout.fight.number, bout.fight.last_at)
+
     def entered(self, venue: Venue, channel: str) -> None:
         for bout in self._desk.held_in(venue, channel):
             with self._batch.guard(f"resuming {bout.fight.id}"):
@@ -133,10 +137,10 @@ class Timekeeper:
     def _wake(self, bout: Bout, now: int) -> None:
         number, link = bout.fight.number, bout.venue.link
         if not link.is_in(bout.channel):
+            self.excuse(bout)
             return
         if self._batch.failing:
-            # Moves are being turned away, so nobody may be late. Once a write succeeds, the time is given back.
-            self._away.setdefault(number, bout.fight.last_at)
+            self.excuse(bout)
             self._not_before[number] = now + SECOND
         with self._batch.guard(
             f"timing F{number}", partial(self._not_before.__setitem__, number, now + MINUTE)

@@ -24,6 +24,8 @@ Lapse: TypeAlias = Literal["late", "withheld"]
 
 MAX_FIGHTERS = 40
 
+_ENCODER = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False, check_circular=False)
+
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
@@ -38,7 +40,7 @@ class Tables(Frozen):
 
 def canonical(value: object) -> str:
     """The one spelling of a JSON value that is hashed."""
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+    return _ENCODER.encode(value)
 
 
 def as_journalled(value: BaseModel | Mapping[str, Any]) -> Data:

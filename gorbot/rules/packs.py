@@ -27,8 +27,8 @@ class Pack:
 def build_pack(name: str, file: str, sources: Mapping[str, Data]) -> Pack:
     """Check the pack called `name`. `sources` holds every pack's TOML, for `extends`."""
     data = _extended(sources[name], sources, file, (name,))
-    logic = data.setdefault("logic", "matrix")
-    if not isinstance(logic, str) or logic not in LATEST:
+    logic = data["logic"] = str(data.get("logic", "matrix")).strip().lower()
+    if logic not in LATEST:
         raise FileProblem(f"{file}: logic: {logic!r} is unknown. Use one of: {', '.join(LATEST)}.")
     ruleset = LATEST[logic]
     try:

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine, inspect
@@ -14,6 +14,7 @@ from gorbot.rules.problems import FileProblem
 FILE_NAME = "gorbot.db"
 SCHEMA = "0001"  # the newest migration; knowing it saves loading Alembic at every start
 BUSY_WAIT = 0.25  # seconds; the whole bot waits with it
+STORAGE_ERRORS = (DBAPIError, sqlite3.Error)
 
 
 class StoreProblem(FileProblem):
@@ -120,8 +121,7 @@ def _migrate(db: Connection, path: Path) -> None:
 
 def back_up(db: Connection, target: Path, progress: Callable[[int, int], None]) -> None:
     """Copy one consistent snapshot. `progress` takes the pages done and the total."""
-    source = db.connection.driver_connection
-    assert isinstance(source, sqlite3.Connection)
+    source = driver(db)
     partial = target.with_name(target.name + ".partial")
     partial.unlink(missing_ok=True)
     keep_private(partial)
@@ -133,3 +133,21 @@ def back_up(db: Connection, target: Path, progress: Callable[[int, int], None]) 
         copy.execute("PRAGMA journal_mode=DELETE")
     source.rollback()
     partial.replace(target)
+
+
+def driver(db: Connection) -> sqlite3.Connection:
+    """SQLite's own connection, in the same transaction. For each move's writes, SQLAlchemy would double the cost."""
+    raw = db.connection.driver_connection
+    assert isinstance(raw, sqlite3.Connection)
+    return raw
+
+
+def commit(db: Connection) -> None:
+    driver(db).commit()
+    db.commit()
+
+
+def roll_back(db: Connection) -> None:
+    with suppress(*STORAGE_ERRORS):
+        driver(db).rollback()
+        db.rollback()

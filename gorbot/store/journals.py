@@ -10,6 +10,7 @@ from sqlalchemy.dialects.sqlite import insert
 from gorbot.fights.journal import Entry, read_entry
 from gorbot.fights.state import Fight
 from gorbot.rules.text import squash
+from gorbot.store.database import driver
 from gorbot.store.tables import entries, fights, parties, presence, scalar
 
 # A "proctor" runs the fight or has ruled in it; an "official" has served as its caller or judge.
@@ -57,7 +58,9 @@ class Journals:
         )
 
     def append(self, new: Sequence[tuple[int, Entry]]) -> None:
-        self.db.exec_driver_sql(_APPEND, [(number, entry.n, entry.body, entry.hash) for number, entry in new])
+        driver(self.db).executemany(
+            _APPEND, [(number, entry.n, entry.body, entry.hash) for number, entry in new]
+        )
 
     def close(self, fight: Fight, result: str) -> None:
         ended_at = func.coalesce(fights.c.ended_at, fight.last_at)

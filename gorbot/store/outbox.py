@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from gorbot.store.database import driver
 from gorbot.store.tables import outbox
 
 
@@ -30,10 +31,10 @@ class Outbox:
     db: Connection
 
     def add(self, lines: Sequence[Pending]) -> None:
-        self.db.exec_driver_sql(_ADD, [tuple(line) for line in lines])
+        driver(self.db).executemany(_ADD, lines)
 
     def remove(self, ids: Sequence[int]) -> None:
-        self.db.exec_driver_sql(_REMOVE, [(line_id,) for line_id in ids])
+        driver(self.db).executemany(_REMOVE, [(line_id,) for line_id in ids])
 
     def all(self) -> list[Pending]:
         return [Pending(*row) for row in self.db.execute(select(outbox).order_by(outbox.c.id))]

@@ -106,7 +106,7 @@ def _public(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
     sealed = f"seal {entry.seal}" if fight.published and fight.published.n == entry.n else ""
     match event := entry.event:
         case ev.Posed():
-            return [Row(time, "pose", f"{'* ' * event.action}{event.text}", event.name)]
+            return [Row(time, "pose", f"{'/me ' * event.action}{event.text}", event.name)]
         case ev.Played():
             score = [f"{score.label} {score.shown}" for score in event.score]
             tagged = " | ".join(filter(None, (*([event.line] if event.line else score), sealed)))

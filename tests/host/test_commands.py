@@ -3,13 +3,12 @@ import os
 import re
 import stat
 import subprocess
-import sys
 
 import pytest
 
 from gorbot.config.settings import load_settings
 from gorbot.proctor import program_log
-from tests.support.ircd import ROOT, gorbot
+from tests.support.ircd import COMMAND, ENVIRONMENT, gorbot
 
 
 def test_the_demo_plays_a_whole_duel_and_its_last_line_works(tmp_path):
@@ -25,12 +24,11 @@ def test_at_a_terminal_the_demo_asks_and_an_unfinished_fight_carries_on(tmp_path
     def play(typed):
         keyboard, terminal = pty.openpty()
         os.write(keyboard, typed)
-        environment = os.environ | {"PYTHONPATH": str(ROOT)}
         result = subprocess.run(
-            [sys.executable, "-m", "gorbot", "demo"],
+            [*COMMAND, "demo"],
             stdin=terminal,
             cwd=tmp_path,
-            env=environment,
+            env=ENVIRONMENT,
             capture_output=True,
             text=True,
             timeout=60,

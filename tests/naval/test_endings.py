@@ -162,3 +162,9 @@ def test_every_captain_must_agree_to_end_it_or_the_leader_say_so(sea):
     sea.say("Vika", "!join Marcus")
     assert not (sea.say("Marcus", "!draw").tags or sea.say("Tarl", "!draw").tags)
     assert sea.say("Op", "!draw").tags == ["[F1 over] draw"]
+
+
+def test_a_captain_who_withdraws_with_a_passenger_aboard_hands_nobody_a_win(scene):
+    scene.duel("", command="naval")
+    scene.say("Vika", "!aboard Tarl")
+    assert scene.say("Tarl", "!withdraw").tags == ["[F1 over] withdrawn"]

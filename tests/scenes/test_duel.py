@@ -341,3 +341,11 @@ def test_nothing_that_others_can_see_depends_on_the_waiting_move(tmp_path_factor
         return [line for line in scene.everything if line[0] != "Marcus"], transcripts
 
     assert seen_by_others(secrets[0]) == seen_by_others(secrets[1])
+
+
+def test_just_after_a_fight_score_and_why_still_mean_that_fight(scene):
+    scene.duel()
+    scene.round(Marcus="cut", Tarl="thrust")
+    scene.say("Tarl", "!yield")
+    assert scene.say("Tarl", "!score").tags == ["[F1 over] Marcus wins"]
+    assert "hits Tarl" in scene.say("Tarl", "!why").only

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from gorbot.proctor.commands import COMMANDS
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.store.database import StoreProblem, open_database
+from gorbot.transports.messages import Priority
 from tests.support.scene import Scene
 
 
@@ -35,7 +36,8 @@ def test_a_full_disk_gives_no_receipt_and_loses_nothing(scene):
     on_disk = scene.fight()
     assert on_disk == scene.office.desk.bouts[1].fight
     scene.office.db.exec_driver_sql("PRAGMA max_page_count=1000000")
-    assert scene.round(Marcus="cut", Tarl="cut").tags == [f"[F1 R{on_disk.round}] Marcus 6 | Tarl 6"]
+    reminder, result = scene.round(Marcus="cut", Tarl="cut").tags
+    assert (reminder, result) == tuple(f"[F1 R{on_disk.round + n}] Marcus 6 | Tarl 6" for n in (-1, 0))
 
 
 def test_nothing_is_said_until_it_is_on_disk(scene):
@@ -139,3 +141,24 @@ def test_no_line_crashes_the_bot_injects_a_line_or_spoils_a_journal(tmp_path_fac
     for number in range(1, scene.office.journals.last_number() + 1):
         scene.verify(number)
     scene.close()
+
+
+def test_one_user_cannot_fill_the_queue_with_fights(scene):
+    waiting = []
+    scene.link.send = waiting.append
+    for _ in range(20):
+        scene.say("Marcus", "!spar")
+        scene.say("Marcus", "!withdraw")
+    assert {line.lane for line in waiting if line.priority <= Priority.NEWS} == {"fight 1"}
+
+
+@pytest.mark.logs_errors
+def test_a_fighter_whose_move_could_not_be_stored_is_not_late_for_it(scene):
+    scene.duel("poses=off clock=1m")
+    scene.msg("Marcus", "cut")
+    scene.wait("59s")
+    scene.office.db.exec_driver_sql("PRAGMA query_only=ON")
+    assert "NOT taken" in scene.msg("Tarl", "thrust").only
+    scene.office.db.exec_driver_sql("PRAGMA query_only=OFF")
+    scene.say("Vika", "!spar")
+    assert scene.wait("10s").only.startswith("I am back. F1 waits for Tarl.")

@@ -22,6 +22,10 @@ ROOT = Path(__file__).parents[2]
 ARENA = "#arena"
 PATIENCE = 40  # seconds to wait for anything; it is only ever used up by a failure
 UNPACED = {"lines_per_second": 0, "commands_per_minute": 0}
+# CI names an installed copy here, to try what users get. Otherwise it is this checkout.
+INSTALLED = os.environ.get("GORBOT_PROGRAM")
+COMMAND = [INSTALLED] if INSTALLED else [sys.executable, "-m", "gorbot"]
+ENVIRONMENT = os.environ | ({} if INSTALLED else {"PYTHONPATH": str(ROOT)})
 
 
 class MissingProgram(Exception):
@@ -230,11 +234,10 @@ def toml(value):
 
 def gorbot(*arguments, cwd=None, **options):
     """Run a command of the real program to its end."""
-    command = [sys.executable, "-m", "gorbot", *map(str, arguments)]
-    environment = os.environ | {"PYTHONPATH": str(ROOT)} | options.pop("env", {})
+    command = [*COMMAND, *map(str, arguments)]
     options.setdefault("input", "")
     return subprocess.run(
-        command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=120, **options
+        command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True, timeout=120, **options
     )
 
 
@@ -267,8 +270,9 @@ class Bot:
         """Returns once the bot is in its channel."""
         with self.output.open("w") as output:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "gorbot", "run", "--config", self.config],
-                env=os.environ | {"PYTHONPATH": str(ROOT)},
+                [*COMMAND, "run", "--config", self.config],
+                env=ENVIRONMENT,
+                cwd=self.folder,
                 stdout=output,
                 stderr=subprocess.STDOUT,
             )

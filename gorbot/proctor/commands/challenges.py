@@ -141,6 +141,10 @@ def _open(
     ]
     if len(issued) >= MAX_CHALLENGES:
         raise Refusal("challenge.too_many", limit=MAX_CHALLENGES)
+    if office.desk.is_announcing(
+        request.person
+    ):  # fights take turns, so many would crowd out everyone else's
+        raise Refusal("challenge.too_fast")
     if len(office.desk.bouts) >= MAX_OPEN_FIGHTS or venue.link.backlog() >= MAX_WAITING_LINES:
         raise Refusal("error.backlog")
     caller = None

@@ -77,10 +77,6 @@ def fights(request: Request) -> None:
 
 
 def why(request: Request) -> None:
-    request.take_id()
-    if request.number is None and request.person and not request.office.desk.of(request.person):
-        here = request.office.desk.held_in(request.venue, request.channel)
-        request.number = None if here else request.office.journals.last_fight_of(request.person)
     fight = request.any_fight().fight
     request.reply(note("why.answer" if fight.why else "why.nothing", fight=fight.id, facts=fight.why))
 
