@@ -1,0 +1,1 @@
+"""Anorak's four melee systems."""

@@ -1,0 +1,74 @@
+"""Reading Anorak's choices: two actions in a, a split in c and d."""
+
+import re
+
+from gorbot.rules.notes import Chatter, Note, Refusal
+from gorbot.rules.tabletop.reading import Said, Vocabulary
+
+ACTIONS = ("strike", "parry", "dodge")
+
+PICKING = Vocabulary(
+    {
+        "strike": ("strikes", "striking", "attack", "attacks", "hit", "hits"),
+        "parry": ("parries", "parrying", "block", "blocks"),
+        "dodge": ("dodges", "dodging", "evade", "evades"),
+        "2": ("twice", "two", "double", "both"),
+        "": ("x", "times", "one", "once"),
+    }
+)
+SPLITTING = Vocabulary(
+    {
+        "attack": ("att", "atk", "attacks", "offence", "offense"),
+        "defence": ("defense", "def", "defend", "defends"),
+        "all": ("all out", "full", "everything"),
+        "even": ("evenly", "half and half"),
+        "": ("split", "in", "into", "on", "points", "rest"),
+    }
+)
+
+_INITIAL = re.compile(r"(?<![a-z])([ad])(?=[:= ]?[0-9])|(?<=[0-9])([ad])(?![a-z0-9])", re.IGNORECASE)
+_NOT_WHOLE = re.compile(r"(?:^|[^\w\s]|[^0-9]\s)\s*[-−][0-9]|[0-9]\.[0-9]")
+
+
+def read_actions(said: Said, prompt: Note) -> list[str]:
+    actions = [meaning for meaning in said.meanings if meaning in ACTIONS]
+    if not actions:
+        raise Chatter("order.unknown", prompt=prompt)
+    if said.numbers == [2] and len(actions) == 1:
+        return actions * 2
+    if len(actions) != 2 or set(said.numbers) - {1}:
+        raise Refusal("anorak.two_actions", action=actions[0])
+    return sorted(actions, key=ACTIONS.index)
+
+
+def spell_out(text: str) -> str:
+    """`a5 d3` and `5a 3d`, in full. Both letters must be there, since "a 5/3 split" has one."""
+    if {(match[1] or match[2]).lower() for match in _INITIAL.finditer(text)} != {"a", "d"}:
+        return text
+    return _INITIAL.sub(lambda match: " attack " if match[0] in "aA" else " defence ", text)
+
+
+def read_split(said: Said, text: str, skill: int, least: int, prompt: Note) -> int:
+    """The Attack. `least` is the Strength that cannot be spent on Defence."""
+    named = [meaning for meaning in said.meanings if meaning in ("attack", "defence")]
+    numbers, manner = said.numbers, said.among(("all", "even"))
+    half = max(least, (skill + 1) // 2)
+    example = f"{half}/{skill - half}"
+    if manner == ["even"] and not numbers and not named:
+        if skill % 2:
+            raise Refusal("anorak.odd_skill", skill=skill, example=example)
+        numbers = [skill // 2] * 2
+    elif manner == ["all"] and len(named) == 1 and not numbers:
+        return skill if named == ["attack"] else least
+    elif manner or not 0 < len(numbers) <= 2 or len(set(named)) < len(named) or _NOT_WHOLE.search(text):
+        raise Refusal("order.unclear", prompt=prompt)
+    elif len(numbers) == 1 and len(named) == 1:
+        numbers.append(max(0, skill - numbers[0]))
+    elif len(numbers) == 1 or named == ["defence"]:
+        raise Refusal("order.unclear", prompt=prompt)
+    attack, defence = reversed(numbers) if named[:1] == ["defence"] else numbers
+    if attack + defence != skill:
+        raise Refusal("anorak.bad_sum", total=attack + defence, skill=skill, example=example)
+    if attack < least:
+        raise Refusal("anorak.too_timid", least=least, example=f"{least}/{skill - least}")
+    return attack

@@ -1,0 +1,128 @@
+"""Anorak's systems on the common life cycle."""
+
+from collections.abc import Mapping, Sequence
+
+from gorbot.rules.anorak.orders import PICKING, SPLITTING, read_actions, read_split, spell_out
+from gorbot.rules.anorak.rounds import Round
+from gorbot.rules.anorak.tables import FIELDS, AnorakSheet, AnorakTables, Bout, Fighter
+from gorbot.rules.model import Data, Dice, Due, Entrant, Lapse, Mode, Moment, Order, Reading, Setup, Stakes, Turn
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.tabletop.reading import aim, aimed_label
+from gorbot.rules.tabletop.ruleset import Tabletop
+from gorbot.rules.text import one_of
+
+
+class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
+    logic = "anorak"
+    tables_type = AnorakTables
+    state_type = Bout
+    sheet_type = AnorakSheet
+    terms = (*Tabletop.terms, "strength")
+
+    @property
+    def fields(self) -> Sequence[str]:
+        return FIELDS[self.tables.system]
+
+    def card(self, sheet: AnorakSheet) -> Note:
+        signed = {"bonus": f"{sheet.bonus:+}", "hit": f"{sheet.hit:+}", "skill": self.tables.skill(sheet)}
+        return Note(f"anorak.card.{self.tables.system}", sheet.model_dump() | signed)
+
+    def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
+        agreed = super().agree(stakes, typed)
+        strength = one_of("strength", typed.get("strength", self.tables.strength), "either", "attack")
+        if self.tables.system == "d" and strength != self.tables.strength:
+            agreed["strength"] = strength
+        return agreed
+
+    def entering(self, entrant: Entrant, state: Bout | None = None) -> Fighter:
+        sheet = self.sheet_of(entrant)
+        return Fighter(name=entrant.name, side=entrant.side, hp=sheet.hp, sheet=sheet)
+
+    def start(self, setup: Setup, moment: Moment) -> Turn[Bout]:
+        strength = setup.terms.get("strength", self.tables.strength)
+        state = Bout(
+            fighters=tuple(self.entering(entrant) for entrant in setup.entrants),
+            last_round=self.last_round(setup.terms),
+            strength_attacks=self.tables.system == "d" and strength == "attack",
+        )
+        return Turn(state, mark="R0")
+
+    def awaited(self, state: Bout) -> Sequence[Due]:
+        if self.tables.system == "b":
+            return ()
+        return [Due(f.name, Mode.SECRET, self._prompt(state, f), not state.played) for f in state.standing()]
+
+    def _points(self, state: Bout, fighter: Fighter) -> tuple[int, int]:
+        """Combat Skill, and the least of it that must go to Attack."""
+        skill = self.tables.skill(fighter.sheet)
+        return skill, min(skill, state.might(fighter))
+
+    def _prompt(self, state: Bout, fighter: Fighter) -> Note:
+        aiming = note("anorak.aiming") if len(state.fighters) > 2 else ""
+        if self.tables.system == "a":
+            return note("anorak.prompt.pick", aiming=aiming)
+        skill, least = self._points(state, fighter)
+        attack = min(skill, max(least, skill // 2 + 1))
+        alike = all(self._points(state, other) == (skill, least) for other in state.standing())
+        return note(
+            "anorak.prompt.split" if alike else "anorak.prompt.own_split",
+            name=fighter.name,
+            skill=skill,
+            least=note("anorak.prompt.least", least=least) if least else "",
+            example=f"{attack}/{skill - attack}",
+            aiming=aiming,
+        )
+
+    def _choice(self, state: Bout, name: str, text: str, names: Names) -> tuple[Order, str | None]:
+        if self.tables.system == "b":
+            raise Refusal("anorak.no_choice")
+        fighter = state.fighter(name)
+        prompt = self._prompt(state, fighter)
+        if self.tables.system == "a":
+            said = PICKING.read(text, names, prompt)
+            return {"actions": read_actions(said, prompt)}, said.target
+        said = SPLITTING.read(spell_out(text), names, prompt)
+        skill, least = self._points(state, fighter)
+        attack = read_split(said, text, skill, least, prompt)
+        return {"attack": attack, "defence": skill - attack}, said.target
+
+    def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+        choice, target = self._choice(state, name, text, names)
+        if "actions" in choice and "strike" not in choice["actions"]:
+            return Reading(choice, _label(choice))
+        return _reading(state, choice, aim(state, name, target, _label(choice)))
+
+    def standing_order(self, state: Bout, name: str, text: str, names: Names) -> str:
+        choice, target = self._choice(state, name, text, names)
+        return aimed_label(state, _label(choice), target and aim(state, name, target, ""))
+
+    def resolve(
+        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[Bout]:
+        return Round(self.tables, state, orders, moment.dice).play()
+
+    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+        """Press the weakest enemy just hard enough, keep the rest for defence, and vary a little."""
+        fighter = state.fighter(name)
+        enemy = min(state.enemies(fighter), key=lambda other: other.hp)
+        if self.tables.system == "a":
+            sheet = fighter.sheet
+            defence = "parry" if sheet.parry >= sheet.dodge else "dodge"
+            second = defence if dice.roll(100) <= getattr(sheet, defence) + 15 else "strike"
+            return _reading(state, {"actions": ["strike", second]}, enemy.name)
+        skill, least = self._points(state, fighter)
+        theirs, tied = self._points(state, enemy)
+        attack = min(skill, max(least, (theirs - tied) // 2 + dice.roll(3) - 1))
+        return _reading(state, {"attack": attack, "defence": skill - attack}, enemy.name)
+
+    def moves(self) -> Note:
+        return note(f"anorak.moves.{self.tables.system}", roll=self.tables.roll, rounds=self.tables.max_rounds)
+
+
+def _label(choice: Order) -> str:
+    return " and ".join(choice["actions"]) if "actions" in choice else f"{choice['attack']}/{choice['defence']}"
+
+
+def _reading(state: Bout, choice: Order, target: str) -> Reading:
+    return Reading(choice | {"target": target}, aimed_label(state, _label(choice), target))

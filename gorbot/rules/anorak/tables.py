@@ -1,0 +1,64 @@
+"""An Anorak pack, its sheets, and the state of a fight."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from gorbot.rules.tabletop import field
+from gorbot.rules.tabletop.formulas import formula, highest
+from gorbot.rules.tabletop.sheets import DiceText, Sheet, SheetTables
+
+Percentage = Annotated[int, Field(ge=0, le=100)]
+Figure = Annotated[int, Field(ge=0, le=99)]
+Bonus = Annotated[int, Field(ge=-99, le=99)]
+
+# One sheet serves all four systems, and each reads its own part.
+FIELDS = {
+    "a": ("hp", "strike", "parry", "dodge", "armour", "weapon", "damage"),
+    "b": ("hp", "skill", "armour", "weapon", "bonus"),
+    "c": ("hp", "skill", "armour", "weapon", "bonus"),
+    "d": ("hp", "strength", "agility", "experience", "armour", "weapon", "hit", "weight", "bonus"),
+}
+
+
+class AnorakSheet(Sheet):
+    armour: Figure = 0
+    strike: Percentage = 50
+    parry: Percentage = 50
+    dodge: Percentage = 30
+    damage: DiceText = "1d6"
+    skill: Figure = 8
+    bonus: Bonus = 2  # the weapon's Damage Bonus
+    strength: Figure = 3
+    agility: Figure = 2
+    experience: Figure = 2
+    hit: Bonus = 1  # the weapon's Hit Bonus
+    weight: Figure = 3
+
+    def measure(self, field: str) -> int | None:
+        return highest(self.damage) if field == "damage" else super().measure(field)
+
+
+class AnorakTables(SheetTables[AnorakSheet]):
+    system: Literal["a", "b", "c", "d"]
+    roll: Annotated[str, AfterValidator(lambda text: formula(text, with_x=True).text)]
+    heavy_weapon_penalty: Figure
+    strength: Literal["either", "attack"]
+
+    def skill(self, sheet: AnorakSheet) -> int:
+        if self.system != "d":
+            return sheet.skill
+        penalty = self.heavy_weapon_penalty if sheet.strength < sheet.weight else 0
+        return max(0, sheet.strength + sheet.agility + sheet.experience + sheet.hit - penalty)
+
+
+class Fighter(field.Combatant):
+    sheet: AnorakSheet
+
+
+class Bout(field.Field[Fighter]):
+    strength_attacks: bool = False  # the option of d
+
+    def might(self, fighter: Fighter) -> int:
+        """The Strength that is tied to Attack and added to damage."""
+        return fighter.sheet.strength if self.strength_attacks else 0

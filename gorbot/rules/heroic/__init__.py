@@ -1,0 +1,1 @@
+"""Heroic Combat, a fast variant of GURPS combat for single fighters and groups."""

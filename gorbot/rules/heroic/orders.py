@@ -1,0 +1,78 @@
+"""Reading a Heroic order: a tactic, and perhaps how far to go, which weapon and which kind of blow."""
+
+import re
+
+from gorbot.rules.heroic.sheet import KINDS, HeroicSheet, blows
+from gorbot.rules.heroic.state import MELEE
+from gorbot.rules.heroic.tables import DETAILS, HeroicTables
+from gorbot.rules.model import Order
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Chatter, Note, Refusal
+from gorbot.rules.tabletop.reading import Said, Vocabulary
+
+_WEAPON, _MISSILE = "own weapon", "own missile"
+
+
+def _spellings(weapon: str | None) -> list[str]:
+    """`broadsword` also answers to `broadswords` and `sword`, and `war axe` to `axe`."""
+    if not weapon:
+        return []
+    short = [weapon.split()[-1], *(end for end in ("sword", "bow", "axe") if weapon.lower().endswith(end))]
+    return [name + plural for name in (weapon, *short) for plural in ("", "s")]
+
+
+def read_order(
+    tables: HeroicTables, sheet: HeroicSheet, text: str, names: Names, prompt: Note
+) -> tuple[Order, str | None]:
+    """The order without its target, and the fighter named."""
+    spellings = {name: tactic.also for name, tactic in tables.tactics.items()} | DETAILS
+    weapons = {_WEAPON: _spellings(sheet.weapon), _MISSILE: _spellings(sheet.missile)}
+    said = Vocabulary({**spellings, **weapons}).read(text, names, prompt)
+    flees = "flee" in said.meanings
+    tactics = said.among(tables.tactics) or [tables.retreat] * flees
+    if not tactics:
+        if len(said.numbers) == len(said.meanings):
+            raise Chatter("order.unknown", prompt=prompt)
+        raise Refusal("heroic.needs_tactic", tactics=tables.by_boldness())
+    if said.numbers and not re.search(r"\bto\s+[0-9]", text, re.IGNORECASE):
+        raise Refusal("heroic.how_far")  # "advance 10" could be the steps or the gap
+    details = _details(said, sheet, prompt)
+    retreats = tables.tactics[tactics[0]].retreats
+    if len(tactics) > 1 or (flees and not retreats):
+        raise Refusal("order.unclear", prompt=prompt)
+    if retreats and (details or "attack" in said.meanings):
+        raise Refusal("heroic.only_retreat", tactic=tactics[0])
+    return {"tactic": tactics[0], **details, **({"flee": True} if flees else {})}, said.target
+
+
+def _details(said: Said, sheet: HeroicSheet, prompt: Note) -> Order:
+    moves, kinds, numbers = said.among(("close", "stand")), said.among(KINDS), said.numbers
+    shoots, fights = said.among(("shoot", _MISSILE)), said.among(("melee", _WEAPON))
+    if len(moves) > 1 or len(kinds) > 1 or (shoots and fights) or len(numbers) > (moves == ["close"]):
+        raise Refusal("order.unclear", prompt=prompt)
+    if shoots and not sheet.missile:
+        raise Refusal("heroic.no_missile", weapon=sheet.weapon)
+    details: Order = {}
+    if moves:
+        details |= {"stand": True} if moves == ["stand"] else {"stop": max([MELEE, *numbers])}
+    if shoots or fights:
+        details["arm"] = "shoot" if shoots else "melee"
+    if kinds:
+        possible = [blow.kind for blow in blows(sheet.missile_damage if shoots else sheet.damage)]
+        if kinds[0] not in possible:
+            weapon = (shoots and sheet.missile) or sheet.weapon
+            raise Refusal("heroic.no_such_blow", weapon=weapon, kinds=possible)
+        details["blow"] = kinds[0]
+    return details
+
+
+def label(order: Order) -> str:
+    stop = order.get("stop")
+    said = (
+        order["tactic"],
+        "flee" if "flee" in order else "stand" if "stand" in order else "",
+        stop and ("close" if stop == MELEE else f"close to {stop}"),
+        order.get("arm"),
+        order.get("blow"),
+    )
+    return ", ".join(filter(None, said))

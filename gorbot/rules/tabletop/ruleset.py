@@ -1,0 +1,140 @@
+"""The part of the protocol that is the same for every game of sheets and hit points."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from gorbot.rules.model import Data, Declaration, Ending, Entrant, Fate, Moment, Score, Stakes, Turn
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.ruleset import Ruleset
+from gorbot.rules.tabletop.field import Combatant, Field
+from gorbot.rules.tabletop.sheets import MAX_ROUNDS, SheetT, SheetTables, edited, out_of_bounds, split_changes
+from gorbot.rules.text import clip, counted, squash, whole_number
+
+SHEET = "sheet"  # the kind of Belonging; its name is the ruleset's logic
+_OWN = ("", "own", "mine", "myown")
+
+PackT = TypeVar("PackT", bound=SheetTables[Any])
+FieldT = TypeVar("FieldT", bound=Field[Any])
+
+
+class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
+    sheet_type: type[SheetT]
+    terms: ClassVar[tuple[str, ...]] = ("rounds",)
+    kit_terms: ClassVar[tuple[str, ...]] = ("sheet", "weapon")
+    npc_term = "sheet"
+    rolls_dice = True
+
+    # Sheets
+
+    @property
+    def fields(self) -> Sequence[str]:
+        """What a player may change."""
+        return tuple(self.sheet_type.model_fields)
+
+    @abstractmethod
+    def card(self, sheet: SheetT) -> Note:
+        """A sheet's figures, under the names by which they are changed."""
+
+    @abstractmethod
+    def entering(self, entrant: Entrant, state: FieldT) -> Combatant:
+        """A fresh fighter. `state` is the fight that they walk into."""
+
+    def sheet_of(self, entrant: Entrant) -> SheetT:
+        return self.sheet_type.model_validate(entrant.kit["sheet"])
+
+    def outfit(self, typed: str, changes: Mapping[str, str], own: Data | None) -> Data:
+        """A kit from a ready sheet such as `8 ogres`, or else from one's own or the default, with changes."""
+        count, named = counted(typed)
+        if squash(named) in _OWN and own:
+            title, sheet = own["title"], self.sheet_type.model_validate(own["sheet"])
+        else:
+            title = self.tables.default_sheet if squash(named) in _OWN else self.tables.ready(named)
+            if title is None:
+                raise Refusal("sheet.unknown", typed=clip(named), options=self.ready_sheets())
+            sheet = self.tables.sheets[title]
+        if count != 1:
+            if "members" not in self.fields:
+                raise Refusal("sheet.no_groups")
+            changes = {"members": str(count), **changes}
+        sheet = edited(sheet, changes, self.fields, self.tables.limits)
+        ready = self.tables.sheets.get(title)
+        # Numbers and a weapon's name aside, a changed sheet must not pass for the ready one.
+        same = ready and all(
+            getattr(sheet, f) == getattr(ready, f) for f in self.fields if f not in ("members", "weapon")
+        )
+        return {"title": title, "changed": not same, "sheet": sheet.model_dump(mode="json")}
+
+    def ready_sheets(self) -> list[str]:
+        return sorted(self.tables.sheets)[:24]
+
+    def enlist(self, terms: Data, declared: Declaration) -> Data:
+        own = next((b.data for b in declared.belongings if (b.kind, b.name) == (SHEET, self.logic)), None)
+        named, changes = split_changes(declared.typed.get("sheet", ""))
+        if "weapon" in declared.typed:
+            changes["weapon"] = declared.typed["weapon"]
+        kit = self.outfit(named, changes, own)
+        limits = self.tables.limits
+        # A sheet kept under one pack may be too much for another.
+        if own and kit["changed"] and squash(named) in _OWN:
+            if field := out_of_bounds(self.sheet_type.model_validate(kit["sheet"]), self.fields, limits):
+                raise Refusal("sheet.outgrown", field=field, low=limits[field][0], high=limits[field][1])
+        return kit
+
+    def describe(self, entrant: Entrant) -> Note:
+        return note(
+            "sheet.entrant_changed" if entrant.kit["changed"] else "sheet.entrant",
+            name=entrant.name,
+            title=entrant.kit["title"],
+            card=self.card(self.sheet_of(entrant)),
+        )
+
+    # The field
+
+    def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
+        if "rounds" not in typed:
+            return {}
+        return {"rounds": whole_number("rounds", typed["rounds"], 1, MAX_ROUNDS)}
+
+    def last_round(self, terms: Data) -> int:
+        return int(terms.get("rounds", self.tables.max_rounds))
+
+    def admit(self, state: FieldT, entrant: Entrant, moment: Moment) -> Turn[FieldT]:
+        return Turn(state.but(fighters=(*state.fighters, self.entering(entrant, state))))
+
+    def remove(self, state: FieldT, name: str, fate: Fate, moment: Moment) -> Turn[FieldT]:
+        return Turn(state.having(state.fighter(name).but(fate=fate, left_in=state.played + 1)))
+
+    def adjust(self, state: FieldT, label: str, amount: int, moment: Moment) -> Turn[FieldT]:
+        fighter = state.fighter(label)
+        if fighter.fate:
+            raise Refusal("adjust.out", name=label)
+        state = state.having(fighter.but(hp=fighter.hp + amount))
+        return Turn(state) if fighter.hp + amount > 0 or amount > 0 else self.remove(state, label, "down", moment)
+
+    def round(self, state: FieldT) -> int:
+        return state.played + 1
+
+    def writers(self, state: FieldT) -> Sequence[str]:
+        return [fighter.name for fighter in state.standing()]
+
+    def score(self, state: FieldT) -> Sequence[Score]:
+        listed = [f for f in state.fighters if not f.fate or f.left_in >= state.played]
+        return [
+            Score(label=f.name, shown="0", points=0)
+            if f.fate == "down"
+            else Score(label=f.name, shown=self.shown(f), points=max(0, f.hp))
+            for f in listed
+        ]
+
+    def shown(self, fighter: Any) -> str:
+        return str(fighter.hp)
+
+    def fates(self, state: FieldT) -> Mapping[str, Fate]:
+        return {fighter.name: fighter.fate for fighter in state.fighters if fighter.fate}
+
+    def ending(self, state: FieldT, sides: Mapping[str, str]) -> Ending | None:
+        ending = super().ending(state, sides)
+        if ending is None and state.played >= state.last_round:
+            return Ending("draw", reason=note("sheet.stalemate", rounds=state.last_round))
+        return ending

@@ -1,0 +1,1 @@
+"""The combat system of Tirikelu."""

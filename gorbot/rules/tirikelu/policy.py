@@ -1,0 +1,56 @@
+"""How the bot plays Tirikelu: it weighs what an action would save against what it could deal."""
+
+from functools import lru_cache
+
+from gorbot.rules.model import Dice, Reading
+from gorbot.rules.tirikelu.orders import reading
+from gorbot.rules.tirikelu.state import FULL, HALF, Bout, Fighter, response_target
+from gorbot.rules.tirikelu.tables import D10, D20, TirikeluTables, column, looked_up
+
+CAUTION = 1.5  # a blow taken now also weakens every blow to come
+
+
+def choose(tables: TirikeluTables, state: Bout, name: str, dice: Dice) -> Reading:
+    fighter = state.fighter(name)
+    if state.stage == "ready":
+        return reading(state, "ready")
+    if state.attack:
+        return reading(state, *_response(tables, fighter, state.fighter(state.attack.attacker), state.attack_value()))
+    enemies = state.enemies(fighter)
+    enemy = min(enemies, key=lambda other: other.hp)
+    if not any(other.halves for other in enemies):
+        return reading(state, "attack", fighter.halves, enemy.name)
+    outweighed = _harm(tables, enemy, fighter) > CAUTION * _harm(tables, fighter, enemy)
+    if outweighed and enemy.name in state.turns and state.may_defer(fighter):
+        return reading(state, "defer")
+    commits = tables.parry_penalty(fighter.cv) > 0 or dice.roll(2) == 1
+    return reading(state, "attack", fighter.halves if commits else HALF, enemy.name)
+
+
+def _response(tables: TirikeluTables, fighter: Fighter, enemy: Fighter, attack: int) -> tuple[str, int]:
+    dealt, saved = _harm(tables, fighter, enemy), CAUTION * _harm(tables, enemy, fighter)
+    hit = _chance(attack)
+    action = "parry" if response_target(tables, fighter, "parry", FULL, attack) >= fighter.sheet.dodge else "dodge"
+
+    def worth(cost: int) -> float:
+        target = min(D20, response_target(tables, fighter, action, cost, attack))
+        riposte = target * (target + 1) / 2 / D20**2 if action == "parry" else 0
+        later = _chance(fighter.value("attack", fighter.halves - cost))
+        return hit * _chance(target) * saved + ((1 - hit) * riposte + later) * dealt
+
+    cost = max(range(fighter.halves + 1), key=worth)
+    return (action, cost) if cost else ("none", 0)
+
+
+def _chance(target: int) -> float:
+    return min(D20, target) / D20
+
+
+def _harm(tables: TirikeluTables, fighter: Fighter, target: Fighter) -> float:
+    """The share of the target's remaining hit points that one hit takes, on average."""
+    return min(1.0, _mean_damage(tables.row(fighter.cv), fighter.sheet.damage, target.sheet.armour) / target.hp)
+
+
+@lru_cache(maxsize=1024)
+def _mean_damage(row: int, modifier: int, armour: int) -> float:
+    return sum(max(0, looked_up(row, column(roll, modifier)) - armour) for roll in range(1, D10 + 1)) / D10

@@ -1,0 +1,61 @@
+"""Where a Tirikelu round stands."""
+
+from typing import Literal, TypeAlias
+
+from gorbot.rules.tabletop import field
+from gorbot.rules.tirikelu.tables import TirikeluSheet, TirikeluTables
+
+HALF, FULL = 1, 2  # an action's cost, in half-actions
+SIZES = {HALF: "half", FULL: "full"}
+
+Stage: TypeAlias = Literal["ready", "turn", "response", "exchange"]
+
+
+class Fighter(field.Combatant):
+    sheet: TirikeluSheet
+    halves: int = FULL
+    deferred: bool = False
+    penalty: int = 0  # for wounds
+
+    @property
+    def cv(self) -> int:
+        return max(0, self.sheet.cv - self.penalty)
+
+    def value(self, action: str, cost: int) -> int:
+        return (self.sheet.dodge if action == "dodge" else self.cv) * cost // FULL
+
+
+class Attack(field.Changing):
+    attacker: str
+    defender: str
+    cost: int
+    response: str = ""  # "parry", "dodge" or "none", once it is declared
+    response_cost: int = 0
+
+
+class Bout(field.Field[Fighter]):
+    initiative: tuple[tuple[str, tuple[int, ...]], ...] = ()  # this round's rolls, in the order of acting
+    turns: tuple[str, ...] = ()  # still to come
+    closing: bool = False  # the turns are those of the left-over halves
+    begun: bool = False  # someone has declared in this round
+    exchanges: int = 0  # in this round
+    attack: Attack | None = None
+
+    @property
+    def stage(self) -> Stage:
+        if self.attack:
+            return "exchange" if self.attack.response else "response"
+        return "turn" if self.initiative else "ready"
+
+    def may_defer(self, fighter: Fighter) -> bool:
+        if fighter.deferred or self.closing:
+            return False
+        return any(f.halves and not f.fate and f.name in self.turns[1:] for f in self.fighters)
+
+    def attack_value(self) -> int:
+        assert self.attack
+        return self.fighter(self.attack.attacker).value("attack", self.attack.cost)
+
+
+def response_target(tables: TirikeluTables, defender: Fighter, action: str, cost: int, attack: int) -> int:
+    return max(0, defender.value(action, cost) - (tables.parry_penalty(attack) if action == "parry" else 0))

@@ -1,0 +1,72 @@
+"""A Tirikelu pack and its sheets, with the arithmetic of damage and wounds."""
+
+from typing import Annotated, Literal, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from gorbot.rules.model import Frozen
+from gorbot.rules.tabletop.sheets import Sheet, SheetTables
+
+D20, D10 = 20, 10
+
+Figure = Annotated[int, Field(ge=0, le=99)]
+Level: TypeAlias = Literal["light", "heavy", "grievous"]
+
+
+class TirikeluSheet(Sheet):
+    cv: Figure
+    dodge: Figure
+    dexterity: Figure
+    stamina: Figure
+    armour: Figure = 0
+    damage: int = Field(default=0, ge=-9, le=9)  # the weapon's modifier
+
+
+class Wound(Frozen):
+    percent: int = Field(ge=1, le=100)  # of full hit points
+    penalty: Figure
+    stamina: int = Field(ge=-99, le=99)
+
+
+class Wounds(Frozen):
+    light: Wound
+    heavy: Wound
+    grievous: Wound
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if not self.light.percent < self.heavy.percent <= self.grievous.percent:
+            raise ValueError("the percents must rise from light to heavy to grievous")
+        return self
+
+
+class TirikeluTables(SheetTables[TirikeluSheet]):
+    initiative_die: int = Field(ge=2, le=100)
+    parry_penalty_above: Figure
+    cv_per_row: int = Field(ge=1, le=99)
+    best_row: int = Field(ge=1, le=D10)
+    wounds: Wounds
+
+    def thresholds(self, hp: int) -> tuple[int, int, int]:
+        """The least blow for each level: at least its share for the first two, more than it for the last."""
+        light, heavy = (-(-hp * wound.percent // 100) for wound in (self.wounds.light, self.wounds.heavy))
+        return light, heavy, hp * self.wounds.grievous.percent // 100 + 1
+
+    def level(self, hp: int, damage: int) -> Level | None:
+        light, heavy, grievous = self.thresholds(hp)
+        return "grievous" if damage >= grievous else "heavy" if damage >= heavy else "light" if damage >= light else None
+
+    def row(self, cv: int) -> int:
+        """The least damage in the row for this skill."""
+        return min(self.best_row, max(1, cv // self.cv_per_row - 1))
+
+    def parry_penalty(self, attack: int) -> int:
+        return max(0, attack - self.parry_penalty_above)
+
+
+def column(roll: int, modifier: int) -> int:
+    return min(D10, max(1, roll + modifier))
+
+
+def looked_up(row: int, column: int) -> int:
+    return row + (column - 1) * (D10 + 1 - row) // D10
