@@ -29,7 +29,10 @@ class Tally:
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
-            self.fights + other.fights, self.rounds + other.rounds, self.wins + other.wins, self.lost + other.lost
+            self.fights + other.fights,
+            self.rounds + other.rounds,
+            self.wins + other.wins,
+            self.lost + other.lost,
         )
 
 
@@ -43,7 +46,9 @@ def interval(count: int, trials: int) -> tuple[float, float]:
 class Simulation:
     """Each fighter follows their standing orders where one fits, and the ruleset's own policy otherwise."""
 
-    def __init__(self, rules: AnyRuleset, setup: Setup, dice: Dice, always: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, rules: AnyRuleset, setup: Setup, dice: Dice, always: Mapping[str, Sequence[str]]
+    ) -> None:
         if not rules.can_play_itself:
             raise Refusal("auto.unsupported")
         self._rules, self._setup, self._moment = rules, setup, Moment(dice, 0)
@@ -77,7 +82,9 @@ class Simulation:
                 return game, ending
             dues = rules.awaited(game)
             if dues and dues[0].mode is not Mode.SECRET:
-                game = rules.act(game, dues[0].name, self._order(game, dues[0].name, history).order, moment).state
+                game = rules.act(
+                    game, dues[0].name, self._order(game, dues[0].name, history).order, moment
+                ).state
             else:
                 history.append({due.name: self._order(game, due.name, history).order for due in dues})
                 game = rules.resolve(game, history[-1], {}, moment).state

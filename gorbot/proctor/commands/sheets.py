@@ -64,7 +64,7 @@ def _in_fight(request: Request) -> Note | None:
         fight, name = bout.fight, None
         with suppress(Refusal):
             name = bout.names().find(request.args) if request.args else request.fighter_name(bout)
-        if name in fight.players and isinstance(fight.rules, Tabletop):
+        if name and name in fight.players and isinstance(fight.rules, Tabletop):
             player = fight.players[name]
             if player.kit is not None:
                 return note("sheet.in_fight", fight=fight.id, entrant=fight.rules.describe(player.entrant()))
@@ -76,7 +76,9 @@ def _in_fight(request: Request) -> Note | None:
 def _rules_meant(request: Request) -> tuple[str, Rules, str]:
     """The pack that is named, else that of the user's fight, else the channel's; and the other words."""
     packs = {
-        name: pack.rules for name, pack in request.office.library.packs.items() if isinstance(pack.rules, Tabletop)
+        name: pack.rules
+        for name, pack in request.office.library.packs.items()
+        if isinstance(pack.rules, Tabletop)
     }
     by_key, text = {squash(name): name for name in packs}, _IDLE.sub("", request.args)
     if term := _RULES_TERM.search(text):
@@ -104,7 +106,9 @@ def _limits(pack: str, rules: Rules) -> Note:
         for field in rules.fields
         if field in limits
     ]
-    return note("sheet.limits", rules=pack, limits=bounded, others=[f for f in rules.fields if f not in limits])
+    return note(
+        "sheet.limits", rules=pack, limits=bounded, others=[f for f in rules.fields if f not in limits]
+    )
 
 
 COMMANDS = (Command("sheet", sheet, "sheet tirikelu cv=18 hp=14", ("sheets",)),)

@@ -22,7 +22,8 @@ SPLITTING = Vocabulary(
         "defence": ("defense", "def", "defend", "defends"),
         "all": ("all out", "full", "everything"),
         "even": ("evenly", "half and half"),
-        "": ("split", "in", "into", "on", "points", "rest"),
+        "": ("split", "in", "into", "on", "points"),
+        "rest": ("remainder",),
     }
 )
 
@@ -54,15 +55,16 @@ def read_split(said: Said, text: str, skill: int, least: int, prompt: Note) -> i
     numbers, manner = said.numbers, said.among(("all", "even"))
     half = max(least, (skill + 1) // 2)
     example = f"{half}/{skill - half}"
+    doubtful = len(set(named)) < len(named) or "rest" in said.meanings[:2] or _NOT_WHOLE.search(text)
     if manner == ["even"] and not numbers and not named:
         if skill % 2:
             raise Refusal("anorak.odd_skill", skill=skill, example=example)
         numbers = [skill // 2] * 2
     elif manner == ["all"] and len(named) == 1 and not numbers:
         return skill if named == ["attack"] else least
-    elif manner or not 0 < len(numbers) <= 2 or len(set(named)) < len(named) or _NOT_WHOLE.search(text):
+    elif manner or doubtful or not 0 < len(numbers) <= 2:
         raise Refusal("order.unclear", prompt=prompt)
-    elif len(numbers) == 1 and len(named) == 1:
+    elif len(numbers) == 1 and len(named) == 1 + ("rest" in said.meanings[2:]):
         numbers.append(max(0, skill - numbers[0]))
     elif len(numbers) == 1 or named == ["defence"]:
         raise Refusal("order.unclear", prompt=prompt)

@@ -146,7 +146,9 @@ class Round(Exchange[Fighter]):
         armour = target.sheet.armour
         damage = max(0, rolled - armour)
         self.change(target.name, hp=self.fighters[target.name].hp - damage)
-        self.explain("anorak.why.damage", fighter.name, target.name, name=target.name, armour=armour, damage=damage)
+        self.explain(
+            "anorak.why.damage", fighter.name, target.name, name=target.name, armour=armour, damage=damage
+        )
         weight = "harmless" if not damage else "heavy" if damage * 3 > target.sheet.hp else "light"
         self._narrate(weight, fighter, target, figures, damage)
 

@@ -5,7 +5,20 @@ from collections.abc import Mapping, Sequence
 from gorbot.rules.anorak.orders import PICKING, SPLITTING, read_actions, read_split, spell_out
 from gorbot.rules.anorak.rounds import Round
 from gorbot.rules.anorak.tables import FIELDS, AnorakSheet, AnorakTables, Bout, Fighter
-from gorbot.rules.model import Data, Dice, Due, Entrant, Lapse, Mode, Moment, Order, Reading, Setup, Stakes, Turn
+from gorbot.rules.model import (
+    Data,
+    Dice,
+    Due,
+    Entrant,
+    Lapse,
+    Mode,
+    Moment,
+    Order,
+    Reading,
+    Setup,
+    Stakes,
+    Turn,
+)
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.tabletop.reading import aim, aimed_label
@@ -25,8 +38,9 @@ class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
         return FIELDS[self.tables.system]
 
     def card(self, sheet: AnorakSheet) -> Note:
-        signed = {"bonus": f"{sheet.bonus:+}", "hit": f"{sheet.hit:+}", "skill": self.tables.skill(sheet)}
-        return Note(f"anorak.card.{self.tables.system}", sheet.model_dump() | signed)
+        values = sheet.model_dump()
+        values.update(bonus=f"{sheet.bonus:+}", hit=f"{sheet.hit:+}", skill=self.tables.skill(sheet))
+        return Note(f"anorak.card.{self.tables.system}", values)
 
     def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
         agreed = super().agree(stakes, typed)
@@ -109,7 +123,7 @@ class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
         if self.tables.system == "a":
             sheet = fighter.sheet
             defence = "parry" if sheet.parry >= sheet.dodge else "dodge"
-            second = defence if dice.roll(100) <= getattr(sheet, defence) + 15 else "strike"
+            second = defence if dice.roll(100) <= getattr(sheet, defence) - sheet.strike // 3 else "strike"
             return _reading(state, {"actions": ["strike", second]}, enemy.name)
         skill, least = self._points(state, fighter)
         theirs, tied = self._points(state, enemy)
@@ -117,11 +131,15 @@ class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
         return _reading(state, {"attack": attack, "defence": skill - attack}, enemy.name)
 
     def moves(self) -> Note:
-        return note(f"anorak.moves.{self.tables.system}", roll=self.tables.roll, rounds=self.tables.max_rounds)
+        return note(
+            f"anorak.moves.{self.tables.system}", roll=self.tables.roll, rounds=self.tables.max_rounds
+        )
 
 
 def _label(choice: Order) -> str:
-    return " and ".join(choice["actions"]) if "actions" in choice else f"{choice['attack']}/{choice['defence']}"
+    return (
+        " and ".join(choice["actions"]) if "actions" in choice else f"{choice['attack']}/{choice['defence']}"
+    )
 
 
 def _reading(state: Bout, choice: Order, target: str) -> Reading:

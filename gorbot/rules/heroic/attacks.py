@@ -1,6 +1,7 @@
 """Rolling and telling one Heroic attack, with what it does to its target."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from gorbot.rules.heroic import contests
 from gorbot.rules.heroic.contests import Terms
@@ -19,12 +20,13 @@ def who(fighter: Fighter) -> str | Note:
     return note("heroic.band", name=fighter.name) if fighter.is_group else fighter.name
 
 
-def _itemised(terms: Terms) -> list[Note]:
-    return [
+@lru_cache(maxsize=1024)
+def _itemised(*terms: tuple[str, int]) -> tuple[Note, ...]:
+    return tuple(
         Note(f"heroic.term.{term}", {"n": f"{value:+}" if place else value})
-        for place, (term, value) in enumerate(terms.items())
+        for place, (term, value) in enumerate(terms)
         if value or not place
-    ]
+    )
 
 
 class Attacks(Exchange[Fighter]):
@@ -48,7 +50,9 @@ class Attacks(Exchange[Fighter]):
         terms = contests.missile_attack(self.tables, fighter, target, self.tactic(fighter), moved)
         terms |= self._numbers(fighter, target)
         if fighter.yards_to(target) > fighter.sheet.ranges[1] or sum(terms.values()) < LEAST_ROLL:
-            self.explain("heroic.why.no_shot", fighter.name, name=fighter.name, yards=fighter.yards_to(target))
+            self.explain(
+                "heroic.why.no_shot", fighter.name, name=fighter.name, yards=fighter.yards_to(target)
+            )
             return False
         self._contest(fighter, target, terms, shots)
         return True
@@ -75,11 +79,11 @@ class Attacks(Exchange[Fighter]):
             name=fighter.name,
             weapon=note("heroic.why.shots", weapon=weapon, shots=shots) if shots else weapon,
             attack=attack,
-            terms=_itemised(terms),
+            terms=_itemised(*terms.items()),
             roll=roll,
             target=target.name,
             defence=defence,
-            guard=_itemised(guard),
+            guard=_itemised(*guard.items()),
             answer=answer,
             outcome=note(
                 "heroic.why." + ("missed" if roll > attack else "hits" if each else "held"),
@@ -107,10 +111,13 @@ class Attacks(Exchange[Fighter]):
 
     def _injure(self, fighter: Fighter, target: Fighter, hits: int, missile: bool) -> int:
         sheet = fighter.sheet
-        listed, divisor = (sheet.missile_damage, sheet.missile_divisor) if missile else (sheet.damage, sheet.divisor)
+        listed, divisor = (
+            (sheet.missile_damage, sheet.missile_divisor) if missile else (sheet.damage, sheet.divisor)
+        )
         wanted = self.orders[fighter.name].get("blow")
-        blow: Blow = next((b for b in blows(listed) if b.kind == wanted), None) or (
-            contests.best_blow(self.tables, listed, divisor, target.sheet)[1]
+        blow: Blow = (
+            next((b for b in blows(listed) if b.kind == wanted), None)
+            or (contests.best_blow(self.tables, listed, divisor, target.sheet)[1])
         )
         rolled = formula(blow.dice).roll(self.dice)
         spent = missile and fighter.yards_to(target) > sheet.ranges[0]
@@ -147,7 +154,9 @@ class Attacks(Exchange[Fighter]):
             else:
                 self.put_out(name)
             outcome = "last_stand" if roll <= after.sheet.ht else "drops"
-            self.announce(outcome, after, roll=roll, ht=after.sheet.ht, penalty=self.tables.last_stand_penalty)
+            self.announce(
+                outcome, after, roll=roll, ht=after.sheet.ht, penalty=self.tables.last_stand_penalty
+            )
 
     def announce(self, what: str, fighter: Fighter, **values: int | str) -> None:
         """Both narrate it and list it among the facts."""

@@ -21,7 +21,9 @@ def melee_attack(tables: HeroicTables, fighter: Fighter, target: Fighter, tactic
     }
 
 
-def missile_attack(tables: HeroicTables, fighter: Fighter, target: Fighter, tactic: Tactic, moved: bool) -> Terms:
+def missile_attack(
+    tables: HeroicTables, fighter: Fighter, target: Fighter, tactic: Tactic, moved: bool
+) -> Terms:
     return {
         "skill": fighter.sheet.missile_skill,
         "tactic": min(0, tactic.attack),
@@ -54,13 +56,16 @@ def hits(tables: HeroicTables, made_by: int, defended_by: int) -> int:
 @lru_cache(maxsize=4096)
 def injury(damage: int, armour: int, divisor: Decimal, wounding: Decimal) -> int:
     """Of one hit. The one division comes last, so that nothing is rounded twice."""
-    return int(max(0, damage * divisor - armour) * wounding / divisor)
+    return int(max(Decimal(0), damage * divisor - armour) * wounding / divisor)
 
 
 def best_blow(tables: HeroicTables, damage: str, divisor: Decimal, target: HeroicSheet) -> tuple[float, Blow]:
     """The use of a weapon that injures this target most on average, and that average."""
     rated = [
-        (_mean_injury(blow.dice, target.armour(blow.kind), divisor, getattr(tables.wounding, blow.kind)), blow)
+        (
+            _mean_injury(blow.dice, target.armour(blow.kind), divisor, getattr(tables.wounding, blow.kind)),
+            blow,
+        )
         for blow in blows(damage)
     ]
     return max(rated, key=lambda pair: pair[0])

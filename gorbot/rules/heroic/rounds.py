@@ -13,7 +13,8 @@ from gorbot.rules.tabletop.formulas import initiative
 def play_round(tables: HeroicTables, state: Bout, orders: Mapping[str, Order], dice: Dice) -> Turn[Bout]:
     late = [fighter for fighter in state.standing() if fighter.name not in orders]
     unordered = {
-        f.name: {"tactic": tables.retreat if f.must_retreat(state.played + 1) else tables.late_tactic} for f in late
+        f.name: {"tactic": tables.retreat if f.must_retreat(state.played + 1) else tables.late_tactic}
+        for f in late
     }
     played = Round(tables, state, {**orders, **unordered}, dice)
     for fighter in late:
@@ -64,11 +65,17 @@ class Round(Attacks):
         if shooting != fighter.missile_ready:
             reach //= 2
             fighter = self.change(name, missile_ready=shooting)
-            self.announce("readies", fighter, weapon=(shooting and fighter.sheet.missile) or fighter.sheet.weapon)
+            self.announce(
+                "readies", fighter, weapon=(shooting and fighter.sheet.missile) or fighter.sheet.weapon
+            )
         steps = max(0, min(reach, yards - max(stop, MELEE + shooting)))
         if steps:
-            fighter = self.change(name, place=fighter.place + (steps if target.place > fighter.place else -steps))
-            self.announce("closes" if yards - steps > MELEE else "engages", fighter, steps=steps, yards=yards - steps)
+            fighter = self.change(
+                name, place=fighter.place + (steps if target.place > fighter.place else -steps)
+            )
+            self.announce(
+                "closes" if yards - steps > MELEE else "engages", fighter, steps=steps, yards=yards - steps
+            )
         if shooting:
             shots = min(self.tables.most_shots, 1 + (reach - steps) // max(1, move))
             attacked = self.shoot(fighter, target, shots, moved=steps > 0)
@@ -129,7 +136,9 @@ class Round(Attacks):
             if fought_on and fighter.fp <= 0:
                 self.put_out(fighter.name)
                 self.announce("exhausted", fighter)
-            elif fought_on and self.tables.is_low(fighter.fp, full) and not self.tables.is_low(before.fp, full):
+            elif (
+                fought_on and self.tables.is_low(fighter.fp, full) and not self.tables.is_low(before.fp, full)
+            ):
                 self.announce("winded", fighter, fp=fighter.fp)
 
     def _escapes(self) -> None:

@@ -9,7 +9,20 @@ from gorbot.rules.heroic.rounds import play_round
 from gorbot.rules.heroic.sheet import KINDS, MAX_YARDS, HeroicSheet
 from gorbot.rules.heroic.state import MELEE, Bout, Fighter
 from gorbot.rules.heroic.tables import HeroicTables
-from gorbot.rules.model import Data, Dice, Due, Entrant, Lapse, Mode, Moment, Order, Reading, Setup, Stakes, Turn
+from gorbot.rules.model import (
+    Data,
+    Dice,
+    Due,
+    Entrant,
+    Lapse,
+    Mode,
+    Moment,
+    Order,
+    Reading,
+    Setup,
+    Stakes,
+    Turn,
+)
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.tabletop.reading import aim, aimed_label
@@ -39,7 +52,9 @@ class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):
             "missile_divisor": bool(sheet.missile) and sheet.missile_divisor != 1,
         }
         values |= {"unusual": unusual, "sm": f"{sheet.sm:+}"}
-        return note("heroic.card.whole", parts=[Note(f"heroic.card.{p}", values) for p, has in parts.items() if has])
+        return note(
+            "heroic.card.whole", parts=[Note(f"heroic.card.{p}", values) for p, has in parts.items() if has]
+        )
 
     def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
         agreed = super().agree(stakes, typed)
@@ -75,11 +90,15 @@ class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):
             last_round=self.last_round(setup.terms),
             opening_distance=yards,
         )
-        return Turn(state, [note("heroic.apart" if yards > MELEE else "heroic.toe_to_toe", yards=yards)], mark="R0")
+        return Turn(
+            state, [note("heroic.apart" if yards > MELEE else "heroic.toe_to_toe", yards=yards)], mark="R0"
+        )
 
     @cached_property
     def _prompts(self) -> list[Note]:
-        return [note(f"heroic.prompt.{kind}", tactics=self.tables.by_boldness()) for kind in ("duel", "brawl")]
+        return [
+            note(f"heroic.prompt.{kind}", tactics=self.tables.by_boldness()) for kind in ("duel", "brawl")
+        ]
 
     def _prompt(self, state: Bout, fighter: Fighter) -> Note:
         if fighter.must_retreat(state.played + 1):
@@ -88,7 +107,12 @@ class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):
 
     def awaited(self, state: Bout) -> Sequence[Due]:
         return [
-            Due(f.name, Mode.SECRET, self._prompt(state, f), not state.played or f.must_retreat(state.played + 1))
+            Due(
+                f.name,
+                Mode.SECRET,
+                self._prompt(state, f),
+                not state.played or f.must_retreat(state.played + 1),
+            )
             for f in state.standing()
         ]
 
@@ -116,7 +140,11 @@ class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):
         return play_round(self.tables, state, orders, moment.dice)
 
     def shown(self, fighter: Fighter) -> str:
-        return f"{fighter.hp} ({fighter.members} of {fighter.sheet.members})" if fighter.is_group else str(fighter.hp)
+        return (
+            f"{fighter.hp} ({fighter.members} of {fighter.sheet.members})"
+            if fighter.is_group
+            else str(fighter.hp)
+        )
 
     def moves(self) -> Note:
         tactics = [

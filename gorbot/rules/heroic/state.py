@@ -34,7 +34,7 @@ class Fighter(field.Combatant):
 
     def move(self, tables: HeroicTables) -> int:
         reeling = not self.is_group and tables.is_low(self.hp, self.sheet.hp)
-        return self.sheet.move // 2 ** (reeling + tables.is_low(self.fp, self.sheet.fp))
+        return self.sheet.move // (1 << (reeling + tables.is_low(self.fp, self.sheet.fp)))
 
 
 class Bout(field.Field[Fighter]):

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import cache
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -16,7 +17,17 @@ Multiplier = Annotated[Decimal, Field(gt=0, le=10, decimal_places=2)]
 
 # The words of an order, other than its tactic.
 DETAILS = {
-    "close": ("closes", "close in", "advance", "advances", "approach", "charge", "charges", "move", "move in"),
+    "close": (
+        "closes",
+        "close in",
+        "advance",
+        "advances",
+        "approach",
+        "charge",
+        "charges",
+        "move",
+        "move in",
+    ),
     "stand": ("stands", "stand still", "stay", "stays", "stay put"),
     "shoot": ("shoots", "fire", "fires", "throw", "throws", "missile"),
     "melee": ("hand to hand",),
@@ -38,6 +49,7 @@ def _ratio(text: str) -> str:
 Ratio = Annotated[str, AfterValidator(_ratio)]
 
 
+@cache
 def parts(ratio: str) -> tuple[int, int]:
     above, _, below = ratio.partition("/")
     return int(above), int(below)
@@ -94,7 +106,9 @@ class HeroicTables(SheetTables[HeroicSheet]):
         for name, tactic in self.tactics.items():
             for spelling in (name, *tactic.also):
                 if taken.setdefault(phrase(spelling), name) != name or name in DETAILS:
-                    raise ValueError(f"tactics.{name}: {spelling!r} already means something else. Choose another")
+                    raise ValueError(
+                        f"tactics.{name}: {spelling!r} already means something else. Choose another"
+                    )
         shares = [above / below for above, below in (parts(loss.share) for loss in self.morale)]
         if shares != sorted(shares) or list(self.range_penalties) != sorted(self.range_penalties):
             raise ValueError("list morale and range_penalties from the least to the most")

@@ -9,7 +9,13 @@ from gorbot.rules.notes import Note, Value
 
 class Changing(Frozen):
     def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
+        """A copy with these changes. A simulation makes millions, and `model_copy` takes thrice as long."""
+        copy, assign = object.__new__(type(self)), object.__setattr__
+        assign(copy, "__dict__", self.__dict__ | changes)
+        assign(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
+        assign(copy, "__pydantic_extra__", None)
+        assign(copy, "__pydantic_private__", None)
+        return copy
 
 
 class Combatant(Changing):

@@ -80,7 +80,9 @@ def _is_fair(match: re.Match[str]) -> bool:
 
 def _term(match: re.Match[str]) -> Term:
     number, sides = (match[4], "0") if match[4] else (match[2] or "1", match[3] or "6")
-    return Term(int(match[1] + "1"), None if number == "x" else int(number), None if sides == "x" else int(sides))
+    return Term(
+        int(match[1] + "1"), None if number == "x" else int(number), None if sides == "x" else int(sides)
+    )
 
 
 def highest(text: str) -> int:

@@ -13,10 +13,12 @@ MAX_WORDS = 30
 
 _FILLER = frozenset(
     words("ok okay please pls i ll will m am my a an the to with for of use do go goes make makes try choose")
-    + words("pick order is him her them his their your it s again action")
+    + words("pick order is him her them his their it again action")
 )
 _JOINERS = ("and", "then", "plus")  # they end a phrase: "parry the attack" is not "parry and attack"
 _AIM = re.compile(r"at|on|against|vs\.?|@|-*>", re.IGNORECASE)
+# How remarks and questions begin, and orders never do.
+_REMARK = re.compile(r"\W*(?:his|her|their|the|is|it|to|(?:do|will|am) i)\b", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s$")
 _DIGITS = re.compile(r"[0-9]{1,6}")
 
@@ -53,7 +55,7 @@ class Vocabulary:
     def read(self, text: str, names: Names, prompt: Note) -> Said:
         """The meanings and the fighter named. `prompt` says what could have been answered."""
         parts = re.sub(r"(@|-*>)", r" \1 ", text).split()
-        if "?" in text or len(parts) > MAX_WORDS:
+        if "?" in text or _REMARK.match(text) or len(parts) > MAX_WORDS:
             raise Chatter("order.unknown", prompt=prompt)
         aims = [at for at, part in enumerate(parts) if _AIM.fullmatch(part)]
         # A name after "at" comes first, since a fighter may be called Dodge.
@@ -66,7 +68,8 @@ class Vocabulary:
             if said := self._naming(parts, at, at, names):
                 return said
         for at in aims:
-            if 0 < len(parts) - at - 1 <= 2 and self._understood(" ".join(parts[:at])):
+            plain = parts[at].lower() != "on"  # "hold on a second" names nobody
+            if plain and 0 < len(parts) - at - 1 <= 2 and self._understood(" ".join(parts[:at])):
                 names.require(" ".join(parts[at + 1 :]))
         raise self._doubt(text, prompt)
 
@@ -90,18 +93,21 @@ class Vocabulary:
     def _doubt(self, text: str, prompt: Note) -> Refusal:
         """A slip of the fingers is asked about. Anything further off is talk."""
         typed = phrase(text)
-        mended = " ".join(
-            word if word in self._words else (*nearest(word, self._words, 1, 0.78), word)[0]
-            for word in typed[:6]
-        )
+        mended = " ".join(map(self._mended, typed[:6]))
         if len(typed) <= 6 and self._understood(mended):
             return Refusal("order.near", meant=mended, prompt=prompt)
         return Chatter("order.unknown", prompt=prompt)
+
+    def _mended(self, typed: str) -> str:
+        near = nearest(typed, [word for word in self._words if word[0] == typed[0]], 1, 0.78)
+        return near[0] if near else typed
 
 
 def aim(state: Field[Any], name: str, target: str | None, label: str) -> str:
     """The enemy meant by an order that needs one."""
     enemies: list[str] = [enemy.name for enemy in state.enemies(state.fighter(name))]
+    if not enemies:
+        raise Refusal("order.no_enemy")
     if target is None:
         if len(enemies) > 1:
             raise Refusal("move.needs_target", move=label, enemy=enemies[0], enemies=enemies[:8])

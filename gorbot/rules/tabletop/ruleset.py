@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, ClassVar, Generic, TypeVar
 
 from gorbot.rules.model import Data, Declaration, Ending, Entrant, Fate, Moment, Score, Stakes, Turn
@@ -49,7 +50,9 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
         if squash(named) in _OWN and own:
             title, sheet = own["title"], self.sheet_type.model_validate(own["sheet"])
         else:
-            title = self.tables.default_sheet if squash(named) in _OWN else self.tables.ready(named)
+            title = (
+                self.tables.default_sheet if squash(named) in _OWN else self.tables.ready(named, count != 1)
+            )
             if title is None:
                 raise Refusal("sheet.unknown", typed=clip(named), options=self.ready_sheets())
             sheet = self.tables.sheets[title]
@@ -58,12 +61,13 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
                 raise Refusal("sheet.no_groups")
             changes = {"members": str(count), **changes}
         sheet = edited(sheet, changes, self.fields, self.tables.limits)
-        ready = self.tables.sheets.get(title)
         # Numbers and a weapon's name aside, a changed sheet must not pass for the ready one.
-        same = ready and all(
-            getattr(sheet, f) == getattr(ready, f) for f in self.fields if f not in ("members", "weapon")
-        )
-        return {"title": title, "changed": not same, "sheet": sheet.model_dump(mode="json")}
+        changed = bool(set(self._differences(sheet, title)) - {"members", "weapon"})
+        return {"title": title, "changed": changed, "sheet": sheet.model_dump(mode="json")}
+
+    def _differences(self, sheet: SheetT, title: str) -> list[str]:
+        ready = self.tables.sheets.get(title)
+        return [f for f in self.fields if ready is None or getattr(sheet, f) != getattr(ready, f)]
 
     def ready_sheets(self) -> list[str]:
         return sorted(self.tables.sheets)[:24]
@@ -73,12 +77,14 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
         named, changes = split_changes(declared.typed.get("sheet", ""))
         if "weapon" in declared.typed:
             changes["weapon"] = declared.typed["weapon"]
+        elif "weapon" in declared.usual and not (own or named):
+            with suppress(Refusal):  # a character's weapon may have a name that no sheet can hold
+                return self.outfit(named, {"weapon": declared.usual["weapon"], **changes}, own)
         kit = self.outfit(named, changes, own)
-        limits = self.tables.limits
         # A sheet kept under one pack may be too much for another.
-        if own and kit["changed"] and squash(named) in _OWN:
-            if field := out_of_bounds(self.sheet_type.model_validate(kit["sheet"]), self.fields, limits):
-                raise Refusal("sheet.outgrown", field=field, low=limits[field][0], high=limits[field][1])
+        sheet, limits = self.sheet_type.model_validate(kit["sheet"]), self.tables.limits
+        if field := out_of_bounds(sheet, self._differences(sheet, kit["title"]), limits):
+            raise Refusal("sheet.outgrown", field=field, low=limits[field][0], high=limits[field][1])
         return kit
 
     def describe(self, entrant: Entrant) -> Note:
@@ -110,7 +116,11 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
         if fighter.fate:
             raise Refusal("adjust.out", name=label)
         state = state.having(fighter.but(hp=fighter.hp + amount))
-        return Turn(state) if fighter.hp + amount > 0 or amount > 0 else self.remove(state, label, "down", moment)
+        return (
+            Turn(state)
+            if fighter.hp + amount > 0 or amount > 0
+            else self.remove(state, label, "down", moment)
+        )
 
     def round(self, state: FieldT) -> int:
         return state.played + 1

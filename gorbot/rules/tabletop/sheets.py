@@ -17,7 +17,7 @@ MAX_SHEETS = 100
 
 _NAME = re.compile(r"[^\W\d_][\w '’-]*")
 _NAMED = re.compile(r"(?:^|(?<=[\s,;]))([A-Za-z_-]+)\s*[=:]\s*")
-_BEFORE_NUMBER = re.compile(r"(?:^|(?<=[\s,;]))([A-Za-z_-]{2,})\s+(?=[+-]?[0-9]|d[0-9])")
+_BARE = re.compile(r"(?:^|(?<=[\s,;]))(weapon|missile|[a-z_-]{2,}(?=\s+(?:[+-]?|d)[0-9]))\s+", re.IGNORECASE)
 _SPELLINGS = {"armor": "armour", "hitpoints": "hp", "health": "hp", "xp": "experience"}
 _TRIMMED = " ,;\"'“”‘’"
 
@@ -65,10 +65,12 @@ class SheetTables(Tables, Generic[SheetT]):
                 raise ValueError(f"limits.{field}: write the lower figure first")
         return self
 
-    def ready(self, typed: str) -> str | None:
-        """The ready sheet that `ogre`, `an ogre`, `ogres`, `swordsmen` or `captain` means."""
+    def ready(self, typed: str, plural: bool) -> str | None:
+        """The ready sheet that `an ogre`, `captain` or, as a plural, `swordsmen` means."""
         key = "".join(word for word in words(typed) if word not in ("a", "an", "the"))
-        forms = (key, key.removesuffix("s"), re.sub("men$", "man", key), re.sub("ves$", "f", key))
+        forms = [key, re.sub("ves$", "f", key)]
+        if plural:
+            forms += [key.removesuffix("s"), re.sub("men$", "man", key)]
         for found in (
             *([name for name in self.sheets if squash(name) == form] for form in forms),
             [name for name in self.sheets if set(forms) & set(words(name))],
@@ -80,7 +82,7 @@ class SheetTables(Tables, Generic[SheetT]):
 
 def split_changes(text: str) -> tuple[str, dict[str, str]]:
     """The words before the first change, and the changes: `elf hp=9 armour=1`, or `elf hp 9, armour 1`."""
-    marks = list(_NAMED.finditer(text)) or list(_BEFORE_NUMBER.finditer(text))
+    marks = list(_NAMED.finditer(text)) or list(_BARE.finditer(text))
     changes: dict[str, str] = {}
     for mark, end in zip(marks, [*(m.start() for m in marks[1:]), len(text)], strict=False):
         value = text[mark.end() : end].strip(_TRIMMED).removesuffix(" and").strip(_TRIMMED + ".")

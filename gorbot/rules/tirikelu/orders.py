@@ -1,10 +1,12 @@
 """What a Tirikelu fighter is asked, and reading the answer."""
 
+from functools import lru_cache
+
 from gorbot.rules.model import Reading
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Chatter, Note, Refusal, note
 from gorbot.rules.tabletop.reading import Vocabulary, aim, aimed_label
-from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Bout, Fighter, response_target
+from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Bout, Fighter, target_number
 from gorbot.rules.tirikelu.tables import TirikeluTables
 
 _BLOWS = ("attack", "blow", "strike")
@@ -17,7 +19,9 @@ _ACTIONS = {
     "pass": ("passes", "pass turn", "skip", "skip turn", "no attack"),
     "ready": (),
 }
-_VOCABULARY = Vocabulary(_ACTIONS | {"half": ("1/2", "½"), "full": ("whole", "fully"), "": ("other", "last")})
+_VOCABULARY = Vocabulary(
+    _ACTIONS | {"half": ("1/2", "½"), "full": ("whole", "fully"), "": ("other", "remaining")}
+)
 _ON_TURN, _IN_RESPONSE = ("attack", "defer", "pass"), ("parry", "dodge", "none")
 
 
@@ -31,16 +35,12 @@ def prompt(tables: TirikeluTables, state: Bout, fighter: Fighter) -> Note:
     """Lists exactly the answers that are legal, each with its target number."""
     if state.stage == "ready":
         return note("tirikelu.prompt.ready", name=fighter.name)
-    costs = (FULL, HALF) if fighter.halves == FULL else (HALF,)
     if state.attack:
-        attack = state.attack_value()
-        options = [
-            f"{SIZES[cost]} {action} ({response_target(tables, fighter, action, cost, attack)})"
-            for action in ("parry", "dodge")
-            for cost in costs
-        ]
-        return note("tirikelu.prompt.turn", name=fighter.name, options=[*options, "none"], aiming="")
-    options = [f"{SIZES[cost]} attack ({fighter.value('attack', cost)})" for cost in costs]
+        penalty = tables.parry_penalty(state.attack_value())
+        return _responses(fighter.name, fighter.halves, fighter.cv, fighter.sheet.dodge, penalty)
+    options = [
+        f"{SIZES[cost]} attack ({fighter.value('attack', cost)})" for cost in range(fighter.halves, 0, -1)
+    ]
     options += ["defer", "pass"] if state.may_defer(fighter) else ["pass"]
     enemies = [enemy.name for enemy in state.enemies(fighter)]
     return note(
@@ -50,6 +50,16 @@ def prompt(tables: TirikeluTables, state: Bout, fighter: Fighter) -> Note:
         round=state.played + 1,
         aiming=note("tirikelu.prompt.aiming", enemies=enemies[:8]) if len(enemies) > 1 else "",
     )
+
+
+@lru_cache(maxsize=1024)
+def _responses(name: str, halves: int, cv: int, dodge: int, penalty: int) -> Note:
+    options = [
+        f"{SIZES[cost]} {action} ({target_number(value, cost, less)})"
+        for action, value, less in (("parry", cv, penalty), ("dodge", dodge, 0))
+        for cost in range(halves, 0, -1)
+    ]
+    return note("tirikelu.prompt.turn", name=name, options=[*options, "none"], aiming="")
 
 
 def declaration(text: str, names: Names, asked: Note) -> tuple[str, int | None, str | None]:
@@ -96,4 +106,6 @@ def standing_order(state: Bout, name: str, text: str, names: Names) -> str:
         return action
     if cost is None:
         raise Refusal("tirikelu.which_size", action=action)
-    return reading(state, action, cost, aim(state, name, target, "") if target and action == "attack" else None).label
+    return reading(
+        state, action, cost, aim(state, name, target, "") if target and action == "attack" else None
+    ).label

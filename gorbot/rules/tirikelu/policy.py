@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from gorbot.rules.model import Dice, Reading
 from gorbot.rules.tirikelu.orders import reading
-from gorbot.rules.tirikelu.state import FULL, HALF, Bout, Fighter, response_target
+from gorbot.rules.tirikelu.state import HALF, Bout, Fighter, target_number
 from gorbot.rules.tirikelu.tables import D10, D20, TirikeluTables, column, looked_up
 
-CAUTION = 1.5  # a blow taken now also weakens every blow to come
+CAUTION = 1.25  # a blow taken now also weakens every blow to come
 
 
 def choose(tables: TirikeluTables, state: Bout, name: str, dice: Dice) -> Reading:
@@ -15,7 +15,9 @@ def choose(tables: TirikeluTables, state: Bout, name: str, dice: Dice) -> Readin
     if state.stage == "ready":
         return reading(state, "ready")
     if state.attack:
-        return reading(state, *_response(tables, fighter, state.fighter(state.attack.attacker), state.attack_value()))
+        return reading(
+            state, *_response(tables, fighter, state.fighter(state.attack.attacker), state.attack_value())
+        )
     enemies = state.enemies(fighter)
     enemy = min(enemies, key=lambda other: other.hp)
     if not any(other.halves for other in enemies):
@@ -23,23 +25,29 @@ def choose(tables: TirikeluTables, state: Bout, name: str, dice: Dice) -> Readin
     outweighed = _harm(tables, enemy, fighter) > CAUTION * _harm(tables, fighter, enemy)
     if outweighed and enemy.name in state.turns and state.may_defer(fighter):
         return reading(state, "defer")
-    commits = tables.parry_penalty(fighter.cv) > 0 or dice.roll(2) == 1
+    commits = tables.parry_penalty(fighter.cv) > 0 or dice.roll(4) > 1
     return reading(state, "attack", fighter.halves if commits else HALF, enemy.name)
 
 
 def _response(tables: TirikeluTables, fighter: Fighter, enemy: Fighter, attack: int) -> tuple[str, int]:
     dealt, saved = _harm(tables, fighter, enemy), CAUTION * _harm(tables, enemy, fighter)
-    hit = _chance(attack)
-    action = "parry" if response_target(tables, fighter, "parry", FULL, attack) >= fighter.sheet.dodge else "dodge"
+    options = _options(fighter.halves, fighter.cv, fighter.sheet.dodge, attack, tables.parry_penalty(attack))
+    _, _, action, cost = max(options, key=lambda option: option[0] * saved + option[1] * dealt)
+    return action, cost
 
-    def worth(cost: int) -> float:
-        target = min(D20, response_target(tables, fighter, action, cost, attack))
-        riposte = target * (target + 1) / 2 / D20**2 if action == "parry" else 0
-        later = _chance(fighter.value("attack", fighter.halves - cost))
-        return hit * _chance(target) * saved + ((1 - hit) * riposte + later) * dealt
 
-    cost = max(range(fighter.halves + 1), key=worth)
-    return (action, cost) if cost else ("none", 0)
+@lru_cache(maxsize=4096)
+def _options(
+    halves: int, cv: int, dodge: int, attack: int, penalty: int
+) -> list[tuple[float, float, str, int]]:
+    """For each response: the hits that it stops, the hits that it leaves one to deal, its name and cost."""
+    hit, options = _chance(attack), [(0.0, _chance(target_number(cv, halves)), "none", 0)]
+    for cost in range(1, halves + 1):
+        parry, later = min(D20, target_number(cv, cost, penalty)), _chance(target_number(cv, halves - cost))
+        riposte = (1 - hit) * parry * (parry + 1) / 2 / D20**2
+        options.append((hit * _chance(parry), riposte + later, "parry", cost))
+        options.append((hit * _chance(target_number(dodge, cost)), later, "dodge", cost))
+    return options
 
 
 def _chance(target: int) -> float:
@@ -48,7 +56,9 @@ def _chance(target: int) -> float:
 
 def _harm(tables: TirikeluTables, fighter: Fighter, target: Fighter) -> float:
     """The share of the target's remaining hit points that one hit takes, on average."""
-    return min(1.0, _mean_damage(tables.row(fighter.cv), fighter.sheet.damage, target.sheet.armour) / target.hp)
+    return min(
+        1.0, _mean_damage(tables.row(fighter.cv), fighter.sheet.damage, target.sheet.armour) / target.hp
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ from gorbot.rules.model import Dice, Order, Turn
 from gorbot.rules.notes import note
 from gorbot.rules.tabletop.field import Exchange, contested
 from gorbot.rules.tabletop.formulas import initiative
-from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, Bout, Fighter, response_target
+from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, Bout, Fighter
 from gorbot.rules.tirikelu.tables import D10, D20, TirikeluTables, column, looked_up
 
 
@@ -44,12 +44,16 @@ class Step(Exchange[Fighter]):
                 size=SIZES[cost],
                 value=fighter.value("attack", cost),
             )
-            attack = Attack(attacker=name, defender=target.name, cost=cost, response="" if target.halves else "none")
+            attack = Attack(
+                attacker=name, defender=target.name, cost=cost, response="" if target.halves else "none"
+            )
             return self._then(attack=attack, turns=state.turns[1:], begun=True)
         self.tell(f"tirikelu.declares.{action}", name, name=name)
         if action == "defer":
             self.change(name, deferred=True)
-        return self.move_on((*state.turns[1:], name) if action == "defer" else state.turns[1:], state.exchanges)
+        return self.move_on(
+            (*state.turns[1:], name) if action == "defer" else state.turns[1:], state.exchanges
+        )
 
     def resolve(self) -> Turn[Bout]:
         state = self.state
@@ -73,7 +77,9 @@ class Step(Exchange[Fighter]):
             if not able and not state.closing:
                 able = [n for n, _ in state.initiative if fighters[n].halves == HALF and not fighters[n].fate]
             if able:
-                return self._then(attack=None, turns=tuple(able), closing=closing, begun=True, exchanges=exchanges)
+                return self._then(
+                    attack=None, turns=tuple(able), closing=closing, begun=True, exchanges=exchanges
+                )
         if not exchanges:
             self._explain_initiative()
             self.explain("tirikelu.why.no_attack")
@@ -114,7 +120,8 @@ class Step(Exchange[Fighter]):
         figures = [f"attack {roll} v {value}"]
         answer, defended = 0, False
         if attack.response_cost:
-            target = response_target(self.tables, defender, attack.response, attack.response_cost, value)
+            penalty = self.tables.parry_penalty(value) if attack.response == "parry" else 0
+            target = defender.value(attack.response, attack.response_cost, penalty)
             answer = self._roll(pair, defender, attack.response, attack.response_cost, target)
             defended = answer <= target
             figures.append(f"{attack.response} {answer} v {target}")
@@ -139,7 +146,9 @@ class Step(Exchange[Fighter]):
             roll=roll,
             target=target,
             base=f"dodge {fighter.sheet.dodge}" if dodges else f"CV {fighter.sheet.cv}",
-            wounds=note("tirikelu.why.wounds", penalty=fighter.penalty) if fighter.penalty and not dodges else "",
+            wounds=note("tirikelu.why.wounds", penalty=fighter.penalty)
+            if fighter.penalty and not dodges
+            else "",
             halved=note("tirikelu.why.halved") if cost == HALF else "",
             excess=note("tirikelu.why.excess", excess=excess) if excess else "",
         )
@@ -199,11 +208,15 @@ class Step(Exchange[Fighter]):
             target=target,
             stamina=f"{fighter.sheet.stamina}{wound.stamina:+}",
         )
-        self.tell(f"tirikelu.{outcome}", *pair, name=name, roll=roll, target=target, cv=fighter.cv, hp=fighter.hp)
+        self.tell(
+            f"tirikelu.{outcome}", *pair, name=name, roll=roll, target=target, cv=fighter.cv, hp=fighter.hp
+        )
         if roll > target:
             self.put_out(name)
 
-    def _narrate(self, what: str, fighter: Fighter, target: Fighter, figures: list[str], damage: int = 0) -> None:
+    def _narrate(
+        self, what: str, fighter: Fighter, target: Fighter, figures: list[str], damage: int = 0
+    ) -> None:
         self.tell(
             f"tirikelu.blow.{what}",
             fighter.name,

@@ -65,7 +65,9 @@ class Tirikelu(Tabletop[TirikeluTables, Bout, TirikeluSheet]):
         state = super().admit(state, entrant, moment).state
         if state.stage == "ready" or state.closing:
             return Turn(state)
-        return Turn(state.but(turns=(*state.turns, entrant.name), initiative=(*state.initiative, (entrant.name, ()))))
+        return Turn(
+            state.but(turns=(*state.turns, entrant.name), initiative=(*state.initiative, (entrant.name, ())))
+        )
 
     def remove(self, state: Bout, name: str, fate: Fate, moment: Moment) -> Turn[Bout]:
         state = super().remove(state, name, fate, moment).state
@@ -77,7 +79,10 @@ class Tirikelu(Tabletop[TirikeluTables, Bout, TirikeluSheet]):
         turns = state.turns
         if attack:  # it was never answered, so it costs nothing
             attacker = state.fighter(attack.attacker)
-            state, turns = state.having(attacker.but(halves=attacker.halves + attack.cost)), (attacker.name, *turns)
+            state, turns = (
+                state.having(attacker.but(halves=attacker.halves + attack.cost)),
+                (attacker.name, *turns),
+            )
         return Step(self.tables, state, moment.dice).move_on(turns, state.exchanges)
 
     def writers(self, state: Bout) -> Sequence[str]:

@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from gorbot.rules.tabletop import field
-from gorbot.rules.tirikelu.tables import TirikeluSheet, TirikeluTables
+from gorbot.rules.tirikelu.tables import TirikeluSheet
 
 HALF, FULL = 1, 2  # an action's cost, in half-actions
 SIZES = {HALF: "half", FULL: "full"}
@@ -21,8 +21,8 @@ class Fighter(field.Combatant):
     def cv(self) -> int:
         return max(0, self.sheet.cv - self.penalty)
 
-    def value(self, action: str, cost: int) -> int:
-        return (self.sheet.dodge if action == "dodge" else self.cv) * cost // FULL
+    def value(self, action: str, cost: int, penalty: int = 0) -> int:
+        return target_number(self.sheet.dodge if action == "dodge" else self.cv, cost, penalty)
 
 
 class Attack(field.Changing):
@@ -57,5 +57,5 @@ class Bout(field.Field[Fighter]):
         return self.fighter(self.attack.attacker).value("attack", self.attack.cost)
 
 
-def response_target(tables: TirikeluTables, defender: Fighter, action: str, cost: int, attack: int) -> int:
-    return max(0, defender.value(action, cost) - (tables.parry_penalty(attack) if action == "parry" else 0))
+def target_number(value: int, cost: int, penalty: int = 0) -> int:
+    return max(0, value * cost // FULL - penalty)

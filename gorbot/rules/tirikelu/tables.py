@@ -54,7 +54,15 @@ class TirikeluTables(SheetTables[TirikeluSheet]):
 
     def level(self, hp: int, damage: int) -> Level | None:
         light, heavy, grievous = self.thresholds(hp)
-        return "grievous" if damage >= grievous else "heavy" if damage >= heavy else "light" if damage >= light else None
+        return (
+            "grievous"
+            if damage >= grievous
+            else "heavy"
+            if damage >= heavy
+            else "light"
+            if damage >= light
+            else None
+        )
 
     def row(self, cv: int) -> int:
         """The least damage in the row for this skill."""
