@@ -25,6 +25,8 @@ def test_a_duel_needs_no_set_up_and_goes_on_the_record(scene, pack):
     play_out(scene, "Marcus", "Tarl")
     assert re.fullmatch(r"\[F1 over\] (\w+ (wins|escapes)|draw)", scene.everything.tags[-1])
     assert "won" in scene.say("Vika", "!record Marcus").only
+    told = [e.event.call + e.event.prompt for e in scene.entries() if e.event.kind == "played"]
+    assert max(map(len, told)) < 700  # two IRC lines, with room for the score
     assert not re.search(r"[{}]|\b(he|she|his|her|him)\b", scene.everything.text)
 
 

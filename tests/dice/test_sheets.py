@@ -127,3 +127,13 @@ def test_dice_expressions():
 def test_bad_dice_expressions(text):
     with pytest.raises(ValueError, match="write dice like"):
         formula(text)
+
+
+def test_a_heroic_missile_and_special_armour_can_be_added_and_taken_away(scene):
+    added = scene.say(
+        "Tarl", "!sheet heroic missile=sling missile_damage=1d+1 cr range=60/100 dr_crushing=2"
+    ).only
+    assert "DR 4 but 2 crushing" in added
+    assert "sling, skill 10, 1d+1 cr, range 60/100" in added
+    removed = scene.say("Tarl", "!sheet heroic missile=none dr_crushing=none").only
+    assert not re.search("sling|crushing", removed)

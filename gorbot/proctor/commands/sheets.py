@@ -35,7 +35,7 @@ def sheet(request: Request) -> None:
 
     adopts = _ADOPT.match(text)
     named, changes = split_changes(text[adopts.end() :] if adopts else text)
-    if squash(text) in ("list", "ready", "sheets"):
+    if squash(text) in ("list", "ready", "sheets", "use"):
         sheets = rules.ready_sheets()
         request.reply(note("sheet.list", rules=pack, sheets=sheets, example=sheets[0]))
     elif squash(text) in ("limits", "bounds", "help"):

@@ -100,7 +100,7 @@ def edited(
         field = _field(typed, fields)
         if field in values:
             raise Refusal("terms.twice", term=field)
-        if isinstance(getattr(sheet, field), int):
+        if isinstance(getattr(sheet, field), int) and text.lower() != "none":
             values[field] = whole_number(field, text.removesuffix("%"), *limits.get(field, (-999, 999)))
         else:
             values[field] = text
