@@ -9,10 +9,9 @@ from hashlib import sha256
 import pytest
 
 from gorbot.fights.dice import SealedDice
-from gorbot.fights.journal import FIRST_LINK, digest, link
-from gorbot.rules.model import canonical
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.verify import Unsound, verify
+from tests.support.forgery import rehash
 
 PACKS = ["anorak-a", "anorak-b", "anorak-c", "anorak-d", "tirikelu", "heroic"]
 
@@ -28,23 +27,14 @@ def rolls(document):
     return [roll for entry in document["entries"] for roll in entry.get("event", {}).get("rolls", ())]
 
 
-def resealed(document):
-    """The forgery of someone who knows how the chain is made."""
-    head = FIRST_LINK
-    for entry in document["entries"]:
-        body = canonical({key: value for key, value in entry.items() if key != "hash"})
-        head = entry["hash"] = link(head, digest(body))
-    return json.dumps(document | {"head": head})
-
-
 @pytest.mark.parametrize("pack", PACKS)
 def test_one_altered_die_fails_even_with_the_hashes_made_again(scene, pack):
     document = finished(scene, pack)
-    assert verify(resealed(document)).rolls == len(rolls(document))
+    assert verify(json.dumps(rehash(document))).rolls == len(rolls(document))
     last = rolls(document)[-1]
     last[1] = last[1] % last[0] + 1
     with pytest.raises(Unsound, match="not the ones that the seed gives"):
-        verify(resealed(document))
+        verify(json.dumps(rehash(document)))
 
 
 def test_every_roll_follows_from_what_the_channel_saw_as_the_manual_says(scene):
