@@ -5,7 +5,7 @@ import sys
 import typer
 
 from gorbot import __version__
-from gorbot.cli import blind, demo, hosting, reading, setup
+from gorbot.cli import blind, demo, hosting, odds, reading, setup
 
 app = typer.Typer(
     help="A proctor for text role-play combat on IRC.",
@@ -23,6 +23,7 @@ for command in (
     reading.log,
     reading.verify,
     blind.commit,
+    odds.odds,
     hosting.backup,
     hosting.rebuild,
 ):

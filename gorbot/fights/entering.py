@@ -58,7 +58,7 @@ def add_luck(draft: Draft, name: str, text: str) -> None:
     fight = draft.fight
     if not fight.rules.rolls_dice:
         raise Refusal("luck.no_dice", fight=fight.id)
-    if fight.rolled or fight.phase is Phase.WRITING:  # a caller may already have been told the rolls
+    if fight.rolled or fight.briefs:  # a caller is told the rolls before they are journalled
         raise Refusal("luck.too_late")
     if len(fight.contributions) >= MAX_CONTRIBUTIONS:
         raise Refusal("luck.enough", limit=MAX_CONTRIBUTIONS)

@@ -3,17 +3,23 @@
 import json
 from functools import lru_cache
 
+from gorbot.rules.anorak.ruleset import Anorak
 from gorbot.rules.battle.ruleset import Battle
+from gorbot.rules.heroic.ruleset import Heroic
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.rules.model import Data, canonical
 from gorbot.rules.naval.ruleset import Naval
 from gorbot.rules.ruleset import AnyRuleset
+from gorbot.rules.tirikelu.ruleset import Tirikelu
 
 # Superseded versions stay listed, so that old fights still replay.
 RULESETS: tuple[type[AnyRuleset], ...] = (
     Matrix,
     Battle,
     Naval,
+    Anorak,
+    Tirikelu,
+    Heroic,
 )
 
 LATEST = {ruleset.logic: ruleset for ruleset in sorted(RULESETS, key=lambda ruleset: ruleset.version)}

@@ -9,6 +9,7 @@ from gorbot.proctor.commands import (
     letters,
     officials,
     proctoring,
+    sheets,
     ships,
     standings,
 )
@@ -21,6 +22,7 @@ _MODULES = (
     proctoring,
     characters,
     ships,
+    sheets,
     standings,
     letters,
     guidance,
