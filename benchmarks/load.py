@@ -7,7 +7,7 @@ import time
 class Asker(asyncio.Protocol):
     def __init__(self):
         self._rest = b""
-        self._wanted = None
+        self._wanted = {}
 
     @classmethod
     async def connect(cls, port, nick, channel):
@@ -20,13 +20,11 @@ class Asker(asyncio.Protocol):
         lines, _, self._rest = (self._rest + data).rpartition(b"\n")
         if b"PING :" in lines:
             self.transport.write(b"PONG :irc.test\r\n")
-        if self._wanted and self._wanted[0] in lines:
-            self._wanted[1].set_result(None)
-            self._wanted = None
+        for text in [text for text in self._wanted if text in lines]:
+            self._wanted.pop(text).set_result(None)
 
     def expect(self, text):
-        self._wanted = (text.encode(), asyncio.get_running_loop().create_future())
-        return self._wanted[1]
+        return self._wanted.setdefault(text.encode(), asyncio.get_running_loop().create_future())
 
     def ask(self, line, answer):
         answered = self.expect(answer)
@@ -61,7 +59,10 @@ class Duel:
         times = []
         for _ in range(rounds):
             move = self._move()
+            # Like real players, they read the result first. A move that crosses it would time a delayed ACK.
+            results = [player.expect(f"R{self.round}] {self.players[0].nick} ") for player in self.players]
             times += [await player.timed(*move) for player in self.players]
+            await asyncio.gather(*results)
         return times
 
     async def both_at_once(self, rounds):

@@ -34,15 +34,11 @@ class Catalogue:
 
     def say(self, said: Note, variant: int = 0, extra: Callable[[Note, str], str] = lambda *_: "") -> str:
         """`extra` fills the placeholders for which the note has no value."""
-
-        def fill(match: re.Match[str]) -> str:
-            name = match[1]
-            return (
-                self._word(said.values[name], match[2], extra) if name in said.values else extra(said, name)
-            )
-
-        variants = self.templates[self.resolve(said.key)]
-        return _PLACEHOLDER.sub(fill, variants[variant % len(variants)])
+        variants, values = self.templates[self.resolve(said.key)], said.values
+        text, blanks = _parsed(variants[variant % len(variants)])
+        for name, joiner, after in blanks:
+            text += (self._word(values[name], joiner, extra) if name in values else extra(said, name)) + after
+        return text
 
     def _word(self, value: Value, joiner: str | None, extra: Callable[[Note, str], str]) -> str:
         if isinstance(value, Note):
@@ -72,6 +68,13 @@ class Catalogue:
             }
             changes[key] = _checked(f"{file}: {key}", value, allowed)
         return Catalogue({**self.templates, **changes})
+
+
+@cache
+def _parsed(template: str) -> tuple[str, list[tuple[str, str | None, str]]]:
+    """The opening text; then each placeholder's name, its joiner, and the text that follows it."""
+    parts = _PLACEHOLDER.split(template)
+    return parts[0], list(zip(parts[1::3], parts[2::3], parts[3::3], strict=True))
 
 
 def _checked(where: str, value: object, allowed: set[str]) -> tuple[str, ...]:

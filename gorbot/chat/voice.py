@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from hashlib import sha256
 
 from gorbot.chat.catalogue import Catalogue
@@ -33,11 +34,14 @@ class Narrator:
         for beat in beats:
             key = self.catalogue.resolve(beat.key)
             count = len(self.catalogue.templates[key])
-            order = sorted(
-                range(count), key=lambda i: sha256(f"{fight.seed_hash} {key} {i}".encode()).digest()
-            )
+            order = _shuffled(f"{fight.seed_hash} {key}", count)
             sentences.append(self.say(beat, order[told[key] % count], fight))
             if count > 1:
                 told[key] += 1
                 used.append(key)
         return " ".join(sentences), tuple(used)
+
+
+@lru_cache(maxsize=1024)
+def _shuffled(seed: str, count: int) -> Sequence[int]:
+    return sorted(range(count), key=lambda i: sha256(f"{seed} {i}".encode()).digest())

@@ -1,6 +1,5 @@
 """What each entry does to a fight. Outcomes are read from the journal, never worked out again."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias, TypeVar
@@ -126,7 +125,10 @@ def _played(fight: Fight, entry: Entry, event: ev.Played) -> Changes:
         "lapses": {name: lapse for name, lapse in fight.lapses.items() if name in kept},
         "arriving": tuple(name for name in fight.arriving if name != cause.name),
         "rolled": fight.rolled + len(event.rolls),
-        "told": dict(Counter(fight.told) + Counter(event.phrases)),
+        "told": {
+            **fight.told,
+            **{key: fight.told.get(key, 0) + event.phrases.count(key) for key in event.phrases},
+        },
         "why": event.why or fight.why,
         "last_ruling": "",
     }

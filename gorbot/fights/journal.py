@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 
 from pydantic import TypeAdapter
@@ -50,6 +50,7 @@ def read_entry(body: str, entry_hash: str) -> Entry:
     return Entry(data["n"], at, _events().validate_python(data["event"]), body, entry_hash)
 
 
+@lru_cache(maxsize=1)  # the entries of one decision share their time
 def timestamp(at: int) -> str:
     return (_EPOCH + at * _MILLISECOND).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 

@@ -4,12 +4,12 @@ Whatever is journalled (tables, terms, kits, orders, states) is JSON without flo
 keys sorted. Where order matters, use a list.
 """
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
+import orjson
 from pydantic import BaseModel, ConfigDict
 
 from gorbot.rules.notes import Note
@@ -23,8 +23,6 @@ Fate: TypeAlias = Literal["down", "fled", "yielded", "forfeited", "withdrawn", "
 Lapse: TypeAlias = Literal["late", "withheld"]
 
 MAX_FIGHTERS = 40
-
-_ENCODER = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False, check_circular=False)
 
 
 class Frozen(BaseModel):
@@ -40,12 +38,12 @@ class Tables(Frozen):
 
 def canonical(value: object) -> str:
     """The one spelling of a JSON value that is hashed."""
-    return _ENCODER.encode(value)
+    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode()
 
 
 def as_journalled(value: BaseModel | Mapping[str, Any]) -> Data:
     """The value as it will come back from the journal, so that a restart changes nothing."""
-    data: Data = json.loads(
+    data: Data = orjson.loads(
         canonical(value.model_dump(mode="json") if isinstance(value, BaseModel) else value)
     )
     return data

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gorbot.rules.model import canonical
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.verify import MAX_FILE, Unsound, verify
 from tests.support.forgery import rehash
@@ -71,6 +72,13 @@ def tamper(data, document):
 
 def test_the_documented_hashing_gives_the_same_chain(text):
     assert rehash(json.loads(text)) == json.loads(text)
+
+
+@given(
+    st.dictionaries(st.text(), st.text() | st.lists(st.integers(-(2**53), 2**53) | st.none() | st.booleans()))
+)
+def test_the_canonical_form_is_the_documented_one_for_any_text(value):
+    assert canonical(value) == json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
 
 
 def test_every_seal_that_the_channel_saw_verifies_and_pins_what_came_before(text, seals):

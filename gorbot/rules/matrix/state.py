@@ -35,6 +35,8 @@ class Fighter(Frozen):
 
     def struck(self, hits: int, in_round: int) -> "Fighter":
         """Hits fall on the mount first."""
+        if self.points and not hits:
+            return self
         on_mount = min(hits, self.mount_points)
         points = max(0, self.points - (hits - on_mount))
         hurt = self.model_copy(update={"mount_points": self.mount_points - on_mount, "points": points})

@@ -221,7 +221,7 @@ class IrcLink:
         return self._rooms.get(name) or next((room for room in self.rooms if same(room.name)), None)
 
     def _is_me(self, nick: str) -> bool:
-        return self.fold(nick) == self.fold(self.nick)
+        return nick == self.nick or self.fold(nick) == self.fold(self.nick)
 
     def _named(self, name: str) -> Callable[[str], bool]:
         return lambda target: self.fold(target) == self.fold(name)
