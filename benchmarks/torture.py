@@ -187,7 +187,8 @@ def torture(faults, fights, seed, progress=lambda steps: steps):
                 break
         assert play(False), "a fight is stuck"
         assert bot.stop() == 0
-        assert "ERROR" not in (folder / "logs" / "gorbot.log").read_text()
+        _, error, rest = (folder / "logs" / "gorbot.log").read_text().partition("ERROR")
+        assert not error, rest[:3000]
         return done | audit(folder / "logs", watch)
 
 

@@ -65,6 +65,8 @@ class Batch:
 
     def commit(self) -> None:
         self._scheduled = False
+        if self._db.closed:  # at shutdown, a scheduled commit can outlive the last one
+            return
         try:
             self.write()
             wrote = driver(self._db).in_transaction
