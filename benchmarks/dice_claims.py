@@ -1,4 +1,4 @@
-"""The figures in the manual's dice pages. Run: python benchmarks/dice_claims.py [RULES ...]"""
+"""The figures in the manual's dice pages. Run: python -m benchmarks.dice_claims [RULES ...]"""
 
 import os
 import platform

@@ -83,6 +83,8 @@ class Announcer:
                 )
             case ev.Cued() if event.writers and last.phase is Phase.WRITING:
                 if fight.published and fight.published.mark == "R0":
+                    if fight.locked:
+                        self._say(note("cue.moves_in"))
                     self._say(note("cue.first"))
                 self._tagged(f"[{fight.id} R{event.round}] write:", event.writers, ", then ")
             case ev.Played():

@@ -78,7 +78,10 @@ def _changes(fight: Fight, entry: Entry) -> Changes:
             players = {**fight.players, event.player.name: event.player}
             return {"players": players, "contributions": (*fight.contributions, event.text)}
         case ev.Lucked():
-            return {"contributions": (*fight.contributions, event.text)}
+            return {
+                "contributions": (*fight.contributions, event.text),
+                "stirred": (*fight.stirred, event.name),
+            }
         case ev.Mustered():
             return {"lapses_at": fight.lapses_at + event.time}
         case ev.Joined():

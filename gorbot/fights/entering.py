@@ -11,7 +11,7 @@ from gorbot.rules.notes import Refusal
 from gorbot.rules.text import DAY, span
 
 MAX_MUSTER = 7 * DAY
-MAX_CONTRIBUTIONS = 100
+MAX_STIRS = 3  # for each fighter, so that nobody can use up another's
 MAX_SEATS = 200  # over the whole fight, the fallen too
 
 
@@ -60,8 +60,8 @@ def add_luck(draft: Draft, name: str, text: str) -> None:
         raise Refusal("luck.no_dice", fight=fight.id)
     if fight.rolled or fight.briefs:  # a caller is told the rolls before they are journalled
         raise Refusal("luck.too_late")
-    if len(fight.contributions) >= MAX_CONTRIBUTIONS:
-        raise Refusal("luck.enough", limit=MAX_CONTRIBUTIONS)
+    if fight.stirred.count(name) >= MAX_STIRS:
+        raise Refusal("luck.enough", limit=MAX_STIRS)
     draft.add(ev.Lucked(name=name, text=text))
 
 

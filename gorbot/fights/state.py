@@ -110,6 +110,7 @@ class Fight:
     # Dice and memory
     seed: str = ""
     contributions: tuple[str, ...] = ()
+    stirred: tuple[str, ...] = ()  # who sent each `luck`
     rolled: int = 0
     history: tuple[Mapping[str, Order], ...] = ()
     told: Mapping[str, int] = field(default_factory=dict)

@@ -34,7 +34,10 @@ def build_pack(name: str, file: str, sources: Mapping[str, Data]) -> Pack:
     try:
         tables = ruleset.tables_type.model_validate(data)
     except ValidationError as error:
-        raise explain(file, error, ruleset.tables_type) from None
+        problem = explain(file, error, ruleset.tables_type)
+        if {"extends", "logic"} & set(sources[name]):
+            raise problem from None
+        raise FileProblem(f'{problem} To build on another pack, begin with extends = "NAME".') from None
     return Pack(name, as_journalled(tables), ruleset.version)
 
 

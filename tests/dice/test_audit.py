@@ -112,3 +112,11 @@ def test_faces_come_up_evenly():
     counts = Counter(dice.roll(20) for _ in range(20_000))
     assert sorted(counts) == list(range(1, 21))
     assert sum((count - 1000) ** 2 / 1000 for count in counts.values()) < 43.8  # chi-squared, p = 0.001
+
+
+def test_nobody_can_use_up_anothers_luck(scene):
+    scene.duel("rules=heroic")
+    for word in ("one", "two", "three"):
+        assert "stirs the dice" in scene.say("Tarl", f"!luck {word}").only
+    assert "3 times, which is the limit" in scene.say("Tarl", "!luck four").only
+    assert "stirs the dice" in scene.say("Marcus", "!luck five").only

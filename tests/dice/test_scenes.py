@@ -62,7 +62,9 @@ def test_an_illegal_split_costs_no_turn(scene):
 
 
 def test_anorak_b_waits_only_for_poses(scene):
-    assert scene.duel("rules=anorak-b").tags[-1] == "[F1 R1] write: Marcus, then Tarl"
+    opening = scene.duel("rules=anorak-b")
+    assert opening.tags[-1] == "[F1 R1] write: Marcus, then Tarl"
+    assert "moves are in" not in opening.text
     scene.say("Marcus", "/me lunges.")
     assert scene.say("Tarl", "/me steps back.").tags[0].startswith("[F1 R1] Marcus")
 

@@ -95,6 +95,7 @@ def test_a_hosts_pack_changes_rules_sheets_and_limits(stage, tmp_path):
         ('extends = "heroic"\n[tactics.shoot]\ndefence = 0\nmove = 1', "already means something else"),
         ('extends = "heroic"\ngroup_multiplier = "2/0"', "write a fraction"),
         ('extends = "heroic"\n[sheets.ogre]\nhp = 0', "sheets.ogre.hp"),
+        ("[sheets.ogre]\nhp = 30", 'begin with extends = "NAME"'),
     ],
 )
 def test_a_faulty_pack_says_what_to_mend(tmp_path, text, problem):
