@@ -83,7 +83,7 @@ class Request:
             if named.fight.ended:
                 raise Refusal("fight.over", fight=named.fight.id)
             candidates = [bout for bout in candidates if bout is named]
-        for preferred in preferences:
+        for preferred in preferences if len(candidates) > 1 else ():
             candidates = [bout for bout in candidates if preferred(bout)] or candidates
         if not candidates:
             raise Refusal(missing)

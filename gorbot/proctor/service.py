@@ -40,6 +40,7 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
         for link, network in zip(links, settings.networks, strict=True):
             office.add_venue(link, network)
         gc.freeze()  # what is loaded by now stays, so the collector need not keep walking it
+        gc.set_threshold(20_000)  # play makes few cycles, and a batch of moves makes many objects
 
         async def tick() -> bool:
             office.tick()

@@ -15,7 +15,8 @@ def play_round(
     table: MoveTable, state: Melee, orders: Mapping[str, Order], lapses: Mapping[str, Lapse]
 ) -> Turn[Melee]:
     number = state.played + 1
-    sides = {fighter.name: fighter.side for fighter in state.standing()}
+    standing = state.standing()
+    sides = {fighter.name: fighter.side for fighter in standing}
     strokes = {
         name: Stroke(name, side, order["move"], aim(order["target"], side, sides), order["flee"])
         for name, side in sides.items()
@@ -39,7 +40,7 @@ def play_round(
             hits[name] = max(1, hits[name])
 
     after = {}
-    for fighter in state.standing():
+    for fighter in standing:
         stroke = strokes.get(fighter.name)
         hurt = fighter.struck(hits[fighter.name], number)
         if stroke and stroke.flees and not hits[fighter.name]:
@@ -52,7 +53,7 @@ def play_round(
 
     late = [note("duel.late", name, name=name, hits=hits[name]) for name in unguarded if hits[name]]
     beats = [*_clash_beats(table, state, met), *late]
-    for fighter in state.standing():
+    for fighter in standing:
         fleeing = fighter.name in strokes and strokes[fighter.name].flees
         beats += _aftermath(state, fighter, after[fighter.name], fleeing)
     fled = [note("why.fled", name, name=name) for name, fighter in after.items() if fighter.fate == "fled"]

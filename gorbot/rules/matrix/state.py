@@ -65,7 +65,10 @@ class Melee(Frozen):
     missile: Literal["off", "on", "both"] = "off"  # with "on", the first fighter shoots
 
     def fighter(self, name: str) -> Fighter:
-        return next(fighter for fighter in self.fighters if fighter.name == name)
+        for fighter in self.fighters:
+            if fighter.name == name:
+                return fighter
+        raise KeyError(name)
 
     def standing(self) -> list[Fighter]:
         return [fighter for fighter in self.fighters if fighter.fate is None]
