@@ -55,7 +55,11 @@ def _opened(entry: Entry) -> Fight:
 def _changes(fight: Fight, entry: Entry) -> Changes:
     match event := entry.event:
         case ev.Locked():
-            return {"locked": {**fight.locked, event.name: event}, "acted": fight.acted | {event.name}}
+            return {
+                "locked": {**fight.locked, event.name: event},
+                "acted": fight.acted | {event.name},
+                "reseated": fight.reseated - {event.name},
+            }
         case ev.Played():
             return _played(fight, entry, event)
         case ev.Committed():
@@ -70,6 +74,12 @@ def _changes(fight: Fight, entry: Entry) -> Changes:
             return {"briefs": {**fight.briefs, event.name: event.text}}
         case ev.Posed() | ev.Finished():
             return _written(fight, entry, event)
+        case ev.Ruled(ruling="seat"):
+            return {
+                "last_ruling": event.ruling,
+                "reseated": fight.reseated | {event.name},
+                "standing_orders": _without(fight.standing_orders, event.name),  # as secret as moves
+            }
         case ev.Ruled():
             return {"last_ruling": event.ruling}
         case ev.Seeded():

@@ -253,6 +253,7 @@ class Ruled(Event):
     ruling: str
     detail: str = ""
     reason: str = ""
+    name: str = ""  # the fighter whose seat changed hands
 
 
 class Nominated(Event):

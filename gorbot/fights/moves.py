@@ -32,7 +32,7 @@ def send_order(
         raise Refusal(
             "move.stale" if numbered < fight.round else "move.early", typed=numbered, round=fight.round
         )
-    due, held = fight.due(name), fight.locked.get(name)
+    due, held = fight.due(name), fight.own_order(name)
     assert due is not None
     if name in fight.automatic:
         raise Refusal("auto.already")
@@ -56,13 +56,15 @@ def send_order(
 def _read(draft: Draft, name: str, text: str) -> Reading:
     fight = draft.fight
     require_started(fight)
-    due, held = fight.due(name), fight.locked.get(name)
+    due, held = fight.due(name), fight.own_order(name)
     if due is None:
         raise Chatter(
             "move.arriving" if name in fight.arriving else "move.not_due", names=fight.awaited()[:8]
         )
     if due.mode is Mode.POST:
         raise Chatter("move.post_in_channel", channel=fight.channel)
+    if name in fight.locked and not held and fight.has_moved(name) and name not in fight.automatic:
+        raise Chatter("move.inherited", round=fight.round)
     try:
         return fight.rules.read(fight.game, name, text, draft.names, held.order if held else None)
     except Chatter:
@@ -112,7 +114,7 @@ def whisper(draft: Draft, name: str, typed: str, answer: str) -> None:
 
 def use_verb(draft: Draft, name: str, verb: str, order: Order) -> None:
     draft.play(ev.Cause(step="act", now=draft.time, name=name, order=order, verb=verb))
-    held = draft.fight.locked.get(name)
+    held = draft.fight.own_order(name)
     if held and held.lacking and draft.fight.phase is Phase.ORDERS:
         # A part of an order may now be the whole of it, as when the only idle unit has retreated.
         with suppress(Refusal):

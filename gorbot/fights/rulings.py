@@ -1,7 +1,7 @@
 """What a proctor can do, during a fight and after it. Every ruling is journalled."""
 
 from gorbot.fights import events as ev
-from gorbot.fights.clocks import pass_over
+from gorbot.fights.clocks import notice, pass_over
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_started, require_under_way
 from gorbot.fights.flow import end, resolution
@@ -35,6 +35,11 @@ def adjust(draft: Draft, by: str, label: str, amount: int, reason: str) -> None:
     require_started(draft.fight)
     record(draft, by, "adjust", f"{label} {amount:+}", reason)
     draft.play(ev.Cause(step="adjust", now=draft.time, name=label, amount=amount))
+
+
+def seat(draft: Draft, by: str, name: str, nick: str) -> None:
+    draft.add(ev.Ruled(by=by, ruling="seat", detail=f"{name} -> {nick}", name=name))
+    notice(draft, name, present=True)
 
 
 def use_verb(draft: Draft, by: str, verb: str, text: str, order: Order) -> None:

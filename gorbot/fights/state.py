@@ -84,6 +84,7 @@ class Fight:
     automatic: frozenset[str] = frozenset()
     standing_orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     acted: frozenset[str] = frozenset()  # past withdrawing
+    reseated: frozenset[str] = frozenset()  # whose present holder has locked nothing yet
     officials: Mapping[str, Official] = field(default_factory=dict)
     # This round
     locked: Mapping[str, Locked] = field(default_factory=dict)
@@ -153,6 +154,10 @@ class Fight:
         if self.terms.blind and self.phase is Phase.ORDERS:
             return name in self.commitments
         return name in self.locked and not self.locked[name].lacking
+
+    def own_order(self, name: str) -> Locked | None:
+        """What is locked for a seat, unless an earlier holder sent it: that stays secret from the new one."""
+        return None if name in self.reseated else self.locked.get(name)
 
     def standing_reading(self, game: Any, name: str) -> Reading | None:
         """The newest of a fighter's standing orders that answers what is owed in this game."""

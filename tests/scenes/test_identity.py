@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.scene import ARENA
 
 
@@ -67,6 +69,56 @@ def test_a_proctor_can_seat_a_fighter_who_has_no_account(scene):
     assert "Tarl -> Tarl2" in scene.say("Op", "!seat Tarl Tarl2").only
     scene.restart()
     assert scene.round(Marcus="cut", Tarl2="thrust").tags == ["[F1 R1] Marcus 6 | Tarl 5"]
+
+
+def hand_tarls_seat_over(scene):
+    scene.depart("Tarl")
+    scene.arrive("Tarl2", "mobile@carrier.example.net")
+    return scene.say("Op", "!seat Tarl Tarl2")
+
+
+@pytest.mark.parametrize(
+    ("waiting", "score"),
+    [("cut", "Marcus 6 | Tarl 6"), ("parry", "Marcus 5 | Tarl 6"), ("thrust", "Marcus 6 | Tarl 5")],
+)
+def test_a_waiting_move_stands_but_is_kept_from_a_seats_new_holder(scene, waiting, score):
+    scene.duel()
+    scene.msg("Tarl", waiting)
+    assert not hand_tarls_seat_over(scene).to("Tarl2")
+    scene.restart()
+    for guess in ("cut", "parry", "thrust", "r1 cut", "thrsut", "what did I send?"):
+        assert scene.msg("Tarl2", guess).only == (
+            "The round 1 move was locked before you took this seat. It stands, and stays secret. "
+            "Send your next after the score."
+        )
+    assert scene.msg("Marcus", "cut").tags == [f"[F1 R1] {score}"]
+    for _ in range(2):
+        assert scene.msg("Tarl2", "parry").only == "[F1 R2] locked: parry and lunge"
+    scene.say("Tarl2", "!yield")
+    assert scene.verify()
+
+
+def test_a_seats_new_holder_sends_half_sent_army_orders_afresh(scene):
+    scene.say("Marcus", "!battle Tarl poses=off army=archers")
+    scene.say("Tarl", "!accept army=infantry and archers")
+    scene.msg("Tarl", "archers right")
+    hand_tarls_seat_over(scene)
+    receipt = scene.msg("Tarl2", "infantry left").only
+    assert "still needed for archers" in receipt and "right" not in receipt.partition("locked:")[2]
+    assert "center" in scene.msg("Tarl2", "archers center").only
+    assert scene.msg("Marcus", "left at archers").tags
+    scene.say("Op", "!void enough")
+    assert scene.verify()
+
+
+def test_standing_orders_do_not_pass_to_a_seats_new_holder(scene):
+    scene.duel("rules=tirikelu poses=off")
+    assert "half parry" in scene.msg("Tarl", "always half parry").text
+    hand_tarls_seat_over(scene)
+    answer = scene.msg("Tarl2", "always full parry").text
+    assert "full parry" in answer and "half parry" not in answer
+    scene.say("Op", "!void enough")
+    assert scene.verify()
 
 
 def test_logging_in_mid_fight_keeps_the_seat_whether_the_account_is_new_or_known(scene):

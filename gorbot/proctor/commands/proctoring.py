@@ -4,8 +4,7 @@ import re
 from functools import partial
 
 from gorbot.chat.parsing import reason, unquote
-from gorbot.fights import clocks, rulings
-from gorbot.fights.draft import Draft
+from gorbot.fights import rulings
 from gorbot.fights.entering import require_started
 from gorbot.proctor.desk import Bout
 from gorbot.proctor.enrolling import Enrolment
@@ -54,12 +53,7 @@ def seat(request: Request) -> None:
     if bout.name_of(person) or person == request.require_person():
         raise Refusal("seat.taken", nick=user.nick, fight=fight.id)
     Enrolment(request.office, request.venue, bout.channel, fight.rules, fight.terms).check(user)
-
-    def hand_over(draft: Draft, by: str) -> None:
-        rulings.record(draft, by, "seat", f"{name} -> {user.nick}")
-        clocks.notice(draft, name, present=True)
-
-    request.rule(bout, hand_over, {name: Party("fighter", person)})
+    request.rule(bout, partial(rulings.seat, name=name, nick=user.nick), {name: Party("fighter", person)})
 
 
 def extend(request: Request) -> None:
