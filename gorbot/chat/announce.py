@@ -57,13 +57,9 @@ class Announcer:
             case ev.Locked() | ev.Committed() if event.name in fight.automatic or not event.text:
                 pass  # nobody sent it, so nobody is waiting for a receipt
             case ev.Standing():
-                said = note("always.set" if event.orders else "always.off", orders=event.orders)
-                self._lines.append(Line(event.name, self._voice.say(said), passing=True))
-            case ev.Locked():
+                self._lines.append(Line(event.name, self._voice.say(receipt(fight, event)), passing=True))
+            case ev.Locked() | ev.Committed():
                 self._lines.append(Line(event.name, self._voice.say(receipt(fight, event)), urgent=True))
-            case ev.Committed():
-                said = note("tag.committed", fight=fight.id, round=event.round, digest=event.digest)
-                self._lines.append(Line(event.name, self._voice.say(said), urgent=True))
             case ev.Whispered():
                 self._lines.append(Line(event.name, event.answer, passing=True))
             case ev.Briefed():

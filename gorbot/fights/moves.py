@@ -17,8 +17,14 @@ _NAME_WORDS = 8
 MAX_STANDING_ORDERS = 4
 
 
-def receipt(fight: Fight, held: ev.Locked) -> Note:
-    return note("tag.locked", fight=fight.id, round=held.round, move=held.label, before=held.lacking)
+def receipt(fight: Fight, sent: ev.Locked | ev.Committed | ev.Standing) -> Note:
+    match sent:
+        case ev.Locked():
+            return note("tag.locked", fight=fight.id, round=sent.round, move=sent.label, before=sent.lacking)
+        case ev.Committed():
+            return note("tag.committed", fight=fight.id, round=sent.round, digest=sent.digest)
+        case ev.Standing():
+            return note("always.set" if sent.orders else "always.off", orders=sent.orders)
 
 
 def send_order(
@@ -138,21 +144,17 @@ def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: boo
     _require_blind(fight, name)
     if not re.fullmatch(r"[0-9a-f]{64}", commitment):
         raise Refusal("blind.bad_hash")
+    sent = ev.Committed(name=name, round=fight.round, text=typed, digest=commitment)
     if name in fight.commitments:
         if fight.commitments[name].digest != commitment:
             raise Refusal("blind.final", round=fight.round)
-        whisper(
-            draft,
-            name,
-            typed,
-            draft.say(note("tag.committed", fight=fight.id, round=fight.round, digest=commitment)),
-        )
+        whisper(draft, name, typed, draft.say(receipt(fight, sent)))
     elif fight.phase is not Phase.ORDERS:
         raise Refusal("move.too_late", round=fight.round)
     elif not result_out or fight.spent.get(name) == commitment:
         raise Refusal("blind.stale", round=fight.round)
     else:
-        draft.add(ev.Committed(name=name, round=fight.round, text=typed, digest=commitment))
+        draft.add(sent)
 
 
 def reveal(draft: Draft, name: str, typed: str, text: str) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from math import sqrt
 from typing import Any
@@ -91,7 +90,5 @@ class Simulation:
         return game, Ending("draw")
 
     def _order(self, game: Any, name: str, history: Sequence[Mapping[str, Order]]) -> Reading:
-        for label in self._always.get(name, ()):
-            with suppress(Refusal):
-                return self._rules.read(game, name, label, self._names)
-        return self._rules.choose(game, name, history, self._moment.dice)
+        standing = self._rules.first_legal(game, name, self._always.get(name, ()), self._names)
+        return standing or self._rules.choose(game, name, history, self._moment.dice)

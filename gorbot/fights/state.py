@@ -1,7 +1,6 @@
 """A fight as it stands. It holds no journal, so its size does not grow with its length."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal, NamedTuple
@@ -9,7 +8,6 @@ from typing import Any, Literal, NamedTuple
 from gorbot.fights.events import Ended, Locked, Motion, Office, Player, Posed, Terms
 from gorbot.rules.model import Due, Fate, Kind, Lapse, Mode, Order, Reading
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal
 from gorbot.rules.ruleset import AnyRuleset
 from gorbot.rules.text import MINUTE
 
@@ -161,10 +159,8 @@ class Fight:
 
     def standing_reading(self, game: Any, name: str) -> Reading | None:
         """The newest of a fighter's standing orders that answers what is owed in this game."""
-        for label in self.standing_orders.get(name, ()):
-            with suppress(Refusal):
-                return self.rules.read(game, name, label, Names(self.players))
-        return None
+        labels = self.standing_orders.get(name)
+        return self.rules.first_legal(game, name, labels, Names(self.players)) if labels else None
 
     def owing(self, *modes: Mode) -> list[str]:
         return [

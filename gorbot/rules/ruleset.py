@@ -7,6 +7,7 @@ is ready: the fighters write and `resolve` runs with no orders.
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
@@ -113,6 +114,13 @@ class Ruleset(ABC, Generic[TablesT, StateT]):
     def standing_order(self, state: StateT, name: str, text: str, names: Names) -> str:
         """Check the words after `always`, and give their label. It is played whenever `read` takes it."""
         raise Refusal("always.unsupported")
+
+    def first_legal(self, state: StateT, name: str, labels: Sequence[str], names: Names) -> Reading | None:
+        """The first of these standing orders that answers what is owed."""
+        for label in labels:
+            with suppress(Refusal):
+                return self.read(state, name, label, names)
+        return None
 
     def admit(self, state: StateT, entrant: Entrant, moment: Moment) -> Turn[StateT]:
         """Bring a newcomer into a running fight."""

@@ -10,7 +10,7 @@ from gorbot.fights.journal import Entry, timestamp
 from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Listing, Plot, Score
-from gorbot.rules.notes import Note, note
+from gorbot.rules.notes import Note
 from gorbot.transcripts.record import Record
 
 
@@ -144,17 +144,9 @@ def _private(
     fight: Fight,
     voice: Narrator,
 ) -> list[Row]:
-    match event:
-        case ev.Briefed():
-            return [Row(time, "answer", event.text, "proctor")]
-        case ev.Whispered():
-            answer = event.answer
-        case ev.Locked():
-            answer = voice.say(receipt(fight, event))
-        case ev.Committed():
-            answer = voice.say(note("tag.committed", fight=fight.id, round=event.round, digest=event.digest))
-        case ev.Standing():
-            answer = voice.say(note("always.set" if event.orders else "always.off", orders=event.orders))
+    if isinstance(event, ev.Briefed):
+        return [Row(time, "answer", event.text, "proctor")]
+    answer = event.answer if isinstance(event, ev.Whispered) else voice.say(receipt(fight, event))
     return [Row(time, "typed", event.text, event.name)] * bool(event.text) + [
         Row(time, "answer", answer, "proctor")
     ]

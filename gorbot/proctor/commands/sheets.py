@@ -27,8 +27,7 @@ def sheet(request: Request) -> None:
     pack, rules, text = _rules_meant(request)
     characters, now = request.office.characters, request.office.clock()
     character = character_of(request.office, request.venue, request.user)
-    kept = characters.belongings(character.id, now)
-    own = next((item.data for item in kept if (item.kind, item.name) == (SHEET, rules.logic)), None)
+    own = rules.kept_sheet(characters.belongings(character.id, now))
 
     def entrant(kit: Data) -> Note:
         return rules.describe(Entrant(name=character.name, side=character.name, kit=kit))

@@ -6,10 +6,9 @@ from pydantic import AfterValidator, Field
 
 from gorbot.rules.tabletop import field
 from gorbot.rules.tabletop.formulas import formula, highest
-from gorbot.rules.tabletop.sheets import DiceText, Sheet, SheetTables
+from gorbot.rules.tabletop.sheets import DiceText, Figure, Sheet, SheetTables
 
 Percentage = Annotated[int, Field(ge=0, le=100)]
-Figure = Annotated[int, Field(ge=0, le=99)]
 Bonus = Annotated[int, Field(ge=-99, le=99)]
 
 # One sheet serves all four systems, and each reads its own part.

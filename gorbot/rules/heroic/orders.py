@@ -1,6 +1,7 @@
 """Reading a Heroic order: a tactic, and perhaps how far to go, which weapon and which kind of blow."""
 
 import re
+from functools import lru_cache
 
 from gorbot.rules.heroic.sheet import KINDS, HeroicSheet, blows
 from gorbot.rules.heroic.state import MELEE
@@ -21,13 +22,21 @@ def _spellings(weapon: str | None) -> list[str]:
     return [name + plural for name in (weapon, *short) for plural in ("", "s")]
 
 
+@lru_cache(maxsize=256)  # a standing order is read again every round
+def _vocabulary(
+    tactics: tuple[tuple[str, tuple[str, ...]], ...], weapon: str, missile: str | None
+) -> Vocabulary:
+    return Vocabulary(
+        {**dict(tactics), **DETAILS, _WEAPON: _spellings(weapon), _MISSILE: _spellings(missile)}
+    )
+
+
 def read_order(
     tables: HeroicTables, sheet: HeroicSheet, text: str, names: Names, prompt: Note
 ) -> tuple[Order, str | None]:
     """The order without its target, and the fighter named."""
-    spellings = {name: tactic.also for name, tactic in tables.tactics.items()} | DETAILS
-    weapons = {_WEAPON: _spellings(sheet.weapon), _MISSILE: _spellings(sheet.missile)}
-    said = Vocabulary({**spellings, **weapons}).read(text, names, prompt)
+    spellings = tuple((name, tactic.also) for name, tactic in tables.tactics.items())
+    said = _vocabulary(spellings, sheet.weapon, sheet.missile).read(text, names, prompt)
     flees = "flee" in said.meanings
     tactics = said.among(tables.tactics) or [tables.retreat] * flees
     if not tactics:

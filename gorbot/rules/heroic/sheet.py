@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from gorbot.rules.tabletop.formulas import formula, highest
-from gorbot.rules.tabletop.sheets import Sheet, ShortName
+from gorbot.rules.tabletop.sheets import Figure, Sheet, ShortName
 
 KINDS = {"crushing": "cr", "cutting": "cut", "impaling": "imp"}
 MAX_YARDS = 2000
@@ -46,7 +46,6 @@ def _ranges(text: str) -> str:
     return f"{int(match[1])}/{int(match[2] or match[1])}"
 
 
-Figure = Annotated[int, Field(ge=0, le=99)]
 Damage = Annotated[str, AfterValidator(_written)]
 Divisor = Annotated[Decimal, Field(ge=Decimal("0.1"), le=10, decimal_places=2)]
 _OR_NONE = BeforeValidator(lambda value: None if str(value).lower() in ("none", "no", "off", "") else value)

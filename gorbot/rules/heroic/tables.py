@@ -7,10 +7,10 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from gorbot.rules.heroic.sheet import MAX_YARDS, Figure, HeroicSheet
+from gorbot.rules.heroic.sheet import MAX_YARDS, HeroicSheet
 from gorbot.rules.model import Frozen
 from gorbot.rules.tabletop.reading import phrase
-from gorbot.rules.tabletop.sheets import SheetTables, ShortName
+from gorbot.rules.tabletop.sheets import Figure, SheetTables, ShortName
 
 Modifier = Annotated[int, Field(ge=-99, le=99)]
 Multiplier = Annotated[Decimal, Field(gt=0, le=10, decimal_places=2)]

@@ -28,8 +28,7 @@ def take_post(tables: NavalTables, sea: Sea, post: Post, now: int, trial: bool =
     goes_on = not (ship.fate or foe.fate or sea.waters.is_boarding(post.by))
     following = sea.engagement(post.by, post.to)
     line = views.judged(post, following.turn if following and goes_on else "")
-    if post.typed:
-        beats.append(note("naval.post.renumbered", typed=list(map(str, post.typed))))
+    beats += views.renumbering(post)
     return Turn(
         sea,
         beats + started * goes_on,

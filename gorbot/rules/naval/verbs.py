@@ -94,7 +94,7 @@ def _try(tables: NavalTables, sea: Sea, name: str, text: str, names: Names, now:
     return [
         note("naval.trial", line=views.judged(post, post.to)),
         views.chart(tables, turn.state.waters, name, alone=True),
-        *[note("naval.post.renumbered", typed=list(map(str, post.typed)))] * bool(post.typed),
+        *views.renumbering(post),
         *turn.aside,
         *[note("naval.flags.list", flags=found)] * bool(found),
     ]

@@ -25,6 +25,10 @@ def judged(post: Post, following: str) -> Note:
     )
 
 
+def renumbering(post: Post) -> list[Note]:
+    return [note("naval.post.renumbered", typed=list(map(str, post.typed)))] if post.typed else []
+
+
 def chart(tables: NavalTables, waters: Waters, captain: str = "", alone: bool = False) -> Note:
     """Every ship if they are few; else this captain's, or the first, and those nearest to it."""
     ships = waters.afloat() or list(waters.ships)
@@ -136,12 +140,10 @@ def _rows(time: str, written: Post, post: Post) -> list[list[str | Note]]:
     if post.seconds is not None:
         minutes, seconds = divmod(post.seconds, 60)
         timing = note(f"naval.listing.timed.{post.lateness or 'whole'}", time=f"{minutes}:{seconds:02}")
-    typed = note("naval.post.renumbered", typed=list(map(str, post.typed))) if post.typed else ""
-    clock_time = time.replace("T", " ").partition(".")[0].removesuffix("Z")
     heading: list[str | Note] = [
-        note("naval.listing.post", post=post.number, name=post.by, to=post.to, time=clock_time),
+        note("naval.listing.post", post=post.number, name=post.by, to=post.to, time=time),
         written.opening,
-        _joined([timing, note("naval.listing.attack") if post.attacks else "", typed]),
+        _joined([timing, note("naval.listing.attack") if post.attacks else "", *renumbering(post)]),
         _joined([flag.note() for flag in post.flags]),
     ]
     return [heading] + [

@@ -5,7 +5,18 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar, Generic, TypeVar
 
-from gorbot.rules.model import Data, Declaration, Ending, Entrant, Fate, Moment, Score, Stakes, Turn
+from gorbot.rules.model import (
+    Belonging,
+    Data,
+    Declaration,
+    Ending,
+    Entrant,
+    Fate,
+    Moment,
+    Score,
+    Stakes,
+    Turn,
+)
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.ruleset import Ruleset
 from gorbot.rules.tabletop.field import Combatant, Field
@@ -44,6 +55,9 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
     def sheet_of(self, entrant: Entrant) -> SheetT:
         return self.sheet_type.model_validate(entrant.kit["sheet"])
 
+    def kept_sheet(self, belongings: Sequence[Belonging]) -> Data | None:
+        return next((b.data for b in belongings if (b.kind, b.name) == (SHEET, self.logic)), None)
+
     def outfit(self, typed: str, changes: Mapping[str, str], own: Data | None) -> Data:
         """A kit from a ready sheet such as `8 ogres`, or else from one's own or the default, with changes."""
         count, named = counted(typed)
@@ -73,7 +87,7 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
         return sorted(self.tables.sheets)[:24]
 
     def enlist(self, terms: Data, declared: Declaration) -> Data:
-        own = next((b.data for b in declared.belongings if (b.kind, b.name) == (SHEET, self.logic)), None)
+        own = self.kept_sheet(declared.belongings)
         named, changes = split_changes(declared.typed.get("sheet", ""))
         if "weapon" in declared.typed:
             changes["weapon"] = declared.typed["weapon"]

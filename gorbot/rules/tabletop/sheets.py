@@ -29,6 +29,7 @@ def _short_name(text: str) -> str:
     return name
 
 
+Figure = Annotated[int, Field(ge=0, le=99)]
 ShortName = Annotated[str, AfterValidator(_short_name)]
 DiceText = Annotated[str, AfterValidator(lambda text: formula(text).text)]
 

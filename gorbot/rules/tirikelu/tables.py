@@ -1,15 +1,14 @@
 """A Tirikelu pack and its sheets, with the arithmetic of damage and wounds."""
 
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
 from gorbot.rules.model import Frozen
-from gorbot.rules.tabletop.sheets import Sheet, SheetTables
+from gorbot.rules.tabletop.sheets import Figure, Sheet, SheetTables
 
 D20, D10 = 20, 10
 
-Figure = Annotated[int, Field(ge=0, le=99)]
 Level: TypeAlias = Literal["light", "heavy", "grievous"]
 
 
