@@ -61,10 +61,10 @@ def _network(changes):
 class Scene:
     """Anyone who speaks is taken to be in the channel. Marcus, Tarl, Vika and the operator Op are there already."""
 
-    def __init__(self, folder, seed=1, network=None, **settings):
+    def __init__(self, folder, seed=1, network=None, now=START, **settings):
         self.folder = folder
         self.settings = check_settings("test", {"networks": [_network(network or {})], **settings}, folder)
-        self.now = START
+        self.now = now
         self.everything = Said()
         self._random = random.Random(seed)
         self._present = {}

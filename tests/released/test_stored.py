@@ -1,0 +1,131 @@
+"""What users stored with the release opens whole. A failure here is mended in the code, never in the fixtures."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from pydantic import TypeAdapter
+
+from gorbot.chat.catalogue import standard
+from gorbot.chat.voice import Narrator
+from gorbot.config.library import load_library
+from gorbot.config.settings import load_settings
+from gorbot.fights.events import AnyEvent
+from gorbot.rules.names import Names
+from gorbot.rules.registry import RULESETS
+from gorbot.store.database import open_database
+from gorbot.transcripts import render
+from gorbot.transcripts.verify import verify
+from tests.released import shapes
+from tests.released.scenes import PACKS, answers, finish
+from tests.support.games import opening, rules
+from tests.support.ircd import gorbot
+
+FIRST_OPEN = 27
+
+
+def rows(folder, like=None):
+    """Every table, by the columns that it has in `like`."""
+    with closing(sqlite3.connect(folder / "logs" / "gorbot.db")) as db:
+        tables = like or [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type='table'")]
+        found = {}
+        for table in set(tables) - {"alembic_version"}:
+            columns = (
+                like[table][0] if like else [row[1] for row in db.execute(f"PRAGMA table_info({table})")]
+            )
+            found[table] = (
+                columns,
+                sorted(db.execute(f"SELECT {', '.join(columns)} FROM {table}"), key=repr),
+            )
+        return found
+
+
+def test_an_upgrade_keeps_every_row(old_folder):
+    before = rows(old_folder)
+    assert all(
+        before[table][1] for table in ("handles", "belongings", "ratings", "letters", "sqlite_sequence")
+    )
+    with open_database(old_folder / "logs"):
+        pass
+    assert rows(old_folder, before) == before
+
+
+def test_a_rebuild_gives_the_ratings_that_the_release_gave(old_folder):
+    before = {table: held for table, held in rows(old_folder).items() if table in ("ratings", "characters")}
+    assert gorbot("rebuild", cwd=old_folder).returncode == 0
+    assert rows(old_folder, before) == before
+
+
+def test_every_transcript_verifies_against_its_last_seal(written, expected):
+    assert len(expected["seals"]) == 40
+    for number, seal in expected["seals"].items():
+        verdict = verify(written[f"F{number}.json"].decode(), seal)
+        assert verdict.pinned == (verdict.entries if seal else None)
+
+
+def test_old_fights_read_as_they_did(upgraded, written, expected):
+    voice = Narrator(standard(), lambda: "Proctor")
+    for number in map(int, expected["seals"]):
+        for form, suffix in (("json", "json"), ("text", "txt")):
+            assert render(upgraded.record(number), form, voice) == written[f"F{number}.{suffix}"].decode()
+
+
+def test_records_characters_belongings_and_scores_are_as_they_were(upgraded, expected):
+    assert answers(upgraded) == expected["answers"]
+    assert {n: upgraded.say("Vika", f"!score F{n}").tags for n in expected["scores"]} == expected["scores"]
+
+
+def test_open_fights_of_every_pack_go_on_to_their_end(upgraded, expected):
+    assert upgraded.msg("Ko", "reveal F38 R1 Ko 3 s3cret").tags == ["[F38 R1] Ho 6 | Ko 4+1"]
+    for index, pack in enumerate(PACKS):
+        number = FIRST_OPEN + index
+        for nick in (f"Red{index}", f"Blue{index}"):
+            upgraded.arrive(nick)
+        finish(upgraded, number)
+        fight = upgraded.verify(number, expected["seals"][str(number)]).fight
+        assert (fight.pack, fight.counts(), fight.automatic) == (pack, True, frozenset())
+    upgraded.arrive("Idle")
+    upgraded.arrive("Still")
+    finish(upgraded, 39)
+    assert upgraded.say("Op", "!void F6 on second thoughts").tags == ["[F6 over] void"]
+
+
+def test_the_config_its_pack_and_its_wording_load(old_folder):
+    settings = load_settings(old_folder / "config.toml")
+    library = load_library(settings)
+    assert settings.networks[0].room("#docks").rewards.cap == 2
+    assert library.packs["elements"].rules.tables.no_repeat
+    assert "Home Stone" in library.catalogue.templates["end.honor"][0]
+
+
+def test_a_released_version_of_a_ruleset_keeps_its_fields_defaults_and_limits(offered):
+    """Old fights are read through these models. To change one, add a class with a higher `version`."""
+    today = {f"{ruleset.logic} {ruleset.version}": ruleset for ruleset in RULESETS}
+    for name, released in offered["rulesets"].items():
+        assert shapes.ruleset_shapes(today[name]) == released, name
+
+
+def test_events_keep_their_fields_and_defaults(offered):
+    today = shapes.shape(TypeAdapter(AnyEvent).json_schema())["$defs"]
+    for name, released in offered["events"]["$defs"].items():
+        assert set(today[name].get("required", ())) <= set(released.get("required", ())), name
+        for field, was in released["properties"].items():
+            now = today[name]["properties"][field]
+            assert set(was.get("enum", ())) <= set(now.get("enum", ())), (name, field)
+            assert field == "format" or "default" not in was or was["default"] == now["default"], (
+                name,
+                field,
+            )
+
+
+@pytest.mark.parametrize("pack", ["gor", "classic", "battle"])
+def test_every_blind_move_that_the_release_read_keeps_its_meaning(offered, pack):
+    for names in (("Marcus", "Tarl"), ("Marcus", "Tarl", "Vika")):
+        kit = {"army": "archers"} if pack == "battle" else {}
+        state = opening(
+            rules(pack), {name: ("Marcus" if name == "Marcus" else "Tarl", kit) for name in names}
+        )
+        released = offered["readings"][" ".join((pack, *names))]
+        assert {
+            text: rules(pack).read(state, "Marcus", text, Names(names)).order for text in released
+        } == released
