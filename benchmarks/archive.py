@@ -13,6 +13,7 @@ CREATE TEMP TABLE copy AS WITH RECURSIVE c(n) AS (SELECT 2 UNION ALL SELECT n + 
 INSERT INTO fights SELECT n, network, channel, kind, pack, stakes, opened_at, ended_at, result, 0 FROM fights, copy;
 INSERT INTO entries (fight, n, body, hash) SELECT copy.n, entries.n, body, hash
   FROM copy CROSS JOIN entries WHERE fight = 1;
+INSERT INTO finals SELECT n, seal, score FROM finals, copy;
 INSERT INTO parties SELECT n, name, name_key, role, person FROM copy CROSS JOIN parties WHERE fight = 1;
 INSERT INTO characters SELECT n + 1, 'test', NULL, 'P' || n, 'p' || n, 1, 0, '{{}}', 'city' || (n % 20), '', NULL
   FROM copy WHERE n <= {players};

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
-from gorbot.proctor.office import Office
-from gorbot.proctor.reception import Reception
+from gorbot.proctor.app import App
+from gorbot.proctor.dispatch import Dispatcher
 from gorbot.store.database import open_database
 from tests.support.ircd import ARENA, Bot, Client, inspircd
 from tests.support.network import WALL, Network
@@ -39,15 +39,15 @@ def simulate(duels, rate, seed):
         settings = check_settings(
             "", {"networks": [{"name": "test", "host": "test", "channels": [ARENA]}]}, Path(folder)
         )
-        office = Office(
+        app = App(
             settings,
             load_library(settings),
             db,
             lambda commit: None,
             lambda: round((WALL + network.now) * 1000),
         )
-        network = Network(Reception(office), lines_per_second=rate)
-        office.add_venue(network.link, settings.networks[0])
+        network = Network(Dispatcher(app), lines_per_second=rate)
+        app.add_network(network.link, settings.networks[0])
         network.log_on(members=[f"{side}{n}" for n in range(1, duels + 1) for side in "AB"])
 
         def plan(at, nick, target, text):
@@ -58,8 +58,8 @@ def simulate(duels, rate, seed):
         def step():
             while agenda and agenda[0][0] <= network.now:
                 network.wire.process_data(heapq.heappop(agenda)[2].encode() + b"\r\n")
-            office.tick()
-            office.batch.commit()
+            app.tick()
+            app.transaction.commit()
 
         for n in range(1, duels + 1):
             plan(6 * n, f"A{n}", ARENA, f"!duel B{n}")

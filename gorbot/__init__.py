@@ -1,3 +1,7 @@
 """A proctor for text role-play combat on IRC."""
 
+from gorbot import moved
+
 __version__ = "0.1.0"
+
+moved.install()

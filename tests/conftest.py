@@ -25,7 +25,7 @@ def stage(tmp_path_factory, caplog, request):
     yield make
     for scene in scenes:
         try:
-            for number in range(1, scene.office.journals.last_number() + 1):
+            for number in range(1, scene.app.journals.last_number() + 1):
                 scene.verify(number)
         finally:
             scene.close()

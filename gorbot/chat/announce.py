@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gorbot.chat.telling import outcome, standing, tell, terms_of
+from gorbot.chat.telling import outcome, standing, terms_of
 from gorbot.chat.voice import Narrator
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step
 from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight, Phase
+from gorbot.rules.model import Score
 from gorbot.rules.notes import Note, note
 from gorbot.rules.text import span
 
@@ -44,12 +45,18 @@ class Announcer:
         """The answer to `!score`, and the reminder when the bot comes back."""
         if lead:
             self._say(lead)
-        if fight.ended:
-            self._over(fight)
-        else:
-            self._say(note("status.line", fight=fight.id, standing=standing(fight)))
-            if fight.published:
-                self._score(fight, fight.published.mark)
+        if fight.ended and fight.published:
+            return self.final(fight.id, self._voice.say(outcome(fight)), fight.published.seal, fight.score)
+        self._say(note("status.line", fight=fight.id, standing=standing(fight)))
+        if fight.published:
+            self._score(fight, fight.published.mark)
+        return self._done()
+
+    def final(self, fight: str, result: str, seal: str, score: Sequence[Score]) -> list[Line]:
+        """The answer to `!score` once a fight is over."""
+        if score:
+            self._say(note("status.final", score=[f"{one.label} {one.shown}" for one in score]))
+        self._result(fight, result, seal)
         return self._done()
 
     def _event(self, event: ev.AnyEvent, fight: Fight, last: Fight) -> None:
@@ -57,7 +64,7 @@ class Announcer:
             case ev.Locked() | ev.Committed() if event.name in fight.automatic or not event.text:
                 pass  # nobody sent it, so nobody is waiting for a receipt
             case ev.Standing():
-                self._lines.append(Line(event.name, self._voice.say(receipt(fight, event)), passing=True))
+                self._lines.append(Line(event.name, self._voice.tell(event, fight), passing=True))
             case ev.Locked() | ev.Committed():
                 self._lines.append(Line(event.name, self._voice.say(receipt(fight, event)), urgent=True))
             case ev.Whispered():
@@ -172,13 +179,14 @@ class Announcer:
 
     def _over(self, fight: Fight) -> None:
         assert fight.published is not None
-        result = wrap(self._voice.say(outcome(fight)).split(" "), " ", self._width - 30)
-        self._tagged(f"[{fight.id} over]", [*result, f"seal {fight.published.seal}"])
-        self._urgent = False
+        self._result(fight.id, self._voice.say(outcome(fight)), fight.published.seal)
+
+    def _result(self, fight: str, result: str, seal: str) -> None:
+        self._tagged(f"[{fight} over]", [*wrap(result.split(" "), " ", self._width - 30), f"seal {seal}"])
 
     def _tell(self, event: ev.AnyEvent, fight: Fight) -> None:
-        if said := tell(event, fight):
-            self._prose.append(self._voice.say(said, variant=fight.number, fight=fight))
+        if said := self._voice.tell(event, fight):
+            self._prose.append(said)
 
     def _say(self, said: Note) -> None:
         self._prose.append(self._voice.say(said))

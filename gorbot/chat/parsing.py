@@ -1,24 +1,13 @@
-"""Taking a typed line apart: formatting, the command, the fight and round it names, and terms."""
+"""Taking a typed line apart: the command, and the fight and round it names."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from gorbot.rules.notes import Refusal
-from gorbot.rules.text import clip
 
-MAX_TEXT = 2000  # characters; an IRC line holds about 500
 MAX_REASON = 300
-NEARLY_FULL = 350  # bytes; clients split a long message somewhere between this and 500
 
-_FORMATTING = re.compile(
-    r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?|\x04(?:[0-9A-Fa-f]{6}(?:,[0-9A-Fa-f]{6})?)?"
-    r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
-)
-# Bytes that are not UTF-8 arrive as Latin-1, where Windows' curly quotes and dashes land on control codes.
-_WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)} | dict.fromkeys(
-    map(ord, "\t\n\v\f\r\xa0\u2028\u2029"), " "
-)
 _ADDRESS = re.compile(r"(?<![\w.+~-])[\w.+~-]+@(?:[\w-]+[.:/]+)+[\w-]+")
 _ADDRESSED = re.compile(r"@?([^\s:,]+)[:,]\s*")
 _COMMAND = re.compile(r"([A-Za-z]+)(?:[.!]*$|[:,]?\s+(.*))")
@@ -28,13 +17,6 @@ _ROUND = re.compile(
 )
 _ROUND_LAST = re.compile(r"\s+(?:(?:for|in)\s+)?\(?(?:r|round\s*)([0-9]{1,9})\W*$", re.IGNORECASE)
 _FIGHT = re.compile(r"[\[#(]?F([0-9]{1,9})[\]):,.]?", re.IGNORECASE)
-_TERM = re.compile(r"""(?:^|(?<=[\s,;]))([A-Za-z_-]+)\s*=\s*("[^"]*"|[“”„][^“”]*[“”])?""")
-_QUOTES = " \"'“”„‘’«»"
-
-
-def clean(text: str) -> str:
-    """The text without colour, bold or control codes."""
-    return _FORMATTING.sub("", text[:MAX_TEXT].translate(_WINDOWS)).strip()
 
 
 def for_journal(text: str) -> str:
@@ -96,25 +78,3 @@ def split_fight(text: str) -> tuple[int | None, str]:
             del parts[index]
             return int(match[1]), " ".join(parts)
     return None, text
-
-
-def split_terms(text: str) -> tuple[str, dict[str, str]]:
-    """The words before the first `term=value`, and the terms. Without quotes, a value runs to the next term."""
-    matches = list(_TERM.finditer(text))
-    terms: dict[str, str] = {}
-    for index, match in enumerate(matches):
-        tail = text[match.end() : matches[index + 1].start() if index + 1 < len(matches) else len(text)]
-        term = match[1].lower()
-        if match[2] and tail.strip(" ,;."):
-            raise Refusal("terms.stray", typed=clip(tail.strip()))
-        value = (match[2] or tail.strip().rstrip(",;")).strip(_QUOTES)
-        if not value:
-            raise Refusal("terms.empty", term=clip(term))
-        if terms.setdefault(term, value) != value:
-            raise Refusal("terms.twice", term=clip(term))
-    return (text[: matches[0].start()] if matches else text).strip(" ,;"), terms
-
-
-def unquote(text: str) -> str:
-    text = text.strip()
-    return text[1:-1].strip() if len(text) > 1 and text[0] in _QUOTES and text[-1] in _QUOTES else text

@@ -1,13 +1,14 @@
 """From the terms that were typed, and a channel's defaults, to the terms of a fight."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from gorbot.fights.events import Terms
 from gorbot.rules.model import Kind, Stakes, as_journalled
 from gorbot.rules.notes import Refusal
 from gorbot.rules.packs import Pack
-from gorbot.rules.text import SWITCH, clip, duration, pick, squash, suggest, switch
+from gorbot.rules.text import SWITCH, duration, pick, squash, switch
+from gorbot.rules.typed_terms import check_known
 
 COMMON = ("rules", "stakes", "poses", "caller", "clock", "blind")
 STAKES: dict[str, Stakes] = {"spar": "spar", "honor": "honor", "capture": "capture", "death": "death"}
@@ -21,13 +22,6 @@ class Agreement:
     terms: Terms
     caller: str | None
     kit: dict[str, str]  # the challenger's own terms
-
-
-def check_known(typed: Iterable[str], known: Iterable[str]) -> None:
-    known = list(known)
-    for term in typed:
-        if term not in known:
-            raise Refusal("terms.unknown", term=clip(term), options=suggest(term, known))
 
 
 def choose_pack(

@@ -6,6 +6,9 @@ from functools import lru_cache
 from hashlib import sha256
 
 from gorbot.chat.catalogue import Catalogue
+from gorbot.chat.telling import tell
+from gorbot.fights.events import AnyEvent, Standing
+from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight
 from gorbot.rules.notes import Note
 
@@ -27,6 +30,16 @@ class Narrator:
             return PRONOUNS.get(pronouns, pronouns).split("/")[2 if case == "their" else 1]
 
         return " ".join(self.catalogue.say(said, variant, extra).split())
+
+    def with_wording(self, catalogue: Catalogue) -> "Narrator":
+        return Narrator(catalogue, self._nick)
+
+    def tell(self, event: AnyEvent, fight: Fight) -> str:
+        """The event's sentence, if it has one. `fight` is as it stood just after."""
+        if event.said:
+            return event.said
+        said = receipt(fight, event) if isinstance(event, Standing) else tell(event, fight)
+        return self.say(said, fight.number, fight) if said else ""
 
     def narrate(self, fight: Fight, beats: Sequence[Note]) -> tuple[str, tuple[str, ...]]:
         """Each fight goes through a key's variants in an order of its own, so none repeats until all are used."""

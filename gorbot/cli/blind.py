@@ -24,7 +24,7 @@ def commit(
     ] = None,
 ) -> None:
     """Make a blind move: one line to send now, and one to send once all commitments are posted."""
-    from gorbot.chat.parsing import clean
+    from gorbot.transports.lines import clean
 
     if page:
         try:

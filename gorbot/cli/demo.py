@@ -10,7 +10,7 @@ from gorbot.cli.common import reporting
 
 def demo(auto: Annotated[bool, typer.Option("--auto", help="Play both sides.")] = False) -> None:
     """Fight the sparring partner in the terminal. The fight is kept in ./logs."""
-    from gorbot.proctor.demo import play_demo
+    from gorbot.cli.demo_fight import play_demo
 
     with reporting():
         play_demo(interactive=sys.stdin.isatty() and not auto)

@@ -21,9 +21,9 @@ def run(
     """Proctor fights on a network."""
     import asyncio
 
+    from gorbot.cli.program_log import start_logging
     from gorbot.config.library import load_library
     from gorbot.config.settings import load_settings, settings_from_url
-    from gorbot.proctor.program_log import start_logging
     from gorbot.proctor.service import serve
 
     if (address and config) or (nick and not address):
@@ -64,16 +64,11 @@ def backup(
 
 def rebuild(config: ConfigOption = None) -> None:
     """Work out records, ladders and deaths again from the journals. Stop the bot first."""
-    from gorbot.fights.apply import restore
     from gorbot.store.database import open_database
     from gorbot.store.journals import Journals
     from gorbot.store.records import Records
 
     with reporting(), open_database(local_settings(config).data_dir) as db, progress_bar() as bar:
-        journals, records = Journals(db), Records(db)
-        records.clear()
-        numbers = journals.finished()
-        for number in bar.track(numbers, description="Replaying"):
-            records.enter(journals.network_of(number) or "", restore(journals.read(number)))
+        count = Records(db).rebuild(Journals(db), lambda numbers: bar.track(numbers, description="Replaying"))
         db.commit()
-    print(f"Rebuilt the records from {len(numbers)} finished fights.")
+    print(f"Rebuilt the records from {count} finished fights.")

@@ -1,6 +1,7 @@
 """Listing fights, printing transcripts and verifying them."""
 
 import re
+import sys
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
@@ -62,24 +63,28 @@ def log(
     fight: Annotated[str, typer.Argument(help="Its id, such as F12.")],
     form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
     config: ConfigOption = None,
+    spectator: Annotated[
+        bool, typer.Option("--spectator", help="A copy for anyone: no private windows and no talk.")
+    ] = False,
 ) -> None:
     """Print a fight's transcript. Until it ends, that is only its resolved rounds."""
     from gorbot.chat.voice import Narrator
     from gorbot.config.library import load_library
     from gorbot.store.database import read_database
     from gorbot.store.journals import Journals
-    from gorbot.transcripts import render
+    from gorbot.transcripts import pieces
     from gorbot.transcripts.record import Record
 
     match = re.fullmatch(r"[Ff]?([0-9]{1,9})", fight.strip())
     with reporting():
         settings = local_settings(config)
         with read_database(settings.data_dir) as db:
-            entries = list(Journals(db).read(int(match[1]))) if match else []
-        if not entries:
-            fail(f"There is no fight {fight}. `gorbot fights` lists them.")
-        voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick)
-    print(render(Record.of(entries), form.value, voice), end="")
+            journals, number = Journals(db), int(match[1]) if match else 0
+            if not journals.length(number):
+                fail(f"There is no fight {fight}. `gorbot fights` lists them.")
+            voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick)
+            record = Record.read(lambda: journals.read(number))
+            sys.stdout.writelines(pieces(record.for_spectators() if spectator else record, form.value, voice))
 
 
 def verify(
@@ -88,17 +93,19 @@ def verify(
 ) -> None:
     """Check a transcript, with no database or config. Exits 0 if it is sound, 1 if not."""
     from gorbot.chat.catalogue import standard
-    from gorbot.chat.parsing import clean
     from gorbot.chat.telling import outcome
-    from gorbot.config.files import read_text
+    from gorbot.config.files import text_opener
     from gorbot.transcripts import verify as checking
+    from gorbot.transports.lines import clean
 
     with reporting():
-        text = read_text(file, checking.MAX_FILE)
+        opener = text_opener(file, checking.MAX_FILE)
     try:
         wanted = None if seal is None else checking.read_seal(seal)
         with progress_bar() as bar:
-            verdict = checking.verify(text, wanted, lambda items: bar.track(items, description="Replaying"))
+            verdict = checking.verify_file(
+                opener, wanted, lambda items: bar.track(items, description="Replaying")
+            )
     except checking.Unsound as error:
         print(clean(f"NOT SOUND: {error}."))
         raise typer.Exit(1) from None
@@ -108,7 +115,10 @@ def verify(
     print(
         f"The chain of {total} entries holds, and all {verdict.replayed} steps replay by the recorded rules."
     )
-    if verdict.withheld:
+    if verdict.spectator:
+        print(f"This is a spectator's copy: {verdict.withheld} private entries are withheld, so it does not")
+        print("show that the moves resolved are the ones that were sent.")
+    elif verdict.withheld:
         print(f"{verdict.withheld} private entries are withheld until the fight ends.")
     if verdict.rolls:
         print(

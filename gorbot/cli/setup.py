@@ -95,9 +95,9 @@ def init(config: ConfigOption = None) -> None:
 
 def check(config: ConfigOption = None) -> None:
     """Test the config, the IRC login and the mail login."""
+    from gorbot.cli.checkup import check_all
     from gorbot.config.library import load_library
     from gorbot.config.settings import load_settings
-    from gorbot.proctor.checkup import check_all
 
     with reporting():
         settings = load_settings(config or DEFAULT_CONFIG)

@@ -16,6 +16,7 @@ from gorbot.rules.notes import Refusal
 from gorbot.rules.packs import Pack, build_pack
 from gorbot.rules.problems import FileProblem
 from gorbot.rules.text import pick
+from gorbot.rules.typed_terms import check_known
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def load_packs(folder: Path | None = None) -> dict[str, Pack]:
 
 def _check_defaults(packs: Mapping[str, Pack], defaults: Mapping[str, str]) -> None:
     known = dict.fromkeys(term for pack in packs.values() for term in (*terms.COMMON, *pack.rules.terms))
-    terms.check_known(defaults, known)
+    check_known(defaults, known)
     pick("rules", defaults.get("rules", "gor"), packs)
     terms.agree(packs["gor"], {}, defaults)
     for pack in packs.values():

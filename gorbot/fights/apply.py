@@ -2,18 +2,28 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from gorbot.fights import events as ev
+from gorbot.fights.changes import changed
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Commitment, Fight, Official, Pen, Phase, Published
-from gorbot.rules.model import Mode
+from gorbot.rules.model import Data, Mode
 from gorbot.rules.registry import recorded
 
 T = TypeVar("T")
-Changes: TypeAlias = dict[str, Any]
 
 HISTORY = 100  # rounds that the bot remembers when it plays
+
+if TYPE_CHECKING:
+    from dataclasses import replace as _with  # so that mypy checks each field's name and type
+else:
+
+    def _with(fight, /, **fields):
+        """`replace` would run __init__ over every field, on the way from each move to its receipt."""
+        after = object.__new__(Fight)
+        after.__dict__.update(fight.__dict__, **fields)
+        return after
 
 
 def restore(entries: Iterable[Entry]) -> Fight:
@@ -25,13 +35,12 @@ def restore(entries: Iterable[Entry]) -> Fight:
 
 
 def apply(fight: Fight | None, entry: Entry) -> Fight:
-    fight = fight or _opened(entry)
-    # `replace` would run __init__ over every field, on the way from each move to its receipt.
-    after = object.__new__(Fight)
-    after.__dict__.update(
-        fight.__dict__, length=entry.n, head=entry.hash, last_at=entry.at, **_changes(fight, entry)
-    )
-    return after
+    after = _after(fight or _opened(entry), entry)
+    return _with(after, length=entry.n, head=entry.hash, last_at=entry.at)
+
+
+def state_after(fight: Fight, event: ev.Played) -> Data:
+    return event.state or changed(fight.stored, event.changes)
 
 
 def _opened(entry: Entry) -> Fight:
@@ -49,157 +58,179 @@ def _opened(entry: Entry) -> Fight:
         seed_hash=event.seed_hash,
         players={player.name: player for player in event.players},
         automatic=frozenset(player.name for player in event.players if player.npc),
+        format=event.format,
     )
 
 
-def _changes(fight: Fight, entry: Entry) -> Changes:
+def _after(fight: Fight, entry: Entry) -> Fight:
     match event := entry.event:
         case ev.Locked():
-            return {
-                "locked": {**fight.locked, event.name: event},
-                "acted": fight.acted | {event.name},
-                "reseated": fight.reseated - {event.name},
-            }
+            return _with(
+                fight,
+                locked={**fight.locked, event.name: event},
+                acted=fight.acted | {event.name},
+                reseated=fight.reseated - {event.name},
+            )
         case ev.Played():
             return _played(fight, entry, event)
         case ev.Committed():
             commitments = {**fight.commitments, event.name: Commitment(event.digest, fight.game)}
-            return {"commitments": commitments, "acted": fight.acted | {event.name}}
+            return _with(fight, commitments=commitments, acted=fight.acted | {event.name})
         case ev.Unblinded():
-            return {"phase": Phase.REVEAL, "lapses": event.lapses, **_new_wait(fight, entry)}
+            return _with(_new_wait(fight, entry), phase=Phase.REVEAL, lapses=event.lapses)
         case ev.Cued():
-            cue = {"phase": Phase.WRITING, "writers": event.writers, "lapses": event.lapses}
-            return cue | _new_wait(fight, entry)
+            return _with(
+                _new_wait(fight, entry), phase=Phase.WRITING, writers=event.writers, lapses=event.lapses
+            )
         case ev.Briefed():
-            return {"briefs": {**fight.briefs, event.name: event.text}}
+            return _with(fight, briefs={**fight.briefs, event.name: event.text})
         case ev.Posed() | ev.Finished():
             return _written(fight, entry, event)
         case ev.Ruled(ruling="seat"):
-            return {
-                "last_ruling": event.ruling,
-                "reseated": fight.reseated | {event.name},
-                "standing_orders": _without(fight.standing_orders, event.name),  # as secret as moves
-            }
+            return _with(
+                fight,
+                last_ruling=event.ruling,
+                reseated=fight.reseated | {event.name},
+                standing_orders=_without(fight.standing_orders, event.name),  # as secret as moves
+            )
         case ev.Ruled():
-            return {"last_ruling": event.ruling}
+            return _with(fight, last_ruling=event.ruling)
+        case ev.Upgraded():
+            return _with(fight, format=event.format)
+        case ev.Nominated() | ev.Consented() | ev.Appointed() | ev.Dismissed():
+            return _with(fight, officials=_officials(fight, event))
+        case ev.Ended() | ev.Disputed() | ev.Reviewed() | ev.Revived():
+            return _with(_afterwards(fight, event), published=Published("over", entry.seal, entry.n))
+    return _entering(fight, event) or _timed(fight, entry)
+
+
+def _entering(fight: Fight, event: ev.AnyEvent) -> Fight | None:
+    match event:
         case ev.Seeded():
-            return {"seed": event.seed}
+            return _with(fight, seed=event.seed)
         case ev.Accepted():
             players = {**fight.players, event.player.name: event.player}
-            return {"players": players, "contributions": (*fight.contributions, event.text)}
+            return _with(fight, players=players, contributions=(*fight.contributions, event.text))
         case ev.Lucked():
-            return {
-                "contributions": (*fight.contributions, event.text),
-                "stirred": (*fight.stirred, event.name),
-            }
+            stirred = (*fight.stirred, event.name)
+            return _with(fight, contributions=(*fight.contributions, event.text), stirred=stirred)
         case ev.Mustered():
-            return {"lapses_at": fight.lapses_at + event.time}
+            return _with(fight, lapses_at=fight.lapses_at + event.time)
         case ev.Joined():
             name = event.player.name
-            return {
-                "players": {**fight.players, name: event.player},
-                "arriving": (*fight.arriving, name),
-                "automatic": fight.automatic | {name} if event.player.npc else fight.automatic,
-            }
+            return _with(
+                fight,
+                players={**fight.players, name: event.player},
+                arriving=(*fight.arriving, name),
+                automatic=fight.automatic | {name} if event.player.npc else fight.automatic,
+            )
         case ev.Left() if event.name in fight.arriving:
             arriving = tuple(name for name in fight.arriving if name != event.name)
-            return {"players": _without(fight.players, event.name), "arriving": arriving}
+            return _with(fight, players=_without(fight.players, event.name), arriving=arriving)
         case ev.Automated():
-            return {"automatic": fight.automatic | {event.name}, "acted": fight.acted | {event.name}}
+            return _with(fight, automatic=fight.automatic | {event.name}, acted=fight.acted | {event.name})
         case ev.Standing():
-            return {"standing_orders": {**fight.standing_orders, event.name: event.orders}}
-        case ev.Nominated() | ev.Consented() | ev.Appointed() | ev.Dismissed():
-            return _officials(fight, event)
-        case ev.Ended() | ev.Disputed() | ev.Reviewed() | ev.Revived():
-            return {"published": Published("over", entry.seal, entry.n), **_afterwards(fight, event)}
-    return _timed(fight, entry)
+            return _with(fight, standing_orders={**fight.standing_orders, event.name: event.orders})
+    return None
 
 
 def _without(mapping: Mapping[str, T], name: str) -> dict[str, T]:
     return {key: value for key, value in mapping.items() if key != name}
 
 
-def _new_wait(fight: Fight, entry: Entry) -> Changes:
-    return {"waiting_since": fight.time(entry.at), "warned": False}
+def _new_wait(fight: Fight, entry: Entry) -> Fight:
+    return _with(fight, waiting_since=fight.time(entry.at), warned=False)
 
 
-def _played(fight: Fight, entry: Entry, event: ev.Played) -> Changes:
-    rules, cause = fight.rules, event.cause
-    game = rules.state_type.model_validate(event.state)
+def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
+    rules, cause, stored = before.rules, event.cause, state_after(before, event)
+    game = rules.state_type.model_validate(stored)
     dues = tuple(rules.awaited(game))
     # A secret order outlives other changes to the game only while its sender still owes one.
     kept = set() if cause.step == "resolve" else {due.name for due in dues if due.mode is Mode.SECRET}
-    changes: Changes = {
-        "game": game,
-        "dues": dues,
-        "fates": rules.fates(game),
-        "locked": {name: held for name, held in fight.locked.items() if name in kept},
-        "commitments": {name: held for name, held in fight.commitments.items() if name in kept},
-        "lapses": {name: lapse for name, lapse in fight.lapses.items() if name in kept},
-        "arriving": tuple(name for name in fight.arriving if name != cause.name),
-        "rolled": fight.rolled + len(event.rolls),
-        "told": {
-            **fight.told,
-            **{key: fight.told.get(key, 0) + event.phrases.count(key) for key in event.phrases},
+    fight = _with(
+        _counted(before, cause),
+        stored=stored,
+        game=game,
+        dues=dues,
+        fates=rules.fates(game),
+        score=event.score or before.score,
+        locked={name: held for name, held in before.locked.items() if name in kept},
+        commitments={name: held for name, held in before.commitments.items() if name in kept},
+        lapses={name: lapse for name, lapse in before.lapses.items() if name in kept},
+        arriving=tuple(name for name in before.arriving if name != cause.name),
+        rolled=before.rolled + len(event.rolls),
+        told={
+            **before.told,
+            **{key: before.told.get(key, 0) + event.phrases.count(key) for key in event.phrases},
         },
-        "why": event.why or fight.why,
-        "last_ruling": "",
-    }
-    takes_turn = cause.step == "act" and not cause.verb
-    if takes_turn:
-        changes["misses"] = {
-            **fight.misses,
-            cause.name: 0 if cause.order is not None else fight.misses.get(cause.name, 0) + 1,
-        }
-        changes["acted"] = fight.acted | {cause.name} if cause.order is not None else fight.acted
+        why=event.why or before.why,
+        last_ruling="",
+    )
     called_off = bool(dues) and all(due.mode is Mode.POST for due in dues)  # no exchange is left to write
     if cause.step in ("start", "resolve") or called_off:
-        changes |= {
-            "phase": Phase.ORDERS,
-            "writers": (),
-            "written": frozenset(),
-            "briefs": {},
-            "skipping": False,
-        }
-    if changes.get("phase", fight.phase) is Phase.ORDERS:
+        fight = _with(fight, phase=Phase.ORDERS, writers=(), written=frozenset(), briefs={}, skipping=False)
+    if fight.phase is Phase.ORDERS:
         posting = {due.name for due in dues if due.mode is Mode.POST}
-        changes["pens"] = {
+        pens = {
             name: pen
-            for name, pen in fight.pens.items()
-            if not fight.poses(name) and (name in posting or pen.closes is not None)
+            for name, pen in before.pens.items()
+            if not before.poses(name) and (name in posting or pen.closes is not None)
         }
-    if cause.step == "resolve":
-        changes["spent"] = {name: held.digest for name, held in fight.commitments.items()}
-        late = {name: fight.misses.get(name, 0) + 1 for name in cause.lapses}
-        changes["misses"] = {**fight.misses, **dict.fromkeys(cause.orders, 0), **late}
-        if fight.automatic:
-            changes["history"] = (*fight.history[1 - HISTORY :], cause.orders)
-    newly_due = {due.name for due in dues} - {due.name for due in fight.dues}
-    if takes_turn or newly_due or cause.step == "resolve":
-        changes |= _new_wait(fight, entry)
+        fight = _with(fight, pens=pens)
+    newly_due = {due.name for due in dues} - {due.name for due in before.dues}
+    if _takes_turn(cause) or newly_due or cause.step == "resolve":
+        fight = _new_wait(fight, entry)
     if event.mark:
-        changes |= {"grace_used": {}, "votes": frozenset(v for v in fight.votes if v[0] == "resume")}
-        if not changes["locked"] and not changes["commitments"]:  # never show a seal over a waiting move
-            changes["published"] = Published(event.mark, entry.seal, entry.n)
-    return changes
+        fight = _with(fight, grace_used={}, votes=frozenset(v for v in fight.votes if v[0] == "resume"))
+        if not fight.locked and not fight.commitments:  # never show a seal over a waiting move
+            fight = _with(fight, published=Published(event.mark, entry.seal, entry.n))
+    return fight
 
 
-def _written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Changes:
+def _takes_turn(cause: ev.Cause) -> bool:
+    return cause.step == "act" and not cause.verb
+
+
+def _counted(fight: Fight, cause: ev.Cause) -> Fight:
+    """Who has moved, and who has missed a turn."""
+    if _takes_turn(cause) and cause.order is None:
+        return _with(fight, misses={**fight.misses, cause.name: fight.misses.get(cause.name, 0) + 1})
+    if _takes_turn(cause):
+        return _with(fight, misses={**fight.misses, cause.name: 0}, acted=fight.acted | {cause.name})
+    if cause.step != "resolve":
+        return fight
+    late = {name: fight.misses.get(name, 0) + 1 for name in cause.lapses}
+    return _with(
+        fight,
+        spent={name: held.digest for name, held in fight.commitments.items()},
+        misses={**fight.misses, **dict.fromkeys(cause.orders, 0), **late},
+        history=(*fight.history[1 - HISTORY :], cause.orders) if fight.automatic else fight.history,
+    )
+
+
+def _written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Fight:
     writing = fight.poses(event.name)
     if isinstance(event, ev.Finished):
-        done = {"written": fight.written | {event.name}, "skipping": event.skipped, **_new_wait(fight, entry)}
-        return {"pens": _without(fight.pens, event.name), **(done if writing else {})}
+        fight = _with(fight, pens=_without(fight.pens, event.name))
+        if not writing:
+            return fight
+        return _with(_new_wait(fight, entry), written=fight.written | {event.name}, skipping=event.skipped)
     earlier = fight.pens[event.name].lines if event.name in fight.pens else ()
-    pens = {**fight.pens, event.name: Pen((*earlier, event), fight.time(entry.at), entry.at)}
+    fight = _with(
+        fight, pens={**fight.pens, event.name: Pen((*earlier, event), fight.time(entry.at), entry.at)}
+    )
     if not writing or event.name in fight.written:  # an afterthought holds nothing up
-        return {"pens": pens}
-    return {"pens": pens, "skipping": False, **_new_wait(fight, entry)}
+        return fight
+    return _with(_new_wait(fight, entry), skipping=False)
 
 
-def _officials(fight: Fight, event: ev.Nominated | ev.Consented | ev.Appointed | ev.Dismissed) -> Changes:
+def _officials(
+    fight: Fight, event: ev.Nominated | ev.Consented | ev.Appointed | ev.Dismissed
+) -> Mapping[str, Official]:
     match event:
         case ev.Dismissed():
-            return {"officials": _without(fight.officials, event.name)}
+            return _without(fight.officials, event.name)
         case ev.Nominated():
             known = fight.officials.get(event.name, Official(event.office))
             official = replace(
@@ -209,62 +240,58 @@ def _officials(fight: Fight, event: ev.Nominated | ev.Consented | ev.Appointed |
             official = replace(fight.officials[event.name], willing=True)
         case ev.Appointed():
             official = replace(fight.officials[event.name], serving=True)
-    return {"officials": {**fight.officials, event.name: official}}
+    return {**fight.officials, event.name: official}
 
 
-def _afterwards(fight: Fight, event: ev.Ended | ev.Disputed | ev.Reviewed | ev.Revived) -> Changes:
+def _afterwards(fight: Fight, event: ev.Ended | ev.Disputed | ev.Reviewed | ev.Revived) -> Fight:
     match event:
         case ev.Ended():
-            return {"phase": Phase.OVER, "ended": event, "dues": (), "halt": None}
+            score = event.score or fight.score
+            return _with(fight, phase=Phase.OVER, ended=event, dues=(), halt=None, score=score)
         case ev.Disputed():
-            return {"disputes": (*fight.disputes, event.name), "disputed": fight.disputed + 1}
+            return _with(fight, disputes=(*fight.disputes, event.name), disputed=fight.disputed + 1)
         case ev.Reviewed():
-            return {"disputes": (), "overturned": not event.upheld}
+            return _with(fight, disputes=(), overturned=not event.upheld)
         case ev.Revived():
-            return {"revived": fight.revived | {event.name}}
+            return _with(fight, revived=fight.revived | {event.name})
 
 
-def _timed(fight: Fight, entry: Entry) -> Changes:
+def _timed(fight: Fight, entry: Entry) -> Fight:
     match event := entry.event:
         case ev.Reminded():
-            return {"warned": True}
+            return _with(fight, warned=True)
         case ev.Voted():
-            changes: Changes = {"votes": fight.votes | {(event.motion, event.name)}}
+            fight = _with(fight, votes=fight.votes | {(event.motion, event.name)})
             side = fight.players[event.name].side
             if event.motion == "resume" and all(fight.players[name].side == side for name in fight.stalling):
                 # Whoever is ready to go on is no longer the one stalling: now the others are.
                 others = tuple(name for name in fight.standing() if fight.players[name].side != side)
-                changes |= {"stalling": others, "stalling_since": entry.at}
-            return changes
+                return _with(fight, stalling=others, stalling_since=entry.at)
         case ev.Halted():
-            return {
-                "halt": event.how,
-                "stalling": event.silent,
-                "stalling_since": entry.at,
-                "votes": frozenset(),
-            }
+            return _with(
+                fight, halt=event.how, stalling=event.silent, stalling_since=entry.at, votes=frozenset()
+            )
         case ev.Resumed():
             # A pause keeps the time that was left; after an adjournment there was none.
-            wait = _new_wait(fight, entry) if fight.halt == "adjourned" else {}
-            return {"halt": None, "stalling": (), "votes": frozenset(), **wait}
+            waiting = _new_wait(fight, entry) if fight.halt == "adjourned" else fight
+            return _with(waiting, halt=None, stalling=(), votes=frozenset())
         case ev.Seen(present=False):
-            return {"absent": {**fight.absent, event.name: entry.at}}
+            return _with(fight, absent={**fight.absent, event.name: entry.at})
         case ev.Seen():
             used = fight.grace_used.get(event.name, 0) + entry.at - fight.absent[event.name]
-            return {
-                "absent": _without(fight.absent, event.name),
-                "grace_used": {**fight.grace_used, event.name: used},
-            }
+            absent = _without(fight.absent, event.name)
+            return _with(fight, absent=absent, grace_used={**fight.grace_used, event.name: used})
         case ev.Clocked(running=False):
-            return {"stopped_at": entry.at}
+            return _with(fight, stopped_at=entry.at)
         case ev.Clocked() if fight.stopped_at is not None:
-            return {"stopped_at": None, "stood": fight.stood + entry.at - fight.stopped_at}
+            return _with(fight, stopped_at=None, stood=fight.stood + entry.at - fight.stopped_at)
         case ev.Stood(why="extended"):
-            return {"stood": fight.stood + event.time, "warned": False}
+            return _with(fight, stood=fight.stood + event.time, warned=False)
         case ev.Stood():
-            return {
-                "stood": fight.stood + (event.time if fight.stopped_at is None else 0),
-                "stalling_since": fight.stalling_since + event.time,
-                "absent": {name: since + event.time for name, since in fight.absent.items()},
-            }
-    return {}
+            return _with(
+                fight,
+                stood=fight.stood + (event.time if fight.stopped_at is None else 0),
+                stalling_since=fight.stalling_since + event.time,
+                absent={name: since + event.time for name, since in fight.absent.items()},
+            )
+    return fight

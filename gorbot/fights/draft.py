@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
+from gorbot.fights.changes import changes_between
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.journal import FIRST_LINK, Entry, write_entry
 from gorbot.fights.state import Fight, Phase
@@ -32,6 +33,7 @@ class Surroundings:
     voice: Voice
     nicks: Callable[[], Mapping[str, str]] = dict  # current nick -> fighter
     fold: Callable[[str], str] = str.lower
+    tell: Callable[[ev.AnyEvent, Fight], str] = lambda event, after: ""
 
 
 class Step(NamedTuple):
@@ -69,6 +71,10 @@ def run(
     return turn, dice.rolls
 
 
+def shows_score(cause: ev.Cause, mark: str) -> bool:
+    return bool(mark) or cause.step == "adjust"
+
+
 def _is_prompted(fight: Fight, cause: ev.Cause, turn: Turn[Any], due: Due) -> bool:
     if due.name in fight.automatic or fight.standing_reading(turn.state, due.name):
         return False
@@ -101,6 +107,14 @@ class Draft:
         return self.around.voice.say(said)
 
     def add(self, event: ev.AnyEvent) -> None:
+        if self.fight.format < ev.FORMAT:
+            self._append(ev.Upgraded(format=ev.FORMAT))
+        if event.worded:
+            after = apply(self.fight, Entry(self.fight.length + 1, self.around.now, event, "", ""))
+            event = event.model_copy(update={"said": self.around.tell(event, after)})
+        self._append(event)
+
+    def _append(self, event: ev.AnyEvent) -> None:
         entry = write_entry(
             self.fight.length + 1, self.around.now, event, self.around.salt(), self.fight.head
         )
@@ -119,13 +133,15 @@ class Draft:
         quiet = rules.ending(turn.state, fight.sides) or (
             cause.step != "resolve" and fight.phase is Phase.WRITING
         )
+        state, first = as_journalled(turn.state), fight.game is None
         self.add(
             ev.Played(
                 cause=cause,
-                state=as_journalled(turn.state),
+                state=state if first else {},
+                changes=() if first else tuple(changes_between(fight.stored, state)),
                 rolls=tuple(rolls),
                 mark=turn.mark,
-                score=tuple(rules.score(turn.state)),
+                score=tuple(rules.score(turn.state)) if shows_score(cause, turn.mark) else (),
                 call=call,
                 phrases=phrases,
                 line=self.say(turn.line) if turn.line else "",

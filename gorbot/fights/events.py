@@ -3,13 +3,13 @@
 No event holds an address, a host or an account, so a whole journal can be handed over.
 """
 
-from typing import Annotated, ClassVar, Literal, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 from pydantic import Field
 
 from gorbot.rules.model import Data, Entrant, Fate, Frozen, Kind, Lapse, Order, Score, Stakes
 
-FORMAT = 1
+FORMAT = 2  # the one that is written; every earlier one is read
 
 Motion: TypeAlias = Literal["draw", "pause", "resume"]
 Office: TypeAlias = Literal["caller", "judge"]
@@ -55,9 +55,12 @@ class Cause(Frozen):
 
 class Event(Frozen):
     private: ClassVar[bool] = False  # withheld from transcripts until the fight ends
+    worded: ClassVar[bool] = True  # whether the catalogue may have a sentence for it
+    said: str = ""  # that sentence, as it was when it happened
 
 
 class Opened(Event):
+    worded = False
     kind: Literal["opened"] = "opened"
     format: int = FORMAT
     fight: int
@@ -72,8 +75,17 @@ class Opened(Event):
     players: tuple[Player, ...]
 
 
+class Upgraded(Event):
+    """A fight that was opened in an earlier format goes on in this one."""
+
+    worded = False
+    kind: Literal["upgraded"] = "upgraded"
+    format: int
+
+
 class Seeded(Event):
     private = True
+    worded = False
     kind: Literal["seeded"] = "seeded"
     seed: str
 
@@ -126,6 +138,7 @@ class Whispered(Event):
     """A private line that changed nothing, and the bot's answer."""
 
     private = True
+    worded = False
     kind: Literal["whispered"] = "whispered"
     name: str
     text: str
@@ -134,6 +147,7 @@ class Whispered(Event):
 
 class Committed(Event):
     private = True
+    worded = False
     kind: Literal["committed"] = "committed"
     name: str
     round: int
@@ -144,6 +158,7 @@ class Committed(Event):
 class Unblinded(Event):
     """All commitments are in, and reveals may begin."""
 
+    worded = False
     kind: Literal["commitments"] = "commitments"
     round: int
     digests: dict[str, str]
@@ -152,6 +167,7 @@ class Unblinded(Event):
 
 class Locked(Event):
     private = True
+    worded = False
     kind: Literal["locked"] = "locked"
     name: str
     round: int
@@ -165,6 +181,7 @@ class Locked(Event):
 class Cued(Event):
     """The round is locked."""
 
+    worded = False
     kind: Literal["cued"] = "cued"
     round: int
     writers: tuple[str, ...]
@@ -173,12 +190,14 @@ class Cued(Event):
 
 class Briefed(Event):
     private = True
+    worded = False
     kind: Literal["briefed"] = "briefed"
     name: str
     text: str
 
 
 class Posed(Event):
+    worded = False
     kind: Literal["posed"] = "posed"
     name: str
     text: str
@@ -194,12 +213,14 @@ class Finished(Event):
 
 
 class Played(Event):
+    worded = False
     kind: Literal["played"] = "played"
     cause: Cause
-    state: Data
+    state: Data = {}  # the whole game: at the start, and always in format 1
+    changes: tuple[list[Any], ...] = ()  # otherwise, as in changes.py
     rolls: tuple[tuple[int, int], ...] = ()  # (sides, face)
     mark: str = ""
-    score: tuple[Score, ...]
+    score: tuple[Score, ...] = ()  # where the channel is shown it, and always in format 1
     call: str = ""
     phrases: tuple[str, ...] = ()  # catalogue keys used, so that none repeats early
     line: str = ""
@@ -224,6 +245,7 @@ class Resumed(Event):
 
 
 class Reminded(Event):
+    worded = False
     kind: Literal["reminded"] = "reminded"
     text: str
 
@@ -235,6 +257,7 @@ class Seen(Event):
 
 
 class Clocked(Event):
+    worded = False
     kind: Literal["clock"] = "clock"
     running: bool
 
@@ -290,6 +313,7 @@ class Ended(Event):
     by: str = ""
     reason: str = ""
     seed: str
+    score: tuple[Score, ...] = ()
 
 
 class Disputed(Event):
@@ -313,6 +337,7 @@ class Revived(Event):
 
 AnyEvent: TypeAlias = Annotated[
     Opened
+    | Upgraded
     | Seeded
     | Accepted
     | Mustered

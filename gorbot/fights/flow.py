@@ -8,7 +8,7 @@ from gorbot.fights.dice import SealedDice
 from gorbot.fights.draft import Draft, Step, Surroundings, run
 from gorbot.fights.journal import digest
 from gorbot.fights.state import Fight, Phase
-from gorbot.rules.model import Due, Ending, Fate, Lapse, Mode, as_journalled
+from gorbot.rules.model import Due, Ending, Fate, Lapse, Mode, Score, as_journalled
 from gorbot.rules.text import MINUTE
 
 Command: TypeAlias = Callable[[Draft], None]
@@ -175,4 +175,9 @@ def finish(draft: Draft, ending: Ending) -> None:
 
 def end(draft: Draft, how: ev.How, won: tuple[str, ...] = (), by: str = "", reason: str = "") -> None:
     fight = draft.fight
-    draft.add(ev.Ended(how=how, winners=won, fates=dict(fight.fates), by=by, reason=reason, seed=fight.seed))
+    fates, score = dict(fight.fates), final_score(fight)
+    draft.add(ev.Ended(how=how, winners=won, fates=fates, by=by, reason=reason, seed=fight.seed, score=score))
+
+
+def final_score(fight: Fight) -> tuple[Score, ...]:
+    return () if fight.game is None else tuple(fight.rules.score(fight.game))

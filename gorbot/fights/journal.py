@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from pydantic import TypeAdapter
 
-from gorbot.fights.events import AnyEvent
+from gorbot.fights.events import Accepted, AnyEvent, Joined, Opened
 from gorbot.rules.model import canonical
 
 FIRST_LINK = "0" * 64
@@ -40,7 +40,10 @@ def link(previous: str, body_digest: str, private: bool) -> str:
 
 
 def write_entry(n: int, at: int, event: AnyEvent, salt: str, previous: str) -> Entry:
-    body = canonical({"n": n, "at": timestamp(at), "salt": salt, "event": event.model_dump(mode="json")})
+    # Only what is empty may be left out, and terms and players have other defaults.
+    whole = isinstance(event, Opened | Accepted | Joined)
+    data = event.model_dump(mode="json", exclude_defaults=not whole) | {"kind": event.kind}
+    body = canonical({"n": n, "at": timestamp(at), "salt": salt, "event": data})
     return Entry(n, at, event, body, link(previous, digest(body), event.private))
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal, NamedTuple
 
-from gorbot.fights.events import Ended, Locked, Motion, Office, Player, Posed, Terms
-from gorbot.rules.model import Due, Fate, Kind, Lapse, Mode, Order, Reading
+from gorbot.fights.events import FORMAT, Ended, Locked, Motion, Office, Player, Posed, Terms
+from gorbot.rules.model import Data, Due, Fate, Kind, Lapse, Mode, Order, Reading, Score
 from gorbot.rules.names import Names
 from gorbot.rules.ruleset import AnyRuleset
 from gorbot.rules.text import MINUTE
@@ -121,6 +121,10 @@ class Fight:
     disputed: int = 0
     overturned: bool = False
     revived: frozenset[str] = frozenset()
+    # The journal
+    format: int = FORMAT
+    stored: Data = field(default_factory=dict)  # `game` as it was journalled, to which changes are made
+    score: tuple[Score, ...] = ()  # as last journalled
 
     @property
     def id(self) -> str:

@@ -1,11 +1,12 @@
 """From a user to a fighter: their character, what they bring, and whether they may fight here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from gorbot.fights.events import Player, Terms
-from gorbot.proctor.office import Office
-from gorbot.proctor.venue import Venue
+from gorbot.proctor.app import App
+from gorbot.proctor.network import Network
+from gorbot.proctor.open_fights import Bout
 from gorbot.rules.model import Declaration, as_journalled
 from gorbot.rules.notes import Refusal
 from gorbot.rules.ruleset import AnyRuleset
@@ -13,42 +14,49 @@ from gorbot.store.characters import Character
 from gorbot.transports.messages import User
 
 
-def character_of(office: Office, venue: Venue, user: User) -> Character:
+def free_name(wanted: str, bout: Bout | None, taken: Sequence[str] = ()) -> str:
+    """Names within a fight are unique, whatever their case."""
+    used = {name.lower() for name in (*taken, *((*bout.parties, *bout.fight.players) if bout else ()))}
+    candidates = (wanted, *(f"{wanted}-{n}" for n in range(2, len(used) + 3)))
+    return next(name for name in candidates if name.lower() not in used)
+
+
+def character_of(app: App, network: Network, user: User) -> Character:
     """The character in use. A player who has made none is a warrior who goes by their nick."""
-    person = venue.identities.require(user)
-    character = office.characters.in_use(person) or next(
-        (c for c in office.characters.of(person) if not c.named), None
+    person = network.identities.require(user)
+    character = app.characters.in_use(person) or next(
+        (c for c in app.characters.of(person) if not c.named), None
     )
     if character is None:
-        character = office.characters.add(
-            venue.name, person, user.nick, named=False, verified=bool(user.account)
+        character = app.characters.add(
+            network.name, person, user.nick, named=False, verified=bool(user.account)
         )
-        office.characters.use(person, character.id)
+        app.characters.use(person, character.id)
     elif character.name != character.fighting_name(user.nick) and not (
-        character.died_in or office.records.outcomes(character.id)
+        character.died_in or app.records.outcomes(character.id)
     ):
         # Once it has a record, it stays filed under the name that earned it.
-        office.characters.change(character.id, name=user.nick)
-        return office.characters.get(character.id)
+        app.characters.change(character.id, name=user.nick)
+        return app.characters.get(character.id)
     return character
 
 
 @dataclass(frozen=True)
 class Enrolment:
-    office: Office
-    venue: Venue
+    app: App
+    network: Network
     channel: str
     rules: AnyRuleset
     terms: Terms
 
     def check(self, user: User) -> None:
-        required = self.venue.settings.room(self.channel).require_accounts
+        required = self.network.settings.room(self.channel).require_accounts
         high = self.terms.stakes in ("capture", "death")
         if not user.account and (required == "always" or (required == "high-stakes" and high)):
             raise Refusal(
                 "account.required" if required == "always" else "account.required_high", nick=user.nick
             )
-        if busy := self.office.desk.fighting(self.venue.identities.find(user)):
+        if busy := self.app.open_fights.fighting(self.network.identities.find(user)):
             raise Refusal("fight.busy", nick=user.nick, fight=busy.fight.id)
 
     def seat(self, user: User, character: Character, name: str, side: str) -> Player:
@@ -56,9 +64,9 @@ class Enrolment:
         self.check(user)
         if character.died_in:
             raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
-        rewards = self.venue.settings.room(self.channel).rewards
+        rewards = self.network.settings.room(self.channel).rewards
         rewarded = rewards and self.rules.takes_bonus
-        wins = self.office.records.wins(character.id, self.channel) if rewarded else 0
+        wins = self.app.records.wins(character.id, self.channel) if rewarded else 0
         return Player(
             name=name,
             side=side,
@@ -71,14 +79,14 @@ class Enrolment:
     def equipped(self, player: Player, typed: Mapping[str, str]) -> Player:
         declared = Declaration(player.name, typed)
         if player.character is not None:
-            characters = self.office.characters
+            characters = self.app.characters
             traits = characters.get(player.character).traits
             declared = Declaration(
                 player.name,
                 typed,
                 usual={term: traits[term] for term in self.rules.kit_terms if term in traits},
-                belongings=characters.belongings(player.character, self.office.clock()),
+                belongings=characters.belongings(player.character, self.app.clock()),
                 bonus=player.bonus,
-                minimum_age=self.venue.settings.room(self.channel).army_min_age,
+                minimum_age=self.network.settings.room(self.channel).army_min_age,
             )
         return player.model_copy(update={"kit": as_journalled(self.rules.enlist(self.terms.own, declared))})

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from gorbot.proctor.batch import Batch
+from gorbot.proctor.transaction import Transaction
 from gorbot.store.characters import Characters
 from gorbot.store.people import People
 from gorbot.transports.messages import Link, User
@@ -14,13 +14,13 @@ class Identities:
         self,
         link: Link,
         people: People,
-        batch: Batch,
+        transaction: Transaction,
         is_seated: Callable[[int], bool],
         move_seats: Callable[[int, int], None],
     ) -> None:
         self._link = link
         self._people = people
-        self._batch = batch
+        self._transaction = transaction
         self._is_seated = is_seated
         self._move_seats = move_seats
         self._known: dict[
@@ -102,7 +102,7 @@ class Identities:
         self._people.set_handle(self._link.name, self._link.fold(user.nick), user.userhost.lower(), person)
 
     def _bind(self, user: User, person: int | None) -> None:
-        self._batch.undo(partial(self._unbind, user.session, self._known.get(user.session)))
+        self._transaction.undo(partial(self._unbind, user.session, self._known.get(user.session)))
         self._set(user.session, (user, person))
 
     def _unbind(self, session: int, earlier: tuple[User, int | None] | None) -> None:

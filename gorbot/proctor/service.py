@@ -1,4 +1,4 @@
-"""The running bot: every network, the clocks and the errands, on one event loop."""
+"""The running bot: every network, the clocks and the jobs, on one event loop."""
 
 import asyncio
 import gc
@@ -9,16 +9,16 @@ from contextlib import suppress
 
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
+from gorbot.proctor.app import App
+from gorbot.proctor.dispatch import Dispatcher
 from gorbot.proctor.endpoints import irc_server, mail_server
-from gorbot.proctor.errands import Errands
-from gorbot.proctor.office import Office
-from gorbot.proctor.reception import Reception
+from gorbot.proctor.jobs.runner import Jobs
 from gorbot.store.database import open_database
 from gorbot.transports.irc.connection import stay_connected
 from gorbot.transports.irc.link import IrcLink
 
 TICK = 0.1  # seconds
-ERRAND_TICK = 0.3
+JOB_TICK = 0.3
 
 log = logging.getLogger(__name__)
 
@@ -34,36 +34,36 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
             loop.add_signal_handler(number, stop.set)
     with open_database(settings.data_dir) as db:
         ready()
-        office = Office(settings, library, db, loop.call_soon)
-        reception, errands = Reception(office), Errands(office, mailer)
-        links = [IrcLink(server, reception) for server in servers]
+        app = App(settings, library, db, loop.call_soon)
+        dispatcher, jobs = Dispatcher(app), Jobs(app, mailer)
+        links = [IrcLink(server, dispatcher) for server in servers]
         for link, network in zip(links, settings.networks, strict=True):
-            office.add_venue(link, network)
+            app.add_network(link, network)
         gc.freeze()  # what is loaded by now stays, so the collector need not keep walking it
         gc.set_threshold(20_000)  # play makes few cycles, and a batch of moves makes many objects
 
         async def tick() -> bool:
-            office.tick()
+            app.tick()
             return False
 
         networks = asyncio.gather(*map(stay_connected, links), return_exceptions=True)
         networks.add_done_callback(lambda _: stop.set())
-        jobs = ((tick, TICK), (errands.send_letter, ERRAND_TICK), (errands.file_fight, ERRAND_TICK))
-        chores = asyncio.gather(*(_repeat(job, pause) for job, pause in jobs), return_exceptions=True)
+        schedule = ((tick, TICK), (jobs.send_letter, JOB_TICK), (jobs.file_fight, JOB_TICK))
+        chores = asyncio.gather(*(_repeat(job, pause) for job, pause in schedule), return_exceptions=True)
         try:
             await stop.wait()
             return not networks.done()
         finally:
             chores.cancel()
-            office.timekeeper.heartbeat()
-            office.batch.commit()
+            app.timekeeper.heartbeat()
+            app.transaction.commit()
             for link in links:
                 link.probe()  # so that what was just sent is not said again at the next start
             await asyncio.sleep(0 if networks.done() else 0.3)
             networks.cancel()
             await asyncio.gather(networks, chores, return_exceptions=True)
-            office.tick()
-            office.batch.commit()
+            app.tick()
+            app.transaction.commit()
             log.info("Stopped. Every fight is saved.")
 
 

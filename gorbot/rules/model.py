@@ -71,6 +71,31 @@ class Belonging:
 
 
 @dataclass(frozen=True, slots=True)
+class Keepable:
+    """A kind of belonging, and the chat command of the same name. Its help is the catalogue's `help.KIND`."""
+
+    kind: str
+    example: str
+    aliases: tuple[str, ...] = ()
+    usual_pack: str = ""  # without one, a player may have to say which pack is meant
+
+
+@dataclass(frozen=True, slots=True)
+class Owner:
+    name: str
+    belongings: Sequence[Belonging]
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    """The answer to a belonging's command, and what it changes."""
+
+    answer: Note
+    name: str = ""  # the belonging that changes, if any does
+    data: Data | None = None  # None discards it
+
+
+@dataclass(frozen=True, slots=True)
 class Declaration:
     """What a player brings to a fight, before the ruleset has checked it."""
 
@@ -117,7 +142,7 @@ class Due:
 @dataclass(frozen=True, slots=True)
 class Reading:
     order: Order
-    label: str  # the order as the receipt shows it; reading the label must give the order back
+    label: str  # the order as the receipt shows it
     lacking: Note | None = None  # set while the order is only a part of what is owed
 
 

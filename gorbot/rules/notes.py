@@ -33,3 +33,7 @@ class Refusal(Exception):
 
 class Chatter(Refusal):
     """Text that is no attempt at an order. It is never journalled, and in a channel never answered."""
+
+
+class NeedsTarget(Refusal):
+    """A move that would be taken if it said whom it is aimed at."""

@@ -3,18 +3,17 @@
 `awaited` drives the life cycle. Secret orders are locked until all are in; then the fighters write and
 `resolve` runs. Open orders and posts go to `act` one at a time. When nothing at all is awaited, an exchange
 is ready: the fighters write and `resolve` runs with no orders.
+
+A new game writes the abstract methods. The rest, and all of optional.py, have defaults.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from fractions import Fraction
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from gorbot.rules.model import (
     Data,
     Declaration,
-    Dice,
     Due,
     Ending,
     Entrant,
@@ -35,12 +34,13 @@ from gorbot.rules.model import (
     Verb,
 )
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note, Refusal
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.optional import Belongings, Posts, SelfPlay
 
 TablesT = TypeVar("TablesT", bound=Tables)
 
 
-class Ruleset(ABC, Generic[TablesT, StateT]):
+class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT, StateT]):
     logic: ClassVar[str]  # what a pack's `logic` key names
     version: ClassVar[int] = 1  # a corrected rule gets a new class; the old one stays, for replay
     tables_type: type[TablesT]
@@ -53,7 +53,6 @@ class Ruleset(ABC, Generic[TablesT, StateT]):
     rolls_dice: ClassVar[bool] = False
     can_be_blind: ClassVar[bool] = False
     takes_bonus: ClassVar[bool] = False  # whether a channel's rewards for wins apply
-    can_play_itself: ClassVar[bool] = True  # whether `choose` works: spars, `auto` and NPCs
     default_clock: ClassVar[int | None] = None
 
     def __init__(self, tables: TablesT) -> None:
@@ -69,9 +68,9 @@ class Ruleset(ABC, Generic[TablesT, StateT]):
     def enlist(self, terms: Data, declared: Declaration) -> Data:
         """Check what a fighter brings, and return it as a kit."""
 
-    @abstractmethod
     def describe(self, entrant: Entrant) -> Note:
         """A fighter and their kit, for the opponent to see."""
+        return note("rules.entrant", name=entrant.name)
 
     @abstractmethod
     def start(self, setup: Setup, moment: Moment) -> Turn[StateT]:
@@ -87,15 +86,18 @@ class Ruleset(ABC, Generic[TablesT, StateT]):
     def read(self, state: StateT, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         """Read an order, or raise Refusal or Chatter. `held` is what this fighter has locked so far."""
 
+    def check_order(self, state: StateT, name: str, order: Order, held: Order | None) -> Reading | None:
+        """A secret order as it would be locked, or a Refusal. Replay asks this, and so needs no parser.
+
+        With None, replay reads the order's label instead, and `read` must then never change its mind.
+        """
+        return None
+
     @abstractmethod
     def resolve(
         self, state: StateT, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
     ) -> Turn[StateT]:
         """Play out an exchange."""
-
-    def starts_post(self, state: StateT, name: str, so_far: str, line: str) -> bool:
-        """Whether a line pasted straight after `so_far` begins a post of its own."""
-        return False
 
     def act(self, state: StateT, name: str, order: Order | None, moment: Moment) -> Turn[StateT]:
         """Take an open order, a post or a verb's order. None means that the clock ran out."""
@@ -106,21 +108,6 @@ class Ruleset(ABC, Generic[TablesT, StateT]):
     ) -> Order | Sequence[Note]:
         """Read one of `verbs`: an order for `act`, or an answer that changes nothing."""
         raise Refusal("rules.unsupported")
-
-    def choose(self, state: StateT, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
-        """The bot's own order. `history` holds resolved rounds only: a waiting move is out of its reach."""
-        raise Refusal("rules.unsupported")
-
-    def standing_order(self, state: StateT, name: str, text: str, names: Names) -> str:
-        """Check the words after `always`, and give their label. It is played whenever `read` takes it."""
-        raise Refusal("always.unsupported")
-
-    def first_legal(self, state: StateT, name: str, labels: Sequence[str], names: Names) -> Reading | None:
-        """The first of these standing orders that answers what is owed."""
-        for label in labels:
-            with suppress(Refusal):
-                return self.read(state, name, label, names)
-        return None
 
     def admit(self, state: StateT, entrant: Entrant, moment: Moment) -> Turn[StateT]:
         """Bring a newcomer into a running fight."""
@@ -134,23 +121,15 @@ class Ruleset(ABC, Generic[TablesT, StateT]):
         """A proctor's change to the score with this label."""
         raise Refusal("rules.unsupported")
 
-    def alarm(self, state: StateT) -> int | None:
-        """The fight time at which `ring` is due, for a ruleset that keeps its own clocks."""
-        return None
-
-    def ring(self, state: StateT, moment: Moment) -> Turn[StateT]:
-        """Give a warning or enforce a limit. It must move `alarm` on."""
-        raise Refusal("rules.unsupported")
-
     # The public view
 
     @abstractmethod
     def round(self, state: StateT) -> int:
         """The number of the round being played."""
 
-    @abstractmethod
     def writers(self, state: StateT) -> Sequence[str]:
         """Who writes an action before the exchange is resolved, in order."""
+        return [due.name for due in self.awaited(state)]
 
     @abstractmethod
     def score(self, state: StateT) -> Sequence[Score]: ...
@@ -179,10 +158,6 @@ class Ruleset(ABC, Generic[TablesT, StateT]):
     @abstractmethod
     def moves(self) -> Note:
         """The answer to `!moves`."""
-
-    def chances(self, state: StateT) -> tuple[Fraction, Fraction, Fraction] | None:
-        """The first fighter's, the second's and a draw's, where they can be worked out exactly."""
-        return None
 
     def exhibits(self, history: Sequence[tuple[str, StateT]]) -> Sequence[Plot | Listing]:
         """Maps and tables for the transcript, from every state so far and its UTC time."""

@@ -12,7 +12,8 @@ from sqlalchemy.exc import DBAPIError
 from gorbot.rules.problems import FileProblem
 
 FILE_NAME = "gorbot.db"
-SCHEMA = "0001"  # the newest migration; knowing it saves loading Alembic at every start
+SCHEMA = "0002"  # the newest migration; knowing it saves loading Alembic at every start
+READABLE = ("0001", SCHEMA)  # listing, printing and backing up need no upgrade from these
 BUSY_WAIT = 0.25  # seconds; the whole bot waits with it
 STORAGE_ERRORS = (DBAPIError, sqlite3.Error)
 
@@ -45,7 +46,7 @@ def open_database(data_dir: Path) -> Iterator[Connection]:
             db = stack.enter_context(_connect(path, read_only=False, wait=5))
             _migrate(db, path)
             db.exec_driver_sql(f"PRAGMA busy_timeout={round(BUSY_WAIT * 1000)}")
-        except (OSError, DBAPIError) as error:
+        except (OSError, *STORAGE_ERRORS) as error:
             raise StoreProblem(
                 f"Cannot open {path}: {cause(error)}. Check data_dir and its permissions."
             ) from None
@@ -60,7 +61,7 @@ def read_database(data_dir: Path) -> Iterator[Connection]:
         raise StoreProblem(f"There is no database at {path}. Give the bot's config with --config.")
     try:
         with _connect(path, read_only=True, wait=5) as db:
-            if _schema(db) != SCHEMA:
+            if _schema(db) not in READABLE:
                 raise StoreProblem(
                     f"{path} is from another version of gorbot. Start the bot once to update it."
                 )
@@ -103,20 +104,21 @@ def _schema(db: Connection) -> str | None:
 
 
 def _migrate(db: Connection, path: Path) -> None:
-    if _schema(db) == SCHEMA:
+    schema = _schema(db)
+    if schema == SCHEMA:
         return
-    from alembic import command
-    from alembic.config import Config
-    from alembic.util import CommandError
+    from gorbot.store.migrations import upgrading
 
-    config = Config(attributes={"connection": db})
-    config.set_main_option("script_location", "gorbot.store:migrations")
-    db.exec_driver_sql("BEGIN IMMEDIATE")  # so that a crash leaves the old schema whole
+    if schema is not None:
+        if not upgrading.is_known(schema):
+            raise StoreProblem(f"{path} was made by a newer gorbot. Upgrade gorbot to open it.")
+        back_up(db, path.with_name(f"{path.stem}-schema-{schema}.db"), lambda done, total: None)
     try:
-        command.upgrade(config, "head")
-    except CommandError:
-        raise StoreProblem(f"{path} was made by a newer gorbot. Upgrade gorbot to open it.") from None
-    db.commit()
+        upgrading.upgrade(db)
+    except upgrading.BrokenLinks as tables:
+        raise StoreProblem(
+            f"Upgrading {path} would damage its {tables}, so it is unchanged. Go back to the gorbot that you had."
+        ) from None
 
 
 def back_up(db: Connection, target: Path, progress: Callable[[int, int], None]) -> None:

@@ -9,9 +9,10 @@ from sqlalchemy.dialects.sqlite import insert
 
 from gorbot.fights.journal import Entry, read_entry
 from gorbot.fights.state import Fight
+from gorbot.rules.model import Score
 from gorbot.rules.text import squash
 from gorbot.store.database import driver
-from gorbot.store.tables import entries, fights, parties, presence, scalar
+from gorbot.store.tables import entries, fights, finals, parties, presence, scalar
 
 # A "proctor" runs the fight or has ruled in it; an "official" has served as its caller or judge.
 Role: TypeAlias = Literal["fighter", "proctor", "official", "nominee"]
@@ -25,6 +26,12 @@ _APPEND = (
 class Party(NamedTuple):
     role: Role
     person: int | None  # None once they have been forgotten
+
+
+class Final(NamedTuple):
+    result: str
+    seal: str
+    score: list[Score]
 
 
 def channel_key(channel: str) -> str:
@@ -70,6 +77,15 @@ class Journals:
             .where(fights.c.id == fight.number)
             .values(ended_at=ended_at, result=result, unfiled=unfiled)
         )
+        assert fight.published is not None
+        score = [one.model_dump() for one in fight.score]
+        row = {"fight": fight.number, "seal": fight.published.seal, "score": score}
+        self.db.execute(finals.insert().prefix_with("OR REPLACE"), row)
+
+    def final(self, network: str, number: int) -> Final | None:
+        query = select(fights.c.result, finals.c.seal, finals.c.score).join(finals)
+        row = self.db.execute(query.where(fights.c.id == number, fights.c.network == network)).first()
+        return Final(row.result, row.seal, [Score(**one) for one in row.score]) if row else None
 
     def read(self, number: int) -> Iterator[Entry]:
         for body, entry_hash in self.db.execute(_ENTRIES, {"fight": number}):

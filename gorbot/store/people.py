@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, select
 
+from gorbot.store.database import driver
 from gorbot.store.tables import handles, outbox, people, scalar
 
 _BY_ACCOUNT = select(people.c.id).where(
@@ -50,6 +51,15 @@ class People:
         self.db.execute(outbox.delete().where(outbox.c.person == person))
         self.db.execute(people.delete().where(people.c.id == person))
 
-    def scrub(self) -> None:
-        """After the commit: empty the write-ahead log, where erased rows would linger."""
-        self.db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def scrub(self) -> bool:
+        """After the commit: empty the write-ahead log, where erased rows linger. False if it is in use."""
+        raw = driver(self.db)
+        if raw.in_transaction:
+            return False
+        (wait,) = raw.execute("PRAGMA busy_timeout").fetchone()
+        raw.execute("PRAGMA busy_timeout=0")  # every fight would wait with it
+        try:
+            busy, *_ = raw.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            raw.execute(f"PRAGMA busy_timeout={wait}")
+        return not busy

@@ -1,20 +1,18 @@
-"""Wins, losses and ladders, derived from finished fights. Ratings are Weng and Lin's, through OpenSkill."""
+"""Wins, losses and ladders, derived from finished fights."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 
+from gorbot.fights.apply import restore
 from gorbot.fights.state import Fight
+from gorbot.standings.ratings import Finish, Outcome, Rating, finishes, rate
 from gorbot.store.characters import group_key
-from gorbot.store.journals import channel_key
+from gorbot.store.journals import Journals, channel_key
 from gorbot.store.tables import characters, ratings, results
-
-Outcome: TypeAlias = Literal["win", "loss", "draw"]
-
-_NEWCOMER = (25.0, 25.0 / 3)  # OpenSkill's mu and sigma
 
 
 class Ladder(NamedTuple):
@@ -24,12 +22,6 @@ class Ladder(NamedTuple):
 
     def holds(self, table: Table) -> list[ColumnElement[bool]]:
         return [table.c[column] == value for column, value in self._asdict().items()]
-
-
-class Finish(NamedTuple):
-    character: int
-    side: str
-    outcome: Outcome
 
 
 class Rival(NamedTuple):
@@ -44,24 +36,6 @@ class Place(NamedTuple):
     verified: bool
     died_in: int | None
     rating: float
-
-
-def finishes(fight: Fight) -> list[Finish]:
-    """Nothing, unless players stood on at least two sides and the result stands."""
-    if not fight.counts():
-        return []
-    assert fight.ended is not None
-    ended = fight.ended
-    rated = [
-        Finish(
-            player.character,
-            player.side,
-            "draw" if ended.how == "draw" else "win" if name in ended.winners else "loss",
-        )
-        for name, player in fight.players.items()
-        if player.character is not None and ended.fates.get(name) != "withdrawn"
-    ]
-    return rated if len({finish.side for finish in rated}) > 1 else []
 
 
 @dataclass(frozen=True)
@@ -87,37 +61,21 @@ class Records:
     def _rate(self, ladder: Ladder, number: int, finished: Sequence[Finish]) -> None:
         if not finished:
             return
-        from openskill.models import PlackettLuce
-
-        model = PlackettLuce()
         query = select(ratings).where(
             *ladder.holds(ratings), ratings.c.character.in_([f.character for f in finished])
         )
-        known = {row.character: (row.mu, row.sigma, row.fights) for row in self.db.execute(query)}
-        before = {f.character: known.get(f.character, (*_NEWCOMER, 0)) for f in finished}
-        sides = [list(side) for _, side in groupby(sorted(finished, key=lambda f: f.side), lambda f: f.side)]
-        after = model.rate(
-            [[model.rating(*before[f.character][:2]) for f in side] for side in sides],
-            ranks=[float(side[0].outcome == "loss") for side in sides],
+        rows = self.db.execute(query).all()
+        known, fought = (
+            {r.character: Rating(r.mu, r.sigma) for r in rows},
+            {r.character: r.fights for r in rows},
         )
-        for side, rated in zip(sides, after, strict=True):
-            for finish, rating in zip(side, rated, strict=True):
-                mu, sigma, count = before[finish.character]
-                self.db.execute(
-                    results.insert(),
-                    {"fight": number, "mu": mu, "sigma": sigma, **ladder._asdict(), **finish._asdict()},
-                )
-                self._set(ladder, finish.character, rating.mu, rating.sigma, count + 1)
+        for finish, before, after in rate(finished, known):
+            row = {"fight": number, **before._asdict(), **ladder._asdict(), **finish._asdict()}
+            self.db.execute(results.insert(), row)
+            self._set(ladder, finish.character, after, fought.get(finish.character, 0) + 1)
 
-    def _set(self, ladder: Ladder, character: int, mu: float, sigma: float, count: int) -> None:
-        # A cautious estimate, so that a long record outranks one lucky win. A newcomer stands at 1000.
-        row = {
-            "character": character,
-            "mu": mu,
-            "sigma": sigma,
-            "rating": 1000 + 20 * (mu - 3 * sigma),
-            "fights": count,
-        }
+    def _set(self, ladder: Ladder, character: int, rating: Rating, count: int) -> None:
+        row = {"character": character, **rating._asdict(), "rating": rating.points, "fights": count}
         self.db.execute(ratings.insert().prefix_with("OR REPLACE"), ladder._asdict() | row)
 
     def _take_out(self, ladder: Ladder, number: int, first: int) -> None:
@@ -127,11 +85,19 @@ class Records:
         self.db.execute(results.delete().where(*since))
         for row in {row.character: row for row in reversed(later)}.values():
             earlier = select(func.count()).where(results.c.character == row.character, *ladder.holds(results))
-            self._set(ladder, row.character, row.mu, row.sigma, self.db.scalar(earlier) or 0)
+            self._set(ladder, row.character, Rating(row.mu, row.sigma), self.db.scalar(earlier) or 0)
         for fight, rows in groupby(later, lambda row: row.fight):
             if fight != number:
                 self._rate(ladder, fight, [Finish(row.character, row.side, row.outcome) for row in rows])
         self.db.execute(ratings.delete().where(*ladder.holds(ratings), ratings.c.fights == 0))
+
+    def rebuild(self, journals: Journals, progress: Callable[[Sequence[int]], Iterable[int]] = iter) -> int:
+        """Work everything out again, and say from how many fights."""
+        self.clear()
+        numbers = journals.finished()
+        for number in progress(numbers):
+            self.enter(journals.network_of(number) or "", restore(journals.read(number)))
+        return len(numbers)
 
     def clear(self) -> None:
         self.db.execute(results.delete())

@@ -52,6 +52,15 @@ entries = Table(
     Index("entries_by_fight", "fight", "n", unique=True),
 )
 
+# How each finished fight stands, so that showing it needs no journal.
+finals = Table(
+    "finals",
+    metadata,
+    Column("fight", ForeignKey("fights.id"), primary_key=True),
+    Column("seal", Text, nullable=False),
+    Column("score", JSON, nullable=False),
+)
+
 outbox = Table(
     "outbox",
     metadata,

@@ -1,13 +1,22 @@
 """A journal as text, JSON or HTML, and the checking of one."""
 
+from collections.abc import Iterator
+
 from gorbot.chat.voice import Narrator
-from gorbot.transcripts.document import as_json
-from gorbot.transcripts.page import as_html
-from gorbot.transcripts.plain import as_text
+from gorbot.transcripts.document import json_pieces
+from gorbot.transcripts.page import html_pieces
+from gorbot.transcripts.plain import text_pieces
 from gorbot.transcripts.record import Record
 
 FORMATS = {"text": "txt", "json": "json", "html": "html"}  # each with its file suffix
 
 
 def render(record: Record, form: str, voice: Narrator) -> str:
-    return as_json(record) if form == "json" else {"text": as_text, "html": as_html}[form](record, voice)
+    return "".join(pieces(record, form, voice))
+
+
+def pieces(record: Record, form: str, voice: Narrator) -> Iterator[str]:
+    """The same, a little at a time."""
+    if form == "json":
+        return json_pieces(record)
+    return {"text": text_pieces, "html": html_pieces}[form](record, voice)

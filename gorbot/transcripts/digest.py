@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from gorbot.chat.announce import wrap
-from gorbot.chat.telling import outcome, tell, terms_of
+from gorbot.chat.telling import outcome, terms_of
 from gorbot.chat.voice import Narrator
 from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
 from gorbot.rules.notes import note
 from gorbot.transcripts.record import Record
+from gorbot.transcripts.wording import log_voice
 
 LINES_A_PAGE = 3
 
@@ -24,7 +25,7 @@ def digest_pages(entries: Iterable[Entry], voice: Narrator, width: int) -> list[
         )
     ]
     facts: list[str] = []
-    for entry, then in record.visible():
+    for entry, then in record.each_visible():
         match event := entry.event:
             case ev.Played():
                 facts += filter(None, (*event.why, event.line))
@@ -42,8 +43,8 @@ def digest_pages(entries: Iterable[Entry], voice: Narrator, width: int) -> list[
                         )
                     )
                     facts = []
-            case ev.Ruled() | ev.Left() | ev.Disputed() | ev.Reviewed() if said := tell(event, then):
-                parts.append(voice.say(said))
+            case ev.Ruled() | ev.Left() | ev.Disputed() | ev.Reviewed():
+                parts.append(log_voice(voice).tell(event, then))
     if fight.ended and fight.published:
         parts.append(f"{voice.say(outcome(fight))} (seal {fight.published.seal}).")
     lines = wrap([piece for part in parts for piece in wrap(part.split(), " ", width)], " ", width)

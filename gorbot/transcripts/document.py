@@ -1,6 +1,7 @@
 """The JSON transcript. docs/transcripts.md is its specification."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from gorbot.fights.events import FORMAT
@@ -8,17 +9,25 @@ from gorbot.fights.journal import digest
 from gorbot.transcripts.record import Record
 
 KIND = "gorbot transcript"
+SPECTATOR = "spectator"  # the value of `copy`
 
 
 def as_json(record: Record) -> str:
+    return "".join(json_pieces(record))
+
+
+def json_pieces(record: Record) -> Iterator[str]:
     """One entry to a line, so that it can be read and compared with ordinary tools."""
-    lines = []
-    for entry, _ in record.steps:
+    form = {"format": FORMAT, "copy": SPECTATOR} if record.spectator else {"format": record.fight.format}
+    # A fight in format 1 gives the very file that it always gave.
+    separators = (", ", ": ") if form["format"] == 1 else (",", ":")
+    yield json.dumps({"kind": KIND, **form, "head": record.fight.head})[:-1] + ', "entries": ['
+    for entry in record.entries():
         shown: dict[str, Any] = (
-            json.loads(entry.body)
-            if record.shows(entry.event)
-            else {"n": entry.n, "withheld": digest(entry.body)}
+            json.loads(entry.body) if record.shows(entry.event) else {"withheld": digest(entry.body)}
         )
-        lines.append(json.dumps({"n": entry.n, **shown, "hash": entry.hash}, ensure_ascii=False))
-    head = json.dumps({"kind": KIND, "format": FORMAT, "head": record.fight.head})
-    return head[:-1] + ', "entries": [\n' + ",\n".join(lines) + "\n]}\n"
+        line = json.dumps(
+            {"n": entry.n, **shown, "hash": entry.hash}, ensure_ascii=False, separators=separators
+        )
+        yield ("\n" if entry.n == 1 else ",\n") + line
+    yield "\n]}\n"

@@ -1,5 +1,6 @@
 """The transcript as one web page, with no script and nothing to fetch."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -24,6 +25,12 @@ def _template() -> "Template":
 
 
 def as_html(record: Record, voice: Narrator) -> str:
+    return "".join(html_pieces(record, voice))
+
+
+def html_pieces(record: Record, voice: Narrator) -> Iterator[str]:
     story = story_of(record, voice)
     maps = [map_chart(plot) for plot in story.plots]
-    return _template().render(story=story, score=score_chart(story.scores), maps=maps, fight=record.fight.id)
+    return _template().generate(
+        story=story, score=score_chart(story.scores), maps=maps, fight=record.fight.id
+    )

@@ -1,33 +1,36 @@
 """The transcript as plain text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from gorbot.chat.voice import Narrator
 from gorbot.transcripts.record import Record
-from gorbot.transcripts.story import Row, story_of
+from gorbot.transcripts.story import Row, Story, story_of
 
 
 def as_text(record: Record, voice: Narrator) -> str:
-    story = story_of(record, voice)
-    lines = [
-        story.title,
-        "=" * len(story.title),
-        *(f"{name + ':':<11}{value}" for name, value in story.facts),
-    ]
-    lines.append("All times are UTC.")
+    return "".join(text_pieces(record, voice))
+
+
+def text_pieces(record: Record, voice: Narrator) -> Iterator[str]:
+    return (line + "\n" for line in _lines(story_of(record, voice)))
+
+
+def _lines(story: Story) -> Iterator[str]:
+    yield from (story.title, "=" * len(story.title))
+    yield from (f"{name + ':':<11}{value}" for name, value in story.facts)
+    yield "All times are UTC."
     for heading, rows in story.rounds:
-        lines += _section(heading, map(_line, rows))
+        yield from _section(heading, map(_line, rows))
     for listing in story.listings:
-        lines += _section(
-            listing.title, (" | ".join(map(str, row)) for row in (listing.columns, *listing.rows))
-        )
-    for name, rows in story.windows.items():
-        lines += _section(f"Private window: {name}", map(_line, rows))
-    return "\n".join(lines) + "\n"
+        table = (listing.columns, *listing.rows)
+        yield from _section(listing.title, (" | ".join(map(str, row)) for row in table))
+    for name, window in story.windows.items():
+        yield from _section(f"Private window: {name}", map(_line, window))
 
 
-def _section(heading: str, lines: Iterable[str]) -> list[str]:
-    return ["", heading, "-" * len(heading), *lines]
+def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:
+    yield from ("", heading, "-" * len(heading))
+    yield from lines
 
 
 def _line(row: Row) -> str:

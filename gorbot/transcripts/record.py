@@ -1,34 +1,63 @@
 """What may be shown of a journal. Every form of transcript starts here, so this alone decides it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TypeAlias
 
 from gorbot.fights.apply import apply
 from gorbot.fights.draft import Step
 from gorbot.fights.events import AnyEvent
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
+from gorbot.transcripts.long_lists import Reread
+
+Source: TypeAlias = Callable[[], Iterable[Entry]]  # reads a journal from its start, as often as asked
+
+
+def _steps(entries: Iterable[Entry]) -> Iterator[Step]:
+    fight = None
+    for entry in entries:
+        fight = apply(fight, entry)
+        yield Step(entry, fight)
 
 
 @dataclass(frozen=True)
 class Record:
-    steps: list[Step]
+    steps: Sequence[Step]
+    source: Source | None = None
+    spectator: bool = False
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Record":
+        held = list(entries)
+        return cls.read(lambda: held)
+
+    @classmethod
+    def read(cls, source: Source) -> "Record":
         """A running fight is cut at its last published seal, so nothing here depends on a waiting move."""
-        steps: list[Step] = []
-        for entry in entries:
-            steps.append(Step(entry, apply(steps[-1].fight if steps else None, entry)))
-        published = steps[-1].fight.published
-        return cls(steps[: published.n if published else 1])
+        for step in _steps(source()):
+            if step.entry.n == 1 or (step.fight.published and step.fight.published.n == step.entry.n):
+                last = step
+        length = last.entry.n
+        return cls(Reread(lambda: _steps(islice(source(), length)), length, last), source)
+
+    def for_spectators(self) -> "Record":
+        """A running fight's record is already that."""
+        return replace(self, spectator=self.fight.ended is not None)
 
     @property
     def fight(self) -> Fight:
         return self.steps[-1].fight
 
+    def entries(self) -> Iterable[Entry]:
+        return islice(self.source(), len(self.steps)) if self.source else (step.entry for step in self.steps)
+
     def shows(self, event: AnyEvent) -> bool:
-        return self.fight.ended is not None or not event.private
+        return not event.private or (self.fight.ended is not None and not self.spectator)
+
+    def each_visible(self) -> Iterator[Step]:
+        return (step for step in self.steps if self.shows(step.entry.event))
 
     def visible(self) -> list[Step]:
-        return [step for step in self.steps if self.shows(step.entry.event)]
+        return list(self.each_visible())

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from gorbot.fights import events as ev
-from gorbot.fights.draft import run
-from gorbot.fights.flow import winners
+from gorbot.fights.apply import state_after
+from gorbot.fights.draft import run, shows_score
+from gorbot.fights.flow import final_score, winners
 from gorbot.fights.journal import digest
 from gorbot.fights.motions import holdouts, voters
 from gorbot.fights.moves import read_reveal
@@ -28,6 +29,10 @@ class RecordedDice:
 
 def contradiction(fight: Fight, event: ev.AnyEvent, whole: bool) -> str | None:
     """What is wrong with the event, if anything. `whole` says that the private entries are there too."""
+    if isinstance(event, ev.Upgraded):
+        return None if fight.format < event.format <= ev.FORMAT else "it is out of place"
+    if fight.format == 1 and event.said:
+        return "format 1 holds no such words"
     afterwards = isinstance(event, ev.Disputed | ev.Reviewed | ev.Revived)
     if isinstance(event, ev.Opened) or afterwards != (fight.ended is not None):
         return "it is out of place"
@@ -63,9 +68,13 @@ def _of_move(fight: Fight, event: ev.Locked) -> str | None:
             return "the move is not the one that was committed"
         return None
     # The receipt is what its sender can hold against the record, so the order must be what the receipt says.
-    reading = fight.rules.read(
-        fight.game, event.name, event.label, Names(fight.players), event.order if held else None
-    )
+    own = fight.own_order(event.name)
+    reading = fight.rules.check_order(fight.game, event.name, event.order, own.order if own else None)
+    if reading is None:
+        names = Names(fight.players)
+        reading = fight.rules.read(fight.game, event.name, event.label, names, event.order if held else None)
+    elif reading.label != event.label:
+        return "the move is not the one on its receipt"
     return None if as_journalled(reading.order) == event.order else "the move is not the one on its receipt"
 
 
@@ -85,14 +94,13 @@ def _of_play(fight: Fight, event: ev.Played, whole: bool) -> str | None:
         return "no ruling allows it"
     if whole and not fight.seed:
         return "the seed is missing"
-    turn, rolls = run(fight, cause, None if whole else RecordedDice(event.rolls))
+    turn, rolls = run(fight, cause, None if fight.seed else RecordedDice(event.rolls))
     if tuple(rolls) != event.rolls:
         return "its dice are not the ones that the seed gives"
-    if (
-        as_journalled(turn.state) != event.state
-        or tuple(fight.rules.score(turn.state)) != event.score
-        or turn.mark != event.mark
-    ):
+    score = tuple(fight.rules.score(turn.state)) if fight.format == 1 or shows_score(cause, turn.mark) else ()
+    if event.changes if event.state else fight.format == 1:
+        return "it must hold either the whole state or its changes"
+    if (as_journalled(turn.state), score, turn.mark) != (state_after(fight, event), event.score, event.mark):
         return "the rules give another outcome"
     return None
 
@@ -109,4 +117,9 @@ def _of_ending(fight: Fight, event: ev.Ended) -> str | None:
         )
     else:
         sound = not event.winners and event.how not in ("win", "escape")
-    return None if sound and event.fates == fight.fates else "the rules give another result"
+    score = () if fight.format == 1 else final_score(fight)
+    return (
+        None
+        if sound and (event.fates, event.score) == (fight.fates, score)
+        else "the rules give another result"
+    )

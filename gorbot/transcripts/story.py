@@ -1,9 +1,10 @@
 """A record laid out for people to read. The text and the page show the same story."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
-from gorbot.chat.telling import outcome, standing, tell, terms_of
+from gorbot.chat.telling import outcome, standing, terms_of
 from gorbot.chat.voice import Narrator
 from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry, timestamp
@@ -11,7 +12,9 @@ from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Listing, Plot, Score
 from gorbot.rules.notes import Note
+from gorbot.transcripts.long_lists import Reread, Spooled
 from gorbot.transcripts.record import Record
+from gorbot.transcripts.wording import log_voice
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,8 @@ class Story:
     title: str
     facts: list[tuple[str, str]]
     finished: bool
-    rounds: list[tuple[str, list[Row]]] = field(default_factory=list)
-    windows: dict[str, list[Row]] = field(default_factory=dict)
+    rounds: Spooled[tuple[str, list[Row]]] = field(default_factory=Spooled)
+    windows: dict[str, Spooled[Row]] = field(default_factory=dict)
     scores: list[tuple[str, tuple[Score, ...]]] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)  # every cell already worded
@@ -47,32 +50,44 @@ def _heading(mark: str) -> str:
 
 
 def story_of(record: Record, voice: Narrator) -> Story:
-    fight = record.fight
+    fight, voice = record.fight, log_voice(voice)
     sides = list(dict.fromkeys(fight.sides.values()))
     story = Story(f"{fight.id}: {' v '.join(sides[:4])}", _facts(record, voice), fight.ended is not None)
     rows: list[Row] = []
-    history = []
-    for entry, then in record.visible():
+    played, latest = 0, None
+    for entry, then in record.each_visible():
         event = entry.event
         if isinstance(event, ev.Whispered | ev.Locked | ev.Committed | ev.Briefed | ev.Standing):
-            story.windows.setdefault(event.name, []).extend(_private(_utc(entry.at), event, then, voice))
+            if event.name not in story.windows:
+                story.windows[event.name] = Spooled()
+            story.windows[event.name].extend(_private(_utc(entry.at), event, then, voice))
             continue
         rows += _public(entry, then, voice)
         if isinstance(event, ev.Played):
-            history.append((_utc(entry.at - (then.time(entry.at) - event.cause.now)), then.game))
+            played, latest = played + 1, _dated(entry, event, then)
             if event.mark:
-                story.rounds.append((_heading(event.mark), rows))
+                story.rounds.extend([(_heading(event.mark), rows)])
                 story.scores.append((event.mark, event.score))
                 rows = []
     if rows:
-        story.rounds.append(("The end" if fight.ended else "The challenge", rows))
-    for exhibit in fight.rules.exhibits(history) if history else ():
+        story.rounds.extend([("The end" if fight.ended else "The challenge", rows)])
+    for exhibit in fight.rules.exhibits(Reread(lambda: _history(record), played, latest)) if latest else ():
         if isinstance(exhibit, Plot):
             story.plots.append(exhibit)
         else:
             cells = [[voice.say(c) if isinstance(c, Note) else c for c in row] for row in exhibit.rows]
             story.listings.append(Listing(exhibit.title, exhibit.columns, cells))
     return story
+
+
+def _dated(entry: Entry, event: ev.Played, then: Fight) -> tuple[str, Any]:
+    return _utc(entry.at - (then.time(entry.at) - event.cause.now)), then.game
+
+
+def _history(record: Record) -> Iterator[tuple[str, Any]]:
+    for entry, then in record.steps:
+        if isinstance(entry.event, ev.Played):
+            yield _dated(entry, entry.event, then)
 
 
 def _facts(record: Record, voice: Narrator) -> list[tuple[str, str]]:
@@ -96,6 +111,8 @@ def _facts(record: Record, voice: Narrator) -> list[tuple[str, str]]:
     else:
         state = "Not finished. Only resolved rounds are shown, and no private window."
         facts.append(("Result", state if fight.published else f"{fight.id} {voice.say(standing(fight))}."))
+    if record.spectator:
+        facts.append(("Copy", "A spectator's. The private windows and the talk are withheld."))
     if fight.rules.rolls_dice:
         facts += [("Seed hash", fight.seed_hash), *([("Seed", fight.ended.seed)] if fight.ended else [])]
     return facts + ([("Last seal", fight.published.seal)] if fight.published else [])
@@ -130,9 +147,9 @@ def _public(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
             return [Row(time, "aside", f"[{fight.id} R{event.round}] write: {', then '.join(event.writers)}")]
         case ev.Reminded():
             return [Row(time, "aside", event.text)]
-    said = tell(event, fight)
+    said = voice.tell(event, fight)
     ruling = isinstance(event, ev.Ruled | ev.Disputed | ev.Reviewed | ev.Revived | ev.Ended)
-    rows = [Row(time, "ruling" if ruling else "aside", voice.say(said, fight.number, fight))] if said else []
+    rows = [Row(time, "ruling" if ruling else "aside", said)] if said else []
     return rows + (
         [Row(time, "score", f"[{fight.id} over] {voice.say(outcome(fight))} | {sealed}")] if sealed else []
     )
@@ -146,7 +163,9 @@ def _private(
 ) -> list[Row]:
     if isinstance(event, ev.Briefed):
         return [Row(time, "answer", event.text, "proctor")]
-    answer = event.answer if isinstance(event, ev.Whispered) else voice.say(receipt(fight, event))
+    answer = (
+        event.answer if isinstance(event, ev.Whispered) else event.said or voice.say(receipt(fight, event))
+    )
     return [Row(time, "typed", event.text, event.name)] * bool(event.text) + [
         Row(time, "answer", answer, "proctor")
     ]

@@ -1,10 +1,10 @@
 """Checking a JSON transcript with nothing but the file: its chain, then a replay of every step."""
 
-import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from io import StringIO
+from typing import Any, TextIO, TypeAlias
 
 from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
@@ -12,10 +12,15 @@ from gorbot.fights.journal import FIRST_LINK, SEAL_LENGTH, Entry, digest, link, 
 from gorbot.fights.state import Fight
 from gorbot.rules.model import canonical
 from gorbot.rules.registry import UnknownRuleset
-from gorbot.transcripts.document import KIND
+from gorbot.transcripts.document import KIND, SPECTATOR
+from gorbot.transcripts.long_lists import Reread
 from gorbot.transcripts.replay import contradiction
+from gorbot.transcripts.scanning import Scanner
 
-MAX_FILE = 64_000_000  # bytes; a duel is about 50,000
+MAX_FILE = 4_000_000_000  # bytes; a duel is about 40,000
+
+Opener: TypeAlias = Callable[[], TextIO]  # opens the file at its start, as often as asked
+Progress: TypeAlias = Callable[[Sequence[Any]], Iterable[Any]]
 
 
 class Unsound(Exception):
@@ -31,6 +36,25 @@ class Verdict:
     withheld: int = 0
     pinned: int | None = None  # the last entry that the given seal covers
     seals: list[tuple[str, str]] = field(default_factory=list)
+    spectator: bool = False
+
+
+@dataclass
+class _Outline:
+    """What a first reading tells."""
+
+    head: dict[str, Any]
+    length: int = 0
+    last: Any = None
+    ended: dict[str, Any] | None = None
+
+    @property
+    def spectator(self) -> bool:
+        return "copy" in self.head
+
+    @property
+    def whole(self) -> bool:
+        return self.ended is not None and not self.spectator
 
 
 def read_seal(typed: str) -> str:
@@ -41,42 +65,39 @@ def read_seal(typed: str) -> str:
     return match[1]
 
 
-def verify(
-    text: str, seal: str | None = None, progress: Callable[[list[Any]], Iterable[Any]] = iter
-) -> Verdict:
-    document = _parse(text)
-    items = document["entries"]
+def verify(text: str, seal: str | None = None, progress: Progress = iter) -> Verdict:
+    return verify_file(lambda: StringIO(text), seal, progress)
+
+
+def verify_file(opener: Opener, seal: str | None = None, progress: Progress = iter) -> Verdict:
+    """Reads the file twice, and holds one entry at a time."""
+    outline = _outline(opener)
     verdict: Verdict | None = None
-    previous, first_withheld = FIRST_LINK, None
-    finished = any(
-        isinstance(i, dict) and isinstance(i.get("event"), dict) and i["event"].get("kind") == "ended"
-        for i in items
-    )
-    for n, item in enumerate(progress(items), 1):
+    previous = FIRST_LINK
+    for n, item in enumerate(progress(Reread(lambda: _items(opener), outline.length, outline.last)), 1):
         entry = _check_link(n, item, previous)
         previous = item["hash"]
         if verdict is None:
-            if entry is None or not isinstance(entry.event, ev.Opened) or entry.event.format != ev.FORMAT:
-                raise Unsound("entry 1 does not open a fight")
-            verdict = Verdict(_applied(None, entry), len(items))
+            verdict = Verdict(_opened(entry, outline), outline.length, spectator=outline.spectator)
         elif entry is None:
-            first_withheld = first_withheld or n
+            if outline.whole:
+                raise Unsound(f"entry {n} is withheld, but a finished fight withholds nothing")
             verdict.withheld += 1
             verdict.fight = replace(verdict.fight, length=n, head=previous)
+        elif entry.event.private and outline.spectator:
+            raise Unsound(f"entry {n} is private, but a spectator's copy withholds all that is")
+        elif entry.event.private and not outline.whole:
+            raise Unsound(f"entry {n} is private, but the fight has no end: later entries have been removed")
         else:
-            if entry.event.private and not finished:
-                raise Unsound(
-                    f"entry {n} is private, but the fight has no end: later entries have been removed"
-                )
-            _replay(verdict, entry, whole=finished)
-        if finished and first_withheld:
-            raise Unsound(f"entry {first_withheld} is withheld, but a finished fight withholds nothing")
+            _replay(verdict, entry, outline.whole)
         if seal and previous.startswith(seal):
             verdict.pinned = n
     assert verdict is not None
     published = verdict.fight.published
-    if previous != document["head"] or len(items) != (published.n if published else 1):
-        raise Unsound(f"entry {len(items)} is the last here, but the transcript did not end there")
+    if previous != outline.head["head"] or outline.length != (published.n if published else 1):
+        raise Unsound(f"entry {outline.length} is the last here, but the transcript did not end there")
+    if outline.head["format"] != verdict.fight.format and not outline.spectator:
+        raise Unsound(f"its entries are in format {verdict.fight.format}, and the file says otherwise")
     if seal and verdict.pinned is None:
         raise Unsound(
             f"no entry has the seal {seal}: this is not the record that the channel saw, or it stops short of that seal"
@@ -84,40 +105,53 @@ def verify(
     return verdict
 
 
-def _parse(text: str) -> dict[str, Any]:
-    def no_fraction(number: str) -> None:
-        raise ValueError("it holds a number that is not whole")
+def _opened(entry: Entry | None, outline: _Outline) -> Fight:
+    if entry is None or not isinstance(entry.event, ev.Opened) or not 1 <= entry.event.format <= ev.FORMAT:
+        raise Unsound("entry 1 does not open a fight")
+    fight = _applied(None, entry)
+    if outline.spectator and outline.ended:  # the ending tells the seed, so its dice can be checked too
+        return replace(fight, seed=str(outline.ended.get("seed")))
+    return fight
 
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(table := dict(pairs)) < len(
-            pairs
-        ):  # a reader might see one value and the hash cover the other
-            raise ValueError("a key appears twice")
-        return table
 
-    try:
-        document = json.loads(
-            text, parse_float=no_fraction, parse_constant=no_fraction, object_pairs_hook=unique
-        )
-    except RecursionError:
-        raise Unsound("the file is nested too deeply to be a transcript") from None
-    except ValueError as error:
-        raise Unsound(
-            f"the file is not a JSON transcript ({str(error)[:100]}). Use the .json attachment"
-        ) from None
-    if not isinstance(document, dict) or document.get("kind") != KIND:
+def _items(opener: Opener, head: dict[str, Any] | None = None) -> Iterator[Any]:
+    with opener() as file:
+        scanner = Scanner(file)
+        try:
+            yield from scanner.entries()
+        except RecursionError:
+            raise Unsound("the file is nested too deeply to be a transcript") from None
+        except ValueError as error:
+            raise Unsound(
+                f"the file is not a JSON transcript ({str(error)[:100]}). Use the .json attachment"
+            ) from None
+    if head is not None:
+        head.update(scanner.head)
+
+
+def _outline(opener: Opener) -> _Outline:
+    outline = _Outline({})
+    for item in _items(opener, outline.head):
+        outline.length, outline.last = outline.length + 1, item
+        event = item.get("event") if isinstance(item, dict) else None
+        if isinstance(event, dict) and event.get("kind") == "ended":
+            outline.ended = event
+    head = outline.head
+    if head.get("kind") != KIND:
         raise Unsound("the file is JSON, but not a gorbot transcript")
-    if document.get("format") != ev.FORMAT or type(document["format"]) is not int:
+    if type(head.get("format")) is not int or not 1 <= head["format"] <= ev.FORMAT:
         raise Unsound(
-            f"this gorbot reads transcript format {ev.FORMAT} only. If the file is newer, upgrade gorbot"
+            f"this gorbot reads transcript formats 1 to {ev.FORMAT}. If the file is newer, upgrade gorbot"
         )
-    if set(document) != {"kind", "format", "head", "entries"} or not isinstance(document["entries"], list):
+    if set(head) - {"copy"} != {"kind", "format", "head", "entries"} or head["entries"] != []:
         raise Unsound(
             "the file must hold exactly kind, format, head and a list of entries: nothing else is sealed"
         )
-    if not document["entries"]:
+    if outline.spectator and (head["copy"] != SPECTATOR or head["format"] == 1 or not outline.ended):
+        raise Unsound("only a finished fight has a spectator's copy, and there is no other kind of copy")
+    if not outline.length:
         raise Unsound("the transcript has no entries")
-    return document
+    return outline
 
 
 def _check_link(n: int, item: Any, previous: str) -> Entry | None:

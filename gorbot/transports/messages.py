@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Protocol
 
+from gorbot.transports.lines import NEARLY_FULL, clean
+
 
 @dataclass(frozen=True, slots=True)
 class User:
@@ -20,6 +22,15 @@ class Heard:
     channel: str | None  # as the config spells it; None in private
     text: str
     action: bool = False
+
+    @property
+    def plain(self) -> str:
+        return clean(self.text)
+
+    @property
+    def nearly_full(self) -> bool:
+        """So long that the sender's client may have split it."""
+        return len(self.plain.encode()) >= NEARLY_FULL
 
 
 class Priority(IntEnum):

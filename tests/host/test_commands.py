@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
+from gorbot.cli import program_log
 from gorbot.config.settings import load_settings
-from gorbot.proctor import program_log
 from tests.support.ircd import COMMAND, ENVIRONMENT, gorbot
 
 

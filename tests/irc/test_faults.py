@@ -2,8 +2,8 @@
 
 import socket
 
+from gorbot.cli.checkup import check_all
 from gorbot.config.settings import settings_from_url
-from gorbot.proctor.checkup import check_all
 from tests.support.ircd import Bot, Client, free_port, gorbot, inspircd, ngircd
 from tests.support.smtp import MailServer
 

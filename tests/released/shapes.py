@@ -10,6 +10,8 @@ import gorbot
 
 def arguments(function):
     """`name` is required, `name=` has a default, and whatever follows `*` must be given by name."""
+    if hasattr(function, "model_fields"):  # its signature is not built until its first use
+        return ["*", *(name + "=" * (not f.is_required()) for name, f in function.model_fields.items())]
     listed = []
     for parameter in inspect.signature(function).parameters.values():
         stars = {parameter.VAR_POSITIONAL: "*", parameter.VAR_KEYWORD: "**"}.get(parameter.kind, "")

@@ -48,6 +48,35 @@ def test_every_public_name_is_there_and_takes_the_same_arguments(offered):
     assert {name: (names[name], now) for name, now in today.items() if not takes(now, names[name])} == {}
 
 
+_OLD_PROGRAM = """
+from pathlib import Path
+from gorbot.config.library import load_library
+from gorbot.config.settings import check_settings
+from gorbot.proctor.office import Office
+from gorbot.proctor.reception import Reception
+from gorbot.proctor.request import Request
+from gorbot.store.database import open_database
+from gorbot.transports.console import ConsoleLink
+settings = check_settings("", {"networks": [{"name": "n", "host": "h", "channels": ["#a"]}]}, Path())
+with open_database(settings.data_dir) as db:
+    office = Office(settings, load_library(settings), db, lambda commit: None)
+    link = ConsoleLink("n", "Bot", Reception(office=office), print)
+    office.add_venue(link, network=settings.networks[0])
+    link.arrive("Tarl", "a@b")
+    link.hear("Tarl", "#a", "!spar")
+    office.batch.commit()
+    request = Request(office=office, venue=office.venues["n"], user=link.user("Tarl"), channel="#a", text="", person=1)
+    print(request.own_fight()[1], office.desk.find(venue=request.venue, number=1).venue.name)
+"""
+
+
+def test_a_program_written_for_the_release_still_runs(tmp_path):
+    run = subprocess.run([sys.executable, "-c", _OLD_PROGRAM], capture_output=True, text=True, cwd=tmp_path)
+    assert ("[F1 R0] Tarl 6 | Bot 6" in run.stdout, run.stdout.splitlines()[-1:]) == (True, ["Tarl n"]), (
+        run.stderr
+    )
+
+
 def test_commands_and_flags_remain(offered):
     assert set(offered["commands"]) <= set(COMMANDS)
     today = get_command(app).commands

@@ -1,25 +1,34 @@
 """What users stored with the release opens whole. A failure here is mended in the code, never in the fixtures."""
 
+import asyncio
 import sqlite3
 from contextlib import closing
 
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 from pydantic import TypeAdapter
+from sqlalchemy import Column, Text
 
 from gorbot.chat.catalogue import standard
 from gorbot.chat.voice import Narrator
 from gorbot.config.library import load_library
 from gorbot.config.settings import load_settings
 from gorbot.fights.events import AnyEvent
+from gorbot.proctor.endpoints import mail_server
+from gorbot.proctor.jobs.runner import Jobs
 from gorbot.rules.names import Names
 from gorbot.rules.registry import RULESETS
 from gorbot.store.database import open_database
+from gorbot.store.migrations import upgrading
+from gorbot.store.people import People
 from gorbot.transcripts import render
 from gorbot.transcripts.verify import verify
 from tests.released import shapes
 from tests.released.scenes import PACKS, answers, finish
 from tests.support.games import opening, rules
 from tests.support.ircd import gorbot
+from tests.support.smtp import MailServer
 
 FIRST_OPEN = 27
 
@@ -50,6 +59,42 @@ def test_an_upgrade_keeps_every_row(old_folder):
     assert rows(old_folder, before) == before
 
 
+def test_a_copy_is_kept_before_upgrading_and_reading_needs_no_upgrade(old_folder, tmp_path):
+    before = rows(old_folder)
+    assert "Marcus wins" in gorbot("log", "F1", cwd=old_folder).stdout
+    with open_database(old_folder / "logs"):
+        pass
+    copy = old_folder / "logs" / "gorbot-schema-0001.db"
+    assert copy.stat().st_mode & 0o777 == 0o600
+    (tmp_path / "logs").mkdir()
+    copy.rename(tmp_path / "logs" / "gorbot.db")
+    assert rows(tmp_path) == before
+
+
+def test_a_migration_that_rebuilds_people_loses_no_handle_owner_or_count(old_folder):
+    before = rows(old_folder)
+    with open_database(old_folder / "logs") as db:
+
+        def rebuild():
+            with Operations(MigrationContext.configure(db)).batch_alter_table(
+                "people", recreate="always"
+            ) as table:
+                table.add_column(Column("motto", Text))
+
+        upgrading.safely(db, rebuild)
+        assert rows(old_folder, before) == before
+        assert db.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
+        forgotten = dict(before["sqlite_sequence"][1])["people"]
+        assert People(db).add("test", None) == forgotten + 1
+
+
+def test_a_migration_that_would_strand_rows_changes_nothing(old_folder):
+    before = rows(old_folder)
+    with open_database(old_folder / "logs") as db, pytest.raises(upgrading.BrokenLinks, match="handles"):
+        upgrading.safely(db, lambda: db.exec_driver_sql("DELETE FROM people"))
+    assert rows(old_folder, before) == before
+
+
 def test_a_rebuild_gives_the_ratings_that_the_release_gave(old_folder):
     before = {table: held for table, held in rows(old_folder).items() if table in ("ratings", "characters")}
     assert gorbot("rebuild", cwd=old_folder).returncode == 0
@@ -68,6 +113,29 @@ def test_old_fights_read_as_they_did(upgraded, written, expected):
     for number in map(int, expected["seals"]):
         for form, suffix in (("json", "json"), ("text", "txt")):
             assert render(upgraded.record(number), form, voice) == written[f"F{number}.{suffix}"].decode()
+
+
+def test_no_wording_file_changes_an_old_fight(upgraded, written):
+    lying = {key: "{bot} is caught cheating." for key in standard().templates if not key.startswith("tag.")}
+    voice = Narrator(standard().overridden("messages.toml", lying), lambda: "Proctor")
+    for number in (2, 9, 24, 26):
+        assert render(upgraded.record(number), "text", voice) == written[f"F{number}.txt"].decode()
+
+
+def test_an_old_fight_has_a_spectators_copy(upgraded, expected):
+    verdict = verify(render(upgraded.record(21).for_spectators(), "json", None), expected["seals"]["21"])
+    assert (verdict.spectator, verdict.fight.format, verdict.pinned) == (True, 1, verdict.entries)
+
+
+def test_waiting_mail_is_sent(upgraded):
+    with MailServer() as post:
+        jobs = Jobs(
+            upgraded.app, mail_server(upgraded.settings.mail.model_copy(update={"port": post.config["port"]}))
+        )
+        while asyncio.run(jobs.send_letter()):
+            pass
+    logs = [part.get_content() for letter in post.letters for part in letter.iter_attachments()][::2]
+    assert {verify(text.decode()).fight.number for text in logs} >= {1, 2, 23}
 
 
 def test_records_characters_belongings_and_scores_are_as_they_were(upgraded, expected):

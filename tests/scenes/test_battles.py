@@ -121,7 +121,7 @@ def test_allies_join_a_side_share_its_cover_and_count_towards_its_twelve(scene):
 )
 def test_bad_armies_get_one_line(scene, terms, answer):
     assert answer in scene.say("Marcus", f"!battle Tarl {terms}").only
-    assert scene.office.journals.last_number() == 0
+    assert scene.app.journals.last_number() == 0
 
 
 def test_a_challenge_shows_the_armys_age_its_march_and_its_siege_engines(stage):

@@ -213,7 +213,7 @@ def test_challenges_are_declined_or_lapse(scene):
 )
 def test_bad_input_gets_one_clear_line_and_changes_nothing(scene, typed, answer):
     assert answer in scene.say("Marcus", typed).only
-    assert scene.office.journals.last_number() == 0
+    assert scene.app.journals.last_number() == 0
 
 
 def test_a_class_without_its_term_is_asked_about(scene):
@@ -294,7 +294,7 @@ def test_narration_fits_the_fight_and_does_not_repeat(scene):
     assert all("tarn" in call for call in calls[:4])
     assert "puts her whole weight behind the spear" in " ".join(calls)
     assert calls[-1].endswith(
-        tuple(v.format(name="Tarl") for v in scene.office.library.catalogue.templates["duel.wound.last"])
+        tuple(v.format(name="Tarl") for v in scene.app.library.catalogue.templates["duel.wound.last"])
     )
 
 
@@ -334,7 +334,7 @@ def test_nothing_that_others_can_see_depends_on_the_waiting_move(tmp_path_factor
         scene.wait("6m")
         scene.restart()
         transcripts = [
-            render(scene.record(), form, scene.office.venues["test"].voice)
+            render(scene.record(), form, scene.app.networks["test"].voice)
             for form in ("text", "json", "html")
         ]
         scene.close()

@@ -2,21 +2,17 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from gorbot.proctor.commands import COMMANDS
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.store.database import StoreProblem, open_database
 from gorbot.transports.messages import Priority
-from tests.support.scene import Scene
 
 
 @pytest.mark.logs_errors
 def test_a_locked_database_gives_no_receipt_and_play_goes_on_once_it_clears(scene):
     scene.duel("poses=off clock=1m")
     scene.msg("Marcus", "cut")
-    scene.office.db.exec_driver_sql("PRAGMA busy_timeout=0")
+    scene.app.db.exec_driver_sql("PRAGMA busy_timeout=0")
     with closing(sqlite3.connect(scene.folder / "logs" / "gorbot.db")) as other:
         other.execute("BEGIN IMMEDIATE")
         assert "NOT taken" in scene.msg("Tarl", "parry").only
@@ -30,12 +26,12 @@ def test_a_locked_database_gives_no_receipt_and_play_goes_on_once_it_clears(scen
 @pytest.mark.logs_errors
 def test_a_full_disk_gives_no_receipt_and_loses_nothing(scene):
     scene.duel()
-    scene.office.db.exec_driver_sql("PRAGMA max_page_count=1")
+    scene.app.db.exec_driver_sql("PRAGMA max_page_count=1")
     while "NOT taken" not in (said := scene.round(Marcus="cut", Tarl="cut")).text:
         assert said.tags
     on_disk = scene.fight()
-    assert on_disk == scene.office.desk.bouts[1].fight
-    scene.office.db.exec_driver_sql("PRAGMA max_page_count=1000000")
+    assert on_disk == scene.app.open_fights.bouts[1].fight
+    scene.app.db.exec_driver_sql("PRAGMA max_page_count=1000000")
     reminder, result = scene.round(Marcus="cut", Tarl="cut").tags
     assert (reminder, result) == tuple(f"[F1 R{on_disk.round + n}] Marcus 6 | Tarl 6" for n in (-1, 0))
 
@@ -103,46 +99,6 @@ def test_an_exchange_with_another_bot_dies_out(stage):
     pytest.fail("the bots are still talking")
 
 
-_PLAIN = "Marcus Tarl Vika F1 F2 r1 cut at left archers +1 5m me here new for bot (1) [row 99] half parry 5/3"
-_TERMS = "as=kur army=2 blind=on clock=1s poses=off caller=Vika stakes=death rules=tirikelu rules=heroic"
-_HOSTILE = [
-    "=",
-    '"',
-    "{bot}",
-    "%s",
-    "\r\nQUIT",
-    "\x01",
-    "\x03",
-    "²",
-    "9" * 30,
-    "'; DROP TABLE fights;--",
-    "[F1 over]",
-]
-_WORDS = [*COMMANDS, *_PLAIN.split(), *_TERMS.split(), *_HOSTILE]
-_LINES = st.tuples(
-    st.sampled_from(("Marcus", "Tarl", "Vika", "Op")),
-    st.booleans(),
-    st.sampled_from(("", *(f"!{name} " for name in COMMANDS))),
-    st.lists(st.sampled_from(_WORDS) | st.text(max_size=8), max_size=4).map(" ".join),
-)
-
-
-@settings(max_examples=120)
-@given(st.sampled_from(("duel", "brawl", "battle", "naval")), st.lists(_LINES, min_size=15, max_size=40))
-def test_no_line_crashes_the_bot_injects_a_line_or_spoils_a_journal(tmp_path_factory, kind, lines):
-    scene = Scene(tmp_path_factory.mktemp("fuzz"))
-    scene.duel(command=kind)
-    for nick, private, command, rest in lines:
-        said = (scene.msg if private else scene.say)(nick, command + rest)
-        said += scene.wait("1s")
-        assert "went wrong" not in said.text, (nick, command + rest)
-        assert not any(set(text) & set("\r\n\0\x01") for _, text in said)
-        assert "[F1 over]" not in said.text or scene.fight().ended
-    for number in range(1, scene.office.journals.last_number() + 1):
-        scene.verify(number)
-    scene.close()
-
-
 def test_one_user_cannot_fill_the_queue_with_fights(scene):
     waiting = []
     scene.link.send = waiting.append
@@ -157,8 +113,8 @@ def test_a_fighter_whose_move_could_not_be_stored_is_not_late_for_it(scene):
     scene.duel("poses=off clock=1m")
     scene.msg("Marcus", "cut")
     scene.wait("59s")
-    scene.office.db.exec_driver_sql("PRAGMA query_only=ON")
+    scene.app.db.exec_driver_sql("PRAGMA query_only=ON")
     assert "NOT taken" in scene.msg("Tarl", "thrust").only
-    scene.office.db.exec_driver_sql("PRAGMA query_only=OFF")
+    scene.app.db.exec_driver_sql("PRAGMA query_only=OFF")
     scene.say("Vika", "!spar")
     assert scene.wait("10s").only.startswith("I am back. F1 waits for Tarl.")

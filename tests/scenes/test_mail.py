@@ -5,7 +5,7 @@ import pytest
 
 from gorbot import mail
 from gorbot.proctor.endpoints import mail_server
-from gorbot.proctor.errands import Errands
+from gorbot.proctor.jobs.runner import Jobs
 from gorbot.transcripts.verify import verify
 from tests.support.ircd import free_port
 from tests.support.smtp import MailServer
@@ -26,8 +26,8 @@ def deliver(scene):
     """Try every letter that is due, and give what the bot says of it."""
 
     async def run():
-        errands = Errands(scene.office, mail_server(scene.settings.mail))
-        while await errands.send_letter():
+        jobs = Jobs(scene.app, mail_server(scene.settings.mail))
+        while await jobs.send_letter():
             pass
 
     return scene.during(lambda: asyncio.run(run()))
@@ -170,12 +170,12 @@ def test_the_requester_is_told_of_a_permanent_failure(scene, post):
     post.refusal = "550 no such user"
     scene.msg("Tarl", "log")
     assert "could not mail you the log of F1" in deliver(scene).to("Tarl")[0]
-    assert scene.office.postroom.letters.waiting() == 0
+    assert scene.app.mail_queue.letters.waiting() == 0
 
 
 def test_a_slow_server_holds_up_no_fight(scene, post):
     async def play_while_mailing():
-        sending = asyncio.create_task(Errands(scene.office, mail_server(scene.settings.mail)).send_letter())
+        sending = asyncio.create_task(Jobs(scene.app, mail_server(scene.settings.mail)).send_letter())
         await asyncio.sleep(0)
         scene.duel()
         assert scene.round(Marcus="cut", Tarl="thrust").tags

@@ -10,9 +10,13 @@ def test_a_third_person_runs_a_duel_that_both_must_accept(scene):
     said = scene.say("Vika", "!adjust tarl -2 stepped on a caltrop")
     assert "Vika rules Tarl -2: stepped on a caltrop" in said.only
     assert said.tags == ["[F1 R0] Marcus 6+4 | Tarl 4"]
-    assert Ruled(by="Vika", ruling="adjust", detail="Tarl -2", reason="stepped on a caltrop") in [
-        e.event for e in scene.entries()
-    ]
+    assert Ruled(
+        by="Vika",
+        ruling="adjust",
+        detail="Tarl -2",
+        reason="stepped on a caltrop",
+        said="Vika rules Tarl -2: stepped on a caltrop.",
+    ) in [e.event for e in scene.entries()]
 
 
 @pytest.mark.parametrize(

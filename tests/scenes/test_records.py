@@ -19,7 +19,7 @@ def kill(scene):
 
 
 def rated(scene):
-    return scene.office.db.execute(select(ratings).order_by(*ratings.primary_key)).all()
+    return scene.app.db.execute(select(ratings).order_by(*ratings.primary_key)).all()
 
 
 def test_a_player_keeps_several_characters_and_switches_between_them(scene):
@@ -137,8 +137,8 @@ def test_records_and_deaths_can_be_rebuilt_from_the_journals(scene):
     scene.say("Op", "!void F2 rigged")
     kill(scene)
     before = rated(scene), scene.say("Op", "!record Tarl")
-    scene.office.records.clear()
-    scene.office.db.commit()
+    scene.app.records.clear()
+    scene.app.db.commit()
     scene.close()
     assert "from 4 finished fights" in gorbot("rebuild", cwd=scene.folder).stdout
     scene.restart()

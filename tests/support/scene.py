@@ -9,8 +9,8 @@ from pathlib import Path
 from gorbot.config.library import Library, load_library
 from gorbot.config.settings import check_settings
 from gorbot.fights.apply import restore
-from gorbot.proctor.office import Office
-from gorbot.proctor.reception import Reception
+from gorbot.proctor.app import App
+from gorbot.proctor.dispatch import Dispatcher
 from gorbot.rules.text import DAY, duration
 from gorbot.store.database import open_database
 from gorbot.transcripts.document import as_json
@@ -84,10 +84,12 @@ class Scene:
         db = self._stack.enter_context(open_database(self.settings.data_dir))
         db.exec_driver_sql("PRAGMA synchronous=OFF")  # nothing here cuts the power
         self._soon = []
-        self.office = Office(self.settings, library, db, self._soon.append, lambda: self.now, self._entropy)
-        self.reception = Reception(self.office)
-        self.link = ConsoleLink("test", "Proctor", self.reception, lambda *line: self.everything.append(line))
-        self.office.add_venue(self.link, self.settings.networks[0])
+        self.app = App(self.settings, library, db, self._soon.append, lambda: self.now, self._entropy)
+        self.dispatcher = Dispatcher(self.app)
+        self.link = ConsoleLink(
+            "test", "Proctor", self.dispatcher, lambda *line: self.everything.append(line)
+        )
+        self.app.add_network(self.link, self.settings.networks[0])
         for nick, details in self._present.items():
             self.link.arrive(nick, *details)
         for channel in self.settings.networks[0].channels:
@@ -146,9 +148,9 @@ class Scene:
         end = self.now + (duration("wait", time, 999 * DAY) if isinstance(time, str) else time)
         start = len(self.everything)
         for _ in range(5000):
-            busy = self.during(self.office.tick)
-            busy += self.during(self.office.tick)
-            upcoming = self.office.timekeeper.next_alarm()
+            busy = self.during(self.app.tick)
+            busy += self.during(self.app.tick)
+            upcoming = self.app.timekeeper.next_alarm()
             if busy or (upcoming is not None and upcoming <= self.now):
                 continue
             if self.now == end:
@@ -158,8 +160,8 @@ class Scene:
 
     def restart(self, away=0):
         """Stop without warning, and start again so many milliseconds later."""
-        if not self.office.db.closed:
-            self.during(self.office.tick)
+        if not self.app.db.closed:
+            self.during(self.app.tick)
         self.close()
         self.now += away
         return self.during(self._start)
@@ -174,7 +176,7 @@ class Scene:
         return Said(line for nick, move in moves.items() for line in self.msg(nick, move))
 
     def entries(self, number=1):
-        return list(self.office.journals.read(number))
+        return list(self.app.journals.read(number))
 
     def fight(self, number=1):
         return restore(self.entries(number))

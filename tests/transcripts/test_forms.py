@@ -10,7 +10,7 @@ from tests.support.ircd import gorbot
 
 
 def rendered(scene, form):
-    return render(scene.record(), form, scene.office.venues["test"].voice)
+    return render(scene.record(), form, scene.app.networks["test"].voice)
 
 
 @pytest.mark.parametrize("form", FORMATS)

@@ -108,6 +108,7 @@ def test_a_forgery_with_its_hashes_recomputed_fails_against_the_published_seal(t
         ("locked", lambda e: e["order"].update(move="parry"), "not the one on its receipt"),
         ("played", lambda e: e["state"]["fighters"][1].update(points=9), "another outcome"),
         ("played", lambda e: e["score"][0].update(shown="9"), "another outcome"),
+        ("ended", lambda e: e["score"][0].update(shown="9"), "another result"),
         ("ended", lambda e: e.update(winners=["Tarl"]), "another result"),
         ("seeded", lambda e: e.update(seed="0" * 64), "seed does not match"),
     ],
@@ -130,7 +131,7 @@ def test_replay_names_the_first_wrong_entry_even_when_the_chain_holds(text, kind
         "[" * 200_000,
         '{"a":' * 200_000,
         "9" * 100_000,
-        '{"kind": "gorbot transcript", "format": 2}',
+        '{"kind": "gorbot transcript", "format": 3}',
         '{"kind": "gorbot transcript", "format": 1, "head": "", "entries": [7]}',
         '{"kind": "gorbot transcript", "format": 1, "head": "", "entries": '
         '[{"n": 1, "at": 1, "salt": "\\ud800", "event": 1, "hash": 1}]}',
@@ -144,7 +145,7 @@ def test_a_malformed_file_is_refused(junk):
 
 def test_a_key_given_twice_is_refused(text):
     with pytest.raises(Unsound, match="twice"):
-        verify(text.replace('"how": "win"', '"how": "draw", "how": "win"'))
+        verify(text.replace('"how":"win"', '"how":"draw","how":"win"'))
 
 
 def test_the_command_takes_a_resaved_file_and_says_what_is_unpinned(text, seals, tmp_path):

@@ -1,17 +1,20 @@
 """Every chat command, by its name and its aliases."""
 
 from gorbot.proctor.commands import (
+    belongings,
     challenges,
     characters,
+    disputes,
+    email,
     fighting,
-    guidance,
+    forget,
+    help,
     joining,
-    letters,
+    odds,
     officials,
-    proctoring,
-    sheets,
-    ships,
+    rulings,
     standings,
+    status,
 )
 
 _MODULES = (
@@ -19,18 +22,21 @@ _MODULES = (
     joining,
     fighting,
     officials,
-    proctoring,
+    rulings,
     characters,
-    ships,
-    sheets,
+    belongings,
     standings,
-    letters,
-    guidance,
+    email,
+    disputes,
+    forget,
+    help,
+    status,
+    odds,
 )
 _DECLARED = [command for module in _MODULES for command in module.COMMANDS]
 
 COMMANDS = {
     name: command
-    for command in (*_DECLARED, guidance.help_command(_DECLARED))
+    for command in (*_DECLARED, help.help_command(_DECLARED))
     for name in (command.name, *command.aliases)
 }

@@ -1,21 +1,18 @@
-"""Keeping characters and standing armies."""
+"""Keeping characters."""
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Mapping
 
-from gorbot.chat.parsing import split_terms, unquote
-from gorbot.chat.terms import check_known
 from gorbot.chat.voice import PRONOUNS
+from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import character_of
-from gorbot.proctor.request import Command, Request
-from gorbot.rules.battle.armies import write_army
 from gorbot.rules.model import Declaration
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.ruleset import AnyRuleset
-from gorbot.rules.text import clip, span, words
+from gorbot.rules.text import clip, words
+from gorbot.rules.typed_terms import check_known, split_terms, unquote
 from gorbot.store.characters import Character
 
 MAX_NAME = 40
@@ -48,14 +45,14 @@ def char(request: Request) -> None:
         case "list":
             _list(request)
         case "" | "set" | "show" if not rest:
-            character = character_of(request.office, request.venue, request.user)
+            character = character_of(request.app, request.network, request.user)
             request.reply(_card(_changed(request, character, typed)))
         case _:
             _switch(request, _own(request, named), typed)
 
 
 def _mine(request: Request) -> list[Character]:
-    return request.office.characters.of(request.person) if request.person else []
+    return request.app.characters.of(request.person) if request.person else []
 
 
 def _own(request: Request, typed: str) -> Character:
@@ -67,16 +64,16 @@ def _own(request: Request, typed: str) -> Character:
 
 
 def _create(request: Request, typed_name: str, typed: Mapping[str, str]) -> None:
-    characters, venue = request.office.characters, request.venue
+    characters, network = request.app.characters, request.network
     name, person = check_name(typed_name), request.require_person()
-    namesakes = [c for c in characters.called(venue.name, name) if c.person is not None]
-    holder = venue.link.user(name)
+    namesakes = [c for c in characters.called(network.name, name) if c.person is not None]
+    holder = network.link.user(name)
     someone_else = (
         holder is not None
         and holder.session != request.user.session
-        and venue.identities.find(holder) != person
+        and network.identities.find(holder) != person
     )
-    if any(c.person != person for c in namesakes) or someone_else or venue.is_bot(name):
+    if any(c.person != person for c in namesakes) or someone_else or network.is_bot(name):
         raise Refusal("char.taken", name=name)
     if any(c.named for c in namesakes):
         raise Refusal("char.exists", name=name)
@@ -87,7 +84,7 @@ def _create(request: Request, typed_name: str, typed: Mapping[str, str]) -> None
     character = (
         namesakes[0]
         if namesakes
-        else characters.add(venue.name, person, name, True, bool(request.user.account))
+        else characters.add(network.name, person, name, True, bool(request.user.account))
     )
     characters.change(character.id, name=name, named=True)
     _switch(request, characters.get(character.id), typed)
@@ -95,31 +92,33 @@ def _create(request: Request, typed_name: str, typed: Mapping[str, str]) -> None
 
 def _switch(request: Request, character: Character, typed: Mapping[str, str]) -> None:
     character = _changed(request, character, typed)
-    request.office.characters.use(request.require_person(), character.id)
+    request.app.characters.use(request.require_person(), character.id)
     request.reply(note("char.using", card=_card(character)))
 
 
 def _delete(request: Request, character: Character) -> None:
-    office = request.office
+    app = request.app
     seated = any(
-        p.character == character.id for b in office.desk.of(request.person) for p in b.fight.players.values()
+        p.character == character.id
+        for b in app.open_fights.of(request.person)
+        for p in b.fight.players.values()
     )
-    if seated or character.died_in or office.records.outcomes(character.id):
+    if seated or character.died_in or app.records.outcomes(character.id):
         raise Refusal("char.has_record", name=character.name)
-    office.characters.delete(character.id)
+    app.characters.delete(character.id)
     request.reply(note("char.deleted", name=character.name))
 
 
 def _list(request: Request) -> None:
-    current = character_of(request.office, request.venue, request.user)
+    current = character_of(request.app, request.network, request.user)
     names = [note("char.is_dead", name=c.name) if c.died_in else c.name for c in _mine(request)]
     request.reply(note("char.list", names=names, current=current.name))
 
 
 def _changed(request: Request, character: Character, typed: Mapping[str, str]) -> Character:
     if typed:
-        request.office.characters.change(character.id, traits=_traits(request, character.traits, typed))
-    return request.office.characters.get(character.id)
+        request.app.characters.change(character.id, traits=_traits(request, character.traits, typed))
+    return request.app.characters.get(character.id)
 
 
 def _traits(request: Request, old: Mapping[str, str], typed: Mapping[str, str]) -> dict[str, str]:
@@ -142,7 +141,7 @@ def _traits(request: Request, old: Mapping[str, str], typed: Mapping[str, str]) 
 
 
 def _rulesets(request: Request, kit_term: str, first: str) -> list[AnyRuleset]:
-    packs = sorted(request.office.library.packs.values(), key=lambda pack: pack.name != first)
+    packs = sorted(request.app.library.packs.values(), key=lambda pack: pack.name != first)
     return [pack.rules for pack in packs if kit_term in pack.rules.kit_terms]
 
 
@@ -165,35 +164,6 @@ def _card(character: Character) -> Note:
     )
 
 
-def army(request: Request) -> None:
-    characters, now = request.office.characters, request.office.clock()
-    character = character_of(request.office, request.venue, request.user)
-    kept = next((item for item in characters.belongings(character.id, now) if item.kind == "army"), None)
-    text = unquote(re.sub(r"^(?:set\s+|army\s*=\s*|=\s*)", "", request.args, flags=re.IGNORECASE))
-    if words(text) in (["none"], ["disband"]):
-        characters.discard(character.id, "army", "army")
-        request.reply(note("army.disbanded", name=character.name))
-        return
-    if text:
-        usual = request.venue.settings.room(request.channel or "").defaults.get("rules", "")
-        rules = _rulesets(
-            request, "army", first=usual if usual in request.office.library.packs else "battle"
-        )[0]
-        units = rules.enlist({}, Declaration(character.name, {"army": text}))["army"]
-        if kept is None or Counter(units) != Counter(
-            kept.data["units"]
-        ):  # saying it again does not make it new
-            characters.keep(character.id, "army", "army", {"units": units}, now)
-            request.reply(note("army.raised", name=character.name, army=write_army(units)))
-            return
-    if kept is None:
-        raise Refusal("army.none")
-    request.reply(
-        note("army.kept", name=character.name, army=write_army(kept.data["units"]), age=span(kept.age))
-    )
-
-
 COMMANDS = (
     Command("char", char, "char new Tarl Cabot as=warrior weapon=spear city=Ko-ro-ba", ("character",)),
-    Command("army", army, "army 2 heavy infantry, archers and tarn cavalry"),
 )

@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
-from gorbot.chat.parsing import MAX_REASON, for_journal, unquote
+from gorbot.chat.parsing import MAX_REASON, for_journal
 from gorbot.fights import entering, motions, moves, rulings, writing
 from gorbot.fights.draft import Draft
 from gorbot.fights.events import Motion
 from gorbot.fights.journal import digest
+from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.challenges import check_free
-from gorbot.proctor.desk import Bout
-from gorbot.proctor.request import Command, Request
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.open_fights import Bout
 from gorbot.rules.model import Mode
 from gorbot.rules.notes import Refusal
 from gorbot.rules.registry import LATEST
 from gorbot.rules.text import words
+from gorbot.rules.typed_terms import unquote
 
 MAX_LUCK = 100  # characters
 
@@ -23,7 +25,7 @@ def _plain(
     decision: Callable[..., None], *preferences: Callable[[Bout], object]
 ) -> Callable[[Request], None]:
     def run(request: Request) -> None:
-        bout, name = request.own_fight(*preferences)
+        bout, name = which_fight.own_fight(request, *preferences)
         request.act(bout, partial(decision, name=name))
 
     return run
@@ -33,8 +35,9 @@ def done(request: Request) -> None:
     def waits_on_them(bout: Bout) -> bool:
         return bout.name_of(request.person) in bout.fight.awaited()
 
-    bout = request.choose(
-        request.office.desk.of(request.person),
+    bout = which_fight.choose(
+        request,
+        request.app.open_fights.of(request.person),
         "fight.not_yours",
         lambda b: b.fight.running,
         waits_on_them,
@@ -49,11 +52,11 @@ def move(request: Request, motion: Motion) -> None:
     def suits(bout: Bout) -> bool:
         return bool(bout.fight.halt) == (motion == "resume")
 
-    named = request.named_fight()
-    if any(named in (None, bout) for bout in request.own_fights()):
-        bout, name = request.own_fight(suits)
+    named = which_fight.named_fight(request)
+    if any(named in (None, bout) for bout in which_fight.own_fights(request)):
+        bout, name = which_fight.own_fight(request, suits)
     else:
-        bout, name = request.ruled_fight(suits), ""
+        bout, name = which_fight.ruled_fight(request, suits), ""
     if motion == "resume":
         check_free(request, bout)
     if name:
@@ -63,14 +66,14 @@ def move(request: Request, motion: Motion) -> None:
 
 
 def luck(request: Request) -> None:
-    bout, name = request.own_fight(lambda b: not b.fight.rolled)
+    bout, name = which_fight.own_fight(request, lambda b: not b.fight.rolled)
     if not 0 < len(request.args) <= MAX_LUCK:
         raise Refusal("luck.usage", limit=MAX_LUCK)
     request.act(bout, partial(entering.add_luck, name=name, text=for_journal(request.args)))
 
 
 def always(request: Request) -> None:
-    bout, name = request.own_fight()
+    bout, name = which_fight.own_fight(request)
     if not words(request.args):
         raise Refusal("command.usage", example="always half parry")
     text = None if words(request.args) in (["off"], ["none"], ["ask"], ["cancel"]) else request.args
@@ -82,14 +85,14 @@ def always(request: Request) -> None:
 
 def _blind(request: Request, decide: Callable[[Draft, str], None]) -> None:
     """What is refused goes into the fighter's private window too."""
-    bout, name = request.own_fight()
+    bout, name = which_fight.own_fight(request)
     if bout.fight.has_moved(name) and not request.may():
         return
     try:
         request.act(bout, lambda draft: decide(draft, name))
     except Refusal as refusal:
         if request.may():
-            answer = request.venue.voice.say(refusal.note)
+            answer = request.network.voice.say(refusal.note)
             request.act(bout, partial(moves.whisper, name=name, typed=request.typed, answer=answer))
 
 
@@ -98,7 +101,7 @@ def commit(request: Request) -> None:
     commitment = unquote(request.args).rstrip(" *-").lower()  # sha256sum prints "HEX  -"
 
     def decide(draft: Draft, name: str) -> None:
-        out = draft.fight.round == 1 or request.office.courier.result_is_out(draft.fight.number)
+        out = draft.fight.round == 1 or request.app.delivery.result_is_out(draft.fight.number)
         moves.commit(draft, name, request.typed, commitment, out)
 
     _blind(request, decide)
@@ -122,9 +125,13 @@ def use_verb(request: Request, verb: str) -> None:
         return verb in bout.fight.rules.verbs
 
     if who == "fighter":
-        bout, _ = request.own_fight(has_it)
+        bout, _ = which_fight.own_fight(request, has_it)
     else:
-        bout = request.ruled_fight(has_it) if who == "proctor" else request.any_fight(has_it)
+        bout = (
+            which_fight.ruled_fight(request, has_it)
+            if who == "proctor"
+            else which_fight.any_fight(request, has_it)
+        )
     fight, name = bout.fight, bout.name_of(request.person) or ""
     if not has_it(bout):
         raise Refusal("rules.unsupported")
@@ -141,7 +148,7 @@ def use_verb(request: Request, verb: str) -> None:
             name,
             for_journal(request.args),
             bout.names(),
-            fight.time(request.office.clock()),
+            fight.time(request.app.clock()),
         )
     except Refusal as refusal:
         request.refuse(refusal, private)
@@ -168,8 +175,8 @@ COMMANDS = (
     Command("auto", _plain(entering.automate), "auto", takes_words=False),
     Command("luck", luck, "luck thunder"),
     Command("always", always, "always half parry"),
-    Command("commit", commit, "commit HEX", where="private"),
-    Command("reveal", reveal, "reveal F12 R3 Tarl cut SECRET", where="private"),
+    Command("commit", commit, "commit HEX", where="private", is_move=True),
+    Command("reveal", reveal, "reveal F12 R3 Tarl cut SECRET", where="private", is_move=True),
     *(
         Command(name, partial(use_verb, verb=name), verb.example, ruleset_verb=True)
         for name, verb in _VERBS.items()

@@ -4,18 +4,18 @@ import re
 from collections.abc import Mapping
 from functools import partial
 
-from gorbot.chat.parsing import split_terms
-from gorbot.chat.terms import check_known
 from gorbot.fights import entering, rulings
 from gorbot.fights.draft import Draft
 from gorbot.fights.events import Player
+from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.characters import check_name
-from gorbot.proctor.desk import Bout
-from gorbot.proctor.enrolling import Enrolment, character_of
-from gorbot.proctor.request import Command, Request, free_name
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.enrolling import Enrolment, character_of, free_name
+from gorbot.proctor.open_fights import Bout
 from gorbot.rules.model import MAX_FIGHTERS
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import clip, counted
+from gorbot.rules.typed_terms import check_known, split_terms, unquote
 from gorbot.store.journals import Party
 
 _SIDE = re.compile(r"^(?:with|for|beside)\s+|(?:['’]s)?\s+side\W*$", re.IGNORECASE)
@@ -32,8 +32,9 @@ def enter(
     request: Request, ally: str, typed: Mapping[str, str], implied: Mapping[str, str] | None = None
 ) -> None:
     """Join the side of `ally`, or with no ally a side of one's own. `implied` terms cannot be typed."""
-    bout = request.choose(
-        request.nearby_fights(),
+    bout = which_fight.choose(
+        request,
+        which_fight.nearby_fights(request),
         "join.nothing",
         lambda b: b.names().find(ally),
         lambda b: b.fight.kind != "duel",
@@ -46,15 +47,37 @@ def enter(
         raise Refusal("join.closed")
     entering.require_under_way(fight)
     check_known(typed, fight.rules.kit_terms)
-    enrolment = Enrolment(request.office, request.venue, bout.channel, fight.rules, fight.terms)
-    character = character_of(request.office, request.venue, request.user)
+    enrolment = Enrolment(request.app, request.network, bout.channel, fight.rules, fight.terms)
+    character = character_of(request.app, request.network, request.user)
     name = free_name(character.fighting_name(request.user.nick), bout)
     player = enrolment.equipped(
         enrolment.seat(request.user, character, name, _side(bout, ally) or name), {**typed, **(implied or {})}
     )
-    request.office.desk.act(
+    request.app.open_fights.act(
         bout, partial(entering.join, player=player), {name: Party("fighter", request.require_person())}
     )
+
+
+def aboard(request: Request) -> None:
+    request.take_id()
+    named, typed = split_terms(request.args)
+    check_known(typed, ("as", "weapon"))
+    named = re.sub(r"^(?:with|on)\s+", "", unquote(named), flags=re.IGNORECASE)
+
+    def carrier(bout: Bout) -> str:
+        return bout.fight.rules.carrier(bout.fight.game, named, bout.names())
+
+    def is_known(bout: Bout) -> bool:
+        try:
+            return bool(carrier(bout))
+        except Refusal:
+            return False
+
+    nearby = which_fight.nearby_fights(request)
+    at_sea = [bout for bout in nearby if named and bout.fight.rules.takes_passengers and bout.fight.game]
+    bout = which_fight.choose(request, at_sea, "naval.aboard.whose", is_known, lambda b: b.fight.running)
+    request.number = bout.fight.number
+    enter(request, carrier(bout), typed, implied={"aboard": carrier(bout)})
 
 
 def _side(bout: Bout, ally: str) -> str | None:
@@ -66,7 +89,7 @@ def field_npcs(request: Request) -> None:
     request.take_id()
     described, typed = split_terms(request.args)
     what, ally = (*_FOR.split(described, maxsplit=1), "")[:2]
-    bout = request.ruled_fight(lambda b: b.names().find(ally))
+    bout = which_fight.ruled_fight(request, lambda b: b.names().find(ally))
     fight = bout.fight
     count, what = counted(what)
     if not what or not 1 <= count <= MAX_FIGHTERS:
@@ -75,7 +98,7 @@ def field_npcs(request: Request) -> None:
         raise Refusal("auto.unsupported")
     check_known(typed, ("name", *fight.rules.kit_terms))
     given = typed.pop("name", None)
-    enrolment = Enrolment(request.office, request.venue, bout.channel, fight.rules, fight.terms)
+    enrolment = Enrolment(request.app, request.network, bout.channel, fight.rules, fight.terms)
     what, kit = _first_that_fits(enrolment, what, typed)
     base = check_name(given) if given else clip("-".join(re.findall(r"\w+", what.title())), 30)
     side = _side(bout, ally)
@@ -105,5 +128,6 @@ def _first_that_fits(enrolment: Enrolment, what: str, typed: Mapping[str, str]) 
 
 COMMANDS = (
     Command("join", join, "join Marcus", where="channel"),
+    Command("aboard", aboard, "aboard Marcus", where="channel"),
     Command("npc", field_npcs, "npc two guards for Marcus"),
 )

@@ -6,15 +6,17 @@ from functools import partial
 from gorbot.fights import officials
 from gorbot.fights.draft import Draft
 from gorbot.fights.state import Phase
-from gorbot.proctor.desk import Bout
-from gorbot.proctor.request import Command, Request, free_name
+from gorbot.proctor.commands import which_fight
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.enrolling import free_name
+from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Refusal
 from gorbot.store.journals import Party
 
 
 def _nominee(request: Request, bout: Bout, nick: str) -> tuple[str, dict[str, Party]]:
-    user = request.user if nick.lower() == "me" else request.venue.member(nick, bout.channel)
-    person = request.venue.identities.require(user)
+    user = request.user if nick.lower() == "me" else request.network.member(nick, bout.channel)
+    person = request.network.identities.require(user)
     request.require_person()
     if bout.name_of(person, "fighter"):
         raise Refusal("official.fighter", name=user.nick)
@@ -41,8 +43,9 @@ def caller(request: Request) -> None:
         )
         return calls(bout) or challenger or request.is_proctor(bout)
 
-    bout = request.choose(
-        list(filter(may_choose, request.nearby_fights())),
+    bout = which_fight.choose(
+        request,
+        list(filter(may_choose, which_fight.nearby_fights(request))),
         "caller.not_yours",
         calls,
         lambda b: b.name_of(request.person),
@@ -51,7 +54,7 @@ def caller(request: Request) -> None:
     if not nick:
         raise Refusal("command.usage", example="caller Vika")
     own = bout.name_of(request.person)
-    if nick.lower() == "bot" or request.venue.is_bot(nick):
+    if nick.lower() == "bot" or request.network.is_bot(nick):
         if not _callers(bout):
             raise Refusal("caller.is_bot", fight=bout.fight.id)
         request.act(bout, partial(officials.stand_down, names=[own or ""] if calls(bout) else _callers(bout)))
@@ -69,17 +72,17 @@ def caller(request: Request) -> None:
         officials.nominate_caller(draft, by, name, group)
 
     if own or any(party.person == request.person for party in seats.values()):
-        request.office.desk.act(bout, partial(nominate, by=own or name), seats)
+        request.app.open_fights.act(bout, partial(nominate, by=own or name), seats)
     else:
         request.rule(bout, nominate, seats)
 
 
 def judge(request: Request) -> None:
-    bout, by = request.own_fight()
+    bout, by = which_fight.own_fight(request)
     if len(request.args.split()) != 1:
         raise Refusal("command.usage", example="judge Vika")
     name, seats = _nominee(request, bout, request.args.strip())
-    request.office.desk.act(bout, partial(officials.nominate_judge, by=by, name=name), seats)
+    request.app.open_fights.act(bout, partial(officials.nominate_judge, by=by, name=name), seats)
 
 
 COMMANDS = (Command("caller", caller, "caller Vika"), Command("judge", judge, "judge Vika"))

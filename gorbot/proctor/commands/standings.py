@@ -3,11 +3,10 @@
 import re
 from itertools import takewhile
 
-from gorbot.chat.parsing import split_terms, unquote
-from gorbot.chat.terms import check_known
-from gorbot.proctor.request import Command, Request
+from gorbot.proctor.commands.request import Command, Request
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import clip, pick
+from gorbot.rules.typed_terms import check_known, split_terms, unquote
 from gorbot.store.characters import Character
 
 LADDER_LENGTH = 10
@@ -16,11 +15,11 @@ _VERSUS = re.compile(r"\s+(?:vs?\.?|versus|against)\s+", re.IGNORECASE)
 
 def _character(request: Request, typed: str) -> Character:
     """A character made under this name, else the one played by whoever has the nick, else the last to go by it."""
-    office, venue, name = request.office, request.venue, unquote(typed).rstrip(":,")
-    called = office.characters.called(venue.name, name) if name else []
-    user = venue.link.user(name) if name else request.user
-    person = venue.identities.find(user) if user else None
-    playing = office.characters.in_use(person) if person else None
+    app, network, name = request.app, request.network, unquote(typed).rstrip(":,")
+    called = app.characters.called(network.name, name) if name else []
+    user = network.link.user(name) if name else request.user
+    person = network.identities.find(user) if user else None
+    playing = app.characters.in_use(person) if person else None
     ranked = sorted(called, key=lambda c: (c.person is not None, c.named, c.verified, c == playing, c.id))
     found = ranked[-1] if ranked else playing
     if found is None:
@@ -40,12 +39,12 @@ def _marked(name: str, verified: bool, died_in: int | None) -> Note:
 def record(request: Request) -> None:
     first, *other = _VERSUS.split(f" {request.args}", maxsplit=1)
     character = _character(request, first)
-    outcomes = request.office.records.outcomes(character.id)
+    outcomes = request.app.records.outcomes(character.id)
     name = _marked(character.name, character.verified, character.died_in)
     if not outcomes:
         request.reply(note("record.none", name=name))
         return
-    rivals = request.office.records.rivals(character.id, _character(request, other[0]).id if other else None)
+    rivals = request.app.records.rivals(character.id, _character(request, other[0]).id if other else None)
     tallies = [
         note("record.rival", name=rival, wins=wins, losses=losses, draws=draws)
         for rival, wins, losses, draws in rivals
@@ -67,21 +66,21 @@ def record(request: Request) -> None:
 def ladder(request: Request) -> None:
     named, typed = split_terms(request.args)
     check_known(typed, ("rules", "city", "caste"))
-    packs, venue = request.office.library.packs, request.venue
-    channel = request.channel or venue.settings.channels[0]
+    packs, network = request.app.library.packs, request.network
+    channel = request.channel or network.settings.channels[0]
     rest = []
     for word in named.split():
         if word.startswith(("#", "&")):
-            channel = pick("channel", word, {name: name for name in venue.settings.channels})
+            channel = pick("channel", word, {name: name for name in network.settings.channels})
         elif word.lower() in packs:
             typed.setdefault("rules", word)
         else:
             rest.append(word)
     pack = pick(
-        "rules", typed.pop("rules", venue.settings.room(channel).defaults.get("rules", "gor")), packs
+        "rules", typed.pop("rules", network.settings.room(channel).defaults.get("rules", "gor")), packs
     ).name
     groups = typed | ({"group": unquote(" ".join(rest))} if rest else {})
-    rows = request.office.records.top(venue.name, channel, pack, groups, LADDER_LENGTH)
+    rows = request.app.records.top(network.name, channel, pack, groups, LADDER_LENGTH)
     places = [
         note(
             "ladder.place",

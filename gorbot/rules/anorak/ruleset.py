@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from gorbot.rules.anorak.orders import PICKING, SPLITTING, read_actions, read_split, spell_out
+from gorbot.rules.anorak.orders import ACTIONS, PICKING, SPLITTING, read_actions, read_split, spell_out
 from gorbot.rules.anorak.rounds import Round
 from gorbot.rules.anorak.tables import FIELDS, AnorakSheet, AnorakTables, Bout, Fighter
 from gorbot.rules.model import (
@@ -103,9 +103,20 @@ class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
 
     def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         choice, target = self._choice(state, name, text, names)
-        if "actions" in choice and "strike" not in choice["actions"]:
-            return Reading(choice, _label(choice))
-        return _reading(state, choice, aim(state, name, target, _label(choice)))
+        return self.check_order(state, name, choice | {"target": target}, held)
+
+    def check_order(self, state: Bout, name: str, order: Order, held: Order | None) -> Reading:
+        choice: Order
+        if self.tables.system == "a":
+            first, second = sorted(order["actions"], key=ACTIONS.index)
+            choice = {"actions": [first, second]}
+            if first != "strike":
+                return Reading(choice, _label(choice))
+        else:
+            skill, least = self._points(state, state.fighter(name))
+            attack = min(skill, max(least, order["attack"]))
+            choice = {"attack": attack, "defence": skill - attack}
+        return _reading(state, choice, aim(state, name, order["target"], _label(choice)))
 
     def standing_order(self, state: Bout, name: str, text: str, names: Names) -> str:
         choice, target = self._choice(state, name, text, names)

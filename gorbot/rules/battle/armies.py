@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gorbot.rules.battle.tables import BattleTables, Unit
+from gorbot.rules.model import Kept, Owner
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal
-from gorbot.rules.text import clip, counted, suggest, words
+from gorbot.rules.notes import Refusal, note
+from gorbot.rules.text import clip, counted, span, suggest, words
+from gorbot.rules.typed_terms import unquote
 
 _BETWEEN = re.compile(r"[,;+&]|\b(?:and|plus|with)\b", re.IGNORECASE)
 _UNITS_OF = re.compile(
@@ -43,6 +45,23 @@ def read_army(tables: BattleTables, text: str) -> list[str]:
 
 def write_army(army: Sequence[str]) -> str:
     return ", ".join(name if count == 1 else f"{count} {name}" for name, count in Counter(army).items())
+
+
+def keep_army(tables: BattleTables, owner: Owner, typed: str) -> Kept:
+    """The `!army` command."""
+    kept = next((item for item in owner.belongings if item.kind == "army"), None)
+    text = unquote(re.sub(r"^(?:set\s+|army\s*=\s*|=\s*)", "", typed, flags=re.IGNORECASE))
+    if words(text) in (["none"], ["disband"]):
+        return Kept(note("army.disbanded", name=owner.name), "army")
+    if text:
+        units = read_army(tables, text)
+        if kept is None or Counter(units) != Counter(kept.data["units"]):  # a repeat does not make it new
+            return Kept(
+                note("army.raised", name=owner.name, army=write_army(units)), "army", {"units": units}
+            )
+    if kept is None:
+        raise Refusal("army.none")
+    return Kept(note("army.kept", name=owner.name, army=write_army(kept.data["units"]), age=span(kept.age)))
 
 
 def find_units(tables: BattleTables, text: str, units: Sequence[Unit], names: Names) -> list[Unit]:

@@ -9,7 +9,7 @@ from gorbot.rules.battle.tables import Battlefield, BattleTables, Unit
 from gorbot.rules.matrix.reading import MoveReader
 from gorbot.rules.model import Order, Reading
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal, note
+from gorbot.rules.notes import NeedsTarget, Refusal, note
 from gorbot.rules.text import clip, words
 
 _VERBS = re.compile(
@@ -51,7 +51,7 @@ class OrderReader:
                 if earlier:
                     raise Refusal("battle.ordered_already", unit=unit.name)
                 if target is None and len(enemies) > 1:
-                    raise Refusal(
+                    raise NeedsTarget(
                         "battle.needs_target",
                         example=f"{unit.name} {move} at {enemies[0].name}",
                         enemies=[enemy.label for enemy in enemies[:8]],
@@ -124,6 +124,16 @@ class OrderReader:
                 "battle.unread", typed=clip(text.strip()), units=[u.name for u in army], example=example
             )
         return self.moves.doubt(text)
+
+
+def checked(tables: BattleTables, state: Battlefield, commander: str, order: Order, held: Order) -> Reading:
+    """What was held stands, whoever has come or gone since. Of the rest, only what is legal is kept."""
+    given, enemies = dict(held), [enemy.label for enemy in state.enemies(commander)]
+    for unit in state.army(commander):
+        new = None if unit.name in held else order.get(unit.name)
+        if new and new["target"] in enemies and not (tables.no_repeat and new["move"] == unit.last_move):
+            given[unit.name] = {"move": new["move"], "target": new["target"]}
+    return reading(tables, state, commander, given)
 
 
 def reading(tables: BattleTables, state: Battlefield, commander: str, given: Order) -> Reading:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from gorbot.rules.battle.armies import find_units, read_army, write_army
-from gorbot.rules.battle.orders import OrderReader, reading
+from gorbot.rules.battle.armies import find_units, keep_army, read_army, write_army
+from gorbot.rules.battle.orders import OrderReader, checked, reading
 from gorbot.rules.battle.rounds import play_round
 from gorbot.rules.battle.tables import Battlefield, BattleTables, Unit
 from gorbot.rules.matrix.reading import MoveReader
@@ -17,10 +17,13 @@ from gorbot.rules.model import (
     Due,
     Entrant,
     Fate,
+    Keepable,
+    Kept,
     Lapse,
     Mode,
     Moment,
     Order,
+    Owner,
     Reading,
     Score,
     Setup,
@@ -52,6 +55,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
     npc_term = "army"
     verbs = {"retreat": Verb("fighter", "retreat archers")}
     can_be_blind = True
+    keeps = Keepable("army", "army 2 heavy infantry, archers and tarn cavalry", usual_pack="battle")
 
     @cached_property
     def reader(self) -> MoveReader:
@@ -96,6 +100,9 @@ class Battle(Ruleset[BattleTables, Battlefield]):
             if any(self.tables.units[u].siege for u in kit["army"])
             else "",
         )
+
+    def keep(self, pack: str, owner: Owner, text: str) -> Kept:
+        return keep_army(self.tables, owner, text)
 
     def start(self, setup: Setup, moment: Moment) -> Turn[Battlefield]:
         terms = setup.terms
@@ -149,6 +156,9 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         self, state: Battlefield, name: str, text: str, names: Names, held: Order | None = None
     ) -> Reading:
         return OrderReader(self.tables, self.reader, state, name, names).read(text, held)
+
+    def check_order(self, state: Battlefield, name: str, order: Order, held: Order | None) -> Reading:
+        return checked(self.tables, state, name, order, held or {})
 
     def resolve(
         self, state: Battlefield, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment

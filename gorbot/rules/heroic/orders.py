@@ -59,20 +59,40 @@ def _details(said: Said, sheet: HeroicSheet, prompt: Note) -> Order:
     shoots, fights = said.among(("shoot", _MISSILE)), said.among(("melee", _WEAPON))
     if len(moves) > 1 or len(kinds) > 1 or (shoots and fights) or len(numbers) > (moves == ["close"]):
         raise Refusal("order.unclear", prompt=prompt)
-    if shoots and not sheet.missile:
-        raise Refusal("heroic.no_missile", weapon=sheet.weapon)
     details: Order = {}
     if moves:
         details |= {"stand": True} if moves == ["stand"] else {"stop": max([MELEE, *numbers])}
     if shoots or fights:
         details["arm"] = "shoot" if shoots else "melee"
     if kinds:
+        details["blow"] = kinds[0]
+    _check_weapon(sheet, details)
+    return details
+
+
+def _check_weapon(sheet: HeroicSheet, order: Order) -> None:
+    shoots = order.get("arm") == "shoot"
+    if shoots and not sheet.missile:
+        raise Refusal("heroic.no_missile", weapon=sheet.weapon)
+    if "blow" in order:
         possible = [blow.kind for blow in blows(sheet.missile_damage if shoots else sheet.damage)]
-        if kinds[0] not in possible:
+        if order["blow"] not in possible:
             weapon = (shoots and sheet.missile) or sheet.weapon
             raise Refusal("heroic.no_such_blow", weapon=weapon, kinds=possible)
-        details["blow"] = kinds[0]
-    return details
+
+
+def legal_parts(tables: HeroicTables, sheet: HeroicSheet, order: Order) -> Order:
+    """The order without its target, and without anything that its tactic does not allow."""
+    _check_weapon(sheet, order)
+    allowed = {
+        "stand": order.get("stand") is True and "stop" not in order,
+        "stop": order.get("stop", 0) >= MELEE,
+        "arm": order.get("arm") in ("shoot", "melee"),
+        "blow": True,
+    }
+    if tables.tactics[order["tactic"]].retreats:
+        allowed = {"flee": order.get("flee") is True}
+    return {key: value for key, value in order.items() if key == "tactic" or allowed.get(key)}
 
 
 def label(order: Order) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from gorbot.rules.heroic import policy
-from gorbot.rules.heroic.orders import label, read_order
+from gorbot.rules.heroic.orders import label, legal_parts, read_order
 from gorbot.rules.heroic.rounds import play_round
 from gorbot.rules.heroic.sheet import KINDS, MAX_YARDS, HeroicSheet
 from gorbot.rules.heroic.state import MELEE, Bout, Fighter
@@ -119,6 +119,11 @@ class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):
     def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         fighter = state.fighter(name)
         order, target = read_order(self.tables, fighter.sheet, text, names, self._prompt(state, fighter))
+        return self.check_order(state, name, order | {"target": target}, held)
+
+    def check_order(self, state: Bout, name: str, order: Order, held: Order | None) -> Reading:
+        fighter, target = state.fighter(name), order.get("target")
+        order = legal_parts(self.tables, fighter.sheet, order)
         if order["tactic"] == self.tables.retreat:
             return Reading(order, label(order))
         if fighter.must_retreat(state.played + 1):

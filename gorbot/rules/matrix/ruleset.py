@@ -28,7 +28,7 @@ from gorbot.rules.model import (
     Verb,
 )
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.notes import NeedsTarget, Note, Refusal, note
 from gorbot.rules.ruleset import Ruleset
 from gorbot.rules.text import SWITCH, one_of, pick, squash, words
 
@@ -154,16 +154,24 @@ class Matrix(Ruleset[MatrixTables, Melee]):
         if found is None:
             raise Refusal("move.flee_alone") if flees and not words(rest) else self.reader.doubt(rest)
         move, target = found
-        enemies = state.enemies(name)
         if held and (move, flees) == (held["move"], held["flee"]) and target in (None, held["target"]):
             return self._reading(
                 state, name, move, held["target"], flees
             )  # a resend, whoever has come or gone
+        return self.check_order(state, name, {"move": move, "target": target, "flee": flees}, held)
+
+    def check_order(self, state: Melee, name: str, order: Order, held: Order | None) -> Reading:
+        move, target, flees, enemies = (
+            order["move"],
+            order["target"],
+            bool(order["flee"]),
+            state.enemies(name),
+        )
         if target is not None and target not in enemies:
             gone = all(fighter.name != target for fighter in state.standing())
             raise Refusal("move.target_gone" if gone else "move.own_side", target=target, enemies=enemies[:8])
         if target is None and len(enemies) > 1 and not flees:
-            raise Refusal(
+            raise NeedsTarget(
                 "move.needs_target", move=self.tables.name_of(move), enemy=enemies[0], enemies=enemies[:8]
             )
         if move not in self._allowed(state.fighter(name)):

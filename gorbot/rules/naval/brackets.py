@@ -86,6 +86,10 @@ def _plain(text: str) -> str:
     return re.sub(r"\b(north|south) (east|west)", r"\1\2", " ".join(words(spaced)))
 
 
+class UnclearOrder(Refusal):
+    """An order whose verb is known, and whose other words are not."""
+
+
 class OrderReader:
     def __init__(self, tables: NavalTables, ship: Ship, captain_in: Callable[[str], tuple[str, str]]) -> None:
         """`captain_in` gives the captain whom some words name, if any, and the words without the name."""
@@ -202,4 +206,4 @@ class OrderReader:
         return Deed(verb=verb, what="" if way == "none" else way, amount=amount, at=at)
 
     def _unclear(self, verb: str, text: str) -> Refusal:
-        return Refusal("naval.order.unclear", typed=clip(text), example=_EXAMPLES[verb])
+        return UnclearOrder("naval.order.unclear", typed=clip(text), example=_EXAMPLES[verb])

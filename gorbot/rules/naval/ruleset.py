@@ -12,11 +12,14 @@ from gorbot.rules.model import (
     Ending,
     Entrant,
     Fate,
+    Keepable,
+    Kept,
     Lapse,
     Listing,
     Mode,
     Moment,
     Order,
+    Owner,
     Plot,
     Reading,
     Score,
@@ -28,6 +31,7 @@ from gorbot.rules.model import (
 from gorbot.rules.names import Names
 from gorbot.rules.naval import boarding, compass, engagements, fleet, judging, logbook, posts, turns, views
 from gorbot.rules.naval.armament import tallied
+from gorbot.rules.naval.kept_ships import keep_ship
 from gorbot.rules.naval.state import Deed, Engagement, Player, Post, Sea, Verdict, Waters
 from gorbot.rules.naval.tables import MAX_RANGE, NavalTables
 from gorbot.rules.naval.verbs import VERBS, read_command
@@ -47,7 +51,8 @@ class Naval(Ruleset[NavalTables, Sea]):
     kit_terms = ("ship", "weapons", "name", "from", "heading", "wind", "as", "weapon")
     npc_term = "ship"
     verbs = VERBS
-    can_play_itself = False
+    keeps = Keepable("ship", 'ship new Sea Sleen type=tarn weapons="catapult, archers"', usual_pack="naval")
+    takes_passengers = True
     default_clock = 10 * MINUTE
 
     @cached_property
@@ -67,6 +72,12 @@ class Naval(Ruleset[NavalTables, Sea]):
 
     def describe(self, entrant: Entrant) -> Note:
         return fleet.describe(self.tables, entrant)
+
+    def keep(self, pack: str, owner: Owner, text: str) -> Kept:
+        return keep_ship(self.tables, owner, text)
+
+    def carrier(self, state: Sea, typed: str, names: Names) -> str:
+        return posts.Roster(state, names).require(typed)
 
     def start(self, setup: Setup, moment: Moment) -> Turn[Sea]:
         first, second = setup.entrants
@@ -106,6 +117,12 @@ class Naval(Ruleset[NavalTables, Sea]):
             return boarding.read_move(self.matrix, brawl, name, text, names, held)
         post = posts.read_post(self.tables, state, name, text, names)
         return Reading({"do": "post", "post": as_journalled(post)}, " ".join(words(text)[:8]))
+
+    def check_order(self, state: Sea, name: str, order: Order, held: Order | None) -> Reading:
+        brawl = boarding.brawl_of(state, name)
+        if brawl is None or order["flee"]:
+            raise Refusal("naval.boarding.no_flight")
+        return self.matrix.check_order(brawl.melee, name, order, held)
 
     def starts_post(self, state: Sea, name: str, so_far: str, line: str) -> bool:
         return posts.starts_another(state, name, so_far, line)

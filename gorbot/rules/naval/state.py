@@ -15,7 +15,7 @@ FREE = ("accept", "arm", "wind", "current")  # these use up no action
 
 
 class Compact(Frozen):
-    """The whole state is journalled after every step, so defaults are left out."""
+    """Defaults are left out of the journal, so they are part of this version and must never change."""
 
     @model_serializer(mode="wrap")
     def _without_defaults(self, handler: SerializerFunctionWrapHandler) -> dict[str, Any]:

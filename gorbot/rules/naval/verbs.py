@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gorbot.rules.model import Order, Verb, as_journalled
 from gorbot.rules.names import Names
 from gorbot.rules.naval import engagements, judging, turns, views
-from gorbot.rules.naval.brackets import OrderReader
+from gorbot.rules.naval.brackets import OrderReader, UnclearOrder
 from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.posts import Roster, read_post
 from gorbot.rules.naval.state import Deed, Sea, Ship
@@ -65,8 +65,8 @@ def _setting(tables: NavalTables, ship: Ship, verb: str, text: str) -> Deed:
     usage = Refusal("command.usage", example=VERBS[verb].example)
     try:
         deeds = OrderReader(tables, ship, lambda typed: ("", typed)).read(f"{verb} {text}")
-    except Refusal as refusal:
-        raise (usage if refusal.note.key == "naval.order.unclear" else refusal) from None
+    except UnclearOrder:
+        raise usage from None
     if len(deeds) != 1:
         raise usage
     return deeds[0]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Chatter, Note, Refusal
+from gorbot.rules.notes import Chatter, NeedsTarget, Note, Refusal
 from gorbot.rules.tabletop.field import Field
 from gorbot.rules.text import nearest, words
 
@@ -110,7 +110,7 @@ def aim(state: Field[Any], name: str, target: str | None, label: str) -> str:
         raise Refusal("order.no_enemy")
     if target is None:
         if len(enemies) > 1:
-            raise Refusal("move.needs_target", move=label, enemy=enemies[0], enemies=enemies[:8])
+            raise NeedsTarget("move.needs_target", move=label, enemy=enemies[0], enemies=enemies[:8])
         return enemies[0]
     if target not in enemies:
         present = any(fighter.name == target for fighter in state.standing())

@@ -12,7 +12,10 @@ from gorbot.rules.model import (
     Ending,
     Entrant,
     Fate,
+    Keepable,
+    Kept,
     Moment,
+    Owner,
     Score,
     Stakes,
     Turn,
@@ -20,6 +23,7 @@ from gorbot.rules.model import (
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.ruleset import Ruleset
 from gorbot.rules.tabletop.field import Combatant, Field
+from gorbot.rules.tabletop.kept_sheets import keep_sheet
 from gorbot.rules.tabletop.sheets import MAX_ROUNDS, SheetT, SheetTables, edited, out_of_bounds, split_changes
 from gorbot.rules.text import clip, counted, squash, whole_number
 
@@ -36,6 +40,7 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
     kit_terms: ClassVar[tuple[str, ...]] = ("sheet", "weapon")
     npc_term = "sheet"
     rolls_dice = True
+    keeps = Keepable(SHEET, "sheet tirikelu cv=18 hp=14", ("sheets",))
 
     # Sheets
 
@@ -108,6 +113,14 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
             title=entrant.kit["title"],
             card=self.card(self.sheet_of(entrant)),
         )
+
+    def keep(self, pack: str, owner: Owner, text: str) -> Kept:
+        return keep_sheet(self, pack, owner, text)
+
+    def brought(self, fight: str, name: str, entrant: Entrant | None) -> Note:
+        if entrant is None:
+            return note("sheet.unseen", name=name, fight=fight)
+        return note("sheet.in_fight", fight=fight, entrant=self.describe(entrant))
 
     # The field
 

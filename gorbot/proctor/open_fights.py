@@ -14,12 +14,11 @@ from gorbot.fights.apply import restore
 from gorbot.fights.draft import Step, Surroundings
 from gorbot.fights.flow import Command, decide
 from gorbot.fights.state import Fight, Phase
-from gorbot.proctor.batch import Batch
-from gorbot.proctor.courier import Courier
-from gorbot.proctor.venue import Venue
+from gorbot.proctor.delivery import Delivery
+from gorbot.proctor.network import Network
+from gorbot.proctor.transaction import Transaction
 from gorbot.rules.names import Names
 from gorbot.store.journals import Journals, Party, channel_key
-from gorbot.store.records import Records
 from gorbot.transports.messages import Priority, User
 
 SALT_BYTES = 16
@@ -30,7 +29,7 @@ class Bout:
     """A fight, with what its journal leaves out: where it is held, and which person has each name."""
 
     fight: Fight
-    venue: Venue
+    network: Network
     parties: Mapping[str, Party]
     channel: str  # as today's config spells it
 
@@ -41,7 +40,7 @@ class Bout:
         return None
 
     def user_of(self, name: str) -> User | None:
-        return self.venue.identities.user_of(self.parties[name].person) if name in self.parties else None
+        return self.network.identities.user_of(self.parties[name].person) if name in self.parties else None
 
     def nick_of(self, name: str) -> str | None:
         user = self.user_of(name)
@@ -51,56 +50,83 @@ class Bout:
         return {nick: name for name in self.fight.players if (nick := self.nick_of(name))}
 
     def names(self) -> Names:
-        return Names(self.fight.players, self.nicks, self.venue.link.fold)
+        return Names(self.fight.players, self.nicks, self.network.link.fold)
 
     def announcer(self) -> Announcer:
-        return Announcer(self.venue.voice, self.venue.link.width(self.channel), self.nick_of)
+        return Announcer(self.network.voice, self.network.link.width(self.channel), self.nick_of)
 
 
-class Desk:
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """What subscribers hear. They run within the decision's job, so what they write commits or fails with it."""
+
+    bout: Bout
+    before: Fight
+    steps: Sequence[Step]
+
+    @property
+    def ended(self) -> bool:
+        return self.before.ended is None and self.steps[-1].fight.ended is not None
+
+    @property
+    def reviewed(self) -> bool:
+        """A proctor has upheld the result, or overturned it."""
+        return any(isinstance(step.entry.event, ev.Reviewed) for step in self.steps)
+
+    @property
+    def overturned(self) -> bool:
+        return self.steps[-1].fight.overturned and not self.before.overturned
+
+
+class OpenFights:
     def __init__(
         self,
         db: Connection,
-        batch: Batch,
-        courier: Courier,
+        transaction: Transaction,
+        delivery: Delivery,
         clock: Callable[[], int],
         entropy: Callable[[int], str],
     ) -> None:
         self._journals = Journals(db)
-        self._records = Records(db)
-        self._batch = batch
-        self._courier = courier
+        self._transaction = transaction
+        self._delivery = delivery
         self._clock = clock
         self._salt = partial(entropy, SALT_BYTES)
         self.bouts: dict[int, Bout] = {}
         self._by_person: dict[int | None, dict[int, Bout]] = defaultdict(dict)
         self._openers: dict[int | None, int] = {}
-        self.changed: set[int] = set()  # for the timekeeper
-        self.on_ended: Callable[[Bout], None] = lambda bout: None
+        self._subscribers: list[Callable[[Decided], None]] = []
 
-    def resume(self, venue: Venue) -> None:
-        for number in self._journals.unfinished(venue.name):
-            with self._batch.guard(f"loading F{number}"):
-                self._file(self._load(venue, number))
+    def subscribe(self, subscriber: Callable[[Decided], None]) -> None:
+        self._subscribers.append(subscriber)
 
-    def find(self, venue: Venue, number: int) -> Bout | None:
+    def resume(self, network: Network) -> None:
+        for number in self._journals.unfinished(network.name):
+            with self._transaction.guard(f"loading F{number}"):
+                self._file(self._load(network, number))
+
+    def find(self, network: Network, number: int) -> Bout | None:
         """Any fight of this network, open or finished."""
         if bout := self.bouts.get(number):
-            return bout if bout.venue is venue else None
-        return self._load(venue, number) if self._journals.network_of(number) == venue.name else None
+            return bout if bout.network is network else None
+        return self._load(network, number) if self._journals.network_of(number) == network.name else None
 
-    def _load(self, venue: Venue, number: int) -> Bout:
-        self._batch.write()
+    def _load(self, network: Network, number: int) -> Bout:
+        self._transaction.write()
         fight = restore(self._journals.read(number))
-        spelt = [name for name in venue.settings.channels if channel_key(name) == channel_key(fight.channel)]
-        return Bout(fight, venue, self._journals.parties(number), spelt[0] if spelt else fight.channel)
+        spelt = [
+            name for name in network.settings.channels if channel_key(name) == channel_key(fight.channel)
+        ]
+        return Bout(fight, network, self._journals.parties(number), spelt[0] if spelt else fight.channel)
 
     def of(self, person: int | None) -> list[Bout]:
         return list(self._by_person.get(person, {}).values()) if person is not None else []
 
-    def held_in(self, venue: Venue, channel: str | None) -> list[Bout]:
+    def held_in(self, network: Network, channel: str | None) -> list[Bout]:
         return [
-            bout for bout in self.bouts.values() if bout.venue is venue and channel in (None, bout.channel)
+            bout
+            for bout in self.bouts.values()
+            if bout.network is network and channel in (None, bout.channel)
         ]
 
     def fighting(self, person: int | None) -> Bout | None:
@@ -114,29 +140,30 @@ class Desk:
     def is_announcing(self, person: int | None) -> bool:
         """Whether the last fight that this person opened still has lines waiting."""
         self._openers = {
-            who: number for who, number in self._openers.items() if self._courier.backlog(number)
+            who: number for who, number in self._openers.items() if self._delivery.backlog(number)
         }
         return person in self._openers
 
     def next_number(self) -> int:
         return self._journals.last_number() + 1
 
-    def around(self, venue: Venue, bout: Bout | None = None) -> Surroundings:
-        return Surroundings(
-            self._clock(), self._salt, venue.voice, bout.nicks if bout else dict, venue.link.fold
-        )
+    def around(self, network: Network, bout: Bout | None = None) -> Surroundings:
+        nicks, voice = bout.nicks if bout else dict, network.voice
+        return Surroundings(self._clock(), self._salt, voice, nicks, network.link.fold, voice.tell)
 
-    def open(self, venue: Venue, steps: Sequence[Step], parties: Mapping[str, Party]) -> Bout:
-        bout = Bout(steps[0].fight, venue, {}, steps[0].fight.channel)
-        self._journals.open(venue.name, bout.fight)
-        self._openers[parties[bout.fight.opened_by].person] = bout.fight.number
-        self._batch.undo(partial(self._unfile, bout))
+    def open(self, network: Network, steps: Sequence[Step], parties: Mapping[str, Party]) -> Bout:
+        bout = Bout(steps[0].fight, network, {}, steps[0].fight.channel)
+        opener = parties[bout.fight.opened_by].person
+        self._transaction.undo(partial(self._unfile, bout))
+        self._transaction.undo(lambda: self._openers.pop(opener, None))
+        self._journals.open(network.name, bout.fight)
+        self._openers[opener] = bout.fight.number
         self._take(bout, steps, parties)
         return bout
 
     def act(self, bout: Bout, command: Command, seats: Mapping[str, Party] | None = None) -> list[Step]:
         """Decide, journal and announce. `seats` take effect only if the command is not refused."""
-        steps = decide(bout.fight, command, self.around(bout.venue, bout))
+        steps = decide(bout.fight, command, self.around(bout.network, bout))
         if steps:
             self._take(bout, steps, seats or {})
         return steps
@@ -155,10 +182,9 @@ class Desk:
             self._seat(bout, changes)
         lines = bout.announcer().decision(steps)
         if fight.phase is Phase.OVER:
-            self._journals.close(fight, bout.venue.voice.say(outcome(fight)))
-            self._records.enter(bout.venue.name, fight)
-        self._batch.undo(partial(self._set, bout, before, bout.parties))
-        self._batch.entries += [(fight.number, step.entry) for step in steps]
+            self._journals.close(fight, bout.network.voice.say(outcome(fight)))
+        self._transaction.undo(partial(self._set, bout, before, bout.parties))
+        self._transaction.entries += [(fight.number, step.entry) for step in steps]
         self._set(bout, fight, bout.parties)
         for line in lines:
             priority = Priority.PLAY if line.urgent and fight.game is not None else Priority.NEWS
@@ -170,11 +196,12 @@ class Desk:
                 else None
             )
             if line.passing and line.to and (user := bout.user_of(line.to)):
-                self._batch.after(partial(bout.venue.tell, user, line.text, Priority.ANSWER))
+                self._transaction.after(partial(bout.network.tell, user, line.text, Priority.ANSWER))
             elif to is not None:
-                self._courier.post(bout.venue.name, fight.number, to, line.text, priority)
-        if fight.ended and not before.ended:
-            self.on_ended(bout)
+                self._delivery.post(bout.network.name, fight.number, to, line.text, priority)
+        decided = Decided(bout, before, steps)
+        for subscriber in self._subscribers:
+            subscriber(decided)
 
     def _follow_roles(self, bout: Bout, event: ev.AnyEvent, changes: dict[str, Party | None]) -> None:
         """Only those who serve become parties to a fight; being asked gives no claim on its log."""
@@ -193,7 +220,7 @@ class Desk:
                 self._journals.seat(bout.fight.number, name, party)
             else:
                 self._journals.unseat(bout.fight.number, name)
-        self._batch.undo(partial(self._set, bout, bout.fight, bout.parties))
+        self._transaction.undo(partial(self._set, bout, bout.fight, bout.parties))
         self._set(
             bout, bout.fight, {name: party for name, party in {**bout.parties, **changes}.items() if party}
         )
@@ -205,11 +232,9 @@ class Desk:
         bout.fight, bout.parties = fight, parties
         if refile and fight.ended is None:
             self._file(bout)
-        self.changed.add(fight.number)
 
     def _file(self, bout: Bout) -> None:
         self.bouts[bout.fight.number] = bout
-        self.changed.add(bout.fight.number)
         for party in bout.parties.values():
             self._by_person[party.person][bout.fight.number] = bout
 

@@ -4,23 +4,28 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from gorbot.proctor.batch import Batch
-from gorbot.proctor.venue import Venue
-from gorbot.rules.text import DAY
+from gorbot.proctor.network import Network
+from gorbot.proctor.transaction import Transaction
+from gorbot.rules.text import DAY, SECOND
 from gorbot.store.outbox import Outbox, Pending
 from gorbot.transports.messages import Outgoing, Priority
 
 MAX_PARKED = 5  # lines kept for one absent person
 KEEP_FOR = 7 * DAY
+TOLERATED_DELAY = SECOND
 
 
-class Courier:
+class Delivery:
     def __init__(
-        self, outbox: Outbox, batch: Batch, venues: Mapping[str, Venue], clock: Callable[[], int]
+        self,
+        outbox: Outbox,
+        transaction: Transaction,
+        networks: Mapping[str, Network],
+        clock: Callable[[], int],
     ) -> None:
         self._outbox = outbox
-        self._batch = batch
-        self._venues = venues
+        self._transaction = transaction
+        self._networks = networks
         self._clock = clock
         self._stored = outbox.all()
         self._last_id = self._stored[-1].id if self._stored else 0
@@ -28,7 +33,7 @@ class Courier:
         self._parked: dict[int, list[Pending]] = defaultdict(list)  # by person
         self._done: list[int] = []
         self._next_expiry = 0
-        self.on_delay: Callable[[int, int], None] = lambda fight, delay: None
+        self._delays: dict[int, int] = {}
 
     def resume(self, network: str) -> None:
         """Send again whatever the last run left."""
@@ -40,14 +45,14 @@ class Courier:
         self._stored = [line for line in self._stored if line.network != network]
 
     def post(self, network: str, fight: int | None, to: str | int, text: str, priority: Priority) -> None:
-        """Queue a line for a channel or a person, to go once the batch is committed."""
+        """Queue a line for a channel or a person, to go once the job is committed."""
         self._last_id += 1
         channel, person = (to, None) if isinstance(to, str) else (None, to)
         line = Pending(self._last_id, network, fight, channel, person, text, int(priority), self._clock())
+        self._transaction.undo(partial(self._strike, line))
         self._unsent[fight][line.id] = line
-        self._batch.lines.append(line)
-        self._batch.undo(partial(self._strike, line))
-        self._batch.after(partial(self._hand_over, line))
+        self._transaction.lines.append(line)
+        self._transaction.after(partial(self._hand_over, line))
 
     def backlog(self, fight: int) -> int:
         return len(self._unsent.get(fight, ()))
@@ -55,6 +60,13 @@ class Courier:
     def result_is_out(self, fight: int) -> bool:
         unsent = self._unsent.get(fight, {}).values()
         return not any(line.channel and line.priority == Priority.PLAY for line in unsent)
+
+    def take_delay(self, fight: int) -> int:
+        """For how long a fight's last result or cue waited to be sent, if that is not yet accounted for."""
+        return self._delays.pop(fight, 0)
+
+    def delayed(self) -> list[int]:
+        return list(self._delays)
 
     def welcome(self, person: int) -> None:
         for line in self._parked.pop(person, ()):
@@ -69,7 +81,7 @@ class Courier:
             self._expire()
         if self._done:
             done, self._done = self._done, []
-            self._batch.undo(lambda: self._done.extend(done))
+            self._transaction.undo(lambda: self._done.extend(done))
             self._outbox.remove(done)
 
     def _expire(self) -> None:
@@ -79,14 +91,14 @@ class Courier:
                 self._done += [line.id for line in self._parked.pop(person)]
 
     def _hand_over(self, line: Pending) -> None:
-        venue = self._venues[line.network]
+        network = self._networks[line.network]
 
         def nick() -> str | None:
-            user = venue.identities.user_of(line.person)
+            user = network.identities.user_of(line.person)
             return user.nick if user else None
 
         self._unsent[line.fight][line.id] = line
-        venue.link.send(
+        network.link.send(
             Outgoing(
                 line.channel or nick,
                 line.text,
@@ -106,8 +118,9 @@ class Courier:
         return struck
 
     def _sent(self, line: Pending) -> None:
-        if self._strike(line) and line.channel and line.fight and line.priority == Priority.PLAY:
-            self.on_delay(line.fight, self._clock() - line.created_at)
+        prompt = self._strike(line) and line.channel and line.priority == Priority.PLAY
+        if prompt and line.fight and (delay := self._clock() - line.created_at) > TOLERATED_DELAY:
+            self._delays[line.fight] = delay
 
     def _park(self, line: Pending) -> None:
         assert line.person is not None

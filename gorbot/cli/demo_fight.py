@@ -5,9 +5,9 @@ from pathlib import Path
 
 from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
-from gorbot.proctor.office import Office
-from gorbot.proctor.paperwork import file_transcripts
-from gorbot.proctor.reception import Reception
+from gorbot.proctor.app import App
+from gorbot.proctor.dispatch import Dispatcher
+from gorbot.proctor.jobs.write_transcripts import file_transcripts
 from gorbot.store.database import open_database
 from gorbot.transports.console import ConsoleLink
 
@@ -23,9 +23,9 @@ _POSES = {
 def play_demo(interactive: bool) -> None:
     settings = check_settings("the demo", {"networks": [_NETWORK]}, Path())
     with open_database(settings.data_dir) as db:
-        office = Office(settings, load_library(settings), db, soon=lambda commit: None)
-        link = ConsoleLink("demo", BOT, Reception(office), lambda to, text: _show(BOT, to == CHANNEL, text))
-        office.add_venue(link, settings.networks[0])
+        app = App(settings, load_library(settings), db, soon=lambda commit: None)
+        link = ConsoleLink("demo", BOT, Dispatcher(app), lambda to, text: _show(BOT, to == CHANNEL, text))
+        app.add_network(link, settings.networks[0])
         link.arrive(PLAYER, "player@console")
         link.enter(CHANNEL)
 
@@ -33,18 +33,18 @@ def play_demo(interactive: bool) -> None:
             if not typed:
                 _show(PLAYER, public, text)
             link.hear(PLAYER, CHANNEL if public else None, text)
-            office.batch.commit()
-            office.tick()
-            office.batch.commit()
+            app.transaction.commit()
+            app.tick()
+            app.transaction.commit()
 
-        office.batch.commit()
+        app.transaction.commit()
         if interactive:
             print(
                 f"You are {PLAYER}. Type a move (cut, parry or thrust), then your action. !help and !yield work too.\n"
             )
-        if not office.desk.bouts:  # else the last demo was left unfinished, and carries on
+        if not app.open_fights.bouts:  # else the last demo was left unfinished, and carries on
             say("!spar", public=True)
-        bout = next(iter(office.desk.bouts.values()))
+        bout = next(iter(app.open_fights.bouts.values()))
         while not bout.fight.ended:
             writing = bool(bout.fight.unwritten())
             if interactive:
@@ -60,9 +60,9 @@ def play_demo(interactive: bool) -> None:
                 say(f"/me {_POSES.get(bout.fight.locked[PLAYER].label, 'breaks for the gate.')}", public=True)
             else:
                 say(random.choice(list(_POSES)), public=False)
-        file_transcripts(settings.data_dir, bout.fight.number, bout.venue.voice)
-        office.journals.mark_filed(bout.fight.number)
-        office.batch.commit()
+        file_transcripts(settings.data_dir, bout.fight.number, bout.network.voice)
+        app.journals.mark_filed(bout.fight.number)
+        app.transaction.commit()
     stem, published = settings.data_dir / bout.fight.id, bout.fight.published
     print(
         f"\nRead the log in {stem}.html. Check it with: gorbot verify {stem}.json --seal {published and published.seal}"

@@ -6,10 +6,10 @@ from typing import Any
 from sqlalchemy import Connection, Row, select
 
 from gorbot.config.settings import Mail
-from gorbot.proctor.batch import Batch
-from gorbot.proctor.courier import Courier
-from gorbot.proctor.desk import Bout
-from gorbot.proctor.venue import Venue
+from gorbot.proctor.delivery import Delivery
+from gorbot.proctor.network import Network
+from gorbot.proctor.open_fights import Bout, Decided
+from gorbot.proctor.transaction import Transaction
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import DAY, HOUR, SECOND
 from gorbot.store.letters import Letters
@@ -24,22 +24,22 @@ GIVE_UP_AFTER = 2 * DAY
 MAX_QUEUE = 5000
 
 
-class Postroom:
+class MailQueue:
     def __init__(
         self,
         mail: Mail | None,
         db: Connection,
-        batch: Batch,
-        courier: Courier,
-        venues: Mapping[str, Venue],
+        transaction: Transaction,
+        delivery: Delivery,
+        networks: Mapping[str, Network],
         clock: Callable[[], int],
     ) -> None:
         self._mail = mail
         self.letters = Letters(db)
         self._people = People(db)
-        self._batch = batch
-        self._courier = courier
-        self._venues = venues
+        self._transaction = transaction
+        self._delivery = delivery
+        self._networks = networks
         self._clock = clock
 
     def require_mail(self) -> Mail:
@@ -71,6 +71,12 @@ class Postroom:
                     self._tell(person, refusal.note.key, fight=bout.fight.id)
         return mailed
 
+    def decided(self, decided: Decided) -> None:
+        if decided.ended:
+            self.fight_ended(decided.bout)
+        elif decided.reviewed:
+            self.send_to_parties(decided.bout)
+
     def fight_ended(self, bout: Bout) -> None:
         fight = bout.fight
         if fight.terms.stakes in ("death", "capture") and fight.published and fight.game is not None:
@@ -85,7 +91,7 @@ class Postroom:
         expired = self._clock() - letter.created_at > (CODE_LIFE if letter.code else GIVE_UP_AFTER)
         if problem and not permanent and not expired:
             return
-        self._batch.schedule()
+        self._transaction.schedule()
         if self.letters.remove(letter.id) and problem:
             self._tell(
                 letter.person,
@@ -95,6 +101,8 @@ class Postroom:
             )
 
     def _tell(self, person: int, key: str, **values: str) -> None:
-        network = self._people.db.scalar(select(people.c.network).where(people.c.id == person))
-        if venue := self._venues.get(network or ""):
-            self._courier.post(venue.name, None, person, venue.voice.say(note(key, **values)), Priority.NEWS)
+        name = self._people.db.scalar(select(people.c.network).where(people.c.id == person))
+        if network := self._networks.get(name or ""):
+            self._delivery.post(
+                network.name, None, person, network.voice.say(note(key, **values)), Priority.NEWS
+            )

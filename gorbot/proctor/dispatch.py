@@ -1,73 +1,70 @@
 """Sorting what the bot hears into commands, moves, poses and talk."""
 
-from contextlib import suppress
 from functools import partial
 
 from gorbot.chat import parsing
 from gorbot.chat.parsing import Call
 from gorbot.fights import moves, writing
 from gorbot.fights.state import Phase
-from gorbot.proctor.commands import COMMANDS
-from gorbot.proctor.desk import Bout
-from gorbot.proctor.office import Office
-from gorbot.proctor.request import Command, Request
+from gorbot.proctor.commands import COMMANDS, which_fight
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.open_fights import Bout
+from gorbot.proctor.presence import Presence
 from gorbot.rules.model import Mode
-from gorbot.rules.notes import Chatter, Refusal, note
+from gorbot.rules.notes import Chatter, NeedsTarget, Refusal, note
 from gorbot.rules.text import nearest
-from gorbot.transports.messages import Heard, Link, Outgoing, Priority, User
+from gorbot.transports.messages import Heard, Link, Priority
 
 MAX_BACKLOG = 100  # a fight with this many lines unsent takes no more input
 TALK_COST = 5  # commands' worth; it ends an exchange with another bot within a few lines
 
 
-class Reception:
-    def __init__(self, office: Office) -> None:
-        self._office = office
-        self._told_blocked: dict[int, tuple[int, int]] = {}  # session -> the fight and round
+class Dispatcher(Presence):
+    """The listener that each link is given."""
 
     def heard(self, link: Link, message: Heard) -> None:
-        office, venue = self._office, self._office.venues[link.name]
-        text = parsing.clean(message.text)
+        app, network = self._app, self._app.networks[link.name]
+        text = message.plain
         if not text:
             return
-        request = Request(office, venue, message.user, message.channel, "/me " * message.action + text, None)
+        request = Request(app, network, message.user, message.channel, "/me " * message.action + text, None)
 
         def apologise(key: str) -> None:
-            if message.channel is None or text.startswith("!") or office.desk.of(request.person):
-                venue.tell(message.user, venue.voice.say(note(key)), Priority.ANSWER)
+            if message.channel is None or text.startswith("!") or app.open_fights.of(request.person):
+                network.tell(message.user, network.voice.say(note(key)), Priority.ANSWER)
 
         def not_stored() -> None:
             apologise("error.storage")
-            for bout in office.desk.of(request.person):
-                office.timekeeper.excuse(bout)
+            for bout in app.open_fights.of(request.person):
+                app.timekeeper.excuse(bout)
 
-        with office.batch.guard("handling a message", partial(apologise, "error.internal")):
-            office.batch.undo(not_stored)
-            request.person = venue.identities.find(message.user)
-            for bout in office.desk.of(request.person):
-                office.timekeeper.catch_up(bout)
-            call = parsing.read_call(text, message.channel is None, venue.is_bot)
+        app.transaction.undo(not_stored)  # outside the job, so that only a storage failure reaches it
+        with app.transaction.guard("handling a message", partial(apologise, "error.internal")):
+            request.person = network.identities.find(message.user)
+            for bout in app.open_fights.of(request.person):
+                app.timekeeper.catch_up(bout)
+            call = parsing.read_call(text, message.channel is None, network.is_bot)
             if message.channel is None:
                 assert call is not None
                 self._in_private(request, call, message.action)
             else:
-                self._in_channel(request, None if message.action else call, text, message.action)
+                self._in_channel(request, None if message.action else call, message)
 
     def _in_private(self, request: Request, call: Call, action: bool) -> None:
         command = None if action else self._command(request, call)
-        if command and (call.marked or command.name in ("commit", "reveal")):
+        if command and (call.marked or command.is_move):
             self._run(request, command, call)
             return
         number, numbered, text = parsing.split_round(call.body)
         request.number = number
         try:
-            bout, name = request.own_fight()
+            bout, name = which_fight.own_fight(request)
         except Refusal as refusal:
             request.number = None
             if command:
                 self._run(request, command, call)
             elif request.may(TALK_COST):
-                lost = refusal.note.key == "fight.not_yours"
+                lost = isinstance(refusal, which_fight.NoSuchFight)
                 request.refuse(self._misspelt(call) or (Refusal("talk.no_fight") if lost else refusal))
             return
         # A move comes before a command of the same name: `retreat` may be a tactic.
@@ -78,7 +75,7 @@ class Reception:
         elif isinstance(refused, Chatter) and request.may(TALK_COST):
             request.refuse(self._misspelt(call) or refused)
         elif refused and not isinstance(refused, Chatter) and request.may():
-            answer = request.venue.voice.say(refused.note)
+            answer = request.network.voice.say(refused.note)
             request.act(bout, partial(moves.whisper, name=name, typed=request.typed, answer=answer))
 
     def _order(
@@ -90,13 +87,13 @@ class Reception:
         numbered: int | None,
         or_command: bool = False,
     ) -> Refusal | None:
-        fight, courier = bout.fight, self._office.courier
-        if courier.backlog(fight.number) >= MAX_BACKLOG:
+        fight, delivery = bout.fight, self._app.delivery
+        if delivery.backlog(fight.number) >= MAX_BACKLOG:
             return Chatter("error.backlog")
         if fight.has_moved(name) and not or_command and not request.may():
             return Chatter("talk.slow_down")  # a new move is always taken, but resends have a limit
         first = fight.published is not None and fight.published.mark == "R0"
-        out = first or courier.result_is_out(fight.number)
+        out = first or delivery.result_is_out(fight.number)
         try:
             request.act(
                 bout,
@@ -113,14 +110,15 @@ class Reception:
             return refusal
         return None
 
-    def _in_channel(self, request: Request, call: Call | None, text: str, action: bool) -> None:
+    def _in_channel(self, request: Request, call: Call | None, message: Heard) -> None:
+        text, action = message.plain, message.action
         if call and (command := self._command(request, call)):
             self._run(request, command, call)
             return
         if parsing.is_out_of_character(text):
             return
         marked = bool(call and call.marked and call.body[:1].isalnum())
-        for bout in self._office.desk.of(request.person):
+        for bout in self._app.open_fights.of(request.person):
             name = bout.name_of(request.person)
             if (
                 not name
@@ -130,10 +128,12 @@ class Reception:
             ):
                 continue
             if writing.is_writing(bout.fight, name) and not marked:
-                full = len(text.encode()) >= parsing.NEARLY_FULL
                 typed = parsing.for_journal(text)
                 request.act(
-                    bout, partial(writing.write, name=name, text=typed, action=action, nearly_full=full)
+                    bout,
+                    partial(
+                        writing.write, name=name, text=typed, action=action, nearly_full=message.nearly_full
+                    ),
                 )
             elif self._channel_order(request, bout, name, call.body if call else text, marked):
                 return
@@ -153,9 +153,10 @@ class Reception:
             return marked or not refused
         try:
             fight.rules.read(fight.game, name, text, bout.names())
-        except Refusal as refusal:
-            if refusal.note.key != "move.needs_target":
-                return False
+        except NeedsTarget:
+            pass
+        except Refusal:
+            return False
         if request.may():
             request.refuse(Refusal("move.in_channel", fight=fight.id), private=True)
         return True
@@ -167,7 +168,7 @@ class Reception:
         if not (call.marked or command.takes_words) and parsing.split_fight(call.rest)[1].strip(" .!"):
             return None
         if command.ruleset_verb:  # `strike` is a judge's word at sea, and a move on land
-            bout = self._office.desk.fighting(request.person)
+            bout = self._app.open_fights.fighting(request.person)
             if bout and command.name not in bout.fight.rules.verbs:
                 return None
         return command
@@ -180,13 +181,13 @@ class Reception:
         return Refusal("command.near", example=COMMANDS[near[0]].example)
 
     def _run(self, request: Request, command: Command, call: Call) -> None:
-        if command.name not in ("commit", "reveal") and not request.may():
+        if not command.is_move and not request.may():
             return
         request.args = call.rest
         try:
             if command.where == "channel" and request.channel is None:
                 raise Refusal(
-                    "command.in_channel", command=command.name, channels=request.venue.settings.channels[:4]
+                    "command.in_channel", command=command.name, channels=request.network.settings.channels[:4]
                 )
             if command.where == "private" and request.channel is not None:
                 request.refuse(Refusal("command.in_private", example=command.example), private=True)
@@ -194,43 +195,3 @@ class Reception:
                 command.run(request)
         except Refusal as refusal:
             request.refuse(refusal)
-
-    def user_seen(self, link: Link, user: User) -> None:
-        with self._office.batch.guard("following a user"):
-            person = self._office.venues[link.name].identities.find(user)
-            if person is not None:
-                self._office.batch.after(partial(self._office.courier.welcome, person))
-                self._office.timekeeper.notice(person)
-
-    def user_gone(self, link: Link, user: User) -> None:
-        self._told_blocked.pop(user.session, None)
-        with self._office.batch.guard("following a user"):
-            self._office.timekeeper.notice(self._office.venues[link.name].identities.gone(user))
-
-    def entered(self, link: Link, channel: str) -> None:
-        self._office.timekeeper.entered(self._office.venues[link.name], channel)
-
-    def left(self, link: Link, channel: str) -> None:
-        self._office.timekeeper.left(self._office.venues[link.name], channel)
-
-    def blocked(self, link: Link, user: User, by_user: bool) -> None:
-        """Say in the channel that a move arrived, without naming it, since its receipt could not."""
-        venue = self._office.venues[link.name]
-        with self._office.batch.guard("reporting a blocked line"), suppress(Refusal):
-            request = Request(self._office, venue, user, None, "", venue.identities.find(user))
-            bout, name = request.own_fight()
-            fight = bout.fight
-            state = (fight.number, fight.published.n if fight.published else 0)
-            if self._told_blocked.get(user.session) != state:
-                self._told_blocked[user.session] = state
-                arrived = (
-                    note("blocked.arrived", round=bout.fight.round - (name not in fight.locked))
-                    if name in fight.acted
-                    else ""
-                )
-                said = note(
-                    "blocked.by_user" if by_user else "blocked.by_server", nick=user.nick, arrived=arrived
-                )
-                link.send(
-                    Outgoing(bout.channel, venue.voice.say(said), Priority.NEWS, f"fight {fight.number}")
-                )

@@ -3,15 +3,18 @@
 import re
 from functools import partial
 
-from gorbot.chat.parsing import reason, unquote
+from gorbot.chat.parsing import reason
 from gorbot.fights import rulings
 from gorbot.fights.entering import require_started
-from gorbot.proctor.desk import Bout
+from gorbot.proctor import permissions
+from gorbot.proctor.commands import which_fight
+from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import Enrolment
-from gorbot.proctor.request import Command, Request
+from gorbot.proctor.open_fights import Bout
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import clip, duration, whole_number
+from gorbot.rules.typed_terms import unquote
 from gorbot.store.journals import Party
 
 MAX_ADJUSTMENT = 100
@@ -19,14 +22,14 @@ _ADJUSTMENT = re.compile(r"(.+?)\s+([+−–-])\s?([0-9]+)\b(.*)")
 
 
 def call(request: Request) -> None:
-    request.rule(request.ruled_fight(), rulings.call_now)
+    request.rule(which_fight.ruled_fight(request), rulings.call_now)
 
 
 def adjust(request: Request) -> None:
     request.take_id()
     match = _ADJUSTMENT.fullmatch(request.args)
     who = unquote(match[1]) if match else ""
-    bout = request.ruled_fight(lambda b: b.names().find(who.partition("/")[0]))
+    bout = which_fight.ruled_fight(request, lambda b: b.names().find(who.partition("/")[0]))
     if not match:
         raise Refusal("command.usage", example="adjust Tarl +1 REASON")
     require_started(bout.fight)
@@ -42,48 +45,40 @@ def adjust(request: Request) -> None:
 def seat(request: Request) -> None:
     request.take_id()
     who, _, nick = request.args.rpartition(" ")
-    bout = request.ruled_fight(lambda b: b.names().find(who))
+    bout = which_fight.ruled_fight(request, lambda b: b.names().find(who))
     if not who:
         raise Refusal("command.usage", example="seat Tarl NEWNICK")
     fight, name = bout.fight, bout.names().require(unquote(who))
-    user = request.venue.member(nick, bout.channel)
-    person = request.venue.identities.require(user)
+    user = request.network.member(nick, bout.channel)
+    person = request.network.identities.require(user)
     if name in fight.fates or fight.players[name].npc:
         raise Refusal("seat.not_a_seat", name=name)
     if bout.name_of(person) or person == request.require_person():
         raise Refusal("seat.taken", nick=user.nick, fight=fight.id)
-    Enrolment(request.office, request.venue, bout.channel, fight.rules, fight.terms).check(user)
+    Enrolment(request.app, request.network, bout.channel, fight.rules, fight.terms).check(user)
     request.rule(bout, partial(rulings.seat, name=name, nick=user.nick), {name: Party("fighter", person)})
 
 
 def extend(request: Request) -> None:
-    bout = request.ruled_fight()
+    bout = which_fight.ruled_fight(request)
     request.rule(bout, rulings.extend, time=duration("extend", request.args))
 
 
 def adjourn(request: Request) -> None:
-    request.rule(request.ruled_fight(), rulings.adjourn)
+    request.rule(which_fight.ruled_fight(request), rulings.adjourn)
 
 
 def _finished(request: Request) -> Bout | None:
-    bout = request.named_fight()
+    bout = which_fight.named_fight(request)
     if bout is None or bout.fight.ended is None:
         return None
-    _require_proctor(request, bout)
+    permissions.require_proctor(bout, request.user, request.person)
     return bout
 
 
-def _require_proctor(request: Request, bout: Bout) -> None:
-    if not request.is_proctor(bout):
-        raise Refusal("proctor.fighter" if bout.name_of(request.person, "fighter") else "proctor.only")
-
-
 def void(request: Request) -> None:
-    bout = _finished(request) or request.ruled_fight()
-    was_over = bout.fight.ended is not None
+    bout = _finished(request) or which_fight.ruled_fight(request)
     request.rule(bout, rulings.void, reason=reason(request.args, f"void {bout.fight.id} REASON"))
-    if was_over:
-        request.office.postroom.send_to_parties(bout)
 
 
 def uphold(request: Request) -> None:
@@ -95,19 +90,18 @@ def uphold(request: Request) -> None:
         partial(rulings.review, upheld=True),
         reason=reason(request.args, f"uphold {bout.fight.id} REASON"),
     )
-    request.office.postroom.send_to_parties(bout)
 
 
 def revive(request: Request) -> None:
     request.take_id()
-    called = request.office.characters.called(request.venue.name, unquote(request.args))
+    called = request.app.characters.called(request.network.name, unquote(request.args))
     dead = [c for c in called if c.died_in and request.number in (None, c.died_in)]
     if len(dead) > 1:
         raise Refusal("fight.which", fights=[f"F{character.died_in}" for character in dead[:8]])
-    bout = request.office.desk.find(request.venue, dead[0].died_in or 0) if dead else None
+    bout = request.app.open_fights.find(request.network, dead[0].died_in or 0) if dead else None
     if bout is None:
         raise Refusal("revive.not_dead", name=clip(request.args))
-    _require_proctor(request, bout)
+    permissions.require_proctor(bout, request.user, request.person)
     name = next(name for name, player in bout.fight.players.items() if player.character == dead[0].id)
     request.rule(bout, rulings.revive, name=name)
 

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from gorbot.chat.voice import Narrator
-from gorbot.config.settings import Network
-from gorbot.proctor.allowance import Allowance
+from gorbot.config.settings import Network as NetworkSettings
 from gorbot.proctor.identities import Identities
+from gorbot.proctor.rate_limit import RateLimit
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import clip, nearest
 from gorbot.transports.messages import Link, Outgoing, Priority, User
 
 
 @dataclass(frozen=True)
-class Venue:
+class Network:
     link: Link
-    settings: Network
+    settings: NetworkSettings
     voice: Narrator
     identities: Identities
-    allowance: Allowance
+    rate_limit: RateLimit
 
     @property
     def name(self) -> str:

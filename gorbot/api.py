@@ -1,0 +1,111 @@
+"""gorbot for programs. docs/api.md describes it. Any name that is not here is internal, and may change."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gorbot.chat.catalogue import standard
+from gorbot.chat.voice import Narrator
+from gorbot.config.files import text_opener
+from gorbot.config.library import load_packs
+from gorbot.fights.dice import SealedDice
+from gorbot.fights.matchups import setup
+from gorbot.rules.model import Declaration, Mode, Moment, Turn, as_journalled
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Refusal
+from gorbot.rules.problems import FileProblem
+from gorbot.rules.ruleset import AnyRuleset, Ruleset
+from gorbot.rules.typed_terms import check_known
+from gorbot.transcripts.verify import MAX_FILE, Unsound, Verdict, read_seal, verify_file
+
+__all__ = [
+    "FileProblem",
+    "Game",
+    "Refusal",
+    "Ruleset",
+    "Unsound",
+    "Verdict",
+    "explain",
+    "load_packs",
+    "resolve_round",
+    "start_game",
+    "verify_transcript",
+]
+
+
+@dataclass(frozen=True)
+class Game:
+    """A fight with no chat and no journal. It never changes: each round gives a new one."""
+
+    rules: AnyRuleset
+    state: Any
+    fighters: tuple[str, ...]
+    seed: str
+    rolled: int = 0
+    facts: tuple[str, ...] = ()  # what happened last, in plain words
+
+    @property
+    def score(self) -> dict[str, str]:
+        return {score.label: score.shown for score in self.rules.score(self.state)}
+
+    @property
+    def awaited(self) -> list[str]:
+        return [] if self.result else [due.name for due in self.rules.awaited(self.state)]
+
+    @property
+    def result(self) -> tuple[str, str] | None:
+        """How it ended, and who won or holds the field."""
+        ending = self.rules.ending(self.state, {name: name for name in self.fighters})
+        return (ending.how, ending.side) if ending else None
+
+
+def start_game(
+    rules: AnyRuleset,
+    fighters: Mapping[str, Mapping[str, str]],
+    terms: Mapping[str, str] | None = None,
+    seed: str = "",
+) -> Game:
+    """`fighters` maps each name to its own terms, the attacker first. The same seed gives the same dice."""
+    check_known(terms or {}, rules.terms)
+    for typed in fighters.values():
+        check_known(typed, rules.kit_terms)
+    dice = SealedDice(seed)
+    declared = [Declaration(name, typed) for name, typed in fighters.items()]
+    turn = rules.start(setup(rules, declared, terms or {}), Moment(dice, 0))
+    return _after(Game(rules, None, tuple(fighters), seed), turn, dice)
+
+
+def resolve_round(game: Game, moves: Mapping[str, str]) -> Game:
+    """Play what each awaited fighter typed. Where fighters take turns, that is one turn."""
+    if game.result or set(moves) != set(game.awaited):
+        raise ValueError("The game is over." if game.result else f"Give a move for each of {game.awaited}.")
+    rules, state, dice = game.rules, game.state, SealedDice(game.seed, drawn=game.rolled)
+    orders = {}
+    for name, text in moves.items():
+        reading = rules.read(state, name, text, Names(game.fighters))
+        if reading.lacking:
+            raise Refusal(reading.lacking.key, **reading.lacking.values)
+        orders[name] = as_journalled(reading.order)
+    taking_turns = [due.name for due in rules.awaited(state) if due.mode is not Mode.SECRET]
+    if taking_turns:
+        return _after(game, rules.act(state, taking_turns[0], orders[taking_turns[0]], Moment(dice, 0)), dice)
+    return _after(game, rules.resolve(state, orders, {}, Moment(dice, 0)), dice)
+
+
+def _after(game: Game, turn: Turn[Any], dice: SealedDice) -> Game:
+    facts = tuple(map(_VOICE.say, turn.why))
+    return Game(game.rules, turn.state, game.fighters, game.seed, game.rolled + len(dice.rolls), facts)
+
+
+def explain(refusal: Refusal) -> str:
+    """What the bot would answer."""
+    return _VOICE.say(refusal.note)
+
+
+def verify_transcript(path: str | Path, seal: str | None = None) -> Verdict:
+    """Raises Unsound, with the reason as its text, or FileProblem if the file cannot be read."""
+    return verify_file(text_opener(Path(path), MAX_FILE), None if seal is None else read_seal(seal))
+
+
+_VOICE = Narrator(standard(), lambda: "the proctor")

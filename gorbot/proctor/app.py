@@ -1,0 +1,87 @@
+"""Everything that a command may need, built once."""
+
+import secrets
+import time
+from collections.abc import Callable
+
+from sqlalchemy import Connection
+
+from gorbot.chat.voice import Narrator
+from gorbot.config.library import Library
+from gorbot.config.settings import Network as NetworkSettings
+from gorbot.config.settings import Settings
+from gorbot.proctor.delivery import Delivery
+from gorbot.proctor.identities import Identities
+from gorbot.proctor.jobs.erasure import Erasure
+from gorbot.proctor.jobs.mail_queue import MailQueue
+from gorbot.proctor.network import Network
+from gorbot.proctor.open_fights import Decided, OpenFights
+from gorbot.proctor.rate_limit import RateLimit
+from gorbot.proctor.timekeeper import Timekeeper
+from gorbot.proctor.transaction import Action, Transaction
+from gorbot.store.characters import Characters
+from gorbot.store.journals import Journals
+from gorbot.store.outbox import Outbox
+from gorbot.store.people import People
+from gorbot.store.records import Records
+from gorbot.transports.messages import Link
+
+
+def wall_clock() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class App:
+    def __init__(
+        self,
+        settings: Settings,
+        library: Library,
+        db: Connection,
+        soon: Callable[[Action], object],
+        clock: Callable[[], int] = wall_clock,
+        entropy: Callable[[int], str] = secrets.token_hex,
+    ) -> None:
+        self.settings = settings
+        self.library = library
+        self.db = db
+        self.clock = clock
+        self.entropy = entropy  # that many random bytes, in hex
+        self.journals = Journals(db)
+        self.people = People(db)
+        self.characters = Characters(db)
+        self.records = Records(db)
+        self.networks: dict[str, Network] = {}
+        self.transaction = Transaction(db, soon)
+        self.delivery = Delivery(Outbox(db), self.transaction, self.networks, clock)
+        self.open_fights = OpenFights(db, self.transaction, self.delivery, clock, entropy)
+        self.timekeeper = Timekeeper(self.open_fights, self.delivery, self.journals, self.transaction, clock)
+        self.mail_queue = MailQueue(settings.mail, db, self.transaction, self.delivery, self.networks, clock)
+        self.erasure = Erasure(self.people, self.transaction, clock)
+        for subscriber in (self._enter_records, self.mail_queue.decided, self.timekeeper.decided):
+            self.open_fights.subscribe(subscriber)
+
+    def _enter_records(self, decided: Decided) -> None:
+        if decided.bout.fight.ended:
+            self.records.enter(decided.bout.network.name, decided.bout.fight)
+
+    def add_network(self, link: Link, network: NetworkSettings) -> None:
+        fights = self.open_fights
+        added = self.networks[network.name] = Network(
+            link,
+            network,
+            Narrator(self.library.catalogue, lambda: link.nick),
+            Identities(
+                link, self.people, self.transaction, lambda person: bool(fights.of(person)), fights.move_seats
+            ),
+            RateLimit(network.flood.commands_per_minute),
+        )
+        fights.resume(added)
+        self.timekeeper.start(added)
+        self.delivery.resume(added.name)
+
+    def tick(self) -> None:
+        self.timekeeper.tick()
+        if not self.transaction.failing:
+            with self.transaction.guard("clearing the outbox"):
+                self.delivery.sweep()
+            self.erasure.tick()

@@ -1,0 +1,99 @@
+"""Asking for a fight's log, and disputing its result."""
+
+import re
+from functools import partial
+
+from gorbot.chat.parsing import reason
+from gorbot.fights import rulings
+from gorbot.proctor import permissions
+from gorbot.proctor.commands import which_fight
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.open_fights import Bout
+from gorbot.rules.notes import Refusal, note
+from gorbot.rules.text import words
+from gorbot.transcripts.digest import digest_pages
+from gorbot.transports.messages import Priority
+
+MAX_PROCTORS_TOLD = 5
+
+
+def _their_fight(request: Request) -> Bout:
+    request.take_id()
+    if request.number is None and request.person:
+        request.number = request.app.journals.last_fight_of(request.person)
+    bout = which_fight.named_fight(request)
+    if bout is None:
+        raise Refusal("log.no_fights")
+    permissions.require_reader(bout, request.user, request.person)
+    return bout
+
+
+def log(request: Request) -> None:
+    bout = _their_fight(request)
+    asked = [word for word in words(request.args) if word not in ("page", "please")]
+    if asked[:1] == ["here"] and re.fullmatch(r"[0-9]{0,6}", page := "".join(asked[1:])):
+        request.app.transaction.write()
+        pages = digest_pages(
+            list(request.app.journals.read(bout.fight.number)),
+            request.network.voice,
+            request.network.link.width(request.user.nick),
+        )
+        if not 1 <= int(page or 1) <= len(pages):
+            raise Refusal("log.no_page", fight=bout.fight.id, pages=len(pages))
+        for line in pages[int(page or 1) - 1]:
+            request.reply(line)
+        return
+    if asked:
+        raise Refusal("log.usage")
+    if request.app.settings.mail is None:
+        raise Refusal("log.no_mail", fight=bout.fight.id)
+    address = request.app.people.email_of(request.require_person())
+    if address is None:
+        raise Refusal("log.no_address", fight=bout.fight.id)
+    request.app.mail_queue.queue(request.require_person(), address, bout.fight.number)
+    request.reply(
+        note("log.sent" if bout.fight.ended else "log.sent_running", fight=bout.fight.id, address=address),
+        priority=Priority.ANSWER,
+    )
+
+
+def dispute(request: Request) -> None:
+    app, network = request.app, request.network
+    request.take_id()
+    if request.number is None:
+        raise Refusal("command.usage", example="dispute F12 REASON")
+    bout = _their_fight(request)
+    name = bout.name_of(request.person)
+    if name is None:
+        raise Refusal("log.not_yours", fight=bout.fight.id)
+    why = reason(request.args, f"dispute {bout.fight.id} REASON")
+    request.act(bout, partial(rulings.dispute, name=name, reason=why))
+    mailed = app.mail_queue.send_to_parties(bout)
+    own = [party.person for party in bout.parties.values() if party.role == "proctor"]
+    present = [
+        u
+        for u in network.link.users()
+        if not network.is_bot(u.nick) and network.link.is_member(u, bout.channel)
+    ]
+    presiding = [network.identities.require(user) for user in present if network.presides(user, bout.channel)]
+    proctors = [p for p in dict.fromkeys(own + presiding) if p and not bout.name_of(p, "fighter")]
+    notice = network.voice.say(note("dispute.notice", name=name, fight=bout.fight.id, reason=why))
+    for person in proctors[:MAX_PROCTORS_TOLD]:
+        app.delivery.post(network.name, bout.fight.number, person, notice, Priority.NEWS)
+    logs = (
+        note("dispute.mailed", names=mailed[:8])
+        if mailed
+        else note("dispute.not_mailed", fight=bout.fight.id)
+    )
+    request.reply(
+        note("dispute.taken" if proctors else "dispute.no_proctor", fight=bout.fight.id),
+        logs,
+        private=True,
+        priority=Priority.ANSWER,
+    )
+
+
+COMMANDS = (
+    Command("log", log, "log F12", where="private"),
+    Command("dispute", dispute, "dispute F12 REASON"),
+)

@@ -1,0 +1,53 @@
+"""Giving and confirming a mail address."""
+
+import hmac
+import re
+
+from gorbot.mail import read_address
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.jobs.mail_queue import CODE_LIFE
+from gorbot.rules.notes import Refusal, note
+from gorbot.rules.text import span
+from gorbot.transports.messages import Priority
+
+MAX_TRIES = 5
+
+
+def email(request: Request) -> None:
+    mail_queue = request.app.mail_queue
+    mail_queue.require_mail()
+    if not request.args:
+        known = request.app.people.email_of(request.person) if request.person else None
+        request.reply(note("mail.known", address=known) if known else note("mail.no_address"))
+        return
+    address = read_address(re.sub(r"^(?:(?:me\s+)?(?:at|to)|is)\s+", "", request.args, flags=re.IGNORECASE))
+    if address is None:
+        raise Refusal("mail.bad_address")
+    person, code = request.require_person(), f"{int(request.app.entropy(8), 16) % 10**6:06}"
+    mail_queue.queue(person, address, code=code)
+    mail_queue.letters.expect_code(person, address, code, request.app.clock() + CODE_LIFE)
+    request.reply(note("mail.code_sent", address=address, time=span(CODE_LIFE)), priority=Priority.ANSWER)
+
+
+def confirm(request: Request) -> None:
+    request.app.mail_queue.require_mail()
+    letters, person = request.app.mail_queue.letters, request.person or 0
+    expected = letters.expected(person)
+    if expected is None or expected.expires_at < request.app.clock() or expected.tries >= MAX_TRIES:
+        raise Refusal("mail.no_code")
+    code = re.sub(r"[^0-9]", "", request.args)
+    if len(code) != 6:
+        raise Refusal("command.usage", example="confirm 123456")
+    if not hmac.compare_digest(code, expected.code):
+        letters.count_try(person)
+        left = MAX_TRIES - expected.tries - 1
+        raise Refusal("mail.wrong_code" if left else "mail.no_code", left=left)
+    request.app.people.set_email(person, expected.address)
+    letters.drop_code(person)
+    request.reply(note("mail.confirmed", address=expected.address), priority=Priority.ANSWER)
+
+
+COMMANDS = (
+    Command("email", email, "email you@example.net", ("mail",), "private"),
+    Command("confirm", confirm, "confirm 123456", where="private"),
+)

@@ -1,0 +1,109 @@
+"""One line from one user, and the ways to answer it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Literal
+
+from gorbot.chat.parsing import for_journal, split_fight
+from gorbot.fights.flow import Command as Decision
+from gorbot.proctor import permissions
+from gorbot.proctor.app import App
+from gorbot.proctor.enrolling import free_name
+from gorbot.proctor.network import Network
+from gorbot.proctor.open_fights import Bout
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.store.journals import Party
+from gorbot.transports.messages import Priority, User
+
+
+@dataclass(slots=True)
+class Request:
+    app: App
+    network: Network
+    user: User
+    channel: str | None  # None in private
+    text: str  # the whole line, without formatting
+    person: int | None
+    args: str = ""  # the words after the command
+    number: int | None = field(default=None, init=False)  # the fight id among them
+
+    @property
+    def typed(self) -> str:
+        return for_journal(self.text)
+
+    def require_person(self) -> int:
+        self.person = self.network.identities.require(self.user)
+        return self.person
+
+    def reply(self, *said: Note | str, private: bool = False, priority: Priority = Priority.CHATTER) -> None:
+        """Answer in one line, where the question was asked, once everything so far is on disk."""
+        text = " ".join(part if isinstance(part, str) else self.network.voice.say(part) for part in said)
+        self.app.transaction.after(
+            partial(self.network.tell, self.user, text, priority, None if private else self.channel)
+        )
+
+    def refuse(self, refusal: Refusal, private: bool = False) -> None:
+        named = [f"{self.user.nick}:"] if self.channel and not private else []
+        in_a_fight = self.app.open_fights.of(self.person)
+        self.reply(
+            *named,
+            refusal.note,
+            private=private,
+            priority=Priority.ANSWER if in_a_fight else Priority.CHATTER,
+        )
+
+    def may(self, cost: int = 1) -> bool:
+        """Charge the user's rate limit. Past it they are told once, and then not answered."""
+        who, now = self.user.session, self.app.clock()
+        if self.network.rate_limit.spend(who, now, cost):
+            return True
+        if self.network.rate_limit.first_warning(who, now):
+            self.reply(note("talk.slow_down"), private=True)
+        return False
+
+    def take_id(self) -> None:
+        if self.number is None:
+            self.number, self.args = split_fight(self.args)
+
+    def fighter_name(self, bout: Bout) -> str | None:
+        name = bout.name_of(self.person, "fighter")
+        return name if name not in bout.fight.fates else None
+
+    def is_here(self, bout: Bout) -> bool:
+        return bout.channel == self.channel
+
+    def is_proctor(self, bout: Bout) -> bool:
+        return permissions.is_proctor(bout, self.user, self.person)
+
+    def rule(
+        self,
+        bout: Bout,
+        ruling: Callable[..., None],
+        seats: dict[str, Party] | None = None,
+        **details: object,
+    ) -> None:
+        """Make a ruling, which is given the proctor's name as `by`. A proctor who rules becomes a party."""
+        name = bout.name_of(self.require_person())
+        seats = dict(seats or {})
+        if name is None or bout.parties[name].role == "nominee":
+            name = name or free_name(self.user.nick, bout)
+            seats[name] = Party("proctor", self.person)
+        self.app.open_fights.act(bout, partial(ruling, by=name, **details), seats)
+
+    def act(self, bout: Bout, decision: Decision) -> None:
+        self.app.open_fights.act(bout, decision)
+
+
+@dataclass(frozen=True)
+class Command:
+    """Its help is the catalogue's `help.NAME`, followed by the example."""
+
+    name: str
+    run: Callable[[Request], None]
+    example: str
+    aliases: tuple[str, ...] = ()
+    where: Literal["anywhere", "channel", "private"] = "anywhere"
+    takes_words: bool = True  # if not, `yield to nobody` without its "!" is talk
+    ruleset_verb: bool = False
+    is_move: bool = False  # taken before any order, and limited as moves are

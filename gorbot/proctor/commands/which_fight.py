@@ -1,0 +1,85 @@
+"""Finding the fight that a line means."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from gorbot.fights.state import Phase
+from gorbot.proctor.commands.request import Request
+from gorbot.proctor.open_fights import Bout
+from gorbot.rules.notes import Refusal
+
+Preference: TypeAlias = Callable[[Bout], object]
+
+
+class NoSuchFight(Refusal):
+    """The user has no fight that would do, as opposed to several, or one that is over."""
+
+
+def named_fight(request: Request) -> Bout | None:
+    request.take_id()
+    if request.number is None:
+        return None
+    if bout := request.app.open_fights.find(request.network, request.number):
+        return bout
+    raise Refusal("fight.unknown", fight=f"F{request.number}")
+
+
+def choose(request: Request, candidates: Sequence[Bout], missing: str, *preferences: Preference) -> Bout:
+    """The one fight that is meant. Each preference narrows the field, if any fight meets it."""
+    if named := named_fight(request):
+        if named.fight.ended:
+            raise Refusal("fight.over", fight=named.fight.id)
+        candidates = [bout for bout in candidates if bout is named]
+    for preferred in preferences if len(candidates) > 1 else ():
+        candidates = [bout for bout in candidates if preferred(bout)] or candidates
+    if not candidates:
+        raise NoSuchFight(missing)
+    if len(candidates) > 1:
+        raise Refusal("fight.which", fights=[bout.fight.id for bout in candidates[:8]])
+    return candidates[0]
+
+
+def own_fights(request: Request) -> list[Bout]:
+    return [bout for bout in request.app.open_fights.of(request.person) if request.fighter_name(bout)]
+
+
+def own_fight(request: Request, *preferences: Preference) -> tuple[Bout, str]:
+    usual = (lambda b: b.fight.running, lambda b: b.fight.phase is not Phase.CHALLENGE, request.is_here)
+    bout = choose(request, own_fights(request), "fight.not_yours", *preferences, *usual)
+    return bout, request.fighter_name(bout) or ""
+
+
+def nearby_fights(request: Request) -> list[Bout]:
+    request.take_id()
+    return request.app.open_fights.held_in(request.network, None if request.number else request.channel)
+
+
+def named_or_last(request: Request) -> int | None:
+    """The number that was typed or else, if no open fight could be meant, that of the user's last fight."""
+    request.take_id()
+    person = request.person
+    if (
+        request.number is None
+        and person
+        and not (request.app.open_fights.of(person) or nearby_fights(request))
+    ):
+        request.number = request.app.journals.last_fight_of(person)
+    return request.number
+
+
+def any_fight(request: Request, *preferences: Preference) -> Bout:
+    """The fight named, else the user's own, else the only one here, else the user's last."""
+    if named_or_last(request) is not None and (named := named_fight(request)):
+        return named
+    own = request.app.open_fights.of(request.person)
+    usual = (request.is_here, lambda b: b in own, request.fighter_name, lambda b: b.fight.running)
+    candidates = list(dict.fromkeys(own + nearby_fights(request)))
+    return choose(request, candidates, "fight.none", *preferences, *usual)
+
+
+def ruled_fight(request: Request, *preferences: Preference) -> Bout:
+    nearby = nearby_fights(request)
+    mine = [bout for bout in nearby if request.is_proctor(bout)]
+    missing = "proctor.fighter" if own_fights(request) else "proctor.only" if nearby else "fight.none"
+    usual = (lambda b: b.name_of(request.person), lambda b: b.fight.running)
+    return choose(request, mine, missing, *preferences, *usual)

@@ -1,0 +1,1 @@
+"""Work that follows a decision: letters, transcript files and erasure."""

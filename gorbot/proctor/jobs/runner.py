@@ -1,0 +1,20 @@
+"""The jobs that leave the event loop. Each call does one piece of work, and says whether there was any."""
+
+from gorbot import mail
+from gorbot.chat.voice import Narrator
+from gorbot.proctor.app import App
+from gorbot.proctor.jobs.send_mail import MailSender
+from gorbot.proctor.jobs.write_transcripts import TranscriptWriter
+
+
+class Jobs:
+    def __init__(self, app: App, server: mail.Server | None) -> None:
+        voice = Narrator(app.library.catalogue, lambda: app.settings.networks[0].nick)
+        self._sender = MailSender(app, server, voice)
+        self._writer = TranscriptWriter(app, voice)
+
+    async def send_letter(self) -> bool:
+        return await self._sender.send_letter()
+
+    async def file_fight(self) -> bool:
+        return await self._writer.file_fight()

@@ -1,0 +1,79 @@
+"""Composing each letter that is due, and handing it to the mail server."""
+
+import logging
+from functools import partial
+from pathlib import Path
+
+from gorbot import mail
+from gorbot.chat.voice import Narrator
+from gorbot.mail import Attachment, Letter
+from gorbot.proctor.app import App
+from gorbot.proctor.jobs.off_loop import off_loop
+from gorbot.rules.notes import note
+from gorbot.rules.text import SECOND
+from gorbot.store.database import read_database
+from gorbot.store.journals import Journals
+from gorbot.transcripts import render
+from gorbot.transcripts.record import Record
+
+log = logging.getLogger(__name__)
+
+
+def compose(data_dir: Path, address: str, number: int | None, code: str | None, voice: Narrator) -> Letter:
+    say = voice.catalogue.say
+    if number is None:
+        return Letter(
+            address, say(note("letter.code_subject")), say(note("letter.code_body", code=code or ""))
+        )
+    with read_database(data_dir) as db:
+        record = Record.of(Journals(db).read(number))
+    fight = record.fight
+    return Letter(
+        address,
+        say(note("letter.log_subject", fight=fight.id, names=list(dict.fromkeys(fight.sides.values()))[:4])),
+        say(note("letter.log_body", fight=fight.id)) + render(record, "text", voice),
+        (
+            Attachment(f"{fight.id}.json", "application/json", render(record, "json", voice)),
+            Attachment(f"{fight.id}.html", "text/html", render(record, "html", voice)),
+        ),
+    )
+
+
+class MailSender:
+    def __init__(self, app: App, server: mail.Server | None, voice: Narrator) -> None:
+        self._app = app
+        self._server = server
+        self._voice = voice
+        self._mail_again_at = 0
+
+    async def send_letter(self) -> bool:
+        """Try the letter that is next due. False if there was none."""
+        app, server = self._app, self._server
+        now = app.clock()
+        letter = app.mail_queue.letters.next_due(now) if now >= self._mail_again_at else None
+        if letter is None or server is None:
+            return False
+        # The next try is booked first: with a full disk, a letter that cannot be struck off must not go at all.
+        with app.transaction.guard("noting a letter"):
+            app.mail_queue.book_retry(letter)
+        app.transaction.commit()
+        if app.transaction.failing:
+            self._mail_again_at = now + 10 * SECOND
+            return False
+        problem, permanent = None, False
+        try:
+            composed = await off_loop(
+                partial(
+                    compose, app.settings.data_dir, letter.address, letter.fight, letter.code, self._voice
+                )
+            )
+            await off_loop(partial(mail.deliver, server, composed))
+        except mail.MailProblem as error:
+            problem, permanent = str(error), error.permanent
+            log.warning("Mail: %s", error)
+        except Exception:
+            problem = "the letter could not be written"
+            log.exception("Mail: %s", problem)
+        with app.transaction.guard("noting a letter"):
+            app.mail_queue.attempted(letter, problem, permanent)
+        return True

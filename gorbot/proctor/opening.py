@@ -1,0 +1,130 @@
+"""Opening a fight. Nothing here needs a chat request, so a job can open one as well as a command."""
+
+from collections.abc import Sequence
+
+from gorbot.chat.terms import Agreement
+from gorbot.fights import entering
+from gorbot.fights.events import Opened, Player
+from gorbot.fights.journal import digest
+from gorbot.fights.state import Phase
+from gorbot.proctor.app import App
+from gorbot.proctor.enrolling import Enrolment, character_of, free_name
+from gorbot.proctor.network import Network
+from gorbot.proctor.open_fights import Bout
+from gorbot.rules.model import Kind
+from gorbot.rules.notes import Refusal
+from gorbot.store.journals import Party
+from gorbot.transports.messages import User
+
+MAX_CHALLENGES = 5  # unanswered, from one person
+MAX_OPEN_FIGHTS = 5000
+MAX_WAITING_LINES = 2000
+SEED_BYTES = 32
+
+
+def challenge(
+    app: App,
+    network: Network,
+    channel: str,
+    kind: Kind,
+    agreement: Agreement,
+    by: User,
+    users: Sequence[User],
+) -> Bout:
+    """`users` are the attacker and the defender. `by` is the attacker, or else runs the fight for them."""
+    people = [network.identities.require(user) for user in users]
+    opener = network.identities.require(by)
+    if len(set(people)) < 2:
+        raise Refusal("challenge.self")
+    if opener == people[1]:
+        raise Refusal("challenge.attacker_first", kind=kind, nick=users[0].nick)
+    running = opener not in people
+    if running and agreement.kit:
+        raise Refusal("challenge.not_your_kit", term=next(iter(agreement.kit)))
+    for bout in app.open_fights.of(people[1]):
+        if bout.fight.phase is Phase.CHALLENGE and all(bout.name_of(person, "fighter") for person in people):
+            raise Refusal("challenge.pending", fight=bout.fight.id)
+
+    enrolment = Enrolment(app, network, channel, agreement.pack.rules, agreement.terms)
+    players: list[Player] = []
+    for user in users:
+        character = character_of(app, network, user)
+        name = free_name(character.fighting_name(user.nick), None, [player.name for player in players])
+        players.append(enrolment.seat(user, character, name, name))
+    parties = {player.name: Party("fighter", person) for player, person in zip(players, people, strict=True)}
+    name = free_name(by.nick, None, list(parties)) if running else players[0].name
+    if running:
+        parties[name] = Party("proctor", opener)
+    else:
+        players[0] = enrolment.equipped(players[0], agreement.kit)
+    return open_fight(app, network, channel, kind, agreement, name, players, parties)
+
+
+def spar(
+    app: App, network: Network, channel: str, kind: Kind, agreement: Agreement, user: User, foe: str | None
+) -> Bout:
+    rules = agreement.pack.rules
+    if not rules.can_play_itself:
+        raise Refusal("auto.unsupported")
+    if agreement.terms.stakes != "spar":
+        raise Refusal("spar.no_stakes")
+    enrolment = Enrolment(app, network, channel, rules, agreement.terms)
+    character = character_of(app, network, user)
+    own = character.fighting_name(user.nick)
+    player = enrolment.equipped(enrolment.seat(user, character, own, own), agreement.kit)
+    name = free_name(network.link.nick, None, [own])
+    partner = enrolment.equipped(Player(name=name, side=name, npc=True), {rules.npc_term: foe} if foe else {})
+    parties = {own: Party("fighter", network.identities.require(user))}
+    return open_fight(app, network, channel, kind, agreement, own, [player, partner], parties)
+
+
+def issued_by(app: App, person: int | None) -> list[Bout]:
+    """Their challenges that are still unanswered."""
+    return [
+        bout
+        for bout in app.open_fights.of(person)
+        if bout.fight.phase is Phase.CHALLENGE and bout.name_of(person) == bout.fight.opened_by
+    ]
+
+
+def open_fight(
+    app: App,
+    network: Network,
+    channel: str,
+    kind: Kind,
+    agreement: Agreement,
+    by: str,
+    players: Sequence[Player],
+    parties: dict[str, Party],
+) -> Bout:
+    """Journal and announce the challenge. `by` is a name among the parties."""
+    fights, opener = app.open_fights, parties[by].person
+    if len(issued_by(app, opener)) >= MAX_CHALLENGES:
+        raise Refusal("challenge.too_many", limit=MAX_CHALLENGES)
+    if fights.is_announcing(opener):  # fights take turns, so many would crowd out everyone else's
+        raise Refusal("challenge.too_fast")
+    if len(fights.bouts) >= MAX_OPEN_FIGHTS or network.link.backlog() >= MAX_WAITING_LINES:
+        raise Refusal("error.backlog")
+    caller = None
+    if agreement.caller and not network.is_bot(agreement.caller):
+        user = network.member(agreement.caller, channel)
+        person = network.identities.require(user)
+        caller = next((name for name, party in parties.items() if party.person == person), None)
+        if caller and parties[caller].role == "fighter":
+            raise Refusal("official.fighter", name=user.nick)
+        caller = caller or free_name(user.nick, None, [*parties, *(player.name for player in players)])
+        parties = {**parties, caller: parties.get(caller, Party("nominee", person))}
+    seed = app.entropy(SEED_BYTES)
+    opened = Opened(
+        fight=fights.next_number(),
+        channel=channel,
+        contest=kind,
+        pack=agreement.pack.name,
+        version=agreement.pack.version,
+        tables=agreement.pack.tables,
+        terms=agreement.terms,
+        seed_hash=digest(seed),
+        by=by,
+        players=tuple(players),
+    )
+    return fights.open(network, entering.challenge(opened, seed, caller, fights.around(network)), parties)

@@ -1,0 +1,93 @@
+"""The parts of a ruleset that a game may do without. Each refuses, or does nothing, until it is overridden."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import ClassVar, Generic
+
+from gorbot.rules.model import (
+    Dice,
+    Entrant,
+    Keepable,
+    Kept,
+    Moment,
+    Order,
+    Owner,
+    Reading,
+    StateT,
+    Turn,
+)
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Note, Refusal
+
+
+class SelfPlay(Generic[StateT]):
+    """Spars, `auto`, non-player fighters, standing orders and odds."""
+
+    can_play_itself: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "choose" in vars(cls) and "can_play_itself" not in vars(cls):
+            cls.can_play_itself = True
+
+    @abstractmethod
+    def read(
+        self, state: StateT, name: str, text: str, names: Names, held: Order | None = None
+    ) -> Reading: ...
+
+    def choose(self, state: StateT, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+        """The bot's own order. `history` holds resolved rounds only: a waiting move is out of its reach."""
+        raise Refusal("rules.unsupported")
+
+    def standing_order(self, state: StateT, name: str, text: str, names: Names) -> str:
+        """Check the words after `always`, and give their label. It is played whenever `read` takes it."""
+        raise Refusal("always.unsupported")
+
+    def first_legal(self, state: StateT, name: str, labels: Sequence[str], names: Names) -> Reading | None:
+        """The first of these standing orders that answers what is owed."""
+        for label in labels:
+            with suppress(Refusal):
+                return self.read(state, name, label, names)
+        return None
+
+    def chances(self, state: StateT) -> tuple[Fraction, Fraction, Fraction] | None:
+        """The first fighter's, the second's and a draw's, where they can be worked out exactly."""
+        return None
+
+
+class Posts(Generic[StateT]):
+    """Turns taken in prose, on clocks that the ruleset keeps, by captains who may carry passengers."""
+
+    takes_passengers: ClassVar[bool] = False
+
+    def starts_post(self, state: StateT, name: str, so_far: str, line: str) -> bool:
+        """Whether a line pasted straight after `so_far` begins a post of its own."""
+        return False
+
+    def alarm(self, state: StateT) -> int | None:
+        """The fight time at which `ring` is due, for a ruleset that keeps its own clocks."""
+        return None
+
+    def ring(self, state: StateT, moment: Moment) -> Turn[StateT]:
+        """Give a warning or enforce a limit. It must move `alarm` on."""
+        raise Refusal("rules.unsupported")
+
+    def carrier(self, state: StateT, typed: str, names: Names) -> str:
+        """The fighter whom `!aboard` means. A passenger enlists with that name as the term `aboard`."""
+        raise Refusal("rules.unsupported")
+
+
+class Belongings:
+    """What a character keeps between fights."""
+
+    keeps: ClassVar[Keepable | None] = None
+
+    def keep(self, pack: str, owner: Owner, text: str) -> Kept:
+        """Answer the command that `keeps` names."""
+        raise Refusal("rules.unsupported")
+
+    def brought(self, fight: str, name: str, entrant: Entrant | None) -> Note | None:
+        """That command's answer about a fighter in an open fight. `entrant` is None until they accept."""
+        return None

@@ -1,0 +1,97 @@
+"""Reading a JSON transcript one entry at a time, however it was spaced or ordered when it was saved."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+MAX_ENTRY = 4_000_000  # characters; the largest rule pack makes an entry of about a quarter of that
+_CHUNK = 250_000
+_SPACE = re.compile(r"[ \t\r\n]*")
+
+
+def _no_fraction(number: str) -> None:
+    raise ValueError("it holds a number that is not whole")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):  # a reader might see one value and the hash cover the other
+        raise ValueError("a key appears twice")
+    return table
+
+
+_DECODER = json.JSONDecoder(parse_float=_no_fraction, parse_constant=_no_fraction, object_pairs_hook=_unique)
+
+
+class Scanner:
+    """Raises ValueError where the text is not JSON."""
+
+    MAX_KEYS = 20
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+        self._text, self._at = "", 0
+        self.head: dict[str, Any] = {}  # the document's keys so far, with no entry under `entries`
+
+    def entries(self) -> Iterator[Any]:
+        if self._next() == "{":
+            yield from self._object()
+        else:
+            self._value()
+        if self._next():
+            raise ValueError("something follows its end")
+
+    def _object(self) -> Iterator[Any]:
+        for _ in self._members("}"):
+            key = self._value()
+            if not isinstance(key, str) or self._take() != ":" or len(self.head) >= self.MAX_KEYS:
+                raise ValueError("a key is out of place")
+            if key in self.head:
+                raise ValueError("a key appears twice")
+            if key == "entries" and self._next() == "[":
+                self.head[key] = []
+                yield from (self._value() for _ in self._members("]"))
+            else:
+                self.head[key] = self._value()
+
+    def _members(self, closing: str) -> Iterator[None]:
+        self._take()
+        mark = self._take() if self._next() == closing else ","
+        while mark == ",":
+            yield
+            mark = self._take()
+        if mark != closing:
+            raise ValueError("it is cut short, or a comma is missing")
+
+    def _value(self) -> Any:
+        self._next()
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                if not self._read_on():
+                    raise ValueError(error.msg) from None
+            else:
+                if end < len(self._text) or not self._read_on():  # else a number may go on
+                    self._at = end
+                    return value
+
+    def _next(self) -> str:
+        """The next character that is not a space, or "" at the end."""
+        while True:
+            space = _SPACE.match(self._text, self._at)
+            self._at = space.end() if space else self._at
+            if self._at < len(self._text) or not self._read_on():
+                return self._text[self._at : self._at + 1]
+
+    def _take(self) -> str:
+        mark = self._next()
+        self._at += len(mark)
+        return mark
+
+    def _read_on(self) -> bool:
+        more = self._file.read(_CHUNK) if len(self._text) - self._at < MAX_ENTRY else ""
+        if more:
+            self._text, self._at = self._text[self._at :] + more, 0
+        return bool(more)

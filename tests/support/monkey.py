@@ -1,0 +1,270 @@
+"""Seeded users who try everything. Each new command gets its lines in ARGUMENTS, or at least its example."""
+
+import logging
+import random
+from collections import Counter
+from hashlib import sha256
+from logging.handlers import BufferingHandler
+
+from gorbot.fights.state import Phase
+from gorbot.proctor.commands import COMMANDS
+from gorbot.rules.model import Mode
+from gorbot.store.database import driver
+from gorbot.transcripts import FORMATS, render
+from gorbot.transcripts.verify import verify
+from tests.support.scene import ARENA, Scene
+
+NICKS = ("Marcus", "Tarl", "Vika", "Kamchak", "Ho|afk", "[Rask]", "r2", "and")
+TERMS = (
+    "poses=off poses=off clock=1m clock=5m stakes=honor stakes=capture stakes=death blind=on caller={nick}"
+)
+ORDERS = {
+    "matrix": ["cut", "parry", "thrust", "cut at {foe}", "thrust at {foe}", "parry and flee"],
+    "battle": ["left", "center", "right at {foe}", "archers left at {foe}", "all center at archers"],
+    "naval": ["cut", "parry", "thrust at {foe}"],
+    "anorak": ["strike twice", "strike and parry at {foe}", "5/3", "all attack at {foe}", "dodge twice"],
+    "tirikelu": ["ready", "half attack", "full attack at {foe}", "half parry", "full dodge", "none", "wait"],
+    "heroic": ["offensive", "offensive at {foe}", "defensive at {foe}", "retreat", "flee"],
+}
+POSTS = [
+    "[row 150]",
+    "[fire catapult]",
+    "[grapple]",
+    "[haul]",
+    "[board]",
+    "[accept]",
+    "[turn port]",
+    "We wait.",
+]
+POSES = [
+    "/me circles.",
+    "She swings low +",
+    "brb",
+    "((sorry))",
+    '"Yield!" he calls.',
+    "*ducks*",
+    "lol",
+    "a" * 400,
+]
+ARGUMENTS = {
+    "accept": ["", "as=heavy", "ship=serpent", "army=archers"],
+    "join": ["", "{foe}", "{foe} ship=round"],
+    "aboard": ["{foe}"],
+    "npc": ["larl", "two guards for {foe}", "archers for {foe}", "ogre"],
+    "always": ["half parry", "5/3", "offensive", "strike twice", "off"],
+    "caller": ["{nick}", "bot", "me"],
+    "judge": ["{nick}"],
+    "adjust": ["{foe} -2 a fall", "{foe} +1 a breather", "{foe} -100 lightning"],
+    "seat": ["{foe} {nick}"],
+    "void": ["F{number} a muddle"],
+    "uphold": ["F{number} it stands"],
+    "dispute": ["F{number} unfair"],
+    "revive": ["{nick}"],
+    "log": ["F{number}", "F{number} here"],
+    "score": ["", "F{number}"],
+    "char": ["", "list", "new Elinor{number}", "use {nick}", "as=kur", "delete Elinor{number}"],
+    "strike": ["P1 1 unrealistic", "P2 2 no"],
+    "restore": ["P1 1"],
+    "verdict": ["{foe} sunk: holed", "{foe} captured: taken"],
+    "boarded": ["by {foe}"],
+    "retreat": ["", "archers"],
+    "odds": ["", "6 4"],
+}
+HOSTILE = [
+    "=",
+    '"',
+    "{bot}",
+    "%s",
+    "\r\nQUIT",
+    "\x01",
+    "\x03",
+    "²",
+    "9" * 30,
+    "'; DROP TABLE fights;--",
+    "[F1 over]",
+]
+
+
+class Monkey:
+    def __init__(self, folder, seed):
+        self.random = random.Random(seed)
+        mail = {"host": "localhost", "sender": "proctor@example.net"}  # letters wait: no job sends them
+        self.scene = Scene(folder, seed, mail=mail)
+        self.nicks = {nick: f"user{n}@{n}.example.net" for n, nick in enumerate(NICKS)}
+        self.tried = Counter()
+        self._commands, self._packs = [], []
+        for nick in ("Marcus", "Tarl", "Vika"):
+            self.scene.depart(nick)
+        for nick, host in self.nicks.items():
+            self.scene.arrive(nick, host)
+
+    def run(self, steps):
+        """Raises AssertionError at the first fault."""
+        errors = BufferingHandler(10**6)
+        errors.setLevel(logging.ERROR)
+        logging.getLogger("gorbot").addHandler(errors)
+        acts = {
+            self.play: 60,
+            self.command: 22,
+            self.open: 5,
+            self.wait: 8,
+            self.come_and_go: 3,
+            self.junk: 4,
+        }
+        acts[self.restart] = 0.5
+        try:
+            for act in (
+                *self.random.choices(list(acts), list(acts.values()), k=steps),
+                self.end_all,
+                self.audit,
+            ):
+                act()
+                assert not errors.buffer, logging.Formatter().format(errors.buffer[0])
+        finally:
+            logging.getLogger("gorbot").removeHandler(errors)
+            self.scene.close()
+
+    def send(self, nick, text, private=False):
+        if nick in self.nicks and not self.scene.link.user(nick):
+            self.scene.arrive(nick, self.nicks[nick])
+        said = self.scene.say(nick, text, None if private else ARENA)
+        assert not any(set(line) & set("\r\n\0\x01") for _, line in said), text
+        assert "[F1 over]" not in said.text or 1 not in self.scene.app.open_fights.bouts, text
+
+    def _bout(self):
+        bouts = list(self.scene.app.open_fights.bouts.values())
+        return self.random.choice(bouts) if bouts else None
+
+    def _fill(self, text, bout):
+        pick = self.random.choice
+        foe = pick(list(bout.fight.players) if bout else NICKS)
+        number = self.random.randint(1, self.scene.app.journals.last_number() + 1)
+        return text.format(nick=pick(list(self.nicks)), foe=foe, number=number)
+
+    def _next_of(self, pile, everything):
+        """Each comes up once before any comes up twice."""
+        if not pile:
+            pile += self.random.sample(sorted(everything), len(everything))
+        return pile.pop()
+
+    def open(self):
+        packs = self.scene.app.library.packs
+        pack = packs[self._next_of(self._packs, packs)]
+        free = [nick for nick in self.nicks if not self._is_fighting(nick)]
+        if len(free) < 2:
+            self.send("Op", f"!{self.random.choice(('draw', 'void'))} F{self._bout().fight.number} enough")
+            self._packs.append(pack.name)
+            return
+        first, second = self.random.sample(free, 2)
+        kind = self.random.choice(pack.rules.kinds)
+        kit = {"naval": "ship=tarn range=120", "battle": 'army="archers, heavy infantry"'}.get(kind, "")
+        terms = self._fill(self.random.choice(TERMS.split()), None)
+        opened = self.scene.app.journals.last_number()
+        opener = self.random.choice([f"!{kind} {second}"] * 5 + ["!spar"])
+        self.send(first, f"{opener} rules={pack.name} {kit} {terms}")
+        self.send(second, f"!accept {kit.replace('range=120', '')}")
+        if self.scene.app.journals.last_number() == opened:  # those terms were refused
+            self._packs.append(pack.name)
+
+    def _is_fighting(self, nick):
+        user = self.scene.link.user(nick)
+        return user and self.scene.app.open_fights.fighting(
+            self.scene.app.networks["test"].identities.find(user)
+        )
+
+    def play(self):
+        bout, pick = self._bout(), self.random.choice
+        if bout is None:
+            self.open()
+            return
+        fight = bout.fight
+        name = pick(fight.awaited() or fight.standing())
+        nick, due = bout.nick_of(name), fight.due(name)
+        if nick is None:
+            return
+        order = self._fill(pick(ORDERS[fight.rules.logic]), bout)
+        if fight.halt or fight.phase is Phase.CHALLENGE:
+            self.send(nick, f"!{'resume' if fight.halt else 'accept'} {fight.id}")
+        elif fight.phase is Phase.WRITING or due is None or self.random.random() < 0.1:
+            self.send(nick, pick(POSES))
+            self.scene.wait("4s")
+        elif due.mode is Mode.POST:
+            self.send(nick, " ".join(f"({n}) {pick(POSTS)}" for n in (1, 2, 3)))
+            self.scene.wait("2s")
+        elif fight.terms.blind:
+            text = f"{fight.id} R{fight.round} {name} {ORDERS[fight.rules.logic][len(name) % 3]} secret"
+            commit = f"commit {sha256(text.encode()).hexdigest()}"
+            self.send(
+                nick, f"reveal {text.format(foe=name)}" if fight.phase is Phase.REVEAL else commit, True
+            )
+        else:
+            self.send(nick, order, private=due.mode is Mode.SECRET or self.random.random() < 0.5)
+
+    def command(self):
+        command, bout = COMMANDS[self._next_of(self._commands, COMMANDS)], self._bout()
+        self.tried[command.name] += 1
+        own = command.example.partition(" ")[2]
+        words = (
+            self._fill(self.random.choice(ARGUMENTS[command.name]), bout)
+            if command.name in ARGUMENTS
+            else own
+        )
+        parties = [nick for name in (bout.parties if bout else ()) if (nick := bout.nick_of(name))]
+        nick = self.random.choice([*parties, *parties, "Op", "Op", self.random.choice(list(self.nicks))])
+        named = f"{bout.fight.id} " if bout and nick == "Op" and not words.startswith("F") else ""
+        self.send(nick, f"!{command.name} {named}{words}", private=command.where == "private")
+
+    def junk(self):
+        words = self.random.choices([*HOSTILE, *COMMANDS, *NICKS, *POSTS, "F1", "r1", "5m", "as=kur"], k=3)
+        start = self.random.choice(("", f"!{self.random.choice(sorted(COMMANDS))} "))
+        self.send(
+            self.random.choice([*self.nicks, "Op"]), start + " ".join(words), self.random.random() < 0.5
+        )
+
+    def wait(self):
+        self.scene.wait(self.random.choice(("1s", "5s", "5s", "40s", "40s", "6m", "35m", "25h")))
+
+    def come_and_go(self):
+        nick = self.random.choice(list(self.nicks))
+        other = nick.removesuffix("_") if nick.endswith("_") else nick + "_"
+        if not self.scene.link.user(nick):
+            self.scene.arrive(nick, self.nicks[nick])
+        elif (chance := self.random.random()) < 0.4:
+            self.scene.depart(nick)
+        elif chance < 0.8:
+            self.nicks[other] = self.nicks.pop(nick)
+            self.scene.rename(nick, other)
+        else:
+            self.scene.log_in(nick, self.random.choice((None, self.nicks[nick].partition("@")[0])))
+
+    def restart(self):
+        held = {number: bout.fight for number, bout in self.scene.app.open_fights.bouts.items()}
+        assert held == {number: self.scene.fight(number) for number in held}, "memory and disk differ"
+        self.scene.restart(self.random.choice((0, 60_000, 7_200_000)))
+
+    def end_all(self):
+        self.scene.arrive("Warden", operator=True)  # Op may have taken up a fight
+        for number in list(self.scene.app.open_fights.bouts):
+            self.send("Warden", f"!void F{number} closing time")
+        assert not self.scene.app.open_fights.bouts, "a fight cannot be ended"
+
+    def audit(self):
+        app, voice = self.scene.app, self.scene.app.networks["test"].voice
+        self.fights = []
+        for number in app.journals.finished():
+            record = self.scene.record(number)
+            self.fights.append(record.fight)
+            for copy in (record, record.for_spectators()):
+                forms = {form: render(copy, form, voice) for form in FORMATS}
+                verify(forms["json"], record.fight.published.seal)
+        before = self._records()
+        app.records.rebuild(app.journals)
+        assert self._records() == before, "the rebuilt records differ"
+
+    def _records(self):
+        queries = (
+            "SELECT fight, character, side, outcome, mu, sigma FROM results",
+            "SELECT * FROM ratings",
+            "SELECT id, died_in FROM characters",
+        )
+        return [Counter(driver(self.scene.app.db).execute(query)) for query in queries]
