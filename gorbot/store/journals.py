@@ -102,8 +102,12 @@ class Journals:
         return self.db.scalars(select(fights.c.id).where(*open_here).order_by(fights.c.id)).all()
 
     def finished(self) -> Sequence[int]:
+        """In the order in which they ended, which their times alone do not give."""
+        ending = select(func.min(entries.c.id)).where(
+            entries.c.fight == fights.c.id, entries.c.body.contains('"kind":"ended"')
+        )
         query = select(fights.c.id).where(fights.c.ended_at.is_not(None))
-        return self.db.scalars(query.order_by(fights.c.ended_at, fights.c.id)).all()
+        return self.db.scalars(query.order_by(ending.scalar_subquery(), fights.c.id)).all()
 
     def unfiled(self, skip: Collection[int] = ()) -> int | None:
         return scalar(

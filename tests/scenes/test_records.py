@@ -197,3 +197,14 @@ def test_odds_of_a_challenge_and_of_a_duel_in_progress(scene):
     scene.round(Marcus="cut", Tarl="thrust")
     scene.round(Marcus="cut", Tarl="thrust")
     assert "Marcus 50.0%" in scene.say("Vika", "!odds").only
+
+
+def test_a_rebuild_keeps_the_order_of_fights_that_ended_in_one_instant(scene):
+    scene.duel()
+    scene.say("Op", "!adjourn")
+    scene.say("Vika", "!duel Marcus")
+    for nick, text in (("Marcus", "!accept"), ("Marcus", "!yield"), ("Tarl", "!yield")):
+        scene.say(nick, text)
+    ladder = scene.say("Op", "!ladder").only
+    scene.app.records.rebuild(scene.app.journals)
+    assert (scene.app.journals.finished(), scene.say("Op", "!ladder").only) == ([2, 1], ladder)
