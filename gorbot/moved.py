@@ -16,6 +16,7 @@ _COMMANDS = "proctor.commands"
 # A released module, and the modules in which its names are now looked for.
 MODULES: dict[str, tuple[str, ...]] = {
     "chat.parsing": ("rules.typed_terms", "transports.lines"),
+    "fights.writing": ("fights.posts",),
     "proctor.allowance": ("proctor.rate_limit",),
     "proctor.batch": ("proctor.transaction",),
     "proctor.checkup": ("cli.checkup",),
@@ -34,7 +35,7 @@ MODULES: dict[str, tuple[str, ...]] = {
     "proctor.paperwork": ("proctor.jobs.write_transcripts", "proctor.jobs.send_mail"),
     "proctor.postroom": ("proctor.jobs.mail_queue",),
     "proctor.program_log": ("cli.program_log",),
-    "proctor.reception": ("proctor.dispatch",),
+    "proctor.reception": ("proctor.dispatch", "proctor.running"),
     "proctor.request": (f"{_COMMANDS}.request",),
     "proctor.service": ("proctor.service",),
     "proctor.timekeeper": ("proctor.delivery",),

@@ -54,7 +54,7 @@ class Announcer:
 
     def final(self, fight: str, result: str, seal: str, score: Sequence[Score]) -> list[Line]:
         """The answer to `!score` once a fight is over."""
-        if score:
+        if any(one.points is not None for one in score):  # ships have none
             self._say(note("status.final", score=[f"{one.label} {one.shown}" for one in score]))
         self._result(fight, result, seal)
         return self._done()

@@ -12,7 +12,13 @@ from gorbot.store.database import open_database
 from gorbot.transports.console import ConsoleLink
 
 PLAYER, BOT, CHANNEL = "Tarl", "Proctor", "#demo"
-_NETWORK = {"name": "demo", "host": "console", "channels": [CHANNEL], "flood": {"commands_per_minute": 0}}
+_NETWORK = {
+    "name": "demo",
+    "host": "console",
+    "channels": [CHANNEL],
+    "flood": {"commands_per_minute": 0},
+    "rooms": {CHANNEL: {"pose_wait": "off"}},
+}
 _POSES = {
     "cut to head": "swings high, with both hands.",
     "parry and lunge": "waits for the blow, turns it and springs.",
@@ -54,6 +60,10 @@ def play_demo(interactive: bool) -> None:
                     print("\nThe fight is saved. Run the demo again to go on with it.")
                     return
                 say(text, writing or text.startswith("!"), typed=True)
+                if (
+                    bout.fight.closing_poses()
+                ):  # no client splits a line here, so there is nothing to wait for
+                    say("!done", public=True, typed=True)
             elif bout.fight.halt:
                 say("!resume", public=True)
             elif writing:

@@ -131,6 +131,9 @@ def verify(
         print(f"No entry is pinned: anyone can make a sound file. Give --seal from your own chat log.{last}")
     elif verdict.pinned == total:
         print(f"Seal {wanted} pins all {total} entries.")
+    elif fight.published and verdict.pinned == fight.published.n:
+        print(f"Seal {wanted} pins all {verdict.pinned} entries of the fight itself.")
+        print(f"The {total - verdict.pinned} after them are last words and talk, and are unpinned.")
     else:
         print(
             f"Seal {wanted} pins entries 1 to {verdict.pinned}. "

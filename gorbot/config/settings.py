@@ -18,10 +18,11 @@ from pydantic import (
 )
 
 from gorbot.config.files import read_text, read_toml
+from gorbot.fights.writing import POSE_WAIT
 from gorbot.rules.model import Frozen
 from gorbot.rules.notes import Refusal
 from gorbot.rules.problems import FileProblem, explain
-from gorbot.rules.text import DAY, duration
+from gorbot.rules.text import DAY, MINUTE, duration
 
 _URL = re.compile(r"(ircs?)://(?:([^@/]+)@)?(\[[^\]]+\]|[^:/#@]+)(?::\+?([0-9]{1,5}))?/?(.*)", re.IGNORECASE)
 
@@ -55,6 +56,23 @@ def _age(value: object) -> int:
         return 0 if value in (0, "off") else duration("age", str(value), longest=365 * DAY)
     except Refusal:
         raise ValueError('write a time with its unit, such as "3d" or "12h"') from None
+
+
+def _wait(value: object) -> int:
+    if str(value).strip().lower() in ("0", "0s", "off", "false"):
+        return 0
+    try:
+        return duration("wait", str(value), longest=MINUTE)
+    except Refusal:
+        raise ValueError('write a time from "1s" to "1m", with its unit, or "off"') from None
+
+
+def _prefix(value: str) -> str:
+    if not re.fullmatch(r"[!.$%&+;=?@^`~,]{1,2}|[A-Za-z]{1,3}[!.$%]", value.strip()):
+        raise ValueError(
+            'write one or two marks, such as "." or "!!", or a short word and a mark, such as "g!"'
+        )
+    return value.strip().lower()
 
 
 _LOWER = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -155,6 +173,8 @@ class Room(Frozen):
     require_accounts: Annotated[Literal["never", "high-stakes", "always"], _LOWER] = "never"
     army_min_age: Annotated[int, BeforeValidator(_age)] = 0
     rewards: Rewards | None = None
+    pose_wait: Annotated[int, BeforeValidator(_wait)] = POSE_WAIT
+    prefix: Annotated[str, AfterValidator(_prefix)] = "!"
 
 
 class Network(Frozen):

@@ -2,28 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
 
+from gorbot.fights import apply_writing
 from gorbot.fights import events as ev
 from gorbot.fights.changes import changed
+from gorbot.fights.copying import new_wait, with_fields, without
 from gorbot.fights.journal import Entry
-from gorbot.fights.state import Commitment, Fight, Official, Pen, Phase, Published
+from gorbot.fights.state import Commitment, Fight, Official, Phase, Published
 from gorbot.rules.model import Data, Mode
 from gorbot.rules.registry import recorded
 
-T = TypeVar("T")
-
 HISTORY = 100  # rounds that the bot remembers when it plays
-
-if TYPE_CHECKING:
-    from dataclasses import replace as _with  # so that mypy checks each field's name and type
-else:
-
-    def _with(fight, /, **fields):
-        """`replace` would run __init__ over every field, on the way from each move to its receipt."""
-        after = object.__new__(Fight)
-        after.__dict__.update(fight.__dict__, **fields)
-        return after
 
 
 def restore(entries: Iterable[Entry]) -> Fight:
@@ -36,7 +25,8 @@ def restore(entries: Iterable[Entry]) -> Fight:
 
 def apply(fight: Fight | None, entry: Entry) -> Fight:
     after = _after(fight or _opened(entry), entry)
-    return _with(after, length=entry.n, head=entry.hash, last_at=entry.at)
+    authors = apply_writing.authors(after, entry)
+    return with_fields(after, length=entry.n, head=entry.hash, last_at=entry.at, authors=authors)
 
 
 def state_after(fight: Fight, event: ev.Played) -> Data:
@@ -65,7 +55,7 @@ def _opened(entry: Entry) -> Fight:
 def _after(fight: Fight, entry: Entry) -> Fight:
     match event := entry.event:
         case ev.Locked():
-            return _with(
+            return with_fields(
                 fight,
                 locked={**fight.locked, event.name: event},
                 acted=fight.acted | {event.name},
@@ -75,50 +65,50 @@ def _after(fight: Fight, entry: Entry) -> Fight:
             return _played(fight, entry, event)
         case ev.Committed():
             commitments = {**fight.commitments, event.name: Commitment(event.digest, fight.game)}
-            return _with(fight, commitments=commitments, acted=fight.acted | {event.name})
+            return with_fields(fight, commitments=commitments, acted=fight.acted | {event.name})
         case ev.Unblinded():
-            return _with(_new_wait(fight, entry), phase=Phase.REVEAL, lapses=event.lapses)
+            return with_fields(new_wait(fight, entry), phase=Phase.REVEAL, lapses=event.lapses)
         case ev.Cued():
-            return _with(
-                _new_wait(fight, entry), phase=Phase.WRITING, writers=event.writers, lapses=event.lapses
+            return with_fields(
+                new_wait(fight, entry), phase=Phase.WRITING, writers=event.writers, lapses=event.lapses
             )
         case ev.Briefed():
-            return _with(fight, briefs={**fight.briefs, event.name: event.text})
+            return with_fields(fight, briefs={**fight.briefs, event.name: event.text})
         case ev.Posed() | ev.Finished():
-            return _written(fight, entry, event)
+            return apply_writing.written(fight, entry, event)
         case ev.Ruled(ruling="seat"):
-            return _with(
+            return with_fields(
                 fight,
                 last_ruling=event.ruling,
                 reseated=fight.reseated | {event.name},
-                standing_orders=_without(fight.standing_orders, event.name),  # as secret as moves
+                standing_orders=without(fight.standing_orders, event.name),  # as secret as moves
             )
         case ev.Ruled():
-            return _with(fight, last_ruling=event.ruling)
+            return with_fields(fight, last_ruling=event.ruling)
         case ev.Upgraded():
-            return _with(fight, format=event.format)
+            return with_fields(fight, format=event.format)
         case ev.Nominated() | ev.Consented() | ev.Appointed() | ev.Dismissed():
-            return _with(fight, officials=_officials(fight, event))
+            return with_fields(fight, officials=_officials(fight, event))
         case ev.Ended() | ev.Disputed() | ev.Reviewed() | ev.Revived():
-            return _with(_afterwards(fight, event), published=Published("over", entry.seal, entry.n))
+            return with_fields(_afterwards(fight, event), published=Published("over", entry.seal, entry.n))
     return _entering(fight, event) or _timed(fight, entry)
 
 
 def _entering(fight: Fight, event: ev.AnyEvent) -> Fight | None:
     match event:
         case ev.Seeded():
-            return _with(fight, seed=event.seed)
+            return with_fields(fight, seed=event.seed)
         case ev.Accepted():
             players = {**fight.players, event.player.name: event.player}
-            return _with(fight, players=players, contributions=(*fight.contributions, event.text))
+            return with_fields(fight, players=players, contributions=(*fight.contributions, event.text))
         case ev.Lucked():
             stirred = (*fight.stirred, event.name)
-            return _with(fight, contributions=(*fight.contributions, event.text), stirred=stirred)
+            return with_fields(fight, contributions=(*fight.contributions, event.text), stirred=stirred)
         case ev.Mustered():
-            return _with(fight, lapses_at=fight.lapses_at + event.time)
+            return with_fields(fight, lapses_at=fight.lapses_at + event.time)
         case ev.Joined():
             name = event.player.name
-            return _with(
+            return with_fields(
                 fight,
                 players={**fight.players, name: event.player},
                 arriving=(*fight.arriving, name),
@@ -126,20 +116,14 @@ def _entering(fight: Fight, event: ev.AnyEvent) -> Fight | None:
             )
         case ev.Left() if event.name in fight.arriving:
             arriving = tuple(name for name in fight.arriving if name != event.name)
-            return _with(fight, players=_without(fight.players, event.name), arriving=arriving)
+            return with_fields(fight, players=without(fight.players, event.name), arriving=arriving)
         case ev.Automated():
-            return _with(fight, automatic=fight.automatic | {event.name}, acted=fight.acted | {event.name})
+            return with_fields(
+                fight, automatic=fight.automatic | {event.name}, acted=fight.acted | {event.name}
+            )
         case ev.Standing():
-            return _with(fight, standing_orders={**fight.standing_orders, event.name: event.orders})
+            return with_fields(fight, standing_orders={**fight.standing_orders, event.name: event.orders})
     return None
-
-
-def _without(mapping: Mapping[str, T], name: str) -> dict[str, T]:
-    return {key: value for key, value in mapping.items() if key != name}
-
-
-def _new_wait(fight: Fight, entry: Entry) -> Fight:
-    return _with(fight, waiting_since=fight.time(entry.at), warned=False)
 
 
 def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
@@ -148,7 +132,7 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
     dues = tuple(rules.awaited(game))
     # A secret order outlives other changes to the game only while its sender still owes one.
     kept = set() if cause.step == "resolve" else {due.name for due in dues if due.mode is Mode.SECRET}
-    fight = _with(
+    fight = with_fields(
         _counted(before, cause),
         stored=stored,
         game=game,
@@ -169,22 +153,20 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
     )
     called_off = bool(dues) and all(due.mode is Mode.POST for due in dues)  # no exchange is left to write
     if cause.step in ("start", "resolve") or called_off:
-        fight = _with(fight, phase=Phase.ORDERS, writers=(), written=frozenset(), briefs={}, skipping=False)
-    if fight.phase is Phase.ORDERS:
-        posting = {due.name for due in dues if due.mode is Mode.POST}
-        pens = {
-            name: pen
-            for name, pen in before.pens.items()
-            if not before.poses(name) and (name in posting or pen.closes is not None)
-        }
-        fight = _with(fight, pens=pens)
+        fight = with_fields(
+            fight, phase=Phase.ORDERS, writers=(), written=frozenset(), briefs={}, skipping=False
+        )
+    elif fight.phase is Phase.ORDERS and fight.written:
+        fight = with_fields(fight, written=fight.written.intersection(rules.writers(game)))
+    if fight.phase is Phase.ORDERS and fight.pens:
+        fight = with_fields(fight, pens=apply_writing.pens_kept(fight, cause))
     newly_due = {due.name for due in dues} - {due.name for due in before.dues}
     if _takes_turn(cause) or newly_due or cause.step == "resolve":
-        fight = _new_wait(fight, entry)
+        fight = new_wait(fight, entry)
     if event.mark:
-        fight = _with(fight, grace_used={}, votes=frozenset(v for v in fight.votes if v[0] == "resume"))
+        fight = with_fields(fight, grace_used={}, votes=frozenset(v for v in fight.votes if v[0] == "resume"))
         if not fight.locked and not fight.commitments:  # never show a seal over a waiting move
-            fight = _with(fight, published=Published(event.mark, entry.seal, entry.n))
+            fight = with_fields(fight, published=Published(event.mark, entry.seal, entry.n))
     return fight
 
 
@@ -195,13 +177,13 @@ def _takes_turn(cause: ev.Cause) -> bool:
 def _counted(fight: Fight, cause: ev.Cause) -> Fight:
     """Who has moved, and who has missed a turn."""
     if _takes_turn(cause) and cause.order is None:
-        return _with(fight, misses={**fight.misses, cause.name: fight.misses.get(cause.name, 0) + 1})
+        return with_fields(fight, misses={**fight.misses, cause.name: fight.misses.get(cause.name, 0) + 1})
     if _takes_turn(cause):
-        return _with(fight, misses={**fight.misses, cause.name: 0}, acted=fight.acted | {cause.name})
+        return with_fields(fight, misses={**fight.misses, cause.name: 0}, acted=fight.acted | {cause.name})
     if cause.step != "resolve":
         return fight
     late = {name: fight.misses.get(name, 0) + 1 for name in cause.lapses}
-    return _with(
+    return with_fields(
         fight,
         spent={name: held.digest for name, held in fight.commitments.items()},
         misses={**fight.misses, **dict.fromkeys(cause.orders, 0), **late},
@@ -209,28 +191,12 @@ def _counted(fight: Fight, cause: ev.Cause) -> Fight:
     )
 
 
-def _written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Fight:
-    writing = fight.poses(event.name)
-    if isinstance(event, ev.Finished):
-        fight = _with(fight, pens=_without(fight.pens, event.name))
-        if not writing:
-            return fight
-        return _with(_new_wait(fight, entry), written=fight.written | {event.name}, skipping=event.skipped)
-    earlier = fight.pens[event.name].lines if event.name in fight.pens else ()
-    fight = _with(
-        fight, pens={**fight.pens, event.name: Pen((*earlier, event), fight.time(entry.at), entry.at)}
-    )
-    if not writing or event.name in fight.written:  # an afterthought holds nothing up
-        return fight
-    return _with(_new_wait(fight, entry), skipping=False)
-
-
 def _officials(
     fight: Fight, event: ev.Nominated | ev.Consented | ev.Appointed | ev.Dismissed
 ) -> Mapping[str, Official]:
     match event:
         case ev.Dismissed():
-            return _without(fight.officials, event.name)
+            return without(fight.officials, event.name)
         case ev.Nominated():
             known = fight.officials.get(event.name, Official(event.office))
             official = replace(
@@ -247,48 +213,48 @@ def _afterwards(fight: Fight, event: ev.Ended | ev.Disputed | ev.Reviewed | ev.R
     match event:
         case ev.Ended():
             score = event.score or fight.score
-            return _with(fight, phase=Phase.OVER, ended=event, dues=(), halt=None, score=score)
+            return with_fields(fight, phase=Phase.OVER, ended=event, dues=(), halt=None, score=score)
         case ev.Disputed():
-            return _with(fight, disputes=(*fight.disputes, event.name), disputed=fight.disputed + 1)
+            return with_fields(fight, disputes=(*fight.disputes, event.name), disputed=fight.disputed + 1)
         case ev.Reviewed():
-            return _with(fight, disputes=(), overturned=not event.upheld)
+            return with_fields(fight, disputes=(), overturned=not event.upheld)
         case ev.Revived():
-            return _with(fight, revived=fight.revived | {event.name})
+            return with_fields(fight, revived=fight.revived | {event.name})
 
 
 def _timed(fight: Fight, entry: Entry) -> Fight:
     match event := entry.event:
         case ev.Reminded():
-            return _with(fight, warned=True)
+            return with_fields(fight, warned=True)
         case ev.Voted():
-            fight = _with(fight, votes=fight.votes | {(event.motion, event.name)})
+            fight = with_fields(fight, votes=fight.votes | {(event.motion, event.name)})
             side = fight.players[event.name].side
             if event.motion == "resume" and all(fight.players[name].side == side for name in fight.stalling):
                 # Whoever is ready to go on is no longer the one stalling: now the others are.
                 others = tuple(name for name in fight.standing() if fight.players[name].side != side)
-                return _with(fight, stalling=others, stalling_since=entry.at)
+                return with_fields(fight, stalling=others, stalling_since=entry.at)
         case ev.Halted():
-            return _with(
+            return with_fields(
                 fight, halt=event.how, stalling=event.silent, stalling_since=entry.at, votes=frozenset()
             )
         case ev.Resumed():
             # A pause keeps the time that was left; after an adjournment there was none.
-            waiting = _new_wait(fight, entry) if fight.halt == "adjourned" else fight
-            return _with(waiting, halt=None, stalling=(), votes=frozenset())
+            waiting = new_wait(fight, entry) if fight.halt == "adjourned" else fight
+            return with_fields(waiting, halt=None, stalling=(), votes=frozenset())
         case ev.Seen(present=False):
-            return _with(fight, absent={**fight.absent, event.name: entry.at})
+            return with_fields(fight, absent={**fight.absent, event.name: entry.at})
         case ev.Seen():
             used = fight.grace_used.get(event.name, 0) + entry.at - fight.absent[event.name]
-            absent = _without(fight.absent, event.name)
-            return _with(fight, absent=absent, grace_used={**fight.grace_used, event.name: used})
+            absent = without(fight.absent, event.name)
+            return with_fields(fight, absent=absent, grace_used={**fight.grace_used, event.name: used})
         case ev.Clocked(running=False):
-            return _with(fight, stopped_at=entry.at)
+            return with_fields(fight, stopped_at=entry.at)
         case ev.Clocked() if fight.stopped_at is not None:
-            return _with(fight, stopped_at=None, stood=fight.stood + entry.at - fight.stopped_at)
+            return with_fields(fight, stopped_at=None, stood=fight.stood + entry.at - fight.stopped_at)
         case ev.Stood(why="extended"):
-            return _with(fight, stood=fight.stood + event.time, warned=False)
+            return with_fields(fight, stood=fight.stood + event.time, warned=False)
         case ev.Stood():
-            return _with(
+            return with_fields(
                 fight,
                 stood=fight.stood + (event.time if fight.stopped_at is None else 0),
                 stalling_since=fight.stalling_since + event.time,

@@ -3,8 +3,8 @@
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import close_orders, end, grace_ends, ready
+from gorbot.fights.posts import close_pen
 from gorbot.fights.state import Fight, Phase
-from gorbot.fights.writing import close_pen
 from gorbot.rules.model import Lapse, Mode
 from gorbot.rules.notes import Note, note
 from gorbot.rules.text import MINUTE, span
@@ -21,8 +21,12 @@ def alarm(fight: Fight, now: int) -> int | None:
         return None
     if fight.phase is Phase.ORDERS and ready(fight):
         return now
-    if lingering := _lingering(fight):
-        return min(closes for _, closes in lingering)
+    closing = [closes for _, closes in _lingering(fight)]
+    limit = None if _waits_for_a_post(fight) else _next_deadline(fight, now)
+    return min([*closing, *([] if limit is None else [limit])], default=None)
+
+
+def _next_deadline(fight: Fight, now: int) -> int | None:
     if fight.stopped_at is not None:
         return max(grace_ends(fight), default=now)
     if fight.phase is Phase.CHALLENGE:
@@ -36,9 +40,10 @@ def tick(draft: Draft) -> None:
     fight, time = draft.fight, draft.time
     if fight.phase is Phase.OVER or fight.halt:
         return
-    if lingering := _lingering(fight):
-        for name, closes in sorted(lingering, key=lambda pen: pen[1]):
-            if draft.around.now >= closes and name in draft.fight.pens:
+    closing = [name for name, closes in _lingering(fight) if draft.around.now >= closes]
+    if closing or _waits_for_a_post(fight):
+        for name in closing:
+            if name in draft.fight.pens:
                 close_pen(draft, name)
     elif fight.stopped_at is not None:
         return
@@ -55,9 +60,14 @@ def tick(draft: Draft) -> None:
 
 
 def _lingering(fight: Fight) -> list[tuple[str, int]]:
-    return [
-        (n, pen.closes) for n, pen in fight.pens.items() if pen.closes is not None and n not in fight.written
-    ]
+    """The pens that will close by themselves, the soonest first."""
+    pens = [(name, pen.closes) for name, pen in fight.pens.items() if pen.closes is not None]
+    return sorted(pens, key=lambda pen: pen[1])
+
+
+def _waits_for_a_post(fight: Fight) -> bool:
+    """Nobody is late with a post that has arrived, and is only waiting for its last line."""
+    return any(not fight.pens[name].pose for name, _ in _lingering(fight))
 
 
 def _deadline(fight: Fight) -> int | None:
@@ -71,6 +81,8 @@ def _deadline(fight: Fight) -> int | None:
 
 def _next_limit(fight: Fight) -> int | None:
     deadline = _deadline(fight)
+    if fight.phase is Phase.WRITING and set(fight.awaited()) <= set(fight.closing_poses()):
+        return None
     if deadline is None:
         if fight.rules.alarm(fight.game) is not None:
             return None

@@ -7,50 +7,16 @@ from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 from pydantic import Field
 
-from gorbot.rules.model import Data, Entrant, Fate, Frozen, Kind, Lapse, Order, Score, Stakes
+from gorbot.fights.values import Cause as Cause
+from gorbot.fights.values import Player as Player
+from gorbot.fights.values import Terms as Terms
+from gorbot.rules.model import Data, Fate, Frozen, Kind, Lapse, Order, Score
 
 FORMAT = 2  # the one that is written; every earlier one is read
 
 Motion: TypeAlias = Literal["draw", "pause", "resume"]
 Office: TypeAlias = Literal["caller", "judge"]
 How: TypeAlias = Literal["win", "escape", "draw", "void", "withdrawn", "declined", "lapsed"]
-
-
-class Terms(Frozen):
-    stakes: Stakes = "spar"
-    poses: bool = True
-    clock: int | None = None  # milliseconds
-    blind: bool = False
-    own: Data = {}  # the ruleset's terms
-
-
-class Player(Frozen):
-    name: str
-    side: str
-    kit: Data | None = None  # None until a challenged player says what they bring
-    character: int | None = None  # an opaque number, by which records are rebuilt
-    pronouns: str = "they"
-    bonus: int = 0  # combat power earned by wins in this channel
-    verified: bool = False  # logged in to an account
-    npc: bool = False
-
-    def entrant(self) -> Entrant:
-        assert self.kit is not None
-        return Entrant(name=self.name, side=self.side, kit=self.kit)
-
-
-class Cause(Frozen):
-    """The call into the ruleset that gave a new state: all that is needed to make it again."""
-
-    step: Literal["start", "resolve", "act", "admit", "remove", "adjust", "ring"]
-    now: int  # fight time
-    name: str = ""
-    order: Order | None = None
-    orders: dict[str, Order] = {}
-    lapses: dict[str, Lapse] = {}
-    fate: Fate | None = None
-    amount: int = 0
-    verb: str = ""
 
 
 class Event(Frozen):
@@ -143,6 +109,7 @@ class Whispered(Event):
     name: str
     text: str
     answer: str
+    hint: str = ""  # the name of an answer that is given once in a fight
 
 
 class Committed(Event):
@@ -204,6 +171,30 @@ class Posed(Event):
     action: bool = False  # typed as /me
     more: bool = False  # marked as continuing
     linger: int = 0  # milliseconds to wait for an unmarked next part
+    # A "tail" came after the call; an "order" was declared openly. A post at sea, and all of format 1, has none.
+    part: Literal["", "pose", "call", "tail", "order"] = ""
+    was: int = 0  # the entry that held this line before `!done` made it count
+
+
+class Reacted(Event):
+    """Writing in character that is no pose."""
+
+    worded = False
+    kind: Literal["reacted"] = "reacted"
+    name: str
+    text: str
+    action: bool = False
+    last_words: bool = False  # its writer is out, or the fight is over
+
+
+class Talked(Event):
+    private = True
+    worded = False
+    kind: Literal["talked"] = "talked"
+    name: str
+    text: str
+    action: bool = False
+    held: bool = False  # it came in its writer's turn, and `!done` would make it count
 
 
 class Finished(Event):
@@ -352,6 +343,8 @@ AnyEvent: TypeAlias = Annotated[
     | Cued
     | Briefed
     | Posed
+    | Reacted
+    | Talked
     | Finished
     | Played
     | Voted
@@ -377,3 +370,12 @@ AnyEvent: TypeAlias = Annotated[
 PRIVATE_KINDS = frozenset(
     event.model_fields["kind"].default for event in Event.__subclasses__() if event.private
 )
+
+
+def is_passing(event: AnyEvent) -> bool:
+    """Whether it only adds to the log, and so may come at any time, even after the end."""
+    if isinstance(event, Whispered):
+        return bool(event.hint)
+    return isinstance(event, Reacted | Talked | Upgraded) or (
+        isinstance(event, Posed) and event.part == "tail"
+    )

@@ -21,7 +21,8 @@ def decide(fight: Fight, command: Command, around: Surroundings) -> list[Step]:
     """The entries that a command leads to. A Refusal leaves none."""
     draft = Draft(fight, around)
     command(draft)
-    settle(draft)
+    if not (draft.steps and all(ev.is_passing(step.entry.event) for step in draft.steps)):
+        settle(draft)  # else chatter would hurry a fight between bots along
     return draft.steps
 
 
@@ -124,7 +125,8 @@ def close_orders(draft: Draft, lapses: Mapping[str, Lapse]) -> None:
         draft.add(ev.Unblinded(round=fight.round, digests=digests, lapses=lapses))
         return
     writers = fight.rules.writers(fight.game) if fight.terms.poses else ()
-    writing = tuple(name for name in writers if name not in lapses and name not in fight.automatic)
+    excused = {*lapses, *fight.automatic, *fight.written, *fight.closing_poses()}
+    writing = tuple(name for name in writers if name not in excused)
     draft.add(ev.Cued(round=fight.round, writers=writing, lapses=lapses))
 
 
@@ -145,7 +147,7 @@ def _advance_writing(draft: Draft) -> None:
                     draft.add(ev.Dismissed(name=caller, office="caller", why="vanished"))
             elif fight.briefs.get(caller) != text:
                 draft.add(ev.Briefed(name=caller, text=text))
-    elif not fight.unwritten():
+    elif not fight.unwritten() and not fight.closing_poses():
         draft.play(resolution(draft))
 
 

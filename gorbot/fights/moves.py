@@ -28,7 +28,13 @@ def receipt(fight: Fight, sent: ev.Locked | ev.Committed | ev.Standing) -> Note:
 
 
 def send_order(
-    draft: Draft, name: str, typed: str, text: str, numbered: int | None, result_out: bool
+    draft: Draft,
+    name: str,
+    typed: str,
+    text: str,
+    numbered: int | None,
+    result_out: bool,
+    edited: bool = False,
 ) -> None:
     """`typed` is the line as it came, `text` the order within it, `numbered` the round that it names."""
     fight = draft.fight
@@ -50,12 +56,14 @@ def send_order(
         raise _final(held)
     elif fight.phase is not Phase.ORDERS:
         raise Refusal("move.too_late", round=fight.round)
+    elif edited:
+        raise Refusal("move.edit", round=fight.round)
     elif numbered is None and not result_out:
         raise Refusal("move.result_pending", round=fight.round)
     elif due.mode is Mode.SECRET:
         _lock(draft, name, typed, reading)
     else:
-        draft.add(ev.Posed(name=name, text=typed))
+        draft.add(ev.Posed(name=name, text=typed, part="order"))
         draft.play(ev.Cause(step="act", now=draft.time, name=name, order=reading.order))
 
 
@@ -63,6 +71,8 @@ def _read(draft: Draft, name: str, text: str) -> Reading:
     fight = draft.fight
     require_started(fight)
     due, held = fight.due(name), fight.own_order(name)
+    if due is None and not fight.awaited():
+        raise Chatter("move.none_due")
     if due is None:
         raise Chatter(
             "move.arriving" if name in fight.arriving else "move.not_due", names=fight.awaited()[:8]

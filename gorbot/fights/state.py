@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal, NamedTuple
 
-from gorbot.fights.events import FORMAT, Ended, Locked, Motion, Office, Player, Posed, Terms
+from gorbot.fights.events import FORMAT, Ended, Locked, Motion, Office, Player, Posed, Reacted, Talked, Terms
 from gorbot.rules.model import Data, Due, Fate, Kind, Lapse, Mode, Order, Reading, Score
 from gorbot.rules.names import Names
 from gorbot.rules.ruleset import AnyRuleset
@@ -41,10 +41,24 @@ class Pen(NamedTuple):
     lines: tuple[Posed, ...]
     last: int  # fight time of the last line
     at: int  # and its real time, since a pen must close even while the clocks stand still
+    pose: bool = False  # or a call; else a post
 
     @property
     def closes(self) -> int | None:
         return None if self.lines[-1].more else self.at + self.lines[-1].linger
+
+
+class Author(NamedTuple):
+    """Someone whose channel lines are logged. Times here are real times."""
+
+    entered_at: int
+    out_at: int | None = None
+    last_posed: tuple[Posed, int] | None = None  # and when; until they write something else
+    hints: frozenset[str] = frozenset()
+    # Since the last call
+    loose: tuple[tuple[int, Reacted | Talked], ...] = ()  # what `!done` could make a pose, by entry
+    posed: int = 0
+    other: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +139,7 @@ class Fight:
     format: int = FORMAT
     stored: Data = field(default_factory=dict)  # `game` as it was journalled, to which changes are made
     score: tuple[Score, ...] = ()  # as last journalled
+    authors: Mapping[str, Author] = field(default_factory=dict)
 
     @property
     def id(self) -> str:
@@ -175,7 +190,32 @@ class Fight:
 
     def poses(self, name: str) -> bool:
         """Whether this person's prose belongs to the exchange being written. Otherwise it can only be a post."""
-        return self.phase is Phase.WRITING and (name in self.writers or name not in self.players)
+        if self.phase is Phase.WRITING and (name in self.writers or name not in self.players):
+            return True
+        if self.format == 1 or not self.terms.poses or self.phase in (Phase.CHALLENGE, Phase.OVER):
+            return False
+        if name in self.lapses or name not in self.rules.writers(self.game):
+            return False
+        return (
+            self.phase is Phase.WRITING
+            or name in self.written
+            or self._has_typed_a_move(name)
+            or self.is_posing(name)
+        )
+
+    def _has_typed_a_move(self, name: str) -> bool:
+        if name in self.automatic or (
+            self.due(name) and not (self.has_moved(name) or name in self.commitments)
+        ):
+            return False
+        return not self.standing_orders.get(name) or bool(name in self.locked and self.locked[name].text)
+
+    def is_posing(self, name: str) -> bool:
+        return name in self.pens and self.pens[name].pose
+
+    def closing_poses(self) -> list[str]:
+        """Whose pose or call may yet have another line, in the next moments."""
+        return [name for name, pen in self.pens.items() if pen.pose and pen.closes is not None]
 
     def unwritten(self) -> list[str]:
         return [

@@ -1,111 +1,159 @@
-"""Prose in the channel: poses, callers' posts, and the posts of a turn-based fight."""
+"""Every channel line of those in a fight: as a pose, a call, a post, a reaction, last words or talk."""
 
-import re
+from typing import Literal
 
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_under_way
-from gorbot.fights.state import Fight, Pen
+from gorbot.fights.lines import Line, Sort, breaks_off, goes_on, is_continued, is_tail
+from gorbot.fights.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, take_line
+from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode
-from gorbot.rules.notes import Chatter, Refusal
-from gorbot.rules.text import SECOND
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.text import MINUTE, SECOND
 
-MAX_LINES = 60  # in one pose or post
-SPLIT_WAIT = 4 * SECOND  # after a line so long that the client may have split it
-PASTE_WAIT = 2 * SECOND  # after any line of a post, since its actions are often pasted one to a line
+POSE_WAIT = 3 * SECOND  # after any last line, for the rest of a split or pasted pose
+BROKEN_WAIT = 30 * SECOND  # after a line that breaks off
+LAST_WORDS = 5 * MINUTE
+MAX_OTHER_LINES = 300  # of talk and reactions, from one person between two calls
 
-_CONTINUES = re.compile(r"\s*(?:\+|>>|\(c\)|-c-|\[c\]|\(cont(?:'d|\.)?\))[\s:*]*$", re.IGNORECASE)
+
+def is_logged(fight: Fight, name: str, now: int) -> bool:
+    author = fight.authors.get(name)
+    if author is None or fight.halt == "adjourned" or (fight.ended and fight.game is None):
+        return False
+    return author.out_at is None or now < author.out_at + LAST_WORDS
 
 
 def is_writing(fight: Fight, name: str) -> bool:
-    """Whether this person's channel lines may belong to the fight just now."""
-    if fight.halt:
+    """Whether this person's prose counts just now: as a pose, a call or a post."""
+    return _has_the_floor(fight, name) or may_post(fight, name)
+
+
+def _has_the_floor(fight: Fight, name: str) -> bool:
+    if fight.halt or not fight.poses(name):
         return False
-    if fight.poses(name):
-        return name in fight.writers or (name in fight.groups() and not fight.unwritten())
-    if due := fight.due(name):
-        return due.mode is Mode.POST
-    # A post out of turn is read too: it may be late, or open a new exchange, or need a word in private.
-    present = name in fight.standing() and name not in fight.arriving
-    return present and any(due.mode is Mode.POST for due in fight.dues)
+    if name in fight.players:
+        return name not in fight.fates
+    begun = all(
+        fight.is_posing(writer) and not fight.pens[writer].lines[-1].more for writer in fight.unwritten()
+    )
+    return name in fight.groups() and (begun or name in fight.written or fight.is_posing(name))
 
 
-def write(draft: Draft, name: str, text: str, action: bool, nearly_full: bool) -> None:
-    if not is_writing(draft.fight, name):
+def write(
+    draft: Draft,
+    name: str,
+    text: str,
+    action: bool,
+    nearly_full: bool,
+    sort: Sort = Sort.PROSE,
+    wait: int = 0,
+) -> None:
+    """`wait` is how long the channel allows for the rest of a pose."""
+    if not is_logged(draft.fight, name, draft.around.now):
         return
-    if not draft.fight.poses(name):
-        _close_finished_posts(draft, name, text)
+    line = Line(text, action, sort, nearly_full)
+    if sort is not Sort.ASIDE and may_post(draft.fight, name) and take_line(draft, name, line):
+        return
     fight = draft.fight
-    pen = fight.pens.get(name)
-    count = len(pen.lines) + 1 if pen else 1
-    if count > MAX_LINES or _is_decided(fight):
-        return
-    if not is_writing(fight, name):
-        _submit(draft, name, text, draft.time)  # overtaken by the post just closed, and told so
-        return
-    more = count < MAX_LINES and bool(_CONTINUES.search(text))
-    linger = SPLIT_WAIT if nearly_full else 0
-    if not fight.poses(name):
-        may_lead_in = (more or nearly_full) and fight.due(name) is not None
-        if not (pen or may_lead_in) and _is_talk(draft, name, text):
+    author = fight.authors[name]
+    last, gap = (
+        (author.last_posed[0], draft.around.now - author.last_posed[1]) if author.last_posed else (None, 0)
+    )
+    if _has_the_floor(fight, name) and author.posed < MAX_LINES:
+        in_character = sort is Sort.PROSE or bool(last and author.posed and goes_on(last, gap, line))
+        if in_character:
+            _pose(draft, name, line, wait)
             return
-        linger = linger or min(PASTE_WAIT, (fight.terms.clock or 10 * PASTE_WAIT) // 10)
-    draft.add(ev.Posed(name=name, text=text, action=action, more=more, linger=0 if more else linger))
-    if not more and not linger and name not in fight.written:
+    if author.other >= MAX_OTHER_LINES:
+        _hint(draft, name, "full", note("writing.full", fight=fight.id, limit=MAX_OTHER_LINES))
+    elif last and not author.posed and is_tail(last, gap, line):
+        draft.add(ev.Posed(name=name, text=text, action=action, part="tail"))
+    else:
+        _log(draft, name, line)
+
+
+def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:
+    fight, clock = draft.fight, draft.fight.terms.clock
+    earlier = [posed.text for posed in fight.pens[name].lines] if fight.is_posing(name) else []
+    room = fight.authors[name].posed + 1 < MAX_LINES
+    marked = room and is_continued(line.text)
+    # Whoever has had their turn may add to it, but cannot hold the round open without end.
+    owed = name not in fight.written and name not in fight.automatic
+    owed &= fight.phase is not Phase.WRITING or name in fight.writers or name not in fight.players
+    linger = max(wait, SPLIT_WAIT * line.nearly_full)
+    linger = min(linger, clock // 10) if clock else linger
+    if marked or (room and breaks_off([*earlier, line.text])):
+        linger = max(linger, min(BROKEN_WAIT, clock // 3) if clock else BROKEN_WAIT)
+    more = marked and owed
+    draft.add(
+        ev.Posed(
+            name=name,
+            text=line.text,
+            action=line.action,
+            more=more,
+            linger=0 if more else linger,
+            part=_part(fight, name),
+        )
+    )
+    if not more and not linger:
         close_pen(draft, name)
+    if fight.phase is Phase.ORDERS and (unmoved := _unmoved_enemies(fight, name)):
+        _hint(draft, name, "early", note("writing.early", names=unmoved[:8]))
 
 
-def _close_finished_posts(draft: Draft, name: str, text: str) -> None:
-    """An answer shows that the post before it is whole, and so does the start of the same writer's next."""
-    fight = draft.fight
-    if pen := fight.pens.get(name):
-        if pen.closes is not None and fight.rules.starts_post(fight.game, name, _text_of(pen), text):
-            close_pen(draft, name)
-    elif fight.due(name) is None and not _is_talk(draft, name, text):
-        for other, theirs in fight.pens.items():
-            if theirs.closes is not None and not fight.poses(other) and other in draft.fight.pens:
-                close_pen(draft, other)
+def _part(fight: Fight, name: str) -> Literal["pose", "call"]:
+    return "pose" if name in fight.players else "call"
 
 
-def _is_talk(draft: Draft, name: str, text: str) -> bool:
-    try:
-        draft.fight.rules.read(draft.fight.game, name, text, draft.names)
-    except Refusal as refusal:
-        return isinstance(refusal, Chatter)
-    return False
+def _unmoved_enemies(fight: Fight, name: str) -> list[str]:
+    return [other for other in fight.owing(Mode.SECRET) if fight.sides[other] != fight.sides[name]]
 
 
-def _text_of(pen: Pen) -> str:
-    return "\n".join(_CONTINUES.sub("", line.text) for line in pen.lines)
+def _log(draft: Draft, name: str, line: Line) -> None:
+    fight, author = draft.fight, draft.fight.authors[name]
+    if line.sort is Sort.PROSE:
+        last_words = author.out_at is not None and name in fight.players
+        draft.add(ev.Reacted(name=name, text=line.text, action=line.action, last_words=last_words))
+        if not fight.halt and name in fight.uncalled() and name in fight.briefs:
+            _hint(draft, name, "early call", note("writing.early_call", names=fight.unwritten()[:8]))
+        return
+    held = line.sort is not Sort.ASIDE and not author.posed and _has_the_floor(fight, name)
+    draft.add(ev.Talked(name=name, text=line.text, action=line.action, held=held))
+    if held and fight.phase is Phase.WRITING and name in fight.awaited():
+        wrote = any(isinstance(event, ev.Reacted) for _, event in author.loose)
+        what = note(f"writing.{_part(fight, name)}")
+        _hint(draft, name, "talk", note("writing.wrote_early" if wrote else "writing.talk", what=what))
 
 
-def close_pen(draft: Draft, name: str) -> None:
-    fight = draft.fight
-    draft.add(ev.Finished(name=name))
-    if not fight.poses(name) and name in fight.pens and not _is_decided(fight):
-        _submit(draft, name, _text_of(fight.pens[name]), fight.pens[name].last)
-
-
-def _is_decided(fight: Fight) -> bool:
-    """A post that closed a moment ago, in this same decision, may have ended the fight."""
-    return fight.rules.ending(fight.game, fight.sides) is not None
-
-
-def _submit(draft: Draft, name: str, text: str, time: int) -> None:
-    fight = draft.fight
-    try:
-        order = fight.rules.read(fight.game, name, text, draft.names).order
-        if is_writing(fight, name):
-            draft.play(ev.Cause(step="act", now=time, name=name, order=order))
-    except Chatter:
-        pass
-    except Refusal as refusal:
-        draft.add(ev.Whispered(name=name, text="", answer=draft.say(refusal.note)))
+def _hint(draft: Draft, name: str, hint: str, said: Note) -> None:
+    if hint not in draft.fight.authors[name].hints:
+        draft.add(ev.Whispered(name=name, text="", answer=draft.say(said), hint=hint))
 
 
 def finish_writing(draft: Draft, name: str) -> None:
+    """`!done`. Whoever has no pose yet makes one of their reactions or, with none, of their talk."""
     fight = draft.fight
     require_under_way(fight)
-    if name not in (fight.unwritten() + fight.uncalled() if fight.poses(name) else fight.pens):
+    author = fight.authors.get(name)
+    loose = author.loose if author and not author.posed and _has_a_turn(fight, name) else ()
+    chosen = [(n, event) for n, event in loose if isinstance(event, ev.Reacted)] or loose
+    awaited = name in fight.unwritten() + fight.uncalled() and fight.phase is Phase.WRITING
+    early = fight.phase is not Phase.WRITING and name not in fight.written and (chosen or fight.poses(name))
+    if not (awaited or early or chosen or name in fight.pens):
+        if name in fight.written:
+            return  # they are done already, and saying so is no mistake
         raise Refusal("done.nothing", names=fight.awaited()[:8])
+    for n, event in chosen[-MAX_LINES:]:
+        draft.add(ev.Posed(name=name, text=event.text, action=event.action, part=_part(fight, name), was=n))
     close_pen(draft, name)
+    if early and chosen:  # nothing else would show that it worked
+        draft.add(ev.Whispered(name=name, text="", answer=draft.say(note("writing.kept", round=fight.round))))
+
+
+def _has_a_turn(fight: Fight, name: str) -> bool:
+    """Whether they write in this exchange, now or later."""
+    if name not in fight.players:
+        return fight.phase is Phase.WRITING and name in fight.groups()
+    return fight.terms.poses and name not in fight.lapses and name in fight.rules.writers(fight.game)

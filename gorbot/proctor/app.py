@@ -81,6 +81,7 @@ class App:
 
     def tick(self) -> None:
         self.timekeeper.tick()
+        self.open_fights.let_go()
         if not self.transaction.failing:
             with self.transaction.guard("clearing the outbox"):
                 self.delivery.sweep()

@@ -12,6 +12,8 @@ from gorbot.rules.notes import Refusal
 from gorbot.rules.text import clip, nearest
 from gorbot.transports.messages import Link, Outgoing, Priority, User
 
+_MARK = re.compile(r"(?<![^\s(])!(?=[a-z]{2})")
+
 
 @dataclass(frozen=True)
 class Network:
@@ -27,6 +29,16 @@ class Network:
 
     def is_bot(self, nick: str) -> bool:
         return self.link.fold(nick) == self.link.fold(self.link.nick)
+
+    def prefixes(self) -> set[str]:
+        return {self.settings.room(channel).prefix for channel in self.settings.channels}
+
+    def worded(self, text: str, channel: str | None) -> str:
+        """A line with its commands as they are typed in this channel, or else in all of them."""
+        if not self.settings.rooms:
+            return text
+        prefix, *others = {self.settings.room(channel).prefix} if channel else self.prefixes()
+        return text if others else _MARK.sub(lambda _: prefix, text)
 
     def member(self, nick: str, channel: str) -> User:
         """The user of this nick in the channel."""

@@ -14,6 +14,7 @@ from gorbot.fights.apply import restore
 from gorbot.fights.draft import Step, Surroundings
 from gorbot.fights.flow import Command, decide
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.writing import LAST_WORDS, is_logged
 from gorbot.proctor.delivery import Delivery
 from gorbot.proctor.network import Network
 from gorbot.proctor.transaction import Transaction
@@ -51,6 +52,10 @@ class Bout:
 
     def names(self) -> Names:
         return Names(self.fight.players, self.nicks, self.network.link.fold)
+
+    def is_called(self, word: str) -> bool:
+        """Whether this is exactly a fighter's name or nick."""
+        return word.lower() in (name.lower() for name in (*self.fight.players, *self.nicks()))
 
     def announcer(self) -> Announcer:
         return Announcer(self.network.voice, self.network.link.width(self.channel), self.nick_of)
@@ -94,6 +99,7 @@ class OpenFights:
         self._salt = partial(entropy, SALT_BYTES)
         self.bouts: dict[int, Bout] = {}
         self._by_person: dict[int | None, dict[int, Bout]] = defaultdict(dict)
+        self._closing: dict[int, Bout] = {}  # over, but still taking last words
         self._openers: dict[int | None, int] = {}
         self._subscribers: list[Callable[[Decided], None]] = []
 
@@ -104,10 +110,34 @@ class OpenFights:
         for number in self._journals.unfinished(network.name):
             with self._transaction.guard(f"loading F{number}"):
                 self._file(self._load(network, number))
+        for number in self._journals.ended_since(network.name, self._clock() - LAST_WORDS):
+            with self._transaction.guard(f"loading F{number}"):
+                self._closing[number] = self._load(network, number)
+
+    def let_go(self) -> None:
+        """Drop the finished fights that take no more last words, the oldest first."""
+        while self._closing and not self._takes_last_words(next(iter(self._closing.values())).fight):
+            del self._closing[next(iter(self._closing))]
+
+    def _takes_last_words(self, fight: Fight) -> bool:
+        return fight.ended is not None and any(
+            is_logged(fight, name, self._clock()) for name in fight.authors
+        )
+
+    def logging(self, person: int | None) -> list[tuple[Bout, str]]:
+        """The fights that keep this person's lines, and their name in each. Entering one leaves the others."""
+        closing = self._closing.values() if person is not None else ()
+        seats = [(bout, name) for bout in (*self.of(person), *closing) if (name := bout.name_of(person))]
+        authors = {seat: author for seat in seats if (author := seat[0].fight.authors.get(seat[1]))}
+        active = [seat for seat, author in authors.items() if seat[0].fight.running and author.out_at is None]
+        latest = sorted(authors, key=lambda seat: (authors[seat].entered_at, seat[0].fight.number))[-1:]
+        fighting = any(name in bout.fight.players for bout, name in active)
+        kept = dict.fromkeys(active if fighting else active + latest)
+        return [(bout, name) for bout, name in kept if is_logged(bout.fight, name, self._clock())]
 
     def find(self, network: Network, number: int) -> Bout | None:
         """Any fight of this network, open or finished."""
-        if bout := self.bouts.get(number):
+        if bout := self.bouts.get(number) or self._closing.get(number):
             return bout if bout.network is network else None
         return self._load(network, number) if self._journals.network_of(number) == network.name else None
 
@@ -187,6 +217,7 @@ class OpenFights:
         self._transaction.entries += [(fight.number, step.entry) for step in steps]
         self._set(bout, fight, bout.parties)
         for line in lines:
+            text = bout.network.worded(line.text, bout.channel)
             priority = Priority.PLAY if line.urgent and fight.game is not None else Priority.NEWS
             to = (
                 bout.channel
@@ -196,9 +227,9 @@ class OpenFights:
                 else None
             )
             if line.passing and line.to and (user := bout.user_of(line.to)):
-                self._transaction.after(partial(bout.network.tell, user, line.text, Priority.ANSWER))
+                self._transaction.after(partial(bout.network.tell, user, text, Priority.ANSWER))
             elif to is not None:
-                self._delivery.post(bout.network.name, fight.number, to, line.text, priority)
+                self._delivery.post(bout.network.name, fight.number, to, text, priority)
         decided = Decided(bout, before, steps)
         for subscriber in self._subscribers:
             subscriber(decided)
@@ -232,6 +263,10 @@ class OpenFights:
         bout.fight, bout.parties = fight, parties
         if refile and fight.ended is None:
             self._file(bout)
+        if self._takes_last_words(fight):
+            self._closing[fight.number] = bout
+        else:
+            self._closing.pop(fight.number, None)
 
     def _file(self, bout: Bout) -> None:
         self.bouts[bout.fight.number] = bout

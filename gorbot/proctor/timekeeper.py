@@ -92,7 +92,13 @@ class Timekeeper:
             for line in bout.announcer().status(bout.fight, note("status.back")):
                 done = partial(self._reminding.discard, number)
                 bout.network.link.send(
-                    Outgoing(bout.channel, line.text, Priority.NEWS, f"fight {number}", sent=done)
+                    Outgoing(
+                        bout.channel,
+                        bout.network.worded(line.text, bout.channel),
+                        Priority.NEWS,
+                        f"fight {number}",
+                        sent=done,
+                    )
                 )
 
     def notice(self, person: int | None) -> None:

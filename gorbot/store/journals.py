@@ -101,6 +101,10 @@ class Journals:
         open_here = (fights.c.ended_at.is_(None), fights.c.network == network)
         return self.db.scalars(select(fights.c.id).where(*open_here).order_by(fights.c.id)).all()
 
+    def ended_since(self, network: str, since: int) -> Sequence[int]:
+        query = select(fights.c.id).where(fights.c.ended_at > since, fights.c.network == network)
+        return self.db.scalars(query.order_by(fights.c.ended_at)).all()
+
     def finished(self) -> Sequence[int]:
         """In the order in which they ended, which their times alone do not give."""
         ending = select(func.min(entries.c.id)).where(
@@ -144,15 +148,16 @@ class Journals:
     def unseat(self, number: int, name: str) -> None:
         self.db.execute(parties.delete().where(parties.c.fight == number, parties.c.name == name))
 
-    def last_fight_of(self, person: int) -> int | None:
-        """Their latest fight that got past the challenge."""
+    def last_fight_of(self, person: int, skip: Collection[int] = ()) -> int | None:
+        """Their latest fight that got past the challenge. One that was called off counts only if all were."""
         fought = fights.c.result.is_(None) | fights.c.result.not_in(["declined", "lapsed"])
         query = (
             select(parties.c.fight)
             .join(fights)
             .where(parties.c.person == person, parties.c.role != "nominee", fought)
         )
-        return scalar(self.db, int, query.order_by(parties.c.fight.desc()).limit(1))
+        unreal = fights.c.result.is_not_distinct_from("withdrawn") | fights.c.id.in_(skip)
+        return scalar(self.db, int, query.order_by(unreal, parties.c.fight.desc()).limit(1))
 
     def alive_at(self, network: str, channel: str) -> int:
         where = (presence.c.network == network, presence.c.channel == channel_key(channel))

@@ -40,10 +40,16 @@ class Letters:
         return Recent(*self.db.execute(counts.where(marks.at > now - HOUR)).one())
 
     def add(
-        self, person: int, address: str, now: int, fight: int | None = None, code: str | None = None
+        self,
+        person: int,
+        address: str,
+        now: int,
+        fight: int | None = None,
+        code: str | None = None,
+        delay: int = 0,
     ) -> None:
         row = {"person": person, "address": address, "fight": fight, "code": code}
-        self.db.execute(letters.insert(), row | {"attempts": 0, "created_at": now, "due_at": now})
+        self.db.execute(letters.insert(), row | {"attempts": 0, "created_at": now, "due_at": now + delay})
         self.db.execute(postmarks.delete().where(postmarks.c.at <= now - HOUR))
         mark = {
             "person": person,

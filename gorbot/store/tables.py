@@ -37,6 +37,7 @@ fights = Table(
     Column("result", Text),
     Column("unfiled", Boolean, nullable=False),  # its transcript files are missing or out of date
     Index("fights_open", "id", sqlite_where=text("ended_at IS NULL")),
+    Index("fights_by_end", "ended_at"),
     Index("fights_unfiled", "id", sqlite_where=text("unfiled = 1")),
 )
 

@@ -24,6 +24,8 @@ def _lines(story: Story) -> Iterator[str]:
     for listing in story.listings:
         table = (listing.columns, *listing.rows)
         yield from _section(listing.title, (" | ".join(map(str, row)) for row in table))
+    if story.talk:
+        yield from _section("Talk", map(_line, story.talk))
     for name, window in story.windows.items():
         yield from _section(f"Private window: {name}", map(_line, window))
 
@@ -34,4 +36,5 @@ def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:
 
 
 def _line(row: Row) -> str:
-    return f"{row.time}  {f'<{row.who}> ' if row.who else ''}{row.text}"
+    who = f"* {row.who} " if row.action else f"<{row.who}> " if row.who else ""
+    return f"{row.time}  {f'[{row.label}] ' if row.label else ''}{who}{row.text}"

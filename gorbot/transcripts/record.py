@@ -37,7 +37,8 @@ class Record:
     def read(cls, source: Source) -> "Record":
         """A running fight is cut at its last published seal, so nothing here depends on a waiting move."""
         for step in _steps(source()):
-            if step.entry.n == 1 or (step.fight.published and step.fight.published.n == step.entry.n):
+            sealed = step.fight.published and step.fight.published.n == step.entry.n
+            if step.entry.n == 1 or sealed or step.fight.ended:
                 last = step
         length = last.entry.n
         return cls(Reread(lambda: _steps(islice(source(), length)), length, last), source)

@@ -33,6 +33,9 @@ def contradiction(fight: Fight, event: ev.AnyEvent, whole: bool) -> str | None:
         return None if fight.format < event.format <= ev.FORMAT else "it is out of place"
     if fight.format == 1 and event.said:
         return "format 1 holds no such words"
+    if ev.is_passing(event):
+        known = fight.format > 1 and getattr(event, "name", "") in fight.authors
+        return None if known else "its writer is not in the fight"
     afterwards = isinstance(event, ev.Disputed | ev.Reviewed | ev.Revived)
     if isinstance(event, ev.Opened) or afterwards != (fight.ended is not None):
         return "it is out of place"

@@ -1,7 +1,7 @@
 """A record laid out for people to read. The text and the page show the same story."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from gorbot.chat.telling import outcome, standing, terms_of
@@ -20,9 +20,12 @@ from gorbot.transcripts.wording import log_voice
 @dataclass(frozen=True)
 class Row:
     time: str
-    style: Literal["pose", "call", "fact", "score", "ruling", "aside", "typed", "answer"]
+    style: Literal["pose", "call", "fact", "score", "ruling", "aside", "typed", "answer", "talk"]
     text: str
     who: str = ""
+    action: bool = False
+    label: str = ""  # for writing that is no pose: "call", "reaction" or "last words"
+    n: int = 0  # the entry, for writing
 
     @property
     def day(self) -> str:
@@ -39,6 +42,7 @@ class Story:
     scores: list[tuple[str, tuple[Score, ...]]] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)  # every cell already worded
+    talk: Spooled[Row] = field(default_factory=Spooled)
 
 
 def _utc(at: int) -> str:
@@ -49,28 +53,71 @@ def _heading(mark: str) -> str:
     return "Opening" if mark == "R0" else {"R": "Round ", "P": "Post "}.get(mark[:1], mark[:1]) + mark[1:]
 
 
+class _Sections:
+    """Keeps the last section open, since reactions and late tails belong to it, and `!done` can move a line."""
+
+    def __init__(self, story: Story) -> None:
+        self._story = story
+        self.rows: list[Row] = []
+        self._heading = ""
+        self._last: list[Row] = []
+        self._talk: list[Row] = []
+
+    def write(self, entry: Entry, event: ev.Posed | ev.Reacted | ev.Talked, then: Fight) -> None:
+        row = Row(_utc(entry.at), "pose", event.text, event.name, event.action, n=entry.n)
+        if isinstance(event, ev.Talked):
+            self._talk.append(replace(row, style="talk"))
+        elif isinstance(event, ev.Reacted):
+            row = replace(row, label="last words" if event.last_words else "reaction")
+            (self.rows if self.rows or then.ended or not self._last else self._last).append(row)
+        elif event.part == "tail":
+            self._add_tail(row)
+        else:
+            for rows in (self.rows, self._last, self._talk) if event.was else ():
+                row = next((replace(row, time=was.time) for was in rows if was.n == event.was), row)
+                rows[:] = [was for was in rows if was.n != event.was]
+            self.rows.append(replace(row, label="call" * (event.part == "call")))
+
+    def _add_tail(self, row: Row) -> None:
+        for rows in (self.rows, self._last):
+            own = [i for i, was in enumerate(rows) if was.who == row.who and was.label in ("", "call")]
+            if own:
+                rows.insert(own[-1] + 1, replace(row, label=rows[own[-1]].label))
+                return
+        self.rows.append(row)
+
+    def close(self, heading: str) -> None:
+        if self._last:
+            self._story.rounds.extend([(self._heading, self._last)])
+        self._story.talk.extend(self._talk)
+        self._heading, self._last, self.rows, self._talk = heading, self.rows, [], []
+
+    def finish(self, heading: str) -> None:
+        self.close(heading)
+        self.close("")
+
+
 def story_of(record: Record, voice: Narrator) -> Story:
     fight, voice = record.fight, log_voice(voice)
     sides = list(dict.fromkeys(fight.sides.values()))
     story = Story(f"{fight.id}: {' v '.join(sides[:4])}", _facts(record, voice), fight.ended is not None)
-    rows: list[Row] = []
-    played, latest = 0, None
+    sections, played, latest = _Sections(story), 0, None
     for entry, then in record.each_visible():
-        event = entry.event
-        if isinstance(event, ev.Whispered | ev.Locked | ev.Committed | ev.Briefed | ev.Standing):
-            if event.name not in story.windows:
-                story.windows[event.name] = Spooled()
-            story.windows[event.name].extend(_private(_utc(entry.at), event, then, voice))
-            continue
-        rows += _public(entry, then, voice)
+        match event := entry.event:
+            case ev.Whispered() | ev.Locked() | ev.Committed() | ev.Briefed() | ev.Standing():
+                if event.name not in story.windows:
+                    story.windows[event.name] = Spooled()
+                story.windows[event.name].extend(_private(_utc(entry.at), event, then, voice))
+            case ev.Posed() | ev.Reacted() | ev.Talked():
+                sections.write(entry, event, then)
+            case _:
+                sections.rows += _public(entry, then, voice)
         if isinstance(event, ev.Played):
             played, latest = played + 1, _dated(entry, event, then)
             if event.mark:
-                story.rounds.extend([(_heading(event.mark), rows)])
+                sections.close(_heading(event.mark))
                 story.scores.append((event.mark, event.score))
-                rows = []
-    if rows:
-        story.rounds.extend([("The end" if fight.ended else "The challenge", rows)])
+    sections.finish("The end" if fight.ended else "The challenge")
     for exhibit in fight.rules.exhibits(Reread(lambda: _history(record), played, latest)) if latest else ():
         if isinstance(exhibit, Plot):
             story.plots.append(exhibit)
@@ -122,15 +169,13 @@ def _public(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
     time = _utc(entry.at)
     sealed = f"seal {entry.seal}" if fight.published and fight.published.n == entry.n else ""
     match event := entry.event:
-        case ev.Posed():
-            return [Row(time, "pose", f"{'/me ' * event.action}{event.text}", event.name)]
         case ev.Played():
             score = [f"{score.label} {score.shown}" for score in event.score]
             tagged = " | ".join(filter(None, (*([event.line] if event.line else score), sealed)))
             rolls = ", ".join(f"d{sides}={face}" for sides, face in event.rolls)
             rows = [
                 Row(time, "call", event.call),
-                *(Row(time, "fact", fact) for fact in event.why),
+                *(Row(time, "fact", fact) for fact in event.why if fact != event.call),
                 Row(time, "aside", f"Dice: {rolls}" * bool(rolls)),
                 Row(
                     time,

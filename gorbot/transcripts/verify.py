@@ -94,7 +94,10 @@ def verify_file(opener: Opener, seal: str | None = None, progress: Progress = it
             verdict.pinned = n
     assert verdict is not None
     published = verdict.fight.published
-    if previous != outline.head["head"] or outline.length != (published.n if published else 1):
+    at_a_seal = outline.length == (published.n if published else 1)
+    if previous != outline.head["head"] or not (
+        at_a_seal or verdict.fight.ended
+    ):  # last words follow the end
         raise Unsound(f"entry {outline.length} is the last here, but the transcript did not end there")
     if outline.head["format"] != verdict.fight.format and not outline.spectator:
         raise Unsound(f"its entries are in format {verdict.fight.format}, and the file says otherwise")

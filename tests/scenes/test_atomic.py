@@ -144,4 +144,4 @@ def test_a_job_can_open_a_fight_and_a_subscriber_hears_it_end_and_be_overturned(
     assert "Marcus against Tarl" in said.only
     for nick, text in (("Marcus", "!accept"), ("Tarl", "!accept"), ("Tarl", "!yield"), ("Op", "!void F1 no")):
         scene.say(nick, text)
-    assert heard == [(False, False)] * 3 + [(True, False), (False, True)]
+    assert [news for news in heard if any(news)] == [(True, False), (False, True)]

@@ -75,3 +75,9 @@ def test_the_sparring_partner_commits_too(scene):
     scene.say("Marcus", "!spar poses=off blind=on")
     assert "Proctor " in commit(scene, "Marcus", "F1 R1 Marcus cut x").tags[0]
     assert scene.msg("Marcus", "reveal F1 R1 Marcus cut x").tags[0].startswith("[F1 R1] Marcus")
+
+
+@pytest.mark.parametrize("text", ["commit " + "a" * 64, "reveal F1 R1 Marcus cut x"])
+def test_before_the_challenge_is_accepted_it_is_too_early(scene, text):
+    scene.say("Marcus", "!duel Tarl blind=on")
+    assert "F1 has not begun" in scene.msg("Marcus", text).only

@@ -124,7 +124,7 @@ def test_the_bot_keeps_out_of_the_scene(scene):
         "!roll 2d6",
         "!!!",
         "! what",
-        "Proctor, what a day",
+        "Proctor is slow today",
         "I could cut you down",
     ):
         assert scene.say("Marcus", line) == []

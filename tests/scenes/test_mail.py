@@ -128,6 +128,8 @@ def test_letters_are_limited_by_person_by_address_and_overall(stage, post):
 def test_high_stakes_logs_go_out_unasked(scene, post, stakes, mailed):
     confirm(scene, post, "Marcus", "Tarl", "Vika")
     finish(scene, f"stakes={stakes}")
+    assert recipients(scene, post) == []  # they wait for the last words
+    scene.wait("5m")
     assert recipients(scene, post) == mailed
 
 
@@ -246,3 +248,18 @@ def test_forget_me_erases_the_address_and_the_links_but_not_the_journal(scene, p
     assert not re.search(rb"tarl@|cabot-of-bristol", stored)
     assert (scene.entries(), recipients(scene, post)) == (journal, [])
     assert "Only the fighters" in scene.msg("Tarl", "log F1 here").only
+
+
+def test_an_unasked_letter_holds_the_last_words_and_an_asked_one_does_not_wait(scene, post):
+    confirm(scene, post, "Marcus", "Tarl")
+    finish(scene, "stakes=death")
+    scene.msg("Marcus", "log")
+    assert recipients(scene, post) == ["marcus"]
+    post.letters.clear()
+    scene.wait("4m")
+    scene.say("Tarl", '"Tell Ko-ro-ba that I stood."')
+    scene.wait("1m")
+    deliver(scene)
+    assert ["that I stood" in letter.get_body(("plain",)).get_content() for letter in post.letters] == [
+        True
+    ] * 2

@@ -29,7 +29,7 @@ def test_neither_onlookers_nor_fighters_can_rule_even_with_ops(scene, command):
     length = scene.fight().length
     assert "Only a proctor" in scene.say("Vika", command).only
     assert "their own fight" in scene.say("Boss", command).only
-    assert scene.fight().length == length
+    assert [entry.event.kind for entry in scene.entries()[length:]] == ["talked"]
 
 
 def test_the_config_names_proctors_by_account_or_mask(stage):

@@ -3,7 +3,7 @@
 import json
 from hashlib import sha256
 
-PRIVATE = ("seeded", "whispered", "locked", "committed", "briefed", "standing")
+PRIVATE = ("seeded", "whispered", "locked", "committed", "briefed", "standing", "talked")
 
 
 def rehash(document):

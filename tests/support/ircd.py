@@ -256,6 +256,7 @@ class Bot:
             "tls": False,
             "channels": [ARENA],
             "flood": UNPACED,
+            "rooms": {ARENA: {"pose_wait": "off"}},  # real time; tests/irc/test_writing.py has the usual wait
         }
         networks = [usual | network, *(usual | other for other in others)]
         self.config.write_text(f"networks = {toml(networks)}\n" + (f"mail = {toml(mail)}\n" if mail else ""))

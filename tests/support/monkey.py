@@ -44,6 +44,10 @@ POSES = [
     '"Yield!" he calls.',
     "*ducks*",
     "lol",
+    "and then,",
+    "I accept",
+    "Proctor: what now?",
+    "!done",
     "a" * 400,
 ]
 ARGUMENTS = {
@@ -68,6 +72,9 @@ ARGUMENTS = {
     "verdict": ["{foe} sunk: holed", "{foe} captured: taken"],
     "boarded": ["by {foe}"],
     "retreat": ["", "archers"],
+    "commit": ["a" * 64, "HEX"],
+    "help": ["", "stakes", "tirikelu", "how do I yield", "to="],
+    "rules": ["", "heroic", "F{number}"],
     "odds": ["", "6 4"],
 }
 HOSTILE = [
@@ -89,7 +96,7 @@ class Monkey:
     def __init__(self, folder, seed):
         self.random = random.Random(seed)
         mail = {"host": "localhost", "sender": "proctor@example.net"}  # letters wait: no job sends them
-        self.scene = Scene(folder, seed, mail=mail)
+        self.scene = Scene(folder, seed, pose_wait=None, mail=mail)
         self.nicks = {nick: f"user{n}@{n}.example.net" for n, nick in enumerate(NICKS)}
         self.tried = Counter()
         self._commands, self._packs = [], []

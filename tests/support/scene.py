@@ -61,9 +61,14 @@ def _network(changes):
 class Scene:
     """Anyone who speaks is taken to be in the channel. Marcus, Tarl, Vika and the operator Op are there already."""
 
-    def __init__(self, folder, seed=1, network=None, now=START, **settings):
+    def __init__(self, folder, seed=1, network=None, now=START, pose_wait="off", **settings):
+        """Most scenes are not about the wait after a pose, so they do without. None gives the usual one."""
         self.folder = folder
-        self.settings = check_settings("test", {"networks": [_network(network or {})], **settings}, folder)
+        network = _network(network or {})
+        if pose_wait:
+            rooms = network.get("rooms", {})
+            network["rooms"] = {**rooms, ARENA: {"pose_wait": pose_wait, **rooms.get(ARENA, {})}}
+        self.settings = check_settings("test", {"networks": [network], **settings}, folder)
         self.now = now
         self.everything = Said()
         self._random = random.Random(seed)
@@ -78,7 +83,7 @@ class Scene:
         own_files = (
             self.settings.packs_dir.exists()
             or self.settings.messages.exists()
-            or self.settings.networks[0].rooms
+            or any(room.defaults for room in self.settings.networks[0].rooms.values())
         )
         library: Library = load_library(self.settings) if own_files else _standard_library()
         db = self._stack.enter_context(open_database(self.settings.data_dir))

@@ -36,11 +36,11 @@ def test_until_the_end_it_holds_only_resolved_rounds_and_no_private_window(scene
     scene.duel("")
     scene.round(Marcus="::cut::", Tarl="r2 parry")
     scene.round(Tarl="thrust")
-    scene.say("Marcus", "the first pose")
+    scene.say("Marcus", "/me in the first pose")
     scene.say("Tarl", "!done")
     before = rendered(scene, form)
     scene.round(Marcus="parry", Tarl="parry")
-    scene.say("Marcus", "the second pose")
+    scene.say("Marcus", "/me in the second pose")
     assert rendered(scene, form) == before
     assert "the first pose" in before
     assert not re.search(f"::cut::|r2 parry|{scene.fight().seed}", before)

@@ -178,10 +178,10 @@ def test_the_command_exits_1_with_one_clear_line(text, tmp_path):
 def test_in_a_running_fight_only_private_entries_can_be_withheld(scene):
     scene.duel("")
     scene.round(Marcus="cut", Tarl="thrust")
-    scene.say("Marcus", "An awkward pose.")
+    scene.say("Marcus", "/me takes an awkward step.")
     scene.say("Tarl", "!done")
     document = json.loads(as_json(scene.record()))
-    assert (rehash(copy.deepcopy(document)), verify(json.dumps(document)).withheld) == (document, 3)
+    assert (rehash(copy.deepcopy(document)), verify(json.dumps(document)).withheld) == (document, 6)
     withhold(next(entry for entry in document["entries"] if "awkward" in json.dumps(entry)))
     with pytest.raises(Unsound, match="has been changed"):
         verify(json.dumps(document))

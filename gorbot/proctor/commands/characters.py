@@ -111,7 +111,10 @@ def _delete(request: Request, character: Character) -> None:
 
 def _list(request: Request) -> None:
     current = character_of(request.app, request.network, request.user)
-    names = [note("char.is_dead", name=c.name) if c.died_in else c.name for c in _mine(request)]
+    names = [
+        note("char.is_dead", name=c.name) if c.died_in else c.name
+        for c in request.app.characters.of(request.require_person())
+    ]
     request.reply(note("char.list", names=names, current=current.name))
 
 

@@ -20,7 +20,10 @@ MAX_PROCTORS_TOLD = 5
 def _their_fight(request: Request) -> Bout:
     request.take_id()
     if request.number is None and request.person:
-        request.number = request.app.journals.last_fight_of(request.person)
+        unanswered = [
+            b.fight.number for b in request.app.open_fights.of(request.person) if b.fight.game is None
+        ]
+        request.number = request.app.journals.last_fight_of(request.person, unanswered)
     bout = which_fight.named_fight(request)
     if bout is None:
         raise Refusal("log.no_fights")

@@ -101,6 +101,7 @@ def commit(request: Request) -> None:
     commitment = unquote(request.args).rstrip(" *-").lower()  # sha256sum prints "HEX  -"
 
     def decide(draft: Draft, name: str) -> None:
+        entering.require_started(draft.fight)
         out = draft.fight.round == 1 or request.app.delivery.result_is_out(draft.fight.number)
         moves.commit(draft, name, request.typed, commitment, out)
 
@@ -178,7 +179,13 @@ COMMANDS = (
     Command("commit", commit, "commit HEX", where="private", is_move=True),
     Command("reveal", reveal, "reveal F12 R3 Tarl cut SECRET", where="private", is_move=True),
     *(
-        Command(name, partial(use_verb, verb=name), verb.example, ruleset_verb=True)
+        Command(
+            name,
+            partial(use_verb, verb=name),
+            verb.example,
+            ruleset_verb=True,
+            only_tells=verb.who == "anyone",
+        )
         for name, verb in _VERBS.items()
     ),
 )

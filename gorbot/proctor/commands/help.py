@@ -1,35 +1,121 @@
-"""Help on commands, topics and moves."""
+"""Help on commands, terms, rulesets and topics, and what a fight or a channel plays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from gorbot.chat.telling import terms_of
 from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.rules.notes import Refusal, note
+from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.packs import Pack
-from gorbot.rules.text import clip, pick, squash, suggest
+from gorbot.rules.text import clip, pick, squash, suggest, words
 from gorbot.rules.typed_terms import split_terms
+
+_OTHER_WORDS = {
+    **dict.fromkeys(("", "me", "help", "please", "start", "play", "fight"), ""),
+    **dict.fromkeys(("pose", "write", "writing", "reaction", "reactions"), "poses"),
+    **dict.fromkeys(("class", "caste", "castes"), "classes"),
+    **dict.fromkeys(("run", "escape"), "flee"),
+    **dict.fromkeys(("quit", "leave", "commands"), "fighting"),
+    "move": "moves",
+    "ooc": "talk",
+    "term": "terms",
+    "ruleset": "rulesets",
+    "packs": "rulesets",
+}
+# Too common in a question to say what it is about.
+_IDLE = {"to", "as", "from", "name", "why", "try", "call", "count", "order", "me", "help", "please", "done"}
 
 
 def help_command(commands: Sequence[Command]) -> Command:
     by_name = {name: command for command in commands for name in (command.name, *command.aliases)}
 
     def answer(request: Request) -> None:
-        topic = squash(request.args)
-        templates = request.app.library.catalogue.templates
-        if topic in by_name:
-            command = by_name[topic]
-            request.reply(note("help.command", text=note(f"help.{command.name}"), example=command.example))
-        elif not topic or topic in ("me", "help", "please"):
-            request.reply(note("help.start"))
-        elif f"topic.{topic}" in templates:
-            request.reply(note(f"topic.{topic}", packs=list(request.app.library.packs)))
+        topic, is_term, _ = request.args.partition("=")
+        if (
+            is_term
+            and _is_worded(request, f"term.{squash(topic)}")
+            and not _pack_named(request, request.args)
+        ):
+            request.reply(note(f"term.{squash(topic)}", packs=list(request.app.library.packs)))
         else:
-            topics = [key.removeprefix("topic.") for key in templates if key.startswith("topic.")]
-            raise Refusal(
-                "help.unknown", topic=clip(request.args), options=suggest(topic, [*topics, *by_name])
-            )
+            request.reply(explain(request, request.args, by_name))
 
-    return Command("help", answer, "help duel", ("commands",))
+    return Command("help", answer, "help duel", ("commands",), only_tells=True)
+
+
+def explain(request: Request, typed: str, commands: Mapping[str, Command]) -> Note:
+    if found := _explained(request, typed, commands):
+        return found
+    if len(words(typed)) > 1:
+        return explain(request, topic_within(request, typed, commands), commands)
+    templates = request.app.library.catalogue.templates
+    topics = [key.partition(".")[2] for key in templates if key.startswith(("topic.", "term."))]
+    options = dict.fromkeys([*topics, *commands, *request.app.library.packs])
+    raise Refusal("help.unknown", topic=clip(typed), options=suggest(typed, options))
+
+
+def topic_within(request: Request, text: str, commands: Mapping[str, Command]) -> str:
+    """The first word of a question on which there is help."""
+    return next((w for w in words(text) if w not in _IDLE and _explained(request, w, commands)), "")
+
+
+def _explained(request: Request, typed: str, commands: Mapping[str, Command]) -> Note | None:
+    topic, packs = _OTHER_WORDS.get(squash(typed), squash(typed)), request.app.library.packs
+    if not topic:
+        return note("help.start")
+    if topic in ("rules", "rulesets"):
+        return note("topic.rules", packs=list(packs))
+    if command := commands.get(topic):
+        return note("help.command", text=note(f"help.{command.name}"), example=command.example)
+    if pack := _pack_named(request, typed):
+        return _about(pack)
+    worded = (key for key in (f"topic.{topic}", f"term.{topic}") if _is_worded(request, key))
+    return next((note(key, packs=list(packs)) for key in worded), None)
+
+
+def _is_worded(request: Request, key: str) -> bool:
+    return key in request.app.library.catalogue.templates
+
+
+def _pack_named(request: Request, typed: str) -> Pack | None:
+    """By its name, or else the first of a family such as `anorak`."""
+    packs, key = request.app.library.packs.values(), squash(typed.lower().removeprefix("rules="))
+    found = [pack for pack in packs if squash(pack.name) == key] or [p for p in packs if p.rules.logic == key]
+    return found[0] if found else None
+
+
+def _about(pack: Pack) -> Note:
+    rules = pack.rules
+    return note(
+        "help.pack",
+        pack=pack.name,
+        title=rules.tables.title or pack.name,
+        about=note(f"about.{rules.logic}"),
+        kind=rules.kinds[0],
+        terms=[*rules.terms, *rules.kit_terms],
+    )
+
+
+def rules(request: Request) -> None:
+    bout = which_fight.named_fight(request)
+    if request.args and not bout:
+        request.reply(_about(_pack_named(request, request.args) or asked_pack(request, request.args)))
+        return
+    own = request.app.open_fights.of(request.person)
+    here = which_fight.nearby_fights(request) if request.channel else []
+    bout = bout or request.app.open_fights.fighting(request.person) or next(iter(own), None)
+    if bout := bout or (here[0] if len(here) == 1 else None):
+        fight = bout.fight
+        about = note(f"about.{fight.rules.logic}")
+        request.reply(note("plays.fight", fight=fight.id, terms=terms_of(fight), about=about))
+        return
+    channel = request.channel or request.network.settings.channels[0]
+    defaults = {"rules": "gor", "stakes": "spar", **request.network.settings.room(channel).defaults}
+    pack = asked_pack(request, defaults["rules"])
+    terms = [f"{term}={value}" for term, value in defaults.items()]
+    request.reply(
+        note("plays.channel", channel=channel, terms=terms, about=note(f"about.{pack.rules.logic}"))
+    )
 
 
 def asked_pack(request: Request, typed: str) -> Pack:
@@ -44,4 +130,7 @@ def moves(request: Request) -> None:
     request.reply((bout.fight.rules if bout and not asked else asked_pack(request, asked).rules).moves())
 
 
-COMMANDS = (Command("moves", moves, "moves"),)
+COMMANDS = (
+    Command("moves", moves, "moves", only_tells=True),
+    Command("rules", rules, "rules", only_tells=True),
+)

@@ -61,4 +61,4 @@ def _outfit(request: Request, nick: str) -> Mapping[str, str] | None:
     return character.traits if character else {} if user else None
 
 
-COMMANDS = (Command("odds", odds, "odds warrior vs heavy"),)
+COMMANDS = (Command("odds", odds, "odds warrior vs heavy", only_tells=True),)

@@ -39,6 +39,8 @@ class Request:
     def reply(self, *said: Note | str, private: bool = False, priority: Priority = Priority.CHATTER) -> None:
         """Answer in one line, where the question was asked, once everything so far is on disk."""
         text = " ".join(part if isinstance(part, str) else self.network.voice.say(part) for part in said)
+        own = self.app.open_fights.of(self.person)
+        text = self.network.worded(text, self.channel or (own[0].channel if own else None))
         self.app.transaction.after(
             partial(self.network.tell, self.user, text, priority, None if private else self.channel)
         )
@@ -64,7 +66,14 @@ class Request:
 
     def take_id(self) -> None:
         if self.number is None:
-            self.number, self.args = split_fight(self.args)
+            self.number, self.args = split_fight(self.args, self._is_only_a_name)
+
+    def _is_only_a_name(self, word: str) -> bool:
+        """A fighter may be called `F2`. The fight comes first, if it is open."""
+        bouts = self.app.open_fights.held_in(self.network, self.channel)
+        return all(bout.fight.id != word.upper() for bout in bouts) and any(
+            bout.is_called(word) for bout in bouts
+        )
 
     def fighter_name(self, bout: Bout) -> str | None:
         name = bout.name_of(self.person, "fighter")
@@ -107,3 +116,4 @@ class Command:
     takes_words: bool = True  # if not, `yield to nobody` without its "!" is talk
     ruleset_verb: bool = False
     is_move: bool = False  # taken before any order, and limited as moves are
+    only_tells: bool = False  # so it is safe to run on a question, or on a guess

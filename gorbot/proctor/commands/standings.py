@@ -97,6 +97,6 @@ def ladder(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("record", record, "record Tarl", ("stats",)),
-    Command("ladder", ladder, "ladder city=Ar", ("top",)),
+    Command("record", record, "record Tarl", ("stats",), only_tells=True),
+    Command("ladder", ladder, "ladder city=Ar", ("top",), only_tells=True),
 )

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, select
 
 from gorbot.config.settings import Mail
+from gorbot.fights.writing import LAST_WORDS
 from gorbot.proctor.delivery import Delivery
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout, Decided
@@ -47,8 +48,10 @@ class MailQueue:
             raise Refusal("mail.off")
         return self._mail
 
-    def queue(self, person: int, address: str, fight: int | None = None, code: str | None = None) -> None:
-        """A letter that was asked for, so the limits apply."""
+    def queue(
+        self, person: int, address: str, fight: int | None = None, code: str | None = None, delay: int = 0
+    ) -> None:
+        """Within the limits, or else a Refusal."""
         limits = self.require_mail().limits
         recent = self.letters.recent(person, address, self._clock())
         # Anyone can ask for a code, so codes may use only half of the hour's letters and never crowd out logs.
@@ -57,15 +60,15 @@ class MailQueue:
             raise Refusal("mail.limit")
         if crowded or self.letters.waiting() >= MAX_QUEUE:
             raise Refusal("mail.busy")
-        self.letters.add(person, address, self._clock(), fight, code)
+        self.letters.add(person, address, self._clock(), fight, code, delay)
 
-    def send_to_parties(self, bout: Bout) -> list[str]:
+    def send_to_parties(self, bout: Bout, delay: int = 0) -> list[str]:
         """Mail the log to each party who has a confirmed address and is within the limits. Returns their names."""
         mailed = []
         for name, (role, person) in bout.parties.items() if self._mail else ():
             if person is not None and role != "nominee" and (address := self._people.email_of(person)):
                 try:
-                    self.queue(person, address, bout.fight.number)
+                    self.queue(person, address, bout.fight.number, delay=delay)
                     mailed.append(name)
                 except Refusal as refusal:
                     self._tell(person, refusal.note.key, fight=bout.fight.id)
@@ -80,7 +83,7 @@ class MailQueue:
     def fight_ended(self, bout: Bout) -> None:
         fight = bout.fight
         if fight.terms.stakes in ("death", "capture") and fight.published and fight.game is not None:
-            self.send_to_parties(bout)
+            self.send_to_parties(bout, delay=LAST_WORDS)
 
     def book_retry(self, letter: Row[Any]) -> None:
         self.letters.postpone(

@@ -1,4 +1,4 @@
-"""Keep each finished fight's last seal and score beside it."""
+"""Keep each finished fight's last seal and score beside it, and find those that ended lately."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -32,3 +32,4 @@ def upgrade() -> None:
         sa.Column("score", sa.JSON, nullable=False),
     )
     op.execute(_FILL)
+    op.create_index("fights_by_end", "fights", ["ended_at"])

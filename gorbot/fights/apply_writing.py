@@ -1,0 +1,88 @@
+"""The part of `apply` that follows the writing: open pens, and what each author has written."""
+
+from collections.abc import Mapping
+
+from gorbot.fights import events as ev
+from gorbot.fights.copying import new_wait, with_fields, without
+from gorbot.fights.journal import Entry
+from gorbot.fights.state import Author, Fight, Pen, Phase
+from gorbot.rules.model import Mode
+
+
+def written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Fight:
+    name, pen = event.name, fight.pens.get(event.name)
+    # Only the writing that a cue is waiting for restarts its clock.
+    awaited = fight.phase is Phase.WRITING and (name in fight.unwritten() or name in fight.uncalled())
+    waiting = new_wait(fight, entry) if awaited else fight
+    if isinstance(event, ev.Finished):
+        if not (pen.pose if pen else fight.poses(name)):
+            return with_fields(fight, pens=without(fight.pens, name))
+        pens = without(fight.pens, name)
+        return with_fields(waiting, pens=pens, written=fight.written | {name}, skipping=event.skipped)
+    if event.part in ("tail", "order"):
+        return fight
+    pose = bool(event.part) or (fight.format == 1 and fight.poses(name))
+    pen = Pen((*(pen.lines if pen else ()), event), fight.time(entry.at), entry.at, pose)
+    return with_fields(waiting, pens={**fight.pens, name: pen}, skipping=fight.skipping and not awaited)
+
+
+def pens_kept(fight: Fight, cause: ev.Cause) -> Mapping[str, Pen]:
+    """Those that outlive a change to the game."""
+    posting = {due.name for due in fight.dues if due.mode is Mode.POST}
+    posing = () if cause.step == "resolve" else fight.rules.writers(fight.game)
+    return {
+        name: pen
+        for name, pen in fight.pens.items()
+        if (name in posing if pen.pose else name in posting or pen.closes is not None)
+    }
+
+
+def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
+    """`fight` has all else that the entry does."""
+    known = fight.authors
+    match event := entry.event:
+        case ev.Played():
+            return {name: _after_play(fight, name, entry, event) for name in known}
+        case ev.Posed() | ev.Reacted() | ev.Talked() if event.name in known:
+            return {**known, event.name: _after_line(known[event.name], entry, event)}
+        case ev.Whispered() if event.hint and event.name in known:
+            author = known[event.name]
+            return {**known, event.name: author._replace(hints=author.hints | {event.hint})}
+        case ev.Opened() if event.by in fight.players:
+            return {event.by: Author(entry.at)}
+        case ev.Accepted() | ev.Joined() if not event.player.npc:
+            return {**known, event.player.name: Author(entry.at)}
+        case ev.Consented():
+            return {**known, event.name: Author(entry.at)}
+        case ev.Dismissed() if event.name in known:
+            return {**known, event.name: known[event.name]._replace(out_at=entry.at)}
+        case ev.Ended():
+            return {name: author._replace(out_at=author.out_at or entry.at) for name, author in known.items()}
+    return known
+
+
+def _after_play(fight: Fight, name: str, entry: Entry, event: ev.Played) -> Author:
+    author = fight.authors[name]
+    if name in fight.players and (name in fight.fates) != (author.out_at is not None):
+        author = author._replace(
+            out_at=entry.at if name in fight.fates else None
+        )  # a judge can bring one back
+    if (event.mark or event.cause.step == "resolve") and (author.other or author.posed):
+        return author._replace(loose=(), posed=0, other=0)
+    return author
+
+
+def _after_line(author: Author, entry: Entry, event: ev.Posed | ev.Reacted | ev.Talked) -> Author:
+    if isinstance(event, ev.Posed) and event.part in ("", "order"):
+        return author
+    if isinstance(event, ev.Posed) and event.part == "tail":
+        return author._replace(last_posed=(event, entry.at), other=author.other + 1)
+    if isinstance(event, ev.Posed):
+        return author._replace(last_posed=(event, entry.at), loose=(), posed=author.posed + 1)
+    reacts = isinstance(event, ev.Reacted)
+    held = event.held if isinstance(event, ev.Talked) else not event.last_words
+    return author._replace(
+        last_posed=None if reacts else author.last_posed,
+        loose=(*author.loose, (entry.n, event)) if held else author.loose,
+        other=author.other + 1,
+    )

@@ -1,0 +1,29 @@
+"""Changed copies of a fight, for `apply`."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, TypeVar
+
+from gorbot.fights.journal import Entry
+from gorbot.fights.state import Fight
+
+__all__ = ["new_wait", "with_fields", "without"]
+
+T = TypeVar("T")
+
+if TYPE_CHECKING:
+    from dataclasses import replace as with_fields  # so that mypy checks each field's name and type
+else:
+
+    def with_fields(fight, /, **fields):
+        """`replace` would run __init__ over every field, on the way from each move to its receipt."""
+        after = object.__new__(Fight)
+        after.__dict__.update(fight.__dict__, **fields)
+        return after
+
+
+def without(mapping: Mapping[str, T], name: str) -> dict[str, T]:
+    return {key: value for key, value in mapping.items() if key != name}
+
+
+def new_wait(fight: Fight, entry: Entry) -> Fight:
+    return with_fields(fight, waiting_since=fight.time(entry.at), warned=False)

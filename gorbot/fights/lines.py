@@ -1,0 +1,88 @@
+"""A line from the channel, and what its ending says of the next."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from gorbot.fights.events import Posed
+from gorbot.rules.text import MINUTE, SECOND
+
+SPLIT_LENGTH = 150  # bytes; no client splits a message shorter than this
+SPLIT_WITHIN = 15 * SECOND
+TAIL_WITHIN = 5 * MINUTE
+
+_MORE = r"(?:c|m|\+|cont(?:['’]?d|inued?|inues|inuing)?\.?|more(?: to come| coming)?|tbc|mtc|to be continued)"
+_CONTINUES = re.compile(
+    rf"\s*(?:\++|[-=~]*>>+|[-=~]+>|\s>|[→»]{{2}}|[→➡]\ufe0f?|[(\[{{<]+\s?{_MORE}\s?[)\]}}>]+|(?<!\w)[-~/]{_MORE}[-~/]?"
+    r"|(?<=[.!?\"”*] )(?:cont(?:['’]?d|\.)?|tbc|mtc)"
+    r"|[(\[]?(?<![\d/])(?P<part>[1-9]) ?(?:/|of) ?(?P<of>[2-9?])[)\]]?)[\s:*]*$",
+    re.IGNORECASE,
+)
+_BREAKS_OFF = re.compile(r"(?:[,;…–—]|\.\s?\.|-)$")
+_DASHED_ACTION = re.compile(r"(?:^|\s)-+\w.*[^\s-]-+$")
+_FULL_STOP = re.compile(r"[.!?。][\W_]*$|[*~_]$|::$")
+_JOINS_ON = re.compile(r"[\"“]?(?:\.\.|…|[+,–—]|(?:and|but|then|or|before|until|while|with|into|as)\b)")
+
+
+class Sort(Enum):
+    """What a line looks like by itself."""
+
+    PROSE = "prose"
+    UNCLEAR = "unclear"  # talk, unless it goes on from a pose
+    REMARK = "remark"  # talk, unless its writer says `!done`
+    ASIDE = "aside"  # talk in any case: a command, a correction, or marked as out of character
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    action: bool = False
+    sort: Sort = Sort.PROSE
+    nearly_full: bool = False
+
+
+def is_continued(text: str) -> bool:
+    mark = _CONTINUES.search(text)
+    return mark is not None and (not mark["part"] or mark["part"] < mark["of"])
+
+
+def without_mark(text: str) -> str:
+    return _CONTINUES.sub("", text) if is_continued(text) else text
+
+
+def breaks_off(texts: Sequence[str]) -> bool:
+    """Whether these lines of one pose stop at a comma, a dash or an ellipsis, or within a quotation."""
+    whole, last = " ".join(texts), texts[-1]
+    quoting = whole.count('"') % 2 or whole.rfind("“") > max(whole.rfind("”"), whole.rfind('"'))
+    if (quoting and "„" not in whole and not last.endswith('"')) or whole.count("«") > whole.count("»"):
+        return True
+    return bool(_BREAKS_OFF.search(last)) and not _DASHED_ACTION.search(last)
+
+
+def _was_split(last: Posed, gap: int) -> bool:
+    return (
+        gap <= SPLIT_WITHIN and len(last.text.encode()) >= SPLIT_LENGTH and not _FULL_STOP.search(last.text)
+    )
+
+
+def goes_on(last: Posed, gap: int, line: Line) -> bool:
+    """Whether a line that is not plainly prose is the rest of a pose that is still being written."""
+    if line.sort is Sort.REMARK:
+        return _was_split(last, gap) and gap <= last.linger
+    return line.sort is Sort.UNCLEAR and (last.more or gap <= last.linger or is_tail(last, gap, line))
+
+
+def is_tail(last: Posed, gap: int, line: Line) -> bool:
+    """Whether a line that comes after the call belongs to the pose before it, and is no reaction."""
+    if line.sort in (Sort.ASIDE, Sort.REMARK) or gap > TAIL_WITHIN:
+        return False
+    if _was_split(last, gap):
+        return True
+    if line.action:
+        return False
+    small = line.text.lstrip('"“')[:1].islower()
+    trails = last.text.endswith(("..", "…"))  # some writers end every pose so
+    unfinished = is_continued(last.text) or (breaks_off([last.text]) and (small or not trails))
+    long = gap <= SPLIT_WITHIN and len(last.text.encode()) >= SPLIT_LENGTH
+    return unfinished or long or bool(_JOINS_ON.match(line.text))

@@ -1,0 +1,97 @@
+"""The posts of a turn-based fight: gathering each from its lines, and putting it to the rules."""
+
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Draft
+from gorbot.fights.lines import Line, Sort, goes_on, is_continued, without_mark
+from gorbot.fights.state import Fight, Pen
+from gorbot.rules.model import Mode
+from gorbot.rules.notes import Chatter, Refusal
+from gorbot.rules.text import SECOND
+
+MAX_LINES = 60  # in one pose or post
+SPLIT_WAIT = 4 * SECOND  # after a line so long that the client may have split it
+PASTE_WAIT = 2 * SECOND  # after any line of a post, since its actions are often pasted one to a line
+
+
+def may_post(fight: Fight, name: str) -> bool:
+    if fight.halt or fight.poses(name):
+        return False
+    if due := fight.due(name):
+        return due.mode is Mode.POST
+    # A post out of turn is read too: it may be late, or open a new exchange, or need a word in private.
+    present = name in fight.standing() and name not in fight.arriving
+    return present and any(due.mode is Mode.POST for due in fight.dues)
+
+
+def take_line(draft: Draft, name: str, line: Line) -> bool:
+    """False if the line is no part of a post."""
+    text = line.text
+    _close_finished_posts(draft, name, text)
+    fight = draft.fight
+    pen = fight.pens.get(name)
+    count = len(pen.lines) + 1 if pen else 1
+    if count > MAX_LINES or _is_decided(fight):
+        return False
+    if not may_post(fight, name):
+        _submit(draft, name, text, draft.time)  # overtaken by the post just closed, and told so
+        return False
+    more = count < MAX_LINES and is_continued(text)
+    if pen:
+        belongs = line.sort is Sort.PROSE or goes_on(pen.lines[-1], draft.around.now - pen.at, line)
+    else:
+        belongs = (more or line.nearly_full) and fight.due(name) is not None
+    if not belongs and _is_talk(draft, name, text):
+        return False
+    pasting = min(PASTE_WAIT, (fight.terms.clock or 10 * PASTE_WAIT) // 10)
+    linger = 0 if more else SPLIT_WAIT if line.nearly_full else pasting
+    draft.add(ev.Posed(name=name, text=text, action=line.action, more=more, linger=linger))
+    return True
+
+
+def _close_finished_posts(draft: Draft, name: str, text: str) -> None:
+    """An answer shows that the post before it is whole, and so does the start of the same writer's next."""
+    fight = draft.fight
+    if pen := fight.pens.get(name):
+        if pen.closes is not None and fight.rules.starts_post(fight.game, name, _text_of(pen), text):
+            close_pen(draft, name)
+    elif fight.due(name) is None and not _is_talk(draft, name, text):
+        for other, theirs in fight.pens.items():
+            if theirs.closes is not None and not theirs.pose and other in draft.fight.pens:
+                close_pen(draft, other)
+
+
+def _is_talk(draft: Draft, name: str, text: str) -> bool:
+    try:
+        draft.fight.rules.read(draft.fight.game, name, text, draft.names)
+    except Refusal as refusal:
+        return isinstance(refusal, Chatter)
+    return False
+
+
+def _text_of(pen: Pen) -> str:
+    return "\n".join(without_mark(line.text) for line in pen.lines)
+
+
+def close_pen(draft: Draft, name: str) -> None:
+    """End someone's writing, whether a pose or a post."""
+    fight, pen = draft.fight, draft.fight.pens.get(name)
+    draft.add(ev.Finished(name=name))
+    if pen and not pen.pose and not _is_decided(fight):
+        _submit(draft, name, _text_of(pen), pen.last)
+
+
+def _is_decided(fight: Fight) -> bool:
+    """A post that closed a moment ago, in this same decision, may have ended the fight."""
+    return fight.rules.ending(fight.game, fight.sides) is not None
+
+
+def _submit(draft: Draft, name: str, text: str, time: int) -> None:
+    fight = draft.fight
+    try:
+        order = fight.rules.read(fight.game, name, text, draft.names).order
+        if may_post(fight, name):
+            draft.play(ev.Cause(step="act", now=time, name=name, order=order))
+    except Chatter:
+        pass
+    except Refusal as refusal:
+        draft.add(ev.Whispered(name=name, text="", answer=draft.say(refusal.note)))

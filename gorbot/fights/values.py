@@ -1,0 +1,42 @@
+"""The values that several kinds of event hold."""
+
+from typing import Literal
+
+from gorbot.rules.model import Data, Entrant, Fate, Frozen, Lapse, Order, Stakes
+
+
+class Terms(Frozen):
+    stakes: Stakes = "spar"
+    poses: bool = True
+    clock: int | None = None  # milliseconds
+    blind: bool = False
+    own: Data = {}  # the ruleset's terms
+
+
+class Player(Frozen):
+    name: str
+    side: str
+    kit: Data | None = None  # None until a challenged player says what they bring
+    character: int | None = None  # an opaque number, by which records are rebuilt
+    pronouns: str = "they"
+    bonus: int = 0  # combat power earned by wins in this channel
+    verified: bool = False  # logged in to an account
+    npc: bool = False
+
+    def entrant(self) -> Entrant:
+        assert self.kit is not None
+        return Entrant(name=self.name, side=self.side, kit=self.kit)
+
+
+class Cause(Frozen):
+    """The call into the ruleset that gave a new state: all that is needed to make it again."""
+
+    step: Literal["start", "resolve", "act", "admit", "remove", "adjust", "ring"]
+    now: int  # fight time
+    name: str = ""
+    order: Order | None = None
+    orders: dict[str, Order] = {}
+    lapses: dict[str, Lapse] = {}
+    fate: Fate | None = None
+    amount: int = 0
+    verb: str = ""

@@ -1,0 +1,92 @@
+"""Meeting a plain attempt to speak to the bot with the command that was meant, or one helpful line."""
+
+from dataclasses import replace
+
+from gorbot.chat import intents
+from gorbot.chat.parsing import Call
+from gorbot.fights.state import Phase
+from gorbot.proctor.commands import COMMANDS
+from gorbot.proctor.commands.help import explain, topic_within
+from gorbot.proctor.commands.request import Request
+from gorbot.proctor.open_fights import Bout
+from gorbot.rules.notes import Note, note
+from gorbot.rules.text import words
+
+# What a newcomer might type, and the answer. Other bots use some of these, so those need a fight.
+_ANYWHERE = {"flee": "flee", "quit": "quit", "dual": "duel"}
+_IN_A_FIGHT = {
+    **dict.fromkeys(("run", "escape"), "flee"),
+    **dict.fromkeys(("leave", "exit", "end", "forfeit", "concede", "resign", "giveup", "submit"), "quit"),
+    **dict.fromkeys(("move", "pose", "post", "go", "next", "ready", "start", "yes", "no", "ok"), "turn"),
+}
+# A question that holds one of these is answered by running it, which changes nothing.
+_TELLING = {
+    "score": "score",
+    "winning": "score",
+    "turn": "score",
+    "hp": "score",
+    "points": "score",
+    "rules": "rules",
+}
+
+
+def challenge_for(request: Request) -> Bout | None:
+    """The one challenge that awaits this fighter's answer, in this place."""
+    waiting = [
+        bout
+        for bout in request.app.open_fights.of(request.person)
+        if bout.fight.phase is Phase.CHALLENGE
+        and request.fighter_name(bout) in bout.fight.awaited()
+        and (request.channel is None or request.is_here(bout))
+    ]
+    return waiting[-1] if waiting else None
+
+
+def answer_in_words(request: Request, text: str) -> Call | Note | None:
+    """`I accept` does for a spar. With anything at stake, only the command will."""
+    bout = challenge_for(request)
+    answer = bout and intents.answer_to_a_challenge(text, [*bout.fight.players, *bout.nicks()])
+    if not bout or not answer:
+        return None
+    if answer == "decline" or (answer == "accept" and bout.fight.terms.stakes == "spar"):
+        return Call(answer, "", marked=True, body=answer)
+    return note("guess.accept", fight=bout.fight.id, stakes=bout.fight.terms.stakes)
+
+
+def near_command(request: Request, call: Call) -> Note | None:
+    """For a word that was not run as a command. None if it may be another bot's."""
+    if not call.marked and len(call.body.split()) > 2:
+        return None
+    if call.word in COMMANDS:
+        return explain(request, call.word, COMMANDS) if "?" in call.body or call.loose else None
+    own = request.app.open_fights.of(request.person)
+    guess = _ANYWHERE.get(call.word) or (_IN_A_FIGHT.get(call.word) if own else None)
+    if guess == "turn" and (bout := challenge_for(request)):
+        return note("guess.accept", fight=bout.fight.id, stakes=bout.fight.terms.stakes)
+    if guess in ("flee", "quit", "turn"):
+        return _flight(request) if guess == "flee" else note(f"guess.{guess}")
+    glued = next((kind for kind in ("duel", "brawl") if _is_glued(request, call.word, kind)), None)
+    meant = guess or glued or intents.slip_of(call.word, COMMANDS)
+    return note("command.near", example=COMMANDS[meant].example) if meant else None
+
+
+def _is_glued(request: Request, word: str, command: str) -> bool:
+    """`!duelTarl`"""
+    return word.startswith(command) and request.network.link.user(word.removeprefix(command)) is not None
+
+
+def _flight(request: Request) -> Note:
+    bout = request.app.open_fights.fighting(request.person)
+    return note(f"guess.flee.{bout.fight.rules.logic}" if bout else "guess.flee.any")
+
+
+def asked_for(request: Request, call: Call) -> Call | Note | None:
+    """The command or the help that answers a sentence, if it names any."""
+    said = words(call.body)
+    how = said[:1] == ["how"] and said[1:2] not in (["many"], ["much"])
+    if not how and (word := next((_TELLING[word] for word in said if word in _TELLING), None)):
+        return replace(call, word=word, rest="", marked=True)
+    topic = topic_within(request, call.body, COMMANDS)
+    if topic and (how or "did" not in said):
+        return explain(request, topic, COMMANDS)
+    return near_command(request, call)

@@ -1,0 +1,92 @@
+"""Carrying out a command or an order, wherever it was typed."""
+
+from functools import partial
+
+from gorbot.chat import parsing
+from gorbot.chat.parsing import Call
+from gorbot.fights import moves
+from gorbot.proctor.commands import COMMANDS
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.open_fights import Bout
+from gorbot.rules.notes import Chatter, Note, Refusal
+
+MAX_BACKLOG = 100  # a fight with this many lines unsent takes no more input
+TALK_COST = 5  # commands' worth; it ends an exchange with another bot within a few lines
+
+
+def find_command(request: Request, call: Call) -> Command | None:
+    command = COMMANDS.get(call.word)
+    if command is None:
+        return None
+    if not call.rest and "?" in call.body and not command.only_tells:
+        return None
+    if not (call.marked or command.takes_words) and parsing.split_fight(call.rest)[1].strip(" .!"):
+        return None
+    if command.ruleset_verb:  # `strike` is a judge's word at sea, and a move on land
+        bout = request.app.open_fights.fighting(request.person)
+        if bout and command.name not in bout.fight.rules.verbs:
+            return None
+    return command
+
+
+def run_command(request: Request, command: Command, call: Call) -> None:
+    if not command.is_move and not request.may():
+        return
+    request.args = call.rest
+    try:
+        if command.where == "channel" and request.channel is None:
+            raise Refusal(
+                "command.in_channel", command=command.name, channels=request.network.settings.channels[:4]
+            )
+        if command.where == "private" and request.channel is not None:
+            request.refuse(Refusal("command.in_private", example=command.example), private=True)
+        else:
+            command.run(request)
+    except Refusal as refusal:
+        request.refuse(refusal)
+
+
+def meet(request: Request, meant: Call | Note, charged: bool = False) -> None:
+    """Run what was meant, or say one line about it."""
+    if isinstance(meant, Call):
+        run_command(request, COMMANDS[meant.word], meant)
+    elif charged or request.may():
+        request.refuse(Refusal(meant.key, **meant.values))
+
+
+def split_round(request: Request, text: str) -> tuple[int | None, int | None, str]:
+    own = request.app.open_fights.of(request.person)
+    return parsing.split_round(text, lambda word: any(bout.is_called(word) for bout in own))
+
+
+def send_order(
+    request: Request,
+    bout: Bout,
+    name: str,
+    text: str,
+    numbered: int | None,
+    or_command: bool = False,
+) -> Refusal | None:
+    fight, delivery = bout.fight, request.app.delivery
+    if delivery.backlog(fight.number) >= MAX_BACKLOG:
+        return Chatter("error.backlog")
+    if fight.has_moved(name) and not or_command and not request.may():
+        return Chatter("talk.slow_down")  # a new move is always taken, but resends have a limit
+    first = fight.published is not None and fight.published.mark == "R0"
+    out = first or delivery.result_is_out(fight.number)
+    try:
+        request.act(
+            bout,
+            partial(
+                moves.send_order,
+                name=name,
+                typed=request.typed,
+                text=text,
+                numbered=numbered,
+                result_out=out,
+                edited=parsing.is_an_edit(request.text),
+            ),
+        )
+    except Refusal as refusal:
+        return refusal
+    return None

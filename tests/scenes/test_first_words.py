@@ -1,0 +1,183 @@
+"""What a newcomer types in the first minute."""
+
+import pytest
+
+from gorbot.chat.terms import COMMON
+from gorbot.proctor.commands import COMMANDS
+from tests.support.games import packs
+from tests.support.scene import ARENA
+
+ACCEPTING = [
+    "I accept",
+    "Proctor: I accept",
+    "/me accepts the challenge",
+    "! accept",
+    "accept",
+    "Challenge accepted!",
+    "I accept your challenge, Marcus.",
+    "*accepts*",
+    "Proctor accept",
+    "/me accepts Marcus's challenge.",
+]
+
+
+@pytest.mark.parametrize("text", ACCEPTING)
+def test_plain_words_accept_a_spar_but_no_stakes(scene, text):
+    scene.say("Marcus", "!duel Tarl stakes=death")
+    assert "say !accept" in scene.say("Tarl", text).only
+    scene.say("Marcus", "!withdraw")
+    scene.say("Marcus", "!duel Tarl")
+    assert scene.say("Vika", "I accept") == []
+    assert scene.say("Tarl", text).tags == ["[F2 R0] Marcus 6 | Tarl 6"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["I accept nothing from you", "should I accept?", "/me accepts the cup", "I do not accept", "!yes"],
+)
+def test_doubtful_words_accept_nothing(scene, text):
+    scene.say("Marcus", "!duel Tarl")
+    assert "say !accept" in scene.say("Tarl", text).only
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Proctor score",
+        "! score",
+        "!Score?",
+        "！score",
+        "@Proctor score",
+        "proctor, score please",
+        "Proctor:score",
+        "Proctor: !score",
+        "Proctor - score",
+        "score, Proctor",
+        "!hp",
+        "Proctor: what's the score?",
+        "hey Proctor, whose turn is it",
+        "!score.",
+    ],
+)
+def test_a_mangled_command_is_run(scene, text):
+    scene.duel()
+    assert scene.say("Marcus", text).tags == ["[F1 R0] Marcus 6 | Tarl 6"]
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("Proctor: how do I fight", "Say !duel NICK"),
+        ("Proctor how does this work", "Say !duel NICK"),
+        ("Proctor?", "Say !duel NICK"),
+        ("Proctor: hello", "Say !duel NICK"),
+        ("Proctor: how do I yield?", "Give up at once"),
+        ("!yield?", "Give up at once"),
+        ("Proctor yield", "Give up at once"),
+        ("Yield, Proctor!", "Give up at once"),
+        ("!flee", "parry and flee"),
+        ("!quit", "say !yield"),
+        ("!forfeit", "say !yield"),
+        ("!rules", "F1 plays rules=gor stakes=spar poses=off"),
+        ("!scroe", "Did you mean !score"),
+        ("!dual Vika", "Did you mean !duel"),
+        ("!duelVika", "Did you mean !duel"),
+        ("!help tirikelu", "rules=tirikelu"),
+        ("!help me please", "Say !duel NICK"),
+        ("!help ship=", "ship=round"),
+    ],
+)
+def test_a_guess_gets_one_helpful_line_and_changes_nothing(scene, text, answer):
+    scene.duel()
+    assert answer in scene.say("Marcus", text).only
+    assert scene.fight().running
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "!stop",
+        "!seen Tarl",
+        "!roll 2d6",
+        "!start",
+        "!weather",
+        "!chat",
+        "!skip",
+        "!tell Tarl hi",
+        ".score",
+        "!time",
+        "!leave",
+        "thanks, Proctor",
+        "Proctor: thanks",
+        "Proctor is slow today",
+        "the proctor draws near",
+    ],
+)
+def test_what_is_not_for_the_bot_gets_silence(scene, text):
+    assert scene.say("Vika", text) == []
+
+
+def test_a_sparring_partners_name_may_open_a_pose(scene):
+    scene.say("Marcus", "!spar")
+    scene.msg("Marcus", "cut")
+    assert (
+        scene.say("Marcus", "Proctor fights well, but Marcus swings his blade at the knee.")
+        .tags[0]
+        .startswith("[F1 R1]")
+    )
+
+
+def test_a_channel_chooses_its_prefix_and_the_bot_speaks_it(stage):
+    scene = stage(network={"rooms": {ARENA: {"prefix": "."}}})
+    assert scene.say("Marcus", "!duel Tarl") == []
+    assert "Tarl: .accept or .decline" in scene.say("Marcus", ".duel Tarl").only
+    assert (
+        scene.say("Tarl", ".accept").tags
+        == scene.say("Tarl", "Proctor: score").tags
+        == ["[F1 R0] Marcus 6 | Tarl 6"]
+    )
+    assert "Example: .yield" in scene.msg("Tarl", ".help yield").only
+    assert "Say !duel" in scene.say("Vika", "!help", "#docks").only
+
+
+def test_help_covers_every_ruleset_term_and_command(scene):
+    terms = {
+        *COMMON,
+        "foe",
+        *(term for pack in packs().values() for term in (*pack.rules.terms, *pack.rules.kit_terms)),
+    }
+    for topic in (*packs(), "anorak", *COMMANDS, *terms):
+        answer = scene.say("Marcus", f"!help {topic}").only
+        assert "no help" not in answer and len(answer.encode()) <= 420, topic
+    for term in terms:
+        assert f"{term}=" in scene.say("Marcus", f"!help {term}=").only
+    for pack in packs():
+        assert f"rules={pack}," in scene.say("Marcus", f"!help rules={pack}").only
+
+
+def test_rules_says_what_the_channel_plays(stage):
+    scene = stage(network={"rooms": {ARENA: {"defaults": {"rules": "heroic", "clock": "5m"}}}})
+    assert "#arena plays rules=heroic stakes=spar clock=5m. Dice" in scene.say("Vika", "!rules").only
+
+
+def test_a_first_look_at_ones_characters_is_a_sentence(scene):
+    assert scene.say("Vika", "!char list").only.startswith("Your characters: Vika. In use: Vika.")
+
+
+def test_log_means_the_last_real_fight(scene):
+    scene.duel()
+    scene.say("Tarl", "!yield")
+    scene.say("Marcus", "!duel Vika")
+    assert scene.msg("Marcus", "log here").text.startswith("F1 ")
+    scene.say("Marcus", "!withdraw")
+    assert scene.msg("Marcus", "log here").text.startswith("F1 ")
+
+
+@pytest.mark.parametrize("name", ["r2", "F7"])
+def test_a_name_that_looks_like_a_number_is_a_name(scene, name):
+    scene.duel(command="brawl")
+    scene.say(name, "!join")
+    assert scene.msg("Marcus", f"r1 thrust at {name}").only == f"[F1 R1] locked: stop thrust at {name}"
+    assert scene.msg("Tarl", f"cut at {name}").only == f"[F1 R1] locked: cut to head at {name}"
+    assert f"on {name}'s side" in scene.say("Vika", f"!join {name}").text
+    assert f"{name} 5" in scene.say("Op", f"!adjust {name} -1 a fall").text
