@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -20,8 +20,11 @@ _PRONOUN = re.compile(r"_(?:their|them)$")
 
 
 class Catalogue:
-    def __init__(self, templates: Mapping[str, tuple[str, ...]]) -> None:
+    def __init__(
+        self, templates: Mapping[str, tuple[str, ...]], reworded: frozenset[str] = frozenset()
+    ) -> None:
         self.templates = templates
+        self._reworded = reworded  # the keys that the host has set
 
     def resolve(self, key: str) -> str:
         """The key itself, or the nearest `any` above it: `duel.hit.fire.ice` finds `duel.hit.any`."""
@@ -31,6 +34,17 @@ class Catalogue:
             if fallback in self.templates:
                 return fallback
         raise KeyError(key)
+
+    def fitting(self, beat: Note) -> Sequence[Note]:
+        """What to tell for a beat: its fitted notes, unless that would silence the host's own words."""
+        keys = [fitted.key for fitted in beat.fitted]
+        if not keys or not all(key in self.templates for key in keys):  # a pack's own moves have none
+            return (beat,)
+        if self._reworded.intersection(keys):
+            return beat.fitted
+        kept = [value for fitted in beat.fitted for value in fitted.values.values()]
+        dropped = [beat, *(v for v in beat.values.values() if isinstance(v, Note) and v not in kept)]
+        return (beat,) if any(self.resolve(said.key) in self._reworded for said in dropped) else beat.fitted
 
     def say(self, said: Note, variant: int = 0, extra: Callable[[Note, str], str] = lambda *_: "") -> str:
         """`extra` fills the placeholders for which the note has no value."""
@@ -67,7 +81,7 @@ class Catalogue:
                 for m in _PLACEHOLDER.finditer(text)
             }
             changes[key] = _checked(f"{file}: {key}", value, allowed)
-        return Catalogue({**self.templates, **changes})
+        return Catalogue({**self.templates, **changes}, self._reworded.union(changes))
 
 
 @cache

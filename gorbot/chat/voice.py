@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from hashlib import sha256
+from itertools import chain
 
 from gorbot.chat.catalogue import Catalogue
+from gorbot.chat.mentions import MARK, marked, worded
 from gorbot.chat.telling import tell
 from gorbot.fights.events import AnyEvent, Standing
 from gorbot.fights.moves import receipt
@@ -25,7 +27,7 @@ class Narrator:
             owner, _, case = placeholder.rpartition("_")
             if case not in ("their", "them"):
                 return self._nick() if placeholder == "bot" else ""
-            player = fight.players.get(str(within.values.get(owner))) if fight else None
+            player = fight.players.get(str(within.values.get(owner)).strip(MARK)) if fight else None
             pronouns = player.pronouns if player else "they"
             return PRONOUNS.get(pronouns, pronouns).split("/")[2 if case == "their" else 1]
 
@@ -44,15 +46,16 @@ class Narrator:
     def narrate(self, fight: Fight, beats: Sequence[Note]) -> tuple[str, tuple[str, ...]]:
         """Each fight goes through a key's variants in an order of its own, so none repeats until all are used."""
         told, used, sentences = Counter(fight.told), [], []
-        for beat in beats:
+        for beat in chain.from_iterable(map(self.catalogue.fitting, beats)):
             key = self.catalogue.resolve(beat.key)
             count = len(self.catalogue.templates[key])
             order = _shuffled(f"{fight.seed_hash} {key}", count)
-            sentences.append(self.say(beat, order[told[key] % count], fight))
+            sentences.append(self.say(marked(beat, fight.players), order[told[key] % count], fight))
             if count > 1:
                 told[key] += 1
                 used.append(key)
-        return " ".join(sentences), tuple(used)
+        pronouns = {name: player.pronouns for name, player in fight.players.items()}
+        return worded(" ".join(sentences), pronouns), tuple(used)
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 # A sequence is worded as a list: "a, b and c".
@@ -17,6 +17,11 @@ class Note:
     key: str
     values: Mapping[str, Value] = field(default_factory=dict)
     about: tuple[str, ...] = ()  # the fighters concerned, so that each caller hears of their own group
+    # Narration that fits these fighters better. It is told instead, unless the host has reworded this key.
+    fitted: tuple[Note, ...] = ()
+
+    def retold(self, *fitted: Note) -> Note:
+        return replace(self, fitted=fitted)
 
 
 def note(key: str, /, *about: str, **values: Value) -> Note:
