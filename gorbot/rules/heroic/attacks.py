@@ -9,7 +9,7 @@ from gorbot.rules.heroic.sheet import Blow, blows
 from gorbot.rules.heroic.state import Bout, Fighter
 from gorbot.rules.heroic.tables import HeroicTables, Tactic
 from gorbot.rules.model import Dice, Order
-from gorbot.rules.notes import Note, note
+from gorbot.rules.notes import Note, Value, note
 from gorbot.rules.tabletop.field import Exchange
 from gorbot.rules.tabletop.formulas import formula
 
@@ -98,14 +98,11 @@ class Attacks(Exchange[Fighter]):
         else:
             heavy = injury * 3 >= target.sheet.hp * target.sheet.members
             outcome = "heavy" if heavy else "light" if injury else "harmless"
-        self.tell(
-            f"heroic.{'missile' if shots else 'melee'}.{outcome}",
-            *pair,
-            name=who(fighter),
-            target=who(target),
-            weapon=weapon,
-            figures=note("heroic.figures." + ("one" if hits == 1 else "many"), hits=hits, injury=injury),
-        )
+        what, count = f"{'missile' if shots else 'melee'}.{outcome}", "one" if hits == 1 else "many"
+        values: dict[str, Value] = {"name": who(fighter), "target": who(target), "weapon": weapon}
+        figures = note(f"heroic.figures.{count}", hits=hits, injury=injury)
+        beat = Note(f"heroic.{what}", values | {"figures": figures}, pair)
+        self.beats.append(beat.retold(Note(f"heroic.wounds.{what}.{count}", values)) if injury else beat)
         if injury:
             self._casualties(target, self.fighters[target.name])
 
