@@ -120,7 +120,7 @@ class Setup:
     stakes: Stakes
     clock: int | None  # milliseconds
     terms: Data  # as returned by Ruleset.agree
-    entrants: Sequence[Entrant]  # the attacker first
+    entrants: Sequence[Entrant]  # the challenger first
 
 
 class Mode(Enum):

@@ -21,6 +21,10 @@ class Names:
         self._nicks = nicks  # nick -> name; asked for only when needed, since most moves name nobody
         self._fold = fold
 
+    def as_typed(self, text: str) -> str:
+        """The text with any names that shielding.py has hidden put back."""
+        return text
+
     def find(self, typed: str) -> str | None:
         bare = typed.strip(_PUNCTUATION)
         if not bare:

@@ -5,7 +5,9 @@ from functools import lru_cache
 
 from gorbot.rules.anorak.ruleset import Anorak
 from gorbot.rules.battle.ruleset import Battle
+from gorbot.rules.battle.with_roles import BattleWithRoles
 from gorbot.rules.heroic.ruleset import Heroic
+from gorbot.rules.matrix.match import MatrixMatch
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.rules.model import Data, canonical
 from gorbot.rules.naval.ruleset import Naval
@@ -15,7 +17,9 @@ from gorbot.rules.tirikelu.ruleset import Tirikelu
 # Superseded versions stay listed, so that old fights still replay.
 RULESETS: tuple[type[AnyRuleset], ...] = (
     Matrix,
+    MatrixMatch,
     Battle,
+    BattleWithRoles,
     Naval,
     Anorak,
     Tirikelu,

@@ -134,6 +134,10 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
     @abstractmethod
     def score(self, state: StateT) -> Sequence[Score]: ...
 
+    def situation(self, state: StateT) -> Sequence[Note]:
+        """What the score alone does not show: who in it has left the fight, and who stands with whom."""
+        return ()
+
     @abstractmethod
     def fates(self, state: StateT) -> Mapping[str, Fate]:
         """The fighters who are out, and how."""

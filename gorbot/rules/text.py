@@ -67,6 +67,21 @@ def pick(term: str, typed: str, options: Mapping[str, T]) -> T:
     raise Refusal("terms.bad_value", term=term, typed=clip(typed), options=suggest(typed, options))
 
 
+def spelt(typed: str, options: Mapping[str, T], ignoring: Iterable[str], plurals: bool = True) -> T | None:
+    """The option that was typed, give or take articles, plurals and the words to ignore."""
+    small = {"a", "an", "the", *ignoring}
+
+    def stem(text: str) -> str:
+        kept = [word for word in words(text) if word not in small]
+        return "".join(re.sub("e?s$|e$", "", word) if plurals else word for word in kept)
+
+    for key in (squash, stem):
+        wanted = key(typed)
+        if wanted and len(found := {value for s, value in options.items() if key(s) == wanted}) == 1:
+            return found.pop()
+    return None
+
+
 def one_of(term: str, typed: str, *options: str) -> str:
     return pick(term, typed, {option: option for option in options})
 

@@ -115,7 +115,7 @@ def test_allies_join_a_side_share_its_cover_and_count_towards_its_twelve(scene):
         ("army=dragons", 'the unit "dragons"'),
         ("army=cavalry", "heavy cavalry, light cavalry, tarn cavalry"),
         ("army=13 archers", "1 to 12 units"),
-        ("cover=trenchs", "Try: trenches"),
+        ("cover=trenhces", "Try: trenches"),
         ("army=archers rout=2", "scatter at once"),
     ],
 )

@@ -21,6 +21,7 @@ from gorbot.rules.model import (
 )
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.shielding import aims_shielded
 from gorbot.rules.tabletop.reading import aim, aimed_label
 from gorbot.rules.tabletop.ruleset import Tabletop
 from gorbot.rules.text import one_of
@@ -96,7 +97,8 @@ class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
         if self.tables.system == "a":
             said = PICKING.read(text, names, prompt)
             return {"actions": read_actions(said, prompt)}, said.target
-        said = SPLITTING.read(spell_out(text), names, prompt)
+        with aims_shielded(text, names) as (text, names):  # a name such as d3 is no part of the split
+            said = SPLITTING.read(spell_out(text), names, prompt)
         skill, least = self._points(state, fighter)
         attack = read_split(said, text, skill, least, prompt)
         return {"attack": attack, "defence": skill - attack}, said.target

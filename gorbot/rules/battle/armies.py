@@ -15,7 +15,9 @@ _BETWEEN = re.compile(r"[,;+&]|\b(?:and|plus|with)\b", re.IGNORECASE)
 _UNITS_OF = re.compile(
     r"^(?:the|some|(?:units?|compan(?:y|ies)|troops?|bands?) of)\s+|\s+units?\W*$", re.IGNORECASE
 )
-_ORDINALS = {"first": "1", "1st": "1", "second": "2", "2nd": "2", "third": "3", "3rd": "3"}
+_NTH = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_ORDINALS = {word: str(n) for n, word in enumerate(_NTH.split(), 1)} | {"1st": "1", "2nd": "2", "3rd": "3"}
+_ORDINALS |= {f"{n}th": str(n) for n in range(4, 21)}
 _FILLER = {"the", "my", "our", "his", "her", "their", "enemy", "s", "all", "both", "unit", "units"}
 
 
@@ -69,6 +71,8 @@ def find_units(tables: BattleTables, text: str, units: Sequence[Unit], names: Na
     if owned := re.match(r"\W*(.+?)(?:/|['’]s\s)(.+)", text):
         commander, text = names.find(owned[1]), owned[2]
         units = [unit for unit in units if unit.commander == commander]
+    named = names.find(text) if names.as_typed(text) != text else None
+    text = names.as_typed(text)
     stems = [_ORDINALS.get(stem, stem) for stem in _stems(re.sub(r"(?<=[A-Za-z])(?=\d+\W*$)", " ", text))]
     numbers = [stem for stem in stems if stem.isdigit()]
     wanted = [stem for stem in stems if not stem.isdigit()]
@@ -83,6 +87,7 @@ def find_units(tables: BattleTables, text: str, units: Sequence[Unit], names: Na
     exact = [unit for unit in units_in_question if "".join(wanted) in map("".join, spellings(unit))]
     partly = [u for u in units_in_question if wanted and any(set(wanted) <= set(s) for s in spellings(u))]
     if exact or partly:
-        return exact or partly
+        # A commander may be called Archers. Both are meant then, and the caller asks which.
+        return [unit for unit in units if unit in (exact or partly) or unit.commander == named]
     commander = names.find(text)
     return [unit for unit in units if unit.commander == commander]

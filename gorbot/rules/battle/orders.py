@@ -10,7 +10,7 @@ from gorbot.rules.matrix.reading import MoveReader
 from gorbot.rules.model import Order, Reading
 from gorbot.rules.names import Names
 from gorbot.rules.notes import NeedsTarget, Refusal, note
-from gorbot.rules.text import clip, words
+from gorbot.rules.text import clip, squash, words
 
 _VERBS = re.compile(
     r"^(?:(?:go|goes|attacks?|takes?|charges?|advances?|holds?|to|on|the)\s+)+", re.IGNORECASE
@@ -64,6 +64,8 @@ class OrderReader:
     def _clauses(self, text: str) -> list[tuple[Sequence[Unit] | None, str, Unit | None]]:
         """Commas and `and` part either orders or units, so take the shortest run that is a whole order."""
         found, pending = [], ""
+        for code in (code for move in self.tables.moves for code in move.codes if " and " in code):
+            text = re.sub(re.escape(code).replace(r"\ and\ ", " (?:and|&) "), squash(code), text, flags=re.I)
         for piece in filter(words, re.split(r",|\band\b|&", text, flags=re.IGNORECASE)):
             pending = f"{pending}, {piece}" if pending else piece
             if clause := self._clause(pending):

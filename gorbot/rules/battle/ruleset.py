@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from gorbot.rules.battle.armies import find_units, keep_army, read_army, write_army
+from gorbot.rules.battle.calls import commanders_sides, unit_name
 from gorbot.rules.battle.orders import OrderReader, checked, reading
 from gorbot.rules.battle.rounds import play_round
 from gorbot.rules.battle.tables import Battlefield, BattleTables, Unit
@@ -33,8 +34,9 @@ from gorbot.rules.model import (
 )
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.roles import attacker, told_roles
 from gorbot.rules.ruleset import Ruleset
-from gorbot.rules.text import clip, pick, span, whole_number, words
+from gorbot.rules.text import clip, pick, span, spelt, whole_number, words
 
 MAX_LINKS = 300  # characters
 _CHOICES = {
@@ -67,7 +69,8 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         spellings = (
             {c: c for c in covers} | {"none": "", "open": ""} | {s: c for c in covers for s in covers[c]}
         )
-        if cover := pick("cover", typed.get("cover", "none"), spellings):
+        asked = typed.get("cover", "none")
+        if cover := spelt(asked, spellings, ("cover", "in", "behind")) or pick("cover", asked, spellings):
             agreed["cover"] = cover
         if rout := whole_number("rout", typed.get("rout", "0"), 0, 100):
             agreed["rout"] = rout
@@ -86,7 +89,8 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         march = declared.typed.get("march", "")
         if len(march) > MAX_LINKS:
             raise Refusal("terms.too_long", term="march", limit=MAX_LINKS)
-        return {"army": army, "age": age, "march": march}
+        at_walls = "sally" in terms or terms.get("cover") == self.tables.sally_cover
+        return {"army": army, "age": age, "march": march} | ({"at_walls": True} if at_walls else {})
 
     def describe(self, entrant: Entrant) -> Note:
         kit = entrant.kit
@@ -97,7 +101,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
             age="" if kit["age"] is None else note("battle.entrant_age", age=span(kit["age"])),
             march=note("battle.entrant_march", links=kit["march"]) if kit["march"] else "",
             siege=note("battle.entrant_siege")
-            if any(self.tables.units[u].siege for u in kit["army"])
+            if any(self.tables.units[u].siege for u in kit["army"]) and "at_walls" not in kit
             else "",
         )
 
@@ -109,7 +113,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         walls = self.tables.sally_cover if "sally" in terms else ""
         cover = terms.get("cover", "")
         state = Battlefield(
-            attacking=setup.entrants[0].side,
+            attacking=attacker(setup).side,
             attacker_cover=walls,
             defender_cover="" if cover == walls else cover,  # in a sally, the walls are the attacker's
             rout=terms.get("rout", 0),
@@ -119,7 +123,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         )
         for entrant in setup.entrants:
             state = self._deployed(state, entrant)
-        return Turn(state, mark="R0")
+        return Turn(state, told_roles(setup), mark="R0")
 
     def _deployed(self, state: Battlefield, entrant: Entrant) -> Battlefield:
         army: list[str] = entrant.kit["army"]
@@ -177,9 +181,8 @@ class Battle(Ruleset[BattleTables, Battlefield]):
     def act(self, state: Battlefield, name: str, order: Order | None, moment: Moment) -> Turn[Battlefield]:
         assert order is not None  # only retreats come here, and they have no clock
         leaving = [unit for unit in state.army(name) if unit.name in order["retreat"]]
-        return Turn(
-            self._without(state, leaving, "fled"), [note("battle.retreat", name=name, units=order["retreat"])]
-        )
+        told = note("battle.retreat", name=name, units=[unit_name(unit) for unit in leaving])
+        return Turn(self._without(state, leaving, "fled"), [told])
 
     def _without(self, state: Battlefield, units: Sequence[Unit], fate: Fate) -> Battlefield:
         return state.changed([unit.model_copy(update={"fate": fate, "left_in": -1}) for unit in units])
@@ -227,6 +230,9 @@ class Battle(Ruleset[BattleTables, Battlefield]):
             for u in state.units
             if not u.fate or u.left_in == state.played
         ]
+
+    def situation(self, state: Battlefield) -> Sequence[Note]:
+        return commanders_sides(state)
 
     def fates(self, state: Battlefield) -> Mapping[str, Fate]:
         """A commander who saved any unit got away with it."""

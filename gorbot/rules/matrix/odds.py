@@ -19,7 +19,10 @@ class Chances(NamedTuple):
 
 def exact_odds(table: MoveTable, state: Melee) -> Chances | None:
     """Walk the duel forward one decided round at a time; blocked rounds change nothing."""
-    first, second = (fighter.points + fighter.mount_points for fighter in state.standing())
+    pair = state.standing()
+    swapped = pair[1].name == state.shooter()  # the walk takes a shooter to be the first
+    pair = pair[::-1] if swapped else pair
+    first, second = map(state.bearable, pair)
     if max(first, second) > MAX_POINTS:
         raise Refusal("odds.too_big", limit=MAX_POINTS)
     cells = Counter(outcome for row in table.outcomes.values() for outcome in row.values())
@@ -27,8 +30,8 @@ def exact_odds(table: MoveTable, state: Melee) -> Chances | None:
     if table.no_repeat or not cells:
         return None
     ends = [Fraction(0)] * 3
-    attacks = state.standing()[0].side == state.attacking
-    positions = {(first, second, attacks, state.missile == "on"): Fraction(1)}
+    attacks = pair[0].side == state.attacking
+    positions = {(first, second, attacks, pair[0].name == state.shooter()): Fraction(1)}
     while positions:
         following: dict[tuple[int, int, bool, bool], Fraction] = {}
         for (one, other, attacks, shooting), chance in positions.items():
@@ -48,4 +51,4 @@ def exact_odds(table: MoveTable, state: Melee) -> Chances | None:
                 else:
                     ends[0 if after[0] else 1 if after[1] else 2] += share
         positions = following
-    return Chances(*ends)
+    return Chances(ends[1], ends[0], ends[2]) if swapped else Chances(*ends)

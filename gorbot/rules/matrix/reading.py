@@ -27,6 +27,11 @@ _POSSESSIVE = re.compile(r"\b(?:at|to|on|for)\s+(.+?)['’]s\s", re.IGNORECASE)
 # ":3", "<3" and "+1" are talk, not the third or first move.
 _EMOTICON = re.compile(r"^(?:[<=+^;-]|>?:(?!:))\s*\d+\W*$")
 _LONGEST_MOVE = 8  # words
+_POINTING = frozenset(words("his her their its your my the a an that him them it you"))
+_BODY = frozenset(
+    words("head face eye throat neck shoulder chest breast heart rib side belly gut stomach back arm wrist")
+    + words("hand hip thigh leg knee foot feet body torso midsection shield guard")
+)
 
 
 class MoveReader:
@@ -89,6 +94,12 @@ class MoveReader:
         if not meant:
             return Chatter("move.unknown", options=self.options)
         return Refusal("move.near", options=" or ".join(dict.fromkeys(self._names[move] for move in meant)))
+
+
+def is_no_name(aim: str) -> bool:
+    """Whether a blow is aimed at `his belly` or the like, and not at a misspelt fighter."""
+    parts = words(aim)
+    return bool(parts) and (parts[0] in _POINTING or parts[-1].removesuffix("s") in _BODY)
 
 
 def without_flight(text: str) -> tuple[str, bool]:

@@ -1,11 +1,12 @@
-"""One round of a duel or brawl: the clashes, the ledger, and what to tell of them."""
+"""One round of a duel or brawl: the clashes and the ledger."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
+from gorbot.rules.matrix.calls import Call, stood_open
 from gorbot.rules.matrix.melee import Clash, Stroke, aim, clashes
-from gorbot.rules.matrix.state import Fighter, Melee
+from gorbot.rules.matrix.state import Melee
 from gorbot.rules.matrix.tables import MoveTable
 from gorbot.rules.model import Lapse, Order, Turn
 from gorbot.rules.notes import Note, note
@@ -23,7 +24,7 @@ def play_round(
         if (order := orders.get(name))
     }
     met = clashes(table, list(strokes.values()), state.attacking, state.one_hit)
-    shooter = state.fighters[0].name if state.missile == "on" else None
+    shooter = state.shooter()
     closed = any(clash.won and clash.second.name == shooter and not clash.first.flees for clash in met)
     met = [replace(clash, lands=False) if clash.second.name == shooter else clash for clash in met]
 
@@ -42,7 +43,7 @@ def play_round(
     after = {}
     for fighter in standing:
         stroke = strokes.get(fighter.name)
-        hurt = fighter.struck(hits[fighter.name], number)
+        hurt = state.struck(fighter, hits[fighter.name], number)
         if stroke and stroke.flees and not hits[fighter.name]:
             hurt = hurt.leaving("fled", number)
         after[fighter.name] = hurt.model_copy(update={"last_move": stroke.move if stroke else ""})
@@ -51,13 +52,14 @@ def play_round(
         after, played=number, attacking=_attacking(state, landed), missile="off" if closed else state.missile
     )
 
-    late = [note("duel.late", name, name=name, hits=hits[name]) for name in unguarded if hits[name]]
-    beats = [*_clash_beats(table, state, met), *late]
-    for fighter in standing:
-        fleeing = fighter.name in strokes and strokes[fighter.name].flees
-        beats += _aftermath(state, fighter, after[fighter.name], fleeing)
+    late = [stood_open(name, hits[name]) for name in unguarded if hits[name]]
+    fleeing = [name for name, stroke in strokes.items() if stroke.flees]
+    beats = list(Call(table, state, result, met, hits, fleeing).beats(late))
     fled = [note("why.fled", name, name=name) for name, fighter in after.items() if fighter.fate == "fled"]
-    return Turn(result, beats, [*(plainly(table, clash) for clash in met), *late, *fled], f"R{number}")
+    beaten = [note("why.beaten", n, name=n) for n, f in after.items() if f.fate == "down" and f.points]
+    return Turn(
+        result, beats, [*(plainly(table, clash) for clash in met), *late, *fled, *beaten], f"R{number}"
+    )
 
 
 def plainly(table: MoveTable, clash: Clash, *about: str) -> Note:
@@ -78,58 +80,3 @@ def _attacking(state: Melee, landed: Counter[str]) -> str:
     if state.entrenched or not defenders or -defenders[0][0] < landed[state.attacking]:
         return state.attacking
     return defenders[0][1]
-
-
-def _clash_beats(table: MoveTable, state: Melee, met: Sequence[Clash]) -> Iterator[Note]:
-    crowd = len(state.standing()) > 2
-    if crowd and not any(clash.lands for clash in met):
-        yield note("brawl.no_hits", *(fighter.name for fighter in state.standing()))
-    for clash in met:
-        first, second = state.fighter(clash.first.name), state.fighter(clash.second.name)
-        key = _key(state, clash, crowd)
-        if key:
-            yield note(
-                key,
-                first.name,
-                second.name,
-                first=first.name,
-                second=second.name,
-                first_weapon=first.weapon,
-                second_weapon=second.weapon,
-                first_move=table.name_of(clash.first.move),
-                second_move=table.name_of(clash.second.move),
-            )
-
-
-def _key(state: Melee, clash: Clash, crowd: bool) -> str | None:
-    shooter = state.fighters[0].name if state.missile == "on" else None
-    shooting = state.missile == "both" or shooter in (clash.first.name, clash.second.name)
-    if clash.won and clash.second.name == shooter and not clash.first.flees:
-        return "missile.closed"
-    if crowd:
-        return ("brawl.shot" if shooting else f"brawl.hit.{clash.first.move}") if clash.lands else None
-    if clash.won and not clash.lands:
-        return "duel.opening"
-    if shooting:
-        return "missile.hit" if clash.lands else "missile.both_miss" if shooter is None else "missile.miss"
-    return f"duel.{'hit' if clash.lands else 'blocked'}.{clash.first.move}.{clash.second.move}"
-
-
-def _aftermath(state: Melee, before: Fighter, after: Fighter, fleeing: bool) -> Iterator[Note]:
-    """In a crowd only falls and flights are told, to keep the round to a few lines."""
-    crowd = len(state.standing()) > 2
-    name = before.name
-    keys = []
-    if before.mount_points and not after.mount_points:
-        keys.append("brawl.mount_down" if crowd else "duel.mount_down")
-    elif after.mount_points < before.mount_points and not crowd:
-        keys.append("duel.mount_hit")
-    if after.fate == "down":
-        keys.append(f"{'brawl' if crowd else 'duel'}.{'slain' if state.deadly else 'down'}")
-    elif after.points < before.points and not crowd:
-        stage = "last" if after.points == 1 else "worn" if 2 * after.points <= after.power else "fresh"
-        keys.append(f"duel.wound.{stage}")
-    if fleeing and after.fate != "down":
-        keys.append("duel.fled" if after.fate == "fled" else "duel.caught")
-    for key in keys:
-        yield note(key, name, name=name, mount=before.mount)

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from gorbot.rules.matrix.calls import standing_sides
 from gorbot.rules.matrix.learner import counter_move
 from gorbot.rules.matrix.odds import Chances, exact_odds
-from gorbot.rules.matrix.reading import MoveReader, without_flight
+from gorbot.rules.matrix.reading import MoveReader, is_no_name, without_flight
 from gorbot.rules.matrix.rounds import play_round
 from gorbot.rules.matrix.state import Fighter, Melee
 from gorbot.rules.matrix.tables import MatrixTables, MoveTable
@@ -30,7 +31,7 @@ from gorbot.rules.model import (
 from gorbot.rules.names import Names
 from gorbot.rules.notes import NeedsTarget, Note, Refusal, note
 from gorbot.rules.ruleset import Ruleset
-from gorbot.rules.text import SWITCH, one_of, pick, squash, words
+from gorbot.rules.text import SWITCH, clip, nearest, one_of, spelt, squash, words
 
 MAX_WEAPON = 40
 # The first value of each is its default.
@@ -68,7 +69,7 @@ def list_moves(table: MoveTable) -> list[Note]:
 class Matrix(Ruleset[MatrixTables, Melee]):
     logic = "matrix"
     tables_type = MatrixTables
-    state_type = Melee
+    state_type: type[Melee] = Melee
     terms = tuple(_CHOICES)
     kit_terms = ("as", "mount", "weapon")
     verbs = {"retreat": Verb("fighter", "retreat")}
@@ -84,16 +85,21 @@ class Matrix(Ruleset[MatrixTables, Melee]):
         classes = self.tables.classes
         return {name: name for name in classes} | {s: n for n, c in classes.items() for s in c.also}
 
+    def _class_called(self, typed: str) -> str:
+        # A plural is a group to `!npc`, except in "the caste of scribes".
+        if found := spelt(typed, self._class_names, ("caste", "of"), plurals="caste" in words(typed)):
+            return found
+        hint = [*nearest(typed, self._class_names), self.tables.default_class, *self.tables.classes]
+        options = ", ".join(list(dict.fromkeys(hint))[:16])
+        raise Refusal("terms.bad_value", term="as", typed=clip(typed), options=options)
+
     def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
         return agree_choices(_CHOICES, typed)
 
     def enlist(self, terms: Data, declared: Declaration) -> Data:
         # A class typed for this fight replaces the whole usual outfit, whose mount might not suit it.
         asked = {**({} if "as" in declared.typed else declared.usual), **declared.typed}
-        spelling = asked.get("as", self.tables.default_class)
-        if words(spelling)[:1] in (["a"], ["an"]):
-            spelling = spelling.strip().partition(" ")[2]
-        class_name = pick("as", spelling, self._class_names)
+        class_name = self._class_called(asked.get("as", self.tables.default_class))
         listed = self.tables.classes[class_name]
         mount = listed.mount or ""
         mount_power = listed.mount_power or self.tables.mounts.get(mount, 0)
@@ -150,7 +156,13 @@ class Matrix(Ruleset[MatrixTables, Melee]):
 
     def read(self, state: Melee, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         rest, flees = without_flight(text)
-        found = self.reader.aimed(rest, names.find, names.require)
+
+        def require(typed: str) -> str:
+            if is_no_name(typed) and not names.find(typed):
+                raise self.reader.doubt(rest.removesuffix(typed))
+            return names.require(typed)
+
+        found = self.reader.aimed(rest, names.find, require)
         if found is None:
             raise Refusal("move.flee_alone") if flees and not words(rest) else self.reader.doubt(rest)
         move, target = found
@@ -217,14 +229,15 @@ class Matrix(Ruleset[MatrixTables, Melee]):
         return Turn(state.model_copy(update={"fighters": (*state.fighters, Fighter.entering(entrant))}))
 
     def remove(self, state: Melee, name: str, fate: Fate, moment: Moment) -> Turn[Melee]:
-        return Turn(state.changed({name: state.fighter(name).leaving(fate, state.played)}))
+        after = state.changed({name: state.fighter(name).leaving(fate, state.played)})
+        return Turn(after, standing_sides(after))
 
     def adjust(self, state: Melee, label: str, amount: int, moment: Moment) -> Turn[Melee]:
         fighter = state.fighter(label)
         if fighter.fate:
             raise Refusal("adjust.out", name=label)
         if amount < 0:
-            return Turn(state.changed({label: fighter.struck(-amount, state.played)}))
+            return Turn(state.changed({label: state.struck(fighter, -amount, state.played)}))
         # Undo hits in the reverse of the order in which they fall: the rider first, then the mount.
         to_mount = min(
             max(0, amount - max(0, fighter.power - fighter.points)),
@@ -248,6 +261,12 @@ class Matrix(Ruleset[MatrixTables, Melee]):
 
     def score(self, state: Melee) -> Sequence[Score]:
         return [f.score(state.count_up) for f in state.fighters if not f.fate or f.left_in == state.played]
+
+    def situation(self, state: Melee) -> Sequence[Note]:
+        if len(state.fighters) == 2:
+            return ()
+        gone = [f for f in state.fighters if f.fate and f.left_in == state.played and f.points]
+        return [*(note(f"sides.gone.{f.fate}", name=f.name) for f in gone), *standing_sides(state)]
 
     def fates(self, state: Melee) -> Mapping[str, Fate]:
         return {fighter.name: fighter.fate for fighter in state.fighters if fighter.fate}

@@ -77,6 +77,37 @@ class Melee(Frozen):
         side = self.fighter(name).side
         return [fighter.name for fighter in self.standing() if fighter.side != side]
 
+    def shooter(self) -> str | None:
+        """Who shoots while the others duck."""
+        return self.fighters[0].name if self.missile == "on" else None
+
+    def limit(self) -> int:
+        """The hits that put anyone out, in a match that has such a limit."""
+        return 0
+
+    def bearable(self, fighter: Fighter) -> int:
+        """How many more hits put this fighter out. One on the mount counts toward a limit."""
+        left = fighter.points + fighter.mount_points
+        taken = fighter.power + fighter.mount_power - left
+        return min(left, self.limit() - taken) if self.limit() else left
+
+    def struck(self, fighter: Fighter, hits: int, in_round: int) -> Fighter:
+        hurt = fighter.struck(hits, in_round)
+        return hurt.leaving("down", in_round) if self.bearable(hurt) <= 0 else hurt
+
     def changed(self, fighters: Mapping[str, Fighter], **fields: object) -> "Melee":
         updated = tuple(fighters.get(fighter.name, fighter) for fighter in self.fighters)
         return self.model_copy(update={"fighters": updated, **fields})
+
+
+class Match(Melee):
+    """The state of version 2."""
+
+    opener: str  # who attacked first
+    to: int = 0
+
+    def shooter(self) -> str | None:
+        return self.opener if self.missile == "on" else None
+
+    def limit(self) -> int:
+        return self.to

@@ -11,6 +11,7 @@ from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.state import Brawl, Deed, Sea
 from gorbot.rules.naval.tables import NavalTables
 from gorbot.rules.notes import Chatter, Note, Refusal, note
+from gorbot.rules.shielding import aims_shielded
 
 
 def brawl_of(sea: Sea, name: str) -> Brawl | None:
@@ -24,10 +25,11 @@ def with_brawl(sea: Sea, changed: Brawl) -> Sea:
 def read_move(
     matrix: Matrix, brawl: Brawl, name: str, text: str, names: Names, held: Order | None
 ) -> Reading:
-    if without_flight(text)[1]:
-        raise Refusal("naval.boarding.no_flight")
     try:
-        return matrix.read(brawl.melee, name, text, names, held)
+        with aims_shielded(text, names) as (move, shielded):
+            if without_flight(move)[1]:
+                raise Refusal("naval.boarding.no_flight")
+            return matrix.read(brawl.melee, name, move, shielded, held)
     except Chatter:
         if split_actions(text)[1]:
             raise Refusal("naval.post.suspended") from None

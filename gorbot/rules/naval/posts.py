@@ -12,6 +12,7 @@ from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.state import ATTACKS, FREE, Action, Deed, Post, Sea
 from gorbot.rules.naval.tables import NavalTables
 from gorbot.rules.notes import Chatter, Refusal
+from gorbot.rules.shielding import AIMED, Shielded, shielding
 from gorbot.rules.text import clip, squash, words
 
 MAX_ACTIONS = 20
@@ -29,6 +30,10 @@ _SEAFARING = re.compile(
     r"fires?|reloads?|grappl\w+|ship)\b",
     re.IGNORECASE,
 )
+# What follows these is a ship, never a side or a point of the compass.
+_AIMED = r"(?:\b(?:at|against|rams?|shears?|grapples?|boards?)\s+|@)"
+_SIDES = ("port", "starboard")
+_TOWARD = r"\b(?:towards?|away from)\s+"
 # One word of a long name usually finds its owner, but "[turn port]" does not name Tarl of Port Kar.
 _NO_NAME = {
     "the",
@@ -60,7 +65,7 @@ class Roster:
         typed = re.sub(r"['’]s(?: ship)?\W*$", "", typed.strip())
         if squash(typed) in _NO_NAME or (len(typed) > 2 and read_point(typed)):
             return None
-        name = self._names.find(typed)
+        name, typed = self._names.find(typed), self._names.as_typed(typed)
         if any(player.name == name for player in self._sea.players):
             return self._sea.player(name or "").aboard
         owners = {s.captain for s in self._sea.waters.ships if s.name and _bare(s.name) == _bare(typed)}
@@ -69,7 +74,7 @@ class Roster:
     def require(self, typed: str) -> str:
         if captain := self.find(typed):
             return captain
-        return Names(ship.captain for ship in self._sea.waters.ships).require(typed)
+        return Names(ship.captain for ship in self._sea.waters.ships).require(self._names.as_typed(typed))
 
     def within(self, text: str) -> tuple[str, str]:
         """The captain named after an order's first word, and the order without that name."""
@@ -98,6 +103,29 @@ def _bare(name: str) -> str:
 
 def read_post(tables: NavalTables, sea: Sea, name: str, text: str, names: Names, trial: bool = False) -> Post:
     """A trial may be made out of turn."""
+    with shielding(names) as shielded:
+        return _read_post(tables, sea, name, text, shielded, trial)
+
+
+def _hidden(prose: str, names: Shielded) -> str:
+    """A name is no part of an order, and its brackets hold none."""
+    spellings = names.spellings()
+    bracketed = [s for s in spellings if re.search(r"[\[\]]", s) and not is_order(s)]
+    prose = names.hide(prose, bracketed, r"(?<!\w)")
+    prose = names.hide(prose, [s for s in spellings if s.lower() not in _SIDES], _AIMED)
+    prose = names.hide(prose, [s for s in spellings if s.lower() in _SIDES], AIMED)
+    prose = names.hide(prose, [s for s in spellings if not (read_point(s) or s.lower() in _SIDES)], _TOWARD)
+    return names.hide(prose, spellings, r"^\W*(?:to\s+)?", r"(?=\s*:)")
+
+
+def _check_heading(order: str, names: Shielded) -> None:
+    """A captain may be called North."""
+    way = re.search(rf"{_TOWARD}(\w+)\s*$", order, re.IGNORECASE)
+    if way and is_order(order) and way[1].lower() in map(str.lower, names.spellings()):
+        raise Refusal("naval.order.point_or_name", name=way[1])
+
+
+def _read_post(tables: NavalTables, sea: Sea, name: str, text: str, names: Shielded, trial: bool) -> Post:
     opening, numbered = split_actions(text)
     roster = Roster(sea, names)
     if not numbered:
@@ -113,10 +141,11 @@ def read_post(tables: NavalTables, sea: Sea, name: str, text: str, names: Names,
         )
 
     reader = OrderReader(tables, sea.waters.ship(name), roster.within)
-    addressed, ignored, orders = _address(opening, roster), [], list[list[Deed]]()
-    for prose in (opening, *(body for _, body in numbered)):
+    addressed, ignored, orders = _address(_hidden(opening, names), roster), [], list[list[Deed]]()
+    for prose in (_hidden(part, names) for part in (opening, *(body for _, body in numbered))):
         orders.append([])
         for inside in BRACKETS.findall(_MARK.sub("", prose)):
+            _check_heading(inside, names)
             if (to := _BRACKETED_ADDRESS.fullmatch(inside)) and (captain := roster.find(to[1])):
                 addressed = captain
             elif deeds := reader.read(inside):
@@ -124,7 +153,7 @@ def read_post(tables: NavalTables, sea: Sea, name: str, text: str, names: Names,
             elif not addressed and len(orders) == 1 and (captain := roster.find(inside)):
                 addressed = captain
             else:
-                ignored.append(clip(inside))
+                ignored.append(clip(names.as_typed(inside)))
         if (unclosed := re.search(r"\[([^\[\]]*)(?:\[|$)", prose)) and is_order(unclosed[1]):
             raise Refusal("naval.order.unclosed", typed=clip(unclosed[1]))
     if any(deed.verb not in FREE for deed in orders[0]):

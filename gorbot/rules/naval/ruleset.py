@@ -36,6 +36,7 @@ from gorbot.rules.naval.state import Deed, Engagement, Player, Post, Sea, Verdic
 from gorbot.rules.naval.tables import MAX_RANGE, NavalTables
 from gorbot.rules.naval.verbs import VERBS, read_command
 from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.roles import agree_role, attacker
 from gorbot.rules.ruleset import Ruleset
 from gorbot.rules.text import MINUTE, whole_number, words
 
@@ -47,7 +48,7 @@ class Naval(Ruleset[NavalTables, Sea]):
     tables_type = NavalTables
     state_type = Sea
     kinds = ("naval",)
-    terms = ("range", *_CHOICES)
+    terms = ("range", *_CHOICES, "role")
     kit_terms = ("ship", "weapons", "name", "from", "heading", "wind", "as", "weapon")
     npc_term = "ship"
     verbs = VERBS
@@ -65,7 +66,8 @@ class Naval(Ruleset[NavalTables, Sea]):
         yards = typed.get("range", str(self.tables.default_range)).lower().replace(",", "")
         for unit in ("yards", "yds", "yd", "y"):
             yards = yards.removesuffix(unit)
-        return {"range": whole_number("range", yards, 1, MAX_RANGE)} | agree_choices(_CHOICES, typed)
+        agreed = {"range": whole_number("range", yards, 1, MAX_RANGE)}
+        return agreed | agree_choices(_CHOICES, typed) | agree_role(typed)
 
     def enlist(self, terms: Data, declared: Declaration) -> Data:
         return fleet.fit_out(self.tables, self.matrix, declared)
@@ -81,11 +83,12 @@ class Naval(Ruleset[NavalTables, Sea]):
 
     def start(self, setup: Setup, moment: Moment) -> Turn[Sea]:
         first, second = setup.entrants
+        opener, other = (first, second) if attacker(setup) is first else (second, first)
         sea = Sea(
             players=(),
             base=Waters(ships=()),
             waters=Waters(ships=()),
-            engagements=(Engagement(turn=first.name, other=second.name),),
+            engagements=(Engagement(turn=opener.name, other=other.name),),
             clock=setup.clock,
             range=setup.terms["range"],
             mirrored="mirror" in setup.terms,
@@ -96,12 +99,15 @@ class Naval(Ruleset[NavalTables, Sea]):
             first = first.model_copy(update={"kit": first.kit | {"from": opposite}})
         sea = fleet.launch(sea, first, (0, 0))
         sea = fleet.place(sea, second, (0, 0), compass.DIRECTIONS[first.kit.get("from", "south")])
+        bearing = first.kit.get("from", "south")
+        if opener.name != first.name:
+            bearing = compass.point_of(compass.turned(compass.DIRECTIONS[bearing], 180))
         opening = note(
             "naval.opening",
-            name=first.name,
-            other=second.name,
+            name=opener.name,
+            other=other.name,
             yards=sea.range,
-            bearing=first.kit.get("from", "south"),
+            bearing=bearing,
         )
         return Turn(sea, [opening], mark="R0")
 

@@ -1,0 +1,54 @@
+"""How a fighter fights, for the choice of words. It never touches the score."""
+
+import re
+from functools import lru_cache
+
+from gorbot.rules.matrix.state import Fighter
+from gorbot.rules.text import words
+
+# Each is matched against a whole word, less any plural.
+_KINDS = {
+    "bow": r"(?:long|short|cross|horn|great|war|horse|self)?bow|arbalest|arrow",
+    "blade": r"\w*(?:sword|blade|knife|knive)|dagger|dirk|gladius|quiva|scimitar|sab(?:re|er)|cutlass|rapier|"
+    r"katana|falchion|claymore|machete|stiletto|sae?ax|seax|tanto|steel",
+    "spear": r"\w*spear|lance|pike|trident|javelin|harpoon|pitchfork|assegai|glaive|halberd",
+    "haft": r"\w*(?:axe|hammer|staff|club)|(?:battle|war|pole)?ax|hatchet|mace|maul|cudgel|stave|stick|mattock|"
+    r"pick|flail|oar|tomahawk|mallet|bludgeon|morningstar",
+    "hands": r"(?:bare)?(?:hand|fist|knuckle)|barehanded|unarmed|none|nothing|gauntlet|cestus|cesti|feet|elbow",
+    "beast": r"claw|talon|fang|teeth|tooth|jaw|beak|tusk|horn|paw|hoof|hoove",
+}
+_AFTERTHOUGHT = re.compile(r" (?:and|of|with|from|in|called|named) ")
+_MADE = {"steel", "iron", "bronze", "fighting"}
+
+
+@lru_cache(maxsize=1024)
+def weapon_kind(weapon: str) -> str:
+    """The last telling word decides, as in `hand axe`. In `axe and dagger`, the first weapon does."""
+    for phrase in _AFTERTHOUGHT.split(" ".join(words(weapon))):
+        parts = phrase.split()
+        for word in reversed(parts):
+            for kind, pattern in _KINDS.items():
+                if re.fullmatch(f"(?:{pattern})(?:e?s)?", word):
+                    # "steel whip" is no blade, nor "hand net" a fist, nor are "steel claws" a beast's.
+                    describes = word != parts[-1] and (kind in ("hands", "beast") or word == "steel")
+                    if not describes:
+                        return "plain" if kind == "beast" and _MADE & set(parts) else kind
+    return "plain"
+
+
+def manner(fighter: Fighter) -> str:
+    """The section of arms.toml or beasts.toml that tells of this fighter."""
+    if fighter.mount_points:
+        return "flier" if "tarn" in words(fighter.mount) else "rider"
+    return weapon_kind(fighter.weapon)
+
+
+def striking_manner(fighter: Fighter) -> str:
+    """A bow is not swung, even from the saddle."""
+    kind = weapon_kind(fighter.weapon)
+    return kind if kind in ("bow", "hands") else manner(fighter)
+
+
+def bearing(fighter: Fighter) -> str:
+    """How a fighter dodges and runs."""
+    return {"flier": "rider", "rider": "rider", "beast": "beast"}.get(manner(fighter), "foot")
