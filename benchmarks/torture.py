@@ -207,7 +207,7 @@ def audit(data_dir, watch):
                         f"F{number} {event.mark}: saw {lines}"
                     )
             (over,) = watch.results[number, "over"]
-            assert verify(as_json(record), over[-16:]).pinned == len(record.steps)
+            assert verify(as_json(record), over[-16:]).pinned == record.fight.published.n
             counts["transcripts verified"] += 1
     for (number, round_number, name), label in watch.receipts.items():
         assert MOVES[resolved[number, f"R{round_number}"][name]["move"]] == label, f"F{number} lost a move"

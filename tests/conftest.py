@@ -13,6 +13,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since the tests on real servers mostly wait."""
+    return min(os.cpu_count() or 1, 8) + 1
+
+
 @pytest.fixture
 def stage(tmp_path_factory, caplog, request):
     """Makes scenes. Afterwards every fight in them must verify, and the bot must have logged no error."""

@@ -49,6 +49,8 @@ class Announcer:
             return self.final(fight.id, self._voice.say(outcome(fight)), fight.published.seal, fight.score)
         self._say(note("status.line", fight=fight.id, standing=standing(fight)))
         if fight.published:
+            for said in fight.rules.situation(fight.game):
+                self._say(said)
             self._score(fight, fight.published.mark)
         return self._done()
 

@@ -165,6 +165,7 @@ class Turn(Generic[StateT]):
     mark: str = ""  # "R3" or "P2": gives the channel a tagged line, with the score and a seal
     line: Note | None = None  # follows the tag in place of the score and the seal
     aside: Sequence[Note] = ()  # told in private to whoever acted
+    idle: bool = False  # with a mark: nobody attacked in this round, or came any nearer to it
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,6 +72,7 @@ def test_a_death_match_is_mailed_and_verifies_against_the_channels_seal(arena, t
             play(number, {marcus: "cut", tarl: "thrust"})
             result(number, marcus, tarl)
         seal = tarl.hear(r"\[F1 over\] Marcus wins")[-16:]
+        tarl.msg("log")  # the one that goes unasked waits five minutes for last words
         letter = post.wait_for(2)
     attached = {part.get_filename(): part.get_payload(decode=True) for part in letter.iter_attachments()}
     assert set(attached) == {"F1.json", "F1.html"}

@@ -11,7 +11,7 @@ def test_the_caller_learns_the_outcome_once_it_is_locked_and_the_bot_adds_only_t
     called_duel(scene)
     assert scene.msg("Marcus", "cut").to("Vika") == []
     assert "Marcus (cut to head) hits Tarl (stop thrust)" in scene.msg("Tarl", "thrust").to("Vika")[0]
-    assert "not your call yet" in write(scene, "Vika")[0][1]
+    assert "not your call yet" in scene.say("Vika", "Vika acts.").only
     assert write(scene, "Marcus", "Tarl") == []
     assert scene.say("Vika", "Steel rings +") == []
     assert scene.say("Vika", "and Tarl reels.").only.startswith("[F1 R1] Marcus 6 | Tarl 5 | seal")

@@ -181,3 +181,10 @@ def test_a_name_that_looks_like_a_number_is_a_name(scene, name):
     assert scene.msg("Tarl", f"cut at {name}").only == f"[F1 R1] locked: cut to head at {name}"
     assert f"on {name}'s side" in scene.say("Vika", f"!join {name}").text
     assert f"{name} 5" in scene.say("Op", f"!adjust {name} -1 a fall").text
+
+
+def test_score_says_who_has_left_a_brawl(scene):
+    scene.duel(command="brawl")
+    scene.say("Vika", "!join Tarl")
+    scene.say("Vika", "!yield")
+    assert "Vika has yielded" in scene.say("Op", "!score").only

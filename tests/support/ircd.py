@@ -26,6 +26,7 @@ UNPACED = {"lines_per_second": 0, "commands_per_minute": 0}
 INSTALLED = os.environ.get("GORBOT_PROGRAM")
 COMMAND = [INSTALLED] if INSTALLED else [sys.executable, "-m", "gorbot"]
 ENVIRONMENT = os.environ | ({} if INSTALLED else {"PYTHONPATH": str(ROOT)})
+ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of a hundred runs compiles the program again
 
 
 class MissingProgram(Exception):

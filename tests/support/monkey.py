@@ -16,7 +16,8 @@ from tests.support.scene import ARENA, Scene
 
 NICKS = ("Marcus", "Tarl", "Vika", "Kamchak", "Ho|afk", "[Rask]", "r2", "and")
 TERMS = (
-    "poses=off poses=off clock=1m clock=5m stakes=honor stakes=capture stakes=death blind=on caller={nick}"
+    "poses=off poses=off clock=1m clock=5m stakes=honor stakes=capture stakes=death "
+    "blind=on role=defend to=2 caller={nick}"
 )
 ORDERS = {
     "matrix": ["cut", "parry", "thrust", "cut at {foe}", "thrust at {foe}", "parry and flee"],

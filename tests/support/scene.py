@@ -2,6 +2,7 @@
 
 import random
 import re
+import tempfile
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -12,7 +13,7 @@ from gorbot.fights.apply import restore
 from gorbot.proctor.app import App
 from gorbot.proctor.dispatch import Dispatcher
 from gorbot.rules.text import DAY, duration
-from gorbot.store.database import open_database
+from gorbot.store.database import FILE_NAME, open_database
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.verify import verify
@@ -53,6 +54,15 @@ def _standard_library():
     return load_library(check_settings("test", {"networks": [_network({})]}, Path("/nonexistent")))
 
 
+@cache
+def _empty_database():
+    """Migrating a new one would be half the cost of a scene."""
+    with tempfile.TemporaryDirectory() as folder:
+        with open_database(Path(folder)):
+            pass
+        return (Path(folder) / FILE_NAME).read_bytes()
+
+
 def _network(changes):
     usual = {"name": "test", "host": "localhost", "channels": [ARENA, "#docks"]}
     return usual | {"flood": {"commands_per_minute": 0}} | changes
@@ -77,6 +87,9 @@ class Scene:
         for nick in ("Marcus", "Tarl", "Vika"):
             self._present[nick] = (f"{nick.lower()}@{nick.lower()}.example.net", None, False)
         self._present["Op"] = ("op@op.example.net", None, True)
+        if not (database := self.settings.data_dir / FILE_NAME).exists():
+            database.parent.mkdir(mode=0o700, exist_ok=True)
+            database.write_bytes(_empty_database())
         self._start()
 
     def _start(self):

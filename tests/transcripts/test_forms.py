@@ -28,7 +28,7 @@ def test_a_transcript_holds_the_whole_fight_and_nothing_else(finished, form):
     ):
         assert part in text
     assert all(seal in text for seal in re.findall(r"seal (\w{16})", finished.everything.text))
-    assert not re.search("4711|example.net|secret-account|localhost", text)
+    assert not re.search("bank pin|example.net|secret-account|localhost", text)
 
 
 @pytest.mark.parametrize("form", FORMATS)
