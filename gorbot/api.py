@@ -51,7 +51,7 @@ class Game:
 
     @property
     def awaited(self) -> list[str]:
-        return [] if self.result else [due.name for due in self.rules.awaited(self.state)]
+        return [] if self.result else [due.name for due in self.rules.awaited(self.state) if not due.optional]
 
     @property
     def result(self) -> tuple[str, str] | None:

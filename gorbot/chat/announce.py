@@ -51,8 +51,18 @@ class Announcer:
         if fight.published:
             for said in fight.rules.situation(fight.game):
                 self._say(said)
+            self._prose += self._questions(fight)
             self._score(fight, fight.published.mark)
         return self._done()
+
+    def _questions(self, fight: Fight) -> list[str]:
+        """What the awaited can answer, in rules where that changes from turn to turn."""
+        if not fight.rules.rolls_dice or fight.halt or fight.phase is not Phase.ORDERS:
+            return []
+        awaited = fight.awaited()
+        return list(dict.fromkeys(self._voice.say(due.prompt) for due in fight.dues if due.name in awaited))[
+            :2
+        ]
 
     def final(self, fight: str, result: str, seal: str, score: Sequence[Score]) -> list[Line]:
         """The answer to `!score` once a fight is over."""

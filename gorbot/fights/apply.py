@@ -60,6 +60,7 @@ def _after(fight: Fight, entry: Entry) -> Fight:
                 locked={**fight.locked, event.name: event},
                 acted=fight.acted | {event.name},
                 reseated=fight.reseated - {event.name},
+                typed=fight.typed or bool(event.text),
             )
         case ev.Played():
             return _played(fight, entry, event)
@@ -74,6 +75,8 @@ def _after(fight: Fight, entry: Entry) -> Fight:
             )
         case ev.Briefed():
             return with_fields(fight, briefs={**fight.briefs, event.name: event.text})
+        case ev.Posed(part="order"):
+            return with_fields(fight, typed=True)
         case ev.Posed() | ev.Finished():
             return apply_writing.written(fight, entry, event)
         case ev.Ruled(ruling="seat"):
@@ -163,7 +166,11 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
     newly_due = {due.name for due in dues} - {due.name for due in before.dues}
     if _takes_turn(cause) or newly_due or cause.step == "resolve":
         fight = new_wait(fight, entry)
+    if cause.lapses or (_takes_turn(cause) and cause.order is None):
+        fight = with_fields(fight, typed=True)
     if event.mark:
+        idle_rounds = fight.idle_rounds + 1 if event.idle and not fight.typed else 0
+        fight = with_fields(fight, typed=False, idle_rounds=idle_rounds)
         fight = with_fields(fight, grace_used={}, votes=frozenset(v for v in fight.votes if v[0] == "resume"))
         if not fight.locked and not fight.commitments:  # never show a seal over a waiting move
             fight = with_fields(fight, published=Published(event.mark, entry.seal, entry.n))

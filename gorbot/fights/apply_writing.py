@@ -19,7 +19,7 @@ def written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Fight:
             return with_fields(fight, pens=without(fight.pens, name))
         pens = without(fight.pens, name)
         return with_fields(waiting, pens=pens, written=fight.written | {name}, skipping=event.skipped)
-    if event.part in ("tail", "order"):
+    if event.part == "tail":
         return fight
     pose = bool(event.part) or (fight.format == 1 and fight.poses(name))
     pen = Pen((*(pen.lines if pen else ()), event), fight.time(entry.at), entry.at, pose)

@@ -59,6 +59,16 @@ def tick(draft: Draft) -> None:
             draft.add(ev.Reminded(text=draft.say(_reminder(fight, time))))
 
 
+def finished_poses(fight: Fight, now: int) -> list[str]:
+    """Whose wait for another line has run out."""
+    return [name for name, closes in _lingering(fight) if fight.pens[name].pose and closes <= now]
+
+
+def close_poses(draft: Draft) -> None:
+    for name in finished_poses(draft.fight, draft.around.now):
+        close_pen(draft, name)
+
+
 def _lingering(fight: Fight) -> list[tuple[str, int]]:
     """The pens that will close by themselves, the soonest first."""
     pens = [(name, pen.closes) for name, pen in fight.pens.items() if pen.closes is not None]

@@ -141,6 +141,7 @@ class Draft:
                 changes=() if first else tuple(changes_between(fight.stored, state)),
                 rolls=tuple(rolls),
                 mark=turn.mark,
+                idle=turn.idle,
                 score=tuple(rules.score(turn.state)) if shows_score(cause, turn.mark) else (),
                 call=call,
                 phrases=phrases,

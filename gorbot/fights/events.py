@@ -217,6 +217,7 @@ class Played(Event):
     line: str = ""
     why: tuple[str, ...] = ()
     prompt: str = ""
+    idle: bool = False  # nobody attacked in this round
 
 
 class Voted(Event):

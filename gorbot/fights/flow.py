@@ -9,6 +9,7 @@ from gorbot.fights.draft import Draft, Step, Surroundings, run
 from gorbot.fights.journal import digest
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Due, Ending, Fate, Lapse, Mode, Score, as_journalled
+from gorbot.rules.notes import note
 from gorbot.rules.text import MINUTE
 
 Command: TypeAlias = Callable[[Draft], None]
@@ -58,6 +59,8 @@ def _advance(draft: Draft) -> bool:
         return draft.fight is not fight
     if ending := fight.rules.ending(fight.game, fight.sides):
         finish(draft, ending)
+    elif fight.is_a_standoff():
+        end(draft, "draw", reason=draft.say(note("end.standoff", rounds=fight.idle_rounds)))
     elif fight.halt:
         return False
     elif fight.phase is Phase.WRITING:
@@ -71,7 +74,9 @@ def _advance(draft: Draft) -> bool:
     ]:
         for name in gone:  # together, so that none of them wins by being listed last
             leave(draft, name, "forfeited")
-    elif unattended := next((due for due in fight.dues if _plays_itself(fight, due.name)), None):
+    elif unattended := next(
+        (due for due in fight.dues if not due.optional and _plays_itself(fight, due.name)), None
+    ):
         _play_for(draft, unattended)
     elif ready(fight) and not _has_resolved(draft):
         close_orders(draft, {})

@@ -35,6 +35,7 @@ def send_order(
     numbered: int | None,
     result_out: bool,
     edited: bool = False,
+    private: bool = False,
 ) -> None:
     """`typed` is the line as it came, `text` the order within it, `numbered` the round that it names."""
     fight = draft.fight
@@ -65,6 +66,8 @@ def send_order(
     else:
         draft.add(ev.Posed(name=name, text=typed, part="order"))
         draft.play(ev.Cause(step="act", now=draft.time, name=name, order=reading.order))
+        if due.optional and private:  # the channel hears nothing of it yet
+            whisper(draft, name, "", draft.say(note("move.ahead", move=reading.label)))
 
 
 def _read(draft: Draft, name: str, text: str) -> Reading:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Any
 
+from gorbot.fights.apply import HISTORY
 from gorbot.rules.model import Dice, Ending, Mode, Moment, Order, Reading, Setup
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Refusal
@@ -76,17 +77,22 @@ class Simulation:
         rules, moment = self._rules, self._moment
         game = rules.start(self._setup, moment).state
         history: list[Mapping[str, Order]] = []
+        idle = 0
         for _ in range(MAX_STEPS):
             if ending := rules.ending(game, self._sides):
                 return game, ending
+            if idle >= rules.standoff_after:
+                break
             dues = rules.awaited(game)
             if dues and dues[0].mode is not Mode.SECRET:
-                game = rules.act(
-                    game, dues[0].name, self._order(game, dues[0].name, history).order, moment
-                ).state
+                turn = rules.act(game, dues[0].name, self._order(game, dues[0].name, history).order, moment)
             else:
-                history.append({due.name: self._order(game, due.name, history).order for due in dues})
-                game = rules.resolve(game, history[-1], {}, moment).state
+                orders = {due.name: self._order(game, due.name, history).order for due in dues}
+                history = [*history[1 - HISTORY :], orders]
+                turn = rules.resolve(game, orders, {}, moment)
+            game = turn.state
+            if turn.mark:
+                idle = idle + 1 if turn.idle else 0
         return game, Ending("draw")
 
     def _order(self, game: Any, name: str, history: Sequence[Mapping[str, Order]]) -> Reading:

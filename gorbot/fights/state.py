@@ -139,6 +139,8 @@ class Fight:
     format: int = FORMAT
     stored: Data = field(default_factory=dict)  # `game` as it was journalled, to which changes are made
     score: tuple[Score, ...] = ()  # as last journalled
+    typed: bool = False  # someone has typed a move in this round, or been late with one
+    idle_rounds: int = 0  # running, with nothing typed
     authors: Mapping[str, Author] = field(default_factory=dict)
 
     @property
@@ -185,7 +187,10 @@ class Fight:
         return [
             due.name
             for due in self.dues
-            if due.mode in modes and not self.has_moved(due.name) and due.name not in self.lapses
+            if due.mode in modes
+            and not due.optional
+            and not self.has_moved(due.name)
+            and due.name not in self.lapses
         ]
 
     def poses(self, name: str) -> bool:
@@ -248,6 +253,9 @@ class Fight:
         if self.phase is Phase.WRITING:
             return self.unwritten() or self.uncalled()
         return [] if self.phase is Phase.OVER else self.owing(*Mode)
+
+    def is_a_standoff(self) -> bool:
+        return self.idle_rounds >= self.rules.standoff_after
 
     def dead(self) -> list[str]:
         if self.ended is None or self.terms.stakes != "death" or not self.counts():

@@ -85,6 +85,7 @@ def send_order(
                 numbered=numbered,
                 result_out=out,
                 edited=parsing.is_an_edit(request.text),
+                private=request.channel is None,
             ),
         )
     except Refusal as refusal:

@@ -166,6 +166,8 @@ class Timekeeper:
         ):
             if number in self._away:
                 self.catch_up(bout)
+            elif clocks.finished_poses(bout.fight, now):  # it makes nobody late, so it is worth no probe
+                self._open_fights.act(bout, clocks.close_poses)
             elif link.silence() > FRESH:
                 link.probe()
             elif self._delivery.result_is_out(number) and (bout.fight.awaited() or not link.backlog()):

@@ -137,6 +137,7 @@ class Due:
     mode: Mode
     prompt: Note  # says what can be answered; used in reminders and refusals
     announce: bool = False  # also put the prompt in the channel as soon as it falls due
+    optional: bool = False  # it may be given ahead of its turn, and nobody waits for it yet
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.rules.model import Data, canonical
 from gorbot.rules.naval.ruleset import Naval
 from gorbot.rules.ruleset import AnyRuleset
+from gorbot.rules.tirikelu.planned import PlannedTirikelu
 from gorbot.rules.tirikelu.ruleset import Tirikelu
 
 # Superseded versions stay listed, so that old fights still replay.
@@ -23,6 +24,7 @@ RULESETS: tuple[type[AnyRuleset], ...] = (
     Naval,
     Anorak,
     Tirikelu,
+    PlannedTirikelu,
     Heroic,
 )
 

@@ -53,6 +53,7 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
     rolls_dice: ClassVar[bool] = False
     can_be_blind: ClassVar[bool] = False
     takes_bonus: ClassVar[bool] = False  # whether a channel's rewards for wins apply
+    standoff_after: ClassVar[int] = 3  # idle rounds running, with no move typed, that draw the fight
     default_clock: ClassVar[int | None] = None
 
     def __init__(self, tables: TablesT) -> None:

@@ -55,7 +55,8 @@ def nearest(typed: str, options: Iterable[str], most: int = 3, cutoff: float = 0
 def suggest(typed: str, options: Iterable[str]) -> str:
     """The nearest valid options, or the first dozen if none is near."""
     listed = list(options)
-    return ", ".join(nearest(typed, listed) or listed[:12])
+    family = [option for option in listed if option.lower().startswith(f"{typed.lower()}-")]
+    return ", ".join(family[:12] or nearest(typed, listed) or listed[:12])
 
 
 def pick(term: str, typed: str, options: Mapping[str, T]) -> T:

@@ -101,6 +101,8 @@ def _of_play(fight: Fight, event: ev.Played, whole: bool) -> str | None:
     if tuple(rolls) != event.rolls:
         return "its dice are not the ones that the seed gives"
     score = tuple(fight.rules.score(turn.state)) if fight.format == 1 or shows_score(cause, turn.mark) else ()
+    if event.idle != (turn.idle and fight.format > 1):
+        return "the rules differ on whether anyone attacked"
     if event.changes if event.state else fight.format == 1:
         return "it must hold either the whole state or its changes"
     if (as_journalled(turn.state), score, turn.mark) != (state_after(fight, event), event.score, event.mark):
@@ -116,7 +118,7 @@ def _of_ending(fight: Fight, event: ev.Ended) -> str | None:
         sound = (event.how, event.winners) == (ending.how, winners(fight, ending))
     elif event.how == "draw":
         sound = not event.winners and (
-            fight.last_ruling == "draw" or not holdouts(fight, voters(fight, "draw"))
+            fight.last_ruling == "draw" or fight.is_a_standoff() or not holdouts(fight, voters(fight, "draw"))
         )
     else:
         sound = not event.winners and event.how not in ("win", "escape")

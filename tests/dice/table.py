@@ -34,8 +34,8 @@ def plus(*amounts):
 class Table:
     """A is the first fighter and B the second. Every step must use exactly the dice that it is given."""
 
-    def __init__(self, pack, a="", b="", dice=(), **terms):
-        self.rules = packs()[pack].rules
+    def __init__(self, pack, a="", b="", dice=(), rules=None, **terms):
+        self.rules = rules or packs()[pack].rules
         sides = [Declaration(name, {"sheet": sheet}) for name, sheet in (("A", a), ("B", b))]
         self.step(lambda moment: self.rules.start(setup(self.rules, sides, terms), moment), dice)
 
@@ -62,7 +62,7 @@ class Table:
         return self.step(lambda moment: self.rules.resolve(self.state, orders, {}, moment), dice)
 
     def act(self, name, text, *dice):
-        assert [due.name for due in self.rules.awaited(self.state)] == [name]
+        assert name in [due.name for due in self.rules.awaited(self.state)]
         order = self.read(name, text).order
         return self.step(lambda moment: self.rules.act(self.state, name, order, moment), dice)
 
@@ -81,7 +81,9 @@ class Table:
 
     @property
     def prompt(self):
-        return " ".join(standard().say(due.prompt) for due in self.rules.awaited(self.state))
+        return " ".join(
+            standard().say(due.prompt) for due in self.rules.awaited(self.state) if not due.optional
+        )
 
     @property
     def ending(self):

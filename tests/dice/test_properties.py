@@ -78,7 +78,11 @@ def test_any_fight_ends_and_every_state_survives_the_journal(pack, seed):
         elif luck > 0.95:
             turn = rules.adjust(state, chance.choice(standing), chance.randint(-9, 9), moment)
         else:
-            orders = {due.name: an_order(rules, state, due.name, names, chance, dice) for due in dues}
+            orders = {
+                due.name: an_order(rules, state, due.name, names, chance, dice)
+                for due in dues
+                if not due.optional
+            }
             if dues and dues[0].mode is Mode.OPEN:
                 turn = rules.act(state, dues[0].name, orders[dues[0].name], moment)
             else:

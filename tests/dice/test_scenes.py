@@ -69,18 +69,28 @@ def test_anorak_b_waits_only_for_poses(scene):
     assert scene.say("Tarl", "/me steps back.").tags[0].startswith("[F1 R1] Marcus")
 
 
-def test_a_tirikelu_exchange_is_declared_written_and_called(scene):
+def test_a_tirikelu_round_is_declared_step_by_step_written_and_called(scene):
     scene.duel("rules=tirikelu")
     first, second = in_turn(scene)
     assert scene.say(first, "that attack last week was something") == []
-    assert scene.say(second, "half attack") == []
-    assert scene.say(first, "half attack").only.endswith(
-        f"{second}: full parry (16), half parry (8), full dodge (10), half dodge (5) or none?"
-    )
-    assert scene.msg(second, "half parry").tags == [f"[F1 R1] write: {first}, then {second}"]
-    scene.say(first, "/me cuts low.")
-    assert re.search(r"attack \d+ v 8", scene.say(second, "/me drops the blade to meet it.").only)
+    question = f"{second}: full parry (16), half parry (8), full dodge (10), half dodge (5) or none?"
+    assert question in scene.say(first, "I'm making a half-attack at you.").only
+    assert f"{second}: half attack (8) or pass?" in scene.msg(second, "half parry").only
+    scene.say(second, "attack")
+    assert scene.say(first, "parry").tags == [f"[F1 R1] write: {first}, then {second}"]
+    assert scene.say(first, "/me cuts low.") == []
+    assert re.search(r"attack \d+ v 8", scene.say(second, "/me drops the blade to meet it.").text)
     assert "half parry rolls" in scene.say("Vika", "!why").text
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_a_plan_may_come_ahead_of_its_turn_and_only_in_private_is_it_answered(scene, private):
+    scene.duel("rules=tirikelu")
+    first, second = in_turn(scene)
+    said = (scene.msg if private else scene.say)(second, "half parry, half attack")
+    assert (said.channel, len(said)) == ([], private)
+    assert scene.fight().awaited() == [first]
+    assert scene.say(first, "full attack").tags == [f"[F1 R1] write: {first}, then {second}"]
 
 
 def test_with_something_at_stake_the_challenger_sees_the_sheet_before_initiative(scene):

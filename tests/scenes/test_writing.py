@@ -160,6 +160,12 @@ def test_a_channel_sets_the_wait_and_it_is_never_over_a_tenth_of_the_clock(stage
     assert (scene.wait(wait - 1), scene.wait(1).tags) == ([], R1)
 
 
+def test_the_wait_costs_no_probe_and_does_not_queue_behind_other_fights(cued):
+    cued.link.silence, cued.link.backlog, cued.link.probe = lambda: 3, lambda: 9, pytest.fail
+    cued.say("Tarl", "/me stabs.")
+    assert cued.wait("3s").tags == R1
+
+
 def test_an_early_writer_cannot_hold_off_a_late_opponents_clock_nor_an_addition_the_round(scene):
     scene.duel("clock=1m")
     scene.msg("Marcus", "cut")
@@ -184,9 +190,9 @@ def test_in_tirikelu_an_attacker_may_write_while_the_defender_chooses(scene):
     scene.duel("rules=tirikelu")
     (first,) = scene.fight().awaited()
     (second,) = {"Marcus", "Tarl"} - {first}
-    scene.say(first, "half attack")
+    scene.say(first, "full attack")
     assert scene.say(first, "/me springs forward.") + scene.wait("5s") == []
-    assert scene.say(second, "half parry").tags == [f"[F1 R1] write: {second}"]
+    assert scene.say(second, "full parry").tags == [f"[F1 R1] write: {second}"]
 
 
 def test_the_log_runs_from_their_own_first_word_until_five_minutes_after_they_are_out(scene):

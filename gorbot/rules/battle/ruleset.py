@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from gorbot.rules.battle.armies import find_units, keep_army, read_army, write_army
@@ -57,6 +58,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
     npc_term = "army"
     verbs = {"retreat": Verb("fighter", "retreat archers")}
     can_be_blind = True
+    standoff_after = 50  # every round is an attack, so here only a long run without a hit is idle
     keeps = Keepable("army", "army 2 heavy infantry, archers and tarn cavalry", usual_pack="battle")
 
     @cached_property
@@ -167,7 +169,8 @@ class Battle(Ruleset[BattleTables, Battlefield]):
     def resolve(
         self, state: Battlefield, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
     ) -> Turn[Battlefield]:
-        return play_round(self.tables, state, orders)
+        turn = play_round(self.tables, state, orders)
+        return replace(turn, idle=self.score(turn.state) == self.score(state))
 
     def command(self, state: Battlefield, verb: str, name: str, text: str, names: Names, now: int) -> Order:
         units = state.army(name)

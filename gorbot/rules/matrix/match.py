@@ -1,9 +1,10 @@
 """Version 2 of duels and brawls: `role=`, `to=`, and a name after `at` is always a name."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from gorbot.rules.matrix.learner import Round
 from gorbot.rules.matrix.reading import without_flight
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.rules.matrix.state import Match, Melee
@@ -64,3 +65,9 @@ class MatrixMatch(Matrix):
                 found = self.reader.aimed(text, names.find, names.require)
                 return found[1] if found else None
         return None
+
+    def _is_stuck(self, past: Sequence[Round], attacks: bool) -> bool:
+        """Two learners can block each other for ever, each answering the other's answer."""
+        outcomes = self.tables.outcomes
+        last = [outcomes[mine][theirs] if attacks else outcomes[theirs][mine] for mine, theirs in past[-3:]]
+        return last == ["blocked"] * 3

@@ -1,10 +1,11 @@
 """Duels and brawls on the common life cycle. A duel is a brawl of two."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from gorbot.rules.matrix.calls import standing_sides
-from gorbot.rules.matrix.learner import counter_move
+from gorbot.rules.matrix.learner import Round, counter_move
 from gorbot.rules.matrix.odds import Chances, exact_odds
 from gorbot.rules.matrix.reading import MoveReader, is_no_name, without_flight
 from gorbot.rules.matrix.rounds import play_round
@@ -74,6 +75,7 @@ class Matrix(Ruleset[MatrixTables, Melee]):
     kit_terms = ("as", "mount", "weapon")
     verbs = {"retreat": Verb("fighter", "retreat")}
     can_be_blind = True
+    standoff_after = 50  # every round is an attack, so here only a long run without a hit is idle
     takes_bonus = True
 
     @cached_property
@@ -203,7 +205,8 @@ class Matrix(Ruleset[MatrixTables, Melee]):
     def resolve(
         self, state: Melee, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
     ) -> Turn[Melee]:
-        return play_round(self.tables, state, orders, lapses)
+        turn = play_round(self.tables, state, orders, lapses)
+        return replace(turn, idle=self.score(turn.state) == self.score(state))
 
     def command(
         self, state: Melee, verb: str, name: str, text: str, names: Names, now: int
@@ -222,8 +225,14 @@ class Matrix(Ruleset[MatrixTables, Melee]):
             mine: {t: _GAIN[table[mine][t]] if attacks else -_GAIN[table[t][mine]] for t in table}
             for mine in table
         }
+        if self._is_stuck(past, attacks):
+            past = []
         move = counter_move(payoff, self._allowed(state.fighter(name)), past, dice)
         return self._reading(state, name, move, target, flees=False)
+
+    def _is_stuck(self, past: Sequence[Round], attacks: bool) -> bool:
+        """Whether to give up on habits, and choose at random."""
+        return False
 
     def admit(self, state: Melee, entrant: Entrant, moment: Moment) -> Turn[Melee]:
         return Turn(state.model_copy(update={"fighters": (*state.fighters, Fighter.entering(entrant))}))

@@ -10,7 +10,7 @@ from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Bout, Fighter, target
 from gorbot.rules.tirikelu.tables import TirikeluTables
 
 _BLOWS = ("attack", "blow", "strike")
-_ACTIONS = {
+ACTIONS = {
     "attack": ("attacks", "strike", "strikes"),
     "parry": ("parries", "block", "blocks", *(f"parry {blow}" for blow in _BLOWS)),
     "dodge": ("dodges", "evade", "evades", *(f"dodge {blow}" for blow in _BLOWS)),
@@ -20,9 +20,9 @@ _ACTIONS = {
     "ready": (),
 }
 _VOCABULARY = Vocabulary(
-    _ACTIONS | {"half": ("1/2", "½"), "full": ("whole", "fully"), "": ("other", "remaining")}
+    ACTIONS | {"half": ("1/2", "½"), "full": ("whole", "fully"), "": ("other", "remaining")}
 )
-_ON_TURN, _IN_RESPONSE = ("attack", "defer", "pass"), ("parry", "dodge", "none")
+ON_TURN, IN_RESPONSE = ("attack", "defer", "pass"), ("parry", "dodge", "none")
 
 
 def due_fighter(state: Bout) -> Fighter:
@@ -65,7 +65,7 @@ def _responses(name: str, halves: int, cv: int, dodge: int, penalty: int) -> Not
 def declaration(text: str, names: Names, asked: Note) -> tuple[str, int | None, str | None]:
     """The action, its cost if that was stated, and the fighter named."""
     said = _VOCABULARY.read(text, names, asked)
-    actions, sizes = said.among(_ACTIONS), said.among(SIZES.values())
+    actions, sizes = said.among(ACTIONS), said.among(SIZES.values())
     if not actions and not sizes:
         raise Chatter("order.unknown", prompt=asked)
     if len(actions) != 1 or len(sizes) > 1 or said.numbers or said.meanings.count(actions[0]) > 1:
@@ -77,7 +77,7 @@ def read(tables: TirikeluTables, state: Bout, name: str, text: str, names: Names
     fighter = state.fighter(name)
     asked = prompt(tables, state, fighter)
     action, cost, target = declaration(text, names, asked)
-    allowed = ("ready",) if state.stage == "ready" else _IN_RESPONSE if state.attack else _ON_TURN
+    allowed = ("ready",) if state.stage == "ready" else IN_RESPONSE if state.attack else ON_TURN
     if action not in allowed:
         kind = Chatter if action == "ready" else Refusal
         raise kind("tirikelu.not_now." + ("response" if state.attack else state.stage), prompt=asked)

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from gorbot.rules.model import Dice, Reading
 from gorbot.rules.tirikelu.orders import reading
-from gorbot.rules.tirikelu.state import HALF, Bout, Fighter, target_number
-from gorbot.rules.tirikelu.tables import D10, D20, TirikeluTables, column, looked_up
+from gorbot.rules.tirikelu.state import FULL, HALF, Bout, Fighter, Part, target_number
+from gorbot.rules.tirikelu.tables import D10, D20, PlannedTables, TirikeluTables, column, looked_up
 
 CAUTION = 1.25  # a blow taken now also weakens every blow to come
 
@@ -29,16 +29,36 @@ def choose(tables: TirikeluTables, state: Bout, name: str, dice: Dice) -> Readin
     return reading(state, "attack", fighter.halves if commits else HALF, enemy.name)
 
 
-def _response(tables: TirikeluTables, fighter: Fighter, enemy: Fighter, attack: int) -> tuple[str, int]:
+def choose_part(tables: PlannedTables, state: Bout, name: str, dice: Dice) -> Part:
+    """For version 2, where a full attack is easy to dodge: so it is kept for an enemy who cannot."""
+    fighter = state.fighter(name)
+    if state.stage == "ready":
+        return Part(action="ready")
+    if state.attack:
+        bonus = tables.dodge_against_full * (state.attack.cost == FULL)
+        action, cost = _response(
+            tables, fighter, state.fighter(state.attack.attacker), state.attack_value(), bonus
+        )
+        return Part(action=action, cost=cost)
+    enemy = min(state.enemies(fighter), key=lambda other: other.hp)
+    commits = not enemy.halves or tables.parry_penalty(fighter.cv) > 0 or dice.roll(6) == 1
+    return Part(action="attack", cost=fighter.halves if commits else HALF, target=enemy.name)
+
+
+def _response(
+    tables: TirikeluTables, fighter: Fighter, enemy: Fighter, attack: int, bonus: int = 0
+) -> tuple[str, int]:
     dealt, saved = _harm(tables, fighter, enemy), CAUTION * _harm(tables, enemy, fighter)
-    options = _options(fighter.halves, fighter.cv, fighter.sheet.dodge, attack, tables.parry_penalty(attack))
+    options = _options(
+        fighter.halves, fighter.cv, fighter.sheet.dodge, attack, tables.parry_penalty(attack), bonus
+    )
     _, _, action, cost = max(options, key=lambda option: option[0] * saved + option[1] * dealt)
     return action, cost
 
 
 @lru_cache(maxsize=4096)
 def _options(
-    halves: int, cv: int, dodge: int, attack: int, penalty: int
+    halves: int, cv: int, dodge: int, attack: int, penalty: int, bonus: int
 ) -> list[tuple[float, float, str, int]]:
     """For each response: the hits that it stops, the hits that it leaves one to deal, its name and cost."""
     hit, options = _chance(attack), [(0.0, _chance(target_number(cv, halves)), "none", 0)]
@@ -46,7 +66,7 @@ def _options(
         parry, later = min(D20, target_number(cv, cost, penalty)), _chance(target_number(cv, halves - cost))
         riposte = (1 - hit) * parry * (parry + 1) / 2 / D20**2
         options.append((hit * _chance(parry), riposte + later, "parry", cost))
-        options.append((hit * _chance(target_number(dodge, cost)), later, "dodge", cost))
+        options.append((hit * _chance(target_number(dodge, cost) + bonus), later, "dodge", cost))
     return options
 
 

@@ -120,8 +120,7 @@ class Step(Exchange[Fighter]):
         figures = [f"attack {roll} v {value}"]
         answer, defended = 0, False
         if attack.response_cost:
-            penalty = self.tables.parry_penalty(value) if attack.response == "parry" else 0
-            target = defender.value(attack.response, attack.response_cost, penalty)
+            target = self._response_target(defender, attack, value)
             answer = self._roll(pair, defender, attack.response, attack.response_cost, target)
             defended = answer <= target
             figures.append(f"{attack.response} {answer} v {target}")
@@ -134,6 +133,10 @@ class Step(Exchange[Fighter]):
             self._riposte(defender, attacker, answer)
         else:
             self._narrate("miss", attacker, defender, figures[:1])
+
+    def _response_target(self, defender: Fighter, attack: Attack, value: int) -> int:
+        penalty = self.tables.parry_penalty(value) if attack.response == "parry" else 0
+        return defender.value(attack.response, attack.response_cost, penalty)
 
     def _roll(self, pair: tuple[str, str], fighter: Fighter, action: str, cost: int, target: int) -> int:
         roll, excess = self.dice.roll(D20), fighter.value(action, cost) - target
@@ -150,7 +153,9 @@ class Step(Exchange[Fighter]):
             if fighter.penalty and not dodges
             else "",
             halved=note("tirikelu.why.halved") if cost == HALF else "",
-            excess=note("tirikelu.why.excess", excess=excess) if excess else "",
+            excess=note(f"tirikelu.why.{'excess' if excess > 0 else 'seen'}", excess=abs(excess))
+            if excess
+            else "",
         )
         return roll
 

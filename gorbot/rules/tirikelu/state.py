@@ -57,5 +57,20 @@ class Bout(field.Field[Fighter]):
         return self.fighter(self.attack.attacker).value("attack", self.attack.cost)
 
 
+class Part(field.Changing):
+    """One declaration of a plan."""
+
+    action: str
+    cost: int = 0
+    target: str | None = None
+
+
+class PlannedBout(Bout):
+    """Version 2: all of a round is declared, and then all of it is rolled."""
+
+    attacks: tuple[Attack, ...] = ()  # declared and answered
+    plans: dict[str, tuple[Part, ...]] = {}  # what is yet to be played, for all who have spoken in this round
+
+
 def target_number(value: int, cost: int, penalty: int = 0) -> int:
     return max(0, value * cost // FULL - penalty)

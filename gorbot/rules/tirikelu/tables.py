@@ -71,6 +71,10 @@ class TirikeluTables(SheetTables[TirikeluSheet]):
         return max(0, attack - self.parry_penalty_above)
 
 
+class PlannedTables(TirikeluTables):
+    dodge_against_full: Figure = 7  # added to a dodge, since a full swing can be seen coming
+
+
 def column(roll: int, modifier: int) -> int:
     return min(D10, max(1, roll + modifier))
 

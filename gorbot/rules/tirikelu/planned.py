@@ -1,0 +1,84 @@
+"""Version 2 of Tirikelu: a round is declared whole, by plan or step by step, and has one pose for each fighter."""
+
+from collections.abc import Mapping, Sequence
+
+from gorbot.rules.model import Dice, Due, Fate, Lapse, Mode, Moment, Order, Reading, Setup, Turn
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Note, note
+from gorbot.rules.tabletop.field import contested
+from gorbot.rules.tabletop.ruleset import Tabletop
+from gorbot.rules.tirikelu import plans, policy
+from gorbot.rules.tirikelu.planned_rounds import PlannedStep
+from gorbot.rules.tirikelu.ruleset import Tirikelu
+from gorbot.rules.tirikelu.state import Bout, PlannedBout
+from gorbot.rules.tirikelu.tables import PlannedTables
+
+
+def _planned(state: Bout) -> PlannedBout:
+    assert isinstance(state, PlannedBout)
+    return state
+
+
+class PlannedTirikelu(Tirikelu):
+    version = 2
+    tables_type = PlannedTables
+    state_type = PlannedBout
+    tables: PlannedTables
+
+    def start(self, setup: Setup, moment: Moment) -> Turn[Bout]:
+        turn = super().start(setup, moment)
+        return Turn(PlannedBout(**dict(turn.state)), turn.beats, turn.why, turn.mark)
+
+    def awaited(self, state: Bout) -> Sequence[Due]:
+        fighter = plans.asked(state) if contested(state.fighters) else None
+        if fighter is None:
+            return ()
+        spoken = {fighter.name, *_planned(state).plans}
+        ahead = [f for f in state.standing() if f.name not in spoken] if state.initiative else []
+        return [
+            Due(fighter.name, Mode.OPEN, plans.prompt(self.tables, state, fighter), announce=True),
+            *(
+                Due(f.name, Mode.OPEN, note("tirikelu.prompt.ahead", name=f.name), optional=True)
+                for f in ahead
+            ),
+        ]
+
+    def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+        return plans.read(self.tables, _planned(state), name, text, names)
+
+    def standing_order(self, state: Bout, name: str, text: str, names: Names) -> str:
+        return plans.standing_order(state, name, text, names)
+
+    def first_legal(self, state: Bout, name: str, labels: Sequence[str], names: Names) -> Reading | None:
+        return next(
+            filter(None, (plans.standing_answer(state, name, label, names) for label in labels)), None
+        )
+
+    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+        return plans.reading(state, [policy.choose_part(self.tables, state, name, dice)])
+
+    def act(self, state: Bout, name: str, order: Order | None, moment: Moment) -> Turn[Bout]:
+        return PlannedStep(self.tables, _planned(state), moment.dice).declare(name, order)
+
+    def resolve(
+        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[Bout]:
+        return PlannedStep(self.tables, _planned(state), moment.dice).resolve()
+
+    def remove(self, state: Bout, name: str, fate: Fate, moment: Moment) -> Turn[Bout]:
+        state = Tabletop.remove(self, state, name, fate, moment).state
+        if state.stage == "ready" or not contested(state.fighters):
+            return Turn(state)
+        if (attack := state.attack) and name in (attack.attacker, attack.defender):
+            attacker = state.fighter(attack.attacker)  # it was never answered, so it costs nothing
+            state = state.having(attacker.but(halves=attacker.halves + attack.cost))
+            state = state.but(attack=None, turns=(attacker.name, *state.turns))
+        return PlannedStep(self.tables, _planned(state), moment.dice).follow_plans()
+
+    def writers(self, state: Bout) -> Sequence[str]:
+        standing = {fighter.name for fighter in state.standing()}
+        rolled = [name for name, _ in state.initiative if name in standing]
+        return [*rolled, *sorted(standing.difference(rolled))] if state.initiative else ()
+
+    def moves(self) -> Note:
+        return note("tirikelu.planned_moves", rounds=self.tables.max_rounds)

@@ -1,0 +1,113 @@
+"""A round of version 2: the declarations in turn, as far as the plans go; then all of its rolls."""
+
+from typing import Any
+
+from gorbot.rules.model import Dice, Order, Turn
+from gorbot.rules.tabletop.field import contested
+from gorbot.rules.tirikelu import plans
+from gorbot.rules.tirikelu.rounds import Step
+from gorbot.rules.tirikelu.state import HALF, SIZES, Attack, Bout, Fighter, Part, PlannedBout
+from gorbot.rules.tirikelu.tables import PlannedTables
+
+
+class PlannedStep(Step):
+    state: PlannedBout
+    tables: PlannedTables
+
+    def __init__(self, tables: PlannedTables, state: PlannedBout, dice: Dice) -> None:
+        super().__init__(tables, state, dice)
+
+    def declare(self, name: str, order: Order | None) -> Turn[Bout]:
+        state = self.state
+        if state.stage == "ready":
+            return self.open()
+        if order is None:
+            self.tell("tirikelu.late", name, name=name)
+            order = {"plan": [{"action": "none" if state.attack else "pass"}]}
+        plan = tuple(Part(**part) for part in order["plan"])
+        # What is said now comes first, and keeps whatever of an earlier plan it leaves the means for.
+        earlier = state.plans.get(name, ())
+        affordable = sum(part.cost for part in (*plan, *earlier)) <= state.fighter(name).halves
+        self._set(plans={**state.plans, name: plan + earlier if affordable else plan})
+        return self.follow_plans()
+
+    def follow_plans(self) -> Turn[Bout]:
+        """Make declarations until one is needed that no plan gives."""
+        self._next_turn()
+        while fighter := plans.asked(self.state):
+            plan = [
+                part for part in self.state.plans.get(fighter.name, ()) if self._is_possible(fighter, part)
+            ]
+            part = plans.answer_in(self.state, fighter, plan)
+            if part is None:
+                break
+            if part in plan:
+                plan.remove(part)
+            self._set(plans={**self.state.plans, fighter.name: tuple(plan)})
+            self._make(fighter, part)
+            self._next_turn()
+        return Turn(self.state, self.beats, self.why)
+
+    def _is_possible(self, fighter: Fighter, part: Part) -> bool:
+        """A plan made ahead may have lost its target, or its chance to defer."""
+        if part.action == "defer" and not self.state.attack:
+            return self.state.may_defer(fighter)
+        return not (part.target and self.fighters[part.target].fate)
+
+    def _make(self, fighter: Fighter, part: Part) -> None:
+        state, name, size = self.state, fighter.name, SIZES.get(part.cost, "")
+        self.change(
+            name, halves=fighter.halves - part.cost, deferred=fighter.deferred or part.action == "defer"
+        )
+        if part.action != "attack":
+            self.tell(f"tirikelu.declares.{part.action}", name, name=name, size=size)
+        if state.attack:
+            answered = state.attack.but(response=part.action, response_cost=part.cost)
+            self._set(attack=None, attacks=(*state.attacks, answered))
+            return
+        self._set(turns=(*state.turns[1:], *[name] * (part.action == "defer")), begun=True)
+        if part.action == "attack" and part.target:
+            opposed = self.fighters[part.target].halves
+            key = "tirikelu.declares.attack" if opposed else "tirikelu.declares.unopposed"
+            value = fighter.value("attack", part.cost)
+            self.tell(key, name, part.target, name=name, target=part.target, size=size, value=value)
+            attack = Attack(
+                attacker=name, defender=part.target, cost=part.cost, response="" if opposed else "none"
+            )
+            self._set(attack=attack if opposed else None, attacks=(*state.attacks, *[attack] * (not opposed)))
+
+    def _next_turn(self) -> None:
+        """On to the next fighter who can act, and then to the left-over halves."""
+        state, fighters = self.state, self.fighters
+        if state.attack:
+            return
+        able = [name for name in state.turns if fighters[name].halves and not fighters[name].fate]
+        if not able and not state.closing:
+            able = [n for n, _ in state.initiative if fighters[n].halves == HALF and not fighters[n].fate]
+            self._set(closing=True)
+        self._set(turns=tuple(able))
+
+    def _set(self, **changes: Any) -> None:
+        self.state = self.state.but(fighters=tuple(self.fighters.values()), **changes)
+
+    def resolve(self) -> Turn[Bout]:
+        attacks = self.state.attacks
+        self._explain_initiative()
+        for attack in attacks:
+            pair = (attack.attacker, attack.defender)
+            attacker, defender = (self.fighters[name] for name in pair)
+            if attacker.fate or defender.fate:
+                self.explain("tirikelu.why.never_made", *pair, name=attacker.name, target=defender.name)
+            else:
+                self._exchange(attacker, defender, attack)
+        if not attacks:
+            self.tell("tirikelu.lull")
+            self.explain("tirikelu.why.no_attack")
+        self._set(attacks=(), plans={}, played=self.round, turns=())
+        goes_on = contested(self.fighters.values()) and self.round < self.state.last_round
+        state = self._new_round(self.round) if goes_on else self.state
+        return Turn(state, self.beats, self.why, f"R{self.round}", idle=not attacks)
+
+    def _response_target(self, defender: Fighter, attack: Attack, value: int) -> int:
+        bonus = plans.seen(self.tables, attack.cost) if attack.response == "dodge" else 0
+        return super()._response_target(defender, attack, value) + bonus
