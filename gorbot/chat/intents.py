@@ -65,6 +65,12 @@ def answer_to_a_challenge(text: str, names: Iterable[str]) -> Literal["accept", 
     return "unclear" if re.search(r" accept(?:s|ed)? ", said) else None
 
 
+def is_negative(text: str) -> bool:
+    return bool(
+        re.search(r"\b(?:no|not|never|nothing|cannot|\w+n t|apolog\w+|sorry)\b", " ".join(words(text)))
+    )
+
+
 def is_a_question(text: str) -> bool:
     return text.endswith("?") or bool(_ASKS.match(" ".join(words(text))))
 

@@ -39,7 +39,7 @@ _CHAT = _any(r"""
     merci danke obrigado scusa grazie entschuldigung jaja\w* kkk+ mdr
 """)
 _MACHINERY = _any(r"""
-    post(?:s|ed|ing)? pose[sd]? posing typ(?:e|ed|ing|os?) wr(?:ite|ote|iting|itten) bots?
+    post(?:s|ed|ing)? pose[sd]? posing typ(?:e|ed|ing|os?) manual wr(?:ite|ote|iting|itten) bots?
     lag(?:s|ged|ging|gy)? internet wi_?fi connection disconnect(?:ed)? reconnect\w* netsplit client server
     channel discord matrix irc pms? dms? msg message[sd]? phone mobile laptop pc computer keyboard
     autocorrect caps window english timer timed_out timeout rules? ranked score[sd]? hp stats commands?
@@ -58,6 +58,12 @@ _OPENS_A_REMARK = _any(r"""
     whats? whos? whose why how where which is isn_t are was were am do does did can could should shall will_you
 """)
 _SUBJECT = re.compile(r"(?:i|we|he|she|they|it|the|an?|his|her|their)\b")
+# Even an action is talk when it is only this: "/me is afk".
+_AWAY = _any(r"""
+    brb afk bbl bbiab gtg irl ooc lols? lmao rofl lag(?:s|ging|gy) right_back ^is_back$ ^has_to_go phone internet
+    wi_?fi reconnects? typing keyboard computer
+""")
+_TAUNT = _any("yield die dog cur coward fool avenge surrender kneel mercy wretch traitor")
 _STORY = _any(r"""
     his her him he she himself herself swords? blades? spears? shields? axe knife dagger bow arrows? club
     hammer lance steel blood sand dust ground throat chest ribs shoulders? knees? eyes teeth claws fists?
@@ -74,10 +80,11 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = ()) -> Sor
         return Sort.ASIDE
     if _is_bracketed(text) or (text.endswith("))") and "((" not in text):
         return Sort.REMARK
-    if action or _ACTION.search(text):
-        return Sort.PROSE
     text = re.sub(r"\(\(.*?\)\)", " ", text).strip()  # an aside within a pose is no part of it
     said = " ".join(words(text))
+    if action or _ACTION.search(text):
+        away = len(said.split()) <= 10 and _AWAY.search(said) and not _STORY.search(said)
+        return Sort.REMARK if away else Sort.PROSE
     named = next((name for name in known if name and said.startswith(name + " ")), "")
     if _STAR_CORRECTION.fullmatch(text) and not (text.startswith("*") and _is_an_action(said, named)):
         return Sort.ASIDE
@@ -117,15 +124,18 @@ def _is_speech(text: str) -> bool:
     return False
 
 
+def _is_addressed(text: str, named: str) -> bool:
+    return bool(named and re.match(r"@?[^\s:,]+:|@", text))
+
+
 def _weight_of_talk(text: str, said: str, named: str) -> int:
     rest = said.removeprefix(named).strip()
-    addressed = bool(named and re.match(r"@?[^\s:,]+:|@", text))
     return (
         3 * len(set(_CHAT.findall(said)))
         + 2 * len(set(_MACHINERY.findall(said)))
         + 3 * bool(_SMILEY.search(text))
         + 4 * bool(re.search(r"\?[\s!?)]*$", text))
-        + 3 * addressed
+        + 3 * _is_addressed(text, named)
         + 4 * ("://" in text)
         + 2
         * bool(
@@ -144,10 +154,20 @@ def _weight_of_prose(text: str, said: str, named: str) -> int:
     verb_first = re.match(
         r"(?!congrat|anyway|alway|yike|perhap|grat)[a-z]{3,}[^su\W]s\b", said
     )  # "ducks low"
-    acts = bool(verb_first or (count >= 2 and (named or _SUBJECT.match(said))))
+    acts = bool(verb_first or (count >= 2 and (named or _SUBJECT.match(said)))) and not _is_addressed(
+        text, named
+    )
     sentence = count >= 3 and text[:1].isupper() and text[-1] in ".!,…"
     story = min(3, len(set(_STORY.findall(said)))) if count >= 2 else 0
     unspaced = (
         len(said) // 4 if re.search(r"[\u0e00-\u0e7f\u3040-\u9fff]", text) else 0
     )  # no gaps between words
-    return 2 * (acts + is_continued(text)) + sentence + story + max(count, unspaced) // 4
+    narrates = bool(re.search(r"[.!?] (?:He|She) [a-z]+(?:s|ed) ", text))
+    shouts = text.endswith("!") and text[:1].isupper() and bool(_TAUNT.search(said))
+    return (
+        3 * (narrates + shouts)
+        + 2 * (acts + is_continued(text))
+        + sentence
+        + story
+        + max(count, unspaced) // 4
+    )

@@ -78,11 +78,14 @@ def _after_line(author: Author, entry: Entry, event: ev.Posed | ev.Reacted | ev.
     if isinstance(event, ev.Posed) and event.part == "tail":
         return author._replace(last_posed=(event, entry.at), other=author.other + 1)
     if isinstance(event, ev.Posed):
-        return author._replace(last_posed=(event, entry.at), loose=(), posed=author.posed + 1)
+        return author._replace(
+            last_posed=(event, entry.at), last_reacted=None, loose=(), posed=author.posed + 1
+        )
     reacts = isinstance(event, ev.Reacted)
     held = event.held if isinstance(event, ev.Talked) else not event.last_words
     return author._replace(
         last_posed=None if reacts else author.last_posed,
+        last_reacted=(event, entry.at) if isinstance(event, ev.Reacted) else author.last_reacted,
         loose=(*author.loose, (entry.n, event)) if held else author.loose,
         other=author.other + 1,
     )

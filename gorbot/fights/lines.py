@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from gorbot.fights.events import Posed
+from gorbot.fights.events import Posed, Reacted
 from gorbot.rules.text import MINUTE, SECOND
 
 SPLIT_LENGTH = 150  # bytes; no client splits a message shorter than this
@@ -60,7 +60,7 @@ def breaks_off(texts: Sequence[str]) -> bool:
     return bool(_BREAKS_OFF.search(last)) and not _DASHED_ACTION.search(last)
 
 
-def _was_split(last: Posed, gap: int) -> bool:
+def _was_split(last: Posed | Reacted, gap: int) -> bool:
     return (
         gap <= SPLIT_WITHIN and len(last.text.encode()) >= SPLIT_LENGTH and not _FULL_STOP.search(last.text)
     )
@@ -69,8 +69,23 @@ def _was_split(last: Posed, gap: int) -> bool:
 def goes_on(last: Posed, gap: int, line: Line) -> bool:
     """Whether a line that is not plainly prose is the rest of a pose that is still being written."""
     if line.sort is Sort.REMARK:
-        return _was_split(last, gap) and gap <= last.linger
+        return (_was_split(last, gap) and gap <= last.linger) or _closes_a_quote(last, line)
     return line.sort is Sort.UNCLEAR and (last.more or gap <= last.linger or is_tail(last, gap, line))
+
+
+def _closes_a_quote(last: Posed | Reacted, line: Line) -> bool:
+    return bool(
+        (last.text.count('"') % 2 and line.text.count('"') % 2)
+        or ("“" in last.text and line.text.endswith("”"))
+    )
+
+
+def finishes(last: Reacted, gap: int, line: Line) -> bool:
+    """Whether a line that is not plainly prose is the rest of a reaction, or of last words."""
+    if line.sort is Sort.ASIDE or gap > TAIL_WITHIN:
+        return False
+    unfinished = is_continued(last.text) or breaks_off([last.text]) or _was_split(last, gap)
+    return _closes_a_quote(last, line) or (line.sort is Sort.UNCLEAR and (unfinished or gap < SECOND))
 
 
 def is_tail(last: Posed, gap: int, line: Line) -> bool:

@@ -54,6 +54,7 @@ class Author(NamedTuple):
     entered_at: int
     out_at: int | None = None
     last_posed: tuple[Posed, int] | None = None  # and when; until they write something else
+    last_reacted: tuple[Reacted, int] | None = None
     hints: frozenset[str] = frozenset()
     # Since the last call
     loose: tuple[tuple[int, Reacted | Talked], ...] = ()  # what `!done` could make a pose, by entry

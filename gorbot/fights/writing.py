@@ -5,7 +5,7 @@ from typing import Literal
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_under_way
-from gorbot.fights.lines import Line, Sort, breaks_off, goes_on, is_continued, is_tail
+from gorbot.fights.lines import Line, Sort, breaks_off, finishes, goes_on, is_continued, is_tail
 from gorbot.fights.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, take_line
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode
@@ -113,7 +113,8 @@ def _unmoved_enemies(fight: Fight, name: str) -> list[str]:
 
 def _log(draft: Draft, name: str, line: Line) -> None:
     fight, author = draft.fight, draft.fight.authors[name]
-    if line.sort is Sort.PROSE:
+    last = author.last_reacted
+    if line.sort is Sort.PROSE or (last and finishes(last[0], draft.around.now - last[1], line)):
         last_words = author.out_at is not None and name in fight.players
         draft.add(ev.Reacted(name=name, text=line.text, action=line.action, last_words=last_words))
         if not fight.halt and name in fight.uncalled() and name in fight.briefs:

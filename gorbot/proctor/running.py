@@ -32,7 +32,7 @@ def find_command(request: Request, call: Call) -> Command | None:
 def run_command(request: Request, command: Command, call: Call) -> None:
     if not command.is_move and not request.may():
         return
-    request.args = call.rest
+    request.args, request.marked = call.rest, call.marked
     try:
         if command.where == "channel" and request.channel is None:
             raise Refusal(

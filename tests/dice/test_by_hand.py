@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.by_hand import play_by_hand
 from tests.support.ircd import ROOT
+from tests.support.manual import first_exchange
 from tests.support.reading import logged
 
 PACKS = ["anorak-a", "anorak-b", "anorak-c", "anorak-d", "tirikelu", "heroic"]
@@ -42,6 +43,12 @@ def test_score_and_a_restart_say_what_can_be_answered(scene, pack, question):
     scene.duel(f"rules={pack}")
     assert question in scene.say("Vika", "!score").text
     assert question in scene.restart().text
+
+
+def test_the_tirikelu_pages_example_is_a_real_exchange(scene):
+    scene.duel("rules=tirikelu")
+    lines = first_exchange("tirikelu.md")
+    assert [("Proctor", scene.say(*typed).only) for typed in lines[::2]] == lines[1::2]
 
 
 def test_a_family_of_packs_is_offered_whole(scene):

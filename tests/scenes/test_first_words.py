@@ -74,7 +74,6 @@ def test_a_mangled_command_is_run(scene, text):
         ("Proctor: how do I yield?", "Give up at once"),
         ("!yield?", "Give up at once"),
         ("Proctor yield", "Give up at once"),
-        ("Yield, Proctor!", "Give up at once"),
         ("!flee", "parry and flee"),
         ("!quit", "say !yield"),
         ("!forfeit", "say !yield"),
@@ -117,8 +116,24 @@ def test_what_is_not_for_the_bot_gets_silence(scene, text):
     assert scene.say("Vika", text) == []
 
 
+@pytest.mark.parametrize(
+    ("stakes", "text"),
+    [
+        ("death", "Proctor: accept means I could die right"),
+        ("spar", "Proctor, accept my apologies, I cannot"),
+        ("death", "!accept or !decline, which one?"),
+    ],
+)
+def test_a_sentence_that_begins_with_accept_accepts_nothing(scene, stakes, text):
+    scene.say("Marcus", f"!duel Tarl stakes={stakes}")
+    assert "say !accept" in scene.say("Tarl", text).only
+    assert "say !accept" in scene.msg("Tarl", text).only
+    assert scene.say("Tarl", "!accept and I shall not fall").tags
+
+
 def test_a_sparring_partners_name_may_open_a_pose(scene):
     scene.say("Marcus", "!spar")
+    assert scene.say("Marcus", "Yield, Proctor!") == []
     scene.msg("Marcus", "cut")
     assert (
         scene.say("Marcus", "Proctor fights well, but Marcus swings his blade at the knee.")
@@ -188,3 +203,7 @@ def test_score_says_who_has_left_a_brawl(scene):
     scene.say("Vika", "!join Tarl")
     scene.say("Vika", "!yield")
     assert "Vika has yielded" in scene.say("Op", "!score").only
+
+
+def test_a_caste_may_be_plural_and_a_weapon_none(scene):
+    assert "with fists (4)" in scene.duel("as=Physicians weapon=none").text

@@ -93,6 +93,48 @@ def test_talk_ends_nobodys_turn_and_is_kept(cued, talk):
     assert logged(cued, "Tarl")[-1] == ("Talk", "talk", talk)
 
 
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "/me brb",
+        "*afk*",
+        "/me is lagging badly",
+        "/me will be right back, dinner",
+        "Op: we are in the middle of a fight here, talk later",
+    ],
+)
+def test_nor_does_an_action_about_real_life_or_a_word_to_a_bystander(cued, talk):
+    assert (cued.say("Tarl", talk).channel, cued.wait("1m").channel) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "pose", ["Will you never learn, boy? He cuts at the head.", "Yield, dog, or die where you stand!"]
+)
+def test_speech_without_its_quotes_may_be_a_pose(cued, pose):
+    cued.say("Tarl", pose)
+    assert cued.wait("3s").tags == R1
+
+
+@pytest.mark.parametrize(
+    ("first", "rest"),
+    [
+        ('/me falls. "Tell my mother... +', 'no, tell nobody."'),
+        ("/me coughs (1/2)", "quiet now. (2/2)"),
+        ("/me looks up,", "and is still."),
+    ],
+)
+def test_last_words_may_come_in_pieces(cued, first, rest):
+    cued.say("Tarl", "!yield")
+    for line in (first, rest, "gg"):
+        cued.say("Tarl", line)
+        cued.wait("20s")
+    assert [kind for _, kind, text in logged(cued, "Tarl") if text[0] != "!"] == [
+        "last words",
+        "last words",
+        "talk",
+    ]
+
+
 def test_a_pose_taken_for_talk_is_pointed_out_once_and_done_makes_it_count(cued):
     assert "say !done" in cued.say("Tarl", "[drops low]").only
     assert cued.say("Tarl", "[and stabs]") == cued.say("Tarl", "((so))") == []

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from gorbot.chat import terms as chat_terms
+from gorbot.chat.intents import is_negative
 from gorbot.fights import entering, officials
 from gorbot.fights.events import Player
 from gorbot.fights.state import Phase
@@ -110,6 +111,17 @@ def _enrolment(request: Request, bout: Bout) -> Enrolment:
     return Enrolment(request.app, request.network, bout.channel, bout.fight.rules, bout.fight.terms)
 
 
+def _require_plain(request: Request, bout: Bout) -> None:
+    """Words after `accept` feed the dice. But `accept my apologies` and `!accept or !decline?` accept nothing."""
+    named, fight = split_terms(request.args)[0], bout.fight
+    if not words(named) or bout.names().find(named):
+        return
+    undecided = "?" in named or "decline" in words(named)
+    in_a_sentence = not request.marked and (fight.terms.stakes != "spar" or is_negative(named))
+    if undecided or in_a_sentence:
+        raise Refusal("guess.accept", fight=fight.id, stakes=fight.terms.stakes)
+
+
 def accept(request: Request) -> None:
     bout, name, typed = _invitation(request)
     fight = bout.fight
@@ -117,6 +129,7 @@ def accept(request: Request) -> None:
         check_free(request, bout)
         request.act(bout, partial(officials.consent, name=name))
         return
+    _require_plain(request, bout)
     for term in typed:
         if term in (*chat_terms.COMMON, *fight.rules.terms):
             raise Refusal("accept.fixed_term", term=term)

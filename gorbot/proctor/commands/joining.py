@@ -99,7 +99,7 @@ def field_npcs(request: Request) -> None:
     check_known(typed, ("name", *fight.rules.kit_terms))
     given = typed.pop("name", None)
     enrolment = Enrolment(request.app, request.network, bout.channel, fight.rules, fight.terms)
-    what, kit = _first_that_fits(enrolment, what, typed)
+    what, kit = _first_that_fits(enrolment, what, typed, several=count > 1)
     base = check_name(given) if given else clip("-".join(re.findall(r"\w+", what.title())), 30)
     side = _side(bout, ally)
     players: list[Player] = []
@@ -116,14 +116,17 @@ def field_npcs(request: Request) -> None:
     request.rule(bout, bring_on)
 
 
-def _first_that_fits(enrolment: Enrolment, what: str, typed: Mapping[str, str]) -> tuple[str, Player]:
-    """`guards` are each a `guard`, but `archers` are `archers`."""
+def _first_that_fits(
+    enrolment: Enrolment, what: str, typed: Mapping[str, str], several: bool
+) -> tuple[str, Player]:
+    """Two `guards` are each a `guard`."""
     blank, term = Player(name="", side="", npc=True), enrolment.rules.npc_term
+    singular = re.sub(r"men$", "man", what).removesuffix("s")
+    first, second = (singular, what) if several else (what, singular)
     try:
-        return what, enrolment.equipped(blank, {term: what, **typed})
+        return first, enrolment.equipped(blank, {term: first, **typed})
     except Refusal:
-        singular = re.sub(r"men$", "man", what).removesuffix("s")
-        return singular, enrolment.equipped(blank, {term: singular, **typed})
+        return second, enrolment.equipped(blank, {term: second, **typed})
 
 
 COMMANDS = (

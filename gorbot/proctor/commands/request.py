@@ -27,6 +27,7 @@ class Request:
     person: int | None
     args: str = ""  # the words after the command
     number: int | None = field(default=None, init=False)  # the fight id among them
+    marked: bool = field(default=True, init=False)  # the command came with its "!"
 
     @property
     def typed(self) -> str:

@@ -88,8 +88,7 @@ class Matrix(Ruleset[MatrixTables, Melee]):
         return {name: name for name in classes} | {s: n for n, c in classes.items() for s in c.also}
 
     def _class_called(self, typed: str) -> str:
-        # A plural is a group to `!npc`, except in "the caste of scribes".
-        if found := spelt(typed, self._class_names, ("caste", "of"), plurals="caste" in words(typed)):
+        if found := spelt(typed, self._class_names, ("caste", "of"), plurals=True):
             return found
         hint = [*nearest(typed, self._class_names), self.tables.default_class, *self.tables.classes]
         options = ", ".join(list(dict.fromkeys(hint))[:16])
@@ -113,6 +112,7 @@ class Matrix(Ruleset[MatrixTables, Melee]):
         weapon = " ".join(asked.get("weapon", listed.weapon).split())
         first, _, rest = weapon.partition(" ")
         weapon = rest if rest and first.lower() in ("a", "an", "the", "my") else weapon
+        weapon = "fists" if weapon.lower() in ("none", "nothing", "unarmed") else weapon
         if not 0 < len(weapon) <= MAX_WEAPON or any(mark in weapon for mark in "[]|"):
             raise Refusal("duel.bad_weapon", limit=MAX_WEAPON)
         return {
