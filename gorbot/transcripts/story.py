@@ -24,7 +24,7 @@ class Row:
     text: str
     who: str = ""
     action: bool = False
-    label: str = ""  # for writing that is no pose: "call", "reaction" or "last words"
+    label: str = ""  # for writing that is no pose: "call", "order", "reaction" or "last words"
     n: int = 0  # the entry, for writing
 
     @property
@@ -76,7 +76,7 @@ class _Sections:
             for rows in (self.rows, self._last, self._talk) if event.was else ():
                 row = next((replace(row, time=was.time) for was in rows if was.n == event.was), row)
                 rows[:] = [was for was in rows if was.n != event.was]
-            self.rows.append(replace(row, label="call" * (event.part == "call")))
+            self.rows.append(replace(row, label=event.part if event.part in ("call", "order") else ""))
 
     def _add_tail(self, row: Row) -> None:
         for rows in (self.rows, self._last):
