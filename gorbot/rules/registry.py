@@ -4,9 +4,11 @@ import json
 from functools import lru_cache
 
 from gorbot.rules.anorak.ruleset import Anorak
+from gorbot.rules.anorak.timed import TimedAnorak
 from gorbot.rules.battle.ruleset import Battle
 from gorbot.rules.battle.with_roles import BattleWithRoles
 from gorbot.rules.heroic.ruleset import Heroic
+from gorbot.rules.heroic.with_footwork import HeroicWithFootwork
 from gorbot.rules.matrix.match import MatrixMatch
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.rules.model import Data, canonical
@@ -22,8 +24,10 @@ RULESETS: tuple[type[AnyRuleset], ...] = (
     BattleWithRoles,
     Naval,
     Anorak,
+    TimedAnorak,
     Tirikelu,
     Heroic,
+    HeroicWithFootwork,
 )
 
 LATEST = {ruleset.logic: ruleset for ruleset in sorted(RULESETS, key=lambda ruleset: ruleset.version)}

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from itertools import cycle
 
+from gorbot.rules.anorak.orders import label
 from gorbot.rules.anorak.tables import AnorakTables, Bout, Fighter
 from gorbot.rules.model import Dice, Order, Turn
-from gorbot.rules.notes import note
+from gorbot.rules.notes import Note, note
 from gorbot.rules.tabletop.field import Exchange
 from gorbot.rules.tabletop.formulas import Rolled, formula
 
@@ -29,6 +30,9 @@ class Round(Exchange[Fighter]):
         if self.tables.system == "b":
             self._contests(standing)
         else:
+            chosen = [f"{f.name} {label(self.orders[f.name])}" for f in standing if f.name in self.orders]
+            if chosen:
+                self.tell("anorak.choices", choices=chosen)
             for fighter in standing:
                 if fighter.name not in self.orders:
                     self.tell("anorak.late", fighter.name, name=fighter.name)
@@ -56,7 +60,8 @@ class Round(Exchange[Fighter]):
                 for _ in range(actions.count("strike")):
                     self._strike(fighter, target, defences[target.name])
             elif name in self.orders:
-                self.tell("anorak.guards", name, name=name, actions=actions)
+                guards = note("anorak.guards", name, name=name, actions=actions)
+                self.beats.append(guards.retold(note("anorak.told.guards", name, name=name)))
 
     def _strike(self, fighter: Fighter, target: Fighter, defences: list[str]) -> None:
         pair, skill = (fighter.name, target.name), fighter.sheet.strike
@@ -153,13 +158,7 @@ class Round(Exchange[Fighter]):
         self._narrate(weight, fighter, target, figures, damage)
 
     def _narrate(self, what: str, fighter: Fighter, target: Fighter, figures: str, damage: int = 0) -> None:
-        self.tell(
-            f"anorak.blow.{what}",
-            fighter.name,
-            target.name,
-            name=fighter.name,
-            target=target.name,
-            weapon=fighter.sheet.weapon,
-            figures=figures,
-            damage=damage,
-        )
+        pair = fighter.name, target.name
+        values = {"name": fighter.name, "target": target.name, "weapon": fighter.sheet.weapon}
+        beat = Note(f"anorak.blow.{what}", {**values, "figures": figures, "damage": damage}, pair)
+        self.beats.append(beat.retold(Note(f"anorak.told.{what}", values, pair)))

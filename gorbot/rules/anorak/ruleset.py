@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from gorbot.rules.anorak.orders import ACTIONS, PICKING, SPLITTING, read_actions, read_split, spell_out
+from gorbot.rules.anorak.orders import ACTIONS, PICKING, SPLITTING, label, read_actions, read_split, spell_out
 from gorbot.rules.anorak.rounds import Round
 from gorbot.rules.anorak.tables import FIELDS, AnorakSheet, AnorakTables, Bout, Fighter
 from gorbot.rules.model import (
@@ -113,16 +113,16 @@ class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
             first, second = sorted(order["actions"], key=ACTIONS.index)
             choice = {"actions": [first, second]}
             if first != "strike":
-                return Reading(choice, _label(choice))
+                return Reading(choice, label(choice))
         else:
             skill, least = self._points(state, state.fighter(name))
             attack = min(skill, max(least, order["attack"]))
             choice = {"attack": attack, "defence": skill - attack}
-        return _reading(state, choice, aim(state, name, order["target"], _label(choice)))
+        return _reading(state, choice, aim(state, name, order["target"], label(choice)))
 
     def standing_order(self, state: Bout, name: str, text: str, names: Names) -> str:
         choice, target = self._choice(state, name, text, names)
-        return aimed_label(state, _label(choice), target and aim(state, name, target, ""))
+        return aimed_label(state, label(choice), target and aim(state, name, target, ""))
 
     def resolve(
         self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
@@ -149,11 +149,5 @@ class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
         )
 
 
-def _label(choice: Order) -> str:
-    return (
-        " and ".join(choice["actions"]) if "actions" in choice else f"{choice['attack']}/{choice['defence']}"
-    )
-
-
 def _reading(state: Bout, choice: Order, target: str) -> Reading:
-    return Reading(choice | {"target": target}, aimed_label(state, _label(choice), target))
+    return Reading(choice | {"target": target}, aimed_label(state, label(choice), target))

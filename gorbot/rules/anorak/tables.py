@@ -51,6 +51,13 @@ class AnorakTables(SheetTables[AnorakSheet]):
         return max(0, sheet.strength + sheet.agility + sheet.experience + sheet.hit - penalty)
 
 
+class TimedTables(AnorakTables):
+    """Version 2. A pack that leaves these out plays as version 1 did."""
+
+    dodge_stops: Literal["one", "all"] = "one"  # of one enemy's strikes in a round
+    quicker_within: Figure = 0  # the lead in Attack that still lands first; with 0, blows land together
+
+
 class Fighter(field.Combatant):
     sheet: AnorakSheet
 
@@ -61,3 +68,7 @@ class Bout(field.Field[Fighter]):
     def might(self, fighter: Fighter) -> int:
         """The Strength that is tied to Attack and added to damage."""
         return fighter.sheet.strength if self.strength_attacks else 0
+
+
+class HeldBout(Bout):
+    held: bool = False  # until the challenger, who has now seen the other sheet, is ready

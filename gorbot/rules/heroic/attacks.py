@@ -8,6 +8,7 @@ from gorbot.rules.heroic.contests import Terms
 from gorbot.rules.heroic.sheet import Blow, blows
 from gorbot.rules.heroic.state import Bout, Fighter
 from gorbot.rules.heroic.tables import HeroicTables, Tactic
+from gorbot.rules.heroic.telling import fitted_attack, fitted_event
 from gorbot.rules.model import Dice, Order
 from gorbot.rules.notes import Note, Value, note
 from gorbot.rules.tabletop.field import Exchange
@@ -69,7 +70,7 @@ class Attacks(Exchange[Fighter]):
         guard = contests.defence(self.tables, target, self.tactic(target), missile=shots > 0)
         attack, defence = sum(terms.values()), sum(guard.values())
         roll, answer = self.three_dice(), self.three_dice()
-        each = contests.hits(self.tables, attack - roll, defence - answer)
+        each = self._hits(fighter, target, attack - roll, defence - answer)
         each = min(each, shots) if shots else each
         multiplier = self.tables.multiplier(fighter.members)
         weapon = (sheet.missile or "") if shots else sheet.weapon
@@ -98,13 +99,16 @@ class Attacks(Exchange[Fighter]):
         else:
             heavy = injury * 3 >= target.sheet.hp * target.sheet.members
             outcome = "heavy" if heavy else "light" if injury else "harmless"
-        what, count = f"{'missile' if shots else 'melee'}.{outcome}", "one" if hits == 1 else "many"
+        kind, count = "missile" if shots else "melee", "one" if hits == 1 else "many"
         values: dict[str, Value] = {"name": who(fighter), "target": who(target), "weapon": weapon}
         figures = note(f"heroic.figures.{count}", hits=hits, injury=injury)
-        beat = Note(f"heroic.{what}", values | {"figures": figures}, pair)
-        self.beats.append(beat.retold(Note(f"heroic.wounds.{what}.{count}", values)) if injury else beat)
+        beat = Note(f"heroic.{kind}.{outcome}", values | {"figures": figures}, pair)
+        self.beats.append(fitted_attack(beat, kind, outcome, hits, fighter, target))
         if injury:
             self._casualties(target, self.fighters[target.name])
+
+    def _hits(self, fighter: Fighter, target: Fighter, made_by: int, defended_by: int) -> int:
+        return contests.hits(self.tables, made_by, defended_by)
 
     def _injure(self, fighter: Fighter, target: Fighter, hits: int, missile: bool) -> int:
         sheet = fighter.sheet
@@ -155,7 +159,16 @@ class Attacks(Exchange[Fighter]):
                 outcome, after, roll=roll, ht=after.sheet.ht, penalty=self.tables.last_stand_penalty
             )
 
-    def announce(self, what: str, fighter: Fighter, **values: int | str) -> None:
+    def narrate(
+        self, what: str, fighter: Fighter, target: Fighter | None = None, **values: int | str
+    ) -> None:
+        names = {"name": who(fighter), "target": who(target) if target else ""}
+        beat = Note(f"heroic.{what}", {**values, **names}, (fighter.name,))
+        self.beats.append(fitted_event(beat, what, fighter, crowded=len(self.fighters) > 2))
+
+    def announce(
+        self, what: str, fighter: Fighter, target: Fighter | None = None, **values: int | str
+    ) -> None:
         """Both narrate it and list it among the facts."""
-        self.tell(f"heroic.{what}", fighter.name, name=who(fighter), **values)
+        self.narrate(what, fighter, target, **values)
         self.explain(f"heroic.why.{what}", fighter.name, name=fighter.name, **values)

@@ -12,6 +12,24 @@ from gorbot.rules.notes import Chatter, Note, Refusal
 from gorbot.rules.tabletop.reading import Said, Vocabulary
 
 _WEAPON, _MISSILE = "own weapon", "own missile"
+_BACK = "give ground"
+# Not among DETAILS, which no tactic may be called: a host's tactic keeps any of these words that it uses.
+_MORE = {
+    _BACK: (
+        *(
+            "gives ground",
+            "giving ground",
+            "back off",
+            "backs off",
+            "back away",
+            "backs away",
+            "backing away",
+        ),
+        *("back up", "step back", "steps back", "backpedal", "keep distance"),
+    ),
+    "shoot": (*DETAILS["shoot"], "shooting", "firing", "throwing"),
+    "": (*DETAILS[""], "while"),
+}
 
 
 def _spellings(weapon: str | None) -> list[str]:
@@ -28,6 +46,7 @@ def _vocabulary(
 ) -> Vocabulary:
     return Vocabulary(
         {**dict(tactics), **DETAILS, _WEAPON: _spellings(weapon), _MISSILE: _spellings(missile)}
+        | {word: others for word, others in _MORE.items() if word not in dict(tactics)}
     )
 
 
@@ -39,13 +58,19 @@ def read_order(
     said = _vocabulary(spellings, sheet.weapon, sheet.missile).read(text, names, prompt)
     flees = "flee" in said.meanings
     tactics = said.among(tables.tactics) or [tables.retreat] * flees
+    backs, backing = _BACK in said.meanings and _BACK not in tables.tactics, tables.backing_tactics()
+    shoots_running = tables.retreat in tactics and sheet.missile and said.among(("shoot", _MISSILE))
+    if backing and (shoots_running or (backs and not set(tactics) & set(backing))):
+        raise Refusal("heroic.how_to_back", tactics=backing, tactic=backing[0])
+    if backs and not backing:
+        raise Refusal("order.unclear", prompt=prompt)
     if not tactics:
         if len(said.numbers) == len(said.meanings):
             raise Chatter("order.unknown", prompt=prompt)
         raise Refusal("heroic.needs_tactic", tactics=tables.by_boldness())
     if said.numbers and not re.search(r"\bto\s+[0-9]", text, re.IGNORECASE):
         raise Refusal("heroic.how_far")  # "advance 10" could be the steps or the gap
-    details = _details(said, sheet, prompt)
+    details = _details(said, sheet, prompt, backs)
     retreats = tables.tactics[tactics[0]].retreats
     if len(tactics) > 1 or (flees and not retreats):
         raise Refusal("order.unclear", prompt=prompt)
@@ -54,13 +79,16 @@ def read_order(
     return {"tactic": tactics[0], **details, **({"flee": True} if flees else {})}, said.target
 
 
-def _details(said: Said, sheet: HeroicSheet, prompt: Note) -> Order:
+def _details(said: Said, sheet: HeroicSheet, prompt: Note, backs: bool) -> Order:
     moves, kinds, numbers = said.among(("close", "stand")), said.among(KINDS), said.numbers
     shoots, fights = said.among(("shoot", _MISSILE)), said.among(("melee", _WEAPON))
-    if len(moves) > 1 or len(kinds) > 1 or (shoots and fights) or len(numbers) > (moves == ["close"]):
+    goes = backs or moves == ["close"]
+    if len(moves) + backs > 1 or len(kinds) > 1 or (shoots and fights) or len(numbers) > goes:
         raise Refusal("order.unclear", prompt=prompt)
     details: Order = {}
-    if moves:
+    if backs:
+        details |= {"back": True, "gap": max(MELEE + 1, *numbers)} if numbers else {"back": True}
+    elif moves:
         details |= {"stand": True} if moves == ["stand"] else {"stop": max([MELEE, *numbers])}
     if shoots or fights:
         details["arm"] = "shoot" if shoots else "melee"
@@ -84,9 +112,12 @@ def _check_weapon(sheet: HeroicSheet, order: Order) -> None:
 def legal_parts(tables: HeroicTables, sheet: HeroicSheet, order: Order) -> Order:
     """The order without its target, and without anything that its tactic does not allow."""
     _check_weapon(sheet, order)
+    backs = order.get("back") is True and order["tactic"] in tables.backing_tactics()
     allowed = {
-        "stand": order.get("stand") is True and "stop" not in order,
-        "stop": order.get("stop", 0) >= MELEE,
+        "back": backs,
+        "gap": backs and order.get("gap", 0) > MELEE,
+        "stand": not backs and order.get("stand") is True and "stop" not in order,
+        "stop": not backs and order.get("stop", 0) >= MELEE,
         "arm": order.get("arm") in ("shoot", "melee"),
         "blow": True,
     }
@@ -101,6 +132,7 @@ def label(order: Order) -> str:
         order["tactic"],
         "flee" if "flee" in order else "stand" if "stand" in order else "",
         stop and ("close" if stop == MELEE else f"close to {stop}"),
+        order.get("back") and (f"{_BACK} to {order['gap']}" if "gap" in order else _BACK),
         order.get("arm"),
         order.get("blow"),
     )

@@ -1,8 +1,10 @@
 """How the bot plays Heroic Combat: shoot while that pays, close otherwise, and keep its guard up in melee."""
 
+from collections.abc import Mapping
+
 from gorbot.rules.heroic import contests
 from gorbot.rules.heroic.state import MELEE, Bout, Fighter
-from gorbot.rules.heroic.tables import HeroicTables
+from gorbot.rules.heroic.tables import FootworkTables, HeroicTables
 from gorbot.rules.model import Dice, Order
 
 FAIR_SHOT = 9  # the least target number that is worth standing still for
@@ -30,3 +32,32 @@ def choose(tables: HeroicTables, state: Bout, fighter: Fighter, dice: Dice) -> O
         if aim >= FAIR_SHOT and harm > 0:
             return {"tactic": safest, "stand": True, "target": enemy.name}
     return {"tactic": pressing, "stop": MELEE, "target": enemy.name}
+
+
+def vary(
+    tables: FootworkTables, state: Bout, fighter: Fighter, last: Mapping[str, Order], dice: Dice
+) -> Order:
+    """Version 2: run down whoever keeps away, and in melee mix tactics that answer one another."""
+    order = choose(tables, state, fighter, dice)
+    if "target" not in order:
+        return order
+    enemy, tactics = state.fighter(order["target"]), tables.tactics
+    theirs, yards = last.get(enemy.name, {}), fighter.yards_to(enemy)
+    fighting = [name for name, tactic in tactics.items() if not tactic.retreats]
+    if "stop" in order:
+        keeps_away = "back" in theirs or theirs.get("tactic") == tables.retreat
+        under_fire = enemy.missile_ready and yards <= enemy.sheet.ranges[1]
+        far = yards - MELEE > fighter.move(tables) * tactics[order["tactic"]].move
+        if keeps_away or (far and not under_fire):
+            return order | {"tactic": max(fighting, key=lambda name: tactics[name].move)}
+    waiting = tables.waiting_tactics
+    if yards > MELEE or not waiting or fighter.hp <= 0 or enemy.must_retreat(state.played + 1):
+        return order
+    free = [name for name in fighting if name not in waiting]
+    wary = min(free, key=lambda name: (tactics[name].charges, abs(tactics[name].attack)))
+    pressing = min(free, key=lambda name: (tactics[name].attack <= 0, abs(tactics[name].attack)))
+    if theirs.get("tactic") in waiting:  # never wait on one who waits: that is a standoff
+        mix = [wary, wary, pressing]
+    else:
+        mix = [wary, pressing, waiting[0]] + [pressing] * (fighter.sheet.skill < SURE_BLOW)
+    return order | {"tactic": mix[dice.roll(len(mix)) - 1]}

@@ -2,26 +2,12 @@
 
 from collections.abc import Mapping
 
-from gorbot.rules.heroic.attacks import Attacks, who
+from gorbot.rules.heroic.attacks import Attacks
 from gorbot.rules.heroic.state import MELEE, Bout, Fighter
 from gorbot.rules.heroic.tables import HeroicTables
 from gorbot.rules.model import Dice, Order, Turn
 from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tabletop.formulas import initiative
-
-
-def play_round(tables: HeroicTables, state: Bout, orders: Mapping[str, Order], dice: Dice) -> Turn[Bout]:
-    late = [fighter for fighter in state.standing() if fighter.name not in orders]
-    unordered = {
-        f.name: {"tactic": tables.retreat if f.must_retreat(state.played + 1) else tables.late_tactic}
-        for f in late
-    }
-    played = Round(tables, state, {**orders, **unordered}, dice)
-    for fighter in late:
-        played.tell("heroic.late", fighter.name, name=fighter.name)
-    played.play()
-    state = state.but(fighters=tuple(played.fighters.values()), played=played.round)
-    return Turn(state, played.beats, played.why, f"R{played.round}")
 
 
 class Round(Attacks):
@@ -44,13 +30,29 @@ class Round(Attacks):
         self._fatigue()
         self._escapes()
 
+    def is_idle(self) -> bool:
+        """Version 1 knows no standoff."""
+        return False
+
     def _enemies(self, fighter: Fighter) -> list[Fighter]:
         """The nearest first."""
         return sorted([f for f in self.standing() if f.side != fighter.side], key=fighter.yards_to)
 
+    def _target(self, fighter: Fighter, enemies: list[Fighter]) -> Fighter:
+        wanted = self.orders[fighter.name].get("target")
+        return next((enemy for enemy in enemies if enemy.name == wanted), enemies[0])
+
+    def _ready(self, fighter: Fighter, missile: bool, reach: int) -> tuple[Fighter, int]:
+        """The fighter with that weapon in hand, and the movement that is left."""
+        if missile == fighter.missile_ready:
+            return fighter, reach
+        fighter = self.change(fighter.name, missile_ready=missile)
+        self.announce("readies", fighter, weapon=(missile and fighter.sheet.missile) or fighter.sheet.weapon)
+        return fighter, reach // 2
+
     def _engage(self, fighter: Fighter, enemies: list[Fighter]) -> None:
         name, order, tactic = fighter.name, self.orders[fighter.name], self.tactic(fighter)
-        target = next((enemy for enemy in enemies if enemy.name == order.get("target")), enemies[0])
+        target = self._target(fighter, enemies)
         yards, move = fighter.yards_to(target), fighter.move(self.tables)
         reach = move * tactic.move
         in_range = bool(fighter.sheet.missile) and yards <= fighter.sheet.ranges[1]
@@ -62,19 +64,18 @@ class Round(Attacks):
             shooting = False
         elif shooting and arm != "shoot" and stop == MELEE and yards - reach // 2 <= MELEE:
             shooting = False  # there is time to draw and still get there
-        if shooting != fighter.missile_ready:
-            reach //= 2
-            fighter = self.change(name, missile_ready=shooting)
-            self.announce(
-                "readies", fighter, weapon=(shooting and fighter.sheet.missile) or fighter.sheet.weapon
-            )
+        fighter, reach = self._ready(fighter, shooting, reach)
         steps = max(0, min(reach, yards - max(stop, MELEE + shooting)))
         if steps:
             fighter = self.change(
                 name, place=fighter.place + (steps if target.place > fighter.place else -steps)
             )
             self.announce(
-                "closes" if yards - steps > MELEE else "engages", fighter, steps=steps, yards=yards - steps
+                "closes" if yards - steps > MELEE else "engages",
+                fighter,
+                target,
+                steps=steps,
+                yards=yards - steps,
             )
         if shooting:
             shots = min(self.tables.most_shots, 1 + (reach - steps) // max(1, move))
@@ -82,7 +83,7 @@ class Round(Attacks):
         elif attacked := yards - steps == MELEE:
             self.strike(fighter, target)
         if not (attacked or steps):
-            self.announce("waits", fighter, yards=yards)
+            self.announce("waits", fighter, target, yards=yards)
 
     def _retreat(self, fighter: Fighter, enemies: list[Fighter]) -> None:
         name, nearest = fighter.name, enemies[0]
@@ -92,7 +93,7 @@ class Round(Attacks):
             return
         pursuers = [e for e in enemies if fighter.yards_to(e) == MELEE and not self.tactic(e).retreats]
         away = self.change(name, place=fighter.place + (steps if fighter.place > nearest.place else -steps))
-        self.announce("retreats", away, steps=steps, yards=away.yards_to(nearest))
+        self.announce("retreats", away, nearest, steps=steps, yards=away.yards_to(nearest))
         for enemy in pursuers:
             if not self.fighters[name].fate:
                 self.announce("free_attack", enemy)
@@ -121,7 +122,7 @@ class Round(Attacks):
                     limit=self.tables.flees_at,
                 )
                 if breaks:
-                    self.tell("heroic.breaks", fighter.name, name=who(fighter), total=roll + modifier)
+                    self.narrate("breaks", fighter, total=roll + modifier)
 
     def _fatigue(self) -> None:
         roll = self.dice.roll(6)
@@ -154,3 +155,23 @@ class Round(Attacks):
                 self.announce("escapes", fighter)
             elif fleeing:
                 self.announce("at_bay", fighter)
+
+
+def play_round(
+    tables: HeroicTables,
+    state: Bout,
+    orders: Mapping[str, Order],
+    dice: Dice,
+    kind: type[Round] = Round,
+) -> Turn[Bout]:
+    late = [fighter for fighter in state.standing() if fighter.name not in orders]
+    unordered = {
+        f.name: {"tactic": tables.retreat if f.must_retreat(state.played + 1) else tables.late_tactic}
+        for f in late
+    }
+    played = kind(tables, state, {**orders, **unordered}, dice)
+    for fighter in late:
+        played.tell("heroic.late", fighter.name, name=fighter.name)
+    played.play()
+    state = state.but(fighters=tuple(played.fighters.values()), played=played.round)
+    return Turn(state, played.beats, played.why, f"R{played.round}", idle=played.is_idle())

@@ -128,8 +128,8 @@ class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):
             return Reading(order, label(order))
         if fighter.must_retreat(state.played + 1):
             raise Refusal("heroic.must_retreat", tactic=self.tables.retreat)
-        if order.get("arm") == "shoot" and MELEE in map(fighter.yards_to, state.enemies(fighter)):
-            raise Refusal("heroic.too_close", tactic=order["tactic"])
+        if ("back" in order or order.get("arm") == "shoot") and _gap(state, fighter) == MELEE:
+            raise Refusal("heroic.no_room" if "back" in order else "heroic.too_close", tactic=order["tactic"])
         return _reading(state, order | {"target": aim(state, name, target, label(order))})
 
     def standing_order(self, state: Bout, name: str, text: str, names: Names) -> str:
@@ -151,6 +151,30 @@ class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):
             else str(fighter.hp)
         )
 
+    def situation(self, state: Bout) -> Sequence[Note]:
+        standing = state.standing()
+        gaps = {fighter.name: _gap(state, fighter) for fighter in standing}
+        if not all(gaps.values()):
+            return ()
+        yards = max(gaps.values())
+        distance = (
+            note("heroic.situation.gaps", gaps=[f"{name} {gap}" for name, gap in gaps.items()])
+            if len(standing) > 2
+            else note("heroic.apart" if yards > MELEE else "heroic.toe_to_toe", yards=yards)
+        )
+        fatigue = [
+            note(
+                "heroic.situation.winded"
+                if self.tables.is_low(f.fp, f.sheet.fp)
+                else "heroic.situation.fresh",
+                name=f.name,
+                fp=f.fp,
+                full=f.sheet.fp,
+            )
+            for f in standing
+        ]
+        return distance, note("heroic.situation.fatigue", fighters=fatigue)
+
     def moves(self) -> Note:
         tactics = [
             note(
@@ -164,6 +188,11 @@ class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):
             for tactic in [self.tables.tactics[name]]
         ]
         return note("heroic.moves.all", tactics=tactics, rounds=self.tables.max_rounds)
+
+
+def _gap(state: Bout, fighter: Fighter) -> int:
+    """Yards to the nearest enemy, or 0 if none is left."""
+    return min(map(fighter.yards_to, state.enemies(fighter)), default=0)
 
 
 def _reading(state: Bout, order: Order) -> Reading:

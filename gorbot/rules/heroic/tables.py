@@ -122,6 +122,10 @@ class HeroicTables(SheetTables[HeroicSheet]):
         tactics = self.tactics
         return sorted(tactics, key=lambda n: (tactics[n].retreats, -tactics[n].move, -tactics[n].attack))
 
+    def backing_tactics(self) -> list[str]:
+        """Those with which a fighter may give ground."""
+        return []
+
     def range_penalty(self, yards: int) -> int:
         return next((cost for most, cost in self.range_penalties if yards <= most), self.farthest_penalty)
 
@@ -140,3 +144,21 @@ class HeroicTables(SheetTables[HeroicSheet]):
     def levels_lost(self, lost: int, full: int) -> int:
         shares = ((*parts(loss.share), loss.over) for loss in self.morale)
         return sum(lost * below >= full * above + over for above, below, over in shares)
+
+
+class FootworkTables(HeroicTables):
+    """Version 2. A pack that leaves these out fights hand to hand as version 1 did."""
+
+    waiting_tactics: tuple[str, ...] = Field(default=(), max_length=12)  # they strike only when rushed
+    bolder_wins_ties: bool = False
+
+    @model_validator(mode="after")
+    def _check_waiting(self) -> Self:
+        fighting = [name for name, tactic in self.tactics.items() if not tactic.retreats]
+        if not set(self.waiting_tactics) < set(fighting):
+            raise ValueError(f"waiting_tactics: name some, but not all, of: {', '.join(fighting)}")
+        return self
+
+    def backing_tactics(self) -> list[str]:
+        # A tactic that barely moves is a stand.
+        return [n for n, t in self.tactics.items() if not (t.charges or t.retreats) and t.move > 1]

@@ -1,0 +1,94 @@
+"""Version 2 of Anorak: every choice has an answer, and b waits for the challenger when something is at stake."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from gorbot.rules.anorak.ruleset import Anorak
+from gorbot.rules.anorak.tables import Bout, Fighter, HeldBout, TimedTables
+from gorbot.rules.anorak.timing import TimedRound
+from gorbot.rules.model import Dice, Due, Lapse, Mode, Moment, Order, Reading, Setup, Turn
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Chatter, Note, note
+from gorbot.rules.tabletop.reading import Vocabulary
+
+GOOD_DEFENCE = 50  # percent; below it, a second strike is worth more
+
+_READY = Reading({"ready": True}, "ready")
+_READYING = Vocabulary({"ready": ("rdy", "begin", "start"), "": ("yes", "now")})
+
+
+def _is_held(state: Bout) -> bool:
+    return isinstance(state, HeldBout) and state.held
+
+
+class TimedAnorak(Anorak):
+    version = 2
+    tables: TimedTables
+    tables_type = TimedTables
+    state_type = HeldBout
+
+    def start(self, setup: Setup, moment: Moment) -> Turn[Bout]:
+        # In the other systems nothing is rolled until the challenger has sent a choice.
+        held = self.tables.system == "b" and setup.stakes != "spar"
+        turn = super().start(setup, moment)
+        return replace(turn, state=HeldBout(**dict(turn.state), held=held))
+
+    def awaited(self, state: Bout) -> Sequence[Due]:
+        if not _is_held(state):
+            return super().awaited(state)
+        return [Due(f.name, Mode.OPEN, _ask_ready(f.name), announce=True) for f in state.standing()[:1]]
+
+    def writers(self, state: Bout) -> Sequence[str]:
+        return () if _is_held(state) else super().writers(state)
+
+    def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+        if not _is_held(state):
+            return super().read(state, name, text, names, held)
+        if set(_READYING.read(text, names, _ask_ready(name)).meanings) != {"ready"}:
+            raise Chatter("order.unknown", prompt=_ask_ready(name))
+        return _READY
+
+    def act(self, state: Bout, name: str, order: Order | None, moment: Moment) -> Turn[Bout]:
+        return Turn(state.but(held=False)) if _is_held(state) else super().act(state, name, order, moment)
+
+    def resolve(
+        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[Bout]:
+        return TimedRound(self.tables, state, orders, moment.dice).play()
+
+    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+        """Always attack, and spread over choices that answer one another, so that none can be waited for."""
+        if _is_held(state):
+            return _READY
+        fighter = state.fighter(name)
+        enemy = min(state.enemies(fighter), key=lambda other: other.hp)
+        order: Order
+        if self.tables.system == "a":
+            order = {"actions": ["strike", self._second_action(fighter, dice)]}
+        else:
+            theirs, tied = self._points(state, enemy)
+            spread = max(1, self.tables.quicker_within)
+            order = {"attack": max(1, (theirs - tied) // 2 + dice.roll(2 * spread + 1) - spread - 1)}
+        return self.check_order(state, name, order | {"target": enemy.name}, None)
+
+    def _second_action(self, fighter: Fighter, dice: Dice) -> str:
+        sheet = fighter.sheet
+        worthwhile = {
+            "strike": True,
+            "parry": sheet.parry >= max(GOOD_DEFENCE, sheet.dodge),
+            "dodge": sheet.dodge >= max(GOOD_DEFENCE, sheet.parry * (self.tables.dodge_stops == "one")),
+        }
+        options = [action for action, worth in worthwhile.items() if worth]
+        return options[dice.roll(len(options)) - 1]
+
+    def moves(self) -> Note:
+        tables, moves = self.tables, super().moves()
+        if tables.system == "a" and tables.dodge_stops == "all":
+            return note("anorak.moves.dodging", moves=moves)
+        if tables.system in ("c", "d") and tables.quicker_within:
+            return note("anorak.moves.timing", moves=moves, within=tables.quicker_within)
+        return moves
+
+
+def _ask_ready(name: str) -> Note:
+    return note("anorak.prompt.ready", name=name)

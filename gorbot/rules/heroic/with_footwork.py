@@ -1,0 +1,37 @@
+"""Version 2 of Heroic Combat: a fighter can give ground, and every tactic has an answer."""
+
+from collections.abc import Mapping, Sequence
+
+from gorbot.rules.heroic import policy
+from gorbot.rules.heroic.footwork import FootworkRound
+from gorbot.rules.heroic.rounds import play_round
+from gorbot.rules.heroic.ruleset import Heroic
+from gorbot.rules.heroic.state import Bout
+from gorbot.rules.heroic.tables import FootworkTables
+from gorbot.rules.model import Dice, Lapse, Moment, Order, Reading, Turn
+from gorbot.rules.notes import Note, note
+
+
+class HeroicWithFootwork(Heroic):
+    version = 2
+    tables: FootworkTables
+    tables_type = FootworkTables
+
+    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+        order = policy.vary(self.tables, state, state.fighter(name), history[-1] if history else {}, dice)
+        return self.check_order(state, name, order, None)
+
+    def resolve(
+        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[Bout]:
+        return play_round(self.tables, state, orders, moment.dice, FootworkRound)
+
+    def moves(self) -> Note:
+        backing, waiting = self.tables.backing_tactics(), self.tables.waiting_tactics
+        return note(
+            "heroic.moves.footwork",
+            moves=super().moves(),
+            backing=note("heroic.moves.backing", tactics=backing) if backing else "",
+            waiting=note("heroic.moves.waiting", tactics=waiting) if waiting else "",
+            ties=note("heroic.moves.ties") if self.tables.bolder_wins_ties else "",
+        )
