@@ -32,10 +32,6 @@ MATCHUPS = [
     ),
     ("heroic", "swordsman", "bandit captain", {}, ()),
     ("heroic", "10 troglodytes", "8 ogres", {"distance": "70"}, ()),
-    *(
-        ("heroic", "swordsman", "swordsman", {"distance": "1"}, (tactic,))
-        for tactic in ("hold ground", "neutral", "offensive")
-    ),
 ]
 
 

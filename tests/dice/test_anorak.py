@@ -23,8 +23,14 @@ def test_a_one_good_defence_stops_only_one_strike():
 
 
 def test_a_a_strike_must_pass_both_defences_and_dodge_has_its_own_skill():
-    assert Table("anorak-a").round(10, 51, 35, A="strike, dodge", B="parry, dodge").hp == (12, 12)
-    assert Table("anorak-a").round(10, 51, 36, 3, A="strike, dodge", B="parry, dodge").hp == (12, 9)
+    assert Table("anorak-a").round(10, 71, 60, A="strike, dodge", B="parry, dodge").hp == (12, 12)
+    assert Table("anorak-a").round(10, 71, 61, 3, A="strike, dodge", B="parry, dodge").hp == (12, 9)
+
+
+def test_a_a_good_dodge_stops_the_second_strike_too():
+    table = Table("anorak-a").round(10, 60, 99, A="strike twice", B="strike and dodge")
+    assert table.hp == (12, 12)
+    assert "second strike too" in table.why
 
 
 def test_b_damage_input_is_the_difference_plus_the_bonus():
@@ -46,6 +52,49 @@ def test_blows_land_together():
     table = Table("anorak-c").round(*plus(5, 0, 0, 5, 0, 0), A="8/0", B="8/0")
     assert table.ending == ("draw", "")
     assert [score.shown for score in table.rules.score(table.state)] == ["0", "0"]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "winner"), [("8/0", "7/1", "A"), ("8/0", "6/2", "A"), ("8/0", "5/3", "B")]
+)
+def test_the_higher_attack_lands_first_unless_it_is_too_high(a, b, winner):
+    table = Table("anorak-c").round(*plus(5, -5, 5), A=a, B=b)
+    assert table.ending == ("win", winner)
+    assert "felled before striking" in table.why
+
+
+def test_only_those_who_attack_each_other_race():
+    table = Table("anorak-c").admit("C", "A")
+    table.round(*plus(5, -5, 5, 0, 0, 0, -5, 5), A="6/2", B="7/1 at C", C="7/1")
+    assert "came first" not in table.why
+    assert table["B"].fate == "down"
+    assert table["C"].hp < 12
+
+
+@pytest.mark.parametrize(
+    ("pack", "a", "b", "dice", "idle"),
+    [
+        ("anorak-a", "dodge twice", "parry twice", (), True),
+        ("anorak-a", "dodge twice", "strike and parry", (99,), False),
+        ("anorak-c", "0/8", "0/8", plus(0, 0, 0, 0), True),
+        ("anorak-c", "0/8", "0/8", plus(5, -5, 0, 0, 0), False),
+        ("anorak-c", "0/8", "1/7", plus(0, 0, 0, 0), False),
+    ],
+)
+def test_a_round_with_no_attack_is_idle(pack, a, b, dice, idle):
+    assert Table(pack).round(*dice, A=a, B=b).turn.idle is idle
+
+
+@pytest.mark.parametrize(("text", "label"), [("50:50", "4/3"), ("100:0", "7/0"), ("0:100", "0/7")])
+def test_shares_are_rounded_to_points(text, label):
+    assert Table("anorak-c", "soldier skill=7").read("A", text).label == label
+
+
+@pytest.mark.parametrize(("text", "total"), [("5%/3%", 8), ("120% attack", 120)])
+def test_shares_must_make_a_hundred(text, total):
+    with pytest.raises(Refusal) as caught:
+        Table("anorak-c").read("A", text)
+    assert f"come to {total}%" in refusal(caught)
 
 
 @pytest.mark.parametrize(("weight", "skill"), [(3, 8), (4, 6)])
@@ -100,6 +149,7 @@ def test_in_b_everyone_in_a_brawl_faces_someone():
             "a 5/3 split",
         ),
         *("5/3 at B", "5/3 @b", "5 to attack, the rest to defence", "attack=5 defence=3"),
+        *("5:3", "60:40", "60/40", "60%/40%", "60% attack", "40 percent defence", "defence 40, attack 60"),
     ],
 )
 def test_ways_to_write_a_split(text):
@@ -108,7 +158,22 @@ def test_ways_to_write_a_split(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["5/4", "4/3", "5", "-3/5", "5/-3", "5.3", "9/-1", "attack 9", "5/2/1", "attack 5 attack 3", "all"],
+    [
+        "5/4",
+        "4/3",
+        "5",
+        "-3/5",
+        "5/-3",
+        "5.3",
+        "9/-1",
+        "attack 9",
+        "5/2/1",
+        "attack 5 attack 3",
+        "all",
+        "60:50",
+        "attack 60",
+        "60%",
+    ],
 )
 def test_an_illegal_or_doubtful_split_is_refused(text):
     with pytest.raises(Refusal) as caught:

@@ -208,6 +208,84 @@ def test_allies_count_toward_outnumbering_and_share_initiative():
     assert [contest[:2] for contest in contests(table)] == ["16", "16", "14"]
 
 
+def test_holding_ground_strikes_only_at_one_who_presses_or_faces_another():
+    def attacks(*dice, **orders):
+        table = Table("heroic", distance="1")
+        if "C" in orders:
+            table.admit("C", "A")
+        return len(contests(table.round(*A_FIRST, *dice, FRESH, **orders)))
+
+    assert attacks(A="hold", B="hold") == 0
+    assert attacks(*MISS, A="hold", B="neutral") == 1
+    assert attacks(*MISS * 2, A="hold", B="offensive") == 2
+    assert attacks(*MISS * 3, A="hold", B="neutral at C", C="neutral") == 3
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "rolls", "hit"),
+    [
+        ("offensive", "neutral", (10, 10), True),
+        ("offensive", "offensive", (12, 10), False),
+        ("offensive", "hold", (10, 12), False),
+        ("neutral", "defensive", (10, 14), False),
+    ],
+)
+def test_a_tie_goes_to_the_bolder_offensive(a, b, rolls, hit):
+    table = Table("heroic", distance="1").round(*A_FIRST, *three(*rolls), *[3] * hit, *MISS, FRESH, A=a, B=b)
+    assert f"margin 0, {'hits 1' if hit else 'no hit'}" in table.why
+
+
+@pytest.mark.parametrize(
+    ("order", "gap", "shots"), [("defensive, give ground", 27, 1), ("neutral, give ground to 18", 18, 3)]
+)
+def test_giving_ground_shoots_and_then_backs_away_at_half_pace(order, gap, shots):
+    table = Table("heroic", "captain").round(*A_FIRST, *MISS, FRESH, A=order, B="hold, stand")
+    assert table["A"].yards_to(table["B"]) == gap
+    assert f"shots: {shots}" in table.why
+    assert "bulk" not in table.why
+
+
+def test_an_archer_who_is_caught_first_must_fight_and_cannot_then_give_ground():
+    table = Table("heroic", "captain").round(
+        *B_FIRST, *MISS * 2, FRESH, A="neutral, back away", B="offensive"
+    )
+    assert "A's broadsword" in table.why
+    with pytest.raises(Refusal, match="no_room"):
+        table.read("A", "neutral, give ground")
+
+
+def test_giving_ground_stops_short_of_an_enemy_behind():
+    table = Table("heroic").admit("C", "B")
+    table.set("B", place=4)
+    table.set("C", place=-6)
+    table.round(*A_FIRST, FRESH, A="neutral, give ground at B", B="hold, stand", C="hold, stand")
+    assert table["A"].place == -4
+
+
+@pytest.mark.parametrize(
+    "text", ["retreat and shoot", "give ground", "offensive, give ground", "hold, back off"]
+)
+def test_a_try_at_backing_away_is_shown_an_order_that_works(text):
+    table = Table("heroic", "captain")
+    with pytest.raises(Refusal) as caught:
+        table.read("A", text)
+    assert table.read("A", re.findall('"(.*?)"', refusal(caught))[-1]).order["back"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "a", "b", "dice", "idle"),
+    [
+        ("", "hold, stand", "hold, stand", (), True),
+        ("", "hold", "hold, stand", (), False),
+        ("", "offensive", "retreat", (), True),
+        ("captain", "hold", "hold, stand", MISS, False),
+        ("captain range=5/10", "hold, stand", "hold, stand", (), True),
+    ],
+)
+def test_a_round_that_brings_no_attack_nearer_is_idle(sheet, a, b, dice, idle):
+    assert Table("heroic", sheet, distance="20").round(*A_FIRST, *dice, FRESH, A=a, B=b).turn.idle is idle
+
+
 @pytest.mark.parametrize(
     ("text", "label"),
     [
@@ -217,6 +295,8 @@ def test_allies_count_toward_outnumbering_and_share_initiative():
         ("defend and fire my bow", "defensive, shoot"),
         ("neutral, advance to 10 yards, shoot", "neutral, close to 10, shoot"),
         ("offensive: draw sword, charge and thrust at B", "offensive, close, melee, impaling"),
+        ("defensive, give ground while shooting", "defensive, give ground, shoot"),
+        ("neutral and back away to 25 yards", "neutral, give ground to 25"),
         ("run away", "retreat, flee"),
     ],
 )

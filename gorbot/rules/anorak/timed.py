@@ -1,4 +1,4 @@
-"""Version 2 of Anorak: every choice has an answer, and b waits for the challenger when something is at stake."""
+"""Version 2 of Anorak: no one choice is best, and b waits for the challenger when something is at stake."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
