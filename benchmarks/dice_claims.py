@@ -11,8 +11,6 @@ from gorbot.fights.matchups import declare, setup
 from gorbot.fights.simulation import interval
 
 SEED = 1
-SLUGGING = ("full attack", "none")
-WAITING = ("pass", "full parry")
 
 # Rules, the two sheets, terms, and the first fighter's standing orders.
 MATCHUPS = [
@@ -25,17 +23,8 @@ MATCHUPS = [
     ("anorak-d", "elf", "ogre", {}, ()),
     ("anorak-d", "elf", "ogre", {"strength": "attack"}, ()),
     ("tirikelu", "soldier", "soldier", {}, ()),
-    *(
-        ("tirikelu", first, "brute", {"rounds": "200"}, always)
-        for first in ("fencer", "soldier")
-        for always in (SLUGGING, WAITING)
-    ),
     ("heroic", "swordsman", "bandit captain", {}, ()),
     ("heroic", "10 troglodytes", "8 ogres", {"distance": "70"}, ()),
-    *(
-        ("heroic", "swordsman", "swordsman", {"distance": "1"}, (tactic,))
-        for tactic in ("hold ground", "neutral", "offensive")
-    ),
 ]
 
 

@@ -55,9 +55,12 @@ def test_a_family_of_packs_is_offered_whole(scene):
     assert "anorak-a, anorak-b, anorak-c, anorak-d" in scene.say("Marcus", "!duel Tarl rules=anorak").only
 
 
-def test_three_unattended_rounds_with_no_attack_are_a_standoff(scene):
-    scene.duel("rules=tirikelu poses=off")
-    said = scene.msg("Marcus", "always pass") + scene.msg("Tarl", "always pass") + scene.wait("1s")
+@pytest.mark.parametrize(
+    ("pack", "order"), [("tirikelu", "pass"), ("heroic", "hold ground, stand"), ("anorak-a", "dodge twice")]
+)
+def test_three_unattended_rounds_with_no_attack_are_a_standoff(scene, pack, order):
+    scene.duel(f"rules={pack} poses=off")
+    said = scene.msg("Marcus", f"always {order}") + scene.msg("Tarl", f"always {order}") + scene.wait("1s")
     assert "It is a standoff" in said[-1][1]
     assert (scene.verify().fight.ended.how, scene.fight().round - 1) == ("draw", 3)
 

@@ -9,7 +9,7 @@ from gorbot.rules.model import Mode
 _OFFERS = {
     "tirikelu": r"half attack, half parry|(?:full|half) (?:attack|parry|dodge)|\b(?:none|defer|pass|ready)\b",
     "anorak": r"\d+/\d+|strike and (?:strike|parry|dodge)|strike twice|\bready\b",
-    "heroic": r"all-out attack|offensive|neutral|defensive|hold ground|retreat|\bready\b",
+    "heroic": r"all-out offensive|offensive|neutral|defensive|hold ground|retreat|\bready\b",
 }
 TALK = ("brb", "lol", "(phone)", "what now?", "nice half parry")
 

@@ -72,7 +72,7 @@ class TirikeluTables(SheetTables[TirikeluSheet]):
 
 
 class PlannedTables(TirikeluTables):
-    dodge_against_full: Figure = 7  # added to a dodge, since a full swing can be seen coming
+    dodge_against_full: Figure = 0  # added to a dodge, since a full swing can be seen coming
 
 
 def column(roll: int, modifier: int) -> int:
