@@ -1,6 +1,7 @@
-"""How often the judge's flags are right, on the model-labelled posts in naval_flags.toml.
+"""How often the judge's flags are right, on the model-labelled posts in naval_flags_held_out.toml.
 
-Run: python benchmarks/naval_flags.py [--errors]
+Run: python benchmarks/naval_flags.py [--tuning] [--errors]
+With --tuning it reads naval_flags.toml, the only posts on which the patterns may be tuned.
 """
 
 import sys
@@ -10,8 +11,8 @@ from pathlib import Path
 
 from gorbot.config.library import load_packs
 from gorbot.rules.naval.compass import NORTH
-from gorbot.rules.naval.flags import flag
 from gorbot.rules.naval.numbering import split_actions
+from gorbot.rules.naval.prose_flags import flag
 from gorbot.rules.naval.state import Action, Post, Ship
 from gorbot.rules.naval.tables import NavalTables
 
@@ -31,7 +32,8 @@ def raised(tables: NavalTables, text: str, attacked: bool) -> set[str]:
 
 def main() -> None:
     tables = load_packs()["naval"].rules.tables
-    posts = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["posts"]
+    file = "naval_flags.toml" if "--tuning" in sys.argv else "naval_flags_held_out.toml"
+    posts = tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))["posts"]
     right, wrong, missed, exact = Counter[str](), Counter[str](), Counter[str](), 0
     for post in posts:
         found, wanted = raised(tables, post["text"], post.get("attacked", False)), set(post["flags"])

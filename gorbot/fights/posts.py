@@ -1,10 +1,13 @@
 """The posts of a turn-based fight: gathering each from its lines, and putting it to the rules."""
 
+from collections.abc import Iterable
+from itertools import takewhile
+
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
 from gorbot.fights.lines import Line, Sort, goes_on, is_continued, without_mark
 from gorbot.fights.state import Fight, Pen
-from gorbot.rules.model import Mode
+from gorbot.rules.model import Mode, Order
 from gorbot.rules.notes import Chatter, Refusal
 from gorbot.rules.text import SECOND
 
@@ -77,7 +80,29 @@ def close_pen(draft: Draft, name: str) -> None:
     fight, pen = draft.fight, draft.fight.pens.get(name)
     draft.add(ev.Finished(name=name))
     if pen and not pen.pose and not _is_decided(fight):
-        _submit(draft, name, _text_of(pen), pen.last)
+        _submit(draft, name, _text_of(pen), pen.last, takewhile(name.__ne__, fight.pens))
+
+
+def close_arrived(draft: Draft) -> None:
+    """Take the posts that only wait in case another line follows."""
+    for name, pen in draft.fight.pens.items():
+        if pen.closes is not None and not pen.pose and name in draft.fight.pens:
+            close_pen(draft, name)
+
+
+def require_unanswered(fight: Fight, order: Order, writing: Iterable[str]) -> None:
+    """A post cannot change under someone who has begun to answer it."""
+    if (answerer := fight.rules.answerer(order)) in writing:
+        raise Refusal("post.answer_begun", name=answerer)
+
+
+def offer_hint(draft: Draft, name: str, text: str) -> None:
+    fight = draft.fight
+    if fight.running and name in fight.standing() and name not in fight.arriving and not _is_decided(fight):
+        for hint, said in fight.rules.hints(fight.game, name, text):
+            if hint not in fight.authors[name].hints:
+                draft.add(ev.Whispered(name=name, text="", answer=draft.say(said), hint=hint))
+                return
 
 
 def _is_decided(fight: Fight) -> bool:
@@ -85,13 +110,16 @@ def _is_decided(fight: Fight) -> bool:
     return fight.rules.ending(fight.game, fight.sides) is not None
 
 
-def _submit(draft: Draft, name: str, text: str, time: int) -> None:
+def _submit(draft: Draft, name: str, text: str, time: int, earlier: Iterable[str] = ()) -> None:
+    """`earlier` is whoever was writing already when this post began."""
     fight = draft.fight
     try:
         order = fight.rules.read(fight.game, name, text, draft.names).order
         if may_post(fight, name):
+            require_unanswered(fight, order, earlier)
             draft.play(ev.Cause(step="act", now=time, name=name, order=order))
     except Chatter:
         pass
     except Refusal as refusal:
         draft.add(ev.Whispered(name=name, text="", answer=draft.say(refusal.note)))
+    offer_hint(draft, name, text)

@@ -6,7 +6,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_under_way
 from gorbot.fights.lines import Line, Sort, breaks_off, goes_on, is_continued, is_tail
-from gorbot.fights.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, take_line
+from gorbot.fights.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, offer_hint, take_line
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode
 from gorbot.rules.notes import Note, Refusal, note
@@ -72,6 +72,8 @@ def write(
         draft.add(ev.Posed(name=name, text=text, action=action, part="tail"))
     else:
         _log(draft, name, line)
+        if sort in (Sort.PROSE, Sort.UNCLEAR):
+            offer_hint(draft, name, text)
 
 
 def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:

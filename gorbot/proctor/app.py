@@ -16,6 +16,7 @@ from gorbot.proctor.jobs.erasure import Erasure
 from gorbot.proctor.jobs.mail_queue import MailQueue
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Decided, OpenFights
+from gorbot.proctor.prizes import Handovers
 from gorbot.proctor.rate_limit import RateLimit
 from gorbot.proctor.timekeeper import Timekeeper
 from gorbot.proctor.transaction import Action, Transaction
@@ -59,6 +60,7 @@ class App:
         self.erasure = Erasure(self.people, self.transaction, clock)
         for subscriber in (self._enter_records, self.mail_queue.decided, self.timekeeper.decided):
             self.open_fights.subscribe(subscriber)
+        self.open_fights.subscribe(Handovers(db, self.delivery, clock).decided)
 
     def _enter_records(self, decided: Decided) -> None:
         if decided.bout.fight.ended:

@@ -6,6 +6,7 @@ from gorbot.chat import intents
 from gorbot.chat.parsing import Call
 from gorbot.fights.state import Phase
 from gorbot.proctor.commands import COMMANDS
+from gorbot.proctor.commands.fighting import is_another_bots
 from gorbot.proctor.commands.help import explain, topic_within
 from gorbot.proctor.commands.request import Request
 from gorbot.proctor.open_fights import Bout
@@ -57,7 +58,8 @@ def near_command(request: Request, call: Call) -> Note | None:
     """For a word that was not run as a command. None if it may be another bot's."""
     if not call.marked and len(call.body.split()) > 2:
         return None
-    if call.word in COMMANDS:
+    known = [word for word, command in COMMANDS.items() if not is_another_bots(request, command.name)]
+    if call.word in known:
         return explain(request, call.word, COMMANDS) if "?" in call.body or call.loose else None
     own = request.app.open_fights.of(request.person)
     guess = _ANYWHERE.get(call.word) or (_IN_A_FIGHT.get(call.word) if own else None)
@@ -66,7 +68,7 @@ def near_command(request: Request, call: Call) -> Note | None:
     if guess in ("flee", "quit", "turn"):
         return _flight(request) if guess == "flee" else note(f"guess.{guess}")
     glued = next((kind for kind in ("duel", "brawl") if _is_glued(request, call.word, kind)), None)
-    meant = guess or glued or intents.slip_of(call.word, COMMANDS)
+    meant = guess or glued or intents.slip_of(call.word, known)
     return note("command.near", example=COMMANDS[meant].example) if meant else None
 
 

@@ -6,6 +6,7 @@ from gorbot.chat import parsing
 from gorbot.chat.parsing import Call
 from gorbot.fights import moves
 from gorbot.proctor.commands import COMMANDS
+from gorbot.proctor.commands.fighting import is_in_play
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Chatter, Note, Refusal
@@ -22,11 +23,7 @@ def find_command(request: Request, call: Call) -> Command | None:
         return None
     if not (call.marked or command.takes_words) and parsing.split_fight(call.rest)[1].strip(" .!"):
         return None
-    if command.ruleset_verb:  # `strike` is a judge's word at sea, and a move on land
-        bout = request.app.open_fights.fighting(request.person)
-        if bout and command.name not in bout.fight.rules.verbs:
-            return None
-    return command
+    return None if command.ruleset_verb and not is_in_play(request, command.name) else command
 
 
 def run_command(request: Request, command: Command, call: Call) -> None:

@@ -96,6 +96,17 @@ class Kept:
 
 
 @dataclass(frozen=True, slots=True)
+class Prize:
+    """A belonging that one fighter has lost to another."""
+
+    kind: str
+    name: str
+    data: Data  # as it was brought
+    loser: str
+    winner: str
+
+
+@dataclass(frozen=True, slots=True)
 class Declaration:
     """What a player brings to a fight, before the ruleset has checked it."""
 
@@ -179,9 +190,11 @@ class Ending:
 class Verb:
     """A chat command that belongs to a ruleset. Its help is the catalogue's `help.NAME`."""
 
-    who: Literal["fighter", "proctor", "anyone"]
+    who: Literal["fighter", "proctor", "anyone", "either"]  # either a fighter or a proctor
     example: str
     private: bool = False  # answer in private wherever it was asked
+    common: bool = False  # other bots use the word, so it is a command only in a fight that has it
+    after_posts: bool = False  # it speaks of the posts so far, so those that have arrived are taken first
 
 
 @dataclass(frozen=True, slots=True)

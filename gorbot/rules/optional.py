@@ -1,10 +1,10 @@
 """The parts of a ruleset that a game may do without. Each refuses, or does nothing, until it is overridden."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import ClassVar, Generic
+from typing import Any, ClassVar, Generic
 
 from gorbot.rules.model import (
     Dice,
@@ -14,6 +14,7 @@ from gorbot.rules.model import (
     Moment,
     Order,
     Owner,
+    Prize,
     Reading,
     StateT,
     Turn,
@@ -66,6 +67,18 @@ class Posts(Generic[StateT]):
         """Whether a line pasted straight after `so_far` begins a post of its own."""
         return False
 
+    def answerer(self, order: Order) -> str:
+        """Who is to answer the post that this order changes, if it changes one."""
+        return ""
+
+    def hints(self, state: StateT, name: str, text: str) -> Iterable[tuple[str, Note]]:
+        """What a writer's prose suggests that they should be told in private. Each name is given once."""
+        return ()
+
+    def present_moves(self, state: StateT, name: str) -> Note | None:
+        """The answer to `!moves`, while it is not the usual one."""
+        return None
+
     def alarm(self, state: StateT) -> int | None:
         """The fight time at which `ring` is due, for a ruleset that keeps its own clocks."""
         return None
@@ -87,6 +100,10 @@ class Belongings:
     def keep(self, pack: str, owner: Owner, text: str) -> Kept:
         """Answer the command that `keeps` names."""
         raise Refusal("rules.unsupported")
+
+    def prizes(self, state: Any, entrants: Sequence[Entrant]) -> Sequence[Prize]:
+        """What changes hands, if a fight that ended in this state counts."""
+        return ()
 
     def brought(self, fight: str, name: str, entrant: Entrant | None) -> Note | None:
         """That command's answer about a fighter in an open fight. `entrant` is None until they accept."""

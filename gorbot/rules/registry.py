@@ -10,6 +10,7 @@ from gorbot.rules.heroic.ruleset import Heroic
 from gorbot.rules.matrix.match import MatrixMatch
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.rules.model import Data, canonical
+from gorbot.rules.naval.in_prose import NavalInProse
 from gorbot.rules.naval.ruleset import Naval
 from gorbot.rules.ruleset import AnyRuleset
 from gorbot.rules.tirikelu.ruleset import Tirikelu
@@ -21,6 +22,7 @@ RULESETS: tuple[type[AnyRuleset], ...] = (
     Battle,
     BattleWithRoles,
     Naval,
+    NavalInProse,
     Anorak,
     Tirikelu,
     Heroic,

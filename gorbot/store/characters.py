@@ -37,6 +37,9 @@ class Characters:
     def get(self, character: int) -> Character:
         return self._where(characters.c.id == character)[0]
 
+    def exists(self, character: int | None) -> bool:
+        return bool(self._where(characters.c.id == character))
+
     def of(self, person: int) -> list[Character]:
         return self._where(characters.c.person == person)
 

@@ -144,6 +144,20 @@ belongings = Table(
     Column("changed_at", Integer, nullable=False),
 )
 
+# What changed hands in a fight, so that it can go back. Players edit what they keep, so no rebuild touches this.
+prizes = Table(
+    "prizes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("fight", ForeignKey("fights.id"), nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("loser", ForeignKey("characters.id", ondelete="SET NULL")),
+    Column("name", Text, nullable=False),
+    Column("winner", ForeignKey("characters.id", ondelete="SET NULL")),
+    Column("kept_as", Text, nullable=False),
+    Column("data", JSON, nullable=False),
+)
+
 # `results` and `ratings` are derived from the journals, and `gorbot rebuild` makes them again.
 results = Table(
     "results",

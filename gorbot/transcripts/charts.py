@@ -1,6 +1,6 @@
 """Where things go on the page's two kinds of chart: the score by round, and a map."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
 from math import ceil, floor, log10
@@ -39,11 +39,21 @@ class Chart:
     width: int = WIDTH
 
 
-def _styled(paths: Sequence[tuple[str, Sequence[Point]]]) -> list[Line]:
-    return [
-        Line(label, colour, dash, points)
-        for (label, points), colour, dash in zip(paths, cycle(_COLOURS), cycle(_DASHES))
-    ]
+def _styled(paths: Sequence[tuple[str, Sequence[Point]]], first: Sequence[str]) -> list[Line]:
+    """Labels take their looks in the order of `first`, so that each has one look on every chart of a page."""
+    labels = dict.fromkeys([*first, *(label for label, _ in paths)])
+    looks = dict(zip(labels, zip(cycle(_COLOURS), cycle(_DASHES)), strict=False))
+    return [Line(label, *looks[label], points) for label, points in paths]
+
+
+def _rounds(scores: Sequence[tuple[str, Sequence[Score]]]) -> Iterator[tuple[str, Sequence[Score]]]:
+    """A post is no round, but one may start a brawl."""
+    seen: set[str] = set()
+    for mark, listed in scores:
+        scoring = {score.label for score in listed if score.points is not None}
+        if scoring and not (mark.startswith("P") and scoring <= seen):
+            yield "start" if mark.startswith("P") else mark, listed
+        seen |= scoring
 
 
 def _step(extent: float, most: int) -> int:
@@ -52,7 +62,8 @@ def _step(extent: float, most: int) -> int:
     return next(unit * factor for factor in (1, 2, 5, 10) if extent / (unit * factor) <= most)
 
 
-def score_chart(scores: Sequence[tuple[str, Sequence[Score]]]) -> Chart | None:
+def score_chart(scores: Sequence[tuple[str, Sequence[Score]]], first: Sequence[str] = ()) -> Chart | None:
+    scores = list(_rounds(scores))
     series: dict[str, list[tuple[int, int]]] = {}
     for index, (_, listed) in enumerate(scores):
         for score in listed:
@@ -77,11 +88,13 @@ def score_chart(scores: Sequence[tuple[str, Sequence[Score]]]) -> Chart | None:
         chart.labels.append((left - 8, y + 4, "end", str(points)))
     for index in range(0, len(scores), _step(len(scores), 10)):
         chart.labels.append((place(index, 0)[0], bottom + 20, "middle", scores[index][0]))
-    chart.lines = _styled([(label, [place(*point) for point in line]) for label, line in series.items()])
+    chart.lines = _styled(
+        [(label, [place(*point) for point in line]) for label, line in series.items()], first
+    )
     return chart
 
 
-def map_chart(plot: Plot) -> Chart:
+def map_chart(plot: Plot, first: Sequence[str] = ()) -> Chart:
     """North is up, and a unit is as long one way as the other."""
     points = [point for track in (*plot.tracks, *plot.shots) for point in track.points] or [(0, 0)]
     easts, norths = [east for east, _ in points], [north for _, north in points]
@@ -113,7 +126,9 @@ def map_chart(plot: Plot) -> Chart:
         (12, half, "middle", on_left),
         (WIDTH - 12, half, "middle", on_right),
     ]
-    chart.lines = _styled([(t.label, [place(*point) for point in t.points]) for t in plot.tracks if t.points])
+    chart.lines = _styled(
+        [(t.label, [place(*point) for point in t.points]) for t in plot.tracks if t.points], first
+    )
     chart.shots = [
         Line(shot.label, "#a00000", "none", [place(*point) for point in shot.points]) for shot in plot.shots
     ]

@@ -1,6 +1,7 @@
-"""A fight round by round, in a few chat lines to a page."""
+"""A fight in a few chat lines to a page: its rounds in brief, its writing, or its posts as judged."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from gorbot.chat.announce import wrap
 from gorbot.chat.telling import outcome, terms_of
@@ -9,21 +10,57 @@ from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
 from gorbot.rules.notes import note
 from gorbot.transcripts.record import Record
+from gorbot.transcripts.story import Row, story_of
 from gorbot.transcripts.wording import log_voice
 
 LINES_A_PAGE = 3
+PARTS = ("digest", "writing", "posts")
+
+
+class Pages(NamedTuple):
+    pages: list[list[str]]
+    marks: dict[str, int]  # the page on which each round or post begins, from 1
+
+
+def usual_part(kind: str) -> str:
+    """A sea fight has no facts but its posts."""
+    return "posts" if kind == "naval" else "digest"
 
 
 def digest_pages(entries: Iterable[Entry], voice: Narrator, width: int) -> list[list[str]]:
-    record = Record.of(entries)
+    return log_pages(Record.of(entries), voice, width, "digest").pages
+
+
+def log_pages(record: Record, voice: Narrator, width: int, part: str) -> Pages:
     fight = record.fight
-    parts = [
-        voice.say(
-            note(
-                "log.head", fight=fight.id, kind=fight.kind, names=list(fight.players), terms=terms_of(fight)
-            )
-        )
+    head = note("log.head", fight=fight.id, kind=fight.kind, names=list(fight.players), terms=terms_of(fight))
+    passages = [
+        ("", voice.say(head)),
+        *{"digest": _digest, "writing": _writing, "posts": _posts}[part](record, voice),
     ]
+    if fight.ended and fight.published:
+        passages.append(("", f"{voice.say(outcome(fight))} (seal {fight.published.seal})."))
+    if part != "writing" and fight.terms.poses and fight.game is not None:
+        passages.append(("", voice.say(note("log.see_writing", fight=fight.id))))
+    lines: list[str] = []
+    marks: dict[str, int] = {}
+    for mark, text in passages:
+        pieces = wrap(text.split(), " ", width)
+        if not (mark and part != "digest"):  # else it starts a line, to be found by eye
+            lines[-1:] = wrap([*lines[-1:], *pieces[:1]], " ", width)
+        else:
+            lines += pieces[:1]
+        marks.setdefault(mark, (len(lines) - 1) // LINES_A_PAGE + 1)
+        lines += pieces[1:]
+    pages = [lines[start : start + LINES_A_PAGE] for start in range(0, len(lines), LINES_A_PAGE)]
+    key = "log.more" if part == usual_part(fight.kind) else "log.more_of"
+    for number, page in enumerate(pages[:-1], 1):
+        more = note(key, page=number, pages=len(pages), fight=fight.id, next=number + 1, part=part)
+        page.append(voice.say(more))
+    return Pages(pages, marks)
+
+
+def _digest(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
     facts: list[str] = []
     for entry, then in record.each_visible():
         match event := entry.event:
@@ -31,26 +68,37 @@ def digest_pages(entries: Iterable[Entry], voice: Narrator, width: int) -> list[
                 facts += filter(None, (*event.why, event.line))
                 if event.mark and then.published:
                     score = [f"{score.label} {score.shown}" for score in event.score]
-                    parts.append(
-                        voice.say(
-                            note(
-                                "log.round",
-                                mark=event.mark,
-                                facts=facts,
-                                score=score,
-                                seal=then.published.seal,
-                            )
-                        )
-                    )
+                    seal = then.published.seal
+                    said = note("log.round", mark=event.mark, facts=facts, score=score, seal=seal)
+                    yield event.mark, voice.say(said)
                     facts = []
             case ev.Ruled() | ev.Left() | ev.Disputed() | ev.Reviewed():
-                parts.append(log_voice(voice).tell(event, then))
-    if fight.ended and fight.published:
-        parts.append(f"{voice.say(outcome(fight))} (seal {fight.published.seal}).")
-    lines = wrap([piece for part in parts for piece in wrap(part.split(), " ", width)], " ", width)
-    pages = [lines[start : start + LINES_A_PAGE] for start in range(0, len(lines), LINES_A_PAGE)]
-    for number, page in enumerate(pages[:-1], 1):
-        page.append(
-            voice.say(note("log.more", page=number, pages=len(pages), fight=fight.id, next=number + 1))
-        )
-    return pages
+                yield "", log_voice(voice).tell(event, then)
+
+
+def _writing(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
+    for heading, rows in story_of(record, voice).rounds:
+        if written := [_spoken(row) for row in rows if row.style in ("pose", "call", "ruling")]:
+            word, _, number = heading.partition(" ")
+            yield word[0] + number if number.isdigit() else heading, f"{heading}: {' '.join(written)}"
+
+
+def _spoken(row: Row) -> str:
+    who = f"* {row.who}" if row.action else f"<{row.who}>" * bool(row.who)
+    return " ".join(filter(None, (who, f"({row.label})" * bool(row.label), row.text)))
+
+
+def _posts(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
+    story = story_of(record, voice)
+    for listing in story.listings:
+        yield from map(_listed, listing.rows)
+    yield from (("", row.text) for _, rows in story.rounds for row in rows if row.style == "ruling")
+
+
+def _listed(cells: Sequence[object]) -> tuple[str, str]:
+    """A row that fills its first cell starts a post. What is said of the text goes in braces, apart from it."""
+    heading, text, *remarks = map(str, cells)
+    said = " ".join(filter(None, remarks))
+    return heading.partition(",")[0], " ".join(
+        (f"{heading}:" * bool(heading), text, f"{{{said}}}" * bool(said))
+    )

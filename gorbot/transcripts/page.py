@@ -30,7 +30,8 @@ def as_html(record: Record, voice: Narrator) -> str:
 
 def html_pieces(record: Record, voice: Narrator) -> Iterator[str]:
     story = story_of(record, voice)
-    maps = [map_chart(plot) for plot in story.plots]
+    labels = [track.label for plot in story.plots for track in plot.tracks]
+    maps = [map_chart(plot, labels) for plot in story.plots]
     return _template().generate(
-        story=story, score=score_chart(story.scores), maps=maps, fight=record.fight.id
+        story=story, score=score_chart(story.scores, labels), maps=maps, fight=record.fight.id
     )

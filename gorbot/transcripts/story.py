@@ -112,6 +112,8 @@ def story_of(record: Record, voice: Narrator) -> Story:
                 sections.write(entry, event, then)
             case _:
                 sections.rows += _public(entry, then, voice)
+        if (judge := _judge(event, then)) and ("Judge", judge) not in story.facts:
+            story.facts.insert([name for name, _ in story.facts].index("Result"), ("Judge", judge))
         if isinstance(event, ev.Played):
             played, latest = played + 1, _dated(entry, event, then)
             if event.mark:
@@ -125,6 +127,13 @@ def story_of(record: Record, voice: Narrator) -> Story:
             cells = [[voice.say(c) if isinstance(c, Note) else c for c in row] for row in exhibit.rows]
             story.listings.append(Listing(exhibit.title, exhibit.columns, cells))
     return story
+
+
+def _judge(event: ev.AnyEvent, then: Fight) -> str:
+    """At sea, whoever rules is a judge, with or without being named one."""
+    if isinstance(event, ev.Appointed) and then.officials[event.name].office == "judge":
+        return event.name
+    return event.by if isinstance(event, ev.Ruled) and then.kind == "naval" else ""
 
 
 def _dated(entry: Entry, event: ev.Played, then: Fight) -> tuple[str, Any]:

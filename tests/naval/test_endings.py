@@ -10,8 +10,9 @@ def board(sea, boarder="Marcus", other="Tarl"):
 def test_a_boarded_round_ship_is_captured_with_all_aboard(sea):
     sea.open("range=20 stakes=capture", answer="ship=round")
     sea.say("Vika", "!aboard Tarl")
-    said = board(sea)
-    assert said.tags == ["[F1 P3] Marcus: counted 1 | next none", "[F1 over] Marcus wins"]
+    assert board(sea).tags == ["[F1 P3] Marcus: counted 1 | next Tarl"]
+    said = sea.say("Tarl", "!concede")
+    assert said.tags == ["[F1 over] Marcus wins"]
     assert "Taken captive: Tarl and Vika" in said.text
 
 
@@ -134,7 +135,8 @@ def test_a_faster_ship_gets_away_in_two_fleeing_posts(sea):
     sea.open(own="ship=serpent", answer="ship=round")
     sea.orders("Marcus", "flee")
     sea.orders("Tarl", "raise sails", "row 400")
-    assert sea.post("Marcus", "(1) [flee]").tags[-1] == "[F1 over] Marcus escapes"
+    assert "claims that Marcus's ship has got away" in sea.post("Marcus", "(1) [flee]").only
+    assert sea.say("Tarl", "!concede").tags == ["[F1 over] Marcus escapes"]
 
 
 def test_a_ship_that_cannot_open_the_distance_does_not_get_away(sea):
@@ -142,7 +144,7 @@ def test_a_ship_that_cannot_open_the_distance_does_not_get_away(sea):
     for _ in range(4):
         sea.orders("Marcus", "flee", "flee")
         sea.orders("Tarl", "row 400")
-    assert sea.fight().ended is None
+    assert sea.state.waters.claims == ()
 
 
 def test_a_ship_must_outrun_both_of_its_pursuers(sea):
@@ -152,9 +154,10 @@ def test_a_ship_must_outrun_both_of_its_pursuers(sea):
         sea.post("Marcus", "(1) We watch.")
         sea.post("Vika", "(1) We watch.")
         sea.orders("Tarl", "flee", to="Marcus: ")
-        assert sea.fight().ended is None
+        assert sea.state.waters.claims == ()
         sea.orders("Tarl", "flee")
-    assert sea.fight().ended.how == "escape"
+    assert sea.say("Marcus", "!concede").tags == []
+    assert sea.say("Vika", "!concede").tags == ["[F1 over] Tarl escapes"]
 
 
 def test_every_captain_must_agree_to_end_it_or_the_leader_say_so(sea):

@@ -74,10 +74,9 @@ def test_a_post_out_of_turn_is_explained_once_in_private(sea):
     assert "waiting for Marcus" in said.only
 
 
-def test_an_action_typed_after_the_post_closed_is_explained(sea):
+def test_an_action_with_no_post_to_join_is_explained(sea):
     sea.open()
-    sea.post("Marcus", "(1) We row.")
-    assert "end each but the last with +" in sea.post("Marcus", "(2) We turn.").to("Marcus")[0]
+    assert "end each but the last with +" in sea.post("Tarl", "(2) We turn.").to("Tarl")[0]
 
 
 def test_gaps_and_repeats_are_pointed_out(sea):

@@ -17,7 +17,7 @@ from tests.support.scene import ARENA, Scene
 NICKS = ("Marcus", "Tarl", "Vika", "Kamchak", "Ho|afk", "[Rask]", "r2", "and")
 TERMS = (
     "poses=off poses=off clock=1m clock=5m stakes=honor stakes=capture stakes=death "
-    "blind=on role=defend to=2 caller={nick}"
+    "blind=on role=defend to=2 caller={nick} chart=off"
 )
 ORDERS = {
     "matrix": ["cut", "parry", "thrust", "cut at {foe}", "thrust at {foe}", "parry and flee"],
@@ -36,6 +36,7 @@ POSTS = [
     "[accept]",
     "[turn port]",
     "We wait.",
+    "We close to 20 yards, fire the catapult and flee.",
 ]
 POSES = [
     "/me circles.",
@@ -47,6 +48,7 @@ POSES = [
     "lol",
     "and then,",
     "I accept",
+    "(4) We add to it.",
     "Proctor: what now?",
     "!done",
     "a" * 400,
@@ -65,13 +67,20 @@ ARGUMENTS = {
     "uphold": ["F{number} it stands"],
     "dispute": ["F{number} unfair"],
     "revive": ["{nick}"],
-    "log": ["F{number}", "F{number} here"],
+    "log": ["F{number}", "F{number} here", "F{number} here writing", "F{number} here P1"],
     "score": ["", "F{number}"],
     "char": ["", "list", "new Elinor{number}", "use {nick}", "as=kur", "delete Elinor{number}"],
     "strike": ["P1 1 unrealistic", "P2 2 no"],
     "restore": ["P1 1"],
     "verdict": ["{foe} sunk: holed", "{foe} captured: taken"],
     "boarded": ["by {foe}"],
+    "range": ["{foe} 20", "{foe} 20", "{nick} {foe} 80", "0"],
+    "flee": [""],
+    "sunk": ["", "{foe}", "{foe}"],
+    "board": ["", "{foe}"],
+    "concede": ["", "{foe}"],
+    "deny": ["", "{foe}"],
+    "undo": ["", "{foe}"],
     "retreat": ["", "archers"],
     "commit": ["a" * 64, "HEX"],
     "help": ["", "stakes", "tirikelu", "how do I yield", "to="],

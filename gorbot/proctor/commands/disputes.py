@@ -11,10 +11,13 @@ from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import words
-from gorbot.transcripts.digest import digest_pages
+from gorbot.transcripts.digest import PARTS, log_pages, usual_part
+from gorbot.transcripts.record import Record
 from gorbot.transports.messages import Priority
 
 MAX_PROCTORS_TOLD = 5
+
+_HERE = re.compile(rf"here(?: (?P<part>{'|'.join(PARTS)}))?(?: (?P<place>[pr]?[0-9]{{1,6}}))?")
 
 
 def _their_fight(request: Request) -> Bout:
@@ -34,17 +37,8 @@ def _their_fight(request: Request) -> Bout:
 def log(request: Request) -> None:
     bout = _their_fight(request)
     asked = [word for word in words(request.args) if word not in ("page", "please")]
-    if asked[:1] == ["here"] and re.fullmatch(r"[0-9]{0,6}", page := "".join(asked[1:])):
-        request.app.transaction.write()
-        pages = digest_pages(
-            list(request.app.journals.read(bout.fight.number)),
-            request.network.voice,
-            request.network.link.width(request.user.nick),
-        )
-        if not 1 <= int(page or 1) <= len(pages):
-            raise Refusal("log.no_page", fight=bout.fight.id, pages=len(pages))
-        for line in pages[int(page or 1) - 1]:
-            request.reply(line)
+    if match := _HERE.fullmatch(" ".join(asked)):
+        _read_here(request, bout, match["part"] or usual_part(bout.fight.kind), match["place"] or "1")
         return
     if asked:
         raise Refusal("log.usage")
@@ -58,6 +52,25 @@ def log(request: Request) -> None:
         note("log.sent" if bout.fight.ended else "log.sent_running", fight=bout.fight.id, address=address),
         priority=Priority.ANSWER,
     )
+
+
+def _read_here(request: Request, bout: Bout, part: str, place: str) -> None:
+    fight = bout.fight
+    if part == "posts" and usual_part(fight.kind) != "posts":
+        part = "writing"
+    request.app.transaction.write()
+    record = Record.of(request.app.journals.read(fight.number))
+    pages, marks = log_pages(
+        record, request.network.voice, request.network.link.width(request.user.nick), part
+    )
+    page = int(place) if place.isdigit() else marks.get(place.upper())
+    if page is None:
+        raise Refusal("log.no_mark", fight=fight.id, mark=place.upper())
+    if not 1 <= page <= len(pages):
+        key = "log.no_page" if part == usual_part(fight.kind) else "log.no_page_of"
+        raise Refusal(key, fight=fight.id, pages=len(pages), part=part)
+    for line in pages[page - 1]:
+        request.reply(line)
 
 
 def dispute(request: Request) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gorbot.chat.parsing import MAX_REASON, for_journal
-from gorbot.fights import entering, motions, moves, rulings, writing
+from gorbot.fights import entering, motions, moves, posts, rulings, writing
 from gorbot.fights.draft import Draft
 from gorbot.fights.events import Motion
 from gorbot.fights.journal import digest
@@ -119,12 +119,31 @@ def reveal(request: Request) -> None:
     _blind(request, decide)
 
 
+def is_in_play(request: Request, verb: str) -> bool:
+    """Whether a ruleset's word is a command for this user. `strike` is a judge's at sea, and a move on land."""
+    if bout := request.app.open_fights.fighting(request.person):
+        return verb in bout.fight.rules.verbs
+    if not _VERBS[verb].common:
+        return True
+    near = request.app.open_fights.held_in(request.network, request.channel)
+    ruled = filter(request.is_proctor, near) if _VERBS[verb].who == "either" else ()
+    return any(verb in bout.fight.rules.verbs for bout in (*which_fight.own_fights(request), *ruled))
+
+
+def is_another_bots(request: Request, command: str) -> bool:
+    return command in _VERBS and _VERBS[command].common and not is_in_play(request, command)
+
+
 def use_verb(request: Request, verb: str) -> None:
-    who = next(ruleset.verbs[verb].who for ruleset in LATEST.values() if verb in ruleset.verbs)
+    who = _VERBS[verb].who
 
     def has_it(bout: Bout) -> bool:
         return verb in bout.fight.rules.verbs
 
+    if who == "either":
+        named = which_fight.named_fight(request)
+        fights = any(has_it(b) and named in (None, b) for b in which_fight.own_fights(request))
+        who = "fighter" if fights else "proctor"
     if who == "fighter":
         bout, _ = which_fight.own_fight(request, has_it)
     else:
@@ -141,6 +160,10 @@ def use_verb(request: Request, verb: str) -> None:
         raise Refusal("move.arriving")
     if who == "proctor" and len(request.args) > MAX_REASON + 100:
         raise Refusal("terms.too_long", term=verb, limit=MAX_REASON + 100)
+    if _VERBS[verb].after_posts and fight.pens and not fight.halt:
+        request.act(bout, posts.close_arrived)
+        if (fight := bout.fight).ended:
+            return
     private = fight.rules.verbs[verb].private
     try:
         result = fight.rules.command(
@@ -161,6 +184,7 @@ def use_verb(request: Request, verb: str) -> None:
         request.rule(bout, rulings.use_verb, verb=verb, text=for_journal(request.args), order=result)
     else:
         entering.require_under_way(fight)
+        posts.require_unanswered(fight, result, fight.pens)
         request.act(bout, partial(moves.use_verb, name=name, verb=verb, order=result))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from gorbot.chat.telling import terms_of
 from gorbot.proctor.commands import which_fight
+from gorbot.proctor.commands.fighting import is_another_bots
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.packs import Pack
@@ -65,7 +66,8 @@ def _explained(request: Request, typed: str, commands: Mapping[str, Command]) ->
         return note("help.start")
     if topic in ("rules", "rulesets"):
         return note("topic.rules", packs=list(packs))
-    if command := commands.get(topic):
+    elsewhere = is_another_bots(request, topic) and _is_worded(request, f"topic.{topic}")  # `flee` on land
+    if (command := commands.get(topic)) and not elsewhere:
         return note("help.command", text=note(f"help.{command.name}"), example=command.example)
     if pack := _pack_named(request, typed):
         return _about(pack)
@@ -127,7 +129,11 @@ def moves(request: Request) -> None:
     bout = which_fight.named_fight(request) or request.app.open_fights.fighting(request.person)
     named, typed = split_terms(request.args)
     asked = typed.get("rules", named)
-    request.reply((bout.fight.rules if bout and not asked else asked_pack(request, asked).rules).moves())
+    if asked or not bout:
+        request.reply(asked_pack(request, asked).rules.moves())
+        return
+    fight, name = bout.fight, request.fighter_name(bout) or ""
+    request.reply((fight.running and fight.rules.present_moves(fight.game, name)) or fight.rules.moves())
 
 
 COMMANDS = (

@@ -33,7 +33,7 @@ def fit_out(tables: NavalTables, matrix: Matrix, declared: Declaration) -> Data:
     person = matrix.enlist({}, declared) | {"mount": "", "mount_power": 0}  # nobody rides on deck
     if "aboard" in typed:
         return {"person": person, "aboard": typed["aboard"]}
-    ship_type, name, weapons = _choose(tables, declared)
+    ship_type, name, weapons = choose_ship(tables, declared)
     kit = {
         "person": person,
         "type": ship_type,
@@ -43,7 +43,7 @@ def fit_out(tables: NavalTables, matrix: Matrix, declared: Declaration) -> Data:
     return kit | {term: _point(term, typed[term]) for term in ("from", "heading", "wind") if term in typed}
 
 
-def _choose(tables: NavalTables, declared: Declaration) -> tuple[str, str, str]:
+def choose_ship(tables: NavalTables, declared: Declaration) -> tuple[str, str, str]:
     """The type, name and weapons of the one ship that a captain commands, however many they own."""
     kept = {item.name: item.data for item in declared.belongings if item.kind == "ship"}
     asked = declared.typed.get("ship", "")

@@ -98,7 +98,10 @@ class Helm:
         self.waters = self.waters.but(threats=threats)
         self._change(attacked=self.ship.attacked or attacks, chases=self._chases())
         if self._fled and not self.ship.fate and self._is_clear():
-            self._put_out(by, "fled")
+            self._get_away()
+
+    def _get_away(self) -> None:
+        self._put_out(self._post.by, "fled")
 
     def _require(self, possible: object, key: str, **values: str | int) -> None:
         if not possible and not self._allowed:
@@ -269,7 +272,7 @@ class Helm:
             self._require(
                 Threat(by=by, at=to, weapon="grapple") not in self.waters.threats, "too_soon", name=to
             )
-            self._boarded(by, to)
+            self._board()
             return
         if verb == "grapple":
             self._require(not lines, "already_grappled")
@@ -280,6 +283,9 @@ class Helm:
             self.track.append(self.ship.at)
         others = tuple(g for g in self.waters.grapples if g is not lines)
         self.waters = self.waters.but(grapples=(*others, Grapple(ships=(by, to), hauled=verb == "haul")))
+
+    def _board(self) -> None:
+        self._boarded(self._post.by, self._post.to)
 
     def _boarded(self, boarder: str, captain: str) -> None:
         waters = self.waters

@@ -128,7 +128,7 @@ def _finding(tables: NavalTables, sea: Sea, clause: str, roster: Roster) -> list
         raise Refusal("naval.out", name=name)
     if outcome == "boarded":
         return [outcome, name, boarder_of(tables, sea, name, match["by"] or "", roster)]
-    return [outcome, name, ""]
+    return [outcome, name, roster.require(match["by"]) if outcome == "captured" and match["by"] else ""]
 
 
 def boarder_of(tables: NavalTables, sea: Sea, captain: str, typed: str, roster: Roster) -> str:

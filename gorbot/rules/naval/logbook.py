@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from gorbot.rules.naval.helm import Helm, Impossible
+from gorbot.rules.naval.open_helm import OpenHelm
+from gorbot.rules.naval.open_sea import OpenWaters
 from gorbot.rules.naval.state import FREE, Action, Deed, Post, Remark, Sea, Waters, remark
 from gorbot.rules.naval.tables import NavalTables
 from gorbot.rules.text import COUNTS
@@ -28,9 +30,13 @@ def record(tables: NavalTables, sea: Sea, by: str, deed: Deed, to: str = "") -> 
 
 def amend(tables: NavalTables, sea: Sea, changed: Post) -> Sea:
     """Replace a post, and work out again everything that followed it."""
+    return replay(tables, sea, [changed if entry.number == changed.number else entry for entry in sea.log])
+
+
+def replay(tables: NavalTables, sea: Sea, entries: Sequence[Post]) -> Sea:
     waters, log = sea.base, []
-    for entry in sea.log:
-        waters, entry = play(tables, waters, changed if entry.number == changed.number else entry)
+    for entry in entries:
+        waters, entry = play(tables, waters, entry)
         log.append(entry)
     return sea.but(log=tuple(log), waters=waters)
 
@@ -52,7 +58,7 @@ def play(tables: NavalTables, waters: Waters, post: Post) -> tuple[Waters, Post]
 def _play(
     tables: NavalTables, waters: Waters, post: Post, barred: Mapping[int, Remark]
 ) -> tuple[Waters, Post]:
-    helm = Helm(tables, waters, post)
+    helm = (OpenHelm if isinstance(waters, OpenWaters) else Helm)(tables, waters, post)
     for deed in post.lead if post.lateness != "void" else ():
         helm.carry_out(deed)
     actions = tuple(action.but(void=_try(helm, action, barred.get(action.number))) for action in post.actions)

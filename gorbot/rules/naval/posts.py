@@ -107,6 +107,13 @@ def read_post(tables: NavalTables, sea: Sea, name: str, text: str, names: Names,
         return _read_post(tables, sea, name, text, shielded, trial)
 
 
+def read_addition(tables: NavalTables, sea: Sea, post: Post, text: str, names: Names) -> Post:
+    """More actions for a post, under its number. They count from 1, and `typed` has the captain's numbers."""
+    with shielding(names) as shielded:
+        more = _read_post(tables, sea, post.by, text, shielded, trial=False, to=post.to)
+    return more.but(number=post.number)
+
+
 def _hidden(prose: str, names: Shielded) -> str:
     """A name is no part of an order, and its brackets hold none."""
     spellings = names.spellings()
@@ -125,7 +132,9 @@ def _check_heading(order: str, names: Shielded) -> None:
         raise Refusal("naval.order.point_or_name", name=way[1])
 
 
-def _read_post(tables: NavalTables, sea: Sea, name: str, text: str, names: Shielded, trial: bool) -> Post:
+def _read_post(
+    tables: NavalTables, sea: Sea, name: str, text: str, names: Shielded, trial: bool, to: str = ""
+) -> Post:
     opening, numbered = split_actions(text)
     roster = Roster(sea, names)
     if not numbered:
@@ -135,7 +144,7 @@ def _read_post(tables: NavalTables, sea: Sea, name: str, text: str, names: Shiel
     if len(numbered) > MAX_ACTIONS or len(BRACKETS.findall(text)) > MAX_ORDERS:
         raise Refusal("naval.post.too_long", actions=MAX_ACTIONS, orders=MAX_ORDERS)
     typed = tuple(number for number, _ in numbered)
-    if typed[0] != 1:
+    if typed[0] != 1 and not to:
         raise Refusal(
             "naval.post.no_first" if engagements.owed(sea, name) else "naval.post.closed", n=typed[0]
         )
@@ -146,7 +155,7 @@ def _read_post(tables: NavalTables, sea: Sea, name: str, text: str, names: Shiel
         orders.append([])
         for inside in BRACKETS.findall(_MARK.sub("", prose)):
             _check_heading(inside, names)
-            if (to := _BRACKETED_ADDRESS.fullmatch(inside)) and (captain := roster.find(to[1])):
+            if (named := _BRACKETED_ADDRESS.fullmatch(inside)) and (captain := roster.find(named[1])):
                 addressed = captain
             elif deeds := reader.read(inside):
                 orders[-1] += deeds
@@ -162,7 +171,7 @@ def _read_post(tables: NavalTables, sea: Sea, name: str, text: str, names: Shiel
     aimed = {deed.at for deed in every if deed.at and deed.verb in ATTACKS}
     return Post(
         by=name,
-        to=_opponent(sea, name, addressed, aimed, roster.mentioned(text), trial),
+        to=to or _opponent(sea, name, addressed, aimed, roster.mentioned(text), trial),
         opening=opening,
         # Weapons may be declared anywhere in the first attacking post.
         lead=(*orders[0], *(deed for deeds in orders[1:] for deed in deeds if deed.verb == "arm")),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from gorbot.rules.matrix.ruleset import Matrix, agree_choices
+from gorbot.rules.matrix.ruleset import Matrix, agree_choices, list_moves
 from gorbot.rules.model import (
     Data,
     Declaration,
@@ -255,6 +255,11 @@ class Naval(Ruleset[NavalTables, Sea]):
 
     def moves(self) -> Note:
         return note("moves.naval", limit=self.tables.actions)
+
+    def present_moves(self, state: Sea, name: str) -> Note | None:
+        if boarding.brawl_of(state, name) or (state.brawls and not name):
+            return note("naval.boarding.moves", moves=list_moves(self.tables.boarding))
+        return None
 
     def exhibits(self, history: Sequence[tuple[str, Sea]]) -> Sequence[Plot | Listing]:
         return views.exhibits(history)

@@ -1,13 +1,23 @@
 """Taking a post: its time, its actions, its flags, and the turn that follows."""
 
+from collections.abc import Callable
+
 from gorbot.rules.model import Turn
 from gorbot.rules.naval import engagements, flags, logbook, views
-from gorbot.rules.naval.state import Post, Sea
+from gorbot.rules.naval.state import Post, Sea, Ship
 from gorbot.rules.naval.tables import NavalTables
 from gorbot.rules.notes import Note, note
 
 
-def take_post(tables: NavalTables, sea: Sea, post: Post, now: int, trial: bool = False) -> Turn[Sea]:
+def take_post(
+    tables: NavalTables,
+    sea: Sea,
+    post: Post,
+    now: int,
+    trial: bool = False,
+    flag: Callable[[NavalTables, Post, Ship, Ship, int], Post] = flags.flag,
+    threatens: Callable[[NavalTables, Post, Ship], bool] = flags.threatens,
+) -> Turn[Sea]:
     captain, engagement = sea.player(post.by), sea.engagement(post.by, post.to)
     owed = engagement is not None and engagement.turn == post.by
     beats: list[Note] = []
@@ -21,9 +31,9 @@ def take_post(tables: NavalTables, sea: Sea, post: Post, now: int, trial: bool =
     sea = logbook.enter(tables, sea.with_player(captain.but(marking=False)), post)
 
     ship, foe = sea.waters.ship(post.by), sea.waters.ship(post.to)
-    post = flags.flag(tables, sea.log[-1], ship, foe, attacks)
+    post = flag(tables, sea.log[-1], ship, foe, attacks)
     sea = sea.but(log=(*sea.log[:-1], post), posts=post.number, tally=())
-    sea, started = engagements.answered(sea, post, flags.threatens(tables, post, foe), now)
+    sea, started = engagements.answered(sea, post, threatens(tables, post, foe), now)
 
     goes_on = not (ship.fate or foe.fate or sea.waters.is_boarding(post.by))
     following = sea.engagement(post.by, post.to)
@@ -35,5 +45,9 @@ def take_post(tables: NavalTables, sea: Sea, post: Post, now: int, trial: bool =
         [views.chart(tables, sea.waters, post.by, alone=True)],
         f"P{post.number}",
         line,
-        [note("naval.post.ignored", typed=[f"[{text}]" for text in post.ignored])] * bool(post.ignored),
+        on_ignored(post),
     )
+
+
+def on_ignored(post: Post) -> list[Note]:
+    return [note("naval.post.ignored", typed=[f"[{text}]" for text in post.ignored])] * bool(post.ignored)

@@ -1,9 +1,9 @@
 """The commands of a sea fight: each is read into an order, or answered on the spot."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from gorbot.rules.model import Order, Verb, as_journalled
+from gorbot.rules.model import Order, Turn, Verb, as_journalled
 from gorbot.rules.names import Names
 from gorbot.rules.naval import engagements, judging, turns, views
 from gorbot.rules.naval.brackets import OrderReader, UnclearOrder
@@ -29,13 +29,19 @@ VERBS = {
 }
 
 
+def captain_for(sea: Sea, verb: Verb, name: str) -> str:
+    """The captain of the ship that someone is on, if any. Only that captain may give its orders."""
+    aboard = next((player.aboard for player in sea.players if player.name == name), "")
+    if aboard != name and (verb.who == "fighter" or (verb.who == "either" and aboard)):
+        raise Refusal("naval.passenger", captain=aboard)
+    return aboard
+
+
 def read_command(
     tables: NavalTables, sea: Sea, verb: str, name: str, text: str, names: Names, now: int
 ) -> Order | Sequence[Note]:
     roster = Roster(sea, names)
-    aboard = next((player.aboard for player in sea.players if player.name == name), "")
-    if VERBS[verb].who == "fighter" and aboard != name:
-        raise Refusal("naval.passenger", captain=aboard)
+    aboard = captain_for(sea, VERBS[verb], name)
     match verb:
         case "chart":
             return [views.chart(tables, sea.waters, roster.require(text) if text else aboard, bool(text))]
@@ -44,7 +50,7 @@ def read_command(
         case "reasons":
             return [*map(judging.with_reasons, sea.verdicts)] or [note("naval.verdict.none")]
         case "try":
-            return _try(tables, sea, name, text, names, now)
+            return try_post(tables, sea, name, text, names, now)
         case "attack":
             if split_actions(text)[1]:
                 raise Refusal("naval.attack.alone")
@@ -83,12 +89,18 @@ def _flags(sea: Sea, text: str) -> Note:
     return note("naval.flags.list" if found else "naval.flags.none", flags=found)
 
 
-def _try(tables: NavalTables, sea: Sea, name: str, text: str, names: Names, now: int) -> list[Note]:
+def try_post(
+    tables: NavalTables,
+    sea: Sea,
+    name: str,
+    text: str,
+    names: Names,
+    now: int,
+    take: Callable[..., Turn[Sea]] = turns.take_post,
+) -> list[Note]:
     if not split_actions(text)[1]:
         raise Refusal("command.usage", example=VERBS["try"].example)
-    turn = turns.take_post(
-        tables, sea, read_post(tables, sea, name, text, names, trial=True), now, trial=True
-    )
+    turn = take(tables, sea, read_post(tables, sea, name, text, names, trial=True), now, trial=True)
     post = turn.state.log[-1]
     found = views.flags_of([post])
     return [

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from gorbot.rules.model import Listing, Plot, Track
+from gorbot.rules.model import Listing, Plot
 from gorbot.rules.naval import compass
 from gorbot.rules.naval.armament import carried, tallied
-from gorbot.rules.naval.state import Action, Post, Sea, Ship, Waters
+from gorbot.rules.naval.open_sea import is_charted
+from gorbot.rules.naval.review import Review
+from gorbot.rules.naval.state import Post, Sea, Ship, Waters
 from gorbot.rules.naval.tables import NavalTables
 from gorbot.rules.notes import Note, note
 
@@ -36,7 +38,7 @@ def chart(tables: NavalTables, waters: Waters, captain: str = "", alone: bool = 
     ships = [centre] if alone else _nearest(centre, ships) if len(ships) > MAX_CHARTED else ships
     rest = 0 if alone else len(waters.afloat()) - len(ships)
     return note(
-        "naval.chart.line",
+        "naval.chart.line" if is_charted(waters) else "naval.chart.off",
         ships=[_station(tables, waters, ship) for ship in ships],
         more=note("naval.chart.more", count=rest) if rest > 0 else "",
     )
@@ -69,6 +71,8 @@ def _station(tables: NavalTables, waters: Waters, ship: Ship) -> Note:
         for fact, value in facts.items()
         if value
     ]
+    if not is_charted(waters):
+        return note("naval.chart.unplaced", name=ship.captain, details=details or [note("naval.chart.ready")])
     return note(
         "naval.chart.ship",
         name=ship.captain,
@@ -110,57 +114,7 @@ def flags_of(posts: Sequence[Post]) -> list[Note]:
 
 
 def exhibits(history: Sequence[tuple[str, Sea]]) -> list[Plot | Listing]:
-    """A post's words come from the state that it made, and its standing from the last state that held it."""
-    if not history:
-        return []
-    written: dict[int, tuple[str, Post]] = {}
-    standing: dict[int, Post] = {}
-    tracks: dict[str, list[compass.Point]] = {}
+    review = Review()
     for time, sea in history:
-        for ship in sea.waters.ships:
-            tracks.setdefault(ship.captain, [ship.at])
-        for post in sea.log:
-            if post.number:
-                written.setdefault(post.number, (time, post))
-                standing[post.number] = post
-    last, shots, rows = history[-1][1], [], []
-    for number, post in standing.items():
-        tracks[post.by] += post.track
-        shots += [Track(f"P{number} {post.by}: {s.weapon}", (s.start, s.end)) for s in post.shots]
-        rows += _rows(*written[number], post)
-    plot = Plot(
-        "Chart", "yards", [Track(name, points) for name, points in tracks.items()], shots, last.mirrored
-    )
-    columns = ("Post and time (UTC)", "Text", "Result", "Flags (advice only)")
-    return [plot, Listing("Posts", columns, rows)]
-
-
-def _rows(time: str, written: Post, post: Post) -> list[list[str | Note]]:
-    timing: str | Note = ""
-    if post.seconds is not None:
-        minutes, seconds = divmod(post.seconds, 60)
-        timing = note(f"naval.listing.timed.{post.lateness or 'whole'}", time=f"{minutes}:{seconds:02}")
-    heading: list[str | Note] = [
-        note("naval.listing.post", post=post.number, name=post.by, to=post.to, time=time),
-        written.opening,
-        _joined([timing, note("naval.listing.attack") if post.attacks else "", *renumbering(post)]),
-        _joined([flag.note() for flag in post.flags]),
-    ]
-    return [heading] + [
-        ["", f"({a.number}) {as_typed.text}", _result(a), _joined([flag.note() for flag in a.flags])]
-        for as_typed, a in zip(written.actions, post.actions, strict=True)
-    ]
-
-
-def _result(action: Action) -> Note:
-    said: list[str | Note] = [
-        note("naval.listing.void", why=action.void.note()) if action.void else note("naval.listing.counted"),
-        *(note("naval.listing.part", part=part) for part in action.parts),
-        note("naval.listing.restored") if action.ruling == "restored" else "",
-        note("naval.listing.reason", reason=action.reason) if action.reason else "",
-    ]
-    return _joined(said)
-
-
-def _joined(parts: Sequence[str | Note]) -> Note:
-    return note("naval.listing.joined", parts=[part for part in parts if part])
+        review.see(time, sea)
+    return review.exhibits()

@@ -32,4 +32,15 @@ def upgrade() -> None:
         sa.Column("score", sa.JSON, nullable=False),
     )
     op.execute(_FILL)
+    op.create_table(
+        "prizes",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("fight", sa.Integer, sa.ForeignKey("fights.id"), nullable=False, index=True),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("loser", sa.Integer, sa.ForeignKey("characters.id", ondelete="SET NULL")),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("winner", sa.Integer, sa.ForeignKey("characters.id", ondelete="SET NULL")),
+        sa.Column("kept_as", sa.Text, nullable=False),
+        sa.Column("data", sa.JSON, nullable=False),
+    )
     op.create_index("fights_by_end", "fights", ["ended_at"])

@@ -1,0 +1,190 @@
+"""Version 2 of sea fights, made for prose: claims, a chart that can be mended or off, and second thoughts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from gorbot.rules.matrix.ruleset import agree_choices
+from gorbot.rules.model import (
+    Data,
+    Declaration,
+    Ending,
+    Entrant,
+    Moment,
+    Order,
+    Prize,
+    Reading,
+    Setup,
+    Stakes,
+    Turn,
+    Verb,
+    as_journalled,
+)
+from gorbot.rules.names import Names
+from gorbot.rules.naval import boarding, claims, fleet, hints, logbook, posts, prizes, ranges, revising, verbs
+from gorbot.rules.naval.numbering import split_actions
+from gorbot.rules.naval.open_sea import OpenSea, OpenWaters, opened
+from gorbot.rules.naval.ruleset import Naval
+from gorbot.rules.naval.state import Deed, Post, Sea
+from gorbot.rules.notes import Note, Refusal, note
+
+_VERBS = {
+    "range": Verb("either", "range Tarl 80", common=True, after_posts=True),
+    "flee": Verb("fighter", "flee", common=True, after_posts=True),
+    "sunk": Verb("fighter", "sunk", common=True, after_posts=True),
+    "board": Verb("fighter", "board Tarl", common=True, after_posts=True),
+    "concede": Verb("fighter", "concede", common=True, after_posts=True),
+    "deny": Verb("either", "deny", common=True, after_posts=True),
+    "undo": Verb("fighter", "undo", common=True, after_posts=True),
+}
+
+
+class NavalInProse(Naval):
+    version = 2
+    state_type = OpenSea
+    terms = (*Naval.terms, "chart")
+    verbs = {**Naval.verbs, **_VERBS}
+
+    def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
+        agreed = super().agree(stakes, typed) | agree_choices({"chart": ("on", "off")}, typed)
+        if "chart" in agreed and "range" not in typed:
+            del agreed["range"]
+        return agreed
+
+    def enlist(self, terms: Data, declared: Declaration) -> Data:
+        kit = super().enlist(terms, declared)
+        kept = "" if "aboard" in kit else fleet.choose_ship(self.tables, declared)[1]
+        return kit | {"kept": kept} if kept else kit
+
+    def start(self, setup: Setup, moment: Moment) -> Turn[Sea]:
+        turn = super().start(replace(setup, terms={"range": self.tables.default_range} | setup.terms), moment)
+        waters = OpenWaters(ships=turn.state.waters.ships, charted="chart" not in setup.terms)
+        fields = dict(turn.state) | {"base": waters, "waters": waters}
+        sea = OpenSea(**fields, for_keeps=setup.stakes == "capture")
+        (opening,) = turn.beats
+        said = [opening if waters.charted else replace(opening, key="naval.opening_uncharted")]
+        said += [note("naval.clock.waits")] * bool(sea.clock)
+        return self._staking(replace(turn, state=sea, beats=said), setup.entrants)
+
+    def admit(self, state: Sea, entrant: Entrant, moment: Moment) -> Turn[Sea]:
+        turn = super().admit(state, entrant, moment)
+        return self._staking(turn if opened(state).waters.charted else replace(turn, beats=()), [entrant])
+
+    def _staking(self, turn: Turn[Sea], entrants: Sequence[Entrant]) -> Turn[Sea]:
+        sea = opened(turn.state)
+        kept = {e.name: e.kit["kept"] for e in entrants if "kept" in e.kit and sea.for_keeps}
+        said = [note("naval.prize.staked", ships=list(kept.values()))] * bool(kept)
+        return replace(turn, state=sea.but(staked=sea.staked | kept), beats=[*turn.beats, *said])
+
+    def read(self, state: Sea, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+        numbered, post = split_actions(text)[1], revising.open_post(opened(state), name)
+        if not (post and numbered) or boarding.brawl_of(state, name):
+            return super().read(state, name, text, names, held)
+        following = len(post.actions) + 1
+        if numbered[0][0] > 1:
+            if numbered[0][0] < min(following, post.typed[-1] + 1 if post.typed else following):
+                raise Refusal("naval.revise.taken", post=post.number, n=numbered[0][0], next=following)
+            more = posts.read_addition(self.tables, state, post, text, names)
+            return Reading({"do": "add", "post": as_journalled(more), "to": post.to}, f"P{post.number}")
+        try:
+            return super().read(state, name, text, names, held)
+        except Refusal as refusal:
+            if refusal.note.key != "naval.post.not_your_turn":
+                raise
+            raise Refusal("naval.revise.instead", said=refusal.note, post=post.number, n=following) from None
+
+    def answerer(self, order: Order) -> str:
+        return str(order["to"]) if order["do"] in ("add", "undo") else ""
+
+    def hints(self, state: Sea, name: str, text: str) -> Iterable[tuple[str, Note]]:
+        return hints.hints(opened(state), name, text)
+
+    def command(
+        self, state: Sea, verb: str, name: str, text: str, names: Names, now: int
+    ) -> Order | Sequence[Note]:
+        sea, roster = opened(state), posts.Roster(state, names)
+        captain = verbs.captain_for(sea, self.verbs[verb], name)
+        match verb:
+            case "range":
+                return ranges.read_range(sea, captain, text, roster)
+            case "flee":
+                return claims.read_claim(self.tables, sea, verb, name, "")
+            case "sunk" | "board":
+                return claims.read_claim(self.tables, sea, verb, name, text and roster.require(text))
+            case "concede" | "deny":
+                return claims.read_answer(sea, verb, captain, text, roster)
+            case "undo":
+                return revising.read_undo(sea, name, text and roster.require(text))
+            case "try":
+                return verbs.try_post(self.tables, sea, name, text, names, now, revising.take_post)
+        result = super().command(sea, verb, name, text, names, now)
+        if isinstance(result, dict):
+            if verb == "verdict":
+                prizes.check_verdict(sea, result)
+            return result
+        adrift = {n: post for n, post in sea.waters.adrift.items() if not sea.waters.ship(n).fate}
+        if verb == "chart" and adrift:
+            return [*result, note("naval.chart.adrift", names=sorted(adrift)[:8], post=min(adrift.values()))]
+        return result
+
+    def act(self, state: Sea, name: str, order: Order | None, moment: Moment) -> Turn[Sea]:
+        turn = super().act(state, name, order, moment)
+        assert order is not None
+        # A running fight's transcript ends at the last mark, and the judge must be able to read of these.
+        told = order["do"] in ("claim", "deny", "dismiss") or (order["do"] == "range" and turn.why)
+        return replace(turn, mark=f"P{state.posts}") if told and state.posts else turn
+
+    def _act(self, sea: Sea, name: str, order: Order, now: int) -> Turn[Sea]:
+        tables, sea = self.tables, opened(sea)
+        match order["do"]:
+            case "post":
+                return revising.take_post(tables, sea, Post.model_validate(order["post"]), now)
+            case "add":
+                return revising.add(tables, sea, Post.model_validate(order["post"]), now)
+            case "undo":
+                return revising.undo(tables, sea, order["post"], now)
+            case "range":
+                return ranges.set_range(tables, sea, name, order)
+            case "claim":
+                return Turn(
+                    logbook.record(tables, sea, name, Deed.model_validate(order["deed"]), order["to"])
+                )
+            case "sink":
+                return Turn(logbook.record(tables, sea, name, Deed(verb="out", what="down")))
+            case "concede" | "deny" | "dismiss":
+                sea, told = claims.answer(tables, sea, name, order["do"], order["claimant"])
+                return Turn(revising.answered(sea, order["claimant"], name), [told], [told])
+            case "verdict":
+                named = {ship: by for outcome, ship, by in order["findings"] if outcome == "captured" and by}
+                sea = sea.but(captors=sea.captors | named)
+        return super()._act(sea, name, order, now)
+
+    def _settled(self, before: Sea, turn: Turn[Sea], moment: Moment, told: str = "") -> Turn[Sea]:
+        before, sea = opened(before), opened(turn.state)
+        sea = claims.granted(self.tables, sea, [claim for claim in sea.waters.claims if not claim.waiting])
+        turn = super()._settled(before, replace(turn, state=sea), moment, told)
+        sea, said = claims.timed(sea, opened(turn.state), moment.now)
+        sea = revising.still_open(before, prizes.with_captors(before, sea))
+        return replace(turn, state=sea, beats=[*turn.beats, *said])
+
+    def alarm(self, state: Sea) -> int | None:
+        bells = (super().alarm(state), *claims.alarms(opened(state)))
+        return min((bell for bell in bells if bell is not None), default=None)
+
+    def ring(self, state: Sea, moment: Moment) -> Turn[Sea]:
+        """Claims come first, since one that stands leaves no turn to miss."""
+        sea, said = claims.ring(self.tables, opened(state).but(judged=False), moment.now)
+        stood = self._settled(state, Turn(sea, said), moment)
+        turn = super().ring(stood.state, moment)
+        sea = revising.still_open(opened(stood.state), opened(turn.state))
+        return Turn(sea, [*stood.beats, *turn.beats])
+
+    def situation(self, state: Sea) -> Sequence[Note]:
+        return [claims.standing(claim) for claim in opened(state).waters.claims[:3]]
+
+    def ending(self, state: Sea, sides: Mapping[str, str]) -> Ending | None:
+        ending = super().ending(state, sides)
+        sunk = ending and any(ship.fate == "down" for ship in state.waters.ships)
+        return replace(ending, reason=note("naval.verdict.ends")) if ending and sunk else ending
+
+    def prizes(self, state: Sea, entrants: Sequence[Entrant]) -> Sequence[Prize]:
+        return prizes.prizes(opened(state), entrants)
