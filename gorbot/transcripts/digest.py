@@ -1,5 +1,6 @@
 """A fight in a few chat lines to a page: its rounds in brief, its writing, or its posts as judged."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -96,9 +97,10 @@ def _posts(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
 
 
 def _listed(cells: Sequence[object]) -> tuple[str, str]:
-    """A row that fills its first cell starts a post. What is said of the text goes in braces, apart from it."""
+    """What the bot says of a text goes in braces, to stand apart from it."""
     heading, text, *remarks = map(str, cells)
     said = " ".join(filter(None, remarks))
-    return heading.partition(",")[0], " ".join(
+    mark = re.match(r"P[0-9]+", heading)
+    return mark[0] if mark else "", " ".join(
         (f"{heading}:" * bool(heading), text, f"{{{said}}}" * bool(said))
     )

@@ -1,4 +1,4 @@
-"""A sea fight through ngIRCd and the real `gorbot run`."""
+"""Sea fights through ngIRCd and the real `gorbot run`."""
 
 from tests.support.ircd import until
 
@@ -11,6 +11,7 @@ def test_two_against_one_with_a_boarding(arena):
     def post(player, *lines):
         for line in lines:
             player.say(line)
+        player.say("!done")  # else the bot waits for another line
         return judge.hear(r"\[F1 P\d+\] \w+: counted").partition("[F1 ")[2]
 
     marcus.say('!naval Tarl ship=tarn weapons="catapult, onager" range=420 stakes=capture')
@@ -36,8 +37,9 @@ def test_two_against_one_with_a_boarding(arena):
         marcus.msg(f"r{number} parry")
         tarl.msg(f"r{number} thrust")
         judge.hear(rf"\[F1 R{number}\] write")
-        marcus.say("Marcus lunges.")
-        tarl.say("Tarl thrusts.")
+        for player, pose in ((marcus, "Marcus lunges."), (tarl, "Tarl thrusts.")):
+            player.say(pose)
+            player.say("!done")
         judge.hear(rf"\[F1 R{number}\] Marcus {6 - number} \| Tarl 2")
     for number in (3, 4):
         marcus.msg(f"r{number} cut")
@@ -51,3 +53,34 @@ def test_two_against_one_with_a_boarding(arena):
     page = bot.folder / "logs" / "F1.html"
     until(page.exists, "the transcripts")
     assert "catapult: 220 yards, reaches 50" in page.read_text()
+
+
+def test_a_fight_with_no_brackets_ends_in_a_capture(arena):
+    judge = arena.player("Leader")
+    bot = arena.bot()
+    marcus, tarl = arena.player("Marcus"), arena.player("Tarl")
+
+    tarl.say("!ship new Dorna type=round weapons=catapult")
+    judge.hear("keeps Dorna")
+    marcus.say("!naval Tarl weapons=catapult chart=off clock=5s stakes=capture")  # a post waits half a second
+    judge.hear("!accept")
+    tarl.say("!accept")
+    judge.hear(r"say !attack .* \[F1 R0\]")
+
+    marcus.say("(1) We close to 40 yards. (2) The catapult hurls a stone at your mast.")
+    marcus.expect("PRIVMSG Marcus :That post reads like an attack")
+    marcus.say("(3) The crew reloads.")
+    marcus.say("!attack")
+    judge.hear(r"\[F1 P1\] Marcus: counted 1 2 3")
+    tarl.say("1. Your stone carries away my yard. 2. We back oars.")
+    judge.hear(r"\[F1 P2\]")
+    marcus.say("(1) Grapnels fly, your rail splintering. (2) We haul. (3) My men swarm aboard.")
+    marcus.say("!board")
+    judge.hear("Marcus claims that Tarl's ship is captured")
+    judge.msg("log F1 here P3")
+    judge.expect("Grapnels fly.*a force post")
+    tarl.say("!concede")
+
+    over = judge.hear(r"\[F1 over\] Marcus wins")
+    judge.hear("Marcus now keeps Dorna")
+    assert "pins all" in bot.verify("F1", over)

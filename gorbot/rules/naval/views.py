@@ -38,7 +38,7 @@ def chart(tables: NavalTables, waters: Waters, captain: str = "", alone: bool = 
     ships = [centre] if alone else _nearest(centre, ships) if len(ships) > MAX_CHARTED else ships
     rest = 0 if alone else len(waters.afloat()) - len(ships)
     return note(
-        "naval.chart.line" if is_charted(waters) else "naval.chart.off",
+        "naval.chart.line" if alone or is_charted(waters) else "naval.chart.off",
         ships=[_station(tables, waters, ship) for ship in ships],
         more=note("naval.chart.more", count=rest) if rest > 0 else "",
     )
