@@ -130,7 +130,9 @@ def story_of(record: Record, voice: Narrator) -> Story:
 
 
 def _judge(event: ev.AnyEvent, then: Fight) -> str:
-    """At sea, whoever rules is a judge, with or without being named one."""
+    """At sea, whoever rules is a judge, with or without being named one. Format 1 reads as it always did."""
+    if then.format == 1:
+        return ""
     if isinstance(event, ev.Appointed) and then.officials[event.name].office == "judge":
         return event.name
     return event.by if isinstance(event, ev.Ruled) and then.kind == "naval" else ""

@@ -10,6 +10,7 @@ from alembic.migration import MigrationContext
 
 from gorbot.chat.catalogue import standard
 from gorbot.proctor.commands import COMMANDS
+from gorbot.rules.registry import LATEST
 from gorbot.store.database import SCHEMA, StoreProblem, open_database
 from gorbot.store.tables import metadata
 from tests.support.ircd import ROOT
@@ -59,6 +60,8 @@ def test_no_wording_assumes_a_gender():
 def test_each_command_has_one_line_of_help_and_its_example_is_understood(scene, name):
     assert len(scene.say("Marcus", f"!help {name}").only.encode()) <= 420
     command = COMMANDS[name]
+    if any(name in rules.verbs and rules.verbs[name].common for rules in LATEST.values()):
+        scene.duel("", command="naval")  # elsewhere it is left to other bots
     said = (scene.msg if command.where == "private" else scene.say)("Marcus", f"!{command.example}")
     assert said
     assert not re.search("Did you mean|Write it like this|no term|I don't know", said.text)

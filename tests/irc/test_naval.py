@@ -1,6 +1,13 @@
 """Sea fights through ngIRCd and the real `gorbot run`."""
 
+from gorbot.transcripts.verify import verify
 from tests.support.ircd import until
+
+
+def transcript(bot, form):
+    path = bot.folder / "logs" / f"F1.{form}"
+    until(path.exists, "the transcripts")
+    return path.read_text()
 
 
 def test_two_against_one_with_a_boarding(arena):
@@ -49,10 +56,8 @@ def test_two_against_one_with_a_boarding(arena):
         judge.hear(rf"\[F1 R{number}\] Marcus 4 \| Tarl {4 - number}")
 
     over = judge.hear(r"\[F1 over\] Marcus and Vika win")
-    assert "pins all" in bot.verify("F1", over)
-    page = bot.folder / "logs" / "F1.html"
-    until(page.exists, "the transcripts")
-    assert "catapult: 220 yards, reaches 50" in page.read_text()
+    assert verify(transcript(bot, "json"), over[-16:]).fight.counts()
+    assert "catapult: 220 yards, reaches 50" in transcript(bot, "html")
 
 
 def test_a_fight_with_no_brackets_ends_in_a_capture(arena):
@@ -83,4 +88,4 @@ def test_a_fight_with_no_brackets_ends_in_a_capture(arena):
 
     over = judge.hear(r"\[F1 over\] Marcus wins")
     judge.hear("Marcus now keeps Dorna")
-    assert "pins all" in bot.verify("F1", over)
+    assert verify(transcript(bot, "json"), over[-16:]).fight.counts()

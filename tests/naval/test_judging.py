@@ -177,6 +177,9 @@ def test_in_any_fight_the_waters_follow_from_the_log_and_someone_is_awaited(sea,
         sea.msg(nick, f"{pick(['cut', 'parry', 'thrust'])} at {other}")
         sea.say("Op", pick([f"!strike P{post} 1 no", f"!restore P{post} {pick([1, 2])}", "!chart", "!call"]))
         sea.say(nick, pick(["!attack", "!done", "!flags", "!boarded by " + other, *["hm"] * 8]))
+        sea.say(
+            nick, pick(["!undo", "(7) [row 5]", "!flee", "!deny", f"!board {other}", f"!range {other} 9"])
+        )
         sea.wait(pick(["1s", "1s", "4m"]))
     fight = sea.fight()
     assert fight.game.posts > 2

@@ -177,3 +177,9 @@ def test_any_jumble_is_a_post_or_a_refusal_that_can_be_worded(sea, rules):
         else:
             taken += "counted" in standard().say(rules.act(state, "Marcus", order, Moment(None, 0)).line)
     assert taken > 1000
+
+
+def test_a_passenger_who_pastes_a_post_is_told_that_the_captain_posts(sea):
+    sea.open()
+    sea.say("Vika", "!aboard Tarl")
+    assert "You are a passenger" in sea.post("Vika", "(1) We row.", "(2) We turn.").only

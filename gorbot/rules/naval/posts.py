@@ -187,7 +187,11 @@ def _read_post(
 
 def starts_another(sea: Sea, name: str, so_far: str, line: str) -> bool:
     """A captain who owes several answers may paste them one after the other."""
-    if len(engagements.owed(sea, name)) < 2 or not split_actions(so_far)[1]:
+    if (
+        sea.player(name).aboard != name
+        or len(engagements.owed(sea, name)) < 2
+        or not split_actions(so_far)[1]
+    ):
         return False
     opening, numbered = split_actions(line)
     addressed = _address(opening, Roster(sea, Names(player.name for player in sea.players)))

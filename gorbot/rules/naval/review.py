@@ -44,7 +44,9 @@ class Review:
                 for action in post.actions[len(seen.texts) :]:
                     seen.texts.append(action.text)
                     seen.added |= {action.number: time} if time != seen.time else {}
-        if isinstance(sea, OpenSea) and sea.taken_back:
+        if not (isinstance(before, OpenSea) and isinstance(sea, OpenSea)):
+            return  # a fight of version 1 reads as it always did
+        if sea.taken_back:
             self._posts[sea.taken_back].taken_back = True
         if said := [*self._ranged(before, sea), *_claims(before, sea), *_fates(before, sea)]:
             self._events.append([time, _joined(said)])
@@ -81,9 +83,11 @@ class Review:
 
 
 def _first_sight(time: str, before: Sea, sea: Sea, post: Post) -> _Seen:
+    if not isinstance(sea, OpenSea):
+        return _Seen(post, time, post.opening, [], None)
     facts, pair = [], (post.by, post.to)
-    if is_charted(sea.waters):
-        adrift = isinstance(sea, OpenSea) and set(pair) & set(sea.waters.adrift)
+    if sea.waters.charted:
+        adrift = set(pair) & set(sea.waters.adrift)
         yards = compass.distance(*(sea.waters.ship(name).at for name in pair))
         facts.append(note("naval.listing.range" + "_adrift" * bool(adrift), yards=yards))
     was, now = before.engagement(*pair), sea.engagement(*pair)
@@ -96,9 +100,7 @@ def claimed(claim: Claim) -> Note:
     return note(f"naval.claim.what.{claim.outcome}", name=claim.ship)
 
 
-def _claims(before: Sea, sea: Sea) -> Iterator[Note]:
-    if not (isinstance(before, OpenSea) and isinstance(sea, OpenSea)):
-        return
+def _claims(before: OpenSea, sea: OpenSea) -> Iterator[Note]:
     for claim in sea.waters.claims:
         was = before.waters.claim_of(claim.by)
         if not was or was.key != claim.key:
@@ -110,14 +112,14 @@ def _claims(before: Sea, sea: Sea) -> Iterator[Note]:
             yield note("naval.listing.dropped", by=claim.by)
 
 
-def _fates(before: Sea, sea: Sea) -> Iterator[Note]:
+def _fates(before: OpenSea, sea: OpenSea) -> Iterator[Note]:
     for boarder, name in sea.waters.boardings:
         if (boarder, name) not in before.waters.boardings:
             yield note("naval.listing.boarded", name=name, by=boarder)
     for old, ship in zip(before.waters.ships, sea.waters.ships, strict=False):
         if ship.fate != old.fate:
             yield note(f"naval.listing.fate.{ship.fate or 'back'}", name=ship.captain, fate=ship.fate or "")
-            if isinstance(sea, OpenSea) and ship.captain in sea.captors:
+            if ship.captain in sea.captors:
                 yield note("naval.listing.taken_by", by=sea.captors[ship.captain])
 
 
