@@ -6,14 +6,15 @@ from gorbot.chat import intents
 from gorbot.chat.parsing import Call
 from gorbot.fights.state import Phase
 from gorbot.proctor.commands import COMMANDS
+from gorbot.proctor.commands.fighting import is_another_bots
 from gorbot.proctor.commands.help import explain, topic_within
 from gorbot.proctor.commands.request import Request
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Note, note
-from gorbot.rules.text import words
+from gorbot.rules.text import clip, words
 
 # What a newcomer might type, and the answer. Other bots use some of these, so those need a fight.
-_ANYWHERE = {"flee": "flee", "quit": "quit", "dual": "duel"}
+_ANYWHERE = {"flee": "flee", "quit": "quit", "dual": "duel", "rematch": "duel"}
 _IN_A_FIGHT = {
     **dict.fromkeys(("run", "escape"), "flee"),
     **dict.fromkeys(("leave", "exit", "end", "forfeit", "concede", "resign", "giveup", "submit"), "quit"),
@@ -28,15 +29,16 @@ _TELLING = {
     "points": "score",
     "rules": "rules",
 }
+_MOVING = {"attack", "move", "hit", "defend", "swing"}
 
 
 def challenge_for(request: Request) -> Bout | None:
-    """The one challenge that awaits this fighter's answer, in this place."""
+    """The one challenge that awaits this fighter's or caller's answer, in this place."""
     waiting = [
         bout
         for bout in request.app.open_fights.of(request.person)
         if bout.fight.phase is Phase.CHALLENGE
-        and request.fighter_name(bout) in bout.fight.awaited()
+        and bout.name_of(request.person) in bout.fight.awaited()
         and (request.channel is None or request.is_here(bout))
     ]
     return waiting[-1] if waiting else None
@@ -57,8 +59,9 @@ def near_command(request: Request, call: Call) -> Note | None:
     """For a word that was not run as a command. None if it may be another bot's."""
     if not call.marked and len(call.body.split()) > 2:
         return None
-    if call.word in COMMANDS:
-        return explain(request, call.word, COMMANDS) if "?" in call.body or call.loose else None
+    known = [word for word, command in COMMANDS.items() if not is_another_bots(request, command.name)]
+    if call.word in known:
+        return _about(request, call.word) if "?" in call.body or call.loose else None
     own = request.app.open_fights.of(request.person)
     guess = _ANYWHERE.get(call.word) or (_IN_A_FIGHT.get(call.word) if own else None)
     if guess == "turn" and (bout := challenge_for(request)):
@@ -66,8 +69,20 @@ def near_command(request: Request, call: Call) -> Note | None:
     if guess in ("flee", "quit", "turn"):
         return _flight(request) if guess == "flee" else note(f"guess.{guess}")
     glued = next((kind for kind in ("duel", "brawl") if _is_glued(request, call.word, kind)), None)
-    meant = guess or glued or intents.slip_of(call.word, COMMANDS)
-    return note("command.near", example=COMMANDS[meant].example) if meant else None
+    meant = guess or glued or intents.slip_of(call.word, known)
+    if not meant:
+        return None
+    words_after = call.body[len(glued) :] if glued else call.rest
+    return note(
+        "command.near",
+        example=clip(f"{meant} {words_after}", 120) if words_after else COMMANDS[meant].example,
+    )
+
+
+def _about(request: Request, topic: str) -> Note:
+    """Bare help on a command, such as "Give up at once", would read as an order."""
+    said = explain(request, topic, COMMANDS)
+    return note("guess.about", command=topic, help=said) if topic in COMMANDS else said
 
 
 def _is_glued(request: Request, word: str, command: str) -> bool:
@@ -86,7 +101,9 @@ def asked_for(request: Request, call: Call) -> Call | Note | None:
     how = said[:1] == ["how"] and said[1:2] not in (["many"], ["much"])
     if not how and (word := next((_TELLING[word] for word in said if word in _TELLING), None)):
         return replace(call, word=word, rest="", marked=True)
+    if _MOVING.intersection(said) and "did" not in said:
+        return replace(call, word="moves", rest="", marked=True)
     topic = topic_within(request, call.body, COMMANDS)
     if topic and (how or "did" not in said):
-        return explain(request, topic, COMMANDS)
+        return _about(request, topic)
     return near_command(request, call)

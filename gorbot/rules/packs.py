@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from gorbot.rules.model import Data, as_journalled
 from gorbot.rules.problems import FileProblem, explain
-from gorbot.rules.registry import LATEST, recorded
+from gorbot.rules.registry import LATEST, RULESETS, recorded
 from gorbot.rules.ruleset import AnyRuleset
 from gorbot.rules.text import suggest
 
@@ -30,7 +30,9 @@ def build_pack(name: str, file: str, sources: Mapping[str, Data]) -> Pack:
     logic = data["logic"] = str(data.get("logic", "matrix")).strip().lower()
     if logic not in LATEST:
         raise FileProblem(f"{file}: logic: {logic!r} is unknown. Use one of: {', '.join(LATEST)}.")
-    ruleset = LATEST[logic]
+    ruleset = _version(file, logic, data.pop("version", None))
+    newer = set(LATEST[logic].tables_type.model_fields) - set(ruleset.tables_type.model_fields)
+    data = {key: value for key, value in data.items() if key not in newer or key in sources[name]}
     try:
         tables = ruleset.tables_type.model_validate(data)
     except ValidationError as error:
@@ -39,6 +41,16 @@ def build_pack(name: str, file: str, sources: Mapping[str, Data]) -> Pack:
             raise problem from None
         raise FileProblem(f'{problem} To build on another pack, begin with extends = "NAME".') from None
     return Pack(name, as_journalled(tables), ruleset.version)
+
+
+def _version(file: str, logic: str, asked: object) -> type[AnyRuleset]:
+    """The latest, unless the pack keeps to an earlier one."""
+    versions = {str(ruleset.version): ruleset for ruleset in RULESETS if ruleset.logic == logic}
+    if asked is not None and str(asked) not in versions:
+        raise FileProblem(
+            f"{file}: version: use one of {', '.join(versions)}, or leave it out for the latest."
+        )
+    return LATEST[logic] if asked is None else versions[str(asked)]
 
 
 def _extended(table: Data, sources: Mapping[str, Data], file: str, chain: tuple[str, ...]) -> Data:

@@ -12,6 +12,7 @@ from gorbot.rules.heroic.with_footwork import HeroicWithFootwork
 from gorbot.rules.matrix.match import MatrixMatch
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.rules.model import Data, canonical
+from gorbot.rules.naval.in_prose import NavalInProse
 from gorbot.rules.naval.ruleset import Naval
 from gorbot.rules.ruleset import AnyRuleset
 from gorbot.rules.tirikelu.planned import PlannedTirikelu
@@ -24,6 +25,7 @@ RULESETS: tuple[type[AnyRuleset], ...] = (
     Battle,
     BattleWithRoles,
     Naval,
+    NavalInProse,
     Anorak,
     TimedAnorak,
     Tirikelu,

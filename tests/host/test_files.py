@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from gorbot.config.library import load_library
+from gorbot.config.library import load_library, load_packs
 from gorbot.config.settings import load_settings, settings_from_url
 from gorbot.proctor.endpoints import irc_server
 from gorbot.rules.problems import FileProblem
@@ -168,3 +168,13 @@ def test_a_host_can_reword_the_bot(stage, tmp_path):
 def test_bad_wording_names_the_file_and_the_key(tmp_path, text, message):
     with pytest.raises(FileProblem, match=rf"messages\.toml: .*{message}"):
         load(tmp_path, **{"messages.toml": text})
+
+
+@pytest.mark.parametrize("pack", ["gor", "battle", "naval", "anorak-a", "tirikelu", "heroic"])
+def test_a_pack_can_keep_to_version_1(tmp_path, pack):
+    (tmp_path / "old.toml").write_text(f'extends = "{pack}"\nversion = 1')
+    packs = load_packs(tmp_path)
+    assert (packs["old"].rules.version, packs[pack].rules.version) == (1, 2)
+    (tmp_path / "old.toml").write_text(f'extends = "{pack}"\nversion = 9')
+    with pytest.raises(FileProblem, match="version: use one of 1, 2"):
+        load_packs(tmp_path)

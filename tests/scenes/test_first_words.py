@@ -72,15 +72,19 @@ def test_a_mangled_command_is_run(scene, text):
         ("Proctor?", "Say !duel NICK"),
         ("Proctor: hello", "Say !duel NICK"),
         ("Proctor: how do I yield?", "Give up at once"),
-        ("!yield?", "Give up at once"),
+        ("!yield?", "Nothing is done"),
         ("Proctor yield", "Give up at once"),
         ("!flee", "parry and flee"),
         ("!quit", "say !yield"),
         ("!forfeit", "say !yield"),
         ("!rules", "F1 plays rules=gor stakes=spar poses=off"),
         ("!scroe", "Did you mean !score"),
-        ("!dual Vika", "Did you mean !duel"),
-        ("!duelVika", "Did you mean !duel"),
+        ("!dual Vika", "Did you mean !duel Vika"),
+        ("!duelVika", "Did you mean !duel Vika"),
+        ("Proctor: how do i attack?", "cut to head"),
+        ("!help parry", "parry and lunge"),
+        ("!help kur", "kur (10)"),
+        ("!help honor", "stakes=spar"),
         ("!help tirikelu", "rules=tirikelu"),
         ("!help me please", "Say !duel NICK"),
         ("!help ship=", "ship=round"),
@@ -207,3 +211,8 @@ def test_score_says_who_has_left_a_brawl(scene):
 
 def test_a_caste_may_be_plural_and_a_weapon_none(scene):
     assert "with fists (4)" in scene.duel("as=Physicians weapon=none").text
+
+
+def test_a_caller_may_accept_in_words(scene):
+    scene.duel("caller=Vika")
+    assert scene.say("Vika", "sure, I accept").tags == ["[F1 R0] Marcus 6 | Tarl 6"]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from gorbot.chat.telling import terms_of
 from gorbot.proctor.commands import which_fight
+from gorbot.proctor.commands.fighting import is_another_bots
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.packs import Pack
@@ -46,6 +47,8 @@ def help_command(commands: Sequence[Command]) -> Command:
 def explain(request: Request, typed: str, commands: Mapping[str, Command]) -> Note:
     if found := _explained(request, typed, commands):
         return found
+    if len(typed) > 2 and (found := _of_a_value(request, typed)):
+        return found
     if len(words(typed)) > 1:
         return explain(request, topic_within(request, typed, commands), commands)
     templates = request.app.library.catalogue.templates
@@ -65,12 +68,25 @@ def _explained(request: Request, typed: str, commands: Mapping[str, Command]) ->
         return note("help.start")
     if topic in ("rules", "rulesets"):
         return note("topic.rules", packs=list(packs))
-    if command := commands.get(topic):
+    elsewhere = is_another_bots(request, topic) and _is_worded(request, f"topic.{topic}")  # `flee` on land
+    if (command := commands.get(topic)) and not elsewhere:
         return note("help.command", text=note(f"help.{command.name}"), example=command.example)
     if pack := _pack_named(request, typed):
         return _about(pack)
     worded = (key for key in (f"topic.{topic}", f"term.{topic}") if _is_worded(request, key))
     return next((note(key, packs=list(packs)) for key in worded), None)
+
+
+def _of_a_value(request: Request, typed: str) -> Note | None:
+    """Help on a move, a class, a unit or stakes is that of whatever lists it."""
+    word, say = " ".join(words(typed)), request.network.voice.say
+    listings = [
+        note("term.stakes"),
+        note("topic.classes"),
+        asked_pack(request, "").rules.moves(),
+        note("term.army"),
+    ]
+    return next((one for one in listings if f" {word} " in f" {' '.join(words(say(one)))} "), None)
 
 
 def _is_worded(request: Request, key: str) -> bool:
@@ -127,7 +143,11 @@ def moves(request: Request) -> None:
     bout = which_fight.named_fight(request) or request.app.open_fights.fighting(request.person)
     named, typed = split_terms(request.args)
     asked = typed.get("rules", named)
-    request.reply((bout.fight.rules if bout and not asked else asked_pack(request, asked).rules).moves())
+    if asked or not bout:
+        request.reply(asked_pack(request, asked).rules.moves())
+        return
+    fight, name = bout.fight, request.fighter_name(bout) or ""
+    request.reply((fight.running and fight.rules.present_moves(fight.game, name)) or fight.rules.moves())
 
 
 COMMANDS = (

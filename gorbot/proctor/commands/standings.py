@@ -98,5 +98,5 @@ def ladder(request: Request) -> None:
 
 COMMANDS = (
     Command("record", record, "record Tarl", ("stats",), only_tells=True),
-    Command("ladder", ladder, "ladder city=Ar", ("top",), only_tells=True),
+    Command("ladder", ladder, "ladder city=Ar", ("top", "leaderboard", "rankings"), only_tells=True),
 )
