@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 
@@ -17,6 +18,16 @@ settings.load_profile("seeded")
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since the tests on real servers mostly wait."""
     return min(os.cpu_count() or 1, 8) + 1
+
+
+def pytest_collection_modifyitems(items):
+    """The tests that wait on servers go first, so that the others fill the cores meanwhile."""
+    items.sort(key=lambda item: item.path.parent.name != "irc")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # as the bot does: what is loaded by now stays, so the collector need not keep walking it
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

@@ -2,7 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.ircd import Bot, Client, ngircd
+from tests.support.ircd import INSTALLED, Bot, Client, ngircd
+from tests.support.scene import give_database
 
 
 class Arena:
@@ -14,6 +15,8 @@ class Arena:
         self.folder = folder
 
     def bot(self, wait=True, **network):
+        if not INSTALLED:  # an installed program must show that it can make its own
+            give_database(self.folder / "logs")
         return self.stack.enter_context(Bot(self.folder, **{"port": self.server.port} | network)).start(wait)
 
     def player(self, nick, **options):

@@ -1,10 +1,13 @@
 import json
+import logging
 import shutil
 import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+
+from tests.support.scene import Scene
 
 RELEASE = Path(__file__).parent / "v1"
 
@@ -35,9 +38,11 @@ def old_folder(written, tmp_path):
 
 
 @pytest.fixture
-def upgraded(old_folder, expected, stage):
+def upgraded(old_folder, expected, caplog):
     """Today's bot, started in that folder."""
     settings = tomllib.loads((old_folder / "config.toml").read_text())
-    scene = stage(old_folder, now=expected["now"], **settings)
+    scene = Scene(old_folder, now=expected["now"], **settings)
     scene.log_in("Marcus", "marcus-account")
-    return scene
+    yield scene
+    scene.close()
+    assert not [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]

@@ -163,6 +163,7 @@ def test_open_fights_of_every_pack_go_on_to_their_end(upgraded, expected):
     upgraded.arrive("Still")
     finish(upgraded, 39)
     assert upgraded.say("Op", "!void F6 on second thoughts").tags == ["[F6 over] void"]
+    assert [upgraded.verify(number).fight.format for number in (1, 6, 38, 39)] == [1, 2, 2, 2]
 
 
 def test_the_config_its_pack_and_its_wording_load(old_folder):

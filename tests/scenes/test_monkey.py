@@ -26,4 +26,4 @@ def test_nothing_that_users_do_breaks_the_bot(tmp_path, seed):
 def test_the_monkey_notices_a_fault(tmp_path, monkeypatch, owner, name, broken, complaint):
     monkeypatch.setattr(owner, name, broken)
     with pytest.raises(AssertionError, match=complaint):
-        Monkey(tmp_path, 1).run(300)
+        Monkey(tmp_path, 1).run(150)

@@ -12,11 +12,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import trustme
+from typer.testing import CliRunner
+
+from gorbot.cli import app
 
 ROOT = Path(__file__).parents[2]
 ARENA = "#arena"
@@ -234,7 +237,11 @@ def toml(value):
 
 
 def gorbot(*arguments, cwd=None, **options):
-    """Run a command of the real program to its end."""
+    """Run a command to its end. Starting Python takes longer than most, so only an installed program always does."""
+    if not INSTALLED and arguments[0] in ("fights", "log", "verify", "rebuild", "check"):
+        with chdir(cwd or "."):
+            ran = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        return subprocess.CompletedProcess(arguments, ran.exit_code, ran.stdout, ran.stderr)
     command = [*COMMAND, *map(str, arguments)]
     options.setdefault("input", "")
     return subprocess.run(

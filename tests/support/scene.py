@@ -63,6 +63,12 @@ def _empty_database():
         return (Path(folder) / FILE_NAME).read_bytes()
 
 
+def give_database(data_dir):
+    if not (data_dir / FILE_NAME).exists():
+        data_dir.mkdir(mode=0o700, exist_ok=True)
+        (data_dir / FILE_NAME).write_bytes(_empty_database())
+
+
 def _network(changes):
     usual = {"name": "test", "host": "localhost", "channels": [ARENA, "#docks"]}
     return usual | {"flood": {"commands_per_minute": 0}} | changes
@@ -87,9 +93,7 @@ class Scene:
         for nick in ("Marcus", "Tarl", "Vika"):
             self._present[nick] = (f"{nick.lower()}@{nick.lower()}.example.net", None, False)
         self._present["Op"] = ("op@op.example.net", None, True)
-        if not (database := self.settings.data_dir / FILE_NAME).exists():
-            database.parent.mkdir(mode=0o700, exist_ok=True)
-            database.write_bytes(_empty_database())
+        give_database(self.settings.data_dir)
         self._start()
 
     def _start(self):
