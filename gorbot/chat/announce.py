@@ -177,7 +177,9 @@ class Announcer:
         prompt = event.prompt if last.dues == fight.dues or event.mark else ""  # else it is answered already
         if fight.terms.blind and prompt:
             prompt = self._voice.say(note("blind.prompt", fight=fight.id, round=fight.round))
-        self._prose += filter(None, (event.call, prompt))
+        warns = event.idle and fight.idle_rounds == fight.rules.standoff_after - 1 and not last.ended
+        warning = self._voice.say(note("remind.standoff")) if warns else ""
+        self._prose += filter(None, (event.call, warning, prompt))
         self._urgent |= bool(prompt)
         if event.line:
             self._tagged(f"[{fight.id} {event.mark}]", event.line.split(" | "))

@@ -63,6 +63,10 @@ _AWAY = _any(r"""
     brb afk bbl bbiab gtg irl ooc lols? lmao rofl lag(?:s|ging|gy) right_back ^is_back$ ^has_to_go phone internet
     wi_?fi reconnects? typing keyboard computer
 """)
+_ORDER = re.compile(
+    r"(?:(?:half|full|two|attacks?|parry|dodge|strike|twice|defer|pass|none|cut|to head|thrust|stop|lunge|and|then"
+    r"|sorry|actually|\d+)(?: |$))+(?:at \w+)?"
+)
 _TAUNT = _any("yield die dog cur coward fool avenge surrender kneel mercy wretch traitor")
 _STORY = _any(r"""
     his her him he she himself herself swords? blades? spears? shields? axe knife dagger bow arrows? club
@@ -88,6 +92,8 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = ()) -> Sor
     named = next((name for name in known if name and said.startswith(name + " ")), "")
     if _STAR_CORRECTION.fullmatch(text) and not (text.startswith("*") and _is_an_action(said, named)):
         return Sort.ASIDE
+    if _ORDER.fullmatch(said) and " " in said and '"' not in text:
+        return Sort.REMARK
     if _is_speech(text):
         return Sort.PROSE
     against, weight = _weight_of_talk(text, said, named), _weight_of_prose(text, said, named)

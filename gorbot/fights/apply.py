@@ -187,6 +187,8 @@ def _counted(fight: Fight, cause: ev.Cause) -> Fight:
         return with_fields(fight, misses={**fight.misses, cause.name: fight.misses.get(cause.name, 0) + 1})
     if _takes_turn(cause):
         return with_fields(fight, misses={**fight.misses, cause.name: 0}, acted=fight.acted | {cause.name})
+    if cause.verb and cause.name in fight.players and fight.rules.verbs[cause.verb].is_a_move:
+        return with_fields(fight, acted=fight.acted | {cause.name})
     if cause.step != "resolve":
         return fight
     late = {name: fight.misses.get(name, 0) + 1 for name in cause.lapses}

@@ -74,7 +74,7 @@ def _after_play(fight: Fight, name: str, entry: Entry, event: ev.Played) -> Auth
 
 def _after_line(author: Author, entry: Entry, event: ev.Posed | ev.Reacted | ev.Talked) -> Author:
     if isinstance(event, ev.Posed) and event.part in ("", "order"):
-        return author
+        return author if event.part else author._replace(last_posed=(event, entry.at), last_reacted=None)
     if isinstance(event, ev.Posed) and event.part == "tail":
         return author._replace(last_posed=(event, entry.at), other=author.other + 1)
     if isinstance(event, ev.Posed):

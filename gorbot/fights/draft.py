@@ -12,7 +12,7 @@ from gorbot.fights.journal import FIRST_LINK, Entry, write_entry
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Dice, Due, Moment, Setup, Turn, as_journalled
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note
+from gorbot.rules.notes import Note, note
 
 
 class Voice(Protocol):
@@ -150,8 +150,22 @@ class Draft:
                 prompt="" if quiet else " ".join(dict.fromkeys(prompts)),
             )
         )
+        if turn.mark and not quiet:
+            self._tell_of_unfit_orders()
         if turn.aside and cause.name not in fight.automatic:
             self.add(ev.Whispered(name=cause.name, text="", answer=" ".join(map(self.say, turn.aside))))
+
+    def _tell_of_unfit_orders(self) -> None:
+        """Whoever relies on a standing order is not watching for a round that the channel is not asked about."""
+        fight = self.fight
+        for due in fight.dues:
+            relies = fight.standing_orders.get(due.name) and due.name not in fight.automatic
+            if relies and not (due.announce or due.optional or fight.standing_reading(fight.game, due.name)):
+                self.add(
+                    ev.Whispered(
+                        name=due.name, text="", answer=self.say(note("always.unfit", prompt=due.prompt))
+                    )
+                )
 
     def _uncalled(self, cause: ev.Cause, beats: Sequence[Note]) -> Sequence[Note]:
         """The bot narrates only what no human caller has."""

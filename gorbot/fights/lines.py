@@ -99,5 +99,7 @@ def is_tail(last: Posed, gap: int, line: Line) -> bool:
     small = line.text.lstrip('"“')[:1].islower()
     trails = last.text.endswith(("..", "…"))  # some writers end every pose so
     unfinished = is_continued(last.text) or (breaks_off([last.text]) and (small or not trails))
-    long = gap <= SPLIT_WITHIN and len(last.text.encode()) >= SPLIT_LENGTH
-    return unfinished or long or bool(_JOINS_ON.match(line.text))
+    cut = len(last.text.encode()) >= SPLIT_LENGTH or (
+        small and not last.action and not _FULL_STOP.search(last.text)
+    )
+    return unfinished or (cut and gap <= SPLIT_WITHIN) or bool(_JOINS_ON.match(line.text))

@@ -1,5 +1,6 @@
 """The posts of a turn-based fight: gathering each from its lines, and putting it to the rules."""
 
+import re
 from collections.abc import Iterable
 from itertools import takewhile
 
@@ -15,6 +16,8 @@ MAX_LINES = 60  # in one pose or post
 SPLIT_WAIT = 4 * SECOND  # after a line so long that the client may have split it
 PASTE_WAIT = 2 * SECOND  # after any line of a post, since its actions are often pasted one to a line
 
+_ASKS_OF_A_POST = re.compile(r"[a-z][^:,\[]* [^\[]*\?", re.IGNORECASE)  # "so you did 1) row and 2) fire?"
+
 
 def may_post(fight: Fight, name: str) -> bool:
     if fight.halt or fight.poses(name):
@@ -29,6 +32,8 @@ def may_post(fight: Fight, name: str) -> bool:
 def take_line(draft: Draft, name: str, line: Line) -> bool:
     """False if the line is no part of a post."""
     text = line.text
+    if line.sort is Sort.REMARK and _ASKS_OF_A_POST.fullmatch(text) and name not in draft.fight.pens:
+        return False
     _close_finished_posts(draft, name, text)
     fight = draft.fight
     pen = fight.pens.get(name)

@@ -210,8 +210,9 @@ class Fight:
         )
 
     def _has_typed_a_move(self, name: str) -> bool:
+        due = self.due(name)
         if name in self.automatic or (
-            self.due(name) and not (self.has_moved(name) or name in self.commitments)
+            due and not (due.given or self.has_moved(name) or name in self.commitments)
         ):
             return False
         return not self.standing_orders.get(name) or bool(name in self.locked and self.locked[name].text)

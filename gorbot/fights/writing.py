@@ -72,7 +72,7 @@ def write(
         draft.add(ev.Posed(name=name, text=text, action=action, part="tail"))
     else:
         _log(draft, name, line)
-        if sort in (Sort.PROSE, Sort.UNCLEAR):
+        if sort is not Sort.ASIDE:
             offer_hint(draft, name, text)
 
 

@@ -65,8 +65,11 @@ def _hear(
 ) -> bool:
     """Put a line into one fight. True if it was an order, or was answered as one."""
     fight, text, marked = bout.fight, message.plain, bool(call and call.marked)
-    asked = name in fight.owing(Mode.OPEN)  # an order may read like prose, and come after an early pose
-    posing = sort is Sort.PROSE and not asked and writing.is_writing(fight, name)
+    due = fight.due(name)
+    # An order may read like prose, and come after an early pose. Out of turn, an action is never one.
+    declaring = due is not None and due.mode is Mode.OPEN and not (due.optional and message.action)
+    out_of_turn = due is not None and due.optional
+    posing = not declaring and (out_of_turn or (sort is Sort.PROSE and writing.is_writing(fight, name)))
     ordered = False
     if may_order and not (posing or fight.halt or parsing.is_out_of_character(text)):
         ordered = _channel_order(request, bout, name, call.body if call else text, marked)

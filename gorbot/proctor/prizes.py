@@ -33,10 +33,12 @@ class Handovers:
     def _hand_over(self, fight: Fight) -> Iterator[Note]:
         entrants = [player.entrant() for player in fight.players.values() if player.kit is not None]
         for prize in fight.rules.prizes(fight.game, entrants):
-            loser, winner = (fight.players[name].character for name in (prize.loser, prize.winner))
+            loser = fight.players[prize.loser].character
+            winner = fight.players[prize.winner].character if prize.winner else None
             if kept_as := self._prizes.hand_over(fight.number, prize, loser, winner, self._clock()):
+                key = "prize.taken" if kept_as == prize.name else "prize.renamed"
                 yield note(
-                    "prize.taken" if kept_as == prize.name else "prize.renamed",
+                    key if prize.winner else "prize.lost",
                     winner=prize.winner,
                     loser=prize.loser,
                     name=prize.name,

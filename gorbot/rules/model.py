@@ -103,7 +103,7 @@ class Prize:
     name: str
     data: Data  # as it was brought
     loser: str
-    winner: str
+    winner: str  # nobody, if it was destroyed
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +149,7 @@ class Due:
     prompt: Note  # says what can be answered; used in reminders and refusals
     announce: bool = False  # also put the prompt in the channel as soon as it falls due
     optional: bool = False  # it may be given ahead of its turn, and nobody waits for it yet
+    given: bool = False  # an optional order is in already, and another would replace it
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,6 +197,7 @@ class Verb:
     private: bool = False  # answer in private wherever it was asked
     common: bool = False  # other bots use the word, so it is a command only in a fight that has it
     after_posts: bool = False  # it speaks of the posts so far, so those that have arrived are taken first
+    is_a_move: bool = False  # whoever uses it can no longer withdraw
 
 
 @dataclass(frozen=True, slots=True)

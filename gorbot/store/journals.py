@@ -148,16 +148,19 @@ class Journals:
     def unseat(self, number: int, name: str) -> None:
         self.db.execute(parties.delete().where(parties.c.fight == number, parties.c.name == name))
 
-    def last_fight_of(self, person: int, skip: Collection[int] = ()) -> int | None:
-        """Their latest fight that got past the challenge. One that was called off counts only if all were."""
+    def last_fight_of(self, person: int, unbegun: Collection[int] | None = None) -> int | None:
+        """Their latest fight that was not declined. Given `unbegun`, those and the withdrawn ones come last."""
         fought = fights.c.result.is_(None) | fights.c.result.not_in(["declined", "lapsed"])
         query = (
             select(parties.c.fight)
             .join(fights)
             .where(parties.c.person == person, parties.c.role != "nominee", fought)
         )
-        unreal = fights.c.result.is_not_distinct_from("withdrawn") | fights.c.id.in_(skip)
-        return scalar(self.db, int, query.order_by(unreal, parties.c.fight.desc()).limit(1))
+        if unbegun is not None:
+            query = query.order_by(
+                fights.c.result.is_not_distinct_from("withdrawn") | fights.c.id.in_(unbegun)
+            )
+        return scalar(self.db, int, query.order_by(parties.c.fight.desc()).limit(1))
 
     def alive_at(self, network: str, channel: str) -> int:
         where = (presence.c.network == network, presence.c.channel == channel_key(channel))

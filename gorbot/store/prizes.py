@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, select
 from gorbot.rules.model import Data, Prize
 from gorbot.store.characters import Characters
 from gorbot.store.journals import name_key
-from gorbot.store.tables import prizes
+from gorbot.store.tables import fights, prizes
 
 
 @dataclass(frozen=True)
@@ -17,16 +17,26 @@ class Prizes:
     db: Connection
 
     def hand_over(self, fight: int, prize: Prize, loser: int | None, winner: int | None, now: int) -> str:
-        """The name under which the winner keeps it, or none if it stays where it is."""
+        """The name under which the winner keeps it (its own, if it is destroyed), or none if nothing changes."""
         characters = Characters(self.db)
-        if loser is None or winner is None or not all(map(characters.exists, (loser, winner))):
+        parties = (loser, winner) if prize.winner else (loser,)
+        if loser is None or not all(party is not None and characters.exists(party) for party in parties):
             return ""
-        # Deleting it during the fight does not cheat the winner.
-        data = self._take(loser, prize.kind, prize.name, now) or prize.data
-        kept_as = self._give(winner, prize.kind, prize.name, data, now)
+        # Deleting it during the fight does not cheat the winner. Losing it in another does not double it.
+        held = self._take(loser, prize.kind, prize.name, now)
+        if held is None and self._lost_meanwhile(fight, prize, loser):
+            return ""
+        data = held or prize.data
+        kept_as = prize.name if winner is None else self._give(winner, prize.kind, prize.name, data, now)
         row = {"fight": fight, "kind": prize.kind, "name": prize.name, "kept_as": kept_as, "data": data}
         self.db.execute(prizes.insert(), row | {"loser": loser, "winner": winner})
         return kept_as
+
+    def _lost_meanwhile(self, fight: int, prize: Prize, loser: int) -> bool:
+        opened_at = self.db.scalar(select(fights.c.opened_at).where(fights.c.id == fight))
+        same = (prizes.c.loser == loser, prizes.c.kind == prize.kind, prizes.c.name == prize.name)
+        query = select(prizes.c.id).join(fights).where(*same, fights.c.ended_at >= opened_at)
+        return self.db.scalar(query) is not None
 
     def hand_back(self, fight: int, now: int) -> list[tuple[str, int]]:
         """Each thing's name and owner. One that has been lost again since comes back from its last holder."""
@@ -46,6 +56,8 @@ class Prizes:
     def _strike_off(self, row: Row[Any]) -> Row[Any] | None:
         """Forget one handover, and give the next of the same thing."""
         self.db.execute(prizes.delete().where(prizes.c.id == row.id))
+        if row.winner is None:
+            return None
         same = (prizes.c.loser == row.winner, prizes.c.kind == row.kind, prizes.c.name == row.kept_as)
         return self.db.execute(
             select(prizes).where(prizes.c.id > row.id, *same).order_by(prizes.c.id)

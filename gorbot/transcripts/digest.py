@@ -93,7 +93,8 @@ def _posts(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
     story = story_of(record, voice)
     for listing in story.listings:
         yield from map(_listed, listing.rows)
-    yield from (("", row.text) for _, rows in story.rounds for row in rows if row.style == "ruling")
+    rulings = (row for _, rows in story.rounds for row in rows if row.style == "ruling")
+    yield from (("", f"({row.time[11:]}) {row.text}") for row in rulings)
 
 
 def _listed(cells: Sequence[object]) -> tuple[str, str]:

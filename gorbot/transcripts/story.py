@@ -186,7 +186,11 @@ def _public(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
             rolls = ", ".join(f"d{sides}={face}" for sides, face in event.rolls)
             rows = [
                 Row(time, "call", event.call),
-                *(Row(time, "fact", fact) for fact in event.why if fact != event.call),
+                *(
+                    Row(time, "fact", fact)
+                    for fact in event.why
+                    if fact not in event.call or fight.format == 1
+                ),
                 Row(time, "aside", f"Dice: {rolls}" * bool(rolls)),
                 Row(
                     time,

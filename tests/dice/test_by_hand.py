@@ -51,6 +51,29 @@ def test_the_tirikelu_pages_example_is_a_real_exchange(scene):
     assert [("Proctor", scene.say(*typed).only) for typed in lines[::2]] == lines[1::2]
 
 
+def test_a_second_plan_replaces_the_first_and_is_no_pose(scene):
+    scene.duel("rules=tirikelu")
+    scene.msg("Tarl", "two half attacks")
+    assert scene.say("Tarl", "actually, half attack, half dodge") == []
+    said = scene.say("Marcus", "hmm, half attack at his legs, half parry")
+    assert "Tarl tries a half dodge" in said.text
+    scene.say("Tarl", "half attack, half dodge")
+    assert (said.tags, scene.fight().awaited()) == (["[F1 R1] write: Marcus, then Tarl"], ["Marcus", "Tarl"])
+
+
+def test_a_fighter_is_told_when_no_standing_order_fits(scene):
+    scene.duel("rules=anorak-a poses=off", command="brawl")
+    scene.say("Vika", "!join Tarl")
+    scene.msg("Marcus", "always strike and parry at Vika")
+    scene.say("Vika", "!yield")
+    assert "standing order does not fit" in scene.msg("Tarl", "dodge twice").to("Marcus")[0]
+
+
+def test_odds_in_a_dice_fight_are_not_those_of_a_duel(scene):
+    scene.duel("rules=tirikelu")
+    assert "50.0%" not in scene.say("Marcus", "!odds Tarl").only
+
+
 def test_a_family_of_packs_is_offered_whole(scene):
     assert "anorak-a, anorak-b, anorak-c, anorak-d" in scene.say("Marcus", "!duel Tarl rules=anorak").only
 
@@ -62,6 +85,7 @@ def test_three_unattended_rounds_with_no_attack_are_a_standoff(scene, pack, orde
     scene.duel(f"rules={pack} poses=off")
     said = scene.msg("Marcus", f"always {order}") + scene.msg("Tarl", f"always {order}") + scene.wait("1s")
     assert "It is a standoff" in said[-1][1]
+    assert sum("One more round like that" in text for _, text in said) == 1
     assert (scene.verify().fight.ended.how, scene.fight().round - 1) == ("draw", 3)
 
 

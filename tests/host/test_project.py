@@ -28,7 +28,8 @@ def test_every_message_in_the_code_is_worded_with_the_values_that_it_is_given():
         for path in (ROOT / "gorbot").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call)
-        and getattr(node.func, "id", "") in ("note", "Refusal", "Chatter", "NeedsTarget", "UnclearOrder")
+        and getattr(node.func, "id", "")
+        in ("note", "Refusal", "Chatter", "NeedsTarget", "UnclearOrder", "OutOfTurn")
         and node.args
     ]
     assert len(calls) > 200

@@ -146,7 +146,6 @@ def test_a_kept_ship_goes_to_its_captor_and_back_if_the_fight_is_void(sea, endin
     [
         ("stakes=spar", "Tarl", "!concede"),
         ("stakes=capture", "Op", "!void a muddle"),
-        ("stakes=capture", "Op", "!verdict Tarl sunk: holed"),
     ],
 )
 def test_otherwise_a_ship_stays_with_its_owner(sea, terms, nick, ending):

@@ -190,6 +190,8 @@ def test_log_means_the_last_real_fight(scene):
     assert scene.msg("Marcus", "log here").text.startswith("F1 ")
     scene.say("Marcus", "!withdraw")
     assert scene.msg("Marcus", "log here").text.startswith("F1 ")
+    scene.say("Vika", "!spar")
+    assert scene.msg("Marcus", "score").only.startswith("[F2 over] withdrawn")
 
 
 @pytest.mark.parametrize("name", ["r2", "F7"])

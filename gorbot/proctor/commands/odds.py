@@ -26,7 +26,12 @@ def odds(request: Request) -> None:
             raise Refusal("odds.usage")
         game = bout.fight.game or _as_it_would_open(request, bout)
     else:
-        rules = asked_pack(request, typed.pop("rules", "")).rules
+        own = request.app.open_fights.fighting(request.person)
+        rules = (
+            own.fight.rules
+            if own and "rules" not in typed
+            else asked_pack(request, typed.pop("rules", "")).rules
+        )
         check_known(typed, rules.terms)
         named = f"{request.user.nick} vs {named}" if request.network.link.user(named) else named
         game, names = matchup(rules, named, typed, lambda nick: _outfit(request, nick))

@@ -58,12 +58,9 @@ def named_or_last(request: Request) -> int | None:
     """The number that was typed or else, if no open fight could be meant, that of the user's last fight."""
     request.take_id()
     person = request.person
-    if (
-        request.number is None
-        and person
-        and not (request.app.open_fights.of(person) or nearby_fights(request))
-    ):
-        request.number = request.app.journals.last_fight_of(person)
+    if request.number is None and person and not request.app.open_fights.of(person):
+        watching = request.channel and nearby_fights(request)
+        request.number = None if watching else request.app.journals.last_fight_of(person)
     return request.number
 
 

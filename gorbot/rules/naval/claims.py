@@ -57,7 +57,8 @@ def read_answer(sea: OpenSea, verb: str, name: str, text: str, roster: Roster) -
     claims = [claim for claim in sea.waters.claims if not name or name in claim.waiting]
     if not claims:
         raise Refusal("naval.claim.none" if name else "naval.claim.none_open")
-    named = roster.require(text) if text else ""
+    # Words that name no captain are a remark, as in `!deny you never hit me`.
+    named = roster.find(text) or next(filter(None, map(roster.find, text.split()[:1])), "")
     meant = [claim for claim in claims if named in ("", claim.by)]
     if len(meant) != 1:
         raise Refusal("naval.claim.which", verb=verb, names=[claim.by for claim in claims[:8]])

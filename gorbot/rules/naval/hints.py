@@ -39,6 +39,8 @@ def hints(sea: OpenSea, name: str, text: str) -> Iterator[tuple[str, Note]]:
     waters, prose = sea.waters, narration(text)
     if sea.player(name).aboard != name or waters.ship(name).fate or waters.is_boarding(name):
         return
+    if claim := next((c for c in waters.claims if name in c.waiting and name not in c.denied), None):
+        yield "answer", note("naval.hint.answer", by=claim.by)
     own = re.escape(waters.ship(name).name or "my ship")
     sinks = any_of(rf"(?:(?:my|our) {_HULL}|{re.escape(name)}['’]s {_HULL}|{own}|we) {_SINKS}")
     if _tells(sinks, prose):

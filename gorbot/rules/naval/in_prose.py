@@ -29,11 +29,11 @@ from gorbot.rules.notes import Note, Refusal, note
 
 _VERBS = {
     "range": Verb("either", "range Tarl 80", common=True, after_posts=True),
-    "flee": Verb("fighter", "flee", common=True, after_posts=True),
-    "sunk": Verb("fighter", "sunk", common=True, after_posts=True),
-    "board": Verb("fighter", "board Tarl", common=True, after_posts=True),
-    "concede": Verb("fighter", "concede", common=True, after_posts=True),
-    "deny": Verb("either", "deny", common=True, after_posts=True),
+    "flee": Verb("fighter", "flee", common=True, after_posts=True, is_a_move=True),
+    "sunk": Verb("fighter", "sunk", common=True, after_posts=True, is_a_move=True),
+    "board": Verb("fighter", "board Tarl", common=True, after_posts=True, is_a_move=True),
+    "concede": Verb("fighter", "concede", common=True, after_posts=True, is_a_move=True),
+    "deny": Verb("either", "deny", common=True, after_posts=True, is_a_move=True),
     "undo": Verb("fighter", "undo", common=True, after_posts=True),
 }
 
@@ -72,7 +72,7 @@ class NavalInProse(Naval):
     def _staking(self, turn: Turn[Sea], entrants: Sequence[Entrant]) -> Turn[Sea]:
         sea = opened(turn.state)
         kept = {e.name: e.kit["kept"] for e in entrants if "kept" in e.kit and sea.for_keeps}
-        said = [note("naval.prize.staked", ships=list(kept.values()))] * bool(kept)
+        said = [note("naval.prize.staked", ships=list(dict.fromkeys(kept.values())))] * bool(kept)
         return replace(turn, state=sea.but(staked=sea.staked | kept), beats=[*turn.beats, *said])
 
     def read(self, state: Sea, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
@@ -87,9 +87,7 @@ class NavalInProse(Naval):
             return Reading({"do": "add", "post": as_journalled(more), "to": post.to}, f"P{post.number}")
         try:
             return super().read(state, name, text, names, held)
-        except Refusal as refusal:
-            if refusal.note.key != "naval.post.not_your_turn":
-                raise
+        except posts.OutOfTurn as refusal:
             raise Refusal("naval.revise.instead", said=refusal.note, post=post.number, n=following) from None
 
     def answerer(self, order: Order) -> str:
@@ -137,7 +135,8 @@ class NavalInProse(Naval):
         tables, sea = self.tables, opened(sea)
         match order["do"]:
             case "post":
-                return revising.take_post(tables, sea, Post.model_validate(order["post"]), now)
+                post = Post.model_validate(order["post"])
+                return revising.take_post(tables, ranges.passed_over(sea, post), post, now)
             case "add":
                 return revising.add(tables, sea, Post.model_validate(order["post"]), now)
             case "undo":

@@ -53,6 +53,10 @@ _NO_NAME = {
 }
 
 
+class OutOfTurn(Refusal):
+    """A post from a captain whose last is still unanswered."""
+
+
 class Roster:
     """Finds the captain meant by a name, a nick, a ship's name or a passenger's."""
 
@@ -242,5 +246,5 @@ def _opponent(sea: Sea, name: str, addressed: str, aimed: set[str], named: list[
     if len(options) > 1:
         raise Refusal("naval.post.whom", names=options[:8], name=options[0])
     if not options or (options[0] in waiting and options[0] not in overdue and not trial):
-        raise Refusal("naval.post.not_your_turn", names=(options or waiting)[:8])
+        raise OutOfTurn("naval.post.not_your_turn", names=(options or waiting)[:8])
     return options[0]

@@ -42,13 +42,14 @@ def with_captors(before: OpenSea, sea: OpenSea) -> OpenSea:
 
 
 def prizes(sea: OpenSea, entrants: Sequence[Entrant]) -> list[Prize]:
-    """A captor who is taken in turn loses their prizes too."""
+    """A captor who is taken in turn loses their prizes too. A sunk ship is lost, or scuttling would save it."""
     found = []
     for entrant in entrants:
         chain = [entrant.name]
         while (captor := sea.captors.get(chain[-1])) and captor not in chain:
             chain.append(captor)
-        if entrant.name in sea.staked and len(chain) > 1:
+        if entrant.name in sea.staked and (len(chain) > 1 or sea.waters.ship(entrant.name).fate == "down"):
             data = {"type": entrant.kit["type"], "weapons": entrant.kit["weapons"]}
-            found.append(Prize("ship", sea.staked[entrant.name], data, entrant.name, chain[-1]))
+            winner = chain[-1] if len(chain) > 1 else ""
+            found.append(Prize("ship", sea.staked[entrant.name], data, entrant.name, winner))
     return found

@@ -6,7 +6,7 @@ from gorbot.rules.model import Order, Turn
 from gorbot.rules.naval import logbook, views
 from gorbot.rules.naval.open_sea import Offer, OpenSea
 from gorbot.rules.naval.posts import Roster
-from gorbot.rules.naval.state import Deed, Sea
+from gorbot.rules.naval.state import Deed, Post, Sea
 from gorbot.rules.naval.tables import MAX_RANGE, NavalTables
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import whole_number
@@ -64,3 +64,11 @@ def set_range(tables: NavalTables, sea: OpenSea, name: str, order: Order) -> Tur
     key = "naval.range.ruled" if order["ruled"] else "naval.range.agreed"
     told = note(key, by=name, name=mover, other=other, yards=yards)
     return Turn(after, [told], [told, views.chart(tables, after.waters, mover, alone=True)])
+
+
+def passed_over(sea: OpenSea, post: Post) -> OpenSea:
+    """An offer lapses when the other captain posts without agreeing, or its maker gives new orders."""
+    ordered = bool(post.carried_out())
+    return sea.but(
+        offers=tuple(o for o in sea.offers if o.to != post.by and not (ordered and o.by == post.by))
+    )

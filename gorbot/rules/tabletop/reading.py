@@ -14,6 +14,7 @@ MAX_WORDS = 30
 _FILLER = frozenset(
     words("ok okay please pls i ll will m am my a an the to with for of use do go goes make makes try choose")
     + words("pick order is him her them his their it again action")
+    + words("hm hmm hmmm um uh er well actually sorry alright")
 )
 _JOINERS = ("and", "then", "plus")  # they end a phrase: "parry the attack" is not "parry and attack"
 _AIM = re.compile(r"at|on|against|vs\.?|@|-*>", re.IGNORECASE)

@@ -33,12 +33,18 @@ class PlannedTirikelu(Tirikelu):
         fighter = plans.asked(state) if contested(state.fighters) else None
         if fighter is None:
             return ()
-        spoken = {fighter.name, *_planned(state).plans}
-        ahead = [f for f in state.standing() if f.name not in spoken] if state.initiative else []
+        spoken = _planned(state).plans
+        ahead = [f for f in state.standing() if f.halves and f is not fighter] if state.initiative else []
         return [
             Due(fighter.name, Mode.OPEN, plans.prompt(self.tables, state, fighter), announce=True),
             *(
-                Due(f.name, Mode.OPEN, note("tirikelu.prompt.ahead", name=f.name), optional=True)
+                Due(
+                    f.name,
+                    Mode.OPEN,
+                    note("tirikelu.prompt.ahead", name=f.name),
+                    optional=True,
+                    given=f.name in spoken,
+                )
                 for f in ahead
             ),
         ]

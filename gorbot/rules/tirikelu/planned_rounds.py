@@ -25,8 +25,8 @@ class PlannedStep(Step):
             self.tell("tirikelu.late", name, name=name)
             order = {"plan": [{"action": "none" if state.attack else "pass"}]}
         plan = tuple(Part(**part) for part in order["plan"])
-        # What is said now comes first, and keeps whatever of an earlier plan it leaves the means for.
-        earlier = state.plans.get(name, ())
+        # A new plan replaces the old. An answer to a question keeps whatever of it can still be paid for.
+        earlier = state.plans.get(name, ()) if state.fighter(name) is plans.asked(state) else ()
         affordable = sum(part.cost for part in (*plan, *earlier)) <= state.fighter(name).halves
         self._set(plans={**state.plans, name: plan + earlier if affordable else plan})
         return self.follow_plans()
@@ -92,7 +92,8 @@ class PlannedStep(Step):
 
     def resolve(self) -> Turn[Bout]:
         attacks = self.state.attacks
-        self._explain_initiative()
+        if self.state.played:  # the first round's was told as it was rolled
+            self._explain_initiative()
         for attack in attacks:
             pair = (attack.attacker, attack.defender)
             attacker, defender = (self.fighters[name] for name in pair)

@@ -18,9 +18,15 @@ from gorbot.rules.tirikelu.tables import PlannedTables
 MAX_PARTS = 4
 
 _COSTLY = ("attack", "parry", "dodge")
-_DOING = {"attack": ("attacking",), "parry": ("parrying",), "dodge": ("dodging",)}
+_MORE = {
+    "attack": ("attacking",),
+    "parry": ("parrying",),
+    "dodge": ("dodging",),
+    "none": ("take it",),
+    "ready": ("ready when are",),
+}
 _VOCABULARY = Vocabulary(
-    {action: (*others, *_DOING.get(action, ())) for action, others in orders.ACTIONS.items()}
+    {action: (*others, *_MORE.get(action, ())) for action, others in orders.ACTIONS.items()}
     | {
         "half": ("1/2", "½", "halves"),
         "full": ("whole", "fully"),
@@ -28,7 +34,9 @@ _VOCABULARY = Vocabulary(
         "": words("other remaining x making using doing going gonna trying keep keeping save"),
     }
 )
-_AT_YOU = re.compile(r"\b(?:(?:at|on|against) )?your?\b(?!')", re.IGNORECASE)
+_AT_YOU = re.compile(
+    r"\b(?:at|on) (?:your|his|her|their) [a-z]+|\b(?:(?:at|on|against) )?your?\b(?!')", re.IGNORECASE
+)
 _FIGURE = re.compile(r"\(\d+\)")  # copied from the prompt
 _BETWEEN = re.compile(r"[,;+&]|(?<![0-9])/|\b(?:and|then|plus)\b", re.IGNORECASE)
 
