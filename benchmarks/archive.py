@@ -6,6 +6,7 @@ from contextlib import closing
 from tests.support.scene import Scene
 
 FIGHTS_A_PLAYER = 10
+LONG_AGO = 1_700_000_000_000
 
 _COPIES = """
 CREATE TEMP TABLE copy AS WITH RECURSIVE c(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM c WHERE n < {fights})
@@ -27,7 +28,7 @@ UPDATE fights SET unfiled = 0 WHERE id = 1;
 
 
 def build(folder, fights):
-    scene = Scene(folder)
+    scene = Scene(folder, now=LONG_AGO)
     scene.duel(answer="as=light")
     for _ in range(2):
         scene.round(Marcus="cut", Tarl="thrust")

@@ -110,7 +110,9 @@ class OpenFights:
         for number in self._journals.unfinished(network.name):
             with self._transaction.guard(f"loading F{number}"):
                 self._file(self._load(network, number))
-        for number in self._journals.ended_since(network.name, self._clock() - LAST_WORDS):
+        # Bounded both ways, or a clock that was set back would load the whole archive.
+        now = self._clock()
+        for number in self._journals.ended_between(network.name, now - LAST_WORDS, now + LAST_WORDS):
             with self._transaction.guard(f"loading F{number}"):
                 self._closing[number] = self._load(network, number)
 

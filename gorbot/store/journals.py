@@ -101,8 +101,8 @@ class Journals:
         open_here = (fights.c.ended_at.is_(None), fights.c.network == network)
         return self.db.scalars(select(fights.c.id).where(*open_here).order_by(fights.c.id)).all()
 
-    def ended_since(self, network: str, since: int) -> Sequence[int]:
-        query = select(fights.c.id).where(fights.c.ended_at > since, fights.c.network == network)
+    def ended_between(self, network: str, start: int, end: int) -> Sequence[int]:
+        query = select(fights.c.id).where(fights.c.ended_at.between(start, end), fights.c.network == network)
         return self.db.scalars(query.order_by(fights.c.ended_at)).all()
 
     def finished(self) -> Sequence[int]:

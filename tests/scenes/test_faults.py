@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from gorbot.proctor.open_fights import OpenFights
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.store.database import StoreProblem, open_database
 from gorbot.transports.messages import Priority
@@ -118,3 +119,16 @@ def test_a_fighter_whose_move_could_not_be_stored_is_not_late_for_it(scene):
     scene.app.db.exec_driver_sql("PRAGMA query_only=OFF")
     scene.say("Vika", "!spar")
     assert scene.wait("10s").only.startswith("I am back. F1 waits for Tarl.")
+
+
+def test_a_clock_set_back_does_not_load_every_finished_fight(scene, monkeypatch):
+    scene.duel()
+    scene.say("Tarl", "!yield")
+    loaded = []
+    load = OpenFights._load
+    monkeypatch.setattr(OpenFights, "_load", lambda *args: loaded.append(args[-1]) or load(*args))
+    scene.restart()
+    assert loaded == [1]  # for its last words
+    scene.now -= 24 * 60 * 60 * 1000
+    scene.restart()
+    assert loaded == [1]
