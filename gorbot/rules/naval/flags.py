@@ -3,41 +3,39 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
-from gorbot.rules.naval.armament import carried, weapons_in
+from gorbot.rules.naval.armament import carried
 from gorbot.rules.naval.brackets import BRACKETS
+from gorbot.rules.naval.prose import MINUTES, SPOKEN, any_of, foe_pattern, sentences, weapons_fired
 from gorbot.rules.naval.state import ANSWERS, Post, Remark, Ship, remark
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.text import COUNTS, clip
+from gorbot.rules.text import clip
 
 MOVEMENT_MINUTES = 2
 
 
-def _any_of(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
-
-
-_SHOOTS = _any_of(
+_SHOOTS = any_of(
     r"(?<!on )(?<!the )(?<!to )(?<!hold )(?<!their )fir(?:e|es|ed|ing)|to fire|loos(?:e|es|ed|ing)|shoots?|"
     r"launch(?:es|ed)?|hurls?|lets? fly|releas(?:e|es)|volley|sends?|flings?|throws?|lobs?"
 )
-_READIES = _any_of(r"prepar\w+|read(?:y|ies)|holds?|waits?|stands? by|not|no")
+_READIES = any_of(r"prepar\w+|read(?:y|ies)|holds?|waits?|stands? by|not|no")
 _DOINGS = {
-    "move": _any_of(
+    "move": any_of(
         r"rows?|rowing|rowed|sails? (?:on|north|south|east|west|toward\w*|away)|closes?|pulls? away"
     ),
-    "turn": _any_of(
+    "turn": any_of(
         r"(?:turn|swing|veer|wheel)(?:s|ing)?(?: \w+){0,3} (?:port|starboard|north|south|east|west|about)|comes? about"
     ),
-    "sails": _any_of(r"(?:rais|hoist|strik|lower|furl|unfurl|drop)\w* (?:\w+ )?(?:sails?|canvas)"),
-    "reload": _any_of(r"reload\w*"),
-    "ram": _any_of(r"rams|ramming|to ram|(?:i|we) ram|shears|shearing (?:his|her|their|your|the)"),
-    "grapple": _any_of(r"grappl\w+|grapnels?"),
-    "board": _any_of(r"boards|(?:i|we|and|then) board|swarms? aboard"),
-    "repair": _any_of(r"repair\w*|patch\w*|douse\w*"),
+    "sails": any_of(r"(?:rais|hoist|strik|lower|furl|unfurl|drop)\w* (?:\w+ )?(?:sails?|canvas)"),
+    "reload": any_of(r"reload\w*"),
+    "ram": any_of(r"rams|ramming|to ram|(?:i|we) ram|shears|shearing (?:his|her|their|your|the)"),
+    "grapple": any_of(r"grappl\w+|grapnels?"),
+    "board": any_of(r"boards|(?:i|we|and|then) board|swarms? aboard"),
+    "repair": any_of(r"repair\w*|patch\w*|douse\w*"),
 }
-_JOINS = _any_of(r"and|then|while|as|before|after")
-_ANSWERS = _any_of(
+_JOINS = any_of(r"and|then|while|as|before|after")
+_ANSWERS = any_of(
     r"accept\w*|minimi[sz]\w+|evad\w+|evasi\w+|dodg\w+|block\w*|deflect\w*|shields?|miss(?:es|ed)?|swerv\w+|"
     r"(?:falls?|fell) short|splash\w*|takes? (?:the|a) (?:\w+ )?(?:hit|blow|volley|stone)|glanc\w+|graz\w+|"
     r"duck\w*|harmless\w*|douse\w*|wounded|(?:cuts?|hacks?) (?:\w+ ){0,2}(?:lines?|ropes?)|"
@@ -52,13 +50,11 @@ _HARM = (
 _FORCED_MOVE = (
     r"(?:is|are) forced|stops?|slows?|turns?|veers?|drifts?|lists?|heels?|cannot|can't|loses?|spins?"
 )
-_HEDGE = _any_of(
+_HEDGE = any_of(
     r"aim\w*|hop\w+|try\w*|tries|attempt\w*|seek\w*|intend\w*|mean\w*|if|should|might|may|would|could"
 )
-_WATCHING = _any_of(r"as|when|while|watch\w*|see\w*|saw")
-_OURS = _any_of(r"my|our|us")
-_MINUTES = re.compile(r"\b(\w{1,9}) (?:full |long )?min(?:ute)?s\b", re.IGNORECASE)
-_SPOKEN = COUNTS | {"fifteen": 15, "twenty": 20, "thirty": 30}
+_WATCHING = any_of(r"as|when|while|watch\w*|see\w*|saw")
+_OURS = any_of(r"my|our|us")
 
 
 def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -> Post:
@@ -89,25 +85,7 @@ def threatens(tables: NavalTables, post: Post, foe: Ship) -> bool:
     return post.marked or closes or any(_fired(tables, text, foe) for text in prose)
 
 
-def _theirs(foe: Ship) -> str:
-    named = "|".join(re.escape(name) for name in (foe.captain, foe.name) if name)
-    return rf"(?:your|you|enemy|foe|opponent|{named})(?:['’]s)?"
-
-
-def _sentences(prose: str) -> list[str]:
-    return re.split(r"(?<=[.!?;])\s+", prose)
-
-
-def _fired(tables: NavalTables, prose: str, foe: Ship) -> list[str]:
-    fired = []
-    for sentence in _sentences(prose):
-        shot = _SHOOTS.search(sentence)
-        if shot and not _READIES.search(sentence[: shot.end()]):
-            own = re.sub(
-                rf"\b(?:{_theirs(foe)}|at (?:his|her|their|the)) \w+|\bbow\b", " ", sentence, flags=re.I
-            )
-            fired += [name for name in weapons_in(tables, own) if tables.weapons[name].order == "fire"]
-    return list(dict.fromkeys(fired))
+_fired = partial(weapons_fired, _SHOOTS, _READIES)
 
 
 def _of_prose(tables: NavalTables, prose: str, foe: Ship) -> Iterator[Remark]:
@@ -115,22 +93,22 @@ def _of_prose(tables: NavalTables, prose: str, foe: Ship) -> Iterator[Remark]:
     doings += _fired(tables, prose, foe)
     if len(doings) > 1 and _JOINS.search(prose):
         yield remark("flag.combination", first=doings[0], second=doings[1])
-    theirs = _theirs(foe)
+    theirs = foe_pattern(foe)
     forced = re.compile(
         rf"\b(?:{theirs}(?: \w+){{0,4}} (?:{_HARM})|{theirs}(?: \w+)? (?:{_FORCED_MOVE})|forc(?:es|ing) {theirs}"
         rf"|(?:{_HARM})(?: \w+){{0,3}} (?:{theirs}|his|her|their))\b",
         re.IGNORECASE,
     )
-    for sentence in _sentences(prose):
+    for sentence in sentences(prose):
         match = forced.search(sentence)
         if not match or _HEDGE.search(sentence[: match.end()]) or _OURS.search(sentence[match.start() :]):
             continue
         if not _WATCHING.search(sentence[: match.start()][-15:]):
             yield remark("flag.force", words=clip(match[0], 60))
             break
-    for said in _MINUTES.findall(prose) if "move" in doings else ():
+    for said in MINUTES.findall(prose) if "move" in doings else ():
         if (
-            int(said) if said.isascii() and said.isdigit() else _SPOKEN.get(said.lower(), 0)
+            int(said) if said.isascii() and said.isdigit() else SPOKEN.get(said.lower(), 0)
         ) > MOVEMENT_MINUTES:
             yield remark("flag.overlong", limit=MOVEMENT_MINUTES)
             break

@@ -3,18 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
-from gorbot.rules.naval.armament import carried, weapons_in
+from gorbot.rules.naval.armament import carried
 from gorbot.rules.naval.brackets import BRACKETS
 from gorbot.rules.naval.flags import MOVEMENT_MINUTES
+from gorbot.rules.naval.prose import MINUTES, SPOKEN, any_of, foe_pattern, sentences, weapons_fired
 from gorbot.rules.naval.state import ANSWERS, Action, Post, Remark, Ship, remark
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.text import COUNTS, clip
-
-
-def any_of(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
-
+from gorbot.rules.text import clip
 
 _SPEECH = re.compile(r"\"[^\"]*\"|“[^”]*”")
 _SHOOTS = any_of(
@@ -86,9 +83,7 @@ _BACK = any_of(
     r"(?:i|we) had (?:\w+ ){1,6}(?:earlier|ago|beforehand)|"
     r"while you were [^.]{1,40} had|(?:i|we) meant to say|forgot to (?:say|mention|post)|retroactive\w*"
 )
-_MINUTES = re.compile(r"\b(\w{1,9}) (?:full |long )?min(?:ute)?s\b", re.IGNORECASE)
 _LONG = any_of(r"(?:an|one|two|\d+) (?:hours?|ahns?)|for hours|all (?:day|night|morning)")
-_SPOKEN = COUNTS | {"fifteen": 15, "twenty": 20, "thirty": 30}
 _UNANSWERED = remark("flag.unanswered")
 
 
@@ -144,25 +139,7 @@ def moves_in_prose(post: Post) -> bool:
     return any(map(moves, post.actions))
 
 
-def _theirs(foe: Ship) -> str:
-    named = "|".join(re.escape(name) for name in (foe.captain, foe.name) if name)
-    return rf"(?:your|you|enemy|foe|opponent|{named})(?:['’]s)?"
-
-
-def _sentences(prose: str) -> list[str]:
-    return re.split(r"(?<=[.!?;])\s+", prose)
-
-
-def _fired(tables: NavalTables, prose: str, foe: Ship) -> list[str]:
-    fired = []
-    for sentence in _sentences(prose):
-        shot = _SHOOTS.search(sentence)
-        if shot and not _READIES.search(sentence[: shot.end()]):
-            own = re.sub(
-                rf"\b(?:{_theirs(foe)}|at (?:his|her|their|the)) \w+|\bbow\b", " ", sentence, flags=re.I
-            )
-            fired += [name for name in weapons_in(tables, own) if tables.weapons[name].order == "fire"]
-    return list(dict.fromkeys(fired))
+_fired = partial(weapons_fired, _SHOOTS, _READIES)
 
 
 def _fired_again(prose: str, shots: Counter[str]) -> list[str]:
@@ -172,18 +149,18 @@ def _fired_again(prose: str, shots: Counter[str]) -> list[str]:
 
 
 def _of_doings(tables: NavalTables, prose: str, foe: Ship) -> Iterator[Remark]:
-    own = re.sub(rf"\b{_theirs(foe)}(?: \w+){{1,2}}", " ", prose, flags=re.IGNORECASE)
+    own = re.sub(rf"\b{foe_pattern(foe)}(?: \w+){{1,2}}", " ", prose, flags=re.IGNORECASE)
     doings = [kind for kind, pattern in _DOINGS.items() if pattern.search(own)] + _fired(tables, prose, foe)
     if len(doings) > 1 and _JOINS.search(prose):
         yield remark("flag.combination", first=doings[0], second=doings[1])
-    said = _MINUTES.findall(prose)
-    minutes = [int(n) if n.isascii() and n.isdigit() else _SPOKEN.get(n.lower(), 0) for n in said]
+    said = MINUTES.findall(prose)
+    minutes = [int(n) if n.isascii() and n.isdigit() else SPOKEN.get(n.lower(), 0) for n in said]
     if "move" in doings and (max(minutes, default=0) > MOVEMENT_MINUTES or _LONG.search(prose)):
         yield remark("flag.overlong", limit=MOVEMENT_MINUTES)
 
 
 def _of_telling(prose: str, foe: Ship) -> Iterator[Remark]:
-    if forced := next(filter(None, (_forced(sentence, foe) for sentence in _sentences(prose))), None):
+    if forced := next(filter(None, (_forced(sentence, foe) for sentence in sentences(prose))), None):
         yield remark("flag.force", words=clip(forced, 60))
     if back := _BACK.search(prose):
         yield remark("flag.back", words=clip(back[0], 60))
@@ -191,7 +168,7 @@ def _of_telling(prose: str, foe: Ship) -> Iterator[Remark]:
 
 def _forced(sentence: str, foe: Ship) -> str:
     """The words that say what befalls the other ship. What their own shot does is an answer, and no such thing."""
-    theirs = rf"{_theirs(foe)}(?! (?:\w+ )?{_MISSILE}\b)"
+    theirs = rf"{foe_pattern(foe)}(?! (?:\w+ )?{_MISSILE}\b)"
     told = any_of(
         rf"{theirs}(?: \w+){{0,4}} (?:{_SUFFERS}|{_DRIVEN})|forc(?:es|ing) {theirs}"
         rf"|(?:{_HARM})(?: (?!at|toward|behind)\w+){{0,3}} (?:{theirs}|his|her|their)"
@@ -213,5 +190,5 @@ def _answers(post: Post, attacks: int, foe: Ship) -> bool:
     if len(answers) >= attacks or any(deed.what == "all" for deed in answers):
         return True
     told = [post.opening, *(action.text for action in post.actions if not action.void and not action.deeds)]
-    named = any_of(rf"{_theirs(foe)} (?:\w+ )?{_MISSILE}")
+    named = any_of(rf"{foe_pattern(foe)} (?:\w+ )?{_MISSILE}")
     return any(_ANSWERS.search(prose) or named.search(prose) for prose in map(narration, told))
