@@ -106,6 +106,10 @@ class Announcer:
                 self._played(event, fight, last)
             case ev.Reminded():
                 self._prose.append(event.text)
+                if fight.halt:  # they are likely away, and a private line waits for them
+                    self._lines += [Line(name, event.text) for name in fight.standing()]
+            case ev.Disputed(unheard=True):
+                pass
             case ev.Ended() | ev.Disputed() | ev.Reviewed() | ev.Revived():
                 self._tell(event, fight)
                 if isinstance(event, ev.Ended) and fight.rolled:

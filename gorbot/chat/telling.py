@@ -13,6 +13,7 @@ def terms_of(fight: Fight) -> list[str]:
     listed |= {"clock": span(terms.clock)} if terms.clock else {}
     listed |= {} if terms.poses else {"poses": "off"}
     listed |= {"blind": "on"} if terms.blind else {}
+    listed |= {"join": terms.join} if terms.join != "open" and fight.kind != "duel" else {}
     return [f"{term}={value}" for term, value in (listed | terms.own).items()]
 
 
@@ -63,6 +64,8 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
             waiting = holdouts(fight, voters(fight, event.motion))
             key = f"event.vote.{event.motion}" if waiting else "event.vote.agreed"
             return note(key, name=event.name, fight=fight.id, names=waiting[:8])
+        case ev.Affected(assented=True):
+            return note("event.assented", names=event.names[:8])
         case ev.Halted():
             return note(f"event.{event.how}" + "_by" * bool(event.silent), fight=fight.id, names=event.silent)
         case ev.Resumed():
@@ -84,7 +87,8 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Nominated() | ev.Appointed() | ev.Dismissed():
             return _of_official(event, fight)
         case ev.Ended():
-            return _of_ending(event, fight)
+            ending = _of_ending(event, fight)
+            return note("end.unrated", ending=ending, why=_unrated(event, fight)) if event.unrated else ending
         case ev.Disputed():
             return note("event.disputed", name=event.name, fight=fight.id, reason=event.reason)
         case ev.Reviewed():
@@ -109,7 +113,8 @@ def _of_official(event: ev.Nominated | ev.Appointed | ev.Dismissed, fight: Fight
 
 def _of_ending(event: ev.Ended, fight: Fight) -> Note:
     losers = {name: fate for name, fate in event.fates.items() if name not in event.winners}
-    taken = [name for name, fate in losers.items() if fate in ("down", "yielded", "captured")]
+    free = ("fled", "withdrawn", "forfeited") if fight.format == 1 else ("fled", "withdrawn")
+    taken = [name for name, fate in losers.items() if fate not in free]
     key, names = f"end.{event.how}", list(event.winners)
     if fight.terms.stakes == "death" and fight.dead():
         key, names = "end.death", fight.dead()
@@ -120,3 +125,13 @@ def _of_ending(event: ev.Ended, fight: Fight) -> Note:
     if event.reason and not event.by:
         key = "end.by_rule"
     return note(key, names=names[:8], by=event.by, reason=event.reason, fight=fight.id)
+
+
+def _unrated(event: ev.Ended, fight: Fight) -> Note:
+    first, why = next(iter(event.unrated.items()))
+    names = [name for name in event.unrated if event.unrated[name] == why][:8]
+    reason = note(f"unrated.{why}", name=first, names=names)
+    rated = [p for n, p in fight.players.items() if p.character and n not in event.unrated]
+    if all(event.fates.get(player.name) == "withdrawn" for player in rated):
+        return note("end.not_rated", reason=reason)
+    return note("end.partly_rated", names=list(event.unrated)[:8], reason=reason)

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from gorbot.fights.events import Terms
+from gorbot.fights.values import Join
 from gorbot.rules.model import Kind, Stakes, as_journalled
 from gorbot.rules.notes import Refusal
 from gorbot.rules.packs import Pack
 from gorbot.rules.text import SWITCH, duration, pick, squash, switch
 from gorbot.rules.typed_terms import check_known
 
-COMMON = ("rules", "stakes", "poses", "caller", "clock", "blind")
+COMMON = ("rules", "stakes", "poses", "caller", "clock", "blind", "join")
+JOINS: dict[str, Join] = {"open": "open", "ask": "ask", "closed": "closed"}
 STAKES: dict[str, Stakes] = {"spar": "spar", "honor": "honor", "capture": "capture", "death": "death"}
 # What `rules=gor` means for each kind of fight.
 DEFAULT_PACKS: dict[Kind, str] = {"duel": "gor", "brawl": "gor", "battle": "battle", "naval": "naval"}
@@ -57,6 +59,7 @@ def agree(pack: Pack, typed: Mapping[str, str], defaults: Mapping[str, str]) -> 
             clock=clock,
             blind=blind,
             own=as_journalled(own),
+            join=pick("join", asked.get("join", "ask" if stakes in ("capture", "death") else "open"), JOINS),
         ),
         None if caller.lower() == "bot" else caller,
         {term: typed[term] for term in rules.kit_terms if term in typed},

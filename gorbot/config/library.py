@@ -38,7 +38,7 @@ def load_library(settings: Settings) -> Library:
     for network in settings.networks:
         for channel, room in network.rooms.items():
             try:
-                _check_defaults(library.packs, room.defaults)
+                check_defaults(library.packs, room.defaults)
             except Refusal as refusal:
                 raise FileProblem(
                     f'{network.name}: rooms."{channel}".defaults: {catalogue.say(refusal.note)}'
@@ -69,7 +69,7 @@ def load_packs(folder: Path | None = None) -> dict[str, Pack]:
     return packs | {name: build_pack(name, str(path), sources) for name, path in paths.items()}
 
 
-def _check_defaults(packs: Mapping[str, Pack], defaults: Mapping[str, str]) -> None:
+def check_defaults(packs: Mapping[str, Pack], defaults: Mapping[str, str]) -> None:
     known = dict.fromkeys(term for pack in packs.values() for term in (*terms.COMMON, *pack.rules.terms))
     check_known(defaults, known)
     pick("rules", defaults.get("rules", "gor"), packs)

@@ -171,6 +171,7 @@ class Room(Frozen):
     key: Secret | None = None
     defaults: dict[str, Annotated[str, BeforeValidator(_as_text)]] = {}
     require_accounts: Annotated[Literal["never", "high-stakes", "always"], _LOWER] = "never"
+    rated: Annotated[Literal["all", "accounts", "off"], _LOWER, BeforeValidator(_as_text)] = "all"
     army_min_age: Annotated[int, BeforeValidator(_age)] = 0
     rewards: Rewards | None = None
     pose_wait: Annotated[int, BeforeValidator(_wait)] = POSE_WAIT

@@ -83,11 +83,15 @@ def _after(fight: Fight, entry: Entry) -> Fight:
             return with_fields(
                 fight,
                 last_ruling=event.ruling,
+                rulers=fight.rulers | {event.by},
                 reseated=fight.reseated | {event.name},
                 standing_orders=without(fight.standing_orders, event.name),  # as secret as moves
             )
         case ev.Ruled():
-            return with_fields(fight, last_ruling=event.ruling)
+            rulers = fight.rulers if event.ruling in ("extend", "pause") else fight.rulers | {event.by}
+            return with_fields(fight, last_ruling=event.ruling, rulers=rulers)
+        case ev.Affected(assented=False):
+            return with_fields(fight, overruled=fight.overruled.union(event.names))
         case ev.Upgraded():
             return with_fields(fight, format=event.format)
         case ev.Nominated() | ev.Consented() | ev.Appointed() | ev.Dismissed():
@@ -111,10 +115,12 @@ def _entering(fight: Fight, event: ev.AnyEvent) -> Fight | None:
             return with_fields(fight, lapses_at=fight.lapses_at + event.time)
         case ev.Joined():
             name = event.player.name
+            invited = event.admitted_by or event.player.npc or fight.format == 1
             return with_fields(
                 fight,
                 players={**fight.players, name: event.player},
                 arriving=(*fight.arriving, name),
+                uninvited=fight.uninvited - {name} if invited else fight.uninvited | {name},
                 automatic=fight.automatic | {name} if event.player.npc else fight.automatic,
             )
         case ev.Left() if event.name in fight.arriving:
@@ -154,10 +160,19 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
         why=event.why or before.why,
         last_ruling="",
     )
+    if fight.fates != before.fates:
+        out_in = {name: before.out_in.get(name) or before.round for name in fight.fates}
+        fight = with_fields(fight, out_in=out_in)
     called_off = bool(dues) and all(due.mode is Mode.POST for due in dues)  # no exchange is left to write
     if cause.step in ("start", "resolve") or called_off:
         fight = with_fields(
-            fight, phase=Phase.ORDERS, writers=(), written=frozenset(), briefs={}, skipping=False
+            fight,
+            phase=Phase.ORDERS,
+            writers=(),
+            written=frozenset(),
+            briefs={},
+            skipping=False,
+            writing_since={},
         )
     elif fight.phase is Phase.ORDERS and fight.written:
         fight = with_fields(fight, written=fight.written.intersection(rules.writers(game)))
@@ -186,14 +201,18 @@ def _counted(fight: Fight, cause: ev.Cause) -> Fight:
     if _takes_turn(cause) and cause.order is None:
         return with_fields(fight, misses={**fight.misses, cause.name: fight.misses.get(cause.name, 0) + 1})
     if _takes_turn(cause):
-        return with_fields(fight, misses={**fight.misses, cause.name: 0}, acted=fight.acted | {cause.name})
+        acted, fought = fight.acted | {cause.name}, fight.fought | {cause.name}
+        return with_fields(fight, misses={**fight.misses, cause.name: 0}, acted=acted, fought=fought)
     if cause.verb and cause.name in fight.players and fight.rules.verbs[cause.verb].is_a_move:
         return with_fields(fight, acted=fight.acted | {cause.name})
     if cause.step != "resolve":
         return fight
     late = {name: fight.misses.get(name, 0) + 1 for name in cause.lapses}
+    # In a game of dice alone nobody sends an order, and being there is all that there is to fighting.
+    took_part = cause.orders or (() if fight.dues else set(fight.standing()).difference(fight.arriving))
     return with_fields(
         fight,
+        fought=fight.fought.union(took_part),
         spent={name: held.digest for name, held in fight.commitments.items()},
         misses={**fight.misses, **dict.fromkeys(cause.orders, 0), **late},
         history=(*fight.history[1 - HISTORY :], cause.orders) if fight.automatic else fight.history,
@@ -222,7 +241,15 @@ def _afterwards(fight: Fight, event: ev.Ended | ev.Disputed | ev.Reviewed | ev.R
     match event:
         case ev.Ended():
             score = event.score or fight.score
-            return with_fields(fight, phase=Phase.OVER, ended=event, dues=(), halt=None, score=score)
+            return with_fields(
+                fight,
+                phase=Phase.OVER,
+                ended=event,
+                dues=(),
+                halt=None,
+                score=score,
+                ended_format=fight.format,
+            )
         case ev.Disputed():
             return with_fields(fight, disputes=(*fight.disputes, event.name), disputed=fight.disputed + 1)
         case ev.Reviewed():
@@ -233,6 +260,8 @@ def _afterwards(fight: Fight, event: ev.Ended | ev.Disputed | ev.Reviewed | ev.R
 
 def _timed(fight: Fight, entry: Entry) -> Fight:
     match event := entry.event:
+        case ev.Reminded() if fight.halt:
+            return with_fields(fight, lapse_warned_at=entry.at)
         case ev.Reminded():
             return with_fields(fight, warned=True)
         case ev.Voted():
@@ -244,12 +273,18 @@ def _timed(fight: Fight, entry: Entry) -> Fight:
                 return with_fields(fight, stalling=others, stalling_since=entry.at)
         case ev.Halted():
             return with_fields(
-                fight, halt=event.how, stalling=event.silent, stalling_since=entry.at, votes=frozenset()
+                fight,
+                halt=event.how,
+                stalling=event.silent,
+                stalling_since=entry.at,
+                votes=frozenset(),
+                halted_at=fight.halted_at if fight.halt else entry.at,
+                abandoned=fight.abandoned.union(event.silent if fight.format > 1 else ()),
             )
         case ev.Resumed():
             # A pause keeps the time that was left; after an adjournment there was none.
             waiting = new_wait(fight, entry) if fight.halt == "adjourned" else fight
-            return with_fields(waiting, halt=None, stalling=(), votes=frozenset())
+            return with_fields(waiting, halt=None, stalling=(), votes=frozenset(), lapse_warned_at=None)
         case ev.Seen(present=False):
             return with_fields(fight, absent={**fight.absent, event.name: entry.at})
         case ev.Seen():
@@ -267,6 +302,8 @@ def _timed(fight: Fight, entry: Entry) -> Fight:
                 fight,
                 stood=fight.stood + (event.time if fight.stopped_at is None else 0),
                 stalling_since=fight.stalling_since + event.time,
+                halted_at=fight.halted_at + event.time,
+                lapse_warned_at=fight.lapse_warned_at and fight.lapse_warned_at + event.time,
                 absent={name: since + event.time for name, since in fight.absent.items()},
             )
     return fight

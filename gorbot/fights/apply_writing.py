@@ -13,7 +13,11 @@ def written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Fight:
     name, pen = event.name, fight.pens.get(event.name)
     # Only the writing that a cue is waiting for restarts its clock.
     awaited = fight.phase is Phase.WRITING and (name in fight.unwritten() or name in fight.uncalled())
-    waiting = new_wait(fight, entry) if awaited else fight
+    time = fight.time(entry.at)
+    dribbled = isinstance(event, ev.Posed) and fight.overruns(name, time)
+    if fight.phase is Phase.WRITING and isinstance(event, ev.Posed) and event.part != "tail":
+        fight = with_fields(fight, writing_since={name: time, **fight.writing_since})
+    waiting = new_wait(fight, entry) if awaited and not dribbled else fight
     if isinstance(event, ev.Finished):
         if not (pen.pose if pen else fight.poses(name)):
             return with_fields(fight, pens=without(fight.pens, name))
@@ -22,7 +26,7 @@ def written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Fight:
     if event.part == "tail":
         return fight
     pose = bool(event.part) or (fight.format == 1 and fight.poses(name))
-    pen = Pen((*(pen.lines if pen else ()), event), fight.time(entry.at), entry.at, pose)
+    pen = Pen((*(pen.lines if pen else ()), event), time, entry.at, pose)
     return with_fields(waiting, pens={**fight.pens, name: pen}, skipping=fight.skipping and not awaited)
 
 

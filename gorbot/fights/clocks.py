@@ -2,23 +2,27 @@
 
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
-from gorbot.fights.flow import close_orders, end, grace_ends, ready
+from gorbot.fights.flow import close_orders, end, grace_ends, put_out, ready, resolve_briefed
 from gorbot.fights.posts import close_pen
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Lapse, Mode
 from gorbot.rules.notes import Note, note
-from gorbot.rules.text import MINUTE, span
+from gorbot.rules.text import DAY, MINUTE, span
 
 REMIND_AFTER = 5 * MINUTE
 ADJOURN_AFTER = 30 * MINUTE
 REVEAL_WITHIN = 5 * MINUTE
 CALL_WITHIN = 10 * MINUTE
+LAPSE_AFTER = 14 * DAY  # paused or adjourned
+LAPSE_WARNING = DAY
 
 
 def alarm(fight: Fight, now: int) -> int | None:
     """When `tick` next has something to do."""
-    if fight.phase is Phase.OVER or fight.halt:
+    if fight.phase is Phase.OVER:
         return None
+    if fight.halt:
+        return _halt_alarm(fight)
     if fight.phase is Phase.ORDERS and ready(fight):
         return now
     closing = [closes for _, closes in _lingering(fight)]
@@ -38,6 +42,8 @@ def _next_deadline(fight: Fight, now: int) -> int | None:
 
 def tick(draft: Draft) -> None:
     fight, time = draft.fight, draft.time
+    if fight.halt and draft.around.now >= _halt_alarm(fight):
+        _let_lapse(draft)
     if fight.phase is Phase.OVER or fight.halt:
         return
     closing = [name for name, closes in _lingering(fight) if draft.around.now >= closes]
@@ -57,6 +63,23 @@ def tick(draft: Draft) -> None:
             _expire(draft)
         else:
             draft.add(ev.Reminded(text=draft.say(_reminder(fight, time))))
+
+
+def _halt_alarm(fight: Fight) -> int:
+    if fight.lapse_warned_at is None:
+        return fight.halted_at + LAPSE_AFTER - LAPSE_WARNING
+    return fight.lapse_warned_at + LAPSE_WARNING
+
+
+def _let_lapse(draft: Draft) -> None:
+    fight = draft.fight
+    if fight.lapse_warned_at is None:
+        said = note("remind.lapse", names=fight.standing()[:8], fight=fight.id, left=span(LAPSE_WARNING))
+        draft.add(ev.Reminded(text=draft.say(said)))
+    elif resolve_briefed(draft):
+        # Those who fell have lost, even if the rest never come back.
+        reason = draft.say(note("end.left_too_long", time=span(LAPSE_AFTER)))
+        end(draft, "draw" if draft.fight.fallen() else "lapsed", reason=reason)
 
 
 def finished_poses(fight: Fight, now: int) -> list[str]:
@@ -109,6 +132,8 @@ def _reminder(fight: Fight, time: int) -> Note:
     deadline = _deadline(fight)
     left = span(round(fight.waiting_since + (deadline or ADJOURN_AFTER) - time, -3))
     key = "remind.clock" if deadline else "remind.claim" if _silent(fight) else "remind.adjourn"
+    if not deadline and (again := _abandoning_again(fight)):
+        key, names = "remind.forfeit", again
     return note(key, fight=fight.id, names=names, owed=owed, left=left)
 
 
@@ -118,6 +143,10 @@ def _silent(fight: Fight) -> tuple[str, ...]:
     sides = {fight.players[name].side for name in silent if name in fight.players}
     waiting = [p for n in fight.standing() if (p := fight.players[n]).side not in sides and not p.npc]
     return tuple(silent) if waiting else ()
+
+
+def _abandoning_again(fight: Fight) -> list[str]:
+    return [name for name in _silent(fight) if name in fight.abandoned]
 
 
 def _lapse(draft: Draft) -> None:
@@ -134,7 +163,9 @@ def _expire(draft: Draft) -> None:
     nobody_moved = (
         fight.phase is Phase.ORDERS and fight.owing(Mode.SECRET) and not (fight.locked or fight.commitments)
     )
-    if _deadline(fight) is None or nobody_moved:
+    if _deadline(fight) is None and (again := _abandoning_again(fight)):
+        put_out(draft, again, "forfeited")
+    elif _deadline(fight) is None or nobody_moved:
         draft.add(ev.Halted(how="adjourned", silent=_silent(fight)))
     elif fight.phase is not Phase.WRITING:
         pass_over(draft)

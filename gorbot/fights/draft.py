@@ -34,6 +34,7 @@ class Surroundings:
     nicks: Callable[[], Mapping[str, str]] = dict  # current nick -> fighter
     fold: Callable[[str], str] = str.lower
     tell: Callable[[ev.AnyEvent, Fight], str] = lambda event, after: ""
+    unrated: Callable[[Fight], Mapping[str, str]] = lambda ended: {}  # needs to know people, and other fights
 
 
 class Step(NamedTuple):
@@ -109,10 +110,14 @@ class Draft:
     def add(self, event: ev.AnyEvent) -> None:
         if self.fight.format < ev.FORMAT:
             self._append(ev.Upgraded(format=ev.FORMAT))
+        if isinstance(event, ev.Ended):
+            event = event.model_copy(update={"unrated": dict(self.around.unrated(self._after(event)))})
         if event.worded:
-            after = apply(self.fight, Entry(self.fight.length + 1, self.around.now, event, "", ""))
-            event = event.model_copy(update={"said": self.around.tell(event, after)})
+            event = event.model_copy(update={"said": self.around.tell(event, self._after(event))})
         self._append(event)
+
+    def _after(self, event: ev.AnyEvent) -> Fight:
+        return apply(self.fight, Entry(self.fight.length + 1, self.around.now, event, "", ""))
 
     def _append(self, event: ev.AnyEvent) -> None:
         entry = write_entry(

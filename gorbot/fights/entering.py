@@ -3,11 +3,11 @@
 from gorbot.fights import events as ev
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.draft import Draft, Step, Surroundings, run
-from gorbot.fights.flow import end, leave, settle
+from gorbot.fights.flow import end, leave, put_out, resolve_briefed, settle
 from gorbot.fights.officials import nominate_caller
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import MAX_FIGHTERS, Moment
-from gorbot.rules.notes import Refusal
+from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import DAY, span
 
 MAX_MUSTER = 7 * DAY
@@ -65,7 +65,7 @@ def add_luck(draft: Draft, name: str, text: str) -> None:
     draft.add(ev.Lucked(name=name, text=text))
 
 
-def join(draft: Draft, player: ev.Player) -> None:
+def join(draft: Draft, player: ev.Player, admitted_by: tuple[str, ...] = ()) -> None:
     fight = draft.fight
     require_under_way(fight)
     if len(fight.standing()) >= MAX_FIGHTERS or len(fight.players) >= MAX_SEATS:
@@ -74,14 +74,17 @@ def join(draft: Draft, player: ev.Player) -> None:
     game, moment = fight.game, Moment(SealedDice("", purpose="trial"), draft.time)
     for arrival in (*(fight.players[name] for name in fight.arriving), player):
         game = fight.rules.admit(game, arrival.entrant(), moment).state
-    draft.add(ev.Joined(player=player))
+    draft.add(ev.Joined(player=player, admitted_by=admitted_by))
 
 
 def withdraw(draft: Draft, name: str) -> None:
     fight = draft.fight
     if name not in fight.arriving and (name in fight.acted or fight.rolled):
         raise Refusal("withdraw.too_late")
-    if fight.phase is Phase.CHALLENGE or _leaves_no_fight(draft, name):
+    if fight.briefs and name not in fight.arriving:
+        if resolve_briefed(draft):
+            draft.add(ev.Whispered(name=name, text="", answer=draft.say(note("withdraw.briefed"))))
+    elif fight.phase is Phase.CHALLENGE or _leaves_no_fight(draft, name):
         end(draft, "withdrawn", by=name)
     else:
         leave(draft, name, "withdrawn")
@@ -99,7 +102,7 @@ def _leaves_no_fight(draft: Draft, name: str) -> bool:
 
 def give_up(draft: Draft, name: str) -> None:
     require_started(draft.fight)
-    leave(draft, name, "yielded")
+    put_out(draft, [name], "yielded")
 
 
 def automate(draft: Draft, name: str) -> None:

@@ -77,6 +77,7 @@ class Lucked(Event):
 class Joined(Event):
     kind: Literal["joined"] = "joined"
     player: Player
+    admitted_by: tuple[str, ...] = ()  # one for each side, or a proctor
 
 
 class Left(Event):
@@ -268,7 +269,15 @@ class Ruled(Event):
     ruling: str
     detail: str = ""
     reason: str = ""
-    name: str = ""  # the fighter whose seat changed hands
+    name: str = ""  # the fighter who is ejected, or whose seat changed hands
+
+
+class Affected(Event):
+    """The next ruling goes against these fighters, and is not one that its proctor may simply make."""
+
+    kind: Literal["affected"] = "affected"
+    names: tuple[str, ...]
+    assented: bool = False
 
 
 class Nominated(Event):
@@ -306,12 +315,14 @@ class Ended(Event):
     reason: str = ""
     seed: str
     score: tuple[Score, ...] = ()
+    unrated: dict[str, str] = {}  # whose rating it leaves alone, and why
 
 
 class Disputed(Event):
     kind: Literal["disputed"] = "disputed"
     name: str
     reason: str
+    unheard: bool = False  # its writer was ignored or not in the channel, so the bot does not repeat it
 
 
 class Reviewed(Event):
@@ -356,6 +367,7 @@ AnyEvent: TypeAlias = Annotated[
     | Clocked
     | Stood
     | Ruled
+    | Affected
     | Nominated
     | Consented
     | Appointed

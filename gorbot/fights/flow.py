@@ -1,6 +1,6 @@
 """`decide`: run one command, then carry the fight as far as it can go without more input."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 from gorbot.fights import events as ev
@@ -72,8 +72,7 @@ def _advance(draft: Draft) -> bool:
     elif gone := [
         n for n, count in fight.misses.items() if count >= MISSES_TO_FORFEIT and n not in fight.fates
     ]:
-        for name in gone:  # together, so that none of them wins by being listed last
-            leave(draft, name, "forfeited")
+        put_out(draft, gone, "forfeited")
     elif unattended := next(
         (due for due in fight.dues if not due.optional and _plays_itself(fight, due.name)), None
     ):
@@ -106,9 +105,10 @@ def _play_for(draft: Draft, due: Due) -> None:
         )
         return
     dice = SealedDice(fight.seed, drawn=0, purpose=f"choice {fight.length}")
-    reading = fight.standing_reading(fight.game, name) or fight.rules.choose(
-        fight.game, name, fight.history, dice
-    )
+    # Anyone can run the habit-finder on the rounds so far, and so foresee it. It is kept for practice.
+    contested = len({player.side for player in fight.players.values() if not player.npc}) > 1
+    history = () if contested else fight.history
+    reading = fight.standing_reading(fight.game, name) or fight.rules.choose(fight.game, name, history, dice)
     order = as_journalled(reading.order)
     if due.mode is not Mode.SECRET:
         draft.play(ev.Cause(step="act", now=draft.time, name=name, order=order))
@@ -160,6 +160,25 @@ def resolution(draft: Draft) -> ev.Cause:
     fight = draft.fight
     orders = {name: fight.locked[name].order for name in sorted(fight.locked)}
     return ev.Cause(step="resolve", now=draft.time, orders=orders, lapses=dict(sorted(fight.lapses.items())))
+
+
+def resolve_briefed(draft: Draft) -> bool:
+    """A caller knows this round's outcome and may have told it, so nobody gets out ahead of it.
+
+    False if that has decided the fight.
+    """
+    if draft.fight.briefs and draft.fight.phase is Phase.WRITING:
+        draft.play(resolution(draft))
+        return draft.fight.rules.ending(draft.fight.game, draft.fight.sides) is None
+    return True
+
+
+def put_out(draft: Draft, names: Sequence[str], fate: Fate) -> None:
+    """Together, so that none of them wins by being listed last."""
+    if all(name in draft.fight.arriving for name in names) or resolve_briefed(draft):
+        for name in names:
+            if name not in draft.fight.fates:
+                leave(draft, name, fate)
 
 
 def leave(draft: Draft, name: str, fate: Fate) -> None:

@@ -1,10 +1,11 @@
 """What the fighters decide among themselves: draws, pauses, resuming, and claiming an abandoned fight."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
-from gorbot.fights.flow import end, leave
+from gorbot.fights.flow import end, put_out
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import DAY, MINUTE, span
@@ -15,8 +16,17 @@ CLAIM_AFTER = DAY
 def holdouts(fight: Fight, agreeing: Iterable[str]) -> list[str]:
     """The fighters whose bloc has not yet agreed. The bot's own fighters agree to anything."""
     blocs = fight.rules.blocs(fight.game, fight.sides)
-    agreed = {blocs.get(name) for name in agreeing}
-    return [name for name, bloc in blocs.items() if bloc not in agreed and not fight.players[name].npc]
+    people = {name: bloc for name, bloc in blocs.items() if not fight.players[name].npc}
+    # Whoever walked in unasked speaks for no side but their own, and has no say until they have moved.
+    invited = {bloc for name, bloc in people.items() if name not in fight.uninvited}
+    voices = {
+        name: bloc
+        for name, bloc in people.items()
+        if name not in fight.uninvited
+        or (bloc not in invited and (name in fight.acted or name in fight.fought))
+    } or people
+    agreed = {voices.get(name) for name in agreeing}
+    return [name for name, bloc in voices.items() if bloc not in agreed]
 
 
 def voters(fight: Fight, motion: ev.Motion) -> list[str]:
@@ -55,16 +65,26 @@ def _carry(draft: Draft, motion: ev.Motion) -> None:
         draft.add(ev.Halted(how="paused") if motion == "pause" else ev.Resumed())
 
 
+def is_barred_from_claiming(fight: Fight, side: str) -> bool:
+    """A side that left the fight while it was behind cannot win it by outwaiting the other."""
+    points = Counter[str]()
+    for score in fight.score:
+        points[fight.sides.get(fight.owner(score.label), "")] += score.points or 0
+    left_it = any(fight.sides.get(name) == side for name in fight.abandoned)
+    return left_it and points[side] < max(points.values(), default=0)
+
+
 def claim(draft: Draft, name: str) -> None:
     fight = draft.fight
     stalling = [other for other in fight.stalling if other not in fight.fates]
     side = fight.players[name].side
     if not fight.halt or not stalling or any(fight.players[other].side == side for other in stalling):
         raise Refusal("claim.nothing" if fight.halt else "claim.running", fight=fight.id)
+    if is_barred_from_claiming(fight, side):
+        raise Refusal("claim.behind", fight=fight.id)
     left = fight.stalling_since + CLAIM_AFTER - draft.around.now
     if left > 0:
         raise Refusal("claim.early", names=stalling, left=span(left + -left % MINUTE))
-    for other in stalling:
-        leave(draft, other, "forfeited")
+    put_out(draft, stalling, "forfeited")
     if not fight.rules.ending(draft.fight.game, fight.sides):
         draft.add(ev.Resumed())

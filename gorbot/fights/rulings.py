@@ -2,9 +2,9 @@
 
 from gorbot.fights import events as ev
 from gorbot.fights.clocks import notice, pass_over
-from gorbot.fights.draft import Draft
+from gorbot.fights.draft import Draft, run
 from gorbot.fights.entering import require_started, require_under_way
-from gorbot.fights.flow import end, resolution
+from gorbot.fights.flow import end, leave, resolution
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode, Order
 from gorbot.rules.notes import Refusal
@@ -20,10 +20,8 @@ def record(draft: Draft, by: str, ruling: str, detail: str = "", reason: str = "
 def call_now(draft: Draft, by: str) -> None:
     fight = draft.fight
     require_under_way(fight)
-    if fight.phase is Phase.ORDERS:
-        moved = any(name not in fight.automatic for name in (*fight.locked, *fight.commitments))
-        if not fight.owing(Mode.OPEN) and not moved:
-            raise Refusal("call.nothing", names=fight.awaited()[:8])
+    if fight.phase is Phase.ORDERS and not (fight.owing(Mode.OPEN) or fight.locked or fight.commitments):
+        raise Refusal("call.nothing", names=fight.awaited()[:8])
     record(draft, by, "call")
     if fight.phase is not Phase.WRITING:
         pass_over(draft)
@@ -33,8 +31,37 @@ def call_now(draft: Draft, by: str) -> None:
 
 def adjust(draft: Draft, by: str, label: str, amount: int, reason: str) -> None:
     require_started(draft.fight)
+    before = draft.fight
     record(draft, by, "adjust", f"{label} {amount:+}", reason)
     draft.play(ev.Cause(step="adjust", now=draft.time, name=label, amount=amount))
+    fates = [fate for name, fate in draft.fight.fates.items() if name not in before.fates]
+    if "captured" in fates or (fates and before.terms.high_stakes):
+        raise Refusal("adjust.fatal", name=label)
+
+
+def eject(draft: Draft, by: str, name: str, reason: str) -> None:
+    """Nobody falls by it, and nobody wins by it who had not beaten the rest already."""
+    fight = draft.fight
+    require_started(fight)
+    if name in fight.fates:
+        raise Refusal("eject.out", name=name)
+    draft.add(ev.Ruled(by=by, ruling="eject", name=name, detail=name, reason=reason))
+    if name not in fight.arriving and _would_decide(draft, name):
+        end(draft, "void", by=by, reason=reason)
+    else:
+        leave(draft, name, "withdrawn")
+
+
+def _would_decide(draft: Draft, name: str) -> bool:
+    fight = draft.fight
+    game = run(fight, ev.Cause(step="remove", now=draft.time, name=name, fate="withdrawn"))[0].state
+    if any(
+        fate != "withdrawn" and other not in fight.fates for other, fate in fight.rules.fates(game).items()
+    ):
+        return True
+    ending = fight.rules.ending(game, fight.sides)
+    beaten = {fight.sides[other] for other in fight.fallen()} - {ending.side if ending else ""}
+    return ending is not None and (not beaten or fight.sides[name] in beaten)
 
 
 def seat(draft: Draft, by: str, name: str, nick: str) -> None:
@@ -73,20 +100,22 @@ def _require_result(fight: Fight) -> None:
         raise Refusal("dispute.no_result", fight=fight.id)
 
 
-def dispute(draft: Draft, name: str, reason: str) -> None:
+def dispute(draft: Draft, name: str, reason: str, unheard: bool = False) -> None:
     fight = draft.fight
     _require_result(fight)
     if name in fight.disputes:
         raise Refusal("dispute.already", fight=fight.id)
     if fight.disputed >= MAX_DISPUTES:
         raise Refusal("dispute.too_many", fight=fight.id, limit=MAX_DISPUTES)
-    draft.add(ev.Disputed(name=name, reason=reason))
+    draft.add(ev.Disputed(name=name, reason=reason, unheard=unheard))
 
 
 def review(draft: Draft, by: str, upheld: bool, reason: str) -> None:
     _require_result(draft.fight)
     if upheld and not draft.fight.disputes:
         raise Refusal("dispute.none", fight=draft.fight.id)
+    if draft.fight.disputes and by in draft.fight.rulers:
+        raise Refusal("dispute.own_ruling", fight=draft.fight.id)
     draft.add(ev.Reviewed(by=by, upheld=upheld, reason=reason))
 
 

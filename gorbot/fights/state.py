@@ -12,6 +12,7 @@ from gorbot.rules.ruleset import AnyRuleset
 from gorbot.rules.text import MINUTE
 
 MAX_GROUP = 7  # fighters that one human caller can follow
+LONGEST_POSE = 30 * MINUTE  # in a fight with no clock
 
 
 class Phase(Enum):
@@ -144,6 +145,18 @@ class Fight:
     idle_rounds: int = 0  # running, with nothing typed
     authors: Mapping[str, Author] = field(default_factory=dict)
 
+    # Fair play
+    fought: frozenset[str] = frozenset()  # who has had a part in an exchange
+    out_in: Mapping[str, int] = field(default_factory=dict)  # the round in which each fate came
+    uninvited: frozenset[str] = frozenset()  # who joined with nobody's leave
+    abandoned: frozenset[str] = frozenset()  # whose silence has adjourned it
+    halted_at: int = 0
+    lapse_warned_at: int | None = None
+    writing_since: Mapping[str, int] = field(default_factory=dict)  # each first line since the cue
+    rulers: frozenset[str] = frozenset()  # whose rulings may have changed the result
+    overruled: frozenset[str] = frozenset()  # harmed, unasked, by someone who only opened the fight
+    ended_format: int = FORMAT  # results from before format 2 are rated as they always were
+
     @property
     def id(self) -> str:
         return f"F{self.number}"
@@ -255,6 +268,18 @@ class Fight:
         if self.phase is Phase.WRITING:
             return self.unwritten() or self.uncalled()
         return [] if self.phase is Phase.OVER else self.owing(*Mode)
+
+    def overruns(self, name: str, time: int) -> bool:
+        """Whether a pose or call has gone on for so long that its lines buy no more time."""
+        return time - self.writing_since.get(name, time) > (self.terms.clock or LONGEST_POSE)
+
+    def owner(self, label: str) -> str:
+        """The fighter to whom a line of the score belongs, as `Tarl/archers` does to Tarl."""
+        return label if label in self.players else label.partition("/")[0]
+
+    def fallen(self) -> list[str]:
+        """Who is out and has lost by it."""
+        return [name for name, fate in self.fates.items() if fate != "withdrawn"]
 
     def is_a_standoff(self) -> bool:
         return self.idle_rounds >= self.rules.standoff_after

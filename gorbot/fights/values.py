@@ -1,8 +1,10 @@
 """The values that several kinds of event hold."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from gorbot.rules.model import Data, Entrant, Fate, Frozen, Lapse, Order, Stakes
+
+Join: TypeAlias = Literal["open", "ask", "closed"]
 
 
 class Terms(Frozen):
@@ -11,6 +13,11 @@ class Terms(Frozen):
     clock: int | None = None  # milliseconds
     blind: bool = False
     own: Data = {}  # the ruleset's terms
+    join: Join = "open"
+
+    @property
+    def high_stakes(self) -> bool:
+        return self.stakes in ("capture", "death")
 
 
 class Player(Frozen):

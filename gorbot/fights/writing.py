@@ -86,7 +86,7 @@ def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:
     owed &= fight.phase is not Phase.WRITING or name in fight.writers or name not in fight.players
     linger = max(wait, SPLIT_WAIT * line.nearly_full)
     linger = min(linger, clock // 10) if clock else linger
-    if marked or (room and breaks_off([*earlier, line.text])):
+    if (marked or (room and breaks_off([*earlier, line.text]))) and not fight.overruns(name, draft.time):
         linger = max(linger, min(BROKEN_WAIT, clock // 3) if clock else BROKEN_WAIT)
     more = marked and owed
     draft.add(

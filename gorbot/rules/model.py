@@ -198,6 +198,7 @@ class Verb:
     common: bool = False  # other bots use the word, so it is a command only in a fight that has it
     after_posts: bool = False  # it speaks of the posts so far, so those that have arrived are taken first
     is_a_move: bool = False  # whoever uses it can no longer withdraw
+    leaves: bool = False  # it takes someone off the field, so a round that a caller knows is resolved first
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal, NamedTuple, TypeAlias
 
 from gorbot.fights.state import Fight
@@ -13,6 +14,7 @@ class Finish(NamedTuple):
     character: int
     side: str
     outcome: Outcome
+    rated: bool = True
 
 
 class Rating(NamedTuple):
@@ -32,17 +34,29 @@ def finishes(fight: Fight) -> list[Finish]:
     if not fight.counts():
         return []
     assert fight.ended is not None
-    ended = fight.ended
-    rated = [
+    found = [
         Finish(
-            player.character,
-            player.side,
-            "draw" if ended.how == "draw" else "win" if name in ended.winners else "loss",
+            fight.players[name].character or 0, fight.sides[name], outcome, name not in fight.ended.unrated
         )
+        for name, outcome in outcomes(fight).items()
+    ]
+    return found if len({finish.side for finish in found}) > 1 else []
+
+
+def outcomes(fight: Fight) -> dict[str, Outcome]:
+    """Of each person in a finished fight, but for those who withdrew."""
+    ended = fight.ended
+    assert ended is not None
+    drew = set(fight.players) if ended.how == "draw" else set()
+    if drew and fight.ended_format > 1:
+        # Whoever fell has lost. If nobody is left, those who fell last have drawn.
+        last = max((fight.out_in[name] for name in fight.fallen()), default=0)
+        drew = set(fight.standing() or (name for name in fight.fallen() if fight.out_in[name] == last))
+    return {
+        name: "draw" if name in drew else "win" if name in ended.winners else "loss"
         for name, player in fight.players.items()
         if player.character is not None and ended.fates.get(name) != "withdrawn"
-    ]
-    return rated if len({finish.side for finish in rated}) > 1 else []
+    }
 
 
 def rate(finished: Sequence[Finish], known: Mapping[int, Rating]) -> list[tuple[Finish, Rating, Rating]]:
@@ -51,7 +65,8 @@ def rate(finished: Sequence[Finish], known: Mapping[int, Rating]) -> list[tuple[
 
     model = PlackettLuce()
     before = {finish: known.get(finish.character, Rating()) for finish in finished}
-    sides = [list(side) for _, side in groupby(sorted(finished, key=lambda f: f.side), lambda f: f.side)]
+    team = attrgetter("side", "outcome")
+    sides = [list(side) for _, side in groupby(sorted(finished, key=team), team)]
     after = model.rate(
         [[model.rating(*before[finish]) for finish in side] for side in sides],
         ranks=[float(side[0].outcome == "loss") for side in sides],

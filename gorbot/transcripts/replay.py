@@ -36,6 +36,8 @@ def contradiction(fight: Fight, event: ev.AnyEvent, whole: bool) -> str | None:
     if ev.is_passing(event):
         known = fight.format > 1 and getattr(event, "name", "") in fight.authors
         return None if known else "its writer is not in the fight"
+    if isinstance(event, ev.Affected):
+        return None if fight.format > 1 else "it is out of place"
     afterwards = isinstance(event, ev.Disputed | ev.Reviewed | ev.Revived)
     if isinstance(event, ev.Opened) or afterwards != (fight.ended is not None):
         return "it is out of place"
@@ -118,7 +120,10 @@ def _of_ending(fight: Fight, event: ev.Ended) -> str | None:
         sound = (event.how, event.winners) == (ending.how, winners(fight, ending))
     elif event.how == "draw":
         sound = not event.winners and (
-            fight.last_ruling == "draw" or fight.is_a_standoff() or not holdouts(fight, voters(fight, "draw"))
+            fight.last_ruling == "draw"
+            or fight.is_a_standoff()
+            or fight.lapse_warned_at is not None
+            or not holdouts(fight, voters(fight, "draw"))
         )
     else:
         sound = not event.winners and event.how not in ("win", "escape")

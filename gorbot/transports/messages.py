@@ -97,7 +97,7 @@ class Listener(Protocol):
     def heard(self, link: Link, message: Heard) -> None: ...
 
     def user_seen(self, link: Link, user: User) -> None:
-        """Someone arrived, or changed nick, host or account."""
+        """Someone arrived, or changed nick, host, account or rank."""
 
     def user_gone(self, link: Link, user: User) -> None: ...
 

@@ -130,7 +130,7 @@ def test_a_human_called_duel(arena):
     marcus, tarl, vika = (arena.player(nick) for nick in ("Marcus", "Tarl", "Vika"))
     vika.say("!duel Marcus Tarl caller=Vika")
     for player, answer in ((marcus, "!accept"), (tarl, "!accept as=light")):
-        player.hear("offers to proctor")
+        player.hear("will proctor it")
         player.say(answer)
     result(0, marcus, tarl)
     for number in (1, 2):

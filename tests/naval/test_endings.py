@@ -163,6 +163,7 @@ def test_a_ship_must_outrun_both_of_its_pursuers(sea):
 def test_every_captain_must_agree_to_end_it_or_the_leader_say_so(sea):
     sea.open()
     sea.say("Vika", "!join Marcus")
+    sea.post("Vika", "(1) We come up astern.")
     assert not (sea.say("Marcus", "!draw").tags or sea.say("Tarl", "!draw").tags)
     assert sea.say("Op", "!draw").tags == ["[F1 over] draw"]
 

@@ -94,6 +94,7 @@ def test_a_verdict_ends_the_fight_and_gives_its_reasons_when_asked(sea, verdict,
 def test_a_leader_who_is_fighting_gives_way_to_a_judge_whom_all_captains_accept(sea):
     sea.open()
     sea.say("Op", "!join Marcus")
+    sea.post("Op", "(1) We come up astern.")
     assert "own fight" in sea.say("Op", "!verdict Tarl sunk: I say so").only
     for nick in ("Marcus", "Tarl"):
         sea.say(nick, "!judge Vika")

@@ -76,7 +76,7 @@ def test_if_nobody_moves_the_fight_adjourns(scene):
 def test_a_late_pose_is_skipped_but_writing_keeps_the_clock_off(scene):
     scene.duel("clock=1m")
     scene.round(Marcus="cut", Tarl="thrust")
-    for _ in range(5):
+    for _ in range(2):
         assert scene.wait("35s") == []
         scene.say("Marcus", "He goes on +")
     assert "Marcus's time to write is up" in scene.wait("1m").channel[-1]

@@ -18,12 +18,14 @@ def finished(tmp_path_factory):
     ):
         scene.msg("Marcus", text)
     for number in range(3):
+        if number == 2:
+            scene.say("Op", "!adjust Tarl -3 the fall")
         scene.now += 61_000
         scene.round(Marcus="cut", Tarl="thrust")
         scene.say("Marcus", "/me swings <script>alert(1)</script> {{ 7 * 7 }}")
         scene.say("Tarl", f"Tarl gives ground, für das {number}. Mal.")
-    scene.say("Op", "!adjust Tarl -3 the fall")
     scene.msg("Tarl", "dispute F1 the adjustment was unfair")
-    scene.say("Op", "!uphold F1 it was earned")
+    scene.arrive("Warden", operator=True)
+    scene.say("Warden", "!uphold F1 it was earned")
     yield scene
     scene.close()

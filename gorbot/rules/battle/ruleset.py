@@ -56,7 +56,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
     terms = (*_CHOICES, "cover", "rout")
     kit_terms = ("army", "march")
     npc_term = "army"
-    verbs = {"retreat": Verb("fighter", "retreat archers")}
+    verbs = {"retreat": Verb("fighter", "retreat archers", leaves=True)}
     can_be_blind = True
     standoff_after = 50  # every round is an attack, so here only a long run without a hit is idle
     keeps = Keepable("army", "army 2 heavy infantry, archers and tarn cavalry", usual_pack="battle")

@@ -73,7 +73,7 @@ class Matrix(Ruleset[MatrixTables, Melee]):
     state_type: type[Melee] = Melee
     terms = tuple(_CHOICES)
     kit_terms = ("as", "mount", "weapon")
-    verbs = {"retreat": Verb("fighter", "retreat")}
+    verbs = {"retreat": Verb("fighter", "retreat", leaves=True)}
     can_be_blind = True
     standoff_after = 50  # every round is an attack, so here only a long run without a hit is idle
     takes_bonus = True

@@ -29,10 +29,10 @@ from gorbot.rules.notes import Note, Refusal, note
 
 _VERBS = {
     "range": Verb("either", "range Tarl 80", common=True, after_posts=True),
-    "flee": Verb("fighter", "flee", common=True, after_posts=True, is_a_move=True),
-    "sunk": Verb("fighter", "sunk", common=True, after_posts=True, is_a_move=True),
+    "flee": Verb("fighter", "flee", common=True, after_posts=True, is_a_move=True, leaves=True),
+    "sunk": Verb("fighter", "sunk", common=True, after_posts=True, is_a_move=True, leaves=True),
     "board": Verb("fighter", "board Tarl", common=True, after_posts=True, is_a_move=True),
-    "concede": Verb("fighter", "concede", common=True, after_posts=True, is_a_move=True),
+    "concede": Verb("fighter", "concede", common=True, after_posts=True, is_a_move=True, leaves=True),
     "deny": Verb("either", "deny", common=True, after_posts=True, is_a_move=True),
     "undo": Verb("fighter", "undo", common=True, after_posts=True),
 }

@@ -25,7 +25,7 @@ def check_verdict(sea: OpenSea, order: Order) -> None:
 
 
 def with_captors(before: OpenSea, sea: OpenSea) -> OpenSea:
-    """A yield gives up the ship. So does abandoning the fight while another is taking it."""
+    """A yield gives up the ship. So does abandoning the fight, or silence would save it."""
     captors = {}
     for ship in sea.waters.ships:
         name, takers = ship.captain, _takers(before, ship.captain)
@@ -33,7 +33,7 @@ def with_captors(before: OpenSea, sea: OpenSea) -> OpenSea:
             captors[name] = sea.captors[name]
         elif before.waters.ship(name).fate:
             continue
-        elif ship.fate in ("captured", "yielded") or (ship.fate == "forfeited" and takers):
+        elif ship.fate in ("captured", "yielded", "forfeited"):
             enemies = [enemy.captain for enemy in before.waters.enemies(name)]
             met = [n for post in reversed(sea.log) if name in (post.by, post.to) for n in (post.by, post.to)]
             if likely := [other for other in (*takers, *met, *enemies) if other in enemies]:

@@ -323,6 +323,7 @@ class IrcLink:
                 members[user.session] = (
                     members[user.session] | {mode} if adding else members[user.session] - {mode}
                 )
+                self._listener.user_seen(self, user)
                 if not adding and mode not in "ohv" and "multi-prefix" not in self._login.caps:
                     self._ask_who(room)  # a lower rank may have been hidden behind this one
         if room.standing is Standing.MUTED:

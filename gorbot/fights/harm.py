@@ -1,0 +1,41 @@
+"""Whom a ruling goes against."""
+
+from collections.abc import Iterable
+
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Step
+from gorbot.fights.motions import voters
+from gorbot.fights.state import Fight
+
+
+def harmed(before: Fight, steps: Iterable[Step]) -> list[str]:
+    """The people among the fighters who lose something by these entries."""
+    names: set[str] = set()
+    for entry, _ in steps:
+        names.update(_harmed_by(entry.event, before))
+    return [name for name, player in before.players.items() if name in names and not player.npc]
+
+
+def _harmed_by(event: ev.AnyEvent, before: Fight) -> Iterable[str]:
+    everyone = before.standing()
+    match event:
+        case ev.Ruled(ruling="seat"):
+            return [event.name]
+        case ev.Ruled(ruling="resume"):  # the clocks start again for those who may not be here
+            return set(everyone).difference(voters(before, "resume"))
+        case ev.Ruled(ruling="draw" | "eject" | "verb" | "admit" | "npc") | ev.Ended(how="void"):
+            return everyone if before.game is not None else ()
+        case ev.Cued() | ev.Unblinded():
+            return set(event.lapses).difference(before.lapses)
+        case ev.Played(cause=ev.Cause(step="act", order=None) as cause):
+            return [cause.name]
+        case ev.Played(cause=ev.Cause(step="adjust") as cause):
+            name = before.owner(cause.name)
+            if cause.amount < 0:
+                return [name]
+            return [other for other in everyone if before.sides[other] != before.sides.get(name)]
+        case ev.Reviewed(upheld=True):
+            return before.disputes
+        case ev.Reviewed() if before.ended:
+            return before.ended.winners or everyone
+    return ()
