@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from gorbot.chat import phrases
 from gorbot.rules.notes import Refusal
 
 MAX_REASON = 300
@@ -26,7 +27,8 @@ _FIGHT = re.compile(r"[\[#(]?F([0-9]{1,9})[\]):,.]?", re.IGNORECASE)
 
 
 def for_journal(text: str) -> str:
-    """A journal is handed to other people, so it keeps no mail address or user@host."""
+    """A journal is handed to other people, so it keeps no mail address, user@host or recovery phrase."""
+    text = phrases.blanked(text)
     return _ADDRESS.sub("[address]", text) if "@" in text else text
 
 
@@ -112,3 +114,15 @@ def split_fight(text: str, is_name: Callable[[str], object] = lambda word: False
             del parts[index]
             return int(match[1]), " ".join(parts)
     return None, text
+
+
+def split_fights(text: str) -> tuple[list[int], str]:
+    """The fight ids that a text starts with, as in `F8, F9 and F10`, and the rest."""
+    parts, numbers, used = re.sub(r"(?i)(?<=\d),(?=F\d)", ", ", text).split(), [], 0
+    for index, part in enumerate(parts):
+        if match := _FIGHT.fullmatch(part):
+            numbers.append(int(match[1]))
+            used = index + 1
+        elif not numbers or part.lower() not in ("and", "&", ","):
+            break
+    return list(dict.fromkeys(numbers)), " ".join(parts[used:])

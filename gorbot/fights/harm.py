@@ -36,6 +36,6 @@ def _harmed_by(event: ev.AnyEvent, before: Fight) -> Iterable[str]:
             return [other for other in everyone if before.sides[other] != before.sides.get(name)]
         case ev.Reviewed(upheld=True):
             return before.disputes
-        case ev.Reviewed() if before.ended:
+        case ev.Reviewed() | ev.Revived() if before.ended:
             return before.ended.winners or everyone
     return ()

@@ -15,13 +15,17 @@ from gorbot.proctor.identities import Identities
 from gorbot.proctor.jobs.erasure import Erasure
 from gorbot.proctor.jobs.mail_queue import MailQueue
 from gorbot.proctor.network import Network
-from gorbot.proctor.open_fights import Decided, OpenFights
+from gorbot.proctor.open_fights import OpenFights
 from gorbot.proctor.prizes import Handovers
+from gorbot.proctor.proposals import Applicant, Proposal, Waiting
 from gorbot.proctor.rate_limit import RateLimit
+from gorbot.proctor.rooms import Rooms
+from gorbot.proctor.scoring import Scoring
 from gorbot.proctor.timekeeper import Timekeeper
 from gorbot.proctor.transaction import Action, Transaction
 from gorbot.store.characters import Characters
 from gorbot.store.journals import Journals
+from gorbot.store.listings import Listings
 from gorbot.store.outbox import Outbox
 from gorbot.store.people import People
 from gorbot.store.records import Records
@@ -51,20 +55,22 @@ class App:
         self.people = People(db)
         self.characters = Characters(db)
         self.records = Records(db)
+        self.listings = Listings(db)
         self.networks: dict[str, Network] = {}
         self.transaction = Transaction(db, soon)
         self.delivery = Delivery(Outbox(db), self.transaction, self.networks, clock)
-        self.open_fights = OpenFights(db, self.transaction, self.delivery, clock, entropy)
+        self.scoring = Scoring(db, self.transaction, clock)
+        self.open_fights = OpenFights(
+            db, self.transaction, self.delivery, clock, entropy, self.scoring.unrated
+        )
+        self.proposals = Waiting[Proposal](self.transaction, clock)
+        self.applicants = Waiting[Applicant](self.transaction, clock)
         self.timekeeper = Timekeeper(self.open_fights, self.delivery, self.journals, self.transaction, clock)
         self.mail_queue = MailQueue(settings.mail, db, self.transaction, self.delivery, self.networks, clock)
         self.erasure = Erasure(self.people, self.transaction, clock)
-        for subscriber in (self._enter_records, self.mail_queue.decided, self.timekeeper.decided):
+        for subscriber in (self.scoring.decided, self.mail_queue.decided, self.timekeeper.decided):
             self.open_fights.subscribe(subscriber)
         self.open_fights.subscribe(Handovers(db, self.delivery, clock).decided)
-
-    def _enter_records(self, decided: Decided) -> None:
-        if decided.bout.fight.ended:
-            self.records.enter(decided.bout.network.name, decided.bout.fight)
 
     def add_network(self, link: Link, network: NetworkSettings) -> None:
         fights = self.open_fights
@@ -76,6 +82,7 @@ class App:
                 link, self.people, self.transaction, lambda person: bool(fights.of(person)), fights.move_seats
             ),
             RateLimit(network.flood.commands_per_minute),
+            Rooms(link, network, self.library.packs, self.db, self.transaction, self.clock),
         )
         fights.resume(added)
         self.timekeeper.start(added)
@@ -87,4 +94,6 @@ class App:
         if not self.transaction.failing:
             with self.transaction.guard("clearing the outbox"):
                 self.delivery.sweep()
+            with self.transaction.guard("rating a ladder"):
+                self.scoring.tick()
             self.erasure.tick()

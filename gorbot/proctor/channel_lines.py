@@ -81,7 +81,7 @@ def _hear(
             action=message.action,
             nearly_full=message.nearly_full,
             sort=sort,
-            wait=request.network.settings.room(bout.channel).pose_wait,
+            wait=request.network.room(bout.channel).pose_wait,
         )
         request.act(bout, decision)
     return ordered

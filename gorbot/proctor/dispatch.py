@@ -4,7 +4,9 @@ from functools import partial
 
 from gorbot.chat import parsing
 from gorbot.proctor.channel_lines import hear_in_channel
+from gorbot.proctor.commands.recovery import revoke_if_shown
 from gorbot.proctor.commands.request import Request
+from gorbot.proctor.permissions import is_heeded
 from gorbot.proctor.presence import Presence
 from gorbot.proctor.private_lines import hear_in_private
 from gorbot.rules.notes import note
@@ -14,8 +16,8 @@ from gorbot.transports.messages import Heard, Link, Priority
 def _prefix(request: Request, text: str) -> str:
     """The channel's. In private, that of any channel will do."""
     network = request.network
-    if request.channel or not network.settings.rooms:
-        return network.settings.room(request.channel or "").prefix
+    if request.channel:
+        return network.room(request.channel).prefix
     return max((mark for mark in network.prefixes() if text.lower().startswith(mark)), key=len, default="!")
 
 
@@ -48,5 +50,6 @@ class Dispatcher(Presence):
             if message.channel is None:
                 assert call is not None
                 hear_in_private(request, call, message.action)
-            else:
+            elif not revoke_if_shown(request):
+                request.ignored = not is_heeded(network, message.user, message.channel)
                 hear_in_channel(request, None if message.action else call, message)

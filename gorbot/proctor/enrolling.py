@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from gorbot.fights.events import Player, Terms
 from gorbot.proctor.app import App
+from gorbot.proctor.naming import require_living, require_name_only
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
+from gorbot.proctor.returning import way_back
 from gorbot.rules.model import Declaration, as_journalled
 from gorbot.rules.notes import Refusal
 from gorbot.rules.ruleset import AnyRuleset
 from gorbot.store.characters import Character
 from gorbot.transports.messages import User
+
+MAX_ADJOURNED = 5  # fights that one person may leave set aside
 
 
 def free_name(wanted: str, bout: Bout | None, taken: Sequence[str] = ()) -> str:
@@ -28,6 +33,8 @@ def character_of(app: App, network: Network, user: User) -> Character:
         (c for c in app.characters.of(person) if not c.named), None
     )
     if character is None:
+        if back := way_back(app, network, user):
+            app.transaction.after(partial(network.tell, user, network.worded(network.voice.say(back), None)))
         character = app.characters.add(
             network.name, person, user.nick, named=False, verified=bool(user.account)
         )
@@ -50,21 +57,28 @@ class Enrolment:
     terms: Terms
 
     def check(self, user: User) -> None:
-        required = self.network.settings.room(self.channel).require_accounts
+        required = self.network.room(self.channel).require_accounts
         high = self.terms.stakes in ("capture", "death")
         if not user.account and (required == "always" or (required == "high-stakes" and high)):
             raise Refusal(
                 "account.required" if required == "always" else "account.required_high", nick=user.nick
             )
-        if busy := self.app.open_fights.fighting(self.network.identities.find(user)):
+        person = self.network.identities.find(user)
+        if busy := self.app.open_fights.fighting(person):
             raise Refusal("fight.busy", nick=user.nick, fight=busy.fight.id)
+        waiting = [
+            bout.fight.id
+            for bout in self.app.open_fights.of(person)
+            if bout.fight.halt and bout.name_of(person, "fighter") in bout.fight.standing()
+        ]
+        if len(waiting) >= MAX_ADJOURNED:
+            raise Refusal("fight.too_many_adjourned", nick=user.nick, fights=waiting[:8])
 
     def seat(self, user: User, character: Character, name: str, side: str) -> Player:
         """A place for a user, with no kit yet."""
         self.check(user)
-        if character.died_in:
-            raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
-        rewards = self.network.settings.room(self.channel).rewards
+        require_living(self.app, self.network, user, character)
+        rewards = self.network.room(self.channel).rewards
         rewarded = rewards and self.rules.takes_bonus
         wins = self.app.records.wins(character.id, self.channel) if rewarded else 0
         return Player(
@@ -78,6 +92,8 @@ class Enrolment:
 
     def equipped(self, player: Player, typed: Mapping[str, str]) -> Player:
         declared = Declaration(player.name, typed)
+        for term in {"weapon", "name"} & set(typed):
+            require_name_only(self.network, term, typed[term])
         if player.character is not None:
             characters = self.app.characters
             traits = characters.get(player.character).traits
@@ -87,6 +103,6 @@ class Enrolment:
                 usual={term: traits[term] for term in self.rules.kit_terms if term in traits},
                 belongings=characters.belongings(player.character, self.app.clock()),
                 bonus=player.bonus,
-                minimum_age=self.network.settings.room(self.channel).army_min_age,
+                minimum_age=self.network.room(self.channel).army_min_age,
             )
         return player.model_copy(update={"kit": as_journalled(self.rules.enlist(self.terms.own, declared))})

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 from gorbot.chat.voice import Narrator
 from gorbot.config.settings import Network as NetworkSettings
+from gorbot.config.settings import Room
 from gorbot.proctor.identities import Identities
 from gorbot.proctor.rate_limit import RateLimit
+from gorbot.proctor.rooms import Rooms, matches
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import clip, nearest
 from gorbot.transports.messages import Link, Outgoing, Priority, User
@@ -22,23 +23,31 @@ class Network:
     voice: Narrator
     identities: Identities
     rate_limit: RateLimit
+    set_by_proctors: Rooms | None = None
 
     @property
     def name(self) -> str:
         return self.settings.name
 
+    @property
+    def rooms(self) -> Rooms:
+        assert self.set_by_proctors is not None
+        return self.set_by_proctors
+
     def is_bot(self, nick: str) -> bool:
         return self.link.fold(nick) == self.link.fold(self.link.nick)
 
     def prefixes(self) -> set[str]:
-        return {self.settings.room(channel).prefix for channel in self.settings.channels}
+        return {self.room(channel).prefix for channel in self.settings.channels}
+
+    def room(self, channel: str | None) -> Room:
+        """A channel's settings as they now stand."""
+        return (self.set_by_proctors or self.settings).room(channel or "")
 
     def worded(self, text: str, channel: str | None) -> str:
         """A line with its commands as they are typed in this channel, or else in all of them."""
-        if not self.settings.rooms:
-            return text
-        prefix, *others = {self.settings.room(channel).prefix} if channel else self.prefixes()
-        return text if others else _MARK.sub(lambda _: prefix, text)
+        prefix, *others = {self.room(channel).prefix} if channel else self.prefixes()
+        return text if others or prefix == "!" else _MARK.sub(lambda _: prefix, text)
 
     def member(self, nick: str, channel: str) -> User:
         """The user of this nick in the channel."""
@@ -52,17 +61,13 @@ class Network:
         near = nearest(nick, present)
         raise Refusal("nick.near" if near else "nick.absent", nick=clip(nick), channel=channel, options=near)
 
+    def is_named(self, user: User) -> bool:
+        """As a proctor, in the config."""
+        return any(matches(listed, user, self.link.fold) for listed in self.settings.proctors)
+
     def presides(self, user: User, channel: str) -> bool:
         """A channel operator, or someone whom the config names by account or by mask."""
-        fold = self.link.fold
-        for listed in self.settings.proctors:
-            if "@" in listed:
-                mask = re.sub(r"\[", "[[]", fold(listed if "!" in listed else f"*!{listed}"))
-                if fnmatchcase(fold(f"{user.nick}!{user.userhost}"), mask):
-                    return True
-            elif user.account and fold(listed) == fold(user.account):
-                return True
-        return any(operator.session == user.session for operator in self.link.operators(channel))
+        return self.is_named(user) or any(op.session == user.session for op in self.link.operators(channel))
 
     def tell(
         self, user: User, text: str, priority: Priority = Priority.CHATTER, channel: str | None = None

@@ -1,7 +1,7 @@
 """The open fights, and the one path by which any fight changes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -35,13 +35,21 @@ class Bout:
     channel: str  # as today's config spells it
 
     def name_of(self, person: int | None, *roles: str) -> str | None:
+        """After a merge, someone may be a former holder of their own seat. The seat comes first."""
+        former = None
         for name, party in self.parties.items():
             if person is not None and party.person == person and (not roles or party.role in roles):
-                return name
-        return None
+                if party.role != "former":
+                    return name
+                former = name
+        return former
 
     def user_of(self, name: str) -> User | None:
         return self.network.identities.user_of(self.parties[name].person) if name in self.parties else None
+
+    def is_present(self, name: str) -> bool:
+        user = self.user_of(name)
+        return user is not None and self.network.link.is_member(user, self.channel)
 
     def nick_of(self, name: str) -> str | None:
         user = self.user_of(name)
@@ -91,7 +99,9 @@ class OpenFights:
         delivery: Delivery,
         clock: Callable[[], int],
         entropy: Callable[[int], str],
+        unrated: Callable[[Bout, Fight], Mapping[str, str]] = lambda bout, ended: {},
     ) -> None:
+        self._unrated = unrated
         self._journals = Journals(db)
         self._transaction = transaction
         self._delivery = delivery
@@ -181,7 +191,10 @@ class OpenFights:
 
     def around(self, network: Network, bout: Bout | None = None) -> Surroundings:
         nicks, voice = bout.nicks if bout else dict, network.voice
-        return Surroundings(self._clock(), self._salt, voice, nicks, network.link.fold, voice.tell)
+        unrated: Callable[[Fight], Mapping[str, str]] = (
+            partial(self._unrated, bout) if bout else lambda ended: {}
+        )
+        return Surroundings(self._clock(), self._salt, voice, nicks, network.link.fold, voice.tell, unrated)
 
     def open(self, network: Network, steps: Sequence[Step], parties: Mapping[str, Party]) -> Bout:
         bout = Bout(steps[0].fight, network, {}, steps[0].fight.channel)
@@ -193,19 +206,32 @@ class OpenFights:
         self._take(bout, steps, parties)
         return bout
 
-    def act(self, bout: Bout, command: Command, seats: Mapping[str, Party] | None = None) -> list[Step]:
+    def act(
+        self, bout: Bout, command: Command, seats: Mapping[str, Party | None] | None = None
+    ) -> list[Step]:
         """Decide, journal and announce. `seats` take effect only if the command is not refused."""
         steps = decide(bout.fight, command, self.around(bout.network, bout))
         if steps:
             self._take(bout, steps, seats or {})
         return steps
 
+    def trial(self, bout: Bout, command: Command) -> list[Step]:
+        """What a command would lead to. Nothing is kept."""
+        return decide(bout.fight, command, self.around(bout.network, bout))
+
+    def reload_parties(self, numbers: Iterable[int]) -> None:
+        """The store has changed who they are."""
+        for number in numbers:
+            if bout := self.bouts.get(number) or self._closing.get(number):
+                self._transaction.undo(partial(self._set, bout, bout.fight, bout.parties))
+                self._set(bout, bout.fight, self._journals.parties(number))
+
     def move_seats(self, earlier: int, person: int) -> None:
         for bout in self.of(earlier):
-            if (name := bout.name_of(earlier)) and not bout.name_of(person):
+            if (name := bout.name_of(earlier)) and bout.name_of(person) == bout.name_of(person, "former"):
                 self._seat(bout, {name: Party(bout.parties[name].role, person)})
 
-    def _take(self, bout: Bout, steps: Sequence[Step], seats: Mapping[str, Party]) -> None:
+    def _take(self, bout: Bout, steps: Sequence[Step], seats: Mapping[str, Party | None]) -> None:
         fight, before = steps[-1].fight, bout.fight
         changes: dict[str, Party | None] = dict(seats)
         for entry, _ in steps:
@@ -273,7 +299,8 @@ class OpenFights:
     def _file(self, bout: Bout) -> None:
         self.bouts[bout.fight.number] = bout
         for party in bout.parties.values():
-            self._by_person[party.person][bout.fight.number] = bout
+            if party.role != "former":
+                self._by_person[party.person][bout.fight.number] = bout
 
     def _unfile(self, bout: Bout) -> None:
         self.bouts.pop(bout.fight.number, None)

@@ -103,7 +103,9 @@ def open_fight(
         raise Refusal("challenge.too_many", limit=MAX_CHALLENGES)
     if fights.is_announcing(opener):  # fights take turns, so many would crowd out everyone else's
         raise Refusal("challenge.too_fast")
-    if len(fights.bouts) >= MAX_OPEN_FIGHTS or network.link.backlog() >= MAX_WAITING_LINES:
+    if len(fights.bouts) >= MAX_OPEN_FIGHTS:
+        raise Refusal("fight.too_many", limit=MAX_OPEN_FIGHTS)
+    if network.link.backlog() >= MAX_WAITING_LINES:
         raise Refusal("error.backlog")
     caller = None
     if agreement.caller and not network.is_bot(agreement.caller):

@@ -1,24 +1,90 @@
-"""Who may rule on a fight, and who may read its log."""
+"""Who may do what. docs/proctors.md has this as a table."""
 
+from collections.abc import Sequence
+from enum import IntEnum
+
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Step
+from gorbot.fights.harm import harmed
+from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Refusal
 from gorbot.transports.messages import User
 
 
-def is_proctor(bout: Bout, user: User, person: int | None) -> bool:
+class Authority(IntEnum):
+    """Over one fight."""
+
+    NONE = 0
+    OPENER = 1  # only opened it for others, which anyone can do
+    PROCTOR = 2  # a channel operator, someone whom the config names, or a judge whom every side chose
+
+
+def authority(bout: Bout, user: User, person: int | None) -> Authority:
+    if bout.name_of(person, "fighter", "former"):
+        return Authority.NONE
     name = bout.name_of(person)
-    if name and bout.parties[name].role == "fighter":
-        return False
     official = bout.fight.officials.get(name or "")
     judges = official is not None and official.office == "judge" and official.serving
-    return judges or name == bout.fight.opened_by or bout.network.presides(user, bout.channel)
+    if judges or bout.network.presides(user, bout.channel):
+        return Authority.PROCTOR
+    return Authority.OPENER if name == bout.fight.opened_by else Authority.NONE
+
+
+def is_proctor(bout: Bout, user: User, person: int | None) -> bool:
+    """Whether they have a proctor's commands, though a ruling of theirs may need assent."""
+    return authority(bout, user, person) > Authority.NONE
 
 
 def require_proctor(bout: Bout, user: User, person: int | None) -> None:
     if not is_proctor(bout, user, person):
-        raise Refusal("proctor.fighter" if bout.name_of(person, "fighter") else "proctor.only")
+        raise Refusal("proctor.fighter" if bout.name_of(person, "fighter", "former") else "proctor.only")
+
+
+def must_assent(bout: Bout, ruler: Authority, ruling: Sequence[Step]) -> list[str]:
+    """The fighters without whose word these entries cannot be made."""
+    if ruler < Authority.PROCTOR and bout.fight.terms.high_stakes:
+        return harmed(bout.fight, ruling)
+    events = (step.entry.event for step in ruling)
+    return [
+        e.name for e in events if isinstance(e, ev.Ruled) and e.ruling == "seat" and bout.is_present(e.name)
+    ]
+
+
+def overruled(bout: Bout, ruler: Authority, ruling: Sequence[Step]) -> list[str]:
+    """The fighters whose rating must not suffer by a ruling that needs no assent."""
+    return harmed(bout.fight, ruling) if ruler < Authority.PROCTOR and not bout.fight.ended else []
 
 
 def require_reader(bout: Bout, user: User, person: int | None) -> None:
-    if not bout.name_of(person, "fighter", "proctor", "official") and not is_proctor(bout, user, person):
+    if not bout.name_of(person, "fighter", "former", "proctor", "official") and not is_proctor(
+        bout, user, person
+    ):
         raise Refusal("log.not_yours", fight=bout.fight.id)
+
+
+def require_presiding(network: Network, user: User, channel: str) -> None:
+    """For what reaches beyond one fight: settings, ignores and merges."""
+    if not network.presides(user, channel):
+        raise Refusal("proctor.of_channel", channel=channel)
+
+
+def require_merger(network: Network, user: User, channel: str, of_an_account: bool) -> None:
+    """An account is proof of who someone is, so no mere operator can overrule it."""
+    require_presiding(network, user, channel)
+    if of_an_account and not network.is_named(user):
+        raise Refusal("merge.account")
+
+
+def is_heeded(network: Network, user: User, channel: str) -> bool:
+    """Whether the bot will say anything in this channel on their behalf."""
+    if network.link.is_member(user, channel) and not network.rooms.ignores(user, channel):
+        return True
+    return network.presides(user, channel)
+
+
+def require_heeded(bout: Bout, user: User, playing: bool = False) -> None:
+    """Being ignored takes nothing away that is needed for `playing` a fight out."""
+    present = bout.network.link.is_member(user, bout.channel)
+    if not (playing and present) and not is_heeded(bout.network, user, bout.channel):
+        raise Refusal("ignore.you" if present else "ignore.outside", channel=bout.channel)

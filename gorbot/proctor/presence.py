@@ -5,7 +5,10 @@ from functools import partial
 
 from gorbot.proctor.app import App
 from gorbot.proctor.commands import which_fight
+from gorbot.proctor.commands.disputes import waiting_disputes
 from gorbot.proctor.commands.request import Request
+from gorbot.proctor.network import Network
+from gorbot.proctor.returning import way_back
 from gorbot.rules.notes import Refusal, note
 from gorbot.transports.messages import Link, Outgoing, Priority, User
 
@@ -13,7 +16,14 @@ from gorbot.transports.messages import Link, Outgoing, Priority, User
 class Presence:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._told_blocked: dict[int, tuple[int, int]] = {}  # session -> the fight and round
+        self._told: dict[
+            tuple[str, int], dict[str, object]
+        ] = {}  # by network and session: what was last said
+
+    def _is_news(self, link: Link, user: User, subject: str, state: object) -> bool:
+        told = self._told.setdefault((link.name, user.session), {})
+        news, told[subject] = told.get(subject) != state, state
+        return news
 
     def user_seen(self, link: Link, user: User) -> None:
         with self._app.transaction.guard("following a user"):
@@ -21,14 +31,38 @@ class Presence:
             if person is not None:
                 self._app.transaction.after(partial(self._app.delivery.welcome, person))
                 self._app.timekeeper.notice(person)
+            self._greet(self._app.networks[link.name], user)
+
+    def _greet(self, network: Network, user: User) -> None:
+        """Tell a fighter who is back how to take up their seat, and a proctor of the disputes that wait."""
+        app, link = self._app, network.link
+        channels = [c for c in network.settings.channels if link.is_in(c) and link.is_member(user, c)]
+        news = {
+            channel: waiting_disputes(app, network, channel)
+            for channel in channels
+            if network.presides(user, channel)
+        }
+        if channels and app.open_fights.bouts:
+            news["seat"] = way_back(app, network, user, to_a_seat=True)
+        for subject, said in news.items():
+            if said and self._is_news(link, user, subject, said.key if subject == "seat" else said):
+                text = network.worded(network.voice.say(said), None)
+                app.transaction.after(partial(network.tell, user, text, Priority.ANSWER))
 
     def user_gone(self, link: Link, user: User) -> None:
-        self._told_blocked.pop(user.session, None)
+        self._told.pop((link.name, user.session), None)
         with self._app.transaction.guard("following a user"):
             self._app.timekeeper.notice(self._app.networks[link.name].identities.gone(user))
 
     def entered(self, link: Link, channel: str) -> None:
-        self._app.timekeeper.entered(self._app.networks[link.name], channel)
+        network = self._app.networks[link.name]
+        self._app.timekeeper.entered(network, channel)
+        with self._app.transaction.guard("entering a channel"):
+            self._app.transaction.schedule()
+            network.identities.note_folding()
+            proctors = [*link.operators(channel), *filter(network.is_named, link.users())]
+            for user in proctors if self._app.listings.disputes(network.name, channel) else ():
+                self._greet(network, user)
 
     def left(self, link: Link, channel: str) -> None:
         self._app.timekeeper.left(self._app.networks[link.name], channel)
@@ -41,8 +75,7 @@ class Presence:
             bout, name = which_fight.own_fight(request)
             fight = bout.fight
             state = (fight.number, fight.published.n if fight.published else 0)
-            if self._told_blocked.get(user.session) != state:
-                self._told_blocked[user.session] = state
+            if self._is_news(link, user, "blocked", state):
                 arrived = (
                     note("blocked.arrived", round=bout.fight.round - (name not in fight.locked))
                     if name in fight.acted

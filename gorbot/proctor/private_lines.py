@@ -1,8 +1,9 @@
 """A private line: a move, a command, or a question."""
 
+from dataclasses import replace
 from functools import partial
 
-from gorbot.chat import intents
+from gorbot.chat import intents, phrases
 from gorbot.chat.parsing import Call
 from gorbot.fights import moves
 from gorbot.proctor import guessing
@@ -13,11 +14,13 @@ from gorbot.rules.notes import Chatter, Refusal
 
 
 def hear_in_private(request: Request, call: Call, action: bool) -> None:
+    if phrases.within(call.body) and call.word != "recover" and len(call.body.split()) <= 8:
+        call = replace(call, word="recover", rest=call.body)
     command = None if action else find_command(request, call)
     if not command and (meant := guessing.answer_in_words(request, call.body)):
         meet(request, meant)
         return
-    if command and (call.marked or command.is_move):
+    if command and (call.marked or command.is_move or command.name == "recover"):
         run_command(request, command, call)
         return
     number, numbered, text = split_round(request, call.body)

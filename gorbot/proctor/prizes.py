@@ -9,6 +9,7 @@ from gorbot.fights.state import Fight
 from gorbot.proctor.delivery import Delivery
 from gorbot.proctor.open_fights import Decided
 from gorbot.rules.notes import Note, note
+from gorbot.store.characters import Characters
 from gorbot.store.prizes import Prizes
 from gorbot.transports.messages import Priority
 
@@ -47,6 +48,7 @@ class Handovers:
                 )
 
     def _hand_back(self, fight: Fight) -> Iterator[Note]:
-        names = {player.character: name for name, player in fight.players.items()}
+        resolve = Characters(self._prizes.db).resolve
+        names = {resolve(player.character or 0): name for name, player in fight.players.items()}
         for name, owner in self._prizes.hand_back(fight.number, self._clock()):
-            yield note("prize.returned", name=name, loser=names[owner], fight=fight.id)
+            yield note("prize.returned", name=name, loser=names.get(resolve(owner), ""), fight=fight.id)

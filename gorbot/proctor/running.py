@@ -27,6 +27,8 @@ def find_command(request: Request, call: Call) -> Command | None:
 
 
 def run_command(request: Request, command: Command, call: Call) -> None:
+    if request.ignored and not (command.in_play and request.app.open_fights.of(request.person)):
+        return
     if not command.is_move and not request.may():
         return
     request.args, request.marked = call.rest, call.marked
@@ -47,7 +49,7 @@ def meet(request: Request, meant: Call | Note, charged: bool = False) -> None:
     """Run what was meant, or say one line about it."""
     if isinstance(meant, Call):
         run_command(request, COMMANDS[meant.word], meant)
-    elif charged or request.may():
+    elif not request.ignored and (charged or request.may()):
         request.refuse(Refusal(meant.key, **meant.values))
 
 

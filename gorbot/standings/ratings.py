@@ -1,5 +1,6 @@
 """Who won and lost a fight, and what that does to their ratings: Weng and Lin's, through OpenSkill."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -57,6 +58,15 @@ def outcomes(fight: Fight) -> dict[str, Outcome]:
         for name, player in fight.players.items()
         if player.character is not None and ended.fates.get(name) != "withdrawn"
     }
+
+
+def moved(finished: Sequence[Finish], known: Mapping[int, Rating]) -> dict[int, Rating]:
+    """The new ratings of those for whom a fight is rated. A merge may have put one character in it twice."""
+    times = Counter(finish.character for finish in finished)
+    rated = [finish for finish in finished if finish.rated and times[finish.character] == 1]
+    if len({finish.side for finish in rated}) < 2:
+        return {}
+    return {finish.character: after for finish, _, after in rate(rated, known)}
 
 
 def rate(finished: Sequence[Finish], known: Mapping[int, Rating]) -> list[tuple[Finish, Rating, Rating]]:

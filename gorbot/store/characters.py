@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, select
 from gorbot.rules.model import Belonging, Data
 from gorbot.rules.text import squash
 from gorbot.store.journals import name_key
-from gorbot.store.tables import belongings, characters, people
+from gorbot.store.tables import aliases, belongings, characters, people, results
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +31,20 @@ class Characters:
     db: Connection
 
     def _where(self, *conditions: ColumnElement[bool]) -> list[Character]:
-        query = select(*(characters.c[field] for field in Character.__slots__)).where(*conditions)
+        query = select(*(characters.c[field] for field in Character.__slots__)).where(
+            *conditions, ~select(aliases).where(aliases.c.character == characters.c.id).exists()
+        )
         return [Character(*row) for row in self.db.execute(query.order_by(characters.c.id))]
 
     def get(self, character: int) -> Character:
-        return self._where(characters.c.id == character)[0]
+        return self._where(characters.c.id == self.resolve(character))[0]
+
+    def resolve(self, character: int, for_rating: bool = False) -> int:
+        """The character for whom this one's fights count: itself, unless a merge has made it an alias."""
+        query = select(aliases.c.same_as).where(*[aliases.c.one_rating] * for_rating)
+        while same_as := self.db.scalar(query.where(aliases.c.character == character)):
+            character = same_as
+        return character
 
     def exists(self, character: int | None) -> bool:
         return bool(self._where(characters.c.id == character))
@@ -45,6 +54,12 @@ class Characters:
 
     def called(self, network: str, name: str) -> list[Character]:
         return self._where(characters.c.network == network, characters.c.name_key == name_key(name))
+
+    def names(self, network: str) -> list[tuple[int, str]]:
+        """The id and name of every character whose name is worth imitating."""
+        known = characters.c.named | characters.c.id.in_(select(results.c.character))
+        query = select(characters.c.id, characters.c.name).where(characters.c.network == network, known)
+        return [(row.id, row.name) for row in self.db.execute(query)]
 
     def in_use(self, person: int) -> Character | None:
         found = self._where(
@@ -73,6 +88,8 @@ class Characters:
         self.db.execute(characters.update().where(characters.c.person == person).values(verified=True))
 
     def delete(self, character: int) -> None:
+        for alias in self.db.scalars(select(aliases.c.character).where(aliases.c.same_as == character)).all():
+            self.delete(alias)
         self.db.execute(characters.delete().where(characters.c.id == character))
 
     def belongings(self, character: int, now: int) -> list[Belonging]:

@@ -14,8 +14,9 @@ from gorbot.rules.text import squash
 from gorbot.store.database import driver
 from gorbot.store.tables import entries, fights, finals, parties, presence, scalar
 
-# A "proctor" runs the fight or has ruled in it; an "official" has served as its caller or judge.
-Role: TypeAlias = Literal["fighter", "proctor", "official", "nominee"]
+# A "proctor" runs the fight or has ruled in it; an "official" has served as its caller or judge;
+# a "former" fighter held a seat that has passed to another.
+Role: TypeAlias = Literal["fighter", "proctor", "official", "nominee", "former"]
 
 _RFC1459 = str.maketrans("[]\\~", "{}|^")
 _APPEND = (

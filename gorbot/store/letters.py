@@ -11,7 +11,7 @@ from gorbot.store.tables import confirmations, letters, postmarks
 
 
 class Recent(NamedTuple):
-    """Letters in the last hour."""
+    """Letters in the last hour. Codes count for nobody's share, since anyone can have them sent."""
 
     by_person: int
     to_address: int
@@ -19,7 +19,7 @@ class Recent(NamedTuple):
     confirmations: int
 
 
-def _mailbox(address: str) -> str:
+def mailbox(address: str) -> str:
     """`Tarl+1@` and `t.arl@` often reach one inbox, so they share one limit."""
     local, _, domain = address.lower().partition("@")
     return sha256(f"{local.partition('+')[0].replace('.', '')}@{domain}".encode()).hexdigest()
@@ -32,8 +32,8 @@ class Letters:
     def recent(self, person: int, address: str, now: int) -> Recent:
         marks = postmarks.c
         counts = select(
-            func.count().filter(marks.person == person),
-            func.count().filter(marks.address_hash == _mailbox(address)),
+            func.count().filter(marks.person == person, ~marks.confirmation),
+            func.count().filter(marks.address_hash == mailbox(address), ~marks.confirmation),
             func.count(),
             func.count().filter(marks.confirmation),
         )
@@ -53,7 +53,7 @@ class Letters:
         self.db.execute(postmarks.delete().where(postmarks.c.at <= now - HOUR))
         mark = {
             "person": person,
-            "address_hash": _mailbox(address),
+            "address_hash": mailbox(address),
             "confirmation": code is not None,
             "at": now,
         }
@@ -77,9 +77,11 @@ class Letters:
     def remove(self, letter: int) -> bool:
         return self.db.execute(letters.delete().where(letters.c.id == letter)).rowcount > 0
 
-    def expect_code(self, person: int, address: str, code: str, expires_at: int) -> None:
+    def expect_code(
+        self, person: int, address: str, code: str, expires_at: int, recovers: int | None = None
+    ) -> None:
         row = {"person": person, "address": address, "code": code, "expires_at": expires_at, "tries": 0}
-        self.db.execute(confirmations.insert().prefix_with("OR REPLACE"), row)
+        self.db.execute(confirmations.insert().prefix_with("OR REPLACE"), row | {"recovers": recovers})
 
     def expected(self, person: int) -> Row[Any] | None:
         return self.db.execute(select(confirmations).where(confirmations.c.person == person)).first()

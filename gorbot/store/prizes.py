@@ -19,6 +19,7 @@ class Prizes:
     def hand_over(self, fight: int, prize: Prize, loser: int | None, winner: int | None, now: int) -> str:
         """The name under which the winner keeps it (its own, if it is destroyed), or none if nothing changes."""
         characters = Characters(self.db)
+        loser, winner = (party and characters.resolve(party) for party in (loser, winner))
         parties = (loser, winner) if prize.winner else (loser,)
         if loser is None or not all(party is not None and characters.exists(party) for party in parties):
             return ""
@@ -65,12 +66,14 @@ class Prizes:
 
     def _take(self, character: int, kind: str, name: str, now: int) -> Data | None:
         characters = Characters(self.db)
+        character = characters.resolve(character)
         held = [b for b in characters.belongings(character, now) if b.kind == kind]
         characters.discard(character, kind, name)
         return next((b.data for b in held if name_key(b.name) == name_key(name)), None)
 
     def _give(self, character: int, kind: str, name: str, data: Data, now: int) -> str:
         characters = Characters(self.db)
+        character = characters.resolve(character)
         taken = {name_key(b.name) for b in characters.belongings(character, now) if b.kind == kind}
         names = (name if n == 1 else f"{name} {n}" for n in count(1))
         free = next(candidate for candidate in names if name_key(candidate) not in taken)

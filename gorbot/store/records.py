@@ -2,26 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, func, select
+from sqlalchemy import Connection, func, select
 
 from gorbot.fights.apply import restore
 from gorbot.fights.state import Fight
-from gorbot.standings.ratings import Finish, Outcome, Rating, finishes, rate
-from gorbot.store.characters import group_key
+from gorbot.standings.ratings import Finish, Outcome, Rating, finishes
+from gorbot.store.characters import Characters, group_key
 from gorbot.store.journals import Journals, channel_key
-from gorbot.store.tables import characters, ratings, results
-
-
-class Ladder(NamedTuple):
-    network: str
-    channel: str
-    pack: str
-
-    def holds(self, table: Table) -> list[ColumnElement[bool]]:
-        return [table.c[column] == value for column, value in self._asdict().items()]
+from gorbot.store.ladders import Ladder as Ladder
+from gorbot.store.ladders import Ladders
+from gorbot.store.tables import aliases, characters, fights, ratings, results, scalar, stale_ladders
 
 
 class Rival(NamedTuple):
@@ -42,54 +34,64 @@ class Place(NamedTuple):
 class Records:
     db: Connection
 
-    def enter(self, network: str, fight: Fight) -> None:
-        """Bring results, ratings and deaths into line with a finished fight's journal."""
-        ladder = Ladder(network, channel_key(fight.channel), fight.pack)
-        first = self.db.scalar(select(func.min(results.c.id)).where(results.c.fight == fight.number))
-        if first is None:
-            self._rate(ladder, fight.number, finishes(fight))
+    def enter(self, network: str, fight: Fight, rerate: bool = True) -> None:
+        """Bring results, ratings and deaths into line with a finished fight's journal.
+
+        Without `rerate`, a ladder that has lost a result is only marked as stale.
+        """
+        ladder, ladders = Ladder(network, channel_key(fight.channel), fight.pack), Ladders(self.db)
+        if self.db.scalar(select(results.c.id).where(results.c.fight == fight.number).limit(1)) is None:
+            self._add(ladder, fight.number, finishes(fight))
         elif not fight.counts():
-            self._take_out(ladder, fight.number, first)
-        dead = fight.dead()
-        for name, player in fight.players.items() if fight.terms.stakes == "death" else ():
-            row = characters.update().where(characters.c.id == player.character)
-            if name in dead:
-                self.db.execute(row.values(died_in=fight.number))
-            else:
-                self.db.execute(row.where(characters.c.died_in == fight.number).values(died_in=None))
+            self.db.execute(results.delete().where(results.c.fight == fight.number))
+            ladders.mark_stale(ladder)
+            if rerate:
+                list(ladders.rerate())
+        if fight.terms.stakes == "death":
+            self.db.execute(
+                characters.update().where(characters.c.died_in == fight.number).values(died_in=None)
+            )
+            dead = [Characters(self.db).resolve(fight.players[name].character or 0) for name in fight.dead()]
+            self.db.execute(characters.update().where(characters.c.id.in_(dead)).values(died_in=fight.number))
 
-    def _rate(self, ladder: Ladder, number: int, finished: Sequence[Finish]) -> None:
-        if not finished:
+    def _add(self, ladder: Ladder, number: int, journalled: Sequence[Finish]) -> None:
+        if not journalled:
             return
-        query = select(ratings).where(
-            *ladder.holds(ratings), ratings.c.character.in_([f.character for f in finished])
-        )
-        rows = self.db.execute(query).all()
-        known, fought = (
-            {r.character: Rating(r.mu, r.sigma) for r in rows},
-            {r.character: r.fights for r in rows},
-        )
-        for finish, before, after in rate(finished, known):
-            row = {"fight": number, **before._asdict(), **ladder._asdict(), **finish._asdict()}
-            self.db.execute(results.insert(), row)
-            self._set(ladder, finish.character, after, fought.get(finish.character, 0) + 1)
+        resolve = Characters(self.db).resolve
+        finished = [one._replace(character=resolve(one.character, for_rating=True)) for one in journalled]
+        before = Ladders(self.db).rate(ladder, finished)
+        rows = [
+            {
+                "fight": number,
+                **before.get(one.character, Rating())._asdict(),
+                **ladder._asdict(),
+                **one._asdict(),
+                **self._filing(original.character),
+            }
+            for one, original in zip(finished, journalled, strict=True)
+        ]
+        self.db.execute(results.insert(), rows)
 
-    def _set(self, ladder: Ladder, character: int, rating: Rating, count: int) -> None:
-        row = {"character": character, **rating._asdict(), "rating": rating.points, "fights": count}
-        self.db.execute(ratings.insert().prefix_with("OR REPLACE"), ladder._asdict() | row)
+    def _filing(self, fought_as: int) -> dict[str, int | None]:
+        character, rated_as = (Characters(self.db).resolve(fought_as, rating) for rating in (False, True))
+        return {
+            "character": character,
+            "fought_as": None if fought_as == character else fought_as,
+            "rated_as": None if rated_as == character else rated_as,
+        }
 
-    def _take_out(self, ladder: Ladder, number: int, first: int) -> None:
-        """Wind the ladder back to just before this fight, and play the later ones again."""
-        since = (results.c.id >= first, *ladder.holds(results))
-        later = self.db.execute(select(results).where(*since).order_by(results.c.id)).all()
-        self.db.execute(results.delete().where(*since))
-        for row in {row.character: row for row in reversed(later)}.values():
-            earlier = select(func.count()).where(results.c.character == row.character, *ladder.holds(results))
-            self._set(ladder, row.character, Rating(row.mu, row.sigma), self.db.scalar(earlier) or 0)
-        for fight, rows in groupby(later, lambda row: row.fight):
-            if fight != number:
-                self._rate(ladder, fight, [Finish(row.character, row.side, row.outcome) for row in rows])
-        self.db.execute(ratings.delete().where(*ladder.holds(ratings), ratings.c.fights == 0))
+    def follow_aliases(self, character: int) -> None:
+        """Refile a character's results after an alias is made or undone, and mark their ladders as stale."""
+        fought_as = func.coalesce(results.c.fought_as, results.c.character)
+        theirs = results.c.character == character
+        for row in self.db.execute(
+            select(*(results.c[field] for field in Ladder._fields)).where(theirs).distinct()
+        ).all():
+            Ladders(self.db).mark_stale(Ladder(*row))
+        for original in self.db.scalars(select(fought_as).where(theirs).distinct()).all():
+            self.db.execute(
+                results.update().where(theirs, fought_as == original).values(self._filing(original))
+            )
 
     def rebuild(self, journals: Journals, progress: Callable[[Sequence[int]], Iterable[int]] = iter) -> int:
         """Work everything out again, and say from how many fights."""
@@ -102,6 +104,7 @@ class Records:
     def clear(self) -> None:
         self.db.execute(results.delete())
         self.db.execute(ratings.delete())
+        self.db.execute(stale_ladders.delete())
         self.db.execute(characters.update().values(died_in=None))
 
     def outcomes(self, character: int) -> Sequence[Outcome]:
@@ -116,8 +119,32 @@ class Records:
             results.c.character == character,
             results.c.channel == channel_key(channel),
             results.c.outcome == "win",
+            results.c.rated,
+            results.c.rated_as.is_(None),
         )
         return self.db.scalar(select(func.count()).where(*won)) or 0
+
+    def unrated(self, character: int) -> int:
+        return (
+            self.db.scalar(select(func.count()).where(results.c.character == character, ~results.c.rated))
+            or 0
+        )
+
+    def first_rated_at(self, character: int) -> int | None:
+        first = select(func.min(results.c.fight)).where(results.c.character == character, results.c.rated)
+        return scalar(self.db, int, select(fights.c.ended_at).where(fights.c.id == first.scalar_subquery()))
+
+    def wins_over(self, winners: Sequence[int], losers: Sequence[int], since: int) -> int:
+        """Rated wins and draws of any of the first characters against any of the others."""
+        mine, theirs = results.alias(), results.alias()
+        query = (
+            select(func.count(mine.c.fight.distinct()))
+            .join(theirs, (theirs.c.fight == mine.c.fight) & (theirs.c.side != mine.c.side))
+            .join(fights, fights.c.id == mine.c.fight)
+            .where(mine.c.character.in_(winners), theirs.c.character.in_(losers), fights.c.ended_at > since)
+            .where(mine.c.rated, theirs.c.rated, mine.c.outcome != "loss")
+        )
+        return self.db.scalar(query) or 0
 
     def rivals(self, character: int, only: int | None = None) -> list[Rival]:
         """The opponents met most often."""
@@ -130,17 +157,26 @@ class Records:
             .join(characters, characters.c.id == theirs.c.character)
             .where(mine.c.character == character, (mine.c.outcome != "loss") | (theirs.c.outcome != "loss"))
         )
+        query = query.where(theirs.c.character != character)
         if only is not None:
             query = query.where(characters.c.id == only)
         query = query.group_by(characters.c.id).order_by(func.count().desc(), characters.c.name).limit(3)
         return [Rival(*row) for row in self.db.execute(query)]
 
-    def top(self, network: str, channel: str, pack: str, groups: dict[str, str], most: int) -> list[Place]:
+    def top(
+        self, network: str, channel: str, pack: str, groups: dict[str, str], most: int, skip: int = 0
+    ) -> list[Place]:
         """`groups` narrows by "city", by "caste", or by "group" for either."""
         query = select(characters.c.name, characters.c.verified, characters.c.died_in, ratings.c.rating)
         query = query.select_from(ratings).join(characters, characters.c.id == ratings.c.character)
         for trait, name in groups.items():
             city, caste = (characters.c[f"{column}_key"] == group_key(name) for column in ("city", "caste"))
             query = query.where({"city": city, "caste": caste, "group": city | caste}[trait])
-        query = query.where(*Ladder(network, channel_key(channel), pack).holds(ratings))
-        return [Place(*row) for row in self.db.execute(query.order_by(ratings.c.rating.desc()).limit(most))]
+        query = query.where(
+            *Ladder(network, channel_key(channel), pack).holds(ratings),
+            ratings.c.character.not_in(select(aliases.c.character)),
+        )
+        return [
+            Place(*row)
+            for row in self.db.execute(query.order_by(ratings.c.rating.desc()).offset(skip).limit(most))
+        ]

@@ -91,6 +91,8 @@ people = Table(
     Column("account", Text),
     Column("email", Text),  # only ever a confirmed address
     Column("character", Integer),  # the one in use
+    Column("phrase", Text, index=True),  # the SHA-256 of their recovery phrase
+    Column("folding", Text),  # the case rules under which the account was folded
     Index("people_by_account", "network", "account", unique=True),
     sqlite_autoincrement=True,  # a forgotten person's number must never pass to another
 )
@@ -170,10 +172,12 @@ results = Table(
     Column("pack", Text, nullable=False),
     Column("side", Text, nullable=False),
     Column("outcome", Text, nullable=False),
-    Column(
-        "mu", Float, nullable=False
-    ),  # the rating before this fight, from which later ones are worked again
+    Column("mu", Float, nullable=False),  # the rating before this fight
     Column("sigma", Float, nullable=False),
+    Column("rated", Boolean, nullable=False, server_default="1"),
+    Column("fought_as", Integer),  # the character in the journal, if that is now an alias
+    Column("rated_as", Integer),  # the alias whose rating it moved, if not the character's own
+    Index("results_by_ladder", "network", "channel", "pack"),
 )
 
 ratings = Table(
@@ -198,6 +202,7 @@ confirmations = Table(
     Column("code", Text, nullable=False),
     Column("expires_at", Integer, nullable=False),
     Column("tries", Integer, nullable=False),
+    Column("recovers", Integer),  # the person whom the code proves its sender to be
 )
 
 letters = Table(
@@ -223,6 +228,85 @@ postmarks = Table(
     Column("address_hash", Text, nullable=False),
     Column("confirmation", Boolean, nullable=False),
     Column("at", Integer, nullable=False),
+)
+
+# The last hour's codes and guesses. It outlives `forget me`, so it holds only hashes.
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("key", Text, nullable=False, index=True),
+    Column("at", Integer, nullable=False),
+)
+
+# A character whose fights count for another, since a merge.
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("character", ForeignKey("characters.id", ondelete="CASCADE"), primary_key=True),
+    Column("same_as", ForeignKey("characters.id", ondelete="CASCADE"), nullable=False, index=True),
+    # Only on a proctor's word, or a player could pool the wins of any number of spare nicks.
+    Column("one_rating", Boolean, nullable=False),
+)
+
+merges = Table(
+    "merges",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("person", ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("moved", JSON, nullable=False),  # all that is needed to undo it
+    sqlite_autoincrement=True,
+)
+
+# Ladders whose ratings must be worked out again.
+stale_ladders = Table(
+    "stale_ladders",
+    metadata,
+    Column("network", Text, primary_key=True),
+    Column("channel", Text, primary_key=True),
+    Column("pack", Text, primary_key=True),
+)
+
+# Those that no proctor has answered.
+disputes = Table(
+    "disputes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("fight", ForeignKey("fights.id"), nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("reason", Text, nullable=False),  # empty if the bot may not repeat it
+)
+
+ignores = Table(
+    "ignores",
+    metadata,
+    Column("network", Text, primary_key=True),
+    Column("channel", Text, primary_key=True),
+    Column("target", Text, primary_key=True),  # an account, or a mask
+    Column("label", Text, nullable=False),  # as the proctor typed it
+    Column("until", Integer),
+)
+
+room_settings = Table(
+    "room_settings",
+    metadata,
+    Column("network", Text, primary_key=True),
+    Column("channel", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+# What proctors have done outside any fight.
+actions = Table(
+    "actions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Integer, nullable=False),
+    Column("network", Text, nullable=False),
+    Column("channel", Text, nullable=False),
+    Column("by", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("detail", Text, nullable=False),
 )
 
 

@@ -16,6 +16,7 @@ class ConsoleLink:
         self._channels: set[str] = set()
         self._users: dict[str, User] = {}
         self._operators: set[int] = set()
+        self.outside: set[str] = set()  # nicks that are on the network, and in no channel
         self._sessions = count(1)
 
     def enter(self, channel: str) -> None:
@@ -60,7 +61,7 @@ class ConsoleLink:
         return channel in self._channels
 
     def is_member(self, user: User, channel: str) -> bool:
-        return self.user(user.nick) is not None
+        return self.user(user.nick) is not None and user.nick not in self.outside
 
     def operators(self, channel: str) -> list[User]:
         return [user for user in self._users.values() if user.session in self._operators]

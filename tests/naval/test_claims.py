@@ -171,5 +171,6 @@ def test_the_judge_is_asked_which_of_two_enemies_takes_the_prize(sea):
     sea.say("Tarl", "!ship new Dorna type=round")
     sea.open("stakes=capture", answer="")
     sea.say("Vika", "!join Marcus")
+    sea.say("Op", "!admit Vika")
     assert "captured by Marcus or Vika" in sea.say("Op", "!verdict Tarl captured: surrounded").only
     assert "Vika now keeps Dorna" in sea.say("Op", "!verdict Tarl captured by Vika: surrounded").text

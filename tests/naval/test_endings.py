@@ -10,6 +10,7 @@ def board(sea, boarder="Marcus", other="Tarl"):
 def test_a_boarded_round_ship_is_captured_with_all_aboard(sea):
     sea.open("range=20 stakes=capture", answer="ship=round")
     sea.say("Vika", "!aboard Tarl")
+    sea.say("Op", "!admit Vika")
     assert board(sea).tags == ["[F1 P3] Marcus: counted 1 | next Tarl"]
     said = sea.say("Tarl", "!concede")
     assert said.tags == ["[F1 over] Marcus wins"]

@@ -61,6 +61,12 @@ def a_death_match(scene):
     scene.msg("Marcus", "cut")
 
 
+def a_fighter_is_back(scene):
+    a_death_match(scene)
+    scene.depart("Tarl")
+    scene.arrive("Tarl_")
+
+
 def a_finished_fight(scene):
     a_death_match(scene)
     scene.say("Tarl", "!yield")
@@ -73,7 +79,9 @@ def a_finished_fight(scene):
         (lambda scene: None, "Marcus", "#arena", "!duel Tarl caller=Vika", "Marcus challenges Tarl"),
         (a_death_match, "Tarl", None, "thrust", "[F1 R2] Marcus 6 | Tarl 4"),
         (a_death_match, "Tarl", "#arena", "!yield", "[F1 over] Marcus wins"),
-        (a_death_match, "Op", "#arena", "!seat Tarl Vika", "moves a seat"),
+        (a_death_match, "Op", "#arena", "!seat Tarl Vika", "keeps the seat"),
+        (a_fighter_is_back, "Op", "#arena", "!seat Tarl Vika", "moves a seat"),
+        (a_fighter_is_back, "Op", "#arena", "!merge Tarl Tarl_", "are joined"),
         (a_finished_fight, "Op", "#arena", "!void F1 unfair", "[F1 over] void"),
         (a_finished_fight, "Tarl", None, "forget me", "I hold no address"),
     ],
@@ -101,7 +109,7 @@ def test_a_failed_job_takes_none_of_its_neighbours_with_it(scene, monkeypatch):
     a_death_match(scene)
     scene.say("Vika", "!spar poses=off")
     with monkeypatch.context() as patch:
-        patch.setattr(Records, "_rate", lambda *_: 1 / 0)
+        patch.setattr(Records, "_add", lambda *_: 1 / 0)
         said = scene.during(
             lambda: scene.link.hear("Vika", "#arena", "!char new Elinor"),  # a row, written at once
             lambda: scene.link.hear("Vika", None, "cut"),  # entries, still gathered

@@ -14,8 +14,8 @@ def test_whoever_picks_up_an_absent_fighters_nick_gets_nothing(scene):
     scene.duel()
     scene.depart("Tarl")
     scene.arrive("Tarl", "thief@elsewhere.example.net")
-    assert "not in a fight" in scene.msg("Tarl", "cut").only
-    assert "not in that fight" in scene.say("Tarl", "!yield").only
+    assert "If you are Tarl of F1" in scene.msg("Tarl", "cut").only
+    assert "If you are Tarl of F1" in scene.say("Tarl", "!yield").only
     assert "Only the fighters" in scene.msg("Tarl", "log F1 here").only
     assert not scene.fight().locked
 
@@ -24,7 +24,7 @@ def test_a_nick_that_its_owner_has_left_is_not_theirs_even_on_the_same_host(scen
     scene.duel()
     scene.rename("Tarl", "Tarl_afk")
     scene.arrive("Tarl")
-    assert "not in a fight" in scene.msg("Tarl", "cut").only
+    assert "If you are Tarl of F1" in scene.msg("Tarl", "cut").only
     assert "locked" in scene.msg("Tarl_afk", "cut").only
 
 
@@ -35,7 +35,7 @@ def test_a_late_receipt_waits_for_its_owner_and_never_reaches_the_nicks_new_hold
         lambda: scene.link.depart("Tarl"),
         lambda: scene.link.arrive("Tarl", "thief@elsewhere.example.net"),
     )
-    assert said == []
+    assert "locked" not in said.text
     scene.depart("Tarl")
     assert scene.restart().to("Tarl") == []
     assert scene.arrive("Tarl") == [("Tarl", "[F1 R1] locked: cut to head")]
@@ -55,7 +55,7 @@ def test_a_fighter_returns_from_a_new_address_by_account(scene):
     scene.duel()
     scene.depart("Tarl")
     scene.arrive("Tarl")  # the same nick and host, but not logged in
-    assert "not in a fight" in scene.msg("Tarl", "cut").only
+    assert "If you are Tarl of F1" in scene.msg("Tarl", "cut").only
     scene.arrive("Phone", "mobile@carrier.example.net", account="cabot")
     assert "locked" in scene.msg("Phone", "cut").only
 
@@ -66,7 +66,7 @@ def test_a_proctor_can_seat_a_fighter_who_has_no_account(scene):
     scene.arrive("Tarl2", "mobile@carrier.example.net")
     for nick in ("Marcus", "Op"):
         assert "already has a part" in scene.say("Op", f"!seat Tarl {nick}").only
-    assert "Tarl -> Tarl2" in scene.say("Op", "!seat Tarl Tarl2").only
+    assert "Tarl -> Tarl2" in scene.say("Op", "!seat Tarl Tarl2").text
     scene.restart()
     assert scene.round(Marcus="cut", Tarl2="thrust").tags == ["[F1 R1] Marcus 6 | Tarl 5"]
 

@@ -109,17 +109,58 @@ def test_an_address_typed_in_the_channel_is_not_taken(scene, post):
     assert recipients(scene, post) == []
 
 
-def test_letters_are_limited_by_person_by_address_and_overall(stage, post):
-    scene = stage(mail=post.config | {"limits": {"overall": 60}})
-    assert ["mailing" in scene.msg("Tarl", f"email t{n}@example.net").only for n in range(13)] == [
-        True
-    ] * 12 + [False]
-    assert ["mailing" in scene.msg(f"U{n}", f"email v.ictim+{n}@example.net").only for n in range(13)] == [
-        True
-    ] * 12 + [False]
-    assert sum("mailing" in scene.msg(f"U{n}", f"email u{n}@example.net").only for n in range(13)) == 6
+def test_logs_are_limited_by_person_and_overall(stage, post):
+    scene = stage(mail=post.config | {"limits": {"overall": 20}})
+    confirm(scene, post, "Marcus", "Tarl")
+    finish(scene, "")
+    assert sum("mailing" in scene.msg("Tarl", "log F1").only for _ in range(13)) == 12
+    assert sum("mailing" in scene.msg("Marcus", "log F1").only for _ in range(13)) == 6
     scene.wait("1h")
-    assert "mailing" in scene.msg("Tarl", "email t@example.net").only
+    assert "mailing" in scene.msg("Tarl", "log F1").only
+
+
+def asks_for_a_code(scene, nick, address):
+    return "mailing" in scene.msg(nick, f"email {address}").only
+
+
+def test_a_stranger_cannot_use_up_an_addresss_letters_and_forgetting_resets_nothing(scene, post):
+    confirm(scene, post, "Marcus")
+    finish(scene, "")
+    sent = 0
+    for n in range(12):
+        scene.arrive(f"Sock{n}", f"user{n}@2001:db8::{n}")
+        sent += asks_for_a_code(scene, f"Sock{n}", f"m.arcus+{n}@example.net")
+        scene.msg(f"Sock{n}", "forget me")
+    assert sent == 3
+    assert asks_for_a_code(scene, "Marcus", "marcus@example.net")
+    assert sum("mailing" in scene.msg("Marcus", "log F1").only for _ in range(13)) == 12
+
+
+def test_one_host_cannot_stop_all_sign_ups(scene):
+    for n in range(100):
+        scene.arrive(f"Sock{n}", f"user{n // 8}@flood.example.net")
+    assert sum(asks_for_a_code(scene, f"Sock{n}", f"u{n}@example.net") for n in range(100)) == 10
+    assert asks_for_a_code(scene, "Vika", "vika@example.net")
+    scene.wait("1h")
+    assert asks_for_a_code(scene, "Sock0", "u0@example.net")
+
+
+def test_a_mailed_code_brings_a_player_back(scene, post):
+    confirm(scene, post, "Tarl")
+    scene.duel()
+    scene.depart("Tarl")
+    assert '"recover Tarl" for a code' in scene.arrive("Tarl", "phone@carrier.example.net").only
+    assert scene.msg("Vika", "recover Marcus").only == scene.msg("Tarl", "recover Tarl").only
+    deliver(scene)
+    (letter,) = post.letters
+    code = re.search(r"recover (\d{8})", letter.get_content())[1]
+    assert letter["To"] == "tarl@example.net"
+    assert "No code is waiting" in scene.msg("Vika", f"recover {code}").only
+    assert "not the code" in scene.msg("Tarl", "recover 00000000").only
+    assert "recover 12345678" in scene.msg("Tarl", f"confirm {code}").only
+    assert "So is your seat in F1" in scene.msg("Tarl", f"recover {code}").only
+    assert "locked" in scene.msg("Tarl", "cut").only
+    assert "tarl@example.net" in scene.msg("Tarl", "email").only
 
 
 @pytest.mark.parametrize(

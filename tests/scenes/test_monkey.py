@@ -1,10 +1,12 @@
 import pytest
 
 from gorbot.fights import clocks
+from gorbot.proctor import permissions
 from gorbot.proctor.commands import COMMANDS
 from gorbot.rules.registry import LATEST
 from gorbot.store.records import Records
 from tests.support.monkey import Monkey
+from tests.support.rogue import TRICKS
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -13,6 +15,7 @@ def test_nothing_that_users_do_breaks_the_bot(tmp_path, seed):
     monkey.run(1200)
     assert set(monkey.tried) == {command.name for command in COMMANDS.values()}
     assert {fight.rules.logic for fight in monkey.fights if fight.game} == set(LATEST)
+    assert len(monkey.rogue.tried) == len(TRICKS)
     assert sum(fight.counts() for fight in monkey.fights) >= 8
 
 
@@ -21,9 +24,11 @@ def test_nothing_that_users_do_breaks_the_bot(tmp_path, seed):
     [
         (clocks, "tick", lambda draft: 1 / 0, "Error while timing"),
         (Records, "clear", lambda self: self.db.exec_driver_sql("DELETE FROM results"), "records differ"),
+        (permissions, "must_assent", lambda *_: [], "the rogue"),
+        (permissions, "require_reader", lambda *_: None, "the rogue read a log"),
     ],
 )
 def test_the_monkey_notices_a_fault(tmp_path, monkeypatch, owner, name, broken, complaint):
     monkeypatch.setattr(owner, name, broken)
     with pytest.raises(AssertionError, match=complaint):
-        Monkey(tmp_path, 1).run(150)
+        Monkey(tmp_path, 1).run(600)

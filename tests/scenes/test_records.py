@@ -6,12 +6,6 @@ from tests.support.ircd import gorbot
 from tests.support.scene import ARENA
 
 
-def beat(scene, winner, loser, terms="", channel=ARENA):
-    scene.say(winner, f"!duel {loser} {terms}", channel)
-    scene.say(loser, "!accept", channel)
-    scene.say(loser, "!yield", channel)
-
-
 def kill(scene):
     scene.duel("poses=off stakes=death", "as=light")
     scene.round(Marcus="cut", Tarl="thrust")
@@ -19,7 +13,7 @@ def kill(scene):
 
 
 def rated(scene):
-    return scene.app.db.execute(select(ratings).order_by(*ratings.primary_key)).all()
+    return scene.app.db.execute(select(ratings).filter_by(channel=ARENA).order_by(*ratings.primary_key)).all()
 
 
 def test_a_player_keeps_several_characters_and_switches_between_them(scene):
@@ -60,27 +54,27 @@ def test_bad_characters_get_one_line(scene, typed, answer):
 
 def test_nobody_can_take_over_a_character_or_a_record(scene):
     scene.log_in("Tarl", "tarl")
-    beat(scene, "Tarl", "Marcus")
+    scene.beat("Tarl", "Marcus")
     scene.msg("Tarl", "char new Bosk")
     scene.depart("Tarl")
     scene.arrive("Tarl", "thief@elsewhere.example.net")
     for name in ("BOSK", "Tarl"):
         assert "belongs to someone else" in scene.msg("Tarl", f"char new {name}").only
-    beat(scene, "Marcus", "Tarl")
+    scene.beat("Marcus", "Tarl")
     assert scene.say("Vika", "!record Tarl").only.startswith("Tarl: won 1, lost 0")
     assert scene.say("Tarl", "!record").only.startswith("Tarl (unverified): won 0, lost 1")
 
 
 def test_a_record_gives_the_streak_and_head_to_head(scene):
-    beat(scene, "Tarl", "Marcus")
+    scene.beat("Tarl", "Marcus")
     scene.duel()
     scene.say("Op", "!draw")
-    beat(scene, "Marcus", "Tarl")
-    beat(scene, "Marcus", "Vika")
+    scene.beat("Marcus", "Tarl")
+    scene.beat("Marcus", "Vika")
     record = scene.say("Marcus", "!record").only
     assert "won 2, lost 1, drawn 1. Streak: won 2." in record
-    assert record.endswith("Tarl 1-1-1, Vika 1-0-0.")
-    assert scene.say("Op", "!record Marcus vs Vika").only.endswith(": Vika 1-0-0.")
+    assert record.endswith("Tarl 1-1-1, Vika 1-0-0. Not rated: 1.")
+    assert scene.say("Op", "!record Marcus vs Vika").only.endswith(": Vika 1-0-0. Not rated: 1.")
 
 
 def test_spars_withdrawals_and_voided_fights_do_not_count(scene):
@@ -97,10 +91,10 @@ def test_spars_withdrawals_and_voided_fights_do_not_count(scene):
 def test_there_is_a_ladder_for_each_channel_and_ruleset_and_it_narrows(scene):
     scene.msg("Marcus", "char city=Ar caste=Warriors")
     scene.msg("Vika", "char city=Treve caste=the Warriors")
-    beat(scene, "Marcus", "Tarl")
-    beat(scene, "Marcus", "Vika")
-    beat(scene, "Tarl", "Vika", "rules=classic")
-    beat(scene, "Vika", "Tarl", channel="#docks")
+    scene.beat("Marcus", "Tarl")
+    scene.beat("Marcus", "Vika")
+    scene.beat("Tarl", "Vika", "rules=classic")
+    scene.beat("Vika", "Tarl", channel="#docks")
 
     def ranked(command, channel=ARENA):
         return [
@@ -119,13 +113,11 @@ def test_there_is_a_ladder_for_each_channel_and_ruleset_and_it_narrows(scene):
 def test_an_overturned_result_leaves_the_ratings_as_if_it_had_never_been(stage):
     scenes = stage(), stage()
     for scene in scenes:
-        beat(scene, "Marcus", "Tarl")
+        scene.beat("Marcus", "Tarl")
         scene.arrive("Al")
-        scene.say("Tarl", "!duel Al")
-        scene.say("Al", "!accept")
-        scene.say("Al", "!yield" if scene is scenes[0] else "!withdraw")
-        beat(scene, "Tarl", "Vika")
-        beat(scene, "Vika", "Marcus")
+        scene.beat("Tarl", "Al", channel=ARENA if scene is scenes[0] else "#docks")
+        scene.beat("Tarl", "Vika")
+        scene.beat("Vika", "Marcus")
     assert rated(scenes[0]) != rated(scenes[1])
     assert scenes[0].say("Op", "!void F2 it was rigged").tags == ["[F2 over] void"]
     assert rated(scenes[0]) == rated(scenes[1])
@@ -133,7 +125,7 @@ def test_an_overturned_result_leaves_the_ratings_as_if_it_had_never_been(stage):
 
 def test_records_and_deaths_can_be_rebuilt_from_the_journals(scene):
     for winner, loser in (("Marcus", "Vika"), ("Vika", "Tarl"), ("Tarl", "Marcus")):
-        beat(scene, winner, loser)
+        scene.beat(winner, loser)
     scene.say("Op", "!void F2 rigged")
     kill(scene)
     before = rated(scene), scene.say("Op", "!record Tarl")
@@ -166,8 +158,8 @@ def test_voiding_a_death_match_brings_back_the_dead(scene):
 
 def test_rewards_are_capped_shown_in_the_challenge_and_stay_in_their_channel(stage):
     scene = stage(network={"rooms": {ARENA: {"rewards": {"wins_per_point": 2, "cap": 1}}}})
-    for _ in range(4):
-        beat(scene, "Marcus", "Tarl")
+    for loser in ("Tarl", "Vika") * 2:
+        scene.beat("Marcus", loser)
     assert "Marcus, warrior (7, with +1 for past wins)" in scene.say("Marcus", "!duel Vika").only
     assert "Marcus has +1" in scene.say("Tarl", "!duel Marcus").only
     assert scene.say("Marcus", "!accept").tags == ["[F6 R0] Tarl 6 | Marcus 7"]

@@ -2,6 +2,7 @@
 
 import logging
 import random
+import re
 from collections import Counter
 from hashlib import sha256
 from logging.handlers import BufferingHandler
@@ -12,12 +13,13 @@ from gorbot.rules.model import Mode
 from gorbot.store.database import driver
 from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.verify import verify
+from tests.support.rogue import Rogue
 from tests.support.scene import ARENA, Scene
 
 NICKS = ("Marcus", "Tarl", "Vika", "Kamchak", "Ho|afk", "[Rask]", "r2", "and")
 TERMS = (
     "poses=off poses=off clock=1m clock=5m stakes=honor stakes=capture stakes=death "
-    "blind=on role=defend to=2 caller={nick} chart=off"
+    "blind=on role=defend to=2 caller={nick} chart=off join=ask"
 )
 ORDERS = {
     "matrix": ["cut", "parry", "thrust", "cut at {foe}", "thrust at {foe}", "parry and flee"],
@@ -63,13 +65,30 @@ ARGUMENTS = {
     "judge": ["{nick}"],
     "adjust": ["{foe} -2 a fall", "{foe} +1 a breather", "{foe} -100 lightning"],
     "seat": ["{foe} {nick}"],
-    "void": ["F{number} a muddle"],
+    "eject": ["{foe} a nuisance"],
+    "admit": ["{nick}"],
+    "merge": ["{nick} {nick}", "{foe} {nick}"],
+    "unmerge": ["{nick}"],
+    "ignore": ["{nick} 5s", "*!*@3.example.net 1m", ""],
+    "unignore": ["{nick}"],
+    "set": ["", "clock=5m", "clock=default", "cap=1", "rewards=off", "rated=accounts", "rated=all"],
+    "history": ["", "{nick}", "2"],
+    "recover": ["", "{nick}", "12345678", "{phrase}", "{phrase}"],
+    "void": ["F{number} F1 farming", "F{number} a muddle"],
     "uphold": ["F{number} it stands"],
     "dispute": ["F{number} unfair"],
     "revive": ["{nick}"],
     "log": ["F{number}", "F{number} here", "F{number} here writing", "F{number} here P1"],
     "score": ["", "F{number}"],
-    "char": ["", "list", "new Elinor{number}", "use {nick}", "as=kur", "delete Elinor{number}"],
+    "char": [
+        "",
+        "list",
+        "new Elinor{number}",
+        "use {nick}",
+        "as=kur",
+        "delete Elinor{number}",
+        "rename Bosk{number}",
+    ],
     "strike": ["P1 1 unrealistic", "P2 2 no"],
     "restore": ["P1 1"],
     "verdict": ["{foe} sunk: holed", "{foe} captured: taken"],
@@ -109,6 +128,8 @@ class Monkey:
         self.scene = Scene(folder, seed, pose_wait=None, mail=mail)
         self.nicks = {nick: f"user{n}@{n}.example.net" for n, nick in enumerate(NICKS)}
         self.tried = Counter()
+        self.rogue = Rogue(self)
+        self.phrase = "babab-babab-babab-babab"  # the last that anyone was given
         self._commands, self._packs = [], []
         for nick in ("Marcus", "Tarl", "Vika"):
             self.scene.depart(nick)
@@ -127,6 +148,7 @@ class Monkey:
             self.wait: 8,
             self.come_and_go: 3,
             self.junk: 4,
+            self.rogue.act: 12,
         }
         acts[self.restart] = 0.5
         try:
@@ -136,6 +158,7 @@ class Monkey:
                 self.audit,
             ):
                 act()
+                self.rogue.check()
                 assert not errors.buffer, logging.Formatter().format(errors.buffer[0])
         finally:
             logging.getLogger("gorbot").removeHandler(errors)
@@ -145,6 +168,8 @@ class Monkey:
         if nick in self.nicks and not self.scene.link.user(nick):
             self.scene.arrive(nick, self.nicks[nick])
         said = self.scene.say(nick, text, None if private else ARENA)
+        if given := re.search(r"recovery phrase is (\S+)", said.text):
+            self.phrase = given[1]
         assert not any(set(line) & set("\r\n\0\x01") for _, line in said), text
         assert "[F1 over]" not in said.text or 1 not in self.scene.app.open_fights.bouts, text
 
@@ -156,7 +181,7 @@ class Monkey:
         pick = self.random.choice
         foe = pick(list(bout.fight.players) if bout else NICKS)
         number = self.random.randint(1, self.scene.app.journals.last_number() + 1)
-        return text.format(nick=pick(list(self.nicks)), foe=foe, number=number)
+        return text.format(nick=pick(list(self.nicks)), foe=foe, number=number, phrase=self.phrase)
 
     def _next_of(self, pile, everything):
         """Each comes up once before any comes up twice."""
@@ -228,7 +253,8 @@ class Monkey:
         )
         parties = [nick for name in (bout.parties if bout else ()) if (nick := bout.nick_of(name))]
         nick = self.random.choice([*parties, *parties, "Op", "Op", self.random.choice(list(self.nicks))])
-        named = f"{bout.fight.id} " if bout and nick == "Op" and not words.startswith("F") else ""
+        of_a_fight = bout and nick == "Op" and command.where != "channel" and not words.startswith("F")
+        named = f"{bout.fight.id} " if of_a_fight else ""
         self.send(nick, f"!{command.name} {named}{words}", private=command.where == "private")
 
     def junk(self):
@@ -274,6 +300,8 @@ class Monkey:
             for copy in (record, record.for_spectators()):
                 forms = {form: render(copy, form, voice) for form in FORMATS}
                 verify(forms["json"], record.fight.published.seal)
+        while app.db.exec_driver_sql("SELECT 1 FROM stale_ladders").first():
+            self.scene.wait("1s")
         before = self._records()
         app.records.rebuild(app.journals)
         assert self._records() == before, "the rebuilt records differ"

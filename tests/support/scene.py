@@ -197,6 +197,13 @@ class Scene:
     def round(self, **moves):
         return Said(line for nick, move in moves.items() for line in self.msg(nick, move))
 
+    def beat(self, winner, loser, terms="", channel=ARENA):
+        """A duel that is fought for one round, and so is rated."""
+        self.say(winner, f"!duel {loser} poses=off {terms}", channel)
+        self.say(loser, "!accept", channel)
+        self.round(**{winner: "1", loser: "1"})
+        return self.say(loser, "!yield", channel)
+
     def entries(self, number=1):
         return list(self.app.journals.read(number))
 

@@ -1,6 +1,7 @@
 """Every chat command, by its name and its aliases."""
 
 from gorbot.proctor.commands import (
+    admitting,
     belongings,
     challenges,
     characters,
@@ -9,10 +10,14 @@ from gorbot.proctor.commands import (
     fighting,
     forget,
     help,
+    ignoring,
     joining,
+    merging,
     odds,
     officials,
+    recovery,
     rulings,
+    setting,
     standings,
     status,
 )
@@ -32,6 +37,11 @@ _MODULES = (
     help,
     status,
     odds,
+    admitting,
+    merging,
+    recovery,
+    ignoring,
+    setting,
 )
 _DECLARED = [command for module in _MODULES for command in module.COMMANDS]
 

@@ -67,7 +67,7 @@ def _pack_meant(request: Request, thing: Keepable) -> tuple[Pack, str]:
         for size in (2, 1):  # "anorak c" as well as "anorak-c"
             if pack := by_key.get(squash(" ".join(parts[:size]))):
                 return pack, _IDLE.sub("", " ".join(parts[size:]))
-    usual = request.network.settings.room(request.channel or "").defaults.get("rules", "").lower()
+    usual = request.network.room(request.channel).defaults.get("rules", "").lower()
     fought = (bout.fight.pack for bout in which_fight.own_fights(request))
     implied = [name for name in (*fought, usual, thing.usual_pack) if name in packs]
     if term or not implied:

@@ -8,8 +8,8 @@ from gorbot.chat.intents import is_negative
 from gorbot.fights import entering, officials
 from gorbot.fights.events import Player
 from gorbot.fights.state import Phase
-from gorbot.proctor import opening
-from gorbot.proctor.commands import which_fight
+from gorbot.proctor import opening, permissions
+from gorbot.proctor.commands import admitting, which_fight
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import Enrolment
 from gorbot.proctor.open_fights import Bout
@@ -28,9 +28,11 @@ def challenge(request: Request, kind: Kind) -> None:
     if request.network.is_bot(named.strip(" :,")):
         _spar(request, typed, kind)
         return
-    defaults = request.network.settings.room(request.channel).defaults
+    defaults = request.network.room(request.channel).defaults
     pack = chat_terms.choose_pack(request.app.library.packs, kind, typed, defaults)
     agreement = chat_terms.agree(pack, typed, defaults)
+    if kind == "duel" and agreement.terms.join != "closed" and "join" in typed:
+        raise Refusal("join.duel")
     users = _opponents(request, named, kind)
     opening.challenge(request.app, request.network, request.channel, kind, agreement, request.user, users)
 
@@ -64,7 +66,7 @@ def spar(request: Request) -> None:
 def _spar(request: Request, typed: dict[str, str], kind: Kind) -> None:
     assert request.channel is not None
     packs = request.app.library.packs
-    usual = request.network.settings.room(request.channel).defaults
+    usual = request.network.room(request.channel).defaults
     defaults = {term: value for term, value in usual.items() if term not in ("stakes", "caller", "blind")}
     pack = (
         pick("rules", typed["rules"], packs)
@@ -125,6 +127,7 @@ def _require_plain(request: Request, bout: Bout) -> None:
 def accept(request: Request) -> None:
     bout, name, typed = _invitation(request)
     fight = bout.fight
+    permissions.require_heeded(bout, request.user)
     if name not in fight.players:
         check_free(request, bout)
         request.act(bout, partial(officials.consent, name=name))
@@ -163,6 +166,8 @@ def decline(request: Request) -> None:
 
 def withdraw(request: Request) -> None:
     request.take_id()
+    if not request.app.open_fights.fighting(request.person) and admitting.take_back(request):
+        return
     run = opening.issued_by(request.app, request.person)
     bout = which_fight.choose(
         request,
@@ -202,7 +207,7 @@ COMMANDS = (
     ),
     Command("spar", spar, "spar", ("practice", "practise"), "channel"),
     Command("accept", accept, "accept"),
-    Command("decline", decline, "decline", ("refuse",), takes_words=False),
-    Command("withdraw", withdraw, "withdraw", ("cancel",), takes_words=False),
+    Command("decline", decline, "decline", ("refuse",), takes_words=False, in_play=True),
+    Command("withdraw", withdraw, "withdraw", ("cancel",), takes_words=False, in_play=True),
     Command("muster", muster, "muster 2h"),
 )

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from gorbot.chat.voice import PRONOUNS
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import character_of
+from gorbot.proctor.naming import require_free, require_name_only
+from gorbot.proctor.open_fights import Bout
 from gorbot.rules.model import Declaration
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
@@ -42,6 +44,8 @@ def char(request: Request) -> None:
             _switch(request, _own(request, rest), typed)
         case "delete" | "remove":
             _delete(request, _own(request, rest))
+        case "rename":
+            _rename(request, rest, typed)
         case "list":
             _list(request)
         case "" | "set" | "show" if not rest:
@@ -66,15 +70,9 @@ def _own(request: Request, typed: str) -> Character:
 def _create(request: Request, typed_name: str, typed: Mapping[str, str]) -> None:
     characters, network = request.app.characters, request.network
     name, person = check_name(typed_name), request.require_person()
-    namesakes = [c for c in characters.called(network.name, name) if c.person is not None]
-    holder = network.link.user(name)
-    someone_else = (
-        holder is not None
-        and holder.session != request.user.session
-        and network.identities.find(holder) != person
-    )
-    if any(c.person != person for c in namesakes) or someone_else or network.is_bot(name):
-        raise Refusal("char.taken", name=name)
+    require_name_only(network, "name", name)
+    require_free(request.app, network, request.user, person, name)
+    namesakes = [c for c in characters.called(network.name, name) if c.person == person]
     if any(c.named for c in namesakes):
         raise Refusal("char.exists", name=name)
     if len(_mine(request)) >= MAX_CHARACTERS:
@@ -90,6 +88,33 @@ def _create(request: Request, typed_name: str, typed: Mapping[str, str]) -> None
     _switch(request, characters.get(character.id), typed)
 
 
+def _rename(request: Request, typed_name: str, typed: Mapping[str, str]) -> None:
+    app, network = request.app, request.network
+    character = character_of(app, network, request.user)
+    name = check_name(re.sub(r"(?i)^to\s+", "", typed_name))
+    if character.died_in:
+        raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
+    if bout := _seated(request, character):  # or a name could be saved from a death that is coming
+        raise Refusal("char.rename_fighting", name=character.name, fight=bout.fight.id)
+    require_name_only(network, "name", name)
+    require_free(app, network, request.user, request.require_person(), name)
+    if any(c.person == request.person and c != character for c in app.characters.called(network.name, name)):
+        raise Refusal("char.exists", name=name)
+    _changed(request, character, typed)
+    app.characters.change(character.id, name=name, named=True)
+    request.reply(note("char.renamed", old=character.name, name=name))
+
+
+def _seated(request: Request, character: Character) -> Bout | None:
+    resolve = request.app.characters.resolve
+    for bout in request.app.open_fights.bouts.values():  # its seat may have passed to another player
+        if bout.network is request.network and bout.name_of(request.person, "fighter", "former"):
+            ids = [resolve(player.character) for player in bout.fight.players.values() if player.character]
+            if character.id in ids:
+                return bout
+    return None
+
+
 def _switch(request: Request, character: Character, typed: Mapping[str, str]) -> None:
     character = _changed(request, character, typed)
     request.app.characters.use(request.require_person(), character.id)
@@ -98,12 +123,7 @@ def _switch(request: Request, character: Character, typed: Mapping[str, str]) ->
 
 def _delete(request: Request, character: Character) -> None:
     app = request.app
-    seated = any(
-        p.character == character.id
-        for b in app.open_fights.of(request.person)
-        for p in b.fight.players.values()
-    )
-    if seated or character.died_in or app.records.outcomes(character.id):
+    if _seated(request, character) or character.died_in or app.records.outcomes(character.id):
         raise Refusal("char.has_record", name=character.name)
     app.characters.delete(character.id)
     request.reply(note("char.deleted", name=character.name))
@@ -129,6 +149,8 @@ def _traits(request: Request, old: Mapping[str, str], typed: Mapping[str, str]) 
     for trait, value in traits.items():
         if len(value) > MAX_NAME * 2:
             raise Refusal("terms.too_long", term=trait, limit=MAX_NAME * 2)
+    for trait in {"city", "caste", "weapon"} & set(typed) & set(traits):
+        require_name_only(request.network, trait, traits[trait], plain=trait != "weapon")
     if "pronouns" in traits:
         traits["pronouns"] = _pronouns(traits["pronouns"])
     outfit: dict[str, str] = {term: traits[term] for term in ("as", "mount", "weapon") if term in traits}

@@ -6,16 +6,19 @@ from functools import partial
 from gorbot.chat.parsing import reason
 from gorbot.fights import rulings
 from gorbot.proctor import permissions
+from gorbot.proctor.app import App
 from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
-from gorbot.rules.notes import Refusal, note
-from gorbot.rules.text import words
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.text import clip, words
 from gorbot.transcripts.digest import PARTS, log_pages, usual_part
 from gorbot.transcripts.record import Record
 from gorbot.transports.messages import Priority
 
 MAX_PROCTORS_TOLD = 5
+MAX_LISTED = 5
 
 _HERE = re.compile(rf"here(?: (?P<part>{'|'.join(PARTS)}))?(?: (?P<place>[pr]?[0-9]{{1,6}}))?")
 
@@ -83,7 +86,11 @@ def dispute(request: Request) -> None:
     if name is None:
         raise Refusal("log.not_yours", fight=bout.fight.id)
     why = reason(request.args, f"dispute {bout.fight.id} REASON")
-    request.act(bout, partial(rulings.dispute, name=name, reason=why))
+    heard = permissions.is_heeded(network, request.user, bout.channel)
+    request.act(bout, partial(rulings.dispute, name=name, reason=why, unheard=not heard))
+    if not heard:
+        request.reply(note("dispute.unheard", fight=bout.fight.id, channel=bout.channel), private=True)
+        return
     mailed = app.mail_queue.send_to_parties(bout)
     own = [party.person for party in bout.parties.values() if party.role == "proctor"]
     present = [
@@ -92,7 +99,11 @@ def dispute(request: Request) -> None:
         if not network.is_bot(u.nick) and network.link.is_member(u, bout.channel)
     ]
     presiding = [network.identities.require(user) for user in present if network.presides(user, bout.channel)]
-    proctors = [p for p in dict.fromkeys(own + presiding) if p and not bout.name_of(p, "fighter")]
+    proctors = [
+        p
+        for p in dict.fromkeys(own + presiding)
+        if p and not bout.name_of(p, "fighter", "former") and bout.name_of(p) not in bout.fight.rulers
+    ]
     notice = network.voice.say(note("dispute.notice", name=name, fight=bout.fight.id, reason=why))
     for person in proctors[:MAX_PROCTORS_TOLD]:
         app.delivery.post(network.name, bout.fight.number, person, notice, Priority.NEWS)
@@ -109,7 +120,32 @@ def dispute(request: Request) -> None:
     )
 
 
+def waiting_disputes(app: App, network: Network, channel: str, with_reasons: bool = True) -> Note | None:
+    waiting = app.listings.disputes(network.name, channel)
+    listed = [
+        note(
+            "dispute.one" if one.reason and with_reasons else "dispute.one_unheard",
+            fight=f"F{one.fight}",
+            name=one.name,
+            reason=clip(one.reason),
+        )
+        for one in waiting[:MAX_LISTED]
+    ]
+    more = note("fights.more", count=len(waiting) - MAX_LISTED) if len(waiting) > MAX_LISTED else ""
+    return note("dispute.list", channel=channel, disputes=listed, more=more) if waiting else None
+
+
+def disputes(request: Request) -> None:
+    """Anyone may see which fights wait for an answer. Only proctors are told the reasons again."""
+    network = request.network
+    channels = [request.channel] if request.channel else network.settings.channels
+    found = (waiting_disputes(request.app, network, c, network.presides(request.user, c)) for c in channels)
+    for said in list(filter(None, found))[:MAX_LISTED] or [note("dispute.list_empty")]:
+        request.reply(said)
+
+
 COMMANDS = (
+    Command("disputes", disputes, "disputes", takes_words=False, only_tells=True),
     Command("log", log, "log F12", where="private"),
     Command("dispute", dispute, "dispute F12 REASON"),
 )

@@ -2,6 +2,9 @@
 
 import hmac
 import re
+from typing import Any
+
+from sqlalchemy import Row
 
 from gorbot.mail import read_address
 from gorbot.proctor.commands.request import Command, Request
@@ -11,6 +14,7 @@ from gorbot.rules.text import span
 from gorbot.transports.messages import Priority
 
 MAX_TRIES = 5
+DIGITS = 6
 
 
 def email(request: Request) -> None:
@@ -23,27 +27,35 @@ def email(request: Request) -> None:
     address = read_address(re.sub(r"^(?:(?:me\s+)?(?:at|to)|is)\s+", "", request.args, flags=re.IGNORECASE))
     if address is None:
         raise Refusal("mail.bad_address")
-    person, code = request.require_person(), f"{int(request.app.entropy(8), 16) % 10**6:06}"
-    mail_queue.queue(person, address, code=code)
-    mail_queue.letters.expect_code(person, address, code, request.app.clock() + CODE_LIFE)
+    mail_queue.queue_code(request.require_person(), request.user.userhost, address, new_code(request, DIGITS))
     request.reply(note("mail.code_sent", address=address, time=span(CODE_LIFE)), priority=Priority.ANSWER)
 
 
-def confirm(request: Request) -> None:
+def new_code(request: Request, digits: int) -> str:
+    return f"{int(request.app.entropy(8), 16) % 10**digits:0{digits}}"
+
+
+def check_code(request: Request, digits: int) -> Row[Any]:
+    """What the code that was typed is for."""
     request.app.mail_queue.require_mail()
     letters, person = request.app.mail_queue.letters, request.person or 0
-    expected = letters.expected(person)
+    expected, code = letters.expected(person), re.sub(r"[^0-9]", "", request.args)
+    gone = "mail.no_code" if digits == DIGITS else "recover.no_code"
     if expected is None or expected.expires_at < request.app.clock() or expected.tries >= MAX_TRIES:
-        raise Refusal("mail.no_code")
-    code = re.sub(r"[^0-9]", "", request.args)
-    if len(code) != 6:
-        raise Refusal("command.usage", example="confirm 123456")
+        raise Refusal(gone)
+    if len(code) != digits or len(expected.code) != digits:
+        raise Refusal("command.usage", example="recover 12345678" if expected.recovers else "confirm 123456")
     if not hmac.compare_digest(code, expected.code):
         letters.count_try(person)
         left = MAX_TRIES - expected.tries - 1
-        raise Refusal("mail.wrong_code" if left else "mail.no_code", left=left)
+        raise Refusal("mail.wrong_code" if left else gone, left=left)
+    return expected
+
+
+def confirm(request: Request) -> None:
+    expected, person = check_code(request, DIGITS), request.require_person()
     request.app.people.set_email(person, expected.address)
-    letters.drop_code(person)
+    request.app.mail_queue.letters.drop_code(person)
     request.reply(note("mail.confirmed", address=expected.address), priority=Priority.ANSWER)
 
 

@@ -1,13 +1,15 @@
 """A fighter's commands once the fight is on, and the commands that belong to a ruleset."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from gorbot.chat.parsing import MAX_REASON, for_journal
-from gorbot.fights import entering, motions, moves, posts, rulings, writing
+from gorbot.fights import entering, flow, motions, moves, posts, rulings, writing
 from gorbot.fights.draft import Draft
 from gorbot.fights.events import Motion
 from gorbot.fights.journal import digest
+from gorbot.proctor import permissions
 from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.challenges import check_free
 from gorbot.proctor.commands.request import Command, Request
@@ -60,6 +62,7 @@ def move(request: Request, motion: Motion) -> None:
     if motion == "resume":
         check_free(request, bout)
     if name:
+        permissions.require_heeded(bout, request.user, playing=True)
         request.act(bout, partial(motions.vote, name=name, motion=motion))
     else:
         request.rule(bout, motions.impose, motion=motion)
@@ -67,6 +70,7 @@ def move(request: Request, motion: Motion) -> None:
 
 def luck(request: Request) -> None:
     bout, name = which_fight.own_fight(request, lambda b: not b.fight.rolled)
+    permissions.require_heeded(bout, request.user)
     if not 0 < len(request.args) <= MAX_LUCK:
         raise Refusal("luck.usage", limit=MAX_LUCK)
     request.act(bout, partial(entering.add_luck, name=name, text=for_journal(request.args)))
@@ -134,6 +138,10 @@ def is_another_bots(request: Request, command: str) -> bool:
     return command in _VERBS and _VERBS[command].common and not is_in_play(request, command)
 
 
+def _resolve_briefed(draft: Draft) -> None:
+    flow.resolve_briefed(draft)
+
+
 def use_verb(request: Request, verb: str) -> None:
     who = _VERBS[verb].who
 
@@ -164,6 +172,12 @@ def use_verb(request: Request, verb: str) -> None:
         request.act(bout, posts.close_arrived)
         if (fight := bout.fight).ended:
             return
+    if who == "fighter":
+        permissions.require_heeded(bout, request.user, playing=True)
+    if fight.rules.verbs[verb].leaves and fight.briefs and not fight.halt:
+        request.act(bout, _resolve_briefed)
+        if (fight := bout.fight).ended or name in fight.fates:
+            return
     private = fight.rules.verbs[verb].private
     try:
         result = fight.rules.command(
@@ -190,7 +204,7 @@ def use_verb(request: Request, verb: str) -> None:
 
 _VERBS = {name: verb for ruleset in LATEST.values() for name, verb in ruleset.verbs.items()}
 
-COMMANDS = (
+_COMMANDS = (
     Command("done", done, "done", takes_words=False),
     Command("yield", _plain(entering.give_up), "yield", ("surrender",), takes_words=False),
     Command("draw", partial(move, motion="draw"), "draw", takes_words=False),
@@ -213,3 +227,5 @@ COMMANDS = (
         for name, verb in _VERBS.items()
     ),
 )
+
+COMMANDS = tuple(replace(command, in_play=command.name != "luck") for command in _COMMANDS)

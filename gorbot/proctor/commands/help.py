@@ -126,7 +126,7 @@ def rules(request: Request) -> None:
         request.reply(note("plays.fight", fight=fight.id, terms=terms_of(fight), about=about))
         return
     channel = request.channel or request.network.settings.channels[0]
-    defaults = {"rules": "gor", "stakes": "spar", **request.network.settings.room(channel).defaults}
+    defaults = {"rules": "gor", "stakes": "spar", **request.network.room(channel).defaults}
     pack = asked_pack(request, defaults["rules"])
     terms = [f"{term}={value}" for term, value in defaults.items()]
     request.reply(
@@ -135,7 +135,7 @@ def rules(request: Request) -> None:
 
 
 def asked_pack(request: Request, typed: str) -> Pack:
-    usual = request.network.settings.room(request.channel or "").defaults.get("rules", "gor")
+    usual = request.network.room(request.channel).defaults.get("rules", "gor")
     return pick("rules", typed or usual, request.app.library.packs)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from gorbot.fights import entering, rulings
 from gorbot.fights.draft import Draft
 from gorbot.fights.events import Player
-from gorbot.proctor.commands import which_fight
+from gorbot.proctor.commands import admitting, which_fight
 from gorbot.proctor.commands.characters import check_name
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import Enrolment, character_of, free_name
@@ -43,7 +43,7 @@ def enter(
     fight = bout.fight
     if known := bout.name_of(request.person):
         raise Refusal("join.twice" if known in fight.players else "join.neutral", fight=fight.id)
-    if fight.kind == "duel":
+    if fight.kind == "duel" or fight.terms.join == "closed":
         raise Refusal("join.closed")
     entering.require_under_way(fight)
     check_known(typed, fight.rules.kit_terms)
@@ -53,9 +53,11 @@ def enter(
     player = enrolment.equipped(
         enrolment.seat(request.user, character, name, _side(bout, ally) or name), {**typed, **(implied or {})}
     )
-    request.app.open_fights.act(
-        bout, partial(entering.join, player=player), {name: Party("fighter", request.require_person())}
-    )
+    if fight.terms.join == "ask":
+        admitting.ask(request, bout, player)
+    else:
+        seat = {name: Party("fighter", request.require_person())}
+        request.app.open_fights.act(bout, partial(entering.join, player=player), seat)
 
 
 def aboard(request: Request) -> None:

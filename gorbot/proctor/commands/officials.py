@@ -6,6 +6,7 @@ from functools import partial
 from gorbot.fights import officials
 from gorbot.fights.draft import Draft
 from gorbot.fights.state import Phase
+from gorbot.proctor import permissions
 from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import free_name
@@ -18,7 +19,7 @@ def _nominee(request: Request, bout: Bout, nick: str) -> tuple[str, dict[str, Pa
     user = request.user if nick.lower() == "me" else request.network.member(nick, bout.channel)
     person = request.network.identities.require(user)
     request.require_person()
-    if bout.name_of(person, "fighter"):
+    if bout.name_of(person, "fighter", "former"):
         raise Refusal("official.fighter", name=user.nick)
     if name := bout.name_of(person):
         return name, {}
@@ -50,6 +51,7 @@ def caller(request: Request) -> None:
         calls,
         lambda b: b.name_of(request.person),
     )
+    permissions.require_heeded(bout, request.user)
     nick, _, rest = request.args.partition(" ")
     if not nick:
         raise Refusal("command.usage", example="caller Vika")
@@ -79,6 +81,7 @@ def caller(request: Request) -> None:
 
 def judge(request: Request) -> None:
     bout, by = which_fight.own_fight(request)
+    permissions.require_heeded(bout, request.user, playing=True)
     if len(request.args.split()) != 1:
         raise Refusal("command.usage", example="judge Vika")
     name, seats = _nominee(request, bout, request.args.strip())

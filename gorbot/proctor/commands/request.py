@@ -1,6 +1,6 @@
 """One line from one user, and the ways to answer it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
@@ -12,9 +12,15 @@ from gorbot.proctor.app import App
 from gorbot.proctor.enrolling import free_name
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
+from gorbot.proctor.returning import way_back
+from gorbot.proctor.ruling import announce, make_ruling
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.store.journals import Party
 from gorbot.transports.messages import Priority, User
+
+# What someone hears who is back from a new address.
+_NO_FIGHT = {"talk.no_fight", "fight.not_yours", "accept.nothing"}
+_NOT_KNOWN = {*_NO_FIGHT, "log.no_fights", "log.not_yours", "char.taken", "char.not_yours"}
 
 
 @dataclass(slots=True)
@@ -28,6 +34,7 @@ class Request:
     args: str = ""  # the words after the command
     number: int | None = field(default=None, init=False)  # the fight id among them
     marked: bool = field(default=True, init=False)  # the command came with its "!"
+    ignored: bool = field(default=False, init=False)  # in this channel, so nothing is said there for them
 
     @property
     def typed(self) -> str:
@@ -43,15 +50,23 @@ class Request:
         own = self.app.open_fights.of(self.person)
         text = self.network.worded(text, self.channel or (own[0].channel if own else None))
         self.app.transaction.after(
-            partial(self.network.tell, self.user, text, priority, None if private else self.channel)
+            partial(
+                self.network.tell,
+                self.user,
+                text,
+                priority,
+                None if private or self.ignored else self.channel,
+            )
         )
 
     def refuse(self, refusal: Refusal, private: bool = False) -> None:
         named = [f"{self.user.nick}:"] if self.channel and not private else []
         in_a_fight = self.app.open_fights.of(self.person)
+        lost = refusal.note.key in _NOT_KNOWN and way_back(self.app, self.network, self.user)
         self.reply(
             *named,
-            refusal.note,
+            *([refusal.note] if not lost or refusal.note.key not in _NO_FIGHT else []),
+            *([lost] if lost else []),
             private=private,
             priority=Priority.ANSWER if in_a_fight else Priority.CHATTER,
         )
@@ -90,16 +105,21 @@ class Request:
         self,
         bout: Bout,
         ruling: Callable[..., None],
-        seats: dict[str, Party] | None = None,
+        seats: Mapping[str, Party | None] | None = None,
         **details: object,
     ) -> None:
         """Make a ruling, which is given the proctor's name as `by`. A proctor who rules becomes a party."""
+        permissions.require_heeded(bout, self.user)
         name = bout.name_of(self.require_person())
         seats = dict(seats or {})
         if name is None or bout.parties[name].role == "nominee":
-            name = name or free_name(self.user.nick, bout)
+            name = name or free_name(self.user.nick, bout, list(seats))
             seats[name] = Party("proctor", self.person)
-        self.app.open_fights.act(bout, partial(ruling, by=name, **details), seats)
+        make_ruling(self.app, bout, self.user, name, partial(ruling, by=name, **details), seats, self.typed)
+
+    def announce(self, channel: str, said: Note) -> None:
+        """Tell a channel something that must not be lost."""
+        announce(self.app, self.network, channel, said)
 
     def act(self, bout: Bout, decision: Decision) -> None:
         self.app.open_fights.act(bout, decision)
@@ -118,3 +138,4 @@ class Command:
     ruleset_verb: bool = False
     is_move: bool = False  # taken before any order, and limited as moves are
     only_tells: bool = False  # so it is safe to run on a question, or on a guess
+    in_play: bool = False  # needed to play a fight out, so it works for a fighter who is ignored

@@ -1,23 +1,28 @@
 """A proctor's commands."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
-from gorbot.chat.parsing import reason
+from gorbot.chat.parsing import reason, split_fights
 from gorbot.fights import rulings
+from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_started
-from gorbot.proctor import permissions
-from gorbot.proctor.commands import which_fight
+from gorbot.proctor import permissions, ruling
+from gorbot.proctor.commands import merging, which_fight
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.proctor.enrolling import Enrolment
+from gorbot.proctor.enrolling import Enrolment, free_name
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal
+from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import clip, duration, whole_number
 from gorbot.rules.typed_terms import unquote
 from gorbot.store.journals import Party
+from gorbot.transports.messages import Priority
 
 MAX_ADJUSTMENT = 100
+MAX_REVIEWED = 20  # fights in one command
+MAX_NAME_WORDS = 8
 _ADJUSTMENT = re.compile(r"(.+?)\s+([+−–-])\s?([0-9]+)\b(.*)")
 
 
@@ -53,10 +58,59 @@ def seat(request: Request) -> None:
     person = request.network.identities.require(user)
     if name in fight.fates or fight.players[name].npc:
         raise Refusal("seat.not_a_seat", name=name)
-    if bout.name_of(person) or person == request.require_person():
+    former = bout.name_of(person, "former")
+    if bout.name_of(person) != former or person == request.require_person():
         raise Refusal("seat.taken", nick=user.nick, fight=fight.id)
-    Enrolment(request.app, request.network, bout.channel, fight.rules, fight.terms).check(user)
-    request.rule(bout, partial(rulings.seat, name=name, nick=user.nick), {name: Party("fighter", person)})
+    enrolment = Enrolment(request.app, request.network, bout.channel, fight.rules, fight.terms)
+    holder = bout.parties[name].person
+    seats: dict[str, Party | None] = {name: Party("fighter", person), **({former: None} if former else {})}
+    seats[free_name(f"{name} (earlier)", bout)] = Party("former", holder)
+
+    def hand_over(draft: Draft, by: str) -> None:
+        enrolment.check(user)
+        rulings.seat(draft, by, name, user.nick)
+
+    request.rule(bout, hand_over, seats)
+    if holder and bout.name_of(person, "fighter"):
+        merging.after_seating(request, bout, name, holder, user)
+
+
+def eject(request: Request) -> None:
+    request.take_id()
+    parts = request.args.split()
+
+    def split(bout: Bout) -> tuple[str, str] | None:
+        """A name may have several words, so the longest that fits is taken."""
+        for size in range(min(len(parts), MAX_NAME_WORDS), 0, -1):
+            typed = unquote(" ".join(parts[:size]).rstrip(":,"))
+            if bout.is_called(typed) or size == 1:
+                return (name, " ".join(parts[size:])) if (name := bout.names().find(typed)) else None
+        return None
+
+    bout = which_fight.ruled_fight(request, split)
+    if not parts:
+        raise Refusal("command.usage", example="eject Tarl REASON")
+    name, why = split(bout) or (bout.names().require(parts[0]), "")
+    request.rule(bout, rulings.eject, name=name, reason=reason(why, f"eject {name} REASON"))
+
+
+def assent(request: Request) -> None:
+    app = request.app
+    named = which_fight.named_fight(request)
+    bouts = [named] if named else [app.open_fights.find(request.network, n) for n in app.proposals.fights()]
+    asked = [
+        (bout, name)
+        for bout in bouts
+        if bout
+        and (name := bout.name_of(request.person))
+        and (waiting := ruling.proposal_for(app, bout))
+        and name in waiting[1].needed
+    ]
+    if len(asked) != 1:
+        raise Refusal("fight.which" if asked else "assent.nothing", fights=[b.fight.id for b, _ in asked])
+    permissions.require_heeded(asked[0][0], request.user, playing=True)
+    if waiting_for := ruling.assent(app, *asked[0]):
+        request.reply(note("assent.noted", names=waiting_for[:8]), priority=Priority.ANSWER)
 
 
 def extend(request: Request) -> None:
@@ -76,20 +130,41 @@ def _finished(request: Request) -> Bout | None:
     return bout
 
 
+def _review_several(request: Request, command: str, decision: Callable[..., None]) -> bool:
+    """`!void F8 F9 F10 REASON`. False unless more than one fight is named."""
+    numbers, rest = split_fights(request.args)
+    if len(numbers) < 2:
+        return False
+    if len(numbers) > MAX_REVIEWED:
+        raise Refusal("void.too_many", limit=MAX_REVIEWED)
+    why = reason(rest, f"{command} {' '.join(f'F{number}' for number in numbers[:3])} REASON")
+    bouts = []
+    for number in numbers:  # all are checked before any is ruled on
+        request.number = number
+        bout = which_fight.named_fight(request)
+        assert bout is not None
+        permissions.require_proctor(bout, request.user, request.person)
+        name = bout.name_of(request.person) or ""
+        request.app.open_fights.trial(bout, partial(decision, by=name, reason=why))
+        bouts.append(bout)
+    for bout in bouts:
+        request.rule(bout, decision, reason=why)
+    return True
+
+
 def void(request: Request) -> None:
-    bout = _finished(request) or which_fight.ruled_fight(request)
-    request.rule(bout, rulings.void, reason=reason(request.args, f"void {bout.fight.id} REASON"))
+    if not _review_several(request, "void", rulings.void):
+        bout = _finished(request) or which_fight.ruled_fight(request)
+        request.rule(bout, rulings.void, reason=reason(request.args, f"void {bout.fight.id} REASON"))
 
 
 def uphold(request: Request) -> None:
-    bout = _finished(request)
-    if bout is None:
-        raise Refusal("command.usage", example="uphold F12 REASON")
-    request.rule(
-        bout,
-        partial(rulings.review, upheld=True),
-        reason=reason(request.args, f"uphold {bout.fight.id} REASON"),
-    )
+    decision = partial(rulings.review, upheld=True)
+    if not _review_several(request, "uphold", decision):
+        bout = _finished(request)
+        if bout is None:
+            raise Refusal("command.usage", example="uphold F12 REASON")
+        request.rule(bout, decision, reason=reason(request.args, f"uphold {bout.fight.id} REASON"))
 
 
 def revive(request: Request) -> None:
@@ -102,7 +177,8 @@ def revive(request: Request) -> None:
     if bout is None:
         raise Refusal("revive.not_dead", name=clip(request.args))
     permissions.require_proctor(bout, request.user, request.person)
-    name = next(name for name, player in bout.fight.players.items() if player.character == dead[0].id)
+    resolve = request.app.characters.resolve
+    name = next(name for name, p in bout.fight.players.items() if resolve(p.character or 0) == dead[0].id)
     request.rule(bout, rulings.revive, name=name)
 
 
@@ -110,6 +186,8 @@ COMMANDS = (
     Command("call", call, "call", takes_words=False),
     Command("adjust", adjust, "adjust Tarl +1 REASON"),
     Command("seat", seat, "seat Tarl NEWNICK"),
+    Command("eject", eject, "eject Tarl REASON"),
+    Command("assent", assent, "assent", takes_words=False, in_play=True),
     Command("extend", extend, "extend 5m"),
     Command("adjourn", adjourn, "adjourn", takes_words=False),
     Command("void", void, "void REASON"),

@@ -5,26 +5,45 @@ from itertools import takewhile
 
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.rules.notes import Note, Refusal, note
-from gorbot.rules.text import clip, pick
+from gorbot.rules.text import MINUTE, clip, pick, span
 from gorbot.rules.typed_terms import check_known, split_terms, unquote
 from gorbot.store.characters import Character
 
 LADDER_LENGTH = 10
+HISTORY_LENGTH = 5
+MAX_NAMESAKES = 2
+
+_PAGE = re.compile(r"(?:^|\s)(?:page[\s=]*)?([0-9]{1,6})(?=\s*$|\s+\w+\s*=)", re.IGNORECASE)
 _VERSUS = re.compile(r"\s+(?:vs?\.?|versus|against)\s+", re.IGNORECASE)
 
 
-def _character(request: Request, typed: str) -> Character:
-    """A character made under this name, else the one played by whoever has the nick, else the last to go by it."""
+def _characters(request: Request, typed: str) -> list[Character]:
+    """Those that a name may mean, the likeliest first. One with no record never hides one that has."""
     app, network, name = request.app, request.network, unquote(typed).rstrip(":,")
     called = app.characters.called(network.name, name) if name else []
     user = network.link.user(name) if name else request.user
     person = network.identities.find(user) if user else None
     playing = app.characters.in_use(person) if person else None
-    ranked = sorted(called, key=lambda c: (c.person is not None, c.named, c.verified, c == playing, c.id))
-    found = ranked[-1] if ranked else playing
-    if found is None:
+    recorded = [c for c in called if app.records.outcomes(c.id)]
+    if (
+        not recorded
+        and playing
+        and app.records.outcomes(playing.id)
+        and all(c.person != person for c in called)
+    ):
+        return [playing]
+    ranked = sorted(
+        recorded or called,
+        key=lambda c: (c.person is not None, c.verified, c == playing, c.named, c.id),
+        reverse=True,
+    )
+    if not ranked and playing is None:
         raise Refusal("record.none", name=clip(name) or request.user.nick)
-    return found
+    return ranked or list(filter(None, [playing]))
+
+
+def _character(request: Request, typed: str) -> Character:
+    return _characters(request, typed)[0]
 
 
 def _marked(name: str, verified: bool, died_in: int | None) -> Note:
@@ -38,7 +57,7 @@ def _marked(name: str, verified: bool, died_in: int | None) -> Note:
 
 def record(request: Request) -> None:
     first, *other = _VERSUS.split(f" {request.args}", maxsplit=1)
-    character = _character(request, first)
+    character, *namesakes = _characters(request, first)
     outcomes = request.app.records.outcomes(character.id)
     name = _marked(character.name, character.verified, character.died_in)
     if not outcomes:
@@ -49,6 +68,7 @@ def record(request: Request) -> None:
         note("record.rival", name=rival, wins=wins, losses=losses, draws=draws)
         for rival, wins, losses, draws in rivals
     ]
+    unrated = request.app.records.unrated(character.id)
     streak = sum(1 for _ in takewhile(outcomes[0].__eq__, outcomes))
     request.reply(
         note(
@@ -59,12 +79,64 @@ def record(request: Request) -> None:
             draws=outcomes.count("draw"),
             streak=note(f"record.streak.{outcomes[0]}", count=streak),
             rivals=tallies or note("record.never_met"),
+        ),
+        *([note("record.unrated", count=unrated)] if unrated else []),
+        *(_namesake(request, other) for other in namesakes[:MAX_NAMESAKES]),
+    )
+
+
+def _namesake(request: Request, character: Character) -> Note:
+    outcomes = request.app.records.outcomes(character.id)
+    wins, losses, draws = (outcomes.count(outcome) for outcome in ("win", "loss", "draw"))
+    name = _marked(character.name, character.verified, character.died_in)
+    return note("record.namesake", name=name, wins=wins, losses=losses, draws=draws)
+
+
+def _page(text: str) -> tuple[int, str]:
+    """The page that a command's words end with, and the rest of them."""
+    match = _PAGE.search(text)
+    return (
+        (max(1, int(match[1])), (text[: match.start()] + text[match.end() :]).strip()) if match else (1, text)
+    )
+
+
+def history(request: Request) -> None:
+    page, name = _page(request.args)
+    character = _character(request, "" if name.lower() == "me" else name) if name else None
+    channel = None if character else request.channel
+    skip = (page - 1) * HISTORY_LENGTH
+    rows = request.app.listings.history(
+        request.network.name, channel, character.id if character else None, skip, HISTORY_LENGTH + 1
+    )
+    listed = []
+    for row in rows[:HISTORY_LENGTH]:
+        names = [
+            name for name, party in request.app.journals.parties(row.id).items() if party.role == "fighter"
+        ]
+        age = span(max(MINUTE, request.app.clock() - row.ended_at))
+        listed.append(
+            note(
+                "history.one",
+                fight=f"F{row.id}",
+                names=clip(" v ".join(names)),
+                result=clip(row.result),
+                ago=re.split(r"(?<=[a-z])", age)[0],
+            )
+        )
+    onward = f"history {clip(name)} {page + 1}"
+    more = note("history.more", command=onward) if len(rows) > HISTORY_LENGTH else ""
+    request.reply(
+        note(
+            "history.line" if rows else "history.none" if page == 1 else "history.past_end",
+            fights=listed,
+            more=more,
         )
     )
 
 
 def ladder(request: Request) -> None:
-    named, typed = split_terms(request.args)
+    page, asked = _page(request.args)
+    named, typed = split_terms(asked)
     check_known(typed, ("rules", "city", "caste"))
     packs, network = request.app.library.packs, request.network
     channel = request.channel or network.settings.channels[0]
@@ -76,11 +148,12 @@ def ladder(request: Request) -> None:
             typed.setdefault("rules", word)
         else:
             rest.append(word)
-    pack = pick(
-        "rules", typed.pop("rules", network.settings.room(channel).defaults.get("rules", "gor")), packs
-    ).name
+    pack = pick("rules", typed.pop("rules", network.room(channel).defaults.get("rules", "gor")), packs).name
     groups = typed | ({"group": unquote(" ".join(rest))} if rest else {})
-    rows = request.app.records.top(network.name, channel, pack, groups, LADDER_LENGTH)
+    skip = (page - 1) * LADDER_LENGTH
+    rows = request.app.records.top(network.name, channel, pack, groups, LADDER_LENGTH + 1, skip)
+    more = note("ladder.more", command=f"ladder {clip(asked, 80)} {page + 1}") if rows[LADDER_LENGTH:] else ""
+    rows = rows[:LADDER_LENGTH]
     places = [
         note(
             "ladder.place",
@@ -89,14 +162,23 @@ def ladder(request: Request) -> None:
             dead=note("record.dead") if row.died_in else "",
             rating=round(row.rating),
         )
-        for n, row in enumerate(rows, 1)
+        for n, row in enumerate(rows, skip + 1)
     ]
     title = [channel, pack, *map(clip, groups.values())]
     legend = "" if all(row.verified for row in rows) else note("ladder.legend")
-    request.reply(note("ladder.line" if rows else "ladder.empty", title=title, places=places, legend=legend))
+    request.reply(
+        note(
+            "ladder.line" if rows else "ladder.empty" if page == 1 else "ladder.past_end",
+            title=title,
+            places=places,
+            legend=legend,
+        ),
+        *filter(None, [more]),
+    )
 
 
 COMMANDS = (
     Command("record", record, "record Tarl", ("stats",), only_tells=True),
+    Command("history", history, "history Tarl", only_tells=True),
     Command("ladder", ladder, "ladder city=Ar", ("top", "leaderboard", "rankings"), only_tells=True),
 )

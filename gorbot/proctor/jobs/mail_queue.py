@@ -1,6 +1,8 @@
 """Which letters are owed to whom, within what limits, and what becomes of each attempt to send one."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from ipaddress import IPv6Network
 from typing import Any
 
 from sqlalchemy import Connection, Row, select
@@ -13,7 +15,8 @@ from gorbot.proctor.open_fights import Bout, Decided
 from gorbot.proctor.transaction import Transaction
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import DAY, HOUR, SECOND
-from gorbot.store.letters import Letters
+from gorbot.store.attempts import Attempts
+from gorbot.store.letters import Letters, mailbox
 from gorbot.store.people import People
 from gorbot.store.tables import people
 from gorbot.transports.messages import Priority
@@ -23,6 +26,21 @@ FIRST_RETRY = 5 * SECOND
 LONGEST_RETRY = HOUR
 GIVE_UP_AFTER = 2 * DAY
 MAX_QUEUE = 5000
+RECOVERY_DIGITS = 8  # and so a recovery code is told from one that confirms an address
+
+# Codes an hour. One host cannot use up an address's share, so a stranger cannot keep its owner out.
+CODES_BY_USER = 5
+CODES_BY_HOST = 10
+CODES_BY_HOST_TO_ADDRESS = 3
+CODES_TO_ADDRESS = 6
+
+
+def origin(userhost: str) -> str:
+    """The part that its user cannot change at will: the host, or the network half of an IPv6 address."""
+    host = userhost.lower().rpartition("@")[2]
+    with suppress(ValueError):
+        return str(IPv6Network(f"{host}/64", strict=False))
+    return host
 
 
 class MailQueue:
@@ -56,17 +74,38 @@ class MailQueue:
         recent = self.letters.recent(person, address, self._clock())
         # Anyone can ask for a code, so codes may use only half of the hour's letters and never crowd out logs.
         crowded = recent.overall >= limits.overall or (code and recent.confirmations >= limits.overall // 2)
-        if recent.by_person >= limits.per_person or recent.to_address >= limits.per_address:
+        if not code and (recent.by_person >= limits.per_person or recent.to_address >= limits.per_address):
             raise Refusal("mail.limit")
         if crowded or self.letters.waiting() >= MAX_QUEUE:
             raise Refusal("mail.busy")
         self.letters.add(person, address, self._clock(), fight, code, delay)
 
+    def queue_code(
+        self, person: int, userhost: str, address: str, code: str, recovers: int | None = None
+    ) -> None:
+        limits, now = self.require_mail().limits, self._clock()
+        host, to = origin(userhost), mailbox(address)
+        own_limits = {
+            f"code {userhost.lower()}": min(CODES_BY_USER, limits.per_person),
+            f"code {host}": CODES_BY_HOST,
+            f"code {host} {to}": CODES_BY_HOST_TO_ADDRESS,
+            f"code {to}": min(CODES_TO_ADDRESS, limits.per_address),
+        }
+        if not Attempts(self.letters.db).spend(own_limits, now):
+            raise Refusal("mail.code_limit")
+        self.queue(person, address, code=code)
+        self.letters.expect_code(person, address, code, now + CODE_LIFE, recovers)
+
     def send_to_parties(self, bout: Bout, delay: int = 0) -> list[str]:
         """Mail the log to each party who has a confirmed address and is within the limits. Returns their names."""
         mailed = []
         for name, (role, person) in bout.parties.items() if self._mail else ():
-            if person is not None and role != "nominee" and (address := self._people.email_of(person)):
+            if (
+                person
+                and name == bout.name_of(person)
+                and role != "nominee"
+                and (address := self._people.email_of(person))
+            ):
                 try:
                     self.queue(person, address, bout.fight.number, delay=delay)
                     mailed.append(name)

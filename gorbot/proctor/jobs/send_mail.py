@@ -8,6 +8,7 @@ from gorbot import mail
 from gorbot.chat.voice import Narrator
 from gorbot.mail import Attachment, Letter
 from gorbot.proctor.app import App
+from gorbot.proctor.jobs.mail_queue import RECOVERY_DIGITS
 from gorbot.proctor.jobs.off_loop import off_loop
 from gorbot.rules.notes import note
 from gorbot.rules.text import SECOND
@@ -22,9 +23,8 @@ log = logging.getLogger(__name__)
 def compose(data_dir: Path, address: str, number: int | None, code: str | None, voice: Narrator) -> Letter:
     say = voice.catalogue.say
     if number is None:
-        return Letter(
-            address, say(note("letter.code_subject")), say(note("letter.code_body", code=code or ""))
-        )
+        key = "letter.recovery" if len(code or "") == RECOVERY_DIGITS else "letter.code"
+        return Letter(address, say(note(f"{key}_subject")), say(note(f"{key}_body", code=code or "")))
     with read_database(data_dir) as db:
         record = Record.of(Journals(db).read(number))
     fight = record.fight

@@ -1,0 +1,120 @@
+"""Asking leave to join a fight, and giving it. The fight goes on meanwhile."""
+
+from dataclasses import replace
+from functools import partial
+
+from gorbot.fights import entering, rulings
+from gorbot.fights.draft import Draft
+from gorbot.fights.events import Player
+from gorbot.fights.motions import holdouts
+from gorbot.proctor import permissions
+from gorbot.proctor.commands import which_fight
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.enrolling import Enrolment, free_name
+from gorbot.proctor.naming import require_living
+from gorbot.proctor.open_fights import Bout
+from gorbot.proctor.proposals import ADMIT_WITHIN, Applicant
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Refusal, note
+from gorbot.rules.text import MINUTE, clip, span
+from gorbot.rules.typed_terms import unquote
+from gorbot.store.journals import Party
+from gorbot.transports.messages import Priority
+
+MAX_APPLICANTS = 10  # for one fight
+
+
+def ask(request: Request, bout: Bout, player: Player) -> None:
+    app, fight, person = request.app, bout.fight, request.require_person()
+    app.open_fights.trial(bout, partial(entering.join, player=player))
+    waiting = app.applicants.of(fight.number)
+    # What was asked for cannot be changed, or it could be swapped just before the word is given.
+    if asked := waiting.get(person):
+        left = span(round(asked.until - app.clock(), -3))
+        request.refuse(
+            Refusal("admit.asked" if asked.player else "admit.too_soon", fight=fight.id, left=left),
+            private=True,
+        )
+        return
+    if len(waiting) >= MAX_APPLICANTS:
+        raise Refusal("admit.too_many", fight=fight.id, limit=MAX_APPLICANTS)
+    app.applicants.put(
+        fight.number, person, Applicant(app.clock() + ADMIT_WITHIN, person, request.user.nick, player)
+    )
+    said = note(
+        "admit.ask_alone" if player.side == player.name else "admit.ask",
+        entrant=fight.rules.describe(player.entrant()),
+        fight=fight.id,
+        side=player.side,
+        names=[bout.nick_of(name) or name for name in holdouts(fight, ())][:8],
+        nick=request.user.nick,
+        time=span(ADMIT_WITHIN),
+    )
+    request.announce(bout.channel, said)
+
+
+def take_back(request: Request) -> bool:
+    """`!withdraw` from someone who is only asking. False if they are not."""
+    applicants, person, asking = request.app.applicants, request.person or 0, False
+    for number in applicants.fights():
+        if (asked := applicants.of(number).get(person)) and asked.player and request.number in (None, number):
+            applicants.put(number, person, replace(asked, player=None, until=request.app.clock() + MINUTE))
+            request.reply(note("admit.taken_back", nick=request.user.nick, fight=f"F{number}"))
+            asking = True
+    return asking
+
+
+def _applicant(request: Request, bout: Bout) -> Applicant | None:
+    waiting = {
+        one.player.name: one for one in request.app.applicants.of(bout.fight.number).values() if one.player
+    }
+    typed = unquote(request.args)
+    if not typed:
+        return None
+    names = Names(
+        waiting, lambda: {one.nick: name for name, one in waiting.items()}, request.network.link.fold
+    )
+    return waiting.get(names.find(typed) or "")
+
+
+def admit(request: Request) -> None:
+    app = request.app
+    mine = [b for b in which_fight.nearby_fights(request) if request.fighter_name(b) or request.is_proctor(b)]
+    bout = which_fight.choose(request, mine, "admit.not_yours", partial(_applicant, request))
+    if not request.args:
+        raise Refusal("command.usage", example="admit NICK")
+    applicant, fight = _applicant(request, bout), bout.fight
+    user = applicant and request.network.identities.user_of(applicant.person)
+    if not (applicant and applicant.player and user and request.network.link.is_member(user, bout.channel)):
+        raise Refusal("admit.nobody", nick=clip(request.args), fight=fight.id)
+    asked, name = applicant.player, free_name(applicant.player.name, bout)
+    player = asked.model_copy(update={"name": name, "side": name if asked.side == asked.name else asked.side})
+    seat = {name: Party("fighter", applicant.person)}
+
+    def let_in(draft: Draft, admitted_by: tuple[str, ...]) -> None:
+        if bout.name_of(applicant.person) or not app.characters.exists(
+            app.characters.resolve(asked.character or 0)
+        ):
+            raise Refusal("admit.nobody", nick=user.nick, fight=fight.id)
+        Enrolment(app, request.network, bout.channel, fight.rules, fight.terms).check(user)
+        require_living(app, request.network, user, app.characters.get(asked.character or 0))
+        entering.join(draft, player, admitted_by)
+
+    def rule_in(draft: Draft, by: str) -> None:
+        rulings.record(draft, by, "admit", name)
+        let_in(draft, (by,))
+
+    if own := request.fighter_name(bout):
+        permissions.require_heeded(bout, request.user, playing=True)
+        agreed = app.applicants.agree(fight.number, applicant.person, own).agreed
+        if waiting := holdouts(fight, agreed):
+            request.reply(note("admit.noted", names=waiting[:8], nick=user.nick), priority=Priority.ANSWER)
+            return
+        app.open_fights.act(bout, partial(let_in, admitted_by=agreed), seat)
+    else:
+        request.rule(bout, rule_in, seat)
+    if bout.name_of(applicant.person):
+        app.applicants.put(fight.number, applicant.person, None)
+
+
+COMMANDS = (Command("admit", admit, "admit Vika", in_play=True),)

@@ -1,0 +1,136 @@
+"""A proctor's word that two people are one."""
+
+from functools import partial
+
+from gorbot.fights import rulings
+from gorbot.proctor import permissions, returning
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.enrolling import free_name
+from gorbot.proctor.open_fights import Bout
+from gorbot.rules.notes import Refusal, note
+from gorbot.rules.text import clip
+from gorbot.rules.typed_terms import unquote
+from gorbot.store.journals import Party
+from gorbot.store.merges import Merges
+from gorbot.transports.messages import User
+
+
+def merge(request: Request) -> None:
+    app, network, channel = request.app, request.network, request.channel or ""
+    permissions.require_presiding(network, request.user, channel)
+    request.take_id()
+    typed, _, nick = request.args.rpartition(" ")
+    label = clip(unquote(typed.removesuffix(" into").removesuffix(" with").rstrip(",")))
+    if not label:
+        raise Refusal("command.usage", example="merge OLD NEW")
+    user = network.member(nick, channel)
+    known = app.people.known_as(network.name, network.link.fold(label), label)
+    others = [person for person in known if person != network.identities.find(user)]
+    if not others:
+        raise Refusal("merge.already" if known else "merge.unknown", old=label, new=user.nick)
+    # Someone who only borrowed the nick has nothing to merge.
+    others = [person for person in others if _has_a_past(request, person)] or others
+    if len(others) > 1 and not app.open_fights.of(others[0]):
+        others = _by_fight(request, others, label, user)
+    _merge(request, channel, others[0], user, label)
+
+
+def _has_a_past(request: Request, person: int) -> bool:
+    app = request.app
+    kept = any(one.named or app.records.outcomes(one.id) for one in app.characters.of(person))
+    return kept or bool(app.open_fights.of(person))
+
+
+def _by_fight(request: Request, people: list[int], label: str, user: User) -> list[int]:
+    """Namesakes are told apart by their last fights."""
+    last = {request.app.journals.last_fight_of(person): person for person in people}
+    if request.number is None or request.number not in last:
+        fights = [f"F{number}" for number in last if number]
+        if len(fights) > 1 or request.number:
+            raise Refusal("merge.which", old=label, new=user.nick, fights=fights[:8])
+        return [person for number, person in last.items() if number] or people
+    return [last[request.number]]
+
+
+def _merge(request: Request, channel: str, old: int, user: User, label: str) -> None:
+    app, network = request.app, request.network
+    permissions.require_merger(network, request.user, channel, app.people.account_of(old) is not None)
+    new = network.identities.require(user)
+    if request.require_person() in (old, new):
+        raise Refusal("merge.self")
+    if present := network.identities.user_of(old):
+        raise Refusal("merge.present", old=label, nick=present.nick)
+    seats = _seats(request, old)
+    returning.merge(app, network, old, new, label, by_proctor=True)
+    _rule_seats(request, seats, user.nick)
+    network.rooms.record(channel, request.user, "merge", f"{label} into {user.nick}")
+    request.announce(channel, note("merge.done", by=request.user.nick, old=label, new=user.nick))
+
+
+def _seats(request: Request, person: int) -> list[tuple[Bout, str]]:
+    """Their places in fights that have begun. Whoever moves those must be a proctor of each."""
+    bouts = request.app.open_fights.of(person)
+    seats = [(b, name) for b in bouts if b.fight.game is not None and (name := b.name_of(person, "fighter"))]
+    for bout, _ in seats:
+        if permissions.authority(bout, request.user, request.person) < permissions.Authority.PROCTOR:
+            raise Refusal("merge.not_your_fight", fight=bout.fight.id, channel=bout.channel)
+    return seats
+
+
+def _rule_seats(request: Request, seats: list[tuple[Bout, str]], nick: str) -> None:
+    """As with `!seat`, a move that is waiting stays secret from whoever takes over."""
+    for bout, name in seats:
+        by = bout.name_of(request.person)
+        ruler = {} if by else {free_name(request.user.nick, bout): Party("proctor", request.person)}
+        request.app.open_fights.act(
+            bout, partial(rulings.seat, by=by or next(iter(ruler)), name=name, nick=nick), ruler
+        )
+
+
+def after_seating(request: Request, bout: Bout, name: str, holder: int, user: User) -> None:
+    """A seat goes to a player who is back, or to a substitute. Only a nick like the old one says which."""
+    network = request.network
+    if not network.presides(request.user, bout.channel) or network.identities.user_of(holder):
+        return
+    if holder in returning.namesakes(request.app, network, user.nick):
+        try:
+            _merge(request, bout.channel, holder, user, name)
+        except Refusal:
+            pass
+        else:
+            return
+    request.reply(note("merge.hint", old=name, new=user.nick), private=True)
+
+
+def unmerge(request: Request) -> None:
+    app, network, channel = request.app, request.network, request.channel or ""
+    permissions.require_presiding(network, request.user, channel)
+    typed, merges = unquote(request.args), Merges(app.db)
+    if not typed:
+        raise Refusal("command.usage", example="unmerge NICK")
+    user = network.link.user(typed.split()[-1])
+    people = [
+        user and network.identities.find(user),
+        *app.people.known_as(network.name, network.link.fold(typed), typed),
+    ]
+    made = next(filter(None, (merges.latest(person) for person in people if person)), None)
+    if made is None:
+        raise Refusal("merge.none", name=clip(typed))
+    permissions.require_merger(network, request.user, channel, bool(made.moved["person"]["account"]))
+    seats = [
+        (bout, name) for bout, name in _seats(request, made.person) if (bout.fight.number, name) in made.seats
+    ]
+    old = merges.undo(made)
+    app.open_fights.reload_parties(fight for fight, _ in made.seats)
+    network.identities.reconsider(made.person)
+    _rule_seats(request, seats, made.label)
+    app.timekeeper.notice(old)
+    app.scoring.rerate()
+    network.rooms.record(channel, request.user, "unmerge", f"{made.label} from {clip(typed)}")
+    request.announce(channel, note("merge.undone", by=request.user.nick, old=made.label))
+
+
+COMMANDS = (
+    Command("merge", merge, "merge Tarl Tarl_", where="channel"),
+    Command("unmerge", unmerge, "unmerge Tarl_", where="channel"),
+)

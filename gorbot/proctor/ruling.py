@@ -1,0 +1,82 @@
+"""Making a ruling: at once, or once the fighters whom it harms have assented."""
+
+from collections.abc import Mapping, Sequence
+
+from gorbot.chat.announce import wrap
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Draft
+from gorbot.fights.flow import Command
+from gorbot.proctor import permissions
+from gorbot.proctor.app import App
+from gorbot.proctor.network import Network
+from gorbot.proctor.open_fights import Bout
+from gorbot.proctor.proposals import ASSENT_WITHIN, Proposal
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.text import clip, span
+from gorbot.store.journals import Party
+from gorbot.transports.messages import Priority, User
+
+
+def announce(app: App, network: Network, channel: str, said: Note) -> None:
+    text = network.worded(network.voice.say(said), channel)
+    for line in wrap(text.split(), " ", network.link.width(channel)):
+        app.delivery.post(network.name, None, channel, line, Priority.NEWS)
+
+
+def make_ruling(
+    app: App,
+    bout: Bout,
+    user: User,
+    name: str,
+    ruling: Command,
+    seats: Mapping[str, Party | None],
+    typed: str,
+) -> None:
+    person, fight = bout.network.identities.require(user), bout.fight
+    ruler, steps = permissions.authority(bout, user, person), app.open_fights.trial(bout, ruling)
+    needed = permissions.must_assent(bout, ruler, steps)
+    if not needed:
+        app.open_fights.act(bout, _noting(permissions.overruled(bout, ruler, steps), False, ruling), seats)
+        return
+    if away := [fighter for fighter in needed if not bout.is_present(fighter)]:
+        raise Refusal("assent.away", names=away[:8], fight=fight.id)
+    # One at a time, or the ruling could be swapped just before the word is given.
+    if pending := proposal_for(app, bout):
+        raise Refusal("assent.pending", fight=fight.id, left=span(round(pending[1].until - app.clock(), -3)))
+    app.proposals.put(
+        fight.number, person, Proposal(app.clock() + ASSENT_WITHIN, fight, ruling, seats, needed)
+    )
+    key = "assent.ask" if ruler < permissions.Authority.PROCTOR and fight.terms.high_stakes else "assent.seat"
+    nicks = [bout.nick_of(fighter) or fighter for fighter in needed]
+    said = note(
+        key, by=name, fight=fight.id, ruling=clip(typed, 160), names=nicks[:8], time=span(ASSENT_WITHIN)
+    )
+    announce(app, bout.network, bout.channel, said)
+
+
+def proposal_for(app: App, bout: Bout) -> tuple[int, Proposal] | None:
+    """The ruling that waits for assent, and who made it."""
+    waiting = app.proposals.of(bout.fight.number).items()
+    return next(((person, one) for person, one in waiting if one.fits(bout.fight)), None)
+
+
+def assent(app: App, bout: Bout, name: str) -> list[str]:
+    """Returns those who have yet to."""
+    pending = proposal_for(app, bout)
+    if pending is None or name not in pending[1].needed:
+        raise Refusal("assent.nothing")
+    proposal = app.proposals.agree(bout.fight.number, pending[0], name)
+    if waiting := [other for other in proposal.needed if other not in proposal.agreed]:
+        return waiting
+    app.proposals.put(bout.fight.number, pending[0], None)
+    app.open_fights.act(bout, _noting(proposal.needed, True, proposal.ruling), proposal.seats)
+    return []
+
+
+def _noting(names: Sequence[str], assented: bool, ruling: Command) -> Command:
+    def noted(draft: Draft) -> None:
+        if names:
+            draft.add(ev.Affected(names=tuple(names), assented=assented))
+        ruling(draft)
+
+    return noted

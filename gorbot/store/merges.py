@@ -1,0 +1,144 @@
+"""Making two people one, and undoing it."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select, tuple_
+
+from gorbot.store.characters import Character, Characters
+from gorbot.store.people import People
+from gorbot.store.records import Records
+from gorbot.store.tables import aliases, belongings, characters, handles, merges, parties, people, results
+
+
+class Merge(NamedTuple):
+    id: int
+    person: int
+    moved: dict[str, Any]
+
+    @property
+    def label(self) -> str:
+        return str(self.moved["label"])
+
+    @property
+    def seats(self) -> list[tuple[int, str]]:
+        return [(fight, name) for fight, name in self.moved["seats"]]
+
+
+@dataclass(frozen=True)
+class Merges:
+    db: Connection
+
+    def merge(self, old: int, new: int, label: str, by_proctor: bool) -> None:
+        """All that was `old`'s becomes `new`'s, and `old` is no more. `label` is the name by which it is known."""
+        db, kept = self.db, Characters(self.db)
+        was, now = (db.execute(select(people).where(people.c.id == one)).one() for one in (old, new))
+        moved = {
+            "label": label,
+            "person": was._asdict(),
+            "handles": [row._asdict() for row in db.execute(select(handles).where(handles.c.person == old))],
+            "seats": [
+                list(row)
+                for row in db.execute(select(parties.c.fight, parties.c.name).where(parties.c.person == old))
+            ],
+            "characters": [
+                list(row)
+                for row in db.execute(
+                    select(characters.c.id, characters.c.verified).where(characters.c.person == old)
+                )
+            ],
+            "merges": list(db.scalars(select(merges.c.id).where(merges.c.person == old))),
+            "using": now.character,
+        }
+        in_use, stand_in = kept.in_use(old), next((one for one in kept.of(new) if not one.named), None)
+        original = next((one for one in kept.of(old) if not one.named), in_use)
+        if stand_in and original and not (stand_in.died_in or original.died_in):
+            older, younger = sorted((stand_in, original), key=lambda one: one.id)
+            if not younger.named:
+                moved["alias"] = self._alias(younger, older, by_proctor)
+        for table in (parties, characters, merges, *(() if now.account else (handles,))):
+            db.execute(table.update().where(table.c.person == old).values(person=new))
+        db.execute(characters.update().where(characters.c.person == new).values(verified=bool(now.account)))
+        People(db).forget(old)
+        if in_use:
+            kept.use(new, kept.resolve(in_use.id))
+        elif "alias" in moved:
+            kept.use(new, moved["alias"]["same_as"])
+        if not by_proctor:  # who may be wrong about them
+            phrase = None if now.account else now.phrase or was.phrase
+            db.execute(
+                people.update().where(people.c.id == new).values(email=now.email or was.email, phrase=phrase)
+            )
+        db.execute(merges.insert(), {"person": new, "moved": moved})
+
+    def _alias(self, stand_in: Character, original: Character, one_rating: bool) -> dict[str, Any]:
+        """A character that only went by a nick was the older one all along."""
+        held = select(belongings.c.kind, belongings.c.name_key)
+        free = ~tuple_(belongings.c.kind, belongings.c.name_key).in_(
+            held.where(belongings.c.character == original.id)
+        )
+        things = [
+            list(row) for row in self.db.execute(held.where(belongings.c.character == stand_in.id, free))
+        ]
+        self._move_things(things, stand_in.id, original.id)
+        self.db.execute(
+            aliases.insert(), {"character": stand_in.id, "same_as": original.id, "one_rating": one_rating}
+        )
+        Records(self.db).follow_aliases(stand_in.id)
+        return {"character": stand_in.id, "same_as": original.id, "things": things}
+
+    def _move_things(self, things: list[list[str]], source: int, target: int) -> None:
+        for kind, key in things:
+            these = belongings.update().filter_by(character=source, kind=kind, name_key=key)
+            self.db.execute(these.values(character=target))
+
+    def latest(self, person: int) -> Merge | None:
+        row = self.db.execute(
+            select(merges).where(merges.c.person == person).order_by(merges.c.id.desc())
+        ).first()
+        return Merge(*row) if row else None
+
+    def undo(self, merge: Merge) -> int:
+        """Returns the person who is back. A character keeps what it has done since."""
+        db, moved, new = self.db, merge.moved, merge.person
+        was = moved["person"]
+        # Their account may have logged in since, and become a person again.
+        old = was["account"] and People(db).by_account(was["network"], was["account"])
+        if not old:
+            old = was["id"]
+            db.execute(
+                people.update()
+                .where(people.c.id == new, people.c.phrase == (was["phrase"] or ""))
+                .values(phrase=None)
+            )
+            db.execute(
+                people.update()
+                .where(people.c.id == new, people.c.email == (was["email"] or ""))
+                .values(email=None)
+            )
+            db.execute(people.insert(), was)
+        for handle in moved["handles"]:
+            db.execute(handles.insert().prefix_with("OR REPLACE"), handle | {"person": old})
+        for fight, name in merge.seats:
+            db.execute(parties.update().filter_by(fight=fight, name=name, person=new).values(person=old))
+        for character, verified in moved["characters"]:
+            db.execute(characters.update().filter_by(id=character).values(person=old, verified=verified))
+        db.execute(merges.update().where(merges.c.id.in_(moved["merges"])).values(person=old))
+        db.execute(merges.delete().where(merges.c.id == merge.id))
+        if "alias" in moved:
+            self._unalias(**moved["alias"])
+        kept = Characters(db)
+        for person, using in ((old, was["character"]), (new, moved["using"])):
+            kept.use(person, using if using in [one.id for one in kept.of(person)] else None)
+        return int(old)
+
+    def _unalias(self, character: int, same_as: int, things: list[list[str]]) -> None:
+        if not self.db.execute(aliases.delete().where(aliases.c.character == character)).rowcount:
+            return  # both have been deleted
+        kept = Characters(self.db)
+        self._move_things(things, same_as, character)
+        Records(self.db).follow_aliases(same_as)
+        died_in = kept.get(same_as).died_in
+        if died_in and self.db.scalar(select(results.c.id).filter_by(fight=died_in, character=character)):
+            kept.change(same_as, died_in=None)
+            kept.change(character, died_in=died_in)
