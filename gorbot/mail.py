@@ -1,20 +1,28 @@
 """SMTP delivery. It blocks, so it is called off the event loop."""
 
+import hmac
 import re
 import smtplib
 import socket
 import ssl
+from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from email.errors import MessageError
+from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import formatdate, make_msgid, parseaddr
+from email.utils import formatdate, make_msgid
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import idna
+
 MAX_ADDRESS = 254
 PORTS = {"starttls": 587, "tls": 465, "none": 25}
+LOGINS = ("PLAIN", "LOGIN", "CRAM-MD5")
+GOODBYE_WITHIN = 5  # seconds
 
 _ATOM = r"[A-Za-z0-9#$&'*+/=?^_`{|}~-]+"  # no "%" or "!", by which old servers route mail onward
 _ADDRESS = re.compile(
@@ -31,7 +39,7 @@ class Server:
     username: str | None = None
     password: str | None = field(default=None, repr=False)
     ca_file: Path | None = None
-    timeout: float = 30
+    timeout: float = 300  # seconds for each answer, and twice that once a letter is under way (RFC 5321)
 
 
 class Attachment(NamedTuple):
@@ -55,12 +63,17 @@ class MailProblem(Exception):
         self.permanent = permanent
 
 
+def ascii_domain(domain: str) -> str:
+    """As DNS spells it, or UnicodeError. Python's own codec is IDNA 2003, which takes straße for strasse."""
+    return domain.lower() if domain.isascii() else idna.encode(domain, uts46=True).decode()
+
+
 def read_address(typed: str) -> str | None:
     """One plain address, out of the brackets, quotes or `mailto:` that came with it."""
     text = re.sub(r"^mailto:", "", typed.strip().strip("<>\"'“”‘’()[].,;! "), flags=re.IGNORECASE)
     local, _, domain = text.partition("@")
     try:
-        address = f"{local}@{domain.lower().encode('idna').decode()}"
+        address = f"{local}@{ascii_domain(domain)}"
     except UnicodeError:
         return None
     # "=?" would open an encoded word, which a mail header turns into other text.
@@ -71,21 +84,49 @@ def read_address(typed: str) -> str | None:
     )
 
 
+def read_sender(typed: str) -> Address:
+    """`Name <address>`, or the address alone. The name is plain text, whatever marks it holds."""
+    name, _, address = typed.strip().removesuffix(">").rpartition("<")
+    if quoted := re.fullmatch(r'\s*"(.*)"\s*', name):
+        name = re.sub(r"\\(.)", r"\1", quoted[1])
+    local, _, domain = address.rpartition("@")
+    try:
+        return Address(name.strip(), addr_spec=f"{local}@{ascii_domain(domain)}")
+    except (ValueError, IndexError, MessageError):
+        raise MailProblem(
+            "the config's `sender` is not a mail address. Write one such as proctor@example.net, "
+            "with only plain letters before the @",
+            True,
+        ) from None
+
+
 def deliver(server: Server, letter: Letter) -> None:
-    sender = parseaddr(server.sender)[1]
+    sender = read_sender(server.sender)
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
-    message["From"] = server.sender
+    message["From"] = sender
     message["To"] = letter.to
     message["Subject"] = " ".join(letter.subject.replace("=?", "= ?").split())
     message["Date"] = formatdate(usegmt=True)
-    message["Message-ID"] = make_msgid(domain=sender.partition("@")[2])
+    message["Message-ID"] = make_msgid(domain=sender.domain)
     message["Auto-Submitted"] = "auto-generated"
     message.set_content(letter.body)
     for name, content_type, text in letter.attachments:
         main, _, sub = content_type.partition("/")
         message.add_attachment(text.encode(), main, sub, filename=name, params={"charset": "utf-8"})
     with session(server) as smtp:
-        smtp.send_message(message, sender, [letter.to])
+        _allow(smtp, 2 * server.timeout)  # giving up on a letter that has arrived would send it twice
+        smtp.send_message(message, sender.addr_spec, [letter.to])
+
+
+def rehearse(server: Server) -> None:
+    """Go as far with a letter as can be gone without one to send."""
+    with session(server) as smtp:
+        sender = read_sender(server.sender).addr_spec
+        smtp.ehlo_or_helo_if_needed()
+        code, answer = smtp.mail(sender)
+        if code != 250:
+            raise smtplib.SMTPSenderRefused(code, answer, sender)
+        smtp.rset()
 
 
 @contextmanager
@@ -93,9 +134,7 @@ def session(server: Server) -> Iterator[smtplib.SMTP]:
     """Connected, encrypted as configured, and logged in. It never falls back to plain text."""
     smtp: smtplib.SMTP | None = None
     try:
-        name = parseaddr(server.sender)[1].partition("@")[
-            2
-        ]  # smtplib would otherwise look up this machine's name
+        name = read_sender(server.sender).domain  # smtplib would otherwise look up this machine's name
         context = ssl.create_default_context(cafile=server.ca_file) if server.security != "none" else None
         if server.security == "tls":
             smtp = smtplib.SMTP_SSL(server.host, server.port, name, timeout=server.timeout, context=context)
@@ -104,15 +143,52 @@ def session(server: Server) -> Iterator[smtplib.SMTP]:
         if server.security == "starttls":
             smtp.starttls(context=context)
         if server.username and server.password:
-            smtp.login(server.username, server.password)
+            _log_in(smtp, server.username, server.password)
         yield smtp
         with suppress(OSError):  # the letter is delivered, however the goodbye goes
+            _allow(smtp, GOODBYE_WITHIN)
             smtp.quit()
     except (OSError, UnicodeError) as error:
         raise _problem(error) from None
     finally:
         if smtp:
             smtp.close()
+
+
+def _allow(smtp: smtplib.SMTP, seconds: float) -> None:
+    if smtp.sock:
+        smtp.sock.settimeout(seconds)
+
+
+def _log_in(smtp: smtplib.SMTP, username: str, password: str) -> None:
+    smtp.ehlo_or_helo_if_needed()
+    offered = smtp.esmtp_features.get("auth", "").upper().split()
+    usable = [way for way in LOGINS if way in offered]
+    if not usable:
+        raise MailProblem(
+            f"the mail server takes logins only by {', '.join(dict.fromkeys(offered))[:100]}, and the bot "
+            "has only a password. Use a server that takes one, or an app password"
+            if offered
+            else "the mail server offers no login. Check `security`, or remove `username` and `password`",
+            True,
+        )
+    if (username + password).isascii():
+        smtp.login(username, password)
+    else:
+        _log_in_as_utf8(smtp, usable[0], username.encode(), password.encode())
+
+
+def _log_in_as_utf8(smtp: smtplib.SMTP, way: str, username: bytes, password: bytes) -> None:
+    """RFC 4616 asks for UTF-8, and smtplib sends only ASCII."""
+    code, reply = smtp.docmd("AUTH", way)
+    if way == "CRAM-MD5" and code == 334:
+        answers = [username + b" " + hmac.new(password, b64decode(reply), "md5").hexdigest().encode()]
+    else:
+        answers = [username, password] if way == "LOGIN" else [b"\0".join((b"", username, password))]
+    while code == 334 and answers:
+        code, reply = smtp.docmd(b64encode(answers.pop(0)).decode())
+    if code != 235:
+        raise smtplib.SMTPAuthenticationError(code, reply)
 
 
 def _problem(error: Exception) -> MailProblem:
@@ -123,6 +199,17 @@ def _problem(error: Exception) -> MailProblem:
         case smtplib.SMTPAuthenticationError():
             return MailProblem(
                 f"the mail server refused the bot's login (SMTP {error.smtp_code})", error.smtp_code >= 500
+            )
+        case smtplib.SMTPResponseException(smtp_code=530):
+            return MailProblem(
+                "the mail server wants a login or encryption first (SMTP 530). "
+                "Check `username`, `password` and `security`",
+                True,
+            )
+        case smtplib.SMTPSenderRefused() if error.smtp_code != 552:  # 552 is about the letter's size
+            return MailProblem(
+                f"the mail server refused the config's `sender` (SMTP {error.smtp_code})",
+                error.smtp_code >= 500,
             )
         case smtplib.SMTPResponseException():
             return MailProblem(
@@ -140,10 +227,8 @@ def _problem(error: Exception) -> MailProblem:
             return MailProblem(
                 "TLS: the handshake with the mail server failed; `security` may not suit the port"
             )
-        case socket.gaierror():
+        case socket.gaierror() | UnicodeError():
             return MailProblem("DNS: the mail server's name was not found")
-        case UnicodeError():
-            return MailProblem("the mail login holds characters that SMTP cannot carry", True)
         case FileNotFoundError():
             return MailProblem("the mail ca_file does not exist", True)
     return MailProblem("the mail server is down or does not answer")

@@ -1,8 +1,16 @@
 """From the config to what the transports and the mailer need, with the passwords fetched."""
 
+from contextlib import suppress
+
 from gorbot import mail
 from gorbot.config.settings import Mail, Network, Secret
 from gorbot.transports.irc.server import Login, Server
+
+
+def _in_dns(host: str) -> str:
+    with suppress(UnicodeError):  # the connection will say that there is no such name
+        return mail.ascii_domain(host)
+    return host
 
 
 def irc_server(network: Network) -> Server:
@@ -12,7 +20,7 @@ def irc_server(network: Network) -> Server:
     sasl, nickserv = network.sasl, network.nickserv
     return Server(
         name=network.name,
-        host=network.host,
+        host=_in_dns(network.host),
         port=network.port or (6697 if network.tls else 6667),
         channels={name: fetched(network.room(name).key, f'rooms."{name}".key') for name in network.channels},
         tls=network.tls,
@@ -39,7 +47,7 @@ def irc_server(network: Network) -> Server:
 
 def mail_server(settings: Mail) -> mail.Server:
     return mail.Server(
-        host=settings.host,
+        host=_in_dns(settings.host),
         port=settings.port or mail.PORTS[settings.security],
         security=settings.security,
         sender=settings.sender,

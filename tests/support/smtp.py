@@ -3,6 +3,7 @@
 import asyncio
 import email
 import email.policy
+import hmac
 import ssl
 import threading
 
@@ -14,8 +15,10 @@ from tests.support.ircd import free_port, until
 
 
 class MailServer:
-    def __init__(self, security="none", folder=None, login=None, port=None):
+    def __init__(self, security="none", folder=None, login=None, port=None, ways=("PLAIN", "LOGIN")):
         self.letters = []
+        self.login = login
+        self.sender_refusal = None
         self.refusal = None  # such as "451 try later", for the recipient
         self.stalled = threading.Event()  # while set, the server says nothing
         self.config = {
@@ -46,6 +49,7 @@ class MailServer:
             options |= {
                 "authenticator": check,
                 "auth_required": True,
+                "auth_exclude_mechanism": {"PLAIN", "LOGIN", "CRAM-MD5", "XOAUTH2"} - set(ways),
                 "auth_require_tls": security == "starttls",
             }
         self._controller = Controller(
@@ -60,6 +64,19 @@ class MailServer:
         self.stalled.clear()
         self._controller.stop()
 
+    async def auth_XOAUTH2(self, server, arguments):
+        return AuthResult(success=False, handled=False)
+
+    async def auth_CRAM__MD5(self, server, arguments):
+        name, password = (part.encode() for part in self.login)
+        right = name + b" " + hmac.new(password, b"<1@mail.test>", "md5").hexdigest().encode()
+        return AuthResult(success=await server.challenge_auth("<1@mail.test>") == right, handled=False)
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if not self.sender_refusal:
+            envelope.mail_from = address
+        return self.sender_refusal or "250 OK"
+
     async def handle_RCPT(self, server, session, envelope, address, options):
         while self.stalled.is_set():  # noqa: ASYNC110 (it is set from another thread)
             await asyncio.sleep(0.02)
@@ -69,7 +86,7 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         letter = email.message_from_bytes(envelope.content, policy=email.policy.default)
-        letter.recipients = envelope.rcpt_tos
+        letter.sender, letter.recipients = envelope.mail_from, envelope.rcpt_tos
         self.letters.append(letter)
         return "250 OK"
 
