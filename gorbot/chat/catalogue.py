@@ -26,6 +26,9 @@ class Catalogue:
         self.templates = templates
         self._reworded = reworded  # the keys that the host has set
 
+    def reworded(self) -> list[str]:
+        return sorted(self._reworded)
+
     def resolve(self, key: str) -> str:
         """The key itself, or the nearest `any` above it: `duel.hit.fire.ice` finds `duel.hit.any`."""
         if key in self.templates:
@@ -82,6 +85,11 @@ class Catalogue:
             }
             changes[key] = _checked(f"{file}: {key}", value, allowed)
         return Catalogue({**self.templates, **changes}, self._reworded.union(changes))
+
+
+def plain_part(template: str) -> str:
+    """What is said just as it is written."""
+    return _PLACEHOLDER.sub("", template)
 
 
 @cache

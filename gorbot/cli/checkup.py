@@ -5,16 +5,22 @@ import logging
 import os
 import time
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 from gorbot import mail
+from gorbot.cli.common import progress_bar
 from gorbot.config.settings import Settings
 from gorbot.proctor.endpoints import irc_server, mail_server
+from gorbot.store.damage import check_folder
+from gorbot.store.database import FILE_NAME, StoreProblem, require_whole
 from gorbot.transports.irc.connection import connect_once
 from gorbot.transports.irc.link import IrcLink
 from gorbot.transports.irc.server import Failure, Server
 from gorbot.transports.messages import Heard, Link, User
 
 JOIN_WITHIN = 30  # seconds, and a few more for each channel
+MAIL_WITHIN = 30
 
 
 class Deaf:
@@ -31,25 +37,41 @@ class Deaf:
 def check_all(settings: Settings) -> Iterator[tuple[str, str | None]]:
     """Each thing tried, and what was wrong with it."""
     logging.getLogger("gorbot").addHandler(logging.NullHandler())
-    folder = next(
-        path
-        for path in (settings.data_dir.absolute(), *settings.data_dir.absolute().parents)
-        if path.exists()
-    )
-    usable = folder.is_dir() and os.access(folder, os.W_OK)
-    yield (
-        f"data_dir {settings.data_dir}",
-        None if usable else f"{folder} is not a folder that this user can write to",
-    )
+    yield f"data_dir {_shown(settings.data_dir)}", _try_folder(settings.data_dir)
+    yield "database", _try_database(settings.data_dir)
+    if settings.backups:
+        folder = settings.backups.place(settings.data_dir)
+        yield f"backups {_shown(folder)}", _try_folder(folder)
     for network in settings.networks:
         yield f"network {network.name}", asyncio.run(_try_network(irc_server(network)))
     if settings.mail:
         try:
-            with mail.session(mail_server(settings.mail)) as smtp:
-                smtp.noop()
+            mail.rehearse(replace(mail_server(settings.mail), timeout=MAIL_WITHIN))
             yield "mail", None
         except mail.MailProblem as problem:
             yield "mail", str(problem)
+
+
+def _shown(path: Path) -> str:
+    return str(path) if str(path).isprintable() else repr(str(path))
+
+
+def _try_folder(wanted: Path) -> str | None:
+    folder = next(path for path in (wanted.absolute(), *wanted.absolute().parents) if os.path.exists(path))
+    usable = folder.is_dir() and os.access(folder, os.W_OK)
+    return None if usable else f"{folder} is not a folder that this user can write to"
+
+
+def _try_database(data_dir: Path) -> str | None:
+    path = data_dir / FILE_NAME
+    try:
+        require_whole(data_dir)
+        if not (os.path.isfile(path) and path.stat().st_size):  # the first start will make it
+            return None
+        with progress_bar() as bar:
+            return check_folder(data_dir, lambda numbers: bar.track(numbers, description="Checking"))
+    except StoreProblem as problem:
+        return str(problem)
 
 
 async def _try_network(server: Server) -> str | None:

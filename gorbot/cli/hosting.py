@@ -24,6 +24,7 @@ def run(
     from gorbot.cli.program_log import start_logging
     from gorbot.config.library import load_library
     from gorbot.config.settings import load_settings, settings_from_url
+    from gorbot.config.slips import find_slips
     from gorbot.proctor.service import serve
 
     if (address and config) or (nick and not address):
@@ -31,7 +32,14 @@ def run(
     with reporting():
         settings = settings_from_url(address, nick) if address else load_settings(config or DEFAULT_CONFIG)
         library = load_library(settings)
-        if not asyncio.run(serve(settings, library, ready=lambda: start_logging(settings.data_dir))):
+        slips = find_slips(None if address else config or DEFAULT_CONFIG, settings, library)
+
+        def ready() -> None:
+            start_logging(settings.data_dir)
+            for slip in slips:
+                logging.getLogger(__name__).warning("%s", slip)
+
+        if not asyncio.run(serve(settings, library, ready)):
             raise typer.Exit(1)
     logging.shutdown()
 
@@ -40,10 +48,9 @@ def backup(
     file: Annotated[Path, typer.Argument(help="Where to write the copy.")],
     config: ConfigOption = None,
 ) -> None:
-    """Copy the database, even while the bot runs."""
-    import sqlite3
-
-    from gorbot.store.database import FILE_NAME, back_up, cause, read_database
+    """Copy the database and check the copy, even while the bot runs."""
+    from gorbot.store.backups import write_backup
+    from gorbot.store.database import FILE_NAME
 
     with reporting():
         data_dir = local_settings(config).data_dir
@@ -53,22 +60,29 @@ def backup(
             fail(
                 f"{file} is a folder, or the live database itself. Name a new file, such as gorbot-backup.db."
             )
-        with read_database(data_dir) as db, progress_bar() as bar:
+        with progress_bar() as bar:
             task = bar.add_task("Copying")
-            try:
-                back_up(db, file, lambda done, total: bar.update(task, completed=done, total=total))
-            except (OSError, sqlite3.Error) as error:
-                fail(f"Cannot write {file}: {cause(error)}.")
+            write_backup(
+                data_dir,
+                file,
+                if_damaged=file.with_name(f"{file.name}.damaged"),
+                copying=lambda done, total: bar.update(task, completed=done, total=total),
+                checking=lambda numbers: bar.track(numbers, description="Checking"),
+            )
     print(f"Wrote {file}. To restore it, stop the bot and put it in an empty data_dir as {FILE_NAME}.")
 
 
 def rebuild(config: ConfigOption = None) -> None:
     """Work out records, ladders and deaths again from the journals. Stop the bot first."""
-    from gorbot.store.database import open_database
+    from gorbot.store.damage import require_sound
+    from gorbot.store.database import FILE_NAME, open_database
     from gorbot.store.journals import Journals
     from gorbot.store.records import Records
 
-    with reporting(), open_database(local_settings(config).data_dir) as db, progress_bar() as bar:
+    with reporting():
+        data_dir = local_settings(config).data_dir
+    with reporting(), open_database(data_dir) as db, progress_bar() as bar:
+        require_sound(db, data_dir / FILE_NAME, lambda numbers: bar.track(numbers, description="Checking"))
         count = Records(db).rebuild(Journals(db), lambda numbers: bar.track(numbers, description="Replaying"))
         db.commit()
     print(f"Rebuilt the records from {count} finished fights.")

@@ -39,24 +39,32 @@ def fights(
 ) -> None:
     """List fights."""
     from gorbot.fights.journal import timestamp
-    from gorbot.store.database import read_database
-    from gorbot.store.journals import Journals
+    from gorbot.store.database import HOW_TO_RESTORE, read_database
+    from gorbot.store.journals import DamagedFight, Journals
 
     first, last = _midnight(on or since), _midnight(on or until, days_later=1)
+    damaged = []
     with reporting(), read_database(local_settings(config).data_dir) as db:
         journals = Journals(db)
         rows = journals.search(player, channel, first, last, limit + 1)
         for row in reversed(rows[:limit]):
-            fighters = ", ".join(
-                name for name, party in journals.parties(row.id).items() if party.role == "fighter"
-            )
+            try:
+                journals.check(row.id)
+                fighters = (
+                    name for name, party in journals.parties(row.id).items() if party.role == "fighter"
+                )
+                state = f"{', '.join(fighters)}: {row.result or 'open'}"
+            except DamagedFight as damage:
+                damaged.append(f"F{row.id}")
+                state = f"DAMAGED: {damage.why}"
             opened = timestamp(row.opened_at)[:16].replace("T", " ")
             print(
-                f"{f'F{row.id}':<6} {opened}  {row.channel}  {row.kind} ({row.pack}, {row.stakes})  "
-                f"{fighters}: {row.result or 'open'}"
+                f"{f'F{row.id}':<6} {opened}  {row.channel}  {row.kind} ({row.pack}, {row.stakes})  {state}"
             )
     if not rows or len(rows) > limit:
         typer.echo("There are older ones: raise --limit." if rows else "No fight matches.", err=True)
+    if damaged:
+        fail(f"Damaged: {', '.join(damaged)}. {HOW_TO_RESTORE}")
 
 
 def log(
@@ -80,7 +88,7 @@ def log(
         settings = local_settings(config)
         with read_database(settings.data_dir) as db:
             journals, number = Journals(db), int(match[1]) if match else 0
-            if not journals.length(number):
+            if not (journals.length(number) or journals.network_of(number)):
                 fail(f"There is no fight {fight}. `gorbot fights` lists them.")
             voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick)
             record = Record.read(lambda: journals.read(number))

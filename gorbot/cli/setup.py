@@ -94,17 +94,24 @@ def init(config: ConfigOption = None) -> None:
 
 
 def check(config: ConfigOption = None) -> None:
-    """Test the config, the IRC login and the mail login."""
+    """Test your files, the database, the IRC login and the mail login."""
     from gorbot.cli.checkup import check_all
     from gorbot.config.library import load_library
     from gorbot.config.settings import load_settings
+    from gorbot.config.slips import find_slips
 
     with reporting():
         settings = load_settings(config or DEFAULT_CONFIG)
         library = load_library(settings)
-        print(f"ok    config, with the rule packs {', '.join(library.packs)}")
-        passed = True
+        slips = find_slips(config or DEFAULT_CONFIG, settings, library)
+        for slip in slips:
+            print(f"FAIL  {slip}")
+        if passed := not slips:
+            print(f"ok    config, with the rule packs {', '.join(library.packs)}")
         for subject, problem in check_all(settings):
-            print(f"FAIL  {subject}: {problem}." if problem else f"ok    {subject}", flush=True)
+            print(
+                f"FAIL  {subject}: {problem.removesuffix('.')}." if problem else f"ok    {subject}",
+                flush=True,
+            )
             passed &= not problem
     raise typer.Exit(0 if passed else 1)

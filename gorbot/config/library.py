@@ -1,5 +1,6 @@
 """The rule packs and the wording in force: those that ship, with the host's own laid over them."""
 
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from gorbot.chat import terms
 from gorbot.chat.catalogue import Catalogue, standard
-from gorbot.config.files import read_toml
+from gorbot.config.files import BACKSLASHES, near_misses, read_toml
 from gorbot.config.settings import Settings
 from gorbot.rules.model import Data
 from gorbot.rules.notes import Refusal
@@ -27,10 +28,13 @@ class Library:
 
 def load_library(settings: Settings) -> Library:
     for key in {"packs_dir", "messages"} & settings.model_fields_set:
-        if not getattr(settings, key).exists():
-            raise FileProblem(
-                f"{key}: {getattr(settings, key)} does not exist. Create it, or remove the key."
-            )
+        path = getattr(settings, key)
+        if not str(path).isprintable() and not os.path.exists(path):
+            raise FileProblem(f"{key}: {BACKSLASHES}")
+        if not os.path.exists(path):
+            near = near_misses(path)
+            fix = f"Rename {near[0].name}" if near else "Create it"
+            raise FileProblem(f"{key}: {path} does not exist. {fix}, or remove the key.")
     catalogue = standard()
     if settings.messages.exists():
         catalogue = catalogue.overridden(str(settings.messages), read_toml(settings.messages))
@@ -53,9 +57,8 @@ def load_packs(folder: Path | None = None) -> dict[str, Pack]:
             sources[file.name.removesuffix(".toml")] = tomllib.loads(file.read_text(encoding="utf-8"))
     packs = {name: build_pack(name, name, sources) for name in sorted(sources)}
     paths: dict[str, Path] = {}
-    for path in sorted(folder.iterdir()) if folder and folder.is_dir() else ():
-        name = re.sub(r"\.toml(\.txt)?$", "", path.name.lower())  # Notepad adds ".txt" unasked
-        if name == path.name.lower() or name.startswith("."):
+    for path in files_in(folder):
+        if (name := pack_name(path)) is None:
             continue
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,29}", name):
             raise FileProblem(
@@ -67,6 +70,19 @@ def load_packs(folder: Path | None = None) -> dict[str, Pack]:
             )
         sources[name], paths[name] = read_toml(path), path
     return packs | {name: build_pack(name, str(path), sources) for name, path in paths.items()}
+
+
+def files_in(folder: Path | None) -> list[Path]:
+    try:
+        return sorted(folder.iterdir()) if folder and folder.is_dir() else []
+    except OSError as error:
+        raise FileProblem(f"{folder}: {error.strerror}. Check its permissions.") from None
+
+
+def pack_name(path: Path) -> str | None:
+    """None if a file of this name is not read as a pack."""
+    name = re.sub(r"\.toml(\.txt)?$", "", path.name.lower())  # Notepad adds ".txt" unasked
+    return None if name == path.name.lower() or name.startswith(".") else name
 
 
 def check_defaults(packs: Mapping[str, Pack], defaults: Mapping[str, str]) -> None:

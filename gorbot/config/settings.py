@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeAlias
-from urllib.parse import unquote
 
 from pydantic import (
     AfterValidator,
@@ -17,14 +16,33 @@ from pydantic import (
     model_validator,
 )
 
-from gorbot.config.files import read_text, read_toml
+from gorbot.config.address import read_address
+from gorbot.config.files import near_misses, read_text, read_toml
 from gorbot.fights.writing import POSE_WAIT
 from gorbot.rules.model import Frozen
 from gorbot.rules.notes import Refusal
 from gorbot.rules.problems import FileProblem, explain
 from gorbot.rules.text import DAY, MINUTE, duration
 
-_URL = re.compile(r"(ircs?)://(?:([^@/]+)@)?(\[[^\]]+\]|[^:/#@]+)(?::\+?([0-9]{1,5}))?/?(.*)", re.IGNORECASE)
+# What other programs call these keys.
+_ALSO_CALLED = {
+    "tls": ("ssl", "use_ssl", "use_tls", "secure"),
+    "security": ("ssl", "tls", "use_ssl", "use_tls", "starttls", "secure", "encryption"),
+    "host": ("server", "hostname", "address", "smtp_server", "smtp_host"),
+    "nick": ("nickname", "bot_name"),
+    "username": ("user", "ident", "login"),
+    "account": ("user", "username", "login"),
+    "password": ("pass", "passwd"),
+    "key": ("password", "pass"),
+    "sender": ("from", "from_address", "address", "email"),
+    "proctors": ("admin", "admins", "owner", "owners", "ops", "operators"),
+    "channels": ("autojoin", "join"),
+    "networks": ("server", "servers", "irc"),
+    "mail": ("smtp", "email"),
+    "data_dir": ("database", "log_dir", "logs"),
+    "keep": ("days", "count", "copies"),
+    "folder": ("dir", "directory", "path"),
+}
 
 
 def _matching(pattern: str, fix: str) -> AfterValidator:
@@ -38,7 +56,12 @@ def _matching(pattern: str, fix: str) -> AfterValidator:
 
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
-    return folder / path.expanduser()
+    if "\0" in str(path):
+        raise ValueError("write a path with no null character")
+    try:
+        return folder / path.expanduser()
+    except RuntimeError:
+        raise ValueError('there is no such home folder. Write "~/" for your own, or the whole path') from None
 
 
 def _as_text(value: object) -> object:
@@ -73,6 +96,13 @@ def _prefix(value: str) -> str:
             'write one or two marks, such as "." or "!!", or a short word and a mark, such as "g!"'
         )
     return value.strip().lower()
+
+
+def _each_name(value: object) -> object:
+    """`["Marcus,Tarl"]` is two names, since no account or mask holds a comma."""
+    if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
+        return value
+    return [name for item in value for name in item.split(",") if name.strip()]
 
 
 _LOWER = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -192,7 +222,7 @@ class Network(Frozen):
     sasl: Sasl | None = None
     nickserv: NickServ | None = None
     channels: Annotated[tuple[Channel, ...], _LISTED] = Field(min_length=1, max_length=200)
-    proctors: Annotated[tuple[Word, ...], _LISTED] = ()
+    proctors: Annotated[tuple[Word, ...], BeforeValidator(_each_name), _LISTED] = ()
     flood: Flood = Flood()
     rooms: dict[Channel, Room] = {}
 
@@ -242,6 +272,16 @@ class Mail(Frozen):
         return self
 
 
+class Backups(Frozen):
+    """One a day."""
+
+    keep: int = Field(default=7, ge=1, le=10_000)
+    folder: Local | None = None
+
+    def place(self, data_dir: Path) -> Path:
+        return self.folder or data_dir / "backups"
+
+
 class Settings(Frozen):
     model_config = ConfigDict(validate_default=True)
 
@@ -250,6 +290,7 @@ class Settings(Frozen):
     messages: Local = Path("messages.toml")
     networks: tuple[Network, ...] = Field(min_length=1, max_length=50)
     mail: Mail | None = None
+    backups: Backups | None = None
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -265,36 +306,21 @@ def check_settings(source: str, data: dict[str, Any], folder: Path) -> Settings:
     try:
         return Settings.model_validate(data, context={"folder": folder})
     except ValidationError as error:
-        raise explain(source, error, Settings) from None
+        raise explain(source, error, Settings, _ALSO_CALLED) from None
 
 
 def load_settings(path: Path) -> Settings:
-    if not path.exists():
+    if not os.path.exists(path):
+        for misnamed in near_misses(path):
+            raise FileProblem(
+                f"{path}: no such file, but there is {misnamed.name}. Rename it to {path.name}."
+            )
         raise FileProblem(
-            f"{path}: no such file. Write one with `gorbot init`, or run `gorbot run ircs://HOST/#channel`."
+            f'{path}: no such file. Write one with `gorbot init`, or run `gorbot run "ircs://HOST/#channel"`.'
         )
     return check_settings(str(path), read_toml(path), path.parent)
 
 
 def settings_from_url(url: str, nick: str | None = None) -> Settings:
-    """`ircs://[NICK@]HOST[:PORT]/#channel[,#channel]`"""
-    match = _URL.fullmatch(url.strip())
-    if not match or not match[5].strip("#/"):
-        raise FileProblem(
-            "Write the address as ircs://HOST/#channel, in quotes. For a config file, use --config FILE."
-        )
-    scheme, user, host, port, path = match.groups()
-    channels = [
-        name if name.startswith(("#", "&")) else f"#{name}" for name in unquote(path).strip("/").split(",")
-    ]
-    host = host.strip("[]").lower()
-    network = {
-        "name": host,
-        "host": host,
-        "port": port,
-        "tls": scheme.lower() == "ircs",
-        "channels": channels,
-    }
-    return check_settings(
-        "the address", {"networks": [network | {"nick": nick or user or "Proctor"}]}, Path()
-    )
+    network = read_address(url) | ({"nick": nick} if nick else {})
+    return check_settings("the address", {"networks": [network]}, Path())

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -13,12 +14,15 @@ from gorbot.proctor.app import App
 from gorbot.proctor.dispatch import Dispatcher
 from gorbot.proctor.endpoints import irc_server, mail_server
 from gorbot.proctor.jobs.runner import Jobs
+from gorbot.proctor.steady_clock import SteadyClock
 from gorbot.store.database import open_database
+from gorbot.store.journals import Journals
 from gorbot.transports.irc.connection import stay_connected
 from gorbot.transports.irc.link import IrcLink
 
 TICK = 0.1  # seconds
 JOB_TICK = 0.3
+WATCH_TICK = 60
 
 log = logging.getLogger(__name__)
 
@@ -34,21 +38,32 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
             loop.add_signal_handler(number, stop.set)
     with open_database(settings.data_dir) as db:
         ready()
-        app = App(settings, library, db, loop.call_soon)
+        clock = SteadyClock(Journals(db))
+        app = App(settings, library, db, loop.call_soon, clock)
         dispatcher, jobs = Dispatcher(app), Jobs(app, mailer)
-        links = [IrcLink(server, dispatcher) for server in servers]
+        # Were a link's clock set back, it would take live messages for a replay of old ones.
+        epoch = time.time() - time.monotonic()
+        links = [
+            IrcLink(server, dispatcher, wall_clock=lambda: epoch + time.monotonic()) for server in servers
+        ]
         for link, network in zip(links, settings.networks, strict=True):
             app.add_network(link, network)
         gc.freeze()  # what is loaded by now stays, so the collector need not keep walking it
         gc.set_threshold(20_000)  # play makes few cycles, and a batch of moves makes many objects
 
         async def tick() -> bool:
+            clock.follow(app)
             app.tick()
             return False
 
         networks = asyncio.gather(*map(stay_connected, links), return_exceptions=True)
         networks.add_done_callback(lambda _: stop.set())
-        schedule = ((tick, TICK), (jobs.send_letter, JOB_TICK), (jobs.file_fight, JOB_TICK))
+        schedule = (
+            (tick, TICK),
+            (jobs.send_letter, JOB_TICK),
+            (jobs.file_fight, JOB_TICK),
+            (jobs.watch_database, WATCH_TICK),
+        )
         chores = asyncio.gather(*(_repeat(job, pause) for job, pause in schedule), return_exceptions=True)
         try:
             await stop.wait()

@@ -1,6 +1,7 @@
 """Opening the database: durability, privacy, migrations, and the lock against a second bot."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -16,17 +17,32 @@ SCHEMA = "0002"  # the newest migration; knowing it saves loading Alembic at eve
 READABLE = ("0001", SCHEMA)  # listing, printing and backing up need no upgrade from these
 BUSY_WAIT = 0.25  # seconds; the whole bot waits with it
 STORAGE_ERRORS = (DBAPIError, sqlite3.Error)
+HOW_TO_RESTORE = (
+    f"To restore a backup, stop the bot, move data_dir aside, and put the backup in a new one as {FILE_NAME}."
+)
+_PAGE = 4096  # bytes
 
 
 class StoreProblem(FileProblem):
     """The database cannot be opened or read."""
 
 
+class DamagedDatabase(StoreProblem):
+    def __init__(self, path: Path, why: str) -> None:
+        super().__init__(f"{path} is damaged ({why}). {HOW_TO_RESTORE}")
+
+
+def is_damage(error: Exception) -> bool:
+    code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
+    return code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
 def _connect(path: Path, read_only: bool, wait: float) -> Connection:
     def connect() -> sqlite3.Connection:
         raw = sqlite3.connect(path, timeout=wait)
         pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
-        for pragma in ("query_only=ON",) if read_only else pragmas:
+        # On macOS a plain fsync stops at the drive's cache. A reader syncs too, if it is the last to close.
+        for pragma in ("fullfsync=ON", *(("query_only=ON",) if read_only else pragmas)):
             raw.execute(f"PRAGMA {pragma}")
         return raw
 
@@ -38,15 +54,18 @@ def _connect(path: Path, read_only: bool, wait: float) -> Connection:
 def open_database(data_dir: Path) -> Iterator[Connection]:
     """The one writing connection, with the schema brought up to date."""
     path = data_dir / FILE_NAME
-    with ExitStack() as stack:
+    with _naming_damage(path), ExitStack() as stack:
         try:
             data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             stack.enter_context(_sole_writer(data_dir))
+            require_whole(data_dir)
             keep_private(path)
             db = stack.enter_context(_connect(path, read_only=False, wait=5))
             _migrate(db, path)
             db.exec_driver_sql(f"PRAGMA busy_timeout={round(BUSY_WAIT * 1000)}")
         except (OSError, *STORAGE_ERRORS) as error:
+            if is_damage(error):
+                raise
             raise StoreProblem(
                 f"Cannot open {path}: {cause(error)}. Check data_dir and its permissions."
             ) from None
@@ -57,17 +76,62 @@ def open_database(data_dir: Path) -> Iterator[Connection]:
 def read_database(data_dir: Path) -> Iterator[Connection]:
     """A connection for reading, which works while the bot runs."""
     path = data_dir / FILE_NAME
-    if not path.is_file():
+    require_whole(data_dir)
+    if not os.path.isfile(path):
         raise StoreProblem(f"There is no database at {path}. Give the bot's config with --config.")
+    with read_file(path) as db:
+        yield db
+
+
+@contextmanager
+def read_file(path: Path) -> Iterator[Connection]:
+    """The same, for a database under any name."""
     try:
-        with _connect(path, read_only=True, wait=5) as db:
+        with _naming_damage(path), _connect(path, read_only=True, wait=5) as db:
             if _schema(db) not in READABLE:
                 raise StoreProblem(
                     f"{path} is from another version of gorbot. Start the bot once to update it."
                 )
             yield db
-    except DBAPIError as error:
+    except STORAGE_ERRORS as error:
         raise StoreProblem(f"Cannot read {path}: {cause(error)}.") from None
+
+
+@contextmanager
+def _naming_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except STORAGE_ERRORS as error:
+        if is_damage(error):
+            raise DamagedDatabase(path, "it is cut short, overwritten in part, or not a database") from None
+        raise
+
+
+def filed_numbers(data_dir: Path) -> Iterator[int]:
+    """Of the fights that have transcript files here."""
+    with suppress(OSError), os.scandir(data_dir) as files:
+        for file in files:
+            if match := re.fullmatch(r"F([0-9]+)\.(?:txt|json|html)", file.name):
+                yield int(match[1])
+
+
+def require_whole(data_dir: Path) -> None:
+    """What SQLite lets pass: it takes an empty file for a new database, and pads a last page that is cut."""
+    path = data_dir / FILE_NAME
+    size, ahead = _size(path), _size(path.with_name(f"{FILE_NAME}-wal"))
+    if size % _PAGE and not ahead:  # else the write-ahead log may hold the rest, as after a full disk
+        raise DamagedDatabase(path, "it is cut short, or not a database")
+    # Opening it would delete the write-ahead log, which may be all that is left.
+    if not size and (ahead or any(filed_numbers(data_dir))):
+        raise StoreProblem(
+            f"{path} is empty or missing, but the files beside it show that it held fights. {HOW_TO_RESTORE} "
+            "To start again from F1, just move data_dir aside."
+        )
+
+
+def _size(path: Path) -> int:
+    """Without opening it: closing any handle on a database drops this process's locks on it."""
+    return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
 def cause(error: Exception) -> str:
@@ -130,11 +194,15 @@ def back_up(db: Connection, target: Path, progress: Callable[[int, int], None]) 
     # Without a read transaction, each write by the running bot would start the copy over.
     source.execute("BEGIN")
     source.execute("SELECT count(*) FROM alembic_version").fetchall()
-    with closing(sqlite3.connect(partial)) as copy:
-        source.backup(copy, pages=2000, progress=lambda _, left, total: progress(total - left, total))
-        copy.execute("PRAGMA journal_mode=DELETE")
-    source.rollback()
-    partial.replace(target)
+    try:
+        with closing(sqlite3.connect(partial)) as copy:
+            copy.execute("PRAGMA fullfsync=ON")
+            source.backup(copy, pages=2000, progress=lambda _, left, total: progress(total - left, total))
+            copy.execute("PRAGMA journal_mode=DELETE")
+        partial.replace(target)
+    finally:
+        source.rollback()
+        partial.unlink(missing_ok=True)  # on a full disk, it holds the space that the bot needs
 
 
 def driver(db: Connection) -> sqlite3.Connection:

@@ -1,6 +1,7 @@
 """Fights, their entries, and who was party to them."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -11,6 +12,8 @@ from gorbot.fights.journal import Entry, read_entry
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Score
 from gorbot.rules.text import squash
+from gorbot.store import chains
+from gorbot.store.chains import DamagedFight as DamagedFight
 from gorbot.store.database import driver
 from gorbot.store.tables import entries, fights, finals, parties, presence, scalar
 
@@ -84,18 +87,44 @@ class Journals:
 
     def final(self, network: str, number: int) -> Final | None:
         query = select(fights.c.result, finals.c.seal, finals.c.score).join(finals)
-        row = self.db.execute(query.where(fights.c.id == number, fights.c.network == network)).first()
+        with chains.rows_of(number):
+            row = self.db.execute(query.where(fights.c.id == number, fights.c.network == network)).first()
         return Final(row.result, row.seal, [Score(**one) for one in row.score]) if row else None
 
     def read(self, number: int) -> Iterator[Entry]:
-        for body, entry_hash in self.db.execute(_ENTRIES, {"fight": number}):
-            yield read_entry(body, entry_hash)
+        """Raises DamagedFight at the first entry that is wrong or missing, so read to the end before acting."""
+        for body, entry_hash in chains.checked(driver(self.db), number):
+            yield read_entry(body.decode(), entry_hash)
+
+    def check(self, number: int) -> None:
+        """Raises DamagedFight where `read` would, at a fraction of its cost."""
+        for _ in chains.checked(driver(self.db), number):
+            pass
 
     def length(self, number: int) -> int:
-        return self.db.scalar(select(func.max(entries.c.n)).where(entries.c.fight == number)) or 0
+        with chains.rows_of(number):
+            return self.db.scalar(select(func.max(entries.c.n)).where(entries.c.fight == number)) or 0
 
     def network_of(self, number: int) -> str | None:
-        return scalar(self.db, str, select(fights.c.network).where(fights.c.id == number))
+        with chains.rows_of(number):
+            return scalar(self.db, str, select(fights.c.network).where(fights.c.id == number))
+
+    def newest_time(self) -> int:
+        """That of the entry last written, or 0."""
+        with suppress(DamagedFight), chains.rows_of(0):
+            return self._last_time(self.db.scalar(_LAST_WRITTEN) or 0)
+        return 0
+
+    def open_time(self) -> int:
+        """The latest time that any open fight has seen, or 0."""
+        rows = self.db.execute(_OPEN_AND_ALIVE).all()
+        return max((max(self._last_time(number), alive_at or 0) for number, alive_at in rows), default=0)
+
+    def _last_time(self, number: int) -> int:
+        with suppress(DamagedFight):  # whoever reads the fight reports it
+            if last := chains.last(driver(self.db), number):
+                return read_entry(last.body.decode(), last.hash).at
+        return 0
 
     def unfinished(self, network: str) -> Sequence[int]:
         open_here = (fights.c.ended_at.is_(None), fights.c.network == network)
@@ -140,7 +169,9 @@ class Journals:
         return self.db.execute(query).all()
 
     def parties(self, number: int) -> dict[str, Party]:
-        return {row.name: Party(row.role, row.person) for row in self.db.execute(_PARTIES, {"fight": number})}
+        with chains.rows_of(number):
+            rows = self.db.execute(_PARTIES, {"fight": number}).all()
+        return {row.name: Party(row.role, row.person) for row in rows}
 
     def seat(self, number: int, name: str, party: Party) -> None:
         self.db.execute(_SEAT, {"fight": number, "name": name, "name_key": name_key(name), **party._asdict()})
@@ -171,8 +202,11 @@ class Journals:
         self.db.execute(insert(presence).prefix_with("OR REPLACE"), row)
 
 
-_ENTRIES = (
-    select(entries.c.body, entries.c.hash).where(entries.c.fight == bindparam("fight")).order_by(entries.c.n)
+_LAST_WRITTEN = select(entries.c.fight).order_by(entries.c.id.desc()).limit(1)
+_OPEN_AND_ALIVE = (
+    select(fights.c.id, presence.c.alive_at)
+    .outerjoin(presence, (presence.c.network == fights.c.network) & (presence.c.channel == fights.c.channel))
+    .where(fights.c.ended_at.is_(None))
 )
 _PARTIES = select(parties).where(parties.c.fight == bindparam("fight")).order_by(text("rowid"))
 _SEAT = insert(parties).prefix_with("OR REPLACE")

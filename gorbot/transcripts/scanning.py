@@ -8,6 +8,18 @@ from typing import Any, TextIO
 MAX_ENTRY = 4_000_000  # characters; the largest rule pack makes an entry of about a quarter of that
 _CHUNK = 250_000
 _SPACE = re.compile(r"[ \t\r\n]*")
+_FENCE = re.compile(r"(?:`{3,}|~{3,})[ \t]*\w*")
+# How a file begins, and what that shows it to be.
+_OTHER_FORMS = (
+    (r"\Z", "it is empty"),
+    (r"<", "it is a web page"),
+    (r"F[0-9]+\b", "it is the text copy, which has no hashes"),
+    (r">", "its lines are quoted with >, as in a reply"),
+    (r"\{\\rtf|PK\x03|%PDF", "it was saved as a document or an archive, not as plain text"),
+    (r"\{\s*[“”„]", "its quotes have been made curly"),
+    (r"\{[ \t\r\n]*\xa0", "its spaces have been made no-break ones, as on a web page"),
+    (r'[^{\["][^{]*\{\s*"', "other words come before its opening {"),
+)
 
 
 def _no_fraction(number: str) -> None:
@@ -35,12 +47,27 @@ class Scanner:
         self.head: dict[str, Any] = {}  # the document's keys so far, with no entry under `entries`
 
     def entries(self) -> Iterator[Any]:
+        fenced = self._take_fence()  # as Markdown has it, when pasted from a chat or a forum
+        self._next()
+        start = self._text[self._at : self._at + 1000]
+        for pattern, form in _OTHER_FORMS:
+            if re.match(pattern, start):
+                raise ValueError(form)
         if self._next() == "{":
             yield from self._object()
         else:
             self._value()
+        if fenced:
+            self._take_fence()
         if self._next():
             raise ValueError("something follows its end")
+
+    def _take_fence(self) -> bool:
+        if self._next() in ("`", "~"):
+            self._read_on()
+        fence = _FENCE.match(self._text, self._at)
+        self._at = fence.end() if fence else self._at
+        return fence is not None
 
     def _object(self) -> Iterator[Any]:
         for _ in self._members("}"):

@@ -7,9 +7,9 @@ from pathlib import Path
 from gorbot.chat.voice import Narrator
 from gorbot.proctor.app import App
 from gorbot.proctor.jobs.off_loop import off_loop
-from gorbot.rules.text import MINUTE
+from gorbot.rules.text import DAY, MINUTE
 from gorbot.store.database import keep_private, read_database
-from gorbot.store.journals import Journals
+from gorbot.store.journals import DamagedFight, Journals
 from gorbot.transcripts import FORMATS, pieces
 from gorbot.transcripts.record import Record
 
@@ -46,6 +46,10 @@ class TranscriptWriter:
             return False
         try:
             length = await off_loop(partial(file_transcripts, app.settings.data_dir, number, self._voice))
+        except DamagedFight as damage:
+            self._unfileable[number] = now + DAY
+            log.error("Cannot write the transcripts: %s", damage)
+            return False
         except Exception:
             self._unfileable[number] = now + 10 * MINUTE
             log.exception("Cannot write the transcripts of F%d", number)

@@ -1,0 +1,96 @@
+"""Reading a fight's stored entries, and proving that each is the one that was written."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from gorbot.fights.journal import FIRST_LINK, link
+from gorbot.store.database import HOW_TO_RESTORE, STORAGE_ERRORS, StoreProblem, is_damage
+
+_ENDED = b'"kind":"ended"'
+# As bytes, since damaged text may not decode, and the error would quote it.
+_ROWS = "SELECT n, CAST(body AS BLOB), CAST(hash AS BLOB) FROM entries WHERE fight = ? AND n > ? ORDER BY n"
+
+
+class DamagedFight(StoreProblem):
+    """A fight's rows are not as they were written. Its text is for the host, and quotes no entry."""
+
+    def __init__(self, number: int, why: str) -> None:
+        self.number = number
+        self.why = why
+        super().__init__(f"F{number} is damaged: {why}. {HOW_TO_RESTORE}")
+
+
+class Stored(NamedTuple):
+    body: bytes
+    hash: str
+
+
+@contextmanager
+def rows_of(number: int) -> Iterator[None]:
+    """Damage met within is this fight's, and no failure of the whole database."""
+    try:
+        yield
+    except STORAGE_ERRORS as error:
+        if is_damage(error):
+            raise DamagedFight(number, "a page of the database that holds it cannot be read") from None
+        raise
+
+
+def checked(raw: sqlite3.Connection, number: int) -> Iterator[Stored]:
+    """Each entry, once its link holds. Those missing from the end are found last."""
+    with rows_of(number):
+        over, seal = _ending(raw, number)  # before the entries, since a running bot may add to both
+        previous, count, ended, sealed = FIRST_LINK, 0, False, False
+        for count, (n, body, stored) in enumerate(_rows(raw, number), 1):
+            if n != count:
+                raise DamagedFight(number, f"entry {count} is missing")
+            if not _follows(previous, body, stored):
+                raise DamagedFight(number, f"entry {count} does not match its hash")
+            previous = stored.decode()
+            ended = ended or _ENDED in body
+            sealed = sealed or stored.startswith(seal)
+            yield Stored(body, previous)
+    if over is None and count:
+        raise DamagedFight(number, "it is missing from the list of fights")
+    if over is not None and not (sealed and (ended or not over)):
+        raise DamagedFight(number, f"its entries from {count + 1} on are missing")
+
+
+def last(raw: sqlite3.Connection, number: int) -> Stored | None:
+    """A fight's newest entry, if its own link holds. The others are not read."""
+    with rows_of(number):
+        rows = raw.execute(f"{_ROWS} DESC LIMIT 2", (number, 0)).fetchall()
+    previous = (rows[1][2] or b"").decode(errors="replace") if len(rows) > 1 else FIRST_LINK
+    return Stored(rows[0][1], rows[0][2].decode()) if rows and _follows(previous, *rows[0][1:]) else None
+
+
+def _follows(previous: str, body: bytes | None, stored: bytes | None) -> bool:
+    """Whether it is private or not: trying both costs far less than parsing it."""
+    body_digest = sha256(body or b"").hexdigest()
+    return any(link(previous, body_digest, private).encode() == stored for private in (False, True))
+
+
+def _ending(raw: sqlite3.Connection, number: int) -> tuple[bool | None, bytes]:
+    """Whether the fight is listed as over (None if it is not listed), and its last published seal."""
+    listed = raw.execute("SELECT ended_at IS NOT NULL FROM fights WHERE id = ?", (number,)).fetchone()
+    if not listed or not listed[0]:
+        return (False if listed else None), b""
+    if not raw.execute("SELECT 1 FROM sqlite_master WHERE name = 'finals'").fetchone():  # the first schema
+        return True, b""
+    final = raw.execute("SELECT CAST(seal AS BLOB) FROM finals WHERE fight = ?", (number,)).fetchone()
+    return True, (final and final[0]) or b""
+
+
+def _rows(raw: sqlite3.Connection, number: int) -> Iterator[Any]:
+    n = 0
+    if raw.in_transaction:
+        # SQLite will not commit a transaction that has met damage, and this one holds other fights' moves.
+        path = raw.execute("PRAGMA database_list").fetchone()[2]
+        with closing(sqlite3.connect(path)) as committed:
+            for row in committed.execute(_ROWS, (number, 0)):
+                n = row[0]
+                yield row
+    yield from raw.execute(_ROWS, (number, n))
