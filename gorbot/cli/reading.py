@@ -5,11 +5,14 @@ import sys
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from gorbot.cli.common import ConfigOption, fail, local_settings, progress_bar, reporting
+
+if TYPE_CHECKING:
+    from gorbot.store.journals import Journals
 
 
 class Format(StrEnum):
@@ -28,6 +31,21 @@ def _midnight(typed: str | None, days_later: int = 0) -> int | None:
     return int(datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp() * 1000)
 
 
+def _listed(journals: "Journals", row: Any) -> str:
+    from gorbot.fights.journal import timestamp
+    from gorbot.store.journals import DamagedFight
+
+    journals.check(row.id)
+    try:
+        opened = timestamp(row.opened_at)[:16].replace("T", " ")
+    except (TypeError, OverflowError):
+        raise DamagedFight(row.id, "its date cannot be read") from None
+    fighters = ", ".join(name for name, party in journals.parties(row.id).items() if party.role == "fighter")
+    return (
+        f"{opened}  {row.channel}  {row.kind} ({row.pack}, {row.stakes})  {fighters}: {row.result or 'open'}"
+    )
+
+
 def fights(
     config: ConfigOption = None,
     player: Annotated[str | None, typer.Option(help="A name that someone fought under.")] = None,
@@ -38,7 +56,6 @@ def fights(
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="Show only the newest so many.")] = 100,
 ) -> None:
     """List fights."""
-    from gorbot.fights.journal import timestamp
     from gorbot.store.database import HOW_TO_RESTORE, read_database
     from gorbot.store.journals import DamagedFight, Journals
 
@@ -49,18 +66,11 @@ def fights(
         rows = journals.search(player, channel, first, last, limit + 1)
         for row in reversed(rows[:limit]):
             try:
-                journals.check(row.id)
-                fighters = (
-                    name for name, party in journals.parties(row.id).items() if party.role == "fighter"
-                )
-                state = f"{', '.join(fighters)}: {row.result or 'open'}"
+                line = _listed(journals, row)
             except DamagedFight as damage:
                 damaged.append(f"F{row.id}")
-                state = f"DAMAGED: {damage.why}"
-            opened = timestamp(row.opened_at)[:16].replace("T", " ")
-            print(
-                f"{f'F{row.id}':<6} {opened}  {row.channel}  {row.kind} ({row.pack}, {row.stakes})  {state}"
-            )
+                line = f"DAMAGED: {damage.why}"
+            print(f"{f'F{row.id}':<6} {line}")
     if not rows or len(rows) > limit:
         typer.echo("There are older ones: raise --limit." if rows else "No fight matches.", err=True)
     if damaged:

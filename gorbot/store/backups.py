@@ -45,7 +45,9 @@ def write_backup(
                 require_sound(copy, data_dir / FILE_NAME, checking)
         except DamagedDatabase as damage:
             unchecked.replace(if_damaged)  # it is still the only copy of the newest fights
-            raise StoreProblem(f"{damage} The damaged copy is {if_damaged}, and not {target}.") from None
+            raise StoreProblem(
+                f"{damage} {target} was not written; the damaged copy is {if_damaged}."
+            ) from None
         unchecked.replace(target)
         _sync(target.parent)
     except OSError as error:

@@ -42,8 +42,13 @@ def _connect(path: Path, read_only: bool, wait: float) -> Connection:
         raw = sqlite3.connect(path, timeout=wait)
         pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
         # On macOS a plain fsync stops at the drive's cache. A reader syncs too, if it is the last to close.
-        for pragma in ("fullfsync=ON", *(("query_only=ON",) if read_only else pragmas)):
-            raw.execute(f"PRAGMA {pragma}")
+        try:
+            for pragma in ("fullfsync=ON", *(("query_only=ON",) if read_only else pragmas)):
+                raw.execute(f"PRAGMA {pragma}")
+            raw.execute("SELECT count(*) FROM sqlite_master").fetchall()
+        except UnicodeDecodeError:  # SQLite's own complaint quotes the bad bytes
+            raw.close()
+            raise DamagedDatabase(path, "its list of tables cannot be read") from None
         return raw
 
     # Parameters are moves and addresses, and errors go to the program log.

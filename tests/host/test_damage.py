@@ -123,6 +123,16 @@ def test_whichever_page_is_zeroed_a_check_fails_and_no_command_crashes(folder):
             assert result.returncode == 0 or "To restore" in result.stderr
 
 
+def test_nor_does_a_changed_byte_outside_the_journals(folder):
+    change(folder, "UPDATE fights SET opened_at = opened_at << 20 WHERE id = 2")
+    assert "F2     DAMAGED: its date" in failure(folder, "fights")
+    database(folder).write_bytes(
+        database(folder).read_bytes().replace(b"CREATE TABLE", b"CREATE T\xc1BLE", 1)
+    )
+    for command in ("fights", "rebuild"):
+        assert "list of tables" in failure(folder, command)
+
+
 def test_meeting_a_bad_page_fails_no_write_that_is_under_way(folder):
     zero_page_with(folder, b'"fight":1,')
     with open_database(folder / "logs") as db:

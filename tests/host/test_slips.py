@@ -94,7 +94,7 @@ def test_sound_files_have_no_slips(tmp_path):
     wording = ["duel.hit.fire.wind", "duel.hit.cut.any", "brawl.hit.fire", "event.left.fled", "battle.nth.13"]
     files = {
         "packs/elements.toml": ELEMENTS,
-        "packs/house.toml": 'extends = "gor"\nclasses.warrior2.power = 8\nclasses.pirate.power = 5',
+        "packs/house.toml": 'extends = "gor"\nclasses.warrior2.power = 8\nclasses.duellist.power = 5',
         "packs/house.toml.bak": ELEMENTS,
         "packs/README.txt": "Our rules.",
         "messages.toml": "".join(f'{key} = "{{bot}}"\n' for key in wording),

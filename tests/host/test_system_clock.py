@@ -1,11 +1,13 @@
 """The system clock may be set, and the machine may sleep. Nobody pays for either."""
 
 import re
+import sys
 
 import pytest
 
 from gorbot.proctor.steady_clock import DRIFT, SteadyClock
 from gorbot.rules.text import DAY, HOUR, SECOND
+from tests.support import ircd
 from tests.support.scene import START, Said
 
 
@@ -99,6 +101,35 @@ def test_a_date_that_was_far_wrong_is_left_behind_once_no_fight_is_open(machine)
     machine.scene.say("Tarl", "!yield")
     machine.restart(-400 * DAY)
     assert machine.scene.now == machine.system
+
+
+_WITH_A_CLOCK_TO_SET = """
+import os, time
+true = time.time
+time.time = lambda: true() + 3600 * os.path.exists("an hour on")
+time.time_ns = lambda: int(time.time() * 1e9)
+from gorbot.cli import main
+main()
+"""
+
+
+def test_the_running_bot_uses_the_steady_clock(tmp_path, monkeypatch):
+    monkeypatch.setattr(ircd, "COMMAND", [sys.executable, "-c", _WITH_A_CLOCK_TO_SET])
+    with ircd.ngircd() as server, ircd.Bot(tmp_path, server.port) as bot:
+        bot.start()
+        with ircd.Client(server.port, "Marcus") as marcus, ircd.Client(server.port, "Tarl") as tarl:
+            marcus.say("!duel Tarl poses=off clock=10m")
+            tarl.hear("accept")
+            tarl.say("!accept")
+            marcus.hear("F1 R0")
+            marcus.msg("cut")
+            marcus.hear("locked")
+            (tmp_path / "an hour on").touch()
+            bot.logs("No fight is charged")
+            (tmp_path / "an hour on").unlink()
+            bot.logs("runs 1% slow")
+            tarl.msg("cut")
+            assert "Marcus 6 | Tarl 6" in marcus.hear(r"F1 R1\] Marcus")
 
 
 def test_a_rebuild_keeps_the_order_of_fights_that_ended_as_the_clock_went_back(scene):
