@@ -22,8 +22,10 @@ _PACK_FILE = re.compile(r"[\w-]+(\.(toml|tml|tom|txt|ini|cfg|conf))*", re.IGNORE
 
 def find_slips(config: Path | None, settings: Settings, library: Library) -> list[str]:
     """Each is one line that names the file, the key and the fix."""
+    # A pipe cannot be read a second time.
+    in_config = _in_config(read_toml(config), settings) if config and config.is_file() else ()
     return [
-        *(f"{config}: {slip}" for slip in (_in_config(read_toml(config), settings) if config else ())),
+        *(f"{config}: {slip}" for slip in in_config),
         *_unread_files(settings),
         *_in_packs(settings.packs_dir, library),
         *(f"{settings.messages}: {slip}" for slip in wording_slips(library)),

@@ -1,6 +1,8 @@
 """Slips in a host's files: those that stop the bot name the fix, and `gorbot check` finds the rest."""
 
+import os
 import re
+from pathlib import Path
 
 import pytest
 
@@ -101,7 +103,19 @@ def test_sound_files_have_no_slips(tmp_path):
     }
     assert slips(tmp_path, (ROOT / "config.example.toml").read_text(), **files) == ""
     released = ROOT / "tests" / "released" / "v1" / "config.toml"
-    assert find_slips(released, settings := load_settings(released), load_library(settings)) == []
+    settings = load_settings(released)
+    assert find_slips(released, settings, load_library(settings)) == []
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="needs /dev/fd")
+def test_a_config_from_a_pipe_is_read_only_once():
+    reading, writing = os.pipe()
+    os.write(writing, MINIMAL.encode())
+    os.close(writing)
+    path = Path(f"/dev/fd/{reading}")
+    settings = load_settings(path)
+    assert find_slips(path, settings, load_library(settings)) == []
+    os.close(reading)
 
 
 def test_the_guides_own_pack_loads(tmp_path):
