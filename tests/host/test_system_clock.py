@@ -7,6 +7,8 @@ import pytest
 
 from gorbot.proctor.steady_clock import DRIFT, SteadyClock
 from gorbot.rules.text import DAY, HOUR, SECOND
+from gorbot.store.database import read_database
+from gorbot.store.journals import Journals
 from tests.support import ircd
 from tests.support.scene import START, Said
 
@@ -130,6 +132,9 @@ def test_the_running_bot_uses_the_steady_clock(tmp_path, monkeypatch):
             bot.logs("runs 1% slow")
             tarl.msg("cut")
             assert "Marcus 6 | Tarl 6" in marcus.hear(r"F1 R1\] Marcus")
+    with read_database(tmp_path / "logs") as db:
+        times = [entry.at for entry in Journals(db).read(1)]
+    assert times == sorted(times)
 
 
 def test_a_rebuild_keeps_the_order_of_fights_that_ended_as_the_clock_went_back(scene):
