@@ -5,11 +5,14 @@ import sys
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from gorbot.cli.common import ConfigOption, fail, local_settings, progress_bar, reporting
+
+if TYPE_CHECKING:
+    from gorbot.store.journals import Journals
 
 
 class Format(StrEnum):
@@ -28,6 +31,21 @@ def _midnight(typed: str | None, days_later: int = 0) -> int | None:
     return int(datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp() * 1000)
 
 
+def _listed(journals: "Journals", row: Any) -> str:
+    from gorbot.fights.journal import timestamp
+    from gorbot.store.journals import DamagedFight
+
+    journals.check(row.id)
+    try:
+        opened = timestamp(row.opened_at)[:16].replace("T", " ")
+    except (TypeError, OverflowError):
+        raise DamagedFight(row.id, "its date cannot be read") from None
+    fighters = ", ".join(name for name, party in journals.parties(row.id).items() if party.role == "fighter")
+    return (
+        f"{opened}  {row.channel}  {row.kind} ({row.pack}, {row.stakes})  {fighters}: {row.result or 'open'}"
+    )
+
+
 def fights(
     config: ConfigOption = None,
     player: Annotated[str | None, typer.Option(help="A name that someone fought under.")] = None,
@@ -38,25 +56,25 @@ def fights(
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="Show only the newest so many.")] = 100,
 ) -> None:
     """List fights."""
-    from gorbot.fights.journal import timestamp
-    from gorbot.store.database import read_database
-    from gorbot.store.journals import Journals
+    from gorbot.store.database import HOW_TO_RESTORE, read_database
+    from gorbot.store.journals import DamagedFight, Journals
 
     first, last = _midnight(on or since), _midnight(on or until, days_later=1)
+    damaged = []
     with reporting(), read_database(local_settings(config).data_dir) as db:
         journals = Journals(db)
         rows = journals.search(player, channel, first, last, limit + 1)
         for row in reversed(rows[:limit]):
-            fighters = ", ".join(
-                name for name, party in journals.parties(row.id).items() if party.role == "fighter"
-            )
-            opened = timestamp(row.opened_at)[:16].replace("T", " ")
-            print(
-                f"{f'F{row.id}':<6} {opened}  {row.channel}  {row.kind} ({row.pack}, {row.stakes})  "
-                f"{fighters}: {row.result or 'open'}"
-            )
+            try:
+                line = _listed(journals, row)
+            except DamagedFight as damage:
+                damaged.append(f"F{row.id}")
+                line = f"DAMAGED: {damage.why}"
+            print(f"{f'F{row.id}':<6} {line}")
     if not rows or len(rows) > limit:
         typer.echo("There are older ones: raise --limit." if rows else "No fight matches.", err=True)
+    if damaged:
+        fail(f"Damaged: {', '.join(damaged)}. {HOW_TO_RESTORE}")
 
 
 def log(
@@ -80,7 +98,7 @@ def log(
         settings = local_settings(config)
         with read_database(settings.data_dir) as db:
             journals, number = Journals(db), int(match[1]) if match else 0
-            if not journals.length(number):
+            if not (journals.length(number) or journals.network_of(number)):
                 fail(f"There is no fight {fight}. `gorbot fights` lists them.")
             voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick)
             record = Record.read(lambda: journals.read(number))
