@@ -81,6 +81,9 @@ class Identities:
         for user in [self._known[session][0] for session in self._sessions.get(person, ())]:
             owner = self._account_owner(user.account) if user.account else self._handle_owner(user)
             self._bind(user, owner or person)
+        for user, known in list(self._known.values()):
+            if known is None and not user.account:
+                self._bind(user, self._absent_owner(user))
 
     def has_account(self, account: str) -> bool:
         return self._account_owner(account) is not None

@@ -38,7 +38,7 @@ def unrated(fight: Fight, known: Background) -> dict[str, str]:
         left = {name: outcome for name, outcome in left.items() if name not in out}
         if out and not _is_a_contest(fight, left):
             decisive = [name for name, why in out.items() if why == reason]
-            return dict.fromkeys((*decisive, *left), reason) | out
+            return dict.fromkeys(decisive, reason) | out | dict.fromkeys(left, "no_opponent")
     return out
 
 

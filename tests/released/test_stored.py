@@ -134,6 +134,13 @@ def test_an_old_fight_has_a_spectators_copy(upgraded, expected):
     assert (verdict.spectator, verdict.fight.format, verdict.pinned) == (True, 1, verdict.entries)
 
 
+def test_disputes_that_were_unanswered_are_listed_and_no_others(upgraded):
+    fights = [upgraded.fight(number) for number in upgraded.app.journals.finished()]
+    waiting = [(fight.number, name) for fight in fights for name in fight.disputes]
+    assert [dispute[:2] for dispute in upgraded.app.listings.disputes("test", "#arena")] == waiting
+    assert 0 < len(waiting) < sum(fight.disputed for fight in fights)
+
+
 def test_waiting_mail_is_sent(upgraded):
     with MailServer() as post:
         jobs = Jobs(

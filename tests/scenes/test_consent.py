@@ -49,11 +49,10 @@ def test_no_adjustment_kills_or_captures(scene, ruler, stakes):
 def test_an_openers_harmful_ruling_waits_for_those_whom_it_harms(scene, ruling, harmed):
     run_by_vika(scene, kind="brawl")
     scene.msg("Marcus", "cut")
-    length = scene.fight().length
     assert f"needs the word of {harmed}. Say !assent" in scene.say("Vika", f"!{ruling}").text
     scene.say("Vika", "!assent")
     scene.say("Marcus", "!assent")
-    assert scene.fight().length == length
+    assert not (scene.fight().rulers or scene.fight().ended)
     assert f"Agreed by {harmed}." in scene.say("Tarl", "!assent").text
 
 

@@ -23,7 +23,7 @@ def test_nothing_that_users_do_breaks_the_bot(tmp_path, seed):
     ("owner", "name", "broken", "complaint"),
     [
         (clocks, "tick", lambda draft: 1 / 0, "Error while timing"),
-        (Records, "clear", lambda self: self.db.exec_driver_sql("DELETE FROM results"), "records differ"),
+        (Records, "rebuild", lambda self, journals: self.clear(), "records differ"),
         (permissions, "must_assent", lambda *_: [], "the rogue"),
         (permissions, "require_reader", lambda *_: None, "the rogue read a log"),
     ],

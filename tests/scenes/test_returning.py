@@ -22,7 +22,8 @@ def stored(scene):
 @pytest.mark.parametrize("nick", ["Tarl", "Tarl_", "tarl2", "Tarl|phone"])
 def test_a_fighter_from_a_new_address_is_told_how_to_get_back_in(scene, nick):
     scene.duel()
-    way = f'If you are Tarl of F1, back from a new address: send me "recover" and your recovery phrase, or ask a proctor to say !merge Tarl {nick}'
+    way = 'If you are Tarl of F1, back from a new address: send me "recover" and your recovery phrase, '
+    way += f"or ask a proctor to say !merge Tarl {nick}"
     assert come_back(scene, nick) == [(nick, way)]
     assert scene.msg(nick, "cut").only == way
 
@@ -188,7 +189,10 @@ def test_forgetting_erases_what_a_merge_kept(scene):
 @pytest.mark.parametrize("account", [None, "Tarl[m]"])
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_change_of_case_rules_loses_nobody_their_characters(scene, monkeypatch, account, order):
-    folds = (lambda _, name: name.lower().translate(str.maketrans("[]", "{}")), lambda _, name: name.lower())
+    folds = (
+        lambda _, name: name.lower().translate(str.maketrans("[]\\~", "{}|^")),
+        lambda _, name: name.lower(),
+    )
     before, after = folds[::order]
     monkeypatch.setattr(type(scene.link), "fold", before)
     scene.arrive("Tarl[m]", "tarl@bridge.example.net", account)

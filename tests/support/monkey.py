@@ -13,6 +13,7 @@ from gorbot.rules.model import Mode
 from gorbot.store.database import driver
 from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.verify import verify
+from tests.support.rogue import NICKS as ROGUES
 from tests.support.rogue import Rogue
 from tests.support.scene import ARENA, Scene
 
@@ -222,7 +223,7 @@ class Monkey:
         fight = bout.fight
         name = pick(fight.awaited() or fight.standing())
         nick, due = bout.nick_of(name), fight.due(name)
-        if nick is None:
+        if nick is None or nick in ROGUES:
             return
         order = self._fill(pick(ORDERS[fight.rules.logic]), bout)
         if fight.halt or fight.phase is Phase.CHALLENGE:
@@ -251,7 +252,11 @@ class Monkey:
             if command.name in ARGUMENTS
             else own
         )
-        parties = [nick for name in (bout.parties if bout else ()) if (nick := bout.nick_of(name))]
+        parties = [
+            nick
+            for name in (bout.parties if bout else ())
+            if (nick := bout.nick_of(name)) and nick not in ROGUES
+        ]
         nick = self.random.choice([*parties, *parties, "Op", "Op", self.random.choice(list(self.nicks))])
         of_a_fight = bout and nick == "Op" and command.where != "channel" and not words.startswith("F")
         named = f"{bout.fight.id} " if of_a_fight else ""

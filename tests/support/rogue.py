@@ -1,5 +1,7 @@
 """The monkey's mischievous user. He never sends a move, so whatever he gains, he did not earn."""
 
+from itertools import pairwise
+
 from gorbot.fights import events as ev
 from gorbot.proctor import opening
 from tests.support.scene import ARENA
@@ -93,7 +95,7 @@ class Rogue:
         )
         if not events[0].terms.high_stakes:
             return
-        for before, event in zip(events, events[1:], strict=False):
+        for before, event in pairwise(events):
             agreed = isinstance(before, ev.Affected) and before.assented and not his.issuperset(before.names)
             if isinstance(event, ev.Ruled | ev.Ended | ev.Revived) and event.by in his and not agreed:
                 # A call with nobody late, and a point off his own other nick, harm no one else.

@@ -13,7 +13,7 @@ from gorbot.proctor.jobs.off_loop import off_loop
 from gorbot.rules.notes import note
 from gorbot.rules.text import SECOND
 from gorbot.store.database import read_database
-from gorbot.store.journals import Journals
+from gorbot.store.journals import DamagedFight, Journals
 from gorbot.transcripts import render
 from gorbot.transcripts.record import Record
 
@@ -71,6 +71,9 @@ class MailSender:
         except mail.MailProblem as error:
             problem, permanent = str(error), error.permanent
             log.warning("Mail: %s", error)
+        except DamagedFight as damage:
+            problem, permanent = "the fight's record is damaged", True
+            log.error("Mail: %s", damage)
         except Exception:
             problem = "the letter could not be written"
             log.exception("Mail: %s", problem)
