@@ -2,7 +2,8 @@
 
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from sqlalchemy import Connection
 
@@ -10,10 +11,13 @@ from gorbot.chat.voice import Narrator
 from gorbot.config.library import Library
 from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Settings
+from gorbot.fights.state import Fight
+from gorbot.proctor.background import Background, Runner, at_once
 from gorbot.proctor.delivery import Delivery
 from gorbot.proctor.identities import Identities
 from gorbot.proctor.jobs.erasure import Erasure
 from gorbot.proctor.jobs.mail_queue import MailQueue
+from gorbot.proctor.loading import read_fight
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import OpenFights
 from gorbot.proctor.prizes import Handovers
@@ -45,6 +49,7 @@ class App:
         soon: Callable[[Action], object],
         clock: Callable[[], int] = wall_clock,
         entropy: Callable[[int], str] = secrets.token_hex,
+        run: Runner = at_once,
     ) -> None:
         self.settings = settings
         self.library = library
@@ -58,10 +63,17 @@ class App:
         self.listings = Listings(db)
         self.networks: dict[str, Network] = {}
         self.transaction = Transaction(db, soon)
+        self.background = Background(self.transaction, run)
         self.delivery = Delivery(Outbox(db), self.transaction, self.networks, clock)
         self.scoring = Scoring(db, self.transaction, clock)
         self.open_fights = OpenFights(
-            db, self.transaction, self.delivery, clock, entropy, self.scoring.unrated
+            db,
+            self.transaction,
+            self.delivery,
+            clock,
+            entropy,
+            self.scoring.unrated,
+            partial(read_fight, settings.data_dir),
         )
         self.proposals = Waiting[Proposal](self.transaction, clock)
         self.applicants = Waiting[Applicant](self.transaction, clock)
@@ -72,7 +84,10 @@ class App:
             self.open_fights.subscribe(subscriber)
         self.open_fights.subscribe(Handovers(db, self.delivery, clock).decided)
 
-    def add_network(self, link: Link, network: NetworkSettings) -> None:
+    def add_network(
+        self, link: Link, network: NetworkSettings, loaded: Mapping[int, Fight | Exception] | None = None
+    ) -> None:
+        """`loaded` is what `read_at_start` gave, if it was run."""
         fights = self.open_fights
         added = self.networks[network.name] = Network(
             link,
@@ -84,7 +99,7 @@ class App:
             RateLimit(network.flood.commands_per_minute),
             Rooms(link, network, self.library.packs, self.db, self.transaction, self.clock),
         )
-        fights.resume(added)
+        fights.resume(added, loaded)
         self.timekeeper.start(added)
         self.delivery.resume(added.name)
 

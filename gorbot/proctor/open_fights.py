@@ -1,94 +1,35 @@
 """The open fights, and the one path by which any fight changes."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import partial
 
 from sqlalchemy import Connection
 
-from gorbot.chat.announce import Announcer
 from gorbot.chat.telling import outcome
 from gorbot.fights import events as ev
 from gorbot.fights.apply import restore
 from gorbot.fights.draft import Step, Surroundings
 from gorbot.fights.flow import Command, decide
 from gorbot.fights.state import Fight, Phase
-from gorbot.fights.writing import LAST_WORDS, is_logged
+from gorbot.fights.writing import is_logged
+from gorbot.proctor import loading
+from gorbot.proctor.background import NotReady
+from gorbot.proctor.bouts import Bout as Bout
+from gorbot.proctor.bouts import Decided as Decided
 from gorbot.proctor.delivery import Delivery
 from gorbot.proctor.network import Network
 from gorbot.proctor.transaction import Transaction
-from gorbot.rules.names import Names
-from gorbot.store.journals import Journals, Party, channel_key
-from gorbot.transports.messages import Priority, User
+from gorbot.rules.notes import note
+from gorbot.store.journals import DamagedFight, Journals, Party, channel_key
+from gorbot.transports.messages import Priority
 
 SALT_BYTES = 16
+MAX_RECALLED = 32  # more than one command can name
 
-
-@dataclass(eq=False, slots=True)
-class Bout:
-    """A fight, with what its journal leaves out: where it is held, and which person has each name."""
-
-    fight: Fight
-    network: Network
-    parties: Mapping[str, Party]
-    channel: str  # as today's config spells it
-
-    def name_of(self, person: int | None, *roles: str) -> str | None:
-        """After a merge, someone may be a former holder of their own seat. The seat comes first."""
-        former = None
-        for name, party in self.parties.items():
-            if person is not None and party.person == person and (not roles or party.role in roles):
-                if party.role != "former":
-                    return name
-                former = name
-        return former
-
-    def user_of(self, name: str) -> User | None:
-        return self.network.identities.user_of(self.parties[name].person) if name in self.parties else None
-
-    def is_present(self, name: str) -> bool:
-        user = self.user_of(name)
-        return user is not None and self.network.link.is_member(user, self.channel)
-
-    def nick_of(self, name: str) -> str | None:
-        user = self.user_of(name)
-        return user.nick if user else None
-
-    def nicks(self) -> dict[str, str]:
-        return {nick: name for name in self.fight.players if (nick := self.nick_of(name))}
-
-    def names(self) -> Names:
-        return Names(self.fight.players, self.nicks, self.network.link.fold)
-
-    def is_called(self, word: str) -> bool:
-        """Whether this is exactly a fighter's name or nick."""
-        return word.lower() in (name.lower() for name in (*self.fight.players, *self.nicks()))
-
-    def announcer(self) -> Announcer:
-        return Announcer(self.network.voice, self.network.link.width(self.channel), self.nick_of)
-
-
-@dataclass(frozen=True, slots=True)
-class Decided:
-    """What subscribers hear. They run within the decision's job, so what they write commits or fails with it."""
-
-    bout: Bout
-    before: Fight
-    steps: Sequence[Step]
-
-    @property
-    def ended(self) -> bool:
-        return self.before.ended is None and self.steps[-1].fight.ended is not None
-
-    @property
-    def reviewed(self) -> bool:
-        """A proctor has upheld the result, or overturned it."""
-        return any(isinstance(step.entry.event, ev.Reviewed) for step in self.steps)
-
-    @property
-    def overturned(self) -> bool:
-        return self.steps[-1].fight.overturned and not self.before.overturned
+log = logging.getLogger(__name__)
 
 
 class OpenFights:
@@ -100,7 +41,10 @@ class OpenFights:
         clock: Callable[[], int],
         entropy: Callable[[int], str],
         unrated: Callable[[Bout, Fight], Mapping[str, str]] = lambda bout, ended: {},
+        read_slowly: Callable[[int], Fight] | None = None,
     ) -> None:
+        """`read_slowly` is safe to call off the loop. Without it, every fight is loaded on the spot."""
+        self._read_slowly = read_slowly
         self._unrated = unrated
         self._journals = Journals(db)
         self._transaction = transaction
@@ -110,26 +54,47 @@ class OpenFights:
         self.bouts: dict[int, Bout] = {}
         self._by_person: dict[int | None, dict[int, Bout]] = defaultdict(dict)
         self._closing: dict[int, Bout] = {}  # over, but still taking last words
+        self._closing_by_person: dict[int | None, set[int]] = {}
+        self._recalled: dict[int, Bout] = {}  # finished fights that commands have lately named
         self._openers: dict[int | None, int] = {}
         self._subscribers: list[Callable[[Decided], None]] = []
 
     def subscribe(self, subscriber: Callable[[Decided], None]) -> None:
         self._subscribers.append(subscriber)
 
-    def resume(self, network: Network) -> None:
-        for number in self._journals.unfinished(network.name):
+    def resume(self, network: Network, loaded: Mapping[int, Fight | Exception] | None = None) -> None:
+        if loaded is None:
+            loaded = loading.read_each(self._journals, network.name, self._clock())
+        for number, fight in loaded.items():
             with self._transaction.guard(f"loading F{number}"):
-                self._file(self._load(network, number))
-        # Bounded both ways, or a clock that was set back would load the whole archive.
-        now = self._clock()
-        for number in self._journals.ended_between(network.name, now - LAST_WORDS, now + LAST_WORDS):
-            with self._transaction.guard(f"loading F{number}"):
-                self._closing[number] = self._load(network, number)
+                try:
+                    if isinstance(fight, Exception):
+                        raise fight
+                    self._set(bout := self._bout(network, fight), fight, bout.parties)
+                except DamagedFight as damage:
+                    self._report(network, damage)
+
+    def _report(self, network: Network, damage: DamagedFight) -> None:
+        log.error("%s", damage)
+        text = network.voice.say(note("fight.damaged", fight=f"F{damage.number}"))
+        with suppress(DamagedFight):
+            for role, person in self._journals.parties(damage.number).values():
+                if person and role == "fighter":
+                    self._delivery.post(network.name, None, person, text, Priority.NEWS)
 
     def let_go(self) -> None:
         """Drop the finished fights that take no more last words, the oldest first."""
-        while self._closing and not self._takes_last_words(next(iter(self._closing.values())).fight):
-            del self._closing[next(iter(self._closing))]
+        while self._closing and not self._takes_last_words(
+            (bout := next(iter(self._closing.values()))).fight
+        ):
+            self._stop_closing(bout)
+
+    def _stop_closing(self, bout: Bout) -> None:
+        for party in bout.parties.values() if self._closing.pop(bout.fight.number, None) else ():
+            numbers = self._closing_by_person.get(party.person, set())
+            numbers.discard(bout.fight.number)
+            if not numbers:
+                self._closing_by_person.pop(party.person, None)
 
     def _takes_last_words(self, fight: Fight) -> bool:
         return fight.ended is not None and any(
@@ -138,7 +103,7 @@ class OpenFights:
 
     def logging(self, person: int | None) -> list[tuple[Bout, str]]:
         """The fights that keep this person's lines, and their name in each. Entering one leaves the others."""
-        closing = self._closing.values() if person is not None else ()
+        closing = [self._closing[number] for number in self._closing_by_person.get(person, ()) if person]
         seats = [(bout, name) for bout in (*self.of(person), *closing) if (name := bout.name_of(person))]
         authors = {seat: author for seat in seats if (author := seat[0].fight.authors.get(seat[1]))}
         active = [seat for seat, author in authors.items() if seat[0].fight.running and author.out_at is None]
@@ -147,19 +112,41 @@ class OpenFights:
         kept = dict.fromkeys(active if fighting else active + latest)
         return [(bout, name) for bout, name in kept if is_logged(bout.fight, name, self._clock())]
 
-    def find(self, network: Network, number: int) -> Bout | None:
-        """Any fight of this network, open or finished."""
-        if bout := self.bouts.get(number) or self._closing.get(number):
-            return bout if bout.network is network else None
-        return self._load(network, number) if self._journals.network_of(number) == network.name else None
+    def _held(self, number: int) -> Bout | None:
+        return self.bouts.get(number) or self._closing.get(number) or self._recalled.get(number)
 
-    def _load(self, network: Network, number: int) -> Bout:
+    def find(self, network: Network, number: int) -> Bout | None:
+        """Any fight of this network, open or finished. Raises NotReady for a long one that is not in memory."""
+        if bout := self._held(number):
+            return bout if bout.network is network else None
+        if self._journals.network_of(number) != network.name:
+            return None
         self._transaction.write()
-        fight = restore(self._journals.read(number))
+        entries = self._journals.read(number)
+        if self._read_slowly is None:
+            return self._bout(network, restore(entries))
+        if fight := loading.restore_briefly(entries):
+            return self._recall(network, fight)
+        raise NotReady(number, partial(self._read_slowly, number), partial(self._recall, network))
+
+    def _recall(self, network: Network, fight: Fight) -> Bout | None:
+        number = fight.number
+        self._transaction.write()
+        if not self._held(number) and fight.length == self._journals.length(
+            number
+        ):  # else it changed meanwhile
+            self._recalled = dict(
+                [*self._recalled.items(), (number, self._bout(network, fight))][-MAX_RECALLED:]
+            )
+        return self._held(number)
+
+    def _bout(self, network: Network, fight: Fight) -> Bout:
         spelt = [
             name for name in network.settings.channels if channel_key(name) == channel_key(fight.channel)
         ]
-        return Bout(fight, network, self._journals.parties(number), spelt[0] if spelt else fight.channel)
+        return Bout(
+            fight, network, self._journals.parties(fight.number), spelt[0] if spelt else fight.channel
+        )
 
     def of(self, person: int | None) -> list[Bout]:
         return list(self._by_person.get(person, {}).values()) if person is not None else []
@@ -222,7 +209,7 @@ class OpenFights:
     def reload_parties(self, numbers: Iterable[int]) -> None:
         """The store has changed who they are."""
         for number in numbers:
-            if bout := self.bouts.get(number) or self._closing.get(number):
+            if bout := self._held(number):
                 self._transaction.undo(partial(self._set, bout, bout.fight, bout.parties))
                 self._set(bout, bout.fight, self._journals.parties(number))
 
@@ -286,15 +273,18 @@ class OpenFights:
 
     def _set(self, bout: Bout, fight: Fight, parties: Mapping[str, Party]) -> None:
         refile = parties is not bout.parties or (fight.ended is None) != (fight.number in self.bouts)
+        closing = self._takes_last_words(fight)
         if refile:
             self._unfile(bout)
+        if refile or not closing:
+            self._stop_closing(bout)
         bout.fight, bout.parties = fight, parties
         if refile and fight.ended is None:
             self._file(bout)
-        if self._takes_last_words(fight):
+        if closing:
             self._closing[fight.number] = bout
-        else:
-            self._closing.pop(fight.number, None)
+            for party in parties.values():
+                self._closing_by_person.setdefault(party.person, set()).add(fight.number)
 
     def _file(self, bout: Bout) -> None:
         self.bouts[bout.fight.number] = bout

@@ -1,18 +1,23 @@
 """Carrying out a command or an order, wherever it was typed."""
 
+import logging
 from functools import partial
 
 from gorbot.chat import parsing
 from gorbot.chat.parsing import Call
 from gorbot.fights import moves
+from gorbot.proctor.background import NotReady
 from gorbot.proctor.commands import COMMANDS
 from gorbot.proctor.commands.fighting import is_in_play
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Chatter, Note, Refusal
+from gorbot.store.journals import DamagedFight
 
 MAX_BACKLOG = 100  # a fight with this many lines unsent takes no more input
 TALK_COST = 5  # commands' worth; it ends an exchange with another bot within a few lines
+
+log = logging.getLogger(__name__)
 
 
 def find_command(request: Request, call: Call) -> Command | None:
@@ -31,7 +36,11 @@ def run_command(request: Request, command: Command, call: Call) -> None:
         return
     if not command.is_move and not request.may():
         return
-    request.args, request.marked = call.rest, call.marked
+    _carry_out(request, command, call)
+
+
+def _carry_out(request: Request, command: Command, call: Call) -> None:
+    request.args, request.marked, request.number = call.rest, call.marked, None
     try:
         if command.where == "channel" and request.channel is None:
             raise Refusal(
@@ -40,9 +49,33 @@ def run_command(request: Request, command: Command, call: Call) -> None:
         if command.where == "private" and request.channel is not None:
             request.refuse(Refusal("command.in_private", example=command.example), private=True)
         else:
-            command.run(request)
+            _run_or_wait(request, command, call)
     except Refusal as refusal:
         request.refuse(refusal)
+    except DamagedFight as damage:
+        _failed(request, damage)
+
+
+def _run_or_wait(request: Request, command: Command, call: Call) -> None:
+    def again() -> None:
+        if user := request.network.link.session(request.user.session):  # else they have gone meanwhile
+            request.user, request.person = user, request.network.identities.find(user)
+            _carry_out(request, command, call)
+
+    try:
+        command.run(request)
+    except NotReady as need:
+        who = (request.network.name, request.user.session)
+        request.app.background.wait_for(need, who, again, partial(_failed, request))
+
+
+def _failed(request: Request, error: Exception) -> None:
+    if isinstance(error, DamagedFight):
+        log.error("%s", error)
+        request.refuse(Refusal("fight.damaged", fight=f"F{error.number}"))
+    else:
+        log.error("Error while reading a fight", exc_info=error)
+        request.refuse(Refusal("error.internal"))
 
 
 def meet(request: Request, meant: Call | Note, charged: bool = False) -> None:

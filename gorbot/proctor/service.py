@@ -4,16 +4,21 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
 from gorbot.proctor.app import App
 from gorbot.proctor.dispatch import Dispatcher
 from gorbot.proctor.endpoints import irc_server, mail_server
+from gorbot.proctor.jobs.off_loop import off_loop, run_off_loop
 from gorbot.proctor.jobs.runner import Jobs
+from gorbot.proctor.loading import read_at_start
+from gorbot.proctor.stalls import watch_for_stalls
 from gorbot.proctor.steady_clock import SteadyClock
 from gorbot.store.database import open_database
 from gorbot.store.journals import Journals
@@ -23,6 +28,7 @@ from gorbot.transports.irc.link import IrcLink
 TICK = 0.1  # seconds
 JOB_TICK = 0.3
 WATCH_TICK = 60
+SWITCH_THREADS = 0.0002  # a receipt waits this long for a busy thread, at each of a dozen calls to the system
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +45,7 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
     with open_database(settings.data_dir) as db:
         ready()
         clock = SteadyClock(Journals(db))
-        app = App(settings, library, db, loop.call_soon, clock)
+        app = App(settings, library, db, loop.call_soon, clock, run=run_off_loop)
         dispatcher, jobs = Dispatcher(app), Jobs(app, mailer)
         # Were a link's clock set back, it would take live messages for a replay of old ones.
         epoch = time.time() - time.monotonic()
@@ -47,7 +53,9 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
             IrcLink(server, dispatcher, wall_clock=lambda: epoch + time.monotonic()) for server in servers
         ]
         for link, network in zip(links, settings.networks, strict=True):
-            app.add_network(link, network)
+            loaded = await off_loop(partial(read_at_start, settings.data_dir, network.name, clock()))
+            app.add_network(link, network, loaded)
+        sys.setswitchinterval(SWITCH_THREADS)
         gc.freeze()  # what is loaded by now stays, so the collector need not keep walking it
         gc.set_threshold(20_000)  # play makes few cycles, and a batch of moves makes many objects
 
@@ -64,7 +72,9 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
             (jobs.file_fight, JOB_TICK),
             (jobs.watch_database, WATCH_TICK),
         )
-        chores = asyncio.gather(*(_repeat(job, pause) for job, pause in schedule), return_exceptions=True)
+        chores = asyncio.gather(
+            watch_for_stalls(), *(_repeat(job, pause) for job, pause in schedule), return_exceptions=True
+        )
         try:
             await stop.wait()
             return not networks.done()

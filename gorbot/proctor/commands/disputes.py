@@ -2,8 +2,10 @@
 
 import re
 from functools import partial
+from pathlib import Path
 
 from gorbot.chat.parsing import reason
+from gorbot.chat.voice import Narrator
 from gorbot.fights import rulings
 from gorbot.proctor import permissions
 from gorbot.proctor.app import App
@@ -13,7 +15,9 @@ from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import clip, words
-from gorbot.transcripts.digest import PARTS, log_pages, usual_part
+from gorbot.store.database import read_database
+from gorbot.store.journals import Journals
+from gorbot.transcripts.digest import PARTS, Pages, log_pages, usual_part
 from gorbot.transcripts.record import Record
 from gorbot.transports.messages import Priority
 
@@ -57,15 +61,19 @@ def log(request: Request) -> None:
     )
 
 
+def _paged(data_dir: Path, number: int, voice: Narrator, width: int, part: str) -> Pages:
+    with read_database(data_dir) as db:
+        return log_pages(Record.read(partial(Journals(db).read, number)), voice, width, part)
+
+
 def _read_here(request: Request, bout: Bout, part: str, place: str) -> None:
     fight = bout.fight
     if part == "posts" and usual_part(fight.kind) != "posts":
         part = "writing"
-    request.app.transaction.write()
-    record = Record.of(request.app.journals.read(fight.number))
-    pages, marks = log_pages(
-        record, request.network.voice, request.network.link.width(request.user.nick), part
-    )
+    voice, width = request.network.voice, request.network.link.width(request.user.nick)
+    shown = fight.length if fight.ended else fight.published.n if fight.published else 0
+    work = partial(_paged, request.app.settings.data_dir, fight.number, voice, width, part)
+    pages, marks = request.app.background.result((fight.number, shown, width, part), work)
     page = int(place) if place.isdigit() else marks.get(place.upper())
     if page is None:
         raise Refusal("log.no_mark", fight=fight.id, mark=place.upper())

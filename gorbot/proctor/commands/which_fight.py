@@ -24,11 +24,27 @@ def named_fight(request: Request) -> Bout | None:
     raise Refusal("fight.unknown", fight=f"F{request.number}")
 
 
+def _not_open(request: Request, number: int) -> Refusal:
+    """It needs no journal, so that a stray move costs no replay."""
+    journals, network = request.app.journals, request.network.name
+    over = journals.final(network, number) is not None
+    key = (
+        "fight.over"
+        if over
+        else "fight.damaged"
+        if journals.network_of(number) == network
+        else "fight.unknown"
+    )
+    return Refusal(key, fight=f"F{number}")
+
+
 def choose(request: Request, candidates: Sequence[Bout], missing: str, *preferences: Preference) -> Bout:
     """The one fight that is meant. Each preference narrows the field, if any fight meets it."""
-    if named := named_fight(request):
-        if named.fight.ended:
-            raise Refusal("fight.over", fight=named.fight.id)
+    request.take_id()
+    if request.number is not None:
+        named = request.app.open_fights.bouts.get(request.number)
+        if named is None or named.network is not request.network:
+            raise _not_open(request, request.number)
         candidates = [bout for bout in candidates if bout is named]
     for preferred in preferences if len(candidates) > 1 else ():
         candidates = [bout for bout in candidates if preferred(bout)] or candidates

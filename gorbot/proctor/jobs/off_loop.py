@@ -8,6 +8,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+_running: set[object] = set()  # the loop itself keeps no hold on a task
+
 
 async def off_loop(work: Callable[[], T]) -> T:
     """Unlike `asyncio.to_thread`, a stalled mail server cannot hold up the bot's exit."""
@@ -22,3 +24,16 @@ async def off_loop(work: Callable[[], T]) -> T:
 
     threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(future)
+
+
+def run_off_loop(work: Callable[[], T], done: Callable[[Callable[[], T]], None]) -> None:
+    """The same, for code that cannot wait."""
+
+    def finished(task: asyncio.Task[T]) -> None:
+        _running.discard(task)
+        if not task.cancelled():
+            done(task.result)
+
+    task = asyncio.ensure_future(off_loop(work))
+    _running.add(task)
+    task.add_done_callback(finished)

@@ -26,15 +26,16 @@ def compose(data_dir: Path, address: str, number: int | None, code: str | None, 
         key = "letter.recovery" if len(code or "") == RECOVERY_DIGITS else "letter.code"
         return Letter(address, say(note(f"{key}_subject")), say(note(f"{key}_body", code=code or "")))
     with read_database(data_dir) as db:
-        record = Record.of(Journals(db).read(number))
+        record = Record.read(partial(Journals(db).read, number))
+        text, json, html = (render(record, form, voice) for form in ("text", "json", "html"))
     fight = record.fight
     return Letter(
         address,
         say(note("letter.log_subject", fight=fight.id, names=list(dict.fromkeys(fight.sides.values()))[:4])),
-        say(note("letter.log_body", fight=fight.id)) + render(record, "text", voice),
+        say(note("letter.log_body", fight=fight.id)) + text,
         (
-            Attachment(f"{fight.id}.json", "application/json", render(record, "json", voice)),
-            Attachment(f"{fight.id}.html", "text/html", render(record, "html", voice)),
+            Attachment(f"{fight.id}.json", "application/json", json),
+            Attachment(f"{fight.id}.html", "text/html", html),
         ),
     )
 

@@ -1,0 +1,79 @@
+"""A fight as the proctor holds it, and a decision as its subscribers hear it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from gorbot.chat.announce import Announcer
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Step
+from gorbot.fights.state import Fight
+from gorbot.proctor.network import Network
+from gorbot.rules.names import Names
+from gorbot.store.journals import Party
+from gorbot.transports.messages import User
+
+
+@dataclass(eq=False, slots=True)
+class Bout:
+    """A fight, with what its journal leaves out: where it is held, and which person has each name."""
+
+    fight: Fight
+    network: Network
+    parties: Mapping[str, Party]
+    channel: str  # as today's config spells it
+
+    def name_of(self, person: int | None, *roles: str) -> str | None:
+        """After a merge, someone may be a former holder of their own seat. The seat comes first."""
+        former = None
+        for name, party in self.parties.items():
+            if person is not None and party.person == person and (not roles or party.role in roles):
+                if party.role != "former":
+                    return name
+                former = name
+        return former
+
+    def user_of(self, name: str) -> User | None:
+        return self.network.identities.user_of(self.parties[name].person) if name in self.parties else None
+
+    def is_present(self, name: str) -> bool:
+        user = self.user_of(name)
+        return user is not None and self.network.link.is_member(user, self.channel)
+
+    def nick_of(self, name: str) -> str | None:
+        user = self.user_of(name)
+        return user.nick if user else None
+
+    def nicks(self) -> dict[str, str]:
+        return {nick: name for name in self.fight.players if (nick := self.nick_of(name))}
+
+    def names(self) -> Names:
+        return Names(self.fight.players, self.nicks, self.network.link.fold)
+
+    def is_called(self, word: str) -> bool:
+        """Whether this is exactly a fighter's name or nick."""
+        return word.lower() in (name.lower() for name in (*self.fight.players, *self.nicks()))
+
+    def announcer(self) -> Announcer:
+        return Announcer(self.network.voice, self.network.link.width(self.channel), self.nick_of)
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """What subscribers hear. They run within the decision's job, so what they write commits or fails with it."""
+
+    bout: Bout
+    before: Fight
+    steps: Sequence[Step]
+
+    @property
+    def ended(self) -> bool:
+        return self.before.ended is None and self.steps[-1].fight.ended is not None
+
+    @property
+    def reviewed(self) -> bool:
+        """A proctor has upheld the result, or overturned it."""
+        return any(isinstance(step.entry.event, ev.Reviewed) for step in self.steps)
+
+    @property
+    def overturned(self) -> bool:
+        return self.steps[-1].fight.overturned and not self.before.overturned
