@@ -1,5 +1,6 @@
 """Carrying the lines that must not be lost, from the outbox to the server."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -13,6 +14,13 @@ from gorbot.transports.messages import Outgoing, Priority
 MAX_PARKED = 5  # lines kept for one absent person
 KEEP_FOR = 7 * DAY
 TOLERATED_DELAY = SECOND
+_FROM_THE_LAST_TAG = re.compile(r".+(\[F\d+ \w+\].*)")
+
+
+def without_prose(text: str) -> str | None:
+    """The tagged part of a line, if prose comes before it."""
+    found = _FROM_THE_LAST_TAG.fullmatch(text)
+    return found[1] if found else None
 
 
 class Delivery:
@@ -97,7 +105,7 @@ class Delivery:
             user = network.identities.user_of(line.person)
             return user.nick if user else None
 
-        self._unsent[line.fight][line.id] = line
+        self._await(line)
         network.link.send(
             Outgoing(
                 line.channel or nick,
@@ -105,10 +113,20 @@ class Delivery:
                 Priority(line.priority),
                 lane=f"fight {line.fight}",
                 sent=partial(self._sent, line),
-                confirmed=lambda: self._done.append(line.id),
+                confirmed=partial(self._finish, line),
                 undeliverable=partial(self._park, line),
+                fallback=without_prose(line.text),
+                refused=partial(self._await, line),
+                abandoned=partial(self._finish, line),
             )
         )
+
+    def _await(self, line: Pending) -> None:
+        self._unsent[line.fight][line.id] = line
+
+    def _finish(self, line: Pending) -> None:
+        self._sent(line)  # it still counts as unsent if it was ever refused
+        self._done.append(line.id)
 
     def _strike(self, line: Pending) -> bool:
         unsent = self._unsent[line.fight]

@@ -1,22 +1,24 @@
-"""Waking fights when their clocks say so, and never charging anyone for time when the bot could not hear."""
+"""Waking fights when their clocks say so, and never charging anyone for time when the bot could not speak or hear."""
 
 from collections.abc import Callable
 from functools import partial
 
 from gorbot.fights import clocks
 from gorbot.fights.draft import Draft
+from gorbot.fights.events import Stood
 from gorbot.fights.state import Phase
-from gorbot.proctor.delivery import Delivery
+from gorbot.proctor.delivery import Delivery, without_prose
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout, Decided, OpenFights
 from gorbot.proctor.transaction import Transaction
 from gorbot.rules.notes import note
 from gorbot.rules.text import MINUTE, SECOND
 from gorbot.store.journals import Journals
-from gorbot.transports.messages import Outgoing, Priority
+from gorbot.transports.messages import Outgoing, Overhearing, Priority
 
 HEARTBEAT = 5 * SECOND
 FRESH = 2  # seconds; a server silent for longer is probed before anyone is ruled late
+BRIEF_MUTE = MINUTE  # no reminder follows one, since nothing was missed and the refused lines are said
 
 
 class Timekeeper:
@@ -36,6 +38,8 @@ class Timekeeper:
         self._alarms: dict[int, int] = {}
         self._not_before: dict[int, int] = {}  # after an error or a failed write
         self._away: dict[int, int] = {}  # fight -> when the bot was last known to be listening
+        self._owed: dict[int, int] = {}  # fight -> time away before its last entry, not yet given back
+        self._muted: dict[int, int] = {}  # fight -> since when, if the bot has heard all along
         self._changed: set[int] = set()  # fights whose alarms need working out again
         self._reminding: set[int] = set()
         self._next_heartbeat = 0
@@ -44,6 +48,16 @@ class Timekeeper:
         note_change = partial(self._changed.add, decided.bout.fight.number)
         self._transaction.undo(note_change)
         note_change()
+        bout = decided.bout
+        if bout.fight.ended or bout.network.link.is_in(bout.channel):
+            return
+        number, (entry, _) = bout.fight.number, decided.steps[0]
+        if number in self._away and not isinstance(entry.event, Stood):
+            # Time away is counted from a fight's last entry, so this one would hide what went before.
+            owed = self._owed.get(number, 0)
+            self._transaction.undo(partial(self._owed.__setitem__, number, owed))
+            self._owed[number] = owed + max(0, entry.at - max(self._away[number], decided.before.last_at))
+        self.excuse(bout)  # it may have been opened just now
 
     def start(self, network: Network) -> None:
         alive = {
@@ -54,8 +68,14 @@ class Timekeeper:
             self._changed.add(bout.fight.number)
 
     def left(self, network: Network, channel: str) -> None:
+        hears = isinstance(network.link, Overhearing) and network.link.hears(channel)
         for bout in self._open_fights.held_in(network, channel):
-            self._away.setdefault(bout.fight.number, self._last_heard(network))
+            number = bout.fight.number
+            if not hears:
+                self._muted.pop(number, None)
+            elif number not in self._away:
+                self._muted[number] = self._clock()
+            self._away.setdefault(number, self._last_heard(network))
 
     def excuse(self, bout: Bout) -> None:
         """The bot cannot take moves just now, so nobody may be late. Once it can, the time is given back."""
@@ -69,21 +89,32 @@ class Timekeeper:
     def catch_up(self, bout: Bout) -> None:
         """Give a fight back the time for which the bot was away, and say once where it stands."""
         number = bout.fight.number
-        if number not in self._away or not bout.network.link.is_in(bout.channel):
+        if number not in self._away:
             return
         since = self._away[number]
+        if not bout.network.link.is_in(bout.channel):
+            if self._clock() - max(since, bout.fight.last_at) >= SECOND:  # or this line could be found late
+                self._open_fights.act(bout, partial(self._give_back, since=since))
+            return
         self._transaction.undo(partial(self._away.__setitem__, number, since))
         del self._away[number]
         self._delivery.take_delay(number)  # it is part of the time away
 
         def resume(draft: Draft) -> None:
-            clocks.stand_still(draft, since)
+            self._give_back(draft, since)
             for name in bout.parties:
                 clocks.notice(draft, name, self._is_present(bout, name))
 
         self._open_fights.act(bout, resume)
-        if bout.fight.running and not bout.fight.halt:
+        brief = number in self._muted and self._clock() - self._muted.pop(number) < BRIEF_MUTE
+        if bout.fight.running and not bout.fight.halt and not brief:
             self._transaction.after(partial(self._remind, bout))
+
+    def _give_back(self, draft: Draft, since: int) -> None:
+        clocks.stand_still(draft, since)
+        if owed := self._owed.pop(draft.fight.number, 0):
+            self._transaction.undo(partial(self._owed.__setitem__, draft.fight.number, owed))
+            draft.add(Stood(time=max(0, min(owed, draft.time - draft.fight.waiting_since)), why="away"))
 
     def _remind(self, bout: Bout) -> None:
         number = bout.fight.number
@@ -91,13 +122,15 @@ class Timekeeper:
             self._reminding.add(number)
             for line in bout.announcer().status(bout.fight, note("status.back")):
                 done = partial(self._reminding.discard, number)
+                text = bout.network.worded(line.text, bout.channel)
                 bout.network.link.send(
                     Outgoing(
                         bout.channel,
-                        bout.network.worded(line.text, bout.channel),
+                        text,
                         Priority.NEWS,
                         f"fight {number}",
                         sent=done,
+                        fallback=without_prose(text),
                     )
                 )
 
@@ -148,6 +181,8 @@ class Timekeeper:
         if number not in self._open_fights.bouts:
             self._not_before.pop(number, None)
             self._away.pop(number, None)
+            self._muted.pop(number, None)
+            self._owed.pop(number, None)
             return
         with self._transaction.guard(f"timing F{number}"):
             if (at := clocks.alarm(self._open_fights.bouts[number].fight, now)) is not None:

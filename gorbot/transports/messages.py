@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from gorbot.transports.lines import NEARLY_FULL, clean
 
@@ -51,8 +51,11 @@ class Outgoing:
     priority: Priority
     lane: str  # lines keep their order within a lane, and lanes take turns
     sent: Callable[[], None] = _nothing  # again, if it has to be repeated
-    confirmed: Callable[[], None] = _nothing  # the server is known to have it
-    undeliverable: Callable[[], None] = _nothing  # the person is not there
+    confirmed: Callable[[], None] = _nothing  # the server is known to have taken it
+    undeliverable: Callable[[], None] = _nothing  # the person is not there, or cannot be reached
+    fallback: str | None = None  # a shorter text, for when the server will not take the whole
+    refused: Callable[[], None] = _nothing  # it was sent to a channel, but is waiting to go again
+    abandoned: Callable[[], None] = _nothing  # the channel takes other lines, but no form of this one
 
 
 class Link(Protocol):
@@ -93,6 +96,13 @@ class Link(Protocol):
         """Get the server to say something."""
 
 
+@runtime_checkable
+class Overhearing(Protocol):
+    """A link that can be out of a channel for play, and yet hear it."""
+
+    def hears(self, channel: str) -> bool: ...
+
+
 class Listener(Protocol):
     def heard(self, link: Link, message: Heard) -> None: ...
 
@@ -102,9 +112,10 @@ class Listener(Protocol):
     def user_gone(self, link: Link, user: User) -> None: ...
 
     def entered(self, link: Link, channel: str) -> None:
-        """The bot is in the channel, and knows who else is."""
+        """The bot is in the channel, knows who else is, and can speak and hear there."""
 
-    def left(self, link: Link, channel: str) -> None: ...
+    def left(self, link: Link, channel: str) -> None:
+        """That is no longer so. It comes again if a bot that was muted is then put out."""
 
     def blocked(self, link: Link, user: User, by_user: bool) -> None:
         """A private line was dropped, by the user's modes or else by the server's limits."""

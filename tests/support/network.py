@@ -31,8 +31,11 @@ class Network:
         )
         self.link = IrcLink(self.server, self.listener, lambda: self.now, lambda: WALL + self.now)
         self.answers_pings = True
+        self.refuses = lambda target, text: None  # or the server's answer, without its prefix
+        self.echoes = False
+        self.passed = []  # (target, text) of each message that the server took
         self._read = 0
-        self._pongs = []
+        self._answers = []
 
     def connect(self):
         def receive(message):
@@ -41,7 +44,7 @@ class Network:
             except Exception as error:  # the Wire would log it and go on
                 self._errors.append(error)
 
-        self._errors = []
+        self._errors, self._answers = [], []
         self.wire = Wire(receive, self)
         self.wire.transport = self
         self.link.connected(self.wire.send_raw)
@@ -57,7 +60,23 @@ class Network:
     def write(self, data):
         lines = data.decode().split("\r\n")[:-1]
         self.sent += [(self.now, line) for line in lines]
-        self._pongs += [line[5:] for line in lines if line.startswith("PING") and self.answers_pings]
+        for line in lines:
+            self._answers += self._answer(line)
+
+    def _answer(self, line):
+        command, _, rest = line.partition(" ")
+        if command == "PING" and self.answers_pings:
+            return [f":irc PONG irc {rest}"]
+        if command != "PRIVMSG":
+            return []
+        target, _, text = rest.partition(" :")
+        if refusal := self.refuses(target, text):
+            return [f":irc {refusal}"]
+        self.passed.append((target, text))
+        return [f":{self.link.nick}!bot@host {line}"] * self.echoes
+
+    def texts(self, target="#arena"):
+        return [text for to, text in self.passed if to == target]
 
     def _flush(self):
         """Replaced by call_soon, once there is something to write."""
@@ -76,8 +95,8 @@ class Network:
         sent, end = self.feed(), self.now + seconds
         while self.now < end - 1e-6:
             self.now = round(self.now + 0.1, 6)
-            pongs, self._pongs = self._pongs, []
-            sent += self.feed(*(f":irc PONG irc {token}" for token in pongs))
+            answers, self._answers = self._answers, []
+            sent += self.feed(*answers)
             self.link.tick()
             each_step()
             sent += self.feed()
@@ -100,3 +119,26 @@ class Network:
     @property
     def heard(self):
         return [message.text for message in self.listener.of("heard")]
+
+
+class Bounced(Network):
+    """Behind ZNC, which answers PING and echoes by itself. The server is there only while `online`."""
+
+    online = True
+
+    def _answer(self, line):
+        own = [f":irc.znc.in PONG irc.znc.in {line[5:]}"] if line.startswith("PING") else []
+        own += [f":Proctor!bot@host {line}"] * line.startswith("PRIVMSG")
+        if not self.online or line.startswith("PING"):
+            return own
+        return own + ([":irc 303 Proctor :Proctor"] if line.startswith("ISON") else super()._answer(line))
+
+    def log_on(self, members=("Marcus", "Tarl")):
+        self.connect().feed(
+            ":irc.znc.in CAP * LS :echo-message",
+            ":irc.znc.in CAP * ACK :echo-message",
+            ":irc 001 Proctor :hi",
+            ":irc 376 Proctor :end",
+        )
+        self.enter(members)
+        return self

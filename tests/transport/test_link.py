@@ -112,9 +112,11 @@ def test_reconnection_backs_off_with_jitter_from_under_five_seconds():
     assert len({next(delays()) for _ in range(5)}) > 1
 
 
-def test_after_a_kick_it_rejoins_through_437_and_says_again_what_may_be_lost():
-    network = Network().log_on()
+def test_after_a_kick_it_rejoins_through_437_and_says_again_what_was_lost():
+    network = Network(lines_per_second=5).log_on()
+    line(network, "heard")
     line(network, "result")
+    network.refuses = lambda target, text: "404 Proctor #arena :No outsiders" * (text == "result")
     network.feed(":Op!op@host KICK #arena Proctor :out")
     assert network.listener.of("left") == ["#arena"]
     assert said(network.wait(3)) == ["JOIN #arena"]
@@ -126,16 +128,17 @@ def test_after_a_kick_it_rejoins_through_437_and_says_again_what_may_be_lost():
 def test_a_line_that_a_moderated_channel_refuses_is_kept_until_the_bot_can_speak():
     network = Network().log_on()
     confirmed = line(network, "result")
-    network.feed(":irc 404 Proctor #arena :Cannot send", ":irc PONG irc :99")
+    network.feed(":irc 404 Proctor #arena :Cannot send")
+    network.wait(0.1)
     assert (confirmed, network.link.is_in("#arena")) == ([], False)
     network.feed(":Op!op@host MODE #arena +v Proctor")
-    assert said(network.wait(0.1)) == ["WHO #arena"]
-    assert network.feed(":irc 315 Proctor #arena :end") == ["PRIVMSG #arena :result"]
+    assert said(network.wait(0.3)) == ["PRIVMSG #arena :result"]
+    assert (bool(confirmed), network.link.is_in("#arena")) == (True, True)
 
 
 def test_a_line_is_confirmed_only_by_its_echo_or_a_later_pong_and_else_is_repeated():
     network = Network().log_on("echo-message")
-    echoed, ponged = line(network, "one"), line(network, "two")
+    echoed, ponged = line(network, "one"), line(network, "two", to=lambda: "Tarl")
     network.feed(":Proctor!bot@host PRIVMSG #Arena :one")
     assert (bool(echoed), bool(ponged), network.heard) == (True, False, [])
     network.wait(1.5)

@@ -44,7 +44,8 @@ async def stay_connected(link: IrcLink) -> Failure:
             if link.logins > logins:
                 recent = [at for at in recent if at > loop.time() - HABIT_WITHIN] + [loop.time()]
                 waits = delays() if len(recent) < HABIT else waits
-            wait = next(waits)
+            # Most bans run out, but knocking often is a way to earn a longer one.
+            wait = LONGEST_DELAY if failure.cause == "ban" else next(waits)
             log.warning("%s: %s. Trying again in %.0f s.", link.name, failure, wait)
             await asyncio.sleep(wait)
 
@@ -87,7 +88,7 @@ async def _open(wire: Wire, link: IrcLink) -> None:
     server = link.server
     place = f"{server.host}:{server.port}"
     try:
-        await asyncio.wait_for(wire.open(server, _tls(server)), CONNECT_WITHIN)
+        await asyncio.wait_for(wire.open(server, _tls(server, link.has_worked)), CONNECT_WITHIN)
     except (socket.gaierror, UnicodeError):
         raise Failure("DNS", f"the name {server.host} was not found. Check `host`") from None
     except ssl.SSLCertVerificationError as error:
@@ -105,7 +106,7 @@ async def _open(wire: Wire, link: IrcLink) -> None:
         ) from None
 
 
-def _tls(server: Server) -> ssl.SSLContext | None:
+def _tls(server: Server, has_worked: bool) -> ssl.SSLContext | None:
     if not server.tls:
         return None
     key = "ca_file"
@@ -116,6 +117,6 @@ def _tls(server: Server) -> ssl.SSLContext | None:
             context.load_cert_chain(server.client_cert, password="")
     except OSError as error:
         raise Failure(
-            "TLS", f"cannot load {key} ({error.strerror}). It must be a PEM file", fatal=True
+            "TLS", f"cannot load {key} ({error.strerror}). It must be a PEM file", fatal=not has_worked
         ) from None
     return context

@@ -14,7 +14,7 @@ class Standing(Enum):
     OUT = "out"
     SYNCING = "syncing"  # joined, and waiting to learn who is there
     IN = "in"
-    MUTED = "muted"  # there, but the server refuses its lines
+    MUTED = "muted"  # there, but unable to speak or to hear
 
 
 @dataclass
@@ -28,6 +28,13 @@ class Room:
     problem: str = ""  # why the server last turned the bot away
     held: list[Message] = field(default_factory=list)  # said while syncing
     replaying: bool = False
+    moderated: bool = False
+    ranks: set[str] = field(default_factory=set)  # the bot's own
+    listed: set[str] = field(default_factory=set)  # the nicks so far in an answer to WHO
+    hides: bool = False  # someone has spoken who was not listed
+
+    def is_silenced(self) -> bool:
+        return self.moderated and not self.ranks
 
     def tried(self, now: float) -> None:
         self.retry_at, self.delay = now + self.delay, min(LONGEST_RETRY, self.delay * 2)

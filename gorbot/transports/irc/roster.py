@@ -35,6 +35,10 @@ class Features:
     def fold(self, name: str) -> str:
         return name.translate(self._fold)
 
+    def named(self, name: str) -> Callable[[str], bool]:
+        folded = self.fold(name)
+        return lambda other: self.fold(other) == folded
+
     def ranks(self) -> dict[str, str]:
         """The mode for each prefix, highest first."""
         modes, _, prefixes = self.tokens.get("PREFIX", "(ov)@+").lstrip("(").partition(")")
@@ -45,15 +49,21 @@ class Features:
 
     def rank_changes(self, modes: str, arguments: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
         """The nick, mode and direction of each change of rank in a MODE line."""
+        ranks = set(self.ranks().values())
+        changes = self.mode_changes(modes, arguments)
+        return ((nick, mode, adding) for mode, adding, nick in changes if mode in ranks)
+
+    def mode_changes(self, modes: str, arguments: Iterable[str]) -> Iterator[tuple[str, bool, str]]:
+        """The mode, direction and argument of each change in a channel's MODE line."""
         lists, always, when_set, *_ = (self.tokens.get("CHANMODES", "beI,k,l,") + ",,").split(",")
         ranks, values, adding = set(self.ranks().values()), iter(arguments), True
         for mode in modes:
             if mode in "+-":
                 adding = mode == "+"
-            elif mode in ranks:
-                yield next(values, ""), mode, adding
-            elif mode in lists + always or (adding and mode in when_set):
-                next(values, None)
+            elif mode in ranks or mode in lists + always or (adding and mode in when_set):
+                yield mode, adding, next(values, "")
+            else:
+                yield mode, adding, ""
 
 
 class Roster:
@@ -112,6 +122,11 @@ class Roster:
         if user := self.user(nick):
             self.change(user, replace(user, nick=new_nick))
 
+    def rank(self, user: User, channel: str, mode: str, adding: bool) -> None:
+        modes = self.channels[channel][user.session]
+        (modes.add if adding else modes.discard)(mode)
+        self._seen(user)
+
     def part(self, user: User, channel: str) -> None:
         self.channels.get(channel, {}).pop(user.session, None)
         if any(user.session in members for members in self.channels.values()):
@@ -138,7 +153,10 @@ class Roster:
                 break
             self.remove(self.by_session[session])
 
-    def clear(self) -> None:
+    def forget_everyone(self) -> None:
         for user in list(self.by_session.values()):
             self.remove(user)
+
+    def clear(self) -> None:
+        self.forget_everyone()
         self.channels, self.features = {}, Features()

@@ -42,4 +42,5 @@ class Failure(Exception):
         fatal: bool = False,
     ) -> None:
         super().__init__(f"{cause}: {detail}")
+        self.cause = cause
         self.fatal = fatal

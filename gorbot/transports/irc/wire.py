@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import ssl
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from gorbot.transports.lines import one_line
 MAX_INCOMING = 8191 + 512  # bytes: tags, then the message
 MAX_OUTGOING = 510  # and CR LF
 HANDSHAKE_WITHIN = 10  # seconds
+_CTCP_REPLY = re.compile(r"NOTICE [^\s\0\x01]+ :\x01[^\r\n\0\x01]*\x01")
 
 log = logging.getLogger(__name__)
 
@@ -108,7 +110,7 @@ class Wire(AioConnection):  # type: ignore[misc]
 
     def send_raw(self, line: str) -> None:
         """The one place that sends. Lines from one turn of the loop go out in one write."""
-        data = one_line(line).encode(errors="replace")
+        data = (line if _CTCP_REPLY.fullmatch(line) else one_line(line)).encode(errors="replace")
         if len(data) > MAX_OUTGOING:
             data = data[:MAX_OUTGOING].decode(errors="ignore").encode()
         if not self._unwritten:
