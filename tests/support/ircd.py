@@ -57,7 +57,7 @@ def until(condition, what):
     return result
 
 
-def _listening(port):
+def listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
@@ -84,7 +84,7 @@ def shared_folder():
         yield Path(name)
 
 
-def _configure(folder, name, **values):
+def configure(folder, name, **values):
     text = (Path(__file__).parent / "servers" / name).read_text()
     (folder / name).write_text(re.sub(r"@([A-Z_]+)@", lambda match: str(values[match[1].lower()]), text))
     (folder / name).chmod(0o644)
@@ -103,18 +103,30 @@ class Ircd:
 def ngircd(password=None, port=None):
     binary, port = program("ngircd"), port or free_port()
     with shared_folder() as folder:
-        config = _configure(
+        config = configure(
             folder, "ngircd.conf", port=port, **{"global": f"Password = {password}" if password else ""}
         )
         with process([binary, "-n", "-f", config]):
-            until(lambda: _listening(port), "ngircd to start")
+            until(lambda: listening(port), "ngircd to start")
             yield Ircd(port)
+
+
+def _atheme(folder, values):
+    config = configure(folder, "atheme.conf", **values)
+    return ["-n", "-c", config, "-D", folder, "-l", folder / "log", "-p", folder / "pid"]
+
+
+def _anope(folder, values):
+    configure(folder, "anope.conf", **values)
+    folders = (f"--{kind}dir={folder}" for kind in ("conf", "db", "log"))
+    return ["--nofork", "--config=anope.conf", "--modulesdir=/usr/lib/anope", *folders]
 
 
 @contextmanager
 def inspircd(services):
-    """With `services`: TLS, IRCv3 and Atheme, and no flood limits. Without: stock limits and nothing else."""
-    binary, atheme = program("inspircd"), services and program("atheme-services")
+    """With `services` ("anope", or True for Atheme): TLS, IRCv3 and no flood limits. Without: stock limits."""
+    binary = program("inspircd")
+    daemon = services and program("anope" if services == "anope" else "atheme-services")
     with shared_folder() as folder, ExitStack() as stack:
         server = Ircd(free_port(), free_port(), trustme.CA(key_type=trustme.KeyType.RSA), folder / "ca.pem")
         server.ca.cert_pem.write_to_path(server.ca_file)
@@ -122,14 +134,13 @@ def inspircd(services):
         certificate.cert_chain_pems[0].write_to_path(folder / "cert.pem")
         certificate.private_key_pem.write_to_path(folder / "key.pem")
         values = {"dir": folder, "port": server.port, "tls_port": server.tls_port, "link_port": free_port()}
-        config = _configure(folder, f"inspircd-{'accounts' if services else 'strict'}.conf", **values)
+        config = configure(folder, f"inspircd-{'accounts' if services else 'strict'}.conf", **values)
         stack.enter_context(
             process([binary, "--nofork", "--runasroot", "--nopid", "--config", config], cwd=folder)
         )
-        until(lambda: _listening(server.port), "InspIRCd to start")
+        until(lambda: listening(server.port), "InspIRCd to start")
         if services:
-            config = _configure(folder, "atheme.conf", **values)
-            command = [atheme, "-n", "-c", config, "-D", folder, "-l", folder / "log", "-p", folder / "pid"]
+            command = [daemon, *(_anope if services == "anope" else _atheme)(folder, values)]
             stack.enter_context(process(command, unprivileged=True, cwd=folder))
             with Client(server.port, "scout", channel=None) as scout:
                 until(

@@ -109,3 +109,8 @@ def test_where_ghost_is_unknown_the_nick_is_recovered_and_services_are_not_peste
             sent += network.feed(":irc 433 Proctor_ Proctor :in use")
     asked = [line.partition(" :")[2] for line in sent if "NickServ" in line]
     assert asked == ["GHOST Proctor", "RECOVER Proctor", "RELEASE Proctor", "RECOVER Proctor"]
+
+
+def test_a_link_can_be_told_to_leave_its_nicks_holder_alone():
+    network = Network(**SASL, recovers_nick=False).connect()
+    assert network.feed(":irc 903 * :ok", *STAND_IN) == ["CAP END", "NICK Proctor_", "JOIN #arena"]

@@ -147,3 +147,13 @@ def test_a_flood_of_ctcp_gets_few_answers_and_none_while_play_waits():
     commands = [line.split()[0] for _, line in network.sent if line.startswith(("PRIVMSG", "NOTICE"))]
     assert commands[:20] == ["PRIVMSG"] * 20
     assert 1 <= commands.count("NOTICE") <= 12
+
+
+def test_who_is_asked_again_when_a_channel_stops_hiding_its_members():
+    assert Network().log_on().feed(":Op!op@host MODE #arena -u") == ["WHO #arena"]
+
+
+def test_the_mode_that_shuts_out_users_without_accounts_is_unset_with_one_try():
+    network = Network().log_on()
+    sent = network.feed(":Proctor MODE Proctor :+iR") + network.wait(100)
+    assert [line for line in sent if line.startswith("MODE")] == ["MODE Proctor -R"]

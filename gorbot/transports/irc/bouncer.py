@@ -18,5 +18,7 @@ def is_from_bouncer(message: Message) -> bool:
 
 
 def says_offline(message: Message) -> bool:
-    """In another language this is missed, and the network's silence tells instead."""
+    """Of a line from the bouncer. Its words are missed in another language, and then silence tells instead."""
+    if message.command == "001":  # with the network, it passes on the server's own welcome
+        return True
     return message.nick.endswith("status") and bool(_OFFLINE.match(message.param(1)))

@@ -180,10 +180,12 @@ class Channels:
             if mode not in ranks:
                 room.moderated = adding if mode == "m" else room.moderated
                 self._sender.channel_changed(room.name, closing=adding and mode in _SILENCING)
+                if mode == "u":  # it hides members
+                    self.ask_who(room)
             elif self._me.is_me(argument):
                 (room.ranks.add if adding else room.ranks.discard)(mode)
                 self._sender.channel_changed(room.name, closing=not adding)
-                if mode != "v":  # rank decides who can be seen, where members are hidden
+                if mode != "v":  # rank may decide who can be seen, where members are hidden
                     self.ask_who(room)
             elif (user := self._roster.user(argument)) and user.session in members:
                 self._roster.rank(user, room.name, mode, adding)
@@ -250,7 +252,7 @@ class Channels:
             room.hides = True
             log.warning(
                 "%s: someone spoke in %s who is not in its member list, and cannot be challenged there. "
-                "If the channel hides its members (+u), make the bot an operator",
+                "If the channel hides its members (+u), unset that mode",
                 self._name,
                 room.name,
             )

@@ -57,7 +57,7 @@ class OwnUser:
     def renamed(self, nick: str) -> None:
         self.nick, self._recovering = nick, False
         has_account = self._server.sasl or self._server.nickserv
-        self._recoveries = list(_RECOVERIES) if has_account else []
+        self._recoveries = list(_RECOVERIES) if has_account and self._server.recovers_nick else []
 
     def observe(self, message: Message) -> None:
         command, about = message.command, message.param(1)
@@ -75,18 +75,18 @@ class OwnUser:
             self._recovering, self._mend_at = False, 0
 
     def _change_modes(self, changes: str, afresh: bool) -> None:
-        before, adding = self._unwanted(), True
+        before, adding = set(self._modes), True
         self._modes = set() if afresh else self._modes
         for mode in changes:
             if mode in "+-":
                 adding = mode == "+"
             else:
                 (self._modes.add if adding else self._modes.discard)(mode)
-        if set(self._unwanted()) - set(before):
+        if set(self.deafness()) - before:
             self._mend_at = 0
-
-    def _unwanted(self) -> str:
-        return self.deafness() + "R" * ("R" in self._modes)  # +R shuts out fighters who have no account
+        # It shuts out fighters who have no account. One try is enough, as elsewhere it only means "logged in".
+        if "R" in self._modes - before:
+            self._command(f"MODE {self.nick} -R")
 
     def _recover(self) -> None:
         if self._recoveries and self.nick != self._server.nick:
@@ -96,7 +96,7 @@ class OwnUser:
     def tick(self) -> None:
         if self._clock() < self._mend_at:
             return
-        if modes := self._unwanted():
+        if modes := self.deafness():
             log.warning("%s: user mode +%s keeps lines from the bot; unsetting it", self._server.name, modes)
             self._command(f"MODE {self.nick} -{modes}")
         if self.nick != self._server.nick:

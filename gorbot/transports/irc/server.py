@@ -30,6 +30,7 @@ class Server:
     burst: int = 4
     lines_per_second: float = 0.5
     bytes_per_second: int = 0
+    recovers_nick: bool = True  # by having services disconnect whoever holds it
 
 
 class Failure(Exception):
