@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from gorbot.transports.irc.own_user import OwnUser
-from gorbot.transports.irc.refusals import NOT_THERE, Refusal
+from gorbot.transports.irc.refusals import NOT_THERE, Rejection
 from gorbot.transports.irc.rooms import FIRST_RETRY, Room, Standing
 from gorbot.transports.irc.roster import Roster
 from gorbot.transports.irc.sender import Sender
@@ -129,7 +129,7 @@ class Channels:
         self._sender.channel_changed(room.name, closing=True)
         self._lose(room)
 
-    def refused(self, room: Room, refusal: Refusal, message: Message) -> None:
+    def refused(self, room: Room, refusal: Rejection, message: Message) -> None:
         if room.standing is not Standing.OUT:
             if refusal.code in NOT_THERE:
                 self.put_out(room)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from gorbot.transports.irc.in_flight import Sent
 from gorbot.transports.irc.pacer import Piece
-from gorbot.transports.irc.refusals import Refusal
+from gorbot.transports.irc.refusals import Rejection
 
 FIRST_PAUSE = 1.0  # seconds
 LONGEST_PAUSE = 60.0
@@ -52,7 +52,7 @@ class Gag:
         self.step, self.stale = Step.WHOLE if self.stale else Step.LAST, False
         return False
 
-    def failed(self, refusal: Refusal, now: float) -> bool:
+    def failed(self, refusal: Rejection, now: float) -> bool:
         """True if the line will never pass."""
         self.trial, self.reason = None, refusal.reason
         if self.stale:

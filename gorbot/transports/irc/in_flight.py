@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from itertools import count, takewhile
 
 from gorbot.transports.irc.pacer import Piece
-from gorbot.transports.irc.refusals import NO_SUCH_NICK, Refusal
+from gorbot.transports.irc.refusals import NO_SUCH_NICK, Rejection
 from gorbot.transports.messages import Priority
 
-_NO_ECHO = Refusal("", "the server did not pass the line on")
+_NO_ECHO = Rejection("", "the server did not pass the line on")
 
 
 @dataclass(slots=True, eq=False)
@@ -24,7 +24,7 @@ class Sent:
     at: float
     echoes: bool  # the server will echo it, if it takes it
     serial: int = 0
-    refusal: Refusal | None = None
+    refusal: Rejection | None = None
 
     @property
     def kept(self) -> bool:
@@ -37,7 +37,7 @@ class Sent:
 
 
 class InFlight:
-    def __init__(self, taken: Callable[[Sent], None], refused: Callable[[Sent, Refusal], None]) -> None:
+    def __init__(self, taken: Callable[[Sent], None], refused: Callable[[Sent, Rejection], None]) -> None:
         self._taken = taken
         self._refused = refused
         self._serials = count(1)
@@ -71,7 +71,7 @@ class InFlight:
             self._taken(oldest)
         return oldest is not None
 
-    def error(self, target: str | None, refusal: Refusal) -> bool:
+    def error(self, target: str | None, refusal: Rejection) -> bool:
         """True if it takes a checkpoint to tell which line this was."""
         suspects = (s for s in self.lines if not s.refusal and target in (s.target, None))
         if (sent := next(suspects, None)) is None:

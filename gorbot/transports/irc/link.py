@@ -13,7 +13,7 @@ from gorbot.transports.irc.refusals import (
     BLOCKED_BY_SERVER,
     BLOCKED_BY_USER,
     NO_SUCH_NICK,
-    Refusal,
+    Rejection,
     read_refusal,
 )
 from gorbot.transports.irc.registration import Registration
@@ -274,7 +274,7 @@ class IrcLink:
             text = text[8:].removesuffix("\x01") if action else text
             self._listener.heard(self, Heard(user, room.name if room else None, text, action))
 
-    def _refused(self, refusal: Refusal, message: Message) -> None:
+    def _refused(self, refusal: Rejection, message: Message) -> None:
         room, user = self._channels.find(refusal.target or ""), self.user(refusal.target or "")
         if room:
             self._channels.refused(room, refusal, message)

@@ -20,7 +20,7 @@ _NEWS = {
 }
 
 
-class Refusal(NamedTuple):
+class Rejection(NamedTuple):
     code: str
     reason: str
     target: str | None = None  # if the server names one
@@ -30,14 +30,14 @@ class Refusal(NamedTuple):
         return self.code not in _WHATEVER_THE_TEXT
 
 
-def read_refusal(message: Message) -> Refusal | None:
+def read_refusal(message: Message) -> Rejection | None:
     code, reason = message.command, message.param(-1)
     if code == "FAIL" and message.param(0).upper() == "PRIVMSG":
-        return Refusal(message.param(1), reason, message.param(2) if len(message.params) > 3 else None)
+        return Rejection(message.param(1), reason, message.param(2) if len(message.params) > 3 else None)
     if not code.isdecimal():
         return None
     if code in _BAD_TEXT or (message.param(1).upper() == "PRIVMSG" and (code == "263" or int(code) >= 400)):
-        return Refusal(code, reason)
+        return Rejection(code, reason)
     if int(code) >= 400 and int(code) not in _NEWS and len(message.params) > 2:
-        return Refusal(code, reason, message.param(1))
+        return Rejection(code, reason, message.param(1))
     return None

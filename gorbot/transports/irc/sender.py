@@ -10,7 +10,7 @@ from operator import itemgetter
 from gorbot.transports.irc.gag import FIRST_PAUSE, Gag, fallback
 from gorbot.transports.irc.in_flight import InFlight, Sent
 from gorbot.transports.irc.pacer import Bucket, Piece, Queue
-from gorbot.transports.irc.refusals import NO_SUCH_NICK, Refusal
+from gorbot.transports.irc.refusals import NO_SUCH_NICK, Rejection
 from gorbot.transports.irc.server import Server
 from gorbot.transports.lines import one_line, split_bytes
 from gorbot.transports.messages import Outgoing, Priority
@@ -190,7 +190,7 @@ class Sender:
             self._echoes_lag = True  # the PONG overtook it, so here a missing echo proves nothing
         self.pump()
 
-    def refused(self, refusal: Refusal) -> None:
+    def refused(self, refusal: Rejection) -> None:
         target = None if refusal.target is None else self._fold(refusal.target)
         if self._flight.error(target, refusal):
             self.ping()
@@ -213,7 +213,7 @@ class Sender:
             self._done(sent.piece)
             self.ungag(sent.channel)
 
-    def _refused(self, sent: Sent, refusal: Refusal) -> None:
+    def _refused(self, sent: Sent, refusal: Rejection) -> None:
         if sent.channel:
             self._refused_by_channel(sent, sent.channel, refusal)
         elif progress := self._progress.get(sent.piece.message):
@@ -227,7 +227,7 @@ class Sender:
                 piece.text = (refusal.may_be_the_text and fallback(piece)) or piece.text
                 self._later.append((self._clock() + PRIVATE_PAUSE, piece))
 
-    def _refused_by_channel(self, sent: Sent, channel: str, refusal: Refusal) -> None:
+    def _refused_by_channel(self, sent: Sent, channel: str, refusal: Rejection) -> None:
         piece, gag = sent.piece, self.gags.get(channel)
         if gag is None:
             self.gags[channel] = Gag(refusal.reason, self._clock() + FIRST_PAUSE, [piece])
