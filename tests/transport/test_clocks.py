@@ -125,3 +125,20 @@ def test_whoever_took_a_fighters_nick_out_of_sight_does_not_get_the_seat(start):
     )
     bot.wait(1)
     assert "not in a fight" in bot.network.texts("Tarl")[-1]
+
+
+def test_a_move_heard_while_muted_is_timed_as_if_the_mute_had_just_begun(start):
+    bot = duel(start())
+    bot.network.feed(":Op!op@host MODE #arena +m")
+    bot.wait(100)
+    bot.msg("Marcus", "cut")
+    fight = bot.app.open_fights.bouts[1].fight
+    assert fight.time(fight.last_at) < 2000
+
+
+def test_a_result_that_was_refused_is_not_taken_to_have_been_seen(start):
+    bot = duel(start())
+    bot.network.refuses = lambda target, text: "477 Proctor #arena :Log in first" * (target == "#arena")
+    for nick, move in (("Marcus", "cut"), ("Tarl", "thrust"), ("Marcus", "parry")):
+        bot.msg(nick, move)
+    assert "still on its way" in bot.network.texts("Marcus")[-1]
