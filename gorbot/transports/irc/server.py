@@ -30,6 +30,7 @@ class Server:
     burst: int = 4
     lines_per_second: float = 0.5
     bytes_per_second: int = 0
+    recovers_nick: bool = True  # by having services disconnect whoever holds it
 
 
 class Failure(Exception):
@@ -42,4 +43,5 @@ class Failure(Exception):
         fatal: bool = False,
     ) -> None:
         super().__init__(f"{cause}: {detail}")
+        self.cause = cause
         self.fatal = fatal
