@@ -75,7 +75,7 @@ def _try_database(data_dir: Path) -> str | None:
 
 
 async def _try_network(server: Server) -> str | None:
-    link = IrcLink(server, Deaf())
+    link = IrcLink(replace(server, recovers_nick=False), Deaf())
     deadline = time.monotonic() + JOIN_WITHIN + 5 * len(link.rooms)
     problems: list[str] = []
 

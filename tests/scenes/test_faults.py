@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from gorbot.proctor.open_fights import OpenFights
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.store.database import StoreProblem, open_database
+from gorbot.store.journals import Journals
 from gorbot.transports.messages import Priority
 
 
@@ -125,8 +125,8 @@ def test_a_clock_set_back_does_not_load_every_finished_fight(scene, monkeypatch)
     scene.duel()
     scene.say("Tarl", "!yield")
     loaded = []
-    load = OpenFights._load
-    monkeypatch.setattr(OpenFights, "_load", lambda *args: loaded.append(args[-1]) or load(*args))
+    read = Journals.read
+    monkeypatch.setattr(Journals, "read", lambda *args: loaded.append(args[-1]) or read(*args))
     scene.restart()
     assert loaded == [1]  # for its last words
     scene.now -= 24 * 60 * 60 * 1000
