@@ -21,7 +21,8 @@ class Asker(asyncio.Protocol):
         if b"PING :" in lines:
             self.transport.write(b"PONG :irc.test\r\n")
         for text in [text for text in self._wanted if text in lines]:
-            self._wanted.pop(text).set_result(None)
+            if not (answered := self._wanted.pop(text)).cancelled():
+                answered.set_result(None)
 
     def expect(self, text):
         return self._wanted.setdefault(text.encode(), asyncio.get_running_loop().create_future())

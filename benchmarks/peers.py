@@ -76,7 +76,11 @@ def install(folder):
 
 @contextmanager
 def running(name, folder, port):
-    """Both refuse to run as root."""
+    """Sopel and Limnoria refuse to run as root."""
+    if name == "floor":
+        with process([sys.executable, Path(__file__).with_name("floor.py"), str(port), folder]):
+            yield
+        return
     home = folder / name
     (home / "plugins").mkdir(parents=True, exist_ok=True)
     os.chmod(home, 0o777)

@@ -1,6 +1,6 @@
 """Speed and memory beside Sopel and Limnoria, on ngIRCd with its penalties off. Linux only; about ten minutes.
 
-python -m benchmarks.speed [peers] [scale] [archive]
+python -m benchmarks.speed [peers] [scale] [archive] [heavy]
 """
 
 import asyncio
@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from benchmarks import archive, peers
+from benchmarks import archive, journals, peers
 from benchmarks.load import Asker, Duel
 from tests.support.ircd import ARENA, Bot, ngircd, shared_folder
 
@@ -70,8 +70,8 @@ async def measure_gorbot():
 async def against_peers():
     with shared_folder() as folder:
         print("Peers:", *peers.install(folder))
-        runs = {"sopel": [], "limnoria": [], "gorbot": []}
-        for _ in range(RUNS):  # in turn, so that a slow spell of the machine falls on all three
+        runs = {"sopel": [], "limnoria": [], "floor": [], "gorbot": []}
+        for _ in range(RUNS):  # in turn, so that a slow spell of the machine falls on them all
             for name, results in runs.items():
                 results.append(await (measure_gorbot() if name == "gorbot" else measure_peer(name, folder)))
     latency, rate = (
@@ -81,12 +81,21 @@ async def against_peers():
         print(
             f"       {name}: p50 {latency[name] * 1000:.2f} ms, {rate[name]:,.0f} a second with {CLIENTS} clients"
         )
-    slower = latency.pop("gorbot") / min(latency.values())
-    faster = rate.pop("gorbot") / max(rate.values())
+    own, floor = latency.pop("gorbot"), latency.pop("floor")
+    slower, own_rate, floor_rate = own / min(latency.values()), rate.pop("gorbot"), rate.pop("floor")
+    faster = own_rate / max(rate.values())
     report(
-        "Move to durable receipt, p50", f"{slower:.2f} times the faster peer's echo", "1 or less", slower <= 1
+        "Move to durable receipt, p50",
+        f"{slower:.2f} times the faster peer's echo, {own / floor:.2f} times the floor",
+        "1 or less; where the floor is above that, 1.3 times the floor",
+        slower <= 1 or (floor > min(latency.values()) and own <= 1.3 * floor),
     )
-    report("Receipts a second", f"{faster:.2f} times the better peer's echoes", "1.5 or more", faster >= 1.5)
+    report(
+        "Receipts a second",
+        f"{faster:.2f} times the better peer's echoes, {own_rate / floor_rate:.2f} times the floor",
+        "2.5 or more",
+        faster >= 2.5,
+    )
 
 
 async def at_scale():
@@ -114,8 +123,8 @@ async def at_scale():
                 await asyncio.gather(*(duel.both_at_once(10) for duel in duels[start : start + 50]))
             memory.append(resident_mib(bot))
         steps = ", ".join(f"{mib:.0f}" for mib in memory)
-        flat = max(memory) < 120 and memory[-1] < 1.05 * memory[1]
-        report("MiB with 1,000 open fights, after each 10,000 rounds", steps, "under 120, and flat", flat)
+        flat = max(memory) <= 90 and memory[-1] < 1.05 * memory[1]
+        report("MiB with 1,000 open fights, after each 10,000 rounds", steps, "90, and flat", flat)
 
 
 async def with_archive():
@@ -146,7 +155,66 @@ async def with_archive():
         )
 
 
+def wait_for_file(path):
+    while not path.exists():
+        time.sleep(0.1)
+
+
+async def beside_a_heavy_fight():
+    with ngircd() as server, journals.staged() as scene:
+        journals.melee(scene)
+        assert scene.fight().round > 200
+        scene.say("Op", "!draw")
+        print(
+            f"       The longest job in playing it took {scene.longest[0] * 1000:.0f} ms: {scene.longest[1]}"
+        )
+        scene.app.db.exec_driver_sql(
+            "UPDATE fights SET ended_at = 0"
+        )  # long ago, so it is not loaded at the start
+        scene.app.db.exec_driver_sql("UPDATE fights SET unfiled = 0")
+        scene.app.db.commit()
+        scene.close()
+        with Bot(scene.folder, server.port, channels=[ARENA, ROOMS[0]], proctors=["Judge!*@*"]) as bot:
+            bot.start().logs(": in #", 2)
+            duel, judge = (
+                await Duel.open(server.port, 0, ROOMS[0]),
+                await Asker.connect(server.port, "Judge", ARENA),
+            )
+            waits = []
+
+            async def play():
+                while True:
+                    waits.extend(await duel.one_at_a_time(1))
+                    await asyncio.sleep(0.02)
+
+            playing = asyncio.ensure_future(play())
+            for line, answer in (
+                *[("score F1", "[F1 over]")] * 5,
+                ("log F1 here", "Page 1 of"),
+                ("log F1 here 2", "Page 2 of"),
+                ("log F1 here writing", "F1 brawl"),
+                ("void F1 measured", "[F1 over] void"),
+            ):
+                print(
+                    f"       {line}: answered in {await judge.timed(f'PRIVMSG Proctor :{line}', answer):.2f} s"
+                )
+            await asyncio.to_thread(wait_for_file, scene.folder / "logs" / "F1.html")
+            playing.cancel()
+            print(f"       Stalls logged: {re.findall('Stalled.*', bot.output.read_text())}")
+    report(
+        "Slowest receipt while a 40-fighter, 200-round fight is scored, paged, voided and filed",
+        f"{max(waits) * 1000:.0f} ms of {len(waits)}, p50 {median(waits) * 1000:.1f} ms",
+        "under 100 ms",
+        max(waits) < 0.1,
+    )
+
+
 if __name__ == "__main__":
-    parts = {"peers": against_peers, "scale": at_scale, "archive": with_archive}
+    parts = {
+        "peers": against_peers,
+        "scale": at_scale,
+        "archive": with_archive,
+        "heavy": beside_a_heavy_fight,
+    }
     for part in sys.argv[1:] or parts:
         asyncio.run(parts[part]())

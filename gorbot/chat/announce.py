@@ -98,7 +98,7 @@ class Announcer:
                 )
             case ev.Cued() if event.writers and last.phase is Phase.WRITING:
                 if fight.published and fight.published.mark == "R0":
-                    if fight.locked:
+                    if fight.locked and not event.lapses:
                         self._say(note("cue.moves_in"))
                     self._say(note("cue.first"))
                 self._tagged(f"[{fight.id} R{event.round}] write:", event.writers, ", then ")
@@ -110,6 +110,8 @@ class Announcer:
                     self._lines += [Line(name, event.text) for name in fight.standing()]
             case ev.Disputed(unheard=True):
                 pass
+            case ev.Left(fate="withdrawn") if fight.last_ruling == "eject":
+                pass  # the ruling has said it
             case ev.Ended() | ev.Disputed() | ev.Reviewed() | ev.Revived():
                 self._tell(event, fight)
                 if isinstance(event, ev.Ended) and fight.rolled:

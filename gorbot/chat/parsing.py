@@ -58,6 +58,8 @@ class Call:
 
 def read_call(text: str, private: bool, is_bot: Callable[[str], bool], prefix: str = "!") -> Call | None:
     """`!duel Tarl`, `Proctor: duel Tarl`, either as a phone might mangle it, or anything at all in private."""
+    if private and text.isascii() and text.isalpha() and not is_bot(text):  # one word, as most moves are
+        return Call(text.lower(), "", False, text)
     if private and (whisper := _WHISPER.match(text)) and is_bot(whisper[1]):
         text = text[whisper.end() :]
     body, loose = _without_name(text, is_bot, prefix)

@@ -89,7 +89,12 @@ def _after(fight: Fight, entry: Entry) -> Fight:
             )
         case ev.Ruled():
             rulers = fight.rulers if event.ruling in ("extend", "pause") else fight.rulers | {event.by}
-            return with_fields(fight, last_ruling=event.ruling, rulers=rulers)
+            return with_fields(
+                fight,
+                last_ruling=event.ruling,
+                rulers=rulers,
+                delays=fight.delays + (event.ruling in ("extend", "pause", "adjourn")),
+            )
         case ev.Affected(assented=False):
             return with_fields(fight, overruled=fight.overruled.union(event.names))
         case ev.Upgraded():

@@ -37,6 +37,10 @@ def _differences(old: Any, new: Any, path: Path) -> Iterator[Change]:
 
 
 def _list_differences(old: list[Any], new: list[Any], path: Path) -> Iterator[Change]:
+    if len(old) == len(new) <= 2:  # as in every duel, and too short to be worth matching up
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from _differences(*pair, [*path, index])
+        return
     matcher = SequenceMatcher(None, list(map(canonical, old)), list(map(canonical, new)), autojunk=False)
     for tag, old_start, old_end, start, end in matcher.get_opcodes():
         if tag == "equal":

@@ -7,6 +7,8 @@ from gorbot.fights.draft import Step
 from gorbot.fights.motions import voters
 from gorbot.fights.state import Fight
 
+FREE_DELAYS = 2
+
 
 def harmed(before: Fight, steps: Iterable[Step]) -> list[str]:
     """The people among the fighters who lose something by these entries."""
@@ -25,6 +27,9 @@ def _harmed_by(event: ev.AnyEvent, before: Fight) -> Iterable[str]:
             return set(everyone).difference(voters(before, "resume"))
         case ev.Ruled(ruling="draw" | "eject" | "verb" | "admit" | "npc") | ev.Ended(how="void"):
             return everyone if before.game is not None else ()
+        case ev.Ruled(ruling="extend" | "pause" | "adjourn") if before.game is not None:
+            # It would hold off a blow that a caller knows of, or a claim, or the end itself.
+            return everyone if before.briefs or before.halt or before.delays >= FREE_DELAYS else ()
         case ev.Cued() | ev.Unblinded():
             return set(event.lapses).difference(before.lapses)
         case ev.Played(cause=ev.Cause(step="act", order=None) as cause):

@@ -82,6 +82,8 @@ def extend(draft: Draft, by: str, time: int) -> None:
 
 def adjourn(draft: Draft, by: str) -> None:
     require_started(draft.fight)
+    if draft.fight.halt == "adjourned":
+        raise Refusal("fight.halted", fight=draft.fight.id, how="adjourned")
     record(draft, by, "adjourn")
     draft.add(ev.Halted(how="adjourned"))
 

@@ -154,6 +154,7 @@ class Fight:
     lapse_warned_at: int | None = None
     writing_since: Mapping[str, int] = field(default_factory=dict)  # each first line since the cue
     rulers: frozenset[str] = frozenset()  # whose rulings may have changed the result
+    delays: int = 0  # rulings that have extended, paused or adjourned it
     overruled: frozenset[str] = frozenset()  # harmed, unasked, by someone who only opened the fight
     ended_format: int = FORMAT  # results from before format 2 are rated as they always were
 

@@ -17,6 +17,7 @@ Runner: TypeAlias = Callable[[Callable[[], Any], Callable[[Callable[[], Any]], N
 MAX_WAITING_EACH = 3
 MAX_WAITING = 100
 MAX_KEPT = 4  # results
+LONG = 3000  # entries in a journal
 
 
 def at_once(work: Callable[[], Any], done: Callable[[Callable[[], Any]], None]) -> None:
@@ -27,8 +28,11 @@ def at_once(work: Callable[[], Any], done: Callable[[Callable[[], Any]], None]) 
 class NotReady(Exception):
     """Raise it before changing anything. `work` may touch nothing that the loop does; `keep` takes its result."""
 
-    def __init__(self, key: Hashable, work: Callable[[], T], keep: Callable[[T], object]) -> None:
+    def __init__(
+        self, key: Hashable, work: Callable[[], T], keep: Callable[[T], object], entries: int
+    ) -> None:
         self.key = key
+        self.long = entries > LONG
         self.work: Callable[[], Any] = work
         self.keep: Callable[[Any], object] = keep
 
@@ -40,20 +44,20 @@ class _Task:
 
 
 class Background:
-    """One piece of work at a time, and those who ask take turns."""
+    """Those who ask take turns. Long fights have a queue of their own, so that no short one waits for them."""
 
     def __init__(self, transaction: Transaction, run: Runner) -> None:
         self._transaction = transaction
         self._run = run
         self._tasks: dict[Hashable, _Task] = {}
         self._served = Counter[Hashable]()  # since the queue was last empty
-        self._busy = False
+        self._busy: set[bool] = set()  # the queues at work
         self._kept: dict[Hashable, Any] = {}
 
-    def result(self, key: Hashable, work: Callable[[], T]) -> T:
+    def result(self, key: Hashable, work: Callable[[], T], entries: int) -> T:
         """Raises NotReady the first time."""
         if key not in self._kept:
-            raise NotReady(key, work, partial(self._keep, key))
+            raise NotReady(key, work, partial(self._keep, key), entries)
         kept: T = self._kept[key]
         return kept
 
@@ -76,10 +80,10 @@ class Background:
     def _start(self) -> None:
         if not self._tasks:
             self._served.clear()
-        elif not self._busy:
-            task = min(self._tasks.values(), key=lambda task: self._served[task.waiting[0][0]])
+        while ready := [task for task in self._tasks.values() if task.need.long not in self._busy]:
+            task = min(ready, key=lambda task: self._served[task.waiting[0][0]])
             self._served[task.waiting[0][0]] += 1
-            self._busy = True
+            self._busy.add(task.need.long)
             self._run(task.need.work, partial(self._finish, task))
 
     def _finish(self, task: _Task, outcome: Callable[[], Any]) -> None:
@@ -92,5 +96,5 @@ class Background:
         for _, again, failed in task.waiting:
             with self._transaction.guard("finishing a command"):
                 again() if problem is None else failed(problem)
-        self._busy = False
+        self._busy.discard(task.need.long)
         self._start()

@@ -18,6 +18,8 @@ def _prefix(request: Request, text: str) -> str:
     network = request.network
     if request.channel:
         return network.room(request.channel).prefix
+    if text[:4].replace(" ", "").isalnum():  # every prefix has a mark by then
+        return "!"
     return max((mark for mark in network.prefixes() if text.lower().startswith(mark)), key=len, default="!")
 
 

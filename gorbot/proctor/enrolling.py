@@ -40,7 +40,7 @@ def character_of(app: App, network: Network, user: User) -> Character:
         )
         app.characters.use(person, character.id)
     elif character.name != character.fighting_name(user.nick) and not (
-        character.died_in or app.records.outcomes(character.id)
+        character.died_in or app.records.outcomes(character.id) or app.open_fights.fighting(person)
     ):
         # Once it has a record, it stays filed under the name that earned it.
         app.characters.change(character.id, name=user.nick)

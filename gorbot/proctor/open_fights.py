@@ -127,7 +127,12 @@ class OpenFights:
             return self._bout(network, restore(entries))
         if fight := loading.restore_briefly(entries):
             return self._recall(network, fight)
-        raise NotReady(number, partial(self._read_slowly, number), partial(self._recall, network))
+        raise NotReady(
+            number,
+            partial(self._read_slowly, number),
+            partial(self._recall, network),
+            self._journals.length(number),
+        )
 
     def _recall(self, network: Network, fight: Fight) -> Bout | None:
         number = fight.number

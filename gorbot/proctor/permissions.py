@@ -69,9 +69,10 @@ def require_presiding(network: Network, user: User, channel: str) -> None:
         raise Refusal("proctor.of_channel", channel=channel)
 
 
-def require_merger(network: Network, user: User, channel: str, of_an_account: bool) -> None:
-    """An account is proof of who someone is, so no mere operator can overrule it."""
-    require_presiding(network, user, channel)
+def require_merger(network: Network, user: User, home: str, of_an_account: bool) -> None:
+    """`home` is where the player has fought most. An account is proof enough that no mere operator can overrule it."""
+    if not network.presides(user, home):
+        raise Refusal("merge.elsewhere", channel=home)
     if of_an_account and not network.is_named(user):
         raise Refusal("merge.account")
 
@@ -88,3 +89,13 @@ def require_heeded(bout: Bout, user: User, playing: bool = False) -> None:
     present = bout.network.link.is_member(user, bout.channel)
     if not (playing and present) and not is_heeded(bout.network, user, bout.channel):
         raise Refusal("ignore.you" if present else "ignore.outside", channel=bout.channel)
+
+
+def require_may_name(network: Network, user: User, on_a_ladder: bool) -> None:
+    """Others make the bot say a character's name, so choosing one is a way to speak."""
+    channels = network.settings.channels
+    if ignoring := [channel for channel in channels if network.rooms.ignores(user, channel)]:
+        if not network.presides(user, ignoring[0]):
+            raise Refusal("ignore.you", channel=ignoring[0])
+    elif on_a_ladder and not any(network.link.is_member(user, channel) for channel in channels):
+        raise Refusal("ignore.outside", channel=channels[0])

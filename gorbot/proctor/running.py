@@ -43,9 +43,7 @@ def _carry_out(request: Request, command: Command, call: Call) -> None:
     request.args, request.marked, request.number = call.rest, call.marked, None
     try:
         if command.where == "channel" and request.channel is None:
-            raise Refusal(
-                "command.in_channel", command=command.name, channels=request.network.settings.channels[:4]
-            )
+            raise Refusal("command.in_channel", command=command.name, channels=_their_channels(request)[:4])
         if command.where == "private" and request.channel is not None:
             request.refuse(Refusal("command.in_private", example=command.example), private=True)
         else:
@@ -54,6 +52,11 @@ def _carry_out(request: Request, command: Command, call: Call) -> None:
         request.refuse(refusal)
     except DamagedFight as damage:
         _failed(request, damage)
+
+
+def _their_channels(request: Request) -> list[str]:
+    channels = request.network.settings.channels
+    return [name for name in channels if request.network.link.is_member(request.user, name)] or list(channels)
 
 
 def _run_or_wait(request: Request, command: Command, call: Call) -> None:

@@ -20,7 +20,7 @@ from gorbot.proctor.jobs.runner import Jobs
 from gorbot.proctor.loading import read_at_start
 from gorbot.proctor.stalls import watch_for_stalls
 from gorbot.proctor.steady_clock import SteadyClock
-from gorbot.store.database import open_database
+from gorbot.store.database import grow_log, open_database
 from gorbot.store.journals import Journals
 from gorbot.transports.irc.connection import stay_connected
 from gorbot.transports.irc.link import IrcLink
@@ -44,6 +44,7 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
             loop.add_signal_handler(number, stop.set)
     with open_database(settings.data_dir) as db:
         ready()
+        grow_log(settings.data_dir)
         clock = SteadyClock(Journals(db))
         app = App(settings, library, db, loop.call_soon, clock, run=run_off_loop)
         dispatcher, jobs = Dispatcher(app), Jobs(app, mailer)

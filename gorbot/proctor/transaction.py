@@ -1,6 +1,7 @@
 """One commit for all the jobs that arrived together. Each job is all or nothing, and is silent until on disk."""
 
 import logging
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
@@ -110,9 +111,12 @@ class Transaction:
         after, self._after, self._undo = self._after, [], []
         self.entries, self.lines, self._written = [], [], (0, 0)
         self._number += 1
-        for action in after:
+        waiting = deque(after)
+        while waiting:  # one guard serves until an action fails or writes
             with self.guard("sending"):
-                action()
+                waiting.popleft()()
+                while waiting and not self._scheduled:
+                    waiting.popleft()()
 
     def _abandon(self, error: Exception) -> None:
         if not self.failing:

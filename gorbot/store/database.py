@@ -11,11 +11,13 @@ from sqlalchemy import Connection, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 
 from gorbot.rules.problems import FileProblem
+from gorbot.store.tables import metadata
 
 FILE_NAME = "gorbot.db"
 SCHEMA = "0002"  # the newest migration; knowing it saves loading Alembic at every start
 READABLE = ("0001", SCHEMA)  # listing, printing and backing up need no upgrade from these
 BUSY_WAIT = 0.25  # seconds; the whole bot waits with it
+_FULL_LOG = 4_300_000  # bytes; SQLite starts it again after 1,000 pages
 STORAGE_ERRORS = (DBAPIError, sqlite3.Error)
 HOW_TO_RESTORE = (
     f"To restore a backup, stop the bot, move data_dir aside, and put the backup in a new one as {FILE_NAME}."
@@ -172,9 +174,36 @@ def _schema(db: Connection) -> str | None:
     return db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
+def _create(db: Connection) -> None:
+    """A new database needs no migrations, and loading Alembic would cost the bot 11 MB."""
+    db.exec_driver_sql("BEGIN IMMEDIATE")
+    metadata.create_all(db)
+    db.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+    db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (SCHEMA,))
+    db.commit()
+
+
+def grow_log(data_dir: Path) -> None:
+    """Give the write-ahead log its full size now: a commit that must also lengthen it syncs more.
+
+    Only for the sole writer, between commits. SQLite ignores whatever follows its last good frame.
+    """
+    path = data_dir / f"{FILE_NAME}-wal"
+    with suppress(OSError):  # on a full disk, commits will say so
+        if 0 < (size := path.stat().st_size) < _FULL_LOG:
+            with path.open("ab") as file:
+                for _ in range((_FULL_LOG - size) // 65536):
+                    file.write(bytes(65536))
+                file.flush()
+                os.fsync(file.fileno())
+
+
 def _migrate(db: Connection, path: Path) -> None:
     schema = _schema(db)
     if schema == SCHEMA:
+        return
+    if not inspect(db).get_table_names():
+        _create(db)
         return
     from gorbot.store.migrations import upgrading
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Integer, Row, func, select
 
 from gorbot.store.journals import channel_key
-from gorbot.store.tables import disputes, fights, results
+from gorbot.store.tables import disputes, fights, parties, results
+
+_CAME_TO_NOTHING = ("declined", "lapsed", "withdrawn")
 
 
 class Dispute(NamedTuple):
@@ -27,7 +29,7 @@ class Listings:
         query = select(fights).where(
             fights.c.network == network,
             fights.c.ended_at.is_not(None),
-            fights.c.result.not_in(["declined", "lapsed", "withdrawn"]),
+            fights.c.result.not_in(_CAME_TO_NOTHING),
         )
         if channel:
             query = query.where(fights.c.channel == channel_key(channel))
@@ -37,6 +39,25 @@ class Listings:
             )
         query = query.order_by(fights.c.ended_at.desc(), fights.c.id.desc())
         return self.db.execute(query.offset(skip).limit(most)).all()
+
+    def channels_of(self, person: int) -> list[str]:
+        """Where they have fought, the most often first."""
+        query = (
+            select(fights.c.channel)
+            .join(parties)
+            .where(parties.c.person == person, parties.c.role == "fighter")
+        )
+        begun = fights.c.result.is_(None) | fights.c.result.not_in(_CAME_TO_NOTHING)
+        query = (
+            query.where(begun).group_by(fights.c.channel).order_by(func.count().desc(), func.min(fights.c.id))
+        )
+        return list(self.db.scalars(query))
+
+    def is_unrated(self, fight: int) -> bool:
+        return (
+            self.db.scalar(select(func.max(results.c.rated, type_=Integer)).where(results.c.fight == fight))
+            == 0
+        )
 
     def add_dispute(self, dispute: Dispute) -> None:
         self.db.execute(disputes.insert(), dispute._asdict())

@@ -44,7 +44,9 @@ class Merges:
             "characters": [
                 list(row)
                 for row in db.execute(
-                    select(characters.c.id, characters.c.verified).where(characters.c.person == old)
+                    select(
+                        characters.c.id, characters.c.verified, characters.c.name, characters.c.named
+                    ).where(characters.c.person == old)
                 )
             ],
             "merges": list(db.scalars(select(merges.c.id).where(merges.c.person == old))),
@@ -99,7 +101,7 @@ class Merges:
         return Merge(*row) if row else None
 
     def undo(self, merge: Merge) -> int:
-        """Returns the person who is back. A character keeps what it has done since."""
+        """Returns the person who is back. A character gets its name back, and keeps its later fights."""
         db, moved, new = self.db, merge.moved, merge.person
         was = moved["person"]
         # Their account may have logged in since, and become a person again.
@@ -121,8 +123,8 @@ class Merges:
             db.execute(handles.insert().prefix_with("OR REPLACE"), handle | {"person": old})
         for fight, name in merge.seats:
             db.execute(parties.update().filter_by(fight=fight, name=name, person=new).values(person=old))
-        for character, verified in moved["characters"]:
-            db.execute(characters.update().filter_by(id=character).values(person=old, verified=verified))
+        for character, verified, name, named in moved["characters"]:
+            Characters(db).change(character, person=old, verified=verified, name=name, named=named)
         db.execute(merges.update().where(merges.c.id.in_(moved["merges"])).values(person=old))
         db.execute(merges.delete().where(merges.c.id == merge.id))
         if "alias" in moved:

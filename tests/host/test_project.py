@@ -12,6 +12,7 @@ from gorbot.chat.catalogue import standard
 from gorbot.proctor.commands import COMMANDS
 from gorbot.rules.registry import LATEST
 from gorbot.store.database import SCHEMA, StoreProblem, open_database
+from gorbot.store.migrations import upgrading
 from gorbot.store.tables import metadata
 from tests.support.ircd import ROOT
 
@@ -68,7 +69,10 @@ def test_each_command_has_one_line_of_help_and_its_example_is_understood(scene, 
     assert not re.search("Did you mean|Write it like this|no term|I don't know", said.text)
 
 
-def test_the_migrations_make_the_schema(tmp_path):
+@pytest.mark.parametrize("migrated", [False, True])
+def test_a_new_database_and_the_migrations_make_the_same_schema(tmp_path, monkeypatch, migrated):
+    if migrated:
+        monkeypatch.setattr("gorbot.store.database._create", upgrading.upgrade)
     with open_database(tmp_path) as db:
         context = MigrationContext.configure(db)
         assert (context.get_current_revision(), compare_metadata(context, metadata)) == (SCHEMA, [])

@@ -58,8 +58,21 @@ def test_an_openers_harmful_ruling_waits_for_those_whom_it_harms(scene, ruling, 
 
 def test_an_opener_keeps_the_rulings_that_harm_nobody_and_an_operator_needs_no_assent(scene):
     run_by_vika(scene)
-    assert "another 5m" in scene.say("Vika", "!extend 5m").only
+    for _ in range(2):
+        assert "another 5m" in scene.say("Vika", "!extend 5m").only
+    assert "needs the word of Marcus and Tarl" in scene.say("Vika", "!pause").text
     assert scene.say("Op", "!adjust Tarl -1 a fall").tags == ["[F1 R1] Marcus 6 | Tarl 4"]
+
+
+def test_an_opener_cannot_hold_off_a_blow_or_a_claim(scene):
+    run_by_vika(scene)
+    scene.say("Vika", "!pause")
+    scene.say("Marcus", "!resume")
+    assert "needs the word" in scene.say("Vika", "!adjourn").text
+    scene.say("Tarl", "!resume")
+    scene.say("Vika", "!caller me")
+    scene.round(Marcus="cut", Tarl="thrust")
+    assert "needs the word" in scene.say("Vika", "!pause").text
 
 
 def test_assent_is_to_one_ruling_on_the_fight_as_it_stood(scene):
@@ -193,6 +206,7 @@ def test_an_ejected_fighter_is_unharmed_and_the_round_goes_on(scene):
     scene.round(Marcus="cut at Tarl", Tarl="thrust at Marcus")
     said = scene.say("Op", "!eject Vika of Treve silent all night")
     assert "Op takes Vika of Treve out of F1, unharmed: silent all night." in said.text
+    assert "leaves F1" not in said.text
     assert said.tags[-1].startswith("[F1 R1] Marcus 6 | Tarl 5")
     scene.say("Tarl", "!yield")
     assert "no fights on record" in scene.say("Vika", "!record").only

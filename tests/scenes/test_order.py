@@ -11,10 +11,12 @@ def test_nothing_is_relayed_for_someone_who_is_not_there_or_is_ignored(scene, ho
     scene.beat("Marcus", "Tarl")
     scene.say("Marcus", "!duel Tarl rules=tirikelu")
     scene.link.outside.add("Tarl") if how == "outside" else scene.say("Op", "!ignore Tarl")
-    for text in ("dispute F1 you are all fools", "accept fools", "luck fools"):
+    for text in ("dispute F1 you are all fools", "accept fools", "luck fools", "char rename Fools"):
         assert [target for target, _ in scene.msg("Tarl", text)] == ["Tarl"]
     for text in ("!duel Vika", "!help fools", "!score fools", "!dual", "Proctor: what?", "!char new Fools"):
         assert scene.say("Tarl", text).channel == []
+    assert "Fools" not in scene.say("Op", "!ladder").only
+    assert "challenges" not in scene.say("Vika", "!duel Tarl").only
     assert scene.say("Op", "!disputes").only.startswith("Unanswered in #arena: F1, by Tarl. ")
 
 

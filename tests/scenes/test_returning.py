@@ -168,6 +168,19 @@ def test_what_a_merge_refuses(stage):
     assert "are joined" in scene.say("Warden", "!merge Marcus Vika").only
 
 
+def test_only_a_proctor_of_the_players_own_channel_can_merge_them(scene, monkeypatch):
+    scene.beat("Tarl", "Marcus", channel="#docks")
+    come_back(scene)
+    with monkeypatch.context() as patch:
+        operators = scene.link.operators
+        patch.setattr(scene.link, "operators", lambda channel: operators(channel) * (channel != "#docks"))
+        assert "a proctor of that channel" in scene.say("Op", "!merge Tarl Vika").only
+    assert scene.say("Op", "!merge Tarl Vika").to("#docks")
+    scene.say("Vika", "!char rename Tarl the Coward")
+    scene.say("Op", "!unmerge Vika")
+    assert "1. Tarl* " in scene.say("Op", "!ladder", "#docks").only
+
+
 def test_namesakes_are_told_apart_by_their_last_fights(scene):
     scene.beat("Tarl", "Vika")
     come_back(scene, "Tarl")
@@ -223,7 +236,18 @@ def test_a_rename_keeps_the_record_but_escapes_no_death(scene):
 @pytest.mark.parametrize("action", ["new", "rename"])
 @pytest.mark.parametrize(
     "name",
-    ["K\u0430mchak", "Karnchak", "\u039aamchak", "Kámchak", "Pr0ctor", "Pr\u043ector", "TarI", "Tar1", "OP"],
+    [
+        "K\u0430mchak",
+        "Karnchak",
+        "\u039aamchak",
+        "Kámchak",
+        "Pr0ctor",
+        "Pr\u043ector",
+        "TarI",
+        "Tar1",
+        "Kamchak \u1160",
+        "OP",
+    ],
 )
 def test_look_alike_names_are_refused(scene, action, name):
     scene.msg("Marcus", "char new Kamchak")

@@ -3,8 +3,10 @@
 import random
 import re
 import tempfile
+import time
+from concurrent.futures import Future
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from gorbot.config.library import Library, load_library
@@ -87,6 +89,11 @@ class Scene:
         self.settings = check_settings("test", {"networks": [network], **settings}, folder)
         self.now = now
         self.everything = Said()
+        self.slow = False  # while it is set, work that leaves the event loop does not finish
+        self.longest = (
+            0,
+            "",
+        )  # the processor seconds of the slowest job, for the benchmarks, and what it was
         self._random = random.Random(seed)
         self._present = {}
         self._stack = ExitStack()
@@ -105,8 +112,16 @@ class Scene:
         library: Library = load_library(self.settings) if own_files else _standard_library()
         db = self._stack.enter_context(open_database(self.settings.data_dir))
         db.exec_driver_sql("PRAGMA synchronous=OFF")  # nothing here cuts the power
-        self._soon = []
-        self.app = App(self.settings, library, db, self._soon.append, lambda: self.now, self._entropy)
+        self._soon, self._off_loop = [], []
+        self.app = App(
+            self.settings,
+            library,
+            db,
+            self._soon.append,
+            lambda: self.now,
+            self._entropy,
+            lambda *task: self._off_loop.append(task),
+        )
         self.dispatcher = Dispatcher(self.app)
         self.link = ConsoleLink(
             "test", "Proctor", self.dispatcher, lambda *line: self.everything.append(line)
@@ -122,14 +137,27 @@ class Scene:
         return self._random.randbytes(count).hex()
 
     def settle(self):
-        while self._soon:
-            self._soon.pop(0)()
+        while self._soon or (self._off_loop and not self.slow):
+            if self._soon:
+                self._timed(self._soon.pop(0), "a commit")
+                continue
+            (work, done), outcome = self._off_loop.pop(0), Future()
+            try:
+                outcome.set_result(work())
+            except Exception as error:
+                outcome.set_exception(error)
+            self._timed(partial(done, outcome.result), "a command that had waited")
+
+    def _timed(self, job, what):
+        started = time.thread_time()
+        job()
+        self.longest = max(self.longest, (time.thread_time() - started, what))
 
     def during(self, *actions):
         """What the bot says as a result of these."""
         start = len(self.everything)
         for action in actions:
-            action()
+            self._timed(action, "a tick") if action == self.app.tick else action()
         self.settle()
         return Said(self.everything[start:])
 
@@ -158,16 +186,16 @@ class Scene:
     def say(self, nick, text, channel=ARENA):
         if nick not in self._present:
             self.arrive(nick)
-        return self.during(lambda: self.link.hear(nick, channel, text))
+        return self.during(lambda: self._timed(lambda: self.link.hear(nick, channel, text), text))
 
     def msg(self, nick, text):
         return self.say(nick, text, channel=None)
 
     # Time
 
-    def wait(self, time):
+    def wait(self, span):
         """Let `5m` or so many milliseconds pass, stopping at every alarm on the way."""
-        end = self.now + (duration("wait", time, 999 * DAY) if isinstance(time, str) else time)
+        end = self.now + (duration("wait", span, 999 * DAY) if isinstance(span, str) else span)
         start = len(self.everything)
         for _ in range(5000):
             busy = self.during(self.app.tick)

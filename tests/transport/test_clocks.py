@@ -124,7 +124,7 @@ def test_whoever_took_a_fighters_nick_out_of_sight_does_not_get_the_seat(start):
         ":Tarl!other@elsewhere PRIVMSG Proctor :cut",
     )
     bot.wait(1)
-    assert "not in a fight" in bot.network.texts("Tarl")[-1]
+    assert "If you are Tarl of F1" in bot.network.texts("Tarl")[-1]
 
 
 def test_a_move_heard_while_muted_is_timed_as_if_the_mute_had_just_begun(start):

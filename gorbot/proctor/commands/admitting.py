@@ -81,6 +81,8 @@ def admit(request: Request) -> None:
     app = request.app
     mine = [b for b in which_fight.nearby_fights(request) if request.fighter_name(b) or request.is_proctor(b)]
     bout = which_fight.choose(request, mine, "admit.not_yours", partial(_applicant, request))
+    if bout.fight.kind == "duel" or bout.fight.terms.join == "closed":
+        raise Refusal("join.agreed_closed", fight=bout.fight.id)
     if not request.args:
         raise Refusal("command.usage", example="admit NICK")
     applicant, fight = _applicant(request, bout), bout.fight

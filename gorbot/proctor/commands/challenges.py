@@ -34,6 +34,9 @@ def challenge(request: Request, kind: Kind) -> None:
     if kind == "duel" and agreement.terms.join != "closed" and "join" in typed:
         raise Refusal("join.duel")
     users = _opponents(request, named, kind)
+    for user in users:
+        if not permissions.is_heeded(request.network, user, request.channel):
+            raise Refusal("ignore.opponent", nick=user.nick)
     opening.challenge(request.app, request.network, request.channel, kind, agreement, request.user, users)
 
 

@@ -9,6 +9,7 @@ from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import character_of
 from gorbot.proctor.naming import require_free, require_name_only
 from gorbot.proctor.open_fights import Bout
+from gorbot.proctor.permissions import require_may_name
 from gorbot.rules.model import Declaration
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
@@ -20,12 +21,14 @@ from gorbot.store.characters import Character
 MAX_NAME = 40
 MAX_CHARACTERS = 20
 _TRAITS = ("as", "mount", "weapon", "pronouns", "city", "caste")
+# Hangul's fillers count as letters, and show as nothing.
+_PLAINER = str.maketrans("‘\u115f\u1160\u3164\uffa0", "’    ")
 _NAME = re.compile(r"[^\W\d_][\w '’.-]*")
 
 
 def check_name(typed: str) -> str:
     """A name appears in tagged lines, so it holds nothing that could be mistaken for their punctuation."""
-    name = " ".join(unicodedata.normalize("NFC", unquote(typed)).replace("‘", "’").split())
+    name = " ".join(unicodedata.normalize("NFC", unquote(typed)).translate(_PLAINER).split())
     unmarked = "".join(c for c in name if not unicodedata.category(c).startswith("M"))
     if not _NAME.fullmatch(unmarked) or len(name) > MAX_NAME or words(name) in (["seal"], ["bot"], ["me"]):
         raise Refusal("char.bad_name", limit=MAX_NAME)
@@ -70,6 +73,7 @@ def _own(request: Request, typed: str) -> Character:
 def _create(request: Request, typed_name: str, typed: Mapping[str, str]) -> None:
     characters, network = request.app.characters, request.network
     name, person = check_name(typed_name), request.require_person()
+    require_may_name(network, request.user, on_a_ladder=False)
     require_name_only(network, "name", name)
     require_free(request.app, network, request.user, person, name)
     namesakes = [c for c in characters.called(network.name, name) if c.person == person]
@@ -96,6 +100,7 @@ def _rename(request: Request, typed_name: str, typed: Mapping[str, str]) -> None
         raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
     if bout := _seated(request, character):  # or a name could be saved from a death that is coming
         raise Refusal("char.rename_fighting", name=character.name, fight=bout.fight.id)
+    require_may_name(network, request.user, on_a_ladder=True)
     require_name_only(network, "name", name)
     require_free(app, network, request.user, request.require_person(), name)
     if any(c.person == request.person and c != character for c in app.characters.called(network.name, name)):

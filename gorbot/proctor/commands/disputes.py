@@ -73,7 +73,7 @@ def _read_here(request: Request, bout: Bout, part: str, place: str) -> None:
     voice, width = request.network.voice, request.network.link.width(request.user.nick)
     shown = fight.length if fight.ended else fight.published.n if fight.published else 0
     work = partial(_paged, request.app.settings.data_dir, fight.number, voice, width, part)
-    pages, marks = request.app.background.result((fight.number, shown, width, part), work)
+    pages, marks = request.app.background.result((fight.number, shown, width, part), work, fight.length)
     page = int(place) if place.isdigit() else marks.get(place.upper())
     if page is None:
         raise Refusal("log.no_mark", fight=fight.id, mark=place.upper())

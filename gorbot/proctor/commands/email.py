@@ -44,7 +44,9 @@ def check_code(request: Request, digits: int) -> Row[Any]:
     if expected is None or expected.expires_at < request.app.clock() or expected.tries >= MAX_TRIES:
         raise Refusal(gone)
     if len(code) != digits or len(expected.code) != digits:
-        raise Refusal("command.usage", example="recover 12345678" if expected.recovers else "confirm 123456")
+        if expected.recovers:
+            raise Refusal("recover.digits")
+        raise Refusal("command.usage", example="confirm 123456")
     if not hmac.compare_digest(code, expected.code):
         letters.count_try(person)
         left = MAX_TRIES - expected.tries - 1

@@ -44,7 +44,7 @@ def enter(
     if known := bout.name_of(request.person):
         raise Refusal("join.twice" if known in fight.players else "join.neutral", fight=fight.id)
     if fight.kind == "duel" or fight.terms.join == "closed":
-        raise Refusal("join.closed")
+        raise Refusal("join.closed" if fight.kind == "duel" else "join.agreed_closed", fight=fight.id)
     entering.require_under_way(fight)
     check_known(typed, fight.rules.kit_terms)
     enrolment = Enrolment(request.app, request.network, bout.channel, fight.rules, fight.terms)

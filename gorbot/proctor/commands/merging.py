@@ -10,7 +10,7 @@ from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import clip
 from gorbot.rules.typed_terms import unquote
-from gorbot.store.journals import Party
+from gorbot.store.journals import Party, channel_key
 from gorbot.store.merges import Merges
 from gorbot.transports.messages import User
 
@@ -54,7 +54,8 @@ def _by_fight(request: Request, people: list[int], label: str, user: User) -> li
 
 def _merge(request: Request, channel: str, old: int, user: User, label: str) -> None:
     app, network = request.app, request.network
-    permissions.require_merger(network, request.user, channel, app.people.account_of(old) is not None)
+    theirs = _channels(request, old) or [channel]
+    permissions.require_merger(network, request.user, theirs[0], app.people.account_of(old) is not None)
     new = network.identities.require(user)
     if request.require_person() in (old, new):
         raise Refusal("merge.self")
@@ -64,7 +65,14 @@ def _merge(request: Request, channel: str, old: int, user: User, label: str) -> 
     returning.merge(app, network, old, new, label, by_proctor=True)
     _rule_seats(request, seats, user.nick)
     network.rooms.record(channel, request.user, "merge", f"{label} into {user.nick}")
-    request.announce(channel, note("merge.done", by=request.user.nick, old=label, new=user.nick))
+    key = "merge.done_same" if label.lower() == user.nick.lower() else "merge.done"
+    for told in dict.fromkeys((channel, *theirs)):
+        request.announce(told, note(key, by=request.user.nick, old=label, new=user.nick))
+
+
+def _channels(request: Request, person: int) -> list[str]:
+    spelt = {channel_key(name): name for name in request.network.settings.channels}
+    return [spelt[key] for key in request.app.listings.channels_of(person) if key in spelt]
 
 
 def _seats(request: Request, person: int) -> list[tuple[Bout, str]]:
@@ -116,14 +124,15 @@ def unmerge(request: Request) -> None:
     made = next(filter(None, (merges.latest(person) for person in people if person)), None)
     if made is None:
         raise Refusal("merge.none", name=clip(typed))
-    permissions.require_merger(network, request.user, channel, bool(made.moved["person"]["account"]))
+    home = next(iter(_channels(request, made.person)), channel)
+    permissions.require_merger(network, request.user, home, bool(made.moved["person"]["account"]))
     seats = [
         (bout, name) for bout, name in _seats(request, made.person) if (bout.fight.number, name) in made.seats
     ]
     old = merges.undo(made)
     app.open_fights.reload_parties(fight for fight, _ in made.seats)
     network.identities.reconsider(made.person)
-    _rule_seats(request, seats, made.label)
+    _rule_seats(request, seats, network.voice.say(note("merge.earlier_holder")))
     app.timekeeper.notice(old)
     app.scoring.rerate()
     network.rooms.record(channel, request.user, "unmerge", f"{made.label} from {clip(typed)}")

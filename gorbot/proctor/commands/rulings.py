@@ -106,6 +106,9 @@ def assent(request: Request) -> None:
         and (waiting := ruling.proposal_for(app, bout))
         and name in waiting[1].needed
     ]
+    for bout in bouts if not asked else ():
+        if bout and bout.name_of(request.person) and (waiting := ruling.proposal_for(app, bout)):
+            raise Refusal("assent.not_yours", names=waiting[1].needed[:8])
     if len(asked) != 1:
         raise Refusal("fight.which" if asked else "assent.nothing", fights=[b.fight.id for b, _ in asked])
     permissions.require_heeded(asked[0][0], request.user, playing=True)

@@ -118,8 +118,9 @@ def history(request: Request) -> None:
             note(
                 "history.one",
                 fight=f"F{row.id}",
-                names=clip(" v ".join(names)),
+                names=clip((" v " if len(names) == 2 else ", ").join(names)),
                 result=clip(row.result),
+                unrated=note("history.unrated") if request.app.listings.is_unrated(row.id) else "",
                 ago=re.split(r"(?<=[a-z])", age)[0],
             )
         )

@@ -109,7 +109,9 @@ class Call:
             fitted = () if fencing else [_attempt(second, clash.second.move), self._blow(clash)]
         else:
             key = f"duel.blocked.{moves}"
-            attempts = [_attempt(first, clash.first.move), _attempt(second, clash.second.move)]
+            attempts = (
+                [] if fencing else [_attempt(first, clash.first.move), _attempt(second, clash.second.move)]
+            )
             fitted = () if fencing else [*attempts, _of("arms.standoff", first, second)]
         yield note(
             key,

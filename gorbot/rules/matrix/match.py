@@ -53,6 +53,8 @@ class MatrixMatch(Matrix):
         return Turn(Match(**fields, opener=first.name, to=limit), beats, mark="R0")
 
     def read(self, state: Melee, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+        if self.reader.is_spelt(text):
+            return super().read(state, name, text, names, held)
         with aims_shielded(text, names) as (text, names):
             if target := self._mistakable_for_flight(text, names):
                 raise Refusal("duel.flee_or_name", target=target)

@@ -21,6 +21,7 @@ _FLEE = r"(?:flees?|fleeing|escapes?)"
 _FLEE_LAST = re.compile(
     rf"(?:[\s,;+&]|and|then)*(?:(?:try|tries) to )?(?:\(|(?<![a-z])|(?<=and)){_FLEE}\W*$", re.IGNORECASE
 )
+_FLEE_ANYWHERE = re.compile(_FLEE, re.IGNORECASE)
 _FLEE_FIRST = re.compile(rf"^\W*{_FLEE}\b(?:[\s,;+&]|(?:and|then|with)\b)*", re.IGNORECASE)
 _AIM = re.compile(r"^(?:(?:at|on|against|vs\.?|to)\s+|(?:@|-*>)\s*)", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"\b(?:at|to|on|for)\s+(.+?)['’]s\s", re.IGNORECASE)
@@ -47,8 +48,14 @@ class MoveReader:
             self._phrases |= dict.fromkeys(phrases, move.id)
             self._patterns.append((re.compile("|".join(map(_pattern, phrases))), move.id))
 
+    def is_spelt(self, text: str) -> bool:
+        """Whether the text is one word that names a move and says nothing else, as most are."""
+        return text in self._exact and not without_flight(text)[1]
+
     def match(self, text: str) -> str | None:
         """The move that the whole text names."""
+        if text in self._exact:
+            return self._exact[text]
         if "?" in text or _EMOTICON.match(text.strip()):
             return None
         parts = words(text)
@@ -104,7 +111,7 @@ def is_no_name(aim: str) -> bool:
 
 def without_flight(text: str) -> tuple[str, bool]:
     """Take `and flee` off either end."""
-    if not re.search(_FLEE, text, re.IGNORECASE) or "?" in text:
+    if not _FLEE_ANYWHERE.search(text) or "?" in text:
         return text, False
     rest = _FLEE_FIRST.sub("", _FLEE_LAST.sub("", text))
     return rest, rest != text

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from gorbot.rules.matrix.calls import standing_sides
 from gorbot.rules.matrix.learner import Round, counter_move
@@ -65,6 +65,12 @@ def list_moves(table: MoveTable) -> list[Note]:
             note("moves.one" if beaten else "moves.harmless", n=number, move=move.name, beats=beaten)
         )
     return listed
+
+
+@lru_cache(maxsize=64)
+def _dues(names: tuple[str, ...], options: str, announce: bool) -> Sequence[Due]:
+    prompt = note("duel.prompt" if len(names) == 2 else "brawl.prompt", options=options)
+    return [Due(name, Mode.SECRET, prompt, announce=announce) for name in names]
 
 
 class Matrix(Ruleset[MatrixTables, Melee]):
@@ -152,9 +158,9 @@ class Matrix(Ruleset[MatrixTables, Melee]):
         return Turn(state, mark="R0")
 
     def awaited(self, state: Melee) -> Sequence[Due]:
-        standing = state.standing()
-        prompt = note("duel.prompt" if len(standing) == 2 else "brawl.prompt", options=self.reader.options)
-        return [Due(fighter.name, Mode.SECRET, prompt, announce=not state.played) for fighter in standing]
+        return _dues(
+            tuple(fighter.name for fighter in state.standing()), self.reader.options, not state.played
+        )
 
     def read(self, state: Melee, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         rest, flees = without_flight(text)
@@ -206,7 +212,7 @@ class Matrix(Ruleset[MatrixTables, Melee]):
         self, state: Melee, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
     ) -> Turn[Melee]:
         turn = play_round(self.tables, state, orders, lapses)
-        return replace(turn, idle=self.score(turn.state) == self.score(state))
+        return replace(turn, idle=True) if self.score(turn.state) == self.score(state) else turn
 
     def command(
         self, state: Melee, verb: str, name: str, text: str, names: Names, now: int

@@ -1,9 +1,15 @@
 """The ledger of a duel or brawl."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal
 
 from gorbot.rules.model import Entrant, Fate, Frozen, Score
+
+
+@lru_cache(maxsize=256)  # a round asks for each several times, and few of them change
+def _score(label: str, shown: str, points: int) -> Score:
+    return Score(label=label, shown=shown, points=points)
 
 
 class Fighter(Frozen):
@@ -50,7 +56,7 @@ class Fighter(Frozen):
         if count_up:
             own, mount = max(0, self.power - own), self.mount_power - mount
         shown = f"{own}+{mount}" if self.mount_points else str(own + mount)
-        return Score(label=self.name, shown=shown, points=self.points + self.mount_points)
+        return _score(self.name, shown, self.points + self.mount_points)
 
 
 class Melee(Frozen):

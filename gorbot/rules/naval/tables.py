@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, WithJsonSchema, model_validator
 
 from gorbot.rules.matrix.tables import MatrixTables
 from gorbot.rules.model import Frozen, Tables
@@ -10,7 +10,12 @@ from gorbot.rules.text import squash
 
 MAX_RANGE = 10_000  # yards
 
-Word: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^\w[\w '-]{0,39}$")]
+# With the length in the pattern, as its schema gives it, pydantic would compile it to 12 MB.
+Word: TypeAlias = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, pattern=r"^\w[\w '-]*$", max_length=40),
+    WithJsonSchema({"type": "string", "pattern": r"^\w[\w '-]{0,39}$"}),
+]
 Yards: TypeAlias = Annotated[int, Field(ge=1, le=MAX_RANGE)]
 Count: TypeAlias = Annotated[int, Field(ge=0, le=12)]
 
