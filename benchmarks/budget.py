@@ -20,6 +20,7 @@ from gorbot.proctor.dispatch import Dispatcher
 from gorbot.store.database import open_database
 from tests.support.ircd import ARENA, Bot, Client, inspircd
 from tests.support.network import WALL, Network
+from tests.transport.hogging import TRICKS, paced, worst_waits
 
 MINUTES = 30
 SEEDS = range(5)
@@ -99,6 +100,14 @@ def capacity(rate, candidates):
         )
 
 
+def hogging():
+    """The longest that others wait, whatever one user does. The targets are 10 s and 20 s."""
+    for name, trick in TRICKS.items():
+        with tempfile.TemporaryDirectory() as folder, paced(Path(folder)) as bot:
+            challenge, help_ = worst_waits(bot, trick)
+        print(f"{name:<40} another's challenge {challenge:4.1f} s, help {help_:4.1f} s", flush=True)
+
+
 def help_flood():
     """In real time, on InspIRCd with its stock limits and the bot's default pacing."""
     with ExitStack() as stack:
@@ -128,4 +137,5 @@ def help_flood():
 if __name__ == "__main__":
     capacity(0.5, (5, 6, 7, 8))
     capacity(1, (12, 13, 14, 15))
+    hogging()
     help_flood()

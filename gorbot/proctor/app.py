@@ -25,6 +25,7 @@ from gorbot.proctor.proposals import Applicant, Proposal, Waiting
 from gorbot.proctor.rate_limit import RateLimit
 from gorbot.proctor.rooms import Rooms
 from gorbot.proctor.scoring import Scoring
+from gorbot.proctor.shares import Shares
 from gorbot.proctor.timekeeper import Timekeeper
 from gorbot.proctor.transaction import Action, Transaction
 from gorbot.store.characters import Characters
@@ -64,7 +65,13 @@ class App:
         self.networks: dict[str, Network] = {}
         self.transaction = Transaction(db, soon)
         self.background = Background(self.transaction, run)
-        self.delivery = Delivery(Outbox(db), self.transaction, self.networks, clock)
+        self.delivery = Delivery(
+            Outbox(db),
+            self.transaction,
+            self.networks,
+            clock,
+            lambda network, fight: self.shares.of(network, fight),
+        )
         self.scoring = Scoring(db, self.transaction, clock)
         self.open_fights = OpenFights(
             db,
@@ -75,6 +82,7 @@ class App:
             self.scoring.unrated,
             partial(read_fight, settings.data_dir),
         )
+        self.shares: Shares = Shares(self.open_fights.bouts, self.journals, self.delivery, self.transaction)
         self.proposals = Waiting[Proposal](self.transaction, clock)
         self.applicants = Waiting[Applicant](self.transaction, clock)
         self.timekeeper = Timekeeper(self.open_fights, self.delivery, self.journals, self.transaction, clock)
@@ -83,6 +91,7 @@ class App:
         for subscriber in (self.scoring.decided, self.mail_queue.decided, self.timekeeper.decided):
             self.open_fights.subscribe(subscriber)
         self.open_fights.subscribe(Handovers(db, self.delivery, clock).decided)
+        self.open_fights.subscribe(self.shares.decided)
 
     def add_network(
         self, link: Link, network: NetworkSettings, loaded: Mapping[int, Fight | Exception] | None = None

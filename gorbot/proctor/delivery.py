@@ -9,7 +9,7 @@ from gorbot.proctor.network import Network
 from gorbot.proctor.transaction import Transaction
 from gorbot.rules.text import DAY, SECOND
 from gorbot.store.outbox import Outbox, Pending
-from gorbot.transports.messages import Outgoing, Priority
+from gorbot.transports.messages import Outgoing, Priority, Share
 
 MAX_PARKED = 5  # lines kept for one absent person
 KEEP_FOR = 7 * DAY
@@ -30,7 +30,9 @@ class Delivery:
         transaction: Transaction,
         networks: Mapping[str, Network],
         clock: Callable[[], int],
+        share_of: Callable[[Network, int], Callable[[], Share]] = lambda network, fight: Share,
     ) -> None:
+        self._share_of = share_of
         self._outbox = outbox
         self._transaction = transaction
         self._networks = networks
@@ -65,12 +67,19 @@ class Delivery:
     def backlog(self, fight: int) -> int:
         return len(self._unsent.get(fight, ()))
 
+    @property
+    def last_posted(self) -> int:
+        return self._last_id
+
+    def is_waiting(self, fight: int, line: int) -> bool:
+        return line in self._unsent.get(fight, ())
+
     def result_is_out(self, fight: int) -> bool:
         unsent = self._unsent.get(fight, {}).values()
         return not any(line.channel and line.priority == Priority.PLAY for line in unsent)
 
     def take_delay(self, fight: int) -> int:
-        """For how long a fight's last result or cue waited to be sent, if that is not yet accounted for."""
+        """For how long a fight's last result or cue, or any line of a spar, waited to be sent. It is told once."""
         return self._delays.pop(fight, 0)
 
     def delayed(self) -> list[int]:
@@ -105,19 +114,21 @@ class Delivery:
             user = network.identities.user_of(line.person)
             return user.nick if user else None
 
+        share = self._share_of(network, line.fight) if line.fight else Share
         self._await(line)
         network.link.send(
             Outgoing(
                 line.channel or nick,
                 line.text,
                 Priority(line.priority),
-                lane=f"fight {line.fight}",
-                sent=partial(self._sent, line),
+                lane=f"fight {line.fight}" if line.fight else f"notices to {line.channel or line.person}",
+                sent=partial(self._sent, line, share),
                 confirmed=partial(self._finish, line),
                 undeliverable=partial(self._park, line),
                 fallback=without_prose(line.text),
                 refused=partial(self._await, line),
                 abandoned=partial(self._finish, line),
+                share=share,
             )
         )
 
@@ -135,10 +146,11 @@ class Delivery:
             del self._unsent[line.fight]
         return struck
 
-    def _sent(self, line: Pending) -> None:
-        prompt = self._strike(line) and line.channel and line.priority == Priority.PLAY
-        if prompt and line.fight and (delay := self._clock() - line.created_at) > TOLERATED_DELAY:
-            self._delays[line.fight] = delay
+    def _sent(self, line: Pending, share: Callable[[], Share] = Share) -> None:
+        if self._strike(line) and line.channel and line.fight:
+            delay = self._clock() - line.created_at
+            if delay > TOLERATED_DELAY and (line.priority == Priority.PLAY or share().spare):
+                self._delays[line.fight] = delay
 
     def _park(self, line: Pending) -> None:
         assert line.person is not None

@@ -16,6 +16,10 @@ from gorbot.transports.messages import Link, Outgoing, Priority, User
 _MARK = re.compile(r"(?<![^\s(])!(?=[a-z]{2})")
 
 
+def lane_of(user: User) -> str:
+    return f"user {user.session}"
+
+
 @dataclass(frozen=True)
 class Network:
     link: Link
@@ -78,4 +82,4 @@ class Network:
             current = self.link.session(user.session)
             return current.nick if current else None
 
-        self.link.send(Outgoing(channel or nick, text, priority, lane=f"user {user.session}"))
+        self.link.send(Outgoing(channel or nick, text, priority, lane_of(user)))

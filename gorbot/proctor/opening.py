@@ -11,6 +11,7 @@ from gorbot.proctor.app import App
 from gorbot.proctor.enrolling import Enrolment, character_of, free_name
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
+from gorbot.proctor.shares import is_practice, is_spare
 from gorbot.rules.model import Kind
 from gorbot.rules.notes import Refusal
 from gorbot.store.journals import Party
@@ -101,11 +102,13 @@ def open_fight(
     fights, opener = app.open_fights, parties[by].person
     if len(issued_by(app, opener)) >= MAX_CHALLENGES:
         raise Refusal("challenge.too_many", limit=MAX_CHALLENGES)
-    if fights.is_announcing(opener):  # fights take turns, so many would crowd out everyone else's
+    unannounced = app.shares.unannounced(opener)
+    # One at a time. But a spar may wait for ever, so it holds back only another spar.
+    if any(is_practice(players) or not is_spare(fight) for fight in unannounced):
         raise Refusal("challenge.too_fast")
     if len(fights.bouts) >= MAX_OPEN_FIGHTS:
         raise Refusal("fight.too_many", limit=MAX_OPEN_FIGHTS)
-    if network.link.backlog() >= MAX_WAITING_LINES:
+    if unannounced and network.link.backlog() >= MAX_WAITING_LINES:  # else one user could shut everyone out
         raise Refusal("error.backlog")
     caller = None
     if agreement.caller and not network.is_bot(agreement.caller):

@@ -6,10 +6,12 @@ from functools import partial
 from gorbot.fights import clocks
 from gorbot.fights.draft import Draft
 from gorbot.fights.events import Stood
-from gorbot.fights.state import Phase
+from gorbot.fights.flow import ready
+from gorbot.fights.state import Fight, Phase
 from gorbot.proctor.delivery import Delivery, without_prose
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout, Decided, OpenFights
+from gorbot.proctor.shares import is_spare, share_of
 from gorbot.proctor.transaction import Transaction
 from gorbot.rules.notes import note
 from gorbot.rules.text import MINUTE, SECOND
@@ -19,6 +21,15 @@ from gorbot.transports.messages import Outgoing, Overhearing, Priority
 HEARTBEAT = 5 * SECOND
 FRESH = 2  # seconds; a server silent for longer is probed before anyone is ruled late
 BRIEF_MUTE = MINUTE  # no reminder follows one, since nothing was missed and the refused lines are said
+
+
+def _runs_by_itself(fight: Fight) -> bool:
+    return fight.phase is Phase.ORDERS and not fight.halt and ready(fight)
+
+
+def _is_worth_giving_back(fight: Fight, delay: int) -> bool:
+    """With no clock, only a long wait matters: it brings the reminder and the adjournment nearer."""
+    return bool(fight.terms.clock) or fight.phase is Phase.REVEAL or delay >= MINUTE
 
 
 class Timekeeper:
@@ -131,6 +142,7 @@ class Timekeeper:
                         f"fight {number}",
                         sent=done,
                         fallback=without_prose(text),
+                        share=partial(share_of, bout),
                     )
                 )
 
@@ -152,12 +164,11 @@ class Timekeeper:
     def tick(self) -> None:
         now = self._clock()
         for number in self._delivery.delayed():
-            bout, delay = self._open_fights.bouts.get(number), self._delivery.take_delay(number)
-            if (
-                bout
-                and number not in self._away
-                and (bout.fight.terms.clock or bout.fight.phase is Phase.REVEAL)
-            ):
+            bout = self._open_fights.bouts.get(number)
+            if bout and _runs_by_itself(bout.fight) and self._has_more_to_say(bout.fight):
+                continue  # any entry would set off its next round
+            delay = self._delivery.take_delay(number)
+            if bout and number not in self._away and _is_worth_giving_back(bout.fight, delay):
                 # No more than has been charged: time away has been given back already.
                 time = min(delay, bout.fight.time(now) - bout.fight.waiting_since)
                 with self._transaction.guard(f"timing F{number}"):
@@ -203,10 +214,18 @@ class Timekeeper:
                 self.catch_up(bout)
             elif clocks.finished_poses(bout.fight, now):  # it makes nobody late, so it is worth no probe
                 self._open_fights.act(bout, clocks.close_poses)
-            elif link.silence() > FRESH:
+            elif self._has_more_to_say(bout.fight):
+                pass  # and no probe, which would take the very lines that it is waiting for
+            elif link.silence() > FRESH and not _runs_by_itself(bout.fight):
                 link.probe()
-            elif self._delivery.result_is_out(number) and (bout.fight.awaited() or not link.backlog()):
+            else:
                 self._open_fights.act(bout, clocks.tick)
+
+    def _has_more_to_say(self, fight: Fight) -> bool:
+        """Between people only a result counts, or one of them could hold the clock back with chatter."""
+        if fight.awaited() and not is_spare(fight):
+            return not self._delivery.result_is_out(fight.number)
+        return self._delivery.backlog(fight.number) > 0
 
     def heartbeat(self) -> None:
         """Note that the bot is listening, so that after a crash the clocks resume from about here."""

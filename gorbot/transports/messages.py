@@ -40,6 +40,14 @@ class Priority(IntEnum):
     CHATTER = 3  # help and other errors
 
 
+@dataclass(frozen=True, slots=True)
+class Share:
+    """Whose lines a lane carries. It matters only when lines have to wait."""
+
+    payers: tuple[str, ...] = ()  # the lanes of the users who are charged, besides the lane itself
+    spare: bool = False  # it gets only what the other lanes leave
+
+
 def _nothing() -> None:
     pass
 
@@ -56,6 +64,7 @@ class Outgoing:
     fallback: str | None = None  # a shorter text, for when the server will not take the whole
     refused: Callable[[], None] = _nothing  # it was sent to a channel, but is waiting to go again
     abandoned: Callable[[], None] = _nothing  # the channel takes other lines, but no form of this one
+    share: Callable[[], Share] | None = None  # the latest that is given stands for the whole lane
 
 
 class Link(Protocol):

@@ -40,9 +40,9 @@ def test_a_server_that_charges_by_length_gets_fewer_long_lines():
     assert len(texts(network.wait(40))) == 6
 
 
-def test_play_goes_first_fights_take_turns_and_each_keeps_its_order(network):
+def test_fights_take_turns_each_keeps_its_order_and_light_users_cut_in(network):
     for _ in range(4):
-        send(network, "spent")
+        send(network, "spent", lane="F9")
     network.feed()
     send(network, "help", Priority.CHATTER, "user 1")
     send(network, "did you mean", Priority.ANSWER, "user 2")
@@ -51,14 +51,14 @@ def test_play_goes_first_fights_take_turns_and_each_keeps_its_order(network):
     for text in ("a1", "a2", "b1", "b2"):
         send(network, text, lane="F1" if text < "b" else "F2")
     assert texts(network.wait(20)) == [
+        "challenge",
         "a ruling",
         "b1",
+        "did you mean",
         "a1",
+        "help",
         "b2",
         "a2",
-        "challenge",
-        "did you mean",
-        "help",
     ]
 
 

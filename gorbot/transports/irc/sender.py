@@ -43,7 +43,7 @@ class Sender:
     ) -> None:
         self._server = server
         self._bucket = Bucket(server.burst, server.lines_per_second, server.bytes_per_second, clock)
-        self._queue = Queue(clock)
+        self._queue = Queue(clock, paced=bool(server.lines_per_second))
         self._commands: deque[str] = deque()
         self._flight = InFlight(self._taken, self._refused)
         self._progress: dict[Outgoing, _Progress] = {}  # of the messages that must not be lost
