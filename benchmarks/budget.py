@@ -27,11 +27,11 @@ SEEDS = range(5)
 TOPICS = "fighting terms rules classes poses flee records logs proctor blind"
 
 
-def simulate(duels, rate, seed):
+def simulate(duels, rate, seed, sparring=False):
     """The real bot and pacer on a simulated clock. Gives each result's wait, and the share of rounds that were played.
 
     Each duel starts a round every 60 s, at a phase of its own. Its moves come 0 to 20 s later, and each pose
-    5 to 15 s after the cue or the pose before.
+    5 to 15 s after the cue or the pose before. With `sparring`, one more user spars throughout, on `auto`.
     """
     chance, agenda, serial = random.Random(seed), [], count()
     waits, posed_at, begins = [], {}, {}
@@ -49,7 +49,7 @@ def simulate(duels, rate, seed):
         )
         network = Network(Dispatcher(app), lines_per_second=rate)
         app.add_network(network.link, settings.networks[0])
-        network.log_on(members=[f"{side}{n}" for n in range(1, duels + 1) for side in "AB"])
+        network.log_on(members=["Hog", *(f"{side}{n}" for n in range(1, duels + 1) for side in "AB")])
 
         def plan(at, nick, target, text):
             heapq.heappush(
@@ -66,11 +66,22 @@ def simulate(duels, rate, seed):
             plan(6 * n, f"A{n}", ARENA, f"!duel B{n}")
             plan(6 * n + 3, f"B{n}", ARENA, "!accept")
             begins[n] = 6 * duels + 10 + chance.uniform(0, 60)
+
+        def spar(at):
+            plan(at, "Hog", ARENA, "!spar poses=off")
+            plan(at + 1, "Hog", "Proctor", "auto")
+
+        if sparring:
+            spar(6 * duels + 10)
         while network.now < 6 * duels + 70 + 60 * MINUTES:
             for line in network.wait(0.1, step):
+                if sparring and re.search(r"over\] (Hog|Proctor|.*draw)", line):
+                    spar(network.now)
                 if not (tag := re.search(rf"{ARENA} .*\[F(\d+) R(\d+)\] (write)?", line)):
                     continue
                 n, number, at = int(tag[1]), int(tag[2]), network.now
+                if n > duels:
+                    continue
                 if tag[3]:
                     for side in "AB":
                         at += chance.uniform(5, 15)
@@ -89,13 +100,14 @@ def simulate(duels, rate, seed):
     return waits, len(waits) / (duels * MINUTES)
 
 
-def capacity(rate, candidates):
+def capacity(rate, candidates, sparring=False):
     for duels in candidates:
-        runs = [simulate(duels, rate, seed) for seed in SEEDS]
+        runs = [simulate(duels, rate, seed, sparring) for seed in SEEDS]
         p95 = statistics.quantiles([wait for waits, _ in runs for wait in waits], n=20)[-1]
         played = statistics.mean(share for _, share in runs)
         print(
-            f"{rate} lines/s, {duels:>2} duels: result p95 {p95:4.1f} s, {played:.0%} of rounds played on schedule",
+            f"{rate} lines/s, {duels:>2} duels{' and a spar' * sparring}: "
+            f"result p95 {p95:4.1f} s, {played:.0%} of rounds played on schedule",
             flush=True,
         )
 
@@ -137,5 +149,6 @@ def help_flood():
 if __name__ == "__main__":
     capacity(0.5, (5, 6, 7, 8))
     capacity(1, (12, 13, 14, 15))
+    capacity(0.5, (5, 7), sparring=True)
     hogging()
     help_flood()
