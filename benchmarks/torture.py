@@ -1,224 +1,168 @@
-"""Kill the bot and cut its connection at random while fights run, then check that nothing was lost.
+"""Kill the bot and cut its connection at random while fights run under every pack; check that nothing was lost.
 
-python -m benchmarks.torture [--faults 200] [--fights 20] [--seed 1]
+python -m benchmarks.torture [--faults 2000] [--shards 1] [--seed 1]
 """
 
 import argparse
 import random
-import re
-import socket
+import select
+import shutil
+import sys
 import tempfile
-import threading
 import time
+import traceback
 from collections import Counter, defaultdict
-from contextlib import ExitStack, suppress
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
-from rich.progress import track
+from benchmarks.torture_audit import audit
+from benchmarks.torture_cable import Cable
+from benchmarks.torture_players import ORDERS, STYLES, pair_for
+from benchmarks.torture_watch import Watch
+from gorbot.config.library import load_packs
+from tests.support.ircd import ARENA, PATIENCE, Bot, Client, ngircd, until
 
-from gorbot.fights.events import Played
-from gorbot.store.database import read_database
-from gorbot.store.journals import Journals
-from gorbot.transcripts.document import as_json
-from gorbot.transcripts.record import Record
-from gorbot.transcripts.verify import verify
-from tests.support.ircd import ARENA, Bot, Client, ngircd, until
-
-RETRY = 0.4  # seconds after which a player who has had no answer sends again
-MOVES = {"cut": "cut to head", "parry": "parry and lunge", "thrust": "stop thrust"}
+COLUMNS = ("fights", "rounds", "posts", "orders", "commitments", "declarations", "poses", "receipts missed")
 
 
-class Cable:
-    """A relay between the bot and the server, which can swallow what is in flight and then be cut."""
+class Torture:
+    """One bot on a server of its own, and a pair of players for each style."""
 
-    def __init__(self, server_port):
-        self._listener = socket.create_server(("127.0.0.1", 0))
-        self.port = self._listener.getsockname()[1]
-        self.swallowing = False
-        self._ends = []
-        threading.Thread(target=self._accept, args=(server_port,), daemon=True).start()
+    def __init__(self, folder, seed, styles=STYLES):
+        self.folder = folder
+        self.styles = styles
+        self.chance = random.Random(seed)
+        self.watch = Watch()
+        self.faults = Counter()
+        self.pairs = []
 
-    def _accept(self, server_port):
-        with suppress(OSError):
-            while True:
-                self._ends = ends = [
-                    self._listener.accept()[0],
-                    socket.create_connection(("127.0.0.1", server_port)),
-                ]
-                for pair in (ends, ends[::-1]):
-                    threading.Thread(target=self._relay, args=pair, daemon=True).start()
+    def run(self, faults, progress=iter):
+        with ExitStack() as stack:
+            server = stack.enter_context(ngircd())
+            self._cable = Cable(server.port)
+            stack.callback(self._cable.close)
+            self._bot = stack.enter_context(Bot(self.folder, self._cable.port)).start()
+            for n, style in enumerate(self.styles):
+                players = [stack.enter_context(Client(server.port, f"{side}{n}")) for side in "AB"]
+                self.pairs.append(pair_for(players, style, random.Random(self.chance.random()), self.watch))
+            until(lambda: (self._play(), all(self.watch.fights.values()))[1], "the first challenges")
+            for _ in progress(range(faults)):
+                self._play_for(self.chance.uniform(0, 0.8))
+                self._fault()
+            self._wait_for_bot(0)
+            self._finish()
+            assert self._bot.stop() == 0, "the bot did not stop cleanly"
+        return self
 
-    def _relay(self, source, sink):
-        with suppress(OSError), source:
-            while data := source.recv(65536):
-                if not self.swallowing:
-                    sink.sendall(data)
-        with suppress(OSError):
-            sink.shutdown(socket.SHUT_RDWR)
+    def typed(self):
+        return set().union(*(pair.typed for pair in self.pairs))
 
-    def cut(self):
-        for end in self._ends:
-            with suppress(OSError):
-                end.shutdown(socket.SHUT_RDWR)
-        self.swallowing = False
+    def audit(self, watch=None):
+        labels = dict.fromkeys(style.label for style in self.styles)
+        return audit(self.folder / "logs", watch or self.watch, self.typed(), labels)
 
-    def close(self):
-        self._listener.close()
+    def _fault(self):
+        joins = self._joins()
+        if self.chance.random() < 0.35 and joins:
+            self._cable.swallowing = True
+            self._play_for(self.chance.uniform(0, 0.3))
+            self._cable.cut()
+            self.faults["connection cuts"] += 1
+            self._wait_for_bot(joins)
+        else:
+            self._bot.kill()
+            self._bot.start(wait=False)
+            self.faults["kills"] += 1
+            if self.chance.random() < 0.9:  # else the next fault may land while it is starting
+                self._wait_for_bot(0)
 
+    def _finish(self):
+        """Every fight must still be able to end, however long it is, so only standing still is a failure."""
+        self._play_for(1)
+        while True:
+            while places := self._places():
+                deadline = time.monotonic() + PATIENCE
+                while self._places() == places:
+                    assert time.monotonic() < deadline, f"stuck, as (fight, round, posts): {places}"
+                    self._play_for(0.1, may_start=False)
+            self._play_for(1, may_start=False)  # for the last receipts, and any challenge still on its way
+            if not self._places():
+                return
 
-class Pair:
-    """Two players who fight duel after duel. They never send a move again once it has a receipt."""
+    def _places(self):
+        return [(board.number, board.round, board.posts) for pair in self.pairs if (board := pair.board())]
 
-    def __init__(self, players, poses, chance):
-        self.players = players
-        self.poses = poses
-        self.chance = chance
-        self.fight = None
-        self.round = 0
-        self.chosen = {}
-        self.finished = set()
-        self.next_try = 0
+    def _play(self, may_start=True):
+        assert self._bot.process.poll() is None, f"the bot exited:\n{self._bot.output.read_text()}"
+        players = {player.socket: player for pair in self.pairs for player in pair.players}
+        for ready in select.select(list(players), [], [], 0)[0]:
+            self.watch.read(players[ready], channel=players[ready] is self.pairs[0].players[0])
+        for pair in self.pairs:
+            pair.act(may_start)
 
-    def act(self, watch, may_start):
-        first, second = self.players
-        if self.fight is None or (self.fight, "over") in watch.results:
-            self.finished.add(self.fight)
-            self.fight = max(watch.opened[first.nick] - self.finished, default=None)
-            self.round = 0
-        if self.fight and (self.fight, f"R{self.round}") in watch.results:
-            self.round += 1
-            self.chosen = {player: self.chance.choice(list(MOVES)) for player in self.players}
-            self.next_try = time.monotonic() + self.chance.uniform(0, RETRY)
-        if time.monotonic() < self.next_try:
-            return
-        self.next_try = time.monotonic() + RETRY
-        if self.fight is None:
-            if may_start:
-                first.say(f"!duel {second.nick} poses={self.poses}")
-                second.say("!accept")
-            return
-        for player, move in self.chosen.items():
-            if (self.fight, self.round, player.nick) not in watch.receipts:
-                player.msg(f"F{self.fight} r{self.round} {move}")
-            elif (self.fight, self.round) in watch.cues:
-                player.say("presses on.")
+    def _play_for(self, seconds, may_start=True):
+        end = time.monotonic() + seconds
+        until(lambda: (self._play(may_start), time.monotonic() > end)[1], "time to pass")
 
+    def _joins(self):
+        return self._bot.output.read_text().count(f": in {ARENA}")
 
-class Watch:
-    """What the players saw."""
-
-    def __init__(self):
-        self.receipts = {}
-        self.cues = set()
-        self.results = defaultdict(set)
-        self.opened = defaultdict(set)
-
-    def read(self, client):
-        while client.read(0):
-            pass
-        for line in client.lines:
-            if tagged := re.match(r":Proctor\S* PRIVMSG .*\[F(\d+) (R(\d+)|over)\] (.*)", line):
-                fight, mark, number, rest = int(tagged[1]), tagged[2], int(tagged[3] or 0), tagged[4]
-                if rest.startswith("locked: "):
-                    self.receipts[fight, number, client.nick] = rest.removeprefix("locked: ")
-                elif rest.startswith("write: "):
-                    self.cues.add((fight, number))
-                else:
-                    self.results[fight, mark].add(rest)
-                    if mark == "R0":
-                        self.opened[rest.split()[0]].add(fight)
-        client.lines.clear()
+    def _wait_for_bot(self, joins):
+        until(lambda: (self._play(), self._joins() > joins)[1], "the bot to come back")
 
 
-def torture(faults, fights, seed, progress=lambda steps: steps):
-    chance, watch, done = random.Random(seed), Watch(), Counter()
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        server = stack.enter_context(ngircd())
-        cable = Cable(server.port)
-        stack.callback(cable.close)
-        bot = stack.enter_context(Bot(folder, cable.port)).start()
-        clients = [stack.enter_context(Client(server.port, f"P{n}")) for n in range(2 * fights)]
-        pairs = [
-            Pair(clients[2 * n : 2 * n + 2], ("on", "off")[n % 2], random.Random(seed + n))
-            for n in range(fights)
-        ]
+def shard(seed, faults):
+    """Its faults and counts, or None if it failed. A failure keeps the bot's files and all that was seen."""
 
-        def play(may_start=True):
-            for client in clients:
-                watch.read(client)
-            for pair in pairs:
-                pair.act(watch, may_start)
-            return not any(pair.fight for pair in pairs)
+    def progress(steps):
+        for step in steps:
+            if step and step % 50 == 0:
+                print(f"seed {seed}: {step} of {faults} faults", file=sys.stderr)
+            yield step
 
-        def play_for(seconds):
-            end = time.monotonic() + seconds
-            until(lambda: (play(), time.monotonic() > end)[1], "time to pass")
-
-        def wait_for_bot(joins):
-            until(
-                lambda: (play(), bot.output.read_text().count(f": in {ARENA}") > joins)[1],
-                "the bot to come back",
-            )
-
-        for _ in progress(range(faults)):
-            play_for(chance.uniform(0, 0.8))
-            joins = bot.output.read_text().count(f": in {ARENA}")
-            if chance.random() < 0.35 and joins:
-                cable.swallowing = True
-                play_for(chance.uniform(0, 0.3))
-                cable.cut()
-                done["connection cuts"] += 1
-                wait_for_bot(joins)
-            else:
-                bot.kill()
-                bot.start(wait=False)
-                done["kills"] += 1
-                if chance.random() < 0.9:  # else the next fault may land while it is starting
-                    wait_for_bot(0)
-        wait_for_bot(0)
-        play_for(2)
-        for _ in range(40):  # every fight must still be able to finish
-            end = time.monotonic() + 5
-            if (
-                until(lambda end=end: "over" if play(False) else time.monotonic() > end, "fights to end")
-                == "over"
-            ):
-                break
-        assert play(False), "a fight is stuck"
-        assert bot.stop() == 0
-        _, error, rest = (folder / "logs" / "gorbot.log").read_text().partition("ERROR")
-        assert not error, rest[:3000]
-        return done | audit(folder / "logs", watch)
+    torture = Torture(Path(tempfile.mkdtemp(prefix="gorbot-torture-")), seed)
+    try:
+        counts = torture.run(faults, progress).audit()
+    except Exception:
+        seen = "".join(f"{at} {to} {text}\n" for at, to, text in torture.watch.heard)
+        (torture.folder / "seen.txt").write_text(seen)
+        print(f"{traceback.format_exc()}seed {seed} failed; see {torture.folder}", file=sys.stderr)
+        return None
+    shutil.rmtree(torture.folder)
+    return torture.faults, counts
 
 
-def audit(data_dir, watch):
-    counts, resolved = Counter(), {}
-    with read_database(data_dir) as db:
-        journals = Journals(db)
-        for number in journals.finished():
-            record = Record.of(journals.read(number))
-            for entry, _ in record.steps:
-                if isinstance(event := entry.event, Played) and event.cause.step == "resolve":
-                    assert (number, event.mark) not in resolved, f"F{number} {event.mark} resolved twice"
-                    resolved[number, event.mark] = event.cause.orders
-                    lines = watch.results[number, event.mark]
-                    assert [line[-16:] for line in lines] == [entry.seal], (
-                        f"F{number} {event.mark}: saw {lines}"
-                    )
-            (over,) = watch.results[number, "over"]
-            assert verify(as_json(record), over[-16:]).pinned == record.fight.published.n
-            counts["transcripts verified"] += 1
-    for (number, round_number, name), label in watch.receipts.items():
-        assert MOVES[resolved[number, f"R{round_number}"][name]["move"]] == label, f"F{number} lost a move"
-    return counts + Counter(
-        {"receipts kept": len(watch.receipts), "rounds resolved once and seen": len(resolved)}
-    )
+def report(results):
+    faults, rows = Counter(), defaultdict(Counter)
+    for done, counts in results:
+        faults += done
+        for label, count in counts.items():
+            rows[label] += count
+    rows["all"] = sum(rows.values(), Counter())
+    print(f"{faults['kills']} kills and {faults['connection cuts']} connection cuts")
+    print(f"{'':10}", *(f"{column:>7}" for column in COLUMNS))
+    for label, count in rows.items():
+        print(f"{label:10}", *(f"{count[column]:>{max(7, len(column))}}" for column in COLUMNS))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--faults", type=int, default=2000, help="in all, shared among the shards")
+    parser.add_argument("--shards", type=int, default=1, help="independent bots, run side by side")
+    parser.add_argument("--seed", type=int, default=1, help="of the first shard; the others count on from it")
+    options = parser.parse_args()
+    if not 1 <= options.shards <= options.faults:
+        parser.error("there must be at least one shard, and a fault for each")
+    if unplayed := set(load_packs()) - set(ORDERS):
+        sys.exit(f"The players have no orders for {', '.join(sorted(unplayed))}.")
+    shares = [len(range(n, options.faults, options.shards)) for n in range(options.shards)]
+    with ProcessPoolExecutor(options.shards) as pool:
+        results = list(pool.map(shard, range(options.seed, options.seed + options.shards), shares))
+    if failed := results.count(None):
+        sys.exit(f"{failed} of {options.shards} shards failed.")
+    report(results)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    for option, default in (("--faults", 200), ("--fights", 20), ("--seed", 1)):
-        parser.add_argument(option, type=int, default=default)
-    for what, count in torture(**vars(parser.parse_args()), progress=track).items():
-        print(f"{count:>7} {what}")
+    main()
