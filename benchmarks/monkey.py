@@ -7,11 +7,13 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
+from gorbot.proctor.naming import prototypes
 from tests.support.monkey import Monkey
 
 
 def main(seeds=40, steps=3000, first=100):
     endings, faults, longest = Counter(), 0, (0, "")
+    prototypes()
     gc.freeze()  # as the bot does
     gc.set_threshold(20_000)
     for seed in range(first, first + seeds):

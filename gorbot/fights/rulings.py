@@ -20,7 +20,11 @@ def record(draft: Draft, by: str, ruling: str, detail: str = "", reason: str = "
 def call_now(draft: Draft, by: str) -> None:
     fight = draft.fight
     require_under_way(fight)
-    if fight.phase is Phase.ORDERS and not (fight.owing(Mode.OPEN) or fight.locked or fight.commitments):
+    if fight.phase is Phase.ORDERS and not fight.awaited():
+        raise Refusal("move.none_due")
+    if fight.phase is Phase.ORDERS and not (
+        fight.owing(Mode.OPEN) or (fight.owing(Mode.SECRET) and (fight.locked or fight.commitments))
+    ):
         raise Refusal("call.nothing", names=fight.awaited()[:8])
     record(draft, by, "call")
     if fight.phase is not Phase.WRITING:

@@ -19,7 +19,7 @@ _PLAIN = re.compile(r"[^\W_][\w '’.,&-]*")
 
 
 @cache
-def _prototypes() -> dict[int, str]:
+def prototypes() -> dict[int, str]:
     """Unicode's confusables, each with the letters that it looks like."""
     from confusable_homoglyphs.utils import load
 
@@ -40,7 +40,7 @@ def looks(name: str) -> set[str]:
     """Two names look alike if these overlap. Case is dropped both before and after, since `I` is like `l`."""
 
     def skeleton(text: str) -> str:
-        return unicodedata.normalize("NFKD", text).translate(_prototypes())
+        return unicodedata.normalize("NFKD", text).translate(prototypes())
 
     return {squash(skeleton(text.lower())) or text for text in (name, skeleton(name))}
 

@@ -56,7 +56,6 @@ class OpenFights:
         self._closing: dict[int, Bout] = {}  # over, but still taking last words
         self._closing_by_person: dict[int | None, set[int]] = {}
         self._recalled: dict[int, Bout] = {}  # finished fights that commands have lately named
-        self._openers: dict[int | None, int] = {}
         self._subscribers: list[Callable[[Decided], None]] = []
 
     def subscribe(self, subscriber: Callable[[Decided], None]) -> None:
@@ -172,11 +171,9 @@ class OpenFights:
         return None
 
     def is_announcing(self, person: int | None) -> bool:
-        """Whether the last fight that this person opened still has lines waiting."""
-        self._openers = {
-            who: number for who, number in self._openers.items() if self._delivery.backlog(number)
-        }
-        return person in self._openers
+        """Whether a fight that this person opened still has lines waiting."""
+        opened = (bout.fight for bout in self.of(person) if bout.name_of(person) == bout.fight.opened_by)
+        return any(self._delivery.backlog(fight.number) for fight in opened)
 
     def next_number(self) -> int:
         return self._journals.last_number() + 1
@@ -190,11 +187,8 @@ class OpenFights:
 
     def open(self, network: Network, steps: Sequence[Step], parties: Mapping[str, Party]) -> Bout:
         bout = Bout(steps[0].fight, network, {}, steps[0].fight.channel)
-        opener = parties[bout.fight.opened_by].person
         self._transaction.undo(partial(self._unfile, bout))
-        self._transaction.undo(lambda: self._openers.pop(opener, None))
         self._journals.open(network.name, bout.fight)
-        self._openers[opener] = bout.fight.number
         self._take(bout, steps, parties)
         return bout
 

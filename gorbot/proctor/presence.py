@@ -9,6 +9,7 @@ from gorbot.proctor.commands.disputes import waiting_disputes
 from gorbot.proctor.commands.request import Request
 from gorbot.proctor.network import Network
 from gorbot.proctor.returning import way_back
+from gorbot.proctor.shares import share_of
 from gorbot.rules.notes import Refusal, note
 from gorbot.transports.messages import Link, Outgoing, Priority, User
 
@@ -85,5 +86,11 @@ class Presence:
                     "blocked.by_user" if by_user else "blocked.by_server", nick=user.nick, arrived=arrived
                 )
                 link.send(
-                    Outgoing(bout.channel, network.voice.say(said), Priority.NEWS, f"fight {fight.number}")
+                    Outgoing(
+                        bout.channel,
+                        network.voice.say(said),
+                        Priority.NEWS,
+                        f"fight {fight.number}",
+                        share=partial(share_of, bout),
+                    )
                 )

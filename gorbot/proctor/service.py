@@ -18,6 +18,7 @@ from gorbot.proctor.endpoints import irc_server, mail_server
 from gorbot.proctor.jobs.off_loop import off_loop, run_off_loop
 from gorbot.proctor.jobs.runner import Jobs
 from gorbot.proctor.loading import read_at_start
+from gorbot.proctor.naming import prototypes
 from gorbot.proctor.stalls import watch_for_stalls
 from gorbot.proctor.steady_clock import SteadyClock
 from gorbot.store.database import grow_log, open_database
@@ -56,6 +57,7 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
         for link, network in zip(links, settings.networks, strict=True):
             loaded = await off_loop(partial(read_at_start, settings.data_dir, network.name, clock()))
             app.add_network(link, network, loaded)
+        await off_loop(prototypes)  # or the first new name would hold up the loop
         sys.setswitchinterval(SWITCH_THREADS)
         gc.freeze()  # what is loaded by now stays, so the collector need not keep walking it
         gc.set_threshold(20_000)  # play makes few cycles, and a batch of moves makes many objects

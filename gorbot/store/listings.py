@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Integer, Row, func, select
+from sqlalchemy import Connection, Row, func, select
 
 from gorbot.store.journals import channel_key
 from gorbot.store.tables import disputes, fights, parties, results
@@ -54,10 +54,7 @@ class Listings:
         return list(self.db.scalars(query))
 
     def is_unrated(self, fight: int) -> bool:
-        return (
-            self.db.scalar(select(func.max(results.c.rated, type_=Integer)).where(results.c.fight == fight))
-            == 0
-        )
+        return set(self.db.scalars(select(results.c.rated).where(results.c.fight == fight))) == {False}
 
     def add_dispute(self, dispute: Dispute) -> None:
         self.db.execute(disputes.insert(), dispute._asdict())

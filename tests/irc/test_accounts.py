@@ -53,7 +53,7 @@ def test_a_duel_over_tls_with_sasl_follows_accounts_and_not_nicks(arena, server)
     marcus.expect("QUIT")
     impostor = arena.player("Tarl")
     impostor.msg("cut")
-    impostor.hear("not in a fight")
+    impostor.hear("log in to services")
 
     marcus.msg(f"REGISTER {PASSWORD} m@example.invalid", "NickServ")
     marcus.expect("is now registered")

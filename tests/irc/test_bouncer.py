@@ -37,7 +37,7 @@ def test_a_fight_outlasts_the_bouncers_loss_of_the_network_and_a_nick_is_no_seat
     relay.open.set()
     marcus.hear("I am back")
     impostor.msg("cut")
-    impostor.hear("not in a fight")
+    impostor.hear("log in to services")
     marcus.msg("cut")
     tarl.msg("thrust")
     marcus.hear(r"\[F1 R1\] Marcus 6 \| Tarl 5")

@@ -129,7 +129,7 @@ def test_history_lists_finished_fights_a_page_at_a_time(scene):
     scene.say("Marcus", "!duel Tarl")
     scene.say("Tarl", "!decline")
     first = scene.say("Op", "!history").only
-    assert first.startswith("F6 Marcus v Tarl: Marcus wins, 1m ago; F5") and first.endswith(
+    assert first.startswith("F6 Marcus v Tarl: Marcus wins (not rated), 1m ago; F5") and first.endswith(
         "Earlier: !history 2"
     )
     oldest = "F1 Vika v Tarl: Vika wins, 2d ago."

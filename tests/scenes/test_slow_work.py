@@ -31,8 +31,8 @@ def finish(scene):
     ("nick", "line", "answer"),
     [
         ("Tarl", "log F1 here", "F1 duel"),
-        ("Tarl", "dispute F1 unfair", "Tarl disputes"),
-        ("Vika", "why F1", "cut to head"),
+        ("Tarl", "dispute F1 unfair", "Tarl disputes the result"),
+        ("Vika", "why F1", "F1: "),
         ("Op", "void F1 F2 farming", "[F2 over] void"),
     ],
 )

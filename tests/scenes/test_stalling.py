@@ -73,6 +73,12 @@ def test_a_fighter_who_has_quit_is_late_when_the_rest_are_on_auto(scene):
     assert scene.say("Op", "!call").tags == ["[F1 R1] Marcus 6 | Tarl 5"]
 
 
+def test_there_is_nothing_to_call_between_bots(scene):
+    scene.duel()
+    scene.round(Marcus="auto", Tarl="auto")
+    assert "The next round is on its way" in scene.say("Op", "!call").only
+
+
 def test_an_adjourned_fight_lapses_after_a_warning_that_waits_for_the_absent(scene):
     tarl_is_losing(scene)
     scene.depart("Marcus")

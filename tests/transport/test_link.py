@@ -31,6 +31,16 @@ def test_nicks_fold_by_the_servers_rules_and_never_by_unicodes(mapping, same):
     assert not link.user("STRASSE")
 
 
+def test_a_full_line_that_the_last_run_left_goes_out_whole():
+    text = ("word " * 100)[: Network().log_on().link.width("#arena") - 5] + " seal"
+    network, sent = Network(), []
+    network.link.send(Outgoing("#arena", text, Priority.PLAY, "F1"))
+    feed = network.feed
+    network.feed = lambda *lines: sent.extend(answer := feed(*lines)) or answer
+    network.log_on()
+    assert [one for one in sent if one.startswith("PRIVMSG")] == [f"PRIVMSG #arena :{text}"]
+
+
 def test_capabilities_over_several_lines_bot_mode_and_channel_keys():
     network = Network(channels={"#arena": "sesame"}).connect()
     assert network.feed(":irc CAP * LS * :sasl=PLAIN batch") == []

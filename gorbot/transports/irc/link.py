@@ -46,6 +46,8 @@ class IrcLink:
         self.name = server.name
         self.server = server
         self.logins = 0
+        # Until the bot has seen its own address it must guess at a line's width, and would cut whole lines up.
+        self._before_joining: list[Outgoing] | None = []
         self._listener = listener
         self._clock = clock
         self._roster = Roster(
@@ -121,10 +123,13 @@ class IrcLink:
         return MAX_OUTGOING - len(f":{nick}!{userhost} PRIVMSG {target} :".encode())
 
     def send(self, line: Outgoing) -> None:
+        if self._before_joining is not None and isinstance(line.to, str):
+            self._before_joining.append(line)
+            return
         self._sender.send(line, self.width(line.to if isinstance(line.to, str) else "x" * LONGEST_NICK))
 
     def backlog(self) -> int:
-        return self._sender.backlog()
+        return self._sender.backlog() + len(self._before_joining or ())
 
     def silence(self) -> float:
         return self._clock() - self._heard_at
@@ -298,6 +303,9 @@ class IrcLink:
             case "303" if self._bounced and any(map(self._me.is_me, message.param(1).split())):
                 self._sender.ponged("")
             case "JOIN" if mine:
+                waiting, self._before_joining = self._before_joining, None
+                for line in waiting or ():
+                    self.send(line)
                 if self._channels.joined(message.param(0)) and room:
                     self._history.joined(room.name, message)
             case "JOIN" if room and message.userhost:
