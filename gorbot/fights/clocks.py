@@ -2,7 +2,7 @@
 
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
-from gorbot.fights.flow import close_orders, end, grace_ends, put_out, ready, resolve_briefed
+from gorbot.fights.flow import close_orders, end, grace_ends, put_out, ready, resolve_briefed, unattended
 from gorbot.fights.posts import close_pen
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Lapse, Mode
@@ -23,7 +23,7 @@ def alarm(fight: Fight, now: int) -> int | None:
         return None
     if fight.halt:
         return _halt_alarm(fight)
-    if fight.phase is Phase.ORDERS and ready(fight):
+    if fight.phase is Phase.ORDERS and (ready(fight) or unattended(fight)):
         return now
     closing = [closes for _, closes in _lingering(fight)]
     limit = None if _waits_for_a_post(fight) else _next_deadline(fight, now)
@@ -44,7 +44,7 @@ def tick(draft: Draft) -> None:
     fight, time = draft.fight, draft.time
     if fight.halt and draft.around.now >= _halt_alarm(fight):
         _let_lapse(draft)
-    if fight.phase is Phase.OVER or fight.halt:
+    if fight.phase is Phase.OVER or fight.halt or (fight.phase is Phase.ORDERS and unattended(fight)):
         return
     closing = [name for name, closes in _lingering(fight) if draft.around.now >= closes]
     if closing or _waits_for_a_post(fight):

@@ -1,5 +1,7 @@
 """Getting into a fight and out of it."""
 
+from collections.abc import Sequence
+
 from gorbot.fights import events as ev
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.draft import Draft, Step, Surroundings, run
@@ -66,15 +68,20 @@ def add_luck(draft: Draft, name: str, text: str) -> None:
 
 
 def join(draft: Draft, player: ev.Player, admitted_by: tuple[str, ...] = ()) -> None:
+    join_together(draft, [player], admitted_by)
+
+
+def join_together(draft: Draft, players: Sequence[ev.Player], admitted_by: tuple[str, ...] = ()) -> None:
     fight = draft.fight
     require_under_way(fight)
-    if len(fight.standing()) >= MAX_FIGHTERS or len(fight.players) >= MAX_SEATS:
+    if len(fight.standing()) + len(players) > MAX_FIGHTERS or len(fight.players) + len(players) > MAX_SEATS:
         raise Refusal("join.full", fight=fight.id, limit=MAX_FIGHTERS)
     # Try it now, so that one who must wait for the next round cannot be turned away then.
     game, moment = fight.game, Moment(SealedDice("", purpose="trial"), draft.time)
-    for arrival in (*(fight.players[name] for name in fight.arriving), player):
+    for arrival in (*(fight.players[name] for name in fight.arriving), *players):
         game = fight.rules.admit(game, arrival.entrant(), moment).state
-    draft.add(ev.Joined(player=player, admitted_by=admitted_by))
+    for player in players:
+        draft.add(ev.Joined(player=player, admitted_by=admitted_by))
 
 
 def withdraw(draft: Draft, name: str) -> None:

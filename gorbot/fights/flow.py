@@ -15,6 +15,7 @@ from gorbot.rules.text import MINUTE
 Command: TypeAlias = Callable[[Draft], None]
 
 MISSES_TO_FORFEIT = 3
+MAX_WORK = 500  # steps times fighters, in one decision: about 30 ms
 GRACE = 10 * MINUTE  # clocks wait this long each round for a fighter who is disconnected
 
 
@@ -73,13 +74,26 @@ def _advance(draft: Draft) -> bool:
         n for n, count in fight.misses.items() if count >= MISSES_TO_FORFEIT and n not in fight.fates
     ]:
         put_out(draft, gone, "forfeited")
-    elif unattended := next(
-        (due for due in fight.dues if not due.optional and _plays_itself(fight, due.name)), None
-    ):
-        _play_for(draft, unattended)
+    elif due := unattended(fight):
+        if _has_room(draft):
+            _play_for(draft, due)
     elif ready(fight) and not _has_resolved(draft):
         close_orders(draft, {})
     return draft.fight is not fight
+
+
+def unattended(fight: Fight) -> Due | None:
+    """The next thing that the bot owes on a fighter's behalf."""
+    return next((due for due in fight.dues if not due.optional and _plays_itself(fight, due.name)), None)
+
+
+def _has_room(draft: Draft) -> bool:
+    """A step costs more the more fighters there are. What does not fit is left to the next tick."""
+    played = sum(
+        isinstance(step.entry.event, ev.Played) and step.entry.event.cause.step == "act"
+        for step in draft.steps
+    )
+    return played * len(draft.fight.players) < MAX_WORK
 
 
 def _has_resolved(draft: Draft) -> bool:

@@ -4,7 +4,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.clocks import notice, pass_over
 from gorbot.fights.draft import Draft, run
 from gorbot.fights.entering import require_started, require_under_way
-from gorbot.fights.flow import end, leave, resolution
+from gorbot.fights.flow import end, leave, resolution, unattended
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode, Order
 from gorbot.rules.notes import Refusal
@@ -20,7 +20,7 @@ def record(draft: Draft, by: str, ruling: str, detail: str = "", reason: str = "
 def call_now(draft: Draft, by: str) -> None:
     fight = draft.fight
     require_under_way(fight)
-    if fight.phase is Phase.ORDERS and not fight.awaited():
+    if fight.phase is Phase.ORDERS and (unattended(fight) or not fight.awaited()):
         raise Refusal("move.none_due")
     if fight.phase is Phase.ORDERS and not (
         fight.owing(Mode.OPEN) or (fight.owing(Mode.SECRET) and (fight.locked or fight.commitments))

@@ -121,10 +121,9 @@ class OpenFights:
         if self._journals.network_of(number) != network.name:
             return None
         self._transaction.write()
-        entries = self._journals.read(number)
         if self._read_slowly is None:
-            return self._bout(network, restore(entries))
-        if fight := loading.restore_briefly(entries):
+            return self._bout(network, restore(self._journals.read(number)))
+        if fight := loading.restore_briefly(self._journals.read(number)):
             return self._recall(network, fight)
         raise NotReady(
             number,
@@ -189,7 +188,7 @@ class OpenFights:
         bout = Bout(steps[0].fight, network, {}, steps[0].fight.channel)
         self._transaction.undo(partial(self._unfile, bout))
         self._journals.open(network.name, bout.fight)
-        self._take(bout, steps, parties)
+        self.take(bout, steps, parties)
         return bout
 
     def act(
@@ -198,7 +197,7 @@ class OpenFights:
         """Decide, journal and announce. `seats` take effect only if the command is not refused."""
         steps = decide(bout.fight, command, self.around(bout.network, bout))
         if steps:
-            self._take(bout, steps, seats or {})
+            self.take(bout, steps, seats or {})
         return steps
 
     def trial(self, bout: Bout, command: Command) -> list[Step]:
@@ -217,7 +216,8 @@ class OpenFights:
             if (name := bout.name_of(earlier)) and bout.name_of(person) == bout.name_of(person, "former"):
                 self._seat(bout, {name: Party(bout.parties[name].role, person)})
 
-    def _take(self, bout: Bout, steps: Sequence[Step], seats: Mapping[str, Party | None]) -> None:
+    def take(self, bout: Bout, steps: Sequence[Step], seats: Mapping[str, Party | None]) -> None:
+        """Journal and announce what has just been decided."""
         fight, before = steps[-1].fight, bout.fight
         changes: dict[str, Party | None] = dict(seats)
         for entry, _ in steps:

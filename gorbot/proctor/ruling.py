@@ -36,7 +36,9 @@ def make_ruling(
     ruler, steps = permissions.authority(bout, user, person), app.open_fights.trial(bout, ruling)
     needed = permissions.must_assent(bout, ruler, steps)
     if not needed:
-        app.open_fights.act(bout, _noting(permissions.overruled(bout, ruler, steps), False, ruling), seats)
+        if overruled := permissions.overruled(bout, ruler, steps):
+            steps = app.open_fights.trial(bout, _noting(overruled, False, ruling))
+        app.open_fights.take(bout, steps, seats)
         return
     if away := [fighter for fighter in needed if not bout.is_present(fighter)]:
         raise Refusal("assent.away", names=away[:8], fight=fight.id)
@@ -75,8 +77,7 @@ def assent(app: App, bout: Bout, name: str) -> list[str]:
 
 def _noting(names: Sequence[str], assented: bool, ruling: Command) -> Command:
     def noted(draft: Draft) -> None:
-        if names:
-            draft.add(ev.Affected(names=tuple(names), assented=assented))
+        draft.add(ev.Affected(names=tuple(names), assented=assented))
         ruling(draft)
 
     return noted

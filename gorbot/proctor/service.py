@@ -27,6 +27,7 @@ from gorbot.transports.irc.connection import stay_connected
 from gorbot.transports.irc.link import IrcLink
 
 TICK = 0.1  # seconds
+WAKE_FOR = 0.02
 JOB_TICK = 0.3
 WATCH_TICK = 60
 SWITCH_THREADS = 0.0002  # a receipt waits this long for a busy thread, at each of a dozen calls to the system
@@ -48,6 +49,7 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
         grow_log(settings.data_dir)
         clock = SteadyClock(Journals(db))
         app = App(settings, library, db, loop.call_soon, clock, run=run_off_loop)
+        app.timekeeper.most_at_once = WAKE_FOR
         dispatcher, jobs = Dispatcher(app), Jobs(app, mailer)
         # Were a link's clock set back, it would take live messages for a replay of old ones.
         epoch = time.time() - time.monotonic()

@@ -1,7 +1,10 @@
 """Waking fights when their clocks say so, and never charging anyone for time when the bot could not speak or hear."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from time import perf_counter
+from typing import TypeVar
 
 from gorbot.fights import clocks
 from gorbot.fights.draft import Draft
@@ -32,6 +35,9 @@ def _is_worth_giving_back(fight: Fight, delay: int) -> bool:
     return bool(fight.terms.clock) or fight.phase is Phase.REVEAL or delay >= MINUTE
 
 
+T = TypeVar("T")
+
+
 class Timekeeper:
     def __init__(
         self,
@@ -54,6 +60,7 @@ class Timekeeper:
         self._changed: set[int] = set()  # fights whose alarms need working out again
         self._reminding: set[int] = set()
         self._next_heartbeat = 0
+        self.most_at_once = math.inf  # seconds; the fights that do not fit are left to the next tick
 
     def decided(self, decided: Decided) -> None:
         note_change = partial(self._changed.add, decided.bout.fight.number)
@@ -93,7 +100,7 @@ class Timekeeper:
         self._away.setdefault(bout.fight.number, bout.fight.last_at)
 
     def entered(self, network: Network, channel: str) -> None:
-        for bout in self._open_fights.held_in(network, channel):
+        for bout in self._for_a_moment(self._open_fights.held_in(network, channel)):
             with self._transaction.guard(f"resuming {bout.fight.id}"):
                 self.catch_up(bout)
 
@@ -176,12 +183,19 @@ class Timekeeper:
         while self._changed:
             self._set_alarm(self._changed.pop(), now)
         due = [number for number, at in self._alarms.items() if at <= now]
-        for number in dict.fromkeys((*self._away, *due)):
+        for number in self._for_a_moment(dict.fromkeys((*self._away, *due))):
             if number in self._open_fights.bouts and self._not_before.get(number, 0) <= now:
                 self._wake(self._open_fights.bouts[number], now)
         if now >= self._next_heartbeat:
             self._next_heartbeat = now + HEARTBEAT
             self.heartbeat()
+
+    def _for_a_moment(self, fights: Iterable[T]) -> Iterator[T]:
+        until = perf_counter() + self.most_at_once
+        for fight in fights:
+            yield fight
+            if perf_counter() > until:
+                return
 
     def next_alarm(self) -> int | None:
         awake = (max(at, self._not_before.get(n, 0)) for n, at in self._alarms.items() if n not in self._away)

@@ -26,6 +26,8 @@ def test_two_against_one_with_a_boarding(arena):
     tarl.say("!accept ship=serpent weapons=archers as=light")
     judge.hear(r"\[F1 R0\] Marcus tarn ship \| Tarl serpent ship")
     vika.say("!join Marcus ship=round weapons=catapult")
+    judge.hear("asks to join")
+    judge.say("!admit Vika")
     judge.hear("comes Vika")
 
     assert post(marcus, "(1) The drum beats [row 400] +", "(2) [grapple]", "(3) [haul]") == (

@@ -9,6 +9,7 @@ import pytest
 from gorbot.proctor import background, loading, stalls
 from gorbot.rules import text
 from gorbot.store.database import driver
+from tests.support import long_fights
 
 
 @pytest.fixture
@@ -67,6 +68,28 @@ def test_a_short_fight_does_not_wait_for_a_long_one(long_ago, monkeypatch):
         long_ago.msg("Vika", "why F1")
     long_ago.msg("Tarl", "why F2")
     assert len(long_ago._off_loop) == 2
+
+
+def test_a_crowd_of_bots_is_played_a_few_turns_at_a_time_and_none_is_late(scene):
+    long_fights.crowd(scene, "tirikelu", 40)
+    scene.round(Marcus="auto", Tarl="auto")
+    steps = []
+    while long_fights.live(scene).round < 3:
+        before = long_fights.live(scene).length
+        scene.now += 3_600_000
+        scene.during(scene.app.tick)
+        steps.append(long_fights.live(scene).length - before)
+    assert max(steps) <= 16 and sum(steps) > 80
+    assert not any(long_fights.live(scene).misses.values())
+
+
+def test_fights_that_are_due_together_are_woken_over_several_ticks(scene):
+    for nick in ("Marcus", "Tarl", "Vika"):
+        scene.say(nick, "!spar")
+    scene.during(scene.app.tick)
+    scene.app.timekeeper.most_at_once = -1
+    scene.now += 5 * 60_000
+    assert [scene.during(scene.app.tick).only.split(":")[0] for _ in range(3)] == ["Marcus", "Tarl", "Vika"]
 
 
 def damage(scene, number, undo=False):

@@ -112,8 +112,7 @@ def field_npcs(request: Request) -> None:
 
     def bring_on(draft: Draft, by: str) -> None:
         rulings.record(draft, by, "npc")
-        for player in players:
-            entering.join(draft, player)
+        entering.join_together(draft, players)
 
     request.rule(bout, bring_on)
 

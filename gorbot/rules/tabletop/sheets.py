@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, Field, ValidationError, model_validator
@@ -22,6 +23,7 @@ _SPELLINGS = {"armor": "armour", "hitpoints": "hp", "health": "hp", "xp": "exper
 _TRIMMED = " ,;\"'“”‘’"
 
 
+@lru_cache(maxsize=256)  # every step checks every sheet again
 def _short_name(text: str) -> str:
     name = re.sub(r"^(?:an?|the|my) ", "", " ".join(text.split()), flags=re.IGNORECASE)
     if not _NAME.fullmatch(name) or len(name) > MAX_NAME:
