@@ -1,6 +1,7 @@
 """Light IRC clients that ask, wait for the answer, and ask again."""
 
 import asyncio
+import socket
 import time
 
 
@@ -16,7 +17,12 @@ class Asker(asyncio.Protocol):
         await self.ask(f"NICK {nick}\r\nUSER u 0 * :u\r\nJOIN {channel}", " 366 ")
         return self
 
+    def connection_made(self, transport):
+        self._socket = transport.get_extra_info("socket")
+
     def data_received(self, data):
+        # Or the server would hold a second line back for 40 ms, and the bot would start each round from idle.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
         lines, _, self._rest = (self._rest + data).rpartition(b"\n")
         if b"PING :" in lines:
             self.transport.write(b"PONG :irc.test\r\n")

@@ -190,7 +190,7 @@ def grow_log(data_dir: Path) -> None:
     """
     path = data_dir / f"{FILE_NAME}-wal"
     with suppress(OSError):  # on a full disk, commits will say so
-        if 0 < (size := path.stat().st_size) < _FULL_LOG:
+        if (size := path.stat().st_size) < _FULL_LOG:
             with path.open("ab") as file:
                 for _ in range((_FULL_LOG - size) // 65536):
                     file.write(bytes(65536))

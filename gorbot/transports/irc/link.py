@@ -195,6 +195,7 @@ class IrcLink:
         self._history.observe(message)
         if command == "005":
             self._roster.features.load(message.params[1:-1])
+            self._sender.may_filter = self._roster.features.may_filter()
         elif command in ("465", "ERROR"):
             raise self._login.turned_away(message)
         elif command == "001" and self.registered:

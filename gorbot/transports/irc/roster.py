@@ -44,6 +44,11 @@ class Features:
         modes, _, prefixes = self.tokens.get("PREFIX", "(ov)@+").lstrip("(").partition(")")
         return dict(zip(prefixes, modes, strict=False))
 
+    def may_filter(self) -> bool:
+        """A word filter is a list mode, or an extended ban."""
+        lists = self.tokens.get("CHANMODES", "?").partition(",")[0]
+        return "EXTBAN" in self.tokens or not set(lists) <= set("beI")
+
     def operator_modes(self) -> set[str]:
         return set("".join(self.ranks().values()).partition("o")[0] + "o")
 

@@ -58,6 +58,7 @@ class Sender:
         self._echoes_lag = False
         self._question: Callable[[], str] | None = None
         self.gags: dict[str, Gag] = {}  # by channel
+        self.may_filter = True  # the server may refuse a line for its words
         self.echoes = False  # the server echoes each line that it takes
 
     def start(self, write: Callable[[str], None], question: Callable[[], str] | None = None) -> None:
@@ -149,7 +150,9 @@ class Sender:
     def _transmit(self, piece: Piece, target: str, text: str) -> Sent:
         sent = Sent(piece, text, self._fold(target), self._clock(), self.echoes and not self._echoes_lag)
         # With a checkpoint between two lines, an error is known to be about one of them. It costs a line.
-        worth_it = not self._server.lines_per_second or sent.target in self._flight.selective
+        worth_it = (
+            self.may_filter and not self._server.lines_per_second
+        ) or sent.target in self._flight.selective
         if sent.channel and not sent.echoes and worth_it and sent.target in self._flight.unchecked:
             self._checkpoint()
         self.at_once(f"PRIVMSG {target} :{text}")
