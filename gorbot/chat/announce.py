@@ -93,8 +93,10 @@ class Announcer:
                 self._challenge(last)
             case ev.Unblinded():
                 self._say(note("blind.reveal_now", names=fight.awaited()))
+                assert fight.published is not None
+                posted = [f"{name} {digest}" for name, digest in event.digests.items()]
                 self._tagged(
-                    f"[{fight.id} R{event.round}] reveal:", [f"{n} {d}" for n, d in event.digests.items()]
+                    f"[{fight.id} R{event.round}] reveal:", [*posted, f"seal {fight.published.seal}"]
                 )
             case ev.Cued() if event.writers and last.phase is Phase.WRITING:
                 if fight.published and fight.published.mark == "R0":

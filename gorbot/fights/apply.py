@@ -68,7 +68,9 @@ def _after(fight: Fight, entry: Entry) -> Fight:
             commitments = {**fight.commitments, event.name: Commitment(event.digest, fight.game)}
             return with_fields(fight, commitments=commitments, acted=fight.acted | {event.name})
         case ev.Unblinded():
-            return with_fields(new_wait(fight, entry), phase=Phase.REVEAL, lapses=event.lapses)
+            return with_fields(
+                new_wait(_resealed(fight, entry), entry), phase=Phase.REVEAL, lapses=event.lapses
+            )
         case ev.Cued():
             return with_fields(
                 new_wait(fight, entry), phase=Phase.WRITING, writers=event.writers, lapses=event.lapses
@@ -192,9 +194,16 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
         idle_rounds = fight.idle_rounds + 1 if event.idle and not fight.typed else 0
         fight = with_fields(fight, typed=False, idle_rounds=idle_rounds)
         fight = with_fields(fight, grace_used={}, votes=frozenset(v for v in fight.votes if v[0] == "resume"))
-        if not fight.locked and not fight.commitments:  # never show a seal over a waiting move
+        if fight.format > 1 or not (fight.locked or fight.commitments):
             fight = with_fields(fight, published=Published(event.mark, entry.seal, entry.n))
-    return fight
+    return _resealed(fight, entry) if event.rescored else fight
+
+
+def _resealed(fight: Fight, entry: Entry) -> Fight:
+    """A newer seal for the same round. Entries are salted, so it may cover a move that is waiting."""
+    if fight.format == 1 or fight.published is None:
+        return fight
+    return with_fields(fight, published=Published(fight.published.mark, entry.seal, entry.n))
 
 
 def _takes_turn(cause: ev.Cause) -> bool:

@@ -4,8 +4,14 @@ import hmac
 from collections.abc import Sequence
 
 from gorbot.rules.model import canonical
+from gorbot.rules.text import words
 
 _RANGE = 2**64
+
+
+def dice_text(typed: str) -> str:
+    """Only the words feed the dice, or a host could try out invisible changes to a line until he liked the rolls."""
+    return " ".join(words(" ".join(words(typed))))  # folding the case can uncover an accent
 
 
 class SealedDice:

@@ -50,7 +50,8 @@ def run(
     fight: Fight, cause: ev.Cause, dice: CountedDice | None = None
 ) -> tuple[Turn[Any], list[tuple[int, int]]]:
     """Put a cause to the rules. Play, a caller's preview and verification all come through here."""
-    dice = dice or SealedDice(fight.seed, fight.contributions, fight.rolled)
+    secrets = [cause.secrets[name] for name in sorted(cause.secrets)]
+    dice = dice or SealedDice(fight.seed, (*fight.contributions, *secrets), fight.rolled)
     rules, game, moment = fight.rules, fight.game, Moment(dice, cause.now)
     match cause.step:
         case "start":
@@ -74,6 +75,15 @@ def run(
 
 def shows_score(cause: ev.Cause, mark: str) -> bool:
     return bool(mark) or cause.step == "adjust"
+
+
+def is_rescored(fight: Fight, cause: ev.Cause, turn: Turn[Any]) -> bool:
+    """Whether a step with no mark needs a seal, so that no score is ever shown under an older one."""
+    if turn.mark or fight.game is None:
+        return False
+    return cause.step == "adjust" or list(fight.rules.score(turn.state)) != list(
+        fight.rules.score(fight.game)
+    )
 
 
 def _is_prompted(fight: Fight, cause: ev.Cause, turn: Turn[Any], due: Due) -> bool:
@@ -147,6 +157,7 @@ class Draft:
                 rolls=tuple(rolls),
                 mark=turn.mark,
                 idle=turn.idle,
+                rescored=is_rescored(fight, cause, turn),
                 score=tuple(rules.score(turn.state)) if shows_score(cause, turn.mark) else (),
                 call=call,
                 phrases=phrases,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gorbot.fights import events as ev
-from gorbot.fights.dice import SealedDice
+from gorbot.fights.dice import SealedDice, dice_text
 from gorbot.fights.draft import Draft, Step, Surroundings, run
 from gorbot.fights.flow import end, leave, put_out, resolve_briefed, settle
 from gorbot.fights.officials import nominate_caller
@@ -40,7 +40,7 @@ def require_under_way(fight: Fight) -> None:
 
 
 def accept(draft: Draft, player: ev.Player, text: str) -> None:
-    draft.add(ev.Accepted(player=player, text=text))
+    draft.add(ev.Accepted(player=player, text=dice_text(text)))
 
 
 def decline(draft: Draft, name: str) -> None:
@@ -64,7 +64,9 @@ def add_luck(draft: Draft, name: str, text: str) -> None:
         raise Refusal("luck.too_late")
     if fight.stirred.count(name) >= MAX_STIRS:
         raise Refusal("luck.enough", limit=MAX_STIRS)
-    draft.add(ev.Lucked(name=name, text=text))
+    if not dice_text(text):
+        raise Refusal("luck.no_words")
+    draft.add(ev.Lucked(name=name, text=dice_text(text)))
 
 
 def join(draft: Draft, player: ev.Player, admitted_by: tuple[str, ...] = ()) -> None:

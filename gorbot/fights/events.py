@@ -59,7 +59,7 @@ class Seeded(Event):
 class Accepted(Event):
     kind: Literal["accepted"] = "accepted"
     player: Player
-    text: str  # the line as typed, which feeds the dice
+    text: str  # the line, as `dice_text` gives it; as typed in format 1
 
 
 class Mustered(Event):
@@ -219,6 +219,7 @@ class Played(Event):
     why: tuple[str, ...] = ()
     prompt: str = ""
     idle: bool = False  # nobody attacked in this round
+    rescored: bool = False  # the score changes, though the step has no mark
 
 
 class Voted(Event):

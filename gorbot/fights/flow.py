@@ -173,7 +173,10 @@ def _advance_writing(draft: Draft) -> None:
 def resolution(draft: Draft) -> ev.Cause:
     fight = draft.fight
     orders = {name: fight.locked[name].order for name in sorted(fight.locked)}
-    return ev.Cause(step="resolve", now=draft.time, orders=orders, lapses=dict(sorted(fight.lapses.items())))
+    feeds_dice = fight.terms.blind and fight.rules.rolls_dice
+    secrets = {name: fight.locked[name].revealed for name in orders} if feeds_dice else {}
+    lapses = dict(sorted(fight.lapses.items()))
+    return ev.Cause(step="resolve", now=draft.time, orders=orders, lapses=lapses, secrets=secrets)
 
 
 def resolve_briefed(draft: Draft) -> bool:

@@ -47,3 +47,4 @@ class Cause(Frozen):
     fate: Fate | None = None
     amount: int = 0
     verb: str = ""
+    secrets: dict[str, str] = {}  # in a blind round with dice, each revealed text

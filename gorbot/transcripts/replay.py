@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gorbot.fights import events as ev
 from gorbot.fights.apply import state_after
-from gorbot.fights.draft import run, shows_score
+from gorbot.fights.draft import is_rescored, run, shows_score
 from gorbot.fights.flow import final_score, winners
 from gorbot.fights.journal import digest
 from gorbot.fights.motions import holdouts, voters
@@ -105,6 +105,8 @@ def _of_play(fight: Fight, event: ev.Played, whole: bool) -> str | None:
     score = tuple(fight.rules.score(turn.state)) if fight.format == 1 or shows_score(cause, turn.mark) else ()
     if event.idle != (turn.idle and fight.format > 1):
         return "the rules differ on whether anyone attacked"
+    if event.rescored != (fight.format > 1 and is_rescored(fight, cause, turn)):
+        return "the rules differ on whether the score changed"
     if event.changes if event.state else fight.format == 1:
         return "it must hold either the whole state or its changes"
     if (as_journalled(turn.state), score, turn.mark) != (state_after(fight, event), event.score, event.mark):
