@@ -4,6 +4,7 @@ python -m benchmarks.speed [peers] [scale] [archive] [heavy]
 """
 
 import asyncio
+import gc
 import re
 import resource
 import sys
@@ -162,6 +163,8 @@ def wait_for_file(path):
 
 async def beside_a_heavy_fight():
     with ngircd() as server, journals.staged() as scene:
+        gc.freeze()  # as the bot does
+        gc.set_threshold(20_000)
         journals.melee(scene)
         assert scene.fight().round > 200
         scene.say("Op", "!draw")

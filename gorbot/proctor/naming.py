@@ -1,8 +1,11 @@
 """Which names a player may take, for a character or for what describes one."""
 
+import json
 import re
 import unicodedata
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 from gorbot.proctor.app import App
 from gorbot.proctor.network import Network
@@ -21,13 +24,19 @@ _PLAIN = re.compile(r"[^\W_][\w '’.,&-]*")
 @cache
 def prototypes() -> dict[int, str]:
     """Unicode's confusables, each with the letters that it looks like."""
-    from confusable_homoglyphs.utils import load
+    from confusable_homoglyphs.utils import path
+
+    def without_names(pairs: list[tuple[str, Any]]) -> Any:
+        """The letters' names would take 6 MB."""
+        return (
+            {key.strip("\u200e"): held for key, held in pairs}
+            if len(pairs) > 2
+            else dict(pairs)["c"].strip("\u200e")
+        )
 
     # The library lists every pair both ways, and a prototype lists all that look like it.
-    alike = {
-        key.strip("\u200e"): [one["c"].strip("\u200e") for one in others]
-        for key, others in load("confusables.json").items()
-    }
+    text = Path(path("confusables.json")).read_text(encoding="utf-8")
+    alike: dict[str, list[str]] = json.loads(text, object_pairs_hook=without_names)
     return {
         ord(letter): others[0]
         for letter, others in alike.items()

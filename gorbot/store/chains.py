@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from gorbot.fights.journal import FIRST_LINK, link
 from gorbot.store.database import HOW_TO_RESTORE, STORAGE_ERRORS, StoreProblem, is_damage
 
+_BATCH = 100
 _ENDED = b'"kind":"ended"'
 # As bytes, since damaged text may not decode, and the error would quote it.
 _ROWS = "SELECT n, CAST(body AS BLOB), CAST(hash AS BLOB) FROM entries WHERE fight = ? AND n > ? ORDER BY n"
@@ -90,7 +91,14 @@ def _rows(raw: sqlite3.Connection, number: int) -> Iterator[Any]:
         # SQLite will not commit a transaction that has met damage, and this one holds other fights' moves.
         path = raw.execute("PRAGMA database_list").fetchone()[2]
         with closing(sqlite3.connect(path)) as committed:
-            for row in committed.execute(_ROWS, (number, 0)):
+            for row in _in_batches(committed, number, 0):
                 n = row[0]
                 yield row
-    yield from raw.execute(_ROWS, (number, n))
+    yield from _in_batches(raw, number, n)
+
+
+def _in_batches(raw: sqlite3.Connection, number: int, after: int) -> Iterator[Any]:
+    """While one read lasts the write-ahead log can only grow, and the commit that then empties it is slow."""
+    while rows := raw.execute(f"{_ROWS} LIMIT {_BATCH}", (number, after)).fetchall():
+        yield from rows
+        after = rows[-1][0]
