@@ -85,6 +85,7 @@ class App:
         self.shares: Shares = Shares(self.open_fights.bouts, self.journals, self.delivery, self.transaction)
         self.proposals = Waiting[Proposal](self.transaction, clock)
         self.applicants = Waiting[Applicant](self.transaction, clock)
+        self.delivery.people_of = self._fighters
         self.timekeeper = Timekeeper(self.open_fights, self.delivery, self.journals, self.transaction, clock)
         self.mail_queue = MailQueue(settings.mail, db, self.transaction, self.delivery, self.networks, clock)
         self.erasure = Erasure(self.people, self.transaction, clock)
@@ -92,6 +93,11 @@ class App:
             self.open_fights.subscribe(subscriber)
         self.open_fights.subscribe(Handovers(db, self.delivery, clock).decided)
         self.open_fights.subscribe(self.shares.decided)
+
+    def _fighters(self, fight: int) -> list[int]:
+        return [
+            person for role, person in self.journals.parties(fight).values() if person and role == "fighter"
+        ]
 
     def add_network(
         self, link: Link, network: NetworkSettings, loaded: Mapping[int, Fight | Exception] | None = None

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from gorbot.proctor.network import Network
@@ -44,6 +44,8 @@ class Delivery:
         self._done: list[int] = []
         self._next_expiry = 0
         self._delays: dict[int, int] = {}
+        self._warnings: dict[int, int] = {}  # fight -> the line that warns of its clock
+        self.people_of: Callable[[int], Iterable[int]] = lambda fight: ()
 
     def resume(self, network: str) -> None:
         """Send again whatever the last run left."""
@@ -77,6 +79,18 @@ class Delivery:
     def result_is_out(self, fight: int) -> bool:
         unsent = self._unsent.get(fight, {}).values()
         return not any(line.channel and line.priority == Priority.PLAY for line in unsent)
+
+    def mark_warning(self, fight: int) -> None:
+        """The line just posted says how much time is left, so that time starts when it is sent."""
+        self._transaction.undo(partial(self._warnings.pop, fight, None))
+        self._warnings[fight] = self._last_id
+
+    def is_warning(self, fight: int) -> bool:
+        return fight in self._warnings
+
+    def add_delay(self, fight: int, delay: int) -> None:
+        if delay > TOLERATED_DELAY:
+            self._delays[fight] = delay
 
     def take_delay(self, fight: int) -> int:
         """For how long a fight's last result or cue, or any line of a spar, waited to be sent. It is told once."""
@@ -127,7 +141,7 @@ class Delivery:
                 undeliverable=partial(self._park, line),
                 fallback=without_prose(line.text),
                 refused=partial(self._await, line),
-                abandoned=partial(self._finish, line),
+                abandoned=partial(self._abandon, line),
                 share=share,
             )
         )
@@ -148,9 +162,16 @@ class Delivery:
 
     def _sent(self, line: Pending, share: Callable[[], Share] = Share) -> None:
         if self._strike(line) and line.channel and line.fight:
-            delay = self._clock() - line.created_at
-            if delay > TOLERATED_DELAY and (line.priority == Priority.PLAY or share().spare):
-                self._delays[line.fight] = delay
+            warned = self._warnings.get(line.fight) == line.id and self._warnings.pop(line.fight)
+            if warned or line.priority == Priority.PLAY or share().spare:
+                self.add_delay(line.fight, self._clock() - line.created_at)
+
+    def _abandon(self, line: Pending) -> None:
+        """The channel will never take it, and a name that trips a filter must not hide a fight from its fighters."""
+        self._finish(line)
+        with self._transaction.guard("passing on a refused line"):
+            for person in self.people_of(line.fight) if line.channel and line.fight else ():
+                self.post(line.network, line.fight, person, line.text, Priority(line.priority))
 
     def _park(self, line: Pending) -> None:
         assert line.person is not None

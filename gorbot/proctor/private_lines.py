@@ -16,6 +16,13 @@ from gorbot.rules.notes import Chatter, Refusal
 def hear_in_private(request: Request, call: Call, action: bool) -> None:
     if phrases.within(call.body) and call.word != "recover" and len(call.body.split()) <= 8:
         call = replace(call, word="recover", rest=call.body)
+    elif (
+        len(call.body) in (6, 8) and call.body.isdigit() and request.person
+    ):  # a code from a letter, by itself
+        if expected := request.app.mail_queue.letters.expected(request.person):
+            call = replace(
+                call, word="recover" if expected.recovers else "confirm", rest=call.body, marked=True
+            )
     command = None if action else find_command(request, call)
     if not command and (meant := guessing.answer_in_words(request, call.body)):
         meet(request, meant)

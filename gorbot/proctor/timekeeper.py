@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from gorbot.fights import clocks
 from gorbot.fights.draft import Draft
-from gorbot.fights.events import Stood
+from gorbot.fights.events import Reminded, Stood
 from gorbot.fights.flow import ready
 from gorbot.fights.state import Fight, Phase
 from gorbot.proctor.delivery import Delivery, without_prose
@@ -67,6 +67,8 @@ class Timekeeper:
         self._transaction.undo(note_change)
         note_change()
         bout = decided.bout
+        if isinstance(decided.steps[-1].entry.event, Reminded) and not bout.fight.halt:
+            self._delivery.mark_warning(bout.fight.number)
         if bout.fight.ended or bout.network.link.is_in(bout.channel):
             return
         number, (entry, _) = bout.fight.number, decided.steps[0]
@@ -139,7 +141,7 @@ class Timekeeper:
         if number not in self._reminding:
             self._reminding.add(number)
             for line in bout.announcer().status(bout.fight, note("status.back")):
-                done = partial(self._reminding.discard, number)
+                done = partial(self._reminded, number, self._clock())
                 text = bout.network.worded(line.text, bout.channel)
                 bout.network.link.send(
                     Outgoing(
@@ -152,6 +154,11 @@ class Timekeeper:
                         share=partial(share_of, bout),
                     )
                 )
+
+    def _reminded(self, number: int, queued_at: int) -> None:
+        """It waited behind whatever had to be said again, and until then nobody knew where the fight stood."""
+        self._reminding.discard(number)
+        self._delivery.add_delay(number, self._clock() - queued_at)
 
     def notice(self, person: int | None) -> None:
         """Someone came or went."""
@@ -237,6 +244,8 @@ class Timekeeper:
 
     def _has_more_to_say(self, fight: Fight) -> bool:
         """Between people only a result counts, or one of them could hold the clock back with chatter."""
+        if fight.number in self._reminding or self._delivery.is_warning(fight.number):
+            return True
         if fight.awaited() and not is_spare(fight):
             return not self._delivery.result_is_out(fight.number)
         return self._delivery.backlog(fight.number) > 0

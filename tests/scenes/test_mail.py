@@ -145,6 +145,11 @@ def test_one_host_cannot_stop_all_sign_ups(scene):
     assert asks_for_a_code(scene, "Sock0", "u0@example.net")
 
 
+def test_a_code_by_itself_is_no_move(scene, post):
+    scene.duel()
+    assert "Confirmed" in scene.msg("Tarl", code_for(scene, post, "Tarl")).only
+
+
 def test_a_mailed_code_brings_a_player_back(scene, post):
     confirm(scene, post, "Tarl")
     scene.duel()

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from gorbot.transports.irc.server import Failure
+from gorbot.transports.messages import Priority
 from tests.support.network import Bounced, Network
 from tests.support.wired import wired
 
@@ -142,3 +143,48 @@ def test_a_result_that_was_refused_is_not_taken_to_have_been_seen(start):
     for nick, move in (("Marcus", "cut"), ("Tarl", "thrust"), ("Marcus", "parry")):
         bot.msg(nick, move)
     assert "still on its way" in bot.network.texts("Marcus")[-1]
+
+
+def test_a_line_that_the_channel_will_never_take_reaches_the_fighters_in_private(start):
+    bot = start()
+    bot.network.refuses = lambda target, text: (
+        "404 Proctor #arena :Filtered" * (target == "#arena" and "Bloody" in text)
+    )
+    bot.msg("Tarl", "char new Bloody Rask")
+    bot.say("Marcus", "!duel Tarl")
+    bot.wait(120)
+    bot.say("Tarl", "!accept")
+    bot.wait(120)
+    assert any("[F1 R0] Marcus 6 | Bloody Rask 6" in text for text in bot.network.texts("Marcus"))
+
+
+def waits_behind_old_lines(bot, count):
+    person = bot.app.open_fights.bouts[1].parties["Marcus"].person
+    for number in range(count):
+        bot.app.delivery.post("test", 1, person, f"an old receipt {number}", Priority.PLAY)
+    bot.app.transaction.commit()
+
+
+def test_no_clock_runs_until_the_bot_has_said_that_it_is_back(start):
+    bot = duel(start())
+    bot.msg("Marcus", "cut")
+    bot.network.feed(":Op!op@host KICK #arena Proctor :out")
+    bot.wait(20)
+    waits_behind_old_lines(bot, 50)
+    bot.network.enter(EVERYONE)
+    while not bot.said("I am back"):
+        bot.wait(1)
+    assert_tarl_has_most_of_his_minute_and_no_more(bot)
+
+
+def test_the_time_that_a_warning_gives_starts_when_it_is_said(start):
+    bot = duel(start())
+    bot.msg("Marcus", "cut")
+    bot.wait(30)
+    waits_behind_old_lines(bot, 30)
+    while not bot.said("left in F1"):
+        bot.wait(1)
+    bot.wait(15)
+    assert bot.app.open_fights.bouts[1].fight.round == 1
+    bot.wait(15)
+    assert bot.said("[F1 R1]")

@@ -46,6 +46,7 @@ class IrcLink:
         self.name = server.name
         self.server = server
         self.logins = 0
+        self._offline_since: float | None = None
         # Until the bot has seen its own address it must guess at a line's width, and would cut whole lines up.
         self._before_joining: list[Outgoing] | None = []
         self._listener = listener
@@ -216,7 +217,9 @@ class IrcLink:
         if bouncer.says_offline(message):
             if self.registered:
                 raise Failure("connection", _NO_NETWORK)
-            log.warning("%s: %s; waiting for it", self.name, _NO_NETWORK)
+            if self._offline_since != self._connected_at:  # it says so in answer to every line
+                log.warning("%s: %s; waiting for it", self.name, _NO_NETWORK)
+            self._offline_since = self._connected_at
         elif message.userhost:
             self.probe()
 
