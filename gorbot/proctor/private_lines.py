@@ -16,13 +16,8 @@ from gorbot.rules.notes import Chatter, Refusal
 def hear_in_private(request: Request, call: Call, action: bool) -> None:
     if phrases.within(call.body) and call.word != "recover" and len(call.body.split()) <= 8:
         call = replace(call, word="recover", rest=call.body)
-    elif (
-        len(call.body) in (6, 8) and call.body.isdigit() and request.person
-    ):  # a code from a letter, by itself
-        if expected := request.app.mail_queue.letters.expected(request.person):
-            call = replace(
-                call, word="recover" if expected.recovers else "confirm", rest=call.body, marked=True
-            )
+    elif expected := _code_awaited(request, call.body):
+        call = replace(call, word=expected, rest=call.body, marked=True)
     command = None if action else find_command(request, call)
     if not command and (meant := guessing.answer_in_words(request, call.body)):
         meet(request, meant)
@@ -55,6 +50,13 @@ def hear_in_private(request: Request, call: Call, action: bool) -> None:
     elif refused and not isinstance(refused, Chatter) and request.may():
         answer = request.network.voice.say(refused.note)
         request.act(bout, partial(moves.whisper, name=name, typed=request.typed, answer=answer))
+
+
+def _code_awaited(request: Request, text: str) -> str | None:
+    """The command for a code from a letter that is sent by itself."""
+    is_a_code = len(text) in (6, 8) and text.isdigit()
+    expected = request.app.mail_queue.letters.expected(request.person or 0) if is_a_code else None
+    return None if expected is None else "recover" if expected.recovers else "confirm"
 
 
 def _answer_talk(request: Request, call: Call, usual: Refusal) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
@@ -158,6 +159,12 @@ def test_a_line_that_the_channel_will_never_take_reaches_the_fighters_in_private
     assert any("[F1 R0] Marcus 6 | Bloody Rask 6" in text for text in bot.network.texts("Marcus"))
 
 
+def paced_duel(start):
+    bot = start(partial(Network, burst=8, lines_per_second=0.5))
+    bot.wait(20)
+    return duel(bot)
+
+
 def waits_behind_old_lines(bot, count):
     person = bot.app.open_fights.bouts[1].parties["Marcus"].person
     for number in range(count):
@@ -166,7 +173,7 @@ def waits_behind_old_lines(bot, count):
 
 
 def test_no_clock_runs_until_the_bot_has_said_that_it_is_back(start):
-    bot = duel(start())
+    bot = paced_duel(start)
     bot.msg("Marcus", "cut")
     bot.network.feed(":Op!op@host KICK #arena Proctor :out")
     bot.wait(20)
@@ -178,7 +185,7 @@ def test_no_clock_runs_until_the_bot_has_said_that_it_is_back(start):
 
 
 def test_the_time_that_a_warning_gives_starts_when_it_is_said(start):
-    bot = duel(start())
+    bot = paced_duel(start)
     bot.msg("Marcus", "cut")
     bot.wait(30)
     waits_behind_old_lines(bot, 30)
