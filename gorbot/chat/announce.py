@@ -60,9 +60,10 @@ class Announcer:
         if not fight.rules.rolls_dice or fight.halt or fight.phase is not Phase.ORDERS:
             return []
         awaited = fight.awaited()
-        return list(dict.fromkeys(self._voice.say(due.prompt) for due in fight.dues if due.name in awaited))[
-            :2
+        asked = [
+            (fight.terms.blind and due.choices) or due.prompt for due in fight.dues if due.name in awaited
         ]
+        return list(dict.fromkeys(map(self._voice.say, asked)))[:2]
 
     def final(self, fight: str, result: str, seal: str, score: Sequence[Score]) -> list[Line]:
         """The answer to `!score` once a fight is over."""
@@ -183,8 +184,6 @@ class Announcer:
                     )
                 )
         prompt = event.prompt if last.dues == fight.dues or event.mark else ""  # else it is answered already
-        if fight.terms.blind and prompt:
-            prompt = self._voice.say(note("blind.prompt", fight=fight.id, round=fight.round))
         warns = event.idle and fight.idle_rounds == fight.rules.standoff_after - 1 and not last.ended
         warning = self._voice.say(note("remind.standoff")) if warns else ""
         self._prose += filter(None, (event.call, warning, prompt))

@@ -39,11 +39,11 @@ def agree(pack: Pack, typed: Mapping[str, str], defaults: Mapping[str, str]) -> 
     """A channel's default gives way wherever these rules have no use for it."""
     rules = pack.rules
     check_known(typed, (*COMMON, *rules.terms, *rules.kit_terms))
-    usual = {term: value for term, value in defaults.items() if term != "blind" or rules.can_be_blind}
+    usual = {term: value for term, value in defaults.items() if term != "blind" or rules.allows_blind()}
     asked = {**usual, **typed}
     stakes = pick("stakes", asked.get("stakes", "spar").lower().replace("honour", "honor"), STAKES)
     blind = switch("blind", asked.get("blind", "off"))
-    if blind and not rules.can_be_blind:
+    if blind and not rules.allows_blind():
         raise Refusal("blind.unsupported", pack=pack.name)
     clock = rules.default_clock
     if "clock" in asked:

@@ -128,7 +128,7 @@ def _reminder(fight: Fight, time: int) -> Note:
     names = timed or fight.awaited()  # posts have clocks of their own
     owed: Note = note("owed.reveal" if fight.phase is Phase.REVEAL else "owed.pose")
     if fight.phase is Phase.ORDERS and names and (due := fight.due(names[0])):
-        owed = note("owed.commit") if fight.terms.blind else due.prompt
+        owed = note("owed.commit") if fight.terms.blind and due.mode is Mode.SECRET else due.prompt
     deadline = _deadline(fight)
     left = span(round(fight.waiting_since + (deadline or ADJOURN_AFTER) - time, -3))
     key = "remind.clock" if deadline else "remind.claim" if _silent(fight) else "remind.adjourn"

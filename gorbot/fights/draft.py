@@ -10,7 +10,7 @@ from gorbot.fights.changes import changes_between
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.journal import FIRST_LINK, Entry, write_entry
 from gorbot.fights.state import Fight, Phase
-from gorbot.rules.model import Dice, Due, Moment, Setup, Turn, as_journalled
+from gorbot.rules.model import Dice, Due, Mode, Moment, Setup, Turn, as_journalled
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, note
 
@@ -94,6 +94,22 @@ def _is_prompted(fight: Fight, cause: ev.Cause, turn: Turn[Any], due: Due) -> bo
     return due.announce and bool(turn.mark or due not in fight.dues)
 
 
+def _prompts(fight: Fight, cause: ev.Cause, turn: Turn[Any]) -> list[Note]:
+    dues = fight.rules.awaited(turn.state)
+    asked = [due for due in dues if _is_prompted(fight, cause, turn, due)]
+    if not fight.terms.blind:
+        return [due.prompt for due in asked]
+    prompts = [due.prompt for due in asked if due.mode is not Mode.SECRET]
+    earlier = {due.name for due in fight.dues if due.mode is Mode.SECRET}.union(fight.automatic)
+    # Nobody is prompted when a boarding begins, but they must hear that it is blind.
+    if any(due.mode is Mode.SECRET and (due in asked or due.name not in earlier) for due in dues):
+        prompts.append(note("blind.prompt", fight=fight.id, round=fight.rules.round(turn.state)))
+        prompts += [due.choices for due in asked if due.choices]
+        if fight.rules.rolls_dice:
+            prompts.append(note("blind.cost"))
+    return prompts
+
+
 class Draft:
     def __init__(self, fight: Fight, around: Surroundings, steps: Sequence[Step] = ()) -> None:
         self.fight = fight
@@ -142,9 +158,7 @@ class Draft:
             cause = cause.model_copy(update={"order": as_journalled(cause.order)})
         turn, rolls = run(fight, cause)
         call, phrases = self.around.voice.narrate(fight, self._uncalled(cause, turn.beats))
-        prompts = [
-            self.say(due.prompt) for due in rules.awaited(turn.state) if _is_prompted(fight, cause, turn, due)
-        ]
+        prompts = map(self.say, _prompts(fight, cause, turn))
         quiet = rules.ending(turn.state, fight.sides) or (
             cause.step != "resolve" and fight.phase is Phase.WRITING
         )

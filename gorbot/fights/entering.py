@@ -60,7 +60,8 @@ def add_luck(draft: Draft, name: str, text: str) -> None:
     fight = draft.fight
     if not fight.rules.rolls_dice:
         raise Refusal("luck.no_dice", fight=fight.id)
-    if fight.rolled or fight.briefs:  # a caller is told the rolls before they are journalled
+    # A caller is told the rolls before they are journalled.
+    if fight.rolled or fight.briefs or fight.dice_are_cast():
         raise Refusal("luck.too_late")
     if fight.stirred.count(name) >= MAX_STIRS:
         raise Refusal("luck.enough", limit=MAX_STIRS)
@@ -90,6 +91,7 @@ def withdraw(draft: Draft, name: str) -> None:
     fight = draft.fight
     if name not in fight.arriving and (name in fight.acted or fight.rolled):
         raise Refusal("withdraw.too_late")
+    _require_no_cast_dice(fight, name)
     if fight.briefs and name not in fight.arriving:
         if resolve_briefed(draft):
             draft.add(ev.Whispered(name=name, text="", answer=draft.say(note("withdraw.briefed"))))
@@ -111,7 +113,14 @@ def _leaves_no_fight(draft: Draft, name: str) -> bool:
 
 def give_up(draft: Draft, name: str) -> None:
     require_started(draft.fight)
+    _require_no_cast_dice(draft.fight, name)
     put_out(draft, [name], "yielded")
+
+
+def _require_no_cast_dice(fight: Fight, name: str) -> None:
+    """Leaving would dodge rolls that the host can see, and change everyone else's."""
+    if fight.dice_are_cast() and name not in fight.arriving:
+        raise Refusal("blind.dice_cast", round=fight.round)
 
 
 def automate(draft: Draft, name: str) -> None:

@@ -49,7 +49,7 @@ def send_order(
     assert due is not None
     if name in fight.automatic:
         raise Refusal("auto.already")
-    if fight.terms.blind:
+    if fight.terms.blind and due.mode is Mode.SECRET:
         raise Refusal("blind.plain_move", fight=fight.id, round=fight.round, name=name)
     if held and as_journalled(reading.order) == held.order:
         draft.add(ev.Whispered(name=name, text=typed, answer=draft.say(receipt(fight, held))))
@@ -123,6 +123,8 @@ def set_standing_order(draft: Draft, name: str, typed: str, text: str | None) ->
     orders: tuple[str, ...] = ()
     if text is not None:
         label = fight.rules.standing_order(fight.game, name, text, draft.names)
+        if fight.terms.blind:
+            raise Refusal("blind.no_standing_orders", fight=fight.id)
         orders = tuple(dict.fromkeys((label, *fight.standing_orders.get(name, ()))))[:MAX_STANDING_ORDERS]
     draft.add(ev.Standing(name=name, text=typed, orders=orders))
 
@@ -148,8 +150,11 @@ def _require_blind(fight: Fight, name: str) -> None:
         raise Refusal("blind.not_blind", fight=fight.id)
     if name in fight.automatic:
         raise Refusal("auto.already")
-    if fight.due(name) is None:
+    due = fight.due(name)
+    if name in fight.arriving:
         raise Refusal("move.arriving")
+    if due is None or due.mode is not Mode.SECRET:
+        raise Refusal("blind.none_due", fight=fight.id)
 
 
 def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: bool) -> None:
@@ -187,7 +192,10 @@ def reveal(draft: Draft, name: str, typed: str, text: str) -> None:
 
 def read_reveal(fight: Fight, name: str, text: str) -> Reading:
     """The order in `F12 R3 Tarl cut SECRET`. Nicks play no part, so that it can only ever mean one thing."""
-    wrong = Refusal("blind.wrong_form", fight=fight.id, round=fight.round, name=name)
+    dice = fight.rules.rolls_dice
+    wrong = Refusal(
+        "blind.wrong_form_dice" if dice else "blind.wrong_form", fight=fight.id, round=fight.round, name=name
+    )
     match = _BLIND.fullmatch(" ".join(text.split()))
     if not match or (int(match[1]), int(match[2])) != (fight.number, fight.round):
         raise wrong
@@ -199,6 +207,6 @@ def read_reveal(fight: Fight, name: str, text: str) -> Reading:
                     fight.commitments[name].game, name, " ".join(parts[split:-1]), names
                 )
             except Refusal as refusal:
-                raise Refusal("blind.illegal", why=refusal.note) from None
+                raise Refusal("blind.illegal_dice" if dice else "blind.illegal", why=refusal.note) from None
             return Reading(reading.order, reading.label)  # nothing can be added to a blind order
     raise wrong

@@ -206,7 +206,16 @@ class Fight:
             and not due.optional
             and not self.has_moved(due.name)
             and due.name not in self.lapses
+            and not self._missed_commitments(due)
         ]
+
+    def _missed_commitments(self, due: Due) -> bool:
+        """A boarding that begins during another's reveals waits for the next round."""
+        return self.phase is Phase.REVEAL and due.mode is Mode.SECRET and due.name not in self.commitments
+
+    def dice_are_cast(self) -> bool:
+        """Whether the posted commitments have fixed this round's rolls, which the host may by now have seen."""
+        return self.terms.blind and self.rules.rolls_dice and self.phase in (Phase.REVEAL, Phase.WRITING)
 
     def poses(self, name: str) -> bool:
         """Whether this person's prose belongs to the exchange being written. Otherwise it can only be a post."""

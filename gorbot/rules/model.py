@@ -150,6 +150,7 @@ class Due:
     announce: bool = False  # also put the prompt in the channel as soon as it falls due
     optional: bool = False  # it may be given ahead of its turn, and nobody waits for it yet
     given: bool = False  # an optional order is in already, and another would replace it
+    choices: Note | None = None  # the prompt for a blind fight, in which no move is sent as it is
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,6 +61,10 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
 
     # Setting up
 
+    def allows_blind(self) -> bool:
+        """`can_be_blind`, for rules in which it depends on the pack."""
+        return self.can_be_blind
+
     def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
         """Check the fight's terms. Return those that differ from the defaults, as the challenge shows them."""
         return {}

@@ -22,7 +22,7 @@ from gorbot.rules.model import (
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.shielding import aims_shielded
-from gorbot.rules.tabletop.reading import aim, aimed_label
+from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices
 from gorbot.rules.tabletop.ruleset import Tabletop
 from gorbot.rules.text import one_of
 
@@ -66,7 +66,11 @@ class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
     def awaited(self, state: Bout) -> Sequence[Due]:
         if self.tables.system == "b":
             return ()
-        return [Due(f.name, Mode.SECRET, self._prompt(state, f), not state.played) for f in state.standing()]
+        prompts = {fighter.name: self._prompt(state, fighter) for fighter in state.standing()}
+        return [
+            Due(name, Mode.SECRET, prompt, not state.played, choices=as_choices(prompt))
+            for name, prompt in prompts.items()
+        ]
 
     def _points(self, state: Bout, fighter: Fighter) -> tuple[int, int]:
         """Combat Skill, and the least of it that must go to Attack."""

@@ -10,6 +10,7 @@ from gorbot.rules.model import Dice, Due, Lapse, Mode, Moment, Order, Reading, S
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Chatter, Note, note
 from gorbot.rules.tabletop.reading import Vocabulary
+from gorbot.rules.tabletop.withholding import without_withholders
 
 GOOD_DEFENCE = 50  # percent; below it, a second strike is worth more
 
@@ -26,6 +27,10 @@ class TimedAnorak(Anorak):
     tables: TimedTables
     tables_type = TimedTables
     state_type = HeldBout
+    can_be_blind = True
+
+    def allows_blind(self) -> bool:
+        return self.tables.system != "b"
 
     def start(self, setup: Setup, moment: Moment) -> Turn[Bout]:
         # In the other systems nothing is rolled until the challenger has sent a choice.
@@ -54,7 +59,12 @@ class TimedAnorak(Anorak):
     def resolve(
         self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
     ) -> Turn[Bout]:
-        return TimedRound(self.tables, state, orders, moment.dice).play()
+        return without_withholders(
+            state,
+            orders,
+            lapses,
+            lambda left, given: TimedRound(self.tables, left, given, moment.dice).play(),
+        )
 
     def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
         """Always attack, and spread over choices that answer one another, so that none can be waited for."""

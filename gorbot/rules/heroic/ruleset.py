@@ -25,7 +25,7 @@ from gorbot.rules.model import (
 )
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
-from gorbot.rules.tabletop.reading import aim, aimed_label
+from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices
 from gorbot.rules.tabletop.ruleset import Tabletop
 from gorbot.rules.text import whole_number
 
@@ -110,10 +110,12 @@ class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):
             Due(
                 f.name,
                 Mode.SECRET,
-                self._prompt(state, f),
+                prompt,
                 not state.played or f.must_retreat(state.played + 1),
+                choices=as_choices(prompt),
             )
             for f in state.standing()
+            for prompt in [self._prompt(state, f)]
         ]
 
     def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:

@@ -10,12 +10,14 @@ from gorbot.rules.heroic.state import Bout
 from gorbot.rules.heroic.tables import FootworkTables
 from gorbot.rules.model import Dice, Lapse, Moment, Order, Reading, Turn
 from gorbot.rules.notes import Note, note
+from gorbot.rules.tabletop.withholding import without_withholders
 
 
 class HeroicWithFootwork(Heroic):
     version = 2
     tables: FootworkTables
     tables_type = FootworkTables
+    can_be_blind = True
 
     def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
         order = policy.vary(self.tables, state, state.fighter(name), history[-1] if history else {}, dice)
@@ -24,7 +26,10 @@ class HeroicWithFootwork(Heroic):
     def resolve(
         self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
     ) -> Turn[Bout]:
-        return play_round(self.tables, state, orders, moment.dice, FootworkRound)
+        def play(left: Bout, given: Mapping[str, Order]) -> Turn[Bout]:
+            return play_round(self.tables, left, given, moment.dice, FootworkRound)
+
+        return without_withholders(state, orders, lapses, play)
 
     def moves(self) -> Note:
         backing, waiting = self.tables.backing_tactics(), self.tables.waiting_tactics

@@ -40,6 +40,7 @@ _VERBS = {
 
 class NavalInProse(Naval):
     version = 2
+    can_be_blind = True  # in boarding rounds
     state_type = OpenSea
     terms = (*Naval.terms, "chart")
     verbs = {**Naval.verbs, **_VERBS}

@@ -122,3 +122,8 @@ def aim(state: Field[Any], name: str, target: str | None, label: str) -> str:
 def aimed_label(state: Field[Any], label: str, target: str | None) -> str:
     """In a duel the target goes without saying."""
     return f"{label} at {target}" if target and len(state.fighters) > 2 else label
+
+
+def as_choices(prompt: Note) -> Note:
+    """The `GAME.blind` twin of a `GAME.prompt` message."""
+    return Note(prompt.key.replace(".prompt.", ".blind."), prompt.values)
