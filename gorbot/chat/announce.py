@@ -9,7 +9,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.draft import Step
 from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight, Phase
-from gorbot.rules.model import Score
+from gorbot.rules.model import Mode, Score
 from gorbot.rules.notes import Note, note
 from gorbot.rules.text import span
 
@@ -51,9 +51,20 @@ class Announcer:
         if fight.published:
             for said in fight.rules.situation(fight.game):
                 self._say(said)
+            if fight.terms.blind and fight.phase is Phase.ORDERS and fight.owing(Mode.SECRET):
+                self._say(note("blind.prompt", fight=fight.id, round=fight.round))
             self._prose += self._questions(fight)
             self._score(fight, fight.published.mark)
+            if fight.phase is Phase.REVEAL and not fight.halt:  # whoever missed them must not reveal on trust
+                self._commitments(fight)
         return self._done()
+
+    def _commitments(self, fight: Fight) -> None:
+        if fight.posted:
+            digests, seal = fight.posted
+            self._say(note("blind.reveal_now", names=fight.awaited()))
+            posted = [f"{name} {digest}" for name, digest in digests.items()]
+            self._tagged(f"[{fight.id} R{fight.round}] reveal:", [*posted, f"seal {seal}"])
 
     def _questions(self, fight: Fight) -> list[str]:
         """What the awaited can answer, in rules where that changes from turn to turn."""
@@ -93,12 +104,7 @@ class Announcer:
             case ev.Opened():
                 self._challenge(last)
             case ev.Unblinded():
-                self._say(note("blind.reveal_now", names=fight.awaited()))
-                assert fight.published is not None
-                posted = [f"{name} {digest}" for name, digest in event.digests.items()]
-                self._tagged(
-                    f"[{fight.id} R{event.round}] reveal:", [*posted, f"seal {fight.published.seal}"]
-                )
+                self._commitments(fight)
             case ev.Cued() if event.writers and last.phase is Phase.WRITING:
                 if fight.published and fight.published.mark == "R0":
                     if fight.locked and not event.lapses:

@@ -22,16 +22,18 @@ def commit(
     page: Annotated[
         Path | None, typer.Option(help="Instead, write a web page that does this offline.")
     ] = None,
+    weechat: Annotated[
+        Path | None, typer.Option(help="Instead, write a WeeChat script that does it all: blind.py")
+    ] = None,
 ) -> None:
     """Make a blind move: one line to send now, and one to send once all commitments are posted."""
     from gorbot.transports.lines import clean
 
     if page:
-        try:
-            page.write_bytes((files("gorbot.cli") / "commit.html").read_bytes())
-        except OSError as error:
-            fail(f"Cannot write {page}: {error.strerror}.")
-        print(f"Wrote {page}. It works in any browser, with no network.")
+        _write_out("commit.html", page, "It works in any browser, with no network.")
+    if weechat:
+        _write_out("weechat_blind.py", weechat, f"In WeeChat: /python load {weechat.absolute()}")
+    if page or weechat:
         return
     typed = " ".join(
         words
@@ -49,6 +51,12 @@ def commit(
     typer.echo(
         "Send the first line now. Keep the second secret until the bot posts all commitments.", err=True
     )
-    typer.echo(
-        "Check the spelling of your move first: a misspelt one cannot be mended, and costs a hit.", err=True
-    )
+    typer.echo("Check your spelling first: a misspelt move costs a hit, or with dice the fight.", err=True)
+
+
+def _write_out(name: str, path: Path, advice: str) -> None:
+    try:
+        path.write_bytes((files("gorbot.cli") / name).read_bytes())
+    except OSError as error:
+        fail(f"Cannot write {path}: {error.strerror}.")
+    print(f"Wrote {path}. {advice}")

@@ -69,7 +69,10 @@ def _after(fight: Fight, entry: Entry) -> Fight:
             return with_fields(fight, commitments=commitments, acted=fight.acted | {event.name})
         case ev.Unblinded():
             return with_fields(
-                new_wait(_resealed(fight, entry), entry), phase=Phase.REVEAL, lapses=event.lapses
+                new_wait(_resealed(fight, entry), entry),
+                phase=Phase.REVEAL,
+                lapses=event.lapses,
+                posted=(event.digests, entry.seal) if fight.format > 1 else None,
             )
         case ev.Cued():
             return with_fields(

@@ -103,6 +103,9 @@ class Fight:
     # This round
     locked: Mapping[str, Locked] = field(default_factory=dict)
     commitments: Mapping[str, Commitment] = field(default_factory=dict)
+    posted: tuple[Mapping[str, str], str] | None = (
+        None  # the commitments as the channel saw them, and the seal
+    )
     spent: Mapping[str, str] = field(default_factory=dict)  # last round's commitments, to know a late resend
     lapses: Mapping[str, Lapse] = field(default_factory=dict)
     writers: tuple[str, ...] = ()

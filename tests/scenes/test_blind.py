@@ -81,3 +81,9 @@ def test_the_sparring_partner_commits_too(scene):
 def test_before_the_challenge_is_accepted_it_is_too_early(scene, text):
     scene.say("Marcus", "!duel Tarl blind=on")
     assert "F1 has not begun" in scene.msg("Marcus", text).only
+
+
+def test_the_score_repeats_the_commitments_for_whoever_missed_them(committed):
+    posted = committed.everything.channel[-1].partition("[F1 R1] reveal:")[2]
+    committed.say("Op", "!adjust Tarl -1 a slip")
+    assert committed.say("Tarl", "!score").channel[-1].endswith(f"[F1 R1] reveal:{posted}")

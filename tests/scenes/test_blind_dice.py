@@ -10,9 +10,13 @@ from tests.support.scene import Said
 MOVES = {"anorak-a": "strike twice", "anorak-c": "5/3", "anorak-d": "5/3", "heroic": "offensive"}
 
 
+def commitment(text):
+    return f"commit {sha256(text.encode()).hexdigest()}"
+
+
 def commit(scene, number=1, secret="s", **moves):
     texts = {name: f"F1 R{number} {name} {move} {secret}" for name, move in moves.items()}
-    scene.round(**{name: f"commit {sha256(text.encode()).hexdigest()}" for name, text in texts.items()})
+    scene.round(**{name: commitment(text) for name, text in texts.items()})
     return texts
 
 

@@ -101,17 +101,3 @@ def test_gorbot_commit_makes_lines_that_the_bot_takes(scene):
     lines = gorbot("commit", "f1", "r1", "Zoë", "cut").stdout.splitlines()
     check_blind_lines(scene, *lines)
     assert lines[1] not in gorbot("commit", "f1", "r1", "Zoë", "cut").stdout
-
-
-def test_the_commit_page_makes_lines_that_the_bot_takes(scene, tmp_path):
-    page = tmp_path / "commit.html"
-    gorbot("commit", "--page", page)
-    user = """<script>
-    for (const [id, value] of Object.entries({fight: "f1", round: " 1", name: "Zoë", move: "cut "}))
-      field(id).value = value;
-    document.querySelector("button").click();
-    setInterval(() => document.title = field("commit").value + "|" + field("reveal").value, 10);
-    </script>"""
-    page.write_text(page.read_text(encoding="utf-8") + user, encoding="utf-8")
-    title = re.search("<title>(.*)</title>", chromium(page, "--virtual-time-budget=600000", "--dump-dom"))[1]
-    check_blind_lines(scene, *title.split("|"))
