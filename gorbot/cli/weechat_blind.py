@@ -67,6 +67,7 @@ class Fight:
     texts: dict[str, str] = field(default_factory=dict)  # this round's, by commitment
     receipt: str = ""  # "committed" or "locked"
     parts: list[str] = field(default_factory=list)  # of a tagged line that has not reached its seal
+    lead: str = ""  # the speaker's last untagged lines, since a prompt may be cut in two
     fresh: bool = False  # nothing can have changed since the last score
 
     @property
@@ -147,7 +148,7 @@ class Blind:
             self.bots = dict(kept["bots"])
         except FileNotFoundError:
             pass
-        except (ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError):
             path.replace(path.with_suffix(".damaged"))
             show(
                 f"{path} is damaged. It is now {path.stem}.damaged: look there for a text to reveal by hand."
@@ -203,6 +204,7 @@ class Blind:
         for fight in told.values():
             if fight.channel == channel and re.search(rf"\b{fight.id}\b", line):
                 self._follow(fight, line, tag if tag and tag[1] == fight.id else None)
+            fight.lead = "" if tag else f"{fight.lead} {line}"[-1000:]
 
     def _follow(self, fight: Fight, line: str, tag: re.Match[str] | None) -> None:
         self.fights.sort(key=lambda other: other is fight)
@@ -214,14 +216,13 @@ class Blind:
             self._posted(fight, tag[2], tag[3][len("reveal: ") :].split(" | "))
         elif not tag[3].startswith("write: "):
             self._scored(fight, tag[2], tag[3].split(" | "))
-        if prompt := re.search(rf'"{fight.id} R([0-9]{{1,9}}) YOURNAME', line):
-            fresh = fight.fresh
-            fight.reach(int(prompt[1]))
-            fight.fresh = fresh or bool(tag and " | seal " in line)
-        for name, total, least in _POINTS.findall(line):
-            fight.points[name.strip()] = [int(total), int(least or 0)]
-        for name in re.findall(r"([^.:]+): your only MOVE", line):
-            fight.broken[name.strip()] = fight.round
+        number, _, prompt = f"{fight.lead} {line}".rpartition(f'"{fight.id} R')[2].partition(" YOURNAME")
+        if tag and " | seal " in tag[3] and re.fullmatch("[0-9]{1,9}", number):
+            fight.reach(int(number))  # at sea, the tag may give a post and not a round
+            for name, total, least in _POINTS.findall(prompt):
+                fight.points[name.strip()] = [int(total), int(least or 0)]
+            for name in re.findall(r"([^.:]+): your only MOVE", prompt):
+                fight.broken[name.strip()] = int(number)
         if self.trusts(fight) or "blind" in fight.terms:
             self.save()
         if self.waiting and self.waiting[0] is fight and fight.fresh:

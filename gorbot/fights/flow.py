@@ -180,11 +180,11 @@ def resolution(draft: Draft) -> ev.Cause:
 
 
 def resolve_briefed(draft: Draft) -> bool:
-    """A caller knows this round's outcome and may have told it, so nobody gets out ahead of it.
+    """A caller knows this round's outcome, or the host of blind dice does, so nobody gets out ahead of it.
 
     False if that has decided the fight.
     """
-    if draft.fight.briefs and draft.fight.phase is Phase.WRITING:
+    if (draft.fight.briefs or draft.fight.dice_are_cast()) and draft.fight.phase is Phase.WRITING:
         draft.play(resolution(draft))
         return draft.fight.rules.ending(draft.fight.game, draft.fight.sides) is None
     return True

@@ -75,6 +75,15 @@ def test_once_commitments_are_posted_nobody_can_stir_or_dodge_the_dice(scene, re
     assert not scene.fight().fates
 
 
+def test_falling_silent_after_the_reveals_does_not_dodge_the_round(scene):
+    scene.duel("rules=anorak-c blind=on")
+    play(scene, Marcus="5/3", Tarl="5/3")
+    scene.say("Marcus", "!done")
+    scene.wait("2d")
+    said = scene.say("Marcus", "!claim")
+    assert [tag.partition("]")[0] for tag in said.tags] == ["[F1 R1", "[F1 over"]
+
+
 def test_a_fighter_who_never_committed_cannot_change_the_dice_by_withdrawing(scene):
     scene.duel("rules=anorak-c blind=on clock=1m", command="brawl")
     scene.say("Vika", "!join")

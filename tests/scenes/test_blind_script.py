@@ -173,3 +173,15 @@ def test_a_damaged_file_is_set_aside(script):
     (script.scene.folder / "blind.json").write_text('{"fights": [')
     script.start()
     assert "damaged" in script.shown[0]
+
+
+def test_it_holds_a_broken_fighter_to_a_retreat_even_if_the_prompt_is_cut_in_two(script):
+    script.scene.duel("blind=on rules=heroic")
+    script.listen()
+    for line in (
+        'This fight is blind: hash "F1 R2 YOURNAME MOVE SECRET" (!help blind). Marcus: your',
+        f'only MOVE now is "retreat". [F1 R1] Marcus 4 | Tarl 12 | seal {"0" * 16}',
+    ):
+        script.blind.hear("net", ARENA, BOT, line)
+    with pytest.raises(Problem, match="must be retreat"):
+        script.types("offensive")

@@ -80,7 +80,7 @@ FIGHTS = [  # how it starts, what is set on the page, and how many different ord
     (brawl("rules=anorak-a"), {"rules": "anorak-a"}, 9),
     (brawl('rules=anorak-c sheet="skill=29"'), {"rules": "split", "points": "29"}, 60),
     (brawl("rules=anorak-d strength=attack"), {"rules": "split", "points": "8", "least": "3"}, 12),
-    (brawl('rules=heroic sheet="2 ogres"'), {"rules": "heroic"}, 110),
+    (brawl('rules=heroic sheet="2 ogres"'), {"rules": "heroic"}, 104),
 ]
 CONTROLS = ["target", "flee", "wing0", "aim0", "wing1", "aim1", "broken", "apart", "missile", "feet", "arm"]
 
@@ -96,7 +96,7 @@ def test_every_move_that_the_page_can_make_is_legal(tmp_path):
         fights.append(scene.fight())
         scene.close()
     for fight, made, (_, fields, count) in zip(
-        fights, use(tmp_path, steps + "return made"), FIGHTS, strict=True
+        fights, use(tmp_path, steps + "return made", "delete window.localStorage"), FIGHTS, strict=True
     ):
         fight.commitments["Marcus"] = Commitment("", fight.game)
         orders = set()
