@@ -16,6 +16,8 @@ from gorbot.transcripts.document import KIND, SPECTATOR
 from gorbot.transcripts.long_lists import Reread
 from gorbot.transcripts.replay import contradiction
 from gorbot.transcripts.scanning import Scanner
+from gorbot.transcripts.sealed_line import SealedLine
+from gorbot.transcripts.shipped import differences, false_name
 
 MAX_FILE = 4_000_000_000  # bytes; a duel is about 40,000
 
@@ -37,6 +39,8 @@ class Verdict:
     pinned: int | None = None  # the last entry that the given seal covers
     seals: list[tuple[str, str]] = field(default_factory=list)
     spectator: bool = False
+    pinned_fight: Fight | None = None  # as it stood at that entry
+    differences: list[str] = field(default_factory=list)  # for a host's own pack: a heading, then each one
 
 
 @dataclass
@@ -69,8 +73,20 @@ def verify(text: str, seal: str | None = None, progress: Progress = iter) -> Ver
     return verify_file(lambda: StringIO(text), seal, progress)
 
 
-def verify_file(opener: Opener, seal: str | None = None, progress: Progress = iter) -> Verdict:
-    """Reads the file twice, and holds one entry at a time."""
+def verify_file(
+    opener: Opener,
+    seal: str | None = None,
+    progress: Progress = iter,
+    line: str | None = None,
+    each: Callable[[Entry, Fight], None] | None = None,
+) -> Verdict:
+    """Reads the file twice, and holds one entry at a time.
+
+    `line` is the tagged line that the seal came from. `each` is given every entry that is not withheld, and
+    the fight after it.
+    """
+    seal = seal or (None if line is None else read_seal(line))
+    quoted = SealedLine(line or "", seal or "")
     outline = _outline(opener)
     verdict: Verdict | None = None
     previous = FIRST_LINK
@@ -78,7 +94,7 @@ def verify_file(opener: Opener, seal: str | None = None, progress: Progress = it
         entry = _check_link(n, item, previous)
         previous = item["hash"]
         if verdict is None:
-            verdict = Verdict(_opened(entry, outline), outline.length, spectator=outline.spectator)
+            verdict = _opened(entry, outline)
         elif entry is None:
             if outline.whole:
                 raise Unsound(f"entry {n} is withheld, but a finished fight withholds nothing")
@@ -91,7 +107,11 @@ def verify_file(opener: Opener, seal: str | None = None, progress: Progress = it
         else:
             _replay(verdict, entry, outline.whole)
         if seal and previous.startswith(seal):
-            verdict.pinned = n
+            verdict.pinned, verdict.pinned_fight = n, verdict.fight
+        if entry:
+            quoted.follow(entry, verdict.fight)
+        if entry and each:
+            each(entry, verdict.fight)
     assert verdict is not None
     published = verdict.fight.published
     at_a_seal = outline.length == (published.n if published else 1)
@@ -105,16 +125,20 @@ def verify_file(opener: Opener, seal: str | None = None, progress: Progress = it
         raise Unsound(
             f"no entry has the seal {seal}: this is not the record that the channel saw, or it stops short of that seal"
         )
+    if problem := quoted.problem():
+        raise Unsound(problem)
     return verdict
 
 
-def _opened(entry: Entry | None, outline: _Outline) -> Fight:
+def _opened(entry: Entry | None, outline: _Outline) -> Verdict:
     if entry is None or not isinstance(entry.event, ev.Opened) or not 1 <= entry.event.format <= ev.FORMAT:
         raise Unsound("entry 1 does not open a fight")
     fight = _applied(None, entry)
+    if problem := false_name(entry.event):
+        raise Unsound(f"entry 1 (opened) is wrong: {problem}")
     if outline.spectator and outline.ended:  # the ending tells the seed, so its dice can be checked too
-        return replace(fight, seed=str(outline.ended.get("seed")))
-    return fight
+        fight = replace(fight, seed=str(outline.ended.get("seed")))
+    return Verdict(fight, outline.length, spectator=outline.spectator, differences=differences(entry.event))
 
 
 def _items(opener: Opener, head: dict[str, Any] | None = None) -> Iterator[Any]:
