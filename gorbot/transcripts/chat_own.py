@@ -1,0 +1,163 @@
+"""Finding in a chat log the lines that a transcript says were typed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from difflib import get_close_matches
+
+from gorbot.chat.parsing import for_journal
+from gorbot.rules.text import squash
+from gorbot.transcripts.chat_claims import Claims, Typed
+from gorbot.transcripts.chat_findings import OWN, Comparison, Mismatch
+from gorbot.transcripts.chat_lines import NAMELESS, OWNER, ChatLine
+from gorbot.transcripts.chat_speakers import CHALLENGE, Tagged, before_receipt, key, which_player
+
+MAY_BE_CUT = 300  # bytes; a client or a server may cut a longer line where the log does not show it
+
+_LUCK = re.compile(r"\bluck\b[:,.]?\s*(?:F\d+\s+)?(.+)", re.IGNORECASE)
+
+
+class TypedLines:
+    def __init__(
+        self,
+        claims: Claims,
+        lines: Sequence[ChatLine],
+        tagged: Sequence[Tagged],
+        bot: Collection[str],
+        days: Collection[str],
+    ) -> None:
+        self._claims, self._lines, self._bot = claims, lines, bot
+        self._receipts = {(one.mark, one.words): one for one in reversed(tagged) if one.is_receipt}
+        # In each file, the lines that are known to be of this fight, with their entries.
+        self._anchors: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self._start: dict[str, int] = {}
+        for one in tagged:
+            if one.mark == CHALLENGE and one.line.file not in self._anchors:
+                self._start[one.line.file] = one.at
+            if n := 1 if one.mark == CHALLENGE else claims.seals.get(one.seal):
+                self._anchors[one.line.file].append((n, one.at))
+        self._said = [
+            at
+            for at, line in enumerate(lines)
+            if line.text and line.who not in bot and line.day in days and line.nick != NAMELESS
+            if at > self._start.get(line.file, -1)
+        ]
+        self._by_key = defaultdict(list)
+        for at in self._said:
+            self._by_key[key(lines[at].text)].append(at)
+        self._long = {
+            at: key(lines[at].text) for at in self._said if len(lines[at].text.encode()) > MAY_BE_CUT
+        }
+        self._used: set[int] = set()
+        self._has_private = bool(self._receipts) or any(
+            line.who in bot and line.file not in self._anchors and line.day in days for line in lines
+        )
+
+    def compare(self, result: Comparison, known: bool) -> None:
+        """`known` says that `result.me` is settled, even if it is nobody."""
+        unseen, unseen_dice = 0, 0
+        for typed in self._claims.typed:
+            mine, dice = typed.name in result.me, typed.sort in ("accept", "luck")
+            if not key(typed.text) or (typed.sort == "move" and not mine):
+                continue
+            found, instead = self._find(typed)
+            if found:
+                result.compared.update(["dice contribution"] * dice + [OWN] * mine)
+            elif instead is None or not (mine or not known or (typed.sort == "accept" and instead)):
+                unseen, unseen_dice = unseen + (mine and not dice), unseen_dice + dice
+            elif mine or (typed.sort == "accept" and instead):
+                what = f"The transcript gives {typed.name} a line that is not in your log."
+                nearest = _nearest(typed.text, instead)
+                result.mismatches.append(Mismatch(what, nearest, typed.n, typed.text, typed.n))
+            elif not result.mismatches:
+                raise which_player(self._claims)
+        if unseen:
+            result.notes.append(f"Lines of yours from where your log does not reach: {unseen}.")
+        if unseen_dice:
+            result.notes.append(f"Dice contributions that your log does not show: {unseen_dice}.")
+
+    def _find(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
+        """Whether it is there. If not, the lines that are there instead, or None if the log may lack it honestly."""
+        if typed.sort == "move":
+            return self._find_move(typed)
+        if typed.sort == "luck":
+            return self._find_luck(typed)
+        if typed.sort == "accept":
+            return self._find_accept(typed)
+        wanted = key(typed.text)
+        for at in self._by_key.get(wanted, ()):
+            if (typed.again or at not in self._used) and self._is_in_time(typed, at):
+                self._used.update(() if typed.again else [at])
+                return True, None
+        if any(wanted in text for text in self._long.values()):
+            return True, None
+        around = self._around(typed)
+        if around is None or not (typed.sort == "pose" or self._has_private):
+            return False, None
+        return False, [line for line in around if line.who not in self._bot and _is_by(line, typed.name)]
+
+    def _find_move(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
+        receipt = self._receipts.get(typed.receipt)
+        if receipt is None:
+            return False, None
+        said, wanted = before_receipt(self._lines, receipt, self._bot), key(typed.text)
+        sent = (self._lines[at] for at in self._by_key.get(wanted, ()))
+        elsewhere = any(line.nick == OWNER and line.file != receipt.line.file for line in sent)
+        return elsewhere or any(key(line.text) == wanted for line in said), said or None
+
+    def _find_accept(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
+        said = [self._lines[at] for at in self._said if self._is_in_time(typed, at)]
+        found = [line for line in said if _is_same(typed, line.text)]
+        theirs = [
+            line
+            for line in self._around(typed) or ()
+            if _is_by(line, typed.name) and "accept" in key(line.text).split()
+        ]
+        # Where they are seen to accept, the same words from someone else will not do.
+        if any(line.nick == OWNER or _is_by(line, typed.name) for line in found) or (found and not theirs):
+            return True, None
+        return False, theirs or None
+
+    def _find_luck(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
+        stirs = [
+            (self._lines[at], said[1])
+            for at in self._said
+            if (said := _LUCK.search(self._lines[at].text)) and self._is_in_time(typed, at)
+        ]
+        if any(_is_same(typed, text) for _, text in stirs):
+            return True, None
+        around = self._around(typed)
+        if around is None:
+            return False, None
+        theirs = [line for line, _ in stirs if _is_by(line, typed.name) and line in around]
+        # It may have been sent in private, but the bot repeats it in the channel.
+        repeated = any(line.who in self._bot and key(typed.text) in key(line.text) for line in around)
+        return repeated and not theirs, theirs
+
+    def _is_in_time(self, typed: Typed, at: int) -> bool:
+        """A line is typed before any seal that covers it."""
+        return all(at < place for n, place in self._anchors.get(self._lines[at].file, ()) if n > typed.n)
+
+    def _around(self, typed: Typed) -> Sequence[ChatLine] | None:
+        """The lines between the seals on either side of it, if one file has both."""
+        for anchors in self._anchors.values():
+            before = [(n, -at) for n, at in anchors if n < typed.n]
+            after = [(n, at) for n, at in anchors if n > typed.n]
+            if before and after:
+                return self._lines[-max(before)[1] : min(after)[1] + 1]
+        return None
+
+
+def _is_by(line: ChatLine, name: str) -> bool:
+    return squash(line.nick) == squash(name)
+
+
+def _is_same(typed: Typed, text: str) -> bool:
+    if typed.exact:
+        return for_journal(text) == typed.text.removeprefix("/me ")
+    return key(typed.text) in (key(text), key(f"me {text}"))  # it may have been an action
+
+
+def _nearest(text: str, lines: Sequence[ChatLine]) -> ChatLine | None:
+    by_text = {line.text: line for line in lines[:200]}
+    return by_text[get_close_matches(text, by_text, 1, 0)[0]] if by_text else None
