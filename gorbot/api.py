@@ -1,12 +1,13 @@
 """gorbot for programs. docs/api.md describes it. Any name that is not here is internal, and may change."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from gorbot.chat.catalogue import standard
 from gorbot.chat.voice import Narrator
+from gorbot.config.chat_files import read_chats
 from gorbot.config.files import text_opener
 from gorbot.config.library import load_packs
 from gorbot.fights.dice import SealedDice
@@ -17,19 +18,26 @@ from gorbot.rules.notes import Refusal
 from gorbot.rules.problems import FileProblem
 from gorbot.rules.ruleset import AnyRuleset, Ruleset
 from gorbot.rules.typed_terms import check_known
-from gorbot.transcripts.verify import MAX_FILE, Unsound, Verdict, read_seal, verify_file
+from gorbot.transcripts.chat_findings import Comparison
+from gorbot.transcripts.chat_speakers import Unclear
+from gorbot.transcripts.checking import Disagrees, check
+from gorbot.transcripts.verify import MAX_FILE, Unsound, Verdict, verify_file
 
 __all__ = [
+    "Comparison",
+    "Disagrees",
     "FileProblem",
     "Game",
     "Refusal",
     "Ruleset",
+    "Unclear",
     "Unsound",
     "Verdict",
     "explain",
     "load_packs",
     "resolve_round",
     "start_game",
+    "verify_against_chat",
     "verify_transcript",
 ]
 
@@ -105,7 +113,18 @@ def explain(refusal: Refusal) -> str:
 
 def verify_transcript(path: str | Path, seal: str | None = None) -> Verdict:
     """Raises Unsound, with the reason as its text, or FileProblem if the file cannot be read."""
-    return verify_file(text_opener(Path(path), MAX_FILE), None if seal is None else read_seal(seal))
+    return verify_file(text_opener(Path(path), MAX_FILE), line=seal)
+
+
+def verify_against_chat(
+    path: str | Path, chat_logs: Iterable[str | Path], bot: Collection[str] = (), me: Collection[str] = ()
+) -> tuple[Verdict, Comparison]:
+    """Raises as `verify_transcript` does; or Disagrees, a kind of Unsound; or Unclear, which says what to give."""
+    logs = read_chats([chat_logs] if isinstance(chat_logs, str | Path) else chat_logs)
+    bot, me = ([given] if isinstance(given, str) else given for given in (bot, me))
+    checked = check(text_opener(Path(path), MAX_FILE), None, logs, bot, me)
+    assert checked.chat is not None
+    return checked.verdict, checked.chat
 
 
 _VOICE = Narrator(standard(), lambda: "the proctor")

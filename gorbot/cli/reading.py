@@ -1,7 +1,9 @@
 """Listing fights, printing transcripts and verifying them."""
 
+import os
 import re
 import sys
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
@@ -13,6 +15,8 @@ from gorbot.cli.common import ConfigOption, fail, local_settings, progress_bar, 
 
 if TYPE_CHECKING:
     from gorbot.store.journals import Journals
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Format(StrEnum):
@@ -78,7 +82,7 @@ def fights(
 
 
 def log(
-    fight: Annotated[str, typer.Argument(help="Its id, such as F12.")],
+    fight: Annotated[str, typer.Argument(help="Its id, such as F12, or a JSON transcript.")],
     form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
     config: ConfigOption = None,
     spectator: Annotated[
@@ -86,6 +90,15 @@ def log(
     ] = False,
 ) -> None:
     """Print a fight's transcript. Until it ends, that is only its resolved rounds."""
+    match = re.fullmatch(r"[Ff]?([0-9]{1,9})", fight.strip())
+    with reporting():
+        if not match and (os.path.exists(fight) or re.search(r"[./\\]", fight)):
+            _log_of_file(Path(fight), form, spectator)
+        else:
+            _log_of_database(fight, int(match[1]) if match else 0, form, config, spectator)
+
+
+def _log_of_database(fight: str, number: int, form: Format, config: Path | None, spectator: bool) -> None:
     from gorbot.chat.voice import Narrator
     from gorbot.config.library import load_library
     from gorbot.store.database import read_database
@@ -93,67 +106,96 @@ def log(
     from gorbot.transcripts import pieces
     from gorbot.transcripts.record import Record
 
-    match = re.fullmatch(r"[Ff]?([0-9]{1,9})", fight.strip())
-    with reporting():
-        settings = local_settings(config)
-        with read_database(settings.data_dir) as db:
-            journals, number = Journals(db), int(match[1]) if match else 0
-            if not (journals.length(number) or journals.network_of(number)):
-                fail(f"There is no fight {fight}. `gorbot fights` lists them.")
-            voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick)
-            record = Record.read(lambda: journals.read(number))
-            sys.stdout.writelines(pieces(record.for_spectators() if spectator else record, form.value, voice))
+    settings = local_settings(config)
+    with read_database(settings.data_dir) as db:
+        journals = Journals(db)
+        if not (journals.length(number) or journals.network_of(number)):
+            fail(f"There is no fight {fight}. `gorbot fights` lists them.")
+        voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick)
+        record = Record.read(lambda: journals.read(number))
+        sys.stdout.writelines(pieces(record.for_spectators() if spectator else record, form.value, voice))
+
+
+def _log_of_file(file: Path, form: Format, spectator: bool) -> None:
+    from gorbot.chat.catalogue import standard
+    from gorbot.chat.voice import Narrator
+    from gorbot.config.files import text_opener
+    from gorbot.transcripts import pieces
+    from gorbot.transcripts.from_file import json_as_it_is, record_of
+    from gorbot.transcripts.verify import MAX_FILE, Unsound, verify_file
+    from gorbot.transports.lines import clean
+
+    opener = text_opener(file, MAX_FILE)
+    try:
+        with progress_bar() as bar:
+            verdict = verify_file(opener, None, lambda items: bar.track(items, description="Replaying"))
+    except Unsound as error:
+        fail(clean(f"NOT SOUND: {error}."))
+    if form is Format.JSON and verdict.withheld:
+        sys.stdout.writelines(json_as_it_is(opener))
+        return
+    record, voice = record_of(opener, verdict), Narrator(standard(), lambda: "Proctor")
+    told = pieces(record.for_spectators() if spectator else record, form.value, voice)
+    # A stranger's file may hold codes that would take over a terminal.
+    sys.stdout.writelines(told if form is Format.JSON else (_CONTROLS.sub("", piece) for piece in told))
 
 
 def verify(
     file: Annotated[Path, typer.Argument(help="A JSON transcript.")],
-    seal: Annotated[str | None, typer.Option(help="Any seal from your own log of the channel.")] = None,
+    seal: Annotated[
+        str | None, typer.Option(help="Any seal from your own log of the channel, or its whole line.")
+    ] = None,
+    chat: Annotated[
+        list[Path] | None,
+        typer.Option(
+            help="Your own chat log, or - to paste it. Repeat it for the channel and the bot's window."
+        ),
+    ] = None,
+    bot: Annotated[
+        list[str] | None, typer.Option(help="The bot's nick there, if I ask. Repeat it for each.")
+    ] = None,
+    me: Annotated[list[str] | None, typer.Option(help="Your name in the fight, if I ask; or nobody.")] = None,
 ) -> None:
     """Check a transcript, with no database or config. Exits 0 if it is sound, 1 if not."""
-    from gorbot.chat.catalogue import standard
-    from gorbot.chat.telling import outcome
+    from gorbot.cli import verdicts
+    from gorbot.config.chat_files import PASTED, read_chats
     from gorbot.config.files import text_opener
-    from gorbot.transcripts import verify as checking
-    from gorbot.transports.lines import clean
+    from gorbot.transcripts.chat_speakers import Unclear
+    from gorbot.transcripts.checking import Disagrees, check
+    from gorbot.transcripts.verify import MAX_FILE, Unsound
 
+    if (bot or me) and not chat:
+        fail("--bot and --me say who is who in a chat log. Give that too, with --chat.")
     with reporting():
-        opener = text_opener(file, checking.MAX_FILE)
+        opener = text_opener(file, MAX_FILE)
+        if Path(PASTED) in (chat or ()) and sys.stdin.isatty():
+            typer.echo("Paste the chat log, then press Ctrl+D (on Windows, Ctrl+Z and Enter).", err=True)
+        logs = read_chats(chat) if chat else None
     try:
-        wanted = None if seal is None else checking.read_seal(seal)
         with progress_bar() as bar:
-            verdict = checking.verify_file(
-                opener, wanted, lambda items: bar.track(items, description="Replaying")
+            checked = check(
+                opener,
+                seal,
+                logs,
+                bot or (),
+                me or (),
+                lambda items: bar.track(items, description="Replaying"),
             )
-    except checking.Unsound as error:
-        print(clean(f"NOT SOUND: {error}."))
-        raise typer.Exit(1) from None
-    fight, total = verdict.fight, verdict.entries
-    result = standard().say(outcome(fight)) if fight.ended else "not finished"
-    print(clean(f"Sound: {fight.id}, {' v '.join(fight.players)}, {result}."))
-    print(
-        f"The chain of {total} entries holds, and all {verdict.replayed} steps replay by the recorded rules."
-    )
-    if verdict.spectator:
-        print(f"This is a spectator's copy: {verdict.withheld} private entries are withheld, so it does not")
-        print("show that the moves resolved are the ones that were sent.")
-    elif verdict.withheld:
-        print(f"{verdict.withheld} private entries are withheld until the fight ends.")
-    if verdict.rolls:
-        print(
-            f"All {verdict.rolls} dice follow from the seed."
-            if fight.ended
-            else "Its dice cannot be checked until it ends."
-        )
-    if verdict.pinned is None:
-        last = f" The last seal here is {fight.published.seal}." if fight.published else ""
-        print(f"No entry is pinned: anyone can make a sound file. Give --seal from your own chat log.{last}")
-    elif verdict.pinned == total:
-        print(f"Seal {wanted} pins all {total} entries.")
-    elif fight.published and verdict.pinned == fight.published.n:
-        print(f"Seal {wanted} pins all {verdict.pinned} entries of the fight itself.")
-        print(f"The {total - verdict.pinned} after them are last words and talk, and are unpinned.")
+    except Disagrees as error:
+        first, *others = error.comparison.mismatches
+        more = [f"There are {len(others) + 1} mismatches in all."] if others else []
+        shown = [f"    {row}" for row in first.side_by_side()]
+        _print([f"NOT SOUND: {error}.", first.what, *shown, *more, *verdicts.compared(error.comparison)])
+    except Unsound as error:
+        _print([f"NOT SOUND: {error}."])
+    except Unclear as error:
+        _print([f"NOT CHECKED: {error}."])
     else:
-        print(
-            f"Seal {wanted} pins entries 1 to {verdict.pinned}. "
-            f"Entries {verdict.pinned + 1} to {total} are unpinned: use a later seal for those."
-        )
+        _print(verdicts.sound(checked))
+        return
+    raise typer.Exit(1)
+
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(_CONTROLS.sub("", line.replace("\n", " ")))

@@ -53,7 +53,7 @@ def compare(
     if not me and (name := find_player(claims, lines, tagged, nicks)):
         result.me.append(name)
     known = bool(me or result.me)
-    _compare_tagged(claims, tagged, result, known)
+    _compare_tagged(claims, tagged, result)
     _compare_challenge(claims, lines, tagged, result)
     _compare_luck(claims, lines, tagged, nicks, result)
     TypedLines(claims, lines, tagged, nicks, days).compare(result, known)
@@ -64,13 +64,15 @@ def compare(
         )
     result.mismatches.sort(key=lambda mismatch: mismatch.near)
     if len(tagged) < len(bots):
-        result.notes.append(f"Lines taken to be of another {fight}: {len(bots) - len(tagged)}.")
+        result.notes.append(f"lines that seem to be of another {fight} ({len(bots) - len(tagged)})")
     if others := list(dict.fromkeys(one.line.nick for one in everyones if one.line.who not in nicks)):
-        result.notes.append(f"Lines about {fight} from {clip(', '.join(others))}, taken not to be the bot.")
+        result.notes.append(
+            f"lines about {fight} from {clip(', '.join(others))}, who seems not to be the bot"
+        )
     return result
 
 
-def _compare_tagged(claims: Claims, tagged: Sequence[Tagged], result: Comparison, known: bool) -> None:
+def _compare_tagged(claims: Claims, tagged: Sequence[Tagged], result: Comparison) -> None:
     seen: set[tuple[str, str]] = set()
     counted: set[tuple[str, str]] = set()
     reached, withheld = 0, 0
@@ -89,10 +91,8 @@ def _compare_tagged(claims: Claims, tagged: Sequence[Tagged], result: Comparison
             if not (claims.whole or claimed):
                 withheld += 1
                 continue
-            if not result.me and known:
-                continue
             if not result.me:
-                raise which_player(claims)
+                raise which_player(claims, may_have_watched=False)
         if any(words == one.words if one.is_receipt else is_shown(one.words, words) for words in claimed):
             counted.update(_counts(one))
             if claims.seals.get(one.seal, 0) > reached:
@@ -101,7 +101,7 @@ def _compare_tagged(claims: Claims, tagged: Sequence[Tagged], result: Comparison
             result.mismatches.append(_mismatch(claims, one, claimed, reached))
     result.compared.update(what for what, _ in counted)
     if withheld:
-        result.notes.append(f"Receipts for moves that this copy withholds: {withheld}.")
+        result.notes.append(f"receipts for moves that this copy withholds ({withheld})")
 
 
 def _counts(one: Tagged) -> list[tuple[str, str]]:
@@ -148,7 +148,8 @@ def _compare_challenge(
         if line.who == last.who and len(last.text.encode()) > MAY_GO_ON and "(F" not in line.text:
             said, last = f"{said} {line.text.partition('[F')[0]}", line
     terms, fight = claims.terms, claims.fight
-    if said.startswith(f"{terms})") or terms.startswith(said):
+    announced = said[: len(terms) + 1]  # a ruleset's own terms may come in any order
+    if announced.endswith(")") and sorted(announced[:-1].split()) == sorted(terms.split()):
         result.compared["set of terms"] += 1
     else:
         what = "The terms in the challenge are not those in the transcript."
@@ -160,7 +161,7 @@ def _compare_challenge(
         what = "The dice were sealed under another hash than the transcript's."
         result.mismatches.append(Mismatch(what, opens.line, 1, fight.seed_hash, 1))
     elif fight.rules.rolls_dice:
-        result.notes.append("The hash of the dice's seed, which your log does not show.")
+        result.notes.append("the hash of the dice's seed, which your log does not show")
 
 
 def _compare_luck(

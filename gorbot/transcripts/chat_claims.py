@@ -13,7 +13,7 @@ from gorbot.fights.state import Fight
 from gorbot.rules.model import Mode
 from gorbot.rules.text import DAY
 
-NEVER_SPLIT = 100  # bytes; the bot sends a shorter line whole
+NEVER_SPLIT = 200  # bytes; the bot sends a shorter line whole
 
 # A pose is written in the channel, and a move in private. The others may be typed in either.
 Sort: TypeAlias = Literal["pose", "move", "order", "accept", "luck"]
@@ -118,11 +118,15 @@ def _receipt(event: ev.Locked | ev.Committed) -> tuple[str, str]:
 
 
 def seal_in(words: str) -> str:
-    sealed = re.search(r"(?:^|\| )seal ([0-9a-f]{16})$", words)
+    sealed = re.search(r"(?:^|\| |^reveal: )seal ([0-9a-f]{16})$", words)
     return sealed[1] if sealed else ""
 
 
 def is_shown(seen: str, claimed: str) -> bool:
     """Whether these are the claimed words, or one line's share of them if they are long."""
+    may_be_split = len(claimed.encode()) > NEVER_SPLIT
+    if claimed.startswith("reveal: "):  # commitments are posted as they came, and journalled by name
+        some, every = (set(text.removeprefix("reveal: ").split(" | ")) for text in (seen, claimed))
+        return some == every or (may_be_split and some < every)
     seen, whole = (f" {text.replace(' | ', ' ')} " for text in (seen, claimed))
-    return seen == whole or (len(claimed.encode()) > NEVER_SPLIT and seen in whole)
+    return seen == whole or (may_be_split and seen in whole)

@@ -57,24 +57,27 @@ class TypedLines:
         """`known` says that `result.me` is settled, even if it is nobody."""
         unseen, unseen_dice = 0, 0
         for typed in self._claims.typed:
-            mine, dice = typed.name in result.me, typed.sort in ("accept", "luck")
+            mine = typed.name in result.me
+            dice = typed.sort in ("accept", "luck") and self._claims.fight.rules.rolls_dice
             if not key(typed.text) or (typed.sort == "move" and not mine):
                 continue
             found, instead = self._find(typed)
             if found:
                 result.compared.update(["dice contribution"] * dice + [OWN] * mine)
-            elif instead is None or not (mine or not known or (typed.sort == "accept" and instead)):
-                unseen, unseen_dice = unseen + (mine and not dice), unseen_dice + dice
-            elif mine or (typed.sort == "accept" and instead):
+            elif instead is not None and (mine or (dice and instead)):
                 what = f"The transcript gives {typed.name} a line that is not in your log."
                 nearest = _nearest(typed.text, instead)
                 result.mismatches.append(Mismatch(what, nearest, typed.n, typed.text, typed.n))
-            elif not result.mismatches:
-                raise which_player(self._claims)
+            elif instead is not None and not known and not result.mismatches:
+                raise which_player(self._claims)  # one may miss another's line, but never one's own
+            else:
+                unseen, unseen_dice = unseen + (mine and not dice), unseen_dice + dice
+        if not self._receipts and any(typed.sort == "move" for typed in self._claims.typed):
+            result.notes.append("secret moves. For those, give your private window with the bot too")
         if unseen:
-            result.notes.append(f"Lines of yours from where your log does not reach: {unseen}.")
+            result.notes.append(f"lines of yours from where your log does not reach ({unseen})")
         if unseen_dice:
-            result.notes.append(f"Dice contributions that your log does not show: {unseen_dice}.")
+            result.notes.append(f"dice contributions that your log does not show ({unseen_dice})")
 
     def _find(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
         """Whether it is there. If not, the lines that are there instead, or None if the log may lack it honestly."""
@@ -99,11 +102,28 @@ class TypedLines:
     def _find_move(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
         receipt = self._receipts.get(typed.receipt)
         if receipt is None:
-            return False, None
+            return self._find_unanswered(typed)
         said, wanted = before_receipt(self._lines, receipt, self._bot), key(typed.text)
+        found = self._was_sent_elsewhere(wanted, receipt) or any(key(line.text) == wanted for line in said)
+        return found, said or None
+
+    def _find_unanswered(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
+        """A receipt can be lost. But between two that were not, a move that was never typed is invented."""
+        moves = (one for one in self._claims.typed if one.name == typed.name)
+        answered = [(one.n, self._receipts[one.receipt]) for one in moves if one.receipt in self._receipts]
+        before = next((one for n, one in reversed(answered) if n < typed.n), None)
+        after = next((one for n, one in answered if n > typed.n), None)
+        if before is None or after is None or before.line.file != after.line.file:
+            return False, None
+        said = [line for line in self._lines[before.at : after.at] if line.who not in self._bot]
+        wanted = key(typed.text)
+        found = self._was_sent_elsewhere(wanted, after) or any(key(line.text) == wanted for line in said)
+        return found, [] if said else None
+
+    def _was_sent_elsewhere(self, wanted: str, receipt: Tagged) -> bool:
+        """With /msg, which a client may log in whichever window it was typed in."""
         sent = (self._lines[at] for at in self._by_key.get(wanted, ()))
-        elsewhere = any(line.nick == OWNER and line.file != receipt.line.file for line in sent)
-        return elsewhere or any(key(line.text) == wanted for line in said), said or None
+        return any(line.nick == OWNER and line.file != receipt.line.file for line in sent)
 
     def _find_accept(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
         said = [self._lines[at] for at in self._said if self._is_in_time(typed, at)]

@@ -168,8 +168,8 @@ def name_of(claims: Claims, lines: Sequence[ChatLine], nick: str) -> str | None:
     return names.pop() if len(names) == 1 else None
 
 
-def which_player(claims: Claims) -> Unclear:
+def which_player(claims: Claims, may_have_watched: bool = True) -> Unclear:
+    onlooker = f"; or --me {NOBODY} if you only watched" * may_have_watched
     return Unclear(
-        f"I cannot tell whose chat log this is. Give --me with one of {_listed(claims.names)}; "
-        f"or --me {NOBODY} if you only watched"
+        f"I cannot tell whose chat log this is. Give --me with one of {_listed(claims.names)}{onlooker}"
     )

@@ -1,5 +1,6 @@
 """Each player's own chat log of a scene, as five clients would save it or as it would be pasted."""
 
+from collections import defaultdict
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -81,6 +82,7 @@ class LoggedScene(Scene):
     def _start(self):
         if not hasattr(self, "seen"):
             self.seen, self.everything = [], _Overheard(self)
+            self.seats = defaultdict(lambda: defaultdict(set))  # by fight and user@host: their names in it
         super()._start()
 
     def window(self, target):
@@ -93,7 +95,21 @@ class LoggedScene(Scene):
         if nick not in self._present:
             self.arrive(nick)
         self.note(channel or nick, nick, clean(text))
-        return super().say(nick, text, channel)
+        said = super().say(nick, text, channel)
+        for number, bout in self.app.open_fights.bouts.items():
+            for name in bout.parties:
+                if name in bout.fight.players and (holder := bout.nick_of(name)):
+                    self.seats[number][self.window(holder)].add(name)
+        return said
+
+    def seen_of(self, number):
+        """From a little before the first mention of a fight to a little after the last."""
+        places = [
+            at
+            for at, line in enumerate(self.seen)
+            if line.nick == BOT and (f"F{number} " in line.text or f"F{number}:" in line.text)
+        ]
+        return self.seen[max(places[0] - 20, 0) : places[-1] + 20]
 
     def rename(self, nick, new_nick):
         self.seen.append(Seen(self.now, ARENA, nick, new_nick, renamed=True))

@@ -12,10 +12,13 @@ from gorbot.proctor.commands import COMMANDS
 from gorbot.rules.model import Mode
 from gorbot.store.database import driver
 from gorbot.transcripts import FORMATS, render
+from gorbot.transcripts.chat_check import compare
+from gorbot.transcripts.chat_claims import Claims
 from gorbot.transcripts.verify import verify
+from tests.support.chat_logs import CLIENTS, LoggedScene
 from tests.support.rogue import NICKS as ROGUES
 from tests.support.rogue import Rogue
-from tests.support.scene import ARENA, Scene
+from tests.support.scene import ARENA
 
 NICKS = ("Marcus", "Tarl", "Vika", "Kamchak", "Ho|afk", "[Rask]", "r2", "and")
 TERMS = (
@@ -126,9 +129,10 @@ class Monkey:
     def __init__(self, folder, seed):
         self.random = random.Random(seed)
         mail = {"host": "localhost", "sender": "proctor@example.net"}  # letters wait: no job sends them
-        self.scene = Scene(folder, seed, pose_wait=None, mail=mail)
+        self.scene = LoggedScene(folder, seed, pose_wait=None, mail=mail)
         self.nicks = {nick: f"user{n}@{n}.example.net" for n, nick in enumerate(NICKS)}
         self.tried = Counter()
+        self.compared = Counter()
         self.rogue = Rogue(self)
         self.phrase = "babab-babab-babab-babab"  # the last that anyone was given
         self._commands, self._packs = [], []
@@ -305,11 +309,25 @@ class Monkey:
             for copy in (record, record.for_spectators()):
                 forms = {form: render(copy, form, voice) for form in FORMATS}
                 verify(forms["json"], record.fight.published.seal)
+            self._hold_against_chat(record)
         while app.db.exec_driver_sql("SELECT 1 FROM stale_ladders").first():
             self.scene.wait("1s")
         before = self._records()
         app.records.rebuild(app.journals)
         assert self._records() == before, "the rebuilt records differ"
+
+    def _hold_against_chat(self, record):
+        """Each player's own log, with the other fights of that time, in one client or another."""
+        claims, number = Claims(), record.fight.number
+        for step in record.steps:
+            claims.add(*step)
+        seen = self.scene.seen_of(number)
+        for turn, (userhost, names) in enumerate(self.scene.seats[number].items(), number):
+            client = list(CLIENTS)[turn % len(CLIENTS)]
+            found = compare(claims, self.scene.logs_at(userhost, client, seen), me=names)
+            assert not found.mismatches, (number, names, client, found.mismatches[0])
+            assert found.seal == record.fight.published.seal, (number, names, client)
+            self.compared += found.compared
 
     def _records(self):
         queries = (
