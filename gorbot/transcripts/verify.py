@@ -12,12 +12,13 @@ from gorbot.fights.journal import FIRST_LINK, SEAL_LENGTH, Entry, digest, link, 
 from gorbot.fights.state import Fight
 from gorbot.rules.model import canonical
 from gorbot.rules.registry import UnknownRuleset
+from gorbot.transcripts import life_cycle
 from gorbot.transcripts.document import KIND, SPECTATOR
 from gorbot.transcripts.long_lists import Reread
 from gorbot.transcripts.replay import contradiction
 from gorbot.transcripts.scanning import Scanner
 from gorbot.transcripts.sealed_line import SealedLine
-from gorbot.transcripts.shipped import differences, false_name
+from gorbot.transcripts.shipped import differences
 
 MAX_FILE = 4_000_000_000  # bytes; a duel is about 40,000
 
@@ -95,6 +96,9 @@ def verify_file(
         previous = item["hash"]
         if verdict is None:
             verdict = _opened(entry, outline)
+            assert entry is not None
+            trail = life_cycle.Trail(verdict.fight, outline.whole, entry.at)
+            _check_life_cycle(trail, verdict.fight, entry, verdict.fight)
         elif entry is None:
             if outline.whole:
                 raise Unsound(f"entry {n} is withheld, but a finished fight withholds nothing")
@@ -105,7 +109,7 @@ def verify_file(
         elif entry.event.private and not outline.whole:
             raise Unsound(f"entry {n} is private, but the fight has no end: later entries have been removed")
         else:
-            _replay(verdict, entry, outline.whole)
+            _replay(verdict, entry, trail)
         if seal and previous.startswith(seal):
             verdict.pinned, verdict.pinned_fight = n, verdict.fight
         if entry:
@@ -134,8 +138,6 @@ def _opened(entry: Entry | None, outline: _Outline) -> Verdict:
     if entry is None or not isinstance(entry.event, ev.Opened) or not 1 <= entry.event.format <= ev.FORMAT:
         raise Unsound("entry 1 does not open a fight")
     fight = _applied(None, entry)
-    if problem := false_name(entry.event):
-        raise Unsound(f"entry 1 (opened) is wrong: {problem}")
     if outline.spectator and outline.ended:  # the ending tells the seed, so its dice can be checked too
         fight = replace(fight, seed=str(outline.ended.get("seed")))
     return Verdict(fight, outline.length, spectator=outline.spectator, differences=differences(entry.event))
@@ -209,14 +211,24 @@ def _applied(fight: Fight | None, entry: Entry) -> Fight:
         raise Unsound(f"entry {entry.n} makes no sense at that point in the fight") from None
 
 
-def _replay(verdict: Verdict, entry: Entry, whole: bool) -> None:
+def _check_life_cycle(trail: life_cycle.Trail, before: Fight, entry: Entry, after: Fight) -> None:
     try:
-        problem = contradiction(verdict.fight, entry.event, whole)
+        life_cycle.check(trail, before, entry, after)
+    except Exception as error:
+        problem = error if isinstance(error, life_cycle.Wrong) else "it makes no sense at that point"
+        raise Unsound(f"entry {entry.n} ({entry.event.kind}) is wrong: {problem}") from error
+
+
+def _replay(verdict: Verdict, entry: Entry, trail: life_cycle.Trail) -> None:
+    try:
+        problem = contradiction(verdict.fight, entry.event, trail.whole)
     except Exception:  # the rules refuse it, or cannot even read it
         problem = "the rules do not allow it"
     if problem:
         raise Unsound(f"entry {entry.n} ({entry.event.kind}) is wrong: {problem}")
-    verdict.fight = fight = _applied(verdict.fight, entry)
+    fight = _applied(verdict.fight, entry)
+    _check_life_cycle(trail, verdict.fight, entry, fight)
+    verdict.fight = fight
     if isinstance(entry.event, ev.Played):
         verdict.replayed += 1
         verdict.rolls += len(entry.event.rolls)

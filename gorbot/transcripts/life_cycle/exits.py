@@ -1,0 +1,77 @@
+"""Why a fighter left, and why a fight ended when the rules had not ended it."""
+
+from gorbot.fights import events as ev
+from gorbot.fights.clocks import LAPSE_WARNING
+from gorbot.fights.flow import MISSES_TO_FORFEIT
+from gorbot.fights.motions import CLAIM_AFTER, is_barred_from_claiming
+from gorbot.fights.state import Phase
+from gorbot.transcripts.life_cycle import clocks
+from gorbot.transcripts.life_cycle.trail import Trail, require
+
+
+def missed_too_many(trail: Trail) -> list[str]:
+    fight = trail.fight
+    return [n for n, count in fight.misses.items() if count >= MISSES_TO_FORFEIT and n not in fight.fates]
+
+
+def note_who_may_forfeit(trail: Trail) -> None:
+    fight = trail.fight
+    trail.forfeiting.update(missed_too_many(trail))
+    if fight.halt and trail.at >= fight.stalling_since + CLAIM_AFTER:
+        stalling = [name for name in fight.stalling if name not in fight.fates]
+        sides = {player.side for name in fight.standing() if not (player := fight.players[name]).npc}
+        claimants = sides.difference(fight.sides.get(name) for name in stalling)
+        if any(not is_barred_from_claiming(fight, side) for side in claimants):
+            trail.forfeiting.update(stalling)
+    elif fight.abandoned and clocks.is_abandoned(trail):
+        trail.forfeiting.update(fight.abandoned.intersection(clocks.silent(trail)))
+
+
+def left(trail: Trail, event: ev.Left) -> None:
+    fight, name = trail.fight, event.name
+    trail.require_started()
+    if ruling := trail.ruling("eject"):
+        require((name, event.fate) == (ruling.name, "withdrawn"), "it is not what was ruled")
+    elif event.fate == "forfeited":
+        note_who_may_forfeit(trail)
+        require(name in trail.forfeiting, f"{name} had neither missed enough turns nor abandoned the fight")
+    else:
+        trail.require_standing(name)
+        require(not fight.players[name].npc, "the bot's own fighters never give up")
+        require(event.fate in ("yielded", "withdrawn"), f"only the rules can leave a fighter {event.fate}")
+        if name not in fight.arriving:
+            _require_may_leave(trail, name, withdraws=event.fate == "withdrawn")
+
+
+def _require_may_leave(trail: Trail, name: str, withdraws: bool) -> None:
+    fight = trail.fight
+    require(
+        not withdraws or not (name in fight.acted or fight.rolled), f"it was too late for {name} to withdraw"
+    )
+    require(fight.format == 1 or not fight.briefs, f"{name} leaves ahead of a blow that a caller knew of")
+
+
+def ended(trail: Trail, event: ev.Ended) -> None:
+    fight = trail.fight
+    require(set(event.unrated) <= set(fight.players), "it leaves unrated someone who did not fight")
+    if fight.game is not None and fight.rules.ending(fight.game, fight.sides):
+        return  # replay.py has compared it
+    require(event.how == "draw" or not trail.ruling("draw"), "it is not what was ruled")
+    challenge = fight.phase is Phase.CHALLENGE
+    if event.how == "void":
+        trail.require_neutral(event.by)
+    elif event.how == "declined":
+        require(challenge and event.by in fight.players, "there was no challenge to decline")
+    elif event.how == "withdrawn":
+        require(event.by in fight.players or (challenge and event.by == fight.opened_by), "nobody withdrew")
+        _require_may_leave(trail, event.by, withdraws=True)
+    elif challenge:
+        unanswered = any(player.kit is None for player in fight.players.values())
+        lapsed = event.how == "lapsed" and unanswered and trail.time >= fight.lapses_at
+        require(lapsed, "the challenge had not lapsed")
+    else:
+        warned = fight.lapse_warned_at
+        left_too_long = warned is not None and trail.at >= warned + LAPSE_WARNING
+        agreed = event.how == "draw" and (trail.is_carried("draw") or fight.is_a_standoff())
+        lapsed = left_too_long and event.how == ("draw" if fight.fallen() else "lapsed")
+        require(agreed or lapsed, "no vote, ruling or clock ends the fight so")

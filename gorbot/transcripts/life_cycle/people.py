@@ -1,0 +1,79 @@
+"""Who may write, vote, rule, call, judge and dispute."""
+
+from gorbot.fights import events as ev
+from gorbot.fights.motions import holdouts
+from gorbot.fights.rulings import MAX_DISPUTES
+from gorbot.fights.state import Phase
+from gorbot.transcripts.life_cycle.sequence import RULINGS
+from gorbot.transcripts.life_cycle.trail import Trail, require
+
+
+def check(trail: Trail, event: ev.AnyEvent) -> None:
+    fight = trail.fight
+    match event:
+        case ev.Posed() if event.part != "tail":
+            trail.require_under_way()
+            require(event.name in fight.authors, "its writer is not in the fight")
+            if event.was and trail.whole:
+                _check_moved_line(trail, event)
+        case ev.Briefed():
+            may_know = fight.phase is Phase.WRITING and event.name in fight.groups()
+            require(may_know, f"{event.name} was not calling a locked round")
+        case ev.Voted():
+            trail.require_started()
+            trail.require_standing(event.name)
+            require(not fight.players[event.name].npc, "the bot's own fighters do not vote")
+            apt = event.motion == "draw" or bool(fight.halt) == (event.motion == "resume")
+            require(apt and (event.motion, event.name) not in fight.votes, "there was no such vote to give")
+        case ev.Ruled():
+            trail.require_neutral(event.by)
+            newer = fight.format == 1 and event.ruling in ("eject", "admit")
+            require(event.ruling in RULINGS and not newer, "there is no such ruling")
+            if event.ruling in ("seat", "eject"):
+                require(event.name in fight.players, f"{event.name} was not fighting")
+        case ev.Affected():
+            require(set(event.names) <= set(fight.players), "it names someone who did not fight")
+        case ev.Nominated():
+            _nominated(trail, event)
+        case ev.Appointed():
+            official = fight.officials[event.name]
+            require(official.agreed and official.willing, f"{event.name} was not both chosen and willing")
+        case ev.Dismissed():
+            require(event.name in fight.officials, f"{event.name} held no office")
+        case ev.Disputed() | ev.Reviewed() | ev.Revived():
+            _afterwards(trail, event)
+
+
+def _check_moved_line(trail: Trail, event: ev.Posed) -> None:
+    """The first line that `!done` moves clears the rest from the fight's memory."""
+    loose = dict(trail.fight.authors[event.name].loose)
+    if event.was in loose:
+        require(loose[event.was].text == event.text, f"entry {event.was} holds other words")
+
+
+def _nominated(trail: Trail, event: ev.Nominated) -> None:
+    fight = trail.fight
+    trail.require_neutral(event.name)
+    if event.office == "judge":
+        trail.require_started()
+        trail.require_standing(event.by)
+        backers = fight.officials[event.name].backers if event.name in fight.officials else frozenset()
+        require(event.agreed == (not holdouts(fight, backers | {event.by})), "it miscounts who agreed")
+
+
+def _afterwards(trail: Trail, event: ev.Disputed | ev.Reviewed | ev.Revived) -> None:
+    fight = trail.fight
+    if isinstance(event, ev.Revived):
+        trail.require_neutral(event.by)
+        require(fight.terms.stakes == "death" and event.name in fight.players, f"{event.name} had not died")
+        return
+    require(fight.counts(), "there was no result to dispute or review")
+    if isinstance(event, ev.Disputed):
+        require(
+            event.name not in fight.disputes and fight.disputed < MAX_DISPUTES, "it is a dispute too many"
+        )
+        return
+    trail.require_neutral(event.by)
+    require(fight.disputes or not event.upheld, "there was no dispute to answer")
+    own = fight.format > 1 and fight.disputes and event.by in fight.rulers
+    require(not own, f"{event.by} had ruled in the fight, and so cannot answer its dispute")

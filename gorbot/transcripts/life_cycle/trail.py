@@ -1,0 +1,80 @@
+"""The little that the checks remember, beyond the fight itself."""
+
+from dataclasses import dataclass, field
+
+from gorbot.fights import events as ev
+from gorbot.fights.journal import Entry
+from gorbot.fights.motions import holdouts, voters
+from gorbot.fights.state import Fight, Phase
+
+
+class Wrong(Exception):
+    """Its text says what the bot would not have done."""
+
+
+def require(true: object, otherwise: str) -> None:
+    if not true:
+        raise Wrong(otherwise)
+
+
+@dataclass
+class Trail:
+    """A copy that is not `whole` lacks the private entries, so its `fight` knows of no waiting move."""
+
+    fight: Fight
+    whole: bool
+    at: int  # of the entry being checked
+    public: list[tuple[Entry, Fight]] = field(
+        default_factory=list
+    )  # the last two, each with the fight before
+    upgraded_at: int = 0  # that entry's number
+    posted: dict[str, str] = field(default_factory=dict)  # the last commitments that the channel saw
+    # Those who go out together are judged by the fight as it stood before the first of them went.
+    forfeiting: set[str] = field(default_factory=set)
+
+    def reach(self, fight: Fight, entry: Entry) -> None:
+        if entry.at != self.at:
+            self.forfeiting = set()
+        self.fight, self.at = fight, entry.at
+
+    def note(self, entry: Entry) -> None:
+        event = entry.event
+        if isinstance(event, ev.Upgraded):
+            self.upgraded_at = entry.n
+        elif not event.private:
+            self.public = [*self.public[-1:], (entry, self.fight)]
+        if isinstance(event, ev.Unblinded):
+            self.posted = event.digests
+        elif isinstance(event, ev.Resumed):
+            self.forfeiting = set()
+
+    @property
+    def time(self) -> int:
+        return self.fight.time(self.at)
+
+    def just(self, back: int = 1) -> ev.AnyEvent | None:
+        """A public event before this one, if it can be of the same decision: those share their time."""
+        entry = self.public[-back][0] if len(self.public) >= back else None
+        return entry.event if entry and entry.at == self.at else None
+
+    def ruling(self, kind: str, back: int = 1) -> ev.Ruled | None:
+        event = self.just(back)
+        return event if isinstance(event, ev.Ruled) and event.ruling == kind else None
+
+    def is_carried(self, motion: ev.Motion) -> bool:
+        agreeing = voters(self.fight, motion)
+        return bool(self.ruling(motion) or (agreeing and not holdouts(self.fight, agreeing)))
+
+    def require_started(self) -> None:
+        require(self.fight.phase is not Phase.CHALLENGE, "the fight had not started")
+
+    def require_under_way(self) -> None:
+        self.require_started()
+        require(not self.fight.halt, f"the fight was {self.fight.halt}")
+
+    def require_standing(self, name: str) -> None:
+        require(name in self.fight.players and name not in self.fight.fates, f"{name} was not fighting")
+
+    def require_neutral(self, name: str) -> None:
+        require(name, "it does not say who ruled")
+        require(name not in self.fight.players, f"{name} is a fighter, and so cannot rule or officiate")

@@ -1,0 +1,88 @@
+"""Reading a journalled line again. The journal holds neither the bot's nick nor anyone's other nicks."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations, islice, product
+
+from gorbot.chat.parsing import read_call, split_fight, split_round
+from gorbot.fights.state import Fight
+from gorbot.rules.names import Names
+from gorbot.rules.notes import Refusal
+
+MAX_GUESSES = 5000  # at which words were nicks, for one line
+
+_BLANKED = re.compile(r"\[(?:address|phrase)\]")
+_NICK = re.compile(r"[\w|\[\]{}^`\\-]+")
+_PREFIX = re.compile(r"(?:^|(?<=\s))(?:[!.$%&+;=?@^`~,]{1,2}|[A-Za-z]{1,3}[!.$%])")
+
+Test = Callable[[str, Names], bool]  # may raise Refusal
+
+
+def is_blanked(typed: str) -> bool:
+    """The bot read words that the journal does not keep."""
+    return bool(_BLANKED.search(typed))
+
+
+def _calls(typed: str) -> Iterator[tuple[str, str]]:
+    """Each way to take the bot's name and the command mark off a line: what is left, and that without a command."""
+    text = typed.removeprefix("/me ")
+    parts = [part.strip("@:,;>?!.") for part in re.split(r"[\s:,;>?!.]+", text) if part]
+    prefixes = dict.fromkeys(["!", *(mark.lower() for mark in _PREFIX.findall(text)[:2])])
+    for bot, prefix in product(dict.fromkeys(["", *parts[:2], *parts[-1:]]), prefixes):
+        if call := read_call(text, True, bot.__eq__, prefix):
+            yield call.body, call.rest
+    yield text, ""
+
+
+def order_texts(fight: Fight, typed: str) -> list[str]:
+    """What may have been put to the rules as a move, the likeliest first."""
+    found = []
+    # A last word such as `r4` is the round, or else somebody's nick.
+    for (body, _), is_name in product(_calls(typed), (Names(()).find, bool)):
+        _, numbered, text = split_round(body, is_name)
+        if numbered in (None, fight.round):
+            found.append(text)
+    return list(dict.fromkeys(found))
+
+
+def command_texts(typed: str) -> list[str]:
+    """What may have followed the command's own word."""
+    return list(dict.fromkeys(text for _, rest in _calls(typed) for text in (rest, split_fight(rest)[1])))
+
+
+def can_mean(fight: Fight, texts: Sequence[str], test: Test, named: str) -> bool:
+    """Whether one of the texts passes the test, if any of its words may be the nick of a fighter in `named`."""
+    for text in texts:
+        with suppress(Refusal):
+            if test(text, Names(fight.players)):
+                return True
+            break  # it reads as it stands, so no word in it was the bot's name
+    else:
+        text = ""
+    people = [name for name, player in fight.players.items() if not player.npc]
+    likely = [name for name in people if name in named]
+    guesses = _guesses([text] if text else texts, likely, people)
+    for text, nicks in islice(guesses, MAX_GUESSES):
+        with suppress(Refusal):
+            if test(text, Names(fight.players, nicks.copy)):
+                return True
+    # Among many fighters there are too many ways to try them all.
+    return len(people) > 2 and next(guesses, None) is not None
+
+
+def _guesses(
+    texts: Sequence[str], likely: Sequence[str], people: Sequence[str]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each fighter has one nick at a time. One whom the order does not name may still have been spoken to."""
+    for count in range(1, max(1, len(likely)) + 1):
+        for text in texts:
+            whole = _NICK.findall(text)
+            spellings = dict.fromkeys(
+                (*whole, *(word.strip("[]-") for word in whole), *re.findall(r"\w+", text))
+            )
+            words = sorted(filter(None, spellings), key=lambda word: word.isalpha() and word.islower())
+            owners = [*likely, *(name for name in people if name not in likely and count == 1)]
+            for names in combinations(owners, count):
+                for nicks in product(words, repeat=count):
+                    yield text, dict(zip(nicks, names, strict=True))
