@@ -1,0 +1,179 @@
+"""`gorbot verify --chat`, the first line of its answer, and `gorbot log` of a file."""
+
+import json
+import subprocess
+import zipfile
+
+import pytest
+
+from gorbot import api
+from gorbot.transcripts import FORMATS, render
+from gorbot.transcripts.document import as_json
+from tests.support.chat_lies import DICE, tell
+from tests.support.chat_logs import LoggedScene
+from tests.support.forgery import rehash
+from tests.support.ircd import COMMAND, ENVIRONMENT, ROOT, gorbot
+
+
+@pytest.fixture
+def scene(tmp_path, monkeypatch):
+    """Its folder is not the working one, so no database is at hand."""
+    (tmp_path / "bot").mkdir()
+    monkeypatch.chdir(tmp_path)
+    scene = LoggedScene(tmp_path / "bot")
+    yield scene
+    scene.close()
+
+
+def save(scene, client="weechat", encoding="utf-8"):
+    (scene.folder.parent / "F1.json").write_text(as_json(scene.record()), encoding="utf-8")
+    for name, text in scene.logs("Tarl", client).items():
+        (scene.folder.parent / name).write_bytes(text.encode(encoding))
+
+
+def fight(scene):
+    """Its tagged lines."""
+    said = scene.duel("").channel[-1:]
+    scene.round(Marcus="cut", Tarl="cut")
+    scene.say("Marcus", "/me swings high.")
+    scene.say("Marcus", "brb")
+    said += scene.say("Tarl", "/me ducks the épée — “Missed!”").channel
+    return said + scene.say("Tarl", "!yield").channel
+
+
+BOTH = ("verify", "F1.json", "--chat", "arena.log", "--chat", "proctor.log")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_verify_says_what_it_compared_and_takes_the_seal_from_the_log(scene, encoding):
+    fight(scene)
+    save(scene, "mirc", encoding)
+    ran = gorbot(*BOTH)
+    assert (ran.returncode, ran.stdout.splitlines()[0]) == (0, "Sound: F1, Marcus v Tarl, Marcus wins.")
+    assert "of Tarl, with Proctor as the bot" in ran.stdout
+    assert "3 seals, 2 scores, 1 receipt, 1 set of terms, 3 lines of yours." in ran.stdout
+    assert f"Seal {scene.fight().published.seal} pins all" in ran.stdout
+
+
+def test_one_line_in_another_encoding_spoils_no_other(scene, tmp_path):
+    fight(scene)
+    save(scene)
+    with (tmp_path / "arena.log").open("ab") as log:
+        log.write(b"2027-01-15 09:00:00\tVika\tol\xe9\n")
+    assert gorbot(*BOTH).returncode == 0
+
+
+def test_a_log_can_be_pasted(scene):
+    fight(scene)
+    save(scene)
+    pasted = scene.logs("Tarl", "pasted")["pasted.txt"].encode()
+    command = [*COMMAND, "verify", "F1.json", "--chat", "-"]
+    ran = subprocess.run(command, input=pasted, env=ENVIRONMENT, capture_output=True, timeout=120)
+    assert (ran.returncode, b"3 lines of yours" in ran.stdout) == (0, True)
+
+
+def test_a_mismatch_is_shown_side_by_side(scene):
+    tell("hears_another_move_than_was_typed", scene)
+    save(scene)
+    ran = gorbot(*BOTH)
+    assert (ran.returncode, ran.stdout.splitlines()[:4]) == (
+        1,
+        [
+            "NOT SOUND: the transcript of F1 does not agree with the chat log.",
+            "The transcript gives Tarl a line that is not in your log.",
+            "    proctor.log, line 1 (Tarl):  cut",
+            "    the transcript, entry 7:     thrust",
+        ],
+    )
+    with pytest.raises(api.Unsound) as error:
+        api.verify_against_chat("F1.json", ["arena.log", "proctor.log"], me="Tarl")
+    assert error.value.comparison.mismatches[0].recorded == "thrust"
+
+
+def test_programs_get_the_verdict_and_the_counts(scene):
+    fight(scene)
+    save(scene)
+    verdict, found = api.verify_against_chat("F1.json", "arena.log")
+    assert (verdict.pinned, found.compared["seal"]) == (len(scene.entries()), 3)
+    with pytest.raises(api.Unclear):
+        api.verify_against_chat("F1.json", [])
+
+
+@pytest.mark.parametrize(
+    ("options", "told"),
+    [
+        (("--chat", "missing.log"), "missing.log: No such file"),
+        (("--chat", "bot"), "Check the name"),
+        (("--chat", "big.log"), "limited to"),
+        (("--chat", "F1.json"), "NOT CHECKED: the chat log has no line tagged [F1 ...]"),
+        (("--me", "Tarl"), "with --chat"),
+        (("--chat", "arena.log", "--bot", "\x1b[2J"), "Check --bot"),
+    ],
+)
+def test_a_slip_gets_one_line(scene, tmp_path, monkeypatch, options, told):
+    fight(scene)
+    save(scene)
+    monkeypatch.setattr("gorbot.config.chat_files.MAX_CHAT", 100_000)
+    (tmp_path / "big.log").write_bytes(b"x" * 100_001)
+    ran = gorbot("verify", "F1.json", *options)
+    [line] = (ran.stdout + ran.stderr).splitlines()
+    assert (ran.returncode, told in line, "\x1b" in line) == (1, True, False)
+
+
+def test_the_first_line_tells_only_the_result_that_the_seal_pins(scene):
+    def first(*options):
+        save(scene)
+        return (
+            gorbot("verify", "F1.json", *options)
+            .stdout.splitlines()[0]
+            .removeprefix("Sound: F1, Marcus v Tarl")
+        )
+
+    _, score, over = fight(scene)
+    assert first() == ", but no seal pins its result."
+    assert first("--seal", score) == ", as far as R1. That seal pins no result."
+    assert first("--seal", score, "--chat", "arena.log") == first("--seal", over) == ", Marcus wins."
+    assert first("--seal", over.replace("Marcus wins", "Tarl wins")).startswith("NOT SOUND: that line")
+    scene.msg("Tarl", "dispute F1 unfair")
+    assert first("--seal", over).endswith(
+        "wins. But later entries, which that seal does not pin, dispute it."
+    )
+    scene.say("Op", "!void F1 a muddle")
+    assert first("--seal", over).endswith("wins. But later entries, which that seal does not pin, void it.")
+    assert first("--chat", "arena.log") == ", void."
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_log_prints_from_a_file_what_the_bot_would(scene, tmp_path, form):
+    def same(record, *options, expected=None):
+        (tmp_path / "F1.json").write_text(as_json(record), encoding="utf-8")
+        ran = gorbot("log", "F1.json", "--format", form, *options)
+        assert ran.stdout == render(expected or record, form, scene.app.networks["test"].voice)
+
+    scene.duel(DICE)
+    scene.round(Marcus="dodge twice", Tarl="strike and parry")
+    same(scene.record())
+    scene.say("Tarl", "!yield")
+    scene.say("Tarl", "gg")
+    same(scene.record())
+    same(scene.record(), "--spectator", expected=scene.record().for_spectators())
+    same(scene.record().for_spectators())
+
+
+def test_log_prints_the_releases_files(tmp_path):
+    with zipfile.ZipFile(ROOT / "tests" / "released" / "v1" / "written.zip") as written:
+        written.extractall(tmp_path)
+    for number in (1, 19, 26, 38):
+        from_file = gorbot("log", f"F{number}.json", cwd=tmp_path).stdout
+        assert from_file == gorbot("log", f"F{number}", cwd=tmp_path).stdout != ""
+
+
+def test_log_prints_nothing_of_an_edited_file_and_no_terminal_codes(scene, tmp_path):
+    fight(scene)
+    edited = as_json(scene.record()).replace("swings high", "swings\\u001b[2J high")
+    (tmp_path / "F1.json").write_text(edited, encoding="utf-8")
+    ran = gorbot("log", "F1.json")
+    assert (ran.returncode, ran.stdout, "NOT SOUND: entry" in ran.stderr) == (1, "", True)
+    (tmp_path / "F1.json").write_text(json.dumps(rehash(json.loads(edited))), encoding="utf-8")
+    assert "\x1b" not in gorbot("log", "F1.json").stdout
+    assert "No such file" in gorbot("log", "F2.json").stderr
