@@ -26,6 +26,9 @@ from gorbot.transcripts.chat_speakers import (
 
 MAY_GO_ON = 250  # bytes; what follows a shorter line of the bot's is no part of it
 
+_A_TRANSCRIPT = re.compile(
+    r'^All times are UTC\.\s*$|^\W*kind\W+gorbot transcript"|\A<!doctype html>', re.M | re.I
+)
 _HASH = re.compile(r"\b[0-9a-f]{64}\b")
 _STIRS = re.compile(r'([^:"]+) stirs the dice with "(.*)"\.(.*)')
 
@@ -35,6 +38,11 @@ def compare(
 ) -> Comparison:
     """`logs` has each file's text by its name. Raises Unclear rather than guess, or compare nothing."""
     fight = claims.fight.id
+    for file, text in logs.items():
+        if _A_TRANSCRIPT.search(text):
+            raise Unclear(
+                f"{file} is a transcript, so it came from the host. Give what your own client saved"
+            )
     lines = [line for file, text in logs.items() for line in read_chat(file, text)]
     everyones = tagged_lines(claims, lines)
     if not everyones:

@@ -40,6 +40,7 @@ class Claims:
         self.tagged: dict[str, dict[str, int]] = defaultdict(dict)  # by mark: the words after the tag
         self.receipts: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)  # by name and mark
         self.typed: list[Typed] = []
+        self.talk: list[str] = []  # the rest of what they said in the channel
         self.names: dict[str, None] = {}  # everyone who fought or wrote, in order
         self.whole = False  # whether the private entries are there
         self.first_roll = 0
@@ -58,6 +59,8 @@ class Claims:
         if typed := self._typed(n, event):
             self.typed.append(typed)
             self.names[typed.name] = None
+        if isinstance(event, ev.Talked):
+            self.talk.append(event.text)
         if isinstance(event, ev.Locked | ev.Committed):
             mark, words = _receipt(event)
             self.receipts[event.name, mark][words] = n

@@ -1,9 +1,10 @@
 """Finding in a chat log the lines that a transcript says were typed."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
+from functools import cached_property
 
 from gorbot.chat.parsing import for_journal
 from gorbot.rules.text import squash
@@ -95,9 +96,21 @@ class TypedLines:
         if any(wanted in text for text in self._long.values()):
             return True, None
         around = self._around(typed)
-        if around is None or not (typed.sort == "pose" or self._has_private):
+        if around is None:
             return False, None
-        return False, [line for line in around if line.who not in self._bot and _is_by(line, typed.name)]
+        theirs = [line for line in around if line.text and _is_by(line, typed.name)]
+        if typed.sort == "pose" or self._has_private:
+            return False, theirs
+        # An order may have been sent in private, unless a line that the transcript lacks stands in its place.
+        lost = [line for line in theirs if self._claims.whole and self._is_lost(key(line.text))]
+        return False, lost or None
+
+    def _is_lost(self, said: str) -> bool:
+        return len(self._by_key.get(said, ())) > self._recorded[said]
+
+    @cached_property
+    def _recorded(self) -> Counter[str]:
+        return Counter(map(key, [*self._claims.talk, *(typed.text for typed in self._claims.typed)]))
 
     def _find_move(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
         receipt = self._receipts.get(typed.receipt)

@@ -129,14 +129,14 @@ def find_player(
 ) -> str | None:
     """By the nick that talks to the bot in private. Never by the receipts, since a host could swap those."""
     public = {one.line.file for one in tagged if not one.is_receipt and one.mark != "over"}
-    private = {one.line.file for one in tagged if one.is_receipt} - public
+    private = {line.file for line in lines if line.who in bot} - public
     moves = {key(typed.text) for typed in claims.typed if typed.sort == "move"}
-    nicks = set()
-    for one in tagged:
-        for line in before_receipt(lines, one, bot) if one.is_receipt else ():
-            if line.file in private or key(line.text) in moves:
-                nicks.add(line.nick)
-    names = {name for nick in nicks - {OWNER} if (name := name_of(claims, lines, nick))}
+    said = [line for one in tagged if one.is_receipt for line in before_receipt(lines, one, bot)]
+    nicks = {line.nick for line in said if line.file in private or key(line.text) in moves}
+    if not said:  # some rulesets have no receipts
+        nicks = {line.nick for line in lines if line.file in private and line.who not in bot}
+        nicks = nicks if len({_stem(nick) for nick in nicks} - {""}) == 1 else set()
+    names = {name for nick in nicks - {OWNER, NAMELESS} if (name := name_of(claims, lines, nick))}
     return names.pop() if len(names) == 1 else None
 
 

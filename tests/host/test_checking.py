@@ -82,7 +82,7 @@ def test_a_mismatch_is_shown_side_by_side(scene):
             "NOT SOUND: the transcript of F1 does not agree with the chat log.",
             "The transcript gives Tarl a line that is not in your log.",
             "    proctor.log, line 1 (Tarl):  cut",
-            "    the transcript, entry 7:     thrust",
+            "    the transcript, entry 8:     thrust",
         ],
     )
     with pytest.raises(api.Unsound) as error:
@@ -105,7 +105,7 @@ def test_programs_get_the_verdict_and_the_counts(scene):
         (("--chat", "missing.log"), "missing.log: No such file"),
         (("--chat", "bot"), "Check the name"),
         (("--chat", "big.log"), "limited to"),
-        (("--chat", "F1.json"), "NOT CHECKED: the chat log has no line tagged [F1 ...]"),
+        (("--chat", "F1.json"), "NOT CHECKED: F1.json is a transcript"),
         (("--me", "Tarl"), "with --chat"),
         (("--chat", "arena.log", "--bot", "\x1b[2J"), "Check --bot"),
     ],

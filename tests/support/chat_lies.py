@@ -103,6 +103,7 @@ def drops_luck_that_he_acknowledged(scene):
 @lie("lightning")
 def invents_luck(scene):
     scene.duel(DICE)
+    scene.msg("Tarl", "help")
     unseen(scene, "Tarl", "!luck lightning")
 
 

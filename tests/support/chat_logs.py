@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from gorbot.transports.lines import clean
-from tests.support.scene import ARENA, Scene
+from tests.support.scene import ARENA, Said, Scene
 
 BOT = "Proctor"
 
@@ -67,7 +67,7 @@ def saved(seen, client):
     return "".join(line + ("\r\n" if client == "mirc" else "\n") for line in lines)
 
 
-class _Overheard(list):
+class _Overheard(Said):
     def __init__(self, scene):
         self._scene = scene
 

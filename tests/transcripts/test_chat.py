@@ -13,6 +13,7 @@ from gorbot.transcripts.chat_lines import NAMELESS, OWNER, read_chat
 from gorbot.transcripts.chat_speakers import Unclear
 from gorbot.transcripts.checking import Disagrees, check
 from gorbot.transcripts.document import as_json
+from gorbot.transcripts.plain import as_text
 from gorbot.transports.console import ConsoleLink
 from tests.support.chat_lies import DICE, LIES, seen_as, tell, unseen
 from tests.support.chat_logs import BOT, CLIENTS, LoggedScene, saved
@@ -191,7 +192,7 @@ def test_a_paste_may_hold_another_fight_of_the_same_number(stage):
 
 def test_another_bot_in_the_channel_has_its_own_fight_of_that_number(stage):
     other, scene = stage(seed=2), fought(stage())
-    other.beat("Vika", "Kamchak")
+    other.beat("Vika", "Marcus")
     theirs = [line._replace(nick=line.nick.replace(BOT, "Judge")) for line in other.seen]
     scene.seen[4:4] = theirs
     assert checked(scene, scene.logs("Tarl")).chat.compared == WHOLE
@@ -233,7 +234,7 @@ def test_it_asks_whose_log_it_is_only_when_that_matters(scene):
     fought(scene)
     channel = {"arena.log": scene.logs("Tarl")["arena.log"]}
     assert "private window" in checked(scene, channel).chat.notes[0]
-    with pytest.raises(Unclear, match="--me with one of Marcus, Tarl$"):
+    with pytest.raises(Unclear, match=r"--me with one of Marcus, Tarl$"):
         checked(scene, {"log": saved([line for line in scene.seen if line.nick == BOT], "pasted")})
     lacking = {"arena.log": re.sub(".*meets the cut.*\n", "", channel["arena.log"])}
     for unknown in ((), ["Kamchak"]):
@@ -299,6 +300,7 @@ def test_it_never_passes_having_compared_nothing(stage):
         ({"talk": "<Tarl> hello\n<Proctor> [F11 over] draw | seal 0123456789abcdef"}, {}),
         ({"proctor.log": later.logs("Tarl")["proctor.log"]}, {}),
         (scene.logs("Tarl"), {"bot": ["Vika"]}),
+        ({"F1.txt": as_text(scene.record(), scene.app.networks["test"].voice)}, {"me": ["Tarl"]}),
     ):
         with pytest.raises(Unclear):
             checked(scene, logs, **who)
@@ -313,10 +315,14 @@ def test_the_releases_fights_agree_with_what_it_said_of_them():
         lines, seal = [], ""
         for line in re.findall(rf"\[{name} \w+\] .*", texts[f"{name}.txt"]):
             sealed = re.search(r" \| seal \w+$", line)
-            if sealed or re.search("reveal:|counted", line):
+            if ": counted " in line:
+                lines.append(line.partition(" | seal ")[0])  # only the log shows a post's seal
+            elif sealed or "reveal:" in line:
                 lines.append(line)
-                repeated += bool(sealed and sealed[0] == seal)
-                seal = sealed[0] if sealed else seal
+            elif seal and re.search(r"\d$", line) and "locked:" not in line and "committed:" not in line:
+                lines.append(line + seal)
+                repeated += 1
+            seal = sealed[0] if sealed else seal
         if lines:
             log = "".join(f"<Proctor> {line}\n" for line in lines)
             assert checked(texts[f"{name}.json"], {"log": log}, me=["nobody"]).seal == seal[-16:]
