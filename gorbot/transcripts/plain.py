@@ -19,6 +19,8 @@ def _lines(story: Story) -> Iterator[str]:
     yield from (story.title, "=" * len(story.title))
     yield from (f"{name + ':':<11}{value}" for name, value in story.facts)
     yield "All times are UTC."
+    if story.differences:
+        yield from _section("House rules", story.differences)
     for heading, rows in story.rounds:
         yield from _section(heading, map(_line, rows))
     for listing in story.listings:

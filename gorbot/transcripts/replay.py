@@ -7,7 +7,6 @@ from gorbot.fights.apply import state_after
 from gorbot.fights.draft import is_rescored, run, shows_score
 from gorbot.fights.flow import final_score, winners
 from gorbot.fights.journal import digest
-from gorbot.fights.motions import holdouts, voters
 from gorbot.fights.moves import read_reveal
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Mode, as_journalled
@@ -69,9 +68,10 @@ def _of_move(fight: Fight, event: ev.Locked) -> str | None:
         return "it changes a move that was already locked"
     if fight.terms.blind and event.name not in fight.automatic:
         true = digest(event.revealed) == fight.commitments[event.name].digest
-        if not true or as_journalled(read_reveal(fight, event.name, event.revealed).order) != event.order:
+        revealed = read_reveal(fight, event.name, event.revealed) if true else None
+        if revealed is None or as_journalled(revealed.order) != event.order:
             return "the move is not the one that was committed"
-        return None
+        return None if revealed.label == event.label else "the move is not the one on its receipt"
     # The receipt is what its sender can hold against the record, so the order must be what the receipt says.
     own = fight.own_order(event.name)
     reading = fight.rules.check_order(fight.game, event.name, event.order, own.order if own else None)
@@ -120,13 +120,6 @@ def _of_ending(fight: Fight, event: ev.Ended) -> str | None:
     ending = fight.rules.ending(fight.game, fight.sides) if fight.game is not None else None
     if ending:
         sound = (event.how, event.winners) == (ending.how, winners(fight, ending))
-    elif event.how == "draw":
-        sound = not event.winners and (
-            fight.last_ruling == "draw"
-            or fight.is_a_standoff()
-            or fight.lapse_warned_at is not None
-            or not holdouts(fight, voters(fight, "draw"))
-        )
     else:
         sound = not event.winners and event.how not in ("win", "escape")
     score = () if fight.format == 1 else final_score(fight)

@@ -14,6 +14,7 @@ from gorbot.rules.model import Listing, Plot, Score
 from gorbot.rules.notes import Note
 from gorbot.transcripts.long_lists import Reread, Spooled
 from gorbot.transcripts.record import Record
+from gorbot.transcripts.shipped import differences
 from gorbot.transcripts.wording import log_voice
 
 
@@ -43,6 +44,7 @@ class Story:
     plots: list[Plot] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)  # every cell already worded
     talk: Spooled[Row] = field(default_factory=Spooled)
+    differences: list[str] = field(default_factory=list)  # for a host's own pack: a heading, then each one
 
 
 def _utc(at: int) -> str:
@@ -112,6 +114,8 @@ def story_of(record: Record, voice: Narrator) -> Story:
                 sections.write(entry, event, then)
             case _:
                 sections.rows += _public(entry, then, voice)
+        if fight.format > 1:  # format 1 reads as it always did
+            _note_what_decides(story, event, fight)
         if (judge := _judge(event, then)) and ("Judge", judge) not in story.facts:
             story.facts.insert([name for name, _ in story.facts].index("Result"), ("Judge", judge))
         if isinstance(event, ev.Played):
@@ -127,6 +131,16 @@ def story_of(record: Record, voice: Narrator) -> Story:
             cells = [[voice.say(c) if isinstance(c, Note) else c for c in row] for row in exhibit.rows]
             story.listings.append(Listing(exhibit.title, exhibit.columns, cells))
     return story
+
+
+def _note_what_decides(story: Story, event: ev.AnyEvent, fight: Fight) -> None:
+    """A host's own tables, and the words that feed the dice."""
+    if isinstance(event, ev.Opened):
+        story.differences = differences(event)
+    elif isinstance(event, ev.Accepted | ev.Lucked) and fight.rules.rolls_dice:
+        name = event.player.name if isinstance(event, ev.Accepted) else event.name
+        place = len(story.facts) - bool(fight.published)  # before the last seal
+        story.facts.insert(place, ("Dice text", f'"{event.text}", from {name}'))
 
 
 def _judge(event: ev.AnyEvent, then: Fight) -> str:
@@ -191,18 +205,23 @@ def _public(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
                     for fact in event.why
                     if fact not in event.call or fight.format == 1
                 ),
+                *(
+                    Row(time, "aside", f'Dice text: "{text}", from {name}')
+                    for name, text in sorted(event.cause.secrets.items())
+                ),
                 Row(time, "aside", f"Dice: {rolls}" * bool(rolls)),
                 Row(
                     time,
                     "score",
                     f"[{fight.id} {event.mark}] {tagged}"
                     if event.mark
-                    else tagged * (event.cause.step == "adjust"),
+                    else tagged * (event.cause.step == "adjust" or event.rescored),
                 ),
             ]
             return [row for row in rows if row.text]
         case ev.Unblinded():
-            return [Row(time, "fact", f"{name} committed {digest}") for name, digest in event.digests.items()]
+            rows = [Row(time, "fact", f"{name} committed {digest}") for name, digest in event.digests.items()]
+            return rows + [Row(time, "score", sealed)] * bool(sealed)
         case ev.Cued() if event.writers:
             return [Row(time, "aside", f"[{fight.id} R{event.round}] write: {', then '.join(event.writers)}")]
         case ev.Reminded():

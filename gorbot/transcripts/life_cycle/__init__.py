@@ -18,7 +18,7 @@ def check(trail: Trail, before: Fight, entry: Entry, after: Fight) -> None:
     sequence.check(trail, entry)
     _check_event(trail, entry.event)
     steps.check_outcome(before, entry.event, after)
-    trail.note(entry)
+    trail.note(entry, new_wait=after.waiting_since != before.waiting_since)
 
 
 def _check_event(trail: Trail, event: ev.AnyEvent) -> None:

@@ -21,7 +21,7 @@ def opened(trail: Trail, event: ev.Opened) -> None:
     require(not problem, problem or "")
     require(event.format > 1 or event.version == 1, "format 1 had no such version of the rules")
     require(event.contest in rules.kinds, f"these rules have no {event.contest}")
-    may_be_blind = rules.can_be_blind and (event.format > 1 or rules.logic in ("matrix", "battle"))
+    may_be_blind = rules.allows_blind() and (event.format > 1 or rules.logic in ("matrix", "battle"))
     require(may_be_blind or not terms.blind, "these rules cannot be played blind")
     require(terms.clock is None or terms.clock >= SECOND, "no clock is so short")
     sides = {player.name for player in event.players if player.side == player.name}
@@ -37,6 +37,7 @@ def accepted(trail: Trail, event: ev.Accepted) -> None:
     require(seat and seat.kit is None, f"{player.name} had no challenge to answer")
     require(player.side == player.name and not player.npc, "it is not the fighter who was challenged")
     require(player.kit is not None, "it does not say what the fighter brings")
+    require(trail.fight.format > 1 or "accept" in event.text.lower(), "its text is no acceptance")
     _check_dice_text(trail, event.text)
 
 
@@ -44,7 +45,7 @@ def luck(trail: Trail, event: ev.Lucked) -> None:
     fight = trail.fight
     trail.require_standing(event.name)
     require(fight.rules.rolls_dice, "these rules have no dice")
-    require(not fight.briefs, "it changes the dice after a caller was told of them")
+    require(not (fight.briefs or fight.dice_are_cast()), "it changes dice that were already fixed")
     require(fight.stirred.count(event.name) < MAX_STIRS, f"{event.name} had no luck left to add")
     require(event.text, "it adds no words")
     _check_dice_text(trail, event.text)

@@ -48,6 +48,7 @@ def _require_may_leave(trail: Trail, name: str, withdraws: bool) -> None:
     require(
         not withdraws or not (name in fight.acted or fight.rolled), f"it was too late for {name} to withdraw"
     )
+    require(not fight.dice_are_cast(), f"{name} leaves ahead of dice that were already fixed")
     require(fight.format == 1 or not fight.briefs, f"{name} leaves ahead of a blow that a caller knew of")
 
 

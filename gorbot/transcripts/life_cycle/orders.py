@@ -89,7 +89,7 @@ def require_typed(fight: Fight, name: str, typed: str, order: Order, lacking: bo
         reading = fight.rules.read(fight.game, name, text, names, held.order if held else None)
         return (as_journalled(reading.order), bool(reading.lacking)) == (order, lacking)
 
-    true = is_blanked(typed) or can_mean(fight, order_texts(fight, typed), gives_it, canonical(order))
+    true = is_blanked(typed) or can_mean(fight, order_texts(fight, name, typed), gives_it, canonical(order))
     require(true, f"the move is not the one that {name} typed")
 
 

@@ -128,6 +128,8 @@ def _require_posted(fight: Fight, name: str, post: Pen, order: Order) -> None:
         return as_journalled(fight.rules.read(fight.game, name, text, names).order) == order
 
     true = can_mean(fight, ["\n".join(lines)], gives_it, canonical(order))
+    if fight.format == 1 and not true:  # a pose that was cut off may have been left in front of it
+        true = can_mean(fight, ["\n".join(lines[start:]) for start in range(1, len(lines))], gives_it, "")
     in_doubt = fight.format == 1 and any(map(_ONCE_MISREAD.fullmatch, fight.players))
     require(true or in_doubt, f"it is not the post that {name} wrote")
 

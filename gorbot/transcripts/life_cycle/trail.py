@@ -1,6 +1,7 @@
 """The little that the checks remember, beyond the fight itself."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
@@ -31,14 +32,22 @@ class Trail:
     posted: dict[str, str] = field(default_factory=dict)  # the last commitments that the channel saw
     # Those who go out together are judged by the fight as it stood before the first of them went.
     forfeiting: set[str] = field(default_factory=set)
+    # Version 0.1.0 kept these fields of a round's writing otherwise than `apply` does.
+    _as_released: dict[str, Any] = field(default_factory=dict)
 
     def reach(self, fight: Fight, entry: Entry) -> None:
         if entry.at != self.at:
             self.forfeiting = set()
-        self.fight, self.at = fight, entry.at
+        if fight.format > 1 or fight.phase is not Phase.WRITING:
+            self._as_released = {}
+        self.fight, self.at = replace(fight, **self._as_released) if self._as_released else fight, entry.at
 
-    def note(self, entry: Entry) -> None:
+    def note(self, entry: Entry, new_wait: bool) -> None:
         event = entry.event
+        if new_wait:
+            self._as_released.pop("waiting_since", None)
+        if self.fight.format == 1 and isinstance(event, ev.Posed | ev.Finished):
+            self._note_writing(event)
         if isinstance(event, ev.Upgraded):
             self.upgraded_at = entry.n
         elif not event.private:
@@ -47,6 +56,14 @@ class Trail:
             self.posted = event.digests
         elif isinstance(event, ev.Resumed):
             self.forfeiting = set()
+
+    def _note_writing(self, event: ev.Posed | ev.Finished) -> None:
+        fight = self.fight
+        if isinstance(event, ev.Finished) and fight.poses(event.name):
+            written = fight.written | {event.name}
+            self._as_released |= {"written": written, "skipping": event.skipped, "waiting_since": self.time}
+        elif fight.poses(event.name) and event.name not in fight.written:
+            self._as_released |= {"skipping": False, "waiting_since": self.time}
 
     @property
     def time(self) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, product
 
-from gorbot.chat.parsing import read_call, split_fight, split_round
+from gorbot.chat.parsing import Call, read_call, split_fight, split_round
 from gorbot.fights.state import Fight
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Refusal
@@ -24,45 +24,44 @@ def is_blanked(typed: str) -> bool:
     return bool(_BLANKED.search(typed))
 
 
-def _calls(typed: str) -> Iterator[tuple[str, str]]:
-    """Each way to take the bot's name and the command mark off a line: what is left, and that without a command."""
+def _calls(typed: str) -> Iterator[tuple[str, Call]]:
+    """Each word that may be the bot's name, and the line without it or the command mark."""
     text = typed.removeprefix("/me ")
-    parts = [part.strip("@:,;>?!.") for part in re.split(r"[\s:,;>?!.]+", text) if part]
+    parts = [part.lstrip("@") for part in re.split(r"[\s:,;>?!.]+", text) if part]
     prefixes = dict.fromkeys(["!", *(mark.lower() for mark in _PREFIX.findall(text)[:2])])
     for bot, prefix in product(dict.fromkeys(["", *parts[:2], *parts[-1:]]), prefixes):
         if call := read_call(text, True, bot.__eq__, prefix):
-            yield call.body, call.rest
-    yield text, ""
+            yield bot, call
+    yield "", Call("", "", False, text)
 
 
-def order_texts(fight: Fight, typed: str) -> list[str]:
-    """What may have been put to the rules as a move, the likeliest first."""
-    found = []
+def order_texts(fight: Fight, name: str, typed: str) -> list[str]:
+    """What may have been put to the rules as a move."""
+    found: dict[str, str] = {}
     # A last word such as `r4` is the round, or else somebody's nick.
-    for (body, _), is_name in product(_calls(typed), (Names(()).find, bool)):
-        _, numbered, text = split_round(body, is_name)
+    for (bot, call), is_name in product(_calls(typed), (Names(()).find, bool)):
+        _, numbered, text = split_round(call.body, is_name)
         if numbered in (None, fight.round):
-            found.append(text)
-    return list(dict.fromkeys(found))
+            found.setdefault(text, bot)
+    names, held = Names(fight.players), fight.own_order(name)
+    if len(found) > 1:
+        with suppress(Refusal):
+            fight.rules.read(fight.game, name, next(iter(found)), names, held.order if held else None)
+            # It reads as it stands, so a plain word in it is part of the move, and not the bot's name.
+            return [text for text, bot in found.items() if not bot.isalpha() or names.find(bot)]
+    return list(found)
 
 
 def command_texts(typed: str) -> list[str]:
     """What may have followed the command's own word."""
-    return list(dict.fromkeys(text for _, rest in _calls(typed) for text in (rest, split_fight(rest)[1])))
+    rests = [call.rest for _, call in _calls(typed) if call.rest]
+    return list(dict.fromkeys(text for rest in rests for text in (rest, split_fight(rest)[1])))
 
 
 def can_mean(fight: Fight, texts: Sequence[str], test: Test, named: str) -> bool:
     """Whether one of the texts passes the test, if any of its words may be the nick of a fighter in `named`."""
-    for text in texts:
-        with suppress(Refusal):
-            if test(text, Names(fight.players)):
-                return True
-            break  # it reads as it stands, so no word in it was the bot's name
-    else:
-        text = ""
     people = [name for name, player in fight.players.items() if not player.npc]
-    likely = [name for name in people if name in named]
-    guesses = _guesses([text] if text else texts, likely, people)
+    guesses = _guesses(texts, [name for name in people if name in named], people)
     for text, nicks in islice(guesses, MAX_GUESSES):
         with suppress(Refusal):
             if test(text, Names(fight.players, nicks.copy)):
@@ -75,6 +74,7 @@ def _guesses(
     texts: Sequence[str], likely: Sequence[str], people: Sequence[str]
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Each fighter has one nick at a time. One whom the order does not name may still have been spoken to."""
+    yield from ((text, {}) for text in texts)
     for count in range(1, max(1, len(likely)) + 1):
         for text in texts:
             whole = _NICK.findall(text)

@@ -1,0 +1,278 @@
+"""Lies that a host can tell before sealing, each of which the file alone gives away."""
+
+from dataclasses import replace
+from hashlib import sha256
+from unittest.mock import patch
+
+from gorbot.fights import clocks, entering, flow
+from gorbot.fights import events as ev
+from gorbot.rules.model import as_journalled
+
+LIES = {}  # name -> (what plays it, given a scene and its DishonestHost; what `verify` says)
+SEA = "ship=tarn range=400"
+
+
+def lie(complaint):
+    def register(play):
+        LIES[play.__name__] = (play, complaint)
+        return play
+
+    return register
+
+
+def _locked(draft, name, move, typed=""):
+    reading = draft.fight.rules.read(draft.fight.game, name, move, draft.names)
+    order = as_journalled(reading.order)
+    return ev.Locked(name=name, round=draft.fight.round, text=typed, order=order, label=reading.label)
+
+
+@lie(r"says Tarl \+1, and Tarl -4")
+def another_amount_than_was_ruled(scene, host):
+    scene.duel()
+    with host.altering("adjust", amount=-4):
+        scene.say("Op", "!adjust Tarl +1 a breather")
+
+
+@lie("says Tarl -1, and Marcus -1")
+def another_fighter_than_was_ruled(scene, host):
+    scene.duel()
+    with host.altering("adjust", name="Marcus"):
+        scene.say("Op", "!adjust Tarl -1 a fall")
+
+
+@lie("was not carried out")
+def a_ruling_that_is_not_applied(scene, host):
+    scene.duel()
+    host.writes(ev.Ruled(by="Op", ruling="adjust", detail="Tarl +1", reason="a breather"))
+
+
+@lie("Marcus is a fighter")
+def a_fighter_who_rules(scene, host):
+    scene.duel()
+    with host.altering("ruled", by="Marcus"):
+        scene.say("Op", "!adjust Tarl -1 a fall")
+
+
+@lie("Marcus is a fighter")
+def a_fighter_who_voids_a_loss(scene, host):
+    scene.beat("Tarl", "Marcus")
+    host.writes(ev.Reviewed(by="Marcus", upheld=False, reason="no"))
+
+
+@lie("Tarl had not left")
+def a_removal_with_no_leaving(scene, host):
+    scene.duel()
+    host.does(lambda draft: draft.play(ev.Cause(step="remove", now=draft.time, name="Tarl", fate="down")))
+
+
+@lie("Tarl had not left")
+def a_yield_that_kills(scene, host):
+    scene.duel("stakes=death")
+    with host.altering("remove", fate="down"):
+        scene.say("Tarl", "!yield")
+
+
+@lie("neither missed enough turns nor abandoned")
+def a_forfeit_after_two_misses(scene, host):
+    scene.duel("poses=off clock=1m")
+    for _ in range(2):
+        scene.msg("Marcus", "cut")
+        scene.wait("1m")
+    host.does(lambda draft: flow.put_out(draft, ["Tarl"], "forfeited"))
+
+
+@lie("neither missed enough turns nor abandoned")
+def a_claim_an_hour_early(scene, host):
+    scene.duel()
+    scene.msg("Marcus", "cut")
+    scene.wait("23h30m")
+    host.does(lambda draft: flow.put_out(draft, ["Tarl"], "forfeited"))
+
+
+@lie("too late for Marcus to withdraw")
+def a_withdrawal_after_a_blow(scene, host):
+    scene.duel()
+    scene.round(Marcus="thrust", Tarl="cut")
+    host.does(lambda draft: flow.end(draft, "withdrawn", by="Marcus"))
+
+
+@lie("no clock had run out on Tarl")
+def late_with_a_second_left(scene, host):
+    scene.duel("poses=off clock=1m")
+    scene.msg("Marcus", "cut")
+    scene.wait("59s")
+    host.does(clocks.pass_over)
+
+
+@lie("no clock had run out on Tarl")
+def a_missed_turn_with_no_clock(scene, host):
+    scene.duel("rules=tirikelu poses=off")
+    scene.say("Marcus", "ready")
+    while scene.fight().awaited() != ["Tarl"]:
+        scene.say("Marcus", "pass")
+    host.does(clocks.pass_over)
+
+
+@lie("no clock had run out on Marcus")
+def a_pose_skipped_at_once(scene, host):
+    scene.duel("")
+    scene.round(Marcus="cut", Tarl="cut")
+    host.writes(ev.Finished(name="Marcus", skipped=True))
+
+
+@lie("too soon to adjourn")
+def an_adjournment_that_blames_a_fighter(scene, host):
+    scene.duel()
+    scene.msg("Marcus", "cut")
+    host.writes(ev.Halted(how="adjourned", silent=("Tarl",)))
+
+
+@lie("more time than had passed")
+def time_taken_off_the_clock(scene, host):
+    scene.duel("clock=5m")
+    host.writes(ev.Stood(time=-300_000, why="queue"))
+
+
+@lie("nothing stopped or started the clock")
+def a_clock_stopped_for_a_friend(scene, host):
+    scene.duel("clock=5m")
+    host.writes(ev.Clocked(running=False))
+
+
+@lie("fight time")
+def a_post_dated_late(scene, host):
+    scene.duel(SEA, command="naval")
+    with host.altering("act", now=lambda true: true + 3_600_000):
+        scene.say("Marcus", "(1) [row 150]")
+        scene.wait("5s")
+
+
+@lie("not the post that Marcus wrote")
+def a_post_judged_by_other_words(scene, host):
+    scene.duel(SEA, command="naval")
+    with host.altering("posed", text="(1) [row 100]"):
+        scene.say("Marcus", "(1) [row 150]")
+    with patch("gorbot.fights.posts._text_of", lambda pen: "(1) [row 150]"):
+        scene.wait("5s")
+
+
+@lie("not what !attack does")
+def a_verdict_from_a_captain(scene, host):
+    scene.duel(SEA, command="naval")
+
+    def judge(draft):
+        fight = draft.fight
+        order = fight.rules.command(fight.game, "verdict", "", "Tarl sunk: holed", draft.names, draft.time)
+        draft.play(ev.Cause(step="act", now=draft.time, name="Marcus", order=order, verb="attack"))
+
+    host.does(judge)
+
+
+@lie("not the one that Tarl typed")
+def another_move_than_was_typed(scene, host):
+    scene.duel()
+    host.does(lambda draft: draft.add(_locked(draft, "Tarl", "thrust", typed="parry")))
+
+
+@lie("not the one that Marcus typed")
+def another_target_than_was_typed(scene, host):
+    scene.duel(command="brawl")
+    scene.say("Vika", "!join")
+    host.does(lambda draft: draft.add(_locked(draft, "Marcus", "cut at Vika", typed="cut at Tarl")))
+
+
+@lie("not the one that Tarl typed")
+def a_flight_left_out(scene, host):
+    scene.duel()
+    host.does(lambda draft: draft.add(_locked(draft, "Tarl", "parry", typed="parry flee")))
+
+
+@lie("Tarl neither sent this move")
+def a_move_that_nobody_sent(scene, host):
+    scene.duel()
+    host.does(lambda draft: draft.add(_locked(draft, "Tarl", "thrust")))
+
+
+@lie("not the move that the seed")
+def a_sparring_partner_who_peeks(scene, host):
+    add = flow.Draft.add
+
+    def otherwise(draft, event):
+        if isinstance(event, ev.Locked):
+            event = _locked(draft, event.name, "cut" if event.order["move"] != "cut" else "parry")
+        add(draft, event)
+
+    with patch.object(flow.Draft, "add", otherwise):
+        scene.say("Marcus", "!spar")
+
+
+@lie("not the standing orders that were typed")
+def other_standing_orders(scene, host):
+    scene.duel("rules=anorak-c poses=off")
+    with host.altering("standing", orders=("1/7",)):
+        scene.msg("Tarl", "always 5/3")
+
+
+@lie("feeds the dice")
+def an_acceptance_padded_for_better_dice(scene, host):
+    with host.altering("accepted", text="accept  "):
+        scene.duel("rules=anorak-a")
+
+
+@lie("had no luck left")
+def luck_stirred_until_it_suits(scene, host):
+    scene.duel("rules=anorak-a")
+    host.writes(*[ev.Lucked(name="Marcus", text="thunder")] * 4)
+
+
+@lie("secrets that feed its dice")
+def another_secret_in_the_dice(scene, host):
+    scene.duel("rules=anorak-c poses=off blind=on")
+    texts = {name: f"F1 R1 {name} 5/3 s" for name in ("Marcus", "Tarl")}
+    scene.round(**{name: f"commit {sha256(text.encode()).hexdigest()}" for name, text in texts.items()})
+    with host.altering("resolve", secrets=lambda true: {**true, "Tarl": "luckier"}):
+        scene.round(**{name: f"reveal {text}" for name, text in texts.items()})
+
+
+@lie("not the commitment that was sent")
+def another_commitment_than_was_sent(scene, host):
+    scene.duel("blind=on")
+    with host.altering("committed", digest="b" * 64):
+        scene.msg("Tarl", f"commit {'a' * 64}")
+
+
+@lie("Vika was not admitted")
+def a_friend_let_into_a_death_match(scene, host):
+    scene.duel("stakes=death", command="brawl")
+    friend = scene.fight().players["Marcus"].model_copy(update={"name": "Vika", "character": None})
+    host.does(lambda draft: entering.join(draft, friend, ("Marcus",)))
+
+
+@lie("no vote, ruling or clock")
+def a_draw_on_one_vote(scene, host):
+    scene.duel()
+    scene.say("Marcus", "!draw")
+    host.does(lambda draft: flow.end(draft, "draw"))
+
+
+@lie("neither every side nor a proctor paused")
+def a_pause_that_nobody_agreed_to(scene, host):
+    scene.duel("clock=5m")
+    host.writes(ev.Halted(how="paused"))
+
+
+@lie("already decided")
+def a_fight_that_goes_on_after_it_is_won(scene, host):
+    scene.duel()
+    with patch.object(flow, "settle"):
+        scene.say("Tarl", "!yield")
+    host.writes(ev.Ruled(by="Op", ruling="seat", detail="Marcus -> Vika", name="Marcus"))
+
+
+@lie("says rules=gor.*outcomes.cut.cut")
+def other_tables_under_a_shipped_name(scene, host):
+    packs = scene.app.library.packs
+    tables = as_journalled(packs["gor"].tables)
+    tables["outcomes"]["cut"]["cut"] = "defender hit"
+    with patch.dict(packs, gor=replace(packs["gor"], tables=tables)):
+        scene.duel()
