@@ -103,9 +103,6 @@ class Fight:
     # This round
     locked: Mapping[str, Locked] = field(default_factory=dict)
     commitments: Mapping[str, Commitment] = field(default_factory=dict)
-    posted: tuple[Mapping[str, str], str] | None = (
-        None  # the commitments as the channel saw them, and the seal
-    )
     spent: Mapping[str, str] = field(default_factory=dict)  # last round's commitments, to know a late resend
     lapses: Mapping[str, Lapse] = field(default_factory=dict)
     writers: tuple[str, ...] = ()
@@ -160,6 +157,9 @@ class Fight:
     delays: int = 0  # rulings that have extended, paused or adjourned it
     overruled: frozenset[str] = frozenset()  # harmed, unasked, by someone who only opened the fight
     ended_format: int = FORMAT  # results from before format 2 are rated as they always were
+
+    # The last commitments as the channel saw them, and their seal
+    posted: tuple[Mapping[str, str], str] | None = None
 
     @property
     def id(self) -> str:

@@ -35,7 +35,8 @@ function everything(ids) {
   });
   const control = field(ids[0]);
   if (!control || control.closest("[hidden]")) return everything(ids.slice(1));
-  const values = control.options ? [...control.options].map(option => option.value) : [false, true];
+  const options = [...control.options ?? []].filter(option => option.text !== "Choose" || control.length === 1);
+  const values = control.options ? options.map(option => option.value) : [false, true];
   return values.flatMap(value => (set(ids[0], value), everything(ids.slice(1))));
 }
 document.title = JSON.stringify((() => { STEPS })());
