@@ -9,7 +9,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.draft import Step
 from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight, Phase
-from gorbot.rules.model import Score
+from gorbot.rules.model import Mode, Score
 from gorbot.rules.notes import Note, note
 from gorbot.rules.text import span
 
@@ -51,18 +51,30 @@ class Announcer:
         if fight.published:
             for said in fight.rules.situation(fight.game):
                 self._say(said)
+            if fight.terms.blind and fight.phase is Phase.ORDERS and fight.owing(Mode.SECRET):
+                self._say(note("blind.prompt", fight=fight.id, round=fight.round))
             self._prose += self._questions(fight)
             self._score(fight, fight.published.mark)
+            if fight.phase is Phase.REVEAL and not fight.halt:  # whoever missed them must not reveal on trust
+                self._commitments(fight)
         return self._done()
+
+    def _commitments(self, fight: Fight) -> None:
+        if fight.posted:
+            digests, seal = fight.posted
+            self._say(note("blind.reveal_now", names=fight.awaited()))
+            posted = [f"{name} {digest}" for name, digest in digests.items()]
+            self._tagged(f"[{fight.id} R{fight.round}] reveal:", [*posted, f"seal {seal}"])
 
     def _questions(self, fight: Fight) -> list[str]:
         """What the awaited can answer, in rules where that changes from turn to turn."""
         if not fight.rules.rolls_dice or fight.halt or fight.phase is not Phase.ORDERS:
             return []
         awaited = fight.awaited()
-        return list(dict.fromkeys(self._voice.say(due.prompt) for due in fight.dues if due.name in awaited))[
-            :2
+        asked = [
+            (fight.terms.blind and due.choices) or due.prompt for due in fight.dues if due.name in awaited
         ]
+        return list(dict.fromkeys(map(self._voice.say, asked)))[:2]
 
     def final(self, fight: str, result: str, seal: str, score: Sequence[Score]) -> list[Line]:
         """The answer to `!score` once a fight is over."""
@@ -92,12 +104,7 @@ class Announcer:
             case ev.Opened():
                 self._challenge(last)
             case ev.Unblinded():
-                self._say(note("blind.reveal_now", names=fight.awaited()))
-                assert fight.published is not None
-                posted = [f"{name} {digest}" for name, digest in event.digests.items()]
-                self._tagged(
-                    f"[{fight.id} R{event.round}] reveal:", [*posted, f"seal {fight.published.seal}"]
-                )
+                self._commitments(fight)
             case ev.Cued() if event.writers and last.phase is Phase.WRITING:
                 if fight.published and fight.published.mark == "R0":
                     if fight.locked and not event.lapses:
@@ -183,8 +190,6 @@ class Announcer:
                     )
                 )
         prompt = event.prompt if last.dues == fight.dues or event.mark else ""  # else it is answered already
-        if fight.terms.blind and prompt:
-            prompt = self._voice.say(note("blind.prompt", fight=fight.id, round=fight.round))
         warns = event.idle and fight.idle_rounds == fight.rules.standoff_after - 1 and not last.ended
         warning = self._voice.say(note("remind.standoff")) if warns else ""
         self._prose += filter(None, (event.call, warning, prompt))

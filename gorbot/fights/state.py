@@ -158,6 +158,9 @@ class Fight:
     overruled: frozenset[str] = frozenset()  # harmed, unasked, by someone who only opened the fight
     ended_format: int = FORMAT  # results from before format 2 are rated as they always were
 
+    # The last commitments as the channel saw them, and their seal
+    posted: tuple[Mapping[str, str], str] | None = None
+
     @property
     def id(self) -> str:
         return f"F{self.number}"
@@ -206,7 +209,16 @@ class Fight:
             and not due.optional
             and not self.has_moved(due.name)
             and due.name not in self.lapses
+            and not self._missed_commitments(due)
         ]
+
+    def _missed_commitments(self, due: Due) -> bool:
+        """A boarding that begins during another's reveals waits for the next round."""
+        return self.phase is Phase.REVEAL and due.mode is Mode.SECRET and due.name not in self.commitments
+
+    def dice_are_cast(self) -> bool:
+        """Whether the posted commitments have fixed this round's rolls, which the host may by now have seen."""
+        return self.terms.blind and self.rules.rolls_dice and self.phase in (Phase.REVEAL, Phase.WRITING)
 
     def poses(self, name: str) -> bool:
         """Whether this person's prose belongs to the exchange being written. Otherwise it can only be a post."""
