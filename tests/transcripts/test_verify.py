@@ -83,7 +83,7 @@ def test_the_canonical_form_is_the_documented_one_for_any_text(value):
 
 def test_every_seal_that_the_channel_saw_verifies_and_pins_what_came_before(text, seals):
     pinned = [verify(text, seal).pinned for seal in seals]
-    assert len(seals) == 7  # the opening, three rounds, the end, the dispute and its ruling
+    assert len(seals) == 8  # the opening, three rounds, an adjustment, the end, the dispute and its ruling
     assert pinned == sorted(set(pinned))
     assert pinned[-1] == len(json.loads(text)["entries"])
 
