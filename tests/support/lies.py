@@ -59,6 +59,13 @@ def a_fighter_who_voids_a_loss(scene, host):
     host.writes(ev.Reviewed(by="Marcus", upheld=False, reason="no"))
 
 
+@lie("no ejection may decide")
+def a_win_by_ejection(scene, host):
+    scene.duel()
+    with patch("gorbot.fights.rulings._would_decide", lambda draft, name: False):
+        scene.say("Op", "!eject Tarl a nuisance")
+
+
 @lie("Tarl had not left")
 def a_removal_with_no_leaving(scene, host):
     scene.duel()

@@ -56,11 +56,14 @@ def test_what_the_release_could_not_have_written_fails(name, complaint):
         verify((FORGED / f"{name}.json").read_text(encoding="utf-8"))
 
 
-def test_format_1_has_none_of_the_later_keys():
+def test_format_1_has_exactly_the_keys_of_its_day():
     document = json.loads((FORGED / "blind.json").read_text(encoding="utf-8"))
     verify(json.dumps(document))  # only a chat log shows its lie
     document["entries"][-1]["event"]["unrated"] = {}
     with pytest.raises(Unsound, match="format 1 has no key unrated"):
+        verify(json.dumps(rehash(document)))
+    del document["entries"][-1]["event"]["reason"]
+    with pytest.raises(Unsound, match="format 1 always has the key reason"):
         verify(json.dumps(rehash(document)))
 
 
@@ -89,6 +92,16 @@ def test_an_army_may_be_aimed_at_two_such_nicks(scene):
     scene.rename("Tarl", "Bosk")
     scene.rename("Vika", "Elinor")
     assert "locked:" in scene.msg("Marcus", "archers left at Bosk; heavy infantry right at Elinor").text
+    DishonestHost(scene).close()
+    scene.verify()
+
+
+@pytest.mark.parametrize("nick", ["Bosk", "Bosk[away]", "[Bosk]"])
+def test_a_post_may_name_such_a_nick(scene, nick):
+    scene.duel("ship=tarn range=200", command="naval")
+    scene.rename("Tarl", nick)
+    scene.say("Marcus", f"{nick}: (1) [row 50] (2) [fire catapult at {nick}]")
+    assert "counted 1 2" in scene.wait("5s").text
     DishonestHost(scene).close()
     scene.verify()
 

@@ -17,7 +17,7 @@ def check(trail: Trail, before: Fight, entry: Entry, after: Fight) -> None:
     trail.reach(before, entry)
     sequence.check(trail, entry)
     _check_event(trail, entry.event)
-    steps.check_outcome(before, entry.event, after)
+    steps.check_outcome(trail, entry.event, after)
     trail.note(entry, new_wait=after.waiting_since != before.waiting_since)
 
 

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
-from gorbot.transcripts.life_cycle.trail import Trail, require
+from gorbot.transcripts.life_cycle.trail import Trail, Wrong, require
 
 _SINCE_FORMAT_2: dict[type[BaseModel], set[str]] = {
     ev.Terms: {"join"},
@@ -38,8 +38,7 @@ def check(trail: Trail, entry: Entry) -> None:
     fight, event = trail.fight, entry.event
     if fight.format == 1:
         for part in (event, getattr(event, "terms", event), getattr(event, "cause", event)):
-            newer = _SINCE_FORMAT_2.get(type(part), set()) & part.model_fields_set
-            require(not newer, f"format 1 has no key {min(newer, default='')}")
+            _check_keys_of_format_1(part)
     elif not fight.ended:  # format 1 kept the system's time, which can be set back
         require(entry.at >= fight.last_at, "it is dated before the entry that it follows")
     if trail.whole:
@@ -49,6 +48,14 @@ def check(trail: Trail, entry: Entry) -> None:
     if fight.game is not None and not fight.ended and not _may_precede_the_end(event):
         over = fight.rules.ending(fight.game, fight.sides) or (trail.whole and fight.is_a_standoff())
         require(not over, "the fight was already decided")
+
+
+def _check_keys_of_format_1(part: BaseModel) -> None:
+    if isinstance(part, ev.Upgraded):
+        return
+    keys = set(type(part).model_fields) - {"said", *_SINCE_FORMAT_2.get(type(part), ())}
+    for key in sorted(keys ^ part.model_fields_set):
+        raise Wrong(f"format 1 always has the key {key}" if key in keys else f"format 1 has no key {key}")
 
 
 def _check_follows(trail: Trail, event: ev.AnyEvent) -> None:

@@ -63,11 +63,20 @@ def played(trail: Trail, event: ev.Played) -> None:
             )
 
 
-def check_outcome(before: Fight, event: ev.AnyEvent, after: Fight) -> None:
-    if isinstance(event, ev.Played) and event.cause.step == "adjust" and before.format > 1:
-        fates = [fate for name, fate in after.fates.items() if name not in before.fates]
+def check_outcome(trail: Trail, event: ev.AnyEvent, after: Fight) -> None:
+    """What no ruling may lead to, since format 2."""
+    before = trail.fight
+    if not isinstance(event, ev.Played) or before.format == 1:
+        return
+    fates = {fate for name, fate in after.fates.items() if name not in before.fates}
+    if event.cause.step == "adjust":
         fatal = "captured" in fates or (fates and before.terms.high_stakes)
         require(not fatal, "no adjustment may kill or capture")
+    elif event.cause.step == "remove" and trail.ruling("eject", back=2):
+        ending = after.rules.ending(after.game, after.sides)
+        beaten = {before.sides[name] for name in before.fallen()} - {ending.side if ending else ""}
+        wins = ending and (not beaten or before.sides[event.cause.name] in beaten)
+        require(fates <= {"withdrawn"} and not wins, "no ejection may decide a fight")
 
 
 def _resolved(trail: Trail, cause: ev.Cause) -> None:

@@ -77,12 +77,19 @@ def _guesses(
     yield from ((text, {}) for text in texts)
     for count in range(1, max(1, len(likely)) + 1):
         for text in texts:
-            whole = _NICK.findall(text)
-            spellings = dict.fromkeys(
-                (*whole, *(word.strip("[]-") for word in whole), *re.findall(r"\w+", text))
-            )
-            words = sorted(filter(None, spellings), key=lambda word: word.isalpha() and word.islower())
+            words = _may_be_nicks(text)
             owners = [*likely, *(name for name in people if name not in likely and count == 1)]
             for names in combinations(owners, count):
                 for nicks in product(words, repeat=count):
                     yield text, dict(zip(nicks, names, strict=True))
+
+
+def _may_be_nicks(text: str) -> list[str]:
+    """The likeliest first. A bracket may belong to the nick, or to the order around it."""
+    words = [
+        spelling
+        for word in _NICK.findall(text)
+        for spelling in (word, word.removesuffix("]"), word.removeprefix("["), *re.findall(r"\w+", word))
+        if spelling
+    ]
+    return sorted(dict.fromkeys(words), key=lambda word: (word.isalnum(), word.islower()))
