@@ -101,7 +101,7 @@ def test_a_post_may_name_such_a_nick(scene, nick):
     scene.duel("ship=tarn range=200", command="naval")
     scene.rename("Tarl", nick)
     scene.say("Marcus", f"{nick}: (1) [row 50] (2) [fire catapult at {nick}]")
-    assert "counted 1 2" in scene.wait("5s").text
+    assert "P1] Marcus: counted 1" in scene.wait("5s").text
     DishonestHost(scene).close()
     scene.verify()
 
