@@ -101,6 +101,8 @@ class Claims:
                 due = self.fight.due(event.name)
                 declared = event.part == "order" or (old and due is not None and due.mode is Mode.OPEN)
                 return Typed(n, event.name, "order" if declared else "pose", event.text, again=event.was > 0)
+            case ev.Standing() if event.text:
+                return Typed(n, event.name, "order", event.text)
             case ev.Reacted():
                 return Typed(n, event.name, "pose", event.text)
         return None

@@ -138,6 +138,13 @@ def changes_an_open_order(scene):
     seen_as(scene, "half attack", "full attack", "Tarl")
 
 
+@lie("always dodge twice")
+def gives_a_player_standing_orders(scene):
+    scene.duel(DICE)
+    scene.msg("Tarl", "help")
+    unseen(scene, "Tarl", "always dodge twice", None)
+
+
 @lie("Tarl 9")
 def shows_a_false_score_under_a_true_seal(scene):
     scene.duel()
