@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from gorbot.chat.parsing import for_journal
 from gorbot.transcripts.chat_lines import NAMELESS, OWNER, ChatLine
 
 OWN = "line of yours"
@@ -36,7 +37,7 @@ class Mismatch:
         place = f"{line.file}, line {line.number}" if line else "your log"
         if line and line.nick not in (NAMELESS, OWNER):
             place += f" ({line.nick})"
-        seen = line.text if line else "(nothing)"
+        seen = for_journal(line.text) if line else "(nothing)"
         if tagged := re.match(r"\[F\d+ \w+\]", self.recorded):  # without the narration, so that they line up
             seen = seen[max(seen.find(tagged[0]), 0) :]
         rows = {

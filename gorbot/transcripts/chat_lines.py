@@ -24,7 +24,7 @@ _TIME = re.compile(
 _NICK = r"[~&@%+!]*([^\s<>*:()~&@%+!|-][^\s<>*:()]*|\|[^\s<>*:()]+)"
 _EVENT = r"(?:-!-|\*{1,3}|--) +"
 _RENAMED = re.compile(rf"{_EVENT}{_NICK} (?:is now known as|changed nick to) {_NICK}$")
-_SENT = re.compile(r"(?:(?:-- +)?MSG\(\S+\):|\[msg\(\S+\)\]|>\S+<|-> \*\S+\*) +(.*)")
+_SENT = re.compile(r"(?:(?:-- +)?MSG\((\S+)\):|\[msg\((\S+)\)\]|>(\S+)<|-> \*(\S+)\*) +(.*)")
 _SAID = (
     re.compile(rf"< ?{_NICK}> *(.*)"),
     re.compile(rf"\* +{_NICK} +(.*)"),  # an action
@@ -42,6 +42,7 @@ class ChatLine:
     nick: str
     text: str
     becomes: str = ""  # the new nick, if this line tells of a change
+    to: str = ""  # whom a /msg was for
 
     @property
     def who(self) -> str:
@@ -60,6 +61,8 @@ def read_chat(file: str, text: str) -> Iterator[ChatLine]:
             day, line = _day(time[0]) or day, line[time.end() :]
         if renamed := _RENAMED.match(line):
             yield ChatLine(file, number, day, renamed[1], "", renamed[2])
+        elif sent := _SENT.match(line):
+            yield ChatLine(file, number, day, OWNER, sent[5], to=next(filter(None, sent.groups())))
         elif line:
             yield ChatLine(file, number, day, *_spoken(line, bool(time) or "\t" in raw))
 
@@ -72,8 +75,6 @@ def _day(text: str) -> str:
 
 
 def _spoken(line: str, in_columns: bool) -> tuple[str, str]:
-    if sent := _SENT.match(line):
-        return OWNER, sent[1]
     # WeeChat puts nothing around a nick, so there it is the first word. A bare tagged line has none.
     bare = (_IN_COLUMNS,) if in_columns and not re.match(r"\[F\d+ \w+\]", line) else ()
     for form in (*_SAID, *bare):

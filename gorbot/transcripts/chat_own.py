@@ -10,8 +10,15 @@ from gorbot.chat.parsing import for_journal
 from gorbot.rules.text import squash
 from gorbot.transcripts.chat_claims import Claims, Typed
 from gorbot.transcripts.chat_findings import OWN, Comparison, Mismatch
-from gorbot.transcripts.chat_lines import NAMELESS, OWNER, ChatLine
-from gorbot.transcripts.chat_speakers import CHALLENGE, Tagged, before_receipt, key, which_player
+from gorbot.transcripts.chat_lines import OWNER, ChatLine
+from gorbot.transcripts.chat_speakers import (
+    CHALLENGE,
+    Tagged,
+    before_receipt,
+    key,
+    may_be_heard,
+    which_player,
+)
 
 MAY_BE_CUT = 300  # bytes; a client or a server may cut a longer line where the log does not show it
 
@@ -40,9 +47,9 @@ class TypedLines:
         self._said = [
             at
             for at, line in enumerate(lines)
-            if line.text and line.who not in bot and line.day in days and line.nick != NAMELESS
-            if at > self._start.get(line.file, -1)
+            if line.day in days and may_be_heard(line, bot) and at > self._start.get(line.file, -1)
         ]
+        self._sent = {at for at in self._said if lines[at].nick == OWNER}
         self._by_key = defaultdict(list)
         for at in self._said:
             self._by_key[key(lines[at].text)].append(at)
@@ -66,7 +73,10 @@ class TypedLines:
             if found:
                 result.compared.update(["dice contribution"] * dice + [OWN] * mine)
             elif instead is not None and (mine or (dice and instead)):
-                what = f"The transcript gives {typed.name} a line that is not in your log."
+                what = (
+                    f"The transcript gives {typed.name} a line that is not in your log. "
+                    "If it was typed in another window, give that log too."
+                )
                 nearest = _nearest(typed.text, instead)
                 result.mismatches.append(Mismatch(what, nearest, typed.n, typed.text, typed.n))
             elif instead is not None and not known and not result.mismatches:
@@ -116,9 +126,13 @@ class TypedLines:
         receipt = self._receipts.get(typed.receipt)
         if receipt is None:
             return self._find_unanswered(typed)
-        said, wanted = before_receipt(self._lines, receipt, self._bot), key(typed.text)
-        found = self._was_sent_elsewhere(wanted, receipt) or any(key(line.text) == wanted for line in said)
-        return found, said or None
+        said = before_receipt(self._lines, receipt, self._bot)
+        sent = [
+            self._lines[at]
+            for at in sorted(self._sent - self._used)
+            if self._lines[at].file != receipt.line.file
+        ]
+        return self._is_among(typed, said, receipt), [*said, *sent] or None
 
     def _find_unanswered(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
         """A receipt can be lost. But between two that were not, a move that was never typed is invented."""
@@ -128,15 +142,19 @@ class TypedLines:
         after = next((one for n, one in answered if n > typed.n), None)
         if before is None or after is None or before.line.file != after.line.file:
             return False, None
-        said = [line for line in self._lines[before.at : after.at] if line.who not in self._bot]
-        wanted = key(typed.text)
-        found = self._was_sent_elsewhere(wanted, after) or any(key(line.text) == wanted for line in said)
-        return found, [] if said else None
+        said = [line for line in self._lines[before.at : after.at] if may_be_heard(line, self._bot)]
+        return self._is_among(typed, said, after), [] if said or self._sent else None
 
-    def _was_sent_elsewhere(self, wanted: str, receipt: Tagged) -> bool:
-        """With /msg, which a client may log in whichever window it was typed in."""
-        sent = (self._lines[at] for at in self._by_key.get(wanted, ()))
-        return any(line.nick == OWNER and line.file != receipt.line.file for line in sent)
+    def _is_among(self, typed: Typed, said: Sequence[ChatLine], receipt: Tagged) -> bool:
+        """Or else sent with /msg, which a client may log in another file. Each of those serves once."""
+        wanted = key(typed.text)
+        if any(key(line.text) == wanted for line in said):
+            return True
+        for at in self._by_key.get(wanted, ()):
+            if at in self._sent and at not in self._used and self._lines[at].file != receipt.line.file:
+                self._used.add(at)
+                return True
+        return False
 
     def _find_accept(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
         said = [self._lines[at] for at in self._said if self._is_in_time(typed, at)]

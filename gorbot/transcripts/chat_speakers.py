@@ -149,9 +149,14 @@ def before_receipt(lines: Sequence[ChatLine], receipt: Tagged, bot: Collection[s
         earlier = RECEIPT.search(line.text) if line.who in bot else None
         if line.file != receipt.line.file or (earlier and own and earlier[0] != own[0]):
             break
-        if line.who not in bot and line.nick != NAMELESS and line.text:
+        if may_be_heard(line, bot):
             said.append(line)
     return said
+
+
+def may_be_heard(line: ChatLine, bot: Collection[str]) -> bool:
+    """Whether a person said it where the bot could hear. A /msg to anyone else may hold a password."""
+    return bool(line.text) and line.who not in (*bot, NAMELESS) and line.to.lower() in (*bot, "")
 
 
 def name_of(claims: Claims, lines: Sequence[ChatLine], nick: str) -> str | None:

@@ -80,7 +80,8 @@ def test_a_mismatch_is_shown_side_by_side(scene):
         1,
         [
             "NOT SOUND: the transcript of F1 does not agree with the chat log.",
-            "The transcript gives Tarl a line that is not in your log.",
+            "The transcript gives Tarl a line that is not in your log. "
+            "If it was typed in another window, give that log too.",
             "    proctor.log, line 1 (Tarl):  cut",
             "    the transcript, entry 8:     thrust",
         ],

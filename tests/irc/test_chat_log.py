@@ -15,6 +15,8 @@ def test_a_fight_agrees_with_weechats_own_logs(arena, tmp_path):
     with weechat(home, arena.server.port) as types:
         tarl.expect("Marcus.* JOIN")
         types("/set logger.file.flush_delay 0")
+        tarl.say("hello")
+        logged("hello")
         types("!duel Tarl as=light")
         tarl.hear("challenges")
         tarl.say("!accept")
@@ -29,8 +31,8 @@ def test_a_fight_agrees_with_weechats_own_logs(arena, tmp_path):
         tarl.hear(r"\[F1 R1\] Marcus")
         tarl.say("!yield")
         logged("[F1 over]")
-    (tmp_path / "F1.json").write_text(gorbot("log", "F1", "--format", "json", cwd=bot.folder).stdout)
+    (tmp_path / "F1.json").write_text(gorbot("log", "F1", "--format", "json", "--config", bot.config).stdout)
     logs = [word for log in (home / "logs").iterdir() for word in ("--chat", log)]
-    answer = gorbot("verify", tmp_path / "F1.json", *logs).stdout
+    answer = gorbot("verify", tmp_path / "F1.json", *logs, "--me", "Marcus").stdout
     assert "3 seals, 2 scores, 1 receipt, 1 set of terms, 2 lines of yours" in answer, answer
     assert answer.startswith("Sound: F1, Marcus v Tarl, Marcus wins.")

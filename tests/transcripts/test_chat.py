@@ -269,6 +269,15 @@ def test_moves_sent_with_msg_and_lines_that_were_blanked_or_cut_are_found(scene)
     )
 
 
+def test_a_msg_serves_for_one_move_and_one_to_someone_else_is_never_shown(scene):
+    fought(scene, ["cut", "cut"])
+    logs = scene.logs("Tarl", "irssi")
+    logs["proctor.log"] = re.sub(".*< Tarl>.*\n", "", logs["proctor.log"])
+    sent = "08:00 [msg(NickServ)] cut hunter2\n08:00 [msg(Proctor)] cut\n08:01 [msg(Proctor)] {}\n"
+    assert checked(scene, logs | {"status": sent.format("cut")}, me=["Tarl"]).chat.compared == WHOLE
+    assert "line 3:" in caught(scene, logs | {"status": sent.format("parry")}, me=["Tarl"])
+
+
 def test_luck_sent_in_private_needs_only_the_bots_word_in_the_channel(scene):
     scene.duel(DICE)
     scene.msg("Tarl", "luck Très bien!")
