@@ -334,5 +334,8 @@ def test_the_releases_fights_agree_with_what_it_said_of_them():
             seal = sealed[0] if sealed else seal
         if lines:
             log = "".join(f"<Proctor> {line}\n" for line in lines)
-            assert checked(texts[f"{name}.json"], {"log": log}, me=["nobody"]).seal == seal[-16:]
+            assert (
+                checked(texts[f"{name}.json"], {"log": log}, me=["nobody"]).seal
+                == re.findall(r"seal (\w+)", log)[-1]
+            )
     assert repeated
