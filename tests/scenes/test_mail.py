@@ -6,6 +6,7 @@ import pytest
 from gorbot import mail
 from gorbot.proctor.endpoints import mail_server
 from gorbot.proctor.jobs.runner import Jobs
+from gorbot.transcripts.check import check_page
 from gorbot.transcripts.verify import verify
 from tests.support.ircd import free_port
 from tests.support.smtp import MailServer
@@ -72,6 +73,20 @@ def test_only_a_confirmed_address_gets_a_log_and_only_a_party_may_ask(scene, pos
     assert verify(next(letter.iter_attachments()).get_payload(decode=True).decode()).fight.ended.winners == (
         "Marcus",
     )
+
+
+def test_a_log_comes_with_the_page_that_checks_it(scene, post):
+    finish(scene)
+    confirm(scene, post, "Tarl")
+    scene.msg("Tarl", "log")
+    deliver(scene)
+    (letter,) = post.letters
+    attached = {part.get_filename(): part.get_payload(decode=True) for part in letter.iter_attachments()}
+    assert list(attached) == ["F1.json", "F1.html", "check.html"]
+    assert attached["check.html"].decode() == check_page()
+    words = " ".join(letter.get_body().get_content().split())
+    assert "Open check.html in your browser" in words
+    assert "A copy from the gorbot project (docs/check.html) is safer" in words
 
 
 def test_the_confirmation_letter_is_fixed(scene, post):

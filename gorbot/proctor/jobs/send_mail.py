@@ -14,7 +14,7 @@ from gorbot.rules.notes import note
 from gorbot.rules.text import SECOND
 from gorbot.store.database import read_database
 from gorbot.store.journals import DamagedFight, Journals
-from gorbot.transcripts import render
+from gorbot.transcripts import check, render
 from gorbot.transcripts.record import Record
 
 log = logging.getLogger(__name__)
@@ -36,6 +36,7 @@ def compose(data_dir: Path, address: str, number: int | None, code: str | None, 
         (
             Attachment(f"{fight.id}.json", "application/json", json),
             Attachment(f"{fight.id}.html", "text/html", html),
+            Attachment(check.FILE_NAME, "text/html", check.check_page()),
         ),
     )
 

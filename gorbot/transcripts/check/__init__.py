@@ -1,0 +1,59 @@
+"""The page that checks a transcript in a browser. docs/check.html is a ready-made copy."""
+
+import json
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from gorbot.fights import events as ev
+from gorbot.fights.journal import digest
+from gorbot.rules.model import canonical
+from gorbot.rules.registry import RULESETS
+from gorbot.transcripts.shipped import releases
+
+FILE_NAME = "check.html"
+_CHAT = ("chat_lines", "chat_claims", "chat_speakers", "chat_own", "chat_check")
+_SCRIPTS = ("hashes", "reading", "chain", "matrix", "replay", "story", *_CHAT, "verdict", "page")
+
+
+@cache
+def check_page() -> str:
+    """One file, whose policy lets it run its own script and load nothing."""
+    known = f"const KNOWN = {json.dumps(_known(), sort_keys=True)};\n"
+    script = "\n".join(['\n"use strict";', known, *(_source(f"{name}.js") for name in _SCRIPTS)])
+    style = "\n" + _source("style.css")
+    return Template(_source("shell.html")).substitute(
+        script=script, script_hash=_allowed(script), style=style, style_hash=_allowed(style)
+    )
+
+
+def _source(name: str) -> str:
+    return (files(__name__) / name).read_text(encoding="utf-8")
+
+
+def _allowed(text: str) -> str:
+    return "sha256-" + b64encode(sha256(text.encode()).digest()).decode()
+
+
+def _known() -> dict[str, Any]:
+    """What the page must agree on with the rest of gorbot."""
+    events = {
+        event.model_fields["kind"].default: {
+            key: "number" if field.get("type") == "integer" else field.get("type", "object")
+            for key, field in event.model_json_schema()["properties"].items()
+        }
+        for event in ev.Event.__subclasses__()
+    }
+    return {
+        "format": ev.FORMAT,
+        "private": sorted(ev.PRIVATE_KINDS),
+        "events": events,
+        "dice": sorted({ruleset.logic for ruleset in RULESETS if ruleset.rolls_dice}),
+        "packs": [
+            [one["pack"], one["format"], digest(canonical([one["version"], one["tables"]]))]
+            for one in releases()
+        ],
+    }

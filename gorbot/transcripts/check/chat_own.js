@@ -1,0 +1,118 @@
+// Finding in a chat log the lines that a log says were typed. gorbot/transcripts/chat_own.py is the original.
+
+const MAY_BE_CUT = 300; // bytes; a client or a server may cut a longer line where the log does not show it
+const LUCK = /\bluck\b[:,.]?\s*(?:F\d+\s+)?(.+)/i;
+const FOUND = { found: true }, OUT_OF_REACH = {};
+
+const isBy = (line, name) => squashed(line.nick) === squashed(name);
+
+function isTyped(typed, text) {
+  if (typed.exact) return asJournalled(text) === typed.text.replace(/^\/me /, "");
+  return [gist(text), gist(`me ${text}`)].includes(typed.gist); // it may have been an action
+}
+
+// The item whose text shares most words with this one.
+function nearest(text, items, textOf = (item) => item) {
+  const words = new Set(wordsOf(text));
+  const shared = (item) => wordsOf(textOf(item)).reduce((sum, word) => sum + (words.has(word) ? 1 : -0.1), 0);
+  return items.slice(0, 200).sort((a, b) => shared(b) - shared(a))[0];
+}
+
+class TypedLines {
+  constructor(claims, lines, tagged, bot, days) {
+    Object.assign(this, { claims, lines, bot });
+    this.receipts = new Map();
+    this.anchors = new Map(); // in each file, the lines that are known to be of this fight, with their entries
+    const starts = new Map();
+    for (const one of tagged) {
+      const { file } = one.line, n = one.mark === CHALLENGE ? 1 : claims.seals.get(one.seal);
+      if (one.isReceipt) within(this.receipts, `${one.mark} ${one.words}`, one);
+      if (one.mark === CHALLENGE && !this.anchors.has(file)) starts.set(file, one.at);
+      if (n) within(this.anchors, file, []).push({ n, at: one.at });
+    }
+    this.said = lines.filter((line, at) => (
+      line.text && !bot.has(line.who) && days.has(line.day) && line.nick !== NAMELESS && at > (starts.get(line.file) ?? -1)
+    ));
+    this.byGist = new Map();
+    for (const line of this.said) within(this.byGist, gist(line.text), []).push(line);
+    this.long = this.said.filter(({ text }) => bytesIn(text) > MAY_BE_CUT).map(({ text }) => gist(text));
+    this.used = new Set();
+    this.hasPrivate = this.receipts.size || lines.some((line) => bot.has(line.who) && !this.anchors.has(line.file) && days.has(line.day));
+  }
+
+  compare(result) {
+    let unseen = 0, unseenDice = 0;
+    for (const typed of this.claims.typed) {
+      const mine = typed.name === result.me, dice = typed.sort === "accept" || typed.sort === "luck";
+      if (!typed.gist || (typed.sort === "move" && !mine)) continue;
+      const { found, instead } = (this[typed.sort] ?? this.pose).call(this, typed);
+      const plain = mine || (typed.sort === "accept" && instead?.length);
+      if (found) {
+        if (dice) result.compared.push("dice contribution");
+        if (mine) result.compared.push(OWN);
+      } else if (!instead || (!plain && result.me)) {
+        if (dice) unseenDice++;
+        else if (mine) unseen++;
+      } else if (plain) {
+        const line = nearest(typed.text, instead, ({ text }) => text);
+        result.differ(`The file gives ${typed.name} a line that is not in your chat log.`, line, typed.text, typed.n);
+      } else if (!result.mismatches.length) {
+        throw whichPlayer(this.claims);
+      }
+    }
+    if (unseen) result.notes.push(`${counted(unseen, "line")} of yours, from where your chat log does not reach.`);
+    if (unseenDice) result.notes.push(`${counted(unseenDice, "dice contribution")} that your chat log does not show.`);
+  }
+
+  // Each of these gives `found`, or the lines that are there `instead`, or neither if the log may honestly lack it.
+
+  pose(typed) {
+    const line = this.byGist.get(typed.gist)?.find((one) => (typed.again || !this.used.has(one)) && this.isInTime(typed, one));
+    if (line && !typed.again) this.used.add(line);
+    if (line || this.long.some((text) => text.includes(typed.gist))) return FOUND;
+    if (typed.sort !== "pose" && !this.hasPrivate) return OUT_OF_REACH;
+    return { instead: this.around(typed)?.filter((one) => !this.bot.has(one.who) && isBy(one, typed.name)) };
+  }
+
+  move(typed) {
+    const receipt = this.receipts.get(typed.receipt);
+    if (!receipt) return OUT_OF_REACH;
+    const said = beforeReceipt(this.lines, receipt, this.bot);
+    const elsewhere = this.byGist.get(typed.gist)?.some(({ nick, file }) => nick === OWNER && file !== receipt.line.file);
+    return { found: elsewhere || said.some(({ text }) => gist(text) === typed.gist), instead: said.length ? said : null };
+  }
+
+  accept(typed) {
+    const found = this.said.filter((line) => this.isInTime(typed, line) && isTyped(typed, line.text));
+    const theirs = (this.around(typed) ?? []).filter((line) => isBy(line, typed.name) && wordsOf(line.text).includes("accept"));
+    // Where they are seen to accept, the same words from someone else will not do.
+    if (found.some((line) => line.nick === OWNER || isBy(line, typed.name) || !theirs.length)) return FOUND;
+    return theirs.length ? { instead: theirs } : OUT_OF_REACH;
+  }
+
+  luck(typed) {
+    const stirs = this.said.filter((line) => LUCK.test(line.text) && this.isInTime(typed, line));
+    if (stirs.some(({ text }) => isTyped(typed, LUCK.exec(text)[1]))) return FOUND;
+    const around = this.around(typed);
+    if (!around) return OUT_OF_REACH;
+    const theirs = stirs.filter((line) => isBy(line, typed.name) && around.includes(line));
+    // It may have been sent in private, but the bot repeats it in the channel.
+    const repeated = around.some((line) => this.bot.has(line.who) && gist(line.text).includes(typed.gist));
+    return { found: repeated && !theirs.length, instead: theirs };
+  }
+
+  // A line is typed before any seal that covers it.
+  isInTime(typed, line) {
+    return (this.anchors.get(line.file) ?? []).every(({ n, at }) => n <= typed.n || line.at < at);
+  }
+
+  // The lines between the seals on either side of it, if one file has both.
+  around(typed) {
+    for (const anchors of this.anchors.values()) {
+      const [before] = anchors.filter(({ n }) => n < typed.n).sort((a, b) => b.n - a.n || a.at - b.at);
+      const [after] = anchors.filter(({ n }) => n > typed.n).sort((a, b) => a.n - b.n || a.at - b.at);
+      if (before && after) return this.lines.slice(before.at, after.at + 1);
+    }
+    return null;
+  }
+}

@@ -1,0 +1,141 @@
+// The form and what it shows. Text from a file only ever becomes a text node.
+
+const MAX_MEGABYTES = 20, MAX_FILES = 50, MAX_CHOICES = 300, ROUNDS_AT_ONCE = 200;
+const byId = (id) => document.getElementById(id);
+
+// Control codes could reorder or hide the words around them.
+const harmless = (text) => String(text).replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
+
+function element(tag, style, ...children) {
+  const made = document.createElement(tag);
+  if (style) made.className = style;
+  made.append(...children.filter(Boolean).map((child) => (child instanceof Node ? child : harmless(child))));
+  return made;
+}
+
+function showVerdict({ tone, headline, sentences, sides, lists = [] }) {
+  const pair = sides && element("dl", "sides", ...sides.map(
+    ([name, text]) => element("div", "", element("dt", "", name), element("dd", "", text)),
+  ));
+  const said = sentences.map((sentence) => element("p", "", sentence));
+  byId("verdict").replaceChildren(element("div", `box ${tone}`, element("h2", "", headline), ...said, pair));
+  byId("details").replaceChildren(...lists.flatMap(
+    ([heading, items]) => [element("h3", "", heading), element("ul", "", ...items.map((item) => element("li", "", item)))],
+  ));
+}
+
+// A question is shown only once the chat log leaves it open.
+function ask(field, options) {
+  const choices = options.slice(0, MAX_CHOICES).map((option) => new Option(harmless(option), option));
+  byId(field).replaceChildren(new Option("Choose", ""), ...choices);
+  byId(field).parentNode.hidden = !options.length;
+}
+
+function showSections(sections) {
+  const shown = sections.slice(0, ROUNDS_AT_ONCE).map(({ heading, rows }) => {
+    const section = element("section", "", element("h3", "", heading));
+    for (const { style, label, who, text } of rows) {
+      section.append(element("p", style, label && element("small", "", label), label && " ", who && element("b", "", `${who} `), text));
+    }
+    return section;
+  });
+  byId("story").append(...shown);
+  if (sections.length > ROUNDS_AT_ONCE) {
+    const more = byId("story").appendChild(element("button", "", "Show more rounds"));
+    more.addEventListener("click", () => {
+      more.remove();
+      const first = showSections(sections.slice(ROUNDS_AT_ONCE));
+      first.tabIndex = -1;
+      first.focus();
+    });
+  }
+  return shown[0];
+}
+
+function showStory({ title, setting, sections }, doubted) {
+  const doubt = doubted && element("p", "", "This is the file's own story, which your chat log does not bear out.");
+  byId("story").append(...[element("h2", "", title), doubt, element("p", "hint", setting)].filter(Boolean));
+  showSections(sections);
+}
+
+async function textOf(file) {
+  if (file.size > MAX_MEGABYTES * 1e6) {
+    throw new Unreadable(`${file.name} is over this page's limit of ${MAX_MEGABYTES} MB. Use gorbot verify, or a shorter file.`);
+  }
+  try {
+    return decoded(await file.arrayBuffer());
+  } catch {
+    throw new Unreadable(`${file.name} cannot be read, or has changed. Choose it again.`);
+  }
+}
+
+const replayed = new WeakMap(); // by file, so that typing does not replay the fight
+
+async function findings() {
+  const [file] = byId("log").files, chatFiles = [...byId("chat-files").files], pasted = byId("chat").value;
+  if (!file) return { tone: "open", headline: "Choose the fight's log", sentences: ["It is the file that ends in .json."] };
+  try {
+    if (chatFiles.length > MAX_FILES || pasted.length > MAX_MEGABYTES * 1e6) {
+      throw new Unreadable(`Give at most ${MAX_FILES} chat logs, of ${MAX_MEGABYTES} MB each.`);
+    }
+    if (!replayed.has(file)) replayed.set(file, new Replay(readTranscript(await textOf(file))).run());
+    const logs = [{ name: "pasted", text: pasted }];
+    for (const one of chatFiles) {
+      logs.push({ name: logs.some(({ name }) => name === one.name) ? `${one.name} ${logs.length}` : one.name, text: await textOf(one) });
+    }
+    return verdictOn(replayed.get(file), logs, { me: byId("me").value, bot: byId("bot").value });
+  } catch (error) {
+    return verdictOf(error);
+  }
+}
+
+let latest = 0, pending;
+
+async function check() {
+  clearTimeout(pending);
+  const run = ++latest;
+  byId("verdict").setAttribute("aria-busy", "true");
+  const found = await findings();
+  if (run !== latest) return;
+  showVerdict(found);
+  if (found.unclear?.ask) ask(found.unclear.ask, found.unclear.options);
+  byId("story").replaceChildren();
+  if (found.story) showStory(found.story, found.tone === "bad");
+  byId("verdict").setAttribute("aria-busy", "false");
+}
+
+function give(input, files) {
+  const transfer = new DataTransfer();
+  files.forEach((file) => transfer.items.add(file));
+  input.files = transfer.files;
+}
+
+// Answers about one chat log say nothing of the next.
+function forgetAnswers() {
+  ask("me", []);
+  ask("bot", []);
+}
+
+for (const field of ["log", "chat-files"]) byId(field).addEventListener("change", forgetAnswers);
+for (const field of ["log", "chat-files", "me", "bot"]) byId(field).addEventListener("change", check);
+byId("chat").addEventListener("input", () => {
+  forgetAnswers();
+  byId("verdict").setAttribute("aria-busy", "true");
+  clearTimeout(pending);
+  pending = setTimeout(check, 400);
+});
+byId("check").addEventListener("click", () => check().then(() => byId("verdict").focus()));
+addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  const files = [...event.dataTransfer.files];
+  if (!files.length) return;
+  event.preventDefault();
+  const log = event.target === byId("log") ? files[0] : files.find(({ name }) => /\.json\b/i.test(name));
+  if (log) give(byId("log"), [log]);
+  const chats = files.filter((file) => file !== log);
+  const kept = [...byId("chat-files").files].filter(({ name }) => !chats.some((file) => file.name === name));
+  give(byId("chat-files"), [...kept, ...chats]);
+  forgetAnswers();
+  check().then(() => byId("verdict").focus());
+});
+byId("unable").remove();

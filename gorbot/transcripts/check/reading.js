@@ -1,0 +1,109 @@
+// From a file's bytes to its values, and back to the one spelling that is hashed.
+
+class Unreadable extends Error {} // the wrong kind of file: nobody is accused
+class Unsound extends Error {}
+
+const MAX_DEPTH = 200;
+
+function decoded(buffer) {
+  const bytes = new Uint8Array(buffer), mark = hex(bytes.slice(0, 2));
+  const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
+  return new TextDecoder(encoding).decode(bytes);
+}
+
+const unfenced = (text) => text.trim().replace(/^(`{3,}|~{3,})[^\n{]*([^]*)\1$/, "$2");
+
+// JSON.parse would let a repeated key, a fraction and a rounded number pass unseen.
+function parsed(text) {
+  const token = /[ \t\n\r]*([{}[\],:"]|-?(?:0|[1-9]\d*)(?:[.eE][\d.eE+-]*)?|true|false|null|$)/y;
+  const broken = () => new Unreadable("This file is not a JSON log, or it is cut short. Use the attachment that ends in .json.");
+
+  function next() {
+    const found = token.exec(text);
+    if (!found) throw broken();
+    return found[1];
+  }
+
+  function string() {
+    const start = token.lastIndex - 1;
+    let end = start + 1;
+    while (end < text.length && text[end] !== '"') end += text[end] === "\\" ? 2 : 1;
+    token.lastIndex = end + 1;
+    let read;
+    try {
+      read = JSON.parse(text.slice(start, end + 1));
+    } catch {
+      throw broken();
+    }
+    if (/\p{Surrogate}/u.test(read)) throw new Unsound("The file holds half of a character, which no log does.");
+    return read;
+  }
+
+  function members(closer, take) {
+    let first = next();
+    if (first === closer) return;
+    for (;; first = next()) {
+      take(first);
+      const after = next();
+      if (after === closer) return;
+      if (after !== ",") throw broken();
+    }
+  }
+
+  function value(first, depth) {
+    if (depth > MAX_DEPTH) throw new Unreadable("This file is nested too deeply to be a log.");
+    if (first === '"') return string();
+    if (first === "[") {
+      const list = [];
+      members("]", (start) => list.push(value(start, depth + 1)));
+      return list;
+    }
+    if (first === "{") {
+      const object = Object.create(null); // a fighter may be called "constructor"
+      members("}", (start) => {
+        if (start !== '"') throw broken();
+        const key = string();
+        if (next() !== ":") throw broken();
+        if (key in object) throw new Unsound(`The file repeats the key "${key.slice(0, 40)}", so it can be read in two ways.`);
+        object[key] = value(next(), depth + 1);
+      });
+      return object;
+    }
+    if (/^[tfn]/.test(first)) return JSON.parse(first);
+    if (!/\d/.test(first)) throw broken();
+    if (!/^-?\d{1,20}$/.test(first)) throw new Unsound("The file holds a fraction or an outsize number, which no log does.");
+    return Number.isSafeInteger(Number(first)) ? Number(first) : BigInt(first);
+  }
+
+  const whole = value(next(), 0);
+  if (next() !== "") throw broken();
+  return whole;
+}
+
+// JavaScript's own order puts an emoji before U+FFFD.
+function byCodePoint(one, other) {
+  let i = 0;
+  while (i < one.length && one[i] === other[i]) i++;
+  return (one.codePointAt(i) ?? -1) - (other.codePointAt(i) ?? -1);
+}
+
+const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+const keysOf = (object) => Object.keys(object ?? {}).sort(byCodePoint);
+const mapOf = (object) => new Map(keysOf(object).map((key) => [key, object[key]]));
+
+function canonical(value) {
+  if (value instanceof Map) return canonical(Object.fromEntries(value));
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (isObject(value)) return `{${keysOf(value).map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(",")}}`;
+  return typeof value === "string" ? JSON.stringify(value) : String(value);
+}
+
+const same = (one, other) => canonical(one) === canonical(other);
+
+// A text's words, without case, accents or punctuation.
+function wordsOf(text) {
+  const plain = text.normalize("NFKD").toUpperCase().toLowerCase().replace(/\p{M}/gu, "");
+  return plain.replaceAll("ς", "σ").replaceAll("ß", "ss").replaceAll("&", " and ").match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+const squashed = (text) => wordsOf(text).join("");

@@ -1,0 +1,384 @@
+// Following a fight entry by entry: each change must have its cause. gorbot/transcripts/replay.py checks more.
+
+const MINUTE = 60_000, HOUR = 60 * MINUTE, DAY = 24 * HOUR;
+const REVEAL_WITHIN = 5 * MINUTE, MISSES_TO_FORFEIT = 3, STANDOFF = 50;
+const AFTERWARDS = ["disputed", "reviewed", "revived"];
+
+class Wrong extends Error {}
+
+function demand(truth, otherwise) {
+  if (!truth) throw new Wrong(otherwise);
+}
+
+const isPassing = (event) => ["reacted", "talked", "upgraded"].includes(event.kind) || event.part === "tail" || event.hint;
+
+class Replay {
+  constructor(log) {
+    const { opened } = log;
+    this.log = log;
+    this.tables = opened.tables;
+    this.matrix = opened.tables.logic === "matrix" && [1, 2].includes(opened.version);
+    this.format = opened.format;
+    this.openedAt = Date.parse(log.entries[0].at);
+    this.seed = log.ended?.seed;
+    this.players = new Map();
+    this.automatic = new Set();
+    this.uninvited = new Set();
+    this.arriving = new Set();
+    this.abandoned = new Set();
+    this.drawVotes = new Set();
+    this.locked = new Map();
+    this.commitments = new Map();
+    this.lapses = new Map();
+    this.misses = new Map();
+    this.contributions = [];
+    this.state = this.previous = this.stoppedAt = this.halt = this.ended = null;
+    this.phase = "orders";
+    this.stood = this.waitingSince = this.idleRounds = 0;
+    // For the verdict, and for the chat log
+    this.steps = this.rolls = this.botMoves = this.looseMoves = 0;
+    this.seals = [];
+  }
+
+  run() {
+    for (const entry of this.log.entries) {
+      if (!entry.event) continue;
+      try {
+        this.take(entry, entry.event);
+      } catch (error) { // a forger can put anything in an entry
+        const why = error instanceof Wrong ? error.message : "it makes no sense at that point in the fight";
+        throw new Unsound(`Entry ${entry.n} (${entry.event.kind}) is wrong: ${why}.`);
+      }
+    }
+    const { entries, format, spectator } = this.log;
+    if (!this.ended && entries.length !== (this.seals.at(-1)?.n ?? 1)) {
+      throw new Unsound(`Entry ${entries.length} is the last here, but the log did not end there.`);
+    }
+    if (format !== this.format && !spectator) {
+      throw new Unsound(`Its entries are in format ${this.format}, and the file says otherwise.`);
+    }
+    return this;
+  }
+
+  take(entry, event) {
+    this.entry = entry;
+    this.now = Date.parse(entry.at);
+    if (!isPassing(event) && event.kind !== "affected") {
+      demand(AFTERWARDS.includes(event.kind) === Boolean(this.ended), "it is out of place");
+    }
+    demand(!this.leaving || event.cause?.step === "remove", "a fighter left just before it, and was not taken out");
+    demand(!this.adjusting || event.cause?.step === "adjust", "the ruling before it was not carried out");
+    this[`on_${event.kind}`]?.(event);
+    this.previous = event;
+  }
+
+  // The fight's own time, which stands still in a pause and while the bot is away.
+  get time() {
+    return (this.stoppedAt ?? this.now) - this.openedAt - this.stood;
+  }
+
+  // A seal. `shown` gathers each mark and score that may go with it; null is a score that only the rules could give.
+  publish(mark, result, perhaps) {
+    const seal = { n: this.entry.n, seal: sealOf(this.entry), mark, result, shown: [] };
+    this.seals.push(seal);
+    this.current = perhaps ? [...this.current, seal] : [seal];
+  }
+
+  show(mark) {
+    for (const seal of this.current) seal.shown.push([seal.mark, this.score], [mark || seal.mark, this.score]);
+  }
+
+  seat(player) {
+    demand(!this.matrix || !player.kit || isListedKit(this.tables, player.kit), `${player.name}'s power is not that of the class`);
+    this.players.set(player.name, player);
+    if (player.npc) this.automatic.add(player.name);
+  }
+
+  on_opened(event) {
+    demand(this.entry.n === 1 && event.format >= 1 && event.format <= KNOWN.format, "it is out of place");
+    demand(/^[a-z0-9][a-z0-9_-]{0,29}$/.test(event.pack), "no pack can have that name");
+    const releases = KNOWN.packs.filter(([pack, format]) => pack === event.pack && format <= event.format);
+    const recorded = digest(canonical([event.version, event.tables]));
+    this.shipped = releases.length > 0;
+    demand(
+      !this.shipped || releases.some((release) => release[2] === recorded),
+      `it says rules=${event.pack}, but no release of that pack that this page knows has these tables`,
+    );
+    event.players.forEach((player) => this.seat(player));
+  }
+
+  on_upgraded(event) {
+    demand(this.format < event.format && event.format <= KNOWN.format, "it is out of place");
+    this.format = event.format;
+  }
+
+  on_seeded(event) {
+    demand(digest(event.seed) === this.log.opened.seed_hash, "the seed does not match the hash published with the challenge");
+  }
+
+  on_accepted(event) {
+    demand(this.players.get(event.player.name)?.kit === null, "nobody challenged that fighter");
+    this.seat(event.player);
+    this.on_luck(event);
+  }
+
+  on_luck({ text = "" }) {
+    demand(!this.rolls, "it changes the dice after they were first rolled");
+    // Only ASCII is held to its exact form: a browser may know other letters than the bot did.
+    const plain = this.format === 1 ? text === text.trim() : !/[^a-z0-9 \x80-\uffff]|^ | $|  |[\p{C}\p{P}]/u.test(text);
+    demand(plain, "the words that feed the dice have been padded or altered, which changes every roll");
+    this.contributions.push(text);
+  }
+
+  on_joined({ player, admitted_by }) {
+    demand(!this.players.has(player.name), "that fighter is there already");
+    this.seat(player);
+    this.arriving.add(player.name);
+    if (!admitted_by?.length && this.format > 1) this.uninvited.add(player.name);
+  }
+
+  on_auto({ name }) {
+    this.automatic.add(name);
+  }
+
+  on_voted({ name, motion }) {
+    if (motion === "draw") this.drawVotes.add(this.players.get(name).side);
+  }
+
+  on_left({ name, fate }) {
+    demand(this.players.has(name) && ["yielded", "forfeited", "withdrawn"].includes(fate), "nobody leaves a fight like that");
+    const claimed = this.halt && this.now - this.halt.at >= DAY;
+    demand(
+      fate !== "forfeited" || claimed || this.abandoned.has(name) || this.misses.get(name) >= MISSES_TO_FORFEIT,
+      `${name} had not been silent for long enough to forfeit`,
+    );
+    if (this.arriving.delete(name)) this.players.delete(name);
+    else this.leaving = { name, fate };
+  }
+
+  on_ruled({ ruling, detail }) {
+    if (ruling === "adjust") this.adjusting = detail;
+  }
+
+  on_halted({ how, silent = [] }) {
+    this.halt = { how, at: this.halt?.at ?? this.now };
+    if (this.format > 1) silent.forEach((name) => this.abandoned.add(name));
+  }
+
+  on_resumed() {
+    if (this.halt.how === "adjourned") this.waitingSince = this.time;
+    this.halt = null;
+  }
+
+  on_reminded() {
+    if (this.halt) this.halt.warned = true;
+  }
+
+  on_clock({ running }) {
+    if (running && this.stoppedAt !== null) this.stood += this.now - this.stoppedAt;
+    this.stoppedAt = running ? null : this.now;
+  }
+
+  on_stood({ time = 0, why }) {
+    demand(time >= 0, "time cannot run backwards");
+    if (why === "extended" || this.stoppedAt === null) this.stood += time;
+  }
+
+  on_committed({ name, digest: sent, text }) {
+    demand(!this.commitments.has(name), "it changes a commitment");
+    demand(this.automatic.has(name) || text.toLowerCase().includes(sent), "it is not the commitment that was typed");
+    this.commitments.set(name, { digest: sent, state: this.state });
+  }
+
+  on_commitments(event) {
+    const sent = new Map([...this.commitments].map(([name, held]) => [name, held.digest]));
+    const posted = mapOf(event.digests);
+    demand(
+      !this.log.whole || (this.matrix ? same(posted, sent) : [...posted].every(([name, one]) => sent.get(name) === one)),
+      "these are not the commitments that were sent",
+    );
+    this.close(event, "reveal");
+    if (this.format === 1) return;
+    this.publish(this.seals.at(-1).mark);
+    this.show();
+  }
+
+  on_cued(event) {
+    this.close(event, "writing");
+  }
+
+  // The wait for moves or reveals ends, and whoever is passed over must really be late.
+  close(event, phase) {
+    const revealing = this.phase === "reveal", { terms } = this.log.opened, lapses = mapOf(event.lapses);
+    for (const [name, lapse] of lapses) {
+      if (this.lapses.get(name) === lapse) continue;
+      const limit = terms.clock || (revealing ? REVEAL_WITHIN : Infinity);
+      const called = this.previous.ruling === "call";
+      demand(called || this.time - this.waitingSince >= limit, `${name} is called late, but no clock had run out`);
+      const moved = terms.blind && !revealing ? this.commitments.has(name) : this.locked.has(name) && !this.locked.get(name).lacking;
+      demand(!(moved && this.matrix) && lapse === (revealing ? "withheld" : "late"), `${name} is called late, but had moved`);
+    }
+    this.lapses = lapses;
+    this.phase = phase;
+    this.waitingSince = this.time;
+  }
+
+  on_locked(event) {
+    const { name, order, revealed = "" } = event, own = !this.automatic.has(name);
+    const commitment = this.log.opened.terms.blind && own ? this.commitments.get(name) : null;
+    if (commitment !== null) demand(digest(revealed) === commitment?.digest, "the move is not the one that was committed");
+    if (!own) this.botMoves++;
+    if (this.matrix) {
+      const state = commitment?.state ?? this.state;
+      const due = !fighterIn(this.state, name).fate && event.round === this.state.played + 1 && !this.lapses.has(name);
+      demand(due, "no such move was due");
+      demand(!this.locked.has(name), "it changes a move that was already locked");
+      demand(receiptFor(this.tables, state, name, order) === event.label, "the move is not the one on its receipt");
+      if (own) this.reread(event, state, commitment);
+    }
+    this.locked.set(name, event);
+  }
+
+  reread({ name, order, round, text, revealed }, state, blind) {
+    demand(text, "nobody typed that move");
+    const lead = `${this.log.id} R${round} ${name} `;
+    const typed = !blind ? text : revealed.startsWith(lead) ? revealed.slice(lead.length).replace(/ \S+$/, "") : "";
+    const meant = plainOrder(this.tables, enemiesIn(state, name), typed);
+    if (meant) demand(same({ ...order, ...meant }, order), "the move is not the one that was typed");
+    else this.looseMoves++;
+  }
+
+  on_played(event) {
+    const { cause, mark = "" } = event, before = this.state;
+    demand((cause.step === "start") === !before, "it is out of place");
+    this.checkCause(cause);
+    this.checkDice(event);
+    const stated = keysOf(event.state).length;
+    demand(stated ? !event.changes?.length : this.format > 1, "it must hold either the whole state or its changes");
+    if (this.matrix) this.checkOutcome(event, stated ? event.state : changed(before, event.changes ?? []));
+    else this.state = true;
+    this.steps++;
+    this.passTurn(cause);
+    if (this.matrix) this.score = scoreIn(this.state);
+    else if (event.score?.length || mark) this.score = event.score ?? [];
+    else if (event.rescored) this.score = null;
+    if (mark) {
+      this.idleRounds = event.idle ? this.idleRounds + 1 : 0;
+      this.drawVotes.clear();
+    }
+    // Format 1 kept a seal back while a move waited, and only the rules know whether one did.
+    const perhaps = this.format === 1 && this.locked.size + this.commitments.size > 0;
+    if (mark || event.rescored) this.publish(mark || this.seals.at(-1).mark, "", perhaps);
+    this.show(mark);
+  }
+
+  checkCause(cause) {
+    const { step, name, amount = 0 } = cause;
+    if (step === "adjust") {
+      demand(this.adjusting, "no ruling allows it");
+      const applied = `${name} ${amount < 0 ? "" : "+"}${amount}`;
+      demand(applied === this.adjusting, `the ruling says ${this.adjusting}, and ${applied} is applied`);
+    }
+    if (step === "remove") demand(same(this.leaving, { name, fate: cause.fate }), `${name} is taken out, but did not leave so`);
+    if (step === "admit") demand(this.arriving.delete(name), `${name} did not join`);
+    this.leaving = this.adjusting = null;
+    if (step !== "resolve") return;
+    const lapses = mapOf(cause.lapses), orders = mapOf(cause.orders);
+    demand(
+      this.matrix ? same(lapses, this.lapses) : [...lapses].every(([late, lapse]) => this.lapses.get(late) === lapse),
+      "it differs from the cue on who was late",
+    );
+    if (this.matrix) {
+      demand(standingIn(this.state).every((one) => orders.has(one.name) !== lapses.has(one.name)), "a move is missing from it");
+    }
+    if (!this.log.whole) return;
+    for (const [mover, order] of orders) {
+      demand(same(order, this.locked.get(mover)?.order), "the moves resolved are not the moves that were locked");
+    }
+    for (const [mover, secret] of mapOf(cause.secrets)) {
+      demand(secret === this.locked.get(mover).revealed, "its dice are fed by other words than those revealed");
+    }
+  }
+
+  checkDice({ cause, rolls = [] }) {
+    const contributions = [...this.contributions, ...mapOf(cause.secrets).values()];
+    for (const [sides, face] of rolls) {
+      const fair = this.seed === undefined || face === rollDie(this.seed, contributions, this.rolls, sides);
+      demand(fair && face >= 1 && face <= sides && !this.matrix, "its dice are not the ones that the seed gives");
+      this.rolls++;
+    }
+  }
+
+  checkOutcome(event, recorded) {
+    const { step } = event.cause, before = this.state;
+    const state = matrixStep(this.log.opened, before, event.cause, this.players);
+    demand(state, "the rules do not allow it");
+    const mark = step === "start" || step === "resolve" ? `R${state.played}` : "";
+    const score = scoreIn(state), unchanged = Boolean(before) && same(score, scoreIn(before)), newer = this.format > 1;
+    const expected = [state, mark, !newer || mark || step === "adjust" ? score : []];
+    demand(same(expected, [recorded, event.mark ?? "", event.score ?? []]), "the rules give another outcome");
+    demand(Boolean(event.idle) === (newer && step === "resolve" && unchanged), "the rules differ on whether anyone was hit");
+    demand(
+      Boolean(event.rescored) === (newer && !mark && (step === "adjust" || !unchanged)),
+      "the rules differ on whether the score changed",
+    );
+    this.state = state;
+  }
+
+  passTurn({ step, name, verb, order, orders, lapses }) {
+    const miss = (late) => this.misses.set(late, (this.misses.get(late) ?? 0) + 1);
+    const takesTurn = step === "act" && !verb;
+    if (takesTurn && order) this.misses.delete(name);
+    else if (takesTurn) miss(name);
+    if (step === "resolve") {
+      keysOf(orders).forEach((mover) => this.misses.delete(mover));
+      keysOf(lapses).forEach(miss);
+      this.phase = "orders";
+    }
+    if (takesTurn || step === "start" || step === "resolve" || (step === "admit" && this.matrix)) this.waitingSince = this.time;
+    const out = this.matrix ? fatesIn(this.state) : new Map();
+    for (const held of [this.locked, this.commitments, this.lapses]) {
+      for (const holder of held.keys()) if (step === "resolve" || out.has(holder)) held.delete(holder);
+    }
+  }
+
+  on_ended(event) {
+    demand(digest(event.seed) === this.log.opened.seed_hash, "the seed does not match the hash published with the challenge");
+    if (this.matrix) demand(this.isTheResult(event), "the rules give another result");
+    this.ended = event;
+    this.on_disputed();
+  }
+
+  isTheResult({ how, winners = [], fates, score = [] }) {
+    const { state } = this, ending = state && endingIn(state, this.players);
+    const ledger = state ? [fatesIn(state), this.format > 1 ? scoreIn(state) : []] : [{}, []];
+    if (!same(ledger, [mapOf(fates), score])) return false;
+    if (ending) return same(ending, { how, winners });
+    if (winners.length || how === "win" || how === "escape") return false;
+    if (how !== "draw" || this.previous.ruling === "draw" || this.idleRounds >= STANDOFF || this.halt?.warned) return true;
+    const asked = standingIn(state).filter(({ name }) => !this.players.get(name).npc && !this.uninvited.has(name));
+    return asked.every(({ side }) => this.drawVotes.has(side));
+  }
+
+  on_reviewed({ upheld }) {
+    this.overturned = !upheld;
+    this.on_disputed();
+  }
+
+  on_revived() {
+    this.on_disputed();
+  }
+
+  on_disputed() {
+    this.publish("over", this.overturned ? "void" : resultOf(this.ended));
+  }
+}
+
+const listed = (names) => (names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names.join(""));
+
+// What follows `[F12 over]`.
+function resultOf({ how, winners = [], fates }) {
+  if (how !== "win" && how !== "escape") return String(how);
+  const names = how === "win" ? winners : keysOf(fates).filter((name) => fates[name] === "fled" && !winners.includes(name));
+  return `${listed(names)} ${how}${names.length === 1 ? "s" : ""}`;
+}

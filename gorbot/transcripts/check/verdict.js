@@ -1,0 +1,85 @@
+// What was found, in plain words.
+
+const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+
+function verdictOf(error) {
+  if (error instanceof Unreadable) return { tone: "open", headline: "Cannot check this", sentences: [error.message] };
+  const why = error instanceof Unsound ? error.message : "It holds something that no log does.";
+  const advice = "If this is the file just as the bot sent it, keep it and your chat log, and dispute the fight.";
+  return { tone: "bad", headline: "Not sound", sentences: [why.slice(0, 400), advice] };
+}
+
+function verdictOn(fight, chatLogs, chosen) {
+  const { log } = fight, story = { title: titleOf(log), setting: settingOf(log), sections: storyOf(fight) };
+  const partly = fight.matrix ? [] : ["This page does not know these rules, so it has not replayed the scores. gorbot verify does."];
+  let chat;
+  try {
+    chat = compareChat(fight, chatLogs, chosen);
+  } catch (error) {
+    if (!(error instanceof Unclear)) throw error;
+    const sentences = ["The file agrees with itself, but anyone can write one that does.", error.message, ...partly];
+    const lists = listsFor(fight, new Comparison());
+    return { tone: "open", headline: "Not yet compared with what you saw", sentences, lists, story, unclear: error };
+  }
+  if (chat.mismatches.length) {
+    const [{ what, line, recorded }, ...more] = chat.mismatches;
+    const sentences = [
+      more.length ? `${what} This is the first of ${more.length + 1} differences.` : what,
+      "Make sure that both are of the same fight, on the same bot. If so, keep them, and dispute the fight.",
+    ];
+    const sides = [
+      line ? [`You saw (${line.file}, line ${line.number})`, line.text] : ["You saw", "(no such line)"],
+      ["The file has", recorded || "(no such line)"],
+    ];
+    return { tone: "bad", headline: "Does not match your chat log", sentences, sides, story };
+  }
+  const pinned = fight.seals.find(({ n }) => n === chat.reached), complete = pinned === fight.seals.at(-1);
+  const sentences = [
+    pinned.result ? `${log.id}: ${pinned.result}.` : `Your chat log bears out ${log.id} as far as ${pinned.mark}.`,
+    !complete && "It does not confirm what the file says came later. For that, add the bot's last line about the fight.",
+    complete && !log.ended && "The fight was still running when this file was made.",
+    complete && pinned.n < log.entries.length && "What was written after the last seal is not confirmed.",
+    ...partly,
+  ].filter(Boolean);
+  const headline = !complete ? "Matches your chat log in part" : fight.matrix ? "Sound, and matches your chat log" : "Matches your chat log";
+  return { tone: complete ? "good" : "open", headline, sentences, lists: listsFor(fight, chat), story };
+}
+
+function listsFor(fight, chat) {
+  const unsigned = chat.reached && (!chat.me || chat.me === NOBODY) ? ["Your own lines and receipts. For those, add your private window with the bot."] : [];
+  return [
+    ["Checked", checkedIn(fight, chat)],
+    ["Not replayed on this page", uncheckedIn(fight)],
+    ["Not compared with your chat log", [...unsigned, ...chat.notes]],
+  ].filter(([, items]) => items.length);
+}
+
+function checkedIn(fight, chat) {
+  const { log } = fight, plural = (what) => what.replace(/( of .*)?$/, "s$1");
+  const compared = [...tally(chat.compared)].map(([what, count]) => counted(count, what, plural(what)));
+  const bot = chat.bot.filter((nick) => nick !== NAMELESS);
+  return [
+    `The chain of hashes, through ${counted(log.entries.length, "entry", "entries")}.`,
+    compared.length && `Against your chat log: ${listed(compared)}.`,
+    bot.length && `The bot is taken to be ${listed(bot)}${chat.me && chat.me !== NOBODY ? `, and you to be ${chat.me}` : ""}.`,
+    fight.shipped && `The tables are those of the ${log.opened.pack} rules, as the project ships them.`,
+    fight.matrix && `${counted(fight.steps, "step")}, replayed by the three-move rules.`,
+    fight.rolls && log.ended && `${counted(fight.rolls, "roll")} of the dice, against the seed.`,
+    "Adjustments against rulings, removals against leavings, and late moves against the clock.",
+    log.whole && `The moves played against those locked${log.opened.terms.blind ? " and committed" : ""}.`,
+  ].filter(Boolean);
+}
+
+function uncheckedIn(fight) {
+  const { log } = fight, withheld = log.entries.filter(({ event }) => !event).length;
+  return [
+    !fight.matrix && `The ${log.opened.pack} rules: what fighters brought, what their words meant, which dice were due, the scores and the result.`,
+    !fight.shipped && `The tables: rules=${log.opened.pack} is no pack that this page knows, so they are taken as written.`,
+    withheld && `${counted(withheld, "private entry", "private entries")}, withheld from this copy: the moves as typed and their receipts.`,
+    fight.rolls && !log.ended && "The dice, whose seed is secret until the fight ends.",
+    fight.automatic.size && `The moves that the bot chose for ${listed([...fight.automatic])}.`,
+    fight.looseMoves && `The typed words of ${counted(fight.looseMoves, "move")}, in a spelling that this page does not read.`,
+    "The rest of the proctor's work: other clocks, pauses, forfeits in full, votes, who may join, withdraw or rule, and bonuses.",
+    "The bot's narration, and whether the host read moves or foresaw dice, which no log can show.",
+  ].filter(Boolean);
+}
