@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gorbot.transcripts.check import check_page
 from tests.support.browser import Tab
 
-SOUND, MATCHES = "Sound, and matches your chat log", "Matches your chat log"
+REPLAYED, MATCHES = "Matches your chat log and the rules", "Matches your chat log"
 UNCOMPARED, MISMATCH, UNSOUND = "Not yet compared with what you saw", "Does not match your chat log", "Not sound"
 
 _SHOWN = """new Promise((resolve) => {

@@ -62,8 +62,7 @@ function compareTagged(claims, tagged, result) {
         withheld++;
         continue;
       }
-      if (result.me === NOBODY) continue;
-      if (!result.me) throw whichPlayer(claims);
+      if (!claims.names.has(result.me)) throw whichPlayer(claims.names);
     }
     const isTrue = isReceipt ? claimed.has(words) : [...claimed.keys()].some((given) => isShown(words, given));
     if (isTrue || (!isReceipt && mayBeUnscored(claims, one))) {
@@ -85,7 +84,7 @@ function compareTagged(claims, tagged, result) {
 // Whether it is a score, or the first part of one, that the file does not spell out.
 function mayBeUnscored(claims, { mark, seal, words }) {
   if (seal) return claims.unscored.has(`${mark} ${seal}`);
-  return !words.includes(": ") && bytesIn(words) > NEVER_SPLIT && [...claims.unscored].some((one) => one.startsWith(`${mark} `));
+  return !words.includes(": ") && bytesIn(words) > NEVER_SPLIT / 2 && [...claims.unscored].some((one) => one.startsWith(`${mark} `));
 }
 
 // What a true line shows, each with what tells it from the rest of its kind.
@@ -108,7 +107,7 @@ function compareChallenge(claims, lines, tagged, result) {
   }
   const terms = termsOf(opened), inOrder = (text) => text.split(" ").sort().join(" ");
   const shown = said[terms.length] === ")" && inOrder(said.slice(0, terms.length)) === inOrder(terms);
-  if (shown || terms.startsWith(said)) result.compared.push("set of terms");
+  if (shown) result.compared.push("set of terms");
   else result.differ("The terms in the challenge are not those in the file.", opens.line, `(${claims.id}: ${terms})`, 1);
   if (!claims.rollsDice) return;
   const [hash] = said.match(HASH) ?? [];

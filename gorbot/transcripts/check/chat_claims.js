@@ -1,6 +1,6 @@
 // What a log claims was said: by the bot, and by each player. gorbot/transcripts/chat_claims.py is the original.
 
-const NEVER_SPLIT = 100; // bytes; the bot sends a shorter line whole
+const NEVER_SPLIT = 200; // bytes; the bot sends a shorter line whole
 
 function within(map, key, empty) {
   if (!map.has(key)) map.set(key, empty);
@@ -79,10 +79,11 @@ class Claims {
 
 // Whether these are the claimed words, or one line's share of them if they are long.
 function isShown(seen, claimed) {
-  if (seen.startsWith("reveal: ") && claimed.startsWith("reveal: ")) { // posted as they came, and journalled by name
-    const posted = claimed.slice("reveal: ".length).split(" | ");
-    return seen.slice("reveal: ".length).split(" | ").every((part) => posted.includes(part));
+  const mayBeSplit = bytesIn(claimed) > NEVER_SPLIT;
+  if (claimed.startsWith("reveal: ")) { // commitments are posted as they came, and journalled by name
+    const [some, every] = [seen, claimed].map((text) => new Set(text.replace(/^reveal: /, "").split(" | ")));
+    return [...some].every((one) => every.has(one)) && (mayBeSplit || some.size === every.size);
   }
   const [part, whole] = [seen, claimed].map((text) => ` ${text.replaceAll(" | ", " ")} `);
-  return part === whole || (bytesIn(claimed) > NEVER_SPLIT && whole.includes(part));
+  return part === whole || (mayBeSplit && whole.includes(part));
 }

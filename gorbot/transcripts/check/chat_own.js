@@ -43,22 +43,25 @@ class TypedLines {
   compare(result) {
     let unseen = 0, unseenDice = 0;
     for (const typed of this.claims.typed) {
-      const mine = typed.name === result.me, dice = typed.sort === "accept" || typed.sort === "luck";
+      const mine = typed.name === result.me, dice = ["accept", "luck"].includes(typed.sort) && this.claims.rollsDice;
       if (!typed.gist || (typed.sort === "move" && !mine)) continue;
       const { found, instead } = (this[typed.sort] ?? this.pose).call(this, typed);
-      const plain = mine || (typed.sort === "accept" && instead?.length);
       if (found) {
         if (dice) result.compared.push("dice contribution");
         if (mine) result.compared.push(OWN);
-      } else if (!instead || (!plain && result.me)) {
-        if (dice) unseenDice++;
-        else if (mine) unseen++;
-      } else if (plain) {
+      } else if (instead && (mine || (dice && instead.length))) {
         const line = nearest(typed.text, instead, ({ text }) => text);
         result.differ(`The file gives ${typed.name} a line that is not in your chat log.`, line, typed.text, typed.n);
-      } else if (!result.mismatches.length) {
-        throw whichPlayer(this.claims);
+      } else if (instead && !result.me && !result.mismatches.length) {
+        throw whichPlayer([...this.claims.names, NOBODY]); // one may miss another's line, but never one's own
+      } else if (dice) {
+        unseenDice++;
+      } else if (mine) {
+        unseen++;
       }
+    }
+    if (!this.receipts.size && this.claims.typed.some(({ sort }) => sort === "move")) {
+      result.notes.push("Secret moves. For those, add your private window with the bot.");
     }
     if (unseen) result.notes.push(`${counted(unseen, "line")} of yours, from where your chat log does not reach.`);
     if (unseenDice) result.notes.push(`${counted(unseenDice, "dice contribution")} that your chat log does not show.`);
@@ -76,10 +79,25 @@ class TypedLines {
 
   move(typed) {
     const receipt = this.receipts.get(typed.receipt);
-    if (!receipt) return OUT_OF_REACH;
+    if (!receipt) return this.unanswered(typed);
     const said = beforeReceipt(this.lines, receipt, this.bot);
+    return { found: this.wasSent(typed, said, receipt), instead: said.length ? said : null };
+  }
+
+  // A receipt can be lost. But between two that were not, a move that was never typed is invented.
+  unanswered(typed) {
+    const answered = this.claims.typed.filter(({ name, receipt }) => name === typed.name && this.receipts.has(receipt));
+    const before = this.receipts.get(answered.filter(({ n }) => n < typed.n).at(-1)?.receipt);
+    const after = this.receipts.get(answered.find(({ n }) => n > typed.n)?.receipt);
+    if (!before || before.line.file !== after?.line.file) return OUT_OF_REACH;
+    const said = this.lines.slice(before.at, after.at).filter(({ who }) => !this.bot.has(who));
+    return { found: this.wasSent(typed, said, after), instead: said.length ? [] : null };
+  }
+
+  // Among these lines, or with /msg, which a client may log in whichever window it was typed in.
+  wasSent(typed, said, receipt) {
     const elsewhere = this.byGist.get(typed.gist)?.some(({ nick, file }) => nick === OWNER && file !== receipt.line.file);
-    return { found: elsewhere || said.some(({ text }) => gist(text) === typed.gist), instead: said.length ? said : null };
+    return elsewhere || said.some(({ text }) => gist(text) === typed.gist);
   }
 
   accept(typed) {

@@ -1,6 +1,6 @@
 // Who is the bot, which lines are of this fight, and whose log it is. gorbot/transcripts/chat_speakers.py is the original.
 
-const NOBODY = "(nobody)", CHALLENGE = "challenge";
+const NOBODY = "(I only watched)", CHALLENGE = "challenge";
 const RECEIPT = /\[F\d+ R\d+\] (?=locked: |committed: )/;
 
 // The chat log cannot be compared as it is. `ask` names the field that would settle it.
@@ -11,7 +11,7 @@ class Unclear extends Error {
   }
 }
 
-const whichPlayer = (claims) => new Unclear("Choose your name in the fight, above.", "me", [...claims.names, NOBODY]);
+const whichPlayer = (names) => new Unclear("Choose your name in the fight, above.", "me", [...names]);
 const distinct = (items) => [...new Set(items)];
 const stemOf = (nick) => squashed(nick).replace(/\d+$/, "");
 
@@ -26,7 +26,7 @@ function taggedLines({ id }, lines) {
   const tag = pattern`\[${id} (\w+)\] (.+)`, challenge = pattern`^[^:"]*\(${id}: (rules=.*)`, found = [];
   const add = (at, mark, words) => found.push({
     at, line: lines[at], mark, words,
-    seal: /(?:^|\| )seal ([0-9a-f]{16})$/.exec(words)?.[1],
+    seal: /(?:^|\| |^reveal: )seal ([0-9a-f]{16})$/.exec(words)?.[1],
     isReceipt: /^(?:locked|committed): /.test(words),
   });
   lines.forEach((line, at) => {

@@ -5,10 +5,25 @@ class Unsound extends Error {}
 
 const MAX_DEPTH = 200;
 
+// Some clients save each line as it came, so one chat log can hold two encodings.
+function decodedByLine(bytes) {
+  const usual = new TextDecoder(), windows = new TextDecoder("windows-1252"), lines = [];
+  for (let start = 0, end; start < bytes.length; start = end) {
+    end = bytes.indexOf(10, start) + 1 || bytes.length;
+    const line = usual.decode(bytes.subarray(start, end));
+    lines.push(line.includes("\ufffd") ? windows.decode(bytes.subarray(start, end)) : line);
+  }
+  return lines.join("");
+}
+
 function decoded(buffer) {
   const bytes = new Uint8Array(buffer), mark = hex(bytes.slice(0, 2));
   const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
+  try {
+    return new TextDecoder(encoding, { fatal: encoding === "utf-8" }).decode(bytes);
+  } catch {
+    return decodedByLine(bytes);
+  }
 }
 
 const unfenced = (text) => text.trim().replace(/^(`{3,}|~{3,})[^\n{]*([^]*)\1$/, "$2");

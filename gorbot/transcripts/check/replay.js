@@ -291,6 +291,8 @@ class Replay {
     if (this.matrix) {
       demand(standingIn(this.state).every((one) => orders.has(one.name) !== lapses.has(one.name)), "a move is missing from it");
     }
+    const { terms, tables } = this.log.opened, fed = terms.blind && KNOWN.dice.includes(tables.logic);
+    demand(same(keysOf(cause.secrets), fed ? [...orders.keys()] : []), "its dice are not fed by the reveals");
     if (!this.log.whole) return;
     for (const [mover, order] of orders) {
       demand(same(order, this.locked.get(mover)?.order), "the moves resolved are not the moves that were locked");
@@ -313,6 +315,7 @@ class Replay {
     const { step } = event.cause, before = this.state;
     const state = matrixStep(this.log.opened, before, event.cause, this.players);
     demand(state, "the rules do not allow it");
+    demand(!before || step === "remove" || !endingIn(before, this.players), "the fight was already decided");
     const mark = step === "start" || step === "resolve" ? `R${state.played}` : "";
     const score = scoreIn(state), unchanged = Boolean(before) && same(score, scoreIn(before)), newer = this.format > 1;
     const expected = [state, mark, !newer || mark || step === "adjust" ? score : []];

@@ -11,13 +11,14 @@ function verdictOf(error) {
 
 function verdictOn(fight, chatLogs, chosen) {
   const { log } = fight, story = { title: titleOf(log), setting: settingOf(log), sections: storyOf(fight) };
-  const partly = fight.matrix ? [] : ["This page does not know these rules, so it has not replayed the scores. gorbot verify does."];
+  const replayed = fight.matrix ? "The scores follow from the moves." : "The scores are not replayed: this page does not know these rules.";
+  const partly = `${replayed} The command gorbot verify checks more, as listed below.`;
   let chat;
   try {
     chat = compareChat(fight, chatLogs, chosen);
   } catch (error) {
     if (!(error instanceof Unclear)) throw error;
-    const sentences = ["The file agrees with itself, but anyone can write one that does.", error.message, ...partly];
+    const sentences = ["The file agrees with itself, but anyone can write one that does.", error.message, partly];
     const lists = listsFor(fight, new Comparison());
     return { tone: "open", headline: "Not yet compared with what you saw", sentences, lists, story, unclear: error };
   }
@@ -27,8 +28,9 @@ function verdictOn(fight, chatLogs, chosen) {
       more.length ? `${what} This is the first of ${more.length + 1} differences.` : what,
       "Make sure that both are of the same fight, on the same bot. If so, keep them, and dispute the fight.",
     ];
+    const tag = /^\[F\d+ \w+\]/.exec(recorded)?.[0]; // without the narration, so that they line up
     const sides = [
-      line ? [`You saw (${line.file}, line ${line.number})`, line.text] : ["You saw", "(no such line)"],
+      line ? [`You saw (${line.file}, line ${line.number})`, line.text.slice(Math.max(0, tag ? line.text.indexOf(tag) : 0))] : ["You saw", "(no such line)"],
       ["The file has", recorded || "(no such line)"],
     ];
     return { tone: "bad", headline: "Does not match your chat log", sentences, sides, story };
@@ -39,18 +41,17 @@ function verdictOn(fight, chatLogs, chosen) {
     !complete && "It does not confirm what the file says came later. For that, add the bot's last line about the fight.",
     complete && !log.ended && "The fight was still running when this file was made.",
     complete && pinned.n < log.entries.length && "What was written after the last seal is not confirmed.",
-    ...partly,
+    partly,
   ].filter(Boolean);
-  const headline = !complete ? "Matches your chat log in part" : fight.matrix ? "Sound, and matches your chat log" : "Matches your chat log";
+  const headline = `Matches your chat log${!complete ? " in part" : fight.matrix ? " and the rules" : ""}`;
   return { tone: complete ? "good" : "open", headline, sentences, lists: listsFor(fight, chat), story };
 }
 
 function listsFor(fight, chat) {
-  const unsigned = chat.reached && (!chat.me || chat.me === NOBODY) ? ["Your own lines and receipts. For those, add your private window with the bot."] : [];
   return [
     ["Checked", checkedIn(fight, chat)],
     ["Not replayed on this page", uncheckedIn(fight)],
-    ["Not compared with your chat log", [...unsigned, ...chat.notes]],
+    ["Not compared with your chat log", chat.notes],
   ].filter(([, items]) => items.length);
 }
 
@@ -73,13 +74,15 @@ function checkedIn(fight, chat) {
 function uncheckedIn(fight) {
   const { log } = fight, withheld = log.entries.filter(({ event }) => !event).length;
   return [
-    !fight.matrix && `The ${log.opened.pack} rules: what fighters brought, what their words meant, which dice were due, the scores and the result.`,
+    !fight.matrix && `The ${log.opened.pack} rules: what fighters brought, what their words and standing orders meant, which dice were due, the scores and the result.`,
     !fight.shipped && `The tables: rules=${log.opened.pack} is no pack that this page knows, so they are taken as written.`,
     withheld && `${counted(withheld, "private entry", "private entries")}, withheld from this copy: the moves as typed and their receipts.`,
     fight.rolls && !log.ended && "The dice, whose seed is secret until the fight ends.",
     fight.automatic.size && `The moves that the bot chose for ${listed([...fight.automatic])}.`,
     fight.looseMoves && `The typed words of ${counted(fight.looseMoves, "move")}, in a spelling that this page does not read.`,
-    "The rest of the proctor's work: other clocks, pauses, forfeits in full, votes, who may join, withdraw or rule, and bonuses.",
-    "The bot's narration, and whether the host read moves or foresaw dice, which no log can show.",
+    "Other clocks: for writing and for turns, and when they were stopped.",
+    "Whether each pause, adjournment, forfeit, withdrawal, joining and ruling was allowed.",
+    "Bonuses for past wins, and the bot's narration.",
+    "Whether the host read moves or foresaw dice, which no log can show.",
   ].filter(Boolean);
 }
