@@ -3,6 +3,7 @@
 const MAY_GO_ON = 250; // bytes; what follows a shorter line of the bot's is no part of it
 const HASH = /\b[0-9a-f]{64}\b/g;
 const STIRS = /^([^:"]+) stirs the dice with "(.*)"\.(.*)/;
+const A_TRANSCRIPT = /^All times are UTC\.[ \r]*$|^[^\w\n]*kind\W{1,9}gorbot transcript"|^<!doctype html>/im;
 const OWN = "line of yours";
 
 class Comparison {
@@ -18,6 +19,8 @@ class Comparison {
 
 function compareChat(fight, logs, chosen) {
   const claims = new Claims(fight), result = new Comparison(), { id } = claims;
+  const hosts = logs.find(({ text }) => A_TRANSCRIPT.test(text));
+  if (hosts) throw new Unclear(`Your chat log (${hosts.name}) is a copy that came from the host. Give what your own client saved.`);
   const lines = logs.flatMap(readChat);
   lines.forEach((line, at) => Object.assign(line, { at }));
   const bare = lines.length === 1 && /^(?:seal )?([0-9a-f]{16})$/.exec(lines[0].text.toLowerCase());

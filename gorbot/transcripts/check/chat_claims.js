@@ -16,6 +16,7 @@ class Claims {
     this.unscored = new Set(); // a mark and a seal whose score only the rules could give
     this.receipts = new Map(); // by mark and name
     this.typed = [];
+    this.talk = []; // the rest of what they said in the channel
     this.names = new Set(log.opened.players.map(({ name }) => name));
     this.rollsDice = KNOWN.dice.includes(log.opened.tables.logic);
     this.firstRoll = log.entries.find(({ event }) => event?.rolls?.length)?.n ?? Infinity;
@@ -61,6 +62,7 @@ class Claims {
     }
     if (kind === "accepted" && !event.player.npc) typed("accept", { exact: old });
     if (kind === "luck") typed("luck", { exact: old });
+    if (kind === "talked") this.talk.push(gist(text));
     if (kind === "reacted") typed("pose");
     if (kind === "posed") {
       const declared = event.part === "order" || (old && this.log.entries[n]?.event?.cause?.step === "act");

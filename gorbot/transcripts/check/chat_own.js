@@ -37,6 +37,7 @@ class TypedLines {
     for (const line of this.said) within(this.byGist, gist(line.text), []).push(line);
     this.long = this.said.filter(({ text }) => bytesIn(text) > MAY_BE_CUT).map(({ text }) => gist(text));
     this.used = new Set();
+    this.recorded = tally([...claims.talk, ...claims.typed.map((typed) => typed.gist)]);
     this.hasPrivate = this.receipts.size || lines.some((line) => bot.has(line.who) && !this.anchors.has(line.file) && days.has(line.day));
   }
 
@@ -73,8 +74,12 @@ class TypedLines {
     const line = this.byGist.get(typed.gist)?.find((one) => (typed.again || !this.used.has(one)) && this.isInTime(typed, one));
     if (line && !typed.again) this.used.add(line);
     if (line || this.long.some((text) => text.includes(typed.gist))) return FOUND;
-    if (typed.sort !== "pose" && !this.hasPrivate) return OUT_OF_REACH;
-    return { instead: this.around(typed)?.filter((one) => !this.bot.has(one.who) && isBy(one, typed.name)) };
+    const theirs = this.around(typed)?.filter((one) => one.text && isBy(one, typed.name));
+    if (!theirs || typed.sort === "pose" || this.hasPrivate) return { instead: theirs };
+    // An order may have been sent in private, unless a line that the file lacks stands in its place.
+    const isLost = (said) => this.byGist.get(said)?.length > (this.recorded.get(said) ?? 0);
+    const lost = theirs.filter(({ text }) => this.claims.whole && isLost(gist(text)));
+    return lost.length ? { instead: lost } : OUT_OF_REACH;
   }
 
   move(typed) {

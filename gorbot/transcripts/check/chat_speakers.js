@@ -99,9 +99,14 @@ function runsIn(claims, tagged) {
 function findPlayer(claims, lines, tagged, bot) {
   const channels = new Set(tagged.filter((one) => !one.isReceipt && one.mark !== "over").map(({ line }) => line.file));
   const moves = new Set(claims.typed.filter(({ sort }) => sort === "move").map((typed) => typed.gist));
-  const sent = tagged.filter((one) => one.isReceipt).flatMap((one) => beforeReceipt(lines, one, bot))
-    .filter((line) => line.nick !== OWNER && (!channels.has(line.file) || moves.has(gist(line.text))));
-  const names = distinct(distinct(sent.map(({ nick }) => nick)).map((nick) => nameOf(claims, lines, nick))).filter(Boolean);
+  const windows = new Set(lines.filter(({ who, file }) => bot.has(who) && !channels.has(file)).map(({ file }) => file));
+  const said = tagged.filter((one) => one.isReceipt).flatMap((one) => beforeReceipt(lines, one, bot));
+  const sent = said.length
+    ? said.filter(({ file, text }) => windows.has(file) || moves.has(gist(text)))
+    : lines.filter(({ file, who }) => windows.has(file) && !bot.has(who)); // some rulesets have no receipts
+  const nicks = distinct(sent.map(({ nick }) => nick)).filter((nick) => nick !== OWNER && nick !== NAMELESS);
+  if (!said.length && distinct(nicks.map(stemOf)).length > 1) return "";
+  const names = distinct(nicks.map((nick) => nameOf(claims, lines, nick))).filter(Boolean);
   return names.length === 1 ? names[0] : "";
 }
 
