@@ -44,7 +44,11 @@ def test_the_command_writes_it_and_spares_a_log(tmp_path):
     assert (tmp_path / "mine.html").read_bytes() == check_page().encode()
     for name, complaint in (("F1.json", "ends in .html"), ("none/check.html", "Cannot write")):
         refused = run(app, ["check-page", str(tmp_path / name)])
-        assert (refused.exit_code, complaint in refused.output, (tmp_path / name).exists()) == (1, True, False)
+        assert (refused.exit_code, complaint in refused.output, (tmp_path / name).exists()) == (
+            1,
+            True,
+            False,
+        )
 
 
 def test_the_story_is_told_as_text(page, duel):
@@ -136,7 +140,9 @@ def test_it_works_as_on_plain_http_and_can_load_nothing(page, duel):
     page.send("Page.removeScriptToEvaluateOnNewDocument", **early)
     assert page.value("'subtle' in crypto") is False
     assert page.check(*duel).headline == REPLAYED
-    assert [sent["request"]["url"] for sent in page.heard("Network.requestWillBeSent")] == [page.file.as_uri()]
+    assert [sent["request"]["url"] for sent in page.heard("Network.requestWillBeSent")] == [
+        page.file.as_uri()
+    ]
     assert page.value("fetch('data:,x').then(() => 'fetched', () => 'refused')") == "refused"
 
 

@@ -22,7 +22,9 @@ def brawl(folder, seed):
     chance = random.Random(seed)
     pick, version = chance.choice, 1 + seed % 2
     (folder / "packs").mkdir(parents=True)
-    (folder / "packs" / "own.toml").write_text(_PACK.format(version=version, no_repeat=pick(["true", "false"])))
+    (folder / "packs" / "own.toml").write_text(
+        _PACK.format(version=version, no_repeat=pick(["true", "false"]))
+    )
     scene = LoggedScene(folder, seed)
     terms = chance.sample(_TERMS + ("role=defend", "to=3") * (version > 1), 4)
     scene.duel(f"rules=own poses=off {' '.join(terms)} {pick(_KITS)}", pick(_KITS), "brawl")
@@ -32,7 +34,9 @@ def brawl(folder, seed):
             scene.say(_JOINERS[turn], f"!join {pick(['', 'Marcus', 'Tarl'])} {pick(_KITS)}")
         for name in chance.sample(awaited := bouts[1].fight.awaited(), len(awaited)) if 1 in bouts else ():
             if 1 in bouts and name in (fight := bouts[1].fight).awaited() and chance.random() < 0.9:
-                move = pick([m for m in ("cut", "parry", "thrust") if m != fight.game.fighter(name).last_move])
+                move = pick(
+                    [m for m in ("cut", "parry", "thrust") if m != fight.game.fighter(name).last_move]
+                )
                 flight = " and flee" * (chance.random() < 0.06)
                 scene.msg(name, f"{move} at {pick(fight.game.enemies(name))}{flight}")
         if 1 in bouts:

@@ -47,7 +47,8 @@ class Tab:
     def _next(self):
         while b"\0" not in self._received:
             assert select.select([self._process.stdout], [], [], 120)[0], "Chromium does not answer"
-            assert (more := self._process.stdout.read(1 << 20)), "Chromium has gone"
+            more = self._process.stdout.read(1 << 20)
+            assert more, "Chromium has gone"
             self._received += more
         message, _, self._received = self._received.partition(b"\0")
         message = json.loads(message)

@@ -7,7 +7,11 @@ from gorbot.transcripts.check import check_page
 from tests.support.browser import Tab
 
 REPLAYED, MATCHES = "Matches your chat log and the rules", "Matches your chat log"
-UNCOMPARED, MISMATCH, UNSOUND = "Not yet compared with what you saw", "Does not match your chat log", "Not sound"
+UNCOMPARED, MISMATCH, UNSOUND = (
+    "Not yet compared with what you saw",
+    "Does not match your chat log",
+    "Not sound",
+)
 
 _SHOWN = """new Promise((resolve) => {
   const text = (selector) => document.querySelector(selector).innerText;

@@ -16,7 +16,7 @@ from gorbot.transcripts.shipped import releases
 
 FILE_NAME = "check.html"
 _CHAT = ("chat_lines", "chat_claims", "chat_speakers", "chat_own", "chat_check")
-_SCRIPTS = ("hashes", "reading", "chain", "matrix", "replay", "story", *_CHAT, "verdict", "page")
+_SCRIPTS = ("hashes", "reading", "chain", "matrix", "clock", "replay", "story", *_CHAT, "verdict", "page")
 
 
 @cache

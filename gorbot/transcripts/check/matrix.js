@@ -158,7 +158,7 @@ function plainOrder(tables, enemies, typed) {
   const spelt = (text) => tables.moves.find(
     (move, index) => [`${index + 1}`, move.id, move.name, ...move.also, ...move.codes].some((way) => squashed(way) === squashed(text)),
   );
-  const whole = typed.replace(/^r\d+ (?=\S)/i, ""), text = whole.replace(/ and flee$/i, ""), flee = text !== whole;
+  const whole = typed.replace(/^r\d+ (?=\S)/i, ""), text = whole.replace(/(?: and)? flee$/i, ""), flee = text !== whole;
   if (/flee|escape/i.test(text)) return null;
   if (spelt(text)) return { move: spelt(text).id, flee };
   const aimed = enemies.find((name) => text.endsWith(` at ${name}`));

@@ -1,40 +1,33 @@
 // Following a fight entry by entry: each change must have its cause. gorbot/transcripts/replay.py checks more.
 
-const MINUTE = 60_000, HOUR = 60 * MINUTE, DAY = 24 * HOUR;
-const REVEAL_WITHIN = 5 * MINUTE, MISSES_TO_FORFEIT = 3, STANDOFF = 50;
+const REVEAL_WITHIN = 5 * MINUTE, MISSES_TO_FORFEIT = 3, STANDOFF = 50, MAX_STIRS = 3;
 const AFTERWARDS = ["disputed", "reviewed", "revived"];
-
-class Wrong extends Error {}
-
-function demand(truth, otherwise) {
-  if (!truth) throw new Wrong(otherwise);
-}
 
 const isPassing = (event) => ["reacted", "talked", "upgraded"].includes(event.kind) || event.part === "tail" || event.hint;
 
-class Replay {
+class Replay extends Timed {
   constructor(log) {
+    super(log);
     const { opened } = log;
     this.log = log;
     this.tables = opened.tables;
     this.matrix = opened.tables.logic === "matrix" && [1, 2].includes(opened.version);
     this.format = opened.format;
-    this.openedAt = Date.parse(log.entries[0].at);
     this.seed = log.ended?.seed;
     this.players = new Map();
     this.automatic = new Set();
     this.uninvited = new Set();
     this.arriving = new Set();
-    this.abandoned = new Set();
     this.drawVotes = new Set();
     this.locked = new Map();
     this.commitments = new Map();
     this.lapses = new Map();
     this.misses = new Map();
+    this.stirs = new Map();
     this.contributions = [];
-    this.state = this.previous = this.stoppedAt = this.halt = this.ended = null;
+    this.state = this.previous = this.ended = null;
     this.phase = "orders";
-    this.stood = this.waitingSince = this.idleRounds = 0;
+    this.idleRounds = 0;
     // For the verdict, and for the chat log
     this.steps = this.rolls = this.botMoves = this.looseMoves = 0;
     this.seals = [];
@@ -62,19 +55,19 @@ class Replay {
 
   take(entry, event) {
     this.entry = entry;
+    // Format 1 kept the system's time, which can be set back.
+    demand(this.format === 1 || this.ended || !(Date.parse(entry.at) < this.now), "it is dated before the entry that it follows");
     this.now = Date.parse(entry.at);
     if (!isPassing(event) && event.kind !== "affected") {
       demand(AFTERWARDS.includes(event.kind) === Boolean(this.ended), "it is out of place");
     }
     demand(!this.leaving || event.cause?.step === "remove", "a fighter left just before it, and was not taken out");
     demand(!this.adjusting || event.cause?.step === "adjust", "the ruling before it was not carried out");
+    const closing = isPassing(event) || ["left", "ended", "posed", "finished"].includes(event.kind) || event.cause?.step === "remove";
+    const decided = this.matrix && this.state && !this.ended && endingIn(this.state, this.players);
+    demand(!decided || closing || KNOWN.private.includes(event.kind), "the fight was already decided");
     this[`on_${event.kind}`]?.(event);
     this.previous = event;
-  }
-
-  // The fight's own time, which stands still in a pause and while the bot is away.
-  get time() {
-    return (this.stoppedAt ?? this.now) - this.openedAt - this.stood;
   }
 
   // A seal. `shown` gathers each mark and score that may go with it; null is a score that only the rules could give.
@@ -119,10 +112,16 @@ class Replay {
   on_accepted(event) {
     demand(this.players.get(event.player.name)?.kit === null, "nobody challenged that fighter");
     this.seat(event.player);
-    this.on_luck(event);
+    this.contribute(event);
   }
 
-  on_luck({ text = "" }) {
+  on_luck(event) {
+    this.stirs.set(event.name, (this.stirs.get(event.name) ?? 0) + 1);
+    demand(this.players.has(event.name) && this.stirs.get(event.name) <= MAX_STIRS, `${event.name} had no luck left to add`);
+    this.contribute(event);
+  }
+
+  contribute({ text = "" }) {
     demand(!this.rolls, "it changes the dice after they were first rolled");
     // Only ASCII is held to its exact form: a browser may know other letters than the bot did.
     const plain = this.format === 1 ? text === text.trim() : !/[^a-z0-9 \x80-\uffff]|^ | $|  |[\p{C}\p{P}]/u.test(text);
@@ -147,41 +146,22 @@ class Replay {
 
   on_left({ name, fate }) {
     demand(this.players.has(name) && ["yielded", "forfeited", "withdrawn"].includes(fate), "nobody leaves a fight like that");
-    const claimed = this.halt && this.now - this.halt.at >= DAY;
+    const abandoned = this.halt ? this.now - this.halt.at >= DAY : this.abandoned.has(name);
     demand(
-      fate !== "forfeited" || claimed || this.abandoned.has(name) || this.misses.get(name) >= MISSES_TO_FORFEIT,
+      fate !== "forfeited" || abandoned || this.misses.get(name) >= MISSES_TO_FORFEIT,
       `${name} had not been silent for long enough to forfeit`,
     );
     if (this.arriving.delete(name)) this.players.delete(name);
     else this.leaving = { name, fate };
   }
 
-  on_ruled({ ruling, detail }) {
+  requireNeutral(name) {
+    demand(!this.players.has(name), `${name} is a fighter, and so cannot rule`);
+  }
+
+  on_ruled({ by, ruling, detail }) {
+    this.requireNeutral(by);
     if (ruling === "adjust") this.adjusting = detail;
-  }
-
-  on_halted({ how, silent = [] }) {
-    this.halt = { how, at: this.halt?.at ?? this.now };
-    if (this.format > 1) silent.forEach((name) => this.abandoned.add(name));
-  }
-
-  on_resumed() {
-    if (this.halt.how === "adjourned") this.waitingSince = this.time;
-    this.halt = null;
-  }
-
-  on_reminded() {
-    if (this.halt) this.halt.warned = true;
-  }
-
-  on_clock({ running }) {
-    if (running && this.stoppedAt !== null) this.stood += this.now - this.stoppedAt;
-    this.stoppedAt = running ? null : this.now;
-  }
-
-  on_stood({ time = 0, why }) {
-    demand(time >= 0, "time cannot run backwards");
-    if (why === "extended" || this.stoppedAt === null) this.stood += time;
   }
 
   on_committed({ name, digest: sent, text }) {
@@ -197,6 +177,7 @@ class Replay {
       !this.log.whole || (this.matrix ? same(posted, sent) : [...posted].every(([name, one]) => sent.get(name) === one)),
       "these are not the commitments that were sent",
     );
+    this.posted = posted;
     this.close(event, "reveal");
     if (this.format === 1) return;
     this.publish(this.seals.at(-1).mark);
@@ -212,9 +193,7 @@ class Replay {
     const revealing = this.phase === "reveal", { terms } = this.log.opened, lapses = mapOf(event.lapses);
     for (const [name, lapse] of lapses) {
       if (this.lapses.get(name) === lapse) continue;
-      const limit = terms.clock || (revealing ? REVEAL_WITHIN : Infinity);
-      const called = this.previous.ruling === "call";
-      demand(called || this.time - this.waitingSince >= limit, `${name} is called late, but no clock had run out`);
+      this.requireLate(name, terms.clock || (revealing && REVEAL_WITHIN));
       const moved = terms.blind && !revealing ? this.commitments.has(name) : this.locked.has(name) && !this.locked.get(name).lacking;
       demand(!(moved && this.matrix) && lapse === (revealing ? "withheld" : "late"), `${name} is called late, but had moved`);
     }
@@ -280,6 +259,7 @@ class Replay {
       demand(applied === this.adjusting, `the ruling says ${this.adjusting}, and ${applied} is applied`);
     }
     if (step === "remove") demand(same(this.leaving, { name, fate: cause.fate }), `${name} is taken out, but did not leave so`);
+    if (step === "act" && !cause.verb && !cause.order) this.requireLate(name, this.log.opened.terms.clock);
     if (step === "admit") demand(this.arriving.delete(name), `${name} did not join`);
     this.leaving = this.adjusting = null;
     if (step !== "resolve") return;
@@ -293,12 +273,11 @@ class Replay {
     }
     const { terms, tables } = this.log.opened, fed = terms.blind && KNOWN.dice.includes(tables.logic);
     demand(same(keysOf(cause.secrets), fed ? [...orders.keys()] : []), "its dice are not fed by the reveals");
-    if (!this.log.whole) return;
-    for (const [mover, order] of orders) {
-      demand(same(order, this.locked.get(mover)?.order), "the moves resolved are not the moves that were locked");
-    }
     for (const [mover, secret] of mapOf(cause.secrets)) {
-      demand(secret === this.locked.get(mover).revealed, "its dice are fed by other words than those revealed");
+      demand(digest(secret) === this.posted.get(mover), "its dice are fed by other words than those committed");
+    }
+    for (const [mover, order] of this.log.whole ? orders : []) {
+      demand(same(order, this.locked.get(mover)?.order), "the moves resolved are not the moves that were locked");
     }
   }
 
@@ -315,7 +294,6 @@ class Replay {
     const { step } = event.cause, before = this.state;
     const state = matrixStep(this.log.opened, before, event.cause, this.players);
     demand(state, "the rules do not allow it");
-    demand(!before || step === "remove" || !endingIn(before, this.players), "the fight was already decided");
     const mark = step === "start" || step === "resolve" ? `R${state.played}` : "";
     const score = scoreIn(state), unchanged = Boolean(before) && same(score, scoreIn(before)), newer = this.format > 1;
     const expected = [state, mark, !newer || mark || step === "adjust" ? score : []];
@@ -363,12 +341,14 @@ class Replay {
     return asked.every(({ side }) => this.drawVotes.has(side));
   }
 
-  on_reviewed({ upheld }) {
+  on_reviewed({ by, upheld }) {
+    this.requireNeutral(by);
     this.overturned = !upheld;
     this.on_disputed();
   }
 
-  on_revived() {
+  on_revived({ by }) {
+    this.requireNeutral(by);
     this.on_disputed();
   }
 

@@ -74,13 +74,13 @@ function checkedIn(fight, chat) {
 function uncheckedIn(fight) {
   const { log } = fight, withheld = log.entries.filter(({ event }) => !event).length;
   return [
-    !fight.matrix && `The ${log.opened.pack} rules: what fighters brought, what their words and standing orders meant, which dice were due, the scores and the result.`,
+    !fight.matrix && `The ${log.opened.pack} rules: what fighters brought, what their words and standing orders meant, their turns and timed posts, which dice were due, the scores and the result.`,
     !fight.shipped && `The tables: rules=${log.opened.pack} is no pack that this page knows, so they are taken as written.`,
     withheld && `${counted(withheld, "private entry", "private entries")}, withheld from this copy: the moves as typed and their receipts.`,
     fight.rolls && !log.ended && "The dice, whose seed is secret until the fight ends.",
     fight.automatic.size && `The moves that the bot chose for ${listed([...fight.automatic])}.`,
     fight.looseMoves && `The typed words of ${counted(fight.looseMoves, "move")}, in a spelling that this page does not read.`,
-    "Other clocks: for writing and for turns, and when they were stopped.",
+    "Whose turn it was to write, the clock for writing, and why any clock was stopped.",
     "Whether each pause, adjournment, forfeit, withdrawal, joining and ruling was allowed.",
     "Bonuses for past wins, and the bot's narration.",
     "Whether the host read moves or foresaw dice, which no log can show.",

@@ -1,0 +1,52 @@
+// The part of a replay that keeps the time.
+
+const MINUTE = 60_000, HOUR = 60 * MINUTE, DAY = 24 * HOUR;
+
+class Wrong extends Error {}
+
+function demand(truth, otherwise) {
+  if (!truth) throw new Wrong(otherwise);
+}
+
+class Timed {
+  constructor(log) {
+    this.openedAt = this.now = Date.parse(log.entries[0].at);
+    this.stood = this.waitingSince = 0;
+    this.stoppedAt = this.halt = null;
+    this.abandoned = new Set(); // whose silence has adjourned the fight
+  }
+
+  // The fight's own time, which stands still in a pause and while the bot is away.
+  get time() {
+    return (this.stoppedAt ?? this.now) - this.openedAt - this.stood;
+  }
+
+  on_halted({ how, silent = [] }) {
+    this.halt = { how, at: this.halt?.at ?? this.now };
+    if (this.format > 1) silent.forEach((name) => this.abandoned.add(name));
+  }
+
+  on_resumed() {
+    if (this.halt.how === "adjourned") this.waitingSince = this.time;
+    this.halt = null;
+  }
+
+  on_reminded() {
+    if (this.halt) this.halt.warned = true;
+  }
+
+  on_clock({ running }) {
+    if (running && this.stoppedAt !== null) this.stood += this.now - this.stoppedAt;
+    this.stoppedAt = running ? null : this.now;
+  }
+
+  on_stood({ time = 0, why }) {
+    demand(time >= 0, "time cannot run backwards");
+    if (why === "extended" || this.stoppedAt === null) this.stood += time;
+  }
+
+  requireLate(name, limit) {
+    const ranOut = limit && this.time - this.waitingSince >= limit;
+    demand(ranOut || this.previous.ruling === "call", `${name} is called late, but no clock had run out`);
+  }
+}
