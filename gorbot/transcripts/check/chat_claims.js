@@ -63,6 +63,7 @@ class Claims {
     if (kind === "accepted" && !event.player.npc) typed("accept", { exact: old });
     if (kind === "luck") typed("luck", { exact: old });
     if (kind === "talked") this.talk.push(gist(text));
+    if (kind === "standing") typed("order");
     if (kind === "reacted") typed("pose");
     if (kind === "posed") {
       const declared = event.part === "order" || (old && this.log.entries[n]?.event?.cause?.step === "act");

@@ -17,7 +17,7 @@ const CLOCK = /\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?(?: ?[AaPp][Mm
 const TIME = pattern`^[\[(]?(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,]+|[^\s<*]{3,5} +\d\d? )?${CLOCK}[\])]? *`;
 const NICK = /[~&@%+!]*([^\s<>*:()~&@%+!|-][^\s<>*:()]*|\|[^\s<>*:()]+)/.source;
 const RENAMED = pattern`^(?:-!-|\*{1,3}|--) +${NICK} (?:is now known as|changed nick to) ${NICK}$`;
-const SENT = /^(?:(?:-- +)?MSG\(\S+\):|\[msg\(\S+\)\]|>\S+<|-> \*\S+\*) +(.*)/;
+const SENT = /^(?:(?:-- +)?MSG\((\S+)\):|\[msg\((\S+)\)\]|>(\S+)<|-> \*(\S+)\*) +(.*)/;
 const SAID = [
   pattern`^< ?${NICK}> *(.*)`,
   pattern`^\* +${NICK} +(.*)`, // an action
@@ -39,8 +39,8 @@ function readChat({ name: file, text }) {
     if (time) [day, line] = [dayIn(time[0]) || day, line.slice(time[0].length)];
     if (!line) return;
     const renamed = RENAMED.exec(line);
-    const [nick, said] = renamed ? [renamed[1], ""] : spoken(line, time || raw.includes("\t"));
-    lines.push({ file, number: index + 1, day, nick, who: nick.toLowerCase(), text: said, becomes: renamed?.[2] });
+    const [nick, said, to] = renamed ? [renamed[1], ""] : spoken(line, time || raw.includes("\t"));
+    lines.push({ file, number: index + 1, day, nick, who: nick.toLowerCase(), text: said, to, becomes: renamed?.[2] });
   });
   return lines;
 }
@@ -52,9 +52,10 @@ function dayIn(text) {
   return date[1] ? `${date[1]}-${date[2]}` : `${padded(MONTHS.indexOf(date[3].toLowerCase()) + 1)}-${padded(date[4])}`;
 }
 
+// The nick, the text, and whom a /msg was for.
 function spoken(line, inColumns) {
   const sent = SENT.exec(line);
-  if (sent) return [OWNER, sent[1]];
+  if (sent) return [OWNER, sent[5], sent.slice(1).find(Boolean).toLowerCase()];
   // WeeChat puts nothing around a nick, so there it is the first word. A bare tagged line has none.
   const forms = inColumns && !/^\[F\d+ \w+\]/.test(line) ? [...SAID, IN_COLUMNS] : SAID;
   return forms.find((form) => form.test(line))?.exec(line).slice(1) ?? [NAMELESS, line];

@@ -30,9 +30,8 @@ class TypedLines {
       if (one.mark === CHALLENGE && !this.anchors.has(file)) starts.set(file, one.at);
       if (n) within(this.anchors, file, []).push({ n, at: one.at });
     }
-    this.said = lines.filter((line, at) => (
-      line.text && !bot.has(line.who) && days.has(line.day) && line.nick !== NAMELESS && at > (starts.get(line.file) ?? -1)
-    ));
+    this.said = lines.filter((line) => days.has(line.day) && mayBeHeard(line, bot) && line.at > (starts.get(line.file) ?? -1));
+    this.sent = this.said.filter(({ nick }) => nick === OWNER);
     this.byGist = new Map();
     for (const line of this.said) within(this.byGist, gist(line.text), []).push(line);
     this.long = this.said.filter(({ text }) => bytesIn(text) > MAY_BE_CUT).map(({ text }) => gist(text));
@@ -52,7 +51,8 @@ class TypedLines {
         if (mine) result.compared.push(OWN);
       } else if (instead && (mine || (dice && instead.length))) {
         const line = nearest(typed.text, instead, ({ text }) => text);
-        result.differ(`The file gives ${typed.name} a line that is not in your chat log.`, line, typed.text, typed.n);
+        const what = `The file gives ${typed.name} a line that is not in your chat log. If it was typed in another window, add that log.`;
+        result.differ(what, line, typed.text, typed.n);
       } else if (instead && !result.me && !result.mismatches.length) {
         throw whichPlayer([...this.claims.names, NOBODY]); // one may miss another's line, but never one's own
       } else if (dice) {
@@ -86,7 +86,8 @@ class TypedLines {
     const receipt = this.receipts.get(typed.receipt);
     if (!receipt) return this.unanswered(typed);
     const said = beforeReceipt(this.lines, receipt, this.bot);
-    return { found: this.wasSent(typed, said, receipt), instead: said.length ? said : null };
+    const instead = [...said, ...this.sentElsewhere(receipt)];
+    return { found: this.wasSent(typed, said, receipt), instead: instead.length ? instead : null };
   }
 
   // A receipt can be lost. But between two that were not, a move that was never typed is invented.
@@ -95,14 +96,19 @@ class TypedLines {
     const before = this.receipts.get(answered.filter(({ n }) => n < typed.n).at(-1)?.receipt);
     const after = this.receipts.get(answered.find(({ n }) => n > typed.n)?.receipt);
     if (!before || before.line.file !== after?.line.file) return OUT_OF_REACH;
-    const said = this.lines.slice(before.at, after.at).filter(({ who }) => !this.bot.has(who));
-    return { found: this.wasSent(typed, said, after), instead: said.length ? [] : null };
+    const said = this.lines.slice(before.at, after.at).filter((line) => mayBeHeard(line, this.bot));
+    return { found: this.wasSent(typed, said, after), instead: said.length || this.sent.length ? [] : null };
   }
 
-  // Among these lines, or with /msg, which a client may log in whichever window it was typed in.
+  // With /msg, which a client may log in another file. Each of those serves once.
+  sentElsewhere(receipt) {
+    return this.sent.filter((line) => !this.used.has(line) && line.file !== receipt.line.file);
+  }
+
   wasSent(typed, said, receipt) {
-    const elsewhere = this.byGist.get(typed.gist)?.some(({ nick, file }) => nick === OWNER && file !== receipt.line.file);
-    return elsewhere || said.some(({ text }) => gist(text) === typed.gist);
+    const line = [...said, ...this.sentElsewhere(receipt)].find(({ text }) => gist(text) === typed.gist);
+    if (line && line.file !== receipt.line.file) this.used.add(line);
+    return Boolean(line);
   }
 
   accept(typed) {

@@ -116,9 +116,14 @@ function beforeReceipt(lines, receipt, bot) {
   for (let at = receipt.at - 1; at >= 0; at--) {
     const line = lines[at], earlier = bot.has(line.who) && RECEIPT.exec(line.text)?.[0];
     if (line.file !== receipt.line.file || (earlier && own && earlier !== own)) break;
-    if (!bot.has(line.who) && line.nick !== NAMELESS && line.text) said.push(line);
+    if (mayBeHeard(line, bot)) said.push(line);
   }
   return said;
+}
+
+// Whether a person said it where the bot could hear. A /msg to anyone else may hold a password.
+function mayBeHeard({ text, who, to }, bot) {
+  return Boolean(text) && !bot.has(who) && who !== NAMELESS && (!to || bot.has(to));
 }
 
 // The name in the fight: the nick itself, or else that of the one person whose channel lines it said.
