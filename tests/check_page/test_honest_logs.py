@@ -85,3 +85,25 @@ def test_repeats_other_fights_and_quoters_are_no_alarm(page, tmp_path):
         shown = page.check(as_json(scene.record()), scene.logs("Tarl", "pasted")["pasted.txt"])
     assert shown.headline == REPLAYED and "F1: Marcus wins." in shown.verdict
     assert "3 seals, 1 receipt" in shown.details and "from Vika, taken not to be the bot" in shown.details
+
+
+def test_luck_for_another_fight_while_this_one_is_adjourned(page, tmp_path):
+    with closing(LoggedScene(tmp_path)) as scene:
+        scene.duel("rules=anorak-c")
+        scene.say("Op", "!adjourn F1")
+        scene.say("Tarl", "!duel Vika rules=anorak-c")
+        scene.say("Vika", "!accept")
+        assert "stirs" in scene.say("Tarl", "!luck thunder").text
+        scene.say("Op", "!void F1 left")
+        assert page.check(as_json(scene.record()), scene.logs("Marcus")).headline == MATCHES
+
+
+def test_both_declare_the_same_in_private(page, tmp_path):
+    with closing(LoggedScene(tmp_path)) as scene:
+        scene.duel("rules=tirikelu poses=off")
+        scene.round(Marcus="ready", Tarl="ready")
+        for _ in range(6):
+            scene.msg(scene.fight().awaited()[0], "pass")
+        scene.say("Tarl", "!yield")
+        for name in ("Marcus", "Tarl"):
+            assert page.check(as_json(scene.record()), scene.logs(name), me=name).headline == MATCHES

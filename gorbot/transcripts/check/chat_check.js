@@ -126,6 +126,7 @@ function compareLuck(claims, lines, tagged, bot, result) {
   early.slice(0, -1).forEach((one, index) => {
     const n = claims.seals.get(one.seal) ?? 1, following = early[index + 1];
     if (one.mark === "over" || claims.firstRoll <= n || one.line.file !== following.line.file) return;
+    if (claims.firstAdjourned < claims.seals.get(following.seal)) return; // its fighters were free to start another
     for (const line of lines.slice(one.at, following.at)) {
       const [, name, text, rest] = (bot.has(line.who) && STIRS.exec(line.text)) || [];
       if (!claims.names.has(name) || another.test(rest)) continue;

@@ -20,6 +20,7 @@ class Claims {
     this.names = new Set(log.opened.players.map(({ name }) => name));
     this.rollsDice = KNOWN.dice.includes(log.opened.tables.logic);
     this.firstRoll = log.entries.find(({ event }) => event?.rolls?.length)?.n ?? Infinity;
+    this.firstAdjourned = log.entries.find(({ event }) => event?.how === "adjourned")?.n ?? Infinity;
     for (const { n, seal, result, shown } of fight.seals) {
       if (result) this.tag(n, "over", `${result} | seal ${seal}`);
       for (const [mark, score] of shown) {

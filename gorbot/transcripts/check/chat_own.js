@@ -36,6 +36,7 @@ class TypedLines {
     for (const line of this.said) within(this.byGist, gist(line.text), []).push(line);
     this.long = this.said.filter(({ text }) => bytesIn(text) > MAY_BE_CUT).map(({ text }) => gist(text));
     this.used = new Set();
+    this.usedBy = new Map();
     this.recorded = tally([...claims.talk, ...claims.typed.map((typed) => typed.gist)]);
     this.hasPrivate = this.receipts.size || lines.some((line) => bot.has(line.who) && !this.anchors.has(line.file) && days.has(line.day));
   }
@@ -71,8 +72,9 @@ class TypedLines {
   // Each of these gives `found`, or the lines that are there `instead`, or neither if the log may honestly lack it.
 
   pose(typed) {
-    const line = this.byGist.get(typed.gist)?.find((one) => (typed.again || !this.used.has(one)) && this.isInTime(typed, one));
-    if (line && !typed.again) this.used.add(line);
+    const used = within(this.usedBy, typed.name, new Set()); // another's words, typed out of sight, may be the same
+    const line = this.byGist.get(typed.gist)?.find((one) => (typed.again || !used.has(one)) && this.isInTime(typed, one));
+    if (line && !typed.again) used.add(line);
     if (line || this.long.some((text) => text.includes(typed.gist))) return FOUND;
     const theirs = this.around(typed)?.filter((one) => one.text && isBy(one, typed.name));
     if (!theirs || typed.sort === "pose" || this.hasPrivate) return { instead: theirs };
