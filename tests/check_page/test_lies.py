@@ -26,6 +26,7 @@ UNSEEN = {
     "other_standing_orders": "standing orders",
     "a_friend_let_into_a_death_match": "joining",
     "a_pause_that_nobody_agreed_to": "pause",
+    "a_win_by_ejection": "ruling was allowed",
 }
 
 

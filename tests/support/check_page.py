@@ -56,7 +56,6 @@ class CheckPage(Tab):
         if pasted:
             self.paste("#chat", pasted)
         self.choose("#log", *self.saved({"F1.json": transcript}))
-        self.value("document.getElementById('check').click()")
         shown = self.shown()
         return self.answer("me", me) if me and "Choose your name" in shown.verdict else shown
 
