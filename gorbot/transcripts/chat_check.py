@@ -185,6 +185,8 @@ def _compare_luck(
         n = claims.seals.get(one.seal, 1)
         if one.mark == "over" or 0 < claims.first_roll <= n or one.line.file != following.line.file:
             continue
+        if 0 < claims.adjourned_at < claims.seals.get(following.seal, 1):
+            continue
         for line in lines[one.at : following.at]:
             stirs = _STIRS.match(line.text) if line.who in bot and claims.fight.rules.rolls_dice else None
             if (

@@ -43,6 +43,7 @@ class Claims:
         self.talk: list[str] = []  # the rest of what they said in the channel
         self.names: dict[str, None] = {}  # everyone who fought or wrote, in order
         self.whole = False  # whether the private entries are there
+        self.adjourned_at = 0  # from then on, a fighter's luck may be for another fight
         self.first_roll = 0
 
     def add(self, entry: Entry, fight: Fight) -> None:
@@ -53,8 +54,8 @@ class Claims:
             self.names |= dict.fromkeys(fight.players)
         if fight.published and fight.published.n == n:
             self.seals[entry.seal] = n
-        if isinstance(event, ev.Played) and event.rolls and not self.first_roll:
-            self.first_roll = n
+        self.first_roll = self.first_roll or n * bool(fight.rolled)
+        self.adjourned_at = self.adjourned_at or n * (fight.halt == "adjourned")
         self._add_tagged(n, event)
         if typed := self._typed(n, event):
             self.typed.append(typed)

@@ -22,7 +22,7 @@ from gorbot.transcripts.chat_speakers import (
 
 MAY_BE_CUT = 300  # bytes; a client or a server may cut a longer line where the log does not show it
 
-_LUCK = re.compile(r"\bluck\b[:,.]?\s*(?:F\d+\s+)?(.+)", re.IGNORECASE)
+_LUCK = re.compile(r"^(?:\S+[:,] *)?[^\w\s]* ?luck\b[:,.]?\s*(?:F\d+\s+)?(.+)", re.IGNORECASE)
 
 
 class TypedLines:
@@ -56,7 +56,7 @@ class TypedLines:
         self._long = {
             at: key(lines[at].text) for at in self._said if len(lines[at].text.encode()) > MAY_BE_CUT
         }
-        self._used: set[int] = set()
+        self._used: dict[str, set[int]] = defaultdict(set)  # by name, since two may say the same
         self._has_private = bool(self._receipts) or any(
             line.who in bot and line.file not in self._anchors and line.day in days for line in lines
         )
@@ -98,10 +98,10 @@ class TypedLines:
             return self._find_luck(typed)
         if typed.sort == "accept":
             return self._find_accept(typed)
-        wanted = key(typed.text)
+        wanted, used = key(typed.text), self._used[typed.name]
         for at in self._by_key.get(wanted, ()):
-            if (typed.again or at not in self._used) and self._is_in_time(typed, at):
-                self._used.update(() if typed.again else [at])
+            if (typed.again or at not in used) and self._is_in_time(typed, at):
+                used.update(() if typed.again else [at])
                 return True, None
         if any(wanted in text for text in self._long.values()):
             return True, None
@@ -129,7 +129,7 @@ class TypedLines:
         said = before_receipt(self._lines, receipt, self._bot)
         sent = [
             self._lines[at]
-            for at in sorted(self._sent - self._used)
+            for at in sorted(self._sent - self._used[typed.name])
             if self._lines[at].file != receipt.line.file
         ]
         return self._is_among(typed, said, receipt), [*said, *sent] or None
@@ -151,8 +151,12 @@ class TypedLines:
         if any(key(line.text) == wanted for line in said):
             return True
         for at in self._by_key.get(wanted, ()):
-            if at in self._sent and at not in self._used and self._lines[at].file != receipt.line.file:
-                self._used.add(at)
+            if (
+                at in self._sent
+                and at not in self._used[typed.name]
+                and self._lines[at].file != receipt.line.file
+            ):
+                self._used[typed.name].add(at)
                 return True
         return False
 
@@ -161,8 +165,8 @@ class TypedLines:
         found = [line for line in said if _is_same(typed, line.text)]
         theirs = [
             line
-            for line in self._around(typed) or ()
-            if _is_by(line, typed.name) and "accept" in key(line.text).split()
+            for line in self._not_refused(typed.name, self._around(typed) or ())
+            if "accept" in key(line.text).split()
         ]
         # Where they are seen to accept, the same words from someone else will not do.
         if any(line.nick == OWNER or _is_by(line, typed.name) for line in found) or (found and not theirs):
@@ -171,19 +175,29 @@ class TypedLines:
 
     def _find_luck(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
         stirs = [
-            (self._lines[at], said[1])
+            said[1]
             for at in self._said
             if (said := _LUCK.search(self._lines[at].text)) and self._is_in_time(typed, at)
         ]
-        if any(_is_same(typed, text) for _, text in stirs):
+        if any(_is_same(typed, text) for text in stirs):
             return True, None
         around = self._around(typed)
         if around is None:
             return False, None
-        theirs = [line for line, _ in stirs if _is_by(line, typed.name) and line in around]
+        theirs = [line for line in self._not_refused(typed.name, around) if _LUCK.search(line.text)]
         # It may have been sent in private, but the bot repeats it in the channel.
         repeated = any(line.who in self._bot and key(typed.text) in key(line.text) for line in around)
         return repeated and not theirs, theirs
+
+    def _not_refused(self, name: str, lines: Sequence[ChatLine]) -> list[ChatLine]:
+        """Their lines, less those that the bot answered by nick: they may have tried again in private."""
+        theirs, answer = [], ""
+        for line in reversed(lines):
+            if line.who in self._bot:
+                answer = line.text
+            elif _is_by(line, name) and not answer.startswith(f"{line.nick}: "):
+                theirs.append(line)
+        return theirs
 
     def _is_in_time(self, typed: Typed, at: int) -> bool:
         """A line is typed before any seal that covers it."""

@@ -290,6 +290,38 @@ def test_luck_sent_in_private_needs_only_the_bots_word_in_the_channel(scene):
     )
 
 
+def test_a_try_that_was_refused_in_the_channel_may_be_made_again_in_private(scene):
+    scene.say("Marcus", f"!duel Tarl {DICE}")
+    scene.say("Tarl", "!accept stakes=death")
+    scene.msg("Tarl", "accept")
+    scene.say("Tarl", "!luck " + "long " * 90)
+    scene.msg("Tarl", "luck short")
+    scene.say("Tarl", "!yield")
+    assert checked(scene, scene.logs("Marcus"), me=["Marcus"]).chat.compared["dice contribution"] == 1
+
+
+def test_luck_in_another_fight_while_this_one_is_adjourned_raises_no_alarm(scene):
+    scene.duel(DICE)
+    scene.wait("2h")
+    scene.say("Vika", f"!duel Tarl {DICE}")
+    scene.say("Tarl", "!accept")
+    assert "stirs" in scene.say("Tarl", "!luck thunder").text
+    scene.say("Op", "!void F1 enough")
+    assert checked(scene, scene.logs("Tarl"), me=["Tarl"]).verdict.pinned_fight.ended
+
+
+def test_an_order_sent_unseen_does_not_use_up_the_same_words_of_another(scene):
+    scene.duel("rules=tirikelu poses=off")
+    first, second = scene.fight().awaited()[0], None
+    scene.msg(first, "half attack")
+    while not second:
+        name = scene.fight().awaited()[0]
+        second = name if name != first and not scene.fight().game.attack else None
+        scene.msg(name, "half attack" if second else "none" if scene.fight().game.attack else "pass")
+    scene.say("Op", "!void F1 enough")
+    assert not checked(scene, scene.logs(second)).chat.mismatches
+
+
 def test_a_copy_that_withholds_the_moves_says_so(scene):
     fought(scene)
     found = checked(as_json(scene.record().for_spectators()), scene.logs("Tarl")).chat
