@@ -314,12 +314,13 @@ def test_an_order_sent_unseen_does_not_use_up_the_same_words_of_another(scene):
     scene.duel("rules=tirikelu poses=off")
     first, second = scene.fight().awaited()[0], None
     scene.msg(first, "half attack")
+    scene.round(Marcus="help", Tarl="help")
     while not second:
         name = scene.fight().awaited()[0]
         second = name if name != first and not scene.fight().game.attack else None
         scene.msg(name, "half attack" if second else "none" if scene.fight().game.attack else "pass")
     scene.say("Op", "!void F1 enough")
-    assert not checked(scene, scene.logs(second)).chat.mismatches
+    assert checked(scene, scene.logs(second), me=[second]).chat.me == [second]
 
 
 def test_a_copy_that_withholds_the_moves_says_so(scene):
