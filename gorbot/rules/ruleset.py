@@ -92,7 +92,7 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
         """Read an order, or raise Refusal or Chatter. `held` is what this fighter has locked so far."""
 
     def check_order(self, state: StateT, name: str, order: Order, held: Order | None) -> Reading | None:
-        """A secret order as it would be locked, or a Refusal. Replay asks this, and so needs no parser.
+        """A secret order as it would be locked, or a Refusal. Replay asks this of each one.
 
         With None, replay reads the order's label instead, and `read` must then never change its mind.
         """

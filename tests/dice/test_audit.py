@@ -47,7 +47,7 @@ def test_every_roll_follows_from_what_the_channel_saw_as_the_manual_says(scene):
     seed = re.search(r"seed was (\w{64})", channel)[1]
     assert f"sealed under {sha256(seed.encode()).hexdigest()}" in channel
     for n, (sides, face) in enumerate(rolls(json.loads(as_json(scene.record())))):
-        message = f'["dice",["!accept gladly, by the Priest-Kings","thunder"],{n}]'
+        message = f'["dice",["accept gladly by the priest kings","thunder"],{n}]'
         block = hmac.digest(seed.encode(), message.encode(), "sha256")
         assert face == int.from_bytes(block[:8], "big") % sides + 1
     assert n > 10
@@ -63,7 +63,7 @@ def test_a_contribution_changes_the_dice_and_nothing_else_does(stage):
 @pytest.mark.parametrize("pack", ["anorak-b", "anorak-c", "heroic"])
 def test_luck_is_taken_until_the_first_roll(scene, pack):
     scene.duel(f"rules={pack}")
-    assert "stirs the dice" in scene.say("Tarl", "!luck thunder").only
+    assert "stirs the dice" in scene.say("Tarl", "!luck Rain").only
     assert "not in that fight" in scene.say("Vika", "!luck rain").only
     scene.msg("Marcus", "auto")
     if pack != "anorak-b":

@@ -51,7 +51,7 @@ def test_a_secret_order_is_locked_and_shown_nowhere(scene, pack, move):
         assert move not in scene.msg("Tarl", asking).text
     assert "does not count" in scene.say("Tarl", move).only
     said = scene.msg("Tarl", move)
-    assert len(said.channel) == 1
+    assert len(said.channel) == 1 + bool(scene.fight().ended)
     assert said.tags[0].startswith("[F1 R1] Marcus")
 
 

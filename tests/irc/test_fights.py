@@ -75,7 +75,7 @@ def test_a_death_match_is_mailed_and_verifies_against_the_channels_seal(arena, t
         tarl.msg("log")  # the one that goes unasked waits five minutes for last words
         letter = post.wait_for(2)
     attached = {part.get_filename(): part.get_payload(decode=True) for part in letter.iter_attachments()}
-    assert set(attached) == {"F1.json", "F1.html"}
+    assert set(attached) == {"F1.json", "F1.html", "check.html"}
     assert "Private window: Marcus" in letter.get_body().get_content()
     (tmp_path / "attached.json").write_bytes(attached["F1.json"])
     checked = gorbot("verify", tmp_path / "attached.json", "--seal", seal)

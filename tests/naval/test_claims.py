@@ -111,7 +111,7 @@ def test_away_from_the_sea_these_words_are_as_they_were(sea):
 
 def test_a_fight_opened_under_version_one_keeps_its_rules(sea, monkeypatch):
     packs = sea.app.library.packs
-    monkeypatch.setitem(packs, "naval", replace(packs["naval"], version=1))
+    monkeypatch.setitem(packs, "naval", replace(packs["naval"], name="old-naval", version=1))
     sea.open("range=20", answer="ship=round")
     assert "Row or sail away" in sea.say("Tarl", "!flee").only
     sea.orders("Marcus", "grapple", "haul")

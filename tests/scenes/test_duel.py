@@ -1,3 +1,5 @@
+import json
+from gorbot.transcripts.document import as_json
 import re
 
 import pytest
@@ -338,9 +340,20 @@ def test_nothing_that_others_can_see_depends_on_the_waiting_move(tmp_path_factor
             for form in ("text", "json", "html")
         ]
         scene.close()
-        return [line for line in scene.everything if line[0] != "Marcus"], transcripts
+        seen = [[line for line in scene.everything if line[0] != "Marcus"], transcripts]
+        return re.sub(r"\b[0-9a-f]{16}(?:[0-9a-f]{48})?\b", "HASH", str(seen))  # those of a move are salted
 
     assert seen_by_others(secrets[0]) == seen_by_others(secrets[1])
+
+
+def test_a_seal_over_a_waiting_move_rests_on_a_salt_that_nobody_has_seen(scene):
+    scene.duel()
+    before = scene.say("Op", "!score").only[-16:]
+    scene.msg("Marcus", "cut")
+    seal = scene.say("Op", "!adjust Tarl +1 a slip").only[-16:]
+    (locked,) = [entry for entry in scene.entries() if entry.event.kind == "locked"]
+    assert seal != before and scene.verify(seal=seal).pinned > locked.n
+    assert json.loads(locked.body)["salt"] not in as_json(scene.record())
 
 
 def test_just_after_a_fight_score_and_why_still_mean_that_fight(scene):

@@ -1,15 +1,14 @@
-"""An old fight does not depend on today's parser or wording."""
+"""An old fight does not depend on today's wording."""
 
 import json
 
 import pytest
 
-from gorbot.rules.registry import RULESETS
 from gorbot.store.journals import Journals
 from gorbot.transcripts import render
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.verify import Unsound, verify
-from tests.released.scenes import PACKS, finish, open_fight
+from tests.released.scenes import finish, open_fight
 from tests.support.forgery import rehash
 
 
@@ -26,14 +25,6 @@ def test_a_transcript_keeps_the_words_that_the_channel_saw(stage, tmp_path):
         scene.msg("Tarl", "log F1 here").text,
     ):
         assert ("throws down the blade" in text, "cheating" in text) == (True, False)
-
-
-@pytest.mark.parametrize("pack", sorted(set(PACKS) - {"elements"}))
-def test_replay_needs_no_parser(scene, monkeypatch, pack):
-    finish(scene, open_fight(scene, pack, "Marcus", "Tarl", "poses=off"))
-    for ruleset in RULESETS:
-        monkeypatch.setattr(ruleset, "read", None)
-    assert scene.verify().fight.counts()
 
 
 @pytest.mark.parametrize(
