@@ -148,7 +148,12 @@ def test_waiting_mail_is_sent(upgraded):
         )
         while asyncio.run(jobs.send_letter()):
             pass
-    logs = [part.get_content() for letter in post.letters for part in letter.iter_attachments() if part.get_filename().endswith(".json")]
+    logs = [
+        part.get_content()
+        for letter in post.letters
+        for part in letter.iter_attachments()
+        if part.get_filename().endswith(".json")
+    ]
     assert {verify(text.decode()).fight.number for text in logs} >= {1, 2, 23}
 
 

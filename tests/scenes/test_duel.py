@@ -1,5 +1,4 @@
 import json
-from gorbot.transcripts.document import as_json
 import re
 
 import pytest
@@ -7,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gorbot.transcripts import render
+from gorbot.transcripts.document import as_json
 from tests.support.scene import ARENA, Scene
 
 
