@@ -107,3 +107,15 @@ def test_both_declare_the_same_in_private(page, tmp_path):
         scene.say("Tarl", "!yield")
         for name in ("Marcus", "Tarl"):
             assert page.check(as_json(scene.record()), scene.logs(name), me=name).headline == MATCHES
+
+
+def test_a_try_that_was_refused_in_the_channel_is_made_again_in_private(page, tmp_path):
+    with closing(LoggedScene(tmp_path)) as scene:
+        scene.say("Marcus", "!duel Tarl rules=anorak-c")
+        scene.say("Tarl", "!accept stakes=death")
+        scene.msg("Tarl", "accept")
+        scene.say("Tarl", "!luck " + "long " * 90)
+        scene.say("Tarl", "good luck to you")
+        scene.msg("Tarl", "luck short")
+        scene.say("Tarl", "!yield")
+        assert page.check(as_json(scene.record()), scene.logs("Marcus"), me="Marcus").headline == MATCHES

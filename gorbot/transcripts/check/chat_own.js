@@ -1,7 +1,7 @@
 // Finding in a chat log the lines that a log says were typed. gorbot/transcripts/chat_own.py is the original.
 
 const MAY_BE_CUT = 300; // bytes; a client or a server may cut a longer line where the log does not show it
-const LUCK = /\bluck\b[:,.]?\s*(?:F\d+\s+)?(.+)/i;
+const LUCK = /^(?:\S+[:,] *)?[^\w\s]* ?luck\b[:,.]?\s*(?:F\d+\s+)?(.+)/i;
 const FOUND = { found: true }, OUT_OF_REACH = {};
 
 const isBy = (line, name) => squashed(line.nick) === squashed(name);
@@ -115,7 +115,7 @@ class TypedLines {
 
   accept(typed) {
     const found = this.said.filter((line) => this.isInTime(typed, line) && isTyped(typed, line.text));
-    const theirs = (this.around(typed) ?? []).filter((line) => isBy(line, typed.name) && wordsOf(line.text).includes("accept"));
+    const theirs = this.notRefused(typed.name, this.around(typed) ?? []).filter((line) => wordsOf(line.text).includes("accept"));
     // Where they are seen to accept, the same words from someone else will not do.
     if (found.some((line) => line.nick === OWNER || isBy(line, typed.name) || !theirs.length)) return FOUND;
     return theirs.length ? { instead: theirs } : OUT_OF_REACH;
@@ -126,10 +126,21 @@ class TypedLines {
     if (stirs.some(({ text }) => isTyped(typed, LUCK.exec(text)[1]))) return FOUND;
     const around = this.around(typed);
     if (!around) return OUT_OF_REACH;
-    const theirs = stirs.filter((line) => isBy(line, typed.name) && around.includes(line));
+    const theirs = this.notRefused(typed.name, around).filter((line) => stirs.includes(line));
     // It may have been sent in private, but the bot repeats it in the channel.
     const repeated = around.some((line) => this.bot.has(line.who) && gist(line.text).includes(typed.gist));
     return { found: repeated && !theirs.length, instead: theirs };
+  }
+
+  // Their lines, less those that the bot answered by nick: they may have tried again in private.
+  notRefused(name, lines) {
+    const theirs = [];
+    let answer = "";
+    for (const line of [...lines].reverse()) {
+      if (this.bot.has(line.who)) answer = line.text;
+      else if (isBy(line, name) && !answer.startsWith(`${line.nick}: `)) theirs.push(line);
+    }
+    return theirs;
   }
 
   // A line is typed before any seal that covers it.
