@@ -143,8 +143,8 @@ def _check_commitments(steps, board):
     for key, digests in board.commitments.items():
         assert digests == kept.get(key), f"F{board.number} lost the commitment of {key}"
     posted = {
-        event.round: {f"{nick} {digest}" for nick, digest in event.digests.items()}
-        for _, event in _of(steps, ev.Unblinded)
+        event.round: {f"{nick} {digest}" for nick, digest in event.digests.items()} | {f"seal {entry.seal}"}
+        for entry, event in _of(steps, ev.Unblinded)
     }
     assert posted == board.reveals, f"F{board.number} posted other commitments than it kept"
     return {"commitments": len(board.commitments)}
