@@ -62,6 +62,7 @@ def _replayed(verdict: Verdict) -> Iterator[str]:
 def compared(chat: Comparison) -> Iterator[str]:
     whose = f" of {' and '.join(chat.me)}" if chat.me else ""
     yield f"In the chat log{whose}, with {' and '.join(chat.bot)} as the bot, these agree: {chat.tally()}."
+    yield from (f"Look at this: {caution}" for caution in chat.cautions)
     yield from (f"Not compared: {note}." for note in chat.notes)
 
 

@@ -21,6 +21,7 @@ from gorbot.transcripts.chat_speakers import (
     name_of,
     of_this_fight,
     tagged_lines,
+    unmasked,
     which_player,
 )
 
@@ -44,6 +45,7 @@ def compare(
                 f"{file} is a transcript, so it came from the host. Give what your own client saved"
             )
     lines = [line for file, text in logs.items() for line in read_chat(file, text)]
+    lines = list(unmasked(claims, lines))
     everyones = tagged_lines(claims, lines)
     if not everyones:
         raise Unclear(f"the chat log has no line tagged [{fight} ...]. Give the log of that channel and day")
@@ -64,7 +66,9 @@ def compare(
     _compare_tagged(claims, tagged, result)
     _compare_challenge(claims, lines, tagged, result)
     _compare_luck(claims, lines, tagged, nicks, result)
-    TypedLines(claims, lines, tagged, nicks, days).compare(result, known)
+    typed = TypedLines(claims, lines, tagged, nicks, days)
+    typed.compare(result, known)
+    typed.caution(result)
     if not result.compared and not result.mismatches:
         raise Unclear(
             f"nothing in the chat log can be compared with this {fight}, which opened on another day or "

@@ -41,6 +41,7 @@ class Claims:
         self.receipts: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)  # by name and mark
         self.typed: list[Typed] = []
         self.talk: list[str] = []  # the rest of what they said in the channel
+        self.asides: list[Typed] = []  # talk, and private tries that changed nothing
         self.names: dict[str, None] = {}  # everyone who fought or wrote, in order
         self.whole = False  # whether the private entries are there
         self.adjourned_at = 0  # from then on, a fighter's luck may be for another fight
@@ -62,6 +63,10 @@ class Claims:
             self.names[typed.name] = None
         if isinstance(event, ev.Talked):
             self.talk.append(event.text)
+        if isinstance(event, ev.Talked | ev.Whispered) and event.text:
+            self.asides.append(
+                Typed(n, event.name, "pose" if isinstance(event, ev.Talked) else "move", event.text)
+            )
         if isinstance(event, ev.Locked | ev.Committed):
             mark, words = _receipt(event)
             self.receipts[event.name, mark][words] = n

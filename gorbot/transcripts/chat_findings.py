@@ -54,6 +54,7 @@ class Comparison:
     compared: Counter[str] = field(default_factory=Counter)  # how many of each kind agree
     mismatches: list[Mismatch] = field(default_factory=list)  # the earliest first
     notes: list[str] = field(default_factory=list)  # what could not be compared
+    cautions: list[str] = field(default_factory=list)  # for the player to judge
     seal: str | None = None  # the last in the chat log that the transcript has too
 
     def tally(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 MAX_LINE = 2000  # characters; an IRC line holds about 500
+LONGEST_STEP = 6 * 3600  # seconds; a clock that goes further back has passed noon or midnight
 
 NAMELESS = "?"  # the nick of a line that shows none
 OWNER = ">"  # the nick of a /msg, which clients log without its sender
@@ -24,6 +25,7 @@ _TIME = re.compile(
 _NICK = r"[~&@%+!]*([^\s<>*:()~&@%+!|-][^\s<>*:()]*|\|[^\s<>*:()]+)"
 _EVENT = r"(?:-!-|\*{1,3}|--) +"
 _RENAMED = re.compile(rf"{_EVENT}{_NICK} (?:is now known as|changed nick to) {_NICK}$")
+_QUIT = re.compile(rf"(?:<-- +|{_EVENT})(?:Quits: {_NICK} |{_NICK} (?:[(\[]\S+@\S+[)\]] )?(?:has )?quit\b)")
 _SENT = re.compile(r"(?:(?:-- +)?MSG\((\S+)\):|\[msg\((\S+)\)\]|>(\S+)<|-> \*(\S+)\*) +(.*)")
 _SAID = (
     re.compile(rf"< ?{_NICK}> *(.*)"),
@@ -43,6 +45,7 @@ class ChatLine:
     text: str
     becomes: str = ""  # the new nick, if this line tells of a change
     to: str = ""  # whom a /msg was for
+    quits: bool = False
 
     @property
     def who(self) -> str:
@@ -50,7 +53,8 @@ class ChatLine:
 
 
 def read_chat(file: str, text: str) -> Iterator[ChatLine]:
-    day = ""
+    """Where the clock steps back, another window has been pasted on, and that counts as another file."""
+    name, day, last, parts = file, "", ("", 0), 1
     for number, raw in enumerate(re.split(r"\r*\n|\r", text), 1):
         line = re.sub(r"[\t\v\f\xa0\u2028\u2029]", " ", _COLOURS.sub("", raw[:MAX_LINE])).strip()
         if _NEW_DAY.match(line):
@@ -59,12 +63,31 @@ def read_chat(file: str, text: str) -> Iterator[ChatLine]:
         time = _TIME.match(line)
         if time:
             day, line = _day(time[0]) or day, line[time.end() :]
+            now = day, _seconds(time[0])
+            if now[0] == last[0] and 2 < last[1] - now[1] < LONGEST_STEP:
+                parts += 1
+                file = f"{name} (part {parts})"
+            last = now
         if renamed := _RENAMED.match(line):
             yield ChatLine(file, number, day, renamed[1], "", renamed[2])
+        elif gone := _QUIT.match(line):
+            yield ChatLine(
+                file,
+                number,
+                day,
+                gone[1] or gone[2],
+                line.partition(gone[1] or gone[2])[2].strip(),
+                quits=True,
+            )
         elif sent := _SENT.match(line):
             yield ChatLine(file, number, day, OWNER, sent[5], to=next(filter(None, sent.groups())))
         elif line:
             yield ChatLine(file, number, day, *_spoken(line, bool(time) or "\t" in raw))
+
+
+def _seconds(text: str) -> int:
+    hours, minutes, seconds = re.findall(r"(\d\d?):(\d\d)(?::(\d\d))?", text)[0]
+    return int(hours) * 3600 + int(minutes) * 60 + int(seconds or 0)
 
 
 def _day(text: str) -> str:

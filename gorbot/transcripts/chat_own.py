@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from gorbot.chat.parsing import for_journal
-from gorbot.rules.text import squash
+from gorbot.rules.text import clip, squash
 from gorbot.transcripts.chat_claims import Claims, Typed
 from gorbot.transcripts.chat_findings import OWN, Comparison, Mismatch
 from gorbot.transcripts.chat_lines import OWNER, ChatLine
@@ -89,6 +89,45 @@ class TypedLines:
             result.notes.append(f"lines of yours from where your log does not reach ({unseen})")
         if unseen_dice:
             result.notes.append(f"dice contributions that your log does not show ({unseen_dice})")
+
+    def caution(self, result: Comparison) -> None:
+        """What may be a lie, or only a line that the bot did not hear or that was typed elsewhere."""
+        claims = self._claims
+        everything = {key(line.text) for line in self._lines}
+        strange = [
+            one
+            for one in claims.asides
+            if one.name in result.me
+            and key(one.text)
+            and key(one.text) not in everything
+            and self._around(one)
+            if one.sort == "pose" or self._receipts
+        ]
+        if strange:
+            first = f'entry {strange[0].n}, "{clip(strange[0].text, 120)}"'
+            result.cautions.append(
+                f"Your log lacks talk or tries that it gives you ({len(strange)}): first {first}."
+            )
+        recorded = Counter(
+            key(one.text)
+            for one in (*claims.typed, *claims.asides)
+            if one.name in result.me and not one.again
+        )
+        seen, dropped = Counter[tuple[str, str]](), []
+        for at in self._said:
+            line = self._lines[at]
+            anchors, said = self._anchors.get(line.file), key(line.text)
+            if (
+                said
+                and anchors
+                and anchors[0][1] < at < anchors[-1][1]
+                and any(_is_by(line, name) for name in result.me)
+            ):
+                seen[line.file, said] += 1
+                dropped += [line] * (seen[line.file, said] > recorded[said])
+        if dropped and claims.whole and claims.fight.format > 1:
+            first = f'line {dropped[0].number} of {dropped[0].file}, "{clip(dropped[0].text, 120)}"'
+            result.cautions.append(f"The transcript lacks lines of yours ({len(dropped)}): first {first}.")
 
     def _find(self, typed: Typed) -> tuple[bool, list[ChatLine] | None]:
         """Whether it is there. If not, the lines that are there instead, or None if the log may lack it honestly."""

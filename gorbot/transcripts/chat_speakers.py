@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from gorbot.chat.parsing import for_journal
 from gorbot.fights.dice import dice_text
@@ -55,6 +55,26 @@ def tagged_lines(claims: Claims, lines: Sequence[ChatLine]) -> list[Tagged]:
         if (said := tag.search(text)) and not said[2].startswith("write:"):
             found.append(Tagged(at, line, said[1], said[2]))
     return found
+
+
+def unmasked(claims: Claims, lines: Sequence[ChatLine]) -> Iterator[ChatLine]:
+    """Whoever takes the bot's nick while it is away keeps their own name here, until the bot shows a new seal."""
+    first = {one.seal: one for one in reversed(tagged_lines(claims, lines)) if one.seal in claims.seals}
+    proofs, bot = {one.at for one in first.values()}, {_stem(one.line.nick) for one in first.values()}
+    borrowed: dict[tuple[str, str], str] = {}  # by file and nick
+    free: set[tuple[str, str]] = set()  # or anyone could write an action that reads like a change of nick
+    for at, line in enumerate(lines):
+        held, taken = (line.file, line.who), (line.file, line.becomes.lower())
+        if at in proofs:
+            borrowed.pop(held, None)
+        nick = borrowed.get(held, line.nick)
+        free.discard(held)
+        if line.becomes or line.quits:
+            borrowed.pop(held, None)
+            free.add(held)
+        if taken in free and _stem(line.becomes) in bot and _stem(nick) not in bot:
+            borrowed[taken] = nick
+        yield line if nick == line.nick else replace(line, nick=nick)
 
 
 def find_bot(claims: Claims, lines: Sequence[ChatLine], tagged: Sequence[Tagged]) -> set[str]:

@@ -9,7 +9,7 @@ import pytest
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.record import Record
 from tests.support.brawls import brawl
-from tests.support.chat_logs import CLIENTS, LoggedScene
+from tests.support.chat_logs import CLIENTS, LoggedScene, pasted_with_an_impostor
 from tests.support.check_page import MATCHES, REPLAYED, UNCOMPARED
 from tests.support.monkey import Monkey
 
@@ -119,3 +119,9 @@ def test_a_try_that_was_refused_in_the_channel_is_made_again_in_private(page, tm
         scene.msg("Tarl", "luck short")
         scene.say("Tarl", "!yield")
         assert page.check(as_json(scene.record()), scene.logs("Marcus"), me="Marcus").headline == MATCHES
+
+
+def test_a_borrowed_nick_and_pasted_windows_raise_no_alarm(page, tmp_path):
+    with closing(LoggedScene(tmp_path)) as scene:
+        scene.beat("Marcus", "Tarl")
+        assert page.check(as_json(scene.record()), pasted_with_an_impostor(scene)).headline == REPLAYED

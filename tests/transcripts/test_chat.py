@@ -16,7 +16,7 @@ from gorbot.transcripts.document import as_json
 from gorbot.transcripts.plain import as_text
 from gorbot.transports.console import ConsoleLink
 from tests.support.chat_lies import DICE, LIES, seen_as, tell, unseen
-from tests.support.chat_logs import BOT, CLIENTS, LoggedScene, saved
+from tests.support.chat_logs import BOT, CLIENTS, LoggedScene, pasted_with_an_impostor, saved
 from tests.support.ircd import ROOT
 from tests.support.scene import ARENA, START
 
@@ -372,3 +372,21 @@ def test_the_releases_fights_agree_with_what_it_said_of_them():
                 == re.findall(r"seal (\w+)", log)[-1]
             )
     assert repeated
+
+
+def test_a_borrowed_nick_and_pasted_windows_raise_no_alarm(scene):
+    fought(scene)
+    assert checked(scene, {"pasted": pasted_with_an_impostor(scene)}).chat.me == ["Tarl"]
+
+
+def test_lines_that_only_one_side_has_are_shown_for_the_player_to_judge(scene):
+    scene.duel()
+    scene.say("Tarl", "oops lol")
+    scene.round(Marcus="cut", Tarl="thrust")
+    scene.say("Tarl", "!yield")
+    logs = scene.logs("Tarl")
+    assert checked(scene, logs).chat.cautions == []
+    strange, dropped = checked(
+        scene, {n: t.replace("oops lol", "I protest") for n, t in logs.items()}
+    ).chat.cautions
+    assert strange.endswith('"oops lol".') and dropped.endswith('"I protest".')

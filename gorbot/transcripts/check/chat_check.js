@@ -31,6 +31,7 @@ function compareChat(fight, logs, chosen) {
     return result;
   }
   if (!lines.length) throw new Unclear("Paste your chat log above, to see whether this is the fight that you saw.");
+  unmask(claims, lines);
   const everyones = taggedLines(claims, lines);
   if (!everyones.length) throw new Unclear(`Your chat log has no line tagged [${id} ...]. Give the log of that channel and day.`);
   const bot = findBot(claims, lines, everyones, chosen.bot), bots = everyones.filter(({ line }) => bot.has(line.who));

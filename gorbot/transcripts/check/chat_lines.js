@@ -1,6 +1,7 @@
 // Reading a chat log as clients save it, or as it is pasted. gorbot/transcripts/chat_lines.py is the original.
 
 const MAX_LINE = 2000;
+const LONGEST_STEP = 6 * 3600; // seconds; a clock that goes further back has passed noon or midnight
 const NAMELESS = "?"; // the nick of a line that shows none
 const OWNER = ">"; // the nick of a /msg, which clients log without its sender
 
@@ -17,6 +18,7 @@ const CLOCK = /\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?(?: ?[AaPp][Mm
 const TIME = pattern`^[\[(]?(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,]+|[^\s<*]{3,5} +\d\d? )?${CLOCK}[\])]? *`;
 const NICK = /[~&@%+!]*([^\s<>*:()~&@%+!|-][^\s<>*:()]*|\|[^\s<>*:()]+)/.source;
 const RENAMED = pattern`^(?:-!-|\*{1,3}|--) +${NICK} (?:is now known as|changed nick to) ${NICK}$`;
+const QUIT = pattern`^(?:<--|-!-|\*{1,3}|--) +(?:Quits: ${NICK} |${NICK} (?:[(\[]\S+@\S+[)\]] )?(?:has )?quit\b)`;
 const SENT = /^(?:(?:-- +)?MSG\((\S+)\):|\[msg\((\S+)\)\]|>(\S+)<|-> \*(\S+)\*) +(.*)/;
 const SAID = [
   pattern`^< ?${NICK}> *(.*)`,
@@ -26,9 +28,10 @@ const SAID = [
 ];
 const IN_COLUMNS = pattern`^${NICK}(?: +[|│]|:)? +(.*)`;
 
-function readChat({ name: file, text }) {
+// Where the clock steps back, another window has been pasted on, and that counts as another file.
+function readChat({ name, text }) {
   const lines = [];
-  let day = "";
+  let file = name, day = "", last = { day, seconds: 0 }, parts = 1;
   text.replace(/\r+/g, "\r").split(/\r?\n|\r/).forEach((raw, index) => {
     let line = raw.slice(0, MAX_LINE).replace(COLOURS, "").replace(/[\t\v\f\xa0\u2028\u2029]/g, " ").trim();
     if (NEW_DAY.test(line)) {
@@ -36,11 +39,17 @@ function readChat({ name: file, text }) {
       return;
     }
     const time = TIME.exec(line);
-    if (time) [day, line] = [dayIn(time[0]) || day, line.slice(time[0].length)];
+    if (time) {
+      [day, line] = [dayIn(time[0]) || day, line.slice(time[0].length)];
+      const [, hours, minutes, rest = 0] = /(\d\d?):(\d\d)(?::(\d\d))?/.exec(time[0]);
+      const seconds = hours * 3600 + minutes * 60 + Number(rest), back = last.seconds - seconds;
+      if (day === last.day && back > 2 && back < LONGEST_STEP) file = `${name} (part ${++parts})`;
+      last = { day, seconds };
+    }
     if (!line) return;
-    const renamed = RENAMED.exec(line);
+    const renamed = RENAMED.exec(line), quitter = QUIT.exec(line)?.slice(1).find(Boolean)?.toLowerCase();
     const [nick, said, to] = renamed ? [renamed[1], ""] : spoken(line, time || raw.includes("\t"));
-    lines.push({ file, number: index + 1, day, nick, who: nick.toLowerCase(), text: said, to, becomes: renamed?.[2] });
+    lines.push({ file, number: index + 1, day, nick, who: nick.toLowerCase(), text: said, to, becomes: renamed?.[2], quitter });
   });
   return lines;
 }

@@ -62,6 +62,7 @@ class TypedLines {
         unseen++;
       }
     }
+    if (this.claims.names.has(result.me)) result.notes.push("Your talk and refused tries, and whether the file has left out a line of yours.");
     if (!this.receipts.size && this.claims.typed.some(({ sort }) => sort === "move")) {
       result.notes.push("Secret moves. For those, add your private window with the bot.");
     }

@@ -38,6 +38,26 @@ function taggedLines({ id }, lines) {
   return found;
 }
 
+// Whoever takes the bot's nick while it is away keeps their own name here, until the bot shows a new seal.
+function unmask(claims, lines) {
+  const first = new Map(), borrowed = new Map();
+  for (const { seal, line } of taggedLines(claims, lines)) if (claims.seals.has(seal)) within(first, seal, line);
+  const proofs = new Set(first.values()), bot = new Set([...proofs].map(({ nick }) => stemOf(nick)));
+  const free = new Set(); // or anyone could write an action that reads like a change of nick
+  for (const line of lines) {
+    const held = `${line.quitter ?? line.who} ${line.file}`, taken = `${line.becomes?.toLowerCase()} ${line.file}`;
+    if (proofs.has(line)) borrowed.delete(held);
+    const nick = borrowed.get(held) ?? line.nick;
+    free.delete(held);
+    if (line.becomes || line.quitter) {
+      borrowed.delete(held);
+      free.add(held);
+    }
+    if (line.becomes && free.has(taken) && bot.has(stemOf(line.becomes)) && !bot.has(stemOf(nick))) borrowed.set(taken, nick);
+    Object.assign(line, { nick, who: nick.toLowerCase() });
+  }
+}
+
 // Its nicks. Others can only repeat a seal, so the bot is whoever says the true ones first.
 function findBot(claims, lines, tagged, chosen) {
   const first = new Map();
