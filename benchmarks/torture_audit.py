@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from benchmarks.torture_watch import DECLARED, NICK, NOTED, REJOINED, challenger_of, is_news
 from gorbot.fights import events as ev
@@ -181,18 +181,20 @@ def _gather_declarations(steps, told, noted):
 def _check_declarations(challenger, told, heard):
     """They have no tag and often read alike, so follow their order. Only on rejoining may the bot go back."""
     places, furthest = {0}, 0
+    fight_of = [*accumulate(text.endswith(" R0]") for text, _ in told), 0]
     for line in filter(is_news, heard):
         if line.text == REJOINED:
             places = range(furthest + 1)
         elif (nick := re.search(NICK, line.text)) and challenger_of(nick[0]) == challenger:
             for text in DECLARED.findall(line.text) + _ROUND_RESULT.findall(line.text):
-                places = {
-                    n + 1
-                    for n in places
-                    if n < len(told) and told[n][0] == text and told[n][1] <= line.at + SKEW
+                fits = {
+                    n for n in places if n < len(told) and told[n][0] == text and told[n][1] <= line.at + SKEW
                 }
-                assert places, f"a declaration is not journalled as shown, at {text!r} in {line}"
-                furthest = max(furthest, *places)
+                assert fits, f"a declaration is not journalled as shown, at {text!r} in {line}"
+                # Fights take turns, so what is repeated of one may come between the lines of the next.
+                fights = {fight_of[n] for n in fits}
+                places = {n + 1 for n in fits} | {n for n in places if fights != {fight_of[n]}}
+                furthest = max(furthest, max(fits) + 1)
     assert furthest == len(told), f"the declaration {told[furthest][0]!r} never reached the channel"
 
 
