@@ -53,7 +53,7 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Mustered():
             return note("event.mustered", name=event.name, fight=fight.id, time=span(event.time))
         case ev.Lucked():
-            return note("event.luck", name=event.name, text=event.text)
+            return note("event.luck", name=event.name, text=event.text, fight=fight.id)
         case ev.Left():
             return note(f"event.left.{event.fate}", name=event.name, fight=fight.id)
         case ev.Automated():

@@ -183,7 +183,7 @@ def _compare_luck(
     bot: Collection[str],
     result: Comparison,
 ) -> None:
-    """Luck that the bot took must be in the transcript. Its line names no fight, so this goes by its place."""
+    """Luck that the bot took must be in the transcript. Its line may name no fight, so go by its place too."""
     early = [one for one in tagged if one.mark == CHALLENGE or one.seal in claims.seals]
     for one, following in pairwise(early):
         n = claims.seals.get(one.seal, 1)

@@ -83,6 +83,7 @@ class LoggedScene(Scene):
         if not hasattr(self, "seen"):
             self.seen, self.everything = [], _Overheard(self)
             self.seats = defaultdict(lambda: defaultdict(set))  # by fight and user@host: their names in it
+            self.on_two_devices = set()  # fights and names, for which no one log is whole
         super()._start()
 
     def window(self, target):
@@ -100,6 +101,8 @@ class LoggedScene(Scene):
             for name in bout.parties:
                 if name in bout.fight.players and (holder := bout.nick_of(name)):
                     self.seats[number][self.window(holder)].add(name)
+                    if len(bout.network.identities._sessions[bout.parties[name].person]) > 1:
+                        self.on_two_devices.add((number, name))
         return said
 
     def seen_of(self, number):

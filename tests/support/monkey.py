@@ -323,6 +323,8 @@ class Monkey:
             claims.add(*step)
         seen = self.scene.seen_of(number)
         for turn, (userhost, names) in enumerate(self.scene.seats[number].items(), number):
+            if any((number, name) in self.scene.on_two_devices for name in names):
+                continue
             client = list(CLIENTS)[turn % len(CLIENTS)]
             found = compare(claims, self.scene.logs_at(userhost, client, seen), me=names)
             assert not found.mismatches, (number, names, client, found.mismatches[0])

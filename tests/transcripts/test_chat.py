@@ -390,3 +390,12 @@ def test_lines_that_only_one_side_has_are_shown_for_the_player_to_judge(scene):
         scene, {n: t.replace("oops lol", "I protest") for n, t in logs.items()}
     ).chat.cautions
     assert strange.endswith('"oops lol".') and dropped.endswith('"I protest".')
+
+
+def test_luck_for_a_challenge_is_not_taken_for_luck_in_the_fight_beside_it(scene):
+    scene.say("Marcus", f"!duel Tarl {DICE}")
+    scene.say("Tarl", f"!duel Vika {DICE}")
+    assert "stirs" in scene.say("Tarl", "!luck F2 thunder").text
+    scene.say("Tarl", "!accept F1")
+    scene.say("Tarl", "!yield F1")
+    assert not checked(scene, scene.logs("Marcus"), me=["Marcus"]).chat.mismatches

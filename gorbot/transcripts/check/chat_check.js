@@ -120,7 +120,7 @@ function compareChallenge(claims, lines, tagged, result) {
   else result.notes.push("The hash of the dice's seed, which your chat log does not show.");
 }
 
-// Luck that the bot took must be in the file. Its line names no fight, so this goes by its place.
+// Luck that the bot took must be in the file. Its line may name no fight, so go by its place too.
 function compareLuck(claims, lines, tagged, bot, result) {
   const early = claims.rollsDice ? tagged.filter(({ mark, seal }) => mark === CHALLENGE || claims.seals.has(seal)) : [];
   const another = pattern`\b(?!${claims.id}\b)F\d+\b`;
