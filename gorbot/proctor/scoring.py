@@ -14,7 +14,6 @@ from gorbot.store.characters import Characters
 from gorbot.store.journals import channel_key
 from gorbot.store.ladders import Ladder, Ladders
 from gorbot.store.listings import Dispute, Listings
-from gorbot.store.people import People
 from gorbot.store.records import Records
 
 
@@ -23,7 +22,6 @@ class Scoring:
         self._records = Records(db)
         self._ladders = Ladders(db)
         self._characters = Characters(db)
-        self._people = People(db)
         self._listings = Listings(db)
         self._transaction = transaction
         self._clock = clock

@@ -123,7 +123,7 @@ class Timekeeper:
         def resume(draft: Draft) -> None:
             self._give_back(draft, since)
             for name in bout.parties:
-                clocks.notice(draft, name, self._is_present(bout, name))
+                clocks.notice(draft, name, bout.is_present(name))
 
         self._open_fights.act(bout, resume)
         brief = number in self._muted and self._clock() - self._muted.pop(number) < BRIEF_MUTE
@@ -164,13 +164,7 @@ class Timekeeper:
         """Someone came or went."""
         for bout in self._open_fights.of(person):
             if bout.fight.number not in self._away and (name := bout.name_of(person)):
-                self._open_fights.act(
-                    bout, partial(clocks.notice, name=name, present=self._is_present(bout, name))
-                )
-
-    def _is_present(self, bout: Bout, name: str) -> bool:
-        user = bout.user_of(name)
-        return user is not None and bout.network.link.is_member(user, bout.channel)
+                self._open_fights.act(bout, partial(clocks.notice, name=name, present=bout.is_present(name)))
 
     def _last_heard(self, network: Network) -> int:
         return self._clock() - round(network.link.silence() * SECOND)
