@@ -170,4 +170,4 @@ def _with_old_arguments(function: Callable[..., Any], words: dict[str, str] = WO
 
 
 def _is_network(annotation: object) -> bool:
-    return annotation is resolve_name("gorbot.proctor.network:Network")
+    return annotation in ("Network", resolve_name("gorbot.proctor.network:Network"))

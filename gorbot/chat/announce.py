@@ -147,6 +147,8 @@ class Announcer:
         key = (
             "challenge.spar"
             if second.npc
+            else "challenge.arranged"
+            if fight.part_of
             else "challenge.own"
             if fight.opened_by == first.name
             else "challenge.run"
@@ -162,6 +164,9 @@ class Announcer:
                 terms=terms_of(fight),
             )
         )
+        self._prose += filter(None, [fight.at_stake])
+        if fight.publish:
+            self._say(note(f"challenge.publish.{fight.publish}", fight=fight.id))
         entrants = [fight.rules.describe(p.entrant()) for p in fight.players.values() if p.kit is not None]
         if entrants:
             self._say(note("challenge.entrants", entrants=entrants))

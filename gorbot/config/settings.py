@@ -81,6 +81,13 @@ def _age(value: object) -> int:
         raise ValueError('write a time with its unit, such as "3d" or "12h"') from None
 
 
+def _period(value: object) -> int:
+    try:
+        return duration("time", str(value), longest=365 * DAY)
+    except Refusal:
+        raise ValueError('write a time of up to a year, with its unit, such as "5d"') from None
+
+
 def _wait(value: object) -> int:
     if str(value).strip().lower() in ("0", "0s", "off", "false"):
         return 0
@@ -135,6 +142,7 @@ Phrase: TypeAlias = Annotated[
     str, _matching(r"[^\x00-\x1f]{1,200}", "write one line of up to 200 characters")
 ]
 Port: TypeAlias = Annotated[int, Field(ge=1, le=65535)]
+Period: TypeAlias = Annotated[int, BeforeValidator(_period)]
 Local: TypeAlias = Annotated[Path, AfterValidator(_beside_config)]
 
 
@@ -206,6 +214,11 @@ class Room(Frozen):
     rewards: Rewards | None = None
     pose_wait: Annotated[int, BeforeValidator(_wait)] = POSE_WAIT
     prefix: Annotated[str, AfterValidator(_prefix)] = "!"
+    publish: Annotated[Literal["off", "results", "scenes"], _LOWER, BeforeValidator(_as_text)] = "off"
+    title_answer: Period = 5 * DAY
+    title_fight: Period = 14 * DAY
+    captivity: Period = 14 * DAY
+    captives_challenge: bool = True
 
 
 class Network(Frozen):

@@ -49,6 +49,9 @@ def _opened(entry: Entry) -> Fight:
         players={player.name: player for player in event.players},
         automatic=frozenset(player.name for player in event.players if player.npc),
         format=event.format,
+        part_of=event.part_of,
+        at_stake=event.at_stake,
+        publish=event.publish,
     )
 
 

@@ -39,6 +39,9 @@ class Opened(Event):
     seed_hash: str
     by: str  # a fighter, or the proctor who runs it
     players: tuple[Player, ...]
+    part_of: str = ""  # the tournament or title for which both have agreed to it beforehand
+    at_stake: str = ""  # as the channel was told
+    publish: Literal["", "results", "scenes"] = ""
 
 
 class Upgraded(Event):

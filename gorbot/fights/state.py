@@ -161,6 +161,11 @@ class Fight:
     # The last commitments as the channel saw them, and their seal
     posted: tuple[Mapping[str, str], str] | None = None
 
+    # As it was opened
+    part_of: str = ""
+    at_stake: str = ""
+    publish: str = ""
+
     @property
     def id(self) -> str:
         return f"F{self.number}"

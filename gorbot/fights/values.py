@@ -29,6 +29,7 @@ class Player(Frozen):
     bonus: int = 0  # combat power earned by wins in this channel
     verified: bool = False  # logged in to an account
     npc: bool = False
+    city: str = ""  # the character's, at the time
 
     def entrant(self) -> Entrant:
         assert self.kit is not None

@@ -13,7 +13,9 @@ from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Settings
 from gorbot.fights.state import Fight
 from gorbot.proctor.background import Background, Runner, at_once
+from gorbot.proctor.captives import Captives
 from gorbot.proctor.delivery import Delivery
+from gorbot.proctor.feature import Feature
 from gorbot.proctor.identities import Identities
 from gorbot.proctor.jobs.erasure import Erasure
 from gorbot.proctor.jobs.mail_queue import MailQueue
@@ -22,6 +24,7 @@ from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import OpenFights
 from gorbot.proctor.prizes import Handovers
 from gorbot.proctor.proposals import Applicant, Proposal, Waiting
+from gorbot.proctor.publishing import Publishing
 from gorbot.proctor.rate_limit import RateLimit
 from gorbot.proctor.rooms import Rooms
 from gorbot.proctor.scoring import Scoring
@@ -92,6 +95,11 @@ class App:
         for subscriber in (self.scoring.decided, self.mail_queue.decided, self.timekeeper.decided):
             self.open_fights.subscribe(subscriber)
         self.open_fights.subscribe(Handovers(db, self.delivery, clock).decided)
+        self.publishing = Publishing(self)
+        self.captives = Captives(self)
+        self.features: tuple[Feature, ...] = (self.publishing, self.captives)
+        for feature in self.features:
+            self.open_fights.subscribe(feature.decided)
         self.open_fights.subscribe(self.shares.decided)
 
     def _fighters(self, fight: int) -> list[int]:
@@ -117,6 +125,12 @@ class App:
         fights.resume(added, loaded)
         self.timekeeper.start(added)
         self.delivery.resume(added.name)
+        for feature in self.features:
+            feature.start(added)
+
+    def next_alarm(self) -> int | None:
+        alarms = (self.timekeeper.next_alarm(), *(feature.next_alarm() for feature in self.features))
+        return min((at for at in alarms if at is not None), default=None)
 
     def tick(self) -> None:
         self.timekeeper.tick()
@@ -127,3 +141,5 @@ class App:
             with self.transaction.guard("rating a ladder"):
                 self.scoring.tick()
             self.erasure.tick()
+            for feature in self.features:
+                feature.tick()

@@ -1,11 +1,13 @@
 """From a user to a fighter: their character, what they bring, and whether they may fight here."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from gorbot.fights.events import Player, Terms
-from gorbot.proctor.app import App
 from gorbot.proctor.naming import require_living, require_name_only
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
@@ -15,6 +17,9 @@ from gorbot.rules.notes import Refusal
 from gorbot.rules.ruleset import AnyRuleset
 from gorbot.store.characters import Character
 from gorbot.transports.messages import User
+
+if TYPE_CHECKING:
+    from gorbot.proctor.app import App
 
 MAX_ADJOURNED = 5  # fights that one person may leave set aside
 
@@ -88,6 +93,7 @@ class Enrolment:
             pronouns=character.traits.get("pronouns", "they"),
             bonus=min(rewards.cap, wins // rewards.wins_per_point) if rewards else 0,
             verified=bool(user.account),
+            city=character.traits.get("city", ""),
         )
 
     def equipped(self, player: Player, typed: Mapping[str, str]) -> Player:

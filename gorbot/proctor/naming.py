@@ -1,19 +1,23 @@
 """Which names a player may take, for a character or for what describes one."""
 
+from __future__ import annotations
+
 import json
 import re
 import unicodedata
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from gorbot.proctor.app import App
 from gorbot.proctor.network import Network
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import squash
 from gorbot.store.characters import Character
 from gorbot.store.journals import name_key
 from gorbot.transports.messages import User
+
+if TYPE_CHECKING:
+    from gorbot.proctor.app import App
 
 MAX_WORDS = 6  # in the name of a city or a caste
 

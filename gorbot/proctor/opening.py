@@ -1,21 +1,27 @@
 """Opening a fight. Nothing here needs a chat request, so a job can open one as well as a command."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from gorbot.chat.terms import Agreement
 from gorbot.fights import entering
 from gorbot.fights.events import Opened, Player
 from gorbot.fights.journal import digest
 from gorbot.fights.state import Phase
-from gorbot.proctor.app import App
 from gorbot.proctor.enrolling import Enrolment, character_of, free_name
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
 from gorbot.proctor.shares import is_practice, is_spare
 from gorbot.rules.model import Kind
-from gorbot.rules.notes import Refusal
+from gorbot.rules.notes import Note, Refusal
+from gorbot.store.characters import Character
 from gorbot.store.journals import Party
 from gorbot.transports.messages import User
+
+if TYPE_CHECKING:
+    from gorbot.proctor.app import App
 
 MAX_CHALLENGES = 5  # unanswered, from one person
 MAX_OPEN_FIGHTS = 5000
@@ -52,6 +58,7 @@ def challenge(
         character = character_of(app, network, user)
         name = free_name(character.fighting_name(user.nick), None, [player.name for player in players])
         players.append(enrolment.seat(user, character, name, name))
+    require_may_challenge(app, network, channel, character_of(app, network, users[0]))
     parties = {player.name: Party("fighter", person) for player, person in zip(players, people, strict=True)}
     name = free_name(by.nick, None, list(parties)) if running else players[0].name
     if running:
@@ -59,6 +66,11 @@ def challenge(
     else:
         players[0] = enrolment.equipped(players[0], agreement.kit)
     return open_fight(app, network, channel, kind, agreement, name, players, parties)
+
+
+def require_may_challenge(app: App, network: Network, channel: str, character: Character) -> None:
+    for feature in app.features:
+        feature.check_challenger(network, channel, character)
 
 
 def spar(
@@ -119,7 +131,25 @@ def open_fight(
             raise Refusal("official.fighter", name=user.nick)
         caller = caller or free_name(user.nick, None, [*parties, *(player.name for player in players)])
         parties = {**parties, caller: parties.get(caller, Party("nominee", person))}
-    seed = app.entropy(SEED_BYTES)
+    return begin(app, network, channel, kind, agreement, by, players, parties, caller)
+
+
+def begin(
+    app: App,
+    network: Network,
+    channel: str,
+    kind: Kind,
+    agreement: Agreement,
+    by: str,
+    players: Sequence[Player],
+    parties: dict[str, Party],
+    caller: str | None = None,
+    part_of: str = "",
+    at_stake: Sequence[Note] = (),
+) -> Bout:
+    """With no limit on who opens how many. If every player has a kit, the fight starts at once."""
+    fights, seed, publish = app.open_fights, app.entropy(SEED_BYTES), network.room(channel).publish
+    also = (said for one in app.features for said in one.at_stake(network, channel, agreement.terms, players))
     opened = Opened(
         fight=fights.next_number(),
         channel=channel,
@@ -131,5 +161,8 @@ def open_fight(
         seed_hash=digest(seed),
         by=by,
         players=tuple(players),
+        part_of=part_of,
+        at_stake=" ".join(map(network.voice.say, (*at_stake, *also))),
+        publish="" if publish == "off" or is_practice(players) else publish,
     )
     return fights.open(network, entering.challenge(opened, seed, caller, fights.around(network)), parties)

@@ -1,12 +1,17 @@
 """Knowing a player who is back from a new address, and giving them back what is theirs."""
 
-import re
+from __future__ import annotations
 
-from gorbot.proctor.app import App
+import re
+from typing import TYPE_CHECKING
+
 from gorbot.proctor.network import Network
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.store.merges import Merges
 from gorbot.transports.messages import User
+
+if TYPE_CHECKING:
+    from gorbot.proctor.app import App
 
 _SUFFIX = re.compile(r"(?<=.)(?:[|\[{].*|[-_](?:away|afk|phone|mobile)|[_`^\d-]+)$", re.IGNORECASE)
 
@@ -64,6 +69,8 @@ def require_mergeable(app: App, old: int, new: int) -> None:
             raise Refusal("merge.same_fight", fight=bout.fight.id)
     if app.open_fights.fighting(old) and (busy := app.open_fights.fighting(new)):
         raise Refusal("merge.both_fighting", fight=busy.fight.id)
+    for feature in app.features:
+        feature.check_merge(old, new)
 
 
 def merge(app: App, network: Network, old: int, new: int, label: str, by_proctor: bool) -> None:

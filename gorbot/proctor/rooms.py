@@ -20,7 +20,8 @@ from gorbot.rules.text import switch
 from gorbot.store.channels import Channel, Ignore
 from gorbot.transports.messages import Link, User
 
-HABITS = ("prefix", "pose_wait", "rated")
+PERIODS = ("title_answer", "title_fight", "captivity")
+HABITS = ("prefix", "pose_wait", "rated", *PERIODS, "captives_challenge")
 REWARDS = ("wins_per_point", "cap")
 OWN_KEYS = (*HABITS, "rewards", *REWARDS)  # any other key is a default for a term
 

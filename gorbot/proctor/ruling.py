@@ -1,13 +1,15 @@
 """Making a ruling: at once, or once the fighters whom it harms have assented."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from gorbot.chat.announce import wrap
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import Command
 from gorbot.proctor import permissions
-from gorbot.proctor.app import App
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
 from gorbot.proctor.proposals import ASSENT_WITHIN, Proposal
@@ -15,6 +17,9 @@ from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import clip, span
 from gorbot.store.journals import Party
 from gorbot.transports.messages import Priority, User
+
+if TYPE_CHECKING:
+    from gorbot.proctor.app import App
 
 
 def announce(app: App, network: Network, channel: str, said: Note) -> None:

@@ -21,6 +21,7 @@ _UNITS = {
         MINUTE: "m min mins minute minutes",
         HOUR: "h hr hrs hour hours",
         DAY: "d day days",
+        7 * DAY: "w wk wks week weeks",
     }.items()
     for spelling in spellings.split()
 }

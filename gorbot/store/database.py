@@ -11,7 +11,7 @@ from sqlalchemy import Connection, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 
 from gorbot.rules.problems import FileProblem
-from gorbot.store.tables import metadata
+from gorbot.store.schema import metadata
 
 FILE_NAME = "gorbot.db"
 SCHEMA = "0002"  # the newest migration; knowing it saves loading Alembic at every start

@@ -200,7 +200,7 @@ class Scene:
         for _ in range(5000):
             busy = self.during(self.app.tick)
             busy += self.during(self.app.tick)
-            upcoming = self.app.timekeeper.next_alarm()
+            upcoming = self.app.next_alarm()
             if busy or (upcoming is not None and upcoming <= self.now):
                 continue
             if self.now == end:

@@ -3,6 +3,7 @@
 from gorbot.proctor.commands import (
     admitting,
     belongings,
+    captives,
     challenges,
     characters,
     disputes,
@@ -12,11 +13,13 @@ from gorbot.proctor.commands import (
     help,
     ignoring,
     joining,
+    links,
     merging,
     odds,
     officials,
     recovery,
     rulings,
+    seasons,
     setting,
     standings,
     status,
@@ -41,7 +44,11 @@ _MODULES = (
     merging,
     recovery,
     ignoring,
+    ignoring,
     setting,
+    seasons,
+    captives,
+    links,
 )
 _DECLARED = [command for module in _MODULES for command in module.COMMANDS]
 

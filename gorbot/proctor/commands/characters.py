@@ -53,7 +53,7 @@ def char(request: Request) -> None:
             _list(request)
         case "" | "set" | "show" if not rest:
             character = character_of(request.app, request.network, request.user)
-            request.reply(_card(_changed(request, character, typed)))
+            request.reply(_card(_changed(request, character, typed)), *request.about(character))
         case _:
             _switch(request, _own(request, named), typed)
 
@@ -123,13 +123,15 @@ def _seated(request: Request, character: Character) -> Bout | None:
 def _switch(request: Request, character: Character, typed: Mapping[str, str]) -> None:
     character = _changed(request, character, typed)
     request.app.characters.use(request.require_person(), character.id)
-    request.reply(note("char.using", card=_card(character)))
+    request.reply(note("char.using", card=_card(character)), *request.about(character))
 
 
 def _delete(request: Request, character: Character) -> None:
     app = request.app
     if _seated(request, character) or character.died_in or app.records.outcomes(character.id):
         raise Refusal("char.has_record", name=character.name)
+    for feature in app.features:
+        feature.check_deletion(character)
     app.characters.delete(character.id)
     request.reply(note("char.deleted", name=character.name))
 

@@ -15,6 +15,8 @@ def forget(request: Request) -> None:
     if open_fights := app.open_fights.of(person):
         raise Refusal("forget.fighting", fight=open_fights[0].fight.id)
     if person is not None:
+        for feature in app.features:
+            feature.forget(person)
         app.erasure.forget(person)
         request.network.identities.forget(person)
         app.transaction.after(partial(app.delivery.forget, person))

@@ -15,6 +15,7 @@ from gorbot.proctor.open_fights import Bout
 from gorbot.proctor.returning import way_back
 from gorbot.proctor.ruling import announce, make_ruling
 from gorbot.rules.notes import Note, Refusal, note
+from gorbot.store.characters import Character
 from gorbot.store.journals import Party
 from gorbot.transports.messages import Priority, User
 
@@ -120,6 +121,10 @@ class Request:
     def announce(self, channel: str, said: Note) -> None:
         """Tell a channel something that must not be lost."""
         announce(self.app, self.network, channel, said)
+
+    def about(self, character: Character) -> list[Note]:
+        """Their titles and captives."""
+        return [said for feature in self.app.features for said in feature.about(self.network, character)]
 
     def act(self, bout: Bout, decision: Decision) -> None:
         self.app.open_fights.act(bout, decision)

@@ -3,9 +3,10 @@
 import re
 
 from gorbot.chat import terms
+from gorbot.config.settings import Room
 from gorbot.proctor import permissions
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.proctor.rooms import OWN_KEYS, REWARDS
+from gorbot.proctor.rooms import OWN_KEYS, PERIODS, REWARDS
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import clip, span
 from gorbot.rules.typed_terms import check_known, split_terms
@@ -64,6 +65,9 @@ def _show(request: Request, channel: str) -> None:
     shown["pose_wait"] = span(room.pose_wait) if room.pose_wait else "off"
     shown["rewards"] = "on" if room.rewards else "off"
     shown |= {key: str(value) for key, value in room.rewards or ()}
+    shown |= {key: span(getattr(room, key)) for key in PERIODS if getattr(room, key) != getattr(Room(), key)}
+    shown |= {} if room.captives_challenge else {"captives_challenge": "off"}
+    shown |= {} if room.publish == "off" else {"publish": room.publish}
     listed = [f"{key}={value}" for key, value in shown.items()]
     here = note("set.changed", keys=list(changed)) if changed else ""
     request.reply(note("set.shown", channel=channel, settings=listed, changed=here))

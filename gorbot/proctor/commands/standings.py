@@ -61,7 +61,7 @@ def record(request: Request) -> None:
     outcomes = request.app.records.outcomes(character.id)
     name = _marked(character.name, character.verified, character.died_in)
     if not outcomes:
-        request.reply(note("record.none", name=name))
+        request.reply(note("record.none", name=name), *request.about(character))
         return
     rivals = request.app.records.rivals(character.id, _character(request, other[0]).id if other else None)
     tallies = [
@@ -81,6 +81,7 @@ def record(request: Request) -> None:
             rivals=tallies or note("record.never_met"),
         ),
         *([note("record.unrated", count=unrated)] if unrated else []),
+        *request.about(character),
         *(_namesake(request, other) for other in namesakes[:MAX_NAMESAKES]),
     )
 

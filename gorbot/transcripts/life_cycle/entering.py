@@ -28,7 +28,7 @@ def opened(trail: Trail, event: ev.Opened) -> None:
     require(len(event.players) == len(sides) == 2, "a challenge is between two fighters")
     for player in event.players:
         require(not player.npc or terms.stakes == "spar", "the bot only spars")
-        may_be_ready = player.npc or player.name == event.by
+        may_be_ready = player.npc or player.name == event.by or event.part_of
         require(player.kit is None or may_be_ready, f"{player.name} is entered without accepting")
 
 

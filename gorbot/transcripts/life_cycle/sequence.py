@@ -8,6 +8,7 @@ from gorbot.fights.state import Fight
 from gorbot.transcripts.life_cycle.trail import Trail, Wrong, require
 
 _SINCE_FORMAT_2: dict[type[BaseModel], set[str]] = {
+    ev.Opened: {"part_of", "at_stake", "publish"},
     ev.Terms: {"join"},
     ev.Cause: {"secrets"},
     ev.Joined: {"admitted_by"},

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from gorbot.store.migrations.parts_0002 import journals, site, standings
+
 revision = "0002"
 down_revision = "0001"
 
@@ -44,6 +46,8 @@ def upgrade() -> None:
     _records()
     _people()
     _channels()
+    for part in (standings, journals, site):
+        part.upgrade()
 
 
 def _keys(*names: str) -> list[sa.Column[str]]:

@@ -1,0 +1,5 @@
+"""Captives."""
+
+from gorbot.proctor.commands.request import Command
+
+COMMANDS: tuple[Command, ...] = ()

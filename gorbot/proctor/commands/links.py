@@ -1,0 +1,5 @@
+"""Links to the site."""
+
+from gorbot.proctor.commands.request import Command
+
+COMMANDS: tuple[Command, ...] = ()

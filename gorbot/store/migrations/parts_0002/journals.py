@@ -1,0 +1,5 @@
+"""Tournaments, titles and scenes."""
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,23 @@
+"""What the site reads."""
+
+import sqlalchemy as sa
+from alembic import op
+
+
+def upgrade() -> None:
+    op.create_table(
+        "published",
+        sa.Column("fight", sa.Integer, sa.ForeignKey("fights.id"), primary_key=True),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("network", "channel", "level")),
+        sa.Column("ended_at", sa.Integer),
+    )
+    op.create_index("published_by_end", "published", ["ended_at"])
+    op.create_table(
+        "private_links",
+        sa.Column("token_hash", sa.Text, primary_key=True),
+        sa.Column("fight", sa.Integer, sa.ForeignKey("fights.id"), nullable=False),
+        sa.Column(
+            "person", sa.Integer, sa.ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True
+        ),
+        sa.Column("expires_at", sa.Integer, nullable=False),
+    )

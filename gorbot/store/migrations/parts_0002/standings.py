@@ -1,0 +1,5 @@
+"""Seasons, cities and captives."""
+
+
+def upgrade() -> None:
+    pass

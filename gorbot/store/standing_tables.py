@@ -1,0 +1,1 @@
+"""The tables of seasons, cities and captives. Any change here needs a migration."""
