@@ -18,6 +18,7 @@ from pydantic import (
 
 from gorbot.config.address import read_address
 from gorbot.config.files import near_misses, read_text, read_toml
+from gorbot.config.web import Web as Web
 from gorbot.fights.writing import POSE_WAIT
 from gorbot.rules.model import Frozen
 from gorbot.rules.notes import Refusal
@@ -42,6 +43,12 @@ _ALSO_CALLED = {
     "data_dir": ("database", "log_dir", "logs"),
     "keep": ("days", "count", "copies"),
     "folder": ("dir", "directory", "path"),
+    "web": ("site", "website", "http", "www"),
+    "listen": ("port", "host", "bind", "address", "interface"),
+    "url": ("base_url", "public_url", "site_url", "domain", "path", "prefix"),
+    "title": ("name", "site_name"),
+    "search_engines": ("robots", "index", "indexing"),
+    "proxies": ("proxy", "trusted_proxies", "trust_proxy"),
 }
 
 
@@ -304,6 +311,7 @@ class Settings(Frozen):
     networks: tuple[Network, ...] = Field(min_length=1, max_length=50)
     mail: Mail | None = None
     backups: Backups | None = None
+    web: Web | None = None
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
