@@ -30,13 +30,17 @@ class Announcer:
         self._lines: list[Line] = []
         self._prose: list[str] = []
         self._urgent = False
+        self._argued = ""
 
     def decision(self, steps: Sequence[Step]) -> list[Line]:
         last = steps[-1].fight
         opening = isinstance(steps[0].entry.event, ev.Opened)
+        newcomers = [] if opening else [entry for entry, _ in steps if _brings_a_writer(entry.event)]
         for entry, fight in steps:
             if not (opening and isinstance(entry.event, ev.Nominated | ev.Appointed)):
                 self._event(entry.event, fight, last)
+            if newcomers and entry is newcomers[-1]:
+                self._tell_if_public(last)
         if last.phase is Phase.CHALLENGE and not opening and self._prose:
             self._say(note("status.line", fight=last.id, standing=standing(last)))
         return self._done()
@@ -117,11 +121,16 @@ class Announcer:
                 self._prose.append(event.text)
                 if fight.halt:  # they are likely away, and a private line waits for them
                     self._lines += [Line(name, event.text) for name in fight.standing()]
+            case ev.Argued():
+                self._argued = event.text
             case ev.Disputed(unheard=True):
                 pass
+            case ev.Disputed():  # the channel hears the reason, which only the site's readers are spared
+                self._say(note("event.disputed", name=event.name, fight=fight.id, reason=self._argued))
+                self._over(fight)
             case ev.Left(fate="withdrawn") if fight.last_ruling == "eject":
                 pass  # the ruling has said it
-            case ev.Ended() | ev.Disputed() | ev.Reviewed() | ev.Revived():
+            case ev.Ended() | ev.Reviewed() | ev.Revived():
                 self._tell(event, fight)
                 if isinstance(event, ev.Ended) and fight.rolled:
                     self._say(note("end.seed", seed=event.seed))
@@ -165,8 +174,7 @@ class Announcer:
             )
         )
         self._prose += filter(None, [fight.at_stake])
-        if fight.publish:
-            self._say(note(f"challenge.publish.{fight.publish}", fight=fight.id))
+        self._tell_if_public(fight)
         entrants = [fight.rules.describe(p.entrant()) for p in fight.players.values() if p.kit is not None]
         if entrants:
             self._say(note("challenge.entrants", entrants=entrants))
@@ -180,6 +188,10 @@ class Announcer:
         if fight.phase is Phase.CHALLENGE:
             names = [self._nick_of(name) or name for name in fight.awaited()]
             self._say(note("challenge.answer", names=names, time=span(fight.lapses_at)))
+
+    def _tell_if_public(self, fight: Fight) -> None:
+        if fight.publish:
+            self._say(note(f"challenge.publish.{fight.publish}", fight=fight.id))
 
     def _played(self, event: ev.Played, fight: Fight, last: Fight) -> None:
         name = event.cause.name
@@ -235,6 +247,13 @@ class Announcer:
         for text in wrap(" ".join(self._prose).split(), " ", self._width):
             self._lines.append(Line(None, text, self._urgent))
         return self._lines
+
+
+def _brings_a_writer(event: ev.AnyEvent) -> bool:
+    """One who may not have seen the opening."""
+    if isinstance(event, ev.Joined):
+        return not event.player.npc
+    return isinstance(event, ev.Nominated) or (isinstance(event, ev.Ruled) and event.ruling == "seat")
 
 
 def wrap(parts: Sequence[str], joiner: str, width: int) -> list[str]:

@@ -89,8 +89,13 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Ended():
             ending = _of_ending(event, fight)
             return note("end.unrated", ending=ending, why=_unrated(event, fight)) if event.unrated else ending
+        case ev.Unlisted():
+            return note("unlist.done", fight=fight.id)
+        case ev.Argued():
+            return note("event.argued", name=event.name, reason=event.text)
         case ev.Disputed():
-            return note("event.disputed", name=event.name, fight=fight.id, reason=event.reason)
+            key = "event.disputed" if event.reason else "event.disputed_quietly"
+            return note(key, name=event.name, fight=fight.id, reason=event.reason)
         case ev.Reviewed():
             key = "event.upheld" if event.upheld else "event.overturned"
             return note(key, by=event.by, fight=fight.id, reason=event.reason)

@@ -11,6 +11,8 @@ from pathlib import Path
 from gorbot import mail
 from gorbot.cli.common import progress_bar
 from gorbot.config.settings import Settings
+from gorbot.config.site_slips import site_warnings
+from gorbot.config.web import Listen
 from gorbot.proctor.endpoints import irc_server, mail_server
 from gorbot.store.damage import check_folder
 from gorbot.store.database import FILE_NAME, StoreProblem, require_whole
@@ -42,6 +44,10 @@ def check_all(settings: Settings) -> Iterator[tuple[str, str | None]]:
     if settings.backups:
         folder = settings.backups.place(settings.data_dir)
         yield f"backups {_shown(folder)}", _try_folder(folder)
+    if settings.web:
+        yield f"web {settings.web.url}/", _try_port(settings.web.listen) if settings.web.listen else None
+    for warning in site_warnings(settings):
+        print(f"note  {warning}", flush=True)
     for network in settings.networks:
         yield f"network {network.name}", asyncio.run(_try_network(irc_server(network)))
     if settings.mail:
@@ -72,6 +78,18 @@ def _try_database(data_dir: Path) -> str | None:
             return check_folder(data_dir, lambda numbers: bar.track(numbers, description="Checking"))
     except StoreProblem as problem:
         return str(problem)
+
+
+def _try_port(listen: Listen) -> str | None:
+    from gorbot.web.serving.ports import PortProblem, is_a_site, open_port
+
+    try:
+        for opened in open_port(listen):
+            opened.close()
+    except PortProblem as problem:
+        if not (problem.in_use and is_a_site(listen)):
+            return str(problem).removeprefix("web.")
+    return None
 
 
 async def _try_network(server: Server) -> str | None:

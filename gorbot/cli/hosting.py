@@ -1,6 +1,7 @@
 """Running the bot, and looking after its database."""
 
 import logging
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +25,7 @@ def run(
     from gorbot.cli.program_log import start_logging
     from gorbot.config.library import load_library
     from gorbot.config.settings import load_settings, settings_from_url
+    from gorbot.config.site_slips import site_warnings
     from gorbot.config.slips import find_slips
     from gorbot.proctor.service import serve
 
@@ -36,10 +38,15 @@ def run(
 
         def ready() -> None:
             start_logging(settings.data_dir)
-            for slip in slips:
+            for slip in (*slips, *site_warnings(settings)):
                 logging.getLogger(__name__).warning("%s", slip)
 
-        if not asyncio.run(serve(settings, library, ready)):
+        beside = []
+        if settings.web and settings.web.listen:
+            from gorbot.web.serving.supervisor import keep_serving
+
+            beside.append(partial(keep_serving, settings))
+        if not asyncio.run(serve(settings, library, ready, beside)):
             raise typer.Exit(1)
     logging.shutdown()
 

@@ -3,7 +3,7 @@
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from typing import Annotated, Any, NamedTuple, Self
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
@@ -23,6 +23,11 @@ _HOW_TO_LINK = 'write the address at which readers find the site, as "https://ar
 class Listen(NamedTuple):
     host: str
     port: int
+
+    @property
+    def from_here(self) -> "Listen":
+        """Where a program on this machine finds it."""
+        return Listen({"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.host, self.host), self.port)
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
@@ -112,8 +117,7 @@ class Web(Frozen):
             return typed  # the key's own check says why
         if listen is None:
             return typed
-        host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(listen.host, listen.host)
-        return typed | {"url": f"http://{Listen(host, listen.port)}"}
+        return typed | {"url": f"http://{listen.from_here}"}
 
     @model_validator(mode="after")
     def _has_url(self) -> Self:
@@ -124,7 +128,7 @@ class Web(Frozen):
     @property
     def path(self) -> str:
         """Under which the site lives: empty, or as `/arena`."""
-        return urlsplit(self.url).path
+        return unquote(urlsplit(self.url).path)
 
     @property
     def is_local(self) -> bool:

@@ -143,6 +143,8 @@ def _entering(fight: Fight, event: ev.AnyEvent) -> Fight | None:
             return with_fields(
                 fight, automatic=fight.automatic | {event.name}, acted=fight.acted | {event.name}
             )
+        case ev.Unlisted():
+            return with_fields(fight, publish="", unlisted=True)
         case ev.Standing():
             return with_fields(fight, standing_orders={**fight.standing_orders, event.name: event.orders})
     return None

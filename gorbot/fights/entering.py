@@ -47,6 +47,10 @@ def decline(draft: Draft, name: str) -> None:
     end(draft, "declined", by=name)
 
 
+def unlist(draft: Draft) -> None:
+    draft.add(ev.Unlisted())
+
+
 def muster(draft: Draft, name: str, time: int) -> None:
     fight = draft.fight
     if fight.kind != "battle" or fight.phase is not Phase.CHALLENGE or fight.players[name].kit is not None:

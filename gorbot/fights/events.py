@@ -322,10 +322,25 @@ class Ended(Event):
     unrated: dict[str, str] = {}  # whose rating it leaves alone, and why
 
 
+class Unlisted(Event):
+    """A fight that was opened as a public one no longer is. It does not say at whose wish."""
+
+    kind: Literal["unlisted"] = "unlisted"
+
+
+class Argued(Event):
+    """The words of the dispute that comes next."""
+
+    private = True
+    kind: Literal["argued"] = "argued"
+    name: str
+    text: str
+
+
 class Disputed(Event):
     kind: Literal["disputed"] = "disputed"
     name: str
-    reason: str
+    reason: str = ""  # only in format 1
     unheard: bool = False  # its writer was ignored or not in the channel, so the bot does not repeat it
 
 
@@ -342,46 +357,14 @@ class Revived(Event):
     name: str
 
 
+_Entering: TypeAlias = Opened | Upgraded | Seeded | Accepted | Mustered | Lucked | Joined | Left | Unlisted
+_Moving: TypeAlias = Automated | Standing | Whispered | Committed | Unblinded | Locked | Cued | Played
+_Writing: TypeAlias = Briefed | Posed | Reacted | Talked | Finished
+_Timing: TypeAlias = Voted | Halted | Resumed | Reminded | Seen | Clocked | Stood
+_Ruling: TypeAlias = Ruled | Affected | Nominated | Consented | Appointed | Dismissed
+_Ending: TypeAlias = Ended | Argued | Disputed | Reviewed | Revived
 AnyEvent: TypeAlias = Annotated[
-    Opened
-    | Upgraded
-    | Seeded
-    | Accepted
-    | Mustered
-    | Lucked
-    | Joined
-    | Left
-    | Automated
-    | Whispered
-    | Committed
-    | Unblinded
-    | Locked
-    | Cued
-    | Briefed
-    | Posed
-    | Reacted
-    | Talked
-    | Finished
-    | Played
-    | Voted
-    | Halted
-    | Resumed
-    | Reminded
-    | Seen
-    | Clocked
-    | Stood
-    | Ruled
-    | Affected
-    | Nominated
-    | Consented
-    | Appointed
-    | Dismissed
-    | Ended
-    | Disputed
-    | Reviewed
-    | Revived
-    | Standing,
-    Field(discriminator="kind"),
+    _Entering | _Moving | _Writing | _Timing | _Ruling | _Ending, Field(discriminator="kind")
 ]
 
 PRIVATE_KINDS = frozenset(

@@ -113,7 +113,8 @@ def dispute(draft: Draft, name: str, reason: str, unheard: bool = False) -> None
         raise Refusal("dispute.already", fight=fight.id)
     if fight.disputed >= MAX_DISPUTES:
         raise Refusal("dispute.too_many", fight=fight.id, limit=MAX_DISPUTES)
-    draft.add(ev.Disputed(name=name, reason=reason, unheard=unheard))
+    draft.add(ev.Argued(name=name, text=reason))
+    draft.add(ev.Disputed(name=name, unheard=unheard))
 
 
 def review(draft: Draft, by: str, upheld: bool, reason: str) -> None:

@@ -164,7 +164,8 @@ class Fight:
     # As it was opened
     part_of: str = ""
     at_stake: str = ""
-    publish: str = ""
+    publish: str = ""  # until it is unlisted while open; after the end, only the store knows
+    unlisted: bool = False
 
     @property
     def id(self) -> str:

@@ -1,19 +1,82 @@
-"""Which fights are on the site."""
+"""Which fights are on the site, and who holds a private link."""
 
-from gorbot.proctor.bouts import Decided
+import re
+
+from gorbot.fights import entering
+from gorbot.fights import events as ev
+from gorbot.fights.state import Fight
+from gorbot.proctor.bouts import Bout, Decided
 from gorbot.proctor.feature import Feature
-from gorbot.store.publication import Publication
+from gorbot.proctor.ruling import announce
+from gorbot.rules.notes import note
+from gorbot.rules.text import DAY
+from gorbot.store.publication import TOKEN, TOKEN_BYTES, PrivateLinks, Publication
+from gorbot.transports.messages import Priority
+
+LINK_LIFE = DAY
+MAX_LINKS = 10  # for one person; one more ends their oldest
+
+_LINK = re.compile(f"/private/({TOKEN})")
 
 
 class Publishing(Feature):
+    @property
+    def gives_links(self) -> bool:
+        """Private ones, which static files cannot serve."""
+        return bool(self.app.settings.web and self.app.settings.web.listen)
+
     def decided(self, decided: Decided) -> None:
-        fight, store = decided.steps[-1].fight, Publication(self.app.db)
-        if not fight.publish or fight.game is None:
+        before, fight = decided.before, decided.steps[-1].fight
+        self._revoke_journalled_links(decided)
+        if not before.publish:
             return
-        if decided.before.game is None:
-            store.add(fight.number, decided.bout.network.name, fight.channel, fight.publish)
-        if decided.ended:
-            store.end(fight.number, fight.last_at)
+        store, bout = Publication(self.app.db), decided.bout
+        if not fight.publish:
+            store.remove(fight.number)
+        elif fight.game is not None:
+            if before.game is None:
+                store.add(fight.number, bout.network.name, fight.channel, fight.publish)
+            if decided.ended:
+                store.end(fight.number, fight.last_at)
+            if _strands_a_writer(decided, fight) and store.remove(fight.number):
+                announce(self.app, bout.network, bout.channel, note("unlist.left", fight=fight.id))
+
+    def unlist(self, number: int) -> bool:
+        """False if it was neither public nor about to be. An open fight journals it, and so tells its channel."""
+        bout = self.app.open_fights.bouts.get(number)
+        if bout and bout.fight.publish:
+            self.app.open_fights.act(bout, entering.unlist)
+            return True
+        return Publication(self.app.db).remove(number)
 
     def forget(self, person: int) -> None:
+        """Their links go with their row."""
+        for bout in list(self.app.open_fights.bouts.values()):
+            if bout.name_of(person):  # as the former holder of a seat
+                self.unlist(bout.fight.number)
         Publication(self.app.db).remove_all_of(person)
+
+    def private_link(self, bout: Bout, person: int) -> str:
+        assert self.app.settings.web
+        links, token, now = PrivateLinks(self.app.db), self.app.entropy(TOKEN_BYTES), self.app.clock()
+        links.prune(person, MAX_LINKS - 1, now)
+        links.add(token, bout.fight.number, person, now + LINK_LIFE)
+        return f"{self.app.settings.web.url}/private/{token}"
+
+    def _revoke_journalled_links(self, decided: Decided) -> None:
+        """Others read a journal, and it is kept for good, so it must hold no link that works."""
+        network = decided.bout.network
+        for step in decided.steps:
+            for token in _LINK.findall(step.entry.body):
+                if person := PrivateLinks(self.app.db).revoke(token):
+                    text = network.voice.say(note("link.revoked", fight=step.fight.id))
+                    self.app.delivery.post(network.name, None, person, text, Priority.NEWS)
+
+
+def _strands_a_writer(decided: Decided, fight: Fight) -> bool:
+    """A joiner or a nominee who backs out is no party afterwards, so could neither unlist it nor be forgotten."""
+    leaving = (
+        e.name for e in (s.entry.event for s in decided.steps) if isinstance(e, ev.Left | ev.Dismissed)
+    )
+    authors = (fight.authors.get(name) for name in leaving if name not in decided.bout.parties)
+    return any(author and (author.last_posed or author.last_reacted) for author in authors)

@@ -6,7 +6,7 @@ import logging
 import signal
 import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -35,8 +35,16 @@ SWITCH_THREADS = 0.0002  # a receipt waits this long for a busy thread, at each 
 log = logging.getLogger(__name__)
 
 
-async def serve(settings: Settings, library: Library, ready: Callable[[], None] = lambda: None) -> bool:
-    """Run until told to stop (True), or until every network has failed for good (False)."""
+async def serve(
+    settings: Settings,
+    library: Library,
+    ready: Callable[[], None] = lambda: None,
+    beside: Sequence[Callable[[], Awaitable[None]]] = (),
+) -> bool:
+    """Run until told to stop (True), or until every network has failed for good (False).
+
+    What is `beside` starts once the database is open and the fights are loaded, and is cancelled at the end.
+    """
     loop = asyncio.get_running_loop()
     servers = [irc_server(network) for network in settings.networks]
     mailer = mail_server(settings.mail) if settings.mail else None
@@ -78,7 +86,10 @@ async def serve(settings: Settings, library: Library, ready: Callable[[], None] 
             (jobs.watch_database, WATCH_TICK),
         )
         chores = asyncio.gather(
-            watch_for_stalls(), *(_repeat(job, pause) for job, pause in schedule), return_exceptions=True
+            watch_for_stalls(),
+            *(_repeat(job, pause) for job, pause in schedule),
+            *(start() for start in beside),
+            return_exceptions=True,
         )
         try:
             await stop.wait()

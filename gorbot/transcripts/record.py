@@ -7,9 +7,10 @@ from typing import TypeAlias
 
 from gorbot.fights.apply import apply
 from gorbot.fights.draft import Step
-from gorbot.fights.events import AnyEvent
+from gorbot.fights.events import AnyEvent, Played
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
+from gorbot.rules.model import Mode
 from gorbot.transcripts.long_lists import Reread
 
 Source: TypeAlias = Callable[[], Iterable[Entry]]  # reads a journal from its start, as often as asked
@@ -20,6 +21,16 @@ def _steps(entries: Iterable[Entry]) -> Iterator[Step]:
     for entry in entries:
         fight = apply(fight, entry)
         yield Step(entry, fight)
+
+
+def may_end_at(step: Step) -> bool:
+    """Whether a record that stops here gives away nothing that is still to be played."""
+    entry, fight = step
+    if fight.ended or not (fight.published and fight.published.n == entry.n):
+        return fight.ended is not None
+    # Where orders are declared in turn, the game holds the plans that were sent ahead, until the round is out.
+    mid_round = isinstance(entry.event, Played) and not entry.event.mark
+    return not (mid_round and any(due.mode is Mode.OPEN for due in fight.dues))
 
 
 @dataclass(frozen=True)
@@ -37,8 +48,7 @@ class Record:
     def read(cls, source: Source) -> "Record":
         """A running fight is cut at its last published seal, so nothing here depends on a waiting move."""
         for step in _steps(source()):
-            sealed = step.fight.published and step.fight.published.n == step.entry.n
-            if step.entry.n == 1 or sealed or step.fight.ended:
+            if step.entry.n == 1 or may_end_at(step):
                 last = step
         length = last.entry.n
         return cls(Reread(lambda: _steps(islice(source(), length)), length, last), source)

@@ -37,7 +37,9 @@ def contradiction(fight: Fight, event: ev.AnyEvent, whole: bool) -> str | None:
         return None if known else "its writer is not in the fight"
     if isinstance(event, ev.Affected):
         return None if fight.format > 1 else "it is out of place"
-    afterwards = isinstance(event, ev.Disputed | ev.Reviewed | ev.Revived)
+    if isinstance(event, ev.Argued | ev.Unlisted) and fight.format == 1:
+        return "it is out of place"
+    afterwards = isinstance(event, ev.Argued | ev.Disputed | ev.Reviewed | ev.Revived)
     if isinstance(event, ev.Opened) or afterwards != (fight.ended is not None):
         return "it is out of place"
     match event:

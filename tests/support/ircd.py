@@ -263,7 +263,7 @@ def gorbot(*arguments, cwd=None, **options):
 class Bot:
     """`gorbot run`, as its own process."""
 
-    def __init__(self, folder, port, mail=None, others=(), **network):
+    def __init__(self, folder, port, mail=None, others=(), web=None, **network):
         self.folder = folder
         self.config = folder / "config.toml"
         self.output = folder / "output.txt"
@@ -278,7 +278,8 @@ class Bot:
             "rooms": {ARENA: {"pose_wait": "off"}},  # real time; tests/irc/test_writing.py has the usual wait
         }
         networks = [usual | network, *(usual | other for other in others)]
-        self.config.write_text(f"networks = {toml(networks)}\n" + (f"mail = {toml(mail)}\n" if mail else ""))
+        sections = {"networks": networks, "mail": mail or None, "web": web}
+        self.config.write_text("".join(f"{k} = {toml(v)}\n" for k, v in sections.items() if v is not None))
 
     def __enter__(self):
         return self
@@ -286,12 +287,12 @@ class Bot:
     def __exit__(self, *_):
         self.kill()
 
-    def start(self, wait=True):
+    def start(self, wait=True, **environment):
         """Returns once the bot is in its channel."""
         with self.output.open("w") as output:
             self.process = subprocess.Popen(
                 [*COMMAND, "run", "--config", self.config],
-                env=ENVIRONMENT,
+                env=ENVIRONMENT | environment,
                 cwd=self.folder,
                 stdout=output,
                 stderr=subprocess.STDOUT,

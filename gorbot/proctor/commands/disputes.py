@@ -16,6 +16,7 @@ from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import clip, words
 from gorbot.store.database import read_database
+from gorbot.store.dispute_reasons import keep_reason
 from gorbot.store.journals import Journals
 from gorbot.transcripts.digest import PARTS, Pages, log_pages, usual_part
 from gorbot.transcripts.record import Record
@@ -49,11 +50,12 @@ def log(request: Request) -> None:
         return
     if asked:
         raise Refusal("log.usage")
+    links = request.app.publishing.gives_links
     if request.app.settings.mail is None:
-        raise Refusal("log.no_mail", fight=bout.fight.id)
+        raise Refusal("log.no_mail_link" if links else "log.no_mail", fight=bout.fight.id)
     address = request.app.people.email_of(request.require_person())
     if address is None:
-        raise Refusal("log.no_address", fight=bout.fight.id)
+        raise Refusal("log.no_address_link" if links else "log.no_address", fight=bout.fight.id)
     request.app.mail_queue.queue(request.require_person(), address, bout.fight.number)
     request.reply(
         note("log.sent" if bout.fight.ended else "log.sent_running", fight=bout.fight.id, address=address),
@@ -99,6 +101,7 @@ def dispute(request: Request) -> None:
     if not heard:
         request.reply(note("dispute.unheard", fight=bout.fight.id, channel=bout.channel), private=True)
         return
+    keep_reason(app.db, bout.fight.number, name, why)
     mailed = app.mail_queue.send_to_parties(bout)
     own = [party.person for party in bout.parties.values() if party.role == "proctor"]
     present = [
@@ -112,13 +115,15 @@ def dispute(request: Request) -> None:
         for p in dict.fromkeys(own + presiding)
         if p and not bout.name_of(p, "fighter", "former") and bout.name_of(p) not in bout.fight.rulers
     ]
-    notice = network.voice.say(note("dispute.notice", name=name, fight=bout.fight.id, reason=why))
+    links = app.publishing.gives_links
+    key = "dispute.notice_link" if links and app.settings.mail is None else "dispute.notice"
+    notice = network.voice.say(note(key, name=name, fight=bout.fight.id, reason=why))
     for person in proctors[:MAX_PROCTORS_TOLD]:
         app.delivery.post(network.name, bout.fight.number, person, notice, Priority.NEWS)
     logs = (
         note("dispute.mailed", names=mailed[:8])
         if mailed
-        else note("dispute.not_mailed", fight=bout.fight.id)
+        else note("dispute.not_mailed_link" if links else "dispute.not_mailed", fight=bout.fight.id)
     )
     request.reply(
         note("dispute.taken" if proctors else "dispute.no_proctor", fight=bout.fight.id),

@@ -1,5 +1,144 @@
-"""Links to the site."""
+"""Links to the site, and taking a fight off it."""
 
-from gorbot.proctor.commands.request import Command
+import re
 
-COMMANDS: tuple[Command, ...] = ()
+from gorbot.proctor import permissions
+from gorbot.proctor.commands import which_fight
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.open_fights import Bout
+from gorbot.proctor.publishing import LINK_LIFE
+from gorbot.proctor.shares import is_practice
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.text import span, words
+from gorbot.store.journals import channel_key
+from gorbot.store.publication import Publication
+from gorbot.transports.messages import Priority
+
+MAX_UNLISTED = 20  # in one command
+
+_FILLER = {
+    "please",
+    "pls",
+    "to",
+    "for",
+    "of",
+    "the",
+    "this",
+    "that",
+    "my",
+    "our",
+    "it",
+    "fight",
+    "duel",
+    "and",
+}
+
+
+def _numbers(request: Request, example: str) -> list[int]:
+    """`F12`, `12`, `to this fight`, or a fight's own address."""
+    typed = re.sub(r"https?://\S+/fights/(F[0-9]+)\S*", r"\1", request.args)
+    ids = [re.fullmatch(r"f?([0-9]{1,9})", word) for word in words(typed) if word not in _FILLER]
+    if not all(ids):
+        raise Refusal("command.usage", example=example)
+    request.args = ""
+    return list(dict.fromkeys(int(match[1]) for match in ids if match))
+
+
+def _why_not_public(request: Request, bout: Bout) -> Note | None:
+    fight, channel = bout.fight, bout.channel
+    if request.network.room(channel).publish == "off":
+        key = "link.off"
+    elif Publication(request.app.db).has(fight.number):
+        return None
+    elif is_practice(list(fight.players.values())[:2]):
+        key = "link.spar"
+    elif not (fight.publish or fight.unlisted):
+        key = "link.earlier"
+    elif fight.publish and fight.game is None:
+        key = "link.never_began" if fight.ended else "link.not_begun"
+    else:
+        key = "link.unlisted"
+    return note(key, fight=fight.id, channel=channel)
+
+
+def link(request: Request) -> None:
+    web, numbers = request.app.settings.web, _numbers(request, "link F12")
+    if len(numbers) > 1:
+        raise Refusal("command.usage", example="link F12")
+    request.number = next(iter(numbers), None)
+    try:
+        bout = which_fight.any_fight(request)
+    except which_fight.NoSuchFight:
+        request.reply(note("link.home", url=f"{web.url}/") if web else note("link.no_site"))
+        return
+    fight = bout.fight
+    if web is None:
+        raise Refusal("link.no_site_for", fight=fight.id)
+    hidden, gives_links = _why_not_public(request, bout), request.app.publishing.gives_links
+    public = note("link.public", fight=fight.id, url=f"{web.url}/fights/{fight.id}")
+    if request.channel:
+        offer = [note("link.ask_in_private", fight=fight.id)] if hidden and gives_links else []
+        request.reply(hidden or public, *offer)
+        return
+    try:
+        permissions.require_reader(bout, request.user, request.person)
+    except Refusal as refusal:
+        request.reply(*((hidden, refusal.note) if hidden else (public,)))
+        return
+    if not gives_links:
+        request.reply(*((hidden, note("link.no_private", fight=fight.id)) if hidden else (public,)))
+        return
+    if not hidden:  # in a line of its own, so that nobody passes on the wrong one
+        request.reply(public, priority=Priority.ANSWER)
+    url = request.app.publishing.private_link(bout, request.require_person())
+    key = "link.private" if fight.ended else "link.private_running"
+    # A reply never enters the outbox, so the token is never on disk.
+    request.reply(note(key, fight=fight.id, time=span(LINK_LIFE), url=url), priority=Priority.ANSWER)
+
+
+def _meant(request: Request) -> int:
+    """It cannot be undone, so a fight that someone only watches is never guessed at."""
+    app, person = request.app, request.person
+    candidates = [bout for bout in which_fight.nearby_fights(request) if bout.name_of(person)]
+    candidates = candidates or app.open_fights.of(person)
+    if not candidates:
+        ruled = [bout for bout in which_fight.nearby_fights(request) if request.is_proctor(bout)]
+        last = person and app.journals.last_fight_of(person)
+        if last and not ruled:
+            return last
+        candidates = [] if last else ruled
+    return which_fight.choose(request, candidates, "unlist.which", lambda b: b.fight.publish).fight.number
+
+
+def _require_say(request: Request, number: int) -> str:
+    """Returns its channel. It needs no journal, so that even a damaged fight can be unlisted."""
+    network = request.network
+    key = Publication(request.app.db).channel_of(network.name, number)
+    if key is None:
+        raise Refusal("fight.unknown", fight=f"F{number}")
+    channel = next((name for name in network.settings.channels if channel_key(name) == key), key)
+    people = {party.person for party in request.app.journals.parties(number).values()} - {None}
+    if request.person not in people and not network.presides(request.user, channel):
+        raise Refusal("unlist.not_yours", fight=f"F{number}")
+    return channel
+
+
+def unlist(request: Request) -> None:
+    app, numbers = request.app, _numbers(request, "unlist F12") or [_meant(request)]
+    if len(numbers) > MAX_UNLISTED:
+        raise Refusal("void.too_many", limit=MAX_UNLISTED)
+    channels = {number: _require_say(request, number) for number in numbers}  # before any is changed
+    said = []
+    for number, channel in channels.items():
+        done = app.publishing.unlist(number)
+        if done and number in app.open_fights.bouts and channel == request.channel:
+            continue  # the fight has said so
+        said.append(note("unlist.done" if done else "unlist.already", fight=f"F{number}"))
+    if said:
+        request.reply(*said, priority=Priority.ANSWER)
+
+
+COMMANDS = (
+    Command("link", link, "link F12", takes_words=False, only_tells=True),
+    Command("unlist", unlist, "unlist F12", in_play=True),
+)

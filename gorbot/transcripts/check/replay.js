@@ -1,7 +1,7 @@
 // Following a fight entry by entry: each change must have its cause. gorbot/transcripts/replay.py checks more.
 
 const REVEAL_WITHIN = 5 * MINUTE, MISSES_TO_FORFEIT = 3, STANDOFF = 50, MAX_STIRS = 3;
-const AFTERWARDS = ["disputed", "reviewed", "revived"];
+const AFTERWARDS = ["argued", "disputed", "reviewed", "revived"];
 
 const isPassing = (event) => ["reacted", "talked", "upgraded"].includes(event.kind) || event.part === "tail" || event.hint;
 
@@ -62,6 +62,10 @@ class Replay extends Timed {
       demand(AFTERWARDS.includes(event.kind) === Boolean(this.ended), "it is out of place");
     }
     demand(!this.leaving || event.cause?.step === "remove", "a fighter left just before it, and was not taken out");
+    if (this.log.whole && this.format > 1) {
+      const arguing = this.previous?.kind === "argued" ? this.previous.name : null;
+      demand(arguing === (event.kind === "disputed" ? event.name : null), "a dispute and its words must come together");
+    }
     demand(!this.adjusting || event.cause?.step === "adjust", "the ruling before it was not carried out");
     const closing = isPassing(event) || ["left", "ended", "posed", "finished"].includes(event.kind) || event.cause?.step === "remove";
     const decided = this.matrix && this.state && !this.ended && endingIn(this.state, this.players);
@@ -327,7 +331,7 @@ class Replay extends Timed {
     demand(digest(event.seed) === this.log.opened.seed_hash, "the seed does not match the hash published with the challenge");
     if (this.matrix) demand(this.isTheResult(event), "the rules give another result");
     this.ended = event;
-    this.on_disputed();
+    this.publishResult();
   }
 
   isTheResult({ how, winners = [], fates, score = [] }) {
@@ -344,15 +348,29 @@ class Replay extends Timed {
   on_reviewed({ by, upheld }) {
     this.requireNeutral(by);
     this.overturned = !upheld;
-    this.on_disputed();
+    this.publishResult();
   }
 
   on_revived({ by }) {
     this.requireNeutral(by);
-    this.on_disputed();
+    this.publishResult();
   }
 
-  on_disputed() {
+  on_argued() {
+    demand(this.format > 1, "it is out of place");
+  }
+
+  on_disputed({ reason }) {
+    demand(this.format === 1 || !reason, "its words belong in a private entry");
+    this.publishResult();
+  }
+
+  on_unlisted() {
+    demand(this.log.opened.publish && !this.unlisted, "the fight was not public");
+    this.unlisted = true;
+  }
+
+  publishResult() {
     this.publish("over", this.overturned ? "void" : resultOf(this.ended));
   }
 }

@@ -86,7 +86,7 @@ function storyOf(fight) {
   const sections = [];
   let rows = [];
   for (const { n, event } of entries) {
-    if (!event || KNOWN.private.includes(event.kind) || moved.has(n)) continue;
+    if (!event || (KNOWN.private.includes(event.kind) && event.kind !== "argued") || moved.has(n)) continue;
     const added = rowsOf(event, seals.get(n)).filter(({ text }) => text);
     if (["accepted", "luck"].includes(event.kind) && fight.rolls) added.push({ style: "aside", text: `Into the dice: "${event.text ?? ""}"` });
     const trailing = event.kind === "reacted" || event.part === "tail";

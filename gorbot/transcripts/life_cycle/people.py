@@ -40,6 +40,8 @@ def check(trail: Trail, event: ev.AnyEvent) -> None:
             require(official.agreed and official.willing, f"{event.name} was not both chosen and willing")
         case ev.Dismissed():
             require(event.name in fight.officials, f"{event.name} held no office")
+        case ev.Unlisted():
+            require(fight.publish, "the fight was not public")
         case ev.Disputed() | ev.Reviewed() | ev.Revived():
             _afterwards(trail, event)
 
@@ -72,6 +74,7 @@ def _afterwards(trail: Trail, event: ev.Disputed | ev.Reviewed | ev.Revived) -> 
         require(
             event.name not in fight.disputes and fight.disputed < MAX_DISPUTES, "it is a dispute too many"
         )
+        require(fight.format == 1 or not event.reason, "its words belong in a private entry")
         return
     trail.require_neutral(event.by)
     require(fight.disputes or not event.upheld, "there was no dispute to answer")

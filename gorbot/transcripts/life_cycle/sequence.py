@@ -42,6 +42,9 @@ def check(trail: Trail, entry: Entry) -> None:
             _check_keys_of_format_1(part)
     elif not fight.ended:  # format 1 kept the system's time, which can be set back
         require(entry.at >= fight.last_at, "it is dated before the entry that it follows")
+    if trail.whole and fight.format > 1:
+        disputing = event.name if isinstance(event, ev.Disputed) else None
+        require(disputing == trail.arguing, "a dispute and its words must come together")
     if trail.whole:
         require(isinstance(event, ev.Seeded) == (entry.n == 2), "the seed belongs in entry 2, and only there")
     if trail.public and not event.private and not isinstance(event, ev.Upgraded):

@@ -28,6 +28,7 @@ class Trail:
     public: list[tuple[Entry, Fight]] = field(
         default_factory=list
     )  # the last two, each with the fight before
+    arguing: str | None = None  # whose dispute must come next
     upgraded_at: int = 0  # that entry's number
     posted: dict[str, str] = field(default_factory=dict)  # the last commitments that the channel saw
     # Those who go out together are judged by the fight as it stood before the first of them went.
@@ -44,6 +45,7 @@ class Trail:
 
     def note(self, entry: Entry, new_wait: bool) -> None:
         event = entry.event
+        self.arguing = event.name if isinstance(event, ev.Argued) else None
         if new_wait:
             self._as_released.pop("waiting_since", None)
         if self.fight.format == 1 and isinstance(event, ev.Posed | ev.Finished):

@@ -1,0 +1,99 @@
+"""What the site's own process does."""
+
+import asyncio
+import gc
+import logging
+import os
+import pickle
+import sys
+import time
+import traceback
+from contextlib import suppress
+from threading import Thread
+
+from gorbot.config.library import load_library
+from gorbot.config.settings import Settings
+from gorbot.rules.problems import FileProblem
+from gorbot.web.serving.connections import most_connections
+from gorbot.web.serving.ports import PortProblem
+
+TRY_PORT_EVERY = 2  # seconds
+REPEAT_AFTER = 60  # seconds before one place in the code may log again
+SPARE_FILES = 1200  # for the database, and for connections that are accepted only to be refused
+MAX_LINE = 8000
+SWITCH_THREADS = 0.001
+
+log = logging.getLogger(__name__)
+
+
+class ToTheBot(logging.Handler):
+    """A line for each record, and so few that no reader can fill the bot's log or keep it busy."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._quiet_until: dict[tuple[str, int], float] = {}
+
+    def emit(self, record: logging.LogRecord) -> None:
+        place, now = (record.pathname, record.lineno), time.monotonic()
+        if now < self._quiet_until.get(place, now):
+            return
+        self._quiet_until[place] = now + REPEAT_AFTER
+        own = record.name.startswith("gorbot")  # a library's details may quote a request
+        text = record.getMessage() if own else f"The site: {record.getMessage().splitlines()[0]}"
+        if record.exc_info and (error := record.exc_info[1]):
+            where = "".join(traceback.format_tb(error.__traceback__, limit=-12))
+            text += f": {error}" if isinstance(error, FileProblem) else f"\n{where}{type(error).__name__}"
+        line = "\t".join(text.splitlines())[-MAX_LINE:]
+        with suppress(OSError):
+            os.write(sys.stdout.fileno(), f"{record.levelno} {line}\n".encode(errors="replace"))
+
+
+def _end_with_the_bot() -> None:
+    """The system closes the bot's end of the pipe, even if it is killed."""
+    with suppress(OSError):
+        while os.read(sys.stdin.fileno(), 1):
+            pass
+    os._exit(0)
+
+
+def _allow_files(wanted: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
+
+
+async def _serve(settings: Settings) -> None:
+    from gorbot.web.serving.server import serving
+
+    assert settings.web
+    _allow_files(most_connections(settings.web) + SPARE_FILES)
+    library, told = load_library(settings), ""
+    while True:
+        try:
+            async with serving(settings, library) as url:
+                gc.freeze()
+                sys.setswitchinterval(SWITCH_THREADS)
+                log.info("The site is at %s/ (listening on %s).", url, settings.web.listen)
+                await asyncio.Event().wait()
+        except PortProblem as problem:
+            if told != str(problem):
+                log.error("%s Fights go on, and the site starts as soon as it can.", told := str(problem))
+            await asyncio.sleep(TRY_PORT_EVERY)
+
+
+def main() -> None:
+    logging.basicConfig(level=logging.INFO, handlers=[ToTheBot()])
+    try:
+        settings = pickle.load(sys.stdin.buffer)
+    except (EOFError, pickle.UnpicklingError):
+        return  # the bot has gone already
+    Thread(target=_end_with_the_bot, daemon=True).start()
+    try:
+        asyncio.run(_serve(settings))
+    except Exception:
+        log.exception("The site has failed")
+        sys.exit(1)

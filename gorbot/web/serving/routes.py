@@ -1,0 +1,165 @@
+"""Answering one request: a page, a private log, or a stream of a running fight."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import nullcontext, suppress
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import quote
+
+from aiohttp import hdrs
+from aiohttp import web as http
+
+from gorbot.config.web import Web
+from gorbot.store.database import read_database
+from gorbot.store.publication import TOKEN, PrivateLinks
+from gorbot.web.serving.connections import Connection
+from gorbot.web.serving.limits import Clients, Places, Requests, TooMany
+from gorbot.web.serving.live import Failed, Live
+from gorbot.web.serving.ports import SERVER
+from gorbot.web.site import Response, Site, Update
+
+POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'"
+)
+KEEP_ALIVE = 20.0  # seconds; a proxy closes a stream that is silent for long
+RETRY = 2000  # milliseconds before a browser takes up a dropped stream
+MAX_ID = 200
+
+_EVENTS = re.compile(r"/fights/F([1-9][0-9]{0,8})/events")
+# A chat client may take the sentence's last mark for a part of the link.
+_PRIVATE = re.compile(rf"/private/({TOKEN})(\.txt|\.json|\.html)?[.,)>]?")
+_FORMS = {".txt": "text", ".json": "json"}
+_PLAIN = "text/plain; charset=utf-8"
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class Routes:
+    def __init__(
+        self, web: Web, data_dir: Path, site: Site, live: Live, threads: Executor, clock: Callable[[], int]
+    ) -> None:
+        self._web = web
+        self._data_dir = data_dir
+        self._site = site
+        self._live = live
+        self._threads = threads
+        self._clock = clock
+        self.clients = Clients(web)
+        self._requests = Requests(web, clock)
+        self._streams = Places(web.limits.streams, web.limits.streams_per_client)
+
+    async def answer(self, request: http.BaseRequest) -> http.StreamResponse:
+        connection = request.transport and request.transport.get_protocol()
+        with connection.answering() if isinstance(connection, Connection) else nullcontext():
+            try:
+                return await self._route(request)
+            except TooMany as refusal:
+                status, who = (429, "You have asked") if refusal.own else (503, "The site has been asked")
+                text = f"{who} for too much at once. Try again in a minute."
+                return self._plain(status, text, {"Retry-After": "60"})
+            except Exception:
+                log.exception("Error while making a page")  # never with its path, which may be a private link
+                return self._plain(500, "This page cannot be shown just now. The host's log says why.", {})
+
+    async def _route(self, request: http.BaseRequest) -> http.StreamResponse:
+        client = self.clients.of(request.remote or "", request.headers.getall(hdrs.X_FORWARDED_FOR, []))
+        self._requests.count(client)
+        if request.method not in ("GET", "HEAD"):
+            return self._plain(405, "This site can only be read.", {"Allow": "GET, HEAD"})
+        path, prefix = request.path, self._web.path
+        if prefix and path == prefix:  # pages link relatively, which needs the slash
+            return self._plain(308, "The site is one slash further on.", {"Location": quote(f"{prefix}/")})
+        if path.startswith(f"{prefix}/"):  # else the proxy has taken it off
+            path = path.removeprefix(prefix)
+        if events := _EVENTS.fullmatch(path):
+            with suppress(LookupError):
+                return await self._stream(request, client, int(events[1]))
+            return self._page(request, await self._made(client, partial(self._site.missing, path)))
+        if path.startswith("/private/"):
+            return self._page(request, await self._made(client, partial(self._whole_log, path)), private=True)
+        return self._page(
+            request, await self._made(client, partial(self._site.get, path, dict(request.query)))
+        )
+
+    async def _made(self, client: str, work: Callable[[], T]) -> T:
+        async with self._requests.turn(client):
+            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+    def _whole_log(self, path: str) -> Response:
+        if link := _PRIVATE.fullmatch(path):
+            with read_database(self._data_dir) as db:
+                fight = PrivateLinks(db).fight_of(link[1], self._clock())
+            if fight is not None:
+                return self._site.whole_log(fight, f"/private/{link[1]}", _FORMS.get(link[2], "html"))
+        return self._site.missing(path)
+
+    def _headers(self, content_type: str, policy: str = "", private: bool = False) -> dict[str, str]:
+        headers = {
+            "Content-Type": content_type,
+            "Content-Security-Policy": f"{(policy or POLICY).rstrip('; ')}; frame-ancestors 'none'",
+            "Referrer-Policy": "no-referrer",
+            "X-Content-Type-Options": "nosniff",
+            "Cache-Control": "no-store" if private else "no-cache",  # so that unlisting takes effect at once
+            "Server": SERVER,
+        }
+        if private or not self._web.search_engines:
+            headers["X-Robots-Tag"] = "noindex, nofollow, noarchive"
+        if private:
+            headers["X-Accel-Buffering"] = "no"  # or nginx may spool it to disk, and log that it did
+        return headers
+
+    def _plain(self, status: int, text: str, headers: dict[str, str]) -> http.Response:
+        return http.Response(
+            status=status, body=f"{text}\n".encode(), headers=self._headers(_PLAIN, private=True) | headers
+        )
+
+    def _page(self, request: http.BaseRequest, page: Response, private: bool = False) -> http.Response:
+        headers = self._headers(page.content_type, page.policy, private)
+        if page.filename:
+            headers["Content-Disposition"] = f'attachment; filename="{quote(page.filename)}"'
+        if page.status == 200 and not private:
+            headers["ETag"] = f'"{sha256(page.body).hexdigest()[:32]}"'
+            if headers["ETag"] in request.headers.get("If-None-Match", ""):
+                return http.Response(status=304, headers=headers)
+        return http.Response(status=page.status, body=page.body, headers=headers)
+
+    async def _stream(self, request: http.BaseRequest, client: str, fight: int) -> http.StreamResponse:
+        """Raises LookupError, before anything is sent, unless the fight is public."""
+        after = (request.headers.get("Last-Event-ID") or request.query.get("after", ""))[:MAX_ID]
+        with self._streams.take(client):
+            update = await self._made(client, partial(self._site.update, fight, after))
+            headers = self._headers("text/event-stream; charset=utf-8", private=True)
+            response = http.StreamResponse(headers=headers)
+            with suppress(ConnectionError):
+                await response.prepare(request)
+                if request.method == "GET":
+                    await response.write(f"retry: {RETRY}\n\n".encode())
+                    await self._follow(response, fight, after, update)
+            return response
+
+    async def _follow(
+        self, response: http.StreamResponse, fight: int, after: str, first: Update | None
+    ) -> None:
+        """Nothing is queued for a stream: one that falls behind asks for all that it lacks."""
+        news = first or await self._next(response, fight, after)
+        while isinstance(news, Update):
+            data = "".join(f"data: {line}\n" for line in re.split(r"\r\n|\r|\n", news.data))
+            await response.write(f"id: {news.id}\n{data}\n".encode())
+            news = None if news.over else await self._next(response, fight, news.id)
+        if news is None:  # after a failure, the browser will try again
+            await response.write(b"event: over\ndata: over\n\n")
+
+    async def _next(self, response: http.StreamResponse, fight: int, after: str) -> Update | Failed | None:
+        with self._live.next_update(fight, after) as answer:
+            while not (await asyncio.wait([answer], timeout=KEEP_ALIVE))[0]:
+                await response.write(b":\n\n")
+            return answer.result()
