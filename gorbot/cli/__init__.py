@@ -5,7 +5,7 @@ import sys
 import typer
 
 from gorbot import __version__
-from gorbot.cli import actions, blind, check_page, demo, hosting, odds, reading, setup
+from gorbot.cli import actions, blind, check_page, demo, hosting, odds, reading, setup, site
 
 app = typer.Typer(
     help="A proctor for text role-play combat on IRC.",
@@ -23,6 +23,7 @@ for command in (
     reading.log,
     reading.verify,
     check_page.check_page,
+    site.site,
     actions.actions,
     blind.commit,
     odds.odds,

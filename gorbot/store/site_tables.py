@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text
 
-from gorbot.store.tables import metadata
+from gorbot.store.tables import characters, fights, metadata, parties
 
 # A row is made when a fight begins under `publish`, and goes for good when it is unlisted. No rebuild touches it.
 published = Table(
@@ -14,7 +14,14 @@ published = Table(
     Column("level", Text, nullable=False),  # "results" or "scenes", as its opening said
     Column("ended_at", Integer),
     Index("published_by_end", "ended_at"),
+    Index("published_by_channel", "network", "channel"),
+    Index("published_by_channel_and_end", "network", "channel", "ended_at"),
 )
+
+# So that a search costs the same however long the archive is.
+Index("fights_by_opening", fights.c.opened_at)
+Index("parties_by_name", parties.c.name_key, parties.c.fight)
+Index("characters_by_city", characters.c.network, characters.c.city_key)
 
 private_links = Table(
     "private_links",

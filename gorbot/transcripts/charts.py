@@ -23,6 +23,11 @@ class Line:
     points: Sequence[Point]
 
     @property
+    def look(self) -> int:
+        """Its colour's number, for a style sheet that has a dark palette too."""
+        return _COLOURS.index(self.colour)
+
+    @property
     def path(self) -> str:
         return " ".join(f"{x:.1f},{y:.1f}" for x, y in self.points)
 
@@ -56,7 +61,7 @@ def _rounds(scores: Sequence[tuple[str, Sequence[Score]]]) -> Iterator[tuple[str
         seen |= scoring
 
 
-def _step(extent: float, most: int) -> int:
+def round_step(extent: float, most: int) -> int:
     """A round number that divides the extent into at most so many parts."""
     unit: int = 10 ** max(0, floor(log10(max(1, extent / most))))
     return next(unit * factor for factor in (1, 2, 5, 10) if extent / (unit * factor) <= most)
@@ -74,7 +79,7 @@ def score_chart(scores: Sequence[tuple[str, Sequence[Score]]], first: Sequence[s
     chart = Chart("Score by round", 230, caption="Points left after each round.")
     left, right, top, bottom = 36, WIDTH - 20, 12, 204
     highest = max(1, *(points for line in series.values() for _, points in line))
-    step = _step(highest, 6)
+    step = round_step(highest, 6)
     highest = ceil(highest / step) * step
 
     def place(index: int, points: int) -> Point:
@@ -86,11 +91,34 @@ def score_chart(scores: Sequence[tuple[str, Sequence[Score]]], first: Sequence[s
         y = place(0, points)[1]
         chart.grid.append((left, y, right, y))
         chart.labels.append((left - 8, y + 4, "end", str(points)))
-    for index in range(0, len(scores), _step(len(scores), 10)):
+    for index in range(0, len(scores), round_step(len(scores), 10)):
         chart.labels.append((place(index, 0)[0], bottom + 20, "middle", scores[index][0]))
     chart.lines = _styled(
         [(label, [place(*point) for point in line]) for label, line in series.items()], first
     )
+    return chart
+
+
+def rating_chart(label: str, ratings: Sequence[tuple[str, float]]) -> Chart:
+    """Two or more ratings, evenly spaced, each with its date in words."""
+    chart = Chart("Rating over time", 230)
+    left, right, top, bottom = 46, WIDTH - 20, 12, 204
+    values = [value for _, value in ratings]
+    step = round_step(max(20, max(values) - min(values)), 4)
+    lowest = floor(min(values) / step) * step
+    highest = max(lowest + step, ceil(max(values) / step) * step)
+
+    def place(index: int, value: float) -> Point:
+        across, up = index / (len(values) - 1), (value - lowest) / (highest - lowest)
+        return left + (right - left) * across, bottom - (bottom - top) * up
+
+    for value in range(lowest, highest + 1, step):
+        y = place(0, value)[1]
+        chart.grid.append((left, y, right, y))
+        chart.labels.append((left - 8, y + 4, "end", str(value)))
+    dates = {0: "start", len(values) - 1: "end"} | ({len(values) // 2: "middle"} if len(values) > 4 else {})
+    chart.labels += [(place(i, lowest)[0], bottom + 20, anchor, ratings[i][0]) for i, anchor in dates.items()]
+    chart.lines = _styled([(label, [place(*point) for point in enumerate(values)])], ())
     return chart
 
 
@@ -100,7 +128,7 @@ def map_chart(plot: Plot, first: Sequence[str] = ()) -> Chart:
     easts, norths = [east for east, _ in points], [north for _, north in points]
     extent = max(100, max(easts) - min(easts), max(norths) - min(norths)) * 1.15
     middle = ((max(easts) + min(easts)) / 2, (max(norths) + min(norths)) / 2)
-    margin, step = 26, _step(extent, 8)
+    margin, step = 26, round_step(extent, 8)
     far, scale = WIDTH - margin, (WIDTH - 2 * margin) / extent
 
     def place(east: float, north: float) -> Point:

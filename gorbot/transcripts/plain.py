@@ -20,23 +20,23 @@ def _lines(story: Story) -> Iterator[str]:
     yield from (f"{name + ':':<11}{value}" for name, value in story.facts)
     yield "All times are UTC."
     if story.differences:
-        yield from _section("House rules", story.differences)
+        yield from section("House rules", story.differences)
     for heading, rows in story.rounds:
-        yield from _section(heading, map(_line, rows))
+        yield from section(heading, map(line_of, rows))
     for listing in story.listings:
         table = (listing.columns, *listing.rows)
-        yield from _section(listing.title, (" | ".join(map(str, row)) for row in table))
+        yield from section(listing.title, (" | ".join(map(str, row)) for row in table))
     if story.talk:
-        yield from _section("Talk", map(_line, story.talk))
+        yield from section("Talk", map(line_of, story.talk))
     for name, window in story.windows.items():
-        yield from _section(f"Private window: {name}", map(_line, window))
+        yield from section(f"Private window: {name}", map(line_of, window))
 
 
-def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:
+def section(heading: str, lines: Iterable[str]) -> Iterator[str]:
     yield from ("", heading, "-" * len(heading))
     yield from lines
 
 
-def _line(row: Row) -> str:
+def line_of(row: Row) -> str:
     who = f"* {row.who} " if row.action else f"<{row.who}> " if row.who else ""
     return f"{row.time}  {f'[{row.label}] ' if row.label else ''}{who}{row.text}"

@@ -1,6 +1,6 @@
 """A record laid out for people to read. The text and the page show the same story."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -27,6 +27,8 @@ class Row:
     action: bool = False
     label: str = ""  # for writing that is no pose: "call", "order", "reaction" or "last words"
     n: int = 0  # the entry, for writing
+    score: tuple[Score, ...] = ()  # for a score line that gives one
+    seal: str = ""
 
     @property
     def day(self) -> str:
@@ -51,15 +53,19 @@ def _utc(at: int) -> str:
     return timestamp(at)[:19].replace("T", " ")
 
 
-def _heading(mark: str) -> str:
+def heading_of(mark: str) -> str:
     return "Opening" if mark == "R0" else {"R": "Round ", "P": "Post "}.get(mark[:1], mark[:1]) + mark[1:]
 
 
-class _Sections:
+class Sections:
     """Keeps the last section open, since reactions and late tails belong to it, and `!done` can move a line."""
 
-    def __init__(self, story: Story) -> None:
-        self._story = story
+    def __init__(
+        self,
+        keep: Callable[[Iterable[tuple[str, list[Row]]]], None],
+        keep_talk: Callable[[Iterable[Row]], None],
+    ) -> None:
+        self._keep, self._keep_talk = keep, keep_talk
         self.rows: list[Row] = []
         self._heading = ""
         self._last: list[Row] = []
@@ -90,9 +96,15 @@ class _Sections:
 
     def close(self, heading: str) -> None:
         if self._last:
-            self._story.rounds.extend([(self._heading, self._last)])
-        self._story.talk.extend(self._talk)
+            self._keep([(self._heading, self._last)])
+        self._keep_talk(self._talk)
         self._heading, self._last, self.rows, self._talk = heading, self.rows, [], []
+
+    def still_open(self, heading: str) -> list[tuple[str, list[Row]]]:
+        """What `finish` would keep now."""
+        return [
+            (title, list(rows)) for title, rows in ((self._heading, self._last), (heading, self.rows)) if rows
+        ]
 
     def finish(self, heading: str) -> None:
         self.close(heading)
@@ -103,7 +115,7 @@ def story_of(record: Record, voice: Narrator) -> Story:
     fight, voice = record.fight, log_voice(voice)
     sides = list(dict.fromkeys(fight.sides.values()))
     story = Story(f"{fight.id}: {' v '.join(sides[:4])}", _facts(record, voice), fight.ended is not None)
-    sections, played, latest = _Sections(story), 0, None
+    sections, played, latest = Sections(story.rounds.extend, story.talk.extend), 0, None
     for entry, then in record.each_visible():
         match event := entry.event:
             case ev.Whispered() | ev.Locked() | ev.Committed() | ev.Briefed() | ev.Standing():
@@ -113,24 +125,33 @@ def story_of(record: Record, voice: Narrator) -> Story:
             case ev.Posed() | ev.Reacted() | ev.Talked():
                 sections.write(entry, event, then)
             case _:
-                sections.rows += _public(entry, then, voice)
+                sections.rows += public_rows(entry, then, voice)
         if fight.format > 1:  # format 1 reads as it always did
             _note_what_decides(story, event, fight)
         if (judge := _judge(event, then)) and ("Judge", judge) not in story.facts:
             story.facts.insert([name for name, _ in story.facts].index("Result"), ("Judge", judge))
         if isinstance(event, ev.Played):
-            played, latest = played + 1, _dated(entry, event, then)
+            played, latest = played + 1, dated(entry, event, then)
             if event.mark:
-                sections.close(_heading(event.mark))
+                sections.close(heading_of(event.mark))
                 story.scores.append((event.mark, event.score))
     sections.finish("The end" if fight.ended else "The challenge")
-    for exhibit in fight.rules.exhibits(Reread(lambda: _history(record), played, latest)) if latest else ():
+    if latest:
+        story.plots, story.listings = exhibits(fight, Reread(lambda: history(record), played, latest), voice)
+    return story
+
+
+def exhibits(
+    fight: Fight, games: Reread[tuple[str, Any]], voice: Narrator
+) -> tuple[list[Plot], list[Listing]]:
+    plots, listings = [], []
+    for exhibit in fight.rules.exhibits(games):
         if isinstance(exhibit, Plot):
-            story.plots.append(exhibit)
+            plots.append(exhibit)
         else:
             cells = [[voice.say(c) if isinstance(c, Note) else c for c in row] for row in exhibit.rows]
-            story.listings.append(Listing(exhibit.title, exhibit.columns, cells))
-    return story
+            listings.append(Listing(exhibit.title, exhibit.columns, cells))
+    return plots, listings
 
 
 def _note_what_decides(story: Story, event: ev.AnyEvent, fight: Fight) -> None:
@@ -152,14 +173,14 @@ def _judge(event: ev.AnyEvent, then: Fight) -> str:
     return event.by if isinstance(event, ev.Ruled) and then.kind == "naval" else ""
 
 
-def _dated(entry: Entry, event: ev.Played, then: Fight) -> tuple[str, Any]:
+def dated(entry: Entry, event: ev.Played, then: Fight) -> tuple[str, Any]:
     return _utc(entry.at - (then.time(entry.at) - event.cause.now)), then.game
 
 
-def _history(record: Record) -> Iterator[tuple[str, Any]]:
+def history(record: Record) -> Iterator[tuple[str, Any]]:
     for entry, then in record.steps:
         if isinstance(entry.event, ev.Played):
-            yield _dated(entry, entry.event, then)
+            yield dated(entry, entry.event, then)
 
 
 def _facts(record: Record, voice: Narrator) -> list[tuple[str, str]]:
@@ -190,7 +211,7 @@ def _facts(record: Record, voice: Narrator) -> list[tuple[str, str]]:
     return facts + ([("Last seal", fight.published.seal)] if fight.published else [])
 
 
-def _public(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
+def public_rows(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
     time = _utc(entry.at)
     sealed = f"seal {entry.seal}" if fight.published and fight.published.n == entry.n else ""
     match event := entry.event:
@@ -216,12 +237,14 @@ def _public(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
                     f"[{fight.id} {event.mark}] {tagged}"
                     if event.mark
                     else tagged * (event.cause.step == "adjust" or event.rescored),
+                    score=() if event.line else event.score,
+                    seal=entry.seal * bool(sealed),
                 ),
             ]
             return [row for row in rows if row.text]
         case ev.Unblinded():
             rows = [Row(time, "fact", f"{name} committed {digest}") for name, digest in event.digests.items()]
-            return rows + [Row(time, "score", sealed)] * bool(sealed)
+            return rows + [Row(time, "score", sealed, seal=entry.seal)] * bool(sealed)
         case ev.Cued() if event.writers:
             return [Row(time, "aside", f"[{fight.id} R{event.round}] write: {', then '.join(event.writers)}")]
         case ev.Reminded():
@@ -229,9 +252,10 @@ def _public(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
     said = voice.tell(event, fight)
     ruling = isinstance(event, ev.Ruled | ev.Disputed | ev.Reviewed | ev.Revived | ev.Ended)
     rows = [Row(time, "ruling" if ruling else "aside", said)] if said else []
-    return rows + (
-        [Row(time, "score", f"[{fight.id} over] {voice.say(outcome(fight))} | {sealed}")] if sealed else []
-    )
+    if sealed:
+        last = f"[{fight.id} over] {voice.say(outcome(fight))} | {sealed}"
+        rows.append(Row(time, "score", last, seal=entry.seal))
+    return rows
 
 
 def _private(

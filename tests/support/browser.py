@@ -1,17 +1,19 @@
-"""Headless Chromium, on local files only."""
+"""Headless Chromium, on local files and loopback only."""
 
 import json
 import os
 import select
 import subprocess
+from base64 import b64decode
 from itertools import count
 
-from tests.support.ircd import program
+from tests.support.ircd import program, until
 
 _FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run"
     " --disable-background-networking --disable-component-update --disable-sync"
 )
+_KEYS = {"Tab": (9, ""), "Enter": (13, "\r"), "ArrowLeft": (37, ""), "ArrowRight": (39, ""), "j": (74, "j")}
 
 
 def _command(profile):
@@ -66,7 +68,7 @@ class Tab:
 
     def open(self, page):
         self.events.clear()
-        self.send("Page.navigate", url=page.as_uri())
+        self.send("Page.navigate", url=page if isinstance(page, str) else page.as_uri())
         while not self.heard("Page.loadEventFired"):
             self._next()
 
@@ -93,9 +95,42 @@ class Tab:
             self.send("Input.dispatchDragEvent", type=step, x=30, y=30, data=data)
 
     def press(self, key):
-        code, text = {"Tab": (9, ""), "Enter": (13, "\r")}[key]
+        code, text = _KEYS[key]
         for step in ("keyDown", "keyUp"):
             self.send("Input.dispatchKeyEvent", type=step, key=key, windowsVirtualKeyCode=code, text=text)
+
+    def text(self, selector="body"):
+        return self.value(f"document.querySelector({selector!r})?.innerText ?? ''")
+
+    def shows(self, words, selector="body"):
+        until(lambda: words in self.text(selector), f"the page to show {words!r}")
+
+    def follow(self, selector):
+        """Click a link or a form's button, and wait for the next page."""
+        self.events.clear()
+        self.value(f"document.querySelector({selector!r}).click()")
+        while not self.heard("Page.loadEventFired"):
+            self._next()
+
+    def screen(self, width, height=800, dark=False):
+        self.send(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=1,
+            mobile=False,
+        )
+        self.send("Emulation.setScrollbarsHidden", hidden=True)
+        scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
+        self.send("Emulation.setEmulatedMedia", features=[scheme])
+
+    def screenshot(self, file, height=None):
+        """Of the whole page, or of so much of its top."""
+        size = self.send("Page.getLayoutMetrics")["cssContentSize"]
+        clip = size | {"scale": 1, "height": min(height or size["height"], size["height"])}
+        file.write_bytes(
+            b64decode(self.send("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)["data"])
+        )
 
     def close(self):
         self._process.stdin.close()  # at which Chromium leaves

@@ -12,6 +12,11 @@ def upgrade() -> None:
         sa.Column("ended_at", sa.Integer),
     )
     op.create_index("published_by_end", "published", ["ended_at"])
+    op.create_index("published_by_channel", "published", ["network", "channel"])
+    op.create_index("published_by_channel_and_end", "published", ["network", "channel", "ended_at"])
+    op.create_index("fights_by_opening", "fights", ["opened_at"])
+    op.create_index("parties_by_name", "parties", ["name_key", "fight"])
+    op.create_index("characters_by_city", "characters", ["network", "city_key"])
     op.create_table(
         "private_links",
         sa.Column("token_hash", sa.Text, primary_key=True),

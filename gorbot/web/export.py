@@ -1,0 +1,107 @@
+"""The site as files. A list of what was written is kept beside them, so that nothing else is ever touched."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gorbot.rules.problems import FileProblem
+from gorbot.store.chains import DamagedFight
+from gorbot.web.links import Address
+from gorbot.web.site import Site
+from gorbot.web.spectator import NotPublic
+
+WRITTEN = ".gorbot-site"
+_HEADING = "# The files that `gorbot site` wrote here, and so may change or remove.\n"
+_OWN_NAME = re.compile(r"(?:[A-Za-z0-9-]+/)*[A-Za-z0-9-]+\.[a-z]+")
+_STARTS = ("/", "/robots.txt")
+
+
+@dataclass
+class Exported:
+    written: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def export(site: Site, folder: Path, progress: Callable[[], None] = lambda: None) -> Exported:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return _export(site, folder, progress)
+    except OSError as error:
+        raise FileProblem(f"Cannot write {error.filename or folder}: {error.strerror}.") from None
+
+
+def _export(site: Site, folder: Path, progress: Callable[[], None]) -> Exported:
+    done, kept, listing = Exported(), set[str](), folder / WRITTEN
+    lines = listing.read_text(encoding="utf-8", errors="replace").splitlines() if listing.exists() else []
+    ours = set(filter(_OWN_NAME.fullmatch, lines))
+    with listing.open("a", encoding="utf-8", buffering=1) as noted:
+        noted.write("" if lines else _HEADING)
+        for name, body in _files(site, done):
+            path = folder / name
+            if not _is_inside(folder, name) or (name not in ours and os.path.lexists(path)):
+                if name != "robots.txt":  # a host's own speaks for their whole server
+                    done.problems.append(
+                        f"{path} is not mine, so I left it. Move it, or use an empty folder."
+                    )
+                continue
+            if name not in ours:  # before the file, so that a run that is cut short leaves none unowned
+                noted.write(f"{name}\n")
+            kept.add(name)
+            if path.is_file() and path.read_bytes() == body:
+                done.unchanged += 1
+            else:
+                _write(folder, path, body)
+                done.written += 1
+            progress()
+    for name in ours - kept:
+        done.removed += _remove(folder, name)
+    if ours - kept:
+        _write(folder, listing, (_HEADING + "".join(f"{name}\n" for name in sorted(kept))).encode())
+    return done
+
+
+def _files(site: Site, done: Exported) -> Iterator[tuple[str, bytes]]:
+    """Whatever a reader can reach by links, and so nothing that the served site would not show."""
+    waiting = [Address(path) for path in _STARTS]
+    found = set(waiting)
+    while waiting:
+        address = waiting.pop()
+        try:
+            response, linked = site.linked(address)
+        except NotPublic:  # unlisted a moment ago
+            continue
+        except DamagedFight as damage:
+            done.problems.append(str(damage))
+            continue
+        yield address.file, response.body
+        new = [one for one in dict.fromkeys(linked) if one not in found]
+        found.update(new)
+        waiting += new
+
+
+def _is_inside(folder: Path, name: str) -> bool:
+    """No symbolic link is followed out of the folder."""
+    return (folder / name).resolve() == folder.resolve() / name
+
+
+def _write(folder: Path, path: Path, body: bytes) -> None:
+    """Whole or not at all, since a server may be reading."""
+    partial = folder / f"{WRITTEN}.partial"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial.write_bytes(body)
+    partial.replace(path)
+
+
+def _remove(folder: Path, name: str) -> bool:
+    if not (_is_inside(folder, name) and (folder / name).is_file()):
+        return False
+    (folder / name).unlink()
+    with suppress(OSError):  # at the first folder that holds anything else
+        for parent in Path(name).parents[:-1]:
+            (folder / parent).rmdir()
+    return True

@@ -1,0 +1,58 @@
+"""What needs no database: the style sheet, the script, robots.txt, and the two pages that work offline."""
+
+import re
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from markupsafe import Markup
+
+from gorbot.transcripts.check import check_page
+from gorbot.web.responses import HTML, TEXT, Response
+from gorbot.web.visit import Frame
+
+NONE = "'none'"
+_ASSETS = {
+    "/static/site.css": ("text/css; charset=utf-8", ("base.css", "lists.css", "fight.css")),
+    "/static/fight.js": ("text/javascript; charset=utf-8", ("fight.js",)),
+    "/static/icon.svg": ("image/svg+xml", ("icon.svg",)),
+}
+
+
+def get(path: str, frame: Frame) -> Response | None:
+    if path == "/robots.txt":
+        rule = "/private/" if frame.search_engines else "/"
+        return Response(200, TEXT, f"User-agent: *\nDisallow: {rule}\n".encode())
+    return _file(path) if path in ("/check", "/blind", *_ASSETS) else None
+
+
+@cache
+def _file(path: str) -> Response:
+    if path == "/check":
+        return self_contained(check_page())
+    if path == "/blind":
+        return self_contained((files("gorbot") / "cli" / "commit.html").read_text(encoding="utf-8"))
+    kind, names = _ASSETS[path]
+    return Response(
+        200, kind, b"\n".join((files("gorbot.web") / "static" / name).read_bytes() for name in names)
+    )
+
+
+def self_contained(page: str) -> Response:
+    """With a policy that allows its own script and style, by their hashes, and nothing else."""
+
+    def allowed(tag: str) -> str:
+        blocks = re.findall(rf"<{tag}>(.*?)</{tag}>", page, re.DOTALL)
+        hashes = (f"'sha256-{b64encode(sha256(block.encode()).digest()).decode()}'" for block in blocks)
+        return f"{tag}-src {' '.join(hashes) or NONE}"
+
+    rest = (f"{what} {NONE}" for what in ("base-uri", "form-action"))
+    policy = "; ".join((f"default-src {NONE}", allowed("script"), allowed("style"), *rest))
+    return Response(200, HTML, page.encode(), policy=policy)
+
+
+def with_downloads(log: str, path: str) -> str:
+    """A private link's page, with the way to its other two forms."""
+    links = Markup('<p>Download: <a href="./{0}.txt">text</a>, <a href="./{0}.json">JSON</a></p>\n')
+    return log.replace("</h1>\n", "</h1>\n" + str(links.format(path.rpartition("/")[2])), 1)

@@ -1,0 +1,29 @@
+"""The first page, and the feed of results."""
+
+from itertools import islice
+
+from gorbot.web.pages.ladder import ladders
+from gorbot.web.responses import Response
+from gorbot.web.visit import Visit
+
+UNDER_WAY = 24
+RECENT = 10
+LADDERS = 2
+LEADERS = 5
+IN_FEED = 30
+
+
+def page(visit: Visit) -> Response:
+    fights, characters = visit.spectator.fights, visit.spectator.characters
+    leaders = [
+        (choice, characters.ladder(choice.ladder, "", None, LEADERS))
+        for choice in islice(ladders(visit), LADDERS)
+    ]
+    return visit.frame.page(
+        "home", live=fights.under_way(UNDER_WAY), recent=fights.recent(RECENT), leaders=leaders
+    )
+
+
+def feed(visit: Visit) -> Response:
+    fights = visit.spectator.fights.recent(IN_FEED)
+    return Response(200, "application/atom+xml", visit.frame.render("feed.xml.j2", fights=fights).encode())

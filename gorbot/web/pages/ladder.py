@@ -1,0 +1,152 @@
+"""A channel's ladder for a ruleset, whole or for one city."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gorbot.standings.ratings import Outcome
+from gorbot.store.characters import group_key
+from gorbot.store.journals import channel_key
+from gorbot.store.ladders import Ladder
+from gorbot.store.site_characters import Profile, Rung
+from gorbot.store.site_fights import Channel
+from gorbot.web.responses import Response, as_json
+from gorbot.web.spectator import NotPublic
+from gorbot.web.visit import Visit
+
+PAGE = 25
+FORM = 5  # results
+CITIES_AMONG = 100  # the best, whose cities are offered
+USUAL_PACK = "gor"
+
+
+class Choice(NamedTuple):
+    channel: Channel
+    pack: str
+    query: dict[str, str]  # that of its address
+
+    @classmethod
+    def of(cls, visit: Visit, ladder: Ladder) -> "Choice":
+        channel, channels = (
+            visit.spectator.fights.channel(ladder.network, ladder.channel),
+            visit.frame.channels,
+        )
+        query = {"rules": ladder.pack, "channel": channel.key}
+        if len({one.network for one in channels}) > 1:
+            query["network"] = channel.network
+        return cls(channel, ladder.pack, query)
+
+    @property
+    def ladder(self) -> Ladder:
+        return Ladder(self.channel.network, self.channel.key, self.pack)
+
+
+class Place(NamedTuple):
+    number: int
+    character: Profile
+    rating: float
+    form: Sequence[Outcome]
+
+
+@dataclass
+class Standings:
+    choice: Choice | None = None
+    city: str = ""
+    places: list[Place] = field(default_factory=list)
+    after: str = ""  # the key of the next page
+
+    @property
+    def query(self) -> dict[str, str]:
+        return {**(self.choice.query if self.choice else {}), "city": self.city}
+
+
+def ladders(visit: Visit, channels: Sequence[Channel] | None = None) -> Iterator[Choice]:
+    for channel in visit.frame.channels if channels is None else channels:
+        for pack in sorted(visit.spectator.characters.packs(channel), key=lambda pack: pack != USUAL_PACK):
+            yield Choice.of(visit, Ladder(channel.network, channel.key, pack))
+
+
+def _chosen(visit: Visit) -> Choice | None:
+    network, key, pack = (
+        visit.typed("network"),
+        channel_key(visit.typed("channel")),
+        visit.typed("rules").lower(),
+    )
+    channels = [
+        one
+        for one in visit.frame.channels
+        if network in ("", one.network) and key in ("", one.key, one.key[1:])
+    ]
+    choice = next((one for one in ladders(visit, channels) if pack in ("", one.pack)), None)
+    if choice is None and (pack or ((network or key) and not channels)):
+        raise NotPublic
+    return choice
+
+
+def _standings(visit: Visit) -> Standings:
+    choice, city, characters = _chosen(visit), visit.typed("city"), visit.spectator.characters
+    after = re.fullmatch(
+        r"(?:([0-9]{1,9})_(-?[0-9]{1,9}(?:\.[0-9]{1,20})?)_([0-9]{1,9}))?", visit.typed("after")
+    )
+    if not after:
+        raise NotPublic
+    if choice is None:
+        return Standings()
+    below = (float(after[2]), int(after[3])) if after[0] else None
+    rungs = characters.ladder(choice.ladder, city, below, PAGE + 1)
+    form = characters.form(choice.ladder, [rung.character.id for rung in rungs[:PAGE]], FORM)
+    places = [
+        Place(number, *rung, form[rung.character.id])
+        for number, rung in enumerate(rungs[:PAGE], int(after[1] or 0) + 1)
+    ]
+    more = f"{places[-1].number}_{places[-1].rating!r}_{places[-1].character.id}" if len(rungs) > PAGE else ""
+    return Standings(choice, city, places, more)
+
+
+def _cities(rungs: Sequence[Rung]) -> dict[str, str]:
+    """By key, each as its best character spells it."""
+    named = (rung.character.traits.get("city", "") for rung in reversed(rungs))
+    return dict(sorted({group_key(city): city for city in named if group_key(city)}.items()))
+
+
+def page(visit: Visit) -> Response:
+    standings = _standings(visit)
+    choice = standings.choice
+    best = visit.spectator.characters.ladder(choice.ladder, "", None, CITIES_AMONG) if choice else []
+    return visit.frame.page(
+        "ladder",
+        standings=standings,
+        packs=list(ladders(visit, [choice.channel])) if choice else [],
+        channels=[first for one in visit.frame.channels for first in list(ladders(visit, [one]))[:1]],
+        cities=_cities(best),
+        city_key=group_key(standings.city),
+        paged=visit.typed("after"),
+    )
+
+
+def data(visit: Visit) -> Response:
+    standings, links = _standings(visit), visit.frame.links
+    choice = standings.choice
+    return as_json(
+        {
+            "network": choice and choice.channel.network,
+            "channel": choice and choice.channel.key,
+            "rules": choice and choice.pack,
+            "city": standings.city or None,
+            "places": [
+                {
+                    "place": place.number,
+                    "character": place.character.id,
+                    "name": place.character.name,
+                    "city": place.character.traits.get("city"),
+                    "rating": round(place.rating),
+                    "form": list(place.form),
+                }
+                for place in standings.places
+            ],
+            "next": links.to("/ladder.json", **standings.query, after=standings.after)
+            if standings.after
+            else None,
+        }
+    )

@@ -1,0 +1,256 @@
+"""A fight's story as a spectator sees it, kept between requests and read on from where it stopped."""
+
+import pickle
+import weakref
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from tempfile import SpooledTemporaryFile
+from threading import Lock
+from typing import Any, NamedTuple
+
+from gorbot.chat.telling import outcome, terms_of
+from gorbot.fights import events as ev
+from gorbot.fights.apply import apply
+from gorbot.fights.draft import Step
+from gorbot.fights.journal import FIRST_LINK
+from gorbot.fights.state import Fight
+from gorbot.rules.model import Listing, Plot, Score
+from gorbot.store.site_fights import Listed
+from gorbot.transcripts import story
+from gorbot.transcripts.charts import Chart, map_chart, score_chart
+from gorbot.transcripts.long_lists import IN_MEMORY, Reread
+from gorbot.transcripts.record import may_end_at
+from gorbot.transcripts.shipped import differences
+from gorbot.transcripts.story import Row
+from gorbot.transcripts.wording import log_voice
+from gorbot.web.responses import Response
+from gorbot.web.spectator import Level, Spectator, level_of, seen
+
+KEPT = 128  # fights
+KEPT_DOWNLOADS = 32_000_000  # bytes
+PART_ROUNDS = 60  # a longer fight is read in parts
+PART_ROWS = 800
+CHARTED = 200  # rounds; of more, every second is drawn, then every fourth
+LISTED = 200  # the last rows of a ruleset's own table
+
+
+class Section(NamedTuple):
+    place: int
+    heading: str
+    rows: Sequence[Row]
+
+
+class Fighter(NamedTuple):
+    name: str
+    side: str
+    character: int | None
+    described: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Plain words and figures: no page is ever handed the fight itself, which holds the waiting moves."""
+
+    version: str  # changes when the story does, and tells how far a reader has got
+    fighters: Sequence[Fighter]
+    terms: Sequence[str]
+    at_stake: str
+    part_of: str
+    result: str  # empty until the end
+    winners: Sequence[str]
+    latest: str  # the heading of the last round
+    score: Sequence[Score]
+    highest: dict[str, int]  # the most points that each line of the score has had
+    seal: str
+    charts: Sequence[Chart]
+    maps: Sequence[Chart]
+    listings: Sequence[Listing]
+    house_rules: Sequence[str]
+
+
+class Replay:
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        self.name = object()  # stands for it where it must not be kept alive
+        self.lock = Lock()
+        self.size = 0  # of the journal as far as its last seal, in characters
+        self._newest: Fight | None = None
+        self._sealed: Fight | None = None
+        self._unsealed: list[Step] = []
+        self._seen = 0
+        self._house_rules: list[str] = []
+        self._sections = story.Sections(self._keep, lambda talk: None)
+        self._file = SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._full: list[tuple[int, int]] = []  # where each full part is in the file, and the place after it
+        self._filling: list[Section] = []
+        self._closed = 0
+        self._scores: list[tuple[str, Sequence[Score]]] = []
+        self._last_score: tuple[str, Sequence[Score]] | None = None
+        self._rounds, self._stride = 0, 1
+        self._highest: dict[str, int] = {}
+        self._played = 0
+        self._last_game: tuple[str, Any] | None = None
+        self.summary: Summary
+
+    def read_on(self, spectator: Spectator, number: int) -> None:
+        n, head = (self._newest.length, self._newest.head) if self._newest else (0, FIRST_LINK)
+        before = self._seen
+        for entry in spectator.fights.entries_after(number, n, head):
+            fight = self._newest = apply(self._newest, entry)
+            if not entry.event.private:
+                self._unsealed.append(Step(entry, fight))
+            if entry.n == 1 or may_end_at(Step(entry, fight)):
+                for step in self._unsealed:
+                    self._tell(step, spectator)
+                self._sealed, self._unsealed = fight, []
+        if self._seen > before or not n:
+            self.summary = self._summary(spectator)
+
+    def _tell(self, step: Step, spectator: Spectator) -> None:
+        self.size += len(step.entry.body)
+        event, then = seen(step.entry.event, self.level), step.fight
+        if event is None:
+            return
+        self._seen += 1
+        entry = replace(step.entry, event=event, body="")
+        if isinstance(event, ev.Posed | ev.Reacted):
+            self._sections.write(entry, event, then)
+        elif isinstance(event, ev.Opened):
+            self._house_rules = differences(event)
+        elif not isinstance(event, ev.Cued):
+            self._sections.rows += story.public_rows(entry, then, log_voice(spectator.voice))
+        if isinstance(event, ev.Played):
+            self._played, self._last_game = self._played + 1, story.dated(entry, event, then)
+            for score in event.score:
+                self._highest[score.label] = max(self._highest.get(score.label, 1), score.points or 0)
+            if event.mark:
+                self._sections.close(story.heading_of(event.mark))
+                self._chart(event.mark, event.score)
+
+    def _chart(self, mark: str, score: Sequence[Score]) -> None:
+        self._last_score = mark, score
+        if self._rounds % self._stride == 0:
+            self._scores.append(self._last_score)
+        self._rounds += 1
+        if len(self._scores) > CHARTED:
+            self._scores, self._stride = self._scores[::2], self._stride * 2
+
+    def _keep(self, closed: Iterable[tuple[str, list[Row]]]) -> None:
+        for heading, rows in closed:
+            self._filling.append(Section(self._closed, heading, rows))
+            self._closed += 1
+        if len(self._filling) >= PART_ROUNDS or sum(len(one.rows) for one in self._filling) >= PART_ROWS:
+            self._full.append((self._file.seek(0, 2), self._closed))
+            pickle.dump(self._filling, self._file)
+            self._filling = []
+
+    @property
+    def parts(self) -> int:
+        return len(self._full) + 1
+
+    def part(self, number: int) -> list[Section]:
+        """Counting from 1."""
+        if number < self.parts:
+            self._file.seek(self._full[number - 1][0])
+            return list(pickle.load(self._file))
+        assert self._sealed
+        still_open = self._sections.still_open("The end" if self._sealed.ended else "Since the last round")
+        return self._filling + [Section(place, *one) for place, one in enumerate(still_open, self._closed)]
+
+    def part_holding(self, place: int) -> int:
+        return 1 + sum(end <= place for _, end in self._full)
+
+    def _summary(self, spectator: Spectator) -> Summary:
+        fight, voice, scenes = self._sealed, log_voice(spectator.voice), self.level == "scenes"
+        assert fight
+        plots, listings = list[Plot](), list[Listing]()
+        if scenes and self._last_game:
+            games = Reread(lambda: self._games(spectator, fight), self._played, self._last_game)
+            plots, listings = story.exhibits(fight, games, voice)
+        names = list(fight.players)
+        scores = self._scores
+        if self._last_score and scores[-1] is not self._last_score:
+            scores = [*scores, self._last_score]
+        chart = score_chart(scores, names) if len(scores) > 1 else None
+        return Summary(
+            version=f"{self._closed}-{self._seen}",
+            fighters=[
+                Fighter(
+                    name,
+                    player.side,
+                    player.character,
+                    voice.say(fight.rules.describe(player.entrant()))
+                    if scenes and player.kit is not None
+                    else "",
+                )
+                for name, player in fight.players.items()
+            ],
+            terms=terms_of(fight)[: None if scenes else 2],
+            at_stake=fight.at_stake,
+            part_of=fight.part_of,
+            result=voice.say(outcome(fight)) if fight.ended else "",
+            winners=fight.ended.winners if fight.ended and fight.counts() else (),
+            latest=story.heading_of(self._last_score[0]) if self._last_score else "",
+            score=fight.score,
+            highest=dict(self._highest),
+            seal=fight.published.seal if fight.published else "",
+            charts=[chart] if chart else [],
+            maps=[map_chart(plot, names) for plot in plots],
+            listings=[replace(one, rows=one.rows[-LISTED:]) for one in listings],
+            house_rules=self._house_rules,
+        )
+
+    def _games(self, spectator: Spectator, sealed: Fight) -> Iterator[tuple[str, Any]]:
+        """Only a ruleset that draws a map asks for these."""
+        fight = None
+        for entry in spectator.fights.entries_after(sealed.number, 0, FIRST_LINK):
+            if entry.n > sealed.length:
+                return
+            fight = apply(fight, entry)
+            if isinstance(entry.event, ev.Played):
+                yield story.dated(entry, entry.event, fight)
+
+
+class Replays:
+    """The fights last asked for. Whoever asks has first found the fight public, on this very request."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[tuple[int, int, Level], Replay] = OrderedDict()
+        self._downloads: OrderedDict[tuple[object, ...], Response] = OrderedDict()
+        self._lock = Lock()
+
+    def download(self, replay: Replay, suffix: str, make: Callable[[], Response]) -> Response:
+        """Made once for each state of the story, since making one reads the whole fight."""
+        key = (replay.name, replay.summary.version, suffix)
+        with self._lock:
+            response = self._downloads.get(key)
+        if response is None:
+            response = make()
+            with self._lock:
+                self._downloads[key] = response
+                while (
+                    len(self._downloads) > KEPT
+                    or sum(len(one.body) for one in self._downloads.values()) > KEPT_DOWNLOADS
+                ):
+                    self._downloads.popitem(last=False)
+        return response
+
+    @contextmanager
+    def of(self, spectator: Spectator, fight: Listed) -> Iterator[Replay]:
+        key = (fight.number, fight.opened_at, level_of(fight))
+        with self._lock:
+            replay = self._kept[key] = self._kept.get(key) or Replay(level_of(fight))
+            self._kept.move_to_end(key)
+            if len(self._kept) > KEPT:
+                self._kept.popitem(last=False)
+        with replay.lock:
+            try:
+                replay.read_on(spectator, fight.number)
+            except BaseException:  # it may be half read
+                with self._lock:
+                    self._kept.pop(key, None)
+                raise
+            yield replay

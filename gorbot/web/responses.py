@@ -1,0 +1,26 @@
+"""What the site answers with."""
+
+import json
+from typing import NamedTuple
+
+HTML = "text/html; charset=utf-8"
+TEXT = "text/plain; charset=utf-8"
+JSON = "application/json"
+
+
+class Response(NamedTuple):
+    status: int
+    content_type: str
+    body: bytes
+    filename: str = ""  # set for a download
+    policy: str = ""  # a content security policy, if not the site's usual one
+
+
+class Update(NamedTuple):
+    id: str  # opaque, and the same whichever move is waiting
+    data: str  # what the page's script needs, on one line
+    over: bool
+
+
+def as_json(data: object, filename: str = "") -> Response:
+    return Response(200, JSON, (json.dumps(data, ensure_ascii=False, indent=1) + "\n").encode(), filename)

@@ -1,0 +1,116 @@
+"""The site's routes. It is synchronous and only reads, so a server may call it from any thread."""
+
+import logging
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from gorbot.chat.voice import Narrator
+from gorbot.config.library import Library
+from gorbot.config.settings import Settings
+from gorbot.store.database import StoreProblem, read_database
+from gorbot.store.journals import Journals
+from gorbot.transcripts import FORMATS, render
+from gorbot.transcripts.record import Record
+from gorbot.web import fixed
+from gorbot.web.links import Address, Links
+from gorbot.web.pages import characters, fight, home, ladder, search
+from gorbot.web.replays import Replays
+from gorbot.web.responses import JSON, TEXT
+from gorbot.web.responses import Response as Response
+from gorbot.web.responses import Update as Update
+from gorbot.web.spectator import NotPublic, Spectator, publishing
+from gorbot.web.visit import Frame, Visit
+from gorbot.web.wording import joined
+
+log = logging.getLogger(__name__)
+
+_NUMBER = "([1-9][0-9]{0,8})"
+_ROUTES: dict[str, Callable[..., Response]] = {
+    "": home.page,
+    r"/feed\.xml": home.feed,
+    "/fights": search.page,
+    f"/fights/[Ff]{_NUMBER}": fight.page,
+    rf"/fights/[Ff]{_NUMBER}\.txt": fight.text,
+    rf"/fights/[Ff]{_NUMBER}\.json": fight.data,
+    "/ladder": ladder.page,
+    r"/ladder\.json": ladder.data,
+    "/characters": characters.index,
+    f"/characters/{_NUMBER}": characters.page,
+}
+
+
+def _now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Site:
+    def __init__(
+        self,
+        settings: Settings,
+        library: Library,
+        url: str,
+        clock: Callable[[], int] = _now,
+        as_files: bool = False,
+    ) -> None:
+        self._settings, self._url, self._clock, self._as_files = settings, url, clock, as_files
+        self._voice = Narrator(library.catalogue, lambda: settings.networks[0].nick)
+        self._channels = publishing(settings)
+        self._replays = Replays()
+        names = list(dict.fromkeys(channel.label.split()[0] for channel in self._channels))
+        self._title = (settings.web and settings.web.title) or (
+            f"Fights in {joined(names, 2)}" if names else "Fights"
+        )
+        rooms = (room for network in settings.networks for room in network.rooms.values())
+        self._prefix = next((room.prefix for room in rooms if room.publish != "off"), "!")
+
+    def _frame(self, address: Address) -> Frame:
+        welcome = bool(self._settings.web and self._settings.web.search_engines)
+        return Frame(
+            self._title, welcome, self._channels, self._prefix, Links(address, self._url, self._as_files)
+        )
+
+    @contextmanager
+    def _visit(self, frame: Frame) -> Iterator[Visit]:
+        with read_database(self._settings.data_dir) as db:
+            spectator = Spectator.of(db, self._channels, self._voice)
+            yield Visit(frame, dict(frame.links.here.query), spectator, self._replays, self._clock())
+
+    def get(self, path: str, query: Mapping[str, str] | None = None) -> Response:
+        """Every public route."""
+        try:
+            return self.linked(Address.of(path, query))[0]
+        except NotPublic:
+            return self.missing(path)
+        except StoreProblem as problem:
+            log.error("The site cannot show a page. %s", problem)
+            return self._frame(Address(path)).page("unreadable", 503)
+
+    def linked(self, address: Address) -> tuple[Response, list[Address]]:
+        """A response, and the addresses that it links to. Raises NotPublic."""
+        frame, path = self._frame(address), address.path.removesuffix("/")
+        if response := fixed.get(path, frame):
+            return response, []
+        for pattern, route in _ROUTES.items():
+            if match := re.fullmatch(pattern, path):
+                with self._visit(frame) as visit:
+                    return route(visit, *map(int, match.groups())), frame.links.made
+        raise NotPublic
+
+    def missing(self, path: str) -> Response:
+        """The one 404. Its links depend on how deep the path is, and nothing else does."""
+        return self._frame(Address("/-" * path.count("/"))).page("missing", 404)
+
+    def update(self, number: int, after: str) -> Update | None:
+        """What a spectator lacks since that id. Raises LookupError if the fight is not public, or no longer."""
+        with self._visit(self._frame(Address(f"/fights/F{number}"))) as visit:
+            return fight.update(visit, number, after)
+
+    def whole_log(self, number: int, path: str, form: str) -> Response:
+        """For a private link, whose right the caller has checked. It is the log that would be mailed."""
+        with read_database(self._settings.data_dir) as db:
+            text = render(Record.read(lambda: Journals(db).read(number)), form, self._voice)
+        if form == "html":
+            return fixed.self_contained(fixed.with_downloads(text, path))
+        return Response(200, JSON if form == "json" else TEXT, text.encode(), f"F{number}.{FORMATS[form]}")

@@ -1,0 +1,85 @@
+"""What a spectator sees. Every page, download, feed and stream gets its facts from here, and from nowhere else."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from sqlalchemy import Connection
+
+from gorbot.chat.voice import Narrator
+from gorbot.config.settings import Settings
+from gorbot.fights import events as ev
+from gorbot.store.journals import Journals, channel_key
+from gorbot.store.site_characters import PublicCharacters
+from gorbot.store.site_fights import Channel, Listed, PublicFights
+from gorbot.transcripts.record import Record
+
+Level: TypeAlias = Literal["results", "scenes"]
+
+
+def seen(event: ev.AnyEvent, level: Level) -> ev.AnyEvent | None:
+    """As much of one entry as a spectator may read, once a published seal covers it."""
+    match event:
+        case _ if event.private:
+            return None
+        case ev.Disputed():
+            return None
+        case _ if level == "scenes":
+            return event
+        # From here on, only figures: whatever is not named is left out.
+        case ev.Played():
+            cause = ev.Cause(step=event.cause.step, now=event.cause.now)
+            return ev.Played(cause=cause, mark=event.mark, score=event.score, rescored=event.rescored)
+        case ev.Ended():
+            return ev.Ended(how=event.how, seed="", said="The fight is over.")
+        case ev.Reviewed(upheld=False):
+            return ev.Reviewed(by="", upheld=False, reason="", said="A proctor has made the result void.")
+    return None
+
+
+def publishing(settings: Settings) -> list[Channel]:
+    found = [
+        (network.name, channel, network.room(channel).publish)
+        for network in settings.networks
+        for channel in network.channels
+        if network.room(channel).publish != "off"
+    ]
+    several = len({network for network, _, _ in found}) > 1
+    return [
+        Channel(network, channel_key(channel), level, f"{channel} on {network}" if several else channel)
+        for network, channel, level in found
+    ]
+
+
+def level_of(fight: Listed) -> Level:
+    """The lesser of what its opening said and what its channel says today."""
+    return "scenes" if fight.level == fight.channel.level == "scenes" else "results"
+
+
+@dataclass(frozen=True)
+class Spectator:
+    """One request's view of the database."""
+
+    fights: PublicFights
+    characters: PublicCharacters
+    voice: Narrator
+
+    @classmethod
+    def of(cls, db: Connection, channels: list[Channel], voice: Narrator) -> "Spectator":
+        fights = PublicFights(db, channels)
+        return cls(fights, PublicCharacters(fights), voice)
+
+    def fight(self, number: int) -> Listed:
+        """Raises LookupError alike for one that is not public and one that never was."""
+        for fight in self.fights.listed([number]):
+            return fight
+        raise NotPublic
+
+    def record(self, fight: Listed) -> Record:
+        """The spectator's copy, which can be verified. It holds the writing, so only `scenes` has one."""
+        if level_of(fight) != "scenes":
+            raise NotPublic
+        return Record.read(lambda: Journals(self.fights.db).read(fight.number)).for_spectators()
+
+
+class NotPublic(LookupError):
+    """There is no such thing, as far as a spectator can tell."""

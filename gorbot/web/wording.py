@@ -1,0 +1,64 @@
+"""Names, dates and results as the pages word them."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from gorbot.store.site_fights import Listed
+
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_KINDS = {"naval": "Sea fight"}
+_STAKES = {"spar": "a spar", "honor": "for honor", "capture": "for capture", "death": "to the death"}
+
+
+def _utc(at: int) -> datetime:
+    return datetime.fromtimestamp(at // 1000, UTC)
+
+
+def day(at: int) -> str:
+    return f"{_utc(at).day} {_MONTHS[_utc(at).month - 1]} {_utc(at).year}"
+
+
+def short_day(at: int) -> str:
+    return f"{_utc(at).day} {_MONTHS[_utc(at).month - 1][:3]} {_utc(at).year}"
+
+
+def moment(at: int) -> str:
+    return f"{day(at)}, {_utc(at):%H:%M} UTC"
+
+
+def iso(at: int) -> str:
+    return f"{_utc(at):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def joined(names: Sequence[str], most: int = 3) -> str:
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most} others"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def matchup(fight: Listed) -> str:
+    """The bot's own fighters are no parties, so one name alone has a sparring partner."""
+    names = fight.fighters
+    return joined(names) if len(names) > 2 else " v ".join([*names, "the sparring partner"][:2])
+
+
+def kind(fight: Listed) -> str:
+    return _KINDS.get(fight.kind, fight.kind.capitalize())
+
+
+def stakes(fight: Listed) -> str:
+    return _STAKES.get(fight.stakes, fight.stakes)
+
+
+def result(text: str) -> str:
+    """A name keeps its own case."""
+    return text if " " in text else text.capitalize()
+
+
+def described(fight: Listed) -> str:
+    """For previews and the feed. It holds no writing, at any level."""
+    state = result(fight.result) or "Under way"
+    return f"{state}. {kind(fight)} in {fight.channel.label}, {stakes(fight)}, {day(fight.opened_at)}."
+
+
+FILTERS = (day, short_day, moment, iso, joined, matchup, kind, stakes, result, described)
