@@ -44,9 +44,9 @@ _ALSO_CALLED = {
     "keep": ("days", "count", "copies"),
     "folder": ("dir", "directory", "path"),
     "web": ("site", "website", "http", "www"),
-    "listen": ("port", "host", "bind", "address", "interface"),
-    "url": ("base_url", "public_url", "site_url", "domain", "path", "prefix"),
-    "title": ("name", "site_name"),
+    "listen": ("port", "host", "bind", "interface"),
+    "url": ("base_url", "public_url", "site_url", "domain", "base_path"),
+    "title": ("site_name", "site_title"),
     "search_engines": ("robots", "index", "indexing"),
     "proxies": ("proxy", "trusted_proxies", "trust_proxy"),
 }

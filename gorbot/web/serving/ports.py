@@ -9,6 +9,7 @@ from gorbot.config.web import Listen
 from gorbot.rules.problems import FileProblem
 
 SERVER = "gorbot"  # the header by which a running site is known
+ANSWER_WITHIN = 5  # seconds
 
 _FIXES = {
     errno.EADDRINUSE: "another program is using that port. Stop it, or choose another port",
@@ -51,7 +52,10 @@ def open_port(listen: Listen) -> list[socket.socket]:
 
 def is_a_site(listen: Listen) -> bool:
     """Whether what holds this port of this machine is a running gorbot."""
-    with suppress(OSError, HTTPException), closing(HTTPConnection(*listen.from_here, timeout=5)) as asking:
+    with (
+        suppress(OSError, HTTPException),
+        closing(HTTPConnection(*listen.from_here, timeout=ANSWER_WITHIN)) as asking,
+    ):
         asking.request("HEAD", "/robots.txt")
         return asking.getresponse().getheader("Server") == SERVER
     return False

@@ -28,6 +28,7 @@ POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'"
 )
+NO_FRAMES = "frame-ancestors 'none'"  # which a page cannot say for itself
 KEEP_ALIVE = 20.0  # seconds; a proxy closes a stream that is silent for long
 RETRY = 2000  # milliseconds before a browser takes up a dropped stream
 MAX_ID = 200
@@ -105,7 +106,7 @@ class Routes:
     def _headers(self, content_type: str, policy: str = "", private: bool = False) -> dict[str, str]:
         headers = {
             "Content-Type": content_type,
-            "Content-Security-Policy": f"{(policy or POLICY).rstrip('; ')}; frame-ancestors 'none'",
+            "Content-Security-Policy": policy if NO_FRAMES in policy else f"{policy or POLICY}; {NO_FRAMES}",
             "Referrer-Policy": "no-referrer",
             "X-Content-Type-Options": "nosniff",
             "Cache-Control": "no-store" if private else "no-cache",  # so that unlisting takes effect at once

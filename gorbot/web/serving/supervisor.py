@@ -7,7 +7,7 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 
 from pydantic import BaseModel
@@ -47,25 +47,29 @@ def _variables(value: object) -> Iterator[str]:
             yield from _variables(inner)
 
 
-def _environment(settings: Settings) -> dict[str, str]:
+def environment(settings: Settings) -> dict[str, str]:
     secret = set(_variables(settings))
     kept = {name: value for name, value in os.environ.items() if name.upper() not in secret}
     return kept | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}  # this very gorbot
 
 
-async def keep_serving(settings: Settings) -> None:
+async def keep_serving(
+    settings: Settings,
+    clock: Callable[[], float] = time.monotonic,
+    sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
+) -> None:
     """Until it is cancelled."""
     pause = FIRST_PAUSE
     while True:
-        started = time.monotonic()
+        started = clock()
         try:
             why = f"exit code {await _run_once(settings)}"
         except (OSError, ValueError) as error:
             why = getattr(error, "strerror", None) or type(error).__name__
-        if time.monotonic() - started >= SETTLED_AFTER:
+        if clock() - started >= SETTLED_AFTER:
             pause = FIRST_PAUSE
         log.warning("The site has stopped (%s), and starts again in %g s. Fights go on.", why, pause)
-        await asyncio.sleep(pause)
+        await sleep(pause)
         pause = min(2 * pause, LONGEST_PAUSE)
 
 
@@ -75,7 +79,7 @@ async def _run_once(settings: Settings) -> int:
         *(sys.executable, "-P", "-m", "gorbot.web.serving"),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=_environment(settings),
+        env=environment(settings),
         creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )
     assert child.stdin and child.stdout

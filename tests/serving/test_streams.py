@@ -1,0 +1,115 @@
+import pytest
+
+from gorbot.web.serving import connections, routes
+from gorbot.web.site import Site
+from tests.support.ircd import until
+
+EVENTS = "/fights/F1/events"
+OVER = {"event": "over", "data": "over"}
+
+
+def seal(said):
+    return said.channel[-1][-16:]
+
+
+@pytest.fixture
+def duel(serve):
+    scene, site = serve()
+    scene.duel()
+    return scene, site
+
+
+def test_a_spectator_is_sent_each_round_then_the_end(duel):
+    scene, site = duel
+    stream = site.follow(EVENTS)
+    assert stream.headers["Content-Type"].startswith("text/event-stream")
+    assert "Marcus" in stream.next()["data"]
+    for _ in range(2):
+        said = scene.round(Marcus="cut", Tarl="cut")
+        assert seal(said) in stream.next()["data"]
+    said = scene.say("Tarl", "!yield")
+    assert seal(said) in stream.next()["data"]
+    assert (stream.next(), stream.next()) == (OVER, None)
+
+
+def test_after_a_drop_it_catches_up_from_the_header_or_else_the_address(duel):
+    scene, site = duel
+    first = site.follow(EVENTS)
+    had = first.next()["id"]
+    first.close()
+    missed = [seal(scene.round(Marcus="cut", Tarl="cut")) for _ in range(3)]
+    caught = site.follow(f"{EVENTS}?after={had}").next()
+    assert all(one in caught["data"] for one in missed)
+    again = site.follow(f"{EVENTS}?after={had}", Last_Event_ID=caught["id"])
+    said = scene.round(Marcus="cut", Tarl="cut")
+    assert seal(said) in (data := again.next()["data"]) and missed[0] not in data
+
+
+def test_one_that_has_it_all_is_told_that_it_is_over(duel, monkeypatch):
+    scene, site = duel
+    scene.say("Tarl", "!yield")
+    monkeypatch.setattr(Site, "update", lambda *_: None)
+    assert site.follow(EVENTS).next() == OVER
+
+
+def test_it_ends_when_the_fight_is_unlisted(duel):
+    scene, site = duel
+    stream = site.follow(EVENTS)
+    stream.next()
+    scene.say("Tarl", "!unlist")
+    scene.round(Marcus="cut", Tarl="cut")
+    assert (stream.next(), stream.next()) == (OVER, None)
+    assert site.follow(EVENTS).status == 404
+
+
+def test_a_waiting_move_sends_nothing_and_a_quiet_stream_is_kept_alive(serve, monkeypatch):
+    monkeypatch.setattr(routes, "KEEP_ALIVE", 0.05)
+    monkeypatch.setattr(connections, "PATIENCE", 0.1)
+    scene, site = serve()
+    scene.duel()
+    stream = site.follow(EVENTS)
+    stream.next()
+    scene.msg("Marcus", "cut")
+    assert [stream.next() for _ in range(8)] == [{"": ""}] * 8
+
+
+def test_all_of_a_fights_spectators_share_one_look_at_it(duel, monkeypatch):
+    scene, site = duel
+    streams = [site.follow(EVENTS, X_Forwarded_For=f"192.0.2.{n}") for n in range(30)]
+    assert len({stream.next()["id"] for stream in streams}) == 1
+    looks, update = [], Site.update
+    monkeypatch.setattr(Site, "update", lambda *asked: looks.append(asked) or update(*asked))
+    said = scene.round(Marcus="cut", Tarl="cut")
+    assert all(seal(said) in stream.next()["data"] for stream in streams)
+    assert len(looks) <= 4  # at most one before, one for each move, and one after
+
+
+def test_streams_are_limited_for_each_client_and_overall_and_a_closed_one_frees_its_place(serve):
+    scene, site = serve(limits={"streams": 3, "streams_per_client": 2, "requests_per_minute": 0})
+    scene.duel()
+    streams = [site.follow(EVENTS, X_Forwarded_For=f"192.0.2.{n}") for n in (1, 1, 1, 2, 3)]
+    assert [stream.status for stream in streams] == [200, 200, 429, 200, 503]
+    assert site.get("/fights/F1", X_Forwarded_For="192.0.2.1").status == 200
+    streams[0].close()
+    until(lambda: site.follow(EVENTS, X_Forwarded_For="192.0.2.1").status == 200, "a free place")
+
+
+@pytest.mark.logs_errors
+def test_a_fault_ends_the_stream_without_saying_that_the_fight_is_over(duel, monkeypatch):
+    update = Site.update
+    monkeypatch.setattr(
+        Site, "update", lambda self, fight, after: 1 / 0 if after else update(self, fight, after)
+    )
+    stream = duel[1].follow(EVENTS)
+    assert stream.next()["id"] and stream.next() is None
+
+
+def test_a_plan_sent_ahead_is_not_streamed_or_shown_until_its_round_is_out(serve):
+    scene, site = serve()
+    scene.duel("rules=tirikelu poses=off")
+    while not (ahead := [due.name for due in scene.fight().dues if due.optional]):
+        scene.msg(scene.fight().awaited()[0], "ready")
+    scene.msg(ahead[0], "half attack, half dodge")
+    scene.say("Op", "!adjust Tarl -1 a stumble")
+    shown = [site.get(f"/fights/F1{suffix}").text for suffix in (".json", ".txt", "")]
+    assert [("half dodge" in text) for text in (*shown, site.follow(EVENTS).next()["data"])] == [False] * 4
