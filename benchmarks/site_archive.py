@@ -1,0 +1,148 @@
+"""A community's archive for the site.
+
+Journals are copies of a few that were played. Each copy has fighters of its own, and the bot's own code files and
+rates it. The demo's history is then played on top, so the archive has whatever the demo can show.
+"""
+
+import random
+import shutil
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from gorbot.chat.telling import outcome
+from gorbot.cli.demo_arena import HISTORY, NETWORK, Arena
+from gorbot.config.library import load_library
+from gorbot.config.settings import check_settings
+from gorbot.rules.text import DAY, MINUTE
+from gorbot.store.database import commit, driver, open_database
+from gorbot.store.journals import Journals, Party
+from gorbot.store.publication import Publication
+from gorbot.store.records import Records
+from tests.support import long_fights
+from tests.support.scene import Scene
+
+ROOMS = NETWORK["rooms"] | {"#pits": {"publish": "results"}, "#cellar": {"publish": "off"}}
+SETTINGS = {"name": NETWORK["name"], "channels": list(ROOMS), "rooms": ROOMS}
+FIGHTS_A_PLAYER = 10
+REGULARS = 20  # one of them is in every fourth fight, so their records grow with the archive
+CITIES = 40
+UNLISTED = 0.03
+BETWEEN = 20 * MINUTE
+POSE = "/me circles to the left with the point held low, watching the shoulder and never the blade, and then goes in."
+
+
+def _plain_duel(scene):
+    scene.duel("poses=off to=2")
+    for _ in range(2):
+        scene.round(Marcus="cut", Tarl="thrust")
+
+
+def _written_duel(scene):
+    scene.duel("stakes=honor")
+    while not scene.fight().ended:
+        scene.round(Marcus="thrust", Tarl="cut")
+        for nick in ("Marcus", "Tarl"):
+            scene.say(nick, POSE)
+
+
+def _dice_duel(scene):
+    scene.duel("rules=heroic poses=off")
+    for _ in range(4):
+        scene.round(Marcus="offensive", Tarl="offensive")
+
+
+def _sea_fight(scene):
+    long_fights.sea_posts(scene, 20)
+
+
+MIX = [_plain_duel] * 34 + [_written_duel] * 4 + [_dice_duel, _sea_fight]
+
+
+def _played(play):
+    with tempfile.TemporaryDirectory() as folder, closing(Scene(Path(folder))) as scene:
+        play(scene)
+        scene.say("Tarl", "!yield")
+        fight = scene.fight()
+        assert fight.counts(), play.__name__
+        return fight, scene.entries(), scene.app.networks["test"].voice.say(outcome(fight))
+
+
+class _Archive:
+    def __init__(self, db, start):
+        self._db, self._start = db, start
+        self._random = random.Random(1)
+        self._originals = {play: _played(play) for play in set(MIX)}
+        self._players = self.fights = 0
+
+    def _add_player(self):
+        self._players += 1
+        one, city = self._players, f"City{self._players % CITIES}"
+        raw = driver(self._db)
+        raw.execute("INSERT INTO people (id, network) VALUES (?, ?)", (one, SETTINGS["name"]))
+        raw.execute(
+            "INSERT INTO characters (id, network, person, name, name_key, named, verified, traits, city_key, "
+            "caste_key) VALUES (?, ?, ?, ?, ?, 1, 0, json_object('city', ?), ?, '')",
+            (one, SETTINGS["name"], one, f"Player{one}", f"player{one}", city, city.lower()),
+        )
+
+    def _pair(self):
+        while self._players < max(2 * REGULARS, self.fights // FIGHTS_A_PLAYER):
+            self._add_player()
+        pair = self._random.sample(range(REGULARS + 1, self._players + 1), 2)
+        if self.fights % 4 == 0:
+            pair[self._random.randrange(2)] = self._random.randint(1, REGULARS)
+        return pair
+
+    def add_fight(self):
+        number = self.fights = self.fights + 1
+        original, entries, result = self._originals[MIX[number % len(MIX)]]
+        seats = dict(zip(original.players, self._pair(), strict=True))
+        channel, at = self._random.choices(list(ROOMS), (8, 1, 1))[0], self._start + number * BETWEEN
+        players = {
+            name: original.players[name].model_copy(update={"character": one, "city": f"City{one % CITIES}"})
+            for name, one in seats.items()
+        }
+        fight = replace(
+            original, number=number, channel=channel, players=players, opened_at=at, last_at=at + 10 * MINUTE
+        )
+        journals, site = Journals(self._db), Publication(self._db)
+        journals.open(SETTINGS["name"], fight)
+        journals.append([(number, entry) for entry in entries])
+        for name, one in seats.items():
+            journals.seat(number, f"Player{one}", Party("fighter", one))
+            result = result.replace(name, f"Player{one}")
+        journals.close(fight, result)
+        Records(self._db).enter(SETTINGS["name"], fight)
+        if ROOMS[channel]["publish"] != "off" and self._random.random() > UNLISTED:
+            site.add(number, SETTINGS["name"], channel, ROOMS[channel]["publish"])
+            site.end(number, fight.last_at)
+
+
+def build(folder, sizes):
+    """Gives a folder for each size. A larger archive is the smaller one, continued."""
+    now = time.time_ns() // 1_000_000
+    folders = {size: folder / str(size) for size in sorted(sizes)}
+    growing = folder / "growing"
+    with open_database(growing) as db:
+        db.exec_driver_sql("PRAGMA synchronous=OFF")
+        archive = _Archive(db, now - HISTORY - DAY - max(sizes) * BETWEEN)
+        for size, place in folders.items():
+            while archive.fights < size:
+                archive.add_fight()
+                if archive.fights % 1000 == 0:
+                    commit(db)
+            db.exec_driver_sql("UPDATE fights SET unfiled = 0 WHERE unfiled = 1")
+            commit(db)
+            db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            (place / "logs").mkdir(parents=True)
+            db.exec_driver_sql("VACUUM INTO ?", (str(place / "logs" / "gorbot.db"),))
+    shutil.rmtree(growing)
+    for place in folders.values():
+        settings = check_settings("the archive", {"networks": [NETWORK | SETTINGS]}, place)
+        with open_database(settings.data_dir) as db:
+            db.exec_driver_sql("PRAGMA synchronous=OFF")
+            Arena(settings, load_library(settings), db, now).play_history()
+    return folders
