@@ -1,22 +1,16 @@
 """Characters and ladders as the site may show them: through public fights alone."""
 
-from __future__ import annotations
-
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any, NamedTuple
-
-from sqlalchemy import ColumnElement, Select, bindparam, select
 
 from gorbot.standings.ratings import Outcome, Rating
 from gorbot.store.characters import group_key
 from gorbot.store.journals import name_key
 from gorbot.store.ladders import Ladder
-from gorbot.store.site_fights import Channel, PublicFights
-from gorbot.store.tables import aliases, characters, fights, ratings, results
-
-_OWN = results.alias("own")
-_LAST_LETTER = "\U0010ffff"
+from gorbot.store.site_fights import Channel, PublicFights, among, is_public
 
 
 class Profile(NamedTuple):
@@ -41,143 +35,113 @@ class Result(NamedTuple):
     rating: float | None  # going into the fight, if it was rated
 
 
+# A plus sign, or CROSS JOIN, keeps SQLite from choosing an index that would walk a whole ladder.
+_ON_LADDER = "+own.network = :network AND +own.channel = :channel AND +own.pack = :pack"
+_PROFILE = f"c.id, c.network, c.name, c.traits, CASE WHEN {is_public('c.died_in')} THEN c.died_in END"
+
+
+def _is_shown(fought: str = "1") -> str:
+    """Those with a player and a public result. Others were never told of the site, or have left it."""
+    return f"""c.person IS NOT NULL AND NOT EXISTS (SELECT 1 FROM aliases WHERE aliases.character = c.id)
+        AND EXISTS (SELECT 1 FROM results own WHERE own.character = c.id AND {fought} AND {is_public("own.fight")})"""
+
+
+_SOME = f"SELECT {_PROFILE} FROM characters c WHERE c.id IN {among('ids')} AND {_is_shown()}"
+_MAINS = f"SELECT character, same_as FROM aliases WHERE character IN {among('ids')}"
+_BY_NAME = f"""
+    SELECT c.name_key, {_PROFILE} FROM characters c
+    WHERE c.network = :network AND c.name_key BETWEEN max(:start, :key) AND :start || char(1114111)
+    AND (c.name_key != :key OR c.id > :id) AND {_is_shown()} ORDER BY c.name_key, c.id LIMIT :most"""
+_NEXT_PACK = "SELECT min(pack) FROM ratings WHERE network = :network AND channel = :channel AND pack > :pack"
+_ANYONE_FROM = "SELECT 1 FROM characters WHERE network = :network AND city_key = :city LIMIT 1"
+_LADDER = f"""
+    SELECT r.rating, {_PROFILE} FROM ratings r CROSS JOIN characters c ON c.id = r.character
+    WHERE r.network = :network AND r.channel = :channel AND r.pack = :pack AND :city IN ('', c.city_key)
+    AND r.rating <= :rating AND (r.rating < :rating OR c.id > :id) AND {_is_shown(_ON_LADDER)}
+    ORDER BY r.rating DESC, r.character LIMIT :most"""
+_RATING = """
+    SELECT rating FROM ratings WHERE network = :network AND channel = :channel AND pack = :pack AND character = :id"""
+_FORM = f"""
+    SELECT outcome FROM results own WHERE character = :id AND {_ON_LADDER} AND {is_public("own.fight")}
+    ORDER BY id DESC LIMIT :most"""
+_RESULT_IN = (
+    f"SELECT id FROM results own WHERE fight = :fight AND +character = :id AND {is_public('own.fight')}"
+)
+_RESULTS = f"""
+    SELECT r.id, r.fight, r.network, r.channel, r.pack, outcome, ended_at, rated AND rated_as IS NULL, mu, sigma
+    FROM results r CROSS JOIN fights ON fights.id = r.fight
+    WHERE character = :id AND r.id < :before AND {is_public("r.fight")} ORDER BY r.id DESC LIMIT :most"""
+_MEETINGS = f"""
+    SELECT theirs.character, mine.outcome FROM results mine CROSS JOIN results theirs ON theirs.fight = mine.fight
+    WHERE mine.id IN {among("ids")} AND theirs.side != mine.side AND theirs.character != mine.character
+    AND (mine.outcome != 'loss' OR theirs.outcome != 'loss')"""
+
+
+def _profile(number: int, network: str, name: str, traits: str, died_in: int | None) -> Profile:
+    return Profile(number, network, name, json.loads(traits), died_in)
+
+
 @dataclass(frozen=True)
 class PublicCharacters:
     fights: PublicFights
 
-    def _profiles(self, *where_fought: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
-        """Those with a player and a public result. Others were never told of the site, or have left it."""
-        fought = select(_OWN.c.id).where(
-            _OWN.c.character == characters.c.id, self.fights.include(_OWN.c.fight), *where_fought
-        )
-        return select(
-            characters.c.id,
-            characters.c.network,
-            characters.c.name,
-            characters.c.traits,
-            characters.c.died_in,
-            self.fights.include(characters.c.died_in).label("died_in_public"),
-        ).where(
-            characters.c.person.is_not(None),
-            ~select(aliases).where(aliases.c.character == characters.c.id).exists(),
-            fought.exists(),
-        )
-
-    def some(self, ids: Sequence[int]) -> dict[int, Profile]:
-        rows = self.fights.db.execute(self._profiles().where(characters.c.id.in_(ids)))
-        return {row.id: _profile(row) for row in rows}
+    def some(self, ids: list[int]) -> dict[int, Profile]:
+        return {row[0]: _profile(*row) for row in self.fights.rows(_SOME, ids=ids)}
 
     def behind(self, journalled: Sequence[int]) -> dict[int, Profile]:
         """By the numbers that a journal holds, which a merge may since have made aliases."""
         now = {one: one for one in journalled}
-        query = select(aliases.c.character, aliases.c.same_as)
-        while moved := dict(
-            self.fights.db.execute(query.where(aliases.c.character.in_(now.values()))).tuples().all()
-        ):
+        while moved := dict(self.fights.rows(_MAINS, ids=list(now.values()))):
             now = {one: moved.get(main, main) for one, main in now.items()}
         found = self.some(list(now.values()))
         return {one: found[main] for one, main in now.items() if main in found}
 
     def by_name(self, start: str, after: tuple[str, int], most: int) -> list[tuple[str, Profile]]:
         """With the key of each name, in its order."""
-        key, prefix = characters.c.name_key, name_key(start)
-        query = self._profiles().add_columns(key).order_by(key, characters.c.id).limit(most)
-        query = query.where(
-            key.between(max(prefix, after[0]), prefix + _LAST_LETTER),
-            (key != after[0]) | (characters.c.id > after[1]),
+        values = {"start": name_key(start), "key": after[0], "id": after[1], "most": most}
+        networks = {channel.network for channel in self.fights.channels}
+        rows = sorted(
+            row for network in networks for row in self.fights.rows(_BY_NAME, network=network, **values)
         )
-        rows = [
-            row
-            for network in {channel.network for channel in self.fights.channels}
-            for row in self.fights.db.execute(query.where(characters.c.network == network))
-        ]
-        return [
-            (row.name_key, _profile(row))
-            for row in sorted(rows, key=lambda row: (row.name_key, row.id))[:most]
-        ]
+        return [(row[0], _profile(*row[1:])) for row in rows[:most]]
 
     def packs(self, channel: Channel) -> Iterator[str]:
         """Those with anyone on their ladder."""
-        query = select(ratings.c.pack).where(
-            ratings.c.network == channel.network, ratings.c.channel == channel.key
-        )
-        pack = ""
-        while pack := self.fights.db.scalar(
-            query.where(ratings.c.pack > pack).order_by(ratings.c.pack).limit(1)
-        ):
-            if self.ladder(Ladder(channel.network, channel.key, pack), "", None, 1):
+        ladder = Ladder(channel.network, channel.key, "")
+        while pack := self.fights.column(_NEXT_PACK, **ladder._asdict())[0]:
+            ladder = ladder._replace(pack=pack)
+            if self.ladder(ladder, "", None, 1):
                 yield pack
 
     def ladder(self, ladder: Ladder, city: str, below: tuple[float, int] | None, most: int) -> list[Rung]:
-        db, rated = self.fights.db, ratings.c
-        query = self._profiles(_fought_on(ladder)).add_columns(rated.rating)
-        # The sum keeps SQLite from walking the characters and then sorting them.
-        query = query.select_from(ratings).join(characters, characters.c.id == rated.character + 0)
-        if city:
-            here = characters.c.city_key == group_key(city)
-            if not db.scalar(
-                select(characters.c.id).where(characters.c.network == ladder.network, here).limit(1)
-            ):
-                return []
-            query = query.where(here)
-        if below:
-            query = query.where(
-                rated.rating <= below[0], (rated.rating < below[0]) | (rated.character > below[1])
-            )
-        query = query.where(*ladder.holds(ratings)).order_by(rated.rating.desc(), rated.character)
-        return [Rung(_profile(row), row.rating) for row in db.execute(query.limit(most))]
+        """`below` is the rating and the number of the last on the page before."""
+        rating, last = below or (inf, 0)
+        values: dict[str, Any] = {**ladder._asdict(), "city": group_key(city), "rating": rating, "id": last}
+        if city and not (values["city"] and self.fights.rows(_ANYONE_FROM, **values)):
+            return []
+        return [Rung(_profile(*row[1:]), row[0]) for row in self.fights.rows(_LADDER, most=most, **values)]
 
     def rating(self, ladder: Ladder, character: int) -> float | None:
-        query = select(ratings.c.rating).where(*ladder.holds(ratings), ratings.c.character == character)
-        rating: float | None = self.fights.db.scalar(query)
-        return rating
+        return next(iter(self.fights.column(_RATING, id=character, **ladder._asdict())), None)
 
-    def form(self, ladder: Ladder, ids: Sequence[int], most: int) -> dict[int, Sequence[Outcome]]:
-        """Each one's last public results there, the latest first."""
-        query = select(_OWN.c.outcome).where(
-            _OWN.c.character == bindparam("who"), _fought_on(ladder), self.fights.include(_OWN.c.fight)
-        )
-        query = query.order_by(_OWN.c.id.desc()).limit(most)
-        return {who: self.fights.db.scalars(query, {"who": who}).all() for who in ids}
+    def form(self, ladder: Ladder, character: int, most: int) -> list[Outcome]:
+        """The last public results there, the latest first."""
+        return self.fights.column(_FORM, id=character, most=most, **ladder._asdict())
 
     def results(self, character: int, before: int | None, most: int) -> list[Result]:
         """The latest first. `before` is a fight of theirs."""
-        query = select(results, fights.c.ended_at).join(fights, fights.c.id == results.c.fight)
-        query = query.where(results.c.character == character, self.fights.include(results.c.fight))
-        if before is not None:
-            mark = results.alias()
-            that = select(mark.c.id).where(
-                mark.c.fight == before, mark.c.character + 0 == character, self.fights.include(mark.c.fight)
-            )
-            query = query.where(results.c.id < that.limit(1).scalar_subquery())
+        key = (
+            inf
+            if before is None
+            else min(self.fights.column(_RESULT_IN, fight=before, id=character), default=0)
+        )
         return [
             Result(
-                row.id,
-                row.fight,
-                Ladder(row.network, row.channel, row.pack),
-                row.outcome,
-                row.ended_at,
-                Rating(row.mu, row.sigma).points if row.rated and row.rated_as is None else None,
+                row[0], row[1], Ladder(*row[2:5]), row[5], row[6], Rating(*row[8:]).points if row[7] else None
             )
-            for row in self.fights.db.execute(query.order_by(results.c.id.desc()).limit(most))
+            for row in self.fights.rows(_RESULTS, id=character, before=key, most=most)
         ]
 
     def meetings(self, fought: Sequence[Result]) -> list[tuple[int, Outcome]]:
         """Each opponent in those, with how it went against them. Two who both lost have not met."""
-        mine, theirs = results.alias(), results.alias()
-        query = (
-            select(theirs.c.character, mine.c.outcome)
-            .join_from(mine, theirs, (theirs.c.fight == mine.c.fight) & (theirs.c.side != mine.c.side))
-            .where(mine.c.id.in_([result.id for result in fought]), theirs.c.character != mine.c.character)
-            .where((mine.c.outcome != "loss") | (theirs.c.outcome != "loss"))
-        )
-        return list(self.fights.db.execute(query).tuples())
-
-
-def _fought_on(ladder: Ladder) -> ColumnElement[bool]:
-    """As one text, so that SQLite walks the character's results and never the ladder's."""
-    return _OWN.c.network + "\n" + _OWN.c.channel + "\n" + _OWN.c.pack == "\n".join(ladder)
-
-
-def _profile(row: Any) -> Profile:
-    return Profile(row.id, row.network, row.name, row.traits, row.died_in if row.died_in_public else None)
+        return self.fights.rows(_MEETINGS, ids=[result.id for result in fought])

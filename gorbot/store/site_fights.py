@@ -1,17 +1,21 @@
-"""The fights that the site may list. Every query walks an index from a key, so none grows with the archive."""
+"""The fights that the site may list. Every query walks an index from a key, so none grows with the archive.
 
+The site's queries are plain SQL: each request has a new connection, and SQLAlchemy would take four times
+as long to build them as SQLite does to answer.
+"""
+
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, select, text
+from sqlalchemy import Connection
 
 from gorbot.fights.journal import Entry, digest, link, read_entry
-from gorbot.rules.model import Score
 from gorbot.store.chains import DamagedFight, rows_of
+from gorbot.store.database import driver
 from gorbot.store.journals import name_key
-from gorbot.store.site_tables import published
-from gorbot.store.tables import entries, fights, finals, parties
 
 _BATCH = 200  # entries; the database is free between batches
 
@@ -35,8 +39,45 @@ class Listed(NamedTuple):
     opened_at: int
     ended_at: int | None
     result: str
-    fighters: Sequence[str]
-    score: Sequence[Score]
+    fighters: list[str]
+
+
+def among(name: str) -> str:
+    """SQL for the members of a list that is given as one value."""
+    return f"(SELECT value FROM json_each(:{name}))"
+
+
+def is_public_channel(table: str) -> str:
+    """SQL. As one text, so that SQLite never takes it for a reason to walk a whole channel."""
+    return f"{table}.network || char(10) || {table}.channel IN {among('channels')}"
+
+
+def is_public(fight: str) -> str:
+    """SQL for whether the fight with that number is public. Nothing else on the site decides it."""
+    return f"EXISTS (SELECT 1 FROM published pub WHERE pub.fight = {fight} AND {is_public_channel('pub')})"
+
+
+_LISTED = f"""
+    SELECT f.id, f.network, f.channel, level, kind, pack, stakes, opened_at, f.ended_at, coalesce(result, '')
+    FROM fights f JOIN published ON published.fight = f.id
+    WHERE f.id IN {among("numbers")} AND {is_public("f.id")}"""
+_FIGHTERS = (
+    f"SELECT fight, name FROM parties WHERE fight IN {among('numbers')} AND role = 'fighter' ORDER BY rowid"
+)
+_UNDER_WAY = f"""
+    SELECT fight FROM published p WHERE ended_at IS NULL AND {is_public("p.fight")} ORDER BY fight DESC LIMIT :most"""
+_RECENT = """
+    SELECT ended_at, fight FROM published WHERE network = :network AND channel = :channel AND ended_at IS NOT NULL
+    ORDER BY ended_at DESC, fight DESC LIMIT :most"""
+_NUMBERED = """
+    SELECT fight FROM published WHERE network = :network AND channel = :channel AND fight >= :first AND fight < :before
+    ORDER BY fight DESC LIMIT :most"""
+_NAMED = f"""
+    SELECT DISTINCT fight FROM parties
+    WHERE name_key = :name AND fight >= :first AND fight < :before AND role = 'fighter' AND {is_public("parties.fight")}
+    ORDER BY fight DESC LIMIT :most"""
+_FIRST_OPENED = "SELECT id FROM fights WHERE opened_at >= :since ORDER BY opened_at, id LIMIT 1"
+_ENTRIES = f"SELECT n, body, hash FROM entries WHERE fight = :fight AND n > :n ORDER BY n LIMIT {_BATCH}"
 
 
 @dataclass(frozen=True)
@@ -44,99 +85,63 @@ class PublicFights:
     db: Connection
     channels: Sequence[Channel]
 
-    def include(self, fight: ColumnElement[Any]) -> ColumnElement[bool]:
-        """Whether that fight is public. Nothing else on the site decides it."""
-        row = published.alias()
-        # As one text, so that SQLite looks up the fight and never walks the channel.
-        place = row.c.network + "\n" + row.c.channel
-        today = [f"{channel.network}\n{channel.key}" for channel in self.channels]
-        return select(row.c.fight).where(row.c.fight == fight, place.in_(today)).exists()
+    @cached_property
+    def _places(self) -> str:
+        return json.dumps([f"{channel.network}\n{channel.key}" for channel in self.channels])
+
+    def rows(self, query: str, **values: object) -> list[Any]:
+        """All at once, so that no read stays open. A list is for `among`."""
+        given = {
+            key: json.dumps(value) if isinstance(value, list) else value for key, value in values.items()
+        }
+        return driver(self.db).execute(query, {"channels": self._places, **given}).fetchall()
+
+    def column(self, query: str, **values: object) -> list[Any]:
+        return [row[0] for row in self.rows(query, **values)]
 
     def channel(self, network: str, key: str) -> Channel:
         return next(one for one in self.channels if (one.network, one.key) == (network, key))
 
-    def listed(self, numbers: Sequence[int]) -> list[Listed]:
+    def listed(self, numbers: list[int]) -> list[Listed]:
         """Those of them that are public, in the order given."""
-        query = (
-            select(fights, published.c.level, finals.c.score)
-            .select_from(fights.join(published).outerjoin(finals))
-            .where(fights.c.id.in_(numbers), self.include(fights.c.id))
-        )
-        rows = {row.id: row for row in self.db.execute(query)}
-        names: dict[int, list[str]] = {number: [] for number in rows}
-        seated = select(parties.c.fight, parties.c.name).where(
-            parties.c.fight.in_(list(rows)), parties.c.role == "fighter"
-        )
-        for number, name in self.db.execute(seated.order_by(text("rowid"))):
-            names[number].append(name)
-        return [self._listed(rows[number], names[number]) for number in numbers if number in rows]
-
-    def _listed(self, row: Row[Any], fighters: list[str]) -> Listed:
-        return Listed(
-            row.id,
-            self.channel(row.network, row.channel),
-            row.level,
-            row.kind,
-            row.pack,
-            row.stakes,
-            row.opened_at,
-            row.ended_at,
-            row.result or "",
-            fighters,
-            [Score(**one) for one in row.score or ()],
-        )
+        found = {}
+        for number, network, key, *facts in self.rows(_LISTED, numbers=numbers):
+            found[number] = Listed._make((number, self.channel(network, key), *facts, []))
+        for number, name in self.rows(_FIGHTERS, numbers=list(found)):
+            found[number].fighters.append(name)
+        return [found[number] for number in numbers if number in found]
 
     def under_way(self, most: int) -> list[Listed]:
-        query = select(published.c.fight).where(
-            published.c.ended_at.is_(None), self.include(published.c.fight)
-        )
-        return self.listed(self.db.scalars(query.order_by(published.c.fight.desc()).limit(most)).all())
+        return self.listed(self.column(_UNDER_WAY, most=most))
 
     def recent(self, most: int) -> list[Listed]:
         """The latest to end first."""
-        ending = published.c.ended_at
-        query = select(ending, published.c.fight).where(ending.is_not(None))
-        return self._of_each_channel(query.order_by(ending.desc(), published.c.fight.desc()), most)
+        return self._of_each_channel(_RECENT, most)
 
-    def _of_each_channel(self, query: Select[Any], most: int) -> list[Listed]:
+    def _of_each_channel(self, query: str, most: int, **values: object) -> list[Listed]:
         """Asked of each in turn, so that a channel that has stopped publishing costs nothing."""
-        rows: list[tuple[int, ...]] = []
-        for channel in self.channels:
-            here = query.where(published.c.network == channel.network, published.c.channel == channel.key)
-            rows += map(tuple, self.db.execute(here.limit(most)))
+        rows = [
+            row
+            for channel in self.channels
+            for row in self.rows(query, network=channel.network, channel=channel.key, most=most, **values)
+        ]
         return self.listed([row[-1] for row in sorted(rows, reverse=True)[:most]])
 
     def search(self, name: str, since: int | None, until: int | None, before: int, most: int) -> list[Listed]:
         """The latest to open first. Fights are numbered as they open, so dates become a range of numbers."""
-        first = 0 if since is None else self._first_opened(since)
-        if first is None:
-            return []
-        if until is not None:
-            before = min(before, self._first_opened(until) or before)
-        if not name:
-            query = select(published.c.fight).where(published.c.fight.between(first, before - 1))
-            return self._of_each_channel(query.order_by(published.c.fight.desc()), most)
-        named = select(parties.c.fight).where(
-            parties.c.name_key == name_key(name),
-            parties.c.fight.between(first, before - 1),
-            parties.c.role == "fighter",
-            self.include(parties.c.fight),
-        )
-        return self.listed(
-            self.db.scalars(named.distinct().order_by(parties.c.fight.desc()).limit(most)).all()
-        )
-
-    def _first_opened(self, since: int) -> int | None:
-        query = select(fights.c.id).where(fights.c.opened_at >= since)
-        number: int | None = self.db.scalar(query.order_by(fights.c.opened_at, fights.c.id).limit(1))
-        return number
+        first = 0 if since is None else min([before, *self.column(_FIRST_OPENED, since=since)])
+        before = min([before, *self.column(_FIRST_OPENED, since=until)])
+        if name:
+            return self.listed(
+                self.column(_NAMED, name=name_key(name), first=first, before=before, most=most)
+            )
+        return self._of_each_channel(_NUMBERED, most, first=first, before=before)
 
     def entries_after(self, number: int, n: int, previous: str) -> Iterator[Entry]:
-        """The rest of a journal, from an entry whose hash is known. Private ones too, since the state needs them."""
-        query = select(entries.c.n, entries.c.body, entries.c.hash).where(entries.c.fight == number)
+        """The rest of a journal, after an entry whose hash is known. The state needs the private ones too."""
         while True:
             with rows_of(number):
-                rows = self.db.execute(query.where(entries.c.n > n).order_by(entries.c.n).limit(_BATCH)).all()
+                rows = self.rows(_ENTRIES, fight=number, n=n)
             for n, body, stored in rows:
                 if stored not in (link(previous, digest(body), private) for private in (False, True)):
                     raise DamagedFight(number, f"entry {n} does not match its hash")

@@ -1,17 +1,20 @@
 """Where things go on the page's two kinds of chart: the score by round, and a map."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
 from math import ceil, floor, log10
+from typing import TypeVar
 
 from gorbot.rules.model import Plot, Score
 
 Point = tuple[float, float]
+When = TypeVar("When")
 
 WIDTH = 480
 # Okabe and Ito's palette, with dashes besides, so that lines differ in print and to colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
+LOOKS = len(_COLOURS)
 _DASHES = ("none", "7 4", "2 3", "10 3 2 3")
 
 
@@ -99,8 +102,8 @@ def score_chart(scores: Sequence[tuple[str, Sequence[Score]]], first: Sequence[s
     return chart
 
 
-def rating_chart(label: str, ratings: Sequence[tuple[str, float]]) -> Chart:
-    """Two or more ratings, evenly spaced, each with its date in words."""
+def rating_chart(label: str, ratings: Sequence[tuple[When, float]], worded: Callable[[When], str]) -> Chart:
+    """Two or more ratings, evenly spaced, each with its date."""
     chart = Chart("Rating over time", 230)
     left, right, top, bottom = 46, WIDTH - 20, 12, 204
     values = [value for _, value in ratings]
@@ -117,7 +120,9 @@ def rating_chart(label: str, ratings: Sequence[tuple[str, float]]) -> Chart:
         chart.grid.append((left, y, right, y))
         chart.labels.append((left - 8, y + 4, "end", str(value)))
     dates = {0: "start", len(values) - 1: "end"} | ({len(values) // 2: "middle"} if len(values) > 4 else {})
-    chart.labels += [(place(i, lowest)[0], bottom + 20, anchor, ratings[i][0]) for i, anchor in dates.items()]
+    chart.labels += [
+        (place(i, lowest)[0], bottom + 20, anchor, worded(ratings[i][0])) for i, anchor in dates.items()
+    ]
     chart.lines = _styled([(label, [place(*point) for point in enumerate(values)])], ())
     return chart
 

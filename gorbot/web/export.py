@@ -16,7 +16,7 @@ from gorbot.web.spectator import NotPublic
 WRITTEN = ".gorbot-site"
 _HEADING = "# The files that `gorbot site` wrote here, and so may change or remove.\n"
 _OWN_NAME = re.compile(r"(?:[A-Za-z0-9-]+/)*[A-Za-z0-9-]+\.[a-z]+")
-_STARTS = ("/", "/robots.txt")
+_STARTS = ("/", "/ladder.json", "/robots.txt")
 
 
 @dataclass

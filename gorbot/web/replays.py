@@ -19,7 +19,7 @@ from gorbot.fights.state import Fight
 from gorbot.rules.model import Listing, Plot, Score
 from gorbot.store.site_fights import Listed
 from gorbot.transcripts import story
-from gorbot.transcripts.charts import Chart, map_chart, score_chart
+from gorbot.transcripts.charts import LOOKS, Chart, map_chart, score_chart
 from gorbot.transcripts.long_lists import IN_MEMORY, Reread
 from gorbot.transcripts.record import may_end_at
 from gorbot.transcripts.shipped import differences
@@ -68,6 +68,11 @@ class Summary:
     maps: Sequence[Chart]
     listings: Sequence[Listing]
     house_rules: Sequence[str]
+
+    @property
+    def looks(self) -> dict[str, int]:
+        """Each fighter's colour, as on the charts."""
+        return {fighter.name: place % LOOKS for place, fighter in enumerate(self.fighters)}
 
 
 class Replay:
@@ -121,7 +126,10 @@ class Replay:
         elif isinstance(event, ev.Opened):
             self._house_rules = differences(event)
         elif not isinstance(event, ev.Cued):
-            self._sections.rows += story.public_rows(entry, then, log_voice(spectator.voice))
+            rows = story.public_rows(entry, then, log_voice(spectator.voice))
+            if isinstance(event, ev.Played):  # its asides are the dice, which belong with the figures
+                rows = [replace(row, style="fact") if row.style == "aside" else row for row in rows]
+            self._sections.rows += rows
         if isinstance(event, ev.Played):
             self._played, self._last_game = self._played + 1, story.dated(entry, event, then)
             for score in event.score:

@@ -1,9 +1,11 @@
 """Names, dates and results as the pages word them."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from gorbot.store.site_fights import Listed
+from gorbot.transcripts.story import Row
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _KINDS = {"naval": "Sea fight"}
@@ -55,10 +57,17 @@ def result(text: str) -> str:
     return text if " " in text else text.capitalize()
 
 
+def untagged(row: Row) -> str:
+    """A score line without the tag and the seal, for which a page has places of its own."""
+    if row.style != "score":
+        return row.text
+    return re.sub(r"^\[F\d+ \w+\] ", "", row.text).removesuffix(f"seal {row.seal}").removesuffix(" | ")
+
+
 def described(fight: Listed) -> str:
     """For previews and the feed. It holds no writing, at any level."""
     state = result(fight.result) or "Under way"
     return f"{state}. {kind(fight)} in {fight.channel.label}, {stakes(fight)}, {day(fight.opened_at)}."
 
 
-FILTERS = (day, short_day, moment, iso, joined, matchup, kind, stakes, result, described)
+FILTERS = (day, short_day, moment, iso, joined, matchup, kind, stakes, result, untagged, described)

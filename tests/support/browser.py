@@ -69,6 +69,9 @@ class Tab:
     def open(self, page):
         self.events.clear()
         self.send("Page.navigate", url=page if isinstance(page, str) else page.as_uri())
+        self.loads()
+
+    def loads(self):
         while not self.heard("Page.loadEventFired"):
             self._next()
 
@@ -109,8 +112,7 @@ class Tab:
         """Click a link or a form's button, and wait for the next page."""
         self.events.clear()
         self.value(f"document.querySelector({selector!r}).click()")
-        while not self.heard("Page.loadEventFired"):
-            self._next()
+        self.loads()
 
     def screen(self, width, height=800, dark=False):
         self.send(

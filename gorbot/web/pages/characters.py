@@ -16,7 +16,7 @@ from gorbot.web.wording import short_day
 
 NAMES = 60
 FIGHTS = 20
-COUNTED = 300  # the latest fights, from which the record, the charts and the rivals are worked out
+COUNTED = 200  # the latest fights, from which the record, the charts and the rivals are worked out
 RIVALS = 12
 CHARTS = 4
 
@@ -65,12 +65,11 @@ def _ratings(visit: Visit, character: Profile, results: Sequence[Result]) -> Ite
     for ladder, _ in Counter(one.ladder for one in results if one.rating is not None).most_common(CHARTS):
         if (rating := visit.spectator.characters.rating(ladder, character.id)) is None:
             continue
-        points = [
-            (short_day(one.ended_at), one.rating)
-            for one in reversed(results)
-            if one.ladder == ladder and one.rating is not None
-        ]
-        chart = rating_chart(character.name, [*points, ("now", rating)])
+        rated = [one for one in reversed(results) if one.ladder == ladder and one.rating is not None]
+        points = [(one.ended_at, one.rating or 0) for one in rated]
+        chart = rating_chart(
+            character.name, [*points, (None, rating)], lambda at: short_day(at) if at else "now"
+        )
         chart.caption = f"From {points[0][1]:.0f} to {rating:.0f}: the rating going into each fight, and now."
         yield Rated(Choice.of(visit, ladder), rating, chart)
 

@@ -17,10 +17,8 @@ from gorbot.web.visit import Visit
 MAX_DOWNLOAD = 8_000_000  # characters of public entries, which is some 5,000 rounds of a duel
 
 
-def _shown(fight: Listed, replay: Replay, part: int) -> dict[str, Any]:
-    summary = replay.summary
-    looks = {fighter.name: place % 7 for place, fighter in enumerate(summary.fighters)}
-    return {"fight": fight, "summary": summary, "level": replay.level, "part": part, "looks": looks}
+def _shown(fight: Listed, replay: Replay) -> dict[str, Any]:
+    return {"fight": fight, "summary": replay.summary, "level": replay.level}
 
 
 def page(visit: Visit, number: int) -> Response:
@@ -29,8 +27,8 @@ def page(visit: Visit, number: int) -> Response:
         part = visit.number("part") or 1
         if part > replay.parts:
             raise NotPublic
-        shown = _shown(fight, replay, part)
-        shown.update(sections=replay.part(part), parts=replay.parts)
+        shown = _shown(fight, replay)
+        shown.update(sections=replay.part(part), part=part, parts=replay.parts)
         downloads = replay.size <= MAX_DOWNLOAD
     pages = visit.spectator.characters.behind(
         [one.character for one in shown["summary"].fighters if one.character]
@@ -49,7 +47,7 @@ def update(visit: Visit, number: int, after: str) -> Update | None:
         start = min(int(known[1]), int(summary.version.partition("-")[0])) if known else 0
         part = replay.part_holding(start)
         sections = [section for section in replay.part(part) if section.place >= start]
-        shown, goes_on = _shown(fight, replay, part), part < replay.parts
+        shown, goes_on = _shown(fight, replay), part < replay.parts
     data = {
         "from": start,
         "say": _announcement(summary, sections),

@@ -1,12 +1,15 @@
 """The first page, and the feed of results."""
 
+from contextlib import suppress
 from itertools import islice
 
+from gorbot.store.chains import DamagedFight
 from gorbot.web.pages.ladder import ladders
 from gorbot.web.responses import Response
 from gorbot.web.visit import Visit
 
 UNDER_WAY = 24
+SCORED = 6  # of those
 RECENT = 10
 LADDERS = 2
 LEADERS = 5
@@ -19,9 +22,14 @@ def page(visit: Visit) -> Response:
         (choice, characters.ladder(choice.ladder, "", None, LEADERS))
         for choice in islice(ladders(visit), LADDERS)
     ]
-    return visit.frame.page(
-        "home", live=fights.under_way(UNDER_WAY), recent=fights.recent(RECENT), leaders=leaders
-    )
+    live, scores = fights.under_way(UNDER_WAY), {}
+    for fight in live[:SCORED]:
+        with (
+            suppress(DamagedFight),
+            visit.replays.of(visit.spectator, fight) as replay,
+        ):  # its own page says so
+            scores[fight.number] = replay.summary
+    return visit.frame.page("home", live=live, scores=scores, recent=fights.recent(RECENT), leaders=leaders)
 
 
 def feed(visit: Visit) -> Response:

@@ -95,9 +95,8 @@ def _standings(visit: Visit) -> Standings:
         return Standings()
     below = (float(after[2]), int(after[3])) if after[0] else None
     rungs = characters.ladder(choice.ladder, city, below, PAGE + 1)
-    form = characters.form(choice.ladder, [rung.character.id for rung in rungs[:PAGE]], FORM)
     places = [
-        Place(number, *rung, form[rung.character.id])
+        Place(number, *rung, characters.form(choice.ladder, rung.character.id, FORM))
         for number, rung in enumerate(rungs[:PAGE], int(after[1] or 0) + 1)
     ]
     more = f"{places[-1].number}_{places[-1].rating!r}_{places[-1].character.id}" if len(rungs) > PAGE else ""
