@@ -44,6 +44,7 @@ def stage(tmp_path_factory, caplog, request):
         try:
             for number in range(1, scene.app.journals.last_number() + 1):
                 scene.verify(number)
+            scene.verify_journals()
         finally:
             scene.close()
     if not request.node.get_closest_marker("logs_errors"):

@@ -15,7 +15,7 @@ MAX_TEMPLATE = 600  # characters
 MAX_VARIANTS = 200
 
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
-_FORGED_TAG = re.compile(r"\[(?=F\d+ )", re.IGNORECASE)
+_FORGED_TAG = re.compile(r"\[(?=[FTS]\d+ )", re.IGNORECASE)
 _PRONOUN = re.compile(r"_(?:their|them)$")
 
 

@@ -8,12 +8,15 @@ from gorbot.rules.text import span
 
 
 def terms_of(fight: Fight) -> list[str]:
-    terms = fight.terms
-    listed = {"rules": fight.pack, "stakes": terms.stakes}
+    return listed_terms(fight.pack, fight.terms, fight.kind)
+
+
+def listed_terms(pack: str, terms: ev.Terms, kind: str = "duel") -> list[str]:
+    listed = {"rules": pack, "stakes": terms.stakes}
     listed |= {"clock": span(terms.clock)} if terms.clock else {}
     listed |= {} if terms.poses else {"poses": "off"}
     listed |= {"blind": "on"} if terms.blind else {}
-    listed |= {"join": terms.join} if terms.join != "open" and fight.kind != "duel" else {}
+    listed |= {"join": terms.join} if terms.join != "open" and kind != "duel" else {}
     return [f"{term}={value}" for term, value in (listed | terms.own).items()]
 
 

@@ -73,16 +73,19 @@ def backup(
 
 
 def rebuild(config: ConfigOption = None) -> None:
-    """Work out records, ladders and deaths again from the journals. Stop the bot first."""
+    """Work out records, ladders, deaths, captives and champions again from the journals. Stop the bot first."""
     from gorbot.store.damage import require_sound
     from gorbot.store.database import FILE_NAME, open_database
     from gorbot.store.journals import Journals
     from gorbot.store.records import Records
+    from gorbot.store.series import every_journal
 
     with reporting():
         data_dir = local_settings(config).data_dir
     with reporting(), open_database(data_dir) as db, progress_bar() as bar:
         require_sound(db, data_dir / FILE_NAME, lambda numbers: bar.track(numbers, description="Checking"))
         count = Records(db).rebuild(Journals(db), lambda numbers: bar.track(numbers, description="Replaying"))
+        for journals, number in every_journal(db):
+            journals.relist(number)
         db.commit()
     print(f"Rebuilt the records from {count} finished fights.")

@@ -82,7 +82,7 @@ def fights(
 
 
 def log(
-    fight: Annotated[str, typer.Argument(help="Its id, such as F12, or a JSON transcript.")],
+    fight: Annotated[str, typer.Argument(help="Its id, such as F12, T1 or S1, or a JSON transcript.")],
     form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
     config: ConfigOption = None,
     spectator: Annotated[
@@ -92,7 +92,11 @@ def log(
     """Print a fight's transcript. Until it ends, that is only its resolved rounds."""
     match = re.fullmatch(r"[Ff]?([0-9]{1,9})", fight.strip())
     with reporting():
-        if not match and (os.path.exists(fight) or re.search(r"[./\\]", fight)):
+        if other := re.fullmatch(r"([TCS])([0-9]{1,9})", fight.strip().upper()):
+            from gorbot.cli.series import stored_log
+
+            sys.stdout.write(stored_log(other[1], int(other[2]), form.value, config))
+        elif not match and (os.path.exists(fight) or re.search(r"[./\\]", fight)):
             _log_of_file(Path(fight), form, spectator)
         else:
             _log_of_database(fight, int(match[1]) if match else 0, form, config, spectator)
@@ -122,11 +126,16 @@ def _log_of_file(file: Path, form: Format, spectator: bool) -> None:
     from gorbot.config.files import text_opener
     from gorbot.transcripts import pieces
     from gorbot.transcripts.from_file import json_as_it_is, record_of
+    from gorbot.transcripts.series_files import as_text, series_of, verify_series
     from gorbot.transcripts.verify import MAX_FILE, Unsound, verify_file
     from gorbot.transports.lines import clean
 
     opener = text_opener(file, MAX_FILE)
     try:
+        if series := series_of(opener):
+            text = as_text(series, verify_series(series, opener).entries)
+            sys.stdout.write(_CONTROLS.sub("", text))
+            return
         with progress_bar() as bar:
             verdict = verify_file(opener, None, lambda items: bar.track(items, description="Replaying"))
     except Unsound as error:
@@ -158,10 +167,12 @@ def verify(
 ) -> None:
     """Check a transcript, with no database or config. Exits 0 if it is sound, 1 if not."""
     from gorbot.cli import verdicts
+    from gorbot.cli.series import sound
     from gorbot.config.chat_files import PASTED, read_chats
     from gorbot.config.files import text_opener
     from gorbot.transcripts.chat_speakers import Unclear
     from gorbot.transcripts.checking import Disagrees, check
+    from gorbot.transcripts.series_files import series_of, verify_series
     from gorbot.transcripts.verify import MAX_FILE, Unsound
 
     if (bot or me) and not chat:
@@ -171,7 +182,14 @@ def verify(
         if Path(PASTED) in (chat or ()) and sys.stdin.isatty():
             typer.echo("Paste the chat log, then press Ctrl+D (on Windows, Ctrl+Z and Enter).", err=True)
         logs = read_chats(chat) if chat else None
+        series = series_of(opener)
+    if series and chat:
+        fail(f"--chat is for a fight. For a {series.noun}, give its last tagged line with --seal.")
     try:
+        if series:
+            with reporting():
+                _print(sound(verify_series(series, opener, seal), file.parent))
+            return
         with progress_bar() as bar:
             checked = check(
                 opener,

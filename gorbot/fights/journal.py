@@ -9,7 +9,7 @@ from hashlib import sha256
 from pydantic import TypeAdapter
 
 from gorbot.fights.events import Accepted, AnyEvent, Joined, Opened
-from gorbot.rules.model import canonical
+from gorbot.rules.model import Data, canonical
 
 FIRST_LINK = "0" * 64
 SEAL_LENGTH = 16
@@ -43,14 +43,21 @@ def write_entry(n: int, at: int, event: AnyEvent, salt: str, previous: str) -> E
     # Only what is empty may be left out, and terms and players have other defaults.
     whole = isinstance(event, Opened | Accepted | Joined)
     data = event.model_dump(mode="json", exclude_defaults=not whole) | {"kind": event.kind}
-    body = canonical({"n": n, "at": timestamp(at), "salt": salt, "event": data})
+    body = body_of(n, at, salt, data)
     return Entry(n, at, event, body, link(previous, digest(body), event.private))
+
+
+def body_of(n: int, at: int, salt: str, event: Data) -> str:
+    return canonical({"n": n, "at": timestamp(at), "salt": salt, "event": event})
 
 
 def read_entry(body: str, entry_hash: str) -> Entry:
     data = json.loads(body)
-    at = (datetime.fromisoformat(data["at"]) - _EPOCH) // _MILLISECOND
-    return Entry(data["n"], at, _events().validate_python(data["event"]), body, entry_hash)
+    return Entry(data["n"], time_of(data["at"]), _events().validate_python(data["event"]), body, entry_hash)
+
+
+def time_of(stamp: str) -> int:
+    return (datetime.fromisoformat(stamp) - _EPOCH) // _MILLISECOND
 
 
 @lru_cache(maxsize=1)  # the entries of one decision share their time

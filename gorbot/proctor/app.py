@@ -27,14 +27,18 @@ from gorbot.proctor.proposals import Applicant, Proposal, Waiting
 from gorbot.proctor.publishing import Publishing
 from gorbot.proctor.rate_limit import RateLimit
 from gorbot.proctor.rooms import Rooms
+from gorbot.proctor.scenes import Scenes
 from gorbot.proctor.scoring import Scoring
 from gorbot.proctor.shares import Shares
 from gorbot.proctor.timekeeper import Timekeeper
+from gorbot.proctor.titles import Titles
+from gorbot.proctor.tournaments import Tournaments
 from gorbot.proctor.transaction import Action, Transaction
 from gorbot.store.characters import Characters
 from gorbot.store.journals import Journals
 from gorbot.store.listings import Listings
 from gorbot.store.outbox import Outbox
+from gorbot.store.owners import Owners
 from gorbot.store.people import People
 from gorbot.store.records import Records
 from gorbot.transports.messages import Link
@@ -63,6 +67,7 @@ class App:
         self.journals = Journals(db)
         self.people = People(db)
         self.characters = Characters(db)
+        self.owners = Owners(db)
         self.records = Records(db)
         self.listings = Listings(db)
         self.networks: dict[str, Network] = {}
@@ -97,7 +102,16 @@ class App:
         self.open_fights.subscribe(Handovers(db, self.delivery, clock).decided)
         self.publishing = Publishing(self)
         self.captives = Captives(self)
-        self.features: tuple[Feature, ...] = (self.publishing, self.captives)
+        self.titles = Titles(self)
+        self.tournaments = Tournaments(self)
+        self.scenes = Scenes(self)
+        self.features: tuple[Feature, ...] = (
+            self.publishing,
+            self.titles,
+            self.tournaments,
+            self.captives,
+            self.scenes,
+        )
         for feature in self.features:
             self.open_fights.subscribe(feature.decided)
         self.open_fights.subscribe(self.shares.decided)
@@ -121,12 +135,18 @@ class App:
             ),
             RateLimit(network.flood.commands_per_minute),
             Rooms(link, network, self.library.packs, self.db, self.transaction, self.clock),
+            lambda tournament: self.tournaments.organiser_of(self.networks[network.name], tournament),
         )
         fights.resume(added, loaded)
         self.timekeeper.start(added)
         self.delivery.resume(added.name)
         for feature in self.features:
             feature.start(added)
+
+    def left(self, network: Network, channel: str) -> None:
+        self.timekeeper.left(network, channel)
+        for feature in self.features:
+            feature.left(network, channel)
 
     def next_alarm(self) -> int | None:
         alarms = (self.timekeeper.next_alarm(), *(feature.next_alarm() for feature in self.features))

@@ -29,6 +29,10 @@ def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None
     meant = None if command else guessing.answer_in_words(request, call.body if call else message.plain)
     if command or (call and call.marked and call.body[:1].isalnum()):
         sort = Sort.ASIDE
+    else:
+        request.app.scenes.hear(
+            request.network, request.channel, request.person, message.plain, message.action
+        )
     taken = [_hear(request, *seat, call, message, sort, may_order=not command) for seat in seats]
     if command and call:
         run_command(request, command, call)

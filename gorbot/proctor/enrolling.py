@@ -61,13 +61,16 @@ class Enrolment:
     rules: AnyRuleset
     terms: Terms
 
-    def check(self, user: User) -> None:
+    def check_account(self, user: User) -> None:
         required = self.network.room(self.channel).require_accounts
         high = self.terms.stakes in ("capture", "death")
         if not user.account and (required == "always" or (required == "high-stakes" and high)):
             raise Refusal(
                 "account.required" if required == "always" else "account.required_high", nick=user.nick
             )
+
+    def check(self, user: User) -> None:
+        self.check_account(user)
         person = self.network.identities.find(user)
         if busy := self.app.open_fights.fighting(person):
             raise Refusal("fight.busy", nick=user.nick, fight=busy.fight.id)
@@ -82,6 +85,10 @@ class Enrolment:
     def seat(self, user: User, character: Character, name: str, side: str) -> Player:
         """A place for a user, with no kit yet."""
         self.check(user)
+        return self.place(user, character, name, side)
+
+    def place(self, user: User, character: Character, name: str, side: str) -> Player:
+        """The same, for a fight to come: they need not be free just now."""
         require_living(self.app, self.network, user, character)
         rewards = self.network.room(self.channel).rewards
         rewarded = rewards and self.rules.takes_bonus
@@ -96,6 +103,14 @@ class Enrolment:
             city=character.traits.get("city", ""),
         )
 
+    def is_a_kit(self, typed: str) -> bool:
+        """`kur` by itself is no idle word, and a warrior in its place would be a misreading."""
+        try:
+            self.equipped(Player(name="", side=""), {self.rules.npc_term: typed})
+        except Refusal:
+            return False
+        return True
+
     def equipped(self, player: Player, typed: Mapping[str, str]) -> Player:
         declared = Declaration(player.name, typed)
         for term in {"weapon", "name"} & set(typed):
@@ -103,6 +118,9 @@ class Enrolment:
         if player.character is not None:
             characters = self.app.characters
             traits = characters.get(player.character).traits
+            if "march" in typed:
+                person = self.app.owners.person(player.character)
+                typed = {**typed, "march": self.app.scenes.cited(self.network, person, typed["march"])}
             declared = Declaration(
                 player.name,
                 typed,

@@ -24,6 +24,9 @@ class Feature:
     def start(self, network: Network) -> None:
         """The network's open fights are loaded, and it is about to connect."""
 
+    def left(self, network: Network, channel: str) -> None:
+        """The bot can no longer speak or hear there."""
+
     def decided(self, decided: Decided) -> None:
         """A fight has changed, and the records are up to date with it."""
 

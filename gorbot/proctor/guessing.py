@@ -5,13 +5,13 @@ from dataclasses import replace
 from gorbot.chat import intents
 from gorbot.chat.parsing import Call
 from gorbot.fights.state import Phase
-from gorbot.proctor.commands import COMMANDS
+from gorbot.proctor.commands import COMMANDS, titles, tourney
 from gorbot.proctor.commands.fighting import is_another_bots
 from gorbot.proctor.commands.help import explain, topic_within
 from gorbot.proctor.commands.request import Request
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Note, note
-from gorbot.rules.text import clip, words
+from gorbot.rules.text import clip, squash, words
 
 # What a newcomer might type, and the answer. Other bots use some of these, so those need a fight.
 _ANYWHERE = {"flee": "flee", "quit": "quit", "dual": "duel", "rematch": "duel"}
@@ -46,6 +46,17 @@ def challenge_for(request: Request) -> Bout | None:
 
 def answer_in_words(request: Request, text: str) -> Call | Note | None:
     """`I accept` does for a spar. With anything at stake, only the command will."""
+    to_the_bot = request.channel is None or text != request.text.removeprefix("/me ")
+    if (
+        to_the_bot
+        and squash(text) in ("ready", "imready", "iamready")
+        and not request.app.open_fights.of(request.person)
+    ):
+        due = [
+            name for name, module in (("tourney", tourney), ("title", titles)) if module.is_awaited(request)
+        ]
+        if due:
+            return Call(due[0], "ready", True, text) if len(due) == 1 else note("arranged.ready_for_which")
     bout = challenge_for(request)
     answer = bout and intents.answer_to_a_challenge(text, [*bout.fight.players, *bout.nicks()])
     if not bout or not answer:

@@ -1,6 +1,7 @@
 """One network as the proctor sees it: its link, its settings, its people and the bot's voice there."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from gorbot.chat.voice import Narrator
@@ -11,6 +12,7 @@ from gorbot.proctor.rate_limit import RateLimit
 from gorbot.proctor.rooms import Rooms, matches
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import clip, nearest
+from gorbot.store.journals import channel_key
 from gorbot.transports.messages import Link, Outgoing, Priority, User
 
 _MARK = re.compile(r"(?<![^\s(])!(?=[a-z]{2})")
@@ -28,6 +30,7 @@ class Network:
     identities: Identities
     rate_limit: RateLimit
     set_by_proctors: Rooms | None = None
+    organiser_of: Callable[[str], int | None] = lambda tournament: None  # the person, by its id
 
     @property
     def name(self) -> str:
@@ -40,6 +43,12 @@ class Network:
 
     def is_bot(self, nick: str) -> bool:
         return self.link.fold(nick) == self.link.fold(self.link.nick)
+
+    def spelling(self, channel: str) -> str:
+        """As today's config has it."""
+        return next(
+            (name for name in self.settings.channels if channel_key(name) == channel_key(channel)), channel
+        )
 
     def prefixes(self) -> set[str]:
         return {self.room(channel).prefix for channel in self.settings.channels}

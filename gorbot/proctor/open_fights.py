@@ -23,7 +23,7 @@ from gorbot.proctor.delivery import Delivery
 from gorbot.proctor.network import Network
 from gorbot.proctor.transaction import Transaction
 from gorbot.rules.notes import note
-from gorbot.store.journals import DamagedFight, Journals, Party, channel_key
+from gorbot.store.journals import DamagedFight, Journals, Party
 from gorbot.transports.messages import Priority
 
 SALT_BYTES = 16
@@ -144,12 +144,7 @@ class OpenFights:
         return self._held(number)
 
     def _bout(self, network: Network, fight: Fight) -> Bout:
-        spelt = [
-            name for name in network.settings.channels if channel_key(name) == channel_key(fight.channel)
-        ]
-        return Bout(
-            fight, network, self._journals.parties(fight.number), spelt[0] if spelt else fight.channel
-        )
+        return Bout(fight, network, self._journals.parties(fight.number), network.spelling(fight.channel))
 
     def of(self, person: int | None) -> list[Bout]:
         return list(self._by_person.get(person, {}).values()) if person is not None else []

@@ -16,7 +16,7 @@ class Authority(IntEnum):
     """Over one fight."""
 
     NONE = 0
-    OPENER = 1  # only opened it for others, which anyone can do
+    OPENER = 1  # only opened it for others, or organises its tournament, which anyone can do
     PROCTOR = 2  # a channel operator, someone whom the config names, or a judge whom every side chose
 
 
@@ -28,7 +28,8 @@ def authority(bout: Bout, user: User, person: int | None) -> Authority:
     judges = official is not None and official.office == "judge" and official.serving
     if judges or bout.network.presides(user, bout.channel):
         return Authority.PROCTOR
-    return Authority.OPENER if name == bout.fight.opened_by else Authority.NONE
+    organises = person is not None and person == bout.network.organiser_of(bout.fight.part_of)
+    return Authority.OPENER if organises or name == bout.fight.opened_by else Authority.NONE
 
 
 def is_proctor(bout: Bout, user: User, person: int | None) -> bool:
@@ -85,10 +86,14 @@ def is_heeded(network: Network, user: User, channel: str) -> bool:
 
 
 def require_heeded(bout: Bout, user: User, playing: bool = False) -> None:
+    require_heeded_in(bout.network, bout.channel, user, playing)
+
+
+def require_heeded_in(network: Network, channel: str, user: User, playing: bool = False) -> None:
     """Being ignored takes nothing away that is needed for `playing` a fight out."""
-    present = bout.network.link.is_member(user, bout.channel)
-    if not (playing and present) and not is_heeded(bout.network, user, bout.channel):
-        raise Refusal("ignore.you" if present else "ignore.outside", channel=bout.channel)
+    present = network.link.is_member(user, channel)
+    if not (playing and present) and not is_heeded(network, user, channel):
+        raise Refusal("ignore.you" if present else "ignore.outside", channel=channel)
 
 
 def require_may_name(network: Network, user: User, on_a_ladder: bool) -> None:

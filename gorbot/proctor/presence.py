@@ -66,7 +66,7 @@ class Presence:
                 self._greet(network, user)
 
     def left(self, link: Link, channel: str) -> None:
-        self._app.timekeeper.left(self._app.networks[link.name], channel)
+        self._app.left(self._app.networks[link.name], channel)
 
     def blocked(self, link: Link, user: User, by_user: bool) -> None:
         """Say in the channel that a move arrived, without naming it, since its receipt could not."""

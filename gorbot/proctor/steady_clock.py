@@ -50,7 +50,7 @@ class SteadyClock:
             )
             for network in app.networks.values():
                 for channel in network.settings.channels:
-                    app.timekeeper.left(network, channel)
+                    app.left(network, channel)
             self._now += lag
         elif lag < -DRIFT and not self._ahead:
             log.warning(

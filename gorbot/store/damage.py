@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from gorbot.store.database import (
     FILE_NAME,
+    STORAGE_ERRORS,
     DamagedDatabase,
     driver,
     filed_numbers,
@@ -16,6 +17,7 @@ from gorbot.store.database import (
     read_database,
 )
 from gorbot.store.journals import DamagedFight, Journals
+from gorbot.store.series import DamagedJournal, every_journal
 
 MAX_NAMED = 10
 _BAD_PAGES = "some of its pages are unsound"
@@ -26,7 +28,7 @@ Progress: TypeAlias = Callable[[Sequence[int]], Iterable[int]]
 def require_sound(db: Connection, path: Path, progress: Progress = iter) -> None:
     """Raises DamagedDatabase, which blames `path`, if any page or any fight's chain is wrong."""
     raw = driver(db)
-    found = [*_findings(_in_fights(db, progress)), *_findings(_in_pages(raw))]
+    found = [*_findings(_in_fights(db, progress)), *_findings(_in_series(db)), *_findings(_in_pages(raw))]
     found = list(dict.fromkeys(found)) or _findings(_in_sequence(raw))
     if found:
         more = [f"and {len(found) - MAX_NAMED} more"] if len(found) > MAX_NAMED else []
@@ -52,7 +54,7 @@ def _findings(search: Iterator[str]) -> list[str]:
     found: list[str] = []
     try:
         found.extend(search)
-    except sqlite3.Error as error:
+    except STORAGE_ERRORS as error:
         if not is_damage(error):
             raise
         found.append(_BAD_PAGES)
@@ -71,6 +73,14 @@ def _in_fights(db: Connection, progress: Progress) -> Iterator[str]:
             journals.check(number)
         except DamagedFight as damage:
             yield f"F{number}: {damage.why}"
+
+
+def _in_series(db: Connection) -> Iterator[str]:
+    for journals, number in every_journal(db):
+        try:
+            journals.read(number)
+        except DamagedJournal as damage:
+            yield f"{damage.journal}: {damage.why}"
 
 
 def _in_sequence(raw: sqlite3.Connection) -> Iterator[str]:

@@ -16,6 +16,7 @@ from gorbot.transcripts.chat_check import compare
 from gorbot.transcripts.chat_claims import Claims
 from gorbot.transcripts.verify import verify
 from tests.support.chat_logs import CLIENTS, LoggedScene
+from tests.support.community import FOR_ALL, FOR_PROCTORS
 from tests.support.rogue import NICKS as ROGUES
 from tests.support.rogue import Rogue
 from tests.support.scene import ARENA
@@ -109,6 +110,9 @@ ARGUMENTS = {
     "help": ["", "stakes", "tirikelu", "how do I yield", "to="],
     "rules": ["", "heroic", "F{number}"],
     "odds": ["", "6 4"],
+    "tourney": ["", "new", "join", "ready", "T1 cancel"],
+    "bracket": ["", "{nick}", "T1"],
+    "titles": ["", "Crown"],
 }
 HOSTILE = [
     "=",
@@ -154,6 +158,7 @@ class Monkey:
             self.come_and_go: 3,
             self.junk: 4,
             self.rogue.act: 12,
+            self.community: 14,
         }
         acts[self.restart] = 0.5
         try:
@@ -266,6 +271,13 @@ class Monkey:
         named = f"{bout.fight.id} " if of_a_fight else ""
         self.send(nick, f"!{command.name} {named}{words}", private=command.where == "private")
 
+    def community(self):
+        """These take several steps by several people, so they are tried more often than other commands."""
+        for_all = self.random.choice(FOR_ALL)
+        for nick in self.random.sample(list(self.nicks), self.random.choice((1, 1, 4))):
+            self.send(nick, self._fill(for_all, self._bout()))
+        self.send("Op", self._fill(self.random.choice(FOR_PROCTORS), self._bout()))
+
     def junk(self):
         words = self.random.choices([*HOSTILE, *COMMANDS, *NICKS, *POSTS, "F1", "r1", "5m", "as=kur"], k=3)
         start = self.random.choice(("", f"!{self.random.choice(sorted(COMMANDS))} "))
@@ -296,6 +308,8 @@ class Monkey:
 
     def end_all(self):
         self.scene.arrive("Warden", operator=True)  # Op may have taken up a fight
+        for number in list(self.scene.app.tournaments.held):
+            self.send("Warden", f"!tourney cancel T{number}")
         for number in list(self.scene.app.open_fights.bouts):
             self.send("Warden", f"!void F{number} closing time")
         assert not self.scene.app.open_fights.bouts, "a fight cannot be ended"
@@ -310,6 +324,7 @@ class Monkey:
                 forms = {form: render(copy, form, voice) for form in FORMATS}
                 verify(forms["json"], record.fight.published.seal)
             self._hold_against_chat(record)
+        self.scene.verify_journals()
         while app.db.exec_driver_sql("SELECT 1 FROM stale_ladders").first():
             self.scene.wait("1s")
         before = self._records()

@@ -7,6 +7,7 @@ import time
 from concurrent.futures import Future
 from contextlib import ExitStack
 from functools import cache, partial
+from io import StringIO
 from pathlib import Path
 
 from gorbot.config.library import Library, load_library
@@ -15,7 +16,10 @@ from gorbot.fights.apply import restore
 from gorbot.proctor.app import App
 from gorbot.proctor.dispatch import Dispatcher
 from gorbot.rules.text import DAY, duration
+from gorbot.standings.registry import SERIES
 from gorbot.store.database import FILE_NAME, open_database
+from gorbot.store.series import SeriesJournals, every_journal
+from gorbot.transcripts import series_files
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.verify import verify
@@ -243,3 +247,21 @@ class Scene:
 
     def verify(self, number=1, seal=None):
         return verify(as_json(self.record(number)), seal)
+
+    def journal(self, name):
+        """A tournament's, a title's or a scene's, as JSON."""
+        series = SERIES[name[0]]
+        return series_files.as_json(series, SeriesJournals(self.app.db, series).read(int(name[1:])))
+
+    def verify_journals(self):
+        """Each must replay to the state that the bot holds, and to its listing."""
+        features = {
+            one.series.letter: one for one in (self.app.tournaments, self.app.titles, self.app.scenes)
+        }
+        for journals, number in every_journal(self.app.db):
+            series = journals.series
+            text = self.journal(f"{series.letter}{number}")
+            state = series_files.verify_series(series, partial(StringIO, text)).state
+            held = features[series.letter].find(self.app.networks["test"], number).state
+            assert state == held or series.keeps_secrets(held)
+            assert journals.row(number)._asdict().items() >= series.listing(state)._asdict().items()

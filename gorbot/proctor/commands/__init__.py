@@ -3,6 +3,7 @@
 from gorbot.proctor.commands import (
     admitting,
     belongings,
+    bracket,
     captives,
     challenges,
     characters,
@@ -19,10 +20,13 @@ from gorbot.proctor.commands import (
     officials,
     recovery,
     rulings,
+    scenes,
     seasons,
     setting,
     standings,
     status,
+    titles,
+    tourney,
 )
 
 _MODULES = (
@@ -49,6 +53,10 @@ _MODULES = (
     seasons,
     captives,
     links,
+    tourney,
+    bracket,
+    titles,
+    scenes,
 )
 _DECLARED = [command for module in _MODULES for command in module.COMMANDS]
 

@@ -14,6 +14,7 @@ from gorbot.rules.registry import LATEST
 from gorbot.rules.text import pick, squash
 
 _RULES_TERM = re.compile(r"\brules\s*=\s*(\S+)", re.IGNORECASE)
+_SCENE_TERM = re.compile(r"\bscene\s*=.*?(?=\s[\w-]+\s*=|$)", re.IGNORECASE)
 _IDLE = re.compile(r"^(?:set|show|edit)\b\s*", re.IGNORECASE)
 
 
@@ -24,6 +25,9 @@ def keep(request: Request, thing: Keepable) -> None:
     pack, text = _pack_meant(request, thing)
     characters, now = request.app.characters, request.app.clock()
     character = character_of(request.app, request.network, request.user)
+    text = _SCENE_TERM.sub(
+        lambda term: request.app.scenes.cited(request.network, character.person, term[0]), text
+    )
     kept = pack.rules.keep(pack.name, Owner(character.name, characters.belongings(character.id, now)), text)
     if kept.data is not None:
         characters.keep(character.id, thing.kind, kept.name, kept.data, now)

@@ -6,10 +6,9 @@ from functools import partial
 from gorbot.chat import terms as chat_terms
 from gorbot.chat.intents import is_negative
 from gorbot.fights import entering, officials
-from gorbot.fights.events import Player
 from gorbot.fights.state import Phase
 from gorbot.proctor import opening, permissions
-from gorbot.proctor.commands import admitting, which_fight
+from gorbot.proctor.commands import admitting, titles, which_fight
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import Enrolment
 from gorbot.proctor.open_fights import Bout
@@ -101,14 +100,9 @@ def _invitation(request: Request) -> tuple[Bout, str, Mapping[str, str]]:
     bout = which_fight.choose(
         request, asked, "accept.nothing", lambda b: b.names().find(named), request.is_here
     )
-    if words(named) and not bout.names().find(named) and len(named.split()) <= 2:
-        term = bout.fight.rules.npc_term
-        try:  # `!accept kur` is neither a name nor idle words, and a warrior in its place would be a misreading
-            _enrolment(request, bout).equipped(Player(name="", side=""), {term: named})
-        except Refusal:
-            pass
-        else:
-            raise Refusal("challenge.bare_term", example=f"!accept {term}={named}")
+    idle = words(named) and not bout.names().find(named) and len(named.split()) <= 2
+    if idle and _enrolment(request, bout).is_a_kit(named):
+        raise Refusal("challenge.bare_term", example=f"!accept {bout.fight.rules.npc_term}={named}")
     return bout, bout.name_of(request.person) or "", typed
 
 
@@ -127,7 +121,16 @@ def _require_plain(request: Request, bout: Bout) -> None:
         raise Refusal("guess.accept", fight=fight.id, stakes=fight.terms.stakes)
 
 
+def _is_invited(request: Request) -> bool:
+    return any(
+        _is_asked(bout, bout.name_of(request.person) or "")
+        for bout in request.app.open_fights.of(request.person)
+    )
+
+
 def accept(request: Request) -> None:
+    if not _is_invited(request) and titles.answer(request, accepting=True):
+        return
     bout, name, typed = _invitation(request)
     fight = bout.fight
     permissions.require_heeded(bout, request.user)
@@ -160,6 +163,8 @@ def check_free(request: Request, bout: Bout) -> None:
 
 
 def decline(request: Request) -> None:
+    if not _is_invited(request) and titles.answer(request, accepting=False):
+        return
     bout, name, _ = _invitation(request)
     if name in bout.fight.players:
         request.act(bout, partial(entering.decline, name=name))
@@ -179,6 +184,8 @@ def withdraw(request: Request) -> None:
         lambda b: b.fight.running,
         lambda b: b in run,
     )
+    if bout.fight.part_of:
+        raise Refusal("arranged.no_withdrawing", fight=bout.fight.id)
     request.act(bout, partial(entering.withdraw, name=bout.name_of(request.person) or ""))
 
 

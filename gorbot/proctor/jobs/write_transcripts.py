@@ -1,6 +1,7 @@
 """Writing the transcript files of finished fights."""
 
 import logging
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -8,12 +9,31 @@ from gorbot.chat.voice import Narrator
 from gorbot.proctor.app import App
 from gorbot.proctor.jobs.off_loop import off_loop
 from gorbot.rules.text import DAY, MINUTE
+from gorbot.standings.series import E, S, Series
 from gorbot.store.database import keep_private, read_database
 from gorbot.store.journals import DamagedFight, Journals
+from gorbot.store.series import SeriesJournals, every_journal
 from gorbot.transcripts import FORMATS, pieces
 from gorbot.transcripts.record import Record
+from gorbot.transcripts.series_files import as_json, as_text
 
 log = logging.getLogger(__name__)
+
+
+def _write(path: Path, text: Iterable[str]) -> None:
+    unfinished = path.with_suffix(".partial")
+    keep_private(unfinished)
+    with unfinished.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(text)
+    unfinished.replace(path)
+
+
+def file_series(data_dir: Path, series: Series[S, E], number: int) -> int:
+    with read_database(data_dir) as db:
+        entries = SeriesJournals(db, series).read(number)
+    _write(data_dir / f"{series.letter}{number}.json", [as_json(series, entries)])
+    _write(data_dir / f"{series.letter}{number}.txt", [as_text(series, entries)])
+    return len(entries)
 
 
 def file_transcripts(data_dir: Path, number: int, voice: Narrator) -> int:
@@ -21,12 +41,7 @@ def file_transcripts(data_dir: Path, number: int, voice: Narrator) -> int:
     with read_database(data_dir) as db:
         record = Record.read(partial(Journals(db).read, number))
         for form, suffix in FORMATS.items():
-            path = data_dir / f"F{number}.{suffix}"
-            unfinished = path.with_suffix(".partial")
-            keep_private(unfinished)
-            with unfinished.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(pieces(record, form, voice))
-            unfinished.replace(path)
+            _write(data_dir / f"F{number}.{suffix}", pieces(record, form, voice))
     return record.fight.length
 
 
@@ -35,6 +50,7 @@ class TranscriptWriter:
         self._app = app
         self._voice = voice
         self._unfileable: dict[int, int] = {}  # fight -> when to try again
+        self._series_not_before: dict[tuple[str, int], int] = {}
 
     async def file_fight(self) -> bool:
         """Write the transcripts of one finished fight. False if there was none."""
@@ -43,7 +59,7 @@ class TranscriptWriter:
         self._unfileable = {number: at for number, at in self._unfileable.items() if at > now}
         number = None if app.transaction.failing else app.journals.unfiled(skip=self._unfileable)
         if number is None:
-            return False
+            return not app.transaction.failing and await self._file_series()
         try:
             length = await off_loop(partial(file_transcripts, app.settings.data_dir, number, self._voice))
         except DamagedFight as damage:
@@ -60,3 +76,22 @@ class TranscriptWriter:
                 app.transaction.schedule()
                 app.journals.mark_filed(number)
         return True
+
+    async def _file_series(self) -> bool:
+        """The same for a tournament, a title or a scene."""
+        app = self._app
+        for journals, number in every_journal(app.db, unfiled=True):
+            key = (journals.series.letter, number)
+            if self._series_not_before.get(key, 0) > app.clock():
+                continue
+            try:
+                length = await off_loop(partial(file_series, app.settings.data_dir, journals.series, number))
+            except Exception:
+                self._series_not_before[key] = app.clock() + DAY
+                log.exception("Cannot write the log of %s%d", *key)
+                return False
+            with app.transaction.guard("noting a transcript"):
+                app.transaction.schedule()
+                journals.mark_filed(number, length)
+            return True
+        return False

@@ -40,6 +40,9 @@ def fit_out(tables: NavalTables, matrix: Matrix, declared: Declaration) -> Data:
         "name": check_ship_name(typed["name"]) if "name" in typed else name,
         "weapons": read_weapons(tables, ship_type, typed.get("weapons", weapons)),
     }
+    for item in declared.belongings:
+        if (item.kind, item.name) == ("ship", name) and "scene" in item.data:
+            kit["scene"] = item.data["scene"]
     return kit | {term: _point(term, typed[term]) for term in ("from", "heading", "wind") if term in typed}
 
 
@@ -76,12 +79,13 @@ def describe_ship(tables: NavalTables, kit: Mapping[str, object]) -> Note:
     ship_type, chosen = str(kit["type"]), kit["weapons"]
     assert isinstance(chosen, list)
     fixed = tables.ships[ship_type].fixed if ship_type in tables.ships else ()
-    return note(
+    ship = note(
         "naval.entrant.named" if kit["name"] else "naval.entrant.unnamed",
         name=str(kit["name"]),
         type=ship_type,
         weapons=[*tallied(chosen), *dict.fromkeys(fixed)] + [note("naval.entrant.undeclared")] * (not chosen),
     )
+    return note("scene.built", ship=ship, scene=str(kit["scene"])) if "scene" in kit else ship
 
 
 def launch(sea: Sea, entrant: Entrant, centre: compass.Point) -> Sea:

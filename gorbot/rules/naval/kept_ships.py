@@ -12,14 +12,15 @@ from gorbot.rules.text import clip, squash, suggest
 from gorbot.rules.typed_terms import check_known, split_terms, unquote
 
 MAX_SHIPS = 12
+MAX_SCENE = 120  # characters
 
 
 def keep_ship(tables: NavalTables, owner: Owner, text: str) -> Kept:
-    """`!ship`, `!ship new NAME type= weapons=`, `!ship NAME weapons=`, `!ship delete NAME`"""
+    """`!ship`, `!ship new NAME type= weapons= scene=`, `!ship NAME weapons=`, `!ship delete NAME`"""
     kept = {item.name: item.data for item in owner.belongings if item.kind == "ship"}
     named, typed = split_terms(text)
     typed = {"type" if term == "ship" else term: value for term, value in typed.items()}
-    check_known(typed, ("type", "weapons"))
+    check_known(typed, ("type", "weapons", "scene"))
     action, _, rest = named.partition(" ")
     match action.lower():
         case "" | "list" if not rest:
@@ -65,4 +66,7 @@ def _refitted(tables: NavalTables, old: Data, typed: Mapping[str, str]) -> Data:
     if ship_type is None:
         raise Refusal("terms.bad_value", term="type", typed=clip(asked), options=suggest(asked, tables.ships))
     weapons = read_weapons(tables, ship_type, typed.get("weapons", ", ".join(old.get("weapons", ()))))
-    return {"type": ship_type, "weapons": weapons}
+    scene = typed.get("scene", old.get("scene", ""))
+    if len(scene) > MAX_SCENE:
+        raise Refusal("terms.too_long", term="scene", limit=MAX_SCENE)
+    return {"type": ship_type, "weapons": weapons} | ({"scene": scene} if scene else {})

@@ -1,0 +1,18 @@
+"""What a tournament, a title or a scene has to say, and to whom."""
+
+from typing import NamedTuple
+
+from gorbot.chat.telling import listed_terms
+from gorbot.rules.notes import Note
+from gorbot.standings.arranged import Conditions
+
+
+class News(NamedTuple):
+    said: Note | None
+    to: int | None = None  # a character; else the channel
+    sealed: tuple[str, Note] | None = None  # the mark and the words of a tagged line that follows
+
+
+def conditions_of(conditions: Conditions) -> list[str]:
+    kit = [f"{term}={value}" for term, value in conditions.kit.items()]
+    return [*listed_terms(conditions.pack, conditions.terms), *kit]

@@ -1,0 +1,86 @@
+"""What a change to a title says, and how one stands."""
+
+from collections.abc import Iterator
+
+from gorbot.chat.news import News, conditions_of
+from gorbot.chat.times import day_of, when
+from gorbot.rules.notes import Note, note
+from gorbot.standings.titles import events as ev
+from gorbot.standings.titles.flow import deadline
+from gorbot.standings.titles.state import Reign, Title
+
+
+def told_reign(reign: Reign) -> Note:
+    return note(
+        "title.reign" if reign.until is None else "title.past_reign",
+        name=reign.holder.name,
+        since=day_of(reign.since),
+        until=day_of(reign.until or 0),
+        how=note(f"title.how.{reign.how}", source=reign.source),
+        defences=len(reign.defences),
+    )
+
+
+def owed(title: Title, now: int) -> Note | str:
+    """Where the present challenge stands."""
+    challenge = title.challenge
+    if challenge is None:
+        return ""
+    key = (
+        "fighting"
+        if challenge.fight
+        else "overdue"
+        if challenge.overdue
+        else "fight"
+        if challenge.answered
+        else "answer"
+    )
+    by = when(deadline(title, challenge), now)
+    return note(f"title.owed.{key}", challenger=title.queue[0].name, when=by, fight=f"F{challenge.fight}")
+
+
+def news(event: ev.AnyEvent, before: Title, title: Title, now: int) -> Iterator[News]:
+    pair, name = before.contenders() or title.contenders(), title.name
+    names = {role: one.name for role, one in pair.items()} | {"title": name}
+    both = [one.character for one in pair.values()]
+
+    def tell(said: Note, *to: int) -> Iterator[News]:
+        return (News(said, one) for one in (None, *to))
+
+    match event:
+        case ev.Awarded():
+            key = "title.news.prize" if event.tournament else "title.news.awarded"
+            yield News(note(key, by=event.by, title=name, name=event.holder.name))
+        case ev.Vacated():
+            holder = before.holder.name if before.holder else ""
+            yield News(note(f"title.news.vacated.{event.why}", title=name, name=holder, by=event.by))
+        case ev.Unqueued() if event.by or event.challenger == pair.get("challenger"):
+            key = "title.news.dropped" if event.by else "title.news.withdrew"
+            yield News(note(key, name=event.challenger.name, title=name, by=event.by))
+        case ev.Due():
+            times = {
+                "answer": when(now + min(event.answer, event.fight), now),
+                "fight": when(now + event.fight, now),
+            }
+            terms = conditions_of(title.opened.conditions)
+            said = note("title.news.due", **names, **times, terms=terms)
+            yield from tell(said, *(both[1:] if event.at_hand else both))
+        case ev.Answered():
+            yield News(note("title.news.answered", **names, owed=owed(title, now)), both[0])
+        case ev.Warned() if challenge := title.challenge:
+            by = when(deadline(title, challenge), now)
+            for role in [role for role in ("holder", "challenger") if role not in challenge.ready][:1]:
+                key = role if challenge.answered else "answer"
+                yield from tell(note(f"title.news.warning.{key}", **names, when=by), *both)
+        case ev.Expired():
+            yield from tell(note(f"title.news.expired.{event.absent or 'overdue'}", **names), *both)
+        case ev.Conceded():
+            yield from tell(note("title.news.conceded", **names), both[0])
+        case ev.Fought(how="taken" | "defended"):
+            count = len(title.reigns[-1].defences)
+            yield News(note(f"title.news.{event.how}", **names, defences=count))
+        case ev.Struck() if before.holder != title.holder:
+            key = "title.news.back" if title.holder else "title.news.vacant_again"
+            yield News(
+                note(key, title=name, source=event.source, name=title.holder.name if title.holder else "")
+            )

@@ -1,0 +1,156 @@
+"""What a change to a tournament says. The channel hears only what no fight of it has told already."""
+
+from collections.abc import Iterator, Sequence
+
+from gorbot.chat import brackets
+from gorbot.chat.news import News
+from gorbot.chat.times import when
+from gorbot.rules.notes import Note, note
+from gorbot.rules.text import span
+from gorbot.standings.tournaments import events as ev
+from gorbot.standings.tournaments.state import Tournament
+
+MOST_NAMED = 8
+
+
+def some(items: Sequence[Note | str]) -> list[Note | str]:
+    more = len(items) - MOST_NAMED
+    return [*items[:MOST_NAMED], *[note("bracket.more", count=more)] * (more > 0)]
+
+
+def news(before: Tournament, steps: Sequence[tuple[ev.AnyEvent, Tournament]], now: int) -> Iterator[News]:
+    events, t = [event for event, _ in steps], steps[-1][1]
+    if unchecked := [e.name for e in events if isinstance(e, ev.Left) and e.why == "unchecked"]:
+        yield News(note("tourney.news.unchecked", names=some(unchecked)))
+    for (event, after), earlier in zip(steps, (before, *(state for _, state in steps)), strict=False):
+        yield from _of(event, earlier, after, now)
+    yield from _warnings(t, [event.bout for event in events if isinstance(event, ev.Warned)], now)
+    if walkovers := _walkovers(before, t):
+        yield News(note("tourney.news.walkovers", bouts=some(walkovers)))
+    if any(isinstance(event, ev.Started) for event in events):
+        pairs = [note("bracket.versus", names=meeting.names) for meeting in t.meetings.values()]
+        count = note("tag.entrants", count=len(t.entrants))
+        yield News(note("tourney.news.started", name=t.name, bouts=some(pairs)), sealed=("start", count))
+    if t.ended and any(isinstance(event, ev.Ended | ev.Chose) for event in events):
+        key = "won" if t.ended.winner else t.ended.how
+        said = note(f"tourney.news.ended.{key}", name=t.name, winner=t.ended.winner, by=t.ended.by)
+        yield News(said, sealed=("over", brackets.outcome(t)))
+    for name in _whose_turn_changed(before, t, events):
+        yield News(brackets.next_for(t, name, now), t.entrants[name].character)
+
+
+def _to(t: Tournament, names: Sequence[str], said: Note) -> Iterator[News]:
+    return (News(said, t.entrants[name].character) for name in names)
+
+
+def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iterator[News]:
+    match event:
+        case ev.Seeded():
+            text = note("tourney.news.opened", what=brackets.describe(t, now), hash=t.opened.seed_hash)
+            yield News(note("tag.opened", id=t.id, text=text))
+            if t.opened.publish:
+                yield News(note("tourney.news.public"))
+        case ev.Entered() if t.started:
+            yield News(note("tourney.news.late", name=event.player.name, id=t.id))
+        case ev.Left(why="unchecked"):
+            yield from _to(before, [event.name], note("tourney.news.left_out", id=t.id))
+        case ev.Left() if event.by or (t.started and before.is_in(event.name)):
+            reason = note("event.reason", reason=event.reason) if event.reason else ""
+            said = note(
+                f"tourney.news.left.{event.why}", name=event.name, id=t.id, by=event.by, reason=reason
+            )
+            yield News(said)
+            yield from _to(before, [event.name] * bool(event.by), said)
+        case ev.Timed(by=""):
+            yield News(note("tourney.news.too_few", id=t.id, by=t.opened.by))
+        case ev.Timed():
+            start = (
+                note("bracket.starts", when=when(t.starts_at, now)) if t.starts_at and not t.started else ""
+            )
+            said = note("tourney.news.timed", by=event.by, id=t.id, time=span(t.deadline), start=start)
+            yield News(said)
+            yield from _to(t, list(t.entrants) * (before.starts_at != t.starts_at), said)
+        case ev.CheckInOpened():
+            said = note(
+                "tourney.news.check_in", name=t.name, id=t.id, when=when(now + t.opened.check_in, now)
+            )
+            yield News(said)
+            yield from _to(t, list(t.entrants), said)
+        case ev.Expired():
+            yield from _expired(event, before)
+        case ev.Awarded():
+            bout = brackets.bout_name(t, event.bout)
+            yield News(
+                note("tourney.news.awarded", bout=bout, by=event.by, name=event.winner, reason=event.reason)
+            )
+        case ev.Voided() if event.fight in t.contested:
+            said = note("tourney.news.contested", fight=f"F{event.fight}", id=t.id, by=t.opened.by)
+            yield from (News(said), News(said, t.opened.organiser))
+        case ev.Voided() if before.bracket.results != t.bracket.results:
+            played = t.fights[event.fight]
+            yield News(
+                note("tourney.news.again", bout=brackets.bout_name(t, played.bout), names=played.names)
+            )
+        case ev.Chose():
+            key = "tourney.news.replay" if event.replay else "tourney.news.stands"
+            yield News(note(key, by=event.by, id=t.id, fight=f"F{event.fight}"))
+        case ev.Paused():
+            yield News(
+                note("tourney.news.paused" if event.paused else "tourney.news.resumed", by=event.by, id=t.id)
+            )
+
+
+def _expired(event: ev.Expired, t: Tournament) -> Iterator[News]:
+    bout, names = brackets.bout_name(t, event.bout), t.meetings[event.bout].names
+    came = [name for name in names if name not in event.absent]
+    key = ("overdue", "walkover", "both_out" if t.bracket.eliminates else "neither")[len(event.absent)]
+    said = note(f"tourney.news.expired.{key}", bout=bout, came=came, absent=event.absent, by=t.opened.by)
+    yield News(said)
+    yield from _to(t, event.absent, said)
+    if not event.absent:
+        yield News(said, t.opened.organiser)
+
+
+def _warnings(t: Tournament, bouts: Sequence[str], now: int) -> Iterator[News]:
+    late = {
+        name: one
+        for key in bouts
+        if (one := t.meetings.get(key))
+        for name in one.names
+        if name not in one.ready
+    }
+    for name, meeting in late.items():
+        said = note("tourney.news.warning", names=[name], id=t.id, when=brackets.deadline(t, meeting, now))
+        yield from _to(t, [name], said)
+    for meeting in list(late.values())[:1]:
+        yield News(
+            note(
+                "tourney.news.warning",
+                names=some(list(late)),
+                id=t.id,
+                when=brackets.deadline(t, meeting, now),
+            )
+        )
+
+
+def _walkovers(before: Tournament, t: Tournament) -> list[Note]:
+    """Those that follow from someone's having gone."""
+    if not t.bracket.gone or t.bracket is before.bracket:
+        return []
+    return [
+        note("bracket.over", winner=match.result.winner, loser=match.loser)
+        for key, match in t.bracket.matches.items()
+        if match.result and match.result.how == "walkover" and key not in t.bracket.results
+        if match != before.bracket.matches.get(key) and match.result.winner not in t.bracket.gone
+    ]
+
+
+def _whose_turn_changed(before: Tournament, t: Tournament, events: Sequence[ev.AnyEvent]) -> list[str]:
+    due = [name for event in events if isinstance(event, ev.Due) for name in event.names]
+    done = [
+        name for key, meeting in before.meetings.items() if key not in t.meetings for name in meeting.names
+    ]
+    everyone = any(
+        isinstance(e, ev.Started | ev.Paired) or (isinstance(e, ev.Paused) and not e.paused) for e in events
+    )
+    return [name for name in dict.fromkeys((*due, *done, *(t.entrants if everyone else ()))) if t.is_in(name)]

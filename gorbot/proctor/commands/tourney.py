@@ -1,0 +1,148 @@
+"""An entrant's part in a tournament."""
+
+from gorbot.chat import brackets
+from gorbot.chat.news import News
+from gorbot.fights.dice import dice_text
+from gorbot.proctor import arranging
+from gorbot.proctor.commands import organising
+from gorbot.proctor.commands.bracket import bracket, own_name, which
+from gorbot.proctor.commands.fighting import MAX_LUCK
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.commands.verbs import require_heeded, run_verb
+from gorbot.proctor.enrolling import character_of, free_name
+from gorbot.proctor.journalled import Held
+from gorbot.proctor.naming import require_living
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.text import words
+from gorbot.rules.typed_terms import split_terms
+from gorbot.standings.arranged import is_news, not_lately
+from gorbot.standings.tournaments import events as ev
+from gorbot.standings.tournaments.state import Tournament
+from gorbot.transports.messages import Priority
+
+
+def _answer(request: Request, *said: Note | str) -> None:
+    """In private, or sixty-four entrants would fill the channel."""
+    request.reply(*said, private=True, priority=Priority.ANSWER)
+
+
+def join(request: Request) -> None:
+    app, network = request.app, request.network
+    held = which(request, lambda one: not own_name(request, one), lambda one: not one.state.started)
+    t, conditions = held.state, held.state.opened.conditions
+    require_heeded(request, held)
+    if name := own_name(request, held):
+        key = "tourney.entered_already" if t.is_in(name) else "tourney.entered_once"
+        _answer(request, note(key, name=name, id=t.id))
+        return
+    luck, typed = split_terms(request.args)
+    if len(luck) > MAX_LUCK:
+        raise Refusal("terms.too_long", term="words", limit=MAX_LUCK)
+    enrolling, character = (
+        arranging.enrolment(app, network, held.channel, conditions),
+        character_of(app, network, request.user),
+    )
+    name = free_name(character.fighting_name(request.user.nick), None, list(t.entrants))
+    enrolling.check_account(request.user)
+    seated = enrolling.place(request.user, character, name, name)
+    if words(luck) and enrolling.is_a_kit(luck):
+        raise Refusal("challenge.bare_term", example=f"!tourney join {enrolling.rules.npc_term}={luck}")
+    player = arranging.equipped(enrolling, conditions, seated, typed)
+    app.tournaments.add(held, ev.Entered(player=player, words=dice_text(luck)))
+    entrant = enrolling.rules.describe(player.entrant())
+    _answer(
+        request,
+        note("tourney.entered", tournament=t.name, id=t.id, entrant=entrant, count=len(held.state.entrants)),
+    )
+
+
+def leave(request: Request) -> None:
+    held = which(request, lambda one: one.state.is_in(own_name(request, one)))
+    t, name = held.state, own_name(request, held)
+    if words(request.args):
+        raise Refusal("command.usage", example="tourney leave")
+    if not t.is_in(name):
+        raise Refusal("tourney.not_in", id=t.id)
+    if (meeting := t.meeting_of(name)) and meeting.fight:
+        raise Refusal("tourney.finish_first", fight=f"F{meeting.fight}")
+    request.app.tournaments.add(held, ev.Left(name=name, why="left"))
+    _answer(request, note("tourney.left", id=t.id))
+
+
+def _is_awaited(request: Request, held: Held[Tournament]) -> bool:
+    t, name = held.state, own_name(request, held)
+    if not t.started:
+        return bool(name and t.check_in_ends and name not in t.checked_in)
+    return (meeting := t.meeting_of(name)) is not None and not meeting.fight
+
+
+def is_awaited(request: Request) -> bool:
+    return any(
+        _is_awaited(request, held)
+        for held in request.app.tournaments.held_in(request.network, request.channel)
+    )
+
+
+def ready(request: Request) -> None:
+    app, now = request.app, request.app.clock()
+    held = which(request, lambda one: _is_awaited(request, one), lambda one: own_name(request, one))
+    t, name = held.state, own_name(request, held)
+    if not name:
+        _answer(request, note("tourney.not_in", id=t.id))
+    elif not _is_awaited(request, held):
+        _answer(request, note("tourney.nothing_due"), *brackets.halt(t), brackets.next_for(t, name, now))
+    else:
+        require_heeded(request, held, playing=True)
+        require_living(
+            app, request.network, request.user, app.characters.get(t.entrants[name].character or 0)
+        )
+        if t.started:
+            _ready_to_fight(request, held, name)
+        else:
+            app.tournaments.add(held, ev.Readied(name=name))
+            _answer(request, note("tourney.checked_in", id=t.id))
+
+
+def _ready_to_fight(request: Request, held: Held[Tournament], name: str) -> None:
+    tournaments, now, meeting = request.app.tournaments, request.app.clock(), held.state.meeting_of(name)
+    assert meeting is not None
+    if news := is_news(meeting.ready, name, now):
+        tournaments.add(held, ev.Readied(name=name))
+    t, meeting = held.state, held.state.meetings[meeting.bout]
+    if t.halted:
+        _answer(request, note("arranged.noted"), *brackets.halt(t))
+    elif waiting := not_lately(meeting.ready, meeting.names, now):
+        _answer(request, note("arranged.noted"), note("arranged.waiting", name=waiting[0]))
+        said = note(
+            "tourney.foe_ready", name=name, bout=brackets.bout_name(t, meeting.bout), channel=held.channel
+        )
+        tournaments.announce(held, [News(said, t.entrants[waiting[0]].character)] * news)
+    else:
+        try:
+            tournaments.open_bout(held, meeting)
+        except Refusal as refusal:
+            _answer(request, note("arranged.not_yet"), refusal.note)
+
+
+_VERBS = {"": bracket, "join": join, "leave": leave, "ready": ready, **organising.VERBS}
+_ALSO = {
+    **dict.fromkeys(("enter", "in", "signup", "register"), "join"),
+    **dict.fromkeys(("quit", "withdraw", "out"), "leave"),
+    **dict.fromkeys(("checkin", "check-in", "here"), "ready"),
+    **dict.fromkeys(("status", "show", "list", "info", "bracket", "standings"), ""),
+    **dict.fromkeys(("create", "open"), "new"),
+    **dict.fromkeys(("dq", "kick", "remove"), "drop"),
+    "begin": "start",
+    "unpause": "resume",
+    "refight": "replay",
+    "keep": "stand",
+}
+
+COMMANDS = (
+    Command(
+        "tourney",
+        lambda request: run_verb(request, "tourney", _VERBS, _ALSO),
+        "tourney new format=double name=Spring Games as=warrior",
+        ("tournament", "tourny"),
+    ),
+)

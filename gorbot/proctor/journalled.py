@@ -1,0 +1,235 @@
+"""A feature that keeps journals of its own, with deadlines that never charge for the bot's absence."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic
+
+from gorbot.chat.announce import wrap
+from gorbot.chat.news import News
+from gorbot.fights.journal import FIRST_LINK
+from gorbot.proctor.feature import Feature
+from gorbot.proctor.network import Network
+from gorbot.proctor.open_fights import SALT_BYTES
+from gorbot.proctor.timekeeper import FRESH
+from gorbot.rules.notes import note
+from gorbot.rules.text import MINUTE, SECOND
+from gorbot.standings.series import Change, E, S, Sealed, Series, seal
+from gorbot.store.series import DamagedJournal, SeriesJournals
+from gorbot.transports.messages import Priority
+
+if TYPE_CHECKING:
+    from gorbot.proctor.app import App
+
+MAX_RECALLED = 8
+HEARTBEAT = MINUTE
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Held(Generic[S]):
+    """One journal's state, with where it is held and where its chain ends."""
+
+    number: int
+    network: Network
+    channel: str
+    state: S
+    last: Sealed[Any] | None = None
+    away_since: int | None = None
+    not_before: int = 0  # after an error
+
+
+class Journalled(Feature, Generic[S, E]):
+    series: Series[S, E]
+    keeps_closed = False  # in memory
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.stored = SeriesJournals(app.db, self.series)
+        self.held: dict[int, Held[S]] = {}
+        self._recalled: dict[int, Held[S]] = {}
+        self._next_heartbeat = self._next_look = 0
+
+    # What each kind supplies
+
+    def alarm(self, state: S) -> int | None:
+        raise NotImplementedError
+
+    def ring(self, held: Held[S], change: Change[S, E]) -> None:
+        """Its alarm has come."""
+        raise NotImplementedError
+
+    def stand_still(self, held: Held[S], time: int) -> None:
+        """The bot is back after so long."""
+
+    def settle(self, held: Held[S], change: Change[S, E]) -> None:
+        """Add whatever follows at once."""
+
+    def news(self, before: S, change: Change[S, E]) -> Iterable[News]:
+        raise NotImplementedError
+
+    def changed(self, held: Held[S], before: S, fight: int | None) -> None:
+        """It is journalled and announced."""
+
+    def open_fights(self, held: Held[S]) -> None:
+        """Open any for which both are ready."""
+
+    # Finding
+
+    def start(self, network: Network) -> None:
+        for row in reversed(self.stored.rows(network.name, open=None if self.keeps_closed else True)):
+            if held := self._load(network, row.number):
+                assert held.last is not None
+                held.away_since = max(self.app.journals.alive_at(network.name, held.channel), held.last.at)
+                self.held[held.number] = held
+
+    def _load(self, network: Network, number: int) -> Held[S] | None:
+        row = self.stored.row(number)
+        if row is None or row.network != network.name:
+            return None
+        try:
+            entries = self.stored.read(number)
+        except DamagedJournal as damage:
+            log.error("%s", damage)
+            return None
+        return Held(number, network, network.spelling(row.channel), self.series.restore(entries), entries[-1])
+
+    def find(self, network: Network, number: int) -> Held[S] | None:
+        held = self.held.get(number) or self._recalled.get(number) or self._load(network, number)
+        if held and number not in self.held:
+            self._recalled = dict([*self._recalled.items(), (number, held)][-MAX_RECALLED:])
+        return held if held and held.network is network else None
+
+    def named_by(self, network: Network, journal: str) -> Held[S] | None:
+        """By an id such as a fight's `part_of`."""
+        return self.find(network, int(journal[1:])) if journal.startswith(self.series.letter) else None
+
+    def held_in(self, network: Network, channel: str | None = None) -> list[Held[S]]:
+        return [
+            one for one in self.held.values() if one.network is network and channel in (None, one.channel)
+        ]
+
+    # Changing
+
+    def open(self, network: Network, channel: str, opened: E, *events: E) -> Held[S]:
+        number, now = self.stored.last_number() + 1, self.app.clock()
+        held = Held(number, network, channel, self.series.first(opened, now))
+        change = Change(self.series, held.state, now, [(opened, held.state)])
+        for event in events:
+            change.add(event)
+        self._take(held, change, None)
+        return held
+
+    def add(self, held: Held[S], *events: E, fight: int | None = None) -> None:
+        """A Refusal leaves nothing changed. Its lines follow those of `fight`."""
+        change = self.trial(held, *events)
+        self.settle(held, change)
+        self._take(held, change, fight)
+
+    def act(self, held: Held[S], decide: Callable[[Change[S, E]], None]) -> None:
+        change = self.trial(held)
+        decide(change)
+        self.add(held, *(event for event, _ in change.steps))
+
+    def trial(self, held: Held[S], *events: E) -> Change[S, E]:
+        change = Change(self.series, held.state, self.app.clock())
+        for event in events:
+            change.add(event)
+        return change
+
+    def _take(self, held: Held[S], change: Change[S, E], fight: int | None) -> None:
+        before, last, entries = held.state, held.last, []
+        for event, _ in change.steps:
+            n, previous = (last.n + 1, last.hash) if last else (1, FIRST_LINK)
+            entries.append(last := seal(n, change.now, event, self.app.entropy(SALT_BYTES), previous))
+        if not entries:
+            return
+        self.app.transaction.undo(partial(self._set, held, before, held.last))
+        self.stored.append(held.number, held.network.name, held.channel, entries, change.state)
+        self._set(held, change.state, last)
+        self.announce(held, list(self.news(before, change)), fight)
+        self.changed(held, before, fight)
+
+    def _set(self, held: Held[S], state: S, last: Sealed[E] | None) -> None:
+        held.state, held.last = state, last
+        self._recalled.pop(held.number, None)
+        if last and (self.keeps_closed or self.series.listing(state).open):
+            self.held[held.number] = held
+        else:
+            self.held.pop(held.number, None)
+
+    def announce(self, held: Held[S], news: Sequence[News], fight: int | None = None) -> None:
+        """Each hearer gets as few lines as will hold theirs."""
+        network, parts = held.network, dict[int | None, list[str]]()
+        assert held.last is not None
+        for said, to, sealed in news:
+            words = parts.setdefault(to, [])
+            words += network.worded(network.voice.say(said), held.channel).split() if said else []
+            if sealed:
+                journal = f"{self.series.letter}{held.number}"
+                tagged = note("tag.sealed", id=journal, mark=sealed[0], text=sealed[1], seal=held.last.seal)
+                words.append(network.voice.say(tagged))
+        for to, words in parts.items():
+            if hearer := held.channel if to is None else self.app.owners.person(to):
+                for line in wrap(words, " ", network.link.width(held.channel) - (30 if to else 0)):
+                    self.app.delivery.post(network.name, None if to else fight, hearer, line, Priority.NEWS)
+
+    # Time
+
+    def left(self, network: Network, channel: str) -> None:
+        for held in self.held_in(network, channel):
+            held.away_since = held.away_since or self._last_heard(network)
+
+    def _last_heard(self, network: Network) -> int:
+        return self.app.clock() - round(network.link.silence() * SECOND)
+
+    def _alarms(self) -> list[tuple[int, Held[S]]]:
+        present = (held for held in self.held.values() if held.away_since is None)
+        return [
+            (max(at, held.not_before), held) for held in present if (at := self.alarm(held.state)) is not None
+        ]
+
+    def next_alarm(self) -> int | None:
+        return min((at for at, _ in self._alarms()), default=None)
+
+    def tick(self) -> None:
+        now = self.app.clock()
+        looking = now >= self._next_look
+        self._next_look = now + SECOND if looking else self._next_look
+        for held in list(self.held.values()):
+            if not held.network.link.is_in(held.channel):
+                self.left(held.network, held.channel)
+            elif held.not_before <= now:
+                doing = f"timing {self.series.letter}{held.number}"
+                with self.app.transaction.guard(doing, partial(setattr, held, "not_before", now + MINUTE)):
+                    self._wake(held, now, looking)
+        if now >= self._next_heartbeat:
+            self._next_heartbeat = now + HEARTBEAT
+            self._heartbeat()
+
+    def _wake(self, held: Held[S], now: int, looking: bool) -> None:
+        if (since := held.away_since) is not None:
+            self.app.transaction.undo(partial(setattr, held, "away_since", since))
+            held.away_since = None
+            if self.alarm(held.state) is not None and now - since >= SECOND:
+                self.stand_still(held, now - since)
+        if looking:
+            self.open_fights(held)
+        if (at := self.alarm(held.state)) is not None and at <= now:
+            if held.network.link.silence() > FRESH:  # a word may be on its way
+                held.network.link.probe()
+            else:
+                self.act(held, partial(self.ring, held))
+
+    def _heartbeat(self) -> None:
+        """So that after a crash the deadlines go on from about here."""
+        rooms = {(held.network.name, held.channel): held.network for _, held in self._alarms()}
+        if rooms:
+            with self.app.transaction.guard("noting the time"):
+                self.app.transaction.schedule()
+                for (name, channel), network in rooms.items():
+                    self.app.journals.mark_alive(name, channel, self._last_heard(network))

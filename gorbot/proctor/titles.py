@@ -1,0 +1,181 @@
+"""Running titles: calling each challenger in turn, opening the fight, and hearing how it ends."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Literal, TypeAlias
+
+from gorbot.chat import title_news
+from gorbot.chat.news import News, conditions_of
+from gorbot.chat.times import day_of
+from gorbot.fights import events as fight_events
+from gorbot.fights.events import Player
+from gorbot.proctor import arranging
+from gorbot.proctor.bouts import Decided
+from gorbot.proctor.enrolling import free_name
+from gorbot.proctor.journalled import Held, Journalled
+from gorbot.proctor.network import Network
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.standings.arranged import not_lately
+from gorbot.standings.series import Change
+from gorbot.standings.titles import TITLES, flow
+from gorbot.standings.titles import events as ev
+from gorbot.standings.titles.state import Title
+from gorbot.store.characters import Character
+
+Draft: TypeAlias = Change[Title, ev.AnyEvent]
+
+MOST_NAMED = 4
+
+
+class Titles(Journalled[Title, ev.AnyEvent]):
+    series = TITLES
+    keeps_closed = True  # a retired title stays on its holders' records
+
+    def offered(self, network: Network, channel: str | None) -> list[Held[Title]]:
+        return [held for held in self.held_in(network, channel) if held.state.retired_at is None]
+
+    def role(self, title: Title, person: int | None) -> ev.Role | None:
+        """In the present challenge."""
+        theirs = self.app.owners.characters(person) if title.challenge else set()
+        return next((role for role, one in title.contenders().items() if one.character in theirs), None)
+
+    def give_prize(
+        self, network: Network, number: int, tournament: str, to: Player | None, fight: int | None
+    ) -> None:
+        """A tournament has a new ending, or none after all."""
+        if held := self.find(network, number):
+            events: list[ev.AnyEvent] = (
+                [ev.Struck(source=tournament)] if held.state.rests_on(tournament) else []
+            )
+            if to and to.character and held.state.retired_at is None:
+                events.append(
+                    ev.Awarded(
+                        holder=ev.Contender(name=to.name, character=to.character), tournament=tournament
+                    )
+                )
+            self.add(held, *events, fight=fight)
+
+    def open_fight(self, held: Held[Title]) -> None:
+        """Refuses unless both could begin now."""
+        title, conditions, players = held.state, held.state.opened.conditions, list[Player]()
+        enrolling = arranging.enrolment(self.app, held.network, held.channel, conditions)
+        for one in title.contenders().values():
+            user = arranging.require_fit(enrolling, one.character, one.name)
+            character = self.app.characters.get(one.character)
+            name = free_name(character.fighting_name(user.nick), None, [player.name for player in players])
+            players.append(
+                arranging.equipped(enrolling, conditions, enrolling.seat(user, character, name, name), {})
+            )
+        at_stake = note("title.at_stake", title=title.name, holder=players[1].name)
+        arranging.open_arranged(enrolling, conditions, players, title.id, at_stake)
+
+    def open_fights(self, held: Held[Title]) -> None:
+        challenge = held.state.challenge
+        if (
+            challenge
+            and not challenge.fight
+            and not not_lately(challenge.willing, held.state.contenders(), self.app.clock())
+        ):
+            with suppress(Refusal):
+                self.open_fight(held)
+
+    def decided(self, decided: Decided) -> None:
+        fight, network = decided.bout.fight, decided.bout.network
+        if held := self.named_by(network, fight.part_of):
+            self.add(held, *self._heard(held.state, decided), fight=fight.number)
+        for held in self.offered(network, None) if decided.ended and fight.dead() else ():
+            self.add(held, fight=fight.number)  # settling takes the dead out
+
+    def _heard(self, title: Title, decided: Decided) -> Iterator[ev.AnyEvent]:
+        fight = decided.bout.fight
+        opened = isinstance(decided.steps[0].entry.event, fight_events.Opened)
+        if opened:
+            yield ev.Began(fight=fight.number)
+        counts = opened or (title.challenge is not None and title.challenge.fight == fight.number)
+        if counts and decided.ended and fight.ended and fight.published:
+            taken = fight.opened_by in fight.ended.winners  # the challenger attacks first
+            how: Literal["defended", "taken", "void"] = (
+                "void" if not fight.counts() else "taken" if taken else "defended"
+            )
+            yield ev.Fought(fight=fight.number, how=how, seal=fight.published.seal)
+        if decided.overturned and title.rests_on(fight.id):
+            yield ev.Struck(source=fight.id)
+
+    def alarm(self, state: Title) -> int | None:
+        upcoming = flow.upcoming(state)
+        return upcoming[0] if upcoming else None
+
+    def ring(self, held: Held[Title], change: Draft) -> None:
+        if upcoming := flow.upcoming(change.state):
+            change.add(upcoming[1])
+
+    def stand_still(self, held: Held[Title], time: int) -> None:
+        self.add(held, ev.Stood(time=time))
+
+    def settle(self, held: Held[Title], change: Draft) -> None:
+        title = change.state
+        if title.retired_at is not None or (title.challenge and title.challenge.fight):
+            return
+        if title.holder and (why := self._unable(title.holder)):
+            change.add(ev.Vacated(why=why))
+        holder = change.state.holder and self.app.owners.person(change.state.holder.character)
+        for one in title.queue:
+            if why_not := self._unable(one) or (
+                "holds" if self.app.owners.person(one.character) == holder else None
+            ):
+                change.add(ev.Unqueued(challenger=one, why=why_not))
+        if flow.is_due(change.state):
+            room = held.network.room(held.channel)
+            at_hand = any(event == ev.Queued(challenger=change.state.queue[0]) for event, _ in change.steps)
+            change.add(ev.Due(answer=room.title_answer, fight=room.title_fight, at_hand=at_hand))
+
+    def _unable(self, one: ev.Contender) -> Literal["forgotten", "dead"] | None:
+        if self.app.owners.person(one.character) is None:
+            return "forgotten"
+        return "dead" if self.app.characters.get(one.character).died_in else None
+
+    def news(self, before: Title, change: Draft) -> Iterable[News]:
+        for event, after in change.steps:
+            if isinstance(event, ev.Opened):
+                terms = conditions_of(event.conditions)
+                yield News(note("title.news.opened", by=event.by, title=event.name, terms=terms))
+            yield from title_news.news(event, before, after, change.now)
+            before = after
+
+    def about(self, network: Network, character: Character) -> list[Note]:
+        ids, said = self.app.owners.with_aliases(character.id), []
+        for title in (held.state for held in self.held_in(network)):
+            if reigns := [reign for reign in title.reigns if reign.holder.character in ids]:
+                said.append(
+                    note(
+                        "title.record.holds" if reigns[-1] is title.reign else "title.record.held",
+                        title=title.name,
+                        since=day_of(reigns[-1].since),
+                        reigns=len(reigns),
+                        defences=sum(len(reign.defences) for reign in reigns),
+                    )
+                )
+        return sorted(said, key=lambda one: one.key, reverse=True)[:MOST_NAMED]
+
+    def check_merge(self, old: int, new: int) -> None:
+        for title in (held.state for held in self.held.values()):
+            if self.role(title, old) and self.role(title, new):
+                raise Refusal("title.merge_both", title=title.name)
+
+    def check_deletion(self, character: Character) -> None:
+        ids = self.app.owners.with_aliases(character.id)
+        for title in (held.state for held in self.held.values()):
+            if any(one.character in ids for one in (*title.queue, *(reign.holder for reign in title.reigns))):
+                raise Refusal("arranged.still_needed", name=character.name, what=title.name)
+
+    def forget(self, person: int) -> None:
+        theirs = self.app.owners.characters(person)
+        for held in list(self.held.values()):
+            title = held.state
+            events: list[ev.AnyEvent] = [
+                ev.Unqueued(challenger=one, why="forgotten") for one in title.queue if one.character in theirs
+            ]
+            if title.holder and title.holder.character in theirs:
+                events.append(ev.Vacated(why="forgotten"))
+            if events:
+                self.add(held, *events)

@@ -1,0 +1,159 @@
+"""Running tournaments: opening their bouts, hearing how those end, and crowning the champion."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from gorbot.chat import brackets, tournament_news
+from gorbot.chat.news import News
+from gorbot.fights import events as fight_events
+from gorbot.proctor import arranging
+from gorbot.proctor.bouts import Decided
+from gorbot.proctor.journalled import Held, Journalled
+from gorbot.proctor.network import Network
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.standings.arranged import not_lately
+from gorbot.standings.tournaments import TOURNAMENTS, flow
+from gorbot.standings.tournaments import events as ev
+from gorbot.standings.tournaments.state import Meeting, Tournament
+from gorbot.store.characters import Character
+from gorbot.store.journals import channel_key
+from gorbot.store.ladders import Ladder, Ladders
+
+MOST_WINS_NAMED = 3
+
+
+class Tournaments(Journalled[Tournament, ev.AnyEvent]):
+    series = TOURNAMENTS
+
+    def organiser_of(self, network: Network, tournament: str) -> int | None:
+        held = self.named_by(network, tournament)
+        return self.app.owners.person(held.state.opened.organiser) if held else None
+
+    def entrant(self, t: Tournament, person: int | None) -> str | None:
+        """The name under which this person has entered. After a merge, one that is still in comes first."""
+        theirs = self.app.owners.characters(person)
+        names = [name for name, player in t.entrants.items() if player.character in theirs]
+        return max(names, key=t.is_in, default=None)
+
+    def begin(self, held: Held[Tournament], draft: flow.Draft, by: str) -> None:
+        t, ladders, resolve = draft.state, Ladders(self.app.db), self.app.characters.resolve
+        ladder = Ladder(held.network.name, channel_key(held.channel), t.opened.conditions.pack)
+        ratings = {
+            name: round(ladders.points(ladder, resolve(player.character or 0)))
+            for name, player in t.entrants.items()
+        }
+        flow.start(draft, by, ratings)
+
+    def open_bout(self, held: Held[Tournament], meeting: Meeting) -> None:
+        """Refuses unless both could begin now. They take turns to attack first."""
+        t, conditions = held.state, held.state.opened.conditions
+        names = meeting.names[::-1] if len(t.counted(meeting.bout)) % 2 else meeting.names
+        prize = note("tourney.for_prize", title=t.opened.prize) if t.opened.prize else ""
+        arranging.open_arranged(
+            arranging.enrolment(self.app, held.network, held.channel, conditions),
+            conditions,
+            [t.entrants[name] for name in names],
+            t.id,
+            note(
+                "tourney.at_stake",
+                bout=brackets.bout_name(t, meeting.bout),
+                tally=brackets.tally(t, meeting),
+                prize=prize,
+            ),
+        )
+
+    def open_fights(self, held: Held[Tournament]) -> None:
+        for key in () if held.state.halted else list(held.state.meetings):
+            meeting = held.state.meetings.get(key)
+            if (
+                meeting
+                and not meeting.fight
+                and not not_lately(meeting.ready, meeting.names, self.app.clock())
+            ):
+                with suppress(Refusal):
+                    self.open_bout(held, meeting)
+
+    def decided(self, decided: Decided) -> None:
+        fight, network = decided.bout.fight, decided.bout.network
+        opened = isinstance(decided.steps[0].entry.event, fight_events.Opened)
+        resealed = fight.ended and fight.published != decided.before.published
+        if not (opened or resealed) or not (held := self.named_by(network, fight.part_of)):
+            return
+        events: list[ev.AnyEvent] = []
+        if opened and (meeting := held.state.meeting_of(fight.opened_by)):
+            events.append(ev.Began(bout=meeting.bout, fight=fight.number))
+        if fight.ended and fight.published:
+            events.append(self._ending(held, decided, fight.published.seal))
+        self.add(held, *events, fight=fight.number)
+        for name in set(fight.disputes) - set(decided.before.disputes):
+            said = note("tourney.disputed", name=name, fight=fight.id, id=fight.part_of)
+            organiser = held.state.opened.organiser
+            user = arranging.user_behind(self.app, network, held.channel, organiser)
+            told = user and network.presides(user, held.channel)
+            if not (told or decided.bout.name_of(self.app.owners.person(organiser))):
+                self.announce(held, [News(said, organiser)])
+
+    def _ending(self, held: Held[Tournament], decided: Decided, seal: str) -> ev.AnyEvent:
+        fight = decided.bout.fight
+        assert fight.ended is not None
+        if decided.overturned:
+            prize = self.app.titles.find(held.network, held.state.opened.title)
+            moved_on = prize is not None and prize.state.has_moved_on(held.state.id)
+            return ev.Voided(fight=fight.number, seal=seal, prize_fought_over=moved_on)
+        if not decided.ended:
+            return ev.Resealed(fight=fight.number, seal=seal)
+        if not fight.counts():
+            return ev.Fought(fight=fight.number, how="void", seal=seal)
+        winner = next((name for name in fight.ended.winners if name in held.state.entrants), "")
+        return ev.Fought(fight=fight.number, how="win" if winner else "draw", winner=winner, seal=seal)
+
+    def alarm(self, state: Tournament) -> int | None:
+        return flow.alarm(state)
+
+    def ring(self, held: Held[Tournament], change: flow.Draft) -> None:
+        if flow.is_time_to_start(change.state, change.now):
+            self.begin(held, change, by="")
+        else:
+            flow.ring(change)
+
+    def stand_still(self, held: Held[Tournament], time: int) -> None:
+        self.add(held, ev.Stood(time=time))
+
+    def settle(self, held: Held[Tournament], change: flow.Draft) -> None:
+        flow.settle(change)
+
+    def news(self, before: Tournament, change: flow.Draft) -> Iterable[News]:
+        return tournament_news.news(before, change.steps, change.now)
+
+    def changed(self, held: Held[Tournament], before: Tournament, fight: int | None) -> None:
+        t = held.state
+        if t.opened.title and t.ended is not before.ended:
+            champion = t.entrants.get(t.ended.winner) if t.ended else None
+            self.app.titles.give_prize(held.network, t.opened.title, t.id, champion, fight)
+
+    def about(self, network: Network, character: Character) -> list[Note]:
+        won = self.stored.won_by(self.app.owners.with_aliases(character.id))
+        names = [f"{row.name} (T{row.number})" for row in won[:MOST_WINS_NAMED]]
+        return [note("tourney.record", count=len(won), names=names)] if won else []
+
+    def check_merge(self, old: int, new: int) -> None:
+        for t in (held.state for held in self.held.values()):
+            if all(t.is_in(self.entrant(t, person) or "") for person in (old, new)):
+                raise Refusal("tourney.merge_both", id=t.id)
+
+    def check_deletion(self, character: Character) -> None:
+        ids = self.app.owners.with_aliases(character.id)
+        for t in (held.state for held in self.held.values()):
+            if ids & {t.opened.organiser, *(player.character for player in t.entrants.values())}:
+                raise Refusal("arranged.still_needed", name=character.name, what=t.id)
+
+    def forget(self, person: int) -> None:
+        theirs = self.app.owners.characters(person)
+        for held in list(self.held.values()):
+            for name, player in held.state.entrants.items():
+                if (
+                    player.character in theirs
+                    and name not in held.state.bracket.gone
+                    and not held.state.ended
+                ):
+                    self.add(held, ev.Left(name=name, why="forgotten"))

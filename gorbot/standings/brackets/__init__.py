@@ -1,0 +1,1 @@
+"""Who meets whom in each format, and who comes first, from the results so far."""

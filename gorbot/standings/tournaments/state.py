@@ -1,0 +1,126 @@
+"""A tournament as it stands."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from gorbot.fights.values import Player
+from gorbot.standings.brackets.bracket import Bracket
+from gorbot.standings.brackets.matches import NOBODY, Match, Result
+from gorbot.standings.series import Listing
+from gorbot.standings.tournaments.events import Ended, Opened
+
+MAX_ENTRANTS = 64
+
+
+class Meeting(NamedTuple):
+    """A bout whose next fight is due or under way. `since` and `warned` are in the tournament's own time."""
+
+    bout: str
+    names: tuple[str, ...]
+    since: int
+    ready: Mapping[str, int] = {}
+    warned: int | None = None
+    overdue: bool = False  # both were ready, but never at once
+    fight: int | None = None
+
+
+class Played(NamedTuple):
+    bout: str
+    names: tuple[str, ...]
+    winner: str = NOBODY
+    seal: str = ""
+    # A "contested" fight is void, and counts until the organiser chooses; a "kept" one counts by that choice.
+    status: Literal["running", "counts", "contested", "kept", "struck"] = "running"
+
+    @property
+    def counts(self) -> bool:
+        return self.status in ("counts", "contested", "kept")
+
+
+@dataclass(frozen=True)
+class Tournament:
+    opened: Opened
+    opened_at: int
+    deadline: int
+    starts_at: int | None
+    bracket: Bracket
+    seed: str = ""
+    entrants: Mapping[str, Player] = field(default_factory=dict)
+    words: tuple[str, ...] = ()  # each entry's name and words, for the draw
+    check_in_ends: int | None = None  # in its own time
+    checked_in: frozenset[str] = frozenset()
+    meetings: Mapping[str, Meeting] = field(default_factory=dict)
+    fights: Mapping[int, Played] = field(default_factory=dict)
+    missed: frozenset[str] = frozenset()  # who was timed out, and has not been ready since
+    contested: tuple[int, ...] = ()
+    paused: bool = False
+    halted_at: int | None = None
+    stood: int = 0
+    ended: Ended | None = None
+    ended_at: int | None = None
+
+    @property
+    def id(self) -> str:
+        return f"T{self.opened.number}"
+
+    @property
+    def name(self) -> str:
+        return self.opened.name
+
+    @property
+    def started(self) -> bool:
+        return bool(self.bracket.seeds)
+
+    @property
+    def halted(self) -> bool:
+        return self.paused or bool(self.contested)
+
+    def time(self, now: int) -> int:
+        """Its own time, which stands still while it is halted or the bot is away."""
+        return (now if self.halted_at is None else self.halted_at) - self.stood
+
+    def listing(self) -> Listing:
+        winner = self.entrants.get(self.ended.winner) if self.ended else None
+        return Listing(
+            self.name,
+            self.ended is None or bool(self.contested),
+            winner.name if winner else "",
+            winner.character if winner else None,
+            None if self.started else self.starts_at,
+            self.ended_at,
+            self.opened.publish,
+        )
+
+    def meeting_of(self, name: str) -> Meeting | None:
+        return next((meeting for meeting in self.meetings.values() if name in meeting.names), None)
+
+    def next_match(self, name: str) -> Match | None:
+        if meeting := self.meeting_of(name):
+            return self.bracket.matches[meeting.bout]
+        return next((match for match in self.bracket.undecided if name in match.sides), None)
+
+    def is_in(self, name: str) -> bool:
+        """Whether they may yet fight in it."""
+        if name not in self.entrants or name in self.bracket.gone or self.ended:
+            return False
+        return not (self.started and self.bracket.eliminates) or self.next_match(name) is not None
+
+    def counted(self, key: str) -> dict[int, Played]:
+        return {number: one for number, one in self.fights.items() if one.bout == key and one.counts}
+
+    def result_by_fights(self, key: str) -> Result | None:
+        """Where someone must go out, a drawn fight is as good as unfought."""
+        fought, best_of = self.counted(key).values(), self.opened.best_of
+        wins = Counter(one.winner for one in fought if one.winner)
+        leader, most = max(wins.items(), key=lambda pair: pair[1], default=(NOBODY, 0))
+        if 2 * most > best_of:
+            return Result(leader, "fought")
+        if self.bracket.eliminates or len(fought) < best_of:
+            return None
+        return Result(leader, "fought") if 2 * most > wins.total() else Result(NOBODY, "draw")
+
+    def touched(self) -> set[str]:
+        """The bouts in which something has happened that cannot quietly be undone."""
+        return {*self.bracket.results, *(one.bout for one in self.fights.values() if one.status != "struck")}

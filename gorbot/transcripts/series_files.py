@@ -1,0 +1,160 @@
+"""The journal of a tournament, a title or a scene, as JSON and as text, and the checking of one."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from gorbot.chat.catalogue import standard
+from gorbot.fights.events import FORMAT
+from gorbot.fights.journal import FIRST_LINK, digest, link, timestamp
+from gorbot.rules.model import canonical
+from gorbot.rules.notes import Refusal
+from gorbot.standings.registry import SERIES
+from gorbot.standings.scenes import Wrote
+from gorbot.standings.series import E, S, Sealed, Series
+from gorbot.transcripts.scanning import Scanner
+from gorbot.transcripts.verify import Opener, Unsound, read_seal
+
+MAX_ENTRIES = 200_000
+_KINDS = {f"gorbot {series.noun}": series for series in SERIES.values()}
+_LEFT_TO_THE_JSON = {"kind", "conditions", "organiser", "character", "title"}
+
+
+def as_json(series: Series[S, E], entries: Sequence[Sealed[E]]) -> str:
+    secret, lines = series.keeps_secrets(series.restore(entries)), []
+    for entry in entries:
+        shown = {"withheld": digest(entry.body)} if secret and entry.event.private else json.loads(entry.body)
+        lines.append(
+            json.dumps({"n": entry.n, **shown, "hash": entry.hash}, ensure_ascii=False, separators=(",", ":"))
+        )
+    head = json.dumps({"kind": f"gorbot {series.noun}", "format": FORMAT, "head": entries[-1].hash})
+    return head[:-1] + ', "entries": [\n' + ",\n".join(lines) + "\n]}\n"
+
+
+def as_text(series: Series[S, E], entries: Sequence[Sealed[E]]) -> str:
+    state = series.restore(entries)
+    lines = [
+        f"{series.noun.capitalize()}: {series.listing(state).name}. Times are UTC. Seal {entries[-1].seal}.",
+        "",
+    ]
+    for entry in entries:
+        if not (entry.event.private and series.keeps_secrets(state)):
+            lines.append(f"{timestamp(entry.at)[:19].replace('T', ' ')}  {_plainly(entry.event)}")
+    return "\n".join(lines) + "\n"
+
+
+def _plainly(event: Any) -> str:
+    if isinstance(event, Wrote):
+        return f"* {event.name} {event.text}" if event.action else f"<{event.name}> {event.text}"
+    fields = event.model_dump(mode="json", exclude=_LEFT_TO_THE_JSON, exclude_defaults=True)
+    named = {
+        key: value.get("name", value) if key in ("player", "holder", "challenger") else value
+        for key, value in fields.items()
+    }
+    return f"{event.kind}: " + ", ".join(
+        f"{key} {json.dumps(value, ensure_ascii=False)}" for key, value in named.items()
+    )
+
+
+@dataclass(frozen=True)
+class Replayed:
+    series: Series[Any, Any]
+    state: Any
+    entries: list[Sealed[Any]]  # but for any that is withheld
+    length: int
+    head: str
+    pinned: int | None  # the last entry that the given seal covers
+
+
+def series_of(opener: Opener) -> Series[Any, Any] | None:
+    """None for a fight's transcript, and for whatever is no journal at all."""
+    with opener() as file:
+        scanner = Scanner(file)
+        try:
+            for _ in scanner.entries():
+                if "kind" in scanner.head:
+                    break
+        except (ValueError, RecursionError):
+            return None
+    return _KINDS.get(str(scanner.head.get("kind")))
+
+
+def verify_series(series: Series[S, E], opener: Opener, line: str | None = None) -> Replayed:
+    """Follow the chain, and ask of each entry whether it could have come then. `line` is a seal, or ends in one."""
+    seal, items = None if line is None else read_seal(line), list(_items(opener))
+    state, entries, previous, at = None, list[Sealed[E]](), FIRST_LINK, 0
+    for n, item in enumerate(items, 1):
+        entry = _linked(series, n, item, previous)
+        previous = item["hash"]
+        if entry:
+            state, at = _replayed(series, state, entry, at), entry.at
+            entries.append(entry)
+    if state is None or (len(entries) < len(items) and not series.keeps_secrets(state)):
+        raise Unsound("it withholds an entry that is no longer secret")
+    pinned = next((item["n"] for item in items if seal and item["hash"].startswith(seal)), None)
+    if seal and pinned is None:
+        raise Unsound(
+            f"no entry has the seal {seal}: this is not the record that the channel saw, or it stops short"
+        )
+    if told := re.search(r"\[T[0-9]+ over\] (.*) wins \|", line or ""):
+        winner = series.listing(series.restore(e for e in entries if e.n <= (pinned or 0))).winner
+        if winner != told[1]:
+            raise Unsound(f"your line says that {told[1]} wins, and under its seal {winner or 'nobody'} does")
+    return Replayed(series, state, entries, len(items), previous, pinned)
+
+
+def _items(opener: Opener) -> Iterator[Any]:
+    with opener() as file:
+        scanner, last = Scanner(file), None
+        try:
+            for last in islice(scanner.entries(), MAX_ENTRIES):
+                yield last
+        except (ValueError, RecursionError) as error:
+            raise Unsound(f"the file is not a JSON journal ({str(error)[:100]})") from None
+    head = scanner.head
+    if set(head) != {"kind", "format", "head", "entries"} or head["format"] != FORMAT:
+        raise Unsound(
+            f"the file must hold exactly kind, format {FORMAT}, head and entries. If it is newer, upgrade gorbot"
+        )
+    if not isinstance(last, dict) or last.get("hash") != head["head"]:
+        raise Unsound("its last entries are missing")
+
+
+def _linked(series: Series[S, E], n: int, item: Any, previous: str) -> Sealed[E] | None:
+    if not isinstance(item, dict) or set(item) not in (
+        {"n", "at", "salt", "event", "hash"},
+        {"n", "withheld", "hash"},
+    ):
+        raise Unsound(f"entry {n} is malformed")
+    if item["n"] != n:
+        raise Unsound(f"entry {n} is missing or out of place")
+    try:
+        body = canonical({key: value for key, value in item.items() if key != "hash"})
+        entry = None if "withheld" in item else series.read(body, item["hash"])
+        expected = (
+            link(previous, digest(body), entry.event.private)
+            if entry
+            else link(previous, item["withheld"], True)
+        )
+    except (ValueError, KeyError, TypeError, RecursionError, OverflowError):
+        raise Unsound(f"entry {n} is malformed, or is from a newer gorbot") from None
+    if expected != item["hash"]:
+        raise Unsound(f"entry {n} does not match its hash: it has been changed")
+    return entry
+
+
+def _replayed(series: Series[S, E], state: S | None, entry: Sealed[E], earlier: int) -> S:
+    wrong = f"entry {entry.n} ({entry.event.model_dump()['kind']}) is wrong"
+    if entry.at < earlier:
+        raise Unsound(f"{wrong}: it is dated before the entry that it follows")
+    try:
+        if state is not None:
+            series.check(state, entry.event, entry.at)
+        return series.after(state, entry)
+    except Refusal as refusal:
+        raise Unsound(f"{wrong}: {standard().say(refusal.note).rstrip('.')}") from None
+    except Exception:  # a forger can put anything in an entry
+        raise Unsound(f"{wrong}: it makes no sense at that point") from None
