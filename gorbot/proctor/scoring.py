@@ -15,12 +15,16 @@ from gorbot.store.journals import channel_key
 from gorbot.store.ladders import Ladder, Ladders
 from gorbot.store.listings import Dispute, Listings
 from gorbot.store.records import Records
+from gorbot.store.seasons import Seasons
+from gorbot.store.standing_tables import season_ratings
 
 
 class Scoring:
     def __init__(self, db: Connection, transaction: Transaction, clock: Callable[[], int]) -> None:
         self._records = Records(db)
         self._ladders = Ladders(db)
+        self._season_ladders = Ladders(db, season_ratings)
+        self._seasons = Seasons(db)
         self._characters = Characters(db)
         self._listings = Listings(db)
         self._transaction = transaction
@@ -50,13 +54,17 @@ class Scoring:
             first = self._records.first_rated_at(character(name))
             return first is None or now - first < fairness.NEW_FOR
 
+        def points(name: str) -> float:
+            """The higher, or a poor all-time figure would be leave to climb a season on spare nicks."""
+            return max(one.points(ladder, character(name)) for one in (self._ladders, self._season_ladders))
+
         known = fairness.Background(
             one_person=lambda first, second: bool(marks(first) & marks(second)),
             recent_wins=lambda first, second: self._records.wins_over(
                 characters(first), characters(second), now - fairness.WINS_WITHIN
             ),
             is_new=cache(is_new),
-            points=lambda name: self._ladders.points(ladder, character(name)),
+            points=points,
             rated=network.room(bout.channel).rated,
         )
         return fairness.unrated(fight, known)
@@ -65,6 +73,8 @@ class Scoring:
         fight, events = decided.bout.fight, [step.entry.event for step in decided.steps]
         if not fight.ended or all(map(ev.is_passing, events)):
             return
+        if decided.ended and fight.counts():
+            self._seasons.file(decided.bout.network.name, fight.channel, fight.number)
         self._records.enter(decided.bout.network.name, fight, rerate=False)
         if decided.overturned:
             self.rerate()

@@ -46,6 +46,13 @@ class Characters:
             character = same_as
         return character
 
+    def with_aliases(self, character: int) -> list[int]:
+        """Every id under which this character may stand in a journal."""
+        found = [self.resolve(character)]
+        for one in found:
+            found += self.db.scalars(select(aliases.c.character).where(aliases.c.same_as == one)).all()
+        return found
+
     def exists(self, character: int | None) -> bool:
         return bool(self._where(characters.c.id == character))
 

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, select
+from sqlalchemy import ColumnElement, Connection, Row, Table, select
 
 from gorbot.standings.ratings import Finish, Rating, moved
+from gorbot.store.characters import group_key
 from gorbot.store.database import driver
-from gorbot.store.tables import ratings, results, stale_ladders
+from gorbot.store.standing_tables import season_fights, season_ratings, seasons
+from gorbot.store.tables import aliases, characters, ratings, results, stale_ladders
 
 SLICE = 100  # results, which take about 10 ms
 
@@ -26,14 +28,48 @@ class Ladder(NamedTuple):
         return [table.c[column] == value for column, value in self._asdict().items()]
 
 
+class Place(NamedTuple):
+    name: str
+    verified: bool
+    died_in: int | None
+    rating: float
+
+
+def finish_of(row: Row[Any]) -> Finish:
+    """A row of `results`, as it is rated."""
+    return Finish(row.rated_as or row.character, row.side, row.outcome, row.rated)
+
+
+def in_groups(table: Table, groups: Mapping[str, str]) -> Iterator[ColumnElement[bool]]:
+    for trait, name in groups.items():
+        city, caste = (table.c[f"{column}_key"] == group_key(name) for column in ("city", "caste"))
+        yield {"city": city, "caste": caste, "group": city | caste}[trait]
+
+
 @dataclass(frozen=True)
 class Ladders:
     db: Connection
+    table: Table = ratings  # or `season_ratings`
+
+    def top(self, ladder: Ladder, groups: Mapping[str, str], most: int, skip: int = 0) -> list[Place]:
+        """`groups` narrows by "city", by "caste", or by "group" for either."""
+        table = self.table
+        query = select(characters.c.name, characters.c.verified, characters.c.died_in, table.c.rating)
+        query = query.join_from(table, characters, characters.c.id == table.c.character).where(
+            *ladder.holds(table),
+            *in_groups(characters, groups),
+            table.c.character.not_in(select(aliases.c.character)),
+        )
+        ties = (
+            [table.c.character.desc()] if table is season_ratings else []
+        )  # as they will stand when it closes
+        query = query.order_by(table.c.rating.desc(), *ties)
+        return [Place(*row) for row in self.db.execute(query.offset(skip).limit(most))]
 
     def rate(self, ladder: Ladder, finished: Sequence[Finish]) -> dict[int, Rating]:
         """Returns the ratings from before the fight."""
-        these = ratings.c.character.in_([finish.character for finish in finished])
-        rows = self.db.execute(select(ratings).where(*ladder.holds(ratings), these)).all()
+        these = self.table.c.character.in_([finish.character for finish in finished])
+        rows = self.db.execute(select(self.table).where(*ladder.holds(self.table), these)).all()
         before = {row.character: Rating(row.mu, row.sigma) for row in rows}
         after = moved(finished, before)
         self._write(
@@ -53,10 +89,12 @@ class Ladders:
             for who, one in known.items()
         ]
         if rows:
-            self.db.execute(ratings.insert().prefix_with("OR REPLACE"), rows)
+            self.db.execute(self.table.insert().prefix_with("OR REPLACE"), rows)
 
     def points(self, ladder: Ladder, character: int) -> float:
-        query = select(ratings.c.rating).where(*ladder.holds(ratings), ratings.c.character == character)
+        query = select(self.table.c.rating).where(
+            *ladder.holds(self.table), self.table.c.character == character
+        )
         points: float | None = self.db.scalar(query)
         return Rating().points if points is None else points
 
@@ -66,12 +104,28 @@ class Ladders:
     def rerate(self) -> Iterator[None]:
         """Work out each stale ladder, yielding between slices. It shows its old ratings until it is done."""
         while row := self.db.execute(select(stale_ladders).limit(1)).first():
-            yield from self._rerate(Ladder(*row))
+            ladder = Ladder(*row)
+            yield from Ladders(self.db, season_ratings)._rerate(ladder, self._first_of_the_season(ladder))
+            yield from Ladders(self.db)._rerate(ladder, 1)
+            self.db.execute(stale_ladders.delete().where(*ladder.holds(stale_ladders)))
 
-    def _rerate(self, ladder: Ladder) -> Iterator[None]:
-        known, fought, last = dict[int, Rating](), Counter[int](), 0
-        while True:
-            query = select(results).where(*ladder.holds(results), results.c.id > last).order_by(results.c.id)
+    def _first_of_the_season(self, ladder: Ladder) -> int | None:
+        """The id of the first result in the channel's open season. All its later results are in that season too."""
+        here = {"network": ladder.network, "channel": ladder.channel, "ended_at": None}
+        season = select(seasons.c.id).filter_by(**here).scalar_subquery()
+        query = select(results.c.id).join_from(
+            season_fights, results, results.c.fight == season_fights.c.fight
+        )
+        query = query.where(season_fights.c.season == season).order_by(season_fights.c.id, results.c.id)
+        first: int | None = self.db.scalar(query.limit(1))
+        return first
+
+    def _rerate(self, ladder: Ladder, first: int | None) -> Iterator[None]:
+        known, fought = dict[int, Rating](), Counter[int]()
+        while first is not None:
+            query = (
+                select(results).where(*ladder.holds(results), results.c.id >= first).order_by(results.c.id)
+            )
             rows = list(self.db.execute(query.limit(SLICE)))
             more = len(rows) == SLICE
             if more:  # a slice ends with a whole fight
@@ -81,20 +135,14 @@ class Ladders:
             for _, group in groupby(rows, lambda row: row.fight):
                 fight = list(group)
                 before += [(*known.get(row.rated_as or row.character, Rating()), row.id) for row in fight]
-                after = moved(
-                    [
-                        Finish(row.rated_as or row.character, row.side, row.outcome, row.rated)
-                        for row in fight
-                    ],
-                    known,
-                )
+                after = moved(list(map(finish_of, fight)), known)
                 known |= after
                 fought.update(list(after))
-            driver(self.db).executemany(_SET_BEFORE, before)
+            if self.table is ratings:
+                driver(self.db).executemany(_SET_BEFORE, before)
             if not more:
                 break
-            last = rows[-1].id
+            first = rows[-1].id + 1
             yield
-        self.db.execute(ratings.delete().where(*ladder.holds(ratings)))
+        self.db.execute(self.table.delete().where(*ladder.holds(self.table)))
         self._write(ladder, known, fought)
-        self.db.execute(stale_ladders.delete().where(*ladder.holds(stale_ladders)))

@@ -86,7 +86,7 @@ class Merges:
         self.db.execute(
             aliases.insert(), {"character": stand_in.id, "same_as": original.id, "one_rating": one_rating}
         )
-        Records(self.db).follow_aliases(stand_in.id)
+        Records(self.db).follow_aliases(stand_in.id, original.id)
         return {"character": stand_in.id, "same_as": original.id, "things": things}
 
     def _move_things(self, things: list[list[str]], source: int, target: int) -> None:
@@ -139,7 +139,7 @@ class Merges:
             return  # both have been deleted
         kept = Characters(self.db)
         self._move_things(things, same_as, character)
-        Records(self.db).follow_aliases(same_as)
+        Records(self.db).follow_aliases(character, same_as)
         died_in = kept.get(same_as).died_in
         if died_in and self.db.scalar(select(results.c.id).filter_by(fight=died_in, character=character)):
             kept.change(same_as, died_in=None)

@@ -8,12 +8,17 @@ from sqlalchemy import Connection, func, select
 
 from gorbot.fights.apply import restore
 from gorbot.fights.state import Fight
-from gorbot.standings.ratings import Finish, Outcome, Rating, finishes
-from gorbot.store.characters import Characters, group_key
+from gorbot.standings.ratings import Outcome, Rating, finishes
+from gorbot.store.captures import Captures
+from gorbot.store.characters import Characters
+from gorbot.store.cities import Cities
 from gorbot.store.journals import Journals, channel_key
 from gorbot.store.ladders import Ladder as Ladder
 from gorbot.store.ladders import Ladders
-from gorbot.store.tables import aliases, characters, fights, ratings, results, scalar, stale_ladders
+from gorbot.store.ladders import Place as Place
+from gorbot.store.seasons import Seasons
+from gorbot.store.standing_tables import season_ratings
+from gorbot.store.tables import characters, fights, ratings, results, scalar, stale_ladders
 
 
 class Rival(NamedTuple):
@@ -23,27 +28,21 @@ class Rival(NamedTuple):
     draws: int
 
 
-class Place(NamedTuple):
-    name: str
-    verified: bool
-    died_in: int | None
-    rating: float
-
-
 @dataclass(frozen=True)
 class Records:
     db: Connection
 
     def enter(self, network: str, fight: Fight, rerate: bool = True) -> None:
-        """Bring results, ratings and deaths into line with a finished fight's journal.
+        """Bring results, ratings, cities and deaths into line with a finished fight's journal.
 
         Without `rerate`, a ladder that has lost a result is only marked as stale.
         """
         ladder, ladders = Ladder(network, channel_key(fight.channel), fight.pack), Ladders(self.db)
         if self.db.scalar(select(results.c.id).where(results.c.fight == fight.number).limit(1)) is None:
-            self._add(ladder, fight.number, finishes(fight))
+            self._add(ladder, fight)
         elif not fight.counts():
             self.db.execute(results.delete().where(results.c.fight == fight.number))
+            Cities(self.db).strike(fight.number)
             ladders.mark_stale(ladder)
             if rerate:
                 list(ladders.rerate())
@@ -54,7 +53,8 @@ class Records:
             dead = [Characters(self.db).resolve(fight.players[name].character or 0) for name in fight.dead()]
             self.db.execute(characters.update().where(characters.c.id.in_(dead)).values(died_in=fight.number))
 
-    def _add(self, ladder: Ladder, number: int, journalled: Sequence[Finish]) -> None:
+    def _add(self, ladder: Ladder, fight: Fight) -> None:
+        journalled = finishes(fight)
         if not journalled:
             return
         resolve = Characters(self.db).resolve
@@ -62,7 +62,7 @@ class Records:
         before = Ladders(self.db).rate(ladder, finished)
         rows = [
             {
-                "fight": number,
+                "fight": fight.number,
                 **before.get(one.character, Rating())._asdict(),
                 **ladder._asdict(),
                 **one._asdict(),
@@ -71,6 +71,9 @@ class Records:
             for one, original in zip(finished, journalled, strict=True)
         ]
         self.db.execute(results.insert(), rows)
+        if Seasons(self.db).is_in_an_open_one(fight.number):
+            Ladders(self.db, season_ratings).rate(ladder, finished)
+        Cities(self.db).enter(fight)
 
     def _filing(self, fought_as: int) -> dict[str, int | None]:
         character, rated_as = (Characters(self.db).resolve(fought_as, rating) for rating in (False, True))
@@ -80,8 +83,20 @@ class Records:
             "rated_as": None if rated_as == character else rated_as,
         }
 
-    def follow_aliases(self, character: int) -> None:
-        """Refile a character's results after an alias is made or undone, and mark their ladders as stale."""
+    def follow_aliases(self, alias: int, same_as: int) -> None:
+        """Bring everything into line with an alias that has just been made or undone."""
+        met = self._against_themselves(same_as)
+        self._refile(alias if Characters(self.db).resolve(alias) != alias else same_as)
+        for number in met | self._against_themselves(same_as):
+            Cities(self.db).recount(number)
+        Captures(self.db).follow_aliases((alias, same_as))
+
+    def _against_themselves(self, character: int) -> set[int]:
+        query = select(results.c.fight).filter_by(character=character).group_by(results.c.fight)
+        return set(self.db.scalars(query.having(func.count() > 1)))
+
+    def _refile(self, character: int) -> None:
+        """File a character's results under whoever now has them, and mark their ladders as stale."""
         fought_as = func.coalesce(results.c.fought_as, results.c.character)
         theirs = results.c.character == character
         for row in self.db.execute(
@@ -98,13 +113,18 @@ class Records:
         self.clear()
         numbers = journals.finished()
         for number in progress(numbers):
-            self.enter(journals.network_of(number) or "", restore(journals.read(number)))
+            fight = restore(journals.read(number))
+            self.enter(journals.network_of(number) or "", fight)
+            Captures(self.db).enter(fight)
         return len(numbers)
 
     def clear(self) -> None:
         self.db.execute(results.delete())
         self.db.execute(ratings.delete())
+        self.db.execute(season_ratings.delete())
         self.db.execute(stale_ladders.delete())
+        Cities(self.db).clear()
+        Captures(self.db).clear()
         self.db.execute(characters.update().values(died_in=None))
 
     def outcomes(self, character: int) -> Sequence[Outcome]:
@@ -166,17 +186,5 @@ class Records:
     def top(
         self, network: str, channel: str, pack: str, groups: dict[str, str], most: int, skip: int = 0
     ) -> list[Place]:
-        """`groups` narrows by "city", by "caste", or by "group" for either."""
-        query = select(characters.c.name, characters.c.verified, characters.c.died_in, ratings.c.rating)
-        query = query.select_from(ratings).join(characters, characters.c.id == ratings.c.character)
-        for trait, name in groups.items():
-            city, caste = (characters.c[f"{column}_key"] == group_key(name) for column in ("city", "caste"))
-            query = query.where({"city": city, "caste": caste, "group": city | caste}[trait])
-        query = query.where(
-            *Ladder(network, channel_key(channel), pack).holds(ratings),
-            ratings.c.character.not_in(select(aliases.c.character)),
-        )
-        return [
-            Place(*row)
-            for row in self.db.execute(query.order_by(ratings.c.rating.desc()).offset(skip).limit(most))
-        ]
+        """The all-time ladder. `groups` narrows it as in `Ladders.top`."""
+        return Ladders(self.db).top(Ladder(network, channel_key(channel), pack), groups, most, skip)

@@ -1,5 +1,220 @@
-"""Captives."""
+"""Listing captives, and the ways in which a captivity is ended by someone's word."""
 
-from gorbot.proctor.commands.request import Command
+import re
+from collections.abc import Sequence
 
-COMMANDS: tuple[Command, ...] = ()
+from gorbot.proctor import permissions
+from gorbot.proctor.commands.listing import channel_among, next_page, split_page
+from gorbot.proctor.commands.request import Command, Request
+from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.text import clip, squash, words
+from gorbot.rules.typed_terms import unquote
+from gorbot.store.captures import Capture, How, Offer
+from gorbot.store.journals import name_key
+from gorbot.transports.messages import Priority
+
+A_PAGE = 5
+MAX_TERMS = 200
+MAX_NAME_WORDS = 12
+
+_YES = "(?:i )?(?:accept(?:ed)?|agreed?|confirm(?:ed)?|yes|ok|okay|deal)"
+_ACCEPT = re.compile(rf"(?:{_YES}|pay|paid)(?: offer)?(?: ([0-9]{{1,6}}))?")
+_DECLINE = re.compile(r"(?:i )?(?:decline|refuse|reject|no|no deal|never|withdraw|cancel)")
+
+
+def captives(request: Request) -> None:
+    channel, text = channel_among(request)
+    page, rest = split_page(text)
+    if squash(rest):
+        raise Refusal("captive.list_usage")
+    feature, now = request.app.captives, request.app.clock()
+    rows = feature.kept.listed(request.network.name, channel, now, A_PAGE + 1, (page - 1) * A_PAGE)
+    listed = [feature.described("captive.one", one) for one in rows[:A_PAGE]]
+    key = "captive.list" if rows else "captive.nobody" if page == 1 else "captive.past_end"
+    more = [next_page(request, "captives", channel, "", page)] if rows[A_PAGE:] else []
+    request.reply(note(key, channel=channel, captives=listed), *more)
+
+
+def _is_mine(request: Request, character: int) -> bool:
+    return request.person is not None and request.app.characters.get(character).person == request.person
+
+
+def _as_captive(request: Request, person: int | None) -> list[Capture]:
+    app = request.app
+    own = app.characters.of(person) if person else []
+    return [capture for one in own if (capture := app.captives.kept.of(one.id, app.clock()))]
+
+
+def _as_captor(request: Request) -> list[Capture]:
+    app = request.app
+    own = app.characters.of(request.person) if request.person else []
+    return [capture for one in own for capture in app.captives.kept.held_by(one.id, app.clock())]
+
+
+def _spellings(request: Request, capture: Capture) -> tuple[set[str], set[str]]:
+    """Its exact names, and its loose ones: a nick or a first name. A captive may name their captor instead."""
+    mine = _is_mine(request, capture.captive)
+    exact, loose = set[str](), {"me", "myself"} if mine else set[str]()
+    for one in map(request.app.characters.get, (capture.captive, capture.captor)[: 1 + mine]):
+        user = request.network.identities.user_of(one.person)
+        exact |= {name_key(one.name), name_key(f"{one.name} F{capture.fight}")}
+        loose |= {name_key(one.name.split()[0]), name_key(user.nick if user else one.name)}
+    return exact, loose
+
+
+def _named(request: Request, text: str, among: Sequence[Capture]) -> tuple[Capture, str] | None:
+    """The capture that the text begins by naming, and the rest of the text."""
+    known = {capture: _spellings(request, capture) for capture in among}
+    for word in reversed(list(re.finditer(r"\S+", text))[:MAX_NAME_WORDS]):
+        key = name_key(text[: word.end()])
+        if not squash(word[0]) and word.start():  # a dash or a sign belongs to what follows
+            continue
+        found = [one for one in known if key in known[one][0]] or [
+            one for one in known if key in known[one][1]
+        ]
+        if len(found) > 1:
+            raise Refusal("captive.which", options=_options(request, found))
+        if found:
+            return found[0], text[word.end() :].strip()
+    return None
+
+
+def _options(request: Request, among: Sequence[Capture]) -> list[Note]:
+    return [request.app.captives.described("captive.option", one) for one in among[:A_PAGE]]
+
+
+def _say(request: Request, capture: Capture, said: Note) -> None:
+    """Answer where the command was given, and tell in private whichever of the two would not see that."""
+    network, channel = request.network, None if request.ignored else request.channel
+    if channel:
+        request.announce(channel, said)
+    else:
+        request.reply(said, private=True, priority=Priority.ANSWER)
+    for character in (capture.captive, capture.captor):
+        user = network.identities.user_of(request.app.characters.get(character).person)
+        if not _is_mine(request, character) and not (
+            channel and user and network.link.is_member(user, channel)
+        ):
+            request.app.captives.tell(capture, character, said)
+
+
+def _end(request: Request, capture: Capture, how: How, **values: str) -> None:
+    feature = request.app.captives
+    feature.kept.release(capture, how, request.app.clock())
+    _say(request, capture, feature.described(f"captive.end.{how}", capture, **values))
+
+
+def release(request: Request) -> None:
+    app, network, typed = request.app, request.network, unquote(request.args)
+    held = _as_captor(request)
+    if not typed:
+        if held:
+            raise Refusal("captive.which", options=_options(request, held))
+        raise Refusal("command.usage", example="release NAME")
+    found = _named(request, typed, held + _as_captive(request, request.person))
+    if found is None or squash(found[1]):
+        found = _named(request, typed, _anyones(request, typed))
+    if found is None or squash(found[1]):
+        raise Refusal("captive.unknown", name=clip(typed))
+    capture = found[0]
+    channel = app.captives.channel_of(capture)
+    if _is_mine(request, capture.captor):
+        _end(request, capture, "released")
+    elif _is_mine(request, capture.captive):
+        _end(request, capture, "walked")
+    elif network.presides(request.user, channel):
+        name = app.characters.get(capture.captive).name
+        network.rooms.record(channel, request.user, "release", f"{name}, taken in F{capture.fight}")
+        _end(request, capture, "proctor", by=request.user.nick)
+    else:
+        raise Refusal(
+            "captive.not_yours", held=app.captives.described("captive.is_held", capture), channel=channel
+        )
+
+
+def _anyones(request: Request, typed: str) -> list[Capture]:
+    """The captives who have this name, or whose player has this nick."""
+    app, network = request.app, request.network
+    called = app.characters.called(network.name, re.sub(r"(?i)\s+F[0-9]+$", "", typed))
+    user = network.link.user(typed)
+    found = [capture for one in called if (capture := app.captives.kept.of(one.id, app.clock()))]
+    return found + _as_captive(request, network.identities.find(user) if user else None)
+
+
+def walk_away(request: Request) -> None:
+    own = _as_captive(request, request.person)
+    if not own:
+        raise Refusal("captive.not_held")
+    typed = re.sub(r"(?i)^(?:(?:away|free)\b\s*)?(?:from\b)?", "", request.args).strip(" .!")
+    found = _named(request, typed, own) if typed else (own[0], "") if len(own) == 1 else None
+    if found is None or found[1]:
+        raise Refusal("captive.walk_which", options=_options(request, own))
+    _end(request, found[0], "walked")
+
+
+def ransom(request: Request) -> None:
+    feature = request.app.captives
+    among = _as_captor(request) + _as_captive(request, request.person)
+    if not among:
+        raise Refusal("ransom.no_part")
+    found = _named(request, request.args, among)
+    if found is None and len(among) == 1 and _is_an_answer(request.args):
+        found = among[0], request.args
+    if found is None:
+        raise Refusal("ransom.whom", options=_options(request, among))
+    capture, terms = found[0], unquote(re.sub(r"(?i)^(?:[:,]|-\s|for\s|terms\s*=)", "", found[1]))
+    by_captor, last = _is_mine(request, capture.captor), feature.kept.offer_for(capture)
+    offer, plain = last if last and last.terms else None, " ".join(words(terms))
+    accepting = _ACCEPT.fullmatch(plain)
+    if offer and not accepting and re.match(rf"{_YES} ", plain) and not _are_the_same(offer.terms, terms):
+        raise Refusal("ransom.unclear", offer=_stated(request, capture, offer))  # `yes, but half now`
+    if not _is_an_answer(terms) and not (offer and _are_the_same(offer.terms, terms)):
+        _offer(request, capture, Offer(last.number + 1 if last else 1, by_captor, terms))
+    elif offer is None:
+        raise Refusal("ransom.none", name=request.app.characters.get(capture.captive).name)
+    elif _DECLINE.fullmatch(plain):
+        feature.kept.set_offer(capture, offer._replace(terms=""))
+        _say(request, capture, feature.described("ransom.off", capture))
+    elif not plain or offer.by_captor == by_captor:
+        request.reply(_stated(request, capture, offer))
+    elif accepting and int(accepting[1] or 1) != offer.number:  # not the one they saw
+        raise Refusal("ransom.changed", offer=_stated(request, capture, offer))
+    else:
+        _end(request, capture, "ransomed", terms=offer.terms)
+
+
+def _is_an_answer(text: str) -> bool:
+    plain = " ".join(words(text))
+    return not plain or bool(_ACCEPT.fullmatch(plain) or _DECLINE.fullmatch(plain))
+
+
+def _are_the_same(first: str, second: str) -> bool:
+    """Punctuation within them matters, as in `1.5` and `1-5`."""
+    return first.casefold().rstrip(".! ").split() == second.casefold().rstrip(".! ").split()
+
+
+def _offer(request: Request, capture: Capture, offer: Offer) -> None:
+    network, channel = request.network, request.app.captives.channel_of(capture)
+    if len(offer.terms) > MAX_TERMS:
+        raise Refusal("terms.too_long", term="ransom", limit=MAX_TERMS)
+    if not permissions.is_heeded(network, request.user, channel):
+        raise Refusal(
+            "ignore.you" if network.link.is_member(request.user, channel) else "ignore.outside",
+            channel=channel,
+        )
+    request.app.captives.kept.set_offer(capture, offer)
+    _say(request, capture, _stated(request, capture, offer))
+
+
+def _stated(request: Request, capture: Capture, offer: Offer) -> Note:
+    key = "ransom.asked" if offer.by_captor else "ransom.offered"
+    word = "accept" if offer.number == 1 else f"accept {offer.number}"
+    return request.app.captives.described(key, capture, terms=offer.terms, accept=word)
+
+
+COMMANDS = (
+    Command("captives", captives, "captives", ("prisoners",), only_tells=True),
+    Command("release", release, "release Tarl"),
+    Command("ransom", ransom, "ransom Tarl ten gold tarns"),
+    Command("walkaway", walk_away, "walkaway", ("walk",)),
+)

@@ -3,17 +3,19 @@
 import re
 from itertools import takewhile
 
+from gorbot.proctor.commands import seasons
+from gorbot.proctor.commands.listing import channel_among, next_page, split_page
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import MINUTE, clip, pick, span
 from gorbot.rules.typed_terms import check_known, split_terms, unquote
 from gorbot.store.characters import Character
+from gorbot.store.seasons import Seasons
 
 LADDER_LENGTH = 10
 HISTORY_LENGTH = 5
 MAX_NAMESAKES = 2
 
-_PAGE = re.compile(r"(?:^|\s)(?:page[\s=]*)?([0-9]{1,6})(?=\s*$|\s+\w+\s*=)", re.IGNORECASE)
 _VERSUS = re.compile(r"\s+(?:vs?\.?|versus|against)\s+", re.IGNORECASE)
 
 
@@ -93,16 +95,8 @@ def _namesake(request: Request, character: Character) -> Note:
     return note("record.namesake", name=name, wins=wins, losses=losses, draws=draws)
 
 
-def _page(text: str) -> tuple[int, str]:
-    """The page that a command's words end with, and the rest of them."""
-    match = _PAGE.search(text)
-    return (
-        (max(1, int(match[1])), (text[: match.start()] + text[match.end() :]).strip()) if match else (1, text)
-    )
-
-
 def history(request: Request) -> None:
-    page, name = _page(request.args)
+    page, name = split_page(request.args)
     character = _character(request, "" if name.lower() == "me" else name) if name else None
     channel = None if character else request.channel
     skip = (page - 1) * HISTORY_LENGTH
@@ -137,24 +131,28 @@ def history(request: Request) -> None:
 
 
 def ladder(request: Request) -> None:
-    page, asked = _page(request.args)
+    channel, text = channel_among(request)
+    page, asked = split_page(seasons.with_name_quoted(request, channel, text))
     named, typed = split_terms(asked)
-    check_known(typed, ("rules", "city", "caste"))
+    check_known(typed, ("rules", "city", "caste", "season"))
     packs, network = request.app.library.packs, request.network
-    channel = request.channel or network.settings.channels[0]
+    season_typed = typed.pop("season", None)
+    season = seasons.asked_for(request, channel, season_typed)
     rest = []
     for word in named.split():
-        if word.startswith(("#", "&")):
-            channel = pick("channel", word, {name: name for name in network.settings.channels})
-        elif word.lower() in packs:
+        if word.lower() in packs:
             typed.setdefault("rules", word)
         else:
             rest.append(word)
     pack = pick("rules", typed.pop("rules", network.room(channel).defaults.get("rules", "gor")), packs).name
     groups = typed | ({"group": unquote(" ".join(rest))} if rest else {})
     skip = (page - 1) * LADDER_LENGTH
-    rows = request.app.records.top(network.name, channel, pack, groups, LADDER_LENGTH + 1, skip)
-    more = note("ladder.more", command=f"ladder {clip(asked, 80)} {page + 1}") if rows[LADDER_LENGTH:] else ""
+    if season:
+        rows = Seasons(request.app.db).ladder(season, pack, LADDER_LENGTH + 1, skip, groups)
+    else:
+        rows = request.app.records.top(network.name, channel, pack, groups, LADDER_LENGTH + 1, skip)
+    onward = next_page(request, "ladder", channel, seasons.with_name_quoted(request, channel, asked), page)
+    more = onward if rows[LADDER_LENGTH:] else ""
     rows = rows[:LADDER_LENGTH]
     places = [
         note(
@@ -166,16 +164,22 @@ def ladder(request: Request) -> None:
         )
         for n, row in enumerate(rows, skip + 1)
     ]
-    title = [channel, pack, *map(clip, groups.values())]
+    closed = season is not None and season.ended_at is not None
+    when = [note("season.closed_title" if closed else "season.title", name=season.name)] if season else []
+    if season_typed and not season:
+        when = [note("season.all_time")]
+    title: list[str | Note] = [channel, pack, *when, *map(clip, groups.values())]
+    empty = "season.nobody" if closed else "ladder.empty"
     legend = "" if all(row.verified for row in rows) else note("ladder.legend")
     request.reply(
         note(
-            "ladder.line" if rows else "ladder.empty" if page == 1 else "ladder.past_end",
+            "ladder.line" if rows else empty if page == 1 else "ladder.past_end",
             title=title,
             places=places,
             legend=legend,
         ),
         *filter(None, [more]),
+        *([note("season.see_all")] if season and not season_typed else []),
     )
 
 
