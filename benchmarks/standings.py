@@ -22,7 +22,8 @@ INSERT INTO city_fighters SELECT fight, character, 'City' || (character % 20) FR
 INSERT OR IGNORE INTO city_results SELECT fight, lower(city), 'test', '#arena', city, 'draw' FROM city_fighters;
 INSERT INTO cities SELECT network, channel, city_key, name, 0, 0, count(*) FROM city_results GROUP BY city_key;
 INSERT INTO capture_terms SELECT id, 1 FROM fights;
-INSERT INTO capture_facts SELECT fight, fight, 'taken', min(character), max(character), 0, 1 FROM results GROUP BY fight;
+INSERT INTO capture_facts SELECT fight, fight, 'taken', min(character), max(character), 0, 1
+  FROM results GROUP BY fight;
 INSERT INTO releases SELECT fight, character, 'lapsed', 1 FROM capture_facts;
 """
 

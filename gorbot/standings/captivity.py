@@ -24,7 +24,8 @@ class Freedom(NamedTuple):
 
 
 def taken(ended: Ended, fight: Fight) -> list[str]:
-    if ended.how != "win" or fight.terms.stakes != "capture":
+    """Nobody, if the rules tell the ending in their own words, as of a ship that has sunk."""
+    if ended.how != "win" or fight.terms.stakes != "capture" or (ended.reason and not ended.by):
         return []
     free = ("fled", "withdrawn", "forfeited") if fight.format == 1 else ("fled", "withdrawn")
     return [name for name, fate in ended.fates.items() if name not in ended.winners and fate not in free]

@@ -8,9 +8,11 @@ from sqlalchemy import Connection, func, select
 
 from gorbot.fights.apply import restore
 from gorbot.fights.state import Fight
+from gorbot.standings.ratings import Finish as Finish
 from gorbot.standings.ratings import Outcome, Rating, finishes
 from gorbot.store.captures import Captures
 from gorbot.store.characters import Characters
+from gorbot.store.characters import group_key as group_key
 from gorbot.store.cities import Cities
 from gorbot.store.journals import Journals, channel_key
 from gorbot.store.ladders import Ladder as Ladder
