@@ -235,7 +235,9 @@ def test_it_follows_a_merge_and_goes_back(scene):
 
 
 def test_nobody_is_their_own_captive(scene):
+    scene.arrive("Tarl_")
     take(scene, "Tarl", "Tarl_")
+    assert held(scene) == {"Tarl_": "Tarl"}
     scene.depart("Tarl")
     scene.say("Op", "!merge Tarl Tarl_")
     assert held(scene) == {}
