@@ -5,6 +5,7 @@ from gorbot.fights.motions import holdouts, voters
 from gorbot.fights.state import Fight
 from gorbot.rules.notes import Note, note
 from gorbot.rules.text import span
+from gorbot.standings.captivity import taken
 
 
 def terms_of(fight: Fight) -> list[str]:
@@ -115,14 +116,11 @@ def _of_official(event: ev.Nominated | ev.Appointed | ev.Dismissed, fight: Fight
 
 
 def _of_ending(event: ev.Ended, fight: Fight) -> Note:
-    losers = {name: fate for name, fate in event.fates.items() if name not in event.winners}
-    free = ("fled", "withdrawn", "forfeited") if fight.format == 1 else ("fled", "withdrawn")
-    taken = [name for name, fate in losers.items() if fate not in free]
     key, names = f"end.{event.how}", list(event.winners)
     if fight.terms.stakes == "death" and fight.dead():
         key, names = "end.death", fight.dead()
-    elif event.how == "win" and fight.terms.stakes == "capture" and taken:
-        key, names = "end.capture", taken
+    elif captives := taken(event, fight):
+        key, names = "end.capture", captives
     elif event.how == "win":
         key = f"end.{'honor' if fight.terms.stakes == 'honor' else 'win'}"
     if event.reason and not event.by:

@@ -45,7 +45,9 @@ class Feature:
         """What `!record` and `!char` add."""
         return []
 
-    def check_challenger(self, network: Network, channel: str, character: Character) -> None:
+    def check_challenger(
+        self, network: Network, channel: str, character: Character, opponent: Character | None = None
+    ) -> None:
         """Refuse, if this character may not issue a challenge here."""
 
     def check_merge(self, old: int, new: int) -> None:

@@ -58,7 +58,7 @@ def challenge(
         character = character_of(app, network, user)
         name = free_name(character.fighting_name(user.nick), None, [player.name for player in players])
         players.append(enrolment.seat(user, character, name, name))
-    require_may_challenge(app, network, channel, character_of(app, network, users[0]))
+    require_may_challenge(app, network, channel, *(character_of(app, network, user) for user in users))
     parties = {player.name: Party("fighter", person) for player, person in zip(players, people, strict=True)}
     name = free_name(by.nick, None, list(parties)) if running else players[0].name
     if running:
@@ -68,9 +68,11 @@ def challenge(
     return open_fight(app, network, channel, kind, agreement, name, players, parties)
 
 
-def require_may_challenge(app: App, network: Network, channel: str, character: Character) -> None:
+def require_may_challenge(
+    app: App, network: Network, channel: str, character: Character, opponent: Character | None = None
+) -> None:
     for feature in app.features:
-        feature.check_challenger(network, channel, character)
+        feature.check_challenger(network, channel, character, opponent)
 
 
 def spar(

@@ -155,7 +155,6 @@ def test_a_channel_may_keep_captives_from_challenging(scene):
     assert "challenges" in scene.say("Vika", "!duel Tarl").text
 
 
-@pytest.mark.xfail(strict=True, reason="opening.challenge does not yet name the opponent")
 def test_a_captive_who_may_not_challenge_can_still_fight_for_freedom(scene):
     take(scene)
     scene.say("Op", "!set captives_challenge=off")

@@ -91,6 +91,7 @@ ARGUMENTS = {
         "new Elinor{number}",
         "use {nick}",
         "as=kur",
+        "city=City{number}",
         "delete Elinor{number}",
         "rename Bosk{number}",
     ],
@@ -113,6 +114,13 @@ ARGUMENTS = {
     "tourney": ["", "new", "join", "ready", "T1 cancel"],
     "bracket": ["", "{nick}", "T1"],
     "titles": ["", "Crown"],
+    "season": ["", "new Year {number}", "new Year {number}"],
+    "ladder": ["", "city=Ar", "season=all", "season=preseason", "season=Year {number}"],
+    "cities": ["", "2"],
+    "captives": ["", "2"],
+    "release": ["", "{nick}", "me"],
+    "ransom": ["{nick} ten gold", "me a ship", "{nick} accept", "accept 2", "decline"],
+    "walkaway": ["", "{nick}"],
 }
 HOSTILE = [
     "=",
@@ -351,5 +359,8 @@ class Monkey:
             "SELECT fight, character, side, outcome, mu, sigma FROM results",
             "SELECT * FROM ratings",
             "SELECT id, died_in FROM characters",
+            *(f"SELECT * FROM {table}" for table in ("season_ratings", "closed_ladders", "captives")),
+            *(f"SELECT * FROM {table}" for table in ("cities", "city_results", "city_fighters")),
+            "SELECT fight, kind, character, captor, at, lapses_at FROM capture_facts",
         )
         return [Counter(driver(self.scene.app.db).execute(query)) for query in queries]
