@@ -24,6 +24,9 @@ class Feature:
     def start(self, network: Network) -> None:
         """The network's open fights are loaded, and it is about to connect."""
 
+    def left(self, network: Network, channel: str) -> None:
+        """The bot can no longer speak or hear there."""
+
     def decided(self, decided: Decided) -> None:
         """A fight has changed, and the records are up to date with it."""
 
@@ -42,7 +45,9 @@ class Feature:
         """What `!record` and `!char` add."""
         return []
 
-    def check_challenger(self, network: Network, channel: str, character: Character) -> None:
+    def check_challenger(
+        self, network: Network, channel: str, character: Character, opponent: Character | None = None
+    ) -> None:
         """Refuse, if this character may not issue a challenge here."""
 
     def check_merge(self, old: int, new: int) -> None:

@@ -16,6 +16,7 @@ from gorbot.transcripts.chat_check import compare
 from gorbot.transcripts.chat_claims import Claims
 from gorbot.transcripts.verify import verify
 from tests.support.chat_logs import CLIENTS, LoggedScene
+from tests.support.community import FOR_ALL, FOR_PROCTORS
 from tests.support.rogue import NICKS as ROGUES
 from tests.support.rogue import Rogue
 from tests.support.scene import ARENA
@@ -90,6 +91,7 @@ ARGUMENTS = {
         "new Elinor{number}",
         "use {nick}",
         "as=kur",
+        "city=City{number}",
         "delete Elinor{number}",
         "rename Bosk{number}",
     ],
@@ -109,6 +111,16 @@ ARGUMENTS = {
     "help": ["", "stakes", "tirikelu", "how do I yield", "to="],
     "rules": ["", "heroic", "F{number}"],
     "odds": ["", "6 4"],
+    "tourney": ["", "new", "join", "ready", "T1 cancel"],
+    "bracket": ["", "{nick}", "T1"],
+    "titles": ["", "Crown"],
+    "season": ["", "new Year {number}", "new Year {number}"],
+    "ladder": ["", "city=Ar", "season=all", "season=preseason", "season=Year {number}"],
+    "cities": ["", "2"],
+    "captives": ["", "2"],
+    "release": ["", "{nick}", "me"],
+    "ransom": ["{nick} ten gold", "me a ship", "{nick} accept", "accept 2", "decline"],
+    "walkaway": ["", "{nick}"],
 }
 HOSTILE = [
     "=",
@@ -154,6 +166,7 @@ class Monkey:
             self.come_and_go: 3,
             self.junk: 4,
             self.rogue.act: 12,
+            self.community: 14,
         }
         acts[self.restart] = 0.5
         try:
@@ -266,6 +279,13 @@ class Monkey:
         named = f"{bout.fight.id} " if of_a_fight else ""
         self.send(nick, f"!{command.name} {named}{words}", private=command.where == "private")
 
+    def community(self):
+        """These take several steps by several people, so they are tried more often than other commands."""
+        for_all = self.random.choice(FOR_ALL)
+        for nick in self.random.sample(list(self.nicks), self.random.choice((1, 1, 4))):
+            self.send(nick, self._fill(for_all, self._bout()))
+        self.send("Op", self._fill(self.random.choice(FOR_PROCTORS), self._bout()))
+
     def junk(self):
         words = self.random.choices([*HOSTILE, *COMMANDS, *NICKS, *POSTS, "F1", "r1", "5m", "as=kur"], k=3)
         start = self.random.choice(("", f"!{self.random.choice(sorted(COMMANDS))} "))
@@ -296,6 +316,8 @@ class Monkey:
 
     def end_all(self):
         self.scene.arrive("Warden", operator=True)  # Op may have taken up a fight
+        for number in list(self.scene.app.tournaments.held):
+            self.send("Warden", f"!tourney cancel T{number}")
         for number in list(self.scene.app.open_fights.bouts):
             self.send("Warden", f"!void F{number} closing time")
         assert not self.scene.app.open_fights.bouts, "a fight cannot be ended"
@@ -310,6 +332,7 @@ class Monkey:
                 forms = {form: render(copy, form, voice) for form in FORMATS}
                 verify(forms["json"], record.fight.published.seal)
             self._hold_against_chat(record)
+        self.scene.verify_journals()
         while app.db.exec_driver_sql("SELECT 1 FROM stale_ladders").first():
             self.scene.wait("1s")
         before = self._records()
@@ -336,5 +359,8 @@ class Monkey:
             "SELECT fight, character, side, outcome, mu, sigma FROM results",
             "SELECT * FROM ratings",
             "SELECT id, died_in FROM characters",
+            *(f"SELECT * FROM {table}" for table in ("season_ratings", "closed_ladders", "captives")),
+            *(f"SELECT * FROM {table}" for table in ("cities", "city_results", "city_fighters")),
+            "SELECT fight, kind, character, captor, at, lapses_at FROM capture_facts",
         )
         return [Counter(driver(self.scene.app.db).execute(query)) for query in queries]
