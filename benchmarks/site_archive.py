@@ -1,15 +1,15 @@
 """A community's archive for the site.
 
-Journals are copies of a few that were played. Each copy has fighters of its own, and the bot's own code files and
+Journals are copies of a few that were played. Each copy has fighters of its own, and the bot's own code
 rates it. The demo's history is then played on top, so the archive has whatever the demo can show.
 """
 
+import json
 import random
 import shutil
 import tempfile
 import time
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from gorbot.chat.telling import outcome
@@ -18,9 +18,8 @@ from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
 from gorbot.rules.text import DAY, MINUTE
 from gorbot.store.database import commit, driver, open_database
-from gorbot.store.journals import Journals, Party
-from gorbot.store.publication import Publication
-from gorbot.store.records import Records
+from gorbot.store.journals import Journals
+from gorbot.store.ladders import Ladder, Ladders
 from tests.support import long_fights
 from tests.support.scene import Scene
 
@@ -96,29 +95,49 @@ class _Archive:
             pair[self._random.randrange(2)] = self._random.randint(1, REGULARS)
         return pair
 
+    def _insert(self, table, **row):
+        """Through the bot's own store, an archive would take several times as long."""
+        marks = ", ".join("?" * len(row))
+        driver(self._db).execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", [*row.values()])
+
     def add_fight(self):
         number = self.fights = self.fights + 1
         original, entries, result = self._originals[MIX[number % len(MIX)]]
-        seats = dict(zip(original.players, self._pair(), strict=True))
         channel, at = self._random.choices(list(ROOMS), (8, 1, 1))[0], self._start + number * BETWEEN
-        players = {
-            name: original.players[name].model_copy(update={"character": one, "city": f"City{one % CITIES}"})
-            for name, one in seats.items()
-        }
-        fight = replace(
-            original, number=number, channel=channel, players=players, opened_at=at, last_at=at + 10 * MINUTE
-        )
-        journals, site = Journals(self._db), Publication(self._db)
-        journals.open(SETTINGS["name"], fight)
-        journals.append([(number, entry) for entry in entries])
+        place, ended_at = {"network": SETTINGS["name"], "channel": channel}, at + 10 * MINUTE
+        seats = dict(zip(original.players, self._pair(), strict=True))
+        score = json.dumps([one.model_dump() for one in original.score])
         for name, one in seats.items():
-            journals.seat(number, f"Player{one}", Party("fighter", one))
-            result = result.replace(name, f"Player{one}")
-        journals.close(fight, result)
-        Records(self._db).enter(SETTINGS["name"], fight)
+            result, score = (text.replace(name, f"Player{one}") for text in (result, score))
+        terms = {"kind": original.kind, "pack": original.pack, "stakes": original.terms.stakes}
+        self._insert(
+            "fights", id=number, **place, **terms, opened_at=at, ended_at=ended_at, result=result, unfiled=0
+        )
+        self._insert("finals", fight=number, seal=original.published.seal, score=score)
+        Journals(self._db).append([(number, entry) for entry in entries])
+        for name, one in seats.items():
+            self._insert(
+                "parties",
+                fight=number,
+                name=f"Player{one}",
+                name_key=f"player{one}",
+                role="fighter",
+                person=one,
+            )
+            finish = {"side": name, "outcome": "win" if name in original.ended.winners else "loss"}
+            self._insert(
+                "results", fight=number, character=one, **place, pack=original.pack, **finish, mu=0, sigma=0
+            )
         if ROOMS[channel]["publish"] != "off" and self._random.random() > UNLISTED:
-            site.add(number, SETTINGS["name"], channel, ROOMS[channel]["publish"])
-            site.end(number, fight.last_at)
+            self._insert(
+                "published", fight=number, **place, level=ROOMS[channel]["publish"], ended_at=ended_at
+            )
+
+    def rate(self):
+        ladders = Ladders(self._db)
+        for row in self._db.exec_driver_sql("SELECT DISTINCT network, channel, pack FROM results").all():
+            ladders.mark_stale(Ladder(*row))
+        list(ladders.rerate())
 
 
 def build(folder, sizes):
@@ -134,7 +153,7 @@ def build(folder, sizes):
                 archive.add_fight()
                 if archive.fights % 1000 == 0:
                     commit(db)
-            db.exec_driver_sql("UPDATE fights SET unfiled = 0 WHERE unfiled = 1")
+            archive.rate()
             commit(db)
             db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
             (place / "logs").mkdir(parents=True)

@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -6,6 +5,7 @@ from sqlalchemy import select
 
 from gorbot.fights import events as ev
 from gorbot.proctor.publishing import LINK_LIFE, MAX_LINKS
+from gorbot.store.channels import recorded_actions
 from gorbot.store.publication import PrivateLinks
 from gorbot.store.site_tables import published
 from gorbot.transcripts import FORMATS, render
@@ -99,6 +99,15 @@ def test_fighters_callers_former_holders_and_proctors_can_unlist(scene, who, ove
     assert scene.say(who, "!unlist F1").only == "F1 is unlisted, and stays off the public site."
     assert not listed(scene)
     assert "is not on the public site" in scene.say(who, "!unlist F1").only
+
+
+def test_the_host_can_see_which_proctor_unlisted_a_fight_and_never_which_writer(scene):
+    for number, who in enumerate(("Tarl", "Op"), 1):
+        scene.beat("Marcus", "Tarl")
+        scene.say(who, f"!unlist F{number}")
+    assert [(row.by, row.action, row.detail) for row in recorded_actions(scene.app.db, None, 9)] == [
+        ("Op", "unlist", "F2")
+    ]
 
 
 def test_unlisting_in_private_tells_the_channel_of_a_running_fight_but_not_who_asked(scene):
@@ -299,4 +308,4 @@ def test_a_plan_sent_ahead_is_in_no_log_until_its_round_is_out(scene):
     assert "seal" in scene.say("Op", "!adjust Tarl -1 a stumble").text
     assert as_json(scene.record()) == before
     scene.msg(scene.fight().awaited()[0], "half attack, half parry")
-    assert "half attack, half dodge" in json.dumps(json.loads(as_json(scene.record())))
+    assert "half attack, half dodge" in as_json(scene.record())

@@ -156,8 +156,9 @@ def test_a_proxy_that_is_not_listed_is_pointed_out_once(caplog):
     assert caplog.text.count('proxies = ["172.17.0.1"]') == 1
 
 
-def test_one_clients_slow_pages_hold_up_nobody_else_and_only_so_many_wait(serve, monkeypatch):
-    _, site = serve(limits={"waiting": 5, "requests_per_minute": 0})
+@pytest.fixture
+def slow_ladder(monkeypatch):
+    """What lets it finish, and each time that it was begun."""
     go, get, slow = threading.Event(), Site.get, []
 
     def slowly(self, path, query):
@@ -167,6 +168,12 @@ def test_one_clients_slow_pages_hold_up_nobody_else_and_only_so_many_wait(serve,
         return get(self, path, query)
 
     monkeypatch.setattr(Site, "get", slowly)
+    return go, slow
+
+
+def test_one_clients_slow_pages_hold_up_nobody_else_and_only_so_many_wait(serve, slow_ladder):
+    _, site = serve(limits={"waiting": 5, "requests_per_minute": 0})
+    go, slow = slow_ladder
     with ThreadPoolExecutor(8) as pool:
         try:
             asked = [pool.submit(site.get, "/ladder", X_Forwarded_For="192.0.2.1") for _ in range(4)]
@@ -177,6 +184,19 @@ def test_one_clients_slow_pages_hold_up_nobody_else_and_only_so_many_wait(serve,
         finally:
             go.set()
     assert sorted(one.result().status for one in asked) == [200] * 5 + [503]
+
+
+def test_hanging_up_gets_a_client_no_second_page_at_once(serve, slow_ladder):
+    _, site = serve()
+    go, slow = slow_ladder
+    site.callback(go.set)
+    for _ in range(2):
+        with socket.create_connection(("127.0.0.1", site.port)) as raw:
+            raw.sendall(b"GET /ladder HTTP/1.1\r\nHost: x\r\nX-Forwarded-For: 192.0.2.1\r\n\r\n")
+            until(lambda: slow, "the first page")
+            assert site.get("/").status == 200
+        assert site.get("/").status == 200
+    assert len(slow) == 1
 
 
 def is_dropped(raw):

@@ -110,6 +110,11 @@ def _meant(request: Request) -> int:
     return which_fight.choose(request, candidates, "unlist.which", lambda b: b.fight.publish).fight.number
 
 
+def _is_a_party(request: Request, number: int) -> bool:
+    parties = request.app.journals.parties(number).values()
+    return request.person is not None and any(party.person == request.person for party in parties)
+
+
 def _require_say(request: Request, number: int) -> str:
     """Returns its channel. It needs no journal, so that even a damaged fight can be unlisted."""
     network = request.network
@@ -117,8 +122,7 @@ def _require_say(request: Request, number: int) -> str:
     if key is None:
         raise Refusal("fight.unknown", fight=f"F{number}")
     channel = next((name for name in network.settings.channels if channel_key(name) == key), key)
-    people = {party.person for party in request.app.journals.parties(number).values()} - {None}
-    if request.person not in people and not network.presides(request.user, channel):
+    if not _is_a_party(request, number) and not network.presides(request.user, channel):
         raise Refusal("unlist.not_yours", fight=f"F{number}")
     return channel
 
@@ -131,6 +135,8 @@ def unlist(request: Request) -> None:
     said = []
     for number, channel in channels.items():
         done = app.publishing.unlist(number)
+        if done and channel in request.network.settings.channels and not _is_a_party(request, number):
+            request.network.rooms.record(channel, request.user, "unlist", f"F{number}")
         if done and number in app.open_fights.bouts and channel == request.channel:
             continue  # the fight has said so
         said.append(note("unlist.done" if done else "unlist.already", fight=f"F{number}"))

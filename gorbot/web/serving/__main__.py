@@ -3,13 +3,17 @@
 import os
 import signal
 import sys
+from contextlib import suppress
 
-NICENESS = 15
+NICENESS = 10
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the bot, which then stops this
     if sys.platform != "win32":
         os.nice(NICENESS)  # before the imports, which are work too
+        # If memory runs out, Linux then ends this process, and not the bot.
+        with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
+            score.write("500")
 
     from gorbot.web.serving.child import main
 

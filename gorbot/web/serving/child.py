@@ -48,10 +48,10 @@ class ToTheBot(logging.Handler):
             os.write(sys.stdout.fileno(), f"{record.levelno} {line}\n".encode(errors="replace"))
 
 
-def _end_with_the_bot() -> None:
+def _end_with_the_bot(pipe: int) -> None:
     """The system closes the bot's end of the pipe, even if it is killed."""
     with suppress(OSError):
-        while os.read(sys.stdin.fileno(), 1):
+        while os.read(pipe, 1):
             pass
     os._exit(0)
 
@@ -91,7 +91,11 @@ def main() -> None:
         settings = pickle.load(sys.stdin.buffer)
     except (EOFError, pickle.UnpicklingError):
         return  # the bot has gone already
-    Thread(target=_end_with_the_bot, daemon=True).start()
+    # On Windows, loading a library can hang for as long as a thread waits on standard input itself.
+    pipe = os.dup(sys.stdin.fileno())
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    Thread(target=_end_with_the_bot, args=(pipe,), daemon=True).start()
     try:
         asyncio.run(_serve(settings))
     except Exception:

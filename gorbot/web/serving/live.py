@@ -12,7 +12,7 @@ from gorbot.store.database import read_database
 from gorbot.store.publication import Progress, Publication
 from gorbot.web.site import Site, Update
 
-POLL = 0.2  # seconds
+POLL = 0.15  # seconds
 
 log = logging.getLogger(__name__)
 

@@ -93,7 +93,14 @@ class Routes:
 
     async def _made(self, client: str, work: Callable[[], T]) -> T:
         async with self._requests.turn(client):
-            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+            submitted = self._threads.submit(work)
+            made = asyncio.wrap_future(submitted)
+            try:
+                return await asyncio.shield(made)
+            except asyncio.CancelledError:
+                if not submitted.cancel():  # hanging up does not end a turn whose work goes on
+                    await asyncio.wait([made])
+                raise
 
     def _whole_log(self, path: str) -> Response:
         if link := _PRIVATE.fullmatch(path):

@@ -64,7 +64,7 @@ async def keep_serving(
         started = clock()
         try:
             why = f"exit code {await _run_once(settings)}"
-        except (OSError, ValueError) as error:
+        except Exception as error:
             why = getattr(error, "strerror", None) or type(error).__name__
         if clock() - started >= SETTLED_AFTER:
             pause = FIRST_PAUSE

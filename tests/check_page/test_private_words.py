@@ -1,0 +1,59 @@
+"""A dispute's words and an unlisting, on the page and against a chat log."""
+
+from contextlib import closing
+from io import StringIO
+
+import pytest
+
+from gorbot.fights import events as ev
+from gorbot.transcripts.checking import check
+from gorbot.transcripts.document import as_json
+from gorbot.transcripts.verify import Unsound
+from tests.support.chat_logs import CLIENTS, LoggedScene
+from tests.support.check_page import REPLAYED, UNSOUND
+from tests.support.forgery import DishonestHost
+from tests.support.scene import ARENA
+
+
+@pytest.fixture
+def scene(tmp_path):
+    with closing(LoggedScene(tmp_path, network={"rooms": {ARENA: {"publish": "scenes"}}})) as scene:
+        scene.duel()
+        scene.say("Marcus", "!unlist")
+        scene.round(Marcus="cut", Tarl="thrust")
+        yield scene
+
+
+@pytest.mark.parametrize("spectator", [False, True])
+def test_both_copies_of_a_disputed_fight_match_the_chat_and_only_the_whole_has_its_words(
+    page, scene, spectator
+):
+    scene.say("Tarl", "!yield")
+    scene.say("Tarl", "!dispute F1 I was rushed")
+    scene.say("Op", "!uphold F1 it stands")
+    record, chat = scene.record(), scene.logs("Tarl", next(iter(CLIENTS)))
+    copy = as_json(record.for_spectators() if spectator else record)
+    assert check(lambda: StringIO(copy), None, chat).verdict.pinned == len(scene.entries())
+    shown = page.check(copy, chat)
+    assert shown.headline == REPLAYED, shown.verdict
+    assert ("I was rushed" in shown.story, "Tarl disputes" in shown.story) == (not spectator, True)
+
+
+@pytest.mark.parametrize(
+    ("over", "events", "complaint"),
+    [
+        (False, [ev.Unlisted()], "was not public"),
+        (True, [ev.Disputed(name="Tarl")], "must come together"),
+        (True, [ev.Argued(name="Tarl", text="no"), ev.Disputed(name="Tarl", reason="no")], "private entry"),
+    ],
+)
+def test_either_entry_out_of_place(page, scene, over, events, complaint):
+    host = DishonestHost(scene)
+    if over:
+        scene.say("Tarl", "!yield")
+    host.writes(*events)
+    host.close()
+    shown = page.check(as_json(scene.record()))
+    assert shown.headline == UNSOUND and complaint in shown.verdict
+    with pytest.raises(Unsound, match=complaint):
+        scene.verify()
