@@ -20,6 +20,8 @@ from gorbot.rules.text import DAY, MINUTE
 from gorbot.store.database import commit, driver, open_database
 from gorbot.store.journals import Journals
 from gorbot.store.ladders import Ladder, Ladders
+from gorbot.store.seasons import Seasons
+from gorbot.store.standing_tables import season_ratings
 from tests.support import long_fights
 from tests.support.scene import Scene
 
@@ -28,6 +30,7 @@ SETTINGS = {"name": NETWORK["name"], "channels": list(ROOMS), "rooms": ROOMS}
 FIGHTS_A_PLAYER = 10
 REGULARS = 20  # one of them is in every fourth fight, so their records grow with the archive
 CITIES = 40
+SEASON = 4000  # fights
 UNLISTED = 0.03
 BETWEEN = 20 * MINUTE
 POSE = "/me circles to the left with the point held low, watching the shoulder and never the blade, and then goes in."
@@ -75,6 +78,7 @@ class _Archive:
         self._random = random.Random(1)
         self._originals = {play: _played(play) for play in set(MIX)}
         self._players = self.fights = 0
+        self._seasons = {}
 
     def _add_player(self):
         self._players += 1
@@ -105,6 +109,8 @@ class _Archive:
         original, entries, result = self._originals[MIX[number % len(MIX)]]
         channel, at = self._random.choices(list(ROOMS), (8, 1, 1))[0], self._start + number * BETWEEN
         place, ended_at = {"network": SETTINGS["name"], "channel": channel}, at + 10 * MINUTE
+        if number % SEASON == 1:
+            self._next_season(at)
         seats = dict(zip(original.players, self._pair(), strict=True))
         score = json.dumps([one.model_dump() for one in original.score])
         for name, one in seats.items():
@@ -128,16 +134,47 @@ class _Archive:
             self._insert(
                 "results", fight=number, character=one, **place, pack=original.pack, **finish, mu=0, sigma=0
             )
+        self._insert("season_fights", fight=number, season=self._seasons[channel])
+        self._file_by_city(place, seats, original.ended.winners)
         if ROOMS[channel]["publish"] != "off" and self._random.random() > UNLISTED:
             self._insert(
                 "published", fight=number, **place, level=ROOMS[channel]["publish"], ended_at=ended_at
             )
 
+    def _file_by_city(self, place, seats, winners):
+        cities = {name: f"City{one % CITIES}" for name, one in seats.items()}
+        for name, city in cities.items() if len(set(cities.values())) > 1 else ():
+            self._insert("city_fighters", fight=self.fights, character=seats[name], city=city)
+            outcome = "win" if name in winners else "loss"
+            self._insert(
+                "city_results", fight=self.fights, **place, city_key=city.lower(), name=city, outcome=outcome
+            )
+
+    def _ladders(self):
+        return [
+            Ladder(*row)
+            for row in self._db.exec_driver_sql("SELECT DISTINCT network, channel, pack FROM results")
+        ]
+
+    def _next_season(self, at):
+        """Only the closing season is rated here. All time is rated once, at the end."""
+        ladders, seasons = Ladders(self._db, season_ratings), Seasons(self._db)
+        for ladder in self._ladders():
+            list(ladders._rerate(ladder, ladders._first_of_the_season(ladder)))
+        for channel in ROOMS:
+            seasons.start(SETTINGS["name"], channel, f"Season {self.fights // SEASON + 1}", at)
+            self._seasons[channel] = seasons.current(SETTINGS["name"], channel).id
+
     def rate(self):
         ladders = Ladders(self._db)
-        for row in self._db.exec_driver_sql("SELECT DISTINCT network, channel, pack FROM results").all():
-            ladders.mark_stale(Ladder(*row))
+        for ladder in self._ladders():
+            ladders.mark_stale(ladder)
         list(ladders.rerate())
+        self._db.exec_driver_sql(
+            "INSERT OR REPLACE INTO cities (network, channel, city_key, name, wins, losses, draws) "
+            "SELECT network, channel, city_key, name, sum(outcome = 'win'), sum(outcome = 'loss'), 0 "
+            "FROM city_results GROUP BY network, channel, city_key"
+        )
 
 
 def build(folder, sizes):

@@ -11,6 +11,7 @@ from gorbot.store.site_tables import published
 from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.verify import Unsound, verify
+from tests.support.cups import Cup
 from tests.support.forgery import DishonestHost
 from tests.support.scene import ARENA
 
@@ -198,6 +199,16 @@ def test_a_link_in_the_channel_is_only_ever_the_public_one(scene):
     assert "/msg Proctor link F1" in scene.say("Marcus", "!link").only
     assert "Only the fighters and proctors" in scene.msg("Vika", "link F1").only
     assert "/private/" not in scene.everything.text
+
+
+def test_a_tournament_has_a_link_and_its_bouts_are_listed_though_nobody_accepts(public, scene):
+    assert "no tournament T1" in scene.say("Vika", "!link T1").only
+    Cup(scene, 2).play_out()
+    assert scene.say("Vika", "!link t1").only == f"T1 is at {URL}/tournaments/T1"
+    assert listed(scene)[1].ended_at
+    quiet = public("off")
+    Cup(quiet, 2)
+    assert "T1 is not public" in quiet.say("Vika", "!link T1").only
 
 
 def test_a_change_of_setting_is_given_as_the_reason(stage, public):

@@ -10,7 +10,6 @@ from gorbot.proctor.publishing import LINK_LIFE
 from gorbot.proctor.shares import is_practice
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import span, words
-from gorbot.store.journals import channel_key
 from gorbot.store.publication import Publication
 from gorbot.transports.messages import Priority
 
@@ -61,7 +60,25 @@ def _why_not_public(request: Request, bout: Bout) -> Note | None:
     return note(key, fight=fight.id, channel=channel)
 
 
+def _of_tournament(request: Request, number: int) -> Note:
+    web, name = request.app.settings.web, f"T{number}"
+    row = request.app.tournaments.stored.row(number)
+    if web is None:
+        return note("link.no_site")
+    if row is None or row.network != request.network.name:
+        raise Refusal("link.no_tournament", tournament=name)
+    channel = request.network.spelling(row.channel)
+    if request.network.room(channel).publish == "off":
+        return note("link.off", fight=name, channel=channel)
+    if not row.publish:
+        return note("link.earlier", fight=name, channel=channel)
+    return note("link.public", fight=name, url=f"{web.url}/tournaments/{name}")
+
+
 def link(request: Request) -> None:
+    if tournament := re.fullmatch(r"\W*t([0-9]{1,9})\W*", request.args, re.IGNORECASE):
+        request.reply(_of_tournament(request, int(tournament[1])))
+        return
     web, numbers = request.app.settings.web, _numbers(request, "link F12")
     if len(numbers) > 1:
         raise Refusal("command.usage", example="link F12")
@@ -121,7 +138,7 @@ def _require_say(request: Request, number: int) -> str:
     key = Publication(request.app.db).channel_of(network.name, number)
     if key is None:
         raise Refusal("fight.unknown", fight=f"F{number}")
-    channel = next((name for name in network.settings.channels if channel_key(name) == key), key)
+    channel = network.spelling(key)
     if not _is_a_party(request, number) and not network.presides(request.user, channel):
         raise Refusal("unlist.not_yours", fight=f"F{number}")
     return channel
