@@ -16,7 +16,6 @@ from gorbot.rules.text import HOUR, MINUTE, span
 from gorbot.standings.captivity import Freedom
 from gorbot.store.captures import Capture, Captures, Change
 from gorbot.store.characters import Character
-from gorbot.store.journals import channel_key
 from gorbot.transports.messages import Priority
 
 if TYPE_CHECKING:
@@ -42,8 +41,7 @@ class Captives(Feature):
 
     def channel_of(self, capture: Capture) -> str:
         """As today's config spells it."""
-        channels = self.app.networks[capture.network].settings.channels
-        return next((name for name in channels if channel_key(name) == capture.channel), capture.channel)
+        return self.app.networks[capture.network].spelling(capture.channel)
 
     def tell(self, capture: Capture, character: int, said: Note, fight: int | None = None) -> None:
         """In private. It waits for a player who is away."""

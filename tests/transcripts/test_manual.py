@@ -7,6 +7,7 @@ import pytest
 
 from gorbot.fights import events as ev
 from gorbot.rules.model import Fate, Lapse, Score
+from gorbot.standings.registry import SERIES
 from gorbot.transcripts.life_cycle.sequence import RULINGS
 from tests.support.ircd import ROOT
 
@@ -39,3 +40,14 @@ def test_every_ruling_fate_and_lapse_is_given_and_the_source_is_not_needed():
     assert quoted(ROWS["ruled"][4]) >= RULINGS
     assert quoted(PAGE) >= {*get_args(Fate), *get_args(Lapse), "said"}
     assert ".py" not in PAGE
+
+
+@pytest.mark.parametrize("series", SERIES.values(), ids=SERIES)
+def test_every_event_of_the_other_journals_is_given_with_its_keys(series):
+    page = (ROOT / "docs" / "journals.md").read_text(encoding="utf-8")
+    section = page.split(f"## A {series.noun}\n")[1].split("\n## ")[0]
+    given = {kind: quoted(keys) for kind, keys in re.findall(r"^\| `(\w+)` \|(.*?)\|", section, re.MULTILINE)}
+    models = get_args(get_args(series.events)[0])
+    assert given == {
+        model.model_fields["kind"].default: set(model.model_fields) - {"kind"} for model in models
+    }

@@ -197,11 +197,7 @@ def _offer(request: Request, capture: Capture, offer: Offer) -> None:
     network, channel = request.network, request.app.captives.channel_of(capture)
     if len(offer.terms) > MAX_TERMS:
         raise Refusal("terms.too_long", term="ransom", limit=MAX_TERMS)
-    if not permissions.is_heeded(network, request.user, channel):
-        raise Refusal(
-            "ignore.you" if network.link.is_member(request.user, channel) else "ignore.outside",
-            channel=channel,
-        )
+    permissions.require_heeded_in(network, channel, request.user)
     request.app.captives.kept.set_offer(capture, offer)
     _say(request, capture, _stated(request, capture, offer))
 

@@ -18,6 +18,8 @@ _OTHER_WORDS = {
     **dict.fromkeys(("run", "escape"), "flee"),
     **dict.fromkeys(("quit", "leave", "commands"), "fighting"),
     "move": "moves",
+    **dict.fromkeys(("organizer", "organise", "organize", "organising", "organizing"), "organiser"),
+    "tournaments": "tourney",
     "ooc": "talk",
     "term": "terms",
     "ruleset": "rulesets",
