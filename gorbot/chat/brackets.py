@@ -127,6 +127,23 @@ def bouts(t: Tournament, now: int) -> list[Note]:
     return listed
 
 
+def results(t: Tournament) -> list[Note]:
+    """Of an elimination, the last first."""
+    fights: dict[str, list[str]] = {}
+    for number, played in t.fights.items():
+        fights.setdefault(played.bout, []).extend([f"F{number}"] * played.counts)
+    return [
+        note(
+            "bracket.result",
+            winner=match.result.winner,
+            loser=match.loser,
+            how=fights[key] if match.result.how == "fought" else note("bracket.walkover"),
+        )
+        for key, match in reversed(t.bracket.matches.items())
+        if t.bracket.eliminates and match.result and match.loser
+    ]
+
+
 def places(t: Tournament) -> list[Note]:
     rows = [] if t.bracket.eliminates else t.bracket.table
     return [note("bracket.place", n=n, name=row.name, points=row.points) for n, row in enumerate(rows, 1)]

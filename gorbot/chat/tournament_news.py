@@ -32,6 +32,9 @@ def news(before: Tournament, steps: Sequence[tuple[ev.AnyEvent, Tournament]], no
         count = note("tag.entrants", count=len(t.entrants))
         yield News(note("tourney.news.started", name=t.name, bouts=some(pairs)), sealed=("start", count))
     if t.ended and any(isinstance(event, ev.Ended | ev.Chose) for event in events):
+        if t.ended.winner and not t.bracket.eliminates:
+            first, second = t.bracket.table[:2]
+            yield from [News(note("tourney.news.tie_break"))] * (first.halves == second.halves)
         key = "won" if t.ended.winner else t.ended.how
         said = note(f"tourney.news.ended.{key}", name=t.name, winner=t.ended.winner, by=t.ended.by)
         yield News(said, sealed=("over", brackets.outcome(t)))
@@ -78,6 +81,21 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
             yield from _to(t, list(t.entrants), said)
         case ev.Expired():
             yield from _expired(event, before)
+        case ev.Fought() if t.opened.best_of > 1 and t.bracket is not before.bracket:
+            key = t.fights[event.fight].bout
+            winner, wins = (
+                t.bracket.results[key].winner,
+                [one.winner for one in t.counted(key).values() if one.winner],
+            )
+            score = f"{wins.count(winner)}-{len(wins) - wins.count(winner)}"
+            yield News(
+                note(
+                    "tourney.news.best_of" if winner else "tourney.news.level",
+                    bout=brackets.bout_name(t, key),
+                    name=winner,
+                    score=score,
+                )
+            )
         case ev.Awarded():
             bout = brackets.bout_name(t, event.bout)
             yield News(

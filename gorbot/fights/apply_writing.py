@@ -52,8 +52,10 @@ def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
         case ev.Whispered() if event.hint and event.name in known:
             author = known[event.name]
             return {**known, event.name: author._replace(hints=author.hints | {event.hint})}
-        case ev.Opened() if event.by in fight.players:
-            return {event.by: Author(entry.at)}
+        case ev.Opened():
+            return {
+                one.name: Author(entry.at) for one in event.players if one.kit is not None and not one.npc
+            }
         case ev.Accepted() | ev.Joined() if not event.player.npc:
             return {**known, event.player.name: Author(entry.at)}
         case ev.Consented():

@@ -104,7 +104,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
             return ev.Resealed(fight=fight.number, seal=seal)
         if not fight.counts():
             return ev.Fought(fight=fight.number, how="void", seal=seal)
-        winner = next((name for name in fight.ended.winners if name in held.state.entrants), "")
+        winner = next((name for name in fight.ended.winners if not fight.players[name].npc), "")
         return ev.Fought(fight=fight.number, how="win" if winner else "draw", winner=winner, seal=seal)
 
     def alarm(self, state: Tournament) -> int | None:
@@ -120,6 +120,11 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         self.add(held, ev.Stood(time=time))
 
     def settle(self, held: Held[Tournament], change: flow.Draft) -> None:
+        t = change.state
+        if held.state.ended and not t.ended:  # nobody was taken out of it while it was over
+            for name, player in t.entrants.items():
+                if name not in t.bracket.gone and self.app.owners.person(player.character) is None:
+                    change.add(ev.Left(name=name, why="forgotten"))
         flow.settle(change)
 
     def news(self, before: Tournament, change: flow.Draft) -> Iterable[News]:

@@ -11,6 +11,7 @@ from gorbot.transcripts.record import Record
 from tests.support.brawls import brawl
 from tests.support.chat_logs import CLIENTS, LoggedScene, pasted_with_an_impostor
 from tests.support.check_page import MATCHES, REPLAYED, UNCOMPARED
+from tests.support.cups import Cup
 from tests.support.monkey import Monkey
 
 RELEASED = Path(__file__).parents[1] / "released" / "v1" / "written.zip"
@@ -31,6 +32,13 @@ def test_brawls_under_all_terms_in_each_clients_log(page, tmp_path, seed):
     assert shown.headline == REPLAYED, shown.verdict
     assert "and you to be Tarl" in shown.details
     assert "rules=own is no pack that this page knows" in shown.not_replayed
+
+
+def test_a_tournaments_bout_which_nobody_accepts(page, tmp_path):
+    with closing(LoggedScene(tmp_path)) as scene:
+        Cup(scene, 2, nicks=["Marcus", "Tarl"]).beat("Marcus", "Tarl")
+        shown = page.check(as_json(scene.record()), scene.logs("Tarl", next(iter(CLIENTS))))
+    assert shown.headline == REPLAYED, shown.verdict
 
 
 class _Collector(Monkey):

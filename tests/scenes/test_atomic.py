@@ -12,6 +12,7 @@ from gorbot.chat.terms import agree
 from gorbot.proctor import opening
 from gorbot.store.database import driver
 from gorbot.store.records import Records
+from tests.support.cups import Cup
 
 PACKAGE = gorbot.__path__[0]
 
@@ -28,6 +29,10 @@ def snapshot(scene):
         "open": {n: (b.fight.head, dict(b.parties)) for n, b in app.open_fights.bouts.items()},
         "seats": [[b.fight.number for b in app.open_fights.of(person)] for person in range(9)],
         "users": [app.networks["test"].identities.user_of(person) for person in range(9)],
+        "journals": [
+            {n: (one.state, one.last) for n, one in kind.held.items()}
+            for kind in (app.tournaments, app.titles)
+        ],
         "unsent": [app.delivery.backlog(number) for number in range(9)],
     }
 
@@ -72,6 +77,16 @@ def a_finished_fight(scene):
     scene.say("Tarl", "!yield")
 
 
+def a_final_is_due(scene):
+    scene.say("Op", "!title new Crown")
+    Cup(scene, 2, "prize=Crown").ready("Ana")
+
+
+def a_final(scene):
+    a_final_is_due(scene)
+    scene.say("Bo", "!tourney ready")
+
+
 @pytest.mark.logs_errors
 @pytest.mark.parametrize(
     ("before", "nick", "channel", "text", "result"),
@@ -84,6 +99,8 @@ def a_finished_fight(scene):
         (a_fighter_is_back, "Op", "#arena", "!merge Tarl Tarl_", "are joined"),
         (a_finished_fight, "Op", "#arena", "!void F1 unfair", "[F1 over] void"),
         (a_finished_fight, "Tarl", None, "forget me", "I hold no address"),
+        (a_final_is_due, "Bo", "#arena", "!tourney ready", "[F1 R0]"),
+        (a_final, "Bo", "#arena", "!yield", "Ana takes the title Crown"),
     ],
 )
 def test_an_error_at_any_step_leaves_nothing_behind(scene, monkeypatch, before, nick, channel, text, result):

@@ -52,6 +52,12 @@ def test_challengers_queue_and_each_has_a_turn_with_its_own_time(scene):
     assert "R0]" not in scene.say("Tarl", "!accept").text
 
 
+def test_a_challenger_who_has_left_is_not_said_to_be_ready(scene):
+    scene.say("Marcus", "!title challenge")
+    scene.depart("Marcus")
+    assert "It opens when Marcus says so too" in scene.say("Tarl", "!title ready").only
+
+
 def test_an_ordinary_duel_is_not_for_the_title(scene):
     scene.say("Marcus", "!title challenge")
     assert "title" not in scene.beat("Marcus", "Tarl").text

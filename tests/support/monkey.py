@@ -15,8 +15,8 @@ from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.chat_check import compare
 from gorbot.transcripts.chat_claims import Claims
 from gorbot.transcripts.verify import verify
+from tests.support import community
 from tests.support.chat_logs import CLIENTS, LoggedScene
-from tests.support.community import FOR_ALL, FOR_PROCTORS
 from tests.support.rogue import NICKS as ROGUES
 from tests.support.rogue import Rogue
 from tests.support.scene import ARENA
@@ -281,10 +281,8 @@ class Monkey:
 
     def community(self):
         """These take several steps by several people, so they are tried more often than other commands."""
-        for_all = self.random.choice(FOR_ALL)
-        for nick in self.random.sample(list(self.nicks), self.random.choice((1, 1, 4))):
-            self.send(nick, self._fill(for_all, self._bout()))
-        self.send("Op", self._fill(self.random.choice(FOR_PROCTORS), self._bout()))
+        for nick, text in community.lines(self.scene.app, self.random, list(self.nicks)):
+            self.send(nick, self._fill(text, self._bout()))
 
     def junk(self):
         words = self.random.choices([*HOSTILE, *COMMANDS, *NICKS, *POSTS, "F1", "r1", "5m", "as=kur"], k=3)

@@ -133,6 +133,15 @@ def test_a_bye_is_no_longer_open_once_its_holder_has_begun_the_next_bout(scene):
     assert "no bye is left" in scene.say("Hal", "!tourney join").only
 
 
+def test_forget_me_gives_no_second_life_and_late_entry_can_be_closed(stage):
+    cup = Cup(stage(), 3)
+    winner, loser = cup.due[0]
+    cup.beat(winner, loser)
+    cup.scene.msg(loser, "forget me")
+    assert "nobody enters twice" in cup.scene.say(loser, "!tourney join").only
+    assert "no late entries" in Cup(stage(), 3, "late=off").scene.say("Dag", "!tourney join").only
+
+
 def test_leaving_double_elimination_gives_a_walkover_in_both_brackets_and_is_for_good(scene):
     cup = Cup(scene, 4, "format=double")
     one, two, three, four = cup.seeds

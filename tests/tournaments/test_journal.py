@@ -145,15 +145,3 @@ def test_a_damaged_journal_is_named_and_stops_no_fight(scene):
     scene.restart()
     assert scene.say("Ana", "!yield").tags == ["[F1 over] Bo wins"]
     scene.app.db.exec_driver_sql("INSERT INTO series_entries VALUES (?, ?, ?, ?, ?)", tuple(lost))
-
-
-@pytest.mark.logs_errors
-def test_a_bout_and_its_place_in_the_bracket_are_stored_together_or_not_at_all(scene, monkeypatch):
-    cup = Cup(scene, 2)
-    cup.ready("Ana", "Bo")
-    before = cup.state
-    with monkeypatch.context() as patched:
-        patched.setattr(scene.app.tournaments, "changed", lambda *_: 1 / 0)
-        assert not scene.say("Ana", "!yield").channel
-    assert (cup.state, scene.fight().ended) == (before, None)
-    assert "[T1 over] Bo wins" in scene.say("Ana", "!yield").text

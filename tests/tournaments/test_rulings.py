@@ -30,7 +30,10 @@ def test_otherwise_all_waits_for_the_organiser_and_the_choice_is_recorded(scene)
     first = cup.due[0]
     for _ in range(5):
         cup.beat(*cup.due[0])
-    assert "waits for Op to choose" in scene.say("Op", "!void F1 a muddle").to("Op")[0]
+    assert (
+        "waits for Op or a proctor, whoever has no part in it, to choose"
+        in scene.say("Op", "!void F1 a muddle").to("Op")[0]
+    )
     assert not scene.wait("2h")
     assert "R0]" not in cup.ready(*cup.due[0]).text
     scene.restart()
@@ -53,6 +56,12 @@ def test_a_replay_takes_back_all_that_followed_and_nothing_else(scene):
     assert "[T1 over]" not in scene.say(two, "!yield").text
     cup.beat(four, one)
     assert cup.due == [(four, two)]
+
+
+def test_a_void_summons_nobody_who_has_been_forgotten(scene):
+    Cup(scene, 2).beat("Ana", "Bo")
+    scene.msg("Ana", "forget me")
+    assert "[T1 over] Bo wins" in scene.say("Op", "!void F1 a muddle").text
 
 
 def test_voiding_the_losers_one_win_in_three_changes_nothing(scene):

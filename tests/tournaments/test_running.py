@@ -29,7 +29,10 @@ def test_a_knockout_runs_to_its_champion_and_the_channel_hears_only_of_its_start
     assert f"final: {one} will fight {two} or {three}" in said.to(one)[0]
     cup.beat(three, two)
     assert re.search(rf"\[T1 over\] {three} wins \| seal \w{{16}}$", cup.beat(three, one).channel[-1])
-    assert scene.say("Vika", "!bracket").only == f"Cup (T1) is over: {three} wins."
+    assert scene.say("Vika", "!bracket").channel == [
+        f"Cup (T1) is over: {three} wins.",
+        f"Results, from the last: {three} over {one} (F3); {three} over {two} (F2); {one} over {four} (F1).",
+    ]
     assert "Tournaments won: 1, lately Cup (T1)" in scene.say("Vika", f"!record {three}").only
 
 
@@ -54,6 +57,16 @@ def test_any_duelling_ruleset_will_do(scene, rules):
         scene.wait("1m")
     assert scene.fight(1).pack == rules
     assert cup.state.ended.winner in scene.fight(scene.app.journals.last_number()).ended.winners
+
+
+def test_both_fighters_write_in_a_bout_as_in_any_duel(scene):
+    scene.say("Op", "!tourney new")
+    for verb in ("Ana !tourney join", "Bo !tourney join", "Op !tourney start", "Ana !ready", "Bo !ready"):
+        scene.say(*verb.split(" ", 1))
+    scene.round(Ana="cut", Bo="cut")
+    scene.say("Ana", "/me brings the sword down hard.")
+    assert scene.say("Bo", "/me meets it with a cut.").tags[0].startswith("[F1 R1]")
+    assert {entry.event.name for entry in scene.entries() if entry.event.kind == "posed"} == {"Ana", "Bo"}
 
 
 def test_sixty_four_may_enter_and_the_bracket_still_answers_in_two_lines(scene):
@@ -117,7 +130,8 @@ def test_a_best_of_three_needs_two_wins_and_a_draw_is_fought_again(scene):
     assert re.search("best of three: .*Ana 1", cup.beat("Ana", "Bo").to("Bo")[0])
     cup.draw("Ana", "Bo")
     cup.beat("Bo", "Ana")
-    assert "[T1 over] Bo wins" in cup.beat("Bo", "Ana").text
+    assert "final: Bo wins it 2-1. " in cup.beat("Bo", "Ana").channel[-1]
+    assert cup.state.ended.winner == "Bo"
     assert scene.fight(1).opened_by != scene.fight(2).opened_by
 
 
@@ -126,6 +140,16 @@ def test_a_draw_scores_a_half_where_nobody_goes_out(scene):
     first, second = cup.due[0]
     cup.draw(first, second)
     assert f"Points: 1. {first} 0.5, 2. {second} 0.5" in scene.say("Vika", "!bracket").channel[1]
+
+
+def test_a_round_robins_byes_score_nothing_and_a_tie_break_is_named(scene):
+    cup = Cup(scene, 3, "format=robin")
+    assert [row.points for row in cup.state.bracket.table] == ["0"] * 3
+    beats = {"Ana": "Bo", "Bo": "Cy", "Cy": "Ana"}
+    while cup.due:
+        said = cup.beat(*sorted(cup.due[0], key=lambda name: beats[name] not in cup.due[0]))
+    assert "Level on points, it goes to the tie-breaks." in said.channel[-1]
+    assert [row.points for row in cup.state.bracket.table] == ["1"] * 3
 
 
 def test_it_starts_at_its_time(scene):
@@ -203,8 +227,8 @@ def test_anyone_may_run_one_at_a_time_and_two_are_told_apart(scene):
     assert "Only Marcus" in scene.say("Ana", "!tourney start").only
     scene.say("Vika", "!tourney new Dawn Games")
     assert "T1 (Cup) or T2 (Dawn Games)" in scene.say("Cy", "!tourney join").only
-    assert "(T2)" in scene.say("Cy", "!tourney T2 join").only
-    assert "(T2)" in scene.say("Ana", "!tourney join").only
+    assert "(T2," in scene.say("Cy", "!tourney T2 join").only
+    assert "(T2," in scene.say("Ana", "!tourney join").only
     assert "[T1 start]" in scene.say("Marcus", "!tourney start").text
 
 

@@ -49,6 +49,7 @@ def bracket(request: Request) -> None:
             note("bracket.ended", name=t.name, id=t.id, outcome=brackets.outcome(t)), *brackets.halt(t)
         )
         _list(request, "bracket.table", brackets.places(t))
+        _list(request, "bracket.results", brackets.results(t))
     elif t.started:
         _list(request, "bracket.running", brackets.bouts(t, now), *brackets.halt(t), name=t.name, id=t.id)
         if places := brackets.places(t):

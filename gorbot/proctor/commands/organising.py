@@ -18,7 +18,7 @@ from gorbot.proctor.journalled import Held
 from gorbot.proctor.opening import SEED_BYTES
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Refusal
-from gorbot.rules.text import DAY, MINUTE, SECOND, SWITCH, clip, duration, pick, span, squash
+from gorbot.rules.text import DAY, MINUTE, SECOND, SWITCH, clip, duration, pick, span, squash, switch
 from gorbot.rules.typed_terms import check_known, split_terms, unquote
 from gorbot.standings.brackets.matches import Format
 from gorbot.standings.tournaments import checks
@@ -30,7 +30,7 @@ DEADLINE = 30 * MINUTE
 SHORTEST, LONGEST = 5 * SECOND, 30 * DAY
 CHECK_IN = 15 * MINUTE
 
-_TERMS = ("format", "name", "seed", "best", "start", "deadline", "checkin", "prize")
+_TERMS = ("format", "name", "seed", "best", "start", "deadline", "checkin", "late", "prize")
 _ALSO = {
     "seeding": "seed",
     "bestof": "best",
@@ -89,8 +89,8 @@ def new(request: Request) -> None:
     )
     if conditions.terms.stakes == "death" and (format_, best_of) != ("knockout", 1):
         raise Refusal("tourney.death")
-    switch = SWITCH.get(squash(typed.get("checkin", "off")))
-    check_in = _period("checkin", typed["checkin"]) if switch is None else CHECK_IN * switch
+    on = SWITCH.get(squash(typed.get("checkin", "off")))
+    check_in = _period("checkin", typed["checkin"]) if on is None else CHECK_IN * on
     prize = _prize(request, channel, typed["prize"]) if "prize" in typed else None
     _require_room(request, channel)
     seed, number, publish = (
@@ -108,6 +108,7 @@ def new(request: Request) -> None:
         deadline=_period("deadline", typed["deadline"]) if "deadline" in typed else DEADLINE,
         starts_at=_start(request, typed, check_in, None),
         check_in=check_in,
+        late_entry=switch("late", typed.get("late", "on")),
         conditions=conditions,
         prize=prize[1] if prize else "",
         title=prize[0] if prize else 0,

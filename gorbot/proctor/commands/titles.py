@@ -229,11 +229,15 @@ def _take_up(request: Request, held: Held[Title], now: bool) -> None:
         *[ev.Readied(role=role)] * news,
     )
     title, pair = held.state, held.state.contenders()
-    assert title.challenge is not None
+    if (
+        title.challenge is None or role not in pair
+    ):  # one of them is dead or gone, and the channel has been told
+        return
+    other = pair["holder" if role == "challenger" else "challenger"]
+    here = arranging.user_behind(request.app, request.network, held.channel, other.character)
     if not now:
         _answer(request, note("title.answered", owed=title_news.owed(title, time)))
-    elif not_lately(title.challenge.willing, pair, time):
-        other = pair["holder" if role == "challenger" else "challenger"]
+    elif not_lately(title.challenge.willing if here else title.challenge.ready, pair, time):
         _answer(request, note("arranged.noted"), note("arranged.waiting", name=other.name))
         said = note("title.foe_ready", name=pair[role].name, title=title.name, channel=held.channel)
         titles.announce(held, [News(said, other.character)] * news)

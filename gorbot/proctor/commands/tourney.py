@@ -43,6 +43,8 @@ def join(request: Request) -> None:
         character_of(app, network, request.user),
     )
     name = free_name(character.fighting_name(request.user.nick), None, list(t.entrants))
+    if t.started and name != character.fighting_name(request.user.nick):  # as after `forget me`
+        raise Refusal("tourney.entered_once", name=character.fighting_name(request.user.nick), id=t.id)
     enrolling.check_account(request.user)
     seated = enrolling.place(request.user, character, name, name)
     if words(luck) and enrolling.is_a_kit(luck):
@@ -52,7 +54,14 @@ def join(request: Request) -> None:
     entrant = enrolling.rules.describe(player.entrant())
     _answer(
         request,
-        note("tourney.entered", tournament=t.name, id=t.id, entrant=entrant, count=len(held.state.entrants)),
+        note(
+            "tourney.entered",
+            tournament=t.name,
+            id=t.id,
+            entrant=entrant,
+            stakes=conditions.terms.stakes,
+            count=len(held.state.entrants),
+        ),
     )
 
 

@@ -10,7 +10,7 @@ from gorbot.standings.brackets.matches import NOBODY, Match
 class Row(NamedTuple):
     name: str
     halves: int
-    wins: int  # byes and walkovers too
+    wins: int  # walkovers too, and a Swiss's byes
     draws: int
     losses: int
 
@@ -24,8 +24,9 @@ def table(seeds: Sequence[str], matches: Iterable[Match], swiss: bool) -> list[R
     names = list(filter(None, seeds))
     scored: dict[str, list[tuple[str, int]]] = defaultdict(list)  # each opponent, and the halves taken
     for match in matches:
-        for name in match.names if match.result else ():
-            assert match.result is not None
+        if match.result is None or (match.result.how == "bye" and not swiss):  # in a round robin all have one
+            continue
+        for name in match.names:
             halves = 2 if match.result.winner == name else int(match.result.how == "draw")
             scored[name].append((match.other(name), halves))
     total = {name: sum(halves for _, halves in scored[name]) for name in names}

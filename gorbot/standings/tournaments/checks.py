@@ -44,6 +44,8 @@ def _of_signing_up(t: Tournament, event: ev.AnyEvent, at: int) -> None:
             require(event.player.name not in t.entrants and event.player.kit is not None)
             if len(t.entrants) >= MAX_ENTRANTS or len(t.words) >= 2 * MAX_SIGN_UPS:
                 raise Refusal("tourney.full", id=t.id, limit=MAX_ENTRANTS)
+            if t.started and not t.opened.late_entry:
+                raise Refusal("tourney.no_late_entry", id=t.id)
             if t.started and not t.bracket.open_bye(t.touched()):
                 raise Refusal("tourney.no_bye", id=t.id)
         case ev.Timed():

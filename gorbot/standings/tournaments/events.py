@@ -22,6 +22,7 @@ class Opened(Event):
     deadline: int  # for each round, in milliseconds
     starts_at: int | None = None
     check_in: int = 0
+    late_entry: bool = True
     conditions: Conditions
     prize: str = ""  # a title's name
     title: int = 0  # and its number
