@@ -145,3 +145,26 @@ def test_a_damaged_journal_is_named_and_stops_no_fight(scene):
     scene.restart()
     assert scene.say("Ana", "!yield").tags == ["[F1 over] Bo wins"]
     scene.app.db.exec_driver_sql("INSERT INTO series_entries VALUES (?, ?, ?, ?, ?)", tuple(lost))
+
+
+def test_a_crash_before_or_after_any_commit_loses_nothing_that_was_acknowledged(scene, monkeypatch):
+    usual = scene.say
+
+    def crashing(nick, text, channel="#arena"):
+        before = scene.app.tournaments.stored.read(1)
+        scene.link.hear(nick, channel, text)  # and the commit never comes
+        scene.close()
+        assert "T1" not in scene.restart().text
+        assert scene.app.tournaments.stored.read(1) == before
+        said = usual(nick, text, channel)
+        scene.close()  # with the lines still in the outbox
+        scene.restart()
+        scene.wait(0)
+        return said
+
+    for nick in ("Ana", "Bo", "Cy"):
+        scene.arrive(nick)
+    monkeypatch.setattr(scene, "say", crashing)
+    cup = Cup(scene, 3)
+    assert f"[T1 over] {cup.seeds[0]} wins" in cup.play_out().text
+    assert scene.app.journals.last_number() == 2

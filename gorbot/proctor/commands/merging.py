@@ -5,12 +5,11 @@ from functools import partial
 from gorbot.fights import rulings
 from gorbot.proctor import permissions, returning
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.proctor.enrolling import free_name
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import clip
 from gorbot.rules.typed_terms import unquote
-from gorbot.store.journals import Party, channel_key
+from gorbot.store.journals import channel_key
 from gorbot.store.merges import Merges
 from gorbot.transports.messages import User
 
@@ -88,11 +87,8 @@ def _seats(request: Request, person: int) -> list[tuple[Bout, str]]:
 def _rule_seats(request: Request, seats: list[tuple[Bout, str]], nick: str) -> None:
     """As with `!seat`, a move that is waiting stays secret from whoever takes over."""
     for bout, name in seats:
-        by = bout.name_of(request.person)
-        ruler = {} if by else {free_name(request.user.nick, bout): Party("proctor", request.person)}
-        request.app.open_fights.act(
-            bout, partial(rulings.seat, by=by or next(iter(ruler)), name=name, nick=nick), ruler
-        )
+        by, ruler = request.as_ruler(bout)
+        request.app.open_fights.act(bout, partial(rulings.seat, by=by, name=name, nick=nick), ruler)
 
 
 def after_seating(request: Request, bout: Bout, name: str, holder: int, user: User) -> None:

@@ -111,12 +111,18 @@ class Request:
     ) -> None:
         """Make a ruling, which is given the proctor's name as `by`. A proctor who rules becomes a party."""
         permissions.require_heeded(bout, self.user)
-        name = bout.name_of(self.require_person())
-        seats = dict(seats or {})
-        if name is None or bout.parties[name].role == "nominee":
-            name = name or free_name(self.user.nick, bout, list(seats))
-            seats[name] = Party("proctor", self.person)
+        name, seats = self.as_ruler(bout, seats)
         make_ruling(self.app, bout, self.user, name, partial(ruling, by=name, **details), seats, self.typed)
+
+    def as_ruler(
+        self, bout: Bout, seats: Mapping[str, Party | None] | None = None
+    ) -> tuple[str, Mapping[str, Party | None]]:
+        """This proctor's name in a fight, and the seats with their own added if they have none."""
+        name, seats = bout.name_of(self.require_person()), seats or {}
+        if name and bout.parties[name].role != "nominee":
+            return name, seats
+        name = name or free_name(self.user.nick, bout, list(seats))
+        return name, {**seats, name: Party("proctor", self.person)}
 
     def announce(self, channel: str, said: Note) -> None:
         """Tell a channel something that must not be lost."""
