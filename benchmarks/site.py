@@ -22,6 +22,7 @@ from gorbot.store.database import read_database
 from gorbot.store.journals import Journals
 from tests.support.ircd import ARENA, Bot, free_port, ngircd, until
 
+FEWEST = 5000  # fights
 SAMPLES = 100  # of each kind of page
 SPECTATORS = 500
 ROUNDS = 12  # in each stretch of watching, or of quiet
@@ -145,6 +146,8 @@ def main():
     asked = parser.parse_args()
     if not set(asked.parts) <= {"pages", "live"}:
         parser.error("the parts are pages and live")
+    if asked.fights < FEWEST:
+        parser.error(f"with fewer than {FEWEST} fights, some of the pages that are timed do not exist")
     with tempfile.TemporaryDirectory() as scratch:
         home = (asked.keep or Path(scratch)).absolute()
         folders = {fights: home / str(fights) for fights in (asked.fights // 10, asked.fights)}
