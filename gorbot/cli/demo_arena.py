@@ -25,6 +25,7 @@ NETWORK = {
 }
 HISTORY = 20 * DAY
 _FRIENDLIES = 14
+_TITLE = "First Sword"
 _CAST = tomllib.loads((files("gorbot.cli") / "demo_cast.toml").read_text(encoding="utf-8"))
 
 
@@ -72,6 +73,7 @@ class Arena:
                 self._say(name, self._random.choice(list(_CAST["poses"])), public=False)
             for name in bout.fight.unwritten():
                 self._write(name, _CAST["poses"][bout.fight.locked[name].label], bout.fight)
+            assert not bout.fight.unwritten(), "a pose of the demo was taken for talk"
         for name in bout.fight.ended.winners:
             self._write(name, _CAST["last_words"]["won"], bout.fight)
 
@@ -92,6 +94,19 @@ class Arena:
             self._pass(3000)
         self._say("Ivar", "!yield")
 
+    def _tournament(self) -> None:
+        self._say(ORGANISER, f'!title new "{_TITLE}" stakes=honor')
+        terms = f'format=double prize="{_TITLE}" deadline=1d stakes=honor to=3'
+        self._say(ORGANISER, f'!tourney new name="The Games of En’Kara" {terms}')
+        for name in self._names:
+            self._say(name, "!tourney join")
+        self._say(ORGANISER, "!tourney start")
+        (held,) = self._app.tournaments.held.values()
+        while held.state.meetings:
+            for name in next(iter(held.state.meetings.values())).names:
+                self._say(name, "!tourney ready")
+            self._fight()
+
     def play_history(self) -> None:
         for name, city in _CAST["cities"].items():
             self._say(name, f'!char new {name} city="{city}" caste=Warriors')
@@ -101,7 +116,12 @@ class Arena:
             self._fight()
             self._pass(DAY)
         self._sea_fight()
+        self._say(ORGANISER, "!season new Midwinter")
+        self._tournament()
         self._pass(self._present - self.now)
+        self._say(ORGANISER, '!tourney new name="The Love War" format=swiss start=3d')
+        for name in self._names[:5]:
+            self._say(name, "!tourney join")
 
     def live(self) -> Iterator[int]:
         """Duel after duel. It gives the fight's number before each round, and the caller sets `now`."""

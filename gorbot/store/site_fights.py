@@ -64,6 +64,9 @@ _LISTED = f"""
 _FIGHTERS = (
     f"SELECT fight, name FROM parties WHERE fight IN {among('numbers')} AND role = 'fighter' ORDER BY rowid"
 )
+_SCORES = f"""
+    SELECT p.fight, score FROM published p LEFT JOIN finals USING (fight)
+    WHERE p.fight IN {among("numbers")} AND {is_public("p.fight")}"""
 _UNDER_WAY = f"""
     SELECT fight FROM published p WHERE ended_at IS NULL AND {is_public("p.fight")} ORDER BY fight DESC LIMIT :most"""
 _RECENT = """
@@ -110,6 +113,14 @@ class PublicFights:
         for number, name in self.rows(_FIGHTERS, numbers=list(found)):
             found[number].fighters.append(name)
         return [found[number] for number in numbers if number in found]
+
+    def scores(self, numbers: list[int]) -> dict[int, dict[str, str]]:
+        """Of those that are public, how each ended, by name. One that is running has none yet."""
+        rows = self.rows(_SCORES, numbers=numbers)
+        return {
+            number: {one["label"]: one["shown"] for one in json.loads(score or "[]")}
+            for number, score in rows
+        }
 
     def under_way(self, most: int) -> list[Listed]:
         return self.listed(self.column(_UNDER_WAY, most=most))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gorbot.rules.problems import FileProblem
 from gorbot.store.chains import DamagedFight
+from gorbot.store.series import DamagedJournal
 from gorbot.web.links import Address
 from gorbot.web.site import Site
 from gorbot.web.spectator import NotPublic
@@ -75,7 +76,7 @@ def _files(site: Site, done: Exported) -> Iterator[tuple[str, bytes]]:
             response, linked = site.linked(address)
         except NotPublic:  # unlisted a moment ago
             continue
-        except DamagedFight as damage:
+        except (DamagedFight, DamagedJournal) as damage:
             done.problems.append(str(damage))
             continue
         yield address.file, response.body

@@ -14,7 +14,7 @@ from gorbot.web.visit import Frame
 
 NONE = "'none'"
 _ASSETS = {
-    "/static/site.css": ("text/css; charset=utf-8", ("base.css", "lists.css", "fight.css")),
+    "/static/site.css": ("text/css; charset=utf-8", ("base.css", "lists.css", "fight.css", "bracket.css")),
     "/static/fight.js": ("text/javascript; charset=utf-8", ("fight.js",)),
     "/static/icon.svg": ("image/svg+xml", ("icon.svg",)),
 }

@@ -197,7 +197,7 @@ class Replay:
                 for name, player in fight.players.items()
             ],
             terms=terms_of(fight)[: None if scenes else 2],
-            at_stake=fight.at_stake,
+            at_stake=fight.at_stake if scenes and not fight.part_of else "",  # a bout's tells of other fights
             part_of=fight.part_of,
             result=voice.say(outcome(fight)) if fight.ended else "",
             winners=fight.ended.winners if fight.ended and fight.counts() else (),

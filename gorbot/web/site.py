@@ -15,11 +15,12 @@ from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.record import Record
 from gorbot.web import fixed
 from gorbot.web.links import Address, Links
-from gorbot.web.pages import characters, fight, home, ladder, search
+from gorbot.web.pages import characters, fight, home, ladder, search, title, tournament
 from gorbot.web.replays import Replays
 from gorbot.web.responses import JSON, TEXT
 from gorbot.web.responses import Response as Response
 from gorbot.web.responses import Update as Update
+from gorbot.web.series import States
 from gorbot.web.spectator import NotPublic, Spectator, publishing
 from gorbot.web.visit import Frame, Visit
 from gorbot.web.wording import joined
@@ -38,6 +39,10 @@ _ROUTES: dict[str, Callable[..., Response]] = {
     r"/ladder\.json": ladder.data,
     "/characters": characters.index,
     f"/characters/{_NUMBER}": characters.page,
+    "/tournaments": tournament.index,
+    f"/tournaments/[Tt]{_NUMBER}": tournament.page,
+    rf"/tournaments/[Tt]{_NUMBER}\.json": tournament.data,
+    f"/titles/[Cc]{_NUMBER}": title.page,
 }
 
 
@@ -57,7 +62,7 @@ class Site:
         self._settings, self._url, self._clock, self._as_files = settings, url, clock, as_files
         self._voice = Narrator(library.catalogue, lambda: settings.networks[0].nick)
         self._channels = publishing(settings)
-        self._replays = Replays()
+        self._replays, self._states = Replays(), States()
         names = list(dict.fromkeys(channel.label.split()[0] for channel in self._channels))
         self._title = (settings.web and settings.web.title) or (
             f"Fights in {joined(names, 2)}" if names else "Fights"
@@ -75,7 +80,9 @@ class Site:
     def _visit(self, frame: Frame) -> Iterator[Visit]:
         with read_database(self._settings.data_dir) as db:
             spectator = Spectator.of(db, self._channels, self._voice)
-            yield Visit(frame, dict(frame.links.here.query), spectator, self._replays, self._clock())
+            yield Visit(
+                frame, dict(frame.links.here.query), spectator, self._replays, self._states, self._clock()
+            )
 
     def get(self, path: str, query: Mapping[str, str] | None = None) -> Response:
         """Every public route."""

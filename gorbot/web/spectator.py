@@ -1,7 +1,8 @@
 """What a spectator sees. Every page, download, feed and stream gets its facts from here, and from nowhere else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
 
@@ -11,9 +12,16 @@ from gorbot.fights import events as ev
 from gorbot.store.journals import Journals, channel_key
 from gorbot.store.site_characters import PublicCharacters
 from gorbot.store.site_fights import Channel, Listed, PublicFights
+from gorbot.store.site_ladders import PublicLadders
+from gorbot.store.site_series import PublicSeries
 from gorbot.transcripts.record import Record
 
 Level: TypeAlias = Literal["results", "scenes"]
+
+
+class Named(NamedTuple):
+    name: str | None  # None once their player has been forgotten
+    page: int | None
 
 
 def seen(event: ev.AnyEvent, level: Level) -> ev.AnyEvent | None:
@@ -61,18 +69,31 @@ class Spectator:
 
     fights: PublicFights
     characters: PublicCharacters
+    ladders: PublicLadders
+    tournaments: PublicSeries
+    titles: PublicSeries
     voice: Narrator
 
     @classmethod
     def of(cls, db: Connection, channels: list[Channel], voice: Narrator) -> "Spectator":
         fights = PublicFights(db, channels)
-        return cls(fights, PublicCharacters(fights), voice)
+        tournaments, titles = PublicSeries(fights, "T"), PublicSeries(fights, "C")
+        return cls(fights, PublicCharacters(fights), PublicLadders(fights), tournaments, titles, voice)
 
     def fight(self, number: int) -> Listed:
         """Raises LookupError alike for one that is not public and one that never was."""
         for fight in self.fights.listed([number]):
             return fight
         raise NotPublic
+
+    def named(self, journalled: Sequence[tuple[str, int | None]]) -> list[Named]:
+        """What a bracket or a title may call each of these, given their name and character at the time."""
+        numbers = [character for _, character in journalled if character]
+        known, pages = self.characters.with_players(numbers), self.characters.behind(numbers)
+        return [
+            Named(name, pages[one].id if one in pages else None) if one in known else Named(None, None)
+            for name, one in journalled
+        ]
 
     def record(self, fight: Listed) -> Record:
         """The spectator's copy, which can be verified. It holds the writing, so only `scenes` has one."""

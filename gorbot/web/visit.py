@@ -13,6 +13,7 @@ from gorbot.web import wording
 from gorbot.web.links import Links
 from gorbot.web.replays import Replays
 from gorbot.web.responses import HTML, Response
+from gorbot.web.series import States
 from gorbot.web.spectator import NotPublic, Spectator
 
 MAX_TYPED = 200  # characters of one value in an address
@@ -55,6 +56,7 @@ class Visit:
     query: Mapping[str, str]
     spectator: Spectator
     replays: Replays
+    states: States
     now: int
 
     def typed(self, key: str) -> str:

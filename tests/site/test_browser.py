@@ -64,6 +64,7 @@ def focused(tab):
 def test_every_page_fits_has_its_labels_and_asks_no_other_site(tab, demo):
     url = demo[2]
     pages = "/ /fights /fights/F1 /fights/F15 /ladder /characters /characters/1 /check /blind /nowhere"
+    pages += " /tournaments /tournaments/T1 /tournaments/T2 /titles/C1"
     for path in pages.split():
         tab.open(url + path)
         assert (path, tab.value(_FAULTS), complaints(tab)) == (path, [], [])
@@ -101,6 +102,23 @@ def test_step_through_a_replay(tab, demo):
     tab.open(f"{demo[2]}/fights/F1#round-2")
     tab.press("ArrowRight")
     assert focused(tab) == "round-3"
+
+
+def test_read_a_bracket(tab, demo):
+    tab.open(demo[2])
+    tab.follow("[aria-labelledby=champions] a[href*=tournaments]")
+    middles = """[...document.querySelector(".tree").children].map((round) => [...round.querySelectorAll(".bout")]
+        .map((bout) => bout.getBoundingClientRect()).map((box) => [box.left, (box.top + box.bottom) / 2]))"""
+    first, second, third = tab.value(middles)[:3]
+    for feeding, fed in ((first[:2], second[0]), (first[2:], second[1]), (second, third[0])):
+        assert fed[0] > feeding[0][0]
+        assert fed[1] == pytest.approx((feeding[0][1] + feeding[1][1]) / 2, abs=1)
+    champion, final = tab.text(".champion a"), ".tree .last .bout"
+    assert tab.text(f"{final} .won a") == champion
+    tab.value(f"document.querySelector('{final} .note a').focus()")
+    assert tab.value("document.activeElement.getBoundingClientRect().right <= innerWidth")
+    tab.follow(":focus")
+    assert tab.text(".verdict") == f"{champion} wins"
 
 
 def test_with_scripts_off_search_and_read(tab, demo):

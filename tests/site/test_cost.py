@@ -25,6 +25,13 @@ INSERT INTO ratings SELECT 'test', '#arena', 'gor', n + 1, 25, 3, 900 + n * 7919
 INSERT INTO results (fight, character, network, channel, pack, side, outcome, mu, sigma)
   SELECT n, iif(n % 4, 3 + (n * 31 + character) % ({players} - 1), character), network, place, pack, side, outcome,
   mu, sigma FROM copy CROSS JOIN results WHERE fight = 1;
+INSERT INTO seasons VALUES (1, 'test', '#arena', 'Old', 'old', 1, 2), (2, 'test', '#arena', 'New', 'new', 2, NULL);
+INSERT INTO season_fights (fight, season) SELECT n, 1 + (2 * n > {fights}) FROM copy WHERE place = '#arena';
+INSERT INTO season_ratings SELECT * FROM ratings;
+INSERT INTO closed_ladders SELECT 1, pack, character, character, '', 0, NULL, '', '', rating, fights FROM ratings;
+INSERT INTO city_results SELECT n, 'c' || (n % 5), 'test', place, 'C', 'win' FROM copy;
+INSERT INTO series SELECT 'T', n, 'test', place, 9, 0, 'Cup', 0, 'P', n, NULL, at, 'scenes' FROM copy
+  WHERE n <= {players};
 """
 
 
@@ -59,7 +66,10 @@ def readers(tmp_path_factory):
         "/ladder?after=50_1100.5_7",
         "/ladder?city=C1",
         "/ladder?city=Nowhere",
+        "/ladder?season=all",
+        "/ladder?season=old",
         "/ladder.json",
+        "/tournaments",
         "/characters",
         "/characters?after=p5.6",
         "/characters/1",

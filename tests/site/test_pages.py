@@ -222,21 +222,23 @@ def test_ladders_by_channel_rules_and_city_in_pages(public, monkeypatch):
     first = reader.json("/ladder.json")
     assert first["places"][0] == {
         "place": 1,
-        "character": 1,
-        "name": "Marcus",
-        "city": "Ar",
+        "character": 3,
+        "name": "Vika",
+        "city": "ar",
         "rating": 1069,
         "form": ["win"],
     }
-    assert [(one["place"], one["name"]) for one in reader.json("/" + first["next"])["places"]] == [(4, "Op")]
-    assert names() == ["Marcus", "Vika", "Tarl"]
-    assert names("city=AR") == ["Marcus", "Vika"]
+    assert [(one["place"], one["name"]) for one in reader.json("/" + first["next"])["places"]] == [
+        (4, "Tarl")
+    ]
+    assert names() == ["Vika", "Marcus", "Op"]
+    assert names("city=AR") == ["Vika", "Marcus"]
     assert (names("rules=classic"), names("channel=docks"), names("city=Cos")) == (
         ["Tarl", "Vika"],
         ["Op", "Marcus"],
         [],
     )
-    assert "4 Op L" in reader.words(reader.onward("/ladder"))
+    assert "4 Tarl Ko-ro-ba L" in reader.words(reader.onward("/ladder"))
     assert "1 Tarl" in reader.words(reader.link("/ladder", "city=Ko"))
 
 

@@ -9,6 +9,7 @@ from gorbot.standings.ratings import Outcome
 from gorbot.store.site_characters import Profile, Result
 from gorbot.transcripts.charts import Chart, rating_chart
 from gorbot.web.pages.ladder import Choice
+from gorbot.web.pages.title import held_by
 from gorbot.web.responses import Response
 from gorbot.web.spectator import NotPublic
 from gorbot.web.visit import Visit
@@ -19,6 +20,7 @@ FIGHTS = 20
 COUNTED = 200  # the latest fights, from which the record, the charts and the rivals are worked out
 RIVALS = 12
 CHARTS = 4
+TOURNAMENTS = 12
 
 
 class Rated(NamedTuple):
@@ -45,6 +47,7 @@ def page(visit: Visit, number: int) -> Response:
         raise NotPublic
     counted, before = characters.results(number, None, COUNTED), visit.number("before")
     results = counted if before is None else characters.results(number, before, FIGHTS + 1)
+    same = characters.with_aliases(number)
     outcomes = {result.fight: result.outcome for result in results[:FIGHTS]}
     return visit.frame.page(
         "character",
@@ -52,6 +55,8 @@ def page(visit: Visit, number: int) -> Response:
         record=Counter(result.outcome for result in counted),
         capped=COUNTED if len(counted) == COUNTED else 0,
         ratings=list(_ratings(visit, character, counted)),
+        reigns=held_by(visit, same),
+        tournaments=visit.spectator.tournaments.won_by(same, TOURNAMENTS),
         rivals=_rivals(visit, counted),
         fights=visit.spectator.fights.listed(list(outcomes)),
         outcomes=outcomes,
@@ -63,7 +68,7 @@ def page(visit: Visit, number: int) -> Response:
 def _ratings(visit: Visit, character: Profile, results: Sequence[Result]) -> Iterator[Rated]:
     """Only the rating going into each public fight is drawn. With the one after it too, a hidden fight would show."""
     for ladder, _ in Counter(one.ladder for one in results if one.rating is not None).most_common(CHARTS):
-        if (rating := visit.spectator.characters.rating(ladder, character.id)) is None:
+        if (rating := visit.spectator.ladders.of(ladder).rating(character.id)) is None:
             continue
         rated = [one for one in reversed(results) if one.ladder == ladder and one.rating is not None]
         points = [(one.ended_at, one.rating or 0) for one in rated]

@@ -33,7 +33,10 @@ def page(visit: Visit, number: int) -> Response:
     pages = visit.spectator.characters.behind(
         [one.character for one in shown["summary"].fighters if one.character]
     )
-    return visit.frame.page("fight", **shown, pages=pages, downloads=downloads)
+    part_of = shown["summary"].part_of
+    series = visit.spectator.tournaments if part_of.startswith("T") else visit.spectator.titles
+    event = series.one(int(part_of[1:])) if part_of else None
+    return visit.frame.page("fight", **shown, event=event, pages=pages, downloads=downloads)
 
 
 def update(visit: Visit, number: int, after: str) -> Update | None:

@@ -4,7 +4,8 @@ from contextlib import suppress
 from itertools import islice
 
 from gorbot.store.chains import DamagedFight
-from gorbot.web.pages.ladder import ladders
+from gorbot.web.pages.ladder import ladders, leaders
+from gorbot.web.pages.tournament import coming
 from gorbot.web.responses import Response
 from gorbot.web.visit import Visit
 
@@ -13,15 +14,14 @@ SCORED = 6  # of those
 RECENT = 10
 LADDERS = 2
 LEADERS = 5
+TITLES = 8
+WINNERS = 3
 IN_FEED = 30
 
 
 def page(visit: Visit) -> Response:
-    fights, characters = visit.spectator.fights, visit.spectator.characters
-    leaders = [
-        (choice, characters.ladder(choice.ladder, "", None, LEADERS))
-        for choice in islice(ladders(visit), LADDERS)
-    ]
+    spectator, fights = visit.spectator, visit.spectator.fights
+    best = [(one, *leaders(visit, one, LEADERS)) for one in islice(ladders(visit), LADDERS)]
     live, scores = fights.under_way(UNDER_WAY), {}
     for fight in live[:SCORED]:
         with (
@@ -29,7 +29,16 @@ def page(visit: Visit) -> Response:
             visit.replays.of(visit.spectator, fight) as replay,
         ):  # its own page says so
             scores[fight.number] = replay.summary
-    return visit.frame.page("home", live=live, scores=scores, recent=fights.recent(RECENT), leaders=leaders)
+    return visit.frame.page(
+        "home",
+        live=live,
+        scores=scores,
+        recent=fights.recent(RECENT),
+        leaders=best,
+        coming=list(coming(visit)),
+        titles=[one for one in spectator.titles.latest(True, TITLES) if one.winner],
+        winners=[one for one in spectator.tournaments.latest(False, WINNERS) if one.winner],
+    )
 
 
 def feed(visit: Visit) -> Response:

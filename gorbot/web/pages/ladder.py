@@ -1,4 +1,4 @@
-"""A channel's ladder for a ruleset, whole or for one city."""
+"""A channel's ladder for a ruleset, for all time or a season, whole or for one city."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from gorbot.standings.ratings import Outcome
 from gorbot.store.characters import group_key
-from gorbot.store.journals import channel_key
+from gorbot.store.journals import channel_key, name_key
 from gorbot.store.ladders import Ladder
-from gorbot.store.site_characters import Profile, Rung
+from gorbot.store.site_characters import Profile
 from gorbot.store.site_fights import Channel
+from gorbot.store.site_ladders import Rung, Season
 from gorbot.web.responses import Response, as_json
 from gorbot.web.spectator import NotPublic
 from gorbot.web.visit import Visit
@@ -18,6 +19,9 @@ from gorbot.web.visit import Visit
 PAGE = 25
 FORM = 5  # results
 CITIES_AMONG = 100  # the best, whose cities are offered
+CITIES = 20
+CITY_FIGHTS = 500  # the latest, by which cities are ranked
+ALL_TIME = "all"
 USUAL_PACK = "gor"
 
 
@@ -52,18 +56,20 @@ class Place(NamedTuple):
 @dataclass
 class Standings:
     choice: Choice | None = None
+    season: Season | None = None
     city: str = ""
     places: list[Place] = field(default_factory=list)
     after: str = ""  # the key of the next page
 
     @property
     def query(self) -> dict[str, str]:
-        return {**(self.choice.query if self.choice else {}), "city": self.city}
+        season = self.season.name if self.season else ALL_TIME
+        return {**(self.choice.query if self.choice else {}), "season": season, "city": self.city}
 
 
 def ladders(visit: Visit, channels: Sequence[Channel] | None = None) -> Iterator[Choice]:
     for channel in visit.frame.channels if channels is None else channels:
-        for pack in sorted(visit.spectator.characters.packs(channel), key=lambda pack: pack != USUAL_PACK):
+        for pack in sorted(visit.spectator.ladders.packs(channel), key=lambda pack: pack != USUAL_PACK):
             yield Choice.of(visit, Ladder(channel.network, channel.key, pack))
 
 
@@ -84,8 +90,28 @@ def _chosen(visit: Visit) -> Choice | None:
     return choice
 
 
+def _season(visit: Visit, choice: Choice) -> Season | None:
+    """As in chat: the open one, unless another or all time is asked for."""
+    typed, seasons = name_key(visit.typed("season")), visit.spectator.ladders.seasons(*choice.ladder[:2])
+    if typed == ALL_TIME or not (typed or seasons):
+        return None
+    for season in seasons:
+        if typed in ("", name_key(season.name)):
+            return season
+    raise NotPublic
+
+
+def leaders(visit: Visit, choice: Choice, most: int) -> tuple[Season | None, list[Rung]]:
+    """Of the open season, or of all time while that is empty."""
+    store = visit.spectator.ladders
+    for season in store.seasons(*choice.ladder[:2])[:1]:
+        if rungs := store.of(choice.ladder, season).rungs(most):
+            return season, rungs
+    return None, store.of(choice.ladder).rungs(most)
+
+
 def _standings(visit: Visit) -> Standings:
-    choice, city, characters = _chosen(visit), visit.typed("city"), visit.spectator.characters
+    choice, city = _chosen(visit), visit.typed("city")
     after = re.fullmatch(
         r"(?:([0-9]{1,9})_(-?[0-9]{1,9}(?:\.[0-9]{1,20})?)_([0-9]{1,9}))?", visit.typed("after")
     )
@@ -94,13 +120,15 @@ def _standings(visit: Visit) -> Standings:
     if choice is None:
         return Standings()
     below = (float(after[2]), int(after[3])) if after[0] else None
-    rungs = characters.ladder(choice.ladder, city, below, PAGE + 1)
+    season = _season(visit, choice)
+    ladder = visit.spectator.ladders.of(choice.ladder, season)
+    rungs = ladder.rungs(PAGE + 1, city, below)
     places = [
-        Place(number, *rung, characters.form(choice.ladder, rung.character.id, FORM))
+        Place(number, rung.character, rung.rating, ladder.form(rung.character.id, FORM))
         for number, rung in enumerate(rungs[:PAGE], int(after[1] or 0) + 1)
     ]
-    more = f"{places[-1].number}_{places[-1].rating!r}_{places[-1].character.id}" if len(rungs) > PAGE else ""
-    return Standings(choice, city, places, more)
+    more = f"{places[-1].number}_{places[-1].rating!r}_{rungs[PAGE - 1].key}" if len(rungs) > PAGE else ""
+    return Standings(choice, season, city, places, more)
 
 
 def _cities(rungs: Sequence[Rung]) -> dict[str, str]:
@@ -111,13 +139,16 @@ def _cities(rungs: Sequence[Rung]) -> dict[str, str]:
 
 def page(visit: Visit) -> Response:
     standings = _standings(visit)
-    choice = standings.choice
-    best = visit.spectator.characters.ladder(choice.ladder, "", None, CITIES_AMONG) if choice else []
+    choice, store = standings.choice, visit.spectator.ladders
+    best = store.of(choice.ladder).rungs(CITIES_AMONG) if choice else []
     return visit.frame.page(
         "ladder",
         standings=standings,
         packs=list(ladders(visit, [choice.channel])) if choice else [],
         channels=[first for one in visit.frame.channels for first in list(ladders(visit, [one]))[:1]],
+        seasons=store.seasons(*choice.ladder[:2]) if choice else [],
+        ranking=store.cities(choice.channel, CITY_FIGHTS, CITIES) if choice else [],
+        ranked_by=CITY_FIGHTS,
         cities=_cities(best),
         city_key=group_key(standings.city),
         paged=visit.typed("after"),
@@ -127,11 +158,13 @@ def page(visit: Visit) -> Response:
 def data(visit: Visit) -> Response:
     standings, links = _standings(visit), visit.frame.links
     choice = standings.choice
+    cities = visit.spectator.ladders.cities(choice.channel, CITY_FIGHTS, CITIES) if choice else []
     return as_json(
         {
             "network": choice and choice.channel.network,
             "channel": choice and choice.channel.key,
             "rules": choice and choice.pack,
+            "season": standings.season and standings.season.name,
             "city": standings.city or None,
             "places": [
                 {
@@ -144,6 +177,7 @@ def data(visit: Visit) -> Response:
                 }
                 for place in standings.places
             ],
+            "cities": [city._asdict() for city in cities],
             "next": links.to("/ladder.json", **standings.query, after=standings.after)
             if standings.after
             else None,

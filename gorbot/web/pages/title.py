@@ -1,0 +1,65 @@
+"""A title and those who have held it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from gorbot.chat.news import conditions_of
+from gorbot.standings.titles import TITLES
+from gorbot.standings.titles.state import Reign
+from gorbot.store.series import DamagedJournal
+from gorbot.store.site_series import Listing
+from gorbot.web.responses import Response
+from gorbot.web.spectator import Named, NotPublic
+from gorbot.web.visit import Visit
+
+REIGNS = 50  # the latest
+DEFENCES = 30  # of each, the latest
+SEARCHED = 40  # titles, for a character's page
+
+
+class Held(NamedTuple):
+    title: Listing
+    holder: Named
+    since: int
+    until: int | None
+    how: str  # empty if that would tell of a hidden fight or tournament
+    source: str
+    defences: Sequence[int]
+
+
+def _held(visit: Visit, title: Listing, reigns: Sequence[Reign]) -> Iterator[Held]:
+    """The latest first."""
+    spectator, reigns = visit.spectator, reigns[-REIGNS:][::-1]
+    ids = [one for reign in reigns for one in (reign.source, *reign.defences[-DEFENCES:])]
+    public = spectator.fights.scores([int(one[1:]) for one in ids if one.startswith("F")])
+    holders = spectator.named([(reign.holder.name, reign.holder.character) for reign in reigns])
+    for reign, holder in zip(reigns, holders, strict=True):
+        number = int(reign.source[1:] or 0)
+        told = not number or bool(
+            number in public if reign.how == "won" else spectator.tournaments.one(number)
+        )
+        defences = [int(one[1:]) for one in reign.defences[-DEFENCES:] if int(one[1:]) in public]
+        yield Held(title, holder, reign.since, reign.until, reign.how * told, reign.source * told, defences)
+
+
+def held_by(visit: Visit, characters: Sequence[int]) -> list[Held]:
+    """Those still held come first."""
+    found, titles = list[Held](), visit.spectator.titles
+    for listing in (*titles.latest(True, SEARCHED), *titles.latest(False, SEARCHED)):
+        with suppress(DamagedJournal):  # its own page says so
+            reigns = visit.states.of(visit.spectator, TITLES, listing).reigns
+            if theirs := [reign for reign in reigns if reign.holder.character in characters]:
+                found += _held(visit, listing, theirs)
+    return sorted(found, key=lambda held: (held.until is not None, -held.since))[:REIGNS]
+
+
+def page(visit: Visit, number: int) -> Response:
+    listing = visit.spectator.titles.one(number)
+    if listing is None:
+        raise NotPublic
+    title = visit.states.of(visit.spectator, TITLES, listing)
+    reigns = list(_held(visit, listing, title.reigns))
+    return visit.frame.page(
+        "title", listing=listing, reigns=reigns, terms=conditions_of(title.opened.conditions)
+    )
