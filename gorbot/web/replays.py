@@ -27,6 +27,7 @@ from gorbot.transcripts.story import Row
 from gorbot.transcripts.wording import log_voice
 from gorbot.web.responses import Response
 from gorbot.web.spectator import Level, Spectator, level_of, seen
+from gorbot.web.wording import untagged
 
 KEPT = 128  # fights
 KEPT_DOWNLOADS = 32_000_000  # bytes
@@ -40,6 +41,17 @@ class Section(NamedTuple):
     place: int
     heading: str
     rows: Sequence[Row]
+
+    @property
+    def figures(self) -> list[Row]:
+        """Of the scores, only the last: each ruling and each newcomer in a round gives another."""
+        scores = [row for row in self.rows if row.score]
+        passed = set(map(id, scores[:-1]))
+        return [
+            row
+            for row in self.rows
+            if row.style in ("fact", "score") and id(row) not in passed and (row.score or untagged(row))
+        ]
 
 
 class Fighter(NamedTuple):

@@ -1,7 +1,8 @@
 """What the site answers with."""
 
-import json
 from typing import NamedTuple
+
+import orjson
 
 HTML = "text/html; charset=utf-8"
 TEXT = "text/plain; charset=utf-8"
@@ -23,4 +24,6 @@ class Update(NamedTuple):
 
 
 def as_json(data: object, filename: str = "") -> Response:
-    return Response(200, JSON, (json.dumps(data, ensure_ascii=False, indent=1) + "\n").encode(), filename)
+    return Response(
+        200, JSON, orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE), filename
+    )

@@ -9,7 +9,7 @@ from gorbot.transcripts.story import Row
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _KINDS = {"naval": "Sea fight"}
-_STAKES = {"spar": "a spar", "honor": "for honor", "capture": "for capture", "death": "to the death"}
+_STAKES = {"spar": "sparring", "honor": "for honor", "capture": "for capture", "death": "to the death"}
 
 
 def _utc(at: int) -> datetime:

@@ -227,6 +227,18 @@ def test_a_live_page_goes_when_its_fight_is_unlisted(browser, public):
         assert browser.text("h1") == "Not here"
 
 
+def test_a_private_link_shows_the_whole_log_with_its_style_and_downloads(tab, public):
+    scene, _ = public("off", web={"listen": free_port()})
+    scene.duel()
+    scene.msg("Tarl", "cut ((a secret))")
+    scene.say("Tarl", "!yield")
+    with serving_in_thread(scene.settings, scene.app.library, lambda: scene.now):
+        tab.open(scene.msg("Tarl", "link F1").only.split()[-1])
+        assert ("a secret" in tab.text(), complaints(tab)) == (True, [])
+        with urlopen(tab.value("document.querySelector('a[href$=json]').href")) as download:
+            assert b"a secret" in download.read()
+
+
 def test_the_demo_serves_a_live_fight_and_leaves_nothing_behind(tmp_path):
     environment = ENVIRONMENT | {"TMPDIR": str(tmp_path)}
     options = {"cwd": tmp_path, "env": environment, "stdout": subprocess.PIPE, "text": True}
