@@ -26,8 +26,8 @@ class Rung(NamedTuple):
     key: int  # orders those with one rating
 
 
-# A plus sign, or CROSS JOIN, keeps SQLite from choosing an index that would walk a whole ladder.
-_FOUGHT_THERE = """+own.network = :network AND +own.channel = :channel AND +own.pack = :pack
+# CROSS JOIN keeps SQLite to the order in which the tables are written.
+_FOUGHT_THERE = """own.network = :network AND own.channel = :channel AND own.pack = :pack
     AND own.id >= :first AND own.id < :past"""
 _MOVING = f"""
     SELECT r.rating, {{key}}, {PROFILE} FROM {{table}} r CROSS JOIN characters c ON c.id = r.character

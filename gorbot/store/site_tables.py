@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text
 
-from gorbot.store.tables import characters, fights, metadata, parties
+from gorbot.store.tables import characters, fights, metadata, parties, results
 
 # A row is made when a fight begins under `publish`, and goes for good when it is unlisted. No rebuild touches it.
 published = Table(
@@ -21,6 +21,13 @@ published = Table(
 # So that a search costs the same however long the archive is.
 Index("fights_by_opening", fights.c.opened_at)
 Index("parties_by_name", parties.c.name_key, parties.c.fight)
+Index(
+    "results_by_character_and_ladder",
+    results.c.character,
+    results.c.network,
+    results.c.channel,
+    results.c.pack,
+)
 Index("characters_by_city", characters.c.network, characters.c.city_key)
 
 private_links = Table(

@@ -210,3 +210,13 @@ def test_search_engines_are_asked_to_stay_away_unless_the_host_says_otherwise(pu
     _, reader = public(web={"search_engines": True} if welcome else {})
     assert ("Disallow: /\n" in reader.source("/robots.txt")) != welcome
     assert ('content="noindex' in reader.source("/")) != welcome
+
+
+def test_a_character_with_no_player_has_no_page_or_place_even_if_a_fight_of_theirs_is_listed(public):
+    scene, reader = public()
+    scene.beat("Vika", "Tarl")
+    page = reader.page_of("Vika")
+    driver(scene.app.db).executescript("UPDATE characters SET person = NULL WHERE name = 'Vika'")
+    assert reader.get(page).status == 404
+    assert [place["name"] for place in reader.json("/ladder.json")["places"]] == ["Tarl"]
+    assert "Head to head" not in reader.words(reader.page_of("Tarl"))

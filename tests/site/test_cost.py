@@ -25,6 +25,8 @@ INSERT INTO ratings SELECT 'test', '#arena', 'gor', n + 1, 25, 3, 900 + n * 7919
 INSERT INTO results (fight, character, network, channel, pack, side, outcome, mu, sigma)
   SELECT n, iif(n % 4, 3 + (n * 31 + character) % ({players} - 1), character), network, place, pack, side, outcome,
   mu, sigma FROM copy CROSS JOIN results WHERE fight = 1;
+UPDATE results SET pack = 'heroic' WHERE fight = 1000;
+INSERT INTO ratings SELECT network, channel, pack, character, mu, sigma, 1000, 1 FROM results WHERE fight = 1000;
 INSERT INTO seasons VALUES (1, 'test', '#arena', 'Old', 'old', 1, 2), (2, 'test', '#arena', 'New', 'new', 2, NULL);
 INSERT INTO season_fights (fight, season) SELECT n, 1 + (2 * n > {fights}) FROM copy WHERE place = '#arena';
 INSERT INTO season_ratings SELECT * FROM ratings;
@@ -68,6 +70,7 @@ def readers(tmp_path_factory):
         "/ladder?city=Nowhere",
         "/ladder?season=all",
         "/ladder?season=old",
+        "/ladder?season=all&rules=heroic",
         "/ladder.json",
         "/tournaments",
         "/characters",

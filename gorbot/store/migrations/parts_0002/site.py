@@ -16,6 +16,7 @@ def upgrade() -> None:
     op.create_index("published_by_channel_and_end", "published", ["network", "channel", "ended_at"])
     op.create_index("fights_by_opening", "fights", ["opened_at"])
     op.create_index("parties_by_name", "parties", ["name_key", "fight"])
+    op.create_index("results_by_character_and_ladder", "results", ["character", "network", "channel", "pack"])
     op.create_index("characters_by_city", "characters", ["network", "city_key"])
     op.create_table(
         "private_links",
