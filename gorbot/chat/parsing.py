@@ -10,6 +10,7 @@ from gorbot.rules.notes import Refusal
 MAX_REASON = 300
 
 _ADDRESS = re.compile(r"(?<![\w.+~-])[\w.+~-]+@(?:[\w-]+[.:/]+)+[\w-]+")
+_PRIVATE_LINK = re.compile("/private/[0-9a-f]{32}")
 _ADDRESSED = re.compile(
     r"(?:(?:hey|hi|hello|ok|okay)\W+)?@?([^\s:,;>?!.]+)(\s*(?:[:,;>?!.]|-+\s)+)?\s*", re.IGNORECASE
 )
@@ -27,8 +28,8 @@ _FIGHT = re.compile(r"[\[#(]?F([0-9]{1,9})[\]):,.]?", re.IGNORECASE)
 
 
 def for_journal(text: str) -> str:
-    """A journal is handed to other people, so it keeps no mail address, user@host or recovery phrase."""
-    text = phrases.blanked(text)
+    """Others read a journal, so it keeps no mail address, user@host, recovery phrase or private link."""
+    text = _PRIVATE_LINK.sub("/private/[address]", phrases.blanked(text))
     return _ADDRESS.sub("[address]", text) if "@" in text else text
 
 

@@ -1,7 +1,5 @@
 """Which fights are on the site, and who holds a private link."""
 
-import re
-
 from gorbot.fights import entering
 from gorbot.fights import events as ev
 from gorbot.fights.state import Fight
@@ -10,13 +8,10 @@ from gorbot.proctor.feature import Feature
 from gorbot.proctor.ruling import announce
 from gorbot.rules.notes import note
 from gorbot.rules.text import DAY
-from gorbot.store.publication import TOKEN, TOKEN_BYTES, PrivateLinks, Publication
-from gorbot.transports.messages import Priority
+from gorbot.store.publication import TOKEN_BYTES, PrivateLinks, Publication
 
 LINK_LIFE = DAY
 MAX_LINKS = 10  # for one person; one more ends their oldest
-
-_LINK = re.compile(f"/private/({TOKEN})")
 
 
 class Publishing(Feature):
@@ -27,7 +22,6 @@ class Publishing(Feature):
 
     def decided(self, decided: Decided) -> None:
         before, fight = decided.before, decided.steps[-1].fight
-        self._revoke_journalled_links(decided)
         if not before.publish:
             return
         store, bout = Publication(self.app.db), decided.bout
@@ -62,15 +56,6 @@ class Publishing(Feature):
         links.prune(person, MAX_LINKS - 1, now)
         links.add(token, bout.fight.number, person, now + LINK_LIFE)
         return f"{self.app.settings.web.url}/private/{token}"
-
-    def _revoke_journalled_links(self, decided: Decided) -> None:
-        """Others read a journal, and it is kept for good, so it must hold no link that works."""
-        network = decided.bout.network
-        for step in decided.steps:
-            for token in _LINK.findall(step.entry.body):
-                if person := PrivateLinks(self.app.db).revoke(token):
-                    text = network.voice.say(note("link.revoked", fight=step.fight.id))
-                    self.app.delivery.post(network.name, None, person, text, Priority.NEWS)
 
 
 def _strands_a_writer(decided: Decided, fight: Fight) -> bool:

@@ -81,7 +81,7 @@ class Scenes(Journalled[Scene, AnyEvent]):
                 yield News(cite, sealed=("over", note("tag.lines", name=scene.name, count=count)))
 
     def check_deletion(self, character: Character) -> None:
-        ids = self.app.owners.with_aliases(character.id)
+        ids = set(self.app.characters.with_aliases(character.id))
         for scene in (held.state for held in self.held.values()):
             if ids.intersection(scene.writers.values()):
                 raise Refusal("arranged.still_needed", name=character.name, what=scene.id)

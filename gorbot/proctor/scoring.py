@@ -78,11 +78,10 @@ class Scoring:
         self._records.enter(decided.bout.network.name, fight, rerate=False)
         if decided.overturned:
             self.rerate()
+        words = "".join(event.text for event in events if isinstance(event, ev.Argued))
         for event in events:
             if isinstance(event, ev.Disputed):
-                self._listings.add_dispute(
-                    Dispute(fight.number, event.name, "" if event.unheard else event.reason)
-                )
+                self._listings.add_dispute(Dispute(fight.number, event.name, "" if event.unheard else words))
             elif isinstance(event, ev.Reviewed):
                 self._listings.answer_disputes(fight.number)
 

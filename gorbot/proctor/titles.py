@@ -143,7 +143,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
             before = after
 
     def about(self, network: Network, character: Character) -> list[Note]:
-        ids, said = self.app.owners.with_aliases(character.id), []
+        ids, said = self.app.characters.with_aliases(character.id), []
         for title in (held.state for held in self.held_in(network)):
             if reigns := [reign for reign in title.reigns if reign.holder.character in ids]:
                 said.append(
@@ -163,7 +163,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
                 raise Refusal("title.merge_both", title=title.name)
 
     def check_deletion(self, character: Character) -> None:
-        ids = self.app.owners.with_aliases(character.id)
+        ids = set(self.app.characters.with_aliases(character.id))
         for title in (held.state for held in self.held.values()):
             if any(one.character in ids for one in (*title.queue, *(reign.holder for reign in title.reigns))):
                 raise Refusal("arranged.still_needed", name=character.name, what=title.name)

@@ -137,7 +137,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
             self.app.titles.give_prize(held.network, t.opened.title, t.id, champion, fight)
 
     def about(self, network: Network, character: Character) -> list[Note]:
-        won = self.stored.won_by(self.app.owners.with_aliases(character.id))
+        won = self.stored.won_by(self.app.characters.with_aliases(character.id))
         names = [f"{row.name} (T{row.number})" for row in won[:MOST_WINS_NAMED]]
         return [note("tourney.record", count=len(won), names=names)] if won else []
 
@@ -147,7 +147,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
                 raise Refusal("tourney.merge_both", id=t.id)
 
     def check_deletion(self, character: Character) -> None:
-        ids = self.app.owners.with_aliases(character.id)
+        ids = set(self.app.characters.with_aliases(character.id))
         for t in (held.state for held in self.held.values()):
             if ids & {t.opened.organiser, *(player.character for player in t.entrants.values())}:
                 raise Refusal("arranged.still_needed", name=character.name, what=t.id)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from gorbot.store.tables import aliases, characters, scalar
+from gorbot.store.tables import characters, scalar
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,3 @@ class Owners:
         if person is None:
             return set()
         return set(self.db.scalars(select(characters.c.id).where(characters.c.person == person)))
-
-    def with_aliases(self, character: int) -> set[int]:
-        direct = self.db.scalars(select(aliases.c.character).where(aliases.c.same_as == character)).all()
-        return {character}.union(*map(self.with_aliases, direct))

@@ -72,10 +72,3 @@ class PrivateLinks:
     def fight_of(self, token: str, now: int) -> int | None:
         valid = (private_links.c.token_hash == digest(token), private_links.c.expires_at > now)
         return scalar(self.db, int, select(private_links.c.fight).where(*valid))
-
-    def revoke(self, token: str) -> int | None:
-        """Returns whose it was."""
-        this = private_links.c.token_hash == digest(token)
-        person = scalar(self.db, int, select(private_links.c.person).where(this))
-        self.db.execute(private_links.delete().where(this))
-        return person

@@ -7,6 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from gorbot.standings.ratings import Outcome, Rating
+from gorbot.store.characters import Characters
 from gorbot.store.journals import name_key
 from gorbot.store.ladders import Ladder
 from gorbot.store.site_fights import PublicFights, among, is_public
@@ -45,7 +46,6 @@ _BY_NAME = f"""
     WHERE c.network = :network AND c.name_key BETWEEN max(:start, :key) AND :start || char(1114111)
     AND (c.name_key != :key OR c.id > :id) AND {is_shown()} ORDER BY c.name_key, c.id LIMIT :most"""
 _WITH_PLAYERS = f"SELECT id FROM characters WHERE id IN {among('ids')} AND person IS NOT NULL"
-_ALIASES = f"SELECT character FROM aliases WHERE same_as IN {among('ids')}"
 # A plus sign, or CROSS JOIN, keeps SQLite from choosing an index that would walk a whole record.
 _RESULT_IN = (
     f"SELECT id FROM results own WHERE fight = :fight AND +character = :id AND {is_public('own.fight')}"
@@ -92,10 +92,7 @@ class PublicCharacters:
         return set(self.fights.column(_WITH_PLAYERS, ids=ids))
 
     def with_aliases(self, character: int) -> list[int]:
-        found = newest = [character]
-        while newest := self.fights.column(_ALIASES, ids=newest):
-            found = found + newest
-        return found
+        return Characters(self.fights.db).with_aliases(character)
 
     def results(self, character: int, before: int | None, most: int) -> list[Result]:
         """The latest first. `before` is a fight of theirs."""

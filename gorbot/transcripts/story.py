@@ -250,7 +250,7 @@ def public_rows(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
         case ev.Reminded():
             return [Row(time, "aside", event.text)]
     said = voice.tell(event, fight)
-    ruling = isinstance(event, ev.Ruled | ev.Disputed | ev.Reviewed | ev.Revived | ev.Ended)
+    ruling = isinstance(event, ev.Ruled | ev.Argued | ev.Disputed | ev.Reviewed | ev.Revived | ev.Ended)
     rows = [Row(time, "ruling" if ruling else "aside", said)] if said else []
     if sealed:
         last = f"[{fight.id} over] {voice.say(outcome(fight))} | {sealed}"

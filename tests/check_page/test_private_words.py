@@ -20,6 +20,7 @@ def scene(tmp_path):
     with closing(LoggedScene(tmp_path, network={"rooms": {ARENA: {"publish": "scenes"}}})) as scene:
         scene.duel()
         scene.say("Marcus", "!unlist")
+        scene.say("Tarl", f"/me holds up a scroll: https://example.net/private/{'a1' * 16}")
         scene.round(Marcus="cut", Tarl="thrust")
         yield scene
 

@@ -254,11 +254,12 @@ def test_a_judge_at_sea_gets_one_mid_fight_once_they_serve(scene):
     assert opens(scene, token(scene, "Vika", "link")) == opens(scene, token(scene, "Op")) == 1
 
 
-def test_a_link_that_is_typed_into_a_fight_stops_working(scene):
+def test_a_link_that_is_typed_into_a_fight_is_not_kept(scene):
     scene.duel()
     given = token(scene, "Tarl")
-    assert "I have ended it" in scene.say("Marcus", f"look: {URL}/private/{given}").to("Tarl")[0]
-    assert opens(scene, given) is None
+    scene.say("Marcus", f"look: {URL}/private/{given}")
+    assert scene.entries()[-1].event.text == f"look: {URL}/private/[address]"
+    assert given.encode() not in on_disk(scene)
 
 
 def test_static_files_have_public_links_and_no_private_ones(public):

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from gorbot.fights.draft import Draft
 
-PRIVATE = ("seeded", "whispered", "locked", "committed", "briefed", "standing", "talked")
+PRIVATE = ("seeded", "whispered", "locked", "committed", "briefed", "standing", "talked", "argued")
 
 
 def rehash(document):

@@ -21,6 +21,7 @@ from tests.support.rogue import NICKS as ROGUES
 from tests.support.rogue import Rogue
 from tests.support.scene import ARENA
 
+SITE = {"web": {}, "network": {"rooms": {ARENA: {"publish": "scenes"}}}}
 NICKS = ("Marcus", "Tarl", "Vika", "Kamchak", "Ho|afk", "[Rask]", "r2", "and")
 TERMS = (
     "poses=off poses=off clock=1m clock=5m stakes=honor stakes=capture stakes=death "
@@ -85,6 +86,8 @@ ARGUMENTS = {
     "revive": ["{nick}"],
     "log": ["F{number}", "F{number} here", "F{number} here writing", "F{number} here P1"],
     "score": ["", "F{number}"],
+    "link": ["", "F{number}", "T1"],
+    "unlist": ["", "F{number}"],
     "char": [
         "",
         "list",
@@ -141,7 +144,7 @@ class Monkey:
     def __init__(self, folder, seed):
         self.random = random.Random(seed)
         mail = {"host": "localhost", "sender": "proctor@example.net"}  # letters wait: no job sends them
-        self.scene = LoggedScene(folder, seed, pose_wait=None, mail=mail)
+        self.scene = LoggedScene(folder, seed, pose_wait=None, mail=mail, **SITE)
         self.nicks = {nick: f"user{n}@{n}.example.net" for n, nick in enumerate(NICKS)}
         self.tried = Counter()
         self.compared = Counter()

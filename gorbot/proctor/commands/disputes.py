@@ -16,7 +16,6 @@ from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import clip, words
 from gorbot.store.database import read_database
-from gorbot.store.dispute_reasons import keep_reason
 from gorbot.store.journals import Journals
 from gorbot.transcripts.digest import PARTS, Pages, log_pages, usual_part
 from gorbot.transcripts.record import Record
@@ -101,7 +100,6 @@ def dispute(request: Request) -> None:
     if not heard:
         request.reply(note("dispute.unheard", fight=bout.fight.id, channel=bout.channel), private=True)
         return
-    keep_reason(app.db, bout.fight.number, name, why)
     mailed = app.mail_queue.send_to_parties(bout)
     own = [party.person for party in bout.parties.values() if party.role == "proctor"]
     present = [

@@ -106,7 +106,7 @@ def award(request: Request) -> None:
         require_living(app, network, user, character)
     if character.person == request.require_person():
         raise Refusal("title.self")
-    if held.state.holder and held.state.holder.character in app.owners.with_aliases(character.id):
+    if held.state.holder and held.state.holder.character in app.characters.with_aliases(character.id):
         raise Refusal("title.holds_already", name=name, title=held.state.name)
     app.titles.add(
         held, ev.Awarded(holder=ev.Contender(name=name, character=character.id), by=request.user.nick)

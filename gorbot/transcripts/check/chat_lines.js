@@ -73,10 +73,10 @@ function spoken(line, inColumns) {
 const ADDRESS = /[\p{L}\p{N}_.+~-]+@(?:[\p{L}\p{N}_-]+[.:/]+)+[\p{L}\p{N}_-]+/gu;
 const PHRASE_WORD = /\b(?:[bdfghj-npr-tvz][aeiou]){2}[bdfghj-npr-tvz]\b/gi;
 
-// A journal keeps no mail address or recovery phrase.
+// A journal keeps no mail address, recovery phrase or private link.
 function asJournalled(text) {
   const blank = (found) => (found.match(PHRASE_WORD)?.length >= 3 ? "[phrase]" : found);
-  const blanked = text.replace(/\b[a-z]{4,6}(?:-[a-z]{4,6}){3}\b/gi, blank);
+  const blanked = text.replace(/\b[a-z]{4,6}(?:-[a-z]{4,6}){3}\b/gi, blank).replace(/\/private\/[0-9a-f]{32}/g, "/private/[address]");
   return blanked.includes("@") ? blanked.replace(ADDRESS, "[address]") : blanked;
 }
 
