@@ -60,6 +60,10 @@ class Request:
             )
         )
 
+    def acknowledge(self, *said: Note | str) -> None:
+        """In private, or sixty-four entrants would fill the channel."""
+        self.reply(*said, private=True, priority=Priority.ANSWER)
+
     def refuse(self, refusal: Refusal, private: bool = False) -> None:
         named = [f"{self.user.nick}:"] if self.channel and not private else []
         in_a_fight = self.app.open_fights.of(self.person)

@@ -13,11 +13,10 @@ from gorbot.proctor.commands.verbs import (
 )
 from gorbot.proctor.enrolling import character_of, free_name
 from gorbot.proctor.journalled import Held
-from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import squash, whole_number
 from gorbot.standings import scenes
 from gorbot.standings.scenes import Scene
-from gorbot.transports.messages import Priority
 
 MAX_OPEN = 20  # in a channel
 PAGE = 8  # entries
@@ -52,10 +51,6 @@ def _joining(request: Request, channel: str, scene: Scene | None) -> scenes.Join
     )
 
 
-def _answer(request: Request, said: Note) -> None:
-    request.reply(said, private=True, priority=Priority.ANSWER)
-
-
 def start(request: Request) -> None:
     feature, channel = request.app.scenes, require_channel(request, "scene start")
     name = given_name(request, request.args, "scene start TITLE")
@@ -69,7 +64,7 @@ def join(request: Request) -> None:
     held = _which(request)
     require_heeded(request, held)
     request.app.scenes.add(held, _joining(request, held.channel, held.state))
-    _answer(request, note("scene.joined", name=held.state.name, id=held.state.id, channel=held.channel))
+    request.acknowledge(note("scene.joined", name=held.state.name, id=held.state.id, channel=held.channel))
 
 
 def leave(request: Request) -> None:
@@ -77,7 +72,7 @@ def leave(request: Request) -> None:
     if held not in (own := _own(request)):
         raise Refusal("scene.not_in", id=held.state.id)
     request.app.scenes.add(held, scenes.Left(name=own[held]))
-    _answer(request, note("scene.left", id=held.state.id))
+    request.acknowledge(note("scene.left", id=held.state.id))
 
 
 def end(request: Request) -> None:
@@ -87,7 +82,7 @@ def end(request: Request) -> None:
         request.app.scenes.add(held, scenes.Ended(why="ended", by=name or request.user.nick))
     elif name:  # or anyone could join a scene to cut it short
         request.app.scenes.add(held, scenes.Left(name=name))
-        _answer(request, note("scene.left_only", id=scene.id, name=scene.present[0]))
+        request.acknowledge(note("scene.left_only", id=scene.id, name=scene.present[0]))
     else:
         raise Refusal("scene.not_in", id=scene.id)
 

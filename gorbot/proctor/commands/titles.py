@@ -23,7 +23,6 @@ from gorbot.standings.arranged import is_news, not_lately
 from gorbot.standings.titles import events as ev
 from gorbot.standings.titles.flow import require_rested
 from gorbot.standings.titles.state import Title
-from gorbot.transports.messages import Priority
 
 MAX_TITLES = 20  # in a channel
 MAX_EVER = 200  # the retired too
@@ -170,7 +169,7 @@ def withdraw(request: Request) -> None:
     if own is None:
         raise Refusal("title.not_queued", title=held.state.name)
     request.app.titles.add(held, ev.Unqueued(challenger=own, why="withdrew"))
-    _answer(request, note("title.unqueued", title=held.state.name))
+    request.acknowledge(note("title.unqueued", title=held.state.name))
 
 
 def give_up(request: Request) -> None:
@@ -180,10 +179,6 @@ def give_up(request: Request) -> None:
     if not request.args:
         raise Refusal("title.sure", title=held.state.name)
     request.app.titles.add(held, ev.Conceded() if held.state.challenge else ev.Vacated(why="yielded"))
-
-
-def _answer(request: Request, *said: Note | str) -> None:
-    request.reply(*said, private=True, priority=Priority.ANSWER)
 
 
 def _role(request: Request, held: Held[Title]) -> ev.Role | None:
@@ -219,7 +214,7 @@ def _take_up(request: Request, held: Held[Title], now: bool) -> None:
         held.state.challenge,
     )
     if role is None or challenge is None:
-        _answer(request, note("title.nothing_due", title=held.state.name))
+        request.acknowledge(note("title.nothing_due", title=held.state.name))
         return
     require_heeded(request, held, playing=True)
     news = now and is_news(challenge.ready, role, time)
@@ -236,16 +231,16 @@ def _take_up(request: Request, held: Held[Title], now: bool) -> None:
     other = pair["holder" if role == "challenger" else "challenger"]
     here = arranging.user_behind(request.app, request.network, held.channel, other.character)
     if not now:
-        _answer(request, note("title.answered", owed=title_news.owed(title, time)))
+        request.acknowledge(note("title.answered", owed=title_news.owed(title, time)))
     elif not_lately(title.challenge.willing if here else title.challenge.ready, pair, time):
-        _answer(request, note("arranged.noted"), note("arranged.waiting", name=other.name))
+        request.acknowledge(note("arranged.noted"), note("arranged.waiting", name=other.name))
         said = note("title.foe_ready", name=pair[role].name, title=title.name, channel=held.channel)
         titles.announce(held, [News(said, other.character)] * news)
     else:
         try:
             titles.open_fight(held)
         except Refusal as refusal:
-            _answer(request, note("arranged.not_yet"), refusal.note)
+            request.acknowledge(note("arranged.not_yet"), refusal.note)
 
 
 def decline(request: Request) -> None:

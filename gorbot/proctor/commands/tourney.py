@@ -12,18 +12,12 @@ from gorbot.proctor.commands.verbs import require_heeded, run_verb
 from gorbot.proctor.enrolling import character_of, free_name
 from gorbot.proctor.journalled import Held
 from gorbot.proctor.naming import require_living
-from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import words
 from gorbot.rules.typed_terms import split_terms
 from gorbot.standings.arranged import is_news, not_lately
 from gorbot.standings.tournaments import events as ev
 from gorbot.standings.tournaments.state import Tournament
-from gorbot.transports.messages import Priority
-
-
-def _answer(request: Request, *said: Note | str) -> None:
-    """In private, or sixty-four entrants would fill the channel."""
-    request.reply(*said, private=True, priority=Priority.ANSWER)
 
 
 def join(request: Request) -> None:
@@ -33,7 +27,7 @@ def join(request: Request) -> None:
     require_heeded(request, held)
     if name := own_name(request, held):
         key = "tourney.entered_already" if t.is_in(name) else "tourney.entered_once"
-        _answer(request, note(key, name=name, id=t.id))
+        request.acknowledge(note(key, name=name, id=t.id))
         return
     luck, typed = split_terms(request.args)
     if len(luck) > MAX_LUCK:
@@ -52,8 +46,7 @@ def join(request: Request) -> None:
     player = arranging.equipped(enrolling, conditions, seated, typed)
     app.tournaments.add(held, ev.Entered(player=player, words=dice_text(luck)))
     entrant = enrolling.rules.describe(player.entrant())
-    _answer(
-        request,
+    request.acknowledge(
         note(
             "tourney.entered",
             tournament=t.name,
@@ -75,7 +68,7 @@ def leave(request: Request) -> None:
     if (meeting := t.meeting_of(name)) and meeting.fight:
         raise Refusal("tourney.finish_first", fight=f"F{meeting.fight}")
     request.app.tournaments.add(held, ev.Left(name=name, why="left"))
-    _answer(request, note("tourney.left", id=t.id))
+    request.acknowledge(note("tourney.left", id=t.id))
 
 
 def _is_awaited(request: Request, held: Held[Tournament]) -> bool:
@@ -97,9 +90,9 @@ def ready(request: Request) -> None:
     held = which(request, lambda one: _is_awaited(request, one), lambda one: own_name(request, one))
     t, name = held.state, own_name(request, held)
     if not name:
-        _answer(request, note("tourney.not_in", id=t.id))
+        request.acknowledge(note("tourney.not_in", id=t.id))
     elif not _is_awaited(request, held):
-        _answer(request, note("tourney.nothing_due"), *brackets.halt(t), brackets.next_for(t, name, now))
+        request.acknowledge(note("tourney.nothing_due"), *brackets.halt(t), brackets.next_for(t, name, now))
     else:
         require_heeded(request, held, playing=True)
         require_living(
@@ -109,7 +102,7 @@ def ready(request: Request) -> None:
             _ready_to_fight(request, held, name)
         else:
             app.tournaments.add(held, ev.Readied(name=name))
-            _answer(request, note("tourney.checked_in", id=t.id))
+            request.acknowledge(note("tourney.checked_in", id=t.id))
 
 
 def _ready_to_fight(request: Request, held: Held[Tournament], name: str) -> None:
@@ -119,9 +112,9 @@ def _ready_to_fight(request: Request, held: Held[Tournament], name: str) -> None
         tournaments.add(held, ev.Readied(name=name))
     t, meeting = held.state, held.state.meetings[meeting.bout]
     if t.halted:
-        _answer(request, note("arranged.noted"), *brackets.halt(t))
+        request.acknowledge(note("arranged.noted"), *brackets.halt(t))
     elif waiting := not_lately(meeting.ready, meeting.names, now):
-        _answer(request, note("arranged.noted"), note("arranged.waiting", name=waiting[0]))
+        request.acknowledge(note("arranged.noted"), note("arranged.waiting", name=waiting[0]))
         said = note(
             "tourney.foe_ready", name=name, bout=brackets.bout_name(t, meeting.bout), channel=held.channel
         )
@@ -130,7 +123,7 @@ def _ready_to_fight(request: Request, held: Held[Tournament], name: str) -> None
         try:
             tournaments.open_bout(held, meeting)
         except Refusal as refusal:
-            _answer(request, note("arranged.not_yet"), refusal.note)
+            request.acknowledge(note("arranged.not_yet"), refusal.note)
 
 
 _VERBS = {"": bracket, "join": join, "leave": leave, "ready": ready, **organising.VERBS}
