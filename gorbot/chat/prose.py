@@ -68,16 +68,21 @@ _ORDER = re.compile(
     r"|sorry|actually|\d+)(?: |$))+(?:at \w+)?"
 )
 _TAUNT = _any("yield die dog cur coward fool avenge surrender kneel mercy wretch traitor")
-_STORY = _any(r"""
-    his her him he she himself herself swords? blades? spears? shields? axe knife dagger bow arrows? club
+_ARMS = _any(r"""
+    swords? blades? spears? shields? axe knife dagger bow arrows? club
     hammer lance steel blood sand dust ground throat chest ribs shoulders? knees? eyes teeth claws fists?
     flank ranks archers cavalry
     (?:swing|lung|parr|thrust|stab|slash|dodg|duck|charg|circl|strik|block|kick|stagger|roar|snarl|grin)(?:e?s|ies|ed|ing|e|y)?
 """)
+_STORY = re.compile(rf"\b(?:his|her|him|he|she|himself|herself)\b|{_ARMS.pattern}")
 
 
-def sort_of(text: str, action: bool = False, names: Collection[str] = ()) -> Sort:
-    """`names` are those of the fight, and the nicks that they go by."""
+def sort_of(text: str, action: bool = False, names: Collection[str] = (), wary: bool = False) -> Sort:
+    """`names` are those of the fight, and the nicks that they go by.
+
+    Where prose is published, talk taken for it does the more harm. So if `wary`, a plain sentence that is
+    about its writer, or has any sign of talk, must also tell of the fight or of someone in it.
+    """
     known = {word for name in names for word in (" ".join(words(name)), *words(name)[:1])}
     to_someone = text.startswith("@") and " ".join(words(text.partition(" ")[0])) in known
     if is_out_of_character(text) or (not action and not to_someone and _NOT_FOR_THE_SCENE.match(text)):
@@ -87,7 +92,7 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = ()) -> Sor
     text = re.sub(r"\(\(.*?\)\)", " ", text).strip()  # an aside within a pose is no part of it
     said = " ".join(words(text))
     if action or _ACTION.search(text):
-        away = len(said.split()) <= 10 and _AWAY.search(said) and not _STORY.search(said)
+        away = len(said.split()) <= 10 and _AWAY.search(said) and not (_ARMS if wary else _STORY).search(said)
         return Sort.REMARK if away else Sort.PROSE
     named = next((name for name in known if name and said.startswith(name + " ")), "")
     if _STAR_CORRECTION.fullmatch(text) and not (text.startswith("*") and _is_an_action(said, named)):
@@ -97,6 +102,9 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = ()) -> Sor
     if _is_speech(text):
         return Sort.PROSE
     against, weight = _weight_of_talk(text, said, named), _weight_of_prose(text, said, named)
+    of_the_fight = _STORY.search(said) or _TAUNT.search(said) or known.intersection(said.split())
+    if wary and not of_the_fight and (against or re.search(r"\b(?:i|my)\b", said)):
+        weight = 0
     return Sort.PROSE if weight > against + 1 else Sort.REMARK if against >= 2 or not said else Sort.UNCLEAR
 
 

@@ -172,7 +172,7 @@ def verify(
     from gorbot.config.files import text_opener
     from gorbot.transcripts.chat_speakers import Unclear
     from gorbot.transcripts.checking import Disagrees, check
-    from gorbot.transcripts.series_files import series_of, verify_series
+    from gorbot.transcripts.series_files import kind_of, series_of, verify_series
     from gorbot.transcripts.verify import MAX_FILE, Unsound
 
     if (bot or me) and not chat:
@@ -183,6 +183,11 @@ def verify(
             typer.echo("Paste the chat log, then press Ctrl+D (on Windows, Ctrl+Z and Enter).", err=True)
         logs = read_chats(chat) if chat else None
         series = series_of(opener)
+    if kind_of(opener) == "gorbot result":
+        _print(
+            ["NOT CHECKED: this is only a summary. The fight's writers can ask the bot for its whole log."]
+        )
+        raise typer.Exit(1)
     if series and chat:
         fail(f"--chat is for a fight. For a {series.noun}, give its last tagged line with --seal.")
     try:

@@ -19,6 +19,8 @@ _CONTINUES = re.compile(
     r"|[(\[]?(?<![\d/])(?P<part>[1-9]) ?(?:/|of) ?(?P<of>[2-9?])[)\]]?)[\s:*]*$",
     re.IGNORECASE,
 )
+_ASIDE = re.compile(r"\(\(.*?(?:\)\)+|$)|\(\s?ooc\b[^)]*\)?|\[\s?ooc\b[^\]]*\]?", re.IGNORECASE)
+_IS_A_MARK = re.compile(rf"\W*(?:{_MORE}|\d ?(?:/|of) ?[\d?])\W*", re.IGNORECASE)
 _BREAKS_OFF = re.compile(r"(?:[,;…–—]|\.\s?\.|-)$")
 _DASHED_ACTION = re.compile(r"(?:^|\s)-+\w.*[^\s-]-+$")
 _FULL_STOP = re.compile(r"[.!?。][\W_]*$|[*~_]$|::$")
@@ -49,6 +51,13 @@ def is_continued(text: str) -> bool:
 
 def without_mark(text: str) -> str:
     return _CONTINUES.sub("", text) if is_continued(text) else text
+
+
+def split_asides(text: str) -> tuple[str, str]:
+    """A line without its ((asides)), and those. `((more))` stays, and a line that is all aside is left whole."""
+    asides = [found for found in _ASIDE.findall(text) if not _IS_A_MARK.fullmatch(found)]
+    prose = " ".join(_ASIDE.sub(lambda found: " " if found[0] in asides else found[0], text).split())
+    return (prose, " ".join(asides)) if asides and prose else (text, "")
 
 
 def breaks_off(texts: Sequence[str]) -> bool:

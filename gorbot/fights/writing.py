@@ -5,7 +5,7 @@ from typing import Literal
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_under_way
-from gorbot.fights.lines import Line, Sort, breaks_off, finishes, goes_on, is_continued, is_tail
+from gorbot.fights.lines import Line, Sort, breaks_off, finishes, goes_on, is_continued, is_tail, split_asides
 from gorbot.fights.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, offer_hint, take_line
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode
@@ -53,6 +53,12 @@ def write(
     """`wait` is how long the channel allows for the rest of a pose."""
     if not is_logged(draft.fight, name, draft.around.now):
         return
+    if (
+        draft.fight.publish == "scenes" and sort is not Sort.ASIDE
+    ):  # a sealed entry is shown whole or not at all
+        text, asides = split_asides(text)
+        if asides and draft.fight.authors[name].other < MAX_OTHER_LINES:
+            draft.add(ev.Talked(name=name, text=asides))
     line = Line(text, action, sort, nearly_full)
     if sort is not Sort.ASIDE and may_post(draft.fight, name) and take_line(draft, name, line):
         return

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from gorbot.chat.parsing import for_journal
+from gorbot.fights.lines import split_asides
 from gorbot.rules.text import clip, squash
 from gorbot.transcripts.chat_claims import Claims, Typed
 from gorbot.transcripts.chat_findings import OWN, Comparison, Mismatch
@@ -52,7 +53,8 @@ class TypedLines:
         self._sent = {at for at in self._said if lines[at].nick == OWNER}
         self._by_key = defaultdict(list)
         for at in self._said:
-            self._by_key[key(lines[at].text)].append(at)
+            for said in _keys(lines[at].text):
+                self._by_key[said].append(at)
         self._long = {
             at: key(lines[at].text) for at in self._said if len(lines[at].text.encode()) > MAY_BE_CUT
         }
@@ -93,7 +95,7 @@ class TypedLines:
     def caution(self, result: Comparison) -> None:
         """What may be a lie, or only a line that the bot did not hear or that was typed elsewhere."""
         claims = self._claims
-        everything = {key(line.text) for line in self._lines}
+        everything = {said for line in self._lines for said in _keys(line.text)}
         strange = [
             one
             for one in claims.asides
@@ -116,7 +118,10 @@ class TypedLines:
         seen, dropped = Counter[tuple[str, str]](), []
         for at in self._said:
             line = self._lines[at]
-            anchors, said = self._anchors.get(line.file), key(line.text)
+            anchors, said = (
+                self._anchors.get(line.file),
+                max(_keys(line.text), key=lambda one: one in recorded),
+            )
             if (
                 said
                 and anchors
@@ -250,6 +255,12 @@ class TypedLines:
             if before and after:
                 return self._lines[-max(before)[1] : min(after)[1] + 1]
         return None
+
+
+def _keys(text: str) -> list[str]:
+    """As it was typed; and in the two parts that a published fight makes of a line with an aside."""
+    prose, asides = split_asides(text)
+    return list(dict.fromkeys(map(key, (text, prose, asides) if asides else (text,))))
 
 
 def _is_by(line: ChatLine, name: str) -> bool:

@@ -71,6 +71,10 @@ class Replayed:
 
 def series_of(opener: Opener) -> Series[Any, Any] | None:
     """None for a fight's transcript, and for whatever is no journal at all."""
+    return _KINDS.get(kind_of(opener))
+
+
+def kind_of(opener: Opener) -> str:
     with opener() as file:
         scanner = Scanner(file)
         try:
@@ -78,8 +82,8 @@ def series_of(opener: Opener) -> Series[Any, Any] | None:
                 if "kind" in scanner.head:
                     break
         except (ValueError, RecursionError):
-            return None
-    return _KINDS.get(str(scanner.head.get("kind")))
+            pass
+    return str(scanner.head.get("kind"))
 
 
 def verify_series(series: Series[S, E], opener: Opener, line: str | None = None) -> Replayed:

@@ -15,6 +15,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
 from gorbot.fights.draft import Step
 from gorbot.fights.journal import FIRST_LINK
+from gorbot.fights.lines import is_continued, without_mark
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Listing, Plot, Score
 from gorbot.store.site_fights import Listed
@@ -27,7 +28,7 @@ from gorbot.transcripts.story import Row
 from gorbot.transcripts.wording import log_voice
 from gorbot.web.responses import Response
 from gorbot.web.spectator import Level, Spectator, level_of, seen
-from gorbot.web.wording import untagged
+from gorbot.web.wording import as_written, untagged
 
 KEPT = 128  # fights
 KEPT_DOWNLOADS = 32_000_000  # bytes
@@ -41,6 +42,18 @@ class Section(NamedTuple):
     place: int
     heading: str
     rows: Sequence[Row]
+
+    @property
+    def prose(self) -> list[Row]:
+        """As a book would set it: a pose that was sent in parts is one paragraph, without the marks of typing."""
+        set_out, goes_on = list[Row](), False
+        for row in (row for row in self.rows if row.style not in ("fact", "score")):
+            if goes_on and not row.action and (row.who, row.label) == (set_out[-1].who, set_out[-1].label):
+                set_out[-1] = replace(set_out[-1], text=f"{set_out[-1].text} {without_mark(row.text)}")
+            else:
+                set_out.append(as_written(row) if row.who else row)
+            goes_on = bool(row.who) and is_continued(row.text)
+        return set_out
 
     @property
     def figures(self) -> list[Row]:

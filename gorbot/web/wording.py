@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 
+from gorbot.fights.lines import without_mark
 from gorbot.store.site_fights import Listed
 from gorbot.transcripts.story import Row
 
@@ -62,6 +64,17 @@ def untagged(row: Row) -> str:
     if row.style != "score":
         return row.text
     return re.sub(r"^\[F\d+ \w+\] ", "", row.text).removesuffix(f"seal {row.seal}").removesuffix(" | ")
+
+
+def as_written(row: Row) -> Row:
+    """`*ducks*`, and a sentence that begins with its writer's name, read as `/me` does."""
+    text = without_mark(row.text)
+    if row.action:
+        return replace(row, text=text)
+    starred = re.fullmatch(r"\*([^*]+)\*", text)
+    text = starred[1].strip() if starred else text
+    rest = text.removeprefix(f"{row.who} ")
+    return replace(row, text=rest, action=rest != text or bool(starred and text[:1].islower()))
 
 
 def described(fight: Listed) -> str:

@@ -58,3 +58,20 @@ def test_either_entry_out_of_place(page, scene, over, events, complaint):
     assert shown.headline == UNSOUND and complaint in shown.verdict
     with pytest.raises(Unsound, match=complaint):
         scene.verify()
+
+
+@pytest.mark.parametrize("spectator", [False, True])
+def test_an_aside_within_a_published_pose_is_kept_apart_and_still_matches_the_chat(page, tmp_path, spectator):
+    with closing(LoggedScene(tmp_path, network={"rooms": {ARENA: {"publish": "scenes"}}})) as scene:
+        scene.duel("")
+        scene.round(Marcus="cut", Tarl="thrust")
+        scene.say("Marcus", "Marcus swings ((my cat is ill)) at the head. ((more))")
+        scene.say("Marcus", "The blade falls. (OOC: back in ten")
+        scene.say("Tarl", "/me stabs.")
+        scene.say("Tarl", "!yield")
+        record, chat = scene.record(), scene.logs("Marcus", next(iter(CLIENTS)))
+        copy = as_json(record.for_spectators() if spectator else record)
+    assert "Marcus swings at the head. ((more))" in copy
+    assert ["my cat is ill" in copy, "back in ten" in copy] == [not spectator] * 2
+    assert check(lambda: StringIO(copy), None, chat).chat.cautions == []
+    assert page.check(copy, chat).headline == REPLAYED

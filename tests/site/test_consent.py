@@ -13,6 +13,7 @@ from gorbot.store.database import driver
 from gorbot.store.people import People
 from gorbot.transcripts.verify import verify
 from tests.site.reader import Reader, publishing
+from tests.support.ircd import gorbot
 from tests.support.scene import Scene
 
 MOVES = ("cut", "parry and lunge", "thrust", "parry and flee")
@@ -220,3 +221,32 @@ def test_a_character_with_no_player_has_no_page_or_place_even_if_a_fight_of_thei
     assert reader.get(page).status == 404
     assert [place["name"] for place in reader.json("/ladder.json")["places"]] == ["Tarl"]
     assert "Head to head" not in reader.words(reader.page_of("Tarl"))
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("I really need to get some sleep now, my shift at the hospital starts at six.", "hospital"),
+        ("My wife just got home from the airport.", "airport"),
+        ("/me has to go pick up her daughter from school", "daughter"),
+        ("The kids are finally asleep so the rest of the evening is free.", "asleep"),
+        ('Marcus drives the blade home. "For Ar!" ((gotta go in 10, my kid is sick))', "sick"),
+    ],
+)
+def test_everyday_talk_in_whole_sentences_is_kept_back_whenever_it_is_said(public, line, word):
+    scene, reader = public()
+    scene.duel("")
+    scene.say("Marcus", line)
+    scene.round(Marcus="cut", Tarl="thrust")
+    scene.say("Marcus", line)
+    scene.say("Tarl", "!yield")
+    scene.say("Marcus", line)
+    assert reader.finds(word) == []
+    assert sum(word in entry.body for entry in scene.entries()) == 3
+
+
+def test_verify_says_that_a_result_is_no_transcript_and_accuses_nobody(public, tmp_path):
+    scene, reader = public("results")
+    scene.beat("Marcus", "Tarl")
+    (tmp_path / "F1.json").write_text(reader.source("/fights/F1.json"))
+    assert gorbot("verify", tmp_path / "F1.json").stdout.startswith("NOT CHECKED: this is only a summary")

@@ -58,6 +58,17 @@ def test_a_fight_reads_as_a_story_with_a_link_to_each_round_and_a_preview(public
     assert (reader.get("/fights/F1.txt").filename, reader.get("/fights/f1/").status) == ("F1.txt", 200)
 
 
+def test_a_pose_is_set_without_the_marks_of_typing(public):
+    scene, reader = public()
+    scene.duel("")
+    scene.round(Marcus="cut", Tarl="thrust")
+    scene.say("Marcus", "Marcus catches the shaft and steps inside, +")
+    scene.say("Marcus", "driving the blade at the ribs.")
+    scene.say("Tarl", "*brings the shield across*")
+    told = "Marcus catches the shaft and steps inside, driving the blade at the ribs. Tarl brings the shield across "
+    assert re.search(rf"Round 1 \S+ {told}", reader.words("/fights/F1"))
+
+
 @pytest.mark.parametrize("terms", ["", "rules=heroic", "rules=tirikelu", "rules=anorak-b"])
 def test_read_a_step_at_a_time_it_tells_what_the_spectators_transcript_does(public, terms):
     scene, reader = public()
@@ -309,3 +320,9 @@ def test_a_damaged_fight_spoils_only_its_own_page(public):
         assert (reader.get("/fights/F1").status, reader.get("/").status) == (503, 200)
         db.execute("UPDATE entries SET body = rtrim(body)")
     assert "Opening" in reader.words("/fights/F1")
+
+
+def test_link_with_any_word_but_an_id_gives_the_sites_address(public):
+    scene, _ = public()
+    scene.duel()
+    assert scene.say("Vika", "!link ladder").only == "The site is at https://example.net/arena/"

@@ -79,14 +79,19 @@ def link(request: Request) -> None:
     if tournament := re.fullmatch(r"\W*t([0-9]{1,9})\W*", request.args, re.IGNORECASE):
         request.reply(_of_tournament(request, int(tournament[1])))
         return
-    web, numbers = request.app.settings.web, _numbers(request, "link F12")
+    web = request.app.settings.web
+    home = note("link.home", url=f"{web.url}/") if web else note("link.no_site")
+    if not re.search("[0-9]", request.args) and set(words(request.args)) - _FILLER:  # `!link ladder`
+        request.reply(home)
+        return
+    numbers = _numbers(request, "link F12")
     if len(numbers) > 1:
         raise Refusal("command.usage", example="link F12")
     request.number = next(iter(numbers), None)
     try:
         bout = which_fight.any_fight(request)
     except which_fight.NoSuchFight:
-        request.reply(note("link.home", url=f"{web.url}/") if web else note("link.no_site"))
+        request.reply(home)
         return
     fight = bout.fight
     if web is None:

@@ -4,6 +4,11 @@ const MAY_BE_CUT = 300; // bytes; a client or a server may cut a longer line whe
 const LUCK = /^(?:\S+[:,] *)?[^\w\s]* ?luck\b[:,.]?\s*(?:F\d+\s+)?(.+)/i;
 const FOUND = { found: true }, OUT_OF_REACH = {};
 
+// A published fight keeps a line's asides apart, but for a mark such as ((more)) or ((1/2)).
+const ASIDE = /\(\(.*?(?:\)\)+|$)|\(\s?ooc\b[^)]*\)?|\[\s?ooc\b[^\]]*\]?/gi;
+const MARK = /^\W*(?:c|m|\+|cont(?:['’]?d|inued?|inues|inuing)?|more(?: to come| coming)?|tbc|mtc|to be continued|\d ?(?:\/|of) ?[\d?])\W*$/i;
+const withoutAsides = (text) => text.replace(ASIDE, (aside) => (MARK.test(aside) ? aside : " "));
+
 const isBy = (line, name) => squashed(line.nick) === squashed(name);
 
 function isTyped(typed, text) {
@@ -33,7 +38,9 @@ class TypedLines {
     this.said = lines.filter((line) => days.has(line.day) && mayBeHeard(line, bot) && line.at > (starts.get(line.file) ?? -1));
     this.sent = this.said.filter(({ nick }) => nick === OWNER);
     this.byGist = new Map();
-    for (const line of this.said) within(this.byGist, gist(line.text), []).push(line);
+    for (const line of this.said) {
+      for (const said of new Set([line.text, withoutAsides(line.text)].map(gist))) within(this.byGist, said, []).push(line);
+    }
     this.long = this.said.filter(({ text }) => bytesIn(text) > MAY_BE_CUT).map(({ text }) => gist(text));
     this.used = new Set();
     this.usedBy = new Map();
