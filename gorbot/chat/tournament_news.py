@@ -23,7 +23,10 @@ def news(before: Tournament, steps: Sequence[tuple[ev.AnyEvent, Tournament]], no
     if unchecked := [e.name for e in events if isinstance(e, ev.Left) and e.why == "unchecked"]:
         yield News(note("tourney.news.unchecked", names=some(unchecked)))
     for (event, after), earlier in zip(steps, (before, *(state for _, state in steps)), strict=False):
-        yield from _of(event, earlier, after, now)
+        # Many may expire at once, and the bracket as each leaves it is not worth working out.
+        yield from (
+            _expired(event, before) if isinstance(event, ev.Expired) else _of(event, earlier, after, now)
+        )
     yield from _warnings(t, [event.bout for event in events if isinstance(event, ev.Warned)], now)
     if walkovers := _walkovers(before, t):
         yield News(note("tourney.news.walkovers", bouts=some(walkovers)))
@@ -79,8 +82,6 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
             )
             yield News(said)
             yield from _to(t, list(t.entrants), said)
-        case ev.Expired():
-            yield from _expired(event, before)
         case ev.Fought() if t.opened.best_of > 1 and t.bracket is not before.bracket:
             key = t.fights[event.fight].bout
             winner, wins = (
