@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from gorbot.chat.parsing import is_out_of_character
-from gorbot.fights.lines import Sort, is_continued
+from gorbot.fights.lines import Sort, is_continued, split_asides
 from gorbot.rules.text import words
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
@@ -89,6 +89,7 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = (), wary: 
         return Sort.ASIDE
     if _is_bracketed(text) or (text.endswith("))") and "((" not in text):
         return Sort.REMARK
+    text = split_asides(text)[0] if wary else text
     text = re.sub(r"\(\(.*?\)\)", " ", text).strip()  # an aside within a pose is no part of it
     said = " ".join(words(text))
     if action or _ACTION.search(text):

@@ -19,7 +19,7 @@ _CONTINUES = re.compile(
     r"|[(\[]?(?<![\d/])(?P<part>[1-9]) ?(?:/|of) ?(?P<of>[2-9?])[)\]]?)[\s:*]*$",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"\(\(.*?(?:\)\)+|$)|\(\s?ooc\b[^)]*\)?|\[\s?ooc\b[^\]]*\]?", re.IGNORECASE)
+_ASIDE = re.compile(r"(?<![:;=])\(\(.*?(?:\)\)+|$)|\(\s?ooc\b[^)]*\)?|\[\s?ooc\b[^\]]*\]?", re.IGNORECASE)
 _IS_A_MARK = re.compile(rf"\W*(?:{_MORE}|\d ?(?:/|of) ?[\d?])\W*", re.IGNORECASE)
 _BREAKS_OFF = re.compile(r"(?:[,;…–—]|\.\s?\.|-)$")
 _DASHED_ACTION = re.compile(r"(?:^|\s)-+\w.*[^\s-]-+$")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -43,7 +44,7 @@ class Held(Generic[S]):
     not_before: int = 0  # after an error
 
 
-class Journalled(Feature, Generic[S, E]):
+class Journalled(Feature, ABC, Generic[S, E]):
     series: Series[S, E]
     keeps_closed = False  # in memory
 
@@ -56,12 +57,12 @@ class Journalled(Feature, Generic[S, E]):
 
     # What each kind supplies
 
-    def alarm(self, state: S) -> int | None:
-        raise NotImplementedError
+    @abstractmethod
+    def alarm(self, state: S) -> int | None: ...
 
+    @abstractmethod
     def ring(self, held: Held[S], change: Change[S, E]) -> None:
         """Its alarm has come."""
-        raise NotImplementedError
 
     def stand_still(self, held: Held[S], time: int) -> None:
         """The bot is back after so long."""
@@ -69,8 +70,8 @@ class Journalled(Feature, Generic[S, E]):
     def settle(self, held: Held[S], change: Change[S, E]) -> None:
         """Add whatever follows at once."""
 
-    def news(self, before: S, change: Change[S, E]) -> Iterable[News]:
-        raise NotImplementedError
+    @abstractmethod
+    def news(self, before: S, change: Change[S, E]) -> Iterable[News]: ...
 
     def changed(self, held: Held[S], before: S, fight: int | None) -> None:
         """It is journalled and announced."""

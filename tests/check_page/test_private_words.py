@@ -66,12 +66,14 @@ def test_an_aside_within_a_published_pose_is_kept_apart_and_still_matches_the_ch
         scene.duel("")
         scene.round(Marcus="cut", Tarl="thrust")
         scene.say("Marcus", "Marcus swings ((my cat is ill)) at the head. ((more))")
-        scene.say("Marcus", "The blade falls. (OOC: back in ten")
-        scene.say("Tarl", "/me stabs.")
+        scene.say("Marcus", "The blade falls. (OOC: back in ten, sorry")
+        scene.say("Tarl", "/me stabs :(( and misses.")
         scene.say("Tarl", "!yield")
         record, chat = scene.record(), scene.logs("Marcus", next(iter(CLIENTS)))
         copy = as_json(record.for_spectators() if spectator else record)
     assert "Marcus swings at the head. ((more))" in copy
+    assert '"The blade falls."' in copy
+    assert '"stabs :(( and misses."' in copy
     assert ["my cat is ill" in copy, "back in ten" in copy] == [not spectator] * 2
     assert check(lambda: StringIO(copy), None, chat).chat.cautions == []
     assert page.check(copy, chat).headline == REPLAYED

@@ -5,7 +5,7 @@ const LUCK = /^(?:\S+[:,] *)?[^\w\s]* ?luck\b[:,.]?\s*(?:F\d+\s+)?(.+)/i;
 const FOUND = { found: true }, OUT_OF_REACH = {};
 
 // A published fight keeps a line's asides apart, but for a mark such as ((more)) or ((1/2)).
-const ASIDE = /\(\(.*?(?:\)\)+|$)|\(\s?ooc\b[^)]*\)?|\[\s?ooc\b[^\]]*\]?/gi;
+const ASIDE = /(?<![:;=])\(\(.*?(?:\)\)+|$)|\(\s?ooc\b[^)]*\)?|\[\s?ooc\b[^\]]*\]?/gi;
 const MARK = /^\W*(?:c|m|\+|cont(?:['’]?d|inued?|inues|inuing)?|more(?: to come| coming)?|tbc|mtc|to be continued|\d ?(?:\/|of) ?[\d?])\W*$/i;
 const withoutAsides = (text) => text.replace(ASIDE, (aside) => (MARK.test(aside) ? aside : " "));
 
