@@ -1,4 +1,4 @@
-"""The site as `gorbot run` serves it, with a long archive and a crowd. Linux only; about eight minutes, and 4 GB.
+"""The site as `gorbot run` serves it, with a long archive and a crowd. Linux only; about six minutes, and 4 GB.
 
 python -m benchmarks.site [pages] [live] [--fights 100000] [--keep FOLDER]
 """
@@ -68,20 +68,21 @@ def pages(folders):
         # Started afresh, so that a fight is timed when the site has not yet read it.
         ports = {n: stack.enter_context(running(folder, server, f"B{n}")) for n, folder in folders.items()}
         browsers = {n: stack.enter_context(closing(Browser(port))) for n, port in ports.items()}
-        kinds = sorted(found[few].keys() & found[many].keys())
+        kinds = sorted(found[many])
         for kind in kinds:
             for sample in range(SAMPLES):
                 for fights, browser in browsers.items():  # in turn, so that a slow spell falls on both
-                    addresses = found[fights][kind]
-                    times[fights][kind].append(browser.get(addresses[sample % len(addresses)])[0] * 1000)
-    for kind in found[few].keys() ^ found[many].keys():
-        print(f"       Not timed, since only one archive has it: {kind}")
-    growth = {kind: median(times[many][kind]) / median(times[few][kind]) for kind in kinds}
+                    if addresses := found[fights].get(kind):
+                        times[fights][kind].append(browser.get(addresses[sample % len(addresses)])[0] * 1000)
+    growth = {
+        kind: median(times[many][kind]) / median(times[few][kind]) for kind in kinds if kind in found[few]
+    }
     print(f"       {'ms, as p50 and p95':<44}{few:>14,}{many:>14,}")
     for kind in kinds:
-        cells = "".join(f"{median(times[n][kind]):8.1f}{p95(times[n][kind]):6.1f}" for n in folders)
-        print(f"       {kind:<44}{cells}{growth[kind]:7.2f} times")
-    worst, slowest = max(kinds, key=growth.get), max(kinds, key=lambda kind: p95(times[many][kind]))
+        samples = (times[fights][kind] for fights in folders)
+        cells = "".join(f"{median(one):8.1f}{p95(one):6.1f}" if one else f"{'none':>14}" for one in samples)
+        print(f"       {kind:<44}{cells}" + (f"{growth[kind]:7.2f} times" if kind in growth else ""))
+    worst, slowest = max(growth, key=growth.get), max(kinds, key=lambda kind: p95(times[many][kind]))
     report(
         f"The page that slows most from {few:,} to {many:,} finished fights, p50",
         f"{growth[worst]:.2f} times, {worst}",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from gorbot.chat import intents
 from gorbot.chat.parsing import Call
 from gorbot.fights.state import Phase
-from gorbot.proctor.commands import COMMANDS, titles, tourney
+from gorbot.proctor.commands import COMMANDS, captives, titles, tourney
 from gorbot.proctor.commands.fighting import is_another_bots
 from gorbot.proctor.commands.help import explain, topic_within
 from gorbot.proctor.commands.request import Request
@@ -74,6 +74,8 @@ def near_command(request: Request, call: Call) -> Note | None:
     if call.word in known:
         return _about(request, call.word) if "?" in call.body or call.loose else None
     own = request.app.open_fights.of(request.person)
+    if not request.app.open_fights.fighting(request.person) and (hint := captives.hint(request, call.word)):
+        return hint
     guess = _ANYWHERE.get(call.word) or (_IN_A_FIGHT.get(call.word) if own else None)
     if guess == "turn" and (bout := challenge_for(request)):
         return note("guess.accept", fight=bout.fight.id, stakes=bout.fight.terms.stakes)

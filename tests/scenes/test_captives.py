@@ -103,6 +103,28 @@ def test_a_ransom_needs_both_sides(scene, answer):
     assert scene.app.db.exec_driver_sql("SELECT * FROM ransoms").all() == []
 
 
+@pytest.mark.parametrize("line", ["!escape", "!flee", "!free me", "!pay 10 gold"])
+def test_a_captive_who_guesses_at_a_command_is_told_the_ways_out(scene, line):
+    take(scene)
+    assert "You may !walkaway" in scene.say("Tarl", line).only
+    assert "You may !walkaway" in scene.msg("Tarl", line[1:] if len(line.split()) < 3 else line).only
+    assert "walkaway" not in scene.say("Vika", line).text
+    assert "!release Tarl" in scene.say("Marcus", "!free Tarl").only
+    assert held(scene) == {"Tarl": "Marcus"}
+    scene.duel()
+    assert "walkaway" not in scene.say("Tarl", line).text
+
+
+@pytest.mark.parametrize("line", ["!accept", "!decline", "!pay"])
+def test_a_bare_answer_to_a_ransom_is_shown_the_terms_and_settles_nothing(scene, line):
+    take(scene)
+    scene.say("Marcus", "!ransom Tarl ten gold tarns")
+    assert re.search("ten gold.*Tarl accept.*Tarl decline", scene.say("Tarl", line).only)
+    assert "ten gold" not in scene.say("Marcus", line).text
+    assert held(scene) == {"Tarl": "Marcus"}
+    assert "[F2 R0]" in scene.duel().text
+
+
 def test_terms_cannot_be_switched_before_the_word_is_given(scene):
     take(scene)
     assert "200" in scene.say("Marcus", "!ransom Tarl " + "x" * 201).only

@@ -20,6 +20,9 @@ MAX_NAME_WORDS = 12
 _YES = "(?:i )?(?:accept(?:ed)?|agreed?|confirm(?:ed)?|yes|ok|okay|deal)"
 _ACCEPT = re.compile(rf"(?:{_YES}|pay|paid)(?: offer)?(?: ([0-9]{{1,6}}))?")
 _DECLINE = re.compile(r"(?:i )?(?:decline|refuse|reject|no|no deal|never|withdraw|cancel)")
+_PAYING = {"pay", "agree", "deal"}
+_FREEING = {"free", "unbind", "untie"}
+_ESCAPING = {"escape", "flee", "run", "freedom", *_FREEING}
 
 
 def captives(request: Request) -> None:
@@ -123,8 +126,8 @@ def release(request: Request) -> None:
     elif _is_mine(request, capture.captive):
         _end(request, capture, "walked")
     elif network.presides(request.user, channel):
-        name = app.characters.get(capture.captive).name
-        network.rooms.record(channel, request.user, "release", f"{name}, taken in F{capture.fight}")
+        taken = f"{_name(request, capture)}, taken in F{capture.fight}"
+        network.rooms.record(channel, request.user, "release", taken)
         _end(request, capture, "proctor", by=request.user.nick)
     else:
         raise Refusal(
@@ -171,7 +174,7 @@ def ransom(request: Request) -> None:
     if not _is_an_answer(terms) and not (offer and _are_the_same(offer.terms, terms)):
         _offer(request, capture, Offer(last.number + 1 if last else 1, by_captor, terms))
     elif offer is None:
-        raise Refusal("ransom.none", name=request.app.characters.get(capture.captive).name)
+        raise Refusal("ransom.none", name=_name(request, capture))
     elif _DECLINE.fullmatch(plain):
         feature.kept.set_offer(capture, offer._replace(terms=""))
         _say(request, capture, feature.described("ransom.off", capture))
@@ -206,6 +209,32 @@ def _stated(request: Request, capture: Capture, offer: Offer) -> Note:
     key = "ransom.asked" if offer.by_captor else "ransom.offered"
     word = "accept" if offer.number == 1 else f"accept {offer.number}"
     return request.app.captives.described(key, capture, terms=offer.terms, accept=word)
+
+
+def awaited_offer(request: Request) -> Note | None:
+    """A ransom that waits for this player's answer, with how to give it."""
+    for capture in _as_captor(request) + _as_captive(request, request.person):
+        offer = request.app.captives.kept.offer_for(capture)
+        if offer and offer.terms and offer.by_captor != _is_mine(request, capture.captor):
+            return note("ransom.how", offer=_stated(request, capture, offer), name=_name(request, capture))
+    return None
+
+
+def hint(request: Request, word: str) -> Note | None:
+    """What to tell a captive or a captor who has tried a word that is no command."""
+    if word in _PAYING and (offer := awaited_offer(request)):
+        return offer
+    if word in _PAYING | _ESCAPING and (own := _as_captive(request, request.person)):
+        return request.app.captives.described("captive.ways_out", own[0])
+    if word in _FREEING and (held := _as_captor(request)):
+        return note(
+            "command.near", example=f"release {_name(request, held[0]) if len(held) == 1 else 'NAME'}"
+        )
+    return None
+
+
+def _name(request: Request, capture: Capture) -> str:
+    return request.app.characters.get(capture.captive).name
 
 
 COMMANDS = (

@@ -8,7 +8,7 @@ from gorbot.chat.intents import is_negative
 from gorbot.fights import entering, officials
 from gorbot.fights.state import Phase
 from gorbot.proctor import opening, permissions
-from gorbot.proctor.commands import admitting, titles, which_fight
+from gorbot.proctor.commands import admitting, captives, titles, which_fight
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import Enrolment
 from gorbot.proctor.open_fights import Bout
@@ -128,8 +128,19 @@ def _is_invited(request: Request) -> bool:
     )
 
 
+def _answers_another_offer(request: Request, accepting: bool) -> bool:
+    """With no challenge to answer, the word may be meant for a title or a ransom."""
+    if _is_invited(request):
+        return False
+    if titles.answer(request, accepting):
+        return True
+    if offer := captives.awaited_offer(request):
+        request.reply(offer)
+    return offer is not None
+
+
 def accept(request: Request) -> None:
-    if not _is_invited(request) and titles.answer(request, accepting=True):
+    if _answers_another_offer(request, accepting=True):
         return
     bout, name, typed = _invitation(request)
     fight = bout.fight
@@ -163,7 +174,7 @@ def check_free(request: Request, bout: Bout) -> None:
 
 
 def decline(request: Request) -> None:
-    if not _is_invited(request) and titles.answer(request, accepting=False):
+    if _answers_another_offer(request, accepting=False):
         return
     bout, name, _ = _invitation(request)
     if name in bout.fight.players:
