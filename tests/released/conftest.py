@@ -9,12 +9,22 @@ import pytest
 
 from tests.support.scene import Scene
 
-RELEASE = Path(__file__).parent / "v1"
+HERE = Path(__file__).parent
+RELEASES = sorted(path.name for path in HERE.glob("v*"))
+
+
+def only(*releases):
+    return pytest.mark.parametrize("release", releases, indirect=True)
+
+
+@pytest.fixture(scope="package", params=RELEASES)
+def release(request):
+    return request.param
 
 
 @pytest.fixture(scope="package")
-def written():
-    with zipfile.ZipFile(RELEASE / "written.zip") as archive:
+def written(release):
+    with zipfile.ZipFile(HERE / release / "written.zip") as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
@@ -29,9 +39,9 @@ def expected(written):
 
 
 @pytest.fixture
-def old_folder(written, tmp_path):
+def old_folder(release, written, tmp_path):
     """A host's folder as the release left it."""
-    folder = Path(shutil.copytree(RELEASE, tmp_path / "bot"))
+    folder = Path(shutil.copytree(HERE / release, tmp_path / "bot"))
     (folder / "logs").mkdir()
     (folder / "logs" / "gorbot.db").write_bytes(written["logs/gorbot.db"])
     return folder

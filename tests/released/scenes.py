@@ -28,15 +28,9 @@ QUESTIONS = (
 )
 
 
-def _app(scene):
-    """Under the name that today's scenes give it, or the release's."""
-    return getattr(scene, "app", None) or scene.office
-
-
 def current(scene, number):
     """The open fight as the bot holds it, since loading it at every step is slow. None once it is over."""
-    app = _app(scene)
-    bout = (getattr(app, "open_fights", None) or app.desk).bouts.get(number)
+    bout = scene.app.open_fights.bouts.get(number)
     return bout and bout.fight
 
 
@@ -46,7 +40,7 @@ def open_fight(scene, pack, first, second, terms=""):
         scene.arrive(second)
     scene.say(first, f"!{command} {second} rules={pack} {own} {terms}")
     scene.say(second, f"!accept {answer}")
-    return _app(scene).journals.last_number()
+    return scene.app.journals.last_number()
 
 
 def step(scene, number):

@@ -1,6 +1,7 @@
 """What users stored with the release opens whole. A failure here is mended in the code, never in the fixtures."""
 
 import asyncio
+import json
 import re
 import sqlite3
 from contextlib import closing
@@ -26,6 +27,7 @@ from gorbot.store.people import People
 from gorbot.transcripts import render
 from gorbot.transcripts.verify import verify
 from tests.released import shapes
+from tests.released.conftest import only
 from tests.released.scenes import PACKS, answers, finish
 from tests.support.games import opening, rules
 from tests.support.ircd import gorbot
@@ -65,6 +67,7 @@ def test_an_upgrade_keeps_every_row(old_folder):
     assert rows(old_folder, before) == before
 
 
+@only("v1")
 def test_a_copy_is_kept_before_upgrading_and_reading_needs_no_upgrade(old_folder, tmp_path):
     before = rows(old_folder)
     assert "Marcus wins" in gorbot("log", "F1", cwd=old_folder).stdout
@@ -108,10 +111,11 @@ def test_a_rebuild_gives_the_ratings_that_the_release_gave(old_folder):
 
 
 def test_every_transcript_verifies_against_its_last_seal(written, expected):
-    assert len(expected["seals"]) == 40
+    assert len(expected["seals"]) >= 40
     for number, seal in expected["seals"].items():
-        verdict = verify(written[f"F{number}.json"].decode(), seal)
-        assert verdict.pinned == (verdict.entries if seal else None)
+        text = written[f"F{number}.json"].decode()
+        sealed = [entry["n"] for entry in json.loads(text)["entries"] if entry["hash"][:16] == seal]
+        assert [verify(text, seal).pinned] == (sealed if seal else [None])
 
 
 def test_old_fights_read_as_they_did(upgraded, written, expected):
@@ -129,6 +133,7 @@ def test_no_wording_file_changes_an_old_fight(upgraded, written):
         assert render(upgraded.record(number), "text", voice) == as_laid_out_today(written[f"F{number}.txt"])
 
 
+@only("v1")
 def test_an_old_fight_has_a_spectators_copy(upgraded, expected):
     verdict = verify(render(upgraded.record(21).for_spectators(), "json", None), expected["seals"]["21"])
     assert (verdict.spectator, verdict.fight.format, verdict.pinned) == (True, 1, verdict.entries)
@@ -162,7 +167,7 @@ def test_records_characters_belongings_and_scores_are_as_they_were(upgraded, exp
     assert {n: upgraded.say("Vika", f"!score F{n}").tags for n in expected["scores"]} == expected["scores"]
 
 
-def test_open_fights_of_every_pack_go_on_to_their_end(upgraded, expected):
+def test_open_fights_of_every_pack_go_on_to_their_end(upgraded, expected, release):
     assert upgraded.msg("Ko", "reveal F38 R1 Ko 3 s3cret").tags == ["[F38 R1] Ho 6 | Ko 4+1"]
     for index, pack in enumerate(PACKS):
         number = FIRST_OPEN + index
@@ -175,7 +180,8 @@ def test_open_fights_of_every_pack_go_on_to_their_end(upgraded, expected):
     upgraded.arrive("Still")
     finish(upgraded, 39)
     assert upgraded.say("Op", "!void F6 on second thoughts").tags == ["[F6 over] void"]
-    assert [upgraded.verify(number).fight.format for number in (1, 6, 38, 39)] == [1, 2, 2, 2]
+    formats = [upgraded.verify(number).fight.format for number in (1, 6, 38, 39)]
+    assert formats == [int(release.removeprefix("v")), 2, 2, 2]
 
 
 def test_the_config_its_pack_and_its_wording_load(old_folder):

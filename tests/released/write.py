@@ -1,7 +1,8 @@
-"""Has a release write its own fixtures. Never run it on later code: the point is that they are old.
+"""Has a release write its own fixtures, into a new folder that holds its config, pack and wording.
 
-git worktree add ../release COMMIT && cp -r tests/released ../release/tests/
-cd ../release && python -m tests.released.write PATH/TO/tests/released/v1
+python -m tests.released.write tests/released/vN
+
+Never run it again on later code: the point is that they are old.
 """
 
 import itertools
@@ -26,7 +27,7 @@ from gorbot.rules.names import Names
 from gorbot.rules.notes import Refusal
 from gorbot.rules.registry import RULESETS
 from gorbot.transcripts import FORMATS, render
-from tests.released import shapes
+from tests.released import community, shapes
 from tests.released.scenes import PACKS, answers, finish, open_fight, step
 from tests.support.games import opening, rules
 from tests.support.scene import Scene
@@ -37,8 +38,8 @@ def keep_things(scene):
     for nick in ("Marcus", "Tarl"):
         scene.say(nick, f"!char new {nick} city=Ar caste=Warriors pronouns=he")
         scene.msg(nick, f"email {nick.lower()}@example.net")
-        person = scene.office.venues["test"].identities.find(scene.link.user(nick))
-        scene.msg(nick, f"confirm {scene.office.postroom.letters.expected(person).code}")
+        person = scene.app.networks["test"].identities.find(scene.link.user(nick))
+        scene.msg(nick, f"confirm {scene.app.mail_queue.letters.expected(person).code}")
     scene.say("Marcus", "!army 2 heavy infantry, archers")
     scene.say("Marcus", '!ship new Sea Sleen type=tarn weapons="catapult, archers"')
     scene.say("Marcus", "!sheet heroic weapon=falchion")
@@ -95,7 +96,7 @@ def finished_fights(scene):
     scene.say("Marcus", "!spar rules=tirikelu poses=off")
     scene.msg("Marcus", "always half parry")
     scene.msg("Marcus", "auto")
-    finish(scene, scene.office.journals.last_number())
+    finish(scene, scene.app.journals.last_number())
     scene.msg("Marcus", "log F1")
 
 
@@ -107,7 +108,7 @@ def open_fights(scene):
         assert not scene.fight(number).ended, pack
     blind_round(scene, open_fight(scene, "gor", "Ho", "Ko", "blind=on poses=off"), reveal=1)
     open_fight(scene, "gor", "Idle", "Still")
-    scene.say("Op", f"!adjourn F{scene.office.journals.last_number()}")
+    scene.say("Op", f"!adjourn F{scene.app.journals.last_number()}")
     scene.say("Asker", "!char")
     scene.arrive("Asked")
     scene.say("Asker", "!duel Asked")
@@ -169,12 +170,15 @@ def main(target):
         keep_things(scene)
         finished_fights(scene)
         open_fights(scene)
+        community.play(scene)
         scene.wait("1s")
-        numbers = range(1, scene.office.journals.last_number() + 1)
-        voice = scene.office.venues["test"].voice
+        numbers = range(1, scene.app.journals.last_number() + 1)
+        voice = scene.app.networks["test"].voice
         standard_voice = type(voice)(standard(), lambda: "Proctor")
         expected = {
             "answers": answers(scene),
+            "community": community.answers(scene),
+            "public": community.public(scene),
             "now": scene.now,
             "scores": {n: scene.say("Vika", f"!score F{n}").tags for n in numbers},
             "seals": {n: (scene.fight(n).published or [None] * 2)[1] for n in numbers},
@@ -184,6 +188,8 @@ def main(target):
                 written.writestr(
                     f"F{number}.{FORMATS[form]}", render(scene.record(number), form, standard_voice)
                 )
+            for name in community.JOURNALS:
+                written.writestr(f"{name}.json", scene.journal(name))
             scene.close()
             written.write(folder / "logs" / "gorbot.db", "logs/gorbot.db")
             written.writestr("expected.json", json.dumps(expected, indent=1))
