@@ -75,6 +75,8 @@ def next_for(t: Tournament, name: str, now: int) -> Note:
     if not t.started:
         return note("bracket.next.unstarted", name=name, id=t.id)
     if match is None:
+        if any(name in pair and not all(pair) for pairs in t.bracket.pairings[-1:] for pair in pairs):
+            return note("bracket.next.bye", name=name, id=t.id)
         more = len(t.bracket.pairings) < t.bracket.rounds
         return note("bracket.next.pairing" if more else "bracket.next.done", name=name, id=t.id)
     bout, foe = bout_name(t, match.key), match.other(name)
@@ -146,4 +148,12 @@ def results(t: Tournament) -> list[Note]:
 
 def places(t: Tournament) -> list[Note]:
     rows = [] if t.bracket.eliminates else t.bracket.table
-    return [note("bracket.place", n=n, name=row.name, points=row.points) for n, row in enumerate(rows, 1)]
+    return [
+        note(
+            "bracket.place_gone" if row.name in t.bracket.gone else "bracket.place",
+            n=n,
+            name=row.name,
+            points=row.points,
+        )
+        for n, row in enumerate(rows, 1)
+    ]

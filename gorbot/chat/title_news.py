@@ -81,6 +81,5 @@ def news(event: ev.AnyEvent, before: Title, title: Title, now: int) -> Iterator[
             yield News(note(f"title.news.{event.how}", **names, defences=count))
         case ev.Struck() if before.holder != title.holder:
             key = "title.news.back" if title.holder else "title.news.vacant_again"
-            yield News(
-                note(key, title=name, source=event.source, name=title.holder.name if title.holder else "")
-            )
+            said = note(key, title=name, source=event.source, name=title.holder.name if title.holder else "")
+            yield from tell(said, *([before.holder.character] if before.holder else []))

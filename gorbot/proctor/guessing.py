@@ -29,6 +29,7 @@ _TELLING = {
     "points": "score",
     "rules": "rules",
 }
+_READY = {"ready", "imready", "iamready", "rdy", "checkin", "here", "imhere"}
 _MOVING = {"attack", "move", "hit", "defend", "swing"}
 
 
@@ -47,16 +48,18 @@ def challenge_for(request: Request) -> Bout | None:
 def answer_in_words(request: Request, text: str) -> Call | Note | None:
     """`I accept` does for a spar. With anything at stake, only the command will."""
     to_the_bot = request.channel is None or text != request.text.removeprefix("/me ")
-    if (
-        to_the_bot
-        and squash(text) in ("ready", "imready", "iamready")
-        and not request.app.open_fights.of(request.person)
-    ):
+    if squash(text) in _READY and not request.app.open_fights.of(request.person):
         due = [
             name for name, module in (("tourney", tourney), ("title", titles)) if module.is_awaited(request)
         ]
-        if due:
-            return Call(due[0], "ready", True, text) if len(due) == 1 else note("arranged.ready_for_which")
+        if len(due) > 1:
+            return note("arranged.ready_for_which")
+        if due:  # said to the room, it may be meant for someone else
+            return (
+                Call(due[0], "ready", True, text)
+                if to_the_bot
+                else note("arranged.ready_how", command=due[0])
+            )
     bout = challenge_for(request)
     answer = bout and intents.answer_to_a_challenge(text, [*bout.fight.players, *bout.nicks()])
     if not bout or not answer:
@@ -74,7 +77,7 @@ def near_command(request: Request, call: Call) -> Note | None:
     if call.word in known:
         return _about(request, call.word) if "?" in call.body or call.loose else None
     own = request.app.open_fights.of(request.person)
-    if not request.app.open_fights.fighting(request.person) and (hint := captives.hint(request, call.word)):
+    if hint := _for_a_captive(request, call.word):
         return hint
     guess = _ANYWHERE.get(call.word) or (_IN_A_FIGHT.get(call.word) if own else None)
     if guess == "turn" and (bout := challenge_for(request)):
@@ -90,6 +93,10 @@ def near_command(request: Request, call: Call) -> Note | None:
         "command.near",
         example=clip(f"{meant} {words_after}", 120) if words_after else COMMANDS[meant].example,
     )
+
+
+def _for_a_captive(request: Request, word: str) -> Note | None:
+    return None if request.app.open_fights.fighting(request.person) else captives.hint(request, word)
 
 
 def _about(request: Request, topic: str) -> Note:
@@ -111,6 +118,8 @@ def _flight(request: Request) -> Note:
 def asked_for(request: Request, call: Call) -> Call | Note | None:
     """The command or the help that answers a sentence, if it names any."""
     said = words(call.body)
+    if hint := next(filter(None, (_for_a_captive(request, word) for word in said)), None):
+        return hint
     how = said[:1] == ["how"] and said[1:2] not in (["many"], ["much"])
     if not how and (word := next((_TELLING[word] for word in said if word in _TELLING), None)):
         return replace(call, word=word, rest="", marked=True)

@@ -30,7 +30,8 @@ class Network:
     identities: Identities
     rate_limit: RateLimit
     set_by_proctors: Rooms | None = None
-    organiser_of: Callable[[str], int | None] = lambda tournament: None  # the person, by its id
+    # By a tournament's id: the person, and whether they have entered it too.
+    organiser_of: Callable[[str], tuple[int | None, bool]] = lambda tournament: (None, False)
 
     @property
     def name(self) -> str:

@@ -16,8 +16,9 @@ class Authority(IntEnum):
     """Over one fight."""
 
     NONE = 0
-    OPENER = 1  # only opened it for others, or organises its tournament, which anyone can do
-    PROCTOR = 2  # a channel operator, someone whom the config names, or a judge whom every side chose
+    RIVAL = 1  # organises its tournament, and has entered it too
+    OPENER = 2  # only opened it for others, or organises its tournament, which anyone can do
+    PROCTOR = 3  # a channel operator, someone whom the config names, or a judge whom every side chose
 
 
 def authority(bout: Bout, user: User, person: int | None) -> Authority:
@@ -28,8 +29,10 @@ def authority(bout: Bout, user: User, person: int | None) -> Authority:
     judges = official is not None and official.office == "judge" and official.serving
     if judges or bout.network.presides(user, bout.channel):
         return Authority.PROCTOR
-    organises = person is not None and person == bout.network.organiser_of(bout.fight.part_of)
-    return Authority.OPENER if organises or name == bout.fight.opened_by else Authority.NONE
+    organiser, has_entered = bout.network.organiser_of(bout.fight.part_of)
+    if person is not None and person == organiser:
+        return Authority.RIVAL if has_entered else Authority.OPENER
+    return Authority.OPENER if name == bout.fight.opened_by else Authority.NONE
 
 
 def is_proctor(bout: Bout, user: User, person: int | None) -> bool:
@@ -44,7 +47,7 @@ def require_proctor(bout: Bout, user: User, person: int | None) -> None:
 
 def must_assent(bout: Bout, ruler: Authority, ruling: Sequence[Step]) -> list[str]:
     """The fighters without whose word these entries cannot be made."""
-    if ruler < Authority.PROCTOR and bout.fight.terms.high_stakes:
+    if ruler is Authority.RIVAL or (ruler < Authority.PROCTOR and bout.fight.terms.high_stakes):
         return harmed(bout.fight, ruling)
     events = (step.entry.event for step in ruling)
     return [

@@ -45,8 +45,9 @@ def make_ruling(
             steps = app.open_fights.trial(bout, _noting(overruled, False, ruling))
         app.open_fights.take(bout, steps, seats)
         return
+    rival = ruler is permissions.Authority.RIVAL
     if away := [fighter for fighter in needed if not bout.is_present(fighter)]:
-        raise Refusal("assent.away", names=away[:8], fight=fight.id)
+        raise Refusal("assent.rival_away" if rival else "assent.away", names=away[:8], fight=fight.id)
     # One at a time, or the ruling could be swapped just before the word is given.
     if pending := proposal_for(app, bout):
         raise Refusal("assent.pending", fight=fight.id, left=span(round(pending[1].until - app.clock(), -3)))
@@ -55,6 +56,7 @@ def make_ruling(
     )
     key = "assent.ask" if ruler < permissions.Authority.PROCTOR and fight.terms.high_stakes else "assent.seat"
     nicks = [bout.nick_of(fighter) or fighter for fighter in needed]
+    key = "assent.rival" if rival else key
     said = note(
         key, by=name, fight=fight.id, ruling=clip(typed, 160), names=nicks[:8], time=span(ASSENT_WITHIN)
     )

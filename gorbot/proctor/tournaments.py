@@ -25,9 +25,10 @@ MOST_WINS_NAMED = 3
 class Tournaments(Journalled[Tournament, ev.AnyEvent]):
     series = TOURNAMENTS
 
-    def organiser_of(self, network: Network, tournament: str) -> int | None:
+    def organiser_of(self, network: Network, tournament: str) -> tuple[int | None, bool]:
         held = self.named_by(network, tournament)
-        return self.app.owners.person(held.state.opened.organiser) if held else None
+        person = self.app.owners.person(held.state.opened.organiser) if held else None
+        return person, bool(held and self.entrant(held.state, person))
 
     def entrant(self, t: Tournament, person: int | None) -> str | None:
         """The name under which this person has entered. After a merge, one that is still in comes first."""

@@ -71,7 +71,7 @@ def test_it_ends_by_a_word(scene, nick, line, answer):
     scene.msg("Tarl", "char new Tarl Cabot")
     take(scene)
     assert "Only the captor" in scene.say("Vika", "!release Tarl").only
-    assert "Say which" in scene.say("Marcus", "!release").only
+    assert "!release Tarl Cabot" in scene.say("Marcus", "!release").only
     assert answer in scene.say(nick, line).only
     assert held(scene) == {}
     assert bool(scene.app.db.exec_driver_sql("SELECT * FROM actions").all()) == (nick == "Op")
@@ -123,6 +123,22 @@ def test_a_bare_answer_to_a_ransom_is_shown_the_terms_and_settles_nothing(scene,
     assert "ten gold" not in scene.say("Marcus", line).text
     assert held(scene) == {"Tarl": "Marcus"}
     assert "[F2 R0]" in scene.duel().text
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("no way", "is off"),
+        ("no thanks", "is off"),
+        ("how much?", "cannot tell"),
+        ("not for ten", "cannot tell"),
+    ],
+)
+def test_a_refusal_or_a_question_is_no_new_offer(scene, answer, said):
+    take(scene)
+    assert '"10 gold tarns"' in scene.say("Marcus", "!ransom 10 gold tarns").only
+    assert said in scene.say("Tarl", f"!ransom Tarl {answer}").only
+    assert "You may !walkaway" in scene.msg("Tarl", "how do I get free?").only
 
 
 def test_terms_cannot_be_switched_before_the_word_is_given(scene):

@@ -159,3 +159,14 @@ def test_a_poor_past_is_no_leave_to_climb_a_season_on_spare_nicks(scene):
     scene.beat("Marcus", "Tarl")
     scene.app.db.execute(season_ratings.update().values(rating=1300))
     assert "Not rated" in scene.beat("Marcus", "Vika").only
+
+
+def test_a_seasons_name_alone_asks_for_its_ladder(scene):
+    scene.beat("Marcus", "Tarl")
+    scene.say("Op", "!season new Spring 2027")
+    scene.say("Op", "!season new Summer")
+    for name in ("preseason", "all", "all time"):
+        assert "1. Marcus" in scene.say("Vika", f"!ladder {name}").only
+    assert "Spring 2027, closed" in scene.say("Vika", "!ladder spring 2027").only
+    scene.say("Op", "!season new 2")
+    assert "not so long" in scene.say("Vika", "!ladder 2").only

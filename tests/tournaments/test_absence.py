@@ -187,3 +187,10 @@ def test_whatever_happens_it_ends_and_nobody_who_was_ready_is_timed_out(stage, f
             scene.wait("30m")
             assert cup.state.bracket.matches[key].result.winner == name
     raise AssertionError("it does not end")
+
+
+@pytest.mark.parametrize(("size", "terms"), [(3, "format=swiss"), (2, "format=swiss"), (2, "format=robin")])
+def test_nobody_who_never_came_is_champion(scene, size, terms):
+    cup = Cup(scene, size, terms)
+    assert "Nobody is left to win" in scene.wait("2h").text
+    assert cup.state.ended.winner == ""

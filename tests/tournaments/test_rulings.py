@@ -123,7 +123,8 @@ def test_an_organiser_who_enters_cannot_rule_on_their_own_bouts(scene):
             and cup.state == before
         )
 
-    assert refused(f"drop {foe}", "award Op I deserve it", "set deadline=1m")
+    assert "You would gain" in scene.say("Op", f"!tourney drop {foe}").only
+    assert refused("award Op I deserve it", "set deadline=1m")
     scene.wait("20m")
     assert refused("pause", "set deadline=1d", "cancel")
     cup.ready("Op", foe)
@@ -131,7 +132,7 @@ def test_an_organiser_who_enters_cannot_rule_on_their_own_bouts(scene):
     scene.say(foe, "!yield")
     assert "own fight" in scene.say("Op", "!void F1 no").only
     assert f"drops {first}" in scene.say("Op", f"!tourney drop {first}").text
-    assert refused(f"drop {second}")
+    assert "You would gain" in scene.say("Op", f"!tourney drop {second}").only
     cup.ready("Op", second)
     scene.arrive("Warden", operator=True)
     scene.say("Warden", "!void F1 a muddle")

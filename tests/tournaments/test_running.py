@@ -238,7 +238,7 @@ def test_ready_is_harmless_with_no_bout_due_and_is_understood_by_itself(scene):
     before = cup.state
     assert f"will fight {second} or {third}" in scene.say(top, "!tourney ready").to(top)[0]
     assert not scene.say("Vika", "!tourney ready").channel
-    assert not scene.say(second, "ready")
+    assert "say !tourney ready" in scene.say(second, "ready").only
     assert cup.state == before
     scene.say(second, "!ready")
     assert "R0]" in scene.msg(third, "I'm ready").text

@@ -19,7 +19,8 @@ MAX_NAME_WORDS = 12
 
 _YES = "(?:i )?(?:accept(?:ed)?|agreed?|confirm(?:ed)?|yes|ok|okay|deal)"
 _ACCEPT = re.compile(rf"(?:{_YES}|pay|paid)(?: offer)?(?: ([0-9]{{1,6}}))?")
-_DECLINE = re.compile(r"(?:i )?(?:decline|refuse|reject|no|no deal|never|withdraw|cancel)")
+_NO = "(?:i )?(?:decline|refuse|reject|no|nope|nah|not|never|withdraw|cancel)"
+_DECLINE = re.compile(rf"{_NO}(?: (?:deal|way|thanks|thank you|chance|a chance|it|that))?")
 _PAYING = {"pay", "agree", "deal"}
 _FREEING = {"free", "unbind", "untie"}
 _ESCAPING = {"escape", "flee", "run", "freedom", *_FREEING}
@@ -111,9 +112,9 @@ def release(request: Request) -> None:
     app, network, typed = request.app, request.network, unquote(request.args)
     held = _as_captor(request)
     if not typed:
-        if held:
+        if len(held) > 1:
             raise Refusal("captive.which", options=_options(request, held))
-        raise Refusal("command.usage", example="release NAME")
+        raise Refusal("command.usage", example=f"release {_name(request, held[0]) if held else 'NAME'}")
     found = _named(request, typed, held + _as_captive(request, request.person))
     if found is None or squash(found[1]):
         found = _named(request, typed, _anyones(request, typed))
@@ -161,7 +162,7 @@ def ransom(request: Request) -> None:
     if not among:
         raise Refusal("ransom.no_part")
     found = _named(request, request.args, among)
-    if found is None and len(among) == 1 and _is_an_answer(request.args):
+    if found is None and len(among) == 1 and (_is_an_answer(request.args) or _is_no_name(request.args)):
         found = among[0], request.args
     if found is None:
         raise Refusal("ransom.whom", options=_options(request, among))
@@ -169,8 +170,9 @@ def ransom(request: Request) -> None:
     by_captor, last = _is_mine(request, capture.captor), feature.kept.offer_for(capture)
     offer, plain = last if last and last.terms else None, " ".join(words(terms))
     accepting = _ACCEPT.fullmatch(plain)
-    if offer and not accepting and re.match(rf"{_YES} ", plain) and not _are_the_same(offer.terms, terms):
-        raise Refusal("ransom.unclear", offer=_stated(request, capture, offer))  # `yes, but half now`
+    hedged = re.match(rf"(?:{_YES}|{_NO}) ", plain) or terms.endswith("?")  # `yes, but half now`; `how much?`
+    if offer and hedged and not _is_an_answer(terms) and not _are_the_same(offer.terms, terms):
+        raise Refusal("ransom.unclear", offer=_stated(request, capture, offer))
     if not _is_an_answer(terms) and not (offer and _are_the_same(offer.terms, terms)):
         _offer(request, capture, Offer(last.number + 1 if last else 1, by_captor, terms))
     elif offer is None:
@@ -189,6 +191,11 @@ def ransom(request: Request) -> None:
 def _is_an_answer(text: str) -> bool:
     plain = " ".join(words(text))
     return not plain or bool(_ACCEPT.fullmatch(plain) or _DECLINE.fullmatch(plain))
+
+
+def _is_no_name(text: str) -> bool:
+    """`10 gold tarns`, `for a ship`"""
+    return bool(re.match(r"(?i)[0-9]|(?:for|an?) ", text))
 
 
 def _are_the_same(first: str, second: str) -> bool:

@@ -25,7 +25,13 @@ _FOR = re.compile(r"\s+(?:for|with|beside)\s+", re.IGNORECASE)
 def join(request: Request) -> None:
     request.take_id()
     named, typed = split_terms(request.args)
-    enter(request, _SIDE.sub("", named), typed)
+    try:
+        enter(request, _SIDE.sub("", named), typed)
+    except which_fight.NoSuchFight:
+        for held in request.app.tournaments.held_in(request.network, request.channel):
+            if not held.state.started:
+                raise Refusal("tourney.to_join", id=held.state.id) from None
+        raise
 
 
 def enter(

@@ -21,7 +21,7 @@ from gorbot.rules.notes import Refusal
 from gorbot.rules.text import DAY, MINUTE, SECOND, SWITCH, clip, duration, pick, span, squash, switch
 from gorbot.rules.typed_terms import check_known, split_terms, unquote
 from gorbot.standings.brackets.matches import Format
-from gorbot.standings.tournaments import checks
+from gorbot.standings.tournaments import checks, interest
 from gorbot.standings.tournaments import events as ev
 from gorbot.standings.tournaments.state import Tournament
 
@@ -72,14 +72,26 @@ def _start(request: Request, typed: Mapping[str, str], check_in: int, otherwise:
     return at
 
 
+def _format_called(typed: str) -> str | None:
+    return _FORMATS.get(_FORMAT_WORDS.get(squash(typed), squash(typed)))
+
+
+def _require_only_a_name(named: str, typed: Mapping[str, str]) -> None:
+    """`swiss Spring Games` may name a format too, but so may `Double Trouble`."""
+    meant = next((one for one in map(_format_called, named.split()) if one not in (None, "knockout")), None)
+    if meant and "format" not in typed:
+        raise Refusal("tourney.format_or_name", format=meant, typed=clip(named))
+
+
 def new(request: Request) -> None:
     app, network, channel = request.app, request.network, require_channel(request, "tourney new")
     named, typed = _terms(request.args)
-    if _FORMAT_WORDS.get(squash(named), squash(named)) in _FORMATS and "format" not in typed:
+    if _format_called(named) and "format" not in typed:
         typed["format"] = named
     elif named and "name" in typed:
         raise Refusal("terms.stray", typed=clip(named))
     elif named:
+        _require_only_a_name(named, typed)
         typed["name"] = named
     conditions = arranging.read_conditions(app, network, channel, typed, _TERMS)
     asked = typed.get("format", "knockout")
@@ -156,13 +168,22 @@ def _theirs(request: Request, *preferences: Callable[[Held[Tournament]], object]
 
 
 def _require_no_escape(request: Request, held: Held[Tournament], fighting_too: bool = False) -> None:
-    """From a forfeit that they have been warned of, or from a fight."""
+    """From a forfeit that is on its way, or from a fight."""
     name = own_name(request, held)
     meeting = held.state.meeting_of(name)
-    if meeting and (
-        (meeting.warned is not None and name not in meeting.ready) or (fighting_too and meeting.fight)
-    ):
+    if meeting and (interest.faces_a_forfeit(meeting, name) or (fighting_too and meeting.fight)):
         raise Refusal("tourney.own_bout")
+
+
+def _is_a_rival(request: Request, held: Held[Tournament]) -> bool:
+    """Anyone can open a tournament and enter it, so that alone gives no power over the other entrants."""
+    entered = held.state.started and own_name(request, held)
+    return bool(entered) and not request.network.presides(request.user, held.channel)
+
+
+def _require_may_rule_against(request: Request, held: Held[Tournament], name: str) -> None:
+    if _is_a_rival(request, held) and not interest.is_late(held.state, name):
+        raise Refusal("tourney.rival", name=name, id=held.state.id)
 
 
 def start(request: Request) -> None:
@@ -229,9 +250,9 @@ def drop(request: Request) -> None:
     left = ev.Left(
         name=name, why="dropped", by=request.user.nick, reason=reason(why, "") if why.strip(" :,-") else ""
     )
-    after = app.tournaments.trial(held, left).state.bracket.matches
-    if any(own in m.names and m.result and m != t.bracket.matches.get(key) for key, m in after.items()):
-        raise Refusal("tourney.own_bout")
+    if interest.gains_by_dropping(t, app.tournaments.trial(held, left).state, own, name):
+        raise Refusal("tourney.own_gain", name=name)
+    _require_may_rule_against(request, held, name)
     app.tournaments.add(held, left)
     if (meeting := t.meeting_of(name)) and (bout := app.open_fights.bouts.get(meeting.fight or 0)):
         permissions.require_proctor(bout, request.user, request.person)
@@ -246,6 +267,7 @@ def award(request: Request) -> None:
         raise Refusal("tourney.no_bout", name=name, id=held.state.id)
     if own_name(request, held) in meeting.names:
         raise Refusal("tourney.own_bout")
+    _require_may_rule_against(request, held, held.state.bracket.matches[meeting.bout].other(name))
     why = reason(why, f"tourney award {name} REASON")
     request.app.tournaments.add(
         held, ev.Awarded(bout=meeting.bout, winner=name, by=request.user.nick, reason=why)
@@ -272,6 +294,8 @@ def choose(request: Request, replay: bool) -> None:
 def cancel(request: Request) -> None:
     held = _theirs(request)
     _require_no_escape(request, held, fighting_too=True)
+    if _is_a_rival(request, held) and held.state.fights:
+        raise Refusal("tourney.rival_cancel", id=held.state.id)
     request.app.tournaments.add(held, ev.Ended(how="cancelled", by=request.user.nick))
 
 

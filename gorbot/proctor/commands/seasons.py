@@ -23,10 +23,15 @@ _UNQUOTED = re.compile(r"""(?<!\S)season\s*=\s*([^\s"“”„=][^"“”„=]*?
 
 
 def with_name_quoted(request: Request, channel: str, text: str) -> str:
-    """Else the end of `season=Spring 2027` would be read as a page."""
+    """Else the end of `season=Spring 2027` would be read as a page, and a bare `preseason` as a city."""
+    taken = text.lower() in request.app.library.packs or re.fullmatch(r"(?i)(?:page )?[0-9]{1,3}", text)
+    known = squash(text) in _ALL_TIME or Seasons(request.app.db).called(request.network.name, channel, text)
+    if known and not taken:
+        text = f"season={unquote(text)}"
     match = _UNQUOTED.search(text)
     found = Seasons(request.app.db).called(request.network.name, channel, match[1]) if match else None
-    return f'{text[: match.start()]}season="{found.name}"{text[match.end() :]}' if match and found else text
+    name = found.name if found else match and squash(match[1]) in _ALL_TIME and "all"
+    return f'{text[: match.start()]}season="{name}"{text[match.end() :]}' if match and name else text
 
 
 def asked_for(request: Request, channel: str, typed: str | None) -> Season | None:

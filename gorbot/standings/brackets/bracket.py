@@ -62,9 +62,20 @@ class Bracket:
 
     @cached_property
     def table(self) -> list[Row]:
-        """Whoever has gone comes last."""
+        """Whoever has gone or never came is last."""
         rows = table(self.seeds, self.matches.values(), self.format == "swiss")
-        return sorted(rows, key=lambda row: row.name in self.gone)
+        return sorted(rows, key=lambda row: (row.name in self.gone, row.name in self._never_came))
+
+    @cached_property
+    def _never_came(self) -> set[str]:
+        """Those who have forfeited every bout so far. A bye could else put one of them first."""
+        came, missed = set[str](), set[str]()
+        for match in self.matches.values():
+            for name in match.names if match.result and match.result.how != "bye" else ():
+                assert match.result is not None
+                present = match.result.how in ("fought", "draw") or match.result.winner == name
+                (came if present else missed).add(name)
+        return missed - came
 
     @cached_property
     def next_pairing(self) -> Pairs | None:
@@ -83,7 +94,7 @@ class Bracket:
         """Of a finished bracket."""
         last = list(self.matches.values())[-1].result if self.eliminates else None
         name = last.winner if last else self.table[0].name
-        return NOBODY if name in self.gone else name
+        return NOBODY if name in self.gone or name in self._never_came else name
 
     def later(self, key: str) -> set[str]:
         """The matches that might be different if this one were."""
