@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection
 
 from gorbot.chat.parsing import is_out_of_character
-from gorbot.fights.lines import Sort, is_continued, split_asides
+from gorbot.fights.asides import without_asides
+from gorbot.fights.lines import Sort, is_continued
 from gorbot.rules.text import words
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
@@ -41,7 +42,7 @@ _CHAT = _any(r"""
 _MACHINERY = _any(r"""
     post(?:s|ed|ing)? pose[sd]? posing typ(?:e|ed|ing|os?) manual wr(?:ite|ote|iting|itten) bots?
     lag(?:s|ged|ging|gy)? internet wi_?fi connection disconnect(?:ed)? reconnect\w* netsplit client server
-    channel discord matrix irc pms? dms? msg message[sd]? phone mobile laptop pc computer keyboard
+    channel discord matrix irc pms? dms? msg message[sd]? e_?mails? phone mobile laptop pc computer keyboard
     autocorrect caps window english timer timed_out timeout rules? ranked score[sd]? hp stats commands?
     logs? nick emotes? godmod\w* autohits? metagam\w* rp roleplay\w* rematch
     (?:my|your|ur|whose|whos|who_s)_(?:turn|go|move) last_line skipp?(?:ed)? allowed mins? minutes? secs?
@@ -87,9 +88,11 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = (), wary: 
     to_someone = text.startswith("@") and " ".join(words(text.partition(" ")[0])) in known
     if is_out_of_character(text) or (not action and not to_someone and _NOT_FOR_THE_SCENE.match(text)):
         return Sort.ASIDE
+    if wary and not without_asides(text):
+        return Sort.REMARK
+    text = without_asides(text) if wary and not _is_bracketed(text) else text
     if _is_bracketed(text) or (text.endswith("))") and "((" not in text):
         return Sort.REMARK
-    text = split_asides(text)[0] if wary else text
     text = re.sub(r"\(\(.*?\)\)", " ", text).strip()  # an aside within a pose is no part of it
     said = " ".join(words(text))
     if action or _ACTION.search(text):
@@ -103,7 +106,8 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = (), wary: 
     if _is_speech(text):
         return Sort.PROSE
     against, weight = _weight_of_talk(text, said, named), _weight_of_prose(text, said, named)
-    of_the_fight = _STORY.search(said) or _TAUNT.search(said) or known.intersection(said.split())
+    story = _ARMS if _CHAT.search(said) else _STORY  # `sorry, I have to help her`
+    of_the_fight = story.search(said) or _TAUNT.search(said) or known.intersection(said.split())
     if wary and not of_the_fight and (against or re.search(r"\b(?:i|my)\b", said)):
         weight = 0
     return Sort.PROSE if weight > against + 1 else Sort.REMARK if against >= 2 or not said else Sort.UNCLEAR

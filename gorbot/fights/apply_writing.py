@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from gorbot.fights import events as ev
+from gorbot.fights.asides import STAYS_OPEN, is_left_open
 from gorbot.fights.copying import new_wait, with_fields, without
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Author, Fight, Pen, Phase
@@ -87,6 +88,9 @@ def _after_line(author: Author, entry: Entry, event: ev.Posed | ev.Reacted | ev.
         return author._replace(
             last_posed=(event, entry.at), last_reacted=None, loose=(), posed=author.posed + 1
         )
+    if isinstance(event, ev.Talked):
+        was_open = author.aside_open_at is not None and entry.at - author.aside_open_at <= STAYS_OPEN
+        author = author._replace(aside_open_at=entry.at if is_left_open(event.text, was_open) else None)
     reacts = isinstance(event, ev.Reacted)
     held = event.held if isinstance(event, ev.Talked) else not event.last_words
     return author._replace(

@@ -40,7 +40,9 @@ def require_under_way(fight: Fight) -> None:
 
 
 def accept(draft: Draft, player: ev.Player, text: str) -> None:
-    draft.add(ev.Accepted(player=player, text=dice_text(text)))
+    # The words are public, and where no dice need them they are only talk.
+    idle = draft.fight.publish == "scenes" and not draft.fight.rules.rolls_dice
+    draft.add(ev.Accepted(player=player, text="" if idle else dice_text(text)))
 
 
 def decline(draft: Draft, name: str) -> None:

@@ -19,9 +19,8 @@ _CONTINUES = re.compile(
     r"|[(\[]?(?<![\d/])(?P<part>[1-9]) ?(?:/|of) ?(?P<of>[2-9?])[)\]]?)[\s:*]*$",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"(?<![:;=])\(\(.*?(?:\)\)+|$)|\(\s?ooc\b[^)]*\)?|\[\s?ooc\b[^\]]*\]?", re.IGNORECASE)
 _IS_A_MARK = re.compile(rf"\W*(?:{_MORE}|\d ?(?:/|of) ?[\d?])\W*", re.IGNORECASE)
-_BREAKS_OFF = re.compile(r"(?:[,;…–—]|\.\s?\.|-)$")
+_BREAKS_OFF = re.compile(r"(?:[,;…–—]|\.\s?\.|-|\s(?:the|an?|and|but))$")
 _DASHED_ACTION = re.compile(r"(?:^|\s)-+\w.*[^\s-]-+$")
 _FULL_STOP = re.compile(r"[.!?。][\W_]*$|[*~_]$|::$")
 _JOINS_ON = re.compile(r"[\"“]?(?:\.\.|…|[+,–—]|(?:and|but|then|or|before|until|while|with|into|as)\b)")
@@ -53,15 +52,19 @@ def without_mark(text: str) -> str:
     return _CONTINUES.sub("", text) if is_continued(text) else text
 
 
-def split_asides(text: str) -> tuple[str, str]:
-    """A line without its ((asides)), and those. `((more))` stays, and a line that is all aside is left whole."""
-    asides = [found for found in _ASIDE.findall(text) if not _IS_A_MARK.fullmatch(found)]
-    prose = " ".join(_ASIDE.sub(lambda found: " " if found[0] in asides else found[0], text).split())
-    return (prose, " ".join(asides)) if asides and prose else (text, "")
+def is_a_mark(text: str) -> bool:
+    """Such as `((more))` or `((1/2))`, and nothing else."""
+    return bool(_IS_A_MARK.fullmatch(text))
+
+
+def without_any_mark(text: str) -> str:
+    """Even `(2/2)`, which says that there is no more."""
+    mark = _CONTINUES.search(text)
+    return text[: mark.start()] if mark and mark[0].lstrip()[0] in "([" else without_mark(text)
 
 
 def breaks_off(texts: Sequence[str]) -> bool:
-    """Whether these lines of one pose stop at a comma, a dash or an ellipsis, or within a quotation."""
+    """Whether these lines of one pose stop at a comma, a dash, an ellipsis or `the`, or within a quotation."""
     whole, last = " ".join(texts), texts[-1]
     quoting = whole.count('"') % 2 or whole.rfind("“") > max(whole.rfind("”"), whole.rfind('"'))
     if (quoting and "„" not in whole and not last.endswith('"')) or whole.count("«") > whole.count("»"):

@@ -8,6 +8,7 @@ from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_started, require_under_way
 from gorbot.fights.journal import digest
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.writing import keep_asides_apart
 from gorbot.rules.model import Mode, Order, Reading, as_journalled
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Chatter, Note, Refusal, note
@@ -64,7 +65,7 @@ def send_order(
     elif due.mode is Mode.SECRET:
         _lock(draft, name, typed, reading)
     else:
-        draft.add(ev.Posed(name=name, text=typed, part="order"))
+        draft.add(ev.Posed(name=name, text=keep_asides_apart(draft, name, typed), part="order"))
         draft.play(ev.Cause(step="act", now=draft.time, name=name, order=reading.order))
         if due.optional and private:  # the channel hears nothing of it yet
             whisper(draft, name, "", draft.say(note("move.ahead", move=reading.label)))

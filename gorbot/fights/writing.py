@@ -1,11 +1,13 @@
 """Every channel line of those in a fight: as a pose, a call, a post, a reaction, last words or talk."""
 
+import re
 from typing import Literal
 
 from gorbot.fights import events as ev
+from gorbot.fights.asides import is_all_aside, split_asides
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_under_way
-from gorbot.fights.lines import Line, Sort, breaks_off, finishes, goes_on, is_continued, is_tail, split_asides
+from gorbot.fights.lines import Line, Sort, breaks_off, finishes, goes_on, is_continued, is_tail
 from gorbot.fights.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, offer_hint, take_line
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode
@@ -16,6 +18,8 @@ POSE_WAIT = 3 * SECOND  # after any last line, for the rest of a split or pasted
 BROKEN_WAIT = 30 * SECOND  # after a line that breaks off
 LAST_WORDS = 5 * MINUTE
 MAX_OTHER_LINES = 300  # of talk and reactions, from one person between two calls
+
+_A_SENTENCE = re.compile(r"[A-Z]\S*(?: \S+){4,}(?<=[.!?…])")
 
 
 def is_logged(fight: Fight, name: str, now: int) -> bool:
@@ -53,12 +57,10 @@ def write(
     """`wait` is how long the channel allows for the rest of a pose."""
     if not is_logged(draft.fight, name, draft.around.now):
         return
-    if (
-        draft.fight.publish == "scenes" and sort is not Sort.ASIDE
-    ):  # a sealed entry is shown whole or not at all
-        text, asides = split_asides(text)
-        if asides and draft.fight.authors[name].other < MAX_OTHER_LINES:
-            draft.add(ev.Talked(name=name, text=asides))
+    if _is_within_an_aside(draft, name, text):
+        sort = Sort.ASIDE
+    elif sort is not Sort.ASIDE:
+        text = keep_asides_apart(draft, name, text)
     line = Line(text, action, sort, nearly_full)
     if sort is not Sort.ASIDE and may_post(draft.fight, name) and take_line(draft, name, line):
         return
@@ -80,6 +82,24 @@ def write(
         _log(draft, name, line)
         if sort is not Sort.ASIDE:
             offer_hint(draft, name, text)
+
+
+def _is_within_an_aside(draft: Draft, name: str, text: str) -> bool:
+    since = draft.fight.authors[name].aside_open_at
+    return (
+        draft.fight.publish == "scenes" and since is not None and is_all_aside(text, draft.around.now - since)
+    )
+
+
+def keep_asides_apart(draft: Draft, name: str, text: str) -> str:
+    """Where writing is published they become talk, since a sealed entry is shown whole or not at all."""
+    if draft.fight.publish != "scenes":
+        return text
+    text, asides = split_asides(text)
+    author = draft.fight.authors.get(name)
+    if asides and author and author.other < MAX_OTHER_LINES:
+        draft.add(ev.Talked(name=name, text=asides))
+    return text
 
 
 def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:
@@ -129,11 +149,14 @@ def _log(draft: Draft, name: str, line: Line) -> None:
             _hint(draft, name, "early call", note("writing.early_call", names=fight.unwritten()[:8]))
         return
     held = line.sort is not Sort.ASIDE and not author.posed and _has_the_floor(fight, name)
-    draft.add(ev.Talked(name=name, text=line.text, action=line.action, held=held))
+    public = fight.publish == "scenes"  # where `!done` must not make a pose of talk
+    draft.add(ev.Talked(name=name, text=line.text, action=line.action, held=held and not public))
     if held and fight.phase is Phase.WRITING and name in fight.awaited():
         wrote = any(isinstance(event, ev.Reacted) for _, event in author.loose)
-        what = note(f"writing.{_part(fight, name)}")
-        _hint(draft, name, "talk", note("writing.wrote_early" if wrote else "writing.talk", what=what))
+        key = "writing.wrote_early" if wrote else "writing.talk_unpublished" if public else "writing.talk"
+        _hint(draft, name, "talk", note(key, what=note(f"writing.{_part(fight, name)}")))
+    elif public and line.sort is not Sort.ASIDE and _A_SENTENCE.fullmatch(line.text):
+        _hint(draft, name, "unpublished", note("writing.unpublished"))
 
 
 def _hint(draft: Draft, name: str, hint: str, said: Note) -> None:

@@ -40,7 +40,8 @@ def run_command(request: Request, command: Command, call: Call) -> None:
 
 
 def _carry_out(request: Request, command: Command, call: Call) -> None:
-    request.args, request.marked, request.number = call.rest, call.marked, None
+    request.args = call.rest if command.is_move or command.is_confided else request.publishable(call.rest)
+    request.marked, request.number = call.marked, None
     try:
         if command.where == "channel" and request.channel is None:
             raise Refusal("command.in_channel", command=command.name, channels=_their_channels(request)[:4])

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from gorbot.chat.parsing import for_journal
-from gorbot.fights.lines import split_asides
+from gorbot.fights.asides import split_asides
 from gorbot.rules.text import clip, squash
 from gorbot.transcripts.chat_claims import Claims, Typed
 from gorbot.transcripts.chat_findings import OWN, Comparison, Mismatch
@@ -270,7 +270,7 @@ def _is_by(line: ChatLine, name: str) -> bool:
 def _is_same(typed: Typed, text: str) -> bool:
     if typed.exact:
         return for_journal(text) == typed.text.removeprefix("/me ")
-    return key(typed.text) in (key(text), key(f"me {text}"))  # it may have been an action
+    return key(typed.text) in (*_keys(text)[:2], *_keys(f"me {text}")[:2])  # it may have been an action
 
 
 def _nearest(text: str, lines: Sequence[ChatLine]) -> ChatLine | None:

@@ -15,7 +15,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
 from gorbot.fights.draft import Step
 from gorbot.fights.journal import FIRST_LINK
-from gorbot.fights.lines import is_continued, without_mark
+from gorbot.fights.lines import is_continued, without_any_mark
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Listing, Plot, Score
 from gorbot.store.site_fights import Listed
@@ -49,7 +49,7 @@ class Section(NamedTuple):
         set_out, goes_on = list[Row](), False
         for row in (row for row in self.rows if row.style not in ("fact", "score")):
             if goes_on and not row.action and (row.who, row.label) == (set_out[-1].who, set_out[-1].label):
-                set_out[-1] = replace(set_out[-1], text=f"{set_out[-1].text} {without_mark(row.text)}")
+                set_out[-1] = replace(set_out[-1], text=f"{set_out[-1].text} {without_any_mark(row.text)}")
             else:
                 set_out.append(as_written(row) if row.who else row)
             goes_on = bool(row.who) and is_continued(row.text)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from gorbot.fights.lines import without_mark
+from gorbot.fights.lines import without_any_mark
 from gorbot.store.site_fights import Listed
 from gorbot.transcripts.story import Row
 
@@ -68,7 +68,7 @@ def untagged(row: Row) -> str:
 
 def as_written(row: Row) -> Row:
     """`*ducks*`, and a sentence that begins with its writer's name, read as `/me` does."""
-    text = without_mark(row.text)
+    text = without_any_mark(row.text)
     if row.action:
         return replace(row, text=text)
     starred = re.fullmatch(r"\*([^*]+)\*", text)

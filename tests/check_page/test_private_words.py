@@ -77,3 +77,35 @@ def test_an_aside_within_a_published_pose_is_kept_apart_and_still_matches_the_ch
     assert ["my cat is ill" in copy, "back in ten" in copy] == [not spectator] * 2
     assert check(lambda: StringIO(copy), None, chat).chat.cautions == []
     assert page.check(copy, chat).headline == REPLAYED
+
+
+def test_both_checkers_set_the_same_asides_apart(page, tmp_path):
+    with closing(LoggedScene(tmp_path, network={"rooms": {ARENA: {"publish": "scenes"}}})) as scene:
+        scene.duel("rules=heroic", "thunder ((my cat))")
+        scene.say("Marcus", "!luck rain ((my cat))")
+        scene.round(Marcus="offensive", Tarl="offensive")
+        asides = (
+            "OOC: my cat",
+            "// my cat",
+            "(sorry, my cat)",
+            "[[my old cat]]",
+            "{{my cat}}",
+            "( (my cat) )",
+            "(my cat))",
+        )
+        for count, aside in enumerate(asides):
+            scene.say("Marcus", f"/me cuts {count} times. {aside}")
+        scene.say("Marcus", "/me swings ((my cat")
+        scene.say("Marcus", "my cat)) and he does not stop.")
+        scene.say("Tarl", "/me stabs.")
+        scene.say("Tarl", "!yield")
+        chat, copy = scene.logs("Marcus", next(iter(CLIENTS))), as_json(scene.record().for_spectators())
+    assert ["my cat" in copy, "accept thunder" in copy, "he does not stop" in copy] == [False, True, True]
+    compared = check(lambda: StringIO(copy), None, chat).chat
+    assert (compared.mismatches, compared.compared["dice contribution"]) == ([], 2)
+    assert page.check(copy, chat).headline != UNSOUND
+    assert "not in your chat log" not in page.check(copy, chat).verdict
+
+
+def test_a_summary_from_the_site_is_called_one(page):
+    assert "only a summary" in page.check('{"kind": "gorbot result"}').verdict

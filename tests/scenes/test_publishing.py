@@ -204,6 +204,8 @@ def test_a_link_in_the_channel_is_only_ever_the_public_one(scene):
 def test_a_tournament_has_a_link_and_its_bouts_are_listed_though_nobody_accepts(public, scene):
     assert "no tournament T1" in scene.say("Vika", "!link T1").only
     Cup(scene, 2).play_out()
+    scene.say("Op", "!title new Crown")
+    assert scene.say("Vika", "!link c1").only == f"C1 is at {URL}/titles/C1"
     assert scene.say("Vika", "!link t1").only == f"T1 is at {URL}/tournaments/T1"
     assert listed(scene)[1].ended_at
     quiet = public("off")

@@ -318,3 +318,14 @@ def test_at_sea_prose_and_talk_between_posts_are_kept_and_talk_joins_no_post(sce
     scene.say("Marcus", "brb lol")
     assert scene.wait("2s").tags == ["[F1 P1] Marcus: counted 1 | next Tarl"]
     assert (logged(scene, "Tarl")[0][1], logged(scene, "Marcus")[-1][1:]) == ("reaction", ("talk", "brb lol"))
+
+
+def test_a_pose_that_stops_at_an_article_waits_for_its_rest(stage):
+    scene = stage(pose_wait=None)
+    scene.duel("")
+    scene.round(Marcus="cut", Tarl="thrust")
+    scene.say("Marcus", "/me swings.")
+    scene.say("Tarl", "/me brings the spear round, and the light runs over the")
+    assert not scene.wait("10s").tags
+    scene.say("Tarl", "stones of the ford, and the crowd falls silent.")
+    assert scene.wait("4s").tags == ["[F1 R1] Marcus 6 | Tarl 5"]

@@ -159,7 +159,8 @@ def accept(request: Request) -> None:
     player = enrolment.seat(
         request.user, request.app.characters.get(seated.character or 0), name, seated.side
     )
-    request.act(bout, partial(entering.accept, player=enrolment.equipped(player, typed), text=request.typed))
+    text = request.publishable(request.typed)
+    request.act(bout, partial(entering.accept, player=enrolment.equipped(player, typed), text=text))
 
 
 def check_free(request: Request, bout: Bout) -> None:

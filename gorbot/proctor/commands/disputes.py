@@ -158,5 +158,5 @@ def disputes(request: Request) -> None:
 COMMANDS = (
     Command("disputes", disputes, "disputes", takes_words=False, only_tells=True),
     Command("log", log, "log F12", where="private"),
-    Command("dispute", dispute, "dispute F12 REASON"),
+    Command("dispute", dispute, "dispute F12 REASON", is_confided=True),
 )

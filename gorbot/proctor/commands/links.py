@@ -60,24 +60,26 @@ def _why_not_public(request: Request, bout: Bout) -> Note | None:
     return note(key, fight=fight.id, channel=channel)
 
 
-def _of_tournament(request: Request, number: int) -> Note:
-    web, name = request.app.settings.web, f"T{number}"
-    row = request.app.tournaments.stored.row(number)
+def _of_series(request: Request, letter: str, number: int) -> Note:
+    """A tournament, or a title."""
+    web, name = request.app.settings.web, f"{letter}{number}"
+    stored = (request.app.tournaments if letter == "T" else request.app.titles).stored
+    row, noun = stored.row(number), stored.series.noun
     if web is None:
         return note("link.no_site")
     if row is None or row.network != request.network.name:
-        raise Refusal("link.no_tournament", tournament=name)
+        raise Refusal("journal.unknown", noun=noun, id=name)
     channel = request.network.spelling(row.channel)
     if request.network.room(channel).publish == "off":
         return note("link.off", fight=name, channel=channel)
-    if not row.publish:
+    if letter == "T" and not row.publish:
         return note("link.earlier", fight=name, channel=channel)
-    return note("link.public", fight=name, url=f"{web.url}/tournaments/{name}")
+    return note("link.public", fight=name, url=f"{web.url}/{noun}s/{name}")
 
 
 def link(request: Request) -> None:
-    if tournament := re.fullmatch(r"\W*t([0-9]{1,9})\W*", request.args, re.IGNORECASE):
-        request.reply(_of_tournament(request, int(tournament[1])))
+    if series := re.fullmatch(r"\W*([TC])([0-9]{1,9})\W*", request.args.upper()):
+        request.reply(_of_series(request, series[1], int(series[2])))
         return
     web = request.app.settings.web
     home = note("link.home", url=f"{web.url}/") if web else note("link.no_site")

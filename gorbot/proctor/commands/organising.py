@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Literal
 
-from gorbot.chat.parsing import for_journal, reason
+from gorbot.chat.parsing import reason
 from gorbot.chat.times import moment
 from gorbot.fights import rulings
 from gorbot.fights.journal import digest
@@ -256,7 +256,7 @@ def drop(request: Request) -> None:
     app.tournaments.add(held, left)
     if (meeting := t.meeting_of(name)) and (bout := app.open_fights.bouts.get(meeting.fight or 0)):
         permissions.require_proctor(bout, request.user, request.person)
-        request.rule(bout, rulings.void, reason=left.reason or for_journal(request.text))
+        request.rule(bout, rulings.void, reason=left.reason or request.publishable(request.typed))
 
 
 def award(request: Request) -> None:

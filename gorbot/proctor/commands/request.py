@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal
 
 from gorbot.chat.parsing import for_journal, split_fight
+from gorbot.fights.asides import without_asides
 from gorbot.fights.flow import Command as Decision
 from gorbot.proctor import permissions
 from gorbot.proctor.app import App
@@ -40,6 +41,12 @@ class Request:
     @property
     def typed(self) -> str:
         return for_journal(self.text)
+
+    def publishable(self, text: str) -> str:
+        """Without its asides, where the words of a command may end up in a published scene."""
+        channels = [self.channel] if self.channel else self.network.settings.channels
+        public = any(self.network.room(channel).publish == "scenes" for channel in channels)
+        return without_asides(text) if public else text
 
     def require_person(self) -> int:
         self.person = self.network.identities.require(self.user)
@@ -152,5 +159,6 @@ class Command:
     takes_words: bool = True  # if not, `yield to nobody` without its "!" is talk
     ruleset_verb: bool = False
     is_move: bool = False  # taken before any order, and limited as moves are
+    is_confided: bool = False  # its words are never public, so they keep their asides
     only_tells: bool = False  # so it is safe to run on a question, or on a guess
     in_play: bool = False  # needed to play a fight out, so it works for a fighter who is ignored

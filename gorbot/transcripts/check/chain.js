@@ -6,6 +6,7 @@ const hasKeys = (value, keys) => isObject(value) && same(keysOf(value), keys.spl
 
 function readTranscript(text) {
   const file = parsed(unfenced(text));
+  if (file?.kind === "gorbot result") throw new Unreadable("This is only a summary. The fight's writers can ask the bot for its whole log.");
   if (file?.kind !== "gorbot transcript") throw new Unreadable("This file is JSON, but it is not a fight's log.");
   if (!Number.isInteger(file.format) || file.format < 1 || file.format > KNOWN.format) {
     throw new Unreadable(`This page reads log formats 1 to ${KNOWN.format}. Get a newer copy of it from the project.`);

@@ -5,7 +5,11 @@ const LUCK = /^(?:\S+[:,] *)?[^\w\s]* ?luck\b[:,.]?\s*(?:F\d+\s+)?(.+)/i;
 const FOUND = { found: true }, OUT_OF_REACH = {};
 
 // A published fight keeps a line's asides apart, but for a mark such as ((more)) or ((1/2)).
-const ASIDE = /(?<![:;=])\(\(.*?(?:\)\)+|$)|\(\s?ooc\b[^)]*\)?|\[\s?ooc\b[^\]]*\]?/gi;
+const ASIDE = new RegExp([
+  /^(?:[^()]|\([^()]*\)(?!\)))*(?<![:;=])\)\)+/, /(?<![:;=])\(\(.*?(?:\)\)+|$)/, /\(\s\(.*?\)\s?\)+/, /\([^()\s]+\s[^()]*\)\)+/,
+  /\[\[(?:[^\s\]]+\s){2}.*?\]\]+/, /\{\{\s?[a-z]+,?\s[a-z].*?\}\}+/, /\(\s?(?:ooc|sorry|brb|afk)\b[^)]*\)?/, /\[\s?ooc\b[^\]]*\]?/,
+  /\booc\s?[:-].*/, /\s\/\/(?!.*\/\/$).*/,
+].map(({ source }) => source).join("|"), "gi");
 const MARK = /^\W*(?:c|m|\+|cont(?:['’]?d|inued?|inues|inuing)?|more(?: to come| coming)?|tbc|mtc|to be continued|\d ?(?:\/|of) ?[\d?])\W*$/i;
 const withoutAsides = (text) => text.replace(ASIDE, (aside) => (MARK.test(aside) ? aside : " "));
 
@@ -13,7 +17,7 @@ const isBy = (line, name) => squashed(line.nick) === squashed(name);
 
 function isTyped(typed, text) {
   if (typed.exact) return asJournalled(text) === typed.text.replace(/^\/me /, "");
-  return [gist(text), gist(`me ${text}`)].includes(typed.gist); // it may have been an action
+  return [text, withoutAsides(text)].some((said) => [gist(said), gist(`me ${said}`)].includes(typed.gist)); // it may have been an action
 }
 
 // The item whose text shares most words with this one.

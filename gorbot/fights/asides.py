@@ -1,0 +1,44 @@
+"""What a line says out of character. transcripts/check/chat_own.js has the same pattern."""
+
+import re
+
+from gorbot.fights.lines import SPLIT_WITHIN, is_a_mark
+from gorbot.rules.text import SECOND
+
+STAYS_OPEN = 5 * SECOND  # enough for a client to send the next part; people forget to close one
+
+_ASIDE = re.compile(
+    r"""
+    ^(?:[^()]|\([^()]*\)(?!\)))*(?<![:;=])\)\)+  # the end of one that an earlier line opened
+    | (?<![:;=])\(\(.*?(?:\)\)+|$)
+    | \(\s\(.*?\)\s?\)+ | \([^()\s]+\s[^()]*\)\)+  # mistyped
+    | \[\[(?:[^\s\]]+\s){2}.*?\]\]+ | \{\{\s?[a-z]+,?\s[a-z].*?\}\}+  # a shorter [[one]] may be an order at sea
+    | \(\s?(?:ooc|sorry|brb|afk)\b[^)]*\)? | \[\s?ooc\b[^\]]*\]?
+    | \booc\s?[:-].* | \s//(?!.*//$).*
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def without_asides(text: str) -> str:
+    """`((more))` stays."""
+    kept = _ASIDE.sub(lambda found: found[0] if is_a_mark(found[0]) else " ", text)
+    return text if kept == text else " ".join(kept.split())
+
+
+def split_asides(text: str) -> tuple[str, str]:
+    """A line without its asides, and those. A line that is all aside is left whole."""
+    asides = [found.strip() for found in _ASIDE.findall(text) if not is_a_mark(found)]
+    prose = without_asides(text)
+    return (prose, " ".join(asides)) if asides and prose else (text, "")
+
+
+def is_left_open(text: str, was_open: bool) -> bool:
+    return text.rfind("((") > text.rfind("))") or (was_open and "))" not in text)
+
+
+def is_all_aside(text: str, open_for: int) -> bool:
+    """Whether nothing of this line lies outside an aside that its writer left open so long ago."""
+    if "))" in text:
+        return open_for <= SPLIT_WITHIN and not without_asides(text)
+    return open_for <= STAYS_OPEN

@@ -1,0 +1,134 @@
+"""What is said out of character stays off the site, and the writing around it stays on."""
+
+import pytest
+
+
+def at_the_cue(public, terms=""):
+    scene, reader = public()
+    scene.duel(terms)
+    scene.round(Marcus="cut", Tarl="thrust")
+    return scene, reader
+
+
+def shown(scene, reader):
+    """The fight's page once its round is called. Tesco must be in the writers' log, and nowhere in public."""
+    scene.say("Tarl", "/me stabs.")
+    scene.wait("1m")
+    assert not [address for address, body in reader.everything().items() if "tesco" in body.lower()]
+    assert any("Tesco" in entry.body for entry in scene.entries())
+    assert scene.fight().round == 2
+    return reader.words("/fights/F1")
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "OOC: my shift at Tesco starts",
+        "ooc: hi to Tesco",
+        "// my shift at Tesco starts",
+        "(sorry, Tesco rang)",
+        "[[my shift at Tesco starts]]",
+        "{{Tesco rang}}",
+        "( (Tesco rang) )",
+        "(Tesco has rung))",
+    ],
+)
+def test_however_it_is_marked(public, aside):
+    scene, reader = at_the_cue(public)
+    scene.say("Marcus", f"/me grunts (softly) and swings. {aside}")
+    assert "grunts (softly) and swings." in shown(scene, reader)
+
+
+@pytest.mark.parametrize(
+    "pose", ["swings //hard//", "grins :)) and swings", "swings (left, then right) at once"]
+)
+def test_what_only_looks_like_one_is_kept(public, pose):
+    scene, reader = at_the_cue(public)
+    scene.say("Marcus", f"/me {pose}")
+    scene.say("Tarl", "((Tesco rang))")
+    assert pose in shown(scene, reader)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        ["was (I hear) arrested at Tesco and I had to go and fetch her)) and he does not stop."],
+        ["was arrested at Tesco and he had to go and fetch her from", "Tesco again)) and he does not stop."],
+        ["/me was arrested at Tesco with a knife", "/me in Tesco))", "/me and he does not stop."],
+    ],
+)
+def test_one_that_a_client_splits(public, rest):
+    scene, reader = at_the_cue(public)
+    for line in ("/me swings the blade ((sorry all, my sister", *rest):
+        scene.say("Marcus", line)
+        scene.wait("2s")
+    page = shown(scene, reader)
+    assert "swings the blade" in page
+    assert "and he does not stop." in page
+
+
+def test_one_that_is_never_closed_takes_no_later_pose(public):
+    scene, reader = at_the_cue(public)
+    scene.say("Marcus", "((Tesco rang")
+    scene.wait("6s")
+    scene.say("Marcus", "/me swings the blade. (1/2)")
+    scene.say("Marcus", "It comes down hard. (2/2)")
+    page = shown(scene, reader)
+    assert "swings the blade. It comes down hard." in page
+    assert "2/2" not in page
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "Sorry, my wife just came home from Tesco and I need to help her with the groceries.",
+        "my email is at Tesco if we get cut off",
+    ],
+)
+def test_everyday_talk_after_a_pose(public, talk):
+    scene, reader = at_the_cue(public)
+    scene.say("Marcus", "/me swings.")
+    scene.say("Marcus", talk)
+    assert "swings." in shown(scene, reader)
+
+
+def test_done_publishes_no_talk_and_its_writer_is_told_what_does(public):
+    scene, reader = at_the_cue(public)
+    assert "send it again with /me" in scene.say("Marcus", "one sec, Tesco is on the phone").to("Marcus")[0]
+    scene.say("Marcus", "!done")
+    assert "stabs." in shown(scene, reader)
+
+
+def test_a_sentence_that_is_kept_back_is_mentioned_once(public):
+    scene, _ = at_the_cue(public)
+    scene.say("Marcus", "/me swings.")
+    scene.wait("20s")
+    assert scene.say("Marcus", "lol") == []
+    assert (
+        "stays off the site" in scene.say("Marcus", "I have waited my whole life for this.").to("Marcus")[0]
+    )
+    assert scene.say("Marcus", "I have waited my whole life for this.") == []
+
+
+@pytest.mark.parametrize("rules", ["gor", "heroic", "tirikelu"])
+def test_the_words_of_commands_and_orders(public, rules):
+    scene, reader = public()
+    scene.say("Marcus", f"!duel Tarl rules={rules} poses=off stakes=honor ((Tesco rang))")
+    scene.say(
+        "Tarl", "!accept ((at Tesco))" if rules != "gor" else "!accept late for Tesco weapon=axe ((Tesco))"
+    )
+    scene.say("Marcus", "!luck thunder ((Tesco rang))")
+    if rules == "tirikelu":
+        scene.say(scene.fight().awaited()[0], "half attack ((Tesco rang))")
+    scene.say("Op", "!adjust Tarl -1 for riding indoors ((and ring Tesco))")
+    scene.say("Tarl", "!yield")
+    scene.msg("Tarl", "dispute F1 ((Tesco rang))")
+    assert "((Tesco rang))" in scene.say("Op", "!disputes").only
+    assert ('"text":"half attack"' in reader.source("/fights/F1.json")) == (rules == "tirikelu")
+    assert "for riding indoors" in reader.words("/fights/F1")
+    assert not [address for address, body in reader.everything().items() if "tesco" in body.lower()]
+
+
+def test_a_fight_that_is_not_published_keeps_a_reason_whole(scene):
+    scene.duel()
+    assert "((lag))" in scene.say("Op", "!adjust Tarl +1 ((lag))").text
