@@ -10,11 +10,12 @@ STAYS_OPEN = 5 * SECOND  # enough for a client to send the next part; people for
 _ASIDE = re.compile(
     r"""
     ^(?:[^()]|\([^()]*\)(?!\)))*(?<![:;=])\)\)+  # the end of one that an earlier line opened
-    | (?<![:;=])\(\(.*?(?:\)\)+|$)
+    | (?<![:;=])\(\([^()]+(?<![:;=-])\)(?!\)|.*\)\))  # closed with one bracket
+    | (?<![:;=])\(\(.*?(?:\)\)+|$)(?:(?:(?!\(\().)*(?<![:;=])\)\)+)?  # as far as its last `))`
     | \(\s\(.*?\)\s?\)+ | \([^()\s]+\s[^()]*\)\)+  # mistyped
     | \[\[(?:[^\s\]]+\s){2}.*?\]\]+ | \{\{\s?[a-z]+,?\s[a-z].*?\}\}+  # a shorter [[one]] may be an order at sea
     | \(\s?(?:ooc|sorry|brb|afk)\b[^)]*\)? | \[\s?ooc\b[^\]]*\]?
-    | \booc\s?[:-].* | \s//(?!.*//$).*
+    | \booc\s?[:-].* | \s//(?!.*//$)(?:[^"]*"[^"]*")*[^"]*$  # but not within a quotation
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -34,7 +35,10 @@ def split_asides(text: str) -> tuple[str, str]:
 
 
 def is_left_open(text: str, was_open: bool) -> bool:
-    return text.rfind("((") > text.rfind("))") or (was_open and "))" not in text)
+    last = ["", *_ASIDE.findall(text)][-1]
+    return (last.startswith("(") and not last.endswith(")")) or (
+        was_open and text.count(")") <= text.count("(")
+    )
 
 
 def is_all_aside(text: str, open_for: int) -> bool:

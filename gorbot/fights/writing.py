@@ -59,6 +59,8 @@ def write(
         return
     if _is_within_an_aside(draft, name, text):
         sort = Sort.ASIDE
+        if not text.endswith(")"):
+            _hint(draft, name, "aside", note("writing.open_aside"))
     elif sort is not Sort.ASIDE:
         text = keep_asides_apart(draft, name, text)
     line = Line(text, action, sort, nearly_full)

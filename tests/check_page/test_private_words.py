@@ -92,6 +92,8 @@ def test_both_checkers_set_the_same_asides_apart(page, tmp_path):
             "{{my cat}}",
             "( (my cat) )",
             "(my cat))",
+            "((my cat)",
+            "((sad :)) my cat))",
         )
         for count, aside in enumerate(asides):
             scene.say("Marcus", f"/me cuts {count} times. {aside}")

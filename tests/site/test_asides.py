@@ -1,5 +1,7 @@
 """What is said out of character stays off the site, and the writing around it stays on."""
 
+import re
+
 import pytest
 
 
@@ -31,6 +33,10 @@ def shown(scene, reader):
         "{{Tesco rang}}",
         "( (Tesco rang) )",
         "(Tesco has rung))",
+        "((Tesco)",
+        "((sad today :)) Tesco rang))",
+        "((my job (the old one)) at Tesco))",
+        '// the "big" Tesco rang',
     ],
 )
 def test_however_it_is_marked(public, aside):
@@ -40,7 +46,13 @@ def test_however_it_is_marked(public, aside):
 
 
 @pytest.mark.parametrize(
-    "pose", ["swings //hard//", "grins :)) and swings", "swings (left, then right) at once"]
+    "pose",
+    [
+        "swings //hard//",
+        'reads "Ar // Cos" and laughs.',
+        "grins :)) and swings",
+        "swings (left, then right) at once",
+    ],
 )
 def test_what_only_looks_like_one_is_kept(public, pose):
     scene, reader = at_the_cue(public)
@@ -65,6 +77,19 @@ def test_one_that_a_client_splits(public, rest):
     page = shown(scene, reader)
     assert "swings the blade" in page
     assert "and he does not stop." in page
+
+
+def test_one_in_single_brackets_that_is_split_by_hand(public):
+    scene, reader = at_the_cue(public)
+    scene.say("Marcus", "/me jabs ((ugh) and slips. (sorry, I was away since my boss at")
+    assert "send that again" in scene.say("Marcus", "Tesco would not leave him) He grits his teeth.").only
+    scene.say("Marcus", "/me grits his teeth.")
+    assert re.search("jabs and slips.*grits his teeth", shown(scene, reader))
+
+
+def test_one_beside_a_secret_move_does_not_hide_it(scene):
+    scene.duel()
+    assert "locked: cut to head" in scene.msg("Marcus", "cut ((hope this works))").only
 
 
 def test_one_that_is_never_closed_takes_no_later_pose(public):
@@ -119,12 +144,14 @@ def test_the_words_of_commands_and_orders(public, rules):
     )
     scene.say("Marcus", "!luck thunder ((Tesco rang))")
     if rules == "tirikelu":
+        scene.say("Marcus", "ready")
         scene.say(scene.fight().awaited()[0], "half attack ((Tesco rang))")
     scene.say("Op", "!adjust Tarl -1 for riding indoors ((and ring Tesco))")
     scene.say("Tarl", "!yield")
     scene.msg("Tarl", "dispute F1 ((Tesco rang))")
     assert "((Tesco rang))" in scene.say("Op", "!disputes").only
-    assert ('"text":"half attack"' in reader.source("/fights/F1.json")) == (rules == "tirikelu")
+    orders = [one.event.text for one in scene.entries() if getattr(one.event, "part", "") == "order"]
+    assert orders == ["half attack"] * (rules == "tirikelu")
     assert "for riding indoors" in reader.words("/fights/F1")
     assert not [address for address, body in reader.everything().items() if "tesco" in body.lower()]
 

@@ -30,13 +30,36 @@ def test_nor_the_leader_of_a_table(scene, terms):
 
 @pytest.mark.parametrize("command", ["drop {second}", "award {first} is my friend"])
 def test_an_ordinary_player_rules_only_against_those_who_are_late(scene, command):
-    cup, _, (first, second) = entered(scene, "Vika")
+    cup, foe, (first, second) = entered(scene, "Vika")
     line = "!tourney " + command.format(first=first, second=second)
-    assert "once they have been warned" in scene.say("Vika", line).only
+    cup.beat("Vika", foe)
     cup.ready(first)
     scene.wait("20m")
+    assert "once a deadline has passed" in scene.say("Vika", line).only
+    scene.depart(first)
+    cup.ready(second)
+    assert "is overdue" in scene.wait("10m").text
     scene.say("Vika", line)
     assert first in cup.state.bracket.matches["R2.1"].names
+
+
+def test_nor_for_someone_who_has_not_come_either(scene):
+    cup, foe, (first, second) = entered(scene, "Vika", "format=swiss")
+    cup.beat("Vika", foe)
+    cup.ready(first)
+    scene.wait("30m")
+    assert f"and {foe} has not" in scene.say("Vika", f"!tourney award {foe} {second} never comes").only
+
+
+@pytest.mark.parametrize("organiser", ["Vika", "Op"])
+def test_any_entrant_can_end_an_ordinary_players_pause(scene, organiser):
+    cup, foe, _ = entered(scene, organiser)
+    cup.beat(foe, organiser)
+    assert ("any entrant may" in scene.say(organiser, "!tourney pause").only) == (organiser == "Vika")
+    scene.restart()
+    assert "Only" in scene.say("Tarl", "!tourney resume").only
+    scene.say(foe, "!tourney resume")
+    assert cup.state.paused == (organiser == "Op")
 
 
 @pytest.mark.parametrize("ruling", ["!adjust {first} -1 stalling", "!void F1 I saw cheating"])

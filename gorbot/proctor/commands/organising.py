@@ -156,9 +156,15 @@ def _is_organiser(request: Request, held: Held[Tournament]) -> bool:
     return held.state.opened.organiser in request.app.owners.characters(request.person)
 
 
-def _theirs(request: Request, *preferences: Callable[[Held[Tournament]], object]) -> Held[Tournament]:
+def _theirs(
+    request: Request,
+    *preferences: Callable[[Held[Tournament]], object],
+    also: Callable[[Held[Tournament]], bool] = lambda held: False,
+) -> Held[Tournament]:
     def may(held: Held[Tournament]) -> bool:
-        return _is_organiser(request, held) or request.network.presides(request.user, held.channel)
+        return (
+            _is_organiser(request, held) or request.network.presides(request.user, held.channel) or also(held)
+        )
 
     held = which(request, may, *preferences, partial(_is_organiser, request))
     if not may(held):
@@ -200,10 +206,14 @@ def start(request: Request) -> None:
 
 
 def pause(request: Request, paused: bool) -> None:
-    held = _theirs(request, lambda one: one.state.started and one.state.paused != paused)
+    def may_resume(held: Held[Tournament]) -> bool:
+        return not paused and held.state.paused_by_a_rival and held.state.is_in(own_name(request, held))
+
+    held = _theirs(request, lambda one: one.state.started and one.state.paused != paused, also=may_resume)
     if paused:
         _require_no_escape(request, held)
-    request.app.tournaments.add(held, ev.Paused(by=request.user.nick, paused=paused))
+    rival = paused and _is_a_rival(request, held)
+    request.app.tournaments.add(held, ev.Paused(by=request.user.nick, paused=paused, rival=rival))
 
 
 def set_times(request: Request) -> None:
@@ -268,6 +278,8 @@ def award(request: Request) -> None:
     if own_name(request, held) in meeting.names:
         raise Refusal("tourney.own_bout")
     _require_may_rule_against(request, held, held.state.bracket.matches[meeting.bout].other(name))
+    if _is_a_rival(request, held) and name not in meeting.ready:
+        raise Refusal("tourney.rival_award", name=name, id=held.state.id)
     why = reason(why, f"tourney award {name} REASON")
     request.app.tournaments.add(
         held, ev.Awarded(bout=meeting.bout, winner=name, by=request.user.nick, reason=why)

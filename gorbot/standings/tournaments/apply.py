@@ -118,7 +118,7 @@ def _ruling(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament:
             if event.starts_at != t.starts_at or not event.by:
                 t = replace(t, starts_at=event.starts_at, check_in_ends=None, checked_in=frozenset())
         case ev.Paused():
-            return replace(t, paused=event.paused)
+            return replace(t, paused=event.paused, paused_by_a_rival=event.rival)
         case ev.Stood() if not t.halted:
             return replace(t, stood=t.stood + event.time)
         case ev.Ended():

@@ -147,6 +147,7 @@ class Paused(Event):
     kind: Literal["paused"] = "paused"
     by: str
     paused: bool
+    rival: bool = False  # by an organiser who has entered, so any entrant can resume
 
 
 class Ended(Event):

@@ -8,10 +8,9 @@ def faces_a_forfeit(meeting: Meeting, name: str) -> bool:
 
 
 def is_late(t: Tournament, name: str) -> bool:
-    """Whether the clock has found fault with them, so that a ruling against them is not only a rival's word."""
+    """Whether a deadline has passed on them, so that a ruling against them is not only a rival's word."""
     meeting = t.meeting_of(name)
-    warned = meeting is not None and meeting.warned is not None and name not in meeting.ready
-    return warned or name in t.missed or (meeting is not None and meeting.overdue and not meeting.fight)
+    return name in t.missed or (meeting is not None and meeting.overdue and not meeting.fight)
 
 
 def gains_by_dropping(before: Tournament, after: Tournament, ruler: str, name: str) -> bool:

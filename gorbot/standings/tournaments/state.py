@@ -56,6 +56,7 @@ class Tournament:
     missed: frozenset[str] = frozenset()  # who was timed out, and has not been ready since
     contested: tuple[int, ...] = ()
     paused: bool = False
+    paused_by_a_rival: bool = False
     halted_at: int | None = None
     stood: int = 0
     ended: Ended | None = None
