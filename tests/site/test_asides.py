@@ -151,7 +151,7 @@ def test_the_words_of_commands_and_orders(public, rules):
     scene.msg("Tarl", "dispute F1 ((Tesco rang))")
     assert "((Tesco rang))" in scene.say("Op", "!disputes").only
     orders = [one.event.text for one in scene.entries() if getattr(one.event, "part", "") == "order"]
-    assert orders == ["half attack"] * (rules == "tirikelu")
+    assert orders == ["ready", "half attack"] * (rules == "tirikelu")
     assert "for riding indoors" in reader.words("/fights/F1")
     assert not [address for address, body in reader.everything().items() if "tesco" in body.lower()]
 
