@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 
 from gorbot.fights import events as ev
+from gorbot.fights.asides import split_asides, without_asides
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_started, require_under_way
 from gorbot.fights.journal import digest
 from gorbot.fights.state import Fight, Phase
-from gorbot.fights.writing import keep_asides_apart
 from gorbot.rules.model import Mode, Order, Reading, as_journalled
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Chatter, Note, Refusal, note
@@ -40,6 +40,7 @@ def send_order(
 ) -> None:
     """`typed` is the line as it came, `text` the order within it, `numbered` the round that it names."""
     fight = draft.fight
+    _require_no_aside(draft, name, typed, text)
     reading = _read(draft, name, text)
     require_under_way(fight)
     if numbered is not None and numbered != fight.round:
@@ -65,10 +66,28 @@ def send_order(
     elif due.mode is Mode.SECRET:
         _lock(draft, name, typed, reading)
     else:
-        draft.add(ev.Posed(name=name, text=keep_asides_apart(draft, name, typed), part="order"))
+        draft.add(ev.Posed(name=name, text=typed, part="order"))
         draft.play(ev.Cause(step="act", now=draft.time, name=name, order=reading.order))
         if due.optional and private:  # the channel hears nothing of it yet
             whisper(draft, name, "", draft.say(note("move.ahead", move=reading.label)))
+
+
+def _require_no_aside(draft: Draft, name: str, typed: str, text: str) -> None:
+    """An open order is journalled as typed, so an aside would be published with it. It may also be a correction."""
+    due = draft.fight.due(name)
+    if due is None or due.mode is not Mode.OPEN or not split_asides(typed)[1]:
+        return
+    whole, bare = (_is_readable(draft, name, one) for one in (text, without_asides(text)))
+    if draft.fight.publish == "scenes" if whole else bare:
+        raise Refusal("move.aside")
+
+
+def _is_readable(draft: Draft, name: str, text: str) -> bool:
+    try:
+        _read(draft, name, text)
+    except Refusal:
+        return False
+    return True
 
 
 def _read(draft: Draft, name: str, text: str) -> Reading:

@@ -62,7 +62,7 @@ def write(
         if not text.endswith(")"):
             _hint(draft, name, "aside", note("writing.open_aside"))
     elif sort is not Sort.ASIDE:
-        text = keep_asides_apart(draft, name, text)
+        text = _keep_asides_apart(draft, name, text)
     line = Line(text, action, sort, nearly_full)
     if sort is not Sort.ASIDE and may_post(draft.fight, name) and take_line(draft, name, line):
         return
@@ -93,13 +93,12 @@ def _is_within_an_aside(draft: Draft, name: str, text: str) -> bool:
     )
 
 
-def keep_asides_apart(draft: Draft, name: str, text: str) -> str:
+def _keep_asides_apart(draft: Draft, name: str, text: str) -> str:
     """Where writing is published they become talk, since a sealed entry is shown whole or not at all."""
     if draft.fight.publish != "scenes":
         return text
     text, asides = split_asides(text)
-    author = draft.fight.authors.get(name)
-    if asides and author and author.other < MAX_OTHER_LINES:
+    if asides and draft.fight.authors[name].other < MAX_OTHER_LINES:
         draft.add(ev.Talked(name=name, text=asides))
     return text
 

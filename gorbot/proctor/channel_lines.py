@@ -6,7 +6,6 @@ from gorbot.chat import intents, parsing
 from gorbot.chat.parsing import Call
 from gorbot.chat.prose import sort_of
 from gorbot.fights import writing
-from gorbot.fights.asides import split_asides
 from gorbot.fights.lines import Sort
 from gorbot.fights.state import Phase
 from gorbot.proctor import guessing
@@ -78,7 +77,7 @@ def _hear(
     posing = not declaring and (out_of_turn or (sort is Sort.PROSE and writing.is_writing(fight, name)))
     ordered = False
     if may_order and not (posing or fight.halt or parsing.is_out_of_character(text)):
-        ordered = _channel_order(request, bout, name, split_asides(call.body if call else text)[0], marked)
+        ordered = _channel_order(request, bout, name, call.body if call else text, marked)
     if bout.fight.length == fight.length:  # else it is journalled already, as a declaration
         decision = partial(
             writing.write,

@@ -6,7 +6,6 @@ from functools import partial
 from gorbot.chat import intents, phrases
 from gorbot.chat.parsing import Call
 from gorbot.fights import moves
-from gorbot.fights.asides import split_asides
 from gorbot.proctor import guessing
 from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.request import Request
@@ -39,7 +38,7 @@ def hear_in_private(request: Request, call: Call, action: bool) -> None:
             _answer_talk(request, call, Refusal("talk.no_fight") if lost else refusal)
         return
     # A move comes before a command of the same name: `retreat` may be a tactic.
-    refused = send_order(request, bout, name, split_asides(text)[0], numbered, or_command=command is not None)
+    refused = send_order(request, bout, name, text, numbered, or_command=command is not None)
     if refused and call.marked and (near := guessing.near_command(request, call)):
         meet(request, near)
         return

@@ -87,9 +87,17 @@ def test_one_in_single_brackets_that_is_split_by_hand(public):
     assert re.search("jabs and slips.*grits his teeth", shown(scene, reader))
 
 
-def test_one_beside_a_secret_move_does_not_hide_it(scene):
-    scene.duel()
-    assert "locked: cut to head" in scene.msg("Marcus", "cut ((hope this works))").only
+@pytest.mark.parametrize("level", ["off", "scenes"])
+@pytest.mark.parametrize("order", ["half attack ((back soon))", "half attack (sorry, full attack)"])
+def test_an_open_order_with_one_is_asked_for_again(public, level, order):
+    scene, _ = public(level)
+    scene.duel("rules=tirikelu poses=off")
+    scene.say("Marcus", "ready")
+    name = scene.fight().awaited()[0]
+    assert "without the aside" in scene.say(name, order).only
+    assert "makes a half attack" in scene.say(name, "half attack").text
+    scene.say("Tarl", "!yield")
+    assert scene.verify().fight.ended
 
 
 def test_one_that_is_never_closed_takes_no_later_pose(public):
@@ -151,7 +159,7 @@ def test_the_words_of_commands_and_orders(public, rules):
     scene.msg("Tarl", "dispute F1 ((Tesco rang))")
     assert "((Tesco rang))" in scene.say("Op", "!disputes").only
     orders = [one.event.text for one in scene.entries() if getattr(one.event, "part", "") == "order"]
-    assert orders == ["ready", "half attack"] * (rules == "tirikelu")
+    assert orders == ["ready"] * (rules == "tirikelu")
     assert "for riding indoors" in reader.words("/fights/F1")
     assert not [address for address, body in reader.everything().items() if "tesco" in body.lower()]
 
