@@ -167,3 +167,11 @@ def test_the_words_of_commands_and_orders(public, rules):
 def test_a_fight_that_is_not_published_keeps_a_reason_whole(scene):
     scene.duel()
     assert "((lag))" in scene.say("Op", "!adjust Tarl +1 ((lag))").text
+
+
+def test_a_standing_order_is_read_as_it_was_typed_so_that_its_log_verifies(public):
+    scene, _ = public()
+    scene.duel("rules=tirikelu poses=off")
+    scene.msg("Tarl", "always half parry ((or dodge))")
+    scene.say("Tarl", "!yield")
+    assert scene.verify().fight.ended

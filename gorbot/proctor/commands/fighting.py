@@ -213,7 +213,7 @@ _COMMANDS = (
     Command("claim", _plain(motions.claim, lambda b: b.fight.halt), "claim", takes_words=False),
     Command("auto", _plain(entering.automate), "auto", takes_words=False),
     Command("luck", luck, "luck thunder"),
-    Command("always", always, "always half parry"),
+    Command("always", always, "always half parry", is_confided=True),
     Command("commit", commit, "commit HEX", where="private", is_move=True),
     Command("reveal", reveal, "reveal F12 R3 Tarl cut SECRET", where="private", is_move=True),
     *(
