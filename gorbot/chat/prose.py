@@ -88,9 +88,10 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = (), wary: 
     to_someone = text.startswith("@") and " ".join(words(text.partition(" ")[0])) in known
     if is_out_of_character(text) or (not action and not to_someone and _NOT_FOR_THE_SCENE.match(text)):
         return Sort.ASIDE
-    if wary and not without_asides(text):
-        return Sort.REMARK
-    text = without_asides(text) if wary and not _is_bracketed(text) else text
+    if wary and not _is_bracketed(text):
+        text = without_asides(text)
+        if not text:
+            return Sort.REMARK
     if _is_bracketed(text) or (text.endswith("))") and "((" not in text):
         return Sort.REMARK
     text = re.sub(r"\(\(.*?\)\)", " ", text).strip()  # an aside within a pose is no part of it
@@ -106,11 +107,14 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = (), wary: 
     if _is_speech(text):
         return Sort.PROSE
     against, weight = _weight_of_talk(text, said, named), _weight_of_prose(text, said, named)
-    story = _ARMS if _CHAT.search(said) else _STORY  # `sorry, I have to help her`
-    of_the_fight = story.search(said) or _TAUNT.search(said) or known.intersection(said.split())
-    if wary and not of_the_fight and (against or re.search(r"\b(?:i|my)\b", said)):
+    if wary and not _tells_of_the_fight(said, known) and (against or re.search(r"\b(?:i|my)\b", said)):
         weight = 0
     return Sort.PROSE if weight > against + 1 else Sort.REMARK if against >= 2 or not said else Sort.UNCLEAR
+
+
+def _tells_of_the_fight(said: str, known: set[str]) -> bool:
+    story = _ARMS if _CHAT.search(said) else _STORY  # `sorry, I have to help her`
+    return bool(story.search(said) or _TAUNT.search(said) or known.intersection(said.split()))
 
 
 def _is_bracketed(text: str) -> bool:

@@ -49,7 +49,10 @@ def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
         case ev.Played():
             return {name: _after_play(fight, name, entry, event) for name in known}
         case ev.Posed() | ev.Reacted() | ev.Talked() if event.name in known:
-            return {**known, event.name: _after_line(known[event.name], entry, event)}
+            author = _after_line(known[event.name], entry, event)
+            if fight.publish == "scenes" and isinstance(event, ev.Talked):
+                author = _tracking_asides(author, entry.at, event.text)
+            return {**known, event.name: author}
         case ev.Whispered() if event.hint and event.name in known:
             author = known[event.name]
             return {**known, event.name: author._replace(hints=author.hints | {event.hint})}
@@ -79,6 +82,11 @@ def _after_play(fight: Fight, name: str, entry: Entry, event: ev.Played) -> Auth
     return author
 
 
+def _tracking_asides(author: Author, at: int, text: str) -> Author:
+    was_open = author.aside_open_at is not None and at - author.aside_open_at <= STAYS_OPEN
+    return author._replace(aside_open_at=at if is_left_open(text, was_open) else None)
+
+
 def _after_line(author: Author, entry: Entry, event: ev.Posed | ev.Reacted | ev.Talked) -> Author:
     if isinstance(event, ev.Posed) and event.part in ("", "order"):
         return author if event.part else author._replace(last_posed=(event, entry.at), last_reacted=None)
@@ -88,9 +96,6 @@ def _after_line(author: Author, entry: Entry, event: ev.Posed | ev.Reacted | ev.
         return author._replace(
             last_posed=(event, entry.at), last_reacted=None, loose=(), posed=author.posed + 1
         )
-    if isinstance(event, ev.Talked):
-        was_open = author.aside_open_at is not None and entry.at - author.aside_open_at <= STAYS_OPEN
-        author = author._replace(aside_open_at=entry.at if is_left_open(event.text, was_open) else None)
     reacts = isinstance(event, ev.Reacted)
     held = event.held if isinstance(event, ev.Talked) else not event.last_words
     return author._replace(

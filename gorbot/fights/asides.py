@@ -1,4 +1,4 @@
-"""What a line says out of character. transcripts/check/chat_own.js has the same pattern."""
+"""What a line says out of character."""
 
 import re
 
@@ -7,18 +7,21 @@ from gorbot.rules.text import SECOND
 
 STAYS_OPEN = 5 * SECOND  # enough for a client to send the next part; people forget to close one
 
-_ASIDE = re.compile(
-    r"""
-    ^(?:[^()]|\([^()]*\)(?!\)))*(?<![:;=])\)\)+  # the end of one that an earlier line opened
-    | (?<![:;=])\(\([^()]+(?<![:;=-])\)(?!\)|.*\)\))  # closed with one bracket
-    | (?<![:;=])\(\(.*?(?:\)\)+|$)(?:(?:(?!\(\().)*(?<![:;=])\)\)+)?  # as far as its last `))`
-    | \(\s\(.*?\)\s?\)+ | \([^()\s]+\s[^()]*\)\)+  # mistyped
-    | \[\[(?:[^\s\]]+\s){2}.*?\]\]+ | \{\{\s?[a-z]+,?\s[a-z].*?\}\}+  # a shorter [[one]] may be an order at sea
-    | \(\s?(?:ooc|sorry|brb|afk)\b[^)]*\)? | \[\s?ooc\b[^\]]*\]?
-    | \booc\s?[:-].* | \s//(?!.*//$)(?:[^"]*"[^"]*")*[^"]*$  # but not within a quotation
-    """,
-    re.IGNORECASE | re.VERBOSE,
+# The check page is given this too, so it keeps to what JavaScript reads alike.
+ASIDE_PATTERN = "|".join(
+    (
+        r"^(?:[^()]|\([^()]*\)(?!\)))*(?<![:;=])\)\)+",  # the end of one that an earlier line opened
+        r"(?<![:;=])\(\([^()]+(?<![:;=-])\)(?!\)|.*\)\))",  # closed with one bracket
+        r"(?<![:;=])\(\(.*?(?:\)\)+|$)(?:(?:(?!\(\().)*(?<![:;=])\)\)+)?",  # as far as its last `))`
+        r"\(\s\(.*?\)\s?\)+|\([^()\s]+\s[^()]*\)\)+",  # mistyped
+        r"\[\[(?:[^\s\]]+\s){2}.*?\]\]+",  # a shorter [[one]] may be an order at sea
+        r"\{\{\s?[a-z]+,?\s[a-z].*?\}\}+",
+        r"\(\s?(?:ooc|sorry|brb|afk)\b[^)]*\)?|\[\s?ooc\b[^\]]*\]?",
+        r"\booc\s?[:-].*",
+        r'\s//(?!.*//$)(?:[^"]*"[^"]*")*[^"]*$',  # but not within a quotation
+    )
 )
+_ASIDE = re.compile(ASIDE_PATTERN, re.IGNORECASE)
 
 
 def without_asides(text: str) -> str:

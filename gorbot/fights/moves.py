@@ -77,8 +77,11 @@ def _require_no_aside(draft: Draft, name: str, typed: str, text: str) -> None:
     due = draft.fight.due(name)
     if due is None or due.mode is not Mode.OPEN or not split_asides(typed)[1]:
         return
-    whole, bare = (_is_readable(draft, name, one) for one in (text, without_asides(text)))
-    if draft.fight.publish == "scenes" if whole else bare:
+    if _is_readable(draft, name, text):
+        in_the_way = draft.fight.publish == "scenes"
+    else:
+        in_the_way = _is_readable(draft, name, without_asides(text))
+    if in_the_way:
         raise Refusal("move.aside")
 
 

@@ -57,7 +57,7 @@ class Author(NamedTuple):
     last_posed: tuple[Posed, int] | None = None  # and when; until they write something else
     last_reacted: tuple[Reacted, int] | None = None
     hints: frozenset[str] = frozenset()
-    aside_open_at: int | None = None  # when their last talk stopped short of its `))`
+    aside_open_at: int | None = None  # in a published scene, when their last talk stopped short of its `))`
     # Since the last call
     loose: tuple[tuple[int, Reacted | Talked], ...] = ()  # what `!done` could make a pose, by entry
     posed: int = 0

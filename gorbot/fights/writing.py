@@ -57,12 +57,8 @@ def write(
     """`wait` is how long the channel allows for the rest of a pose."""
     if not is_logged(draft.fight, name, draft.around.now):
         return
-    if _is_within_an_aside(draft, name, text):
-        sort = Sort.ASIDE
-        if not text.endswith(")"):
-            _hint(draft, name, "aside", note("writing.open_aside"))
-    elif sort is not Sort.ASIDE:
-        text = _keep_asides_apart(draft, name, text)
+    if draft.fight.publish == "scenes":
+        text, sort = _keep_asides_apart(draft, name, text, sort)
     line = Line(text, action, sort, nearly_full)
     if sort is not Sort.ASIDE and may_post(draft.fight, name) and take_line(draft, name, line):
         return
@@ -86,21 +82,18 @@ def write(
             offer_hint(draft, name, text)
 
 
-def _is_within_an_aside(draft: Draft, name: str, text: str) -> bool:
-    since = draft.fight.authors[name].aside_open_at
-    return (
-        draft.fight.publish == "scenes" and since is not None and is_all_aside(text, draft.around.now - since)
-    )
-
-
-def _keep_asides_apart(draft: Draft, name: str, text: str) -> str:
-    """Where writing is published they become talk, since a sealed entry is shown whole or not at all."""
-    if draft.fight.publish != "scenes":
-        return text
-    text, asides = split_asides(text)
-    if asides and draft.fight.authors[name].other < MAX_OTHER_LINES:
-        draft.add(ev.Talked(name=name, text=asides))
-    return text
+def _keep_asides_apart(draft: Draft, name: str, text: str, sort: Sort) -> tuple[str, Sort]:
+    """They become talk, since a sealed entry is shown whole or not at all. Gives what is left of the line."""
+    author = draft.fight.authors[name]
+    if author.aside_open_at is not None and is_all_aside(text, draft.around.now - author.aside_open_at):
+        if not text.endswith(")"):
+            _hint(draft, name, "aside", note("writing.open_aside"))
+        return text, Sort.ASIDE
+    if sort is not Sort.ASIDE:
+        text, asides = split_asides(text)
+        if asides and author.other < MAX_OTHER_LINES:
+            draft.add(ev.Talked(name=name, text=asides))
+    return text, sort
 
 
 def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:

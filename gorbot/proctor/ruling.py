@@ -54,9 +54,9 @@ def make_ruling(
     app.proposals.put(
         fight.number, person, Proposal(app.clock() + ASSENT_WITHIN, fight, ruling, seats, needed)
     )
-    key = "assent.ask" if ruler < permissions.Authority.PROCTOR and fight.terms.high_stakes else "assent.seat"
+    for_stakes = ruler < permissions.Authority.PROCTOR and fight.terms.high_stakes
+    key = "assent.rival" if rival else "assent.ask" if for_stakes else "assent.seat"
     nicks = [bout.nick_of(fighter) or fighter for fighter in needed]
-    key = "assent.rival" if rival else key
     said = note(
         key, by=name, fight=fight.id, ruling=clip(typed, 160), names=nicks[:8], time=span(ASSENT_WITHIN)
     )

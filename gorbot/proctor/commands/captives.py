@@ -171,9 +171,10 @@ def ransom(request: Request) -> None:
     offer, plain = last if last and last.terms else None, " ".join(words(terms))
     accepting = _ACCEPT.fullmatch(plain)
     hedged = re.match(rf"(?:{_YES}|{_NO}) ", plain) or terms.endswith("?")  # `yes, but half now`; `how much?`
-    if offer and hedged and not _is_an_answer(terms) and not _are_the_same(offer.terms, terms):
+    is_new = not _is_an_answer(terms) and not (offer and _are_the_same(offer.terms, terms))
+    if offer and hedged and is_new:
         raise Refusal("ransom.unclear", offer=_stated(request, capture, offer))
-    if not _is_an_answer(terms) and not (offer and _are_the_same(offer.terms, terms)):
+    if is_new:
         _offer(request, capture, Offer(last.number + 1 if last else 1, by_captor, terms))
     elif offer is None:
         raise Refusal("ransom.none", name=_name(request, capture))

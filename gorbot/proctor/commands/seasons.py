@@ -19,19 +19,26 @@ CITIES_A_PAGE = 8
 _ALL_TIME = ("all", "alltime")
 _CURRENT = ("current", "now")
 _NAME = re.compile(r"[^\W_][^\"“”„=!]*")
+_PAGE = re.compile(r"(?:page )?[0-9]{1,3}", re.IGNORECASE)
 _UNQUOTED = re.compile(r"""(?<!\S)season\s*=\s*([^\s"“”„=][^"“”„=]*?)(?=\s+\w+\s*=|\s*$)""", re.IGNORECASE)
 
 
 def with_name_quoted(request: Request, channel: str, text: str) -> str:
     """Else the end of `season=Spring 2027` would be read as a page, and a bare `preseason` as a city."""
-    taken = text.lower() in request.app.library.packs or re.fullmatch(r"(?i)(?:page )?[0-9]{1,3}", text)
-    known = squash(text) in _ALL_TIME or Seasons(request.app.db).called(request.network.name, channel, text)
-    if known and not taken:
-        text = f"season={unquote(text)}"
+    is_pack_or_page = text.lower() in request.app.library.packs or _PAGE.fullmatch(text)
+    if not is_pack_or_page and (name := _name_of(request, channel, text)):
+        return f'season="{name}"'
     match = _UNQUOTED.search(text)
-    found = Seasons(request.app.db).called(request.network.name, channel, match[1]) if match else None
-    name = found.name if found else match and squash(match[1]) in _ALL_TIME and "all"
-    return f'{text[: match.start()]}season="{name}"{text[match.end() :]}' if match and name else text
+    if match and (name := _name_of(request, channel, match[1])):
+        return f'{text[: match.start()]}season="{name}"{text[match.end() :]}'
+    return text
+
+
+def _name_of(request: Request, channel: str, typed: str) -> str | None:
+    if squash(typed) in _ALL_TIME:
+        return "all"
+    found = Seasons(request.app.db).called(request.network.name, channel, typed) if typed else None
+    return found.name if found else None
 
 
 def asked_for(request: Request, channel: str, typed: str | None) -> Season | None:

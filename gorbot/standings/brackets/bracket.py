@@ -71,8 +71,9 @@ class Bracket:
         """Those who have forfeited every bout so far. A bye could else put one of them first."""
         came, missed = set[str](), set[str]()
         for match in self.matches.values():
-            for name in match.names if match.result and match.result.how != "bye" else ():
-                assert match.result is not None
+            if match.result is None or match.result.how == "bye":
+                continue
+            for name in match.names:
                 present = match.result.how in ("fought", "draw") or match.result.winner == name
                 (came if present else missed).add(name)
         return missed - came

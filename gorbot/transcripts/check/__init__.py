@@ -9,6 +9,7 @@ from string import Template
 from typing import Any
 
 from gorbot.fights import events as ev
+from gorbot.fights.asides import ASIDE_PATTERN
 from gorbot.fights.journal import digest
 from gorbot.rules.model import canonical
 from gorbot.rules.registry import RULESETS
@@ -48,6 +49,7 @@ def _known() -> dict[str, Any]:
         for event in ev.Event.__subclasses__()
     }
     return {
+        "aside": ASIDE_PATTERN,
         "format": ev.FORMAT,
         "private": sorted(ev.PRIVATE_KINDS),
         "events": events,

@@ -5,12 +5,7 @@ const LUCK = /^(?:\S+[:,] *)?[^\w\s]* ?luck\b[:,.]?\s*(?:F\d+\s+)?(.+)/i;
 const FOUND = { found: true }, OUT_OF_REACH = {};
 
 // A published fight keeps a line's asides apart, but for a mark such as ((more)) or ((1/2)).
-const ASIDE = new RegExp([
-  /^(?:[^()]|\([^()]*\)(?!\)))*(?<![:;=])\)\)+/, /(?<![:;=])\(\([^()]+(?<![:;=-])\)(?!\)|.*\)\))/,
-  /(?<![:;=])\(\(.*?(?:\)\)+|$)(?:(?:(?!\(\().)*(?<![:;=])\)\)+)?/, /\(\s\(.*?\)\s?\)+/, /\([^()\s]+\s[^()]*\)\)+/,
-  /\[\[(?:[^\s\]]+\s){2}.*?\]\]+/, /\{\{\s?[a-z]+,?\s[a-z].*?\}\}+/, /\(\s?(?:ooc|sorry|brb|afk)\b[^)]*\)?/, /\[\s?ooc\b[^\]]*\]?/,
-  /\booc\s?[:-].*/, /\s\/\/(?!.*\/\/$)(?:[^"]*"[^"]*")*[^"]*$/,
-].map(({ source }) => source).join("|"), "gi");
+const ASIDE = new RegExp(KNOWN.aside, "gi");
 const MARK = /^\W*(?:c|m|\+|cont(?:['’]?d|inued?|inues|inuing)?|more(?: to come| coming)?|tbc|mtc|to be continued|\d ?(?:\/|of) ?[\d?])\W*$/i;
 const withoutAsides = (text) => text.replace(ASIDE, (aside) => (MARK.test(aside) ? aside : " "));
 
