@@ -110,12 +110,15 @@ def test_a_rebuild_gives_the_ratings_that_the_release_gave(old_folder):
     assert rows(old_folder, before) == before
 
 
-def test_every_transcript_verifies_against_its_last_seal(written, expected):
-    assert len(expected["seals"]) >= 40
+def test_every_transcript_verifies_against_its_last_seal(written, expected, release):
+    assert len(expected["seals"]) == {"v1": 40, "v2": 49}[release]
     for number, seal in expected["seals"].items():
         text = written[f"F{number}.json"].decode()
         sealed = [entry["n"] for entry in json.loads(text)["entries"] if entry["hash"][:16] == seal]
-        assert [verify(text, seal).pinned] == (sealed if seal else [None])
+        verdict = verify(text, seal)
+        assert [verdict.pinned] == (sealed if seal else [None])
+        if release == "v1":  # later formats log talk after the last seal
+            assert verdict.pinned == (verdict.entries if seal else None)
 
 
 def test_old_fights_read_as_they_did(upgraded, written, expected):

@@ -5,9 +5,9 @@ import re
 import pytest
 
 
-def at_the_cue(public, terms=""):
+def at_the_cue(public):
     scene, reader = public()
-    scene.duel(terms)
+    scene.duel("")
     scene.round(Marcus="cut", Tarl="thrust")
     return scene, reader
 
