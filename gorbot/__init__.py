@@ -1,7 +1,3 @@
 """A proctor for text role-play combat on IRC."""
 
-from gorbot import moved
-
-__version__ = "0.2.0"
-
-moved.install()
+__version__ = "0.3.0"

@@ -12,7 +12,7 @@ from gorbot.fights.values import Player as Player
 from gorbot.fights.values import Terms as Terms
 from gorbot.rules.model import Data, Fate, Frozen, Kind, Lapse, Order, Score
 
-FORMAT = 2  # the one that is written; every earlier one is read
+FORMAT = 3  # the one that is written; every earlier one is read
 
 Motion: TypeAlias = Literal["draw", "pause", "resume"]
 Office: TypeAlias = Literal["caller", "judge"]

@@ -164,11 +164,6 @@ class OpenFights:
                 return bout
         return None
 
-    def is_announcing(self, person: int | None) -> bool:
-        """Whether a fight that this person opened still has lines waiting."""
-        opened = (bout.fight for bout in self.of(person) if bout.name_of(person) == bout.fight.opened_by)
-        return any(self._delivery.backlog(fight.number) for fight in opened)
-
     def next_number(self) -> int:
         return self._journals.last_number() + 1
 

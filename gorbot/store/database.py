@@ -14,8 +14,8 @@ from gorbot.rules.problems import FileProblem
 from gorbot.store.schema import metadata
 
 FILE_NAME = "gorbot.db"
-SCHEMA = "0002"  # the newest migration; knowing it saves loading Alembic at every start
-READABLE = ("0001", SCHEMA)  # listing, printing and backing up need no upgrade from these
+SCHEMA = "0003"  # the newest migration; knowing it saves loading Alembic at every start
+READABLE = ("0001", "0002", SCHEMA)  # listing, printing and backing up need no upgrade from these
 BUSY_WAIT = 0.25  # seconds; the whole bot waits with it
 _FULL_LOG = 4_300_000  # bytes; SQLite starts it again after 1,000 pages
 STORAGE_ERRORS = (DBAPIError, sqlite3.Error)

@@ -38,3 +38,11 @@ private_links = Table(
     Column("person", ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("expires_at", Integer, nullable=False),
 )
+
+# The entries whose words their writer has let anyone read.
+released_words = Table(
+    "released_words",
+    metadata,
+    Column("fight", ForeignKey("fights.id"), primary_key=True),
+    Column("n", Integer, primary_key=True),
+)

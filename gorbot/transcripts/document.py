@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from gorbot.fights.events import FORMAT
 from gorbot.fights.journal import digest
 from gorbot.transcripts.record import Record
 
@@ -18,7 +17,11 @@ def as_json(record: Record) -> str:
 
 def json_pieces(record: Record) -> Iterator[str]:
     """One entry to a line, so that it can be read and compared with ordinary tools."""
-    form = {"format": FORMAT, "copy": SPECTATOR} if record.spectator else {"format": record.fight.format}
+    form = (
+        {"format": max(record.fight.format, 2), "copy": SPECTATOR}
+        if record.spectator
+        else {"format": record.fight.format}
+    )
     # A fight in format 1 gives the very file that it always gave.
     separators = (", ", ": ") if form["format"] == 1 else (",", ":")
     yield json.dumps({"kind": KIND, **form, "head": record.fight.head})[:-1] + ', "entries": ['

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import Any
 
 from gorbot.chat.catalogue import standard
-from gorbot.fights.events import FORMAT
 from gorbot.fights.journal import FIRST_LINK, digest, link, timestamp
 from gorbot.rules.model import canonical
 from gorbot.rules.notes import Refusal
@@ -18,6 +17,7 @@ from gorbot.standings.series import E, S, Sealed, Series
 from gorbot.transcripts.scanning import Scanner
 from gorbot.transcripts.verify import Opener, Unsound, read_seal
 
+FORMAT = 2  # these journals began with that transcript format
 MAX_ENTRIES = 200_000
 _KINDS = {f"gorbot {series.noun}": series for series in SERIES.values()}
 _LEFT_TO_THE_JSON = {"kind", "conditions", "organiser", "character", "title"}

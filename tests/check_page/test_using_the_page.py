@@ -103,7 +103,7 @@ def test_files_as_editors_and_forums_save_them(page, duel, saved):
         (lambda text: "[1]", "Cannot check this", "not a fight's log"),
         (lambda text: "[" * 9999, "Cannot check this", "nested too deeply"),
         (lambda text: text + " " * 20_000_000, "Cannot check this", "limit of 20 MB"),
-        (lambda text: text.replace('"format": 2', '"format": 3'), "Cannot check this", "newer copy"),
+        (lambda text: text.replace('"format": 3', '"format": 4'), "Cannot check this", "newer copy"),
         (lambda text: text.replace("gives ground", "cowers"), UNSOUND, "it has been changed"),
         (lambda text: text.replace('{"n":3,', '{"n":4,"n":3,'), UNSOUND, 'repeats the key "n"'),
         (lambda text: text.replace('{"n":3,', '{"n":3.0,'), UNSOUND, "a fraction"),

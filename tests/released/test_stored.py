@@ -184,7 +184,7 @@ def test_open_fights_of_every_pack_go_on_to_their_end(upgraded, expected, releas
     finish(upgraded, 39)
     assert upgraded.say("Op", "!void F6 on second thoughts").tags == ["[F6 over] void"]
     formats = [upgraded.verify(number).fight.format for number in (1, 6, 38, 39)]
-    assert formats == [int(release.removeprefix("v")), 2, 2, 2]
+    assert formats == [int(release.removeprefix("v")), 3, 3, 3]
 
 
 def test_the_config_its_pack_and_its_wording_load(old_folder):

@@ -149,7 +149,6 @@ def readings():
 
 def offered():
     return {
-        "names": shapes.public_names(),
         "commands": sorted(COMMANDS),
         "flags": {
             name: sorted(flag for parameter in command.params for flag in parameter.opts)

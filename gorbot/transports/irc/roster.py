@@ -52,12 +52,6 @@ class Features:
     def operator_modes(self) -> set[str]:
         return set("".join(self.ranks().values()).partition("o")[0] + "o")
 
-    def rank_changes(self, modes: str, arguments: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
-        """The nick, mode and direction of each change of rank in a MODE line."""
-        ranks = set(self.ranks().values())
-        changes = self.mode_changes(modes, arguments)
-        return ((nick, mode, adding) for mode, adding, nick in changes if mode in ranks)
-
     def mode_changes(self, modes: str, arguments: Iterable[str]) -> Iterator[tuple[str, bool, str]]:
         """The mode, direction and argument of each change in a channel's MODE line."""
         lists, always, when_set, *_ = (self.tokens.get("CHANMODES", "beI,k,l,") + ",,").split(",")

@@ -1,0 +1,1 @@
+"""The parts of migration 0003, by subject."""

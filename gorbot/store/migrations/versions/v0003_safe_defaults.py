@@ -1,0 +1,11 @@
+"""Add what writers have released."""
+
+from gorbot.store.migrations.parts_0003 import releases
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    for part in (releases,):
+        part.upgrade()
