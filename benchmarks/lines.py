@@ -11,8 +11,5 @@ if __name__ == "__main__":
         print(f"{half}: {len(lines) - len(wrong)} of {len(lines)} right ({1 - len(wrong) / len(lines):.1%})")
         print(f"  talk taken as a pose: {sum(label == 'talk' for label, _ in wrong)}")
         print(f"  poses taken as talk: {sum(read(text) == 'talk' for _, text in wrong)}")
-        print(
-            f"  right where the writing is published: {sum(read(text, True) == label for label, text in lines)}"
-        )
         for label, text in wrong if half == "tuning" else ():  # the others are never to be tuned on
             print(f"  {label}, read as {read(text)}: {text}")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 
 from gorbot.chat.parsing import is_out_of_character
-from gorbot.fights.asides import without_asides
 from gorbot.fights.lines import Sort, is_continued
 from gorbot.rules.text import words
 
@@ -78,26 +77,18 @@ _ARMS = _any(r"""
 _STORY = re.compile(rf"\b(?:his|her|him|he|she|himself|herself)\b|{_ARMS.pattern}")
 
 
-def sort_of(text: str, action: bool = False, names: Collection[str] = (), wary: bool = False) -> Sort:
-    """`names` are those of the fight, and the nicks that they go by.
-
-    Where prose is published, talk taken for it does the more harm. So if `wary`, a plain sentence that is
-    about its writer, or has any sign of talk, must also tell of the fight or of someone in it.
-    """
+def sort_of(text: str, action: bool = False, names: Collection[str] = ()) -> Sort:
+    """Guess what a line is. `names` are those of the fight, and the nicks that they go by."""
     known = {word for name in names for word in (" ".join(words(name)), *words(name)[:1])}
     to_someone = text.startswith("@") and " ".join(words(text.partition(" ")[0])) in known
     if is_out_of_character(text) or (not action and not to_someone and _NOT_FOR_THE_SCENE.match(text)):
         return Sort.ASIDE
-    if wary and not _is_bracketed(text):
-        text = without_asides(text)
-        if not text:
-            return Sort.REMARK
     if _is_bracketed(text) or (text.endswith("))") and "((" not in text):
         return Sort.REMARK
     text = re.sub(r"\(\(.*?\)\)", " ", text).strip()  # an aside within a pose is no part of it
     said = " ".join(words(text))
     if action or _ACTION.search(text):
-        away = len(said.split()) <= 10 and _AWAY.search(said) and not (_ARMS if wary else _STORY).search(said)
+        away = len(said.split()) <= 10 and _AWAY.search(said) and not _STORY.search(said)
         return Sort.REMARK if away else Sort.PROSE
     named = next((name for name in known if name and said.startswith(name + " ")), "")
     if _STAR_CORRECTION.fullmatch(text) and not (text.startswith("*") and _is_an_action(said, named)):
@@ -107,14 +98,7 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = (), wary: 
     if _is_speech(text):
         return Sort.PROSE
     against, weight = _weight_of_talk(text, said, named), _weight_of_prose(text, said, named)
-    if wary and not _tells_of_the_fight(said, known) and (against or re.search(r"\b(?:i|my)\b", said)):
-        weight = 0
     return Sort.PROSE if weight > against + 1 else Sort.REMARK if against >= 2 or not said else Sort.UNCLEAR
-
-
-def _tells_of_the_fight(said: str, known: set[str]) -> bool:
-    story = _ARMS if _CHAT.search(said) else _STORY  # `sorry, I have to help her`
-    return bool(story.search(said) or _TAUNT.search(said) or known.intersection(said.split()))
 
 
 def _is_bracketed(text: str) -> bool:

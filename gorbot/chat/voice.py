@@ -12,6 +12,7 @@ from gorbot.chat.telling import tell
 from gorbot.fights.events import AnyEvent, Standing
 from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight
+from gorbot.fights.words import WITHHELD
 from gorbot.rules.notes import Note
 
 PRONOUNS = {"they": "they/them/their", "he": "he/him/his", "she": "she/her/her", "it": "it/it/its"}
@@ -38,7 +39,7 @@ class Narrator:
 
     def tell(self, event: AnyEvent, fight: Fight) -> str:
         """The event's sentence, if it has one. `fight` is as it stood just after."""
-        if event.said:
+        if event.said not in ("", WITHHELD):
             return event.said
         said = receipt(fight, event) if isinstance(event, Standing) else tell(event, fight)
         return self.say(said, fight.number, fight) if said else ""

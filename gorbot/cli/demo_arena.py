@@ -76,6 +76,11 @@ class Arena:
             assert not bout.fight.unwritten(), "a pose of the demo was taken for talk"
         for name in bout.fight.ended.winners:
             self._write(name, _CAST["last_words"]["won"], bout.fight)
+            self._release(name)
+
+    def _release(self, name: str) -> None:
+        for answer in ("", "yes"):
+            self._say(name, f"publish F{self._app.journals.last_number()} {answer}", public=False)
 
     def _fight(self) -> None:
         for _ in self._rounds():
@@ -93,6 +98,8 @@ class Arena:
             self._say(("Ivar", "Telima")[number % 2], post)
             self._pass(3000)
         self._say("Ivar", "!yield")
+        for name in ("Ivar", "Telima"):
+            self._release(name)
 
     def _tournament(self) -> None:
         self._say(ORGANISER, f'!title new "{_TITLE}" stakes=honor')
@@ -110,6 +117,7 @@ class Arena:
     def play_history(self) -> None:
         for name, city in _CAST["cities"].items():
             self._say(name, f'!char new {name} city="{city}" caste=Warriors')
+            self._say(name, "publish live", public=False)
         for _ in range(_FRIENDLIES):
             first, second = self._random.sample(self._names, 2)
             self._challenge(first, second, f"stakes={self._random.choice(('spar', 'honor'))} to=3")

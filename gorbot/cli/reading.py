@@ -86,7 +86,10 @@ def log(
     form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
     config: ConfigOption = None,
     spectator: Annotated[
-        bool, typer.Option("--spectator", help="A copy for anyone: no private windows and no talk.")
+        bool,
+        typer.Option(
+            "--spectator", help="A copy for anyone, with only the words that writers have released."
+        ),
     ] = False,
 ) -> None:
     """Print a fight's transcript. Until it ends, that is only its resolved rounds."""
@@ -95,7 +98,7 @@ def log(
         if other := re.fullmatch(r"([TCS])([0-9]{1,9})", fight.strip().upper()):
             from gorbot.cli.series import stored_log
 
-            sys.stdout.write(stored_log(other[1], int(other[2]), form.value, config))
+            sys.stdout.write(stored_log(other[1], int(other[2]), form.value, config, spectator))
         elif not match and (os.path.exists(fight) or re.search(r"[./\\]", fight)):
             _log_of_file(Path(fight), form, spectator)
         else:
@@ -107,7 +110,9 @@ def _log_of_database(fight: str, number: int, form: Format, config: Path | None,
     from gorbot.config.library import load_library
     from gorbot.store.database import read_database
     from gorbot.store.journals import Journals
+    from gorbot.store.releases import ReleasedWords
     from gorbot.transcripts import pieces
+    from gorbot.transcripts.gate import Releases
     from gorbot.transcripts.record import Record
 
     settings = local_settings(config)
@@ -117,7 +122,10 @@ def _log_of_database(fight: str, number: int, form: Format, config: Path | None,
             fail(f"There is no fight {fight}. `gorbot fights` lists them.")
         voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick)
         record = Record.read(lambda: journals.read(number))
-        sys.stdout.writelines(pieces(record.for_spectators() if spectator else record, form.value, voice))
+        if spectator:
+            released, on_the_site = ReleasedWords(db).in_any_schema(number)
+            record = record.for_spectators(Releases(released.__contains__, on_the_site))
+        sys.stdout.writelines(pieces(record, form.value, voice))
 
 
 def _log_of_file(file: Path, form: Format, spectator: bool) -> None:
@@ -133,18 +141,20 @@ def _log_of_file(file: Path, form: Format, spectator: bool) -> None:
     opener = text_opener(file, MAX_FILE)
     try:
         if series := series_of(opener):
-            text = as_text(series, verify_series(series, opener).entries)
+            text = as_text(series, verify_series(series, opener).entries, spectator)
             sys.stdout.write(_CONTROLS.sub("", text))
             return
         with progress_bar() as bar:
             verdict = verify_file(opener, None, lambda items: bar.track(items, description="Replaying"))
     except Unsound as error:
         fail(clean(f"NOT SOUND: {error}."))
-    if form is Format.JSON and verdict.withheld:
-        sys.stdout.writelines(json_as_it_is(opener))
-        return
     record, voice = record_of(opener, verdict), Narrator(standard(), lambda: "Proctor")
-    told = pieces(record.for_spectators() if spectator else record, form.value, voice)
+    if spectator:  # a file does not say what is released, so none of its words are
+        record = record.for_spectators()
+    if form is Format.JSON and verdict.withheld and record.has_chain:
+        sys.stdout.writelines(json_as_it_is(opener, record))
+        return
+    told = pieces(record, form.value, voice)
     # A stranger's file may hold codes that would take over a terminal.
     sys.stdout.writelines(told if form is Format.JSON else (_CONTROLS.sub("", piece) for piece in told))
 

@@ -13,14 +13,19 @@ from gorbot.transcripts.series_files import Replayed, as_json, as_text
 from gorbot.transcripts.verify import MAX_FILE, Unsound, verify_file
 
 
-def stored_log(letter: str, number: int, form: str, config: Path | None) -> str:
+def stored_log(letter: str, number: int, form: str, config: Path | None, spectator: bool) -> str:
     series = SERIES[letter]
     if form == "html":
         fail(f"A {series.noun}'s log comes as text or json.")
+    if spectator and form == "json":
+        fail(
+            f"A {series.noun}'s JSON cannot leave out what people wrote, so its spectator's copy is text only."
+        )
     with read_database(local_settings(config).data_dir) as db:
         if (series, number) not in [(journals.series, stored) for journals, stored in every_journal(db)]:
             fail(f"There is no {series.noun} {letter}{number}.")
-        return (as_json if form == "json" else as_text)(series, SeriesJournals(db, series).read(number))
+        entries = SeriesJournals(db, series).read(number)
+        return as_json(series, entries) if form == "json" else as_text(series, entries, spectator)
 
 
 def sound(replayed: Replayed, folder: Path) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gorbot.chat.catalogue import standard
 from gorbot.chat.telling import outcome
 from gorbot.fights.state import Fight
+from gorbot.fights.words import WITHHELD
 from gorbot.transcripts.chat_findings import Comparison
 from gorbot.transcripts.checking import Checked
 from gorbot.transcripts.verify import Verdict
@@ -53,7 +54,12 @@ def _replayed(verdict: Verdict) -> Iterator[str]:
         yield "show that the moves resolved are the ones that were sent."
     elif verdict.withheld:
         yield f"{verdict.withheld} private entries are withheld until the fight ends."
-    if verdict.rolls and verdict.fight.ended:
+    if verdict.words_withheld:
+        yield f"Words that their writers have not released are left out of {verdict.words_withheld} entries."
+        yield "The chain covers them, but what follows from them, such as a post at sea, is taken as written."
+    if verdict.rolls and verdict.words_withheld and WITHHELD in verdict.fight.contributions:
+        yield "Its dice cannot be checked, since words that feed them are left out."
+    elif verdict.rolls and verdict.fight.ended:
         yield f"All {verdict.rolls} dice follow from the seed."
     elif verdict.rolls:
         yield "Its dice cannot be checked until it ends."

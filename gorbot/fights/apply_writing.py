@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from gorbot.fights import events as ev
-from gorbot.fights.asides import STAYS_OPEN, is_left_open
+from gorbot.fights.asides import is_left_open
 from gorbot.fights.copying import new_wait, with_fields, without
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Author, Fight, Pen, Phase
@@ -49,10 +49,8 @@ def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
         case ev.Played():
             return {name: _after_play(fight, name, entry, event) for name in known}
         case ev.Posed() | ev.Reacted() | ev.Talked() if event.name in known:
-            author = _after_line(known[event.name], entry, event)
-            if fight.publish == "scenes" and isinstance(event, ev.Talked):
-                author = _tracking_asides(author, entry.at, event.text)
-            return {**known, event.name: author}
+            author = _tracking_asides(known[event.name], entry.at, event.text)
+            return {**known, event.name: _after_line(author, entry, event)}
         case ev.Whispered() if event.hint and event.name in known:
             author = known[event.name]
             return {**known, event.name: author._replace(hints=author.hints | {event.hint})}
@@ -83,8 +81,9 @@ def _after_play(fight: Fight, name: str, entry: Entry, event: ev.Played) -> Auth
 
 
 def _tracking_asides(author: Author, at: int, text: str) -> Author:
-    was_open = author.aside_open_at is not None and at - author.aside_open_at <= STAYS_OPEN
-    return author._replace(aside_open_at=at if is_left_open(text, was_open) else None)
+    was_open = author.is_in_an_aside(at)
+    left_open = (was_open or "(" in text) and is_left_open(text, was_open)
+    return author._replace(aside_open_at=at if left_open else None)
 
 
 def _after_line(author: Author, entry: Entry, event: ev.Posed | ev.Reacted | ev.Talked) -> Author:

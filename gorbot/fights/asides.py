@@ -2,10 +2,7 @@
 
 import re
 
-from gorbot.fights.lines import SPLIT_WITHIN, is_a_mark
-from gorbot.rules.text import SECOND
-
-STAYS_OPEN = 5 * SECOND  # enough for a client to send the next part; people forget to close one
+from gorbot.fights.lines import is_a_mark
 
 # The check page is given this too, so it keeps to what JavaScript reads alike.
 ASIDE_PATTERN = "|".join(
@@ -42,10 +39,3 @@ def is_left_open(text: str, was_open: bool) -> bool:
     return (last.startswith("(") and not last.endswith(")")) or (
         was_open and text.count(")") <= text.count("(")
     )
-
-
-def is_all_aside(text: str, open_for: int) -> bool:
-    """Whether nothing of this line lies outside an aside that its writer left open so long ago."""
-    if "))" in text:
-        return open_for <= SPLIT_WITHIN and not without_asides(text)
-    return open_for <= STAYS_OPEN

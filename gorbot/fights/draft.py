@@ -6,10 +6,12 @@ from typing import Any, NamedTuple, Protocol
 
 from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
+from gorbot.fights.asides import without_asides
 from gorbot.fights.changes import changes_between
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.journal import FIRST_LINK, Entry, write_entry
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.words import unquoted, without_words
 from gorbot.rules.model import Dice, Due, Mode, Moment, Setup, Turn, as_journalled
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, note
@@ -138,6 +140,8 @@ class Draft:
             self._append(ev.Upgraded(format=ev.FORMAT))
         if isinstance(event, ev.Ended):
             event = event.model_copy(update={"unrated": dict(self.around.unrated(self._after(event)))})
+        if isinstance(event, ev.Posed | ev.Reacted) and (bare := without_asides(event.text)) != event.text:
+            event = event.model_copy(update={"bare": bare})
         if event.worded:
             event = event.model_copy(update={"said": self.around.tell(event, self._after(event))})
         self._append(event)
@@ -146,8 +150,9 @@ class Draft:
         return apply(self.fight, Entry(self.fight.length + 1, self.around.now, event, "", ""))
 
     def _append(self, event: ev.AnyEvent) -> None:
+        fight, around = self.fight, self.around
         entry = write_entry(
-            self.fight.length + 1, self.around.now, event, self.around.salt(), self.fight.head
+            fight.length + 1, around.now, event, around.salt(), fight.head, fight.rules.word_keys
         )
         self.fight = apply(self.fight, entry)
         self.steps.append(Step(entry, self.fight))
@@ -174,6 +179,7 @@ class Draft:
                 rescored=is_rescored(fight, cause, turn),
                 score=tuple(rules.score(turn.state)) if shows_score(cause, turn.mark) else (),
                 call=call,
+                unquoted=self._unquoted(cause, turn.beats),
                 phrases=phrases,
                 line=self.say(turn.line) if turn.line else "",
                 why=tuple(map(self.say, turn.why)),
@@ -184,6 +190,13 @@ class Draft:
             self._tell_of_unfit_orders()
         if turn.aside and cause.name not in fight.automatic:
             self.add(ev.Whispered(name=cause.name, text="", answer=" ".join(map(self.say, turn.aside))))
+
+    def _unquoted(self, cause: ev.Cause, beats: Sequence[Note]) -> str:
+        """Word a ruling again without the judge's own words, for a public copy that withholds them."""
+        keys = self.fight.rules.word_keys
+        if not (cause.verb and cause.order and without_words(cause.order, keys) != cause.order):
+            return ""
+        return self.around.voice.narrate(self.fight, [unquoted(beat, keys) for beat in beats])[0]
 
     def _tell_of_unfit_orders(self) -> None:
         """Whoever relies on a standing order is not watching for a round that the channel is not asked about."""

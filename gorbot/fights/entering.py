@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gorbot.fights import events as ev
+from gorbot.fights.asides import without_asides
 from gorbot.fights.dice import SealedDice, dice_text
 from gorbot.fights.draft import Draft, Step, Surroundings, run
 from gorbot.fights.flow import end, leave, put_out, resolve_briefed, settle
@@ -40,9 +41,7 @@ def require_under_way(fight: Fight) -> None:
 
 
 def accept(draft: Draft, player: ev.Player, text: str) -> None:
-    # The words are public, and where no dice need them they are only talk.
-    idle = draft.fight.publish == "scenes" and not draft.fight.rules.rolls_dice
-    draft.add(ev.Accepted(player=player, text="" if idle else dice_text(text)))
+    draft.add(ev.Accepted(player=player, text=dice_text(without_asides(text))))
 
 
 def decline(draft: Draft, name: str) -> None:

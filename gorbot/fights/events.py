@@ -178,6 +178,7 @@ class Posed(Event):
     # A "tail" came after the call; an "order" was declared openly. A post at sea, and all of format 1, has none.
     part: Literal["", "pose", "call", "tail", "order"] = ""
     was: int = 0  # the entry that held this line before `!done` made it count
+    bare: str = ""  # the text without its asides, if it has any
 
 
 class Reacted(Event):
@@ -189,6 +190,7 @@ class Reacted(Event):
     text: str
     action: bool = False
     last_words: bool = False  # its writer is out, or the fight is over
+    bare: str = ""  # the text without its asides, if it has any
 
 
 class Talked(Event):
@@ -217,6 +219,7 @@ class Played(Event):
     mark: str = ""
     score: tuple[Score, ...] = ()  # where the channel is shown it, and always in format 1
     call: str = ""
+    unquoted: str = ""  # the call without a judge's words, if it may quote any
     phrases: tuple[str, ...] = ()  # catalogue keys used, so that none repeats early
     line: str = ""
     why: tuple[str, ...] = ()

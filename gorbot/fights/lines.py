@@ -10,6 +10,7 @@ from gorbot.rules.text import MINUTE, SECOND
 
 SPLIT_LENGTH = 150  # bytes; no client splits a message shorter than this
 SPLIT_WITHIN = 15 * SECOND
+NEXT_PART = 5 * SECOND  # enough for a client to send the next part of a line
 TAIL_WITHIN = 5 * MINUTE
 
 _MORE = r"(?:c|m|\+|cont(?:['’]?d|inued?|inues|inuing)?\.?|more(?: to come| coming)?|tbc|mtc|to be continued)"
@@ -23,6 +24,9 @@ _IS_A_MARK = re.compile(rf"\W*(?:{_MORE}|\d ?(?:/|of) ?[\d?])\W*", re.IGNORECASE
 _BREAKS_OFF = re.compile(r"(?:[,;…–—]|\.\s?\.|-|\s(?:the|an?|and|but))$")
 _DASHED_ACTION = re.compile(r"(?:^|\s)-+\w.*[^\s-]-+$")
 _FULL_STOP = re.compile(r"[.!?。][\W_]*$|[*~_]$|::$")
+_STARRED = re.compile(r"(?:\*+[^*]+\*+[\s.!?]*)+")
+_SPEECH = re.compile(r'"[^"]*"|“[^”]*”')
+_BRACKETED = re.compile(r"[({][^)}]*[^\W\d]{2}|\[\[|//")  # as an aside of some other style may be
 _JOINS_ON = re.compile(r"[\"“]?(?:\.\.|…|[+,–—]|(?:and|but|then|or|before|until|while|with|into|as)\b)")
 
 
@@ -63,6 +67,21 @@ def without_any_mark(text: str) -> str:
     return text[: mark.start()] if mark and mark[0].lstrip()[0] in "([" else without_mark(text)
 
 
+def is_starred(text: str) -> bool:
+    """Say whether a line is all `*actions*`, perhaps with speech in quotes."""
+    return bool(_STARRED.fullmatch(_SPEECH.sub("", without_any_mark(text)).strip()))
+
+
+def is_marked(text: str, action: bool, has_orders: bool) -> bool:
+    """Say whether every word of a line lies within `/me` or `*stars*`, and none in brackets that may be an aside.
+
+    `has_orders` says that square brackets are a captain's orders.
+    """
+    text = without_any_mark(text).strip()
+    bracketed = _BRACKETED.search(text) or ("[" in text and not has_orders)
+    return bool(text) and not bracketed and (action or bool(_STARRED.fullmatch(text)))
+
+
 def breaks_off(texts: Sequence[str]) -> bool:
     """Whether these lines of one pose stop at a comma, a dash, an ellipsis or `the`, or within a quotation."""
     whole, last = " ".join(texts), texts[-1]
@@ -98,6 +117,14 @@ def finishes(last: Reacted, gap: int, line: Line) -> bool:
         return False
     unfinished = is_continued(last.text) or breaks_off([last.text]) or _was_split(last, gap)
     return _closes_a_quote(last, line) or (line.sort is Sort.UNCLEAR and (unfinished or gap < SECOND))
+
+
+def is_sure_to_go_on(last: Posed | Reacted, gap: int, line: Line) -> bool:
+    """Say whether a line is the rest of one that was marked as having more, or that a client has just split."""
+    closes = _closes_a_quote(last, line) or (last.text.count("*") % 2 and line.text.endswith("*"))
+    if line.sort in (Sort.REMARK, Sort.ASIDE) and not closes:
+        return False
+    return gap <= TAIL_WITHIN if is_continued(last.text) else gap <= NEXT_PART and _was_split(last, gap)
 
 
 def is_tail(last: Posed, gap: int, line: Line) -> bool:

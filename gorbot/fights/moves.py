@@ -73,15 +73,11 @@ def send_order(
 
 
 def _require_no_aside(draft: Draft, name: str, typed: str, text: str) -> None:
-    """An open order is journalled as typed, so an aside would be published with it. It may also be a correction."""
+    """Ask again for an open order that only an aside keeps from being read, since it may be a correction."""
     due = draft.fight.due(name)
     if due is None or due.mode is not Mode.OPEN or not split_asides(typed)[1]:
         return
-    if _is_readable(draft, name, text):
-        in_the_way = draft.fight.publish == "scenes"
-    else:
-        in_the_way = _is_readable(draft, name, without_asides(text))
-    if in_the_way:
+    if not _is_readable(draft, name, text) and _is_readable(draft, name, without_asides(text)):
         raise Refusal("move.aside")
 
 

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any, Literal, NamedTuple
 
 from gorbot.fights.events import FORMAT, Ended, Locked, Motion, Office, Player, Posed, Reacted, Talked, Terms
+from gorbot.fights.lines import SPLIT_WITHIN
 from gorbot.rules.model import Data, Due, Fate, Kind, Lapse, Mode, Order, Reading, Score
 from gorbot.rules.names import Names
 from gorbot.rules.ruleset import AnyRuleset
@@ -57,11 +58,15 @@ class Author(NamedTuple):
     last_posed: tuple[Posed, int] | None = None  # and when; until they write something else
     last_reacted: tuple[Reacted, int] | None = None
     hints: frozenset[str] = frozenset()
-    aside_open_at: int | None = None  # in a published scene, when their last talk stopped short of its `))`
+    aside_open_at: int | None = None  # when their last line stopped short of its `))`
     # Since the last call
     loose: tuple[tuple[int, Reacted | Talked], ...] = ()  # what `!done` could make a pose, by entry
     posed: int = 0
     other: int = 0
+
+    def is_in_an_aside(self, now: int) -> bool:
+        """Say whether their next line may be the rest of an aside. People forget to close one, so it lapses."""
+        return self.aside_open_at is not None and now - self.aside_open_at <= SPLIT_WITHIN
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,23 @@
 """Every channel line of those in a fight: as a pose, a call, a post, a reaction, last words or talk."""
 
-import re
+from dataclasses import replace
 from typing import Literal
 
 from gorbot.fights import events as ev
-from gorbot.fights.asides import is_all_aside, split_asides
+from gorbot.fights.asides import without_asides
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_under_way
-from gorbot.fights.lines import Line, Sort, breaks_off, finishes, goes_on, is_continued, is_tail
+from gorbot.fights.lines import (
+    Line,
+    Sort,
+    breaks_off,
+    finishes,
+    goes_on,
+    is_continued,
+    is_starred,
+    is_sure_to_go_on,
+    is_tail,
+)
 from gorbot.fights.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, offer_hint, take_line
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode
@@ -18,8 +28,6 @@ POSE_WAIT = 3 * SECOND  # after any last line, for the rest of a split or pasted
 BROKEN_WAIT = 30 * SECOND  # after a line that breaks off
 LAST_WORDS = 5 * MINUTE
 MAX_OTHER_LINES = 300  # of talk and reactions, from one person between two calls
-
-_A_SENTENCE = re.compile(r"[A-Z]\S*(?: \S+){4,}(?<=[.!?…])")
 
 
 def is_logged(fight: Fight, name: str, now: int) -> bool:
@@ -57,9 +65,10 @@ def write(
     """`wait` is how long the channel allows for the rest of a pose."""
     if not is_logged(draft.fight, name, draft.around.now):
         return
-    if draft.fight.publish == "scenes":
-        text, sort = _keep_asides_apart(draft, name, text, sort)
     line = Line(text, action, sort, nearly_full)
+    if draft.fight.authors[name].out_at is not None:
+        _keep_last_words(draft, name, replace(line, text=without_asides(text)))
+        return
     if sort is not Sort.ASIDE and may_post(draft.fight, name) and take_line(draft, name, line):
         return
     fight = draft.fight
@@ -82,18 +91,23 @@ def write(
             offer_hint(draft, name, text)
 
 
-def _keep_asides_apart(draft: Draft, name: str, text: str, sort: Sort) -> tuple[str, Sort]:
-    """They become talk, since a sealed entry is shown whole or not at all. Gives what is left of the line."""
-    author = draft.fight.authors[name]
-    if author.aside_open_at is not None and is_all_aside(text, draft.around.now - author.aside_open_at):
-        if not text.endswith(")"):
-            _hint(draft, name, "aside", note("writing.open_aside"))
-        return text, Sort.ASIDE
-    if sort is not Sort.ASIDE:
-        text, asides = split_asides(text)
-        if asides and author.other < MAX_OTHER_LINES:
-            draft.add(ev.Talked(name=name, text=asides))
-    return text, sort
+def _keep_last_words(draft: Draft, name: str, line: Line) -> None:
+    """Keep only what is marked as writing, since whoever is out may think that nobody is logging them."""
+    author, now = draft.fight.authors[name], draft.around.now
+    if not line.text or author.other >= MAX_OTHER_LINES:
+        return
+    posed, reacted = author.last_posed, author.last_reacted
+    is_a_tail = posed and is_sure_to_go_on(posed[0], now - posed[1], line)
+    is_their_rest = reacted and reacted[0].last_words and is_sure_to_go_on(reacted[0], now - reacted[1], line)
+    begins_long_action = line.text.startswith("*") and (line.nearly_full or is_continued(line.text))
+    marked = line.sort in (Sort.PROSE, Sort.UNCLEAR) and (
+        line.action or is_starred(line.text) or begins_long_action
+    )
+    if is_a_tail and not line.action:
+        draft.add(ev.Posed(name=name, text=line.text, part="tail"))
+    elif marked or is_their_rest:
+        last_words = name in draft.fight.players
+        draft.add(ev.Reacted(name=name, text=line.text, action=line.action, last_words=last_words))
 
 
 def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:
@@ -137,20 +151,16 @@ def _log(draft: Draft, name: str, line: Line) -> None:
     fight, author = draft.fight, draft.fight.authors[name]
     last = author.last_reacted
     if line.sort is Sort.PROSE or (last and finishes(last[0], draft.around.now - last[1], line)):
-        last_words = author.out_at is not None and name in fight.players
-        draft.add(ev.Reacted(name=name, text=line.text, action=line.action, last_words=last_words))
+        draft.add(ev.Reacted(name=name, text=line.text, action=line.action))
         if not fight.halt and name in fight.uncalled() and name in fight.briefs:
             _hint(draft, name, "early call", note("writing.early_call", names=fight.unwritten()[:8]))
         return
     held = line.sort is not Sort.ASIDE and not author.posed and _has_the_floor(fight, name)
-    public = fight.publish == "scenes"  # where `!done` must not make a pose of talk
-    draft.add(ev.Talked(name=name, text=line.text, action=line.action, held=held and not public))
+    draft.add(ev.Talked(name=name, text=line.text, action=line.action, held=held))
     if held and fight.phase is Phase.WRITING and name in fight.awaited():
         wrote = any(isinstance(event, ev.Reacted) for _, event in author.loose)
-        key = "writing.wrote_early" if wrote else "writing.talk_unpublished" if public else "writing.talk"
+        key = "writing.wrote_early" if wrote else "writing.talk"
         _hint(draft, name, "talk", note(key, what=note(f"writing.{_part(fight, name)}")))
-    elif public and line.sort is not Sort.ASIDE and _A_SENTENCE.fullmatch(line.text):
-        _hint(draft, name, "unpublished", note("writing.unpublished"))
 
 
 def _hint(draft: Draft, name: str, hint: str, said: Note) -> None:

@@ -22,8 +22,7 @@ def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None
     names = [name for bout, _ in seats for name in (*bout.parties, *bout.fight.players, *bout.nicks())]
     if seats and (addressed := request.network.link.user(message.plain.partition(":")[0])):
         names.append(addressed.nick)  # so that a word to a bystander is known for one
-    wary = any(bout.fight.publish == "scenes" for bout, _ in seats)
-    sort = sort_of(message.plain, message.action, names, wary) if seats or call else Sort.UNCLEAR
+    sort = sort_of(message.plain, message.action, names) if seats or call else Sort.UNCLEAR
     command = call and find_command(request, call)
     if command and call and call.loose and not _is_plain(command, call, sort):
         command = None

@@ -73,7 +73,7 @@ class Delivery:
     def last_posted(self) -> int:
         return self._last_id
 
-    def is_waiting(self, fight: int, line: int) -> bool:
+    def is_waiting(self, fight: int | None, line: int) -> bool:
         return line in self._unsent.get(fight, ())
 
     def result_is_out(self, fight: int) -> bool:

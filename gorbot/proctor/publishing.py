@@ -1,20 +1,33 @@
-"""Which fights are on the site, and who holds a private link."""
+"""Which fights are on the site, whose words go there as they come, and who holds a private link."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from gorbot.fights import entering
-from gorbot.fights import events as ev
-from gorbot.fights.state import Fight
 from gorbot.proctor.bouts import Bout, Decided
 from gorbot.proctor.feature import Feature
-from gorbot.proctor.ruling import announce
+from gorbot.proctor.network import Network
 from gorbot.rules.notes import note
 from gorbot.rules.text import DAY
 from gorbot.store.publication import TOKEN_BYTES, PrivateLinks, Publication
+from gorbot.store.releases import ReleasedWords
+from gorbot.transcripts.gate import Writings, is_marked_pose
+from gorbot.transports.messages import Priority
+
+if TYPE_CHECKING:
+    from gorbot.proctor.app import App
 
 LINK_LIFE = DAY
 MAX_LINKS = 10  # for one person; one more ends their oldest
 
 
 class Publishing(Feature):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._listings: dict[int, int] = {}  # by person, the last line of a listing that may be unsent
+
     @property
     def gives_links(self) -> bool:
         """Private ones, which static files cannot serve."""
@@ -24,16 +37,47 @@ class Publishing(Feature):
         before, fight = decided.before, decided.steps[-1].fight
         if not before.publish:
             return
-        store, bout = Publication(self.app.db), decided.bout
+        store = Publication(self.app.db)
         if not fight.publish:
             store.remove(fight.number)
         elif fight.game is not None:
             if before.game is None:
-                store.add(fight.number, bout.network.name, fight.channel, fight.publish)
+                store.add(fight.number, decided.bout.network.name, fight.channel, fight.publish)
             if decided.ended:
                 store.end(fight.number, fight.last_at)
-            if _strands_a_writer(decided, fight) and store.remove(fight.number):
-                announce(self.app, bout.network, bout.channel, note("unlist.left", fight=fight.id))
+            if fight.publish == decided.bout.network.room(decided.bout.channel).publish == "scenes":
+                self._follow_words(decided)
+
+    def _follow_words(self, decided: Decided) -> None:
+        """Release the marked poses of those who asked for that, and tell any other writer once how to release."""
+        bout, number = decided.bout, decided.before.number
+        store, writings = ReleasedWords(self.app.db), Writings()
+        for step in decided.steps:
+            written = writings.of(step)[0]
+            party = bout.parties.get(written.writer) if written and written.text else None
+            if not (written and party and party.person) or written.n != step.entry.n:
+                continue
+            live, author = store.is_live(party.person), decided.before.authors.get(written.writer)
+            if live and is_marked_pose(step) and author and not author.is_in_an_aside(step.entry.at):
+                store.put(number, [written.n], "live")
+            elif Publication(self.app.db).level_of(number) and store.tell_once(number, written.writer):
+                said = note("publish.hint_live" if live else "publish.hint", fight=bout.fight.id)
+                text = bout.network.voice.say(said)
+                self.app.delivery.post(bout.network.name, None, party.person, text, Priority.NEWS)
+
+    def set_live(self, person: int, live: bool) -> None:
+        ReleasedWords(self.app.db).set_live(person, live)
+
+    def send_listing(self, network: Network, person: int, texts: Iterable[str]) -> None:
+        """Send a writer their lines by way of the outbox, which drops none, since they release all on trust."""
+        delivery = self.app.delivery
+        for text in texts:
+            delivery.post(network.name, None, person, text, Priority.NEWS)
+        self._listings = {one: last for one, last in self._listings.items() if self.is_listing(one)}
+        self._listings[person] = delivery.last_posted
+
+    def is_listing(self, person: int) -> bool:
+        return self.app.delivery.is_waiting(None, self._listings.get(person, 0))
 
     def unlist(self, number: int) -> bool:
         """False if it was neither public nor about to be. An open fight journals it, and so tells its channel."""
@@ -56,12 +100,3 @@ class Publishing(Feature):
         links.prune(person, MAX_LINKS - 1, now)
         links.add(token, bout.fight.number, person, now + LINK_LIFE)
         return f"{self.app.settings.web.url}/private/{token}"
-
-
-def _strands_a_writer(decided: Decided, fight: Fight) -> bool:
-    """A joiner or a nominee who backs out is no party afterwards, so could neither unlist it nor be forgotten."""
-    leaving = (
-        e.name for e in (s.entry.event for s in decided.steps) if isinstance(e, ev.Left | ev.Dismissed)
-    )
-    authors = (fight.authors.get(name) for name in leaving if name not in decided.bout.parties)
-    return any(author and (author.last_posed or author.last_reacted) for author in authors)

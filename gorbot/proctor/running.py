@@ -6,6 +6,7 @@ from functools import partial
 from gorbot.chat import parsing
 from gorbot.chat.parsing import Call
 from gorbot.fights import moves
+from gorbot.fights.asides import without_asides
 from gorbot.proctor.background import NotReady
 from gorbot.proctor.commands import COMMANDS
 from gorbot.proctor.commands.fighting import is_in_play
@@ -40,7 +41,7 @@ def run_command(request: Request, command: Command, call: Call) -> None:
 
 
 def _carry_out(request: Request, command: Command, call: Call) -> None:
-    request.args = call.rest if command.is_move or command.is_confided else request.publishable(call.rest)
+    request.args = call.rest if command.is_move or command.is_confided else without_asides(call.rest)
     request.marked, request.number = call.marked, None
     try:
         if command.where == "channel" and request.channel is None:

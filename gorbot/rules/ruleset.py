@@ -50,6 +50,7 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
     kit_terms: ClassVar[tuple[str, ...]] = ()  # each fighter's own terms
     npc_term: ClassVar[str] = "as"  # the kit term that `!npc larl` fills
     verbs: ClassVar[Mapping[str, Verb]] = {}
+    word_keys: ClassVar[tuple[str, ...]] = ()  # under which orders and the state keep what people wrote
     rolls_dice: ClassVar[bool] = False
     can_be_blind: ClassVar[bool] = False
     takes_bonus: ClassVar[bool] = False  # whether a channel's rewards for wins apply

@@ -3,10 +3,9 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from hashlib import sha256
 from typing import Any, NamedTuple
 
-from gorbot.fights.journal import FIRST_LINK, link
+from gorbot.fights.journal import FIRST_LINK, follows
 from gorbot.store.database import HOW_TO_RESTORE, STORAGE_ERRORS, StoreProblem, is_damage
 
 _BATCH = 100
@@ -69,9 +68,7 @@ def last(raw: sqlite3.Connection, number: int) -> Stored | None:
 
 
 def _follows(previous: str, body: bytes | None, stored: bytes | None) -> bool:
-    """Whether it is private or not: trying both costs far less than parsing it."""
-    body_digest = sha256(body or b"").hexdigest()
-    return any(link(previous, body_digest, private).encode() == stored for private in (False, True))
+    return follows(previous, *((text or b"").decode(errors="replace") for text in (body, stored)))
 
 
 def _ending(raw: sqlite3.Connection, number: int) -> tuple[bool | None, bytes]:

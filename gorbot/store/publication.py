@@ -8,15 +8,17 @@ from sqlalchemy import Connection, func, literal_column, select
 
 from gorbot.fights.journal import digest
 from gorbot.store.journals import channel_key
-from gorbot.store.site_tables import private_links, published
+from gorbot.store.site_tables import private_links, published, released_words
 from gorbot.store.tables import entries, fights, parties, scalar
 
 TOKEN_BYTES = 16
 TOKEN = f"[0-9a-f]{{{2 * TOKEN_BYTES}}}"  # a pattern
+_PUBLIC = (published, released_words)
 
 
 class Progress(NamedTuple):
     length: int  # of the journal
+    released: int  # lines
     ended: bool
 
 
@@ -31,25 +33,31 @@ class Publication:
     def end(self, fight: int, at: int) -> None:
         self.db.execute(published.update().where(published.c.fight == fight).values(ended_at=at))
 
-    def has(self, fight: int) -> bool:
-        return self.db.scalar(select(published.c.fight).where(published.c.fight == fight)) is not None
+    def level_of(self, fight: int) -> str | None:
+        return scalar(self.db, str, select(published.c.level).where(published.c.fight == fight))
 
     def channel_of(self, network: str, fight: int) -> str | None:
         """Of any fight, published or not."""
         return scalar(self.db, str, select(fights.c.channel).filter_by(id=fight, network=network))
 
     def remove(self, fight: int) -> bool:
-        return bool(self.db.execute(published.delete().where(published.c.fight == fight)).rowcount)
+        """Take a fight off the site, and take back all that was released of it."""
+        removed = (self.db.execute(table.delete().filter_by(fight=fight)) for table in _PUBLIC)
+        return sum(result.rowcount for result in removed) > 0
 
     def remove_all_of(self, person: int) -> None:
         theirs = select(parties.c.fight).where(parties.c.person == person)
-        self.db.execute(published.delete().where(published.c.fight.in_(theirs)))
+        for table in _PUBLIC:
+            self.db.execute(table.delete().where(table.c.fight.in_(theirs)))
 
     def progress(self, numbers: Collection[int]) -> dict[int, Progress]:
         """Of those that are still published."""
         length = select(func.max(entries.c.n)).where(entries.c.fight == published.c.fight).scalar_subquery()
-        query = select(published.c.fight, length, published.c.ended_at).where(published.c.fight.in_(numbers))
-        return {fight: Progress(n, at is not None) for fight, n, at in self.db.execute(query).all()}
+        chosen = (released_words.c.fight == published.c.fight, released_words.c.state == "chosen")
+        released = select(func.count()).where(*chosen).scalar_subquery()
+        query = select(published.c.fight, length, released, published.c.ended_at)
+        rows = self.db.execute(query.where(published.c.fight.in_(numbers)))
+        return {fight: Progress(n, lines, at is not None) for fight, n, lines, at in rows}
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from gorbot.fights.journal import Entry, digest, link, read_entry
+from gorbot.fights.journal import Entry, follows, read_entry
 from gorbot.store.chains import DamagedFight, rows_of
 from gorbot.store.database import driver
 from gorbot.store.journals import name_key
@@ -148,13 +148,18 @@ class PublicFights:
             )
         return self._of_each_channel(_NUMBERED, most, first=first, before=before)
 
+    def lines_chosen(self, number: int) -> int:
+        """Count the lines that were released after they were written. Each changes the story so far."""
+        query = "SELECT count(*) FROM released_words WHERE fight = :fight AND state = 'chosen'"
+        return int(self.column(query, fight=number)[0])
+
     def entries_after(self, number: int, n: int, previous: str) -> Iterator[Entry]:
         """The rest of a journal, after an entry whose hash is known. The state needs the private ones too."""
         while True:
             with rows_of(number):
                 rows = self.rows(_ENTRIES, fight=number, n=n)
             for n, body, stored in rows:
-                if stored not in (link(previous, digest(body), private) for private in (False, True)):
+                if not follows(previous, body, stored):
                     raise DamagedFight(number, f"entry {n} does not match its hash")
                 previous = stored
                 yield read_entry(body, stored)

@@ -39,10 +39,26 @@ private_links = Table(
     Column("expires_at", Integer, nullable=False),
 )
 
-# The entries whose words their writer has let anyone read.
+# The lines that their writer has been shown with `publish`, or has released. `n` is a line's first entry.
 released_words = Table(
     "released_words",
     metadata,
     Column("fight", ForeignKey("fights.id"), primary_key=True),
     Column("n", Integer, primary_key=True),
+    Column("state", Text, nullable=False),
+)
+
+# Those who have said `publish live`.
+live_writers = Table(
+    "live_writers",
+    metadata,
+    Column("person", ForeignKey("people.id", ondelete="CASCADE"), primary_key=True),
+)
+
+# The writers who have been told how to release their words.
+told_to_release = Table(
+    "told_to_release",
+    metadata,
+    Column("fight", ForeignKey("fights.id"), primary_key=True),
+    Column("name", Text, primary_key=True),
 )

@@ -185,7 +185,7 @@ def _compare_luck(
 ) -> None:
     """Luck that the bot took must be in the transcript. Its line may name no fight, so go by its place too."""
     early = [one for one in tagged if one.mark == CHALLENGE or one.seal in claims.seals]
-    for one, following in pairwise(early):
+    for one, following in pairwise(early) if not claims.withholds_luck else ():
         n = claims.seals.get(one.seal, 1)
         if one.mark == "over" or 0 < claims.first_roll <= n or one.line.file != following.line.file:
             continue

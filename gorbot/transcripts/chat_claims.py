@@ -10,6 +10,7 @@ from gorbot.chat.telling import outcome, terms_of
 from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry, timestamp
 from gorbot.fights.state import Fight
+from gorbot.fights.words import WITHHELD
 from gorbot.rules.model import Mode
 from gorbot.rules.text import DAY
 
@@ -46,6 +47,7 @@ class Claims:
         self.whole = False  # whether the private entries are there
         self.adjourned_at = 0  # from then on, a fighter's luck may be for another fight
         self.first_roll = 0
+        self.withholds_luck = False
 
     def add(self, entry: Entry, fight: Fight) -> None:
         """`fight` is as it stood just after."""
@@ -57,8 +59,9 @@ class Claims:
             self.seals[entry.seal] = n
         self.first_roll = self.first_roll or n * bool(fight.rolled)
         self.adjourned_at = self.adjourned_at or n * (fight.halt == "adjourned")
+        self.withholds_luck |= isinstance(event, ev.Lucked) and event.text == WITHHELD
         self._add_tagged(n, event)
-        if typed := self._typed(n, event):
+        if (typed := self._typed(n, event)) and typed.text != WITHHELD:
             self.typed.append(typed)
             self.names[typed.name] = None
         if isinstance(event, ev.Talked):

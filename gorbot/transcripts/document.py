@@ -6,6 +6,7 @@ from typing import Any
 
 from gorbot.fights.journal import digest
 from gorbot.transcripts.record import Record
+from gorbot.transcripts.result import UNRELEASED, result_alone
 
 KIND = "gorbot transcript"
 SPECTATOR = "spectator"  # the value of `copy`
@@ -17,6 +18,9 @@ def as_json(record: Record) -> str:
 
 def json_pieces(record: Record) -> Iterator[str]:
     """One entry to a line, so that it can be read and compared with ordinary tools."""
+    if not record.has_chain:
+        yield json.dumps(result_alone(record.fight, UNRELEASED), ensure_ascii=False, indent=1) + "\n"
+        return
     form = (
         {"format": max(record.fight.format, 2), "copy": SPECTATOR}
         if record.spectator

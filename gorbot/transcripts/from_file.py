@@ -19,7 +19,7 @@ def record_of(opener: Opener, verdict: Verdict) -> Record:
     length = verdict.entries - verdict.withheld
     last = next(step for n, step in enumerate(_steps(opener), 1) if n == length)
     steps = Reread(lambda: _steps(opener), length, Step(last.entry, verdict.fight))
-    return Record(steps, spectator=verdict.spectator)
+    return Record(steps, spectator=verdict.spectator, withholds_words=bool(verdict.words_withheld))
 
 
 def _steps(opener: Opener) -> Iterator[Step]:
@@ -35,8 +35,8 @@ def _steps(opener: Opener) -> Iterator[Step]:
             yield Step(entry, fight)
 
 
-def json_as_it_is(opener: Opener) -> Iterator[str]:
-    """A file that withholds entries cannot be made again from its record, but can be laid out afresh."""
+def json_as_it_is(opener: Opener, record: Record) -> Iterator[str]:
+    """A file that withholds entries cannot be made again from its record alone, so it supplies those."""
     with opener() as file:
         scanner = Scanner(file)
         for _ in scanner.entries():
@@ -44,8 +44,10 @@ def json_as_it_is(opener: Opener) -> Iterator[str]:
     head = {key: scanner.head[key] for key in ("kind", "format", "copy", "head") if key in scanner.head}
     separators = (", ", ": ") if head["format"] == 1 else (",", ":")
     yield json.dumps(head)[:-1] + ', "entries": ['
+    shown = ({"n": entry.n, **json.loads(entry.body), "hash": entry.hash} for entry in record.entries())
     with opener() as file:
-        for item in Scanner(file).entries():
+        for stored in Scanner(file).entries():
+            item = stored if "withheld" in stored else next(shown)
             yield ("\n" if item["n"] == 1 else ",\n") + json.dumps(
                 item, ensure_ascii=False, separators=separators
             )

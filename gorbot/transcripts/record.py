@@ -1,7 +1,8 @@
 """What may be shown of a journal. Every form of transcript starts here, so this alone decides it."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
 
@@ -11,12 +12,13 @@ from gorbot.fights.events import AnyEvent, Played
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Mode
+from gorbot.transcripts.gate import Gate, Releases
 from gorbot.transcripts.long_lists import Reread
 
 Source: TypeAlias = Callable[[], Iterable[Entry]]  # reads a journal from its start, as often as asked
 
 
-def _steps(entries: Iterable[Entry]) -> Iterator[Step]:
+def steps_of(entries: Iterable[Entry]) -> Iterator[Step]:
     fight = None
     for entry in entries:
         fight = apply(fight, entry)
@@ -37,7 +39,9 @@ def may_end_at(step: Step) -> bool:
 class Record:
     steps: Sequence[Step]
     source: Source | None = None
-    spectator: bool = False
+    spectator: bool = False  # a copy for anyone, of a fight that is over
+    withholds_words: bool = False
+    has_chain: bool = True  # an older format has none once words are withheld
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Record":
@@ -47,15 +51,24 @@ class Record:
     @classmethod
     def read(cls, source: Source) -> "Record":
         """A running fight is cut at its last published seal, so nothing here depends on a waiting move."""
-        for step in _steps(source()):
+        for step in steps_of(source()):
             if step.entry.n == 1 or may_end_at(step):
                 last = step
         length = last.entry.n
-        return cls(Reread(lambda: _steps(islice(source(), length)), length, last), source)
+        return cls(Reread(lambda: steps_of(islice(source(), length)), length, last), source)
 
-    def for_spectators(self) -> "Record":
-        """A running fight's record is already that."""
-        return replace(self, spectator=self.fight.ended is not None)
+    def for_spectators(self, releases: Releases | None = None) -> "Record":
+        """Give the copy that anyone may read: no private entries, and only the words that are released."""
+        releases = releases or Releases()
+        survey = Gate(releases)
+        deque(map(survey.let_through, self.steps), maxlen=0)
+
+        def passed() -> Iterator[Entry]:
+            return map(Gate(releases, game_words=not survey.withheld).let_through, self.steps)
+
+        (last,) = deque(steps_of(passed()), maxlen=1)
+        steps = Reread(lambda: steps_of(passed()), len(self.steps), last)
+        return Record(steps, passed, self.fight.ended is not None, survey.withheld, not survey.breaks_chain)
 
     @property
     def fight(self) -> Fight:

@@ -9,12 +9,13 @@ from gorbot.fights.flow import final_score, winners
 from gorbot.fights.journal import digest
 from gorbot.fights.moves import read_reveal
 from gorbot.fights.state import Fight
-from gorbot.rules.model import Mode, as_journalled
+from gorbot.fights.words import WITHHELD
+from gorbot.rules.model import Mode, as_journalled, canonical
 from gorbot.rules.names import Names
 
 
 class RecordedDice:
-    """While a fight runs its seed is secret, so its rolls can only be taken as written."""
+    """Takes rolls as written, where a copy lacks the seed or the words that feed the dice."""
 
     def __init__(self, rolls: Sequence[tuple[int, int]]) -> None:
         self._recorded = iter(rolls)
@@ -24,6 +25,17 @@ class RecordedDice:
         face = min(max(next(self._recorded)[1], 1), sides)
         self.rolls.append((sides, face))
         return face
+
+
+def can_roll(fight: Fight) -> bool:
+    """Say whether a copy has all that the dice follow from."""
+    return bool(fight.seed) and WITHHELD not in fight.contributions
+
+
+def reads_withheld_words(fight: Fight, cause: ev.Cause) -> bool:
+    """Say whether the rules may read prose in this step that a copy withholds, so that it is taken as written."""
+    may_read = cause.step == "act" and fight.rules.word_keys
+    return bool(may_read) and WITHHELD in canonical([cause.order, fight.stored])
 
 
 def contradiction(fight: Fight, event: ev.AnyEvent, whole: bool) -> str | None:
@@ -101,7 +113,9 @@ def _of_play(fight: Fight, event: ev.Played, whole: bool) -> str | None:
         return "no ruling allows it"
     if whole and not fight.seed:
         return "the seed is missing"
-    turn, rolls = run(fight, cause, None if fight.seed else RecordedDice(event.rolls))
+    if not whole and reads_withheld_words(fight, cause):
+        return None
+    turn, rolls = run(fight, cause, None if whole or can_roll(fight) else RecordedDice(event.rolls))
     if tuple(rolls) != event.rolls:
         return "its dice are not the ones that the seed gives"
     score = tuple(fight.rules.score(turn.state)) if fight.format == 1 or shows_score(cause, turn.mark) else ()

@@ -9,6 +9,7 @@ from typing import Any
 
 from gorbot.chat.catalogue import standard
 from gorbot.fights.journal import FIRST_LINK, digest, link, timestamp
+from gorbot.fights.words import WITHHELD
 from gorbot.rules.model import canonical
 from gorbot.rules.notes import Refusal
 from gorbot.standings.registry import SERIES
@@ -34,7 +35,8 @@ def as_json(series: Series[S, E], entries: Sequence[Sealed[E]]) -> str:
     return head[:-1] + ', "entries": [\n' + ",\n".join(lines) + "\n]}\n"
 
 
-def as_text(series: Series[S, E], entries: Sequence[Sealed[E]]) -> str:
+def as_text(series: Series[S, E], entries: Sequence[Sealed[E]], spectator: bool = False) -> str:
+    """Lay a journal out as text. A spectator's copy withholds what people wrote, which nobody has released."""
     state = series.restore(entries)
     lines = [
         f"{series.noun.capitalize()}: {series.listing(state).name}. Times are UTC. Seal {entries[-1].seal}.",
@@ -42,7 +44,9 @@ def as_text(series: Series[S, E], entries: Sequence[Sealed[E]]) -> str:
     ]
     for entry in entries:
         if not (entry.event.private and series.keeps_secrets(state)):
-            lines.append(f"{timestamp(entry.at)[:19].replace('T', ' ')}  {_plainly(entry.event)}")
+            hidden = {key: WITHHELD for key in ("text", "reason") if spectator and dict(entry.event).get(key)}
+            told = _plainly(entry.event.model_copy(update=hidden))
+            lines.append(f"{timestamp(entry.at)[:19].replace('T', ' ')}  {told}")
     return "\n".join(lines) + "\n"
 
 

@@ -10,6 +10,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry, timestamp
 from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight
+from gorbot.fights.words import WITHHELD
 from gorbot.rules.model import Listing, Plot, Score
 from gorbot.rules.notes import Note
 from gorbot.transcripts.long_lists import Reread, Spooled
@@ -21,7 +22,7 @@ from gorbot.transcripts.wording import log_voice
 @dataclass(frozen=True)
 class Row:
     time: str
-    style: Literal["pose", "call", "fact", "score", "ruling", "aside", "typed", "answer", "talk"]
+    style: Literal["pose", "call", "fact", "score", "ruling", "aside", "typed", "answer", "talk", "withheld"]
     text: str
     who: str = ""
     action: bool = False
@@ -72,7 +73,9 @@ class Sections:
         self._talk: list[Row] = []
 
     def write(self, entry: Entry, event: ev.Posed | ev.Reacted | ev.Talked, then: Fight) -> None:
-        row = Row(_utc(entry.at), "pose", event.text, event.name, event.action, n=entry.n)
+        text = event.text if event.text != WITHHELD else getattr(event, "bare", "") or WITHHELD
+        style: Literal["pose", "withheld"] = "withheld" if text == WITHHELD else "pose"
+        row = Row(_utc(entry.at), style, text, event.name, event.action, n=entry.n)
         if isinstance(event, ev.Talked):
             self._talk.append(replace(row, style="talk"))
         elif isinstance(event, ev.Reacted):
@@ -206,6 +209,8 @@ def _facts(record: Record, voice: Narrator) -> list[tuple[str, str]]:
         facts.append(("Result", state if fight.published else f"{fight.id} {voice.say(standing(fight))}."))
     if record.spectator:
         facts.append(("Copy", "A spectator's. The private windows and the talk are withheld."))
+    if record.withholds_words:
+        facts.append(("Words", "Only those that their writers have released are shown, and no asides."))
     if fight.rules.rolls_dice:
         facts += [("Seed hash", fight.seed_hash), *([("Seed", fight.ended.seed)] if fight.ended else [])]
     return facts + ([("Last seal", fight.published.seal)] if fight.published else [])
@@ -220,11 +225,11 @@ def public_rows(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
             tagged = " | ".join(filter(None, (*([event.line] if event.line else score), sealed)))
             rolls = ", ".join(f"d{sides}={face}" for sides, face in event.rolls)
             rows = [
-                Row(time, "call", event.call),
+                Row(time, "call", event.call if event.call != WITHHELD else event.unquoted or WITHHELD),
                 *(
                     Row(time, "fact", fact)
                     for fact in event.why
-                    if fact not in event.call or fight.format == 1
+                    if fact != WITHHELD and (fact not in event.call or fight.format == 1)
                 ),
                 *(
                     Row(time, "aside", f'Dice text: "{text}", from {name}')

@@ -8,12 +8,14 @@ from typing import Any, TextIO, TypeAlias
 
 from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
-from gorbot.fights.journal import FIRST_LINK, SEAL_LENGTH, Entry, digest, link, read_entry
+from gorbot.fights.journal import FIRST_LINK, SALT_LENGTH, SEAL_LENGTH, Entry, body_digest, link, read_entry
 from gorbot.fights.state import Fight
+from gorbot.fights.words import WITHHELD, text_at, word_paths
 from gorbot.rules.model import canonical
 from gorbot.rules.registry import UnknownRuleset
 from gorbot.transcripts import life_cycle
 from gorbot.transcripts.document import KIND, SPECTATOR
+from gorbot.transcripts.gate import SEALED_SINCE
 from gorbot.transcripts.long_lists import Reread
 from gorbot.transcripts.replay import contradiction
 from gorbot.transcripts.scanning import Scanner
@@ -37,6 +39,7 @@ class Verdict:
     replayed: int = 0
     rolls: int = 0
     withheld: int = 0
+    words_withheld: int = 0  # entries that are shown without someone's words
     pinned: int | None = None  # the last entry that the given seal covers
     seals: list[tuple[str, str]] = field(default_factory=list)
     spectator: bool = False
@@ -109,6 +112,7 @@ def verify_file(
         elif entry.event.private and not outline.whole:
             raise Unsound(f"entry {n} is private, but the fight has no end: later entries have been removed")
         else:
+            verdict.words_withheld += _withholds_words(verdict.fight, item, outline.whole)
             _replay(verdict, entry, trail)
         if seal and previous.startswith(seal):
             verdict.pinned, verdict.pinned_fight = n, verdict.fight
@@ -187,6 +191,7 @@ def _check_link(n: int, item: Any, previous: str) -> Entry | None:
     """The entry, or None if it is withheld."""
     if not isinstance(item, dict) or set(item) not in (
         {"n", "at", "salt", "event", "hash"},
+        {"n", "at", "salt", "event", "words", "hash"},
         {"n", "withheld", "hash"},
     ):
         raise Unsound(f"entry {n} is malformed")
@@ -195,11 +200,33 @@ def _check_link(n: int, item: Any, previous: str) -> Entry | None:
     try:
         body = canonical({key: value for key, value in item.items() if key != "hash"})
         private = "withheld" in item or item["event"]["kind"] in ev.PRIVATE_KINDS
-        if link(previous, item["withheld"] if "withheld" in item else digest(body), private) != item["hash"]:
+        if (
+            link(previous, item["withheld"] if "withheld" in item else body_digest(body), private)
+            != item["hash"]
+        ):
             raise Unsound(f"entry {n} does not match its hash: it has been changed")
         return None if "withheld" in item else read_entry(body, item["hash"])
-    except (ValueError, KeyError, TypeError, RecursionError, OverflowError):
+    except (ValueError, LookupError, TypeError, RecursionError, OverflowError):
         raise Unsound(f"entry {n} is malformed, or is from a newer gorbot") from None
+
+
+def _withholds_words(fight: Fight, item: Any, whole: bool) -> bool:
+    """Check an entry's `words`, which may name only what a person wrote, and say whether any are withheld."""
+    if "words" not in item:
+        return False
+    n, event = item["n"], item["event"]
+    try:
+        hidden = [path for path, seal in item["words"] if len(seal) != SALT_LENGTH]
+        allowed = word_paths(event, fight.rules.word_keys) if fight.format >= SEALED_SINCE else []
+        fits = bool(item["words"]) and [path for path, _ in item["words"]] == allowed
+        fits = fits and all(text_at(event, path) == WITHHELD for path in hidden)
+    except (ValueError, LookupError, TypeError):
+        fits = False
+    if not fits:
+        raise Unsound(f"entry {n} is malformed")
+    if hidden and whole:
+        raise Unsound(f"entry {n} withholds words, but a finished fight withholds nothing")
+    return bool(hidden)
 
 
 def _applied(fight: Fight | None, entry: Entry) -> Fight:

@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from threading import Lock
 from typing import Any, NamedTuple
@@ -17,12 +18,15 @@ from gorbot.fights.draft import Step
 from gorbot.fights.journal import FIRST_LINK
 from gorbot.fights.lines import is_continued, without_any_mark
 from gorbot.fights.state import Fight
-from gorbot.rules.model import Listing, Plot, Score
+from gorbot.fights.words import without_words
+from gorbot.rules.model import Data, Listing, Plot, Score, as_journalled
 from gorbot.store.site_fights import Listed
 from gorbot.transcripts import story
 from gorbot.transcripts.charts import LOOKS, Chart, map_chart, score_chart
+from gorbot.transcripts.gate import Gate, Releases
 from gorbot.transcripts.long_lists import IN_MEMORY, Reread
 from gorbot.transcripts.record import may_end_at
+from gorbot.transcripts.result import result_alone
 from gorbot.transcripts.shipped import differences
 from gorbot.transcripts.story import Row
 from gorbot.transcripts.wording import log_voice
@@ -48,7 +52,10 @@ class Section(NamedTuple):
         """As a book would set it: a pose that was sent in parts is one paragraph, without the marks of typing."""
         set_out, goes_on = list[Row](), False
         for row in (row for row in self.rows if row.style not in ("fact", "score")):
-            if goes_on and not row.action and (row.who, row.label) == (set_out[-1].who, set_out[-1].label):
+            if row.style == "withheld":
+                if not set_out or (set_out[-1].style, set_out[-1].who) != (row.style, row.who):
+                    set_out.append(row)
+            elif goes_on and not row.action and (row.who, row.label) == (set_out[-1].who, set_out[-1].label):
                 set_out[-1] = replace(set_out[-1], text=f"{set_out[-1].text} {without_any_mark(row.text)}")
             else:
                 set_out.append(as_written(row) if row.who else row)
@@ -79,6 +86,7 @@ class Summary:
     """Plain words and figures: no page is ever handed the fight itself, which holds the waiting moves."""
 
     version: str  # changes when the story does, and tells how far a reader has got
+    withholds: bool  # any writer's words
     fighters: Sequence[Fighter]
     terms: Sequence[str]
     at_stake: str
@@ -101,8 +109,11 @@ class Summary:
 
 
 class Replay:
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, chosen: int) -> None:
         self.level = level
+        self.chosen = chosen  # lines released after they were written; one more, and it must be read afresh
+        self._gate = Gate(Releases(lambda n: self._is_released(n), on_the_site=True))
+        self._is_released: Callable[[int], bool]  # asks the database of the request in hand
         self.name = object()  # stands for it where it must not be kept alive
         self.lock = Lock()
         self.size = 0  # of the journal as far as its last seal, in characters
@@ -127,7 +138,7 @@ class Replay:
 
     def read_on(self, spectator: Spectator, number: int) -> None:
         n, head = (self._newest.length, self._newest.head) if self._newest else (0, FIRST_LINK)
-        before = self._seen
+        before, self._is_released = self._seen, partial(spectator.is_released, number)
         for entry in spectator.fights.entries_after(number, n, head):
             fight = self._newest = apply(self._newest, entry)
             if not entry.event.private:
@@ -141,7 +152,7 @@ class Replay:
 
     def _tell(self, step: Step, spectator: Spectator) -> None:
         self.size += len(step.entry.body)
-        event, then = seen(step.entry.event, self.level), step.fight
+        event, then = seen(self._gate.let_through(step).event, self.level), step.fight
         if event is None:
             return
         self._seen += 1
@@ -193,6 +204,13 @@ class Replay:
         still_open = self._sections.still_open("The end" if self._sealed.ended else "Since the last round")
         return self._filling + [Section(place, *one) for place, one in enumerate(still_open, self._closed)]
 
+    def start_of(self, part: int) -> int:
+        return self._full[part - 2][1] if part > 1 else 0
+
+    def result(self, why: str) -> Data:
+        assert self._sealed
+        return result_alone(self._sealed, why)
+
     def part_holding(self, place: int) -> int:
         return 1 + sum(end <= place for _, end in self._full)
 
@@ -201,7 +219,10 @@ class Replay:
         assert fight
         plots, listings = list[Plot](), list[Listing]()
         if scenes and self._last_game:
-            games = Reread(lambda: self._games(spectator, fight), self._played, self._last_game)
+            shown = partial(self._as_shown, fight)
+            games = Reread(
+                lambda: map(shown, self._games(spectator, fight)), self._played, shown(self._last_game)
+            )
             plots, listings = story.exhibits(fight, games, voice)
         names = list(fight.players)
         scores = self._scores
@@ -209,7 +230,8 @@ class Replay:
             scores = [*scores, self._last_score]
         chart = score_chart(scores, names) if len(scores) > 1 else None
         return Summary(
-            version=f"{self._closed}-{self._seen}",
+            version=f"{self._closed}-{self._seen}-{self.chosen}",
+            withholds=scenes and self._gate.unreleased,
             fighters=[
                 Fighter(
                     name,
@@ -235,6 +257,13 @@ class Replay:
             listings=[replace(one, rows=one.rows[-LISTED:]) for one in listings],
             house_rules=self._house_rules,
         )
+
+    def _as_shown(self, fight: Fight, dated: tuple[str, Any]) -> tuple[str, Any]:
+        """Withhold the rules' own copies of people's words, unless all of those words are released."""
+        rules, (time, game) = fight.rules, dated
+        if not (self._gate.withheld and rules.word_keys):
+            return dated
+        return time, rules.state_type.model_validate(without_words(as_journalled(game), rules.word_keys))
 
     def _games(self, spectator: Spectator, sealed: Fight) -> Iterator[tuple[str, Any]]:
         """Only a ruleset that draws a map asks for these."""
@@ -274,8 +303,11 @@ class Replays:
     @contextmanager
     def of(self, spectator: Spectator, fight: Listed) -> Iterator[Replay]:
         key = (fight.number, fight.opened_at, level_of(fight))
+        chosen = spectator.fights.lines_chosen(fight.number)
         with self._lock:
-            replay = self._kept[key] = self._kept.get(key) or Replay(level_of(fight))
+            replay = self._kept.get(key)
+            if replay is None or replay.chosen != chosen:
+                replay = self._kept[key] = Replay(level_of(fight), chosen)
             self._kept.move_to_end(key)
             if len(self._kept) > KEPT:
                 self._kept.popitem(last=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
@@ -10,10 +11,12 @@ from gorbot.chat.voice import Narrator
 from gorbot.config.settings import Settings
 from gorbot.fights import events as ev
 from gorbot.store.journals import Journals, channel_key
+from gorbot.store.releases import ReleasedWords
 from gorbot.store.site_characters import PublicCharacters
 from gorbot.store.site_fights import Channel, Listed, PublicFights
 from gorbot.store.site_ladders import PublicLadders
 from gorbot.store.site_series import PublicSeries
+from gorbot.transcripts.gate import Releases
 from gorbot.transcripts.record import Record
 
 Level: TypeAlias = Literal["results", "scenes"]
@@ -25,7 +28,7 @@ class Named(NamedTuple):
 
 
 def seen(event: ev.AnyEvent, level: Level) -> ev.AnyEvent | None:
-    """As much of one entry as a spectator may read, once a published seal covers it."""
+    """As much of one entry as a spectator may read, once a published seal covers it and the gate has passed it."""
     match event:
         case _ if event.private:
             return None
@@ -95,11 +98,15 @@ class Spectator:
             for name, one in journalled
         ]
 
+    def is_released(self, number: int, n: int) -> bool:
+        return ReleasedWords(self.fights.db).has(number, n)
+
     def record(self, fight: Listed) -> Record:
-        """The spectator's copy, which can be verified. It holds the writing, so only `scenes` has one."""
+        """Give the spectator's copy. It holds the bot's narration, so only `scenes` has one."""
         if level_of(fight) != "scenes":
             raise NotPublic
-        return Record.read(lambda: Journals(self.fights.db).read(fight.number)).for_spectators()
+        releases = Releases(partial(self.is_released, fight.number), on_the_site=True)
+        return Record.read(lambda: Journals(self.fights.db).read(fight.number)).for_spectators(releases)
 
 
 class NotPublic(LookupError):

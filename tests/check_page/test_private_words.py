@@ -9,9 +9,11 @@ from gorbot.fights import events as ev
 from gorbot.transcripts.checking import check
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.verify import Unsound
+from tests.released.scenes import open_fight, step
 from tests.support.chat_logs import CLIENTS, LoggedScene
 from tests.support.check_page import REPLAYED, UNSOUND
 from tests.support.forgery import DishonestHost
+from tests.support.releasing import ALL_RELEASED
 from tests.support.scene import ARENA
 
 
@@ -66,13 +68,13 @@ def test_an_aside_within_a_published_pose_is_kept_apart_and_still_matches_the_ch
         scene.duel("")
         scene.round(Marcus="cut", Tarl="thrust")
         scene.say("Marcus", "Marcus swings ((my cat is ill)) at the head. ((more))")
-        scene.say("Marcus", "The blade falls. (OOC: back in ten, sorry")
+        scene.say("Marcus", "*The blade falls.* (OOC: back in ten, sorry")
         scene.say("Tarl", "/me stabs :(( and misses.")
         scene.say("Tarl", "!yield")
         record, chat = scene.record(), scene.logs("Marcus", next(iter(CLIENTS)))
-        copy = as_json(record.for_spectators() if spectator else record)
+        copy = as_json(record.for_spectators(ALL_RELEASED) if spectator else record)
     assert "Marcus swings at the head. ((more))" in copy
-    assert '"The blade falls."' in copy
+    assert '"*The blade falls.*"' in copy
     assert '"stabs :(( and misses."' in copy
     assert ["my cat is ill" in copy, "back in ten" in copy] == [not spectator] * 2
     assert check(lambda: StringIO(copy), None, chat).chat.cautions == []
@@ -101,12 +103,30 @@ def test_both_checkers_set_the_same_asides_apart(page, tmp_path):
         scene.say("Marcus", "my cat)) and he does not stop.")
         scene.say("Tarl", "/me stabs.")
         scene.say("Tarl", "!yield")
-        chat, copy = scene.logs("Marcus", next(iter(CLIENTS))), as_json(scene.record().for_spectators())
+        chat, copy = (
+            scene.logs("Marcus", next(iter(CLIENTS))),
+            as_json(scene.record().for_spectators(ALL_RELEASED)),
+        )
     assert ["my cat" in copy, "accept thunder" in copy, "he does not stop" in copy] == [False, True, True]
     compared = check(lambda: StringIO(copy), None, chat).chat
     assert (compared.mismatches, compared.compared["dice contribution"]) == ([], 2)
     assert page.check(copy, chat).headline != UNSOUND
     assert "not in your chat log" not in page.check(copy, chat).verdict
+
+
+@pytest.mark.parametrize("pack", ["gor", "heroic", "naval"])
+def test_a_copy_that_withholds_words_holds_and_a_changed_or_whole_one_does_not(page, tmp_path, pack):
+    with closing(LoggedScene(tmp_path)) as scene:
+        open_fight(scene, pack, "Marcus", "Tarl")
+        scene.say("Marcus", "!luck thunder")
+        for _ in range(4):
+            step(scene, 1)
+        scene.say("Op", "!void F1 enough")
+        chat, copy = scene.logs("Marcus", next(iter(CLIENTS))), as_json(scene.record().for_spectators())
+    shown = page.check(copy, chat)
+    assert shown.headline.startswith("Matches your chat log") and "[withheld]" in shown.story
+    assert check(lambda: StringIO(copy), None, chat).chat.mismatches == []
+    assert page.check(copy.replace("[withheld]", "flees", 1)).headline == UNSOUND
 
 
 def test_a_summary_from_the_site_is_called_one(page):

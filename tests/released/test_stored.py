@@ -31,6 +31,7 @@ from tests.released.conftest import only
 from tests.released.scenes import PACKS, answers, finish
 from tests.support.games import opening, rules
 from tests.support.ircd import gorbot
+from tests.support.releasing import ALL_RELEASED
 from tests.support.smtp import MailServer
 
 FIRST_OPEN = 27
@@ -138,7 +139,9 @@ def test_no_wording_file_changes_an_old_fight(upgraded, written):
 
 @only("v1")
 def test_an_old_fight_has_a_spectators_copy(upgraded, expected):
-    verdict = verify(render(upgraded.record(21).for_spectators(), "json", None), expected["seals"]["21"])
+    verdict = verify(
+        render(upgraded.record(21).for_spectators(ALL_RELEASED), "json", None), expected["seals"]["21"]
+    )
     assert (verdict.spectator, verdict.fight.format, verdict.pinned) == (True, 1, verdict.entries)
 
 

@@ -178,17 +178,6 @@ def test_whoever_comes_late_is_told_that_it_is_public(scene, nick, line, unliste
     assert said.text.count(f"{PUBLIC}, unless a writer says !unlist F1") == (not unlisted)
 
 
-@pytest.mark.parametrize("wrote", [False, True])
-def test_a_joiner_who_writes_and_backs_out_leaves_nothing_public(scene, wrote):
-    scene.duel("", command="brawl")
-    scene.round(Marcus="cut", Tarl="cut")
-    scene.say("Vika", "!join")
-    if wrote:
-        scene.say("Vika", "She vaults the rail and draws her blade, laughing at them both.")
-    assert ("F1 is unlisted" in scene.say("Vika", "!withdraw").text) == wrote
-    assert bool(listed(scene)) != wrote
-
-
 def test_a_link_in_the_channel_is_only_ever_the_public_one(scene):
     assert scene.say("Vika", "!link").only == f"The site is at {URL}/"
     scene.duel()

@@ -6,6 +6,7 @@ from gorbot.fights.writing import MAX_OTHER_LINES
 from gorbot.transcripts import FORMATS, render
 from tests.support.labelled import labelled, read
 from tests.support.reading import logged
+from tests.support.releasing import ALL_RELEASED
 
 R1 = ["[F1 R1] Marcus 6 | Tarl 5"]
 
@@ -120,7 +121,7 @@ def test_speech_without_its_quotes_may_be_a_pose(cued, pose):
     [
         ('/me falls. "Tell my mother... +', 'no, tell nobody."'),
         ("/me coughs (1/2)", "quiet now. (2/2)"),
-        ("/me looks up,", "and is still."),
+        ("*looks at the sky, +", "and is still*"),
     ],
 )
 def test_last_words_may_come_in_pieces(cued, first, rest):
@@ -128,11 +129,29 @@ def test_last_words_may_come_in_pieces(cued, first, rest):
     for line in (first, rest, "gg"):
         cued.say("Tarl", line)
         cued.wait("20s")
-    assert [kind for _, kind, text in logged(cued, "Tarl") if text[0] != "!"] == [
-        "last words",
-        "last words",
-        "talk",
-    ]
+    assert [kind for _, kind, text in logged(cued, "Tarl") if text[0] != "!"] == ["last words"] * 2
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("/me bows. ((ring me on 555 0100))", "bows."),
+        ('*bows* "Well fought."', '*bows* "Well fought."'),
+        ("Ring me later, Vika, my number is 555 0100 and I am in all evening.", None),
+        ("*waves* my number is 555 0100", None),
+        ("((555 0100))", None),
+        ("!score 555 0100", None),
+    ],
+)
+@pytest.mark.parametrize("over", [False, True])
+def test_once_someone_is_out_or_it_is_over_only_their_marked_last_words_are_kept(scene, line, kept, over):
+    scene.duel(command="brawl")
+    if not over:
+        scene.say("Kamchak", "!join")
+    scene.say("Marcus" if over else "Tarl", "!yield")
+    before = len(scene.entries())
+    scene.say("Tarl", line)
+    assert [entry.event.text for entry in scene.entries()[before:]] == ([kept] if kept else [])
 
 
 def test_a_pose_taken_for_talk_is_pointed_out_once_and_done_makes_it_count(cued):
@@ -140,7 +159,9 @@ def test_a_pose_taken_for_talk_is_pointed_out_once_and_done_makes_it_count(cued)
     assert cued.say("Tarl", "[and stabs]") == cued.say("Tarl", "((so))") == []
     assert cued.say("Tarl", "!done").tags == R1
     assert [line[2] for line in logged(cued, "Tarl") if line[1] == "pose"] == ["[drops low]", "[and stabs]"]
-    assert "[and stabs]" in render(cued.record().for_spectators(), "text", cued.app.networks["test"].voice)
+    assert "[and stabs]" in render(
+        cued.record().for_spectators(ALL_RELEASED), "text", cued.app.networks["test"].voice
+    )
 
 
 def test_a_callers_question_is_not_her_call(scene):
@@ -250,7 +271,7 @@ def test_the_log_runs_from_their_own_first_word_until_five_minutes_after_they_ar
     scene.say("Tarl", "/me buys a drink.")
     scene.say("Vika", "!yield")
     scene.restart(60_000)
-    scene.say("Marcus", '"Who is next?"')
+    scene.say("Marcus", '/me roars, "Who is next?"')
     scene.say("Marcus", "gg all")
     scene.wait("4m")
     scene.say("Marcus", "/me goes home.")
@@ -259,11 +280,7 @@ def test_the_log_runs_from_their_own_first_word_until_five_minutes_after_they_ar
         ("talk", "!accept"),
         ("talk", "!yield"),
     ]
-    assert [line[2] for line in logged(scene, "Marcus")] == [
-        '"Who is next?"',
-        "!brawl Tarl poses=off",
-        "gg all",
-    ]
+    assert [line[2] for line in logged(scene, "Marcus")] == ['roars, "Who is next?"', "!brawl Tarl poses=off"]
     assert logged(scene, "Op") == []
 
 

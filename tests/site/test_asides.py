@@ -1,8 +1,8 @@
-"""What is said out of character stays off the site, and the writing around it stays on."""
-
-import re
+"""What is said out of character stays off the site, even when the writing around it is released."""
 
 import pytest
+
+from tests.support.releasing import listed, release
 
 
 def at_the_cue(public):
@@ -12,10 +12,12 @@ def at_the_cue(public):
     return scene, reader
 
 
-def shown(scene, reader):
+def shown(scene, reader, released=True):
     """The fight's page once its round is called. Tesco must be in the writers' log, and nowhere in public."""
     scene.say("Tarl", "/me stabs.")
     scene.wait("1m")
+    if released:
+        release(scene, "Marcus", "Tarl")
     assert not [address for address, body in reader.everything().items() if "tesco" in body.lower()]
     assert any("Tesco" in entry.body for entry in scene.entries())
     assert scene.fight().round == 2
@@ -42,6 +44,7 @@ def shown(scene, reader):
 def test_however_it_is_marked(public, aside):
     scene, reader = at_the_cue(public)
     scene.say("Marcus", f"/me grunts (softly) and swings. {aside}")
+    scene.say("Marcus", "!done")
     assert "grunts (softly) and swings." in shown(scene, reader)
 
 
@@ -69,22 +72,16 @@ def test_what_only_looks_like_one_is_kept(public, pose):
         ["/me was arrested at Tesco with a knife", "/me in Tesco))", "/me and he does not stop."],
     ],
 )
-def test_one_that_a_client_splits(public, rest):
+def test_no_part_of_one_that_a_client_splits_is_shown_live(public, rest):
     scene, reader = at_the_cue(public)
+    scene.msg("Marcus", "publish live")
     for line in ("/me swings the blade ((sorry all, my sister", *rest):
         scene.say("Marcus", line)
         scene.wait("2s")
-    page = shown(scene, reader)
-    assert "swings the blade" in page
-    assert "and he does not stop." in page
-
-
-def test_one_in_single_brackets_that_is_split_by_hand(public):
-    scene, reader = at_the_cue(public)
-    scene.say("Marcus", "/me jabs ((ugh) and slips. (sorry, I was away since my boss at")
-    assert "send that again" in scene.say("Marcus", "Tesco would not leave him) He grits his teeth.").only
-    scene.say("Marcus", "/me grits his teeth.")
-    assert re.search("jabs and slips.*grits his teeth", shown(scene, reader))
+    assert "swings the blade" in shown(scene, reader, released=False)
+    assert any(line.endswith("and he does not stop.") for line in listed(scene, "Marcus").values()) == (
+        len(rest) < 3
+    )
 
 
 @pytest.mark.parametrize("level", ["off", "scenes"])
@@ -111,36 +108,16 @@ def test_one_that_is_never_closed_takes_no_later_pose(public):
     assert "2/2" not in page
 
 
-@pytest.mark.parametrize(
-    "talk",
-    [
-        "Sorry, my wife just came home from Tesco and I need to help her with the groceries.",
-        "my email is at Tesco if we get cut off",
-    ],
-)
-def test_everyday_talk_after_a_pose(public, talk):
-    scene, reader = at_the_cue(public)
-    scene.say("Marcus", "/me swings.")
-    scene.say("Marcus", talk)
-    assert "swings." in shown(scene, reader)
-
-
-def test_done_publishes_no_talk_and_its_writer_is_told_what_does(public):
-    scene, reader = at_the_cue(public)
-    assert "send it again with /me" in scene.say("Marcus", "one sec, Tesco is on the phone").to("Marcus")[0]
-    scene.say("Marcus", "!done")
-    assert "stabs." in shown(scene, reader)
-
-
-def test_a_sentence_that_is_kept_back_is_mentioned_once(public):
-    scene, _ = at_the_cue(public)
-    scene.say("Marcus", "/me swings.")
-    scene.wait("20s")
-    assert scene.say("Marcus", "lol") == []
-    assert (
-        "stays off the site" in scene.say("Marcus", "I have waited my whole life for this.").to("Marcus")[0]
-    )
-    assert scene.say("Marcus", "I have waited my whole life for this.") == []
+@pytest.mark.parametrize("level", ["off", "scenes"])
+def test_a_line_is_read_the_same_and_done_does_the_same_whether_or_not_the_channel_publishes(public, level):
+    scene, _ = public(level)
+    scene.duel("")
+    scene.round(Marcus="cut", Tarl="thrust")
+    scene.say("Marcus", "I have waited my whole life for this.")
+    assert "say !done" in scene.say("Tarl", "[drops low]").to("Tarl")[0]
+    scene.say("Tarl", "!done")
+    poses = [entry.event.text for entry in scene.entries() if entry.event.kind == "posed"]
+    assert poses == ["I have waited my whole life for this.", "[drops low]"]
 
 
 @pytest.mark.parametrize("rules", ["gor", "heroic", "tirikelu"])
@@ -160,13 +137,9 @@ def test_the_words_of_commands_and_orders(public, rules):
     assert "((Tesco rang))" in scene.say("Op", "!disputes").only
     orders = [one.event.text for one in scene.entries() if getattr(one.event, "part", "") == "order"]
     assert orders == ["ready"] * (rules == "tirikelu")
+    release(scene, "Marcus", "Tarl", "Op")
     assert "for riding indoors" in reader.words("/fights/F1")
     assert not [address for address, body in reader.everything().items() if "tesco" in body.lower()]
-
-
-def test_a_fight_that_is_not_published_keeps_a_reason_whole(scene):
-    scene.duel()
-    assert "((lag))" in scene.say("Op", "!adjust Tarl +1 ((lag))").text
 
 
 def test_a_standing_order_is_read_as_it_was_typed_so_that_its_log_verifies(public):

@@ -189,6 +189,9 @@ def test_follow_a_live_duel_through_ngircd_and_catch_up_after_a_dropped_connecti
             bot.start().logs("The site is at")
 
         bot.logs("The site is at")
+        for writer in (marcus, tarl):
+            writer.msg("publish live")
+            writer.hear("From now on")
         marcus.say("!duel Tarl")
         tarl.hear("accept")
         tarl.say("!accept")

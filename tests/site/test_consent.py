@@ -14,6 +14,7 @@ from gorbot.store.people import People
 from gorbot.transcripts.verify import verify
 from tests.site.reader import Reader, publishing
 from tests.support.ircd import gorbot
+from tests.support.releasing import release
 from tests.support.scene import Scene
 
 MOVES = ("cut", "parry and lunge", "thrust", "parry and flee")
@@ -98,6 +99,7 @@ def plant(scene):
 def test_no_response_holds_talk_a_window_a_dispute_an_address_a_host_or_an_account(public, level):
     scene, reader = public(level)
     for _ in plant(scene):
+        release(scene, "Marcus", "Tarl", "Op")
         assert reader.finds("hush") == []
         assert reader.finds("Marcus")
 
@@ -105,6 +107,7 @@ def test_no_response_holds_talk_a_window_a_dispute_an_address_a_host_or_an_accou
 def test_scenes_show_the_writing_and_their_json_can_be_checked(public):
     scene, reader = public()
     list(plant(scene))
+    release(scene, "Marcus", "Tarl", "Op", "Judge")
     for word in ("pose", "reaction", "ruling", "last", "review"):
         assert set(reader.finds(f"ink{word}")) == {
             "/fights/F1",
@@ -122,6 +125,7 @@ def test_scenes_show_the_writing_and_their_json_can_be_checked(public):
 def test_no_writing_shows_unless_it_began_under_scenes_and_still_is(public, stage, then, now):
     scene, _ = public(then)
     list(plant(scene))
+    release(scene, "Marcus", "Tarl", "Op", "Judge")
     scene.close()
     reader = Reader(stage(scene.folder, network=publishing(now), now=scene.now))
     scene.app = reader.scene.app
@@ -242,7 +246,7 @@ def test_everyday_talk_in_whole_sentences_is_kept_back_whenever_it_is_said(publi
     scene.say("Tarl", "!yield")
     scene.say("Marcus", line)
     assert reader.finds(word) == []
-    assert sum(word in entry.body for entry in scene.entries()) == 3
+    assert sum(word in entry.body for entry in scene.entries()) == 2 + line.startswith("/me")
 
 
 def test_verify_says_that_a_result_is_no_transcript_and_accuses_nobody(public, tmp_path):

@@ -13,6 +13,7 @@ from gorbot.transcripts.story import story_of
 from gorbot.web import replays
 from gorbot.web.pages import characters, fight, ladder, search
 from tests.site.reader import URL, Reader, links_in, publishing
+from tests.support.releasing import release
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 HOSTILE = "<img src=x onerror=alert(1)> {{ 7*7 }} &amp;"
@@ -21,6 +22,7 @@ HOSTILE = "<img src=x onerror=alert(1)> {{ 7*7 }} &amp;"
 def posed_round(scene, text="swings."):
     scene.round(Marcus="cut", Tarl="thrust")
     for name in scene.fight().unwritten():
+        scene.msg(name, "publish live")
         scene.say(name, f"/me {text}")
 
 
@@ -65,6 +67,7 @@ def test_a_pose_is_set_without_the_marks_of_typing(public):
     scene.say("Marcus", "Marcus catches the shaft and steps inside, +")
     scene.say("Marcus", "driving the blade at the ribs.")
     scene.say("Tarl", "*brings the shield across*")
+    release(scene, "Marcus", "Tarl")
     told = "Marcus catches the shaft and steps inside, driving the blade at the ribs. Tarl brings the shield across "
     assert re.search(rf"Round 1 \S+ {told}", reader.words("/fights/F1"))
 
@@ -91,6 +94,7 @@ def test_users_text_stays_text_and_no_page_has_inline_script_or_style(public):
     posed_round(scene, f"swings {HOSTILE}")
     scene.say("Op", f"!adjust Tarl +1 {HOSTILE}")
     scene.say("Tarl", "!yield")
+    release(scene, "Marcus", "Tarl", "Op")
     assert reader.words("/fights/F1").count(HOSTILE) == 3
     shown = reader.everything('/fights?name="><i>', "/ladder?city=<i>", "/fights?from=<i>", "/<i>")
     for address, body in shown.items():

@@ -1,8 +1,11 @@
 """Two forgers: a stranger who edits a sealed file, and a host who lies before sealing."""
 
 import json
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from functools import reduce
 from hashlib import sha256
+from operator import getitem
 from unittest.mock import patch
 
 from gorbot.fights.draft import Draft
@@ -15,7 +18,13 @@ def rehash(document):
     previous = "0" * 64
     for n, entry in enumerate(document["entries"], 1):
         entry["n"] = n
-        body = {key: value for key, value in entry.items() if key != "hash"}
+        body = deepcopy({key: value for key, value in entry.items() if key != "hash"})
+        for pair in body.get("words", ()):
+            (*way, last), salt = pair
+            with suppress(LookupError):  # a forger may have changed the path
+                holder = reduce(getitem, way, body["event"])
+                if len(salt) == 32:
+                    pair[1], holder[last] = sha256((salt + holder[last]).encode()).hexdigest(), "[withheld]"
         text = json.dumps(body, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
         digest = entry.get("withheld") or sha256(text.encode()).hexdigest()
         private = "withheld" in entry or entry["event"]["kind"] in PRIVATE

@@ -13,8 +13,8 @@ def labelled(half):
     return [tuple(line.split("\t", 1)) for line in path.read_text(encoding="utf-8").splitlines()[1:]]
 
 
-def read(text, wary=False):
+def read(text):
     action, text = text.startswith("/me "), text.removeprefix("/me ")
-    if sort_of(text, action, NAMES, wary) is not Sort.PROSE:
+    if sort_of(text, action, NAMES) is not Sort.PROSE:
         return "talk"
     return "continued" if is_continued(text) else "broken" if breaks_off([text]) else "whole"

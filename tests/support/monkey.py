@@ -88,6 +88,7 @@ ARGUMENTS = {
     "score": ["", "F{number}"],
     "link": ["", "F{number}", "T1"],
     "unlist": ["", "F{number}"],
+    "publish": ["", "live", "off", "F{number}", "F{number} yes", "F{number} yes except 1"],
     "char": [
         "",
         "list",

@@ -5,14 +5,16 @@ import pytest
 
 from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.document import as_json
+from gorbot.transcripts.gate import Releases
 from gorbot.transcripts.verify import Unsound, verify
 from tests.support.forgery import rehash
 from tests.support.ircd import gorbot
+from tests.support.releasing import ALL_RELEASED
 
 
 def test_a_spectators_copy_holds_no_private_word_and_verifies_against_every_seal(finished):
     voice = finished.app.networks["test"].voice
-    copies = {form: render(finished.record().for_spectators(), form, voice) for form in FORMATS}
+    copies = {form: render(finished.record().for_spectators(ALL_RELEASED), form, voice) for form in FORMATS}
     for form, text in copies.items():
         assert "Cut to head!" in render(finished.record(), form, voice)
         assert ("Cut to head!" in text, "gives ground" in text, "spectator" in text) == (False, True, True)
@@ -43,3 +45,50 @@ def test_its_dice_are_checked_against_the_seed(scene):
     roll[1] = roll[1] % roll[0] + 1
     with pytest.raises(Unsound, match="not the ones that the seed gives"):
         verify(json.dumps(rehash(copy)))
+
+
+def test_its_chain_is_the_same_whichever_words_it_shows_and_none_can_be_changed(finished):
+    seal = finished.fight().published.seal
+    some = Releases(lambda n: n % 2 == 0)
+    copies = [as_json(finished.record().for_spectators(one)) for one in (Releases(), some, ALL_RELEASED)]
+    none, half, everything = (verify(copy, seal).words_withheld for copy in copies)
+    assert none > half > everything == 0
+    assert all(rehash(json.loads(copy)) == json.loads(copy) for copy in copies)
+    for copy, true, false in ((copies[0], "[withheld]", "flees"), (copies[2], "gives ground", "flees")):
+        with pytest.raises(Unsound, match="has been changed"):
+            verify(copy.replace(true, false, 1))
+
+
+def test_a_whole_log_may_withhold_no_words(finished):
+    whole, copy = (json.loads(as_json(r)) for r in (finished.record(), finished.record().for_spectators()))
+    pose = next(entry for entry in copy["entries"] if "words" in entry)
+    whole["entries"][pose["n"] - 1] = pose
+    with pytest.raises(Unsound, match="withholds words"):
+        verify(json.dumps(whole))
+
+
+def test_nothing_but_a_persons_words_can_pass_for_withheld(finished):
+    copy = json.loads(as_json(finished.record().for_spectators()))
+    entry = next(entry for entry in copy["entries"] if entry.get("event", {}).get("mark") == "R1")
+    entry["words"] = [[["call"], "0" * 32]]
+    with pytest.raises(Unsound, match="malformed"):
+        verify(json.dumps(rehash(copy)))
+
+
+def test_what_the_public_would_be_shown_must_be_part_of_what_was_written(scene):
+    scene.duel("")
+    scene.say("Marcus", "/me bows. ((brb))")
+    scene.say("Tarl", "!yield")
+    whole = json.loads(as_json(scene.record()))
+    next(entry["event"] for entry in whole["entries"] if "bare" in entry["event"])["bare"] = "flees."
+    with pytest.raises(Unsound, match="no part of what was written"):
+        verify(json.dumps(rehash(whole)))
+
+
+def test_words_that_feed_the_dice_are_withheld_too_and_the_verdict_says_what_that_costs(scene, tmp_path):
+    scene.duel("rules=anorak-b poses=off", "by thunder")
+    scene.say("Tarl", "!yield")
+    copy = as_json(scene.record().for_spectators())
+    (tmp_path / "F1.json").write_text(copy, encoding="utf-8")
+    assert "thunder" not in copy
+    assert "Its dice cannot be checked, since words" in gorbot("verify", "F1.json", cwd=tmp_path).stdout

@@ -33,7 +33,9 @@ def leaves(value, path=()):
 
 
 def withhold(entry):
-    sealed = {"n": entry["n"]} | {key: entry.pop(key) for key in ("at", "salt", "event")}
+    sealed = {"n": entry["n"]} | {
+        key: entry.pop(key) for key in ("at", "salt", "event", "words") if key in entry
+    }
     body = json.dumps(sealed, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     entry["withheld"] = sha256(body.encode()).hexdigest()
 

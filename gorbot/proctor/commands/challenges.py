@@ -159,8 +159,7 @@ def accept(request: Request) -> None:
     player = enrolment.seat(
         request.user, request.app.characters.get(seated.character or 0), name, seated.side
     )
-    text = request.publishable(request.typed)
-    request.act(bout, partial(entering.accept, player=enrolment.equipped(player, typed), text=text))
+    request.act(bout, partial(entering.accept, player=enrolment.equipped(player, typed), text=request.typed))
 
 
 def check_free(request: Request, bout: Bout) -> None:

@@ -47,7 +47,7 @@ def _why_not_public(request: Request, bout: Bout) -> Note | None:
     fight, channel = bout.fight, bout.channel
     if request.network.room(channel).publish == "off":
         key = "link.off"
-    elif Publication(request.app.db).has(fight.number):
+    elif Publication(request.app.db).level_of(fight.number):
         return None
     elif is_practice(list(fight.players.values())[:2]):
         key = "link.spar"

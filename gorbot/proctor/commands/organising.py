@@ -5,6 +5,7 @@ from functools import partial
 
 from gorbot.chat.parsing import reason
 from gorbot.fights import rulings
+from gorbot.fights.asides import without_asides
 from gorbot.proctor import permissions
 from gorbot.proctor.commands.bracket import own_name, which
 from gorbot.proctor.commands.new_tourney import is_organiser, new, read_period, read_start, read_terms
@@ -130,7 +131,7 @@ def drop(request: Request) -> None:
     app.tournaments.add(held, left)
     if (meeting := t.meeting_of(name)) and (bout := app.open_fights.bouts.get(meeting.fight or 0)):
         permissions.require_proctor(bout, request.user, request.person)
-        request.rule(bout, rulings.void, reason=left.reason or request.publishable(request.typed))
+        request.rule(bout, rulings.void, reason=left.reason or without_asides(request.typed))
 
 
 def award(request: Request) -> None:

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Literal
 
 from gorbot.chat.parsing import for_journal, split_fight
-from gorbot.fights.asides import without_asides
 from gorbot.fights.flow import Command as Decision
 from gorbot.proctor import permissions
 from gorbot.proctor.app import App
@@ -41,12 +40,6 @@ class Request:
     @property
     def typed(self) -> str:
         return for_journal(self.text)
-
-    def publishable(self, text: str) -> str:
-        """Without its asides, where the words of a command may end up in a published scene."""
-        channels = [self.channel] if self.channel else self.network.settings.channels
-        public = any(self.network.room(channel).publish == "scenes" for channel in channels)
-        return without_asides(text) if public else text
 
     def require_person(self) -> int:
         self.person = self.network.identities.require(self.user)

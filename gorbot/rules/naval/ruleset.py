@@ -52,6 +52,7 @@ class Naval(Ruleset[NavalTables, Sea]):
     kit_terms = ("ship", "weapons", "name", "from", "heading", "wind", "as", "weapon")
     npc_term = "ship"
     verbs = VERBS
+    word_keys = ("opening", "text", "ignored", "words", "part", "parts", "reason", "reasons")
     keeps = Keepable("ship", 'ship new Sea Sleen type=tarn weapons="catapult, archers"', usual_pack="naval")
     takes_passengers = True
     default_clock = 10 * MINUTE

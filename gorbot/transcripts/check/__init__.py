@@ -11,6 +11,7 @@ from typing import Any
 from gorbot.fights import events as ev
 from gorbot.fights.asides import ASIDE_PATTERN
 from gorbot.fights.journal import digest
+from gorbot.fights.words import WITHHELD
 from gorbot.rules.model import canonical
 from gorbot.rules.registry import RULESETS
 from gorbot.transcripts.shipped import releases
@@ -53,6 +54,7 @@ def _known() -> dict[str, Any]:
         "format": ev.FORMAT,
         "private": sorted(ev.PRIVATE_KINDS),
         "events": events,
+        "withheld": WITHHELD,
         "dice": sorted({ruleset.logic for ruleset in RULESETS if ruleset.rolls_dice}),
         "packs": [
             [one["pack"], one["format"], digest(canonical([one["version"], one["tables"]]))]

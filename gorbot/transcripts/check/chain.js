@@ -24,7 +24,8 @@ function readTranscript(text) {
     throw new Unsound("Only a finished fight has a spectator's copy, and there is no other kind of copy.");
   }
   const whole = Boolean(ended) && !spectator;
-  for (const { n, event } of entries) {
+  for (const { n, event, words } of entries) {
+    if (whole && words?.some(isWithheld)) throw new Unsound(`Entry ${n} withholds words, but a finished fight withholds nothing.`);
     if (!event && whole) throw new Unsound(`Entry ${n} is withheld, but a finished fight withholds nothing.`);
     if (event && !whole && KNOWN.private.includes(event.kind)) {
       throw new Unsound(`Entry ${n} is private, which only the full log of a finished fight may show.`);
@@ -40,18 +41,41 @@ function followChain(entries) {
   entries.forEach((entry, index) => {
     const n = index + 1;
     const withheld = hasKeys(entry, "n withheld hash") && typeof entry.withheld === "string";
-    if (!withheld && !(hasKeys(entry, "n at salt event hash") && isObject(entry.event))) {
+    if (!withheld && !(hasKeys(entry, `n at salt event hash${entry?.words ? " words" : ""}`) && isObject(entry.event))) {
       throw new Unsound(`Entry ${n} is malformed.`);
     }
     if (entry.n !== n) throw new Unsound(`Entry ${n} is missing or out of place.`);
     const { hash, ...body } = entry;
     const hidden = withheld || KNOWN.private.includes(entry.event.kind);
-    previous = digest(previous + (withheld ? entry.withheld : digest(canonical(body))) + (hidden ? "private" : ""));
+    previous = digest(previous + (withheld ? entry.withheld : digest(canonical(withoutWords(body)))) + (hidden ? "private" : ""));
     if (previous !== hash) throw new Unsound(`Entry ${n} does not match its hash: it has been changed.`);
     if (withheld) return;
     if (!isWellFormed(entry)) throw new Unsound(`Entry ${n} is malformed, or is from a newer gorbot.`);
   });
   return previous;
+}
+
+const SALT_LENGTH = 32;
+const WORD_KEYS = ["text", "bare", "reason", "detail", "said"];
+const isWithheld = ([, seal]) => seal.length !== SALT_LENGTH;
+
+// An entry as it is hashed: each of a person's texts is replaced, and its salt gives way to its salted hash.
+function withoutWords(body) {
+  if (!body.words) return body;
+  let { event } = body;
+  try {
+    const words = body.words.map(([path, seal]) => {
+      const text = path.reduce((value, key) => value[key], event);
+      const named = event.kind === "played" || (path.length === 1 && WORD_KEYS.includes(path[0]));
+      if (!named || typeof text !== "string" || typeof seal !== "string") throw new RangeError("no such words");
+      if (isWithheld([path, seal])) return [path, seal];
+      event = edited(event, path, [KNOWN.withheld]);
+      return [path, digest(seal + text)];
+    });
+    return { ...body, event, words };
+  } catch {
+    throw new Unsound(`Entry ${body.n} is malformed.`);
+  }
 }
 
 const typeOf = (value) => (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);

@@ -122,7 +122,7 @@ function compareChallenge(claims, lines, tagged, result) {
 
 // Luck that the bot took must be in the file. Its line may name no fight, so go by its place too.
 function compareLuck(claims, lines, tagged, bot, result) {
-  const early = claims.rollsDice ? tagged.filter(({ mark, seal }) => mark === CHALLENGE || claims.seals.has(seal)) : [];
+  const early = claims.rollsDice && !claims.withholdsLuck ? tagged.filter(({ mark, seal }) => mark === CHALLENGE || claims.seals.has(seal)) : [];
   const another = pattern`\b(?!${claims.id}\b)F\d+\b`;
   early.slice(0, -1).forEach((one, index) => {
     const n = claims.seals.get(one.seal) ?? 1, following = early[index + 1];

@@ -19,6 +19,7 @@ class Claims {
     this.talk = []; // the rest of what they said in the channel
     this.names = new Set(log.opened.players.map(({ name }) => name));
     this.rollsDice = KNOWN.dice.includes(log.opened.tables.logic);
+    this.withholdsLuck = log.entries.some(({ event }) => event?.kind === "luck" && event.text === KNOWN.withheld);
     this.firstRoll = log.entries.find(({ event }) => event?.rolls?.length)?.n ?? Infinity;
     this.firstAdjourned = log.entries.find(({ event }) => event?.how === "adjourned")?.n ?? Infinity;
     for (const { n, seal, result, shown } of fight.seals) {
@@ -47,7 +48,7 @@ class Claims {
   add(entry, old) {
     const { n, event } = entry, { kind, text, round } = event, name = event.name ?? event.player?.name;
     const typed = (sort, more) => {
-      if (!text) return;
+      if (!text || text === KNOWN.withheld) return;
       this.typed.push({ n, name, sort, text, gist: gist(text), ...more });
       this.names.add(name);
     };

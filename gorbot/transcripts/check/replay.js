@@ -61,6 +61,7 @@ class Replay extends Timed {
     if (!isPassing(event) && event.kind !== "affected") {
       demand(AFTERWARDS.includes(event.kind) === Boolean(this.ended), "it is out of place");
     }
+    demand(!entry.words || (this.format > 2 && !(this.matrix && event.kind === "played")), "it holds no words that can be withheld");
     demand(!this.leaving || event.cause?.step === "remove", "a fighter left just before it, and was not taken out");
     if (this.log.whole && this.format > 1) {
       const arguing = this.previous?.kind === "argued" ? this.previous.name : null;
@@ -127,6 +128,10 @@ class Replay extends Timed {
 
   contribute({ text = "" }) {
     demand(!this.rolls, "it changes the dice after they were first rolled");
+    if (text === KNOWN.withheld && !this.log.whole) {
+      this.seed = undefined; // the rolls can only be taken as written
+      return;
+    }
     // Only ASCII is held to its exact form: a browser may know other letters than the bot did.
     const plain = this.format === 1 ? text === text.trim() : !/[^a-z0-9 \x80-\uffff]|^ | $|  |[\p{C}\p{P}]/u.test(text);
     demand(plain, "the words that feed the dice have been padded or altered, which changes every roll");

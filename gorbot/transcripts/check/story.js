@@ -53,6 +53,8 @@ function plainly(event) {
   }
 }
 
+const shownOf = (text) => (text === KNOWN.withheld ? "" : text);
+
 function rowsOf(event, seal) {
   const sealed = seal ? [`seal ${seal.seal}`] : [];
   switch (event.kind) {
@@ -60,13 +62,13 @@ function rowsOf(event, seal) {
     case "reacted": {
       const label = event.last_words ? "last words" : event.kind === "reacted" ? "reaction" : event.part;
       const shown = ["last words", "reaction", "call", "order"].includes(label);
-      return [{ style: "pose", text: event.text, who: event.name + (event.action ? "" : ":"), label: shown && label }];
+      return [{ style: "pose", text: shownOf(event.text) || event.bare || event.text, who: event.name + (event.action ? "" : ":"), label: shown && label }];
     }
     case "played": {
       const score = event.line || ((event.mark || event.cause.step === "adjust") && scoreText(event.score ?? []));
       return [
-        { style: "call", text: event.call },
-        ...(event.why ?? []).filter((text) => !event.call?.includes(text)).map((text) => ({ style: "aside", text })),
+        { style: "call", text: shownOf(event.call) || event.unquoted },
+        ...(event.why ?? []).filter((text) => shownOf(text) && !event.call?.includes(text)).map((text) => ({ style: "aside", text })),
         { style: "aside", text: event.rolls?.length && `Dice: ${event.rolls.map(([sides, face]) => `d${sides}=${face}`).join(", ")}` },
         { style: "score", text: [score, ...sealed].filter(Boolean).join(" | ") },
       ];
@@ -75,7 +77,7 @@ function rowsOf(event, seal) {
       return [...mapOf(event.digests)].map(([name, sent]) => ({ style: "aside", text: `${name} committed ${sent}` }));
     default: {
       const style = ["ruled", "ended", ...AFTERWARDS].includes(event.kind) ? "ruling" : "aside";
-      return [{ style, text: event.said || plainly(event) }, { style: "score", text: seal && `${seal.result} | ${sealed}` }];
+      return [{ style, text: shownOf(event.said) || plainly(event) }, { style: "score", text: seal && `${seal.result} | ${sealed}` }];
     }
   }
 }

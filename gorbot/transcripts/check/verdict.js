@@ -65,7 +65,7 @@ function checkedIn(fight, chat) {
     bot.length && `The bot is taken to be ${listed(bot)}${chat.me && chat.me !== NOBODY ? `, and you to be ${chat.me}` : ""}.`,
     fight.shipped && `The tables are those of the ${log.opened.pack} rules, as the project ships them.`,
     fight.matrix && `${counted(fight.steps, "step")}, replayed by the three-move rules.`,
-    fight.rolls && log.ended && `${counted(fight.rolls, "roll")} of the dice, against the seed.`,
+    fight.rolls && fight.seed !== undefined && `${counted(fight.rolls, "roll")} of the dice, against the seed.`,
     "Adjustments against rulings, removals against leavings, and late moves against the clock.",
     log.whole && `The moves played against those locked${log.opened.terms.blind ? " and committed" : ""}.`,
   ].filter(Boolean);
@@ -73,10 +73,13 @@ function checkedIn(fight, chat) {
 
 function uncheckedIn(fight) {
   const { log } = fight, withheld = log.entries.filter(({ event }) => !event).length;
+  const unreleased = log.entries.filter(({ words }) => words?.some(isWithheld)).length;
   return [
     !fight.matrix && `The ${log.opened.pack} rules: what fighters brought, what their words and standing orders meant, their turns and timed posts, which dice were due, the scores and the result.`,
     !fight.shipped && `The tables: rules=${log.opened.pack} is no pack that this page knows, so they are taken as written.`,
     withheld && `${counted(withheld, "private entry", "private entries")}, withheld from this copy: the moves as typed and their receipts.`,
+    unreleased && `The words of ${counted(unreleased, "entry", "entries")}, which their writers have not released.`,
+    fight.rolls && log.ended && fight.seed === undefined && "The dice, since words that feed them are withheld.",
     fight.rolls && !log.ended && "The dice, whose seed is secret until the fight ends.",
     fight.automatic.size && `The moves that the bot chose for ${listed([...fight.automatic])}.`,
     fight.looseMoves && `The typed words of ${counted(fight.looseMoves, "move")}, in a spelling that this page does not read.`,

@@ -55,7 +55,7 @@ def _check_dice_text(trail: Trail, text: str) -> None:
     if trail.fight.format == 1:
         plain = text == text.strip() and not _NEVER_TYPED.search(text)
     else:
-        plain = text == dice_text(text)
+        plain = text == dice_text(text) or trail.lacks(text)
     require(plain, "its text feeds the dice, and holds spaces or marks that the bot would have taken out")
 
 

@@ -10,6 +10,10 @@ from gorbot.transcripts.life_cycle.trail import Trail, require
 
 def check(trail: Trail, event: ev.AnyEvent) -> None:
     fight = trail.fight
+    if isinstance(event, ev.Posed | ev.Reacted) and not trail.lacks(event.text):
+        typed = iter("".join(event.text.split()))
+        true = all(letter in typed for letter in "".join(event.bare.split()))
+        require(true, "what it would show the public is no part of what was written")
     match event:
         case ev.Posed() if event.part != "tail":
             trail.require_under_way()

@@ -13,8 +13,8 @@ _SINCE_FORMAT_2: dict[type[BaseModel], set[str]] = {
     ev.Cause: {"secrets"},
     ev.Joined: {"admitted_by"},
     ev.Whispered: {"hint"},
-    ev.Posed: {"part", "was"},
-    ev.Played: {"changes", "idle", "rescored"},
+    ev.Posed: {"part", "was", "bare"},
+    ev.Played: {"changes", "idle", "rescored", "unquoted"},
     ev.Ended: {"score", "unrated"},
     ev.Disputed: {"unheard"},
 }

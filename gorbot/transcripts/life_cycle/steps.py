@@ -111,7 +111,8 @@ def _acted(trail: Trail, cause: ev.Cause, post: Pen | None) -> None:
     fight, name, last = trail.fight, cause.name, trail.just()
     trail.require_under_way()
     if post and cause.order is not None:
-        _require_posted(fight, name, post, cause.order)
+        if not trail.lacks(canonical(cause.order), *(line.text for line in post.lines)):
+            _require_posted(fight, name, post, cause.order)
         return
     due = fight.due(name)
     require(due and due.mode is Mode.OPEN and fight.phase is Phase.ORDERS, f"it was not {name}'s turn")
@@ -122,7 +123,8 @@ def _acted(trail: Trail, cause: ev.Cause, post: Pen | None) -> None:
         orders.require_late(trail, [name])
     elif isinstance(last, ev.Posed) and declared:
         require(last.name == name and name not in fight.automatic, f"{name} did not declare it")
-        orders.require_typed(fight, name, last.text, cause.order)
+        if not trail.lacks(last.text):
+            orders.require_typed(fight, name, last.text, cause.order)
     else:
         orders.require_own_move(trail, name, cause.order)
 
@@ -155,6 +157,9 @@ def _commanded(trail: Trail, cause: ev.Cause) -> None:
         deed = order.get("do", cause.verb)
         another = deed in ("post", "add", "dismiss") or (deed != cause.verb and deed in verbs)
         require(not another and not order.get("ruled"), f"it is not what !{cause.verb} does")
+        return
+    if trail.lacks(ruling.detail, canonical(order)):
+        require(ruling.by == cause.name, "it is not what was ruled")
         return
     verb, _, typed = ruling.detail.partition(" ")
 

@@ -7,6 +7,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
 from gorbot.fights.motions import holdouts, voters
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.words import WITHHELD
 
 
 class Wrong(Exception):
@@ -83,6 +84,10 @@ class Trail:
     def is_carried(self, motion: ev.Motion) -> bool:
         agreeing = voters(self.fight, motion)
         return bool(self.ruling(motion) or (agreeing and not holdouts(self.fight, agreeing)))
+
+    def lacks(self, *texts: str) -> bool:
+        """Say whether this is a public copy that withholds words from any of these."""
+        return not self.whole and any(WITHHELD in text for text in texts)
 
     def require_started(self) -> None:
         require(self.fight.phase is not Phase.CHALLENGE, "the fight had not started")

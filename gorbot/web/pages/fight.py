@@ -8,6 +8,7 @@ from typing import Any
 from gorbot.store.site_fights import Listed
 from gorbot.transcripts import plain
 from gorbot.transcripts.document import json_pieces
+from gorbot.transcripts.result import ONLY_RESULTS
 from gorbot.web import wording
 from gorbot.web.replays import Replay, Section, Summary
 from gorbot.web.responses import JSON, TEXT, Response, Update, as_json
@@ -46,8 +47,10 @@ def update(visit: Visit, number: int, after: str) -> Update | None:
         if after == summary.version and not summary.result:
             return None
         # A version begins with the place of the first section that could still change.
-        known = re.fullmatch(r"([0-9]{1,9})-[0-9]{1,9}", after)
+        known = re.fullmatch(r"([0-9]{1,9})-[0-9]{1,9}-([0-9]{1,9})", after)
         start = min(int(known[1]), int(summary.version.partition("-")[0])) if known else 0
+        if known and int(known[2]) != replay.chosen:  # a writer has released earlier lines
+            start = replay.start_of(replay.part_holding(start))
         part = replay.part_holding(start)
         sections = [section for section in replay.part(part) if section.place >= start]
         shown, goes_on = _shown(fight, replay), part < replay.parts
@@ -100,7 +103,8 @@ def _lines(fight: Listed, replay: Replay) -> Iterator[str]:
     summary, title = replay.summary, f"F{fight.number}: {wording.matchup(fight)}"
     yield from (title, "=" * len(title), wording.described(fight), f"Terms: {' '.join(summary.terms)}")
     yield from (f"Fighter: {fighter.described or fighter.name}" for fighter in summary.fighters)
-    withheld = "the private windows and the talk" if replay.level == "scenes" else "all but the scores"
+    withheld = "the private windows, the talk and whatever a writer has not released"
+    withheld = withheld if replay.level == "scenes" else "all but the scores"
     yield f"A spectator's copy, which leaves out {withheld}. All times are UTC."
     for part in range(1, replay.parts + 1):
         for section in replay.part(part):
@@ -108,27 +112,11 @@ def _lines(fight: Listed, replay: Replay) -> Iterator[str]:
 
 
 def data(visit: Visit, number: int) -> Response:
-    """A transcript cannot be checked without its writing, so at `results` this is the result alone."""
+    """Give the spectator's transcript, or at `results` the result alone."""
 
     def make(fight: Listed, replay: Replay) -> Response:
         if replay.level == "scenes":
             return Response(200, JSON, "".join(json_pieces(visit.spectator.record(fight))).encode())
-        summary = replay.summary
-        return as_json(
-            {
-                "kind": "gorbot result",
-                "fight": f"F{number}",
-                "channel": fight.channel.key,
-                "contest": fight.kind,
-                "rules": fight.pack,
-                "stakes": fight.stakes,
-                "opened": wording.iso(fight.opened_at),
-                "fighters": [{"name": one.name, "side": one.side} for one in summary.fighters],
-                "score": {one.label: one.shown for one in summary.score},
-                "result": summary.result or None,
-                "winners": list(summary.winners),
-                "seal": summary.seal,
-            }
-        )
+        return as_json(replay.result(ONLY_RESULTS))
 
     return _download(visit, number, "json", make)

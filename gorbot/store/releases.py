@@ -1,0 +1,56 @@
+"""Which of their words writers have released to the public."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from sqlalchemy import Connection, inspect, select
+
+from gorbot.store.database import driver
+from gorbot.store.publication import Publication
+from gorbot.store.site_tables import live_writers, published, released_words, told_to_release
+
+# A line is "listed" once its writer has been shown it, and then "chosen" by them. A "live" one went out as it came.
+State: TypeAlias = Literal["listed", "chosen", "live"]
+
+_IS_RELEASED = "SELECT 1 FROM released_words WHERE fight = ? AND n = ? AND state != 'listed'"
+
+
+@dataclass(frozen=True)
+class ReleasedWords:
+    db: Connection
+
+    def has(self, fight: int, n: int) -> bool:
+        return driver(self.db).execute(_IS_RELEASED, (fight, n)).fetchone() is not None
+
+    def in_any_schema(self, fight: int) -> tuple[frozenset[int], bool]:
+        """Give a fight's released lines, and whether its scenes are on the site, with no need for an upgrade."""
+        tables = inspect(self.db).get_table_names()
+        states = self.states(fight) if released_words.name in tables else {}
+        level = Publication(self.db).level_of(fight) if published.name in tables else None
+        return frozenset(n for n, state in states.items() if state != "listed"), level == "scenes"
+
+    def states(self, fight: int) -> dict[int, State]:
+        query = select(released_words.c.n, released_words.c.state).filter_by(fight=fight)
+        return {row.n: row.state for row in self.db.execute(query)}
+
+    def put(self, fight: int, lines: Iterable[int], state: State) -> None:
+        if rows := [{"fight": fight, "n": n, "state": state} for n in lines]:
+            self.db.execute(released_words.insert().prefix_with("OR REPLACE"), rows)
+
+    def drop(self, fight: int, lines: Iterable[int]) -> None:
+        self.db.execute(released_words.delete().filter_by(fight=fight).where(released_words.c.n.in_(lines)))
+
+    def is_live(self, person: int) -> bool:
+        return self.db.scalar(select(live_writers).filter_by(person=person)) is not None
+
+    def set_live(self, person: int, live: bool) -> None:
+        if live:
+            self.db.execute(live_writers.insert().prefix_with("OR IGNORE"), {"person": person})
+        else:
+            self.db.execute(live_writers.delete().filter_by(person=person))
+
+    def tell_once(self, fight: int, name: str) -> bool:
+        """Note that a writer is told how to release their words. Return False if they were told before."""
+        row = {"fight": fight, "name": name}
+        return bool(self.db.execute(told_to_release.insert().prefix_with("OR IGNORE"), row).rowcount)

@@ -1,0 +1,31 @@
+"""A fight's result alone, which is its public JSON where no transcript can be given."""
+
+from gorbot.chat.catalogue import standard
+from gorbot.chat.telling import outcome
+from gorbot.fights.journal import timestamp
+from gorbot.fights.state import Fight
+from gorbot.rules.model import Data
+
+ONLY_RESULTS = "Only this fight's result is published."
+UNRELEASED = (
+    "This fight was logged in an older format, whose transcript cannot leave any words out. "
+    "It will be given here once its writers have released all of theirs."
+)
+
+
+def result_alone(fight: Fight, why: str) -> Data:
+    return {
+        "kind": "gorbot result",
+        "why": why,
+        "fight": fight.id,
+        "channel": fight.channel.lower(),
+        "contest": fight.kind,
+        "rules": fight.pack,
+        "stakes": fight.terms.stakes,
+        "opened": timestamp(fight.opened_at)[:19] + "Z",
+        "fighters": [{"name": name, "side": side} for name, side in fight.sides.items()],
+        "score": {one.label: one.shown for one in fight.score},
+        "result": standard().say(outcome(fight)) if fight.ended else None,
+        "winners": list(fight.ended.winners) if fight.ended and fight.counts() else [],
+        "seal": fight.published.seal if fight.published else "",
+    }
