@@ -16,6 +16,7 @@ from gorbot.fights.flow import Command, decide
 from gorbot.fights.state import Fight, Phase
 from gorbot.fights.writing import is_logged
 from gorbot.proctor import loading
+from gorbot.proctor.answers import Answers, move_of
 from gorbot.proctor.background import NotReady
 from gorbot.proctor.bouts import Bout as Bout
 from gorbot.proctor.bouts import Decided as Decided
@@ -56,6 +57,7 @@ class OpenFights:
         self._closing: dict[int, Bout] = {}  # over, but still taking last words
         self._closing_by_person: dict[int | None, set[int]] = {}
         self._recalled: dict[int, Bout] = {}  # finished fights that commands have lately named
+        self.answers = Answers(transaction)
         self._subscribers: list[Callable[[Decided], None]] = []
 
     def subscribe(self, subscriber: Callable[[Decided], None]) -> None:
@@ -220,6 +222,8 @@ class OpenFights:
         self._transaction.undo(partial(self._set, bout, before, bout.parties))
         self._transaction.entries += [(fight.number, step.entry) for step in steps]
         self._set(bout, fight, bout.parties)
+        decided = Decided(bout, before, steps)
+        self.answers.decided(decided)
         for line in lines:
             text = bout.network.worded(line.text, bout.channel)
             priority = Priority.PLAY if line.urgent and fight.game is not None else Priority.NEWS
@@ -231,10 +235,10 @@ class OpenFights:
                 else None
             )
             if line.passing and line.to and (user := bout.user_of(line.to)):
-                self._transaction.after(partial(bout.network.tell, user, text, Priority.ANSWER))
+                wanted = self.answers.while_true(*[move_of(fight.id, line.to)] * line.refuses)
+                self._transaction.after(partial(bout.network.tell, user, text, Priority.ANSWER, None, wanted))
             elif to is not None:
                 self._delivery.post(bout.network.name, fight.number, to, text, priority)
-        decided = Decided(bout, before, steps)
         for subscriber in self._subscribers:
             subscriber(decided)
 

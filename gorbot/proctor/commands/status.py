@@ -2,6 +2,7 @@
 
 from gorbot.chat.announce import Announcer
 from gorbot.chat.telling import standing
+from gorbot.proctor import answers
 from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.rules.notes import note
@@ -16,9 +17,9 @@ def score(request: Request) -> None:
         lines = Announcer(network.voice, width, lambda name: None).final(f"F{number}", *final)
     else:
         bout = which_fight.any_fight(request, lambda b: b.names().find(request.args))
-        lines = bout.announcer().status(bout.fight)
+        number, lines = bout.fight.number, bout.announcer().status(bout.fight)
     for line in lines:
-        request.reply(line.text)
+        request.reply(line.text, rests_on=[answers.round_of(f"F{number}")])
 
 
 def fights(request: Request) -> None:
