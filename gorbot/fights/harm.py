@@ -28,8 +28,9 @@ def _harmed_by(event: ev.AnyEvent, before: Fight) -> Iterable[str]:
         case ev.Ruled(ruling="draw" | "eject" | "verb" | "admit" | "npc") | ev.Ended(how="void"):
             return everyone if before.game is not None else ()
         case ev.Ruled(ruling="extend" | "pause" | "adjourn") if before.game is not None:
-            # It would hold off a blow that a caller knows of, or a claim, or the end itself.
-            return everyone if before.briefs or before.halt or before.delays >= FREE_DELAYS else ()
+            # It would hold off a blow that a caller or the host knows of, or a claim, or the end itself.
+            known = before.briefs or before.is_cast()
+            return everyone if known or before.halt or before.delays >= FREE_DELAYS else ()
         case ev.Cued() | ev.Unblinded():
             return set(event.lapses).difference(before.lapses)
         case ev.Played(cause=ev.Cause(step="act", order=None) as cause):
@@ -39,7 +40,9 @@ def _harmed_by(event: ev.AnyEvent, before: Fight) -> Iterable[str]:
             if cause.amount < 0:
                 return [name]
             return [other for other in everyone if before.sides[other] != before.sides.get(name)]
-        case ev.Reviewed(upheld=True):
+        case ev.Reviewed(restores=True) if before.ended:
+            return set(everyone).union(before.fallen()).difference(before.ended.winners)
+        case ev.Reviewed() if event.upheld or before.is_void():
             return before.disputes
         case ev.Reviewed() | ev.Revived() if before.ended:
             return before.ended.winners or everyone

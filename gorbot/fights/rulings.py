@@ -1,9 +1,12 @@
 """What a proctor can do, during a fight and after it. Every ruling is journalled."""
 
+from collections.abc import Sequence
+
 from gorbot.fights import events as ev
+from gorbot.fights import unrevealed
 from gorbot.fights.clocks import notice, pass_over
 from gorbot.fights.draft import Draft, run
-from gorbot.fights.entering import require_started, require_under_way
+from gorbot.fights.entering import join, join_together, require_started, require_under_way
 from gorbot.fights.flow import end, leave, resolution, unattended
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode, Order
@@ -19,7 +22,8 @@ def record(draft: Draft, by: str, ruling: str, detail: str = "", reason: str = "
 
 def call_now(draft: Draft, by: str) -> None:
     fight = draft.fight
-    require_under_way(fight)
+    if not fight.awaits_reveals:
+        require_under_way(fight)
     if fight.phase is Phase.ORDERS and (unattended(fight) or not fight.awaited()):
         raise Refusal("move.none_due")
     if fight.phase is Phase.ORDERS and not (
@@ -31,6 +35,7 @@ def call_now(draft: Draft, by: str) -> None:
         pass_over(draft)
     if draft.fight.phase is Phase.WRITING:
         draft.play(resolution(draft))
+    unrevealed.wake(draft)
 
 
 def adjust(draft: Draft, by: str, label: str, amount: int, reason: str) -> None:
@@ -73,6 +78,16 @@ def seat(draft: Draft, by: str, name: str, nick: str) -> None:
     notice(draft, name, present=True)
 
 
+def admit(draft: Draft, by: str, player: ev.Player) -> None:
+    record(draft, by, "admit", player.name)
+    join(draft, player, (by,))
+
+
+def field_npcs(draft: Draft, by: str, players: Sequence[ev.Player]) -> None:
+    record(draft, by, "npc")
+    join_together(draft, players)
+
+
 def use_verb(draft: Draft, by: str, verb: str, text: str, order: Order) -> None:
     """A ruling that belongs to a ruleset, which also announces it."""
     record(draft, by, "verb", f"{verb} {text}")
@@ -102,7 +117,7 @@ def void(draft: Draft, by: str, reason: str) -> None:
 def _require_result(fight: Fight) -> None:
     if fight.ended is None:
         raise Refusal("dispute.running", fight=fight.id)
-    if not fight.counts():
+    if not (fight.counts() or fight.is_void()):
         raise Refusal("dispute.no_result", fight=fight.id)
 
 
@@ -118,12 +133,16 @@ def dispute(draft: Draft, name: str, reason: str, unheard: bool = False) -> None
 
 
 def review(draft: Draft, by: str, upheld: bool, reason: str) -> None:
-    _require_result(draft.fight)
-    if upheld and not draft.fight.disputes:
-        raise Refusal("dispute.none", fight=draft.fight.id)
-    if draft.fight.disputes and by in draft.fight.rulers:
-        raise Refusal("dispute.own_ruling", fight=draft.fight.id)
-    draft.add(ev.Reviewed(by=by, upheld=upheld, reason=reason))
+    """Uphold a result or void it. To uphold one that was voided brings it back; to void it again keeps the void."""
+    fight = draft.fight
+    _require_result(fight)
+    if upheld and not (fight.counts() or fight.overturned):
+        raise Refusal("dispute.never_ended", fight=fight.id)
+    if not fight.disputes and upheld != fight.is_void():
+        raise Refusal("dispute.none" if upheld else "dispute.no_result", fight=fight.id)
+    if fight.disputes and (by in fight.rulers or (by == fight.voided_by and not upheld)):
+        raise Refusal("dispute.own_ruling", fight=fight.id)
+    draft.add(ev.Reviewed(by=by, upheld=upheld, reason=reason, restores=upheld and fight.overturned))
 
 
 def revive(draft: Draft, by: str, name: str) -> None:

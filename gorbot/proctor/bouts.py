@@ -77,3 +77,8 @@ class Decided:
     @property
     def overturned(self) -> bool:
         return self.steps[-1].fight.overturned and not self.before.overturned
+
+    @property
+    def restored(self) -> bool:
+        """A proctor has brought back a result that was voided."""
+        return self.before.overturned and not self.steps[-1].fight.overturned

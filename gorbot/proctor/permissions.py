@@ -47,17 +47,12 @@ def require_proctor(bout: Bout, user: User, person: int | None) -> None:
 
 def must_assent(bout: Bout, ruler: Authority, ruling: Sequence[Step]) -> list[str]:
     """The fighters without whose word these entries cannot be made."""
-    if ruler is Authority.RIVAL or (ruler < Authority.PROCTOR and bout.fight.terms.high_stakes):
+    if ruler < Authority.PROCTOR:
         return harmed(bout.fight, ruling)
     events = (step.entry.event for step in ruling)
     return [
         e.name for e in events if isinstance(e, ev.Ruled) and e.ruling == "seat" and bout.is_present(e.name)
     ]
-
-
-def overruled(bout: Bout, ruler: Authority, ruling: Sequence[Step]) -> list[str]:
-    """The fighters whose rating must not suffer by a ruling that needs no assent."""
-    return harmed(bout.fight, ruling) if ruler < Authority.PROCTOR and not bout.fight.ended else []
 
 
 def require_reader(bout: Bout, user: User, person: int | None) -> None:

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from gorbot.chat.announce import wrap
 from gorbot.fights import events as ev
-from gorbot.fights.draft import Draft
+from gorbot.fights.draft import Draft, Step
 from gorbot.fights.flow import Command
 from gorbot.proctor import permissions
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
 from gorbot.proctor.proposals import ASSENT_WITHIN, Proposal
+from gorbot.proctor.restoring import require_restorable
+from gorbot.proctor.seating import require_may_sit
+from gorbot.proctor.stakes import has_stake
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import clip, span
 from gorbot.store.journals import Party
@@ -33,16 +37,17 @@ def make_ruling(
     bout: Bout,
     user: User,
     name: str,
-    ruling: Command,
+    ruling: partial[None],
     seats: Mapping[str, Party | None],
     typed: str,
 ) -> None:
     person, fight = bout.network.identities.require(user), bout.fight
-    ruler, steps = permissions.authority(bout, user, person), app.open_fights.trial(bout, ruling)
+    ruler, steps = permissions.authority(bout, user, person), checked(app, bout, ruling, seats)
+    interested = ruler is permissions.Authority.PROCTOR and has_stake(app, bout, person)
+    if interested:
+        ruler = permissions.Authority.OPENER
     needed = permissions.must_assent(bout, ruler, steps)
     if not needed:
-        if overruled := permissions.overruled(bout, ruler, steps):
-            steps = app.open_fights.trial(bout, _noting(overruled, False, ruling))
         app.open_fights.take(bout, steps, seats)
         return
     rival = ruler is permissions.Authority.RIVAL
@@ -51,11 +56,10 @@ def make_ruling(
     # One at a time, or the ruling could be swapped just before the word is given.
     if pending := proposal_for(app, bout):
         raise Refusal("assent.pending", fight=fight.id, left=span(round(pending[1].until - app.clock(), -3)))
-    app.proposals.put(
-        fight.number, person, Proposal(app.clock() + ASSENT_WITHIN, fight, ruling, seats, needed)
-    )
-    for_stakes = ruler < permissions.Authority.PROCTOR and fight.terms.high_stakes
-    key = "assent.rival" if rival else "assent.ask" if for_stakes else "assent.seat"
+    app.proposals.put(fight.number, person, Proposal.of(fight, ruling, dict(seats), needed, app.clock()))
+    key = "assent.rival" if rival else "assent.interested" if interested else "assent.ask"
+    if ruler is permissions.Authority.PROCTOR:
+        key = "assent.seat"
     nicks = [bout.nick_of(fighter) or fighter for fighter in needed]
     said = note(
         key, by=name, fight=fight.id, ruling=clip(typed, 160), names=nicks[:8], time=span(ASSENT_WITHIN)
@@ -78,13 +82,26 @@ def assent(app: App, bout: Bout, name: str) -> list[str]:
     if waiting := [other for other in proposal.needed if other not in proposal.agreed]:
         return waiting
     app.proposals.put(bout.fight.number, pending[0], None)
-    app.open_fights.act(bout, _noting(proposal.needed, True, proposal.ruling), proposal.seats)
+    steps = checked(app, bout, _assented(proposal.needed, proposal.command()), proposal.seats)
+    app.open_fights.take(bout, steps, proposal.seats)
     return []
 
 
-def _noting(names: Sequence[str], assented: bool, ruling: Command) -> Command:
+def _assented(names: Sequence[str], ruling: Command) -> Command:
     def noted(draft: Draft) -> None:
-        draft.add(ev.Affected(names=tuple(names), assented=assented))
+        draft.add(ev.Affected(names=tuple(names), assented=True))
         ruling(draft)
 
     return noted
+
+
+def checked(app: App, bout: Bout, ruling: Command, seats: Mapping[str, Party | None]) -> list[Step]:
+    """Give what a decision would lead to, or refuse it for what has happened outside the fight."""
+    steps = app.open_fights.trial(bout, ruling)
+    if bout.fight.overturned and steps[-1].fight.counts():
+        require_restorable(app, bout)
+    for name, party in seats.items():
+        if party and party.role == "fighter":
+            joining = None if name in bout.fight.players else steps[-1].fight.players[name]
+            require_may_sit(app, bout, name, party.person, joining)
+    return steps

@@ -10,6 +10,7 @@ from gorbot.fights.apply import restore
 from gorbot.fights.state import Fight
 from gorbot.standings.ratings import Finish as Finish
 from gorbot.standings.ratings import Outcome, Rating, finishes
+from gorbot.store.aftermath import Aftermath
 from gorbot.store.captures import Captures
 from gorbot.store.characters import Characters
 from gorbot.store.characters import group_key as group_key
@@ -54,6 +55,12 @@ class Records:
             )
             dead = [Characters(self.db).resolve(fight.players[name].character or 0) for name in fight.dead()]
             self.db.execute(characters.update().where(characters.c.id.in_(dead)).values(died_in=fight.number))
+
+    def restore(self, network: str, fight: Fight) -> None:
+        """Enter a voided result again, in its old place, and mark its ladder as stale."""
+        self.enter(network, fight)
+        Aftermath(self.db).put_in_place(fight.number)
+        Ladders(self.db).mark_stale(Ladder(network, channel_key(fight.channel), fight.pack))
 
     def _add(self, ladder: Ladder, fight: Fight) -> None:
         journalled = finishes(fight)

@@ -103,18 +103,21 @@ def test_an_opener_cannot_undo_a_death_alone(scene):
     assert scene.fight().dead() == []
 
 
-def test_at_low_stakes_an_opener_rules_alone_but_moves_no_rating(scene):
-    run_by_vika(scene, "honor")
-    said = scene.say("Vika", "!adjust Tarl -100 lol")
-    assert "Not rated: whoever opened it ruled against Tarl." in said.text
-    assert "Nobody is on that ladder" in scene.say("Op", "!ladder").only
+@pytest.mark.parametrize("stakes", ["spar", "honor"])
+@pytest.mark.parametrize("ruling", ["adjust Tarl -100 lol", "void lol", "draw", "eject Tarl lol", "npc larl"])
+def test_at_low_stakes_too_an_opener_harms_nobody_without_their_word(scene, stakes, ruling):
+    run_by_vika(scene, stakes, "brawl")
+    before = scene.fight().length
+    assert "Say !assent" in scene.say("Vika", f"!{ruling}").only
+    assert scene.fight().length == before
 
 
 @pytest.mark.parametrize("ruler", ["Vika", "Op"])
 def test_a_present_player_is_not_unseated_against_their_will(scene, ruler):
     run_by_vika(scene, "spar")
     scene.arrive("Sock2")
-    assert "Marcus is here, and keeps the seat" in scene.say(ruler, "!seat Marcus Sock2").only
+    asked = {"Vika": "needs the word of Marcus", "Op": "Marcus is here, and keeps the seat"}[ruler]
+    assert asked in scene.say(ruler, "!seat Marcus Sock2").only
     scene.say("Sock2", "!assent")
     assert "not in a fight" in scene.msg("Sock2", "cut").only
     assert "locked" in scene.msg("Marcus", "cut").only
@@ -124,7 +127,8 @@ def test_whoever_held_a_seat_keeps_the_log_and_the_right_to_dispute(scene):
     run_by_vika(scene, "spar")
     scene.depart("Marcus")
     scene.arrive("Sock2")
-    scene.say("Vika", "!seat Marcus Sock2")
+    assert "Marcus, who is not here" in scene.say("Vika", "!seat Marcus Sock2").only
+    scene.say("Op", "!seat Marcus Sock2")
     scene.say("Sock2", "!yield")
     scene.restart()
     scene.arrive("Marcus", operator=True)
@@ -148,6 +152,7 @@ def test_a_seat_can_be_lent_and_given_back(scene):
 def test_nobody_answers_a_dispute_about_their_own_ruling(scene, ruler):
     run_by_vika(scene, "spar")
     scene.say(ruler, "!adjust Tarl -5 lol")
+    scene.say("Tarl", "!assent")
     scene.msg("Tarl", "dispute F1 that ruling")
     for answer in ("uphold", "void"):
         assert "another proctor must" in scene.say(ruler, f"!{answer} F1 I was right").only

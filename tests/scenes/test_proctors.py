@@ -7,7 +7,8 @@ def test_a_third_person_runs_a_duel_that_both_must_accept(scene):
     assert "Marcus and Tarl: !accept" in scene.say("Vika", "!duel Marcus vs Tarl poses=off").only
     assert "waits for Marcus" in scene.say("Tarl", "!accept").only
     assert scene.say("Marcus", "!accept mount=tarn").tags == ["[F1 R0] Marcus 6+4 | Tarl 6"]
-    said = scene.say("Vika", "!adjust tarl -2 stepped on a caltrop")
+    scene.say("Vika", "!adjust tarl -2 stepped on a caltrop")
+    said = scene.say("Tarl", "!assent")
     assert "Vika rules Tarl -2: stepped on a caltrop" in said.only
     assert said.tags == ["[F1 R0] Marcus 6+4 | Tarl 4"]
     assert Ruled(

@@ -1,17 +1,14 @@
 """Asking leave to join a fight, and giving it. The fight goes on meanwhile."""
 
-from dataclasses import replace
 from functools import partial
 
 from gorbot.fights import entering, rulings
-from gorbot.fights.draft import Draft
 from gorbot.fights.events import Player
 from gorbot.fights.motions import holdouts
-from gorbot.proctor import permissions
+from gorbot.proctor import permissions, ruling
 from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.proctor.enrolling import Enrolment, free_name
-from gorbot.proctor.naming import require_living
+from gorbot.proctor.enrolling import free_name
 from gorbot.proctor.open_fights import Bout
 from gorbot.proctor.proposals import ADMIT_WITHIN, Applicant
 from gorbot.rules.names import Names
@@ -38,9 +35,8 @@ def ask(request: Request, bout: Bout, player: Player) -> None:
         return
     if len(waiting) >= MAX_APPLICANTS:
         raise Refusal("admit.too_many", fight=fight.id, limit=MAX_APPLICANTS)
-    app.applicants.put(
-        fight.number, person, Applicant(app.clock() + ADMIT_WITHIN, person, request.user.nick, player)
-    )
+    asked = Applicant(until=app.clock() + ADMIT_WITHIN, person=person, nick=request.user.nick, player=player)
+    app.applicants.put(fight.number, person, asked)
     said = note(
         "admit.ask_alone" if player.side == player.name else "admit.ask",
         entrant=fight.rules.describe(player.entrant()),
@@ -58,7 +54,8 @@ def take_back(request: Request) -> bool:
     applicants, person, asking = request.app.applicants, request.person or 0, False
     for number in applicants.fights():
         if (asked := applicants.of(number).get(person)) and asked.player and request.number in (None, number):
-            applicants.put(number, person, replace(asked, player=None, until=request.app.clock() + MINUTE))
+            resting = {"player": None, "until": request.app.clock() + MINUTE}
+            applicants.put(number, person, asked.model_copy(update=resting))
             request.reply(note("admit.taken_back", nick=request.user.nick, fight=f"F{number}"))
             asking = True
     return asking
@@ -92,29 +89,16 @@ def admit(request: Request) -> None:
     asked, name = applicant.player, free_name(applicant.player.name, bout)
     player = asked.model_copy(update={"name": name, "side": name if asked.side == asked.name else asked.side})
     seat = {name: Party("fighter", applicant.person)}
-
-    def let_in(draft: Draft, admitted_by: tuple[str, ...]) -> None:
-        if bout.name_of(applicant.person) or not app.characters.exists(
-            app.characters.resolve(asked.character or 0)
-        ):
-            raise Refusal("admit.nobody", nick=user.nick, fight=fight.id)
-        Enrolment(app, request.network, bout.channel, fight.rules, fight.terms).check(user)
-        require_living(app, request.network, user, app.characters.get(asked.character or 0))
-        entering.join(draft, player, admitted_by)
-
-    def rule_in(draft: Draft, by: str) -> None:
-        rulings.record(draft, by, "admit", name)
-        let_in(draft, (by,))
-
     if own := request.fighter_name(bout):
         permissions.require_heeded(bout, request.user, playing=True)
         agreed = app.applicants.agree(fight.number, applicant.person, own).agreed
         if waiting := holdouts(fight, agreed):
             request.reply(note("admit.noted", names=waiting[:8], nick=user.nick), priority=Priority.ANSWER)
             return
-        app.open_fights.act(bout, partial(let_in, admitted_by=agreed), seat)
+        joining = partial(entering.join, player=player, admitted_by=agreed)
+        app.open_fights.take(bout, ruling.checked(app, bout, joining, seat), seat)
     else:
-        request.rule(bout, rule_in, seat)
+        request.rule(bout, rulings.admit, seat, player=player)
     if bout.name_of(applicant.person):
         app.applicants.put(fight.number, applicant.person, None)
 

@@ -12,6 +12,7 @@ from gorbot.proctor.commands import admitting, captives, titles, which_fight
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import Enrolment
 from gorbot.proctor.open_fights import Bout
+from gorbot.proctor.seating import require_as_entered
 from gorbot.rules.model import Kind
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import clip, duration, pick, words
@@ -156,6 +157,9 @@ def accept(request: Request) -> None:
     check_known(typed, fight.rules.kit_terms)
     enrolment, seated = _enrolment(request, bout), fight.players[name]
     check_free(request, bout)
+    for one in fight.players.values():
+        if user := bout.user_of(one.name):
+            require_as_entered(request.app, bout, user, one)
     player = enrolment.seat(
         request.user, request.app.characters.get(seated.character or 0), name, seated.side
     )

@@ -87,9 +87,6 @@ def _read_here(request: Request, bout: Bout, part: str, place: str) -> None:
 
 def dispute(request: Request) -> None:
     app, network = request.app, request.network
-    request.take_id()
-    if request.number is None:
-        raise Refusal("command.usage", example="dispute F12 REASON")
     bout = _their_fight(request)
     name = bout.name_of(request.person)
     if name is None:

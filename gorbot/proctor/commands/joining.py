@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from functools import partial
 
 from gorbot.fights import entering, rulings
-from gorbot.fights.draft import Draft
 from gorbot.fights.events import Player
 from gorbot.proctor.commands import admitting, which_fight
 from gorbot.proctor.commands.characters import check_name
@@ -115,12 +114,7 @@ def field_npcs(request: Request) -> None:
         name = free_name(base, bout, [request.user.nick, *(player.name for player in players)])
         side = side or name
         players.append(kit.model_copy(update={"name": name, "side": side}))
-
-    def bring_on(draft: Draft, by: str) -> None:
-        rulings.record(draft, by, "npc")
-        entering.join_together(draft, players)
-
-    request.rule(bout, bring_on)
+    request.rule(bout, rulings.field_npcs, players=players)
 
 
 def _first_that_fits(

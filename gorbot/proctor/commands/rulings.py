@@ -6,12 +6,11 @@ from functools import partial
 
 from gorbot.chat.parsing import reason, split_fights
 from gorbot.fights import rulings
-from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_started
 from gorbot.proctor import permissions, ruling
 from gorbot.proctor.commands import merging, which_fight
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.proctor.enrolling import Enrolment, free_name
+from gorbot.proctor.enrolling import free_name
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Refusal, note
@@ -61,16 +60,10 @@ def seat(request: Request) -> None:
     former = bout.name_of(person, "former")
     if bout.name_of(person) != former or person == request.require_person():
         raise Refusal("seat.taken", nick=user.nick, fight=fight.id)
-    enrolment = Enrolment(request.app, request.network, bout.channel, fight.rules, fight.terms)
     holder = bout.parties[name].person
     seats: dict[str, Party | None] = {name: Party("fighter", person), **({former: None} if former else {})}
     seats[free_name(f"{name} (earlier)", bout)] = Party("former", holder)
-
-    def hand_over(draft: Draft, by: str) -> None:
-        enrolment.check(user)
-        rulings.seat(draft, by, name, user.nick)
-
-    request.rule(bout, hand_over, seats)
+    request.rule(bout, rulings.seat, seats, name=name, nick=user.nick)
     if holder and bout.name_of(person, "fighter"):
         merging.after_seating(request, bout, name, holder, user)
 
@@ -148,7 +141,7 @@ def _review_several(request: Request, command: str, decision: Callable[..., None
         assert bout is not None
         permissions.require_proctor(bout, request.user, request.person)
         name = bout.name_of(request.person) or ""
-        request.app.open_fights.trial(bout, partial(decision, by=name, reason=why))
+        ruling.checked(request.app, bout, partial(decision, by=name, reason=why), {})
         bouts.append(bout)
     for bout in bouts:
         request.rule(bout, decision, reason=why)

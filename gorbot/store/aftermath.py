@@ -1,0 +1,56 @@
+"""What has happened to a fight's characters elsewhere, and where the fight stands among the others."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, Select, func, select
+
+from gorbot.fights.state import Fight
+from gorbot.store.characters import Characters
+from gorbot.store.standing_tables import capture_facts as facts
+from gorbot.store.tables import characters, entries, fights, results, scalar
+
+
+def _ending(fight: ColumnElement[int] | int) -> ColumnElement[int]:
+    is_the_end = entries.c.body.contains('"kind":"ended"')
+    return select(func.min(entries.c.id)).where(entries.c.fight == fight, is_the_end).scalar_subquery()
+
+
+@dataclass(frozen=True)
+class Aftermath:
+    db: Connection
+
+    def _ended_after(self, number: int) -> Select[tuple[int]]:
+        at = scalar(self.db, int, select(fights.c.ended_at).where(fights.c.id == number))
+        just_after = (fights.c.ended_at == at) & (_ending(fights.c.id) > _ending(number))
+        return select(fights.c.id).where((fights.c.ended_at > at) | just_after)
+
+    def _characters(self, fight: Fight) -> list[int]:
+        known = (player.character for player in fight.players.values() if player.character)
+        return [one for character in known for one in Characters(self.db).with_aliases(character)]
+
+    def is_bound_up_with(self, fight: Fight, others: Collection[int], now: int) -> bool:
+        """Whether one of these has taken one of its fighters, or been taken by one, and that has not lapsed."""
+        own = self._characters(fight)
+        holds = facts.c.captor.in_(others) & facts.c.character.in_(own)
+        is_held = facts.c.character.in_(others) & facts.c.captor.in_(own)
+        return bool(self.db.scalar(select(facts.c.id).where(holds | is_held, facts.c.lapses_at > now)))
+
+    def later_fate(self, fight: Fight) -> int | None:
+        """Give a later fight in which one of its fighters died, was taken, took someone or won free."""
+        own, later = self._characters(fight), self._ended_after(fight.number)
+        theirs = facts.c.character.in_(own) | facts.c.captor.in_(own)
+        taken = select(func.max(facts.c.fight)).where(theirs, facts.c.fight.in_(later))
+        died = select(characters.c.died_in).where(characters.c.id.in_(own), characters.c.died_in.in_(later))
+        return scalar(self.db, int, taken) or scalar(self.db, int, died)
+
+    def put_in_place(self, number: int) -> None:
+        """Move the results that were just entered back to where their fight ended, since ladders go by that order."""
+        own = self.db.scalars(select(results.c.id).filter_by(fight=number).order_by(results.c.id)).all()
+        later = select(func.min(results.c.id)).where(results.c.fight.in_(self._ended_after(number)))
+        if own and (first := scalar(self.db, int, later)):
+            # Ids are unique, so they pass through the negative numbers.
+            moving = results.update().where(results.c.id >= first)
+            self.db.execute(moving.where(results.c.fight != number).values(id=-results.c.id - len(own)))
+            self.db.execute(moving.values(id=own[0] - results.c.id - first))
+            self.db.execute(results.update().where(results.c.id < 0).values(id=-results.c.id))
