@@ -7,7 +7,7 @@ from gorbot.chat.telling import outcome, standing, terms_of
 from gorbot.chat.voice import Narrator
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step
-from gorbot.fights.moves import receipt
+from gorbot.fights.moves import afresh, receipt
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode, Score
 from gorbot.rules.notes import Note, note
@@ -20,6 +20,7 @@ class Line:
     text: str
     urgent: bool = False  # a result, a cue or a receipt
     passing: bool = False  # an answer: not kept through a crash, and never in the way of a result
+    refuses: bool = False  # it says why a move was not taken, so a later move makes it untrue
 
 
 class Announcer:
@@ -59,9 +60,23 @@ class Announcer:
                 self._say(note("blind.prompt", fight=fight.id, round=fight.round))
             self._prose += self._questions(fight)
             self._score(fight, fight.published.mark)
-            if fight.phase is Phase.REVEAL and not fight.halt:  # whoever missed them must not reveal on trust
+            if fight.voided and fight.phase is not Phase.WRITING:
+                self._afresh(fight)
+            # Whoever missed them must not reveal on trust.
+            if fight.phase is Phase.REVEAL and (fight.awaits_reveals or not fight.halt):
                 self._commitments(fight)
         return self._done()
+
+    def _afresh(self, fight: Fight) -> None:
+        self._tagged(f"[{fight.id} R{fight.round}]", [afresh(fight)])
+
+    def _slipped(self, event: ev.Slipped, fight: Fight, last: Fight) -> None:
+        self._tell(event, fight)
+        if event.voids:
+            self._say(
+                note("event.adjourned" if last.halt else "blind.prompt", fight=fight.id, round=fight.round)
+            )
+            self._afresh(fight)
 
     def _commitments(self, fight: Fight) -> None:
         if fight.posted:
@@ -96,7 +111,8 @@ class Announcer:
             case ev.Locked() | ev.Committed():
                 self._lines.append(Line(event.name, self._voice.say(receipt(fight, event)), urgent=True))
             case ev.Whispered():
-                self._lines.append(Line(event.name, event.answer, passing=True))
+                refuses = bool(event.text) and not event.revealed
+                self._lines.append(Line(event.name, event.answer, passing=True, refuses=refuses))
             case ev.Briefed():
                 said = note(
                     "caller.brief" if fight.unwritten() else "caller.brief_now",
@@ -109,6 +125,15 @@ class Announcer:
                 self._challenge(last)
             case ev.Unblinded():
                 self._commitments(fight)
+            case ev.Slipped():
+                self._slipped(event, fight, last)
+            case ev.Halted() if fight.awaits_reveals:
+                self._tell(event, fight)
+                self._lines += [Line(name, event.said) for name in event.silent]  # it waits for their return
+            case ev.Cued() if last.halt:
+                self._say(note("blind.all_in", fight=fight.id))
+            case ev.Resumed() if fight.woken and fight.phase is Phase.WRITING:
+                pass  # the cue or the score shows it
             case ev.Cued() if event.writers and last.phase is Phase.WRITING:
                 if fight.published and fight.published.mark == "R0":
                     if fight.locked and not event.lapses:

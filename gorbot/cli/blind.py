@@ -51,7 +51,9 @@ def commit(
     typer.echo(
         "Send the first line now. Keep the second secret until the bot posts all commitments.", err=True
     )
-    typer.echo("Check your spelling first: a misspelt move costs a hit, or with dice the fight.", err=True)
+    typer.echo(
+        "Check your spelling first: a misspelt move voids the round, and a second costs your order.", err=True
+    )
 
 
 def _write_out(name: str, path: Path, advice: str) -> None:

@@ -66,6 +66,7 @@ class Fight:
     broken: dict[str, int] = field(default_factory=dict)  # the round in which each must retreat
     texts: dict[str, str] = field(default_factory=dict)  # this round's, by commitment
     receipt: str = ""  # "committed" or "locked"
+    attempt: int = 1  # at this round, which a slip may void
     parts: list[str] = field(default_factory=list)  # of a tagged line that has not reached its seal
     lead: str = ""  # the speaker's last untagged lines, since a prompt may be cut in two
     fresh: bool = False  # nothing can have changed since the last score
@@ -80,7 +81,7 @@ class Fight:
 
     def reach(self, number: int) -> None:
         if number > self.round:
-            self.round, self.texts, self.receipt = number, {}, ""
+            self.round, self.texts, self.receipt, self.attempt = number, {}, "", 1
         self.fresh = self.fresh or number == self.round
 
 
@@ -177,11 +178,11 @@ class Blind:
         self.send(fight.server, fight.channel, f"{fight.nick}: score {fight.id}")
 
     def joined(self, server: str, channel: str) -> None:
-        """Lines were missed, and the commitments may be among them."""
+        """Lines were missed, and the commitments or a voided round may be among them."""
         for fight in self.fights:
             if (fight.server, fight.channel) == (server, channel.lower()):
                 fight.fresh = False
-                if fight.texts and fight.receipt != "locked" and self.trusts(fight):
+                if fight.texts and self.trusts(fight):
                     self.ask_score(fight)
 
     def hear(self, server: str, channel: str, speaker: str, line: str) -> None:
@@ -214,6 +215,8 @@ class Blind:
             self.fights.remove(fight)
         elif tag[3].startswith("reveal: "):
             self._posted(fight, tag[2], tag[3][len("reveal: ") :].split(" | "))
+        elif attempt := re.fullmatch("afresh: try ([0-9]{1,9})", tag[3]):
+            self._voided(fight, tag[2], int(attempt[1]))
         elif not tag[3].startswith("write: "):
             self._scored(fight, tag[2], tag[3].split(" | "))
         number, _, prompt = f"{fight.lead} {line}".rpartition(f'"{fight.id} R')[2].partition(" YOURNAME")
@@ -230,6 +233,13 @@ class Blind:
             if time.monotonic() - since > PATIENCE:
                 raise Problem("The score came too late, so nothing was sent. Give your move again.")
             self._commit(fight, nick, move)
+
+    def _voided(self, fight: Fight, mark: str, attempt: int) -> None:
+        """Drop the old secret, which the host may have seen. The score repeats this line, so count the tries."""
+        if mark == f"R{fight.round}" and attempt > fight.attempt:
+            if fight.texts:
+                self.show(f"{fight.id} {mark} is void. Give your move again: /blind MOVE")
+            fight.attempt, fight.texts, fight.receipt = attempt, {}, ""
 
     def _scored(self, fight: Fight, mark: str, parts: list[str]) -> None:
         if not parts[-1].startswith("seal "):

@@ -68,7 +68,8 @@ def _after(fight: Fight, entry: Entry) -> Fight:
         case ev.Played():
             return _played(fight, entry, event)
         case ev.Committed():
-            commitments = {**fight.commitments, event.name: Commitment(event.digest, fight.game)}
+            commitment = Commitment(event.digest, fight.game, tuple(fight.players))
+            commitments = {**fight.commitments, event.name: commitment}
             return with_fields(fight, commitments=commitments, acted=fight.acted | {event.name})
         case ev.Unblinded():
             return with_fields(
@@ -76,10 +77,17 @@ def _after(fight: Fight, entry: Entry) -> Fight:
                 phase=Phase.REVEAL,
                 lapses=event.lapses,
                 posted=(event.digests, entry.seal) if fight.format > 1 else None,
+                woken=False,
             )
+        case ev.Slipped():
+            return _slipped(fight, entry, event)
         case ev.Cued():
             return with_fields(
-                new_wait(fight, entry), phase=Phase.WRITING, writers=event.writers, lapses=event.lapses
+                new_wait(fight, entry),
+                phase=Phase.WRITING,
+                writers=event.writers,
+                lapses=event.lapses,
+                stalling=(),
             )
         case ev.Briefed():
             return with_fields(fight, briefs={**fight.briefs, event.name: event.text})
@@ -112,6 +120,22 @@ def _after(fight: Fight, entry: Entry) -> Fight:
         case ev.Ended() | ev.Disputed() | ev.Reviewed() | ev.Revived():
             return with_fields(_afterwards(fight, event), published=Published("over", entry.seal, entry.n))
     return _entering(fight, event) or _timed(fight, entry)
+
+
+def _slipped(fight: Fight, entry: Entry, event: ev.Slipped) -> Fight:
+    if not event.voids:
+        return with_fields(fight, lapses={**fight.lapses, event.name: "late"})
+    return with_fields(
+        new_wait(fight, entry),
+        phase=Phase.ORDERS,
+        slipped=fight.slipped | {event.name},
+        voided=fight.voided + 1,
+        spent={name: held.digest for name, held in fight.commitments.items()},
+        commitments={},
+        locked={},
+        lapses={},
+        stalling=(),
+    )
 
 
 def _entering(fight: Fight, event: ev.AnyEvent) -> Fight | None:
@@ -188,6 +212,7 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
             briefs={},
             skipping=False,
             writing_since={},
+            voided=0,
         )
     elif fight.phase is Phase.ORDERS and fight.written:
         fight = with_fields(fight, written=fight.written.intersection(rules.writers(game)))
@@ -200,7 +225,7 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
         fight = with_fields(fight, typed=True)
     if event.mark:
         idle_rounds = fight.idle_rounds + 1 if event.idle and not fight.typed else 0
-        fight = with_fields(fight, typed=False, idle_rounds=idle_rounds)
+        fight = with_fields(fight, typed=False, idle_rounds=idle_rounds, post_wait=0)
         fight = with_fields(fight, grace_used={}, votes=frozenset(v for v in fight.votes if v[0] == "resume"))
         if fight.format > 1 or not (fight.locked or fight.commitments):
             fight = with_fields(fight, published=Published(event.mark, entry.seal, entry.n))
@@ -271,11 +296,16 @@ def _afterwards(fight: Fight, event: ev.Ended | ev.Disputed | ev.Reviewed | ev.R
                 halt=None,
                 score=score,
                 ended_format=fight.format,
+                voided_by=event.by if event.how == "void" else "",
             )
         case ev.Disputed():
             return with_fields(fight, disputes=(*fight.disputes, event.name), disputed=fight.disputed + 1)
+        case ev.Reviewed(upheld=True):
+            return with_fields(fight, disputes=(), overturned=False, voided_by="")
+        case ev.Reviewed() if fight.is_void():
+            return with_fields(fight, disputes=())
         case ev.Reviewed():
-            return with_fields(fight, disputes=(), overturned=not event.upheld)
+            return with_fields(fight, disputes=(), overturned=True, voided_by=event.by)
         case ev.Revived():
             return with_fields(fight, revived=fight.revived | {event.name})
 
@@ -294,6 +324,7 @@ def _timed(fight: Fight, entry: Entry) -> Fight:
                 others = tuple(name for name in fight.standing() if fight.players[name].side != side)
                 return with_fields(fight, stalling=others, stalling_since=entry.at)
         case ev.Halted():
+            for_reveals = fight.phase is Phase.REVEAL and bool(event.silent)
             return with_fields(
                 fight,
                 halt=event.how,
@@ -301,12 +332,22 @@ def _timed(fight: Fight, entry: Entry) -> Fight:
                 stalling_since=entry.at,
                 votes=frozenset(),
                 halted_at=fight.halted_at if fight.halt else entry.at,
-                abandoned=fight.abandoned.union(event.silent if fight.format > 1 else ()),
+                abandoned=fight.abandoned.union(event.silent if fight.format > 1 and not for_reveals else ()),
+                halted_for_reveals=for_reveals,
+                woken=False,
             )
         case ev.Resumed():
             # A pause keeps the time that was left; after an adjournment there was none.
             waiting = new_wait(fight, entry) if fight.halt == "adjourned" else fight
-            return with_fields(waiting, halt=None, stalling=(), votes=frozenset(), lapse_warned_at=None)
+            return with_fields(
+                waiting,
+                halt=None,
+                stalling=(),
+                votes=frozenset(),
+                lapse_warned_at=None,
+                halted_for_reveals=False,
+                woken=fight.halted_for_reveals,
+            )
         case ev.Seen(present=False):
             return with_fields(fight, absent={**fight.absent, event.name: entry.at})
         case ev.Seen():
@@ -319,6 +360,8 @@ def _timed(fight: Fight, entry: Entry) -> Fight:
             return with_fields(fight, stopped_at=None, stood=fight.stood + entry.at - fight.stopped_at)
         case ev.Stood(why="extended"):
             return with_fields(fight, stood=fight.stood + event.time, warned=False)
+        case ev.Stood(why="post"):
+            return with_fields(fight, stood=fight.stood + event.time, post_wait=fight.post_wait + event.time)
         case ev.Stood():
             return with_fields(
                 fight,

@@ -1,6 +1,7 @@
 """What the passing of time does to a fight. There are no timers to go stale: all follows from the state."""
 
 from gorbot.fights import events as ev
+from gorbot.fights import mid_post, unrevealed
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import close_orders, end, grace_ends, put_out, ready, resolve_briefed, unattended
 from gorbot.fights.posts import close_pen
@@ -35,8 +36,10 @@ def _next_deadline(fight: Fight, now: int) -> int | None:
         return max(grace_ends(fight), default=now)
     if fight.phase is Phase.CHALLENGE:
         times = [fight.lapses_at]
+    elif cut_off(fight):
+        return now
     else:
-        times = [time for time in (fight.rules.alarm(fight.game), _next_limit(fight)) if time is not None]
+        times = [time for time in (_next_ring(fight), _next_limit(fight)) if time is not None]
     return min(times) + fight.opened_at + fight.stood if times else None
 
 
@@ -56,13 +59,37 @@ def tick(draft: Draft) -> None:
     elif fight.phase is Phase.CHALLENGE:
         if time >= fight.lapses_at:
             _lapse(draft)
-    elif (ruleset_alarm := fight.rules.alarm(fight.game)) is not None and time >= ruleset_alarm:
-        draft.play(ev.Cause(step="ring", now=time))
+    elif gone := cut_off(fight):
+        draft.add(ev.Halted(how="adjourned", silent=gone))
+    elif (ring := _next_ring(fight)) is not None and time >= ring:
+        if posting := mid_post.cut_short(fight, mid_post.unfinished(fight), time):
+            mid_post.turn_back(draft, fight.pens[posting[0]].last)  # the next turn is timed from there
+            close_pen(draft, posting[0])
+        else:
+            draft.play(ev.Cause(step="ring", now=time))
     elif (limit := _next_limit(fight)) is not None and time >= limit:
         if time >= fight.waiting_since + (_deadline(fight) or ADJOURN_AFTER):
             _expire(draft)
         else:
             draft.add(ev.Reminded(text=draft.say(_reminder(fight, time))))
+
+
+def cut_off(fight: Fight) -> tuple[str, ...]:
+    """Whose lost connection adjourns a fight at high stakes, so that no clock kills or captures them.
+
+    If it has been resumed without them, the clocks run. A missing reveal has a halt of its own.
+    """
+    if not (fight.absent and fight.terms.high_stakes) or fight.phase is Phase.REVEAL:
+        return ()
+    gone = [name for name in fight.awaited() if name in fight.players and name in fight.absent]
+    return tuple(n for n in gone if fight.halted_at <= fight.absent[n] and n not in fight.automatic)
+
+
+def _next_ring(fight: Fight) -> int | None:
+    ring = fight.rules.alarm(fight.game)
+    if ring is None:
+        return None
+    return mid_post.put_off(fight, ring, mid_post.cut_short(fight, mid_post.unfinished(fight), ring))
 
 
 def _halt_alarm(fight: Fight) -> int:
@@ -76,6 +103,8 @@ def _let_lapse(draft: Draft) -> None:
     if fight.lapse_warned_at is None:
         said = note("remind.lapse", names=fight.standing()[:8], fight=fight.id, left=span(LAPSE_WARNING))
         draft.add(ev.Reminded(text=draft.say(said)))
+    elif fight.awaits_reveals and unrevealed.claimants(fight):
+        unrevealed.fell_withholders(draft)  # or a withholder could outwait an opponent who has given up
     elif resolve_briefed(draft):
         # Those who fell have lost, even if the rest never come back.
         reason = draft.say(note("end.left_too_long", time=span(LAPSE_AFTER)))
@@ -119,7 +148,9 @@ def _next_limit(fight: Fight) -> int | None:
     if deadline is None:
         if fight.rules.alarm(fight.game) is not None:
             return None
-        return fight.waiting_since + (ADJOURN_AFTER if fight.warned else REMIND_AFTER)
+        if fight.warned:
+            return mid_post.put_off(fight, fight.waiting_since + ADJOURN_AFTER, mid_post.unfinished(fight))
+        return fight.waiting_since + REMIND_AFTER
     return fight.waiting_since + deadline - (0 if fight.warned else min(MINUTE, deadline // 3))
 
 
@@ -146,7 +177,7 @@ def _silent(fight: Fight) -> tuple[str, ...]:
 
 
 def _abandoning_again(fight: Fight) -> list[str]:
-    return [name for name in _silent(fight) if name in fight.abandoned]
+    return [name for name in _silent(fight) if name in fight.abandoned and not fight.woken]
 
 
 def _lapse(draft: Draft) -> None:
@@ -163,9 +194,13 @@ def _expire(draft: Draft) -> None:
     nobody_moved = (
         fight.phase is Phase.ORDERS and fight.owing(Mode.SECRET) and not (fight.locked or fight.commitments)
     )
-    if _deadline(fight) is None and (again := _abandoning_again(fight)):
+    if _deadline(fight) is None and (posting := mid_post.unfinished(fight)):
+        close_pen(draft, posting[0])
+    elif _deadline(fight) is None and (again := _abandoning_again(fight)):
         put_out(draft, again, "forfeited")
-    elif _deadline(fight) is None or nobody_moved:
+    elif fight.phase is Phase.REVEAL and fight.needs_every_reveal:
+        draft.add(ev.Halted(how="adjourned", silent=tuple(fight.owing(Mode.SECRET))))
+    elif _deadline(fight) is None or nobody_moved or (fight.woken and fight.phase is Phase.ORDERS):
         draft.add(ev.Halted(how="adjourned", silent=_silent(fight)))
     elif fight.phase is not Phase.WRITING:
         pass_over(draft)
@@ -199,9 +234,9 @@ def allow_for_queue(draft: Draft, time: int) -> None:
 
 
 def notice(draft: Draft, name: str, present: bool) -> None:
-    """Absence is journalled only where it changes something: under a clock, or of a caller."""
-    fight = draft.fight
-    timed = fight.phase is not Phase.CHALLENGE and bool(fight.terms.clock or fight.terms.blind)
+    """Absence is journalled only where it changes something: under a clock, at high stakes, or of a caller."""
+    fight, terms = draft.fight, draft.fight.terms
+    timed = fight.phase is not Phase.CHALLENGE and bool(terms.clock or terms.blind or terms.high_stakes)
     matters = name in fight.officials or (timed and name in fight.players and name not in fight.fates)
     if present == (name in fight.absent) and (present or matters):
         draft.add(ev.Seen(name=name, present=present))

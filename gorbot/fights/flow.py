@@ -62,7 +62,7 @@ def _advance(draft: Draft) -> bool:
         finish(draft, ending)
     elif fight.is_a_standoff():
         end(draft, "draw", reason=draft.say(note("end.standoff", rounds=fight.idle_rounds)))
-    elif fight.halt:
+    elif fight.halt and not fight.awaits_reveals:
         return False
     elif fight.phase is Phase.WRITING:
         _advance_writing(draft)
@@ -180,11 +180,11 @@ def resolution(draft: Draft) -> ev.Cause:
 
 
 def resolve_briefed(draft: Draft) -> bool:
-    """A caller knows this round's outcome, or the host of blind dice does, so nobody gets out ahead of it.
+    """Resolve the round now if a caller or the host knows its outcome, so that nobody can leave to avoid it.
 
     False if that has decided the fight.
     """
-    if (draft.fight.briefs or draft.fight.dice_are_cast()) and draft.fight.phase is Phase.WRITING:
+    if (draft.fight.briefs or draft.fight.is_cast()) and draft.fight.phase is Phase.WRITING:
         draft.play(resolution(draft))
         return draft.fight.rules.ending(draft.fight.game, draft.fight.sides) is None
     return True

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from gorbot.fights import events as ev
+from gorbot.fights import unrevealed
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import end, put_out
 from gorbot.fights.state import Fight, Phase
@@ -43,6 +44,8 @@ def _check(fight: Fight, motion: ev.Motion) -> None:
 
 
 def vote(draft: Draft, name: str, motion: ev.Motion) -> None:
+    if motion != "draw":
+        unrevealed.require_none_awaited(draft.fight)
     _check(draft.fight, motion)
     if (motion, name) not in draft.fight.votes:
         draft.add(ev.Voted(name=name, motion=motion))
@@ -76,15 +79,31 @@ def is_barred_from_claiming(fight: Fight, side: str) -> bool:
 
 def claim(draft: Draft, name: str) -> None:
     fight = draft.fight
+    if fight.awaits_reveals:
+        _claim_reveals(draft, name)
+        return
     stalling = [other for other in fight.stalling if other not in fight.fates]
     side = fight.players[name].side
     if not fight.halt or not stalling or any(fight.players[other].side == side for other in stalling):
         raise Refusal("claim.nothing" if fight.halt else "claim.running", fight=fight.id)
     if is_barred_from_claiming(fight, side):
         raise Refusal("claim.behind", fight=fight.id)
-    left = fight.stalling_since + CLAIM_AFTER - draft.around.now
-    if left > 0:
-        raise Refusal("claim.early", names=stalling, left=span(left + -left % MINUTE))
+    if left := _left_to_wait(draft):
+        raise Refusal("claim.early", names=stalling, left=left)
     put_out(draft, stalling, "forfeited")
     if not fight.rules.ending(draft.fight.game, fight.sides):
         draft.add(ev.Resumed())
+
+
+def _claim_reveals(draft: Draft, name: str) -> None:
+    fight = draft.fight
+    if name not in unrevealed.claimants(fight):
+        raise Refusal("claim.unrevealed", fight=fight.id, names=fight.awaited()[:8])
+    if left := _left_to_wait(draft):
+        raise Refusal("claim.reveal_early", names=fight.awaited()[:8], left=left)
+    unrevealed.fell_withholders(draft)
+
+
+def _left_to_wait(draft: Draft) -> str:
+    left = draft.fight.stalling_since + CLAIM_AFTER - draft.around.now
+    return span(left + -left % MINUTE) if left > 0 else ""

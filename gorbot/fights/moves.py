@@ -4,9 +4,10 @@ import re
 from contextlib import suppress
 
 from gorbot.fights import events as ev
+from gorbot.fights import unrevealed
 from gorbot.fights.asides import split_asides, without_asides
 from gorbot.fights.draft import Draft
-from gorbot.fights.entering import require_started, require_under_way
+from gorbot.fights.entering import require_started, require_unbound, require_under_way
 from gorbot.fights.journal import digest
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode, Order, Reading, as_journalled
@@ -26,6 +27,11 @@ def receipt(fight: Fight, sent: ev.Locked | ev.Committed | ev.Standing) -> Note:
             return note("tag.committed", fight=fight.id, round=sent.round, digest=sent.digest)
         case ev.Standing():
             return note("always.set" if sent.orders else "always.off", orders=sent.orders)
+
+
+def afresh(fight: Fight) -> str:
+    """Give the words after the tag of a voided round. Client scripts match them, so a host cannot change them."""
+    return f"afresh: try {fight.voided + 1}"
 
 
 def send_order(
@@ -157,6 +163,8 @@ def whisper(draft: Draft, name: str, typed: str, answer: str) -> None:
 
 
 def use_verb(draft: Draft, name: str, verb: str, order: Order) -> None:
+    if draft.fight.rules.verbs[verb].leaves:
+        require_unbound(draft.fight, name)
     draft.play(ev.Cause(step="act", now=draft.time, name=name, order=order, verb=verb))
     held = draft.fight.own_order(name)
     if held and held.lacking and draft.fight.phase is Phase.ORDERS:
@@ -168,7 +176,8 @@ def use_verb(draft: Draft, name: str, verb: str, order: Order) -> None:
 
 
 def _require_blind(fight: Fight, name: str) -> None:
-    require_under_way(fight)
+    if not fight.awaits_reveals:
+        require_under_way(fight)
     if not fight.terms.blind:
         raise Refusal("blind.not_blind", fight=fight.id)
     if name in fight.automatic:
@@ -192,44 +201,51 @@ def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: boo
         whisper(draft, name, typed, draft.say(receipt(fight, sent)))
     elif fight.phase is not Phase.ORDERS:
         raise Refusal("move.too_late", round=fight.round)
+    elif fight.voided and fight.spent.get(name) == commitment:
+        raise Refusal("blind.voided", round=fight.round)
     elif not result_out or fight.spent.get(name) == commitment:
         raise Refusal("blind.stale", round=fight.round)
     else:
         draft.add(sent)
 
 
-def reveal(draft: Draft, name: str, typed: str, text: str) -> None:
+def reveal(draft: Draft, name: str, typed: str, text: str, all_free: bool = True) -> None:
+    """`all_free` says that no fighter has entered another fight while this one was halted."""
     fight = draft.fight
     _require_blind(fight, name)
+    if fight.spent.get(name) == digest(text):
+        raise Refusal("blind.voided" if fight.voided else "blind.stale_reveal", round=fight.round)
     if fight.phase is Phase.ORDERS:
-        raise Refusal("blind.stale_reveal" if fight.spent.get(name) == digest(text) else "blind.early")
+        raise Refusal("blind.early")
     if name not in fight.commitments or name in fight.lapses:
         raise Refusal("move.too_late", round=fight.round)
     if digest(text) != fight.commitments[name].digest:
         raise Refusal("blind.false")
     if held := fight.locked.get(name):
         whisper(draft, name, typed, draft.say(receipt(fight, held)))
-    else:
+        return
+    try:
         _lock(draft, name, typed, read_reveal(fight, name, text), text)
+    except Refusal as refusal:
+        draft.add(ev.Whispered(name=name, text=typed, answer=draft.say(refusal.note), revealed=text))
+        draft.add(ev.Slipped(name=name, round=fight.round, voids=name not in fight.slipped))
+    if all_free:
+        unrevealed.wake(draft)
 
 
 def read_reveal(fight: Fight, name: str, text: str) -> Reading:
-    """The order in `F12 R3 Tarl cut SECRET`. Nicks play no part, so that it can only ever mean one thing."""
-    dice = fight.rules.rolls_dice
-    wrong = Refusal(
-        "blind.wrong_form_dice" if dice else "blind.wrong_form", fight=fight.id, round=fight.round, name=name
-    )
+    """Read the order in `F12 R3 Tarl cut SECRET`. Nicks and newcomers play no part, so it has only one meaning."""
+    wrong = Refusal("blind.wrong_form", fight=fight.id, round=fight.round, name=name)
     match = _BLIND.fullmatch(" ".join(text.split()))
     if not match or (int(match[1]), int(match[2])) != (fight.number, fight.round):
         raise wrong
-    parts, names = match[3].split(), Names(fight.players)
+    parts, commitment = match[3].split(), fight.commitments[name]
     for split in range(min(_NAME_WORDS, len(parts) - 2), 0, -1):
         if Names([name]).find(" ".join(parts[:split])):
+            move = " ".join(parts[split:-1])
             try:
-                reading = fight.rules.read(
-                    fight.commitments[name].game, name, " ".join(parts[split:-1]), names
-                )
+                reading = fight.rules.read(commitment.game, name, move, Names(commitment.players))
             except Refusal as refusal:
-                raise Refusal("blind.illegal_dice" if dice else "blind.illegal", why=refusal.note) from None
+                raise Refusal("blind.illegal", why=refusal.note) from None
             return Reading(reading.order, reading.label)  # nothing can be added to a blind order
     raise wrong

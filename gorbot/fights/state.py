@@ -34,6 +34,7 @@ class Published(NamedTuple):
 class Commitment(NamedTuple):
     digest: str
     game: Any  # a reveal is read against the field as it stood, whoever has come or gone since
+    players: tuple[str, ...]
 
 
 class Pen(NamedTuple):
@@ -117,6 +118,7 @@ class Fight:
     stopped_at: int | None = None
     waiting_since: int = 0
     warned: bool = False
+    post_wait: int = 0  # how long a limit has waited for the rest of a post
     misses: Mapping[str, int] = field(default_factory=dict)
     absent: Mapping[str, int] = field(default_factory=dict)
     grace_used: Mapping[str, int] = field(default_factory=dict)
@@ -137,6 +139,7 @@ class Fight:
     disputes: tuple[str, ...] = ()  # who has an unanswered dispute
     disputed: int = 0
     overturned: bool = False
+    voided_by: str = ""
     revived: frozenset[str] = frozenset()
     # The journal
     format: int = FORMAT
@@ -161,6 +164,12 @@ class Fight:
 
     # The last commitments as the channel saw them, and their seal
     posted: tuple[Mapping[str, str], str] | None = None
+
+    # Blind slips and missing reveals
+    slipped: frozenset[str] = frozenset()  # who has voided a round, which each may do once
+    voided: int = 0  # times, in this round
+    halted_for_reveals: bool = False
+    woken: bool = False  # it has just left such a halt, at an hour that the others did not choose
 
     # As it was opened
     part_of: str = ""
@@ -226,6 +235,25 @@ class Fight:
     def dice_are_cast(self) -> bool:
         """Whether the posted commitments have fixed this round's rolls, which the host may by now have seen."""
         return self.terms.blind and self.rules.rolls_dice and self.phase in (Phase.REVEAL, Phase.WRITING)
+
+    @property
+    def needs_every_reveal(self) -> bool:
+        """Whether a missing reveal halts the fight, since no smaller cost is both fair and enough."""
+        return self.terms.blind and (self.rules.rolls_dice or self.terms.high_stakes)
+
+    @property
+    def awaits_reveals(self) -> bool:
+        """Whether it is halted until a reveal comes."""
+        return self.halted_for_reveals and self.phase is Phase.REVEAL and self.halt is not None
+
+    def is_cast(self) -> bool:
+        """Whether the posted commitments have fixed a round that nobody may dodge."""
+        return self.needs_every_reveal and self.phase in (Phase.REVEAL, Phase.WRITING)
+
+    def is_bound(self, name: str) -> bool:
+        """Whether this fighter must see such a round out. With dice, anyone's leaving would change the rolls."""
+        concerned = self.rules.rolls_dice or name in self.commitments
+        return self.is_cast() and concerned and name not in self.arriving
 
     def poses(self, name: str) -> bool:
         """Whether this person's prose belongs to the exchange being written. Otherwise it can only be a post."""
@@ -314,3 +342,7 @@ class Fight:
     def counts(self) -> bool:
         """Whether it has a result that stands."""
         return self.ended is not None and self.ended.how in ("win", "escape", "draw") and not self.overturned
+
+    def is_void(self) -> bool:
+        """Whether it was begun, and was struck out while it ran or afterwards."""
+        return self.game is not None and bool(self.voided_by)

@@ -9,6 +9,7 @@ from gorbot.chat.catalogue import standard
 from gorbot.chat.telling import outcome, terms_of
 from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry, timestamp
+from gorbot.fights.moves import afresh
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Mode
 from gorbot.rules.text import DAY
@@ -75,6 +76,8 @@ class Claims:
         fight, published = self.fight, self.fight.published
         if isinstance(event, ev.Played) and event.line:
             self._tag(n, event.mark, event.line)
+        if isinstance(event, ev.Slipped) and event.voids:
+            self._tag(n, f"R{event.round}", afresh(fight))
         if published is None:
             return
         seal = f"seal {published.seal}"

@@ -13,6 +13,7 @@ from tests.support.chat_logs import CLIENTS, LoggedScene, pasted_with_an_imposto
 from tests.support.check_page import MATCHES, REPLAYED, UNCOMPARED
 from tests.support.cups import Cup
 from tests.support.monkey import Monkey
+from tests.support.slips import slips_and_halts
 
 RELEASED = Path(__file__).parents[1] / "released" / "v1" / "written.zip"
 
@@ -32,6 +33,15 @@ def test_brawls_under_all_terms_in_each_clients_log(page, tmp_path, seed):
     assert shown.headline == REPLAYED, shown.verdict
     assert "and you to be Tarl" in shown.details
     assert "rules=own is no pack that this page knows" in shown.not_replayed
+
+
+@pytest.mark.parametrize(("rules", "move"), [("gor", "cut"), ("anorak-c", "5/3")])
+def test_a_voided_round_a_halt_and_a_result_brought_back(page, tmp_path, rules, move):
+    with closing(LoggedScene(tmp_path)) as scene:
+        slips_and_halts(scene, rules, move)
+        shown = page.check(as_json(scene.record()), scene.logs("Tarl", next(iter(CLIENTS))))
+        assert shown.headline in (MATCHES, REPLAYED), shown.verdict
+        assert page.check(as_json(scene.record().for_spectators())).headline == UNCOMPARED
 
 
 def test_a_tournaments_bout_which_nobody_accepts(page, tmp_path):

@@ -19,6 +19,7 @@ UNSEEN = {
     "a_pose_skipped_at_once": "the clock for writing",
     "an_adjournment_that_blames_a_fighter": "adjournment",
     "a_clock_stopped_for_a_friend": "why any clock was stopped",
+    "time_given_for_a_post_that_nobody_began": "why any clock was stopped",
     "a_post_dated_late": "timed posts",
     "a_post_judged_by_other_words": "what their words",
     "a_verdict_from_a_captain": "The naval rules",

@@ -47,7 +47,7 @@ def test_a_copied_commitment_cannot_be_revealed(scene):
     scene.duel("blind=on")
     for nick in ("Marcus", "Tarl"):
         commit(scene, nick, "F1 R1 Marcus cut x")
-    assert "cannot count" in scene.msg("Tarl", "reveal F1 R1 Marcus cut x").only
+    assert "cannot count" in scene.msg("Tarl", "reveal F1 R1 Marcus cut x").to("Tarl")[0]
 
 
 def test_a_withheld_reveal_is_a_hit_after_five_minutes(committed):

@@ -40,10 +40,13 @@ def test_the_revealed_texts_feed_the_rounds_dice(scene, pack):
     [("anorak-a", "two of strike, parry"), ("anorak-c", "your 8 split"), ("heroic", "a tactic: all-out")],
 )
 def test_a_blind_fighter_is_told_the_choices_and_the_cost_and_not_to_send_a_move(scene, pack, choices):
-    opening = " ".join(scene.duel(f"rules={pack} blind=on").channel)
+    opening = " ".join(scene.duel(f"rules={pack} poses=off blind=on").channel)
+    score = scene.say("Tarl", "!score").text
     assert "commit HEX" in opening
     assert "their side loses" in opening
-    for text in (opening, scene.say("Tarl", "!score").text):
+    assert "goes in the public record" in opening
+    assert "public record" not in play(scene, Marcus=MOVES[pack], Tarl=MOVES[pack]).text
+    for text in (opening, score):
         assert f"MOVE is {choices}" in text
         assert "Each round, /msg" not in text
 
@@ -51,18 +54,6 @@ def test_a_blind_fighter_is_told_the_choices_and_the_cost_and_not_to_send_a_move
 @pytest.mark.parametrize("pack", ["anorak-b", "tirikelu"])
 def test_rules_with_no_secret_orders_cannot_be_blind(scene, pack):
     assert "no secret orders" in scene.say("Marcus", f"!duel Tarl rules={pack} blind=on").only
-
-
-@pytest.mark.parametrize("pack", MOVES)
-@pytest.mark.parametrize("reveals", [False, True])
-def test_no_reveal_or_an_illegal_one_loses_the_fight(scene, pack, reveals):
-    scene.duel(f"rules={pack} poses=off blind=on stakes=death")
-    texts = commit(scene, Marcus="dance", Tarl=MOVES[pack])
-    scene.msg("Tarl", f"reveal {texts['Tarl']}")
-    if reveals:
-        assert "you fall" in scene.msg("Marcus", f"reveal {texts['Marcus']}").only
-    assert scene.wait("5m").tags[-1] == "[F1 over] Tarl wins"
-    assert scene.fight().dead() == ["Marcus"]
 
 
 @pytest.mark.parametrize("revealing", [["Tarl"], ["Tarl", "Marcus"]])

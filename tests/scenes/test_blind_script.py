@@ -185,3 +185,31 @@ def test_it_holds_a_broken_fighter_to_a_retreat_even_if_the_prompt_is_cut_in_two
         script.blind.hear("net", ARENA, BOT, line)
     with pytest.raises(Problem, match="must be retreat"):
         script.types("offensive")
+
+
+@pytest.mark.parametrize("away", [False, True])
+def test_after_a_voided_round_it_takes_a_new_move_even_if_it_missed_the_news(script, away):
+    scene = script.scene
+    scene.duel("poses=off blind=on")
+    script.types("cut")
+    script.locked(Tarl="dance")
+    scene.msg("Tarl", "reveal F1 R1 Tarl dance s")
+    if away:
+        script.start()
+        script.blind.joined("net", ARENA)
+    script.types("parry")
+    assert "F1 R1 is void. Give your move again: /blind MOVE" in script.shown
+    scene.say("Vika", "!score")  # which repeats the news, and must not cost the new secret
+    assert script.locked(secret="t", Tarl="cut") == "parry and lunge"
+
+
+def test_it_reveals_on_coming_back_to_a_halted_fight(script):
+    scene = script.scene
+    scene.duel("poses=off blind=on stakes=death")
+    script.types("cut")
+    scene.msg("Tarl", f"reveal {commit(scene, Tarl='thrust')['Tarl']}")
+    assert "is halted" in scene.wait("1h").text
+    script.start()
+    script.blind.joined("net", ARENA)
+    script.listen()
+    assert scene.everything.tags[-1] == "[F1 R1] Marcus 6 | Tarl 5"

@@ -38,6 +38,15 @@ def records_another_move_than_the_receipt(scene):
     seen_as(scene, "parry", "cut", "Tarl")
 
 
+@lie("afresh: try 2")
+def voids_a_round_and_does_not_record_it(scene):
+    scene.duel("poses=off blind=on")
+    texts = {name: f"F1 R1 {name} cut secret" for name in ("Marcus", "Tarl")}
+    scene.round(**{name: f"commit {sha256(text.encode()).hexdigest()}" for name, text in texts.items()})
+    scene.seen.append(scene.seen[-1]._replace(text="[F1 R1] afresh: try 2"))
+    scene.round(**{name: f"reveal {text}" for name, text in texts.items()})
+
+
 @lie("cut")
 def hears_another_move_than_was_typed(scene):
     scene.duel()

@@ -4,9 +4,10 @@ from dataclasses import replace
 from hashlib import sha256
 from unittest.mock import patch
 
-from gorbot.fights import clocks, entering, flow
+from gorbot.fights import clocks, entering, flow, moves, unrevealed
 from gorbot.fights import events as ev
 from gorbot.rules.model import as_journalled
+from gorbot.rules.notes import Refusal
 
 LIES = {}  # name -> (what plays it, given a scene and its DishonestHost; what `verify` says)
 SEA = "ship=tarn range=400"
@@ -140,6 +141,12 @@ def time_taken_off_the_clock(scene, host):
     host.writes(ev.Stood(time=-300_000, why="queue"))
 
 
+@lie("no post was owed")
+def time_given_for_a_post_that_nobody_began(scene, host):
+    scene.duel("clock=5m")
+    host.writes(ev.Stood(time=60_000, why="post"))
+
+
 @lie("nothing stopped or started the clock")
 def a_clock_stopped_for_a_friend(scene, host):
     scene.duel("clock=5m")
@@ -239,6 +246,98 @@ def another_secret_in_the_dice(scene, host):
     scene.round(**{name: f"commit {sha256(text.encode()).hexdigest()}" for name, text in texts.items()})
     with host.altering("resolve", secrets=lambda true: {**true, "Tarl": "luckier"}):
         scene.round(**{name: f"reveal {text}" for name, text in texts.items()})
+
+
+def _commit(scene, terms="", secret="s", **sent):
+    if terms:
+        scene.duel(f"poses=off blind=on {terms}")
+    texts = {name: f"F1 R1 {name} {move} {secret}" for name, move in sent.items()}
+    scene.round(**{name: f"commit {sha256(text.encode()).hexdigest()}" for name, text in texts.items()})
+    return {name: f"reveal {text}" for name, text in texts.items()}
+
+
+def _marcus_withholds(scene, wait, rules="gor", move="cut"):
+    scene.msg("Tarl", _commit(scene, f"rules={rules} stakes=death", Marcus=move, Tarl=move)["Tarl"])
+    scene.wait(wait)
+
+
+@lie("Tarl's reveal holds a legal move")
+def a_legal_move_called_a_slip(scene, host):
+    reveals = _commit(scene, "stakes=spar", Marcus="thrust", Tarl="cut")
+    with patch.object(moves, "read_reveal", side_effect=Refusal("blind.false")):
+        scene.msg("Tarl", reveals["Tarl"])
+
+
+@lie("a slip and its reveal must come together")
+def a_round_voided_with_no_slip(scene, host):
+    _commit(scene, "stakes=spar", Marcus="thrust", Tarl="cut")
+    host.writes(ev.Slipped(name="Tarl", round=1, voids=True))
+
+
+@lie("not the text that was committed")
+def a_slip_in_words_that_were_not_committed(scene, host):
+    _commit(scene, "stakes=spar", Marcus="thrust", Tarl="cut")
+    words = ev.Whispered(name="Tarl", text="reveal dance", answer="", revealed="dance")
+    host.writes(words, ev.Slipped(name="Tarl", round=1, voids=True))
+
+
+@lie("first slip voids the round")
+def a_first_slip_that_costs_the_order(scene, host):
+    reveals = _commit(scene, "stakes=spar", Marcus="cut", Tarl="dance")
+    with host.altering("slipped", voids=False):
+        scene.msg("Tarl", reveals["Tarl"])
+
+
+@lie("first slip voids the round")
+def a_second_slip_that_is_forgiven(scene, host):
+    scene.msg("Tarl", _commit(scene, "stakes=spar", Marcus="cut", Tarl="dance")["Tarl"])
+    reveals = _commit(scene, secret="t", Marcus="cut", Tarl="dance")
+    with host.altering("slipped", voids=True):
+        scene.msg("Tarl", reveals["Tarl"])
+
+
+@lie("wrong about who had not revealed")
+def a_halt_that_blames_whoever_revealed(scene, host):
+    with host.altering("halted", silent=("Tarl",)):
+        _marcus_withholds(scene, "5m")
+
+
+@lie("Marcus had not kept a reveal back for a day")
+def a_missing_reveal_passed_over_in_place_of_a_halt(scene, host):
+    _marcus_withholds(scene, "299s", "anorak-c", "5/3")
+    scene.now += 1000
+    host.does(clocks.pass_over)
+
+
+@lie("Marcus had not kept a reveal back for a day")
+def a_fall_an_hour_early(scene, host):
+    _marcus_withholds(scene, "23h")
+    host.does(unrevealed.fell_withholders)
+
+
+@lie("Marcus leaves ahead of a round")
+def a_withholder_who_is_let_yield(scene, host):
+    _marcus_withholds(scene, "1h")
+    host.does(lambda draft: flow.leave(draft, "Marcus", "yielded"))
+
+
+@lie("neither missed enough turns nor abandoned")
+def a_withholder_who_only_forfeits(scene, host):
+    _marcus_withholds(scene, "2d")
+    host.does(lambda draft: flow.leave(draft, "Marcus", "forfeited"))
+
+
+@lie("whoever had not revealed was to fall")
+def a_lapse_that_saves_the_withholder(scene, host):
+    with patch.object(unrevealed, "claimants", lambda fight: []):
+        _marcus_withholds(scene, "15d")
+
+
+@lie("no result to bring back")
+def a_result_brought_back_that_never_was(scene, host):
+    scene.duel()
+    scene.say("Op", "!void a muddle")
+    host.writes(ev.Reviewed(by="Op", upheld=True, reason="it stands"))
 
 
 @lie("not the commitment that was sent")

@@ -99,7 +99,7 @@ def test_every_move_that_the_page_can_make_is_legal(tmp_path):
     for fight, made, (_, fields, count) in zip(
         fights, use(tmp_path, steps + "return made", "delete window.localStorage"), FIGHTS, strict=True
     ):
-        fight.commitments["Marcus"] = Commitment("", fight.game)
+        fight.commitments["Marcus"] = Commitment("", fight.game, tuple(fight.players))
         orders = set()
         for button, first, second in made:
             text = second.removeprefix("reveal ")
@@ -148,6 +148,17 @@ def test_slips_make_no_lines_and_a_hosts_own_move_is_marked(tmp_path, storage):
     ]
     assert reveal.startswith("reveal F3 R2 Marcus fire ")
     assert (images, remembers) == (0, "setItem" in storage)
+
+
+def test_after_a_voided_round_the_same_move_has_a_new_secret_that_the_bot_takes(tmp_path, scene):
+    score = scene.duel("poses=off blind=on").channel[-1]
+    steps = filled(score) + 'press("cut to head"); const first = lines(); field("afresh").click();'
+    first, second = use(tmp_path, steps + 'press("cut to head"); return [first, lines()]')
+    scene.msg("Marcus", first[0])
+    scene.msg("Tarl", f"reveal {commit(scene, Tarl='cutt it')['Tarl']}")
+    scene.msg("Marcus", second[0])
+    commit(scene, secret="t", Tarl="cut")
+    assert scene.msg("Marcus", second[1]).only == "[F1 R1] locked: cut to head"
 
 
 def test_its_hash_is_sha256_at_every_length(tmp_path):

@@ -16,6 +16,7 @@ from tests.support.chat_lies import DICE, LIES, seen_as, tell, unseen
 from tests.support.chat_logs import BOT, CLIENTS, LoggedScene, pasted_with_an_impostor, saved
 from tests.support.ircd import ROOT
 from tests.support.scene import ARENA, START
+from tests.support.slips import slips_and_halts
 
 FORGED = ROOT / "tests" / "transcripts" / "forged"
 DAY = 86_400_000
@@ -101,6 +102,12 @@ def test_a_restart_an_adjustment_and_score_requests_agree(scene):
     scene.msg("Tarl", "score F1")
     found = checked(scene, scene.logs("Tarl")).chat
     assert (found.me, found.compared["commitment"], found.compared["receipt"]) == (["Tarl"], 2, 2)
+
+
+@pytest.mark.parametrize(("rules", "move"), [("gor", "cut"), ("anorak-c", "5/3")])
+def test_a_voided_round_a_halt_and_a_result_brought_back_agree(scene, rules, move):
+    slips_and_halts(scene, rules, move)
+    assert checked(scene, scene.logs("Tarl")).chat.compared["commitment"] == 8
 
 
 def test_a_score_in_several_lines_is_compared_in_every_part(scene, monkeypatch):

@@ -87,9 +87,8 @@ def always(request: Request) -> None:
         request.act(bout, partial(moves.set_standing_order, name=name, typed=request.typed, text=text))
 
 
-def _blind(request: Request, decide: Callable[[Draft, str], None]) -> None:
+def _blind(request: Request, bout: Bout, name: str, decide: Callable[[Draft, str], None]) -> None:
     """What is refused goes into the fighter's private window too."""
-    bout, name = which_fight.own_fight(request)
     if bout.fight.has_moved(name) and not request.may():
         return
     try:
@@ -109,18 +108,30 @@ def commit(request: Request) -> None:
         out = draft.fight.round == 1 or request.app.delivery.result_is_out(draft.fight.number)
         moves.commit(draft, name, request.typed, commitment, out)
 
-    _blind(request, decide)
+    _blind(request, *which_fight.own_fight(request), decide)
 
 
 def reveal(request: Request) -> None:
     text, request.args = request.args, ""  # its "F12" is part of what was hashed
+    named = unquote(text).partition(" ")[0].upper()
+    bout, name = which_fight.own_fight(
+        request, lambda b: b.fight.id == named and b.fight.awaits_reveals, lambda b: b.fight.terms.blind
+    )
 
     def decide(draft: Draft, name: str) -> None:
         held = draft.fight.commitments.get(name)
         exact = text if held and digest(text) == held.digest else unquote(text)
-        moves.reveal(draft, name, request.typed, exact)
+        moves.reveal(draft, name, request.typed, exact, _are_all_free(request, bout))
 
-    _blind(request, decide)
+    _blind(request, bout, name, decide)
+
+
+def _are_all_free(request: Request, bout: Bout) -> bool:
+    try:
+        check_free(request, bout)
+    except Refusal:
+        return False
+    return True
 
 
 def is_in_play(request: Request, verb: str) -> bool:

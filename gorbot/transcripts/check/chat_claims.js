@@ -16,6 +16,7 @@ class Claims {
     this.unscored = new Set(); // a mark and a seal whose score only the rules could give
     this.receipts = new Map(); // by mark and name
     this.typed = [];
+    this.tries = 1; // at this round, which a slip may void
     this.talk = []; // the rest of what they said in the channel
     this.names = new Set(log.opened.players.map(({ name }) => name));
     this.rollsDice = KNOWN.dice.includes(log.opened.tables.logic);
@@ -53,6 +54,8 @@ class Claims {
     };
     if (kind === "joined") this.names.add(name);
     if (kind === "played" && event.line) this.tag(n, event.mark, event.line);
+    if (kind === "played" && event.mark?.startsWith("R")) this.tries = 1;
+    if (kind === "slipped" && event.voids) this.tag(n, `R${round}`, `afresh: try ${++this.tries}`);
     if (kind === "commitments") {
       const posted = [...mapOf(event.digests)].map((pair) => pair.join(" "));
       this.tag(n, `R${round}`, `reveal: ${[...posted, ...(old ? [] : [`seal ${sealOf(entry)}`])].join(" | ")}`);

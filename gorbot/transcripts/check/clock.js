@@ -22,8 +22,27 @@ class Timed {
   }
 
   on_halted({ how, silent = [] }) {
-    this.halt = { how, at: this.halt?.at ?? this.now };
-    if (this.format > 1) silent.forEach((name) => this.abandoned.add(name));
+    const unrevealed = this.phase === "reveal" ? silent : [];
+    if (unrevealed.length) {
+      demand(this.needsEveryReveal, "no missing reveal halts this fight");
+      for (const name of unrevealed) {
+        demand(this.posted.has(name) && !this.locked.has(name), `${name} owed no reveal`);
+        this.requireLate(name, this.log.opened.terms.clock || REVEAL_WITHIN);
+      }
+    }
+    this.halt = { how, at: this.halt?.at ?? this.now, unrevealed };
+    if (this.format > 1 && !unrevealed.length) silent.forEach((name) => this.abandoned.add(name));
+  }
+
+  // Whether a missing reveal halts the fight, and so costs nothing before a day is out.
+  get needsEveryReveal() {
+    const { terms, tables } = this.log.opened;
+    return this.format > 2 && terms.blind && (KNOWN.dice.includes(tables.logic) || ["capture", "death"].includes(terms.stakes));
+  }
+
+  requireWithheld(name) {
+    const kept = this.halt?.unrevealed.includes(name) && !this.locked.has(name) && this.now - this.halt.at >= DAY;
+    demand(kept, `${name} had not kept a reveal back for a day`);
   }
 
   on_resumed() {

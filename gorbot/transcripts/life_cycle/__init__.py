@@ -6,7 +6,7 @@ These checks are part of each format: loosen one if play comes to allow more, an
 from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
-from gorbot.transcripts.life_cycle import clocks, entering, exits, orders, people, sequence, steps
+from gorbot.transcripts.life_cycle import blind, clocks, entering, exits, orders, people, sequence, steps
 from gorbot.transcripts.life_cycle.trail import Trail, Wrong
 
 __all__ = ["Trail", "Wrong", "check"]
@@ -41,6 +41,10 @@ def _check_event(trail: Trail, event: ev.AnyEvent) -> None:
             orders.committed(trail, event)
         case ev.Locked():
             orders.locked(trail, event)
+        case ev.Whispered() if event.revealed:
+            blind.misrevealed(trail, event)
+        case ev.Slipped():
+            blind.slipped(trail, event)
         case ev.Unblinded() | ev.Cued():
             orders.closed(trail, event)
         case ev.Played():

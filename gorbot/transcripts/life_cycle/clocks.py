@@ -1,11 +1,20 @@
 """Whatever the bot does because time has passed, and whatever stops the time."""
 
 from gorbot.fights import events as ev
-from gorbot.fights.clocks import ADJOURN_AFTER, CALL_WITHIN, LAPSE_AFTER, LAPSE_WARNING, REVEAL_WITHIN
+from gorbot.fights.clocks import (
+    ADJOURN_AFTER,
+    CALL_WITHIN,
+    LAPSE_AFTER,
+    LAPSE_WARNING,
+    REVEAL_WITHIN,
+    cut_off,
+)
 from gorbot.fights.flow import grace_ends
+from gorbot.fights.mid_post import POST_WAIT
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode
 from gorbot.rules.text import span
+from gorbot.transcripts.life_cycle import blind
 from gorbot.transcripts.life_cycle.trail import Trail, require
 
 
@@ -62,7 +71,9 @@ def check(trail: Trail, event: ev.AnyEvent) -> None:
         case ev.Resumed():
             require(fight.halt and fight.stopped_at is not None, "the fight and its clock had not stopped")
             claimed = trail.forfeiting and isinstance(trail.just(), ev.Played | ev.Left)
-            require(claimed or trail.is_carried("resume"), "neither every side nor a proctor resumed it")
+            revealed = trail.revealed_at == trail.at
+            agreed = trail.ruling("resume") if fight.awaits_reveals else trail.is_carried("resume")
+            require(claimed or revealed or agreed, "neither every side nor a proctor resumed it")
         case ev.Reminded() if fight.halt:
             due = fight.format > 1 and trail.at >= fight.halted_at + LAPSE_AFTER - LAPSE_WARNING
             require(due, "the fight was not about to lapse")
@@ -86,7 +97,14 @@ def _halted(trail: Trail, event: ev.Halted) -> None:
     if event.how == "paused" or trail.ruling("adjourn"):
         require(not event.silent, "it blames someone for a halt that was asked for")
         return
-    waited = is_abandoned(trail) or (has_run_out(trail) and nobody_moved(fight))
+    if blind.halts_for_reveals(trail):
+        require(has_run_out(trail), "it was too soon to adjourn")
+        blind.halted(trail, event)
+        return
+    if fight.format > 2 and is_running(trail) and event.silent and set(event.silent) <= set(cut_off(fight)):
+        return
+    excused = nobody_moved(fight) or (fight.woken and fight.phase is Phase.ORDERS)
+    waited = is_abandoned(trail) or (has_run_out(trail) and excused)
     require(waited, "it was too soon to adjourn")
     blamed, owing = set(event.silent), set(silent(trail))
     require(blamed == owing if trail.whole else blamed <= owing, "it blames the wrong people for the silence")
@@ -97,6 +115,10 @@ def _stood(trail: Trail, event: ev.Stood) -> None:
     if ruling or event.why == "extended":
         as_ruled = ruling and event.why == "extended" and ruling.detail == span(event.time)
         require(as_ruled and event.time > 0, "no ruling gives that much time")
+        return
+    if event.why == "post":
+        posting = fight.format > 2 and any(not pen.pose for pen in fight.pens.values())
+        require(posting and 0 < event.time <= POST_WAIT - fight.post_wait, "no post was owed that much time")
         return
     most = max(0, trail.time - fight.waiting_since)
     if event.why == "away":

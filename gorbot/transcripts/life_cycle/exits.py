@@ -5,7 +5,7 @@ from gorbot.fights.clocks import LAPSE_WARNING
 from gorbot.fights.flow import MISSES_TO_FORFEIT
 from gorbot.fights.motions import CLAIM_AFTER, is_barred_from_claiming
 from gorbot.fights.state import Phase
-from gorbot.transcripts.life_cycle import clocks
+from gorbot.transcripts.life_cycle import blind, clocks
 from gorbot.transcripts.life_cycle.trail import Trail, require
 
 
@@ -17,7 +17,7 @@ def missed_too_many(trail: Trail) -> list[str]:
 def note_who_may_forfeit(trail: Trail) -> None:
     fight = trail.fight
     trail.forfeiting.update(missed_too_many(trail))
-    if fight.halt and trail.at >= fight.stalling_since + CLAIM_AFTER:
+    if fight.halt and not fight.awaits_reveals and trail.at >= fight.stalling_since + CLAIM_AFTER:
         stalling = [name for name in fight.stalling if name not in fight.fates]
         sides = {player.side for name in fight.standing() if not (player := fight.players[name]).npc}
         claimants = sides.difference(fight.sides.get(name) for name in stalling)
@@ -32,6 +32,8 @@ def left(trail: Trail, event: ev.Left) -> None:
     trail.require_started()
     if ruling := trail.ruling("eject"):
         require((name, event.fate) == (ruling.name, "withdrawn"), "it is not what was ruled")
+    elif fight.halted_for_reveals and event.fate in ("down", "captured"):
+        blind.fell(trail, event)
     elif event.fate == "forfeited":
         note_who_may_forfeit(trail)
         require(name in trail.forfeiting, f"{name} had neither missed enough turns nor abandoned the fight")
@@ -49,6 +51,8 @@ def _require_may_leave(trail: Trail, name: str, withdraws: bool) -> None:
         not withdraws or not (name in fight.acted or fight.rolled), f"it was too late for {name} to withdraw"
     )
     require(not fight.dice_are_cast(), f"{name} leaves ahead of dice that were already fixed")
+    bound = fight.format > 2 and fight.is_cast() and name in trail.posted
+    require(not bound, f"{name} leaves ahead of a round that was already fixed")
     require(fight.format == 1 or not fight.briefs, f"{name} leaves ahead of a blow that a caller knew of")
 
 
@@ -75,4 +79,5 @@ def ended(trail: Trail, event: ev.Ended) -> None:
         left_too_long = warned is not None and trail.at >= warned + LAPSE_WARNING
         agreed = event.how == "draw" and (trail.is_carried("draw") or fight.is_a_standoff())
         lapsed = left_too_long and event.how == ("draw" if fight.fallen() else "lapsed")
+        require(agreed or not (trail.whole and blind.may_fall(trail)), "whoever had not revealed was to fall")
         require(agreed or lapsed, "no vote, ruling or clock ends the fight so")

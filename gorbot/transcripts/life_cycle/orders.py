@@ -8,7 +8,7 @@ from gorbot.fights.moves import MAX_STANDING_ORDERS
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode, Order, as_journalled, canonical
 from gorbot.rules.names import Names
-from gorbot.transcripts.life_cycle import clocks, exits
+from gorbot.transcripts.life_cycle import blind, clocks, exits
 from gorbot.transcripts.life_cycle.trail import Trail, require
 from gorbot.transcripts.life_cycle.typed_words import can_mean, command_texts, is_blanked, order_texts
 
@@ -56,7 +56,7 @@ def committed(trail: Trail, event: ev.Committed) -> None:
 
 def locked(trail: Trail, event: ev.Locked) -> None:
     fight, name = trail.fight, event.name
-    trail.require_under_way()
+    trail.require_open_to_reveals()
     reveals = fight.terms.blind and bool(event.text)
     require(fight.phase is (Phase.REVEAL if reveals else Phase.ORDERS), "no such move was due")
     require(name not in fight.lapses, f"{name} had been ruled late")
@@ -125,7 +125,7 @@ def require_late(trail: Trail, names: list[str]) -> None:
 
 def closed(trail: Trail, event: ev.Unblinded | ev.Cued) -> None:
     fight = trail.fight
-    trail.require_under_way()
+    trail.require_open_to_reveals()
     reveals = fight.terms.blind and isinstance(event, ev.Cued)
     in_place = fight.phase is (Phase.REVEAL if reveals else Phase.ORDERS) and event.round == fight.round
     require(in_place and (fight.terms.blind or isinstance(event, ev.Cued)), "it is out of place")
@@ -138,7 +138,9 @@ def closed(trail: Trail, event: ev.Unblinded | ev.Cued) -> None:
     known = trail.whole or isinstance(event, ev.Unblinded)
     true = set(late) == owing if known else all(fight.due(name) for name in late)
     require(true and event.lapses == lapses, "it is wrong about who had not moved")
-    if late:
+    if late and blind.halts_for_reveals(trail):
+        blind.require_withheld(trail, late)
+    elif late:
         require_late(trail, late)
         require(not (trail.whole and clocks.nobody_moved(fight)), "nobody had moved, so nobody was late")
     elif trail.whole:

@@ -69,7 +69,9 @@ def _afterwards(trail: Trail, event: ev.Disputed | ev.Reviewed | ev.Revived) -> 
         trail.require_neutral(event.by)
         require(fight.terms.stakes == "death" and event.name in fight.players, f"{event.name} had not died")
         return
-    require(fight.counts(), "there was no result to dispute or review")
+    require(
+        fight.counts() or (fight.format > 2 and fight.is_void()), "there was no result to dispute or review"
+    )
     if isinstance(event, ev.Disputed):
         require(
             event.name not in fight.disputes and fight.disputed < MAX_DISPUTES, "it is a dispute too many"
@@ -77,6 +79,9 @@ def _afterwards(trail: Trail, event: ev.Disputed | ev.Reviewed | ev.Revived) -> 
         require(fight.format == 1 or not event.reason, "its words belong in a private entry")
         return
     trail.require_neutral(event.by)
-    require(fight.disputes or not event.upheld, "there was no dispute to answer")
-    own = fight.format > 1 and fight.disputes and event.by in fight.rulers
+    require(fight.disputes or event.upheld == fight.is_void(), "there was no dispute to answer")
+    require(event.restores == (event.upheld and fight.overturned), "it is wrong about bringing a result back")
+    require(not event.upheld or fight.counts() or fight.overturned, "there was no result to bring back")
+    keeps_own_void = event.by == fight.voided_by and not event.upheld
+    own = fight.format > 1 and fight.disputes and (event.by in fight.rulers or keeps_own_void)
     require(not own, f"{event.by} had ruled in the fight, and so cannot answer its dispute")

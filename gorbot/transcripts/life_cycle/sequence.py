@@ -12,7 +12,8 @@ _SINCE_FORMAT_2: dict[type[BaseModel], set[str]] = {
     ev.Terms: {"join"},
     ev.Cause: {"secrets"},
     ev.Joined: {"admitted_by"},
-    ev.Whispered: {"hint"},
+    ev.Whispered: {"hint", "revealed"},
+    ev.Reviewed: {"restores"},
     ev.Posed: {"part", "was"},
     ev.Played: {"changes", "idle", "rescored"},
     ev.Ended: {"score", "unrated"},
@@ -46,6 +47,8 @@ def check(trail: Trail, entry: Entry) -> None:
         disputing = event.name if isinstance(event, ev.Disputed) else None
         require(disputing == trail.arguing, "a dispute and its words must come together")
     if trail.whole:
+        slipping = event.name if isinstance(event, ev.Slipped) else None
+        require(slipping == trail.slipping, "a slip and its reveal must come together")
         require(isinstance(event, ev.Seeded) == (entry.n == 2), "the seed belongs in entry 2, and only there")
     if trail.public and not event.private and not isinstance(event, ev.Upgraded):
         _check_follows(trail, event)
@@ -96,5 +99,5 @@ def _may_precede_the_end(event: ev.AnyEvent) -> bool:
     if isinstance(event, ev.Played):
         return event.cause.step == "remove"
     if isinstance(event, ev.Left):
-        return event.fate == "forfeited"
+        return event.fate in ("forfeited", "down", "captured")
     return event.private or isinstance(event, ev.Ended | ev.Posed | ev.Reacted | ev.Finished | ev.Upgraded)

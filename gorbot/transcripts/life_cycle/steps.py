@@ -84,8 +84,9 @@ def _resolved(trail: Trail, cause: ev.Cause) -> None:
     require(fight.phase is Phase.WRITING, "the round was not locked")
     called = trail.ruling("call") or (isinstance(trail.just(), ev.Cued) and trail.ruling("call", back=2))
     written = not (fight.halt or fight.unwritten() or fight.uncalled())
-    # Whoever leaves must first take the blow that a caller, or the host of blind dice, knows of.
-    briefed = fight.format > 1 and (fight.briefs or fight.dice_are_cast() or not trail.whole)
+    # Whoever leaves must first take the blow that a caller, or the host of a blind fight, knows of.
+    cast = fight.is_cast() if fight.format > 2 else fight.dice_are_cast()
+    briefed = fight.format > 1 and (fight.briefs or cast or not trail.whole)
     require(called or written or briefed, "the round was still being written")
     exits.note_who_may_forfeit(trail)
     secret = {due.name for due in fight.dues if due.mode is Mode.SECRET}

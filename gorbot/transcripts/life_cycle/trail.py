@@ -29,6 +29,8 @@ class Trail:
         default_factory=list
     )  # the last two, each with the fight before
     arguing: str | None = None  # whose dispute must come next
+    slipping: str | None = None  # whose slip must come next
+    revealed_at: int | None = None  # when a halt for reveals last came to an end
     upgraded_at: int = 0  # that entry's number
     posted: dict[str, str] = field(default_factory=dict)  # the last commitments that the channel saw
     # Those who go out together are judged by the fight as it stood before the first of them went.
@@ -46,6 +48,9 @@ class Trail:
     def note(self, entry: Entry, new_wait: bool) -> None:
         event = entry.event
         self.arguing = event.name if isinstance(event, ev.Argued) else None
+        self.slipping = event.name if isinstance(event, ev.Whispered) and event.revealed else None
+        if self.fight.awaits_reveals and (isinstance(event, ev.Cued) or getattr(event, "voids", False)):
+            self.revealed_at = entry.at
         if new_wait:
             self._as_released.pop("waiting_since", None)
         if self.fight.format == 1 and isinstance(event, ev.Posed | ev.Finished):
@@ -57,7 +62,7 @@ class Trail:
         if isinstance(event, ev.Unblinded):
             self.posted = event.digests
         elif isinstance(event, ev.Resumed):
-            self.forfeiting = set()
+            self.forfeiting, self.revealed_at = set(), None
 
     def _note_writing(self, event: ev.Posed | ev.Finished) -> None:
         fight = self.fight
@@ -90,6 +95,10 @@ class Trail:
     def require_under_way(self) -> None:
         self.require_started()
         require(not self.fight.halt, f"the fight was {self.fight.halt}")
+
+    def require_open_to_reveals(self) -> None:
+        if not self.fight.awaits_reveals:
+            self.require_under_way()
 
     def require_standing(self, name: str) -> None:
         require(name in self.fight.players and name not in self.fight.fates, f"{name} was not fighting")

@@ -1,0 +1,45 @@
+"""No clock runs out on a captain who is in the middle of a post, for up to five minutes."""
+
+import pytest
+
+from tests.naval.test_claims import claim_capture
+
+
+@pytest.mark.parametrize(("clock", "minutes"), [("10m", 14), ("off", 29)])
+def test_a_post_under_way_is_heard_before_a_claim_stands(sea, clock, minutes):
+    claim_capture(sea, f"clock={clock}")
+    sea.wait(f"{minutes}m")
+    sea.say("Tarl", "(1) My axemen meet you at the rail, +")
+    assert not sea.wait("3m").tags
+    assert sea.post("Tarl", "(2) and throw you back.").tags[0].startswith("[F1 P4] Tarl")
+    assert "Marcus" not in sea.wait("8m").text or clock == "off"  # nor was that wait taken from the next turn
+    assert sea.fight().ended is None
+
+
+def test_more_lines_buy_no_more_than_five_minutes_and_what_came_is_heard(sea):
+    claim_capture(sea)
+    sea.wait("14m")
+    for _ in range(6):
+        sea.say("Tarl", "(1) My axemen meet you at the rail, +")
+        assert not sea.wait("59s").tags
+    assert sea.wait("10s").tags[0].startswith("[F1 P4] Tarl")
+    assert sea.fight().ended is None
+
+
+def test_the_turns_own_clock_loses_no_post_either_and_its_warnings_still_come(sea):
+    sea.open("range=40")
+    sea.orders("Marcus", "fire catapult")
+    sea.say("Tarl", "(1) We pull away [row 100] +")
+    assert "Tarl" in sea.wait("9m30s").text
+    assert sea.wait("6m").tags[0].startswith("[F1 P2] Tarl: counted 1")
+
+
+def test_a_lost_connection_does_not_concede_a_ship(sea):
+    claim_capture(sea, "stakes=capture")
+    sea.depart("Tarl")
+    assert not sea.wait("23h").tags
+    sea.arrive("Tarl")
+    sea.round(Tarl="!resume", Marcus="!resume")
+    sea.wait("10m")
+    sea.say("Tarl", "!deny")
+    assert sea.fight().ended is None
