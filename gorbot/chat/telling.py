@@ -39,6 +39,8 @@ def standing(fight: Fight) -> Note:
     """Where a fight stands, in a few words."""
     if fight.ended:
         return outcome(fight)
+    if fight.awaits_reveals:
+        return note("status.unrevealed", names=fight.awaited())
     if fight.halt:
         return note("status.halted", how=fight.halt)
     names = fight.awaited()
@@ -70,6 +72,12 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
             return note(key, name=event.name, fight=fight.id, names=waiting[:8])
         case ev.Affected(assented=True):
             return note("event.assented", names=event.names[:8])
+        case ev.Slipped():
+            return note(
+                "blind.slip_voids" if event.voids else "blind.slip", name=event.name, round=event.round
+            )
+        case ev.Halted() if fight.awaits_reveals:
+            return note("blind.halted", fight=fight.id, names=event.silent)
         case ev.Halted():
             return note(f"event.{event.how}" + "_by" * bool(event.silent), fight=fight.id, names=event.silent)
         case ev.Resumed():
@@ -100,6 +108,8 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Disputed():
             key = "event.disputed" if event.reason else "event.disputed_quietly"
             return note(key, name=event.name, fight=fight.id, reason=event.reason)
+        case ev.Reviewed(restores=True):
+            return note("event.restored", by=event.by, reason=event.reason)
         case ev.Reviewed():
             key = "event.upheld" if event.upheld else "event.overturned"
             return note(key, by=event.by, fight=fight.id, reason=event.reason)

@@ -38,6 +38,8 @@ def _headline(verdict: Verdict, disputed_at: int) -> str:
         return f"{start}{reach}. That seal pins no result."
     if fight.overturned and not pinned.overturned:
         return f"{start}, {_result(pinned)}. But later entries, which that seal does not pin, void it."
+    if pinned.overturned and not fight.overturned:
+        return f"{start}, {_result(pinned)}. But later entries, which that seal does not pin, bring the result back."
     if disputed_at > pinned.length:
         return f"{start}, {_result(pinned)}. But later entries, which that seal does not pin, dispute it."
     return f"{start}, {_result(pinned)}."

@@ -105,8 +105,9 @@ def _prompts(fight: Fight, cause: ev.Cause, turn: Turn[Any]) -> list[Note]:
     if any(due.mode is Mode.SECRET and (due in asked or due.name not in earlier) for due in dues):
         prompts.append(note("blind.prompt", fight=fight.id, round=fight.rules.round(turn.state)))
         prompts += [due.choices for due in asked if due.choices]
-        if fight.rules.rolls_dice:
-            prompts.append(note("blind.cost"))
+        first = any(due.mode is Mode.SECRET and due.name not in earlier for due in dues)
+        if first and fight.needs_every_reveal:
+            prompts.append(note("blind.cost" if fight.rules.rolls_dice else "blind.cost_no_dice"))
     return prompts
 
 

@@ -97,7 +97,7 @@ def withdraw(draft: Draft, name: str) -> None:
     fight = draft.fight
     if name not in fight.arriving and (name in fight.acted or fight.rolled):
         raise Refusal("withdraw.too_late")
-    _require_no_cast_dice(fight, name)
+    require_unbound(fight, name)
     if fight.briefs and name not in fight.arriving:
         if resolve_briefed(draft):
             draft.add(ev.Whispered(name=name, text="", answer=draft.say(note("withdraw.briefed"))))
@@ -119,13 +119,13 @@ def _leaves_no_fight(draft: Draft, name: str) -> bool:
 
 def give_up(draft: Draft, name: str) -> None:
     require_started(draft.fight)
-    _require_no_cast_dice(draft.fight, name)
+    require_unbound(draft.fight, name)
     put_out(draft, [name], "yielded")
 
 
-def _require_no_cast_dice(fight: Fight, name: str) -> None:
-    """Leaving would dodge rolls that the host can see, and change everyone else's."""
-    if fight.dice_are_cast() and name not in fight.arriving:
+def require_unbound(fight: Fight, name: str) -> None:
+    """Refuse to let a fighter leave ahead of a blind round whose outcome the host can see."""
+    if fight.is_bound(name):
         raise Refusal("blind.dice_cast", round=fight.round)
 
 

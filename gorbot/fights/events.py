@@ -114,6 +114,7 @@ class Whispered(Event):
     text: str
     answer: str
     hint: str = ""  # the name of an answer that is given once in a fight
+    revealed: str = ""  # the exact text of a blind reveal that holds no legal move; `Slipped` follows
 
 
 class Committed(Event):
@@ -134,6 +135,15 @@ class Unblinded(Event):
     round: int
     digests: dict[str, str]
     lapses: dict[str, Lapse] = {}
+
+
+class Slipped(Event):
+    """A reveal matched its commitment, and held no legal move."""
+
+    kind: Literal["slipped"] = "slipped"
+    name: str
+    round: int
+    voids: bool = False  # the round is committed afresh; otherwise this fighter has no order in it
 
 
 class Locked(Event):
@@ -264,7 +274,7 @@ class Stood(Event):
 
     kind: Literal["stood"] = "stood"
     time: int
-    why: Literal["away", "queue", "extended"]
+    why: Literal["away", "queue", "extended", "post"]
 
 
 class Ruled(Event):
@@ -349,6 +359,7 @@ class Reviewed(Event):
     by: str
     upheld: bool
     reason: str
+    restores: bool = False  # it upholds a result that had been voided
 
 
 class Revived(Event):
@@ -358,7 +369,9 @@ class Revived(Event):
 
 
 _Entering: TypeAlias = Opened | Upgraded | Seeded | Accepted | Mustered | Lucked | Joined | Left | Unlisted
-_Moving: TypeAlias = Automated | Standing | Whispered | Committed | Unblinded | Locked | Cued | Played
+_Moving: TypeAlias = (
+    Automated | Standing | Whispered | Committed | Unblinded | Slipped | Locked | Cued | Played
+)
 _Writing: TypeAlias = Briefed | Posed | Reacted | Talked | Finished
 _Timing: TypeAlias = Voted | Halted | Resumed | Reminded | Seen | Clocked | Stood
 _Ruling: TypeAlias = Ruled | Affected | Nominated | Consented | Appointed | Dismissed

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from gorbot.fights import events as ev
+from gorbot.fights import mid_post
 from gorbot.fights.draft import Draft
 from gorbot.fights.lines import Line, Sort, goes_on, is_continued, without_mark
 from gorbot.fights.state import Fight, Pen
@@ -50,6 +51,8 @@ def take_line(draft: Draft, name: str, line: Line) -> bool:
         belongs = (more or line.nearly_full) and fight.due(name) is not None
     if not belongs and _is_talk(draft, name, text):
         return False
+    if pen:
+        mid_post.allow_for_line(draft, name)
     pasting = min(PASTE_WAIT, (fight.terms.clock or 10 * PASTE_WAIT) // 10)
     linger = 0 if more else SPLIT_WAIT if line.nearly_full else pasting
     draft.add(ev.Posed(name=name, text=text, action=line.action, more=more, linger=linger))

@@ -91,8 +91,8 @@ class App:
             partial(read_fight, settings.data_dir),
         )
         self.shares: Shares = Shares(self.open_fights.bouts, self.journals, self.delivery, self.transaction)
-        self.proposals = Waiting[Proposal](self.transaction, clock)
-        self.applicants = Waiting[Applicant](self.transaction, clock)
+        self.proposals = Waiting(Proposal, db, self.transaction, clock)
+        self.applicants = Waiting(Applicant, db, self.transaction, clock)
         self.delivery.people_of = self._fighters
         self.timekeeper = Timekeeper(self.open_fights, self.delivery, self.journals, self.transaction, clock)
         self.mail_queue = MailQueue(settings.mail, db, self.transaction, self.delivery, self.networks, clock)
@@ -140,6 +140,8 @@ class App:
         fights.resume(added, loaded)
         self.timekeeper.start(added)
         self.delivery.resume(added.name)
+        self.proposals.resume()
+        self.applicants.resume()
         for feature in self.features:
             feature.start(added)
 
@@ -161,5 +163,7 @@ class App:
             with self.transaction.guard("rating a ladder"):
                 self.scoring.tick()
             self.erasure.tick()
+            self.proposals.tick()
+            self.applicants.tick()
             for feature in self.features:
                 feature.tick()

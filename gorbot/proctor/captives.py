@@ -93,7 +93,7 @@ class Captives(Feature):
             and (fight.terms.high_stakes or self.kept.freedom_in(fight.number))
         ):
             self.kept.set_terms(fight.number, bout.network.room(bout.channel).captivity)
-        elif not decided.overturned:
+        elif not (decided.overturned or decided.restored):
             return
         if changes := self.kept.enter(fight):
             self.kept.drop_dead_offers()
@@ -107,7 +107,7 @@ class Captives(Feature):
         for before, after in changes:
             if after and after.lapses_at > now:
                 self.tell(after, after.captive, self.described("captive.taken", after), number)
-                said += [self.described("captive.again", after)] if decided.overturned else []
+                said += [self.described("captive.again", after)] if decided.reviewed else []
             elif before and not (captive := self.app.characters.get(before.captive)).died_in:
                 freed.append(captive.name)
                 user = bout.network.identities.user_of(captive.person)

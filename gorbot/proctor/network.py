@@ -84,7 +84,12 @@ class Network:
         return self.is_named(user) or any(op.session == user.session for op in self.link.operators(channel))
 
     def tell(
-        self, user: User, text: str, priority: Priority = Priority.CHATTER, channel: str | None = None
+        self,
+        user: User,
+        text: str,
+        priority: Priority = Priority.CHATTER,
+        channel: str | None = None,
+        wanted: Callable[[], bool] = lambda: True,
     ) -> None:
         """Send a line that need not outlive a crash, in private unless a channel is given."""
 
@@ -92,4 +97,4 @@ class Network:
             current = self.link.session(user.session)
             return current.nick if current else None
 
-        self.link.send(Outgoing(channel or nick, text, priority, lane_of(user)))
+        self.link.send(Outgoing(channel or nick, text, priority, lane_of(user), wanted=wanted))

@@ -24,7 +24,7 @@ class Handovers:
         bout, fight, network = decided.bout, decided.bout.fight, decided.bout.network
         if decided.overturned:
             said = list(self._hand_back(fight))
-        elif decided.ended and fight.counts() and fight.game is not None:
+        elif (decided.ended or decided.restored) and fight.counts() and fight.game is not None:
             said = list(self._hand_over(fight))
         else:
             return

@@ -41,7 +41,8 @@ def run_command(request: Request, command: Command, call: Call) -> None:
 
 def _carry_out(request: Request, command: Command, call: Call) -> None:
     request.args = call.rest if command.is_move or command.is_confided else request.publishable(call.rest)
-    request.marked, request.number = call.marked, None
+    request.marked, request.number, request.command = call.marked, None, command.name
+    request.app.open_fights.answers.changed(request.attempt)
     try:
         if command.where == "channel" and request.channel is None:
             raise Refusal("command.in_channel", command=command.name, channels=_their_channels(request)[:4])

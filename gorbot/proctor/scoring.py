@@ -75,8 +75,11 @@ class Scoring:
             return
         if decided.ended and fight.counts():
             self._seasons.file(decided.bout.network.name, fight.channel, fight.number)
-        self._records.enter(decided.bout.network.name, fight, rerate=False)
-        if decided.overturned:
+        if decided.restored:
+            self._records.restore(decided.bout.network.name, fight)
+        else:
+            self._records.enter(decided.bout.network.name, fight, rerate=False)
+        if decided.overturned or decided.restored:
             self.rerate()
         words = "".join(event.text for event in events if isinstance(event, ev.Argued))
         for event in events:

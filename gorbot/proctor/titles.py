@@ -83,7 +83,9 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         fight, network = decided.bout.fight, decided.bout.network
         if held := self.named_by(network, fight.part_of):
             self.add(held, *self._heard(held.state, decided), fight=fight.number)
-        for held in self.offered(network, None) if decided.ended and fight.dead() else ():
+        for held in (
+            self.offered(network, None) if (decided.ended or decided.restored) and fight.dead() else ()
+        ):
             self.add(held, fight=fight.number)  # settling takes the dead out
 
     def _heard(self, title: Title, decided: Decided) -> Iterator[ev.AnyEvent]:
@@ -92,7 +94,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         if opened:
             yield ev.Began(fight=fight.number)
         counts = opened or (title.challenge is not None and title.challenge.fight == fight.number)
-        if counts and decided.ended and fight.ended and fight.published:
+        if ((counts and decided.ended) or decided.restored) and fight.ended and fight.published:
             taken = fight.opened_by in fight.ended.winners  # the challenger attacks first
             how: Literal["defended", "taken", "void"] = (
                 "void" if not fight.counts() else "taken" if taken else "defended"

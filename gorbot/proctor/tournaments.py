@@ -101,7 +101,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
             prize = self.app.titles.find(held.network, held.state.opened.title)
             moved_on = prize is not None and prize.state.has_moved_on(held.state.id)
             return ev.Voided(fight=fight.number, seal=seal, prize_fought_over=moved_on)
-        if not decided.ended:
+        if not (decided.ended or decided.restored):
             return ev.Resealed(fight=fight.number, seal=seal)
         if not fight.counts():
             return ev.Fought(fight=fight.number, how="void", seal=seal)

@@ -65,6 +65,7 @@ class Outgoing:
     refused: Callable[[], None] = _nothing  # it was sent to a channel, but is waiting to go again
     abandoned: Callable[[], None] = _nothing  # the channel takes other lines, but no form of this one
     share: Callable[[], Share] | None = None  # the latest that is given stands for the whole lane
+    wanted: Callable[[], bool] = lambda: True  # an answer that waits is dropped once this is false
 
 
 class Link(Protocol):

@@ -39,6 +39,8 @@ def seen(event: ev.AnyEvent, level: Level) -> ev.AnyEvent | None:
             return ev.Played(cause=cause, mark=event.mark, score=event.score, rescored=event.rescored)
         case ev.Ended():
             return ev.Ended(how=event.how, seed="", said="The fight is over.")
+        case ev.Reviewed(restores=True):
+            return ev.Reviewed(by="", upheld=True, reason="", said="A proctor has brought the result back.")
         case ev.Reviewed(upheld=False):
             return ev.Reviewed(by="", upheld=False, reason="", said="A proctor has made the result void.")
     return None

@@ -150,12 +150,13 @@ def test_leaving_double_elimination_gives_a_walkover_in_both_brackets_and_is_for
     assert "nobody enters twice" in scene.say(four, "!tourney join").only
 
 
-def test_dropping_someone_who_has_vanished_in_mid_fight_voids_that_fight(scene):
-    cup = Cup(scene, 2, by="Vika")
+@pytest.mark.parametrize(("by", "tags"), [("Op", ["[F1 over] void"]), ("Vika", [])])
+def test_dropping_someone_in_mid_fight_voids_that_fight_only_if_a_proctor_does_it(scene, by, tags):
+    cup = Cup(scene, 2, by=by)
     cup.ready("Ana", "Bo")
     scene.depart("Bo")
-    said = scene.say("Vika", "!tourney drop bo: gone for the night")
-    assert said.tags == ["[F1 over] void"]
+    said = scene.say(by, "!tourney drop bo: gone for the night")
+    assert said.tags == tags
     assert "drops Bo from T1: gone for the night. Walkovers: Ana over Bo." in said.text
     assert cup.state.ended.winner == "Ana"
 

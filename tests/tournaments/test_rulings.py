@@ -12,7 +12,8 @@ def test_a_voided_bout_is_fought_again_if_nothing_rests_on_it(scene):
     cup.beat(two, three)
     cup.ready(one)
     assert "disputes F1, a bout of T1" in scene.msg(four, "dispute F1 my client froze").to("Vika")[0]
-    assert f"semi-final: {one} and {four} must fight again" in scene.say("Vika", "!void F1 agreed").text
+    scene.say("Vika", "!void F1 agreed")
+    assert f"semi-final: {one} and {four} must fight again" in scene.say(one, "!assent").text
     assert cup.due == [(one, four)]
     cup.beat(four, one)
     assert cup.due == [(four, two)]

@@ -128,8 +128,9 @@ def drop(request: Request) -> None:
         raise Refusal("tourney.own_gain", name=name)
     _require_may_rule_against(request, held, name)
     app.tournaments.add(held, left)
-    if (meeting := t.meeting_of(name)) and (bout := app.open_fights.bouts.get(meeting.fight or 0)):
-        permissions.require_proctor(bout, request.user, request.person)
+    bout = app.open_fights.bouts.get(meeting.fight or 0) if (meeting := t.meeting_of(name)) else None
+    # A mere organiser cannot erase it, so then it goes on as an ordinary duel.
+    if bout and permissions.authority(bout, request.user, request.person) is permissions.Authority.PROCTOR:
         request.rule(bout, rulings.void, reason=left.reason or request.publishable(request.typed))
 
 

@@ -1,6 +1,6 @@
 """One line from one user, and the ways to answer it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
@@ -8,7 +8,7 @@ from typing import Literal
 from gorbot.chat.parsing import for_journal, split_fight
 from gorbot.fights.asides import without_asides
 from gorbot.fights.flow import Command as Decision
-from gorbot.proctor import permissions
+from gorbot.proctor import answers, permissions
 from gorbot.proctor.app import App
 from gorbot.proctor.enrolling import free_name
 from gorbot.proctor.network import Network
@@ -36,6 +36,7 @@ class Request:
     args: str = ""  # the words after the command
     number: int | None = field(default=None, init=False)  # the fight id among them
     marked: bool = field(default=True, init=False)  # the command came with its "!"
+    command: str = field(default="", init=False)
     ignored: bool = field(default=False, init=False)  # in this channel, so nothing is said there for them
 
     @property
@@ -52,8 +53,22 @@ class Request:
         self.person = self.network.identities.require(self.user)
         return self.person
 
-    def reply(self, *said: Note | str, private: bool = False, priority: Priority = Priority.CHATTER) -> None:
-        """Answer in one line, where the question was asked, once everything so far is on disk."""
+    @property
+    def attempt(self) -> Hashable:
+        """That this is the user's latest try at this command."""
+        return self.network.name, self.user.session, self.command
+
+    def reply(
+        self,
+        *said: Note | str,
+        private: bool = False,
+        priority: Priority = Priority.CHATTER,
+        rests_on: Sequence[Hashable] = (),
+    ) -> None:
+        """Answer in one line, where the question was asked, once everything so far is on disk.
+
+        The answer is dropped if something that it `rests_on` changes while it waits.
+        """
         text = " ".join(part if isinstance(part, str) else self.network.voice.say(part) for part in said)
         own = self.app.open_fights.of(self.person)
         text = self.network.worded(text, self.channel or (own[0].channel if own else None))
@@ -64,6 +79,7 @@ class Request:
                 text,
                 priority,
                 None if private or self.ignored else self.channel,
+                self.app.open_fights.answers.while_true(*rests_on),
             )
         )
 
@@ -81,6 +97,7 @@ class Request:
             *([lost] if lost else []),
             private=private,
             priority=Priority.ANSWER if in_a_fight else Priority.CHATTER,
+            rests_on=[self.attempt, *answers.behind(refusal.note, self.person, in_a_fight)],
         )
 
     def may(self, cost: int = 1) -> bool:

@@ -60,7 +60,8 @@ def check(title: Title, event: ev.AnyEvent, at: int) -> None:
         case ev.Began():
             require(challenge and not challenge.fight and len(challenge.willing) == 2)
         case ev.Fought():
-            require(challenge and challenge.fight == event.fight)
+            again = event.how != "void" and title.may_count_again(f"F{event.fight}")
+            require(again or (challenge and challenge.fight == event.fight))
         case ev.Struck():
             require(event.source and title.rests_on(event.source))
         case ev.Stood():

@@ -74,6 +74,11 @@ class Title:
     def rests_on(self, source: str) -> bool:
         return any(source == reign.source or source in reign.defences for reign in self.reigns)
 
+    def may_count_again(self, fight: str) -> bool:
+        """Whether this was its last fight, was voided, and has not begun to be fought again."""
+        waiting = self.challenge is not None and not self.challenge.fight and not self.rests_on(fight)
+        return waiting and list(self.challengers.items())[-1:] == [(fight, self.queue[0])]
+
     def has_moved_on(self, source: str) -> bool:
         """Whether it has been at stake since that tournament gave it."""
         return self.rests_on(source) and (self.reigns[-1].source != source or bool(self.reigns[-1].defences))

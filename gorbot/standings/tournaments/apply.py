@@ -86,8 +86,12 @@ def _fighting(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament | None:
         case ev.Began():
             t = _with_meeting(t, t.meetings[event.bout]._replace(fight=event.fight))
             return _with_fight(t, event.fight, Played(event.bout, t.meetings[event.bout].names))
-        case ev.Fought() if (played := t.fights[event.fight]).status == "running":
-            played = played._replace(
+        case ev.Fought() if t.fights[event.fight].status in ("contested", "kept"):
+            played = t.fights[event.fight]
+            t = replace(t, contested=tuple(number for number in t.contested if number != event.fight))
+            return _with_fight(t, event.fight, played._replace(seal=event.seal, status="counts"))
+        case ev.Fought() if _is_to_count(t, event.fight):
+            played = t.fights[event.fight]._replace(
                 winner=event.winner, seal=event.seal, status="struck" if event.how == "void" else "counts"
             )
             t = replace(_with_fight(t, event.fight, played), meetings=without(t.meetings, played.bout))
@@ -107,6 +111,12 @@ def _fighting(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament | None:
                 return _struck(t, event.fight)
             return _with_fight(t, event.fight, t.fights[event.fight]._replace(status="kept"))
     return None
+
+
+def _is_to_count(t: Tournament, number: int) -> bool:
+    """Whether it has just ended in its bout, or has been brought back to it after a void."""
+    played = t.fights[number]
+    return played.status == "running" or bool(played.seal and t.may_count_again(number))
 
 
 def _ruling(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament:

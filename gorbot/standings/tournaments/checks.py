@@ -101,7 +101,8 @@ def _of_a_fight(t: Tournament, event: ev.Fought | ev.Resealed | ev.Voided | ev.C
         raise Refusal("tourney.no_choice", id=t.id)
     require(event.fight in t.fights)
     played = t.fights[event.fight]
-    require(bool(played.seal) != isinstance(event, ev.Fought))
+    again = isinstance(event, ev.Fought) and event.how != "void" and t.may_count_again(event.fight)
+    require(again or bool(played.seal) != isinstance(event, ev.Fought))
     if isinstance(event, ev.Fought):
         require(event.seal and (event.winner in played.names if event.how == "win" else not event.winner))
     elif isinstance(event, ev.Voided):

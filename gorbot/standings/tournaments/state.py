@@ -111,6 +111,15 @@ class Tournament:
     def counted(self, key: str) -> dict[int, Played]:
         return {number: one for number, one in self.fights.items() if one.bout == key and one.counts}
 
+    def may_count_again(self, number: int) -> bool:
+        """Whether a voided fight still counts in the bracket, or its bout waits to be fought again."""
+        played = self.fights[number]
+        if played.status != "struck":
+            return played.status in ("contested", "kept")
+        meeting = self.meetings.get(played.bout)
+        last = max(n for n, one in self.fights.items() if one.bout == played.bout)
+        return meeting is not None and set(meeting.names) == set(played.names) and last == number
+
     def result_by_fights(self, key: str) -> Result | None:
         """Where someone must go out, a drawn fight is as good as unfought."""
         fought, best_of = self.counted(key).values(), self.opened.best_of

@@ -24,6 +24,7 @@ class Replay extends Timed {
     this.lapses = new Map();
     this.misses = new Map();
     this.stirs = new Map();
+    this.slipped = new Set();
     this.contributions = [];
     this.state = this.previous = this.ended = null;
     this.phase = "orders";
@@ -65,6 +66,10 @@ class Replay extends Timed {
     if (this.log.whole && this.format > 1) {
       const arguing = this.previous?.kind === "argued" ? this.previous.name : null;
       demand(arguing === (event.kind === "disputed" ? event.name : null), "a dispute and its words must come together");
+    }
+    if (this.log.whole) {
+      const slipping = this.previous?.kind === "whispered" && this.previous.revealed ? this.previous.name : null;
+      demand(slipping === (event.kind === "slipped" ? event.name : null), "a slip and its reveal must come together");
     }
     demand(!this.adjusting || event.cause?.step === "adjust", "the ruling before it was not carried out");
     const closing = isPassing(event) || ["left", "ended", "posed", "finished"].includes(event.kind) || event.cause?.step === "remove";
@@ -149,7 +154,11 @@ class Replay extends Timed {
   }
 
   on_left({ name, fate }) {
-    demand(this.players.has(name) && ["yielded", "forfeited", "withdrawn"].includes(fate), "nobody leaves a fight like that");
+    const revealing = this.phase === "reveal" && this.needsEveryReveal && this.posted.has(name);
+    if (revealing && ["down", "captured"].includes(fate)) this.requireWithheld(name);
+    else demand(this.players.has(name) && ["yielded", "forfeited", "withdrawn"].includes(fate), "nobody leaves a fight like that");
+    const dodges = revealing && this.halt?.unrevealed.length && ["yielded", "forfeited"].includes(fate);
+    demand(!dodges, `${name} leaves ahead of a round that was already fixed`);
     const abandoned = this.halt ? this.now - this.halt.at >= DAY : this.abandoned.has(name);
     demand(
       fate !== "forfeited" || abandoned || this.misses.get(name) >= MISSES_TO_FORFEIT,
@@ -188,6 +197,27 @@ class Replay extends Timed {
     this.show();
   }
 
+  on_whispered({ name, revealed }) {
+    if (!revealed) return;
+    demand(digest(revealed) === this.posted?.get(name), "it is not the text that was committed");
+    const state = this.commitments.get(name).state, lead = this.matrix && `${this.log.id} R${state.played + 1} ${name} `;
+    const typed = lead && revealed.startsWith(lead) && revealed.slice(lead.length).match(/^(.+) \S+$/)?.[1];
+    const enemies = typed && enemiesIn(state, name), meant = typed && enemies.length === 1 && plainOrder(this.tables, enemies, typed);
+    demand(!meant || meant.flee, `${name}'s reveal holds a legal move`);
+  }
+
+  on_slipped({ name, voids = false }) {
+    const owed = this.format > 2 && this.phase === "reveal" && this.posted.has(name) && !this.locked.has(name);
+    demand(owed && !this.lapses.has(name), `${name} owed no reveal`);
+    demand(voids !== this.slipped.has(name), "a fighter's first slip voids the round, and no other");
+    this.slipped.add(name);
+    this.lapses.set(name, "late");
+    if (!voids) return;
+    for (const held of [this.locked, this.commitments, this.lapses]) held.clear();
+    this.phase = "orders";
+    this.waitingSince = this.time;
+  }
+
   on_cued(event) {
     this.close(event, "writing");
   }
@@ -197,7 +227,8 @@ class Replay extends Timed {
     const revealing = this.phase === "reveal", { terms } = this.log.opened, lapses = mapOf(event.lapses);
     for (const [name, lapse] of lapses) {
       if (this.lapses.get(name) === lapse) continue;
-      this.requireLate(name, terms.clock || (revealing && REVEAL_WITHIN));
+      if (revealing && this.needsEveryReveal && this.previous.ruling !== "call") this.requireWithheld(name);
+      else this.requireLate(name, terms.clock || (revealing && REVEAL_WITHIN));
       const moved = terms.blind && !revealing ? this.commitments.has(name) : this.locked.has(name) && !this.locked.get(name).lacking;
       demand(!(moved && this.matrix) && lapse === (revealing ? "withheld" : "late"), `${name} is called late, but had moved`);
     }
@@ -330,6 +361,9 @@ class Replay extends Timed {
   on_ended(event) {
     demand(digest(event.seed) === this.log.opened.seed_hash, "the seed does not match the hash published with the challenge");
     if (this.matrix) demand(this.isTheResult(event), "the rules give another result");
+    const owing = this.phase === "reveal" ? (this.halt?.unrevealed ?? []).filter((name) => !this.locked.has(name)) : [];
+    const waited = [...this.locked.keys()].some((name) => owing.some((one) => this.players.get(one).side !== this.players.get(name).side));
+    demand(event.how !== "lapsed" || !waited, "whoever had not revealed was to fall");
     this.ended = event;
     this.publishResult();
   }
@@ -347,6 +381,8 @@ class Replay extends Timed {
 
   on_reviewed({ by, upheld }) {
     this.requireNeutral(by);
+    demand(!upheld || this.ended.how !== "void", "there was no result to bring back");
+    demand(this.format > 2 || !this.overturned, "there was no result to review");
     this.overturned = !upheld;
     this.publishResult();
   }

@@ -80,6 +80,7 @@ function uncheckedIn(fight) {
     fight.rolls && !log.ended && "The dice, whose seed is secret until the fight ends.",
     fight.automatic.size && `The moves that the bot chose for ${listed([...fight.automatic])}.`,
     fight.looseMoves && `The typed words of ${counted(fight.looseMoves, "move")}, in a spelling that this page does not read.`,
+    fight.slipped.size && "Whether a reveal that is called a slip held a legal move, unless that is plainly spelt.",
     "Whose turn it was to write, the clock for writing, and why any clock was stopped.",
     "Whether each pause, adjournment, forfeit, withdrawal, joining and ruling was allowed.",
     "Bonuses for past wins, and the bot's narration.",

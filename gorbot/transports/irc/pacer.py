@@ -73,6 +73,7 @@ class Queue:
             for piece in pieces:
                 self._keep(piece).append(piece)
             return
+        self._drop_unwanted(message.lane)
         own = self._chatter.get(message.lane, deque())
         same = any(
             m.text == message.text and (m.to == message.to or (callable(m.to) and callable(message.to)))
@@ -158,8 +159,16 @@ class Queue:
     def _shed(self) -> None:
         stale = self._clock() - CHATTER_LIFE
         for lane in list(self._chatter):
+            self._drop_unwanted(lane)
             while lane in self._chatter and self._chatter[lane][0].queued_at < stale:
                 self._next_in(self._chatter, lane)
+
+    def _drop_unwanted(self, lane: str) -> None:
+        for piece in [piece for piece in self._chatter.get(lane, ()) if not piece.message.wanted()]:
+            self._chatter[lane].remove(piece)
+            self._length -= 1
+            if not self._chatter[lane]:
+                del self._chatter[lane]
 
     def _next_in(self, lanes: dict[str, deque[Piece]], lane: str) -> Piece:
         pieces = lanes.pop(lane)
