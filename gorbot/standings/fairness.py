@@ -1,7 +1,9 @@
 """Which fighters a result should not be rated for. docs/ratings.md gives the reasons."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import combinations
 from typing import Literal
 
@@ -68,6 +70,33 @@ def _unverified(fight: Fight, left: Mapping[str, Outcome], known: Background) ->
     return [name for name in left if known.rated == "accounts" and not fight.players[name].verified]
 
 
+def _might(fight: Fight, side: str) -> dict[str, Fraction]:
+    """Share a side's might, with that of its non-player fighters, among its people. Ratings allow for their number."""
+    members = [one for one in fight.players.values() if one.side == side and one.name in fight.fought]
+    total = Counter[str]()
+    for one in members:
+        total.update(fight.rules.might(fight.terms.own, fight.game, one.entrant()))
+    people = sum(not one.npc for one in members)
+    return {measure: Fraction(amount, people) for measure, amount in total.items() if people}
+
+
+def _outmatched(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+    """Leave out the weaker side, not the stronger, so that nobody spoils a brawl by joining it feebly."""
+    assert fight.ended is not None
+    unbeaten = (*fight.ended.winners, *(name for name in left if left[name] == "draw"))
+    ahead = {fight.sides[name] for name in unbeaten}
+    might = {side: _might(fight, side) for side in set(fight.sides.values())}
+    return [
+        name
+        for name in left
+        if any(
+            amount > might[fight.sides[name]].get(measure, 0)
+            for side in ahead
+            for measure, amount in might[side].items()
+        )
+    ]
+
+
 def _repeating(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
     return [
         name
@@ -90,6 +119,7 @@ _REASONS = {
     "idle": _idle,
     "overruled": _overruled,
     "no_account": _unverified,
+    "outmatched": _outmatched,
     "repeated": _repeating,
     "newcomer": _among_newcomers,
 }

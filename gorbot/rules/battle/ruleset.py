@@ -246,5 +246,9 @@ class Battle(Ruleset[BattleTables, Battlefield]):
                 fates[unit.commander] = unit.fate
         return fates
 
+    def might(self, terms: Data, state: Battlefield, entrant: Entrant) -> Mapping[str, int]:
+        hits = [unit.full - state.rout for unit in state.units if unit.commander == entrant.name]
+        return {"hits": sum(hits), "units": len(hits)}
+
     def moves(self) -> Note:
         return note("moves.battle", moves=list_moves(self.tables))

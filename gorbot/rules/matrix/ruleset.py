@@ -57,6 +57,11 @@ def agree_choices(choices: Mapping[str, tuple[str, ...]], typed: Mapping[str, st
     return agreed
 
 
+def chosen_power(kit: Data) -> int:
+    """Give a kit's points, less those that were earned by wins."""
+    return int(kit["power"] - kit["bonus"] + kit["mount_power"])
+
+
 def list_moves(table: MoveTable) -> list[Note]:
     listed = []
     for number, move in enumerate(table.moves[:12], 1):
@@ -285,6 +290,11 @@ class Matrix(Ruleset[MatrixTables, Melee]):
 
     def fates(self, state: Melee) -> Mapping[str, Fate]:
         return {fighter.name: fighter.fate for fighter in state.fighters if fighter.fate}
+
+    def might(self, terms: Data, state: Melee, entrant: Entrant) -> Mapping[str, int]:
+        hits = chosen_power(entrant.kit)
+        shoots = state.model_copy(update={"missile": terms.get("missile", "off")}).shooter() == entrant.name
+        return {"hits": min(hits, state.limit() or hits), "first shot": shoots}
 
     def moves(self) -> Note:
         return note(

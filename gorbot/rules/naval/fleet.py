@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from gorbot.rules.matrix.ruleset import Matrix
+from gorbot.rules.matrix.ruleset import Matrix, chosen_power
 from gorbot.rules.model import Data, Declaration, Entrant
 from gorbot.rules.names import Names
 from gorbot.rules.naval import compass
@@ -66,6 +66,16 @@ def _point(term: str, typed: str) -> str:
     if point := compass.read_point(typed):
         return point
     raise Refusal("terms.bad_value", term=term, typed=clip(typed), options=suggest(typed, DIRECTIONS))
+
+
+def might(tables: NavalTables, kit: Data) -> dict[str, int]:
+    """Measure what a captain or a passenger has brought."""
+    own = {"hits": chosen_power(kit["person"])}
+    if "aboard" in kit:
+        return own
+    ship = tables.ships[kit["type"]]
+    arms = ship.mounts + len(ship.fixed)
+    return own | {"speed": ship.speed, "full speed": ship.full_speed, "arms": arms, "boards": ship.warship}
 
 
 def describe(tables: NavalTables, entrant: Entrant) -> Note:

@@ -19,6 +19,7 @@ from gorbot.rules.model import (
     Score,
     Stakes,
     Turn,
+    canonical,
 )
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.ruleset import Ruleset
@@ -169,6 +170,10 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
 
     def fates(self, state: FieldT) -> Mapping[str, Fate]:
         return {fighter.name: fighter.fate for fighter in state.fighters if fighter.fate}
+
+    def might(self, terms: Data, state: FieldT, entrant: Entrant) -> Mapping[str, int]:
+        """Count each sheet as a measure of its own, since no one figure says which of two is the stronger."""
+        return {canonical(entrant.kit["sheet"] | {"weapon": ""}): 1}
 
     def ending(self, state: FieldT, sides: Mapping[str, str]) -> Ending | None:
         ending = super().ending(state, sides)
