@@ -28,7 +28,10 @@ def taken(ended: Ended, fight: Fight) -> list[str]:
     if ended.how != "win" or fight.terms.stakes != "capture" or (ended.reason and not ended.by):
         return []
     free = ("fled", "withdrawn", "forfeited") if fight.format == 1 else ("fled", "withdrawn")
-    return [name for name, fate in ended.fates.items() if name not in ended.winners and fate not in free]
+    victors = {fight.sides[name] for name in ended.winners}  # nobody is taken by their own side
+    return [
+        name for name, fate in ended.fates.items() if fight.sides[name] not in victors and fate not in free
+    ]
 
 
 def captor_of(ended: Ended, fight: Fight) -> int | None:

@@ -136,12 +136,13 @@ function scoreIn(state) {
   });
 }
 
-function endingIn(state, players) {
+function endingIn(state, players, format) {
   const fates = fatesIn(state), everyone = [...players.values()];
   const sides = new Set(everyone.filter(({ name }) => !fates.has(name)).map(({ side }) => side));
   if (sides.size !== 1) return sides.size ? null : { how: "draw", winners: [] };
   const escaped = everyone.every(({ name, side }) => sides.has(side) || fates.get(name) === "fled");
-  const winners = everyone.filter(({ name, side }) => sides.has(side) && fates.get(name) !== "withdrawn");
+  const gone = format > 2 ? ["withdrawn", "yielded", "forfeited", "fled"] : ["withdrawn"];
+  const winners = everyone.filter(({ name, side }) => sides.has(side) && !gone.includes(fates.get(name)));
   return { how: escaped ? "escape" : "win", winners: winners.map(({ name }) => name) };
 }
 
