@@ -52,7 +52,7 @@ def describe(t: Tournament, now: int) -> Note:
         "bracket.described",
         name=t.name,
         format=note(f"bracket.format.{opened.format}"),
-        terms=conditions_of(opened.conditions),
+        terms=conditions_of(t.conditions),
         extras=extras,
         start=note("bracket.starts", when=when(starts_at, now))
         if starts_at
@@ -83,7 +83,7 @@ def next_for(t: Tournament, name: str, now: int) -> Note:
     if meeting and meeting.fight:
         return note("bracket.next.fighting", bout=bout, name=name, foe=foe, fight=f"F{meeting.fight}")
     if meeting and not t.halted:
-        by = "" if meeting.overdue else note("bracket.next.by", when=deadline(t, meeting, now))
+        by = note("bracket.next.by", when=deadline(t, meeting, now))
         return note(
             "bracket.next.due",
             bout=bout,
@@ -116,7 +116,7 @@ def bouts(t: Tournament, now: int) -> list[Note]:
         if meeting := t.meetings.get(key):
             name = round_name(t.bracket, match)
             left = roughly(flow.forfeit_time(t, meeting) - t.time(now))
-            state: Note | str = note("bracket.overdue" if meeting.overdue else "bracket.left", left=left)
+            state: Note | str = note("bracket.last_call" if meeting.overdue else "bracket.left", left=left)
             listed.append(
                 note(
                     "bracket.pair",

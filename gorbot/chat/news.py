@@ -14,5 +14,7 @@ class News(NamedTuple):
 
 
 def conditions_of(conditions: Conditions) -> list[str]:
+    named = conditions.kit.keys() & {"as", "sheet"}
     kit = [f"{term}={value}" for term, value in conditions.kit.items()]
+    kit += ["as=any"] * (conditions.any_kit and not named)
     return [*listed_terms(conditions.pack, conditions.terms), *kit]

@@ -29,7 +29,7 @@ def owed(title: Title, now: int) -> Note | str:
     key = (
         "fighting"
         if challenge.fight
-        else "overdue"
+        else "last_call"
         if challenge.overdue
         else "fight"
         if challenge.answered
@@ -67,13 +67,16 @@ def news(event: ev.AnyEvent, before: Title, title: Title, now: int) -> Iterator[
             yield from tell(said, *(both[1:] if event.at_hand else both))
         case ev.Answered():
             yield News(note("title.news.answered", **names, owed=owed(title, now)), both[0])
+        case ev.Called() | ev.Warned() if (challenge := title.challenge) and challenge.called:
+            key = "title.news.last_call" if isinstance(event, ev.Called) else "title.news.warning.last"
+            yield from tell(note(key, **names, when=when(deadline(title, challenge), now)), *both)
         case ev.Warned() if challenge := title.challenge:
             by = when(deadline(title, challenge), now)
             for role in [role for role in ("holder", "challenger") if role not in challenge.ready][:1]:
                 key = role if challenge.answered else "answer"
                 yield from tell(note(f"title.news.warning.{key}", **names, when=by), *both)
-        case ev.Expired():
-            yield from tell(note(f"title.news.expired.{event.absent or 'overdue'}", **names), *both)
+        case ev.Expired() if event.absent:
+            yield from tell(note(f"title.news.expired.{event.absent}", **names), *both)
         case ev.Conceded():
             yield from tell(note("title.news.conceded", **names), both[0])
         case ev.Fought(how="taken" | "defended"):

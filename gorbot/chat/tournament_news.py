@@ -36,8 +36,10 @@ def news(before: Tournament, steps: Sequence[tuple[ev.AnyEvent, Tournament]], no
         yield News(note("tourney.news.started", name=t.name, bouts=some(pairs)), sealed=("start", count))
     if t.ended and any(isinstance(event, ev.Ended | ev.Chose) for event in events):
         if t.ended.winner and not t.bracket.eliminates:
-            first, second = t.bracket.table[:2]
-            yield from [News(note("tourney.news.tie_break"))] * (first.halves == second.halves)
+            first, *others = t.bracket.table
+            yield from [News(note("tourney.news.tie_break"))] * any(
+                r.halves == first.halves for r in others[:1]
+            )
         key = "won" if t.ended.winner else t.ended.how
         said = note(f"tourney.news.ended.{key}", name=t.name, winner=t.ended.winner, by=t.ended.by)
         yield News(said, sealed=("over", brackets.outcome(t)))
@@ -58,6 +60,14 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
                 yield News(note("tourney.news.public"))
         case ev.Entered() if t.started:
             yield News(note("tourney.news.late", name=event.player.name, id=t.id))
+        case ev.Admitted():
+            yield News(note("tourney.news.admitted", by=event.by, name=event.name, id=t.id))
+        case ev.Called():
+            meeting = t.meetings[event.bout]
+            bout, by = brackets.bout_name(t, event.bout), brackets.deadline(t, meeting, now)
+            said = note("tourney.news.last_call", bout=bout, names=meeting.names, when=by)
+            yield News(said)
+            yield from _to(t, meeting.names, said)
         case ev.Left(why="unchecked"):
             yield from _to(before, [event.name], note("tourney.news.left_out", id=t.id))
         case ev.Left() if event.by or (t.started and before.is_in(event.name)):
@@ -124,12 +134,11 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
 def _expired(event: ev.Expired, t: Tournament) -> Iterator[News]:
     bout, names = brackets.bout_name(t, event.bout), t.meetings[event.bout].names
     came = [name for name in names if name not in event.absent]
-    key = ("overdue", "walkover", "both_out" if t.bracket.eliminates else "neither")[len(event.absent)]
-    said = note(f"tourney.news.expired.{key}", bout=bout, came=came, absent=event.absent, by=t.opened.by)
-    yield News(said)
-    yield from _to(t, event.absent, said)
-    if not event.absent:
-        yield News(said, t.opened.organiser)
+    if event.absent:  # else the last call tells of it
+        key = "walkover" if came else "both_out" if t.bracket.eliminates else "neither"
+        said = note(f"tourney.news.expired.{key}", bout=bout, came=came, absent=event.absent, by=t.opened.by)
+        yield News(said)
+        yield from _to(t, event.absent, said)
 
 
 def _warnings(t: Tournament, bouts: Sequence[str], now: int) -> Iterator[News]:
@@ -138,10 +147,11 @@ def _warnings(t: Tournament, bouts: Sequence[str], now: int) -> Iterator[News]:
         for key in bouts
         if (one := t.meetings.get(key))
         for name in one.names
-        if name not in one.ready
+        if name not in one.ready or one.overdue
     }
     for name, meeting in late.items():
-        said = note("tourney.news.warning", names=[name], id=t.id, when=brackets.deadline(t, meeting, now))
+        key = "tourney.news.last_warning" if meeting.overdue else "tourney.news.warning"
+        said = note(key, names=[name], id=t.id, when=brackets.deadline(t, meeting, now))
         yield from _to(t, [name], said)
     for meeting in list(late.values())[:1]:
         yield News(

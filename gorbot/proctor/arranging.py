@@ -14,6 +14,7 @@ from gorbot.proctor.network import Network
 from gorbot.rules.notes import Note, Refusal
 from gorbot.rules.packs import Pack
 from gorbot.rules.registry import recorded
+from gorbot.rules.text import squash
 from gorbot.rules.typed_terms import check_known
 from gorbot.standings.arranged import Conditions
 from gorbot.store.journals import Party
@@ -29,14 +30,21 @@ def read_conditions(
     """`others` are terms that the caller reads."""
     defaults = {term: value for term, value in network.room(channel).defaults.items() if term != "caller"}
     pack = chat_terms.choose_pack(app.library.packs, "duel", typed, defaults)
+    left_open = [term for term in ("as", pack.rules.npc_term) if squash(typed.get(term, "")) == "any"]
+    typed = {term: value for term, value in typed.items() if term not in left_open}
     check_known(typed, (*others, *chat_terms.COMMON, *pack.rules.terms, *pack.rules.kit_terms))
     agreement = chat_terms.agree(pack, {term: typed[term] for term in typed if term not in others}, defaults)
     if agreement.caller:
         raise Refusal("arranged.no_caller")
     conditions = Conditions(
-        pack=pack.name, version=pack.version, tables=pack.tables, terms=agreement.terms, kit=agreement.kit
+        pack=pack.name,
+        version=pack.version,
+        tables=pack.tables,
+        terms=agreement.terms,
+        kit=agreement.kit,
+        any_kit=bool(left_open),
     )
-    if agreement.kit:
+    if agreement.kit or not left_open:
         enrolment(app, network, channel, conditions).equipped(Player(name="", side=""), agreement.kit)
     return conditions
 
@@ -48,16 +56,21 @@ def enrolment(app: App, network: Network, channel: str, conditions: Conditions) 
 def equipped(
     enrolling: Enrolment, conditions: Conditions, player: Player, typed: Mapping[str, str]
 ) -> Player:
-    """Where the class or the sheet is fixed, everyone is alike but for a class's weapon, which is only for show."""
+    """Give a fighter their kit. Unless the terms leave it open, all are alike but for a weapon that is for show."""
     check_known(typed, enrolling.rules.kit_terms)
-    bound, fixed = conditions.kit, enrolling.rules.npc_term in conditions.kit
-    for term, value in typed.items():
-        own = term not in bound and (not fixed or (term == "weapon" and "as" in bound))
-        if not own and value.lower() != bound.get(term, "").lower():
+    bound = conditions.kit
+    for term in typed.keys() & bound.keys():
+        if typed[term].lower() != bound[term].lower():
             raise Refusal("arranged.fixed_kit", term=term, terms=[f"{key}={bound[key]}" for key in bound])
-    if not fixed:
+    if conditions.any_kit and enrolling.rules.npc_term not in bound:
         return enrolling.equipped(player, {**typed, **bound})
-    alike = enrolling.equipped(player.model_copy(update={"character": None, "bonus": 0}), {**typed, **bound})
+    nobody = player.model_copy(update={"character": None, "bonus": 0})
+    shown = {"weapon": typed["weapon"]} if "weapon" in typed and enrolling.rules.npc_term == "as" else {}
+    alike = enrolling.equipped(nobody, {**shown, **bound})
+    for term in typed:
+        if enrolling.equipped(nobody, {**shown, term: typed[term], **bound}) != alike:
+            terms = [f"{key}={bound[key]}" for key in bound]
+            raise Refusal("arranged.fixed_kit" if bound else "arranged.alike", term=term, terms=terms)
     return alike.model_copy(update={"character": player.character})
 
 
@@ -76,6 +89,14 @@ def require_fit(enrolling: Enrolment, character: int | None, name: str) -> User:
     enrolling.check(user)
     require_living(app, network, user, app.characters.get(character or 0))
     return user
+
+
+def is_fit(enrolling: Enrolment, character: int | None) -> bool:
+    try:
+        require_fit(enrolling, character, "")
+    except Refusal:
+        return False
+    return True
 
 
 def open_arranged(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from gorbot.chat.voice import Narrator
 from gorbot.config.settings import Network as NetworkSettings
@@ -22,6 +23,9 @@ def lane_of(user: User) -> str:
     return f"user {user.session}"
 
 
+Part: TypeAlias = Literal["", "organiser", "entrant"]  # in a tournament
+
+
 @dataclass(frozen=True)
 class Network:
     link: Link
@@ -30,8 +34,7 @@ class Network:
     identities: Identities
     rate_limit: RateLimit
     set_by_proctors: Rooms | None = None
-    # By a tournament's id: the person, and whether they have entered it too.
-    organiser_of: Callable[[str], tuple[int | None, bool]] = lambda tournament: (None, False)
+    part_in: Callable[[str, User], Part] = lambda tournament, user: ""  # by a fight's `part_of`
 
     @property
     def name(self) -> str:

@@ -106,7 +106,11 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         return upcoming[0] if upcoming else None
 
     def ring(self, held: Held[Title], change: Draft) -> None:
-        if upcoming := flow.upcoming(change.state):
+        conditions = change.state.opened.conditions
+        enrolling = arranging.enrolment(self.app, held.network, held.channel, conditions)
+        pair = change.state.contenders()
+        unfit = [role for role, one in pair.items() if not arranging.is_fit(enrolling, one.character)]
+        if upcoming := flow.upcoming(change.state, unfit):
             change.add(upcoming[1])
 
     def stand_still(self, held: Held[Title], time: int) -> None:

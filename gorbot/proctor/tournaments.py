@@ -1,7 +1,10 @@
 """Running tournaments: opening their bouts, hearing how those end, and crowning the champion."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from gorbot.chat import brackets, tournament_news
 from gorbot.chat.news import News
@@ -9,26 +12,58 @@ from gorbot.fights import events as fight_events
 from gorbot.proctor import arranging
 from gorbot.proctor.bouts import Decided
 from gorbot.proctor.journalled import Held, Journalled
-from gorbot.proctor.network import Network
+from gorbot.proctor.network import Network, Part
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.standings.arranged import not_lately
 from gorbot.standings.tournaments import TOURNAMENTS, flow
 from gorbot.standings.tournaments import events as ev
 from gorbot.standings.tournaments.state import Meeting, Tournament
 from gorbot.store.characters import Character
+from gorbot.store.entry_marks import EntryMarks
 from gorbot.store.journals import channel_key
 from gorbot.store.ladders import Ladder, Ladders
+from gorbot.transports.messages import User
+
+if TYPE_CHECKING:
+    from gorbot.proctor.app import App
 
 MOST_WINS_NAMED = 3
+
+
+def _origins(user: User) -> list[str]:
+    return [origin.lower() for origin in (user.userhost, user.account) if origin]
 
 
 class Tournaments(Journalled[Tournament, ev.AnyEvent]):
     series = TOURNAMENTS
 
-    def organiser_of(self, network: Network, tournament: str) -> tuple[int | None, bool]:
-        held = self.named_by(network, tournament)
-        person = self.app.owners.person(held.state.opened.organiser) if held else None
-        return person, bool(held and self.entrant(held.state, person))
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._marks = EntryMarks(app.db)
+
+    def part_in(self, network: Network, tournament: str, user: User) -> Part:
+        """Say what this user is to the tournament with this id. Whoever has entered is an entrant for good."""
+        if (held := self.named_by(network, tournament)) is None:
+            return ""
+        t, person = held.state, network.identities.find(user)
+        alike = self._marked(t, user)
+        if self.entrant(t, person) or any(self.app.owners.person(one) is None for one in alike):
+            return "entrant"
+        return "organiser" if t.opened.organiser in self.app.owners.characters(person) else ""
+
+    def note_origin(self, held: Held[Tournament], name: str, user: User) -> None:
+        """Remember where an entrant speaks from, so that neither a new nick nor `forget me` gives a second life."""
+        self._marks.add(held.number, held.state.entrants[name].character or 0, _origins(user))
+
+    def shares_an_origin(self, held: Held[Tournament], user: User) -> bool:
+        """Say whether any entrant has had this user's account or user@host."""
+        people = (self.app.owners.person(player.character) for player in held.state.entrants.values())
+        known = (held.network.identities.userhosts(person) for person in people if person)
+        return bool(self._marked(held.state, user)) or any(user.userhost.lower() in one for one in known)
+
+    def _marked(self, t: Tournament, user: User) -> set[int]:
+        entered = {player.character for player in t.entrants.values()}
+        return {one for one in self._marks.bearers(t.opened.number, _origins(user)) if one in entered}
 
     def entrant(self, t: Tournament, person: int | None) -> str | None:
         """The name under which this person has entered. After a merge, one that is still in comes first."""
@@ -115,7 +150,9 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         if flow.is_time_to_start(change.state, change.now):
             self.begin(held, change, by="")
         else:
-            flow.ring(change)
+            t = change.state
+            enrolling = arranging.enrolment(self.app, held.network, held.channel, t.conditions)
+            flow.ring(change, lambda name: not arranging.is_fit(enrolling, t.entrants[name].character))
 
     def stand_still(self, held: Held[Tournament], time: int) -> None:
         self.add(held, ev.Stood(time=time))
@@ -133,6 +170,8 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
 
     def changed(self, held: Held[Tournament], before: Tournament, fight: int | None) -> None:
         t = held.state
+        if t.ended and not before.ended:
+            self._marks.clear(held.number)
         if t.opened.title and t.ended is not before.ended:
             champion = t.entrants.get(t.ended.winner) if t.ended else None
             self.app.titles.give_prize(held.network, t.opened.title, t.id, champion, fight)
@@ -141,6 +180,12 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         won = self.stored.won_by(self.app.characters.with_aliases(character.id))
         names = [f"{row.name} (T{row.number})" for row in won[:MOST_WINS_NAMED]]
         return [note("tourney.record", count=len(won), names=names)] if won else []
+
+    def require_no_rival(self, network: Network, user: User, person: int) -> None:
+        """Refuse a proctor who would say who plays for an entrant of a tournament that they have entered too."""
+        for t in (held.state for held in self.held_in(network)):
+            if t.is_in(self.entrant(t, person) or "") and self.part_in(network, t.id, user) == "entrant":
+                raise Refusal("tourney.entrant", id=t.id)
 
     def check_merge(self, old: int, new: int) -> None:
         for t in (held.state for held in self.held.values()):

@@ -8,8 +8,9 @@ from gorbot.rules.model import Data, Frozen
 from gorbot.rules.text import DAY, HOUR, MINUTE
 from gorbot.standings.series import Event
 
-READY_FOR = HOUR  # an older word still saves from a forfeit, but opens no fight
+READY_FOR = HOUR  # an older word still meets the first deadline, but opens no fight
 READY_AGAIN_AFTER = 5 * MINUTE  # a sooner one adds nothing to the journal
+LAST_NOTICE = READY_FOR // 2  # so that any word which counts at a last call could also open the fight
 
 
 class Conditions(Frozen):
@@ -20,6 +21,7 @@ class Conditions(Frozen):
     tables: Data
     terms: Terms
     kit: dict[str, str] = {}  # what everyone must bring
+    any_kit: bool = False  # each brings the rest as they like; else everyone fights alike
 
 
 class Stood(Event):
@@ -29,9 +31,14 @@ class Stood(Event):
     time: int
 
 
-def notice_for(period: int) -> int:
+def notice_for(period: int, last_call: bool) -> int:
     """How long before a forfeit its warning comes."""
-    return min(period // 3, DAY)
+    return min(period // 3, LAST_NOTICE if last_call else DAY)
+
+
+def still_good(ready: Mapping[str, int], now: int) -> dict[str, int]:
+    """Keep the words that are new enough to count at a last call, whose warning is given now."""
+    return {name: at for name, at in ready.items() if now - at <= READY_FOR - LAST_NOTICE}
 
 
 def not_lately(ready: Mapping[str, int], names: Iterable[str], now: int) -> list[str]:

@@ -17,7 +17,8 @@ from gorbot.standings.series import E, S, Sealed, Series
 from gorbot.transcripts.scanning import Scanner
 from gorbot.transcripts.verify import Opener, Unsound, read_seal
 
-FORMAT = 2  # these journals began with that transcript format
+FORMAT = 3  # the one that is written
+FORMATS = (2, FORMAT)  # these journals began with transcript format 2
 MAX_ENTRIES = 200_000
 _KINDS = {f"gorbot {series.noun}": series for series in SERIES.values()}
 _LEFT_TO_THE_JSON = {"kind", "conditions", "organiser", "character", "title"}
@@ -119,9 +120,9 @@ def _items(opener: Opener) -> Iterator[Any]:
         except (ValueError, RecursionError) as error:
             raise Unsound(f"the file is not a JSON journal ({str(error)[:100]})") from None
     head = scanner.head
-    if set(head) != {"kind", "format", "head", "entries"} or head["format"] != FORMAT:
+    if set(head) != {"kind", "format", "head", "entries"} or head["format"] not in FORMATS:
         raise Unsound(
-            f"the file must hold exactly kind, format {FORMAT}, head and entries. If it is newer, upgrade gorbot"
+            f"the file must hold exactly kind, format 2 or {FORMAT}, head and entries. If it is newer, upgrade gorbot"
         )
     if not isinstance(last, dict) or last.get("hash") != head["head"]:
         raise Unsound("its last entries are missing")

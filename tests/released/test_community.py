@@ -43,3 +43,5 @@ def test_whatever_was_under_way_goes_on(upgraded):
     assert "[F" in upgraded.say("Ana", "!yield", HALL).text
     assert "Bo" in upgraded.say("Vika", "!titles", HALL).only
     upgraded.verify_journals()
+    held = [upgraded.app.tournaments.find(upgraded.app.networks["test"], n).state for n in (1, 2, 3)]
+    assert [one.bracket.scoring for one in held] == [1, 2, 2]

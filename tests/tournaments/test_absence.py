@@ -50,17 +50,6 @@ def test_two_missed_bouts_running_take_an_entrant_out_of_a_round_robin(scene):
     assert "Ana" in cup.state.bracket.gone
 
 
-def test_two_who_were_ready_at_different_times_are_never_timed_out(scene):
-    cup = Cup(scene, 2, "deadline=3d")
-    cup.ready("Ana")
-    scene.wait("1d")
-    said = cup.ready("Bo")
-    assert (said.channel, "Bo is ready to fight you now" in said.to("Ana")[0]) == ([], True)
-    assert "is overdue" in scene.wait("2d").to("Op")[0]
-    assert not scene.wait("30d")
-    assert "R0]" in cup.ready("Ana", "Bo").text
-
-
 def test_saying_ready_again_and_again_pesters_nobody(scene):
     cup = Cup(scene, 2)
     assert len(cup.ready("Ana", "Ana", "Ana").to("Bo")) == 1

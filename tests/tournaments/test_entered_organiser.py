@@ -1,87 +1,94 @@
-"""An organiser who enters cannot clear their own way."""
+"""Whoever has entered a tournament has no say in it, be they its organiser or a channel operator."""
 
 import pytest
 
 from tests.support.cups import Cup
 
-
-def entered(scene, by, terms=""):
-    """The tournament, the organiser's opponent, and the pair of the other bout."""
-    cup = Cup(scene, 4, terms, by=by, nicks=[by, "Ana", "Bo", "Cy"])
-    foe = next(name for names in cup.due if by in names for name in names if name != by)
-    return cup, foe, next(names for names in cup.due if by not in names)
+NO_SAY = "You have entered T1, so you have no say"
 
 
-@pytest.mark.parametrize("terms", ["", "format=double"])
-def test_not_even_a_proctor_can_drop_the_other_half(scene, terms):
-    cup, _, (first, second) = entered(scene, "Op", terms)
-    assert "drops" in scene.say("Op", f"!tourney drop {first}").text
-    assert "You would gain" in scene.say("Op", f"!tourney drop {second}").only
-    assert cup.state.is_in(second)
+def entered(scene, entrant, by=None):
+    """The tournament, the entrant's opponent, and the pair of the other bout."""
+    cup = Cup(scene, 4, by=by or entrant, nicks=[entrant, "Ana", "Bo", "Cy"])
+    foe = next(name for names in cup.due if entrant in names for name in names if name != entrant)
+    return cup, foe, next(names for names in cup.due if entrant not in names)
 
 
-@pytest.mark.parametrize("terms", ["format=swiss", "format=robin"])
-def test_nor_the_leader_of_a_table(scene, terms):
-    cup, foe, _ = entered(scene, "Op", terms)
-    cup.beat(foe, "Op")
-    assert "You would gain" in scene.say("Op", f"!tourney drop {foe} rude").only
-    assert cup.state.is_in(foe)
+@pytest.mark.parametrize(("entrant", "by"), [("Op", "Vika"), ("Op", "Op"), ("Vika", "Vika")])
+def test_an_entrant_makes_no_ruling_in_another_bout_or_in_the_tournament(scene, entrant, by):
+    cup, _, (first, second) = entered(scene, entrant, by)
+    before = cup.state
+    for line in (
+        f"drop {first}",
+        f"award {first} why not",
+        "set deadline=3d",
+        "cancel",
+        "admit Tarl",
+        "stand",
+    ):
+        assert NO_SAY in scene.say(entrant, f"!tourney {line}").only
+    assert cup.state == before
+    cup.ready(first, second)
+    length = scene.fight().length
+    for line in (f"!adjust {first} -6 stalling", "!call", "!extend 5m", "!adjourn", "!void F1 cheating"):
+        assert NO_SAY in scene.say(entrant, line).only
+    for line in ("!pause F1", "!draw F1", f"!eject {first} rude", f"!seat {first} Tarl"):
+        scene.say(entrant, line)
+    assert scene.fight().length == length
+    assert "cannot judge" in scene.say(first, f"!judge {entrant}").only
 
 
-@pytest.mark.parametrize("command", ["drop {second}", "award {first} is my friend"])
-def test_an_ordinary_player_rules_only_against_those_who_are_late(scene, command):
-    cup, foe, (first, second) = entered(scene, "Vika")
-    line = "!tourney " + command.format(first=first, second=second)
-    cup.beat("Vika", foe)
-    cup.ready(first)
-    scene.wait("20m")
-    assert "once a deadline has passed" in scene.say("Vika", line).only
-    scene.depart(first)
-    cup.ready(second)
-    assert "is overdue" in scene.wait("10m").text
-    scene.say("Vika", line)
-    assert first in cup.state.bracket.matches["R2.1"].names
+@pytest.mark.parametrize("exit_", ["beaten", "left", "forgotten", "over"])
+def test_nor_after_they_are_out(scene, exit_):
+    cup, foe, (first, second) = entered(scene, "Op", "Vika")
+    cup.beat(first, second)
+    if exit_ in ("beaten", "over"):
+        cup.beat(foe, "Op")
+    else:
+        scene.msg("Op", "tourney leave" if exit_ == "left" else "forget me")
+    if exit_ == "over":
+        cup.play_out()
+    scene.restart()
+    assert NO_SAY in scene.say("Op", "!void F1 cheating").only
+    assert scene.fight().counts()
 
 
-def test_nor_for_someone_who_has_not_come_either(scene):
-    cup, foe, (first, second) = entered(scene, "Vika", "format=swiss")
-    cup.beat("Vika", foe)
-    cup.ready(first)
-    scene.wait("30m")
-    assert f"and {foe} has not" in scene.say("Vika", f"!tourney award {foe} {second} never comes").only
+def test_an_operator_keeps_their_say_in_other_fights_and_after_leaving_before_the_start(scene):
+    cup = Cup(scene, 3, by="Vika", nicks=["Op", "Ana", "Bo"], start=False)
+    scene.duel()
+    assert "Tarl 5" in scene.say("Op", "!adjust Tarl -1 stalling").text
+    scene.say("Op", "!tourney leave")
+    scene.say("Vika", "!tourney start")
+    cup.ready("Ana", "Bo")
+    assert "Ana 5" in scene.say("Op", "!adjust Ana -1 stalling").text
+
+
+def test_an_entrant_cannot_hand_a_rivals_place_to_a_friend(scene):
+    entered(scene, "Op")
+    scene.depart("Ana")
+    assert NO_SAY in scene.say("Op", "!merge Ana Tarl").only
+
+
+@pytest.mark.parametrize("ruling", ["!tourney drop {name}", "!adjust {name} -1 stalling"])
+def test_whoever_has_ruled_cannot_enter_late(scene, ruling):
+    cup = Cup(scene, 5, "format=swiss")
+    cup.ready(*cup.due[0])
+    scene.say("Op", ruling.format(name=cup.due["drop" in ruling][0]))
+    assert "You have made a ruling in T1" in scene.say("Op", "!tourney join").only
 
 
 @pytest.mark.parametrize("organiser", ["Vika", "Op"])
-def test_any_entrant_can_end_an_ordinary_players_pause(scene, organiser):
+def test_any_entrant_can_end_an_entrants_pause(scene, organiser):
     cup, foe, _ = entered(scene, organiser)
     cup.beat(foe, organiser)
-    assert ("any entrant may" in scene.say(organiser, "!tourney pause").only) == (organiser == "Vika")
+    assert "any entrant may" in scene.say(organiser, "!tourney pause").only
     scene.restart()
     assert "Only" in scene.say("Tarl", "!tourney resume").only
     scene.say(foe, "!tourney resume")
-    assert cup.state.paused == (organiser == "Op")
+    assert not cup.state.paused
 
 
-@pytest.mark.parametrize("ruling", ["!adjust {first} -1 stalling", "!void F1 I saw cheating"])
-@pytest.mark.parametrize("organiser", ["Vika", "Op"])
-def test_their_harmful_ruling_in_anothers_bout_needs_assent(scene, organiser, ruling):
-    cup, _, (first, second) = entered(scene, organiser)
-    cup.beat(first, second) if "void" in ruling else cup.ready(first, second)
-    before = scene.fight().length
-    said = scene.say(organiser, ruling.format(first=first))
-    assert (f"needs the word of {first}" in said.text, scene.fight().length == before) == (
-        organiser == "Vika",
-    ) * 2
-    if organiser == "Vika":
-        scene.say(first, "!assent F1")
-        assert scene.fight().length > before
-
-
-def test_they_cannot_stop_the_clock_on_a_ready_opponent_or_cancel_on_losing(scene):
+def test_they_cannot_stop_the_clock_on_a_ready_opponent(scene):
     cup, foe, _ = entered(scene, "Vika")
     cup.ready(foe)
-    for command in ("pause", "set deadline=30d"):
-        assert "your own" in scene.say("Vika", f"!tourney {command}").only
-    cup.beat(foe, "Vika")
-    assert "Ask a channel operator" in scene.say("Vika", "!tourney cancel").only
-    assert "[T1 over] cancelled" in scene.say("Op", "!tourney cancel").text
+    assert "your own" in scene.say("Vika", "!tourney pause").only

@@ -31,7 +31,7 @@ def test_otherwise_all_waits_for_the_organiser_and_the_choice_is_recorded(scene)
     for _ in range(5):
         cup.beat(*cup.due[0])
     assert (
-        "waits for Op or a proctor, whoever has no part in it, to choose"
+        "waits for Op or a proctor, whoever has not entered, to choose"
         in scene.say("Op", "!void F1 a muddle").to("Op")[0]
     )
     assert not scene.wait("2h")
@@ -109,35 +109,6 @@ def test_a_settled_tournament_is_not_reopened_unasked(scene, since):
     assert "to choose" in scene.say("Op", "!void F1 a muddle").text
     assert "[T1 over] Ana wins" in scene.say("Op", "!tourney stand").only
     assert "Crown: Ana since" in scene.say("Vika", "!titles").text
-
-
-def test_an_organiser_who_enters_cannot_rule_on_their_own_bouts(scene):
-    cup = Cup(scene, 4, by="Op", nicks=["Op", "Ana", "Bo", "Cy"])
-    foe = next(name for names in cup.due if "Op" in names for name in names if name != "Op")
-    first, second = next(names for names in cup.due if "Op" not in names)
-
-    def refused(*commands):
-        before = cup.state
-        return (
-            all("your own" in scene.say("Op", f"!tourney {one}").only for one in commands)
-            and cup.state == before
-        )
-
-    assert "You would gain" in scene.say("Op", f"!tourney drop {foe}").only
-    assert refused("award Op I deserve it", "set deadline=1m")
-    scene.wait("20m")
-    assert refused("pause", "set deadline=1d", "cancel")
-    cup.ready("Op", foe)
-    assert refused("cancel")
-    scene.say(foe, "!yield")
-    assert "own fight" in scene.say("Op", "!void F1 no").only
-    assert f"drops {first}" in scene.say("Op", f"!tourney drop {first}").text
-    assert "You would gain" in scene.say("Op", f"!tourney drop {second}").only
-    cup.ready("Op", second)
-    scene.arrive("Warden", operator=True)
-    scene.say("Warden", "!void F1 a muddle")
-    assert refused("stand", "replay")
-    assert "Warden chooses" in scene.say("Warden", "!tourney stand").text
 
 
 def test_an_organiser_may_give_a_walkover_but_not_while_it_is_being_fought(scene):

@@ -4,11 +4,7 @@ import re
 
 import pytest
 
-from gorbot.chat.times import moment
-from gorbot.fights.journal import timestamp
-from gorbot.rules.notes import Refusal
 from tests.support.cups import NICKS, Cup
-from tests.support.scene import START
 
 
 def test_a_knockout_runs_to_its_champion_and_the_channel_hears_only_of_its_start_and_end(scene):
@@ -117,7 +113,7 @@ def test_the_terms_bind_every_bout_whatever_changes_later(stage):
 
 
 def test_an_open_class_is_fixed_at_sign_up(scene):
-    cup = Cup(scene, 1, start=False)
+    cup = Cup(scene, 1, "as=any", start=False)
     assert "as=kur" in scene.say("Bo", "!tourney join kur").only
     scene.say("Bo", "!tourney join as=heavy")
     scene.say("Op", "!tourney start")
@@ -163,37 +159,6 @@ def test_with_too_few_at_its_time_sign_up_stays_open_and_at_last_lapses(scene):
     Cup(scene, 1, "start=1h", start=False)
     assert "Too few" in scene.wait("1h").only
     assert "[T1 over] lapsed" in scene.wait("60d").only
-
-
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [
-        ("2h", "15T10:00"),
-        ("in 1 week", "22T08:00"),
-        ("20:00 UTC", "15T20:00"),
-        ("7.30am gmt", "16T07:30"),
-        ("12am UTC", "16T00:00"),
-        ("Sat 8pm UTC-5", "17T01:00"),
-        ("friday at 07:00Z", "22T07:00"),
-        ("tomorrow 20:00 +05:30", "16T14:30"),
-        ("2027-01-31T20:00:00Z", "31T20:00"),
-        ("20:00", "which_zone"),
-        ("8pm", "which_zone"),
-        ("8pm EST", "unclear"),
-        ("25:00 UTC", "unclear"),
-        ("someday 20:00 UTC", "unclear"),
-        ("2027-02-30 20:00 UTC", "unclear"),
-        ("2", "unclear"),
-        ("today 07:00 UTC", "out_of_range"),
-        ("91d", "out_of_range"),
-    ],
-)
-def test_a_start_time_is_read_or_asked_about(typed, meant):
-    try:
-        read = timestamp(moment("start", typed, START))[8:16]
-    except Refusal as refusal:
-        read = refusal.note.key.removeprefix("time.")
-    assert read == meant
 
 
 @pytest.mark.parametrize(

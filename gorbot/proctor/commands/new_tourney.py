@@ -15,7 +15,7 @@ from gorbot.proctor.opening import SEED_BYTES
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import DAY, MINUTE, SECOND, SWITCH, clip, duration, pick, span, squash, switch
 from gorbot.rules.typed_terms import split_terms
-from gorbot.standings.brackets.matches import Format
+from gorbot.standings.brackets.matches import SCORING, Format
 from gorbot.standings.tournaments import events as ev
 from gorbot.standings.tournaments.state import Tournament
 
@@ -124,6 +124,7 @@ def new(request: Request) -> None:
         organiser=character_of(app, network, request.user).id,
         seed_hash=digest(seed),
         publish="" if publish == "off" else publish,
+        scoring=SCORING,
     )
     app.tournaments.open(network, channel, opened, ev.Seeded(seed=seed))
 

@@ -85,6 +85,11 @@ def judge(request: Request) -> None:
     if len(request.args.split()) != 1:
         raise Refusal("command.usage", example="judge Vika")
     name, seats = _nominee(request, bout, request.args.strip())
+    if (
+        bout.network.part_in(bout.fight.part_of, request.network.member(request.args.strip(), bout.channel))
+        == "entrant"
+    ):
+        raise Refusal("tourney.entrant_as_judge", name=name, id=bout.fight.part_of)
     request.app.open_fights.act(bout, partial(officials.nominate_judge, by=by, name=name), seats)
 
 

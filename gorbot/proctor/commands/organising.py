@@ -1,4 +1,4 @@
-"""An organiser's commands. A proctor of the channel has them too, and neither has any over their own bouts."""
+"""An organiser's commands. A proctor of the channel has them too, and whoever has entered makes no ruling."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,12 +10,13 @@ from gorbot.proctor.commands.bracket import own_name, which
 from gorbot.proctor.commands.new_tourney import is_organiser, new, read_period, read_start, read_terms
 from gorbot.proctor.commands.request import Request
 from gorbot.proctor.commands.verbs import require_heeded
+from gorbot.proctor.enrolling import character_of
 from gorbot.proctor.journalled import Held
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import squash
 from gorbot.rules.typed_terms import check_known, unquote
-from gorbot.standings.tournaments import checks, interest
+from gorbot.standings.tournaments import checks
 from gorbot.standings.tournaments import events as ev
 from gorbot.standings.tournaments.state import Tournament
 
@@ -37,23 +38,14 @@ def _theirs(
     return held
 
 
-def _require_no_escape(request: Request, held: Held[Tournament], fighting_too: bool = False) -> None:
-    """From a forfeit that is on its way, or from a fight."""
-    name = own_name(request, held)
-    meeting = held.state.meeting_of(name)
-    if meeting and (interest.faces_a_forfeit(meeting, name) or (fighting_too and meeting.fight)):
-        raise Refusal("tourney.own_bout")
+def _has_entered(request: Request, held: Held[Tournament]) -> bool:
+    return request.network.part_in(held.state.id, request.user) == "entrant"
 
 
-def _is_a_rival(request: Request, held: Held[Tournament]) -> bool:
-    """Anyone can open a tournament and enter it, so that alone gives no power over the other entrants."""
-    entered = held.state.started and own_name(request, held)
-    return bool(entered) and not request.network.presides(request.user, held.channel)
-
-
-def _require_may_rule_against(request: Request, held: Held[Tournament], name: str) -> None:
-    if _is_a_rival(request, held) and not interest.is_late(held.state, name):
-        raise Refusal("tourney.rival", name=name, id=held.state.id)
+def _require_no_stake(request: Request, held: Held[Tournament]) -> None:
+    """Refuse whoever has entered, even if they are a proctor or are out, since any bout may matter to them."""
+    if _has_entered(request, held):
+        raise Refusal("tourney.entrant", id=held.state.id)
 
 
 def start(request: Request) -> None:
@@ -74,9 +66,10 @@ def pause(request: Request, paused: bool) -> None:
         return not paused and held.state.paused_by_a_rival and held.state.is_in(own_name(request, held))
 
     held = _theirs(request, lambda one: one.state.started and one.state.paused != paused, also=may_resume)
-    if paused:
-        _require_no_escape(request, held)
-    rival = paused and _is_a_rival(request, held)
+    name = own_name(request, held)
+    if paused and (meeting := held.state.meeting_of(name)) and meeting.threatens(name):
+        raise Refusal("tourney.own_bout")
+    rival = paused and _has_entered(request, held)
     request.app.tournaments.add(held, ev.Paused(by=request.user.nick, paused=paused, rival=rival))
 
 
@@ -87,9 +80,8 @@ def set_times(request: Request) -> None:
     if named or not typed:
         raise Refusal("command.usage", example="tourney set deadline=3d")
     deadline = read_period("deadline", typed["deadline"]) if "deadline" in typed else t.deadline
-    _require_no_escape(request, held)
-    if deadline < t.deadline and t.started and t.is_in(own_name(request, held)):
-        raise Refusal("tourney.own_bout")
+    if t.started:
+        _require_no_stake(request, held)
     starts_at = read_start(request, typed, t.opened.check_in, t.starts_at)
     request.app.tournaments.add(held, ev.Timed(by=request.user.nick, starts_at=starts_at, deadline=deadline))
 
@@ -114,19 +106,31 @@ def _entrant(request: Request, held: Held[Tournament], example: str) -> tuple[st
     return names.require(unquote(" ".join(parts[:size]))), " ".join(parts[size:])
 
 
+def admit(request: Request) -> None:
+    held = _theirs(request, lambda one: one.state.started)
+    _require_no_stake(request, held)
+    if len(request.args.split()) != 1:
+        raise Refusal("command.usage", example="tourney admit NICK")
+    user = request.network.member(request.args, held.channel)
+    character = character_of(request.app, request.network, user)
+    if character.person == request.person:
+        raise Refusal("tourney.own_bout")
+    request.app.tournaments.add(
+        held, ev.Admitted(name=user.nick, character=character.id, by=request.user.nick)
+    )
+
+
 def drop(request: Request) -> None:
     app = request.app
     held = _theirs(request, lambda one: Names(one.state.entrants).find(request.args.partition(" ")[0]))
-    t, own = held.state, own_name(request, held)
+    _require_no_stake(request, held)
+    t = held.state
     name, why = _entrant(request, held, "tourney drop NAME")
     if not t.is_in(name):
         raise Refusal("tourney.out_already", name=name, id=t.id)
     left = ev.Left(
         name=name, why="dropped", by=request.user.nick, reason=reason(why, "") if why.strip(" :,-") else ""
     )
-    if interest.gains_by_dropping(t, app.tournaments.trial(held, left).state, own, name):
-        raise Refusal("tourney.own_gain", name=name)
-    _require_may_rule_against(request, held, name)
     app.tournaments.add(held, left)
     if (meeting := t.meeting_of(name)) and (bout := app.open_fights.bouts.get(meeting.fight or 0)):
         permissions.require_proctor(bout, request.user, request.person)
@@ -135,15 +139,11 @@ def drop(request: Request) -> None:
 
 def award(request: Request) -> None:
     held = _theirs(request, lambda one: one.state.started)
+    _require_no_stake(request, held)
     name, why = _entrant(request, held, "tourney award NAME REASON")
     meeting = held.state.meeting_of(name)
     if meeting is None:
         raise Refusal("tourney.no_bout", name=name, id=held.state.id)
-    if own_name(request, held) in meeting.names:
-        raise Refusal("tourney.own_bout")
-    _require_may_rule_against(request, held, held.state.bracket.matches[meeting.bout].other(name))
-    if _is_a_rival(request, held) and name not in meeting.ready:
-        raise Refusal("tourney.rival_award", name=name, id=held.state.id)
     why = reason(why, f"tourney award {name} REASON")
     request.app.tournaments.add(
         held, ev.Awarded(bout=meeting.bout, winner=name, by=request.user.nick, reason=why)
@@ -155,23 +155,18 @@ def choose(request: Request, replay: bool) -> None:
     held = _theirs(
         request, lambda one: one.state.contested, lambda one: request.number in one.state.contested
     )
+    _require_no_stake(request, held)
     t = held.state
     if request.number is None and len(t.contested) > 1:
         raise Refusal("fight.which", fights=[f"F{number}" for number in t.contested[:8]])
     chose = ev.Chose(fight=request.number or next(iter(t.contested), 0), replay=replay, by=request.user.nick)
-    request.app.tournaments.trial(held, chose)
-    key = t.fights[chose.fight].bout
-    at_stake = {key, *(t.bracket.later(key) & t.touched())}
-    if any(own_name(request, held) in t.bracket.matches[one].names for one in at_stake):
-        raise Refusal("tourney.own_bout")
     request.app.tournaments.add(held, chose)
 
 
 def cancel(request: Request) -> None:
     held = _theirs(request)
-    _require_no_escape(request, held, fighting_too=True)
-    if _is_a_rival(request, held) and held.state.fights:
-        raise Refusal("tourney.rival_cancel", id=held.state.id)
+    if held.state.started:
+        _require_no_stake(request, held)
     request.app.tournaments.add(held, ev.Ended(how="cancelled", by=request.user.nick))
 
 
@@ -181,6 +176,7 @@ VERBS: dict[str, Callable[[Request], None]] = {
     "pause": partial(pause, paused=True),
     "resume": partial(pause, paused=False),
     "set": set_times,
+    "admit": admit,
     "drop": drop,
     "award": award,
     "replay": partial(choose, replay=True),

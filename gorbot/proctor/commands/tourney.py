@@ -16,14 +16,16 @@ from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import words
 from gorbot.rules.typed_terms import split_terms
 from gorbot.standings.arranged import is_news, not_lately
+from gorbot.standings.tournaments import checks
 from gorbot.standings.tournaments import events as ev
 from gorbot.standings.tournaments.state import Tournament
+from gorbot.store.journals import Party
 
 
 def join(request: Request) -> None:
     app, network = request.app, request.network
     held = which(request, lambda one: not own_name(request, one), lambda one: not one.state.started)
-    t, conditions = held.state, held.state.opened.conditions
+    t, conditions = held.state, held.state.conditions
     require_heeded(request, held)
     if name := own_name(request, held):
         key = "tourney.entered_already" if t.is_in(name) else "tourney.entered_once"
@@ -37,14 +39,15 @@ def join(request: Request) -> None:
         character_of(app, network, request.user),
     )
     name = free_name(character.fighting_name(request.user.nick), None, list(t.entrants))
-    if t.started and name != character.fighting_name(request.user.nick):  # as after `forget me`
-        raise Refusal("tourney.entered_once", name=character.fighting_name(request.user.nick), id=t.id)
+    if t.started:
+        _require_a_newcomer(request, held, name_taken=name != character.fighting_name(request.user.nick))
     enrolling.check_account(request.user)
     seated = enrolling.place(request.user, character, name, name)
     if words(luck) and enrolling.is_a_kit(luck):
         raise Refusal("challenge.bare_term", example=f"!tourney join {enrolling.rules.npc_term}={luck}")
     player = arranging.equipped(enrolling, conditions, seated, typed)
     app.tournaments.add(held, ev.Entered(player=player, words=dice_text(luck)))
+    app.tournaments.note_origin(held, name, request.user)
     entrant = enrolling.rules.describe(player.entrant())
     request.acknowledge(
         note(
@@ -56,6 +59,18 @@ def join(request: Request) -> None:
             count=len(held.state.entrants),
         ),
     )
+
+
+def _require_a_newcomer(request: Request, held: Held[Tournament], name_taken: bool) -> None:
+    """Refuse a latecomer who has ruled in the tournament, or who may have had a turn in it already."""
+    app, t = request.app, held.state
+    checks.require_a_late_place(t)
+    parties = (party for number in t.fights for party in app.journals.parties(number).values())
+    if request.user.nick in t.rulers or Party("proctor", request.person) in parties:
+        raise Refusal("tourney.has_ruled", id=t.id)
+    admitted = t.admitted & app.owners.characters(request.person)
+    if not admitted and (name_taken or app.tournaments.shares_an_origin(held, request.user)):
+        raise Refusal("tourney.same_origin", id=t.id, nick=request.user.nick)
 
 
 def leave(request: Request) -> None:
@@ -98,6 +113,7 @@ def ready(request: Request) -> None:
         require_living(
             app, request.network, request.user, app.characters.get(t.entrants[name].character or 0)
         )
+        app.tournaments.note_origin(held, name, request.user)
         if t.started:
             _ready_to_fight(request, held, name)
         else:

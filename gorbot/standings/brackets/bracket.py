@@ -5,8 +5,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from gorbot.standings.brackets import elimination, pairing
-from gorbot.standings.brackets.matches import NOBODY, Format, Match, Pairs, Result, result_of
-from gorbot.standings.brackets.table import Row, table
+from gorbot.standings.brackets.matches import (
+    NOBODY,
+    SCORING,
+    Format,
+    Match,
+    Pairs,
+    Result,
+    Scoring,
+    result_of,
+)
+from gorbot.standings.brackets.table import Row, early_leavers, table
 
 
 @dataclass(frozen=True)
@@ -17,13 +26,14 @@ class Bracket:
     gone: tuple[str, ...] = ()  # in the order in which they went
     pairings: tuple[Pairs, ...] = ()  # a Swiss's, so far
     rounds: int = 0  # that a Swiss is to have
+    scoring: Scoring = SCORING
 
     @classmethod
-    def drawn(cls, format: Format, seeds: Sequence[str]) -> "Bracket":
+    def drawn(cls, format: Format, seeds: Sequence[str], scoring: Scoring = SCORING) -> "Bracket":
         count = len(seeds)
         size = {"swiss": count, "robin": count + count % 2}.get(format, elimination.size_for(count))
         rounds = pairing.swiss_rounds(count) if format == "swiss" else 0
-        return cls(format, (*seeds, *[NOBODY] * (size - count)), rounds=rounds)
+        return cls(format, (*seeds, *[NOBODY] * (size - count)), rounds=rounds, scoring=scoring)
 
     @property
     def eliminates(self) -> bool:
@@ -62,8 +72,14 @@ class Bracket:
 
     @cached_property
     def table(self) -> list[Row]:
-        """Whoever has gone or never came is last."""
-        rows = table(self.seeds, self.matches.values(), self.format == "swiss")
+        """Rank the entrants, with whoever has gone or never came last.
+
+        An early leaver of a round robin is left out with all of their bouts, so that it is no luck to meet them late.
+        """
+        matches, swiss = self.matches.values(), self.format == "swiss"
+        out = early_leavers(matches, self.gone) if self.format == "robin" and self.scoring > 1 else set()
+        names = [name for name in self.seeds if name and name not in out]
+        rows = table(names, [match for match in matches if out.isdisjoint(match.names)], swiss, self.scoring)
         return sorted(rows, key=lambda row: (row.name in self.gone, row.name in self._never_came))
 
     @cached_property
@@ -74,7 +90,7 @@ class Bracket:
             if match.result is None or match.result.how == "bye":
                 continue
             for name in match.names:
-                present = match.result.how in ("fought", "draw") or match.result.winner == name
+                present = match.was_fought or match.result.winner == name
                 (came if present else missed).add(name)
         return missed - came
 
@@ -94,7 +110,7 @@ class Bracket:
     def champion(self) -> str:
         """Of a finished bracket."""
         last = list(self.matches.values())[-1].result if self.eliminates else None
-        name = last.winner if last else self.table[0].name
+        name = last.winner if last else next((row.name for row in self.table), NOBODY)
         return NOBODY if name in self.gone or name in self._never_came else name
 
     def later(self, key: str) -> set[str]:

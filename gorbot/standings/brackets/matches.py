@@ -5,8 +5,11 @@ from typing import Literal, NamedTuple, TypeAlias
 
 Format: TypeAlias = Literal["knockout", "double", "robin", "swiss"]
 Stage: TypeAlias = Literal["round", "upper", "lower", "final"]
+# How a table is ranked. Under 1, which stored journals still use, a bye or a walkover could decide it.
+Scoring: TypeAlias = Literal[1, 2]
 Pairs: TypeAlias = tuple[tuple[str, str], ...]
 
+SCORING: Scoring = 2
 NOBODY = ""  # an empty place, which gives a bye
 
 
@@ -26,6 +29,10 @@ class Match(NamedTuple):
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(filter(None, self.sides))
+
+    @property
+    def was_fought(self) -> bool:
+        return self.result is not None and self.result.how in ("fought", "draw")
 
     @property
     def loser(self) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gorbot.standings.arranged import still_good
 from gorbot.standings.titles import events as ev
 from gorbot.standings.titles.state import Challenge, Reign, Title
 
@@ -50,10 +51,13 @@ def _challenge(challenge: Challenge, event: ev.AnyEvent, at: int, time: int) -> 
         case ev.Readied():
             return challenge._replace(ready={**challenge.ready, event.role: at})
         case ev.Warned():
-            return challenge._replace(warned=time)
+            ready = still_good(challenge.ready, at) if challenge.called else challenge.ready
+            return challenge._replace(warned=time, ready=ready)
+        case ev.Called():
+            return challenge._replace(called=True, since=time, warned=None)
         case ev.Began():
             return challenge._replace(fight=event.fight)
-    return challenge._replace(overdue=True)
+    return challenge._replace(overdue=True, called=False)
 
 
 def _fought(title: Title, event: ev.Fought, at: int) -> Title:

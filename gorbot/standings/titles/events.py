@@ -74,10 +74,16 @@ class Warned(Event):
 
 
 class Expired(Event):
-    """The deadline has come. If both were ready, the challenge stays open."""
+    """The deadline has come. If both were ready, a last call follows."""
 
     kind: Literal["expired"] = "expired"
     absent: Role | None
+
+
+class Called(Event):
+    """The two were never ready together, and have one more deadline, at which they must be there."""
+
+    kind: Literal["called"] = "called"
 
 
 class Conceded(Event):
@@ -114,6 +120,7 @@ AnyEvent: TypeAlias = Annotated[
     | Readied
     | Warned
     | Expired
+    | Called
     | Conceded
     | Began
     | Fought

@@ -1,5 +1,7 @@
 """A title's deadlines, and which entries may come next."""
 
+from collections.abc import Collection
+
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import DAY, MINUTE, span
 from gorbot.standings.arranged import notice_for
@@ -13,22 +15,25 @@ REST = 7 * DAY  # before someone whose turn came to nothing may queue again
 
 def deadline(title: Title, challenge: Challenge) -> int:
     """A late warning puts it back."""
-    at = challenge.since + challenge.period
-    return title.stood + (
-        at if challenge.warned is None else max(at, challenge.warned + notice_for(challenge.period))
-    )
+    at, notice = challenge.since + challenge.period, notice_for(challenge.period, challenge.called)
+    return title.stood + (at if challenge.warned is None else max(at, challenge.warned + notice))
 
 
-def upcoming(title: Title) -> tuple[int, ev.AnyEvent] | None:
-    """What will happen if nobody does anything, and when."""
+def upcoming(title: Title, unfit: Collection[ev.Role | None] = ()) -> tuple[int, ev.AnyEvent] | None:
+    """Say what will happen if nobody does anything, and when.
+
+    At a last call the `unfit` are absent too, and a holder loses only to a challenger who is there.
+    """
     challenge = title.challenge
-    if challenge is None or challenge.fight or challenge.overdue:
+    if challenge is None or challenge.fight:
         return None
+    if challenge.overdue and not challenge.called:
+        return challenge.since, ev.Called()
     if challenge.warned is None:
-        return deadline(title, challenge) - notice_for(challenge.period), ev.Warned()
-    roles: tuple[ev.Role, ...] = ("holder", "challenger")
-    absent = next((role for role in roles if role not in challenge.ready), None)
-    return deadline(title, challenge), ev.Expired(absent=absent)
+        return deadline(title, challenge) - notice_for(challenge.period, challenge.called), ev.Warned()
+    roles: tuple[ev.Role, ...] = ("challenger", "holder") if challenge.called else ("holder", "challenger")
+    absent = (role for role in roles if role not in challenge.ready or (challenge.called and role in unfit))
+    return deadline(title, challenge), ev.Expired(absent=next(absent, None))
 
 
 def is_due(title: Title) -> bool:
@@ -66,7 +71,7 @@ def check(title: Title, event: ev.AnyEvent, at: int) -> None:
         case ev.Stood():
             require(event.time >= 0)
         case _:
-            next_one = upcoming(title)
+            next_one = upcoming(title, [event.absent] if isinstance(event, ev.Expired) else ())
             require(next_one and next_one[0] <= at and next_one[1] == event)
 
 

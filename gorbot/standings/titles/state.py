@@ -28,6 +28,7 @@ class Challenge(NamedTuple):
     ready: Mapping[str, int] = {}  # by role
     warned: int | None = None
     overdue: bool = False  # both were ready, but never at once
+    called: bool = False  # its last call has begun, at `since`
     fight: int | None = None
 
     @property
@@ -37,7 +38,8 @@ class Challenge(NamedTuple):
 
     @property
     def period(self) -> int:
-        return self.periods.fight if self.answered else min(self.periods.answer, self.periods.fight)
+        to_fight = self.answered and not self.called
+        return self.periods.fight if to_fight else min(self.periods.answer, self.periods.fight)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gorbot.fights.copying import without
 from gorbot.rules.text import DAY
+from gorbot.standings.arranged import still_good
 from gorbot.standings.brackets.bracket import Bracket
 from gorbot.standings.brackets.matches import NOBODY, Result
 from gorbot.standings.tournaments import events as ev
@@ -15,7 +16,9 @@ SETTLED_AFTER = 7 * DAY  # from then on, a finished tournament is not reopened u
 
 def first(event: ev.AnyEvent, at: int) -> Tournament:
     assert isinstance(event, ev.Opened)
-    return Tournament(event, at, event.deadline, event.starts_at, Bracket(event.format))
+    return Tournament(
+        event, at, event.deadline, event.starts_at, Bracket(event.format, scoring=event.scoring)
+    )
 
 
 def apply(before: Tournament, event: ev.AnyEvent, at: int) -> Tournament:
@@ -25,6 +28,8 @@ def apply(before: Tournament, event: ev.AnyEvent, at: int) -> Tournament:
         or _fighting(before, event, at)
         or _ruling(before, event, at)
     )
+    if t.started and isinstance(event, ev.Left | ev.Awarded | ev.Chose) and event.by:
+        t = replace(t, rulers=t.rulers | {event.by})
     if t.halted == before.halted:
         return t
     if before.halted_at is None:
@@ -42,6 +47,8 @@ def _signing_up(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament | None
             if bye := t.bracket.open_bye(t.touched()):
                 return replace(_cleared(t, t.bracket.later(bye.key)), bracket=t.bracket.joined(name, bye))
             return t if t.check_in_ends is None else replace(t, checked_in=t.checked_in | {name})
+        case ev.Admitted():
+            return replace(t, admitted=t.admitted | {event.character})
         case ev.Left() if not t.started:
             return replace(
                 t, entrants=without(t.entrants, event.name), checked_in=t.checked_in - {event.name}
@@ -51,7 +58,7 @@ def _signing_up(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament | None
         case ev.Readied() if not t.started:
             return replace(t, checked_in=t.checked_in | {event.name})
         case ev.Started():
-            return replace(t, bracket=Bracket.drawn(t.opened.format, event.seeds))
+            return replace(t, bracket=Bracket.drawn(t.opened.format, event.seeds, t.bracket.scoring))
     return None
 
 
@@ -65,9 +72,13 @@ def _meeting(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament | None:
             t = replace(t, missed=t.missed - {event.name})
             return _with_meeting(t, meeting._replace(ready={**meeting.ready, event.name: at}))
         case ev.Warned():
-            return _with_meeting(t, t.meetings[event.bout]._replace(warned=t.time(at)))
+            meeting = t.meetings[event.bout]
+            ready = meeting.ready if meeting.called is None else still_good(meeting.ready, at)
+            return _with_meeting(t, meeting._replace(warned=t.time(at), ready=ready))
         case ev.Expired() if not event.absent:
-            return _with_meeting(t, t.meetings[event.bout]._replace(overdue=True))
+            return _with_meeting(t, t.meetings[event.bout]._replace(overdue=True, called=None))
+        case ev.Called():
+            return _with_meeting(t, t.meetings[event.bout]._replace(called=t.time(at), warned=None))
         case ev.Expired():
             came = [name for name in t.meetings[event.bout].names if name not in event.absent]
             result = Result(came[0], "walkover") if came else Result(NOBODY, "neither")
@@ -113,10 +124,15 @@ def _ruling(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament:
     match event:
         case ev.Timed():
             if event.deadline != t.deadline:  # a warning gave the old one
-                meetings = {key: one._replace(warned=None, overdue=False) for key, one in t.meetings.items()}
+                meetings = {
+                    key: one._replace(warned=None, overdue=one.called is not None)
+                    for key, one in t.meetings.items()
+                }
                 t = replace(t, deadline=event.deadline, meetings=meetings)
             if event.starts_at != t.starts_at or not event.by:
                 t = replace(t, starts_at=event.starts_at, check_in_ends=None, checked_in=frozenset())
+        case ev.Upgraded():
+            return replace(t, bracket=replace(t.bracket, scoring=event.scoring))
         case ev.Paused():
             return replace(t, paused=event.paused, paused_by_a_rival=event.rival)
         case ev.Stood() if not t.halted:

@@ -15,7 +15,7 @@ def check(t: Tournament, event: ev.AnyEvent, at: int) -> None:
         _of_a_fight(t, event)
     elif t.ended:
         raise Refusal("tourney.over", id=t.id)
-    elif isinstance(event, ev.Seeded | ev.Entered | ev.Timed | ev.CheckInOpened | ev.Started):
+    elif isinstance(event, ev.Seeded | ev.Entered | ev.Admitted | ev.Timed | ev.CheckInOpened | ev.Started):
         _of_signing_up(t, event, at)
     else:
         _of_a_bout(t, event, at)
@@ -36,6 +36,13 @@ def require_two(t: Tournament) -> None:
         raise Refusal("tourney.too_few", id=t.id)
 
 
+def require_a_late_place(t: Tournament) -> None:
+    if not t.opened.late_entry:
+        raise Refusal("tourney.no_late_entry", id=t.id)
+    if not t.bracket.open_bye(t.touched()):
+        raise Refusal("tourney.no_bye", id=t.id)
+
+
 def _of_signing_up(t: Tournament, event: ev.AnyEvent, at: int) -> None:
     match event:
         case ev.Seeded():
@@ -44,10 +51,12 @@ def _of_signing_up(t: Tournament, event: ev.AnyEvent, at: int) -> None:
             require(event.player.name not in t.entrants and event.player.kit is not None)
             if len(t.entrants) >= MAX_ENTRANTS or len(t.words) >= 2 * MAX_SIGN_UPS:
                 raise Refusal("tourney.full", id=t.id, limit=MAX_ENTRANTS)
-            if t.started and not t.opened.late_entry:
-                raise Refusal("tourney.no_late_entry", id=t.id)
-            if t.started and not t.bracket.open_bye(t.touched()):
-                raise Refusal("tourney.no_bye", id=t.id)
+            if t.started:
+                require_a_late_place(t)
+        case ev.Admitted():
+            require_started(t)
+            require_a_late_place(t)
+            require(event.by)
         case ev.Timed():
             require(event.deadline > 0 and (event.by or flow.is_time_to_start(t, at)))
             if event.starts_at != t.starts_at:
@@ -90,6 +99,10 @@ def _of_a_bout(t: Tournament, event: ev.AnyEvent, at: int) -> None:
                 raise Refusal("tourney.paused_already" if t.paused else "tourney.not_paused", id=t.id)
         case ev.Stood():
             require(event.time >= 0)
+        case ev.Upgraded():
+            require(event.scoring > t.bracket.scoring)
+        case ev.Expired():  # who could not fight at a last call is the bot's word
+            require(event in flow.rung(t, at, unfit=event.absent.__contains__))
         case ev.Ended(how="cancelled"):
             require(event.by and not event.winner)
         case _:

@@ -7,7 +7,7 @@ from pydantic import Field
 from gorbot.fights.values import Player
 from gorbot.standings.arranged import Conditions
 from gorbot.standings.arranged import Stood as Stood
-from gorbot.standings.brackets.matches import Format, Pairs
+from gorbot.standings.brackets.matches import Format, Pairs, Scoring
 from gorbot.standings.series import Event
 
 
@@ -30,6 +30,14 @@ class Opened(Event):
     organiser: int  # a character
     seed_hash: str
     publish: Literal["", "results", "scenes"] = ""
+    scoring: Scoring = 1
+
+
+class Upgraded(Event):
+    """A tournament that an older gorbot opened goes on under today's ranking, which changes no pairing."""
+
+    kind: Literal["upgraded"] = "upgraded"
+    scoring: Scoring
 
 
 class Seeded(Event):
@@ -42,6 +50,15 @@ class Entered(Event):
     kind: Literal["entered"] = "entered"
     player: Player
     words: str = ""  # which feed the draw
+
+
+class Admitted(Event):
+    """This character may enter late, though they share an entrant's address."""
+
+    kind: Literal["admitted"] = "admitted"
+    name: str
+    character: int
+    by: str
 
 
 class Left(Event):
@@ -92,11 +109,18 @@ class Warned(Event):
 
 
 class Expired(Event):
-    """The deadline has come. If both were ready, the bout stays open."""
+    """The deadline has come. If both were ready, a last call follows."""
 
     kind: Literal["expired"] = "expired"
     bout: str
     absent: tuple[str, ...]
+
+
+class Called(Event):
+    """A bout whose two were never ready together has one more deadline, at which they must be there."""
+
+    kind: Literal["called"] = "called"
+    bout: str
 
 
 class Awarded(Event):
@@ -159,8 +183,10 @@ class Ended(Event):
 
 AnyEvent: TypeAlias = Annotated[
     Opened
+    | Upgraded
     | Seeded
     | Entered
+    | Admitted
     | Left
     | Timed
     | CheckInOpened
@@ -170,6 +196,7 @@ AnyEvent: TypeAlias = Annotated[
     | Readied
     | Warned
     | Expired
+    | Called
     | Awarded
     | Began
     | Fought

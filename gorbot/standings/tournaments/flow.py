@@ -1,16 +1,18 @@
 """What a tournament does by itself. There are no timers: all follows from its state and the time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TypeAlias
 
 from gorbot.fights.dice import SealedDice
 from gorbot.rules.text import DAY
 from gorbot.standings.arranged import notice_for
+from gorbot.standings.brackets.matches import SCORING
 from gorbot.standings.series import Change
 from gorbot.standings.tournaments import events as ev
 from gorbot.standings.tournaments.state import Meeting, Tournament
 
 Draft: TypeAlias = Change[Tournament, ev.AnyEvent]
+Unfit: TypeAlias = Callable[[str], bool]  # whether an entrant is away, or in another fight
 
 SIGN_UP_LAPSES = 60 * DAY
 
@@ -24,8 +26,9 @@ def seeds(t: Tournament, ratings: Mapping[str, int]) -> tuple[str, ...]:
 
 def forfeit_time(t: Tournament, meeting: Meeting) -> int:
     """In the tournament's own time. A late warning puts it back."""
-    deadline = meeting.since + t.deadline
-    return deadline if meeting.warned is None else max(deadline, meeting.warned + notice_for(t.deadline))
+    deadline = (meeting.since if meeting.called is None else meeting.called) + t.deadline
+    notice = notice_for(t.deadline, meeting.overdue)
+    return deadline if meeting.warned is None else max(deadline, meeting.warned + notice)
 
 
 def start_time(t: Tournament) -> int | None:
@@ -64,11 +67,13 @@ def _timed(t: Tournament) -> Iterator[tuple[int, ev.AnyEvent]]:
         elif t.opened.check_in:
             yield t.starts_at - t.opened.check_in, ev.CheckInOpened()
     for key, meeting in t.meetings.items():
-        if meeting.fight or meeting.overdue:
+        if meeting.fight:
             continue
         at = forfeit_time(t, meeting) + t.stood
-        if meeting.warned is None:
-            yield at - notice_for(t.deadline), ev.Warned(bout=key)
+        if meeting.overdue and meeting.called is None:
+            yield meeting.since, ev.Called(bout=key)
+        elif meeting.warned is None:
+            yield at - notice_for(t.deadline, meeting.overdue), ev.Warned(bout=key)
         else:
             absent = tuple(name for name in meeting.names if name not in meeting.ready)
             yield at, ev.Expired(bout=key, absent=absent)
@@ -79,8 +84,16 @@ def alarm(t: Tournament) -> int | None:
     return min([*(at for at, _ in _timed(t)), *([] if starts is None else [starts])], default=None)
 
 
-def rung(t: Tournament, now: int) -> list[ev.AnyEvent]:
-    return [event for at, event in _timed(t) if at <= now]
+def rung(t: Tournament, now: int, unfit: Unfit = lambda name: False) -> list[ev.AnyEvent]:
+    """List what has come due. At a last call a word is not enough: the entrant must be there to fight."""
+
+    def judged(event: ev.AnyEvent) -> ev.AnyEvent:
+        if not (isinstance(event, ev.Expired) and t.meetings[event.bout].overdue):
+            return event
+        absent = (name for name in t.meetings[event.bout].names if name in event.absent or unfit(name))
+        return ev.Expired(bout=event.bout, absent=tuple(absent))
+
+    return [judged(event) for at, event in _timed(t) if at <= now]
 
 
 def owed(t: Tournament) -> list[ev.AnyEvent]:
@@ -104,8 +117,8 @@ def must_go(t: Tournament, event: ev.Expired) -> list[str]:
     return [name for name in event.absent if name in t.missed]
 
 
-def ring(draft: Draft) -> None:
-    while events := rung(draft.state, draft.now):
+def ring(draft: Draft, unfit: Unfit) -> None:
+    while events := rung(draft.state, draft.now, unfit):
         going = must_go(draft.state, events[0]) if isinstance(events[0], ev.Expired) else []
         draft.add(events[0])
         for name in going:
@@ -113,6 +126,8 @@ def ring(draft: Draft) -> None:
 
 
 def settle(draft: Draft) -> None:
+    if draft.state.bracket.scoring < SCORING and not draft.state.ended:
+        draft.add(ev.Upgraded(scoring=SCORING))
     while events := owed(draft.state):
         for event in events:
             draft.add(event)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from gorbot.fights.values import Player
+from gorbot.standings.arranged import Conditions
 from gorbot.standings.brackets.bracket import Bracket
 from gorbot.standings.brackets.matches import NOBODY, Match, Result
 from gorbot.standings.series import Listing
@@ -15,7 +16,7 @@ MAX_ENTRANTS = 64
 
 
 class Meeting(NamedTuple):
-    """A bout whose next fight is due or under way. `since` and `warned` are in the tournament's own time."""
+    """A bout whose next fight is due or under way. `since`, `warned` and `called` are in the tournament's own time."""
 
     bout: str
     names: tuple[str, ...]
@@ -23,7 +24,12 @@ class Meeting(NamedTuple):
     ready: Mapping[str, int] = {}
     warned: int | None = None
     overdue: bool = False  # both were ready, but never at once
+    called: int | None = None  # when its last call began
     fight: int | None = None
+
+    def threatens(self, name: str) -> bool:
+        """Say whether a forfeit is on its way to this entrant."""
+        return self.overdue or (name not in self.ready and (self.warned is not None or bool(self.ready)))
 
 
 class Played(NamedTuple):
@@ -54,6 +60,8 @@ class Tournament:
     meetings: Mapping[str, Meeting] = field(default_factory=dict)
     fights: Mapping[int, Played] = field(default_factory=dict)
     missed: frozenset[str] = frozenset()  # who was timed out, and has not been ready since
+    admitted: frozenset[int] = frozenset()  # characters
+    rulers: frozenset[str] = frozenset()  # the nicks that have dropped, awarded or chosen since the start
     contested: tuple[int, ...] = ()
     paused: bool = False
     paused_by_a_rival: bool = False
@@ -69,6 +77,12 @@ class Tournament:
     @property
     def name(self) -> str:
         return self.opened.name
+
+    @property
+    def conditions(self) -> Conditions:
+        """Give the terms of its bouts. One from an older gorbot left the class open unless it named one."""
+        conditions = self.opened.conditions
+        return conditions.model_copy(update={"any_kit": True}) if self.opened.scoring == 1 else conditions
 
     @property
     def started(self) -> bool:
