@@ -206,9 +206,10 @@ def leave(draft: Draft, name: str, fate: Fate) -> None:
 
 
 def winners(fight: Fight, ending: Ending) -> tuple[str, ...]:
-    return tuple(
-        n for n, side in fight.sides.items() if side == ending.side and fight.fates.get(n) != "withdrawn"
-    )
+    """Name the winning side, less those who gave up or ran. Before format 3 they shared its win."""
+    side = [n for n in fight.players if fight.sides[n] == ending.side and fight.fates.get(n) != "withdrawn"]
+    stayed = [n for n in side if fight.fates.get(n) not in ("yielded", "forfeited", "fled")]
+    return tuple(stayed if stayed and fight.format > 2 else side)  # a judge may find for a side that has gone
 
 
 def finish(draft: Draft, ending: Ending) -> None:

@@ -135,7 +135,7 @@ class App:
             ),
             RateLimit(network.flood.commands_per_minute),
             Rooms(link, network, self.library.packs, self.db, self.transaction, self.clock),
-            lambda tournament: self.tournaments.organiser_of(self.networks[network.name], tournament),
+            lambda tournament, user: self.tournaments.part_in(self.networks[network.name], tournament, user),
         )
         fights.resume(added, loaded)
         self.timekeeper.start(added)

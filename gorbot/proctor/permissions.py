@@ -22,17 +22,15 @@ class Authority(IntEnum):
 
 
 def authority(bout: Bout, user: User, person: int | None) -> Authority:
-    if bout.name_of(person, "fighter", "former"):
+    part = bout.network.part_in(bout.fight.part_of, user)
+    if bout.name_of(person, "fighter", "former") or part == "entrant":
         return Authority.NONE
     name = bout.name_of(person)
     official = bout.fight.officials.get(name or "")
     judges = official is not None and official.office == "judge" and official.serving
     if judges or bout.network.presides(user, bout.channel):
         return Authority.PROCTOR
-    organiser, has_entered = bout.network.organiser_of(bout.fight.part_of)
-    if person is not None and person == organiser:
-        return Authority.RIVAL if has_entered else Authority.OPENER
-    return Authority.OPENER if name == bout.fight.opened_by else Authority.NONE
+    return Authority.OPENER if part == "organiser" or name == bout.fight.opened_by else Authority.NONE
 
 
 def is_proctor(bout: Bout, user: User, person: int | None) -> bool:
@@ -40,8 +38,18 @@ def is_proctor(bout: Bout, user: User, person: int | None) -> bool:
     return authority(bout, user, person) > Authority.NONE
 
 
+def require_no_entrant(bout: Bout, user: User, person: int | None) -> None:
+    """Say why someone who has entered a tournament cannot rule in another of its bouts."""
+    if (
+        not bout.name_of(person, "fighter", "former")
+        and bout.network.part_in(bout.fight.part_of, user) == "entrant"
+    ):
+        raise Refusal("tourney.entrant", id=bout.fight.part_of)
+
+
 def require_proctor(bout: Bout, user: User, person: int | None) -> None:
     if not is_proctor(bout, user, person):
+        require_no_entrant(bout, user, person)
         raise Refusal("proctor.fighter" if bout.name_of(person, "fighter", "former") else "proctor.only")
 
 

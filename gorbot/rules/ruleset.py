@@ -32,6 +32,7 @@ from gorbot.rules.model import (
     Tables,
     Turn,
     Verb,
+    canonical,
 )
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
@@ -158,6 +159,13 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
         (side,) = standing
         escaped = all(fates[name] == "fled" for name in sides if sides[name] != side)
         return Ending("escape" if escaped else "win", side)
+
+    def might(self, terms: Data, state: StateT, entrant: Entrant) -> Mapping[str, int]:
+        """Measure the power that a fighter gave themselves. A win with more of any measure is not rated.
+
+        By default each kit is a measure of its own, so only fights between like kits are rated.
+        """
+        return {canonical(entrant.kit): 1}
 
     def blocs(self, state: StateT, sides: Mapping[str, str]) -> Mapping[str, str]:
         """Who has a say in a draw, a pause or the choice of a judge. One voice speaks for each bloc."""

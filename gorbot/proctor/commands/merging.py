@@ -60,6 +60,7 @@ def _merge(request: Request, channel: str, old: int, user: User, label: str) -> 
         raise Refusal("merge.self")
     if present := network.identities.user_of(old):
         raise Refusal("merge.present", old=label, nick=present.nick)
+    app.tournaments.require_no_rival(network, request.user, old)
     seats = _seats(request, old)
     returning.merge(app, network, old, new, label, by_proctor=True)
     _rule_seats(request, seats, user.nick)

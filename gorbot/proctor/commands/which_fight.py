@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from gorbot.fights.state import Phase
+from gorbot.proctor import permissions
 from gorbot.proctor.commands.request import Request
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.notes import Refusal
@@ -93,6 +94,8 @@ def any_fight(request: Request, *preferences: Preference) -> Bout:
 def ruled_fight(request: Request, *preferences: Preference) -> Bout:
     nearby = nearby_fights(request)
     mine = [bout for bout in nearby if request.is_proctor(bout)]
+    for bout in () if mine else nearby:
+        permissions.require_no_entrant(bout, request.user, request.person)
     missing = "proctor.fighter" if own_fights(request) else "proctor.only" if nearby else "fight.none"
     usual = (lambda b: b.name_of(request.person), lambda b: b.fight.running)
     return choose(request, mine, missing, *preferences, *usual)

@@ -250,6 +250,9 @@ class Naval(Ruleset[NavalTables, Sea]):
         # The usual closing words would take a sunken ship's captain captive.
         return replace(ending, reason=note("naval.verdict.ends")) if ending and state.judged else ending
 
+    def might(self, terms: Data, state: Sea, entrant: Entrant) -> Mapping[str, int]:
+        return fleet.might(self.tables, entrant.kit)
+
     def blocs(self, state: Sea, sides: Mapping[str, str]) -> Mapping[str, str]:
         return {ship.captain: ship.captain for ship in state.waters.afloat()}
 

@@ -335,7 +335,7 @@ class Replay extends Timed {
   }
 
   isTheResult({ how, winners = [], fates, score = [] }) {
-    const { state } = this, ending = state && endingIn(state, this.players);
+    const { state } = this, ending = state && endingIn(state, this.players, this.format);
     const ledger = state ? [fatesIn(state), this.format > 1 ? scoreIn(state) : []] : [{}, []];
     if (!same(ledger, [mapOf(fates), score])) return false;
     if (ending) return same(ending, { how, winners });
