@@ -50,14 +50,13 @@ def make_ruling(
     if not needed:
         app.open_fights.take(bout, steps, seats)
         return
-    rival = ruler is permissions.Authority.RIVAL
     if away := [fighter for fighter in needed if not bout.is_present(fighter)]:
-        raise Refusal("assent.rival_away" if rival else "assent.away", names=away[:8], fight=fight.id)
+        raise Refusal("assent.away", names=away[:8], fight=fight.id)
     # One at a time, or the ruling could be swapped just before the word is given.
     if pending := proposal_for(app, bout):
         raise Refusal("assent.pending", fight=fight.id, left=span(round(pending[1].until - app.clock(), -3)))
     app.proposals.put(fight.number, person, Proposal.of(fight, ruling, dict(seats), needed, app.clock()))
-    key = "assent.rival" if rival else "assent.interested" if interested else "assent.ask"
+    key = "assent.interested" if interested else "assent.ask"
     if ruler is permissions.Authority.PROCTOR:
         key = "assent.seat"
     nicks = [bout.nick_of(fighter) or fighter for fighter in needed]
