@@ -125,7 +125,11 @@ class Delivery:
         network = self._networks[line.network]
 
         def nick() -> str | None:
-            user = network.identities.user_of(line.person)
+            # A receipt or a brief tells of a move, so a connection that only matches its person never gets it.
+            secret, identities = line.priority == Priority.PLAY, network.identities
+            user = identities.proven_user(line.person) or (
+                None if secret else identities.user_of(line.person)
+            )
             return user.nick if user else None
 
         share = self._share_of(network, line.fight) if line.fight else Share
@@ -171,7 +175,7 @@ class Delivery:
         self._finish(line)
         with self._transaction.guard("passing on a refused line"):
             for person in self.people_of(line.fight) if line.channel and line.fight else ():
-                self.post(line.network, line.fight, person, line.text, Priority(line.priority))
+                self.post(line.network, line.fight, person, line.text, Priority.NEWS)
 
     def _park(self, line: Pending) -> None:
         assert line.person is not None

@@ -8,10 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gorbot.fights.events import Player, Terms
+from gorbot.proctor.giving_phrases import offer_phrase
 from gorbot.proctor.naming import require_living, require_name_only
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
-from gorbot.proctor.returning import way_back
+from gorbot.proctor.returning import way_back, ways_to_prove
 from gorbot.rules.model import Declaration, as_journalled
 from gorbot.rules.notes import Refusal
 from gorbot.rules.ruleset import AnyRuleset
@@ -31,6 +32,13 @@ def free_name(wanted: str, bout: Bout | None, taken: Sequence[str] = ()) -> str:
     return next(name for name in candidates if name.lower() not in used)
 
 
+def add_character(app: App, network: Network, user: User, name: str, named: bool) -> Character:
+    identities = network.identities
+    character = app.characters.add(network.name, identities.require(user), name, named, bool(user.account))
+    identities.claims.mark_character(character.id, identities.require_mark(user))
+    return character
+
+
 def character_of(app: App, network: Network, user: User) -> Character:
     """The character in use. A player who has made none is a warrior who goes by their nick."""
     person = network.identities.require(user)
@@ -40,9 +48,7 @@ def character_of(app: App, network: Network, user: User) -> Character:
     if character is None:
         if back := way_back(app, network, user):
             app.transaction.after(partial(network.tell, user, network.worded(network.voice.say(back), None)))
-        character = app.characters.add(
-            network.name, person, user.nick, named=False, verified=bool(user.account)
-        )
+        character = add_character(app, network, user, user.nick, named=False)
         app.characters.use(person, character.id)
     elif character.name != character.fighting_name(user.nick) and not (
         character.died_in or app.records.outcomes(character.id) or app.open_fights.fighting(person)
@@ -69,6 +75,13 @@ class Enrolment:
                 "account.required" if required == "always" else "account.required_high", nick=user.nick
             )
 
+    def check_proof(self, user: User, character: Character) -> None:
+        """At high stakes, only whoever made a character may stake it."""
+        identities = self.network.identities
+        holder = identities.claims.holder(character.id)
+        if self.terms.high_stakes and not identities.reaches(user, character.person, holder):
+            raise Refusal("proof.to_stake", name=character.name, ways=ways_to_prove(self.app, user))
+
     def check(self, user: User) -> None:
         self.check_account(user)
         person = self.network.identities.find(user)
@@ -84,11 +97,23 @@ class Enrolment:
 
     def seat(self, user: User, character: Character, name: str, side: str) -> Player:
         """A place for a user, with no kit yet."""
+        self.check_proof(user, character)
+        return self.invite(user, character, name, side)
+
+    def invite(self, user: User, character: Character, name: str, side: str) -> Player:
+        """The same, for someone who has yet to accept."""
         self.check(user)
-        return self.place(user, character, name, side)
+        return self._player(user, character, name, side)
 
     def place(self, user: User, character: Character, name: str, side: str) -> Player:
         """The same, for a fight to come: they need not be free just now."""
+        self.check_proof(user, character)
+        player = self._player(user, character, name, side)
+        if self.terms.high_stakes:
+            offer_phrase(self.app, self.network, user)
+        return player
+
+    def _player(self, user: User, character: Character, name: str, side: str) -> Player:
         require_living(self.app, self.network, user, character)
         rewards = self.network.room(self.channel).rewards
         rewarded = rewards and self.rules.takes_bonus

@@ -57,7 +57,8 @@ def challenge(
     for user in users:
         character = character_of(app, network, user)
         name = free_name(character.fighting_name(user.nick), None, [player.name for player in players])
-        players.append(enrolment.seat(user, character, name, name))
+        enrol = enrolment.seat if user.session == by.session else enrolment.invite
+        players.append(enrol(user, character, name, name))
     require_may_challenge(app, network, channel, *(character_of(app, network, user) for user in users))
     parties = {player.name: Party("fighter", person) for player, person in zip(players, people, strict=True)}
     name = free_name(by.nick, None, list(parties)) if running else players[0].name

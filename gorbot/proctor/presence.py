@@ -8,7 +8,7 @@ from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.disputes import waiting_disputes
 from gorbot.proctor.commands.request import Request
 from gorbot.proctor.network import Network
-from gorbot.proctor.returning import way_back
+from gorbot.proctor.returning import shut_out, way_back, welcome
 from gorbot.proctor.shares import share_of
 from gorbot.rules.notes import Refusal, note
 from gorbot.transports.messages import Link, Outgoing, Priority, User
@@ -28,10 +28,7 @@ class Presence:
 
     def user_seen(self, link: Link, user: User) -> None:
         with self._app.transaction.guard("following a user"):
-            person = self._app.networks[link.name].identities.find(user)
-            if person is not None:
-                self._app.transaction.after(partial(self._app.delivery.welcome, person))
-                self._app.timekeeper.notice(person)
+            welcome(self._app, self._app.networks[link.name], user)
             self._greet(self._app.networks[link.name], user)
 
     def _greet(self, network: Network, user: User) -> None:
@@ -43,8 +40,8 @@ class Presence:
             for channel in channels
             if network.presides(user, channel)
         }
-        if channels and app.open_fights.bouts:
-            news["seat"] = way_back(app, network, user, to_a_seat=True)
+        if channels and app.open_fights.bouts and not network.identities.is_in_doubt(user):
+            news["seat"] = shut_out(app, network, user) or way_back(app, network, user, to_a_seat=True)
         for subject, said in news.items():
             if said and self._is_news(link, user, subject, said.key if subject == "seat" else said):
                 text = network.worded(network.voice.say(said), None)
@@ -73,6 +70,7 @@ class Presence:
         network = self._app.networks[link.name]
         with self._app.transaction.guard("reporting a blocked line"), suppress(Refusal):
             request = Request(self._app, network, user, None, "", network.identities.find(user))
+            request.acts = False
             bout, name = which_fight.own_fight(request)
             fight = bout.fight
             state = (fight.number, fight.published.n if fight.published else 0)

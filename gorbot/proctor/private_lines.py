@@ -33,6 +33,10 @@ def hear_in_private(request: Request, call: Call, action: bool) -> None:
         request.number = None
         if command:
             run_command(request, command, call)
+        elif (
+            refusal.note.key == "proof.to_fight"
+        ):  # charged as talk, it would leave them no line for `recover`
+            meet(request, refusal.note)
         elif request.may(TALK_COST):
             lost = isinstance(refusal, which_fight.NoSuchFight)
             _answer_talk(request, call, Refusal("talk.no_fight") if lost else refusal)
@@ -55,7 +59,8 @@ def hear_in_private(request: Request, call: Call, action: bool) -> None:
 def _code_awaited(request: Request, text: str) -> str | None:
     """The command for a code from a letter that is sent by itself."""
     is_a_code = len(text) in (6, 8) and text.isdigit()
-    expected = request.app.mail_queue.letters.expected(request.person or 0) if is_a_code else None
+    proven = request.network.identities.proven(request.user)
+    expected = request.app.mail_queue.letters.expected(proven or 0) if is_a_code else None
     return None if expected is None else "recover" if expected.recovers else "confirm"
 
 

@@ -1,12 +1,17 @@
-"""Knowing a player who is back from a new address, and giving them back what is theirs."""
+"""Knowing a player who is back, telling them how to prove it, and giving them back what is theirs."""
 
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
+from gorbot.fights.flow import GRACE
+from gorbot.proctor import seats
+from gorbot.proctor.bouts import Bout
 from gorbot.proctor.network import Network
 from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.text import span
 from gorbot.store.merges import Merges
 from gorbot.transports.messages import User
 
@@ -28,39 +33,103 @@ def namesakes(app: App, network: Network, nick: str) -> list[int]:
     return list(dict.fromkeys(found))
 
 
-def way_back(app: App, network: Network, user: User, to_a_seat: bool = False) -> Note | None:
-    """How to get back in, if this user may be someone else whom the bot knows."""
+def _renumbered(app: App, network: Network, user: User) -> list[int]:
+    """The fighters who were `Guest4821`, for a user who is `Guest7730`. Those from the same address come first."""
+    key = stem(user.nick).lower()
+    found = [
+        party.person
+        for bout in app.open_fights.held_in(network, None)
+        for name, party in bout.parties.items()
+        if party.person and party.role == "fighter" and stem(name).lower() == key
+        if network.identities.user_of(party.person) is None
+    ]
+    return sorted(found, key=lambda person: user.userhost.lower() not in app.people.userhosts(person))
+
+
+def way_back(
+    app: App, network: Network, user: User, to_a_seat: bool = False, asked: bool = False
+) -> Note | None:
+    """How to get back in, if this user may be someone else whom the bot knows. If `asked`, it looks further."""
     person = network.identities.find(user)
     if app.open_fights.fighting(person):
         return None
-    for earlier in namesakes(app, network, user.nick):
+    renumbered = _renumbered(app, network, user) if asked and user.nick[-1].isdigit() else []
+    for earlier in (*namesakes(app, network, user.nick), *renumbered):
         seat = next((b for b in app.open_fights.of(earlier) if b.name_of(earlier, "fighter")), None)
         absent = network.identities.user_of(earlier) is None
         account = app.people.account_of(earlier)
         # One who is still here may be a connection that has yet to time out.
         likely = (seat or absent) if not to_a_seat else (seat and absent)
         if earlier != person and likely and not (account and user.account):
-            name = seat.name_of(earlier) if seat else None
+            name = (seat and seat.name_of(earlier)) or _name_for(app, network, user, earlier)
             who = (
-                note("back.seat", name=name, fight=seat.fight.id)
-                if seat and name
-                else note("back.record", name=stem(user.nick))
+                note("back.seat", name=name, fight=seat.fight.id) if seat else note("back.record", name=name)
             )
-            return (
-                note("back.log_in", who=who)
-                if account
-                else note("back.recover", who=who, ways=ways(app, name or stem(user.nick), user))
-            )
+            if account:
+                return note("back.log_in", who=who)
+            said = note("back.recover", who=who, ways=ways(app, name, user))
+            if seat and absent and (others := may_hand_back(seat, name)):
+                other = seat.nick_of(others[0]) or others[0]
+                return note("hand_back.offer", first=said, name=other, seat=name, nick=user.nick)
+            return said
     return None
 
 
+def _name_for(app: App, network: Network, user: User, person: int) -> str:
+    """The nick or its stem, whichever `!merge` will know this person by."""
+    name = stem(user.nick)
+    return name if person in app.people.known_as(network.name, network.link.fold(name), name) else user.nick
+
+
+def may_hand_back(bout: Bout, name: str) -> list[str]:
+    """The fighters who may give this seat to someone who cannot prove that it is theirs."""
+    fight = bout.fight
+    if fight.terms.high_stakes or fight.part_of or fight.at_stake or fight.game is None:
+        return []
+    others = [other for other in fight.standing() if fight.sides[other] != fight.players[name].side]
+    one_side = len({fight.sides[other] for other in others}) == 1
+    return [other for other in others if one_side and not fight.players[other].npc]
+
+
 def ways(app: App, name: str, user: User) -> Note:
-    return note(
-        "back.ways",
-        name=name,
-        nick=user.nick,
-        mail=note("back.by_mail", name=name) if app.settings.mail else "",
-    )
+    return note("back.ways", name=name, nick=user.nick, mail=_by_mail(app, name))
+
+
+def _by_mail(app: App, name: str) -> Note | str:
+    return note("back.by_mail", name=name) if app.settings.mail else ""
+
+
+def ways_to_prove(app: App, user: User) -> Note:
+    """For a connection that matches its person already."""
+    return note("proof.ways", nick=user.nick, mail=_by_mail(app, user.nick))
+
+
+def kept_out_of(app: App, bout: Bout, user: User) -> Note:
+    return note("proof.to_fight", fight=bout.fight.id, time=span(GRACE), ways=ways_to_prove(app, user))
+
+
+def may_act(bout: Bout, user: User, person: int | None) -> bool:
+    """False only if the person has a part in this open fight, which this connection may not play."""
+    name = bout.name_of(person)
+    if name is None or bout.parties[name].role == "former":
+        return True
+    return any(one.session == user.session for one in seats.entitled(bout, name))
+
+
+def shut_out(app: App, network: Network, user: User) -> Note | None:
+    """What to tell someone who matches a fighter or a caller, and must prove it before they can go on."""
+    person = network.identities.find(user)
+    bout = next((bout for bout in app.open_fights.of(person) if not may_act(bout, user, person)), None)
+    return kept_out_of(app, bout, user) if bout else None
+
+
+def welcome(app: App, network: Network, user: User) -> None:
+    """Send a user the lines that have waited for them, and let their fights see whether they are back."""
+    identities = network.identities
+    person = identities.find(user)
+    for who in filter(None, dict.fromkeys((person, identities.proven(user)))):
+        app.transaction.after(partial(app.delivery.welcome, who))
+    app.timekeeper.notice(person)
 
 
 def require_mergeable(app: App, old: int, new: int) -> None:
@@ -73,6 +142,13 @@ def require_mergeable(app: App, old: int, new: int) -> None:
         feature.check_merge(old, new)
 
 
+def merging_into(app: App, network: Network, user: User, old: int) -> int:
+    """The person who will take over `old`. A claimant is first parted from the person whom they only match."""
+    if (matched := network.identities.require(user)) != old:
+        require_mergeable(app, old, matched)
+    return network.identities.require_own_person(user)
+
+
 def merge(app: App, network: Network, old: int, new: int, label: str, by_proctor: bool) -> None:
     require_mergeable(app, old, new)
     app.transaction.write()  # lines that wait for `old` go with it
@@ -82,6 +158,6 @@ def merge(app: App, network: Network, old: int, new: int, label: str, by_proctor
     assert made is not None
     app.open_fights.reload_parties(fight for fight, _ in made.seats)
     network.identities.absorb(old, new)
-    app.transaction.after(lambda: app.delivery.forget(old))
+    app.transaction.after(partial(app.delivery.forget, old))
     app.timekeeper.notice(new)
     app.scoring.rerate()

@@ -42,6 +42,7 @@ def run_command(request: Request, command: Command, call: Call) -> None:
 def _carry_out(request: Request, command: Command, call: Call) -> None:
     request.args = call.rest if command.is_move or command.is_confided else request.publishable(call.rest)
     request.marked, request.number = call.marked, None
+    request.acts = not (command.only_tells or command.any_match_may)
     try:
         if command.where == "channel" and request.channel is None:
             raise Refusal("command.in_channel", command=command.name, channels=_their_channels(request)[:4])
@@ -66,6 +67,8 @@ def _run_or_wait(request: Request, command: Command, call: Call) -> None:
             request.user, request.person = user, request.network.identities.find(user)
             _carry_out(request, command, call)
 
+    if command.needs_proof and request.person is not None:
+        request.require_proof()
     try:
         command.run(request)
     except NotReady as need:
@@ -111,8 +114,9 @@ def send_order(
     first = fight.published is not None and fight.published.mark == "R0"
     out = first or delivery.result_is_out(fight.number)
     try:
-        request.act(
+        request.send_secret(
             bout,
+            name,
             partial(
                 moves.send_order,
                 name=name,

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select, tuple_
 
 from gorbot.store.characters import Character, Characters
+from gorbot.store.claims import Claims
 from gorbot.store.people import People
+from gorbot.store.proof_tables import character_claims, seat_claims
 from gorbot.store.records import Records
 from gorbot.store.tables import aliases, belongings, characters, handles, merges, parties, people, results
 
@@ -51,12 +53,16 @@ class Merges:
             ],
             "merges": list(db.scalars(select(merges.c.id).where(merges.c.person == old))),
             "using": now.character,
+            "claimants": Claims(db).claimants(old),
         }
+        if by_proctor:
+            moved["claims"] = self.clear_claims(old)
+        db.execute(people.update().filter_by(claims=old).values(claims=new))
         in_use, stand_in = kept.in_use(old), next((one for one in kept.of(new) if not one.named), None)
         original = next((one for one in kept.of(old) if not one.named), in_use)
         if stand_in and original and not (stand_in.died_in or original.died_in):
             older, younger = sorted((stand_in, original), key=lambda one: one.id)
-            if not younger.named:
+            if not younger.named and Claims(db).holder(younger.id) == Claims(db).holder(older.id):
                 moved["alias"] = self._alias(younger, older, by_proctor)
         for table in (parties, characters, merges, *(() if now.account else (handles,))):
             db.execute(table.update().where(table.c.person == old).values(person=new))
@@ -67,11 +73,24 @@ class Merges:
         elif "alias" in moved:
             kept.use(new, moved["alias"]["same_as"])
         if not by_proctor:  # who may be wrong about them
-            phrase = None if now.account else now.phrase or was.phrase
+            phrase = None if now.account else was.phrase or now.phrase
             db.execute(
                 people.update().where(people.c.id == new).values(email=now.email or was.email, phrase=phrase)
             )
         db.execute(merges.insert(), {"person": new, "moved": moved})
+
+    def clear_claims(self, person: int) -> dict[str, list[dict[str, Any]]]:
+        """A proctor's word gives them all that was done in this person's name. Returns the rows, by table."""
+        seated = select(parties.c.fight, parties.c.name).filter_by(person=person)
+        owned = select(characters.c.id).filter_by(person=person)
+        cleared = {}
+        for table, theirs in (
+            (seat_claims, tuple_(seat_claims.c.fight, seat_claims.c.name).in_(seated)),
+            (character_claims, character_claims.c.character.in_(owned)),
+        ):
+            cleared[table.name] = [row._asdict() for row in self.db.execute(select(table).where(theirs))]
+            self.db.execute(table.delete().where(theirs))
+        return cleared
 
     def _alias(self, stand_in: Character, original: Character, one_rating: bool) -> dict[str, Any]:
         """A character that only went by a nick was the older one all along."""
@@ -127,12 +146,23 @@ class Merges:
             Characters(db).change(character, person=old, verified=verified, name=name, named=named)
         db.execute(merges.update().where(merges.c.id.in_(moved["merges"])).values(person=old))
         db.execute(merges.delete().where(merges.c.id == merge.id))
+        self._restore_claims(moved, new, old)
         if "alias" in moved:
             self._unalias(**moved["alias"])
         kept = Characters(db)
         for person, using in ((old, was["character"]), (new, moved["using"])):
             kept.use(person, using if using in [one.id for one in kept.of(person)] else None)
         return int(old)
+
+    def _restore_claims(self, moved: dict[str, Any], new: int, old: int) -> None:
+        theirs = people.c.id.in_(moved.get("claimants", ())) & (people.c.claims == new)
+        self.db.execute(people.update().where(theirs).values(claims=old))
+        claims = moved.get("claims", {})
+        for row in claims.get(seat_claims.name, ()):
+            self.db.execute(seat_claims.insert().prefix_with("OR REPLACE"), row)
+        for row in claims.get(character_claims.name, ()):
+            if self.db.scalar(select(characters.c.id).filter_by(id=row["character"])):
+                Claims(self.db).mark_character(**row)
 
     def _unalias(self, character: int, same_as: int, things: list[list[str]]) -> None:
         if not self.db.execute(aliases.delete().where(aliases.c.character == character)).rowcount:

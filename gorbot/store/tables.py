@@ -93,6 +93,7 @@ people = Table(
     Column("character", Integer),  # the one in use
     Column("phrase", Text, index=True),  # the SHA-256 of their recovery phrase
     Column("folding", Text),  # the case rules under which the account was folded
+    Column("claims", ForeignKey("people.id", ondelete="CASCADE"), index=True),  # see `claims.py`
     Index("people_by_account", "network", "account", unique=True),
     sqlite_autoincrement=True,  # a forgotten person's number must never pass to another
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
-from gorbot.transports.messages import Heard, Listener, Outgoing, User
+from gorbot.transports.messages import UNTOLD, Heard, Listener, Outgoing, Urgency, User
 
 
 class ConsoleLink:
@@ -27,8 +27,16 @@ class ConsoleLink:
         self._channels.remove(channel)
         self._listener.left(self, channel)
 
-    def arrive(self, nick: str, userhost: str, account: str | None = None, operator: bool = False) -> None:
-        user = User(next(self._sessions), nick, userhost, account)
+    def arrive(
+        self,
+        nick: str,
+        userhost: str,
+        account: str | None = None,
+        operator: bool = False,
+        signed_on: int = UNTOLD,
+    ) -> None:
+        """Someone who arrives with the sign-on time that they had before has stayed connected."""
+        user = User(next(self._sessions), nick, userhost, account, signed_on)
         if operator:
             self._operators.add(user.session)
         self._users[self.fold(nick)] = user
@@ -89,3 +97,6 @@ class ConsoleLink:
 
     def probe(self) -> None:
         """There is no server to wake."""
+
+    def ask_sign_on(self, user: User, urgency: Urgency) -> None:
+        """It is known from the start."""

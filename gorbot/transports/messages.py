@@ -7,6 +7,8 @@ from typing import Protocol, runtime_checkable
 
 from gorbot.transports.lines import NEARLY_FULL, clean
 
+UNTOLD = 0  # the sign-on time on a server that does not give it
+
 
 @dataclass(frozen=True, slots=True)
 class User:
@@ -14,6 +16,7 @@ class User:
     nick: str
     userhost: str
     account: str | None = None
+    signed_on: int | None = None  # in the server's seconds, once it has been asked
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,14 @@ class Priority(IntEnum):
     NEWS = 1  # whatever else a fight announces
     ANSWER = 2  # why a fighter's move was not taken; from here down, lines are merged or shed under pressure
     CHATTER = 3  # help and other errors
+
+
+class Urgency(IntEnum):
+    """How soon a sign-on time is needed."""
+
+    WHEN_IDLE = 0
+    BEFORE_HEARING = 1  # the user's lines wait for it
+    NOW = 2  # and so does a fight
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +115,9 @@ class Link(Protocol):
     def probe(self) -> None:
         """Get the server to say something."""
 
+    def ask_sign_on(self, user: User, urgency: Urgency) -> None:
+        """Find out when a user signed on. The listener then sees them again."""
+
 
 @runtime_checkable
 class Overhearing(Protocol):
@@ -118,7 +132,8 @@ class Listener(Protocol):
     def user_seen(self, link: Link, user: User) -> None:
         """Someone arrived, or changed nick, host, account or rank."""
 
-    def user_gone(self, link: Link, user: User) -> None: ...
+    def user_gone(self, link: Link, user: User) -> None:
+        """Someone is out of sight. If their connection is known to have ended, they have no sign-on time."""
 
     def entered(self, link: Link, channel: str) -> None:
         """The bot is in the channel, knows who else is, and can speak and hear there."""

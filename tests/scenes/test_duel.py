@@ -237,7 +237,7 @@ def test_a_channel_has_defaults_that_a_challenge_can_override(stage):
     scene = stage(
         network={"rooms": {ARENA: {"defaults": {"rules": "classic", "poses": False, "stakes": "honor"}}}}
     )
-    assert "rules=classic stakes=death poses=off" in scene.say("Marcus", "!duel Tarl stakes=death").only
+    assert "rules=classic stakes=death poses=off" in scene.say("Marcus", "!duel Tarl stakes=death").text
     assert "rules=battle stakes=honor" in scene.say("Marcus", "!battle Vika").only
     assert "rules=gor stakes=spar)" in scene.say("Vika", "!duel Tarl", "#docks").only
 

@@ -32,11 +32,11 @@ def test_a_late_receipt_waits_for_its_owner_and_never_reaches_the_nicks_new_hold
     scene.duel()
     said = scene.during(
         lambda: scene.link.hear("Tarl", None, "cut"),
-        lambda: scene.link.depart("Tarl"),
+        lambda: scene.link.depart("Tarl"),  # in a netsplit
         lambda: scene.link.arrive("Tarl", "thief@elsewhere.example.net"),
     )
     assert "locked" not in said.text
-    scene.depart("Tarl")
+    scene.depart("Tarl", connected=True)
     assert scene.restart().to("Tarl") == []
     assert scene.arrive("Tarl") == [("Tarl", "[F1 R1] locked: cut to head")]
 

@@ -81,7 +81,7 @@ def test_settings_are_announced_stored_and_win_over_the_config_until_put_back(st
     assert said.only == "Op sets stakes=capture wins_per_point=1 prefix=. for #arena."
     scene.restart()
     assert scene.say("Marcus", "!duel Tarl") == []
-    assert "stakes=capture clock=5m" in scene.say("Marcus", ".duel Tarl").only
+    assert "stakes=capture clock=5m" in scene.say("Marcus", ".duel Tarl").text
     assert "rewards=on wins_per_point=1 cap=2" in scene.say("Vika", ".set").only
     assert "stakes=spar" in scene.say("Vika", "!set", "#docks").only
     scene.say("Op", ".set stakes=default prefix=default rewards=off")

@@ -22,7 +22,7 @@ def test_a_player_keeps_several_characters_and_switches_between_them(scene):
         "char new “Bosk d’Émeraude” as=pirate mount=tarn weapon=boarding axe pronouns=he/him city=Port Kar",
     )
     assert (
-        "Bosk d’Émeraude: as=pirate, mount=tarn, weapon=boarding axe, pronouns=he, city=Port Kar" in made.only
+        "Bosk d’Émeraude: as=pirate, mount=tarn, weapon=boarding axe, pronouns=he, city=Port Kar" in made.text
     )
     scene.msg("Tarl", "char new Snarl class=kur")
     assert "Bosk d’Émeraude and Snarl. In use: Snarl" in scene.msg("Tarl", "char list").only

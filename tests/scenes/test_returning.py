@@ -23,7 +23,8 @@ def stored(scene):
 def test_a_fighter_from_a_new_address_is_told_how_to_get_back_in(scene, nick):
     scene.duel()
     way = 'If you are Tarl of F1, back from a new address: send me "recover" and your recovery phrase, '
-    way += f"or ask a proctor to say !merge Tarl {nick}"
+    way += f"or ask a proctor to say !merge Tarl {nick} . "
+    way += f"Or Marcus can give you the seat alone, and the fight is then not rated: !seat Tarl {nick}"
     assert come_back(scene, nick) == [(nick, way)]
     assert scene.msg(nick, "cut").only == way
 
@@ -257,14 +258,14 @@ def test_look_alike_names_are_refused(scene, action, name):
 
 @pytest.mark.parametrize("name", ["Karl", "Marius", "Тарл Кэбот", "塔尔", "J. R. Cabot", "Vika II"])
 def test_other_names_are_not(scene, name):
-    assert "You now fight as" in scene.msg("Vika", f"char new {name}").only
+    assert "You now fight as" in scene.msg("Vika", f"char new {name}").text
 
 
 def test_a_squatter_hides_nobodys_record(scene):
     scene.msg("Vika", "char new Elinor")
     scene.beat("Elinor", "Tarl")
     assert "won 1, lost 0" in scene.say("Op", "!record Elinor").only
-    assert "You now fight as Elinor" in scene.msg("Elinor", "char new Elinor").only
+    assert "You now fight as Elinor" in scene.msg("Elinor", "char new Elinor").text
     scene.beat("Marcus", "Vika")
     scene.depart("Elinor")
     both = scene.say("Op", "!record Elinor").only

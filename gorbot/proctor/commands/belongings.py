@@ -32,6 +32,7 @@ def keep(request: Request, thing: Keepable) -> None:
     if kept.data is not None:
         characters.keep(character.id, thing.kind, kept.name, kept.data, now)
     elif kept.name:
+        request.require_proof(character)
         characters.discard(character.id, thing.kind, kept.name)
     request.reply(kept.answer)
 

@@ -102,8 +102,17 @@ def _say(request: Request, capture: Capture, said: Note) -> None:
             request.app.captives.tell(capture, character, said)
 
 
+def _require_proof(request: Request, capture: Capture) -> None:
+    """Of the captor or the captive, whichever the user plays."""
+    for character in (capture.captor, capture.captive):
+        if _is_mine(request, character):
+            request.require_proof(request.app.characters.get(character))
+
+
 def _end(request: Request, capture: Capture, how: How, **values: str) -> None:
     feature = request.app.captives
+    if how != "walked":  # nobody is kept a captive for want of a phrase
+        _require_proof(request, capture)
     feature.kept.release(capture, how, request.app.clock())
     _say(request, capture, feature.described(f"captive.end.{how}", capture, **values))
 
@@ -167,6 +176,7 @@ def ransom(request: Request) -> None:
     if found is None:
         raise Refusal("ransom.whom", options=_options(request, among))
     capture, terms = found[0], unquote(re.sub(r"(?i)^(?:[:,]|-\s|for\s|terms\s*=)", "", found[1]))
+    _require_proof(request, capture)
     by_captor, last = _is_mine(request, capture.captor), feature.kept.offer_for(capture)
     offer, plain = last if last and last.terms else None, " ".join(words(terms))
     accepting = _ACCEPT.fullmatch(plain)

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from gorbot.chat.voice import PRONOUNS
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.proctor.enrolling import character_of
+from gorbot.proctor.enrolling import add_character, character_of
+from gorbot.proctor.giving_phrases import offer_phrase
 from gorbot.proctor.naming import require_free, require_name_only
 from gorbot.proctor.open_fights import Bout
 from gorbot.proctor.permissions import require_may_name
@@ -83,19 +84,17 @@ def _create(request: Request, typed_name: str, typed: Mapping[str, str]) -> None
         raise Refusal("char.too_many", limit=MAX_CHARACTERS)
     _traits(request, {}, typed)
     # Naming the character that went by one's nick keeps its record, and its death.
-    character = (
-        namesakes[0]
-        if namesakes
-        else characters.add(network.name, person, name, True, bool(request.user.account))
-    )
+    character = namesakes[0] if namesakes else add_character(request.app, network, request.user, name, True)
     characters.change(character.id, name=name, named=True)
     _switch(request, characters.get(character.id), typed)
+    offer_phrase(request.app, network, request.user)
 
 
 def _rename(request: Request, typed_name: str, typed: Mapping[str, str]) -> None:
     app, network = request.app, request.network
     character = character_of(app, network, request.user)
     name = check_name(re.sub(r"(?i)^to\s+", "", typed_name))
+    request.require_proof(character)
     if character.died_in:
         raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
     if bout := _seated(request, character):  # or a name could be saved from a death that is coming
@@ -128,6 +127,7 @@ def _switch(request: Request, character: Character, typed: Mapping[str, str]) ->
 
 def _delete(request: Request, character: Character) -> None:
     app = request.app
+    request.require_proof(character)
     if _seated(request, character) or character.died_in or app.records.outcomes(character.id):
         raise Refusal("char.has_record", name=character.name)
     for feature in app.features:

@@ -21,13 +21,13 @@ def email(request: Request) -> None:
     mail_queue = request.app.mail_queue
     mail_queue.require_mail()
     if not request.args:
-        known = request.app.people.email_of(request.person) if request.person else None
+        known = request.app.people.email_of(request.require_proof()) if request.person else None
         request.reply(note("mail.known", address=known) if known else note("mail.no_address"))
         return
     address = read_address(re.sub(r"^(?:(?:me\s+)?(?:at|to)|is)\s+", "", request.args, flags=re.IGNORECASE))
     if address is None:
         raise Refusal("mail.bad_address")
-    mail_queue.queue_code(request.require_person(), request.user.userhost, address, new_code(request, DIGITS))
+    mail_queue.queue_code(request.require_proof(), request.user.userhost, address, new_code(request, DIGITS))
     request.reply(note("mail.code_sent", address=address, time=span(CODE_LIFE)), priority=Priority.ANSWER)
 
 
@@ -38,7 +38,7 @@ def new_code(request: Request, digits: int) -> str:
 def check_code(request: Request, digits: int) -> Row[Any]:
     """What the code that was typed is for."""
     request.app.mail_queue.require_mail()
-    letters, person = request.app.mail_queue.letters, request.person or 0
+    letters, person = request.app.mail_queue.letters, request.network.identities.proven(request.user) or 0
     expected, code = letters.expected(person), re.sub(r"[^0-9]", "", request.args)
     gone = "mail.no_code" if digits == DIGITS else "recover.no_code"
     if expected is None or expected.expires_at < request.app.clock() or expected.tries >= MAX_TRIES:
@@ -55,7 +55,7 @@ def check_code(request: Request, digits: int) -> Row[Any]:
 
 
 def confirm(request: Request) -> None:
-    expected, person = check_code(request, DIGITS), request.require_person()
+    expected, person = check_code(request, DIGITS), request.require_proof()
     request.app.people.set_email(person, expected.address)
     request.app.mail_queue.letters.drop_code(person)
     request.reply(note("mail.confirmed", address=expected.address), priority=Priority.ANSWER)
@@ -63,5 +63,5 @@ def confirm(request: Request) -> None:
 
 COMMANDS = (
     Command("email", email, "email you@example.net", ("mail",), "private"),
-    Command("confirm", confirm, "confirm 123456", where="private"),
+    Command("confirm", confirm, "confirm 123456", where="private", needs_proof=True),
 )

@@ -6,6 +6,7 @@ from gorbot.fights import rulings
 from gorbot.proctor import permissions, returning
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.open_fights import Bout
+from gorbot.proctor.seats import is_proven
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import clip
 from gorbot.rules.typed_terms import unquote
@@ -24,14 +25,36 @@ def merge(request: Request) -> None:
         raise Refusal("command.usage", example="merge OLD NEW")
     user = network.member(nick, channel)
     known = app.people.known_as(network.name, network.link.fold(label), label)
-    others = [person for person in known if person != network.identities.find(user)]
+    matched = network.identities.find(user)
+    others = [person for person in known if person != matched]
+    is_named = matched in known or network.link.user(label) == user
+    if matched and is_named and (not others or matched != network.identities.proven(user)):
+        vouch(request, channel, user, label)
+        return
     if not others:
-        raise Refusal("merge.already" if known else "merge.unknown", old=label, new=user.nick)
+        raise Refusal("merge.unknown", old=label, new=user.nick)
     # Someone who only borrowed the nick has nothing to merge.
     others = [person for person in others if _has_a_past(request, person)] or others
     if len(others) > 1 and not app.open_fights.of(others[0]):
         others = _by_fight(request, others, label, user)
     _merge(request, channel, others[0], user, label)
+
+
+def vouch(request: Request, channel: str, user: User, label: str) -> None:
+    """Rule that a connection is the person whom it matches, and did all that was done in their name."""
+    app, network = request.app, request.network
+    person = network.identities.require(user)
+    if person != network.identities.proven(user):
+        _merge(request, channel, person, user, label)
+        return
+    _require_may_vouch(request, channel, person, user)
+    seats = [seat for seat in _seats(request, person) if not is_proven(*seat, user)]
+    network.identities.marks.changed()
+    if not any(Merges(app.db).clear_claims(person).values()):
+        raise Refusal("merge.already", old=label, new=user.nick)
+    _rule_seats(request, seats, user.nick)
+    network.rooms.record(channel, request.user, "vouch", user.nick)
+    request.announce(channel, note("proof.vouched", by=request.user.nick, nick=user.nick))
 
 
 def _has_a_past(request: Request, person: int) -> bool:
@@ -53,20 +76,42 @@ def _by_fight(request: Request, people: list[int], label: str, user: User) -> li
 
 def _merge(request: Request, channel: str, old: int, user: User, label: str) -> None:
     app, network = request.app, request.network
-    theirs = _channels(request, old) or [channel]
-    permissions.require_merger(network, request.user, theirs[0], app.people.account_of(old) is not None)
-    new = network.identities.require(user)
-    if request.require_person() in (old, new):
-        raise Refusal("merge.self")
-    if present := network.identities.user_of(old):
-        raise Refusal("merge.present", old=label, nick=present.nick)
+    _require_may_vouch(request, channel, old, user)
+    theirs = _channels(request, old)
+    for present in network.identities.users_of(old):
+        if present.session != user.session:
+            raise Refusal("merge.present", old=label, nick=present.nick)
     seats = _seats(request, old)
+    new = returning.merging_into(app, network, user, old)
     returning.merge(app, network, old, new, label, by_proctor=True)
     _rule_seats(request, seats, user.nick)
+    returning.welcome(app, network, user)
     network.rooms.record(channel, request.user, "merge", f"{label} into {user.nick}")
     key = "merge.done_same" if label.lower() == user.nick.lower() else "merge.done"
     for told in dict.fromkeys((channel, *theirs)):
         request.announce(told, note(key, by=request.user.nick, old=label, new=user.nick))
+
+
+def _require_may_vouch(request: Request, channel: str, old: int, user: User) -> None:
+    """A proctor may not choose who plays themself, or their own opponent, rival, captive or captor."""
+    app, network, proctor = request.app, request.network, request.require_person()
+    home = next(iter(_channels(request, old)), channel)
+    permissions.require_merger(network, request.user, home, app.people.account_of(old) is not None)
+    if proctor in (old, network.identities.require(user)):
+        raise Refusal("merge.self")
+    stake = Refusal("proof.stake", nick=user.nick)
+    if any(bout.name_of(proctor, "fighter", "former") for bout in app.open_fights.of(old)):
+        raise stake
+    both = [app.owners.characters(person) for person in (old, proctor)]
+    for held, holding in (both, both[::-1]):
+        captures = (app.captives.kept.of(character, app.clock()) for character in held)
+        if any(capture and capture.captor in holding for capture in captures):
+            raise stake
+    try:
+        for feature in app.features:
+            feature.check_merge(old, proctor)  # it refuses two who are in one contest
+    except Refusal:
+        raise stake from None
 
 
 def _channels(request: Request, person: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""Getting back in alone: by a recovery phrase, or by a code in the mail."""
+"""Proving who one is: by a recovery phrase, or by a code in the mail."""
 
 import re
 
@@ -7,8 +7,9 @@ from gorbot.mail import read_address
 from gorbot.proctor import returning
 from gorbot.proctor.commands.email import check_code, new_code
 from gorbot.proctor.commands.request import Command, Request
+from gorbot.proctor.giving_phrases import give_phrase
 from gorbot.proctor.jobs.mail_queue import CODE_LIFE, RECOVERY_DIGITS, origin
-from gorbot.rules.notes import Refusal, note
+from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import span
 from gorbot.rules.typed_terms import unquote
 from gorbot.store.attempts import Attempts
@@ -22,23 +23,31 @@ def phrase(request: Request) -> None:
     person = request.require_person()
     if request.app.people.account_of(person):
         raise Refusal("recover.needless")
-    made = phrases.make(request.app.entropy(phrases.RANDOM_BYTES))
-    request.app.people.set_phrase(person, phrases.hashed(made))
-    request.reply(note("recover.phrase", phrase=made), priority=Priority.ANSWER)
+    if request.claims_a_proof():
+        request.require_proof()
+    give_phrase(request.app, request.network, request.user)
 
 
 def recover(request: Request) -> None:
     typed = unquote(request.args)
     if not typed:
-        raise Refusal(
-            "recover.usage", ways=returning.ways(request.app, returning.stem(request.user.nick), request.user)
-        )
+        said = _advice(request)
+        raise Refusal(said.key, **said.values)
     if re.fullmatch(r"[0-9 -]+", typed):
         by_code(request)
     elif phrases.within(typed) or re.fullmatch(r"[a-z]{4,6}(?:[\s-]+[a-z]{4,6}){3}\W*", typed, re.IGNORECASE):
         _by_phrase(request, next(iter(phrases.within(typed)), typed))
     else:
         _send_code(request, typed)
+
+
+def _advice(request: Request) -> Note:
+    """The ways back, with a name that will work or else a blank for one."""
+    app, network, user = request.app, request.network, request.user
+    if request.person and not network.identities.reaches(user, request.person):
+        return returning.ways_to_prove(app, user)
+    usage = note("recover.usage", ways=returning.ways(app, "OLDNICK", user))
+    return returning.way_back(app, network, user, asked=True) or usage
 
 
 def _count_guess(request: Request) -> None:
@@ -62,12 +71,15 @@ def _send_code(request: Request, typed: str) -> None:
     if app.settings.mail is None:
         raise Refusal("recover.no_mail")
     _count_guess(request)
-    person, address = request.require_person(), read_address(typed)
+    claims, address = network.identities.claims, read_address(typed)
+    person = network.identities.require_proven(request.user)
     if address:
         likely = returning.namesakes(app, network, request.user.nick)
-        known = sorted(app.people.by_email(network.name, address), key=lambda one: one not in likely)
+        known = sorted(
+            app.people.by_email(network.name, address), key=lambda one: claims.person_of(one) not in likely
+        )
     else:
-        known = returning.namesakes(app, network, typed)
+        known = [one for p in returning.namesakes(app, network, typed) for one in (p, *claims.claimants(p))]
     for old in known:
         if old != person and not app.people.account_of(old) and (address := app.people.email_of(old)):
             code = new_code(request, RECOVERY_DIGITS)
@@ -82,21 +94,33 @@ def by_code(request: Request) -> None:
     if people.email_of(expected.recovers) != expected.address or people.account_of(expected.recovers):
         raise Refusal("recover.no_code")
     _take_back(request, expected.recovers, "mail")
-    request.app.mail_queue.letters.drop_code(request.require_person())
+    request.app.mail_queue.letters.drop_code(expected.person)
 
 
 def _take_back(request: Request, old: int, how: str) -> None:
-    app, network, person = request.app, request.network, request.require_person()
-    if old == person:
+    app, network, user, identities = request.app, request.network, request.user, request.network.identities
+    if old == identities.proven(user):
         raise Refusal("recover.already")
-    character = app.characters.in_use(old)
-    name = character.name if character else request.user.nick
-    returning.merge(app, network, old, person, name, by_proctor=False)
+    person = identities.claims.person_of(old)
+    character = app.characters.in_use(person)
+    name = character.name if character else user.nick
+    if person != request.person and (old == person or user.account):
+        new = returning.merging_into(app, network, user, old)
+        if old != person:  # an account cannot be a claimant, so it gets what the claimant holds
+            identities.set_apart(old)
+        returning.merge(app, network, old, new, name, by_proctor=False)
+    elif person != request.person and (busy := app.open_fights.fighting(request.person)):
+        raise Refusal("merge.both_fighting", fight=busy.fight.id)
+    else:
+        identities.prove(user, old)
+    returning.welcome(app, network, user)
+    request.require_person()
     here = [channel for channel in network.settings.channels if network.link.is_member(request.user, channel)]
     network.rooms.record((here or network.settings.channels)[0], request.user, "recover", f"{name}, by {how}")
-    bout = app.open_fights.fighting(person)
-    seat = note("recover.seat", fight=bout.fight.id) if bout else ""
-    request.reply(note("recover.done", name=name, seat=seat), priority=Priority.ANSWER)
+    bout = app.open_fights.fighting(request.person)
+    seat = note("recover.seat", fight=bout.fight.id) if bout and request.may_act(bout) else ""
+    key = "recover.done" if old == person else "proof.from_then_on"
+    request.reply(note(key, name=name, seat=seat), priority=Priority.ANSWER)
 
 
 def revoke_if_shown(request: Request) -> bool:

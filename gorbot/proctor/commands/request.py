@@ -6,16 +6,17 @@ from functools import partial
 from typing import Literal
 
 from gorbot.chat.parsing import for_journal, split_fight
+from gorbot.fights import rulings
 from gorbot.fights.asides import without_asides
+from gorbot.fights.draft import Draft
 from gorbot.fights.flow import Command as Decision
-from gorbot.proctor import permissions
+from gorbot.proctor import permissions, returning, seats
 from gorbot.proctor.app import App
 from gorbot.proctor.enrolling import free_name
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout
-from gorbot.proctor.returning import way_back
 from gorbot.proctor.ruling import announce, make_ruling
-from gorbot.rules.notes import Note, Refusal, note
+from gorbot.rules.notes import Chatter, Note, Refusal, note
 from gorbot.store.characters import Character
 from gorbot.store.journals import Party
 from gorbot.transports.messages import Priority, User
@@ -37,6 +38,7 @@ class Request:
     number: int | None = field(default=None, init=False)  # the fight id among them
     marked: bool = field(default=True, init=False)  # the command came with its "!"
     ignored: bool = field(default=False, init=False)  # in this channel, so nothing is said there for them
+    acts: bool = field(default=True, init=False)  # it may change the fight that it means
 
     @property
     def typed(self) -> str:
@@ -51,6 +53,57 @@ class Request:
     def require_person(self) -> int:
         self.person = self.network.identities.require(self.user)
         return self.person
+
+    def is_proven(self, bout: Bout) -> bool:
+        """Whether this connection is proven to be whoever took its person's seat in this fight."""
+        theirs = (name for name, party in bout.parties.items() if party.person == self.person)
+        return any(seats.is_proven(bout, name, self.user) for name in theirs)
+
+    def require_proof(self, of: Bout | Character | None = None) -> int:
+        """Refuse a connection that only matches its person, and return the row whose phrase and address are its own.
+
+        For a fight or a character, it must be proven to be whoever took the seat or made the character. For a
+        claimant's own details, a phrase that they got after the gap will do.
+        """
+        identities, person = self.network.identities, self.require_person()
+        proven, other = identities.proven(self.user), None
+        if of is None:
+            enough = proven == person or (proven is not None and identities.claims.has_proof(proven))
+            other = note("proof.lost_phrase" if self.claims_a_proof() else "proof.afresh")
+        elif isinstance(of, Character):
+            enough = identities.reaches(self.user, person, identities.claims.holder(of.id))
+        elif of.name_of(person):
+            enough = self.is_proven(of)
+        else:  # an organiser
+            enough = identities.reaches(self.user, person)
+        if not enough or proven is None:
+            raise Refusal(
+                "proof.needed", other=other or "", ways=returning.ways_to_prove(self.app, self.user)
+            )
+        return proven
+
+    def claims_a_proof(self) -> bool:
+        """Whether someone has a phrase or an address already, as the person whom this connection matches."""
+        claims, person = self.network.identities.claims, self.require_person()
+        return any(map(claims.has_proof, (person, *claims.claimants(person))))
+
+    def require_proof_or_rank(self, bout: Bout) -> None:
+        """For what a party or a proctor may do. An operator's standing does not rest on who they were."""
+        if bout.name_of(self.person, "fighter", "former") or not self.network.presides(
+            self.user, bout.channel
+        ):
+            self.require_proof(bout)
+
+    def may_act(self, bout: Bout) -> bool:
+        """False if this connection must prove who it is before it plays its person's part in this fight."""
+        return returning.may_act(bout, self.user, self.person)
+
+    def require_may_act(self, bout: Bout) -> None:
+        if not self.may_act(bout):
+            if bout.fight.ended:
+                self.require_proof(bout)
+            said = returning.kept_out_of(self.app, bout, self.user)
+            raise Refusal(said.key, **said.values)
 
     def reply(self, *said: Note | str, private: bool = False, priority: Priority = Priority.CHATTER) -> None:
         """Answer in one line, where the question was asked, once everything so far is on disk."""
@@ -74,7 +127,9 @@ class Request:
     def refuse(self, refusal: Refusal, private: bool = False) -> None:
         named = [f"{self.user.nick}:"] if self.channel and not private else []
         in_a_fight = self.app.open_fights.of(self.person)
-        lost = refusal.note.key in _NOT_KNOWN and way_back(self.app, self.network, self.user)
+        lost = refusal.note.key in _NOT_KNOWN and returning.way_back(
+            self.app, self.network, self.user, asked=True
+        )
         self.reply(
             *named,
             *([refusal.note] if not lost or refusal.note.key not in _NO_FIGHT else []),
@@ -122,6 +177,7 @@ class Request:
     ) -> None:
         """Make a ruling, which is given the proctor's name as `by`. A proctor who rules becomes a party."""
         permissions.require_heeded(bout, self.user)
+        self.require_proof_or_rank(bout)
         name, seats = self.as_ruler(bout, seats)
         make_ruling(self.app, bout, self.user, name, partial(ruling, by=name, **details), seats, self.typed)
 
@@ -144,7 +200,29 @@ class Request:
         return [said for feature in self.app.features for said in feature.about(self.network, character)]
 
     def act(self, bout: Bout, decision: Decision) -> None:
+        self.require_may_act(bout)
+        if bout.name_of(self.person):  # so that an answer can be addressed to this connection alone
+            self.network.identities.require_proven(self.user)
         self.app.open_fights.act(bout, decision)
+
+    def send_secret(self, bout: Bout, name: str, decision: Decision) -> None:
+        """Send a move or a standing order. Those that another connection sent stay secret, as after `!seat`."""
+        identities, fight = self.network.identities, bout.fight
+        self.require_may_act(bout)
+        claim, mark = seats.claim_on(bout, name), identities.require_mark(self.user)
+        waiting = claim.sender != mark and (fight.own_order(name) or fight.standing_orders.get(name))
+
+        def afresh(draft: Draft) -> None:
+            rulings.seat(draft, free_name(self.network.link.nick, bout), name, self.user.nick)
+            try:
+                decision(draft)
+            except Chatter as chatter:
+                if chatter.note.key == "move.inherited":
+                    raise Chatter("proof.move_kept", round=fight.round) from None
+                raise
+
+        self.act(bout, afresh if waiting else decision)
+        identities.marks.mark_seat(fight.number, name, claim._replace(sender=mark))
 
 
 @dataclass(frozen=True)
@@ -162,3 +240,5 @@ class Command:
     is_confided: bool = False  # its words are never public, so they keep their asides
     only_tells: bool = False  # so it is safe to run on a question, or on a guess
     in_play: bool = False  # needed to play a fight out, so it works for a fighter who is ignored
+    needs_proof: bool = False  # refused unless `Request.require_proof()` passes
+    any_match_may: bool = False  # it names a fight, but needs no proof whatever the stakes

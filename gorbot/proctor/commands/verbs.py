@@ -11,6 +11,7 @@ from gorbot.proctor.naming import require_name_only
 from gorbot.rules.notes import Refusal
 from gorbot.rules.text import clip, nearest, words
 from gorbot.rules.typed_terms import unquote
+from gorbot.standings.arranged import Conditions
 from gorbot.standings.series import E, S
 
 MAX_NAME = 60
@@ -62,6 +63,12 @@ def require_channel(request: Request, command: str) -> str:
 
 def require_heeded(request: Request, held: Held[S], playing: bool = False) -> None:
     permissions.require_heeded_in(request.network, held.channel, request.user, playing)
+
+
+def require_proof_to_stake(request: Request, conditions: Conditions, character: int | None) -> None:
+    """Where bouts are for capture or death, a character's part is played only by whoever made it."""
+    if conditions.terms.high_stakes and character in request.app.owners.characters(request.person):
+        request.require_proof(request.app.characters.get(character or 0))
 
 
 def given_name(request: Request, typed: str, example: str) -> str:

@@ -52,6 +52,11 @@ def choose(request: Request, candidates: Sequence[Bout], missing: str, *preferen
         raise NoSuchFight(missing)
     if len(candidates) > 1:
         raise Refusal("fight.which", fights=[bout.fight.id for bout in candidates[:8]])
+    if request.acts and (
+        request.fighter_name(candidates[0])
+        or not request.network.presides(request.user, candidates[0].channel)
+    ):
+        request.require_may_act(candidates[0])
     return candidates[0]
 
 

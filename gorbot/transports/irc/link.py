@@ -1,6 +1,7 @@
 """One IRC network as a Link. It does no I/O: lines and time come in, and lines go out through `write`."""
 
 import logging
+import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,8 +22,9 @@ from gorbot.transports.irc.rooms import MAX_HELD, Room, Standing
 from gorbot.transports.irc.roster import Roster
 from gorbot.transports.irc.sender import Sender
 from gorbot.transports.irc.server import Failure, Server
+from gorbot.transports.irc.sign_ons import SignOns
 from gorbot.transports.irc.wire import MAX_OUTGOING, Message
-from gorbot.transports.messages import Heard, Listener, Outgoing, User
+from gorbot.transports.messages import Heard, Listener, Outgoing, Urgency, User
 
 REGISTER_WITHIN = 60  # seconds
 PING_AFTER = 20
@@ -31,6 +33,7 @@ REGAIN_EVERY = own_user.REGAIN_EVERY
 LONGEST_USERHOST = 12 + 1 + 64
 LONGEST_NICK = 32
 _NO_NETWORK = "the bouncer is not connected to the network"
+_NETSPLIT = re.compile(r"\S+\.\S+ \S+\.\S+")  # the two servers that parted
 
 log = logging.getLogger(__name__)
 
@@ -77,6 +80,13 @@ class IrcLink:
         )
         self.rooms = list(self._channels.rooms.values())
         self._ctcp = Ctcp(self._sender, clock)
+        self._sign_ons = SignOns(
+            self._roster,
+            self._sender,
+            server.lines_per_second,
+            clock,
+            lambda line: listener.heard(self, line),
+        )
         self._write: Callable[[str], None] = lambda line: None
         self._login = Registration(server, self._write, False)
         self._bounced = False
@@ -138,6 +148,9 @@ class IrcLink:
     def probe(self) -> None:
         self._sender.ping()
 
+    def ask_sign_on(self, user: User, urgency: Urgency) -> None:
+        self._sign_ons.want(user, urgency)
+
     # What the connection tells
 
     @property
@@ -160,6 +173,7 @@ class IrcLink:
         self._channels.disconnected()
         self._sender.stop()
         self._roster.clear()
+        self._sign_ons.reset()
 
     def tick(self) -> None:
         """Raises Failure if the connection is as good as dead."""
@@ -179,6 +193,7 @@ class IrcLink:
         self._channels.tick()
         self._roster.forget_strangers()
         self._sender.tick()
+        self._sign_ons.tick()
         self._ctcp.tick()
 
     def receive(self, message: Message) -> None:
@@ -192,6 +207,8 @@ class IrcLink:
             self._heard_at = self._clock()  # a bouncer pings and echoes by itself
         if command == "PRIVMSG" and message.nick.lower() != "nickserv":
             self._chat(message)
+            return
+        if self._sign_ons.observe(message):
             return
         self._history.observe(message)
         if command == "005":
@@ -246,6 +263,8 @@ class IrcLink:
 
     def _meet(self, message: Message, channel: str | None = None) -> User:
         caps = self._login.caps
+        if known := self.user(message.nick):
+            self._sign_ons.doubt(known)
         if message.command == "JOIN" and self._follows_accounts() and "extended-join" in caps:
             account = None if message.param(1) in ("*", "") else message.param(1)
             return self._roster.meet(message.nick, message.userhost, account, True, channel)
@@ -281,7 +300,7 @@ class IrcLink:
             if room and not self.is_member(user, room.name):
                 self._channels.unlisted_speaker(room)
             text = text[8:].removesuffix("\x01") if action else text
-            self._listener.heard(self, Heard(user, room.name if room else None, text, action))
+            self._sign_ons.pass_on(Heard(user, room.name if room else None, text, action))
 
     def _refused(self, refusal: Rejection, message: Message) -> None:
         room, user = self._channels.find(refusal.target or ""), self.user(refusal.target or "")
@@ -331,7 +350,8 @@ class IrcLink:
                     user, replace(user, account=None if message.param(0) in ("*", "") else message.param(0))
                 )
             case "QUIT" if user:
-                self._roster.remove(user)
+                split = _NETSPLIT.fullmatch(message.param(0))
+                self._roster.remove(user if split else replace(user, signed_on=None))
             case "MODE" if room:
                 self._channels.modes(room, message, "multi-prefix" in self._login.caps)
             case _:

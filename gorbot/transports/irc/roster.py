@@ -98,7 +98,8 @@ class Roster:
             known, account = None, account if knows_account else None
         user = known
         if user is None or (user.nick, user.userhost, user.account) != (nick, userhost, account):
-            user = User(known.session if known else next(self._serials), nick, userhost, account)
+            session, signed_on = (known.session, known.signed_on) if known else (next(self._serials), None)
+            user = User(session, nick, userhost, account, signed_on)
             self._by_nick[self.features.fold(nick)] = self.by_session[user.session] = user
         joins = channel is not None and user.session not in self.channels.setdefault(channel, {})
         was_stranger = self._strangers.pop(user.session, None) is not None
@@ -116,6 +117,24 @@ class Roster:
         del self._by_nick[self.features.fold(user.nick)]
         self._by_nick[self.features.fold(changed.nick)] = self.by_session[user.session] = changed
         self._seen(changed)
+
+    def is_stranger(self, user: User) -> bool:
+        return user.session in self._strangers
+
+    def renew(self, user: User, signed_on: int) -> User:
+        """Their nick has passed to another connection, out of sight."""
+        ranks = {
+            name: members[user.session] for name, members in self.channels.items() if user.session in members
+        }
+        self.remove(user)
+        new = replace(user, session=next(self._serials), signed_on=signed_on)
+        self._by_nick[self.features.fold(new.nick)] = self.by_session[new.session] = new
+        for name, modes in ranks.items():
+            self.channels[name][new.session] = modes
+        if not ranks:
+            self._strangers[new.session] = self._clock()
+        self._seen(new)
+        return new
 
     def rename(self, nick: str, new_nick: str) -> None:
         if user := self.user(nick):

@@ -1,0 +1,138 @@
+"""Asking the server when users signed on, one at a time, and holding back the lines that depend on the answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from math import inf
+
+from gorbot.transports.irc.roster import Roster
+from gorbot.transports.irc.sender import Sender
+from gorbot.transports.irc.wire import Message
+from gorbot.transports.messages import UNTOLD, Heard, Urgency, User
+
+ANSWER_WITHIN = 20  # seconds
+ASK_ANYWAY = 120  # even if the bot has not been idle
+RETRY_AFTER = 2
+ONE_LINE_IN = 3  # while other lines wait
+MAX_HELD = 50  # lines from one user
+
+
+@dataclass
+class _Question:
+    urgency: Urgency
+    since: float
+    held: list[Heard] = field(default_factory=list)
+    give_up_at: float = inf
+
+
+def _time_in(message: Message) -> int:
+    """Some servers give only the idle time."""
+    told = len(message.params) > 4 and message.param(3).isdecimal() and len(message.param(3)) <= 12
+    return int(message.param(3)) if told else UNTOLD
+
+
+class SignOns:
+    def __init__(
+        self,
+        roster: Roster,
+        sender: Sender,
+        lines_per_second: float,
+        clock: Callable[[], float],
+        heard: Callable[[Heard], None],
+    ) -> None:
+        self._roster = roster
+        self._sender = sender
+        self._spacing = ONE_LINE_IN / lines_per_second if lines_per_second else 0
+        self._clock = clock
+        self._heard = heard
+        self._questions: dict[int, _Question] = {}  # by session
+        self._asking: tuple[int, str] | None = None  # the session, and the nick that was given
+        self._answer = UNTOLD  # so far
+        self._last_asked = self._not_before = -inf
+
+    def want(self, user: User, urgency: Urgency) -> None:
+        question = self._questions.setdefault(user.session, _Question(urgency, self._clock()))
+        question.urgency = max(question.urgency, urgency)
+        if urgency is Urgency.NOW or not self._spacing:  # else the answer to their line goes first
+            self._ask_next()
+
+    def doubt(self, user: User) -> None:
+        """Outside the channels a nick can change hands unseen, so it is asked about again."""
+        if user.signed_on and self._roster.is_stranger(user):
+            self.want(user, Urgency.BEFORE_HEARING)
+
+    def pass_on(self, line: Heard) -> None:
+        question = self._questions.get(line.user.session)
+        if question is None or question.urgency is Urgency.WHEN_IDLE:
+            self._heard(line)
+        else:
+            question.urgency = Urgency.NOW
+            question.held += [line] * (len(question.held) < MAX_HELD)
+            self._ask_next()
+
+    def reset(self) -> None:
+        self._questions, self._asking = {}, None
+
+    def tick(self) -> None:
+        if self._asking and self._clock() >= self._questions[self._asking[0]].give_up_at:
+            self._settle(self._asking[0], UNTOLD)
+        self._ask_next()
+
+    def _ask_next(self) -> None:
+        now = self._clock()
+        if self._asking or not self._questions or now < self._not_before:
+            return
+        if self._sender.backlog() and now < self._last_asked + self._spacing:
+            return
+        # A user who is waiting for an answer comes first.
+        session, question = max(self._questions.items(), key=lambda one: (bool(one[1].held), one[1].urgency))
+        idle = self._sender.is_idle() and not self._sender.backlog()
+        overdue = now >= max(question.since, self._last_asked) + ASK_ANYWAY
+        if (user := self._roster.by_session.get(session)) is None:
+            del self._questions[session]
+        elif question.urgency is Urgency.NOW or idle or overdue:
+            self._asking, self._answer, self._last_asked = (session, user.nick), UNTOLD, now
+            question.give_up_at = min(question.give_up_at, now + ANSWER_WITHIN)
+            self._sender.command(f"WHOIS {user.nick} {user.nick}")  # only their own server knows
+
+    def observe(self, message: Message) -> bool:
+        """Take in a line if it is part of the answer, and say whether it was."""
+        if (
+            message.command == "317"
+            and (late := self._roster.user(message.param(1)))
+            and late.signed_on == UNTOLD
+        ):
+            self._roster.change(late, replace(late, signed_on=_time_in(message)))
+        if self._asking is None:
+            return False
+        (session, nick), code = self._asking, message.command
+        if code == "263" and message.param(1).upper() == "WHOIS":
+            self._ask_again(session)
+            return True
+        if code not in ("317", "318", "401", "402") or not self._roster.features.named(nick)(
+            message.param(1)
+        ):
+            return False
+        holder = self._roster.user(nick)
+        if holder is None or holder.session != session:
+            self._ask_again(session)
+        elif code == "317":
+            self._answer = _time_in(message)
+        elif code != "401":
+            self._settle(session, self._answer)
+        return code != "401"  # which may as well be about a private line
+
+    def _ask_again(self, session: int) -> None:
+        self._asking, self._not_before = None, self._clock() + RETRY_AFTER
+        if self._not_before >= self._questions[session].give_up_at:
+            self._settle(session, UNTOLD)
+
+    def _settle(self, session: int, signed_on: int) -> None:
+        held, self._asking = self._questions.pop(session).held, None
+        if user := self._roster.by_session.get(session):
+            if user.signed_on and user.signed_on != signed_on:
+                user = self._roster.renew(user, signed_on)
+            elif user.signed_on is None:
+                self._roster.change(user, user := replace(user, signed_on=signed_on))
+            for line in held:
+                self._heard(replace(line, user=user))
+        self._ask_next()
