@@ -5,8 +5,9 @@ from alembic import op
 
 
 def upgrade() -> None:
-    # Alembic cannot add a foreign key to a table in SQLite, which can.
-    op.execute("ALTER TABLE people ADD COLUMN claims INTEGER REFERENCES people (id) ON DELETE CASCADE")
+    with op.batch_alter_table("people", table_kwargs={"sqlite_autoincrement": True}) as people:
+        people.add_column(sa.Column("claims", sa.Integer))
+        people.create_foreign_key("people_claims", "people", ["claims"], ["id"], ondelete="CASCADE")
     op.create_index("ix_people_claims", "people", ["claims"])
     op.create_table(
         "sign_ons",
