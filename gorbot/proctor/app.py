@@ -12,6 +12,7 @@ from gorbot.config.library import Library
 from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Settings
 from gorbot.fights.state import Fight
+from gorbot.proctor import giving_phrases
 from gorbot.proctor.background import Background, Runner, at_once
 from gorbot.proctor.captives import Captives
 from gorbot.proctor.delivery import Delivery
@@ -115,6 +116,7 @@ class App:
         for feature in self.features:
             self.open_fights.subscribe(feature.decided)
         self.open_fights.subscribe(self.shares.decided)
+        self.open_fights.subscribe(partial(giving_phrases.to_entrants, self))
 
     def _fighters(self, fight: int) -> list[int]:
         return [
@@ -131,7 +133,12 @@ class App:
             network,
             Narrator(self.library.catalogue, lambda: link.nick),
             Identities(
-                link, self.people, self.transaction, lambda person: bool(fights.of(person)), fights.move_seats
+                link,
+                self.people,
+                self.transaction,
+                lambda person: bool(fights.of(person)),
+                fights.move_seats,
+                fights.reload_parties,
             ),
             RateLimit(network.flood.commands_per_minute),
             Rooms(link, network, self.library.packs, self.db, self.transaction, self.clock),

@@ -74,6 +74,7 @@ def require_fit(enrolling: Enrolment, character: int | None, name: str) -> User:
     if user is None:
         raise Refusal("arranged.away", name=name, channel=enrolling.channel)
     enrolling.check(user)
+    enrolling.check_proof(user, app.characters.get(character or 0))
     require_living(app, network, user, app.characters.get(character or 0))
     return user
 

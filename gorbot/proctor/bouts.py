@@ -7,6 +7,7 @@ from gorbot.chat.announce import Announcer
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step
 from gorbot.fights.state import Fight
+from gorbot.proctor import seats
 from gorbot.proctor.network import Network
 from gorbot.rules.names import Names
 from gorbot.store.journals import Party
@@ -33,7 +34,7 @@ class Bout:
         return former
 
     def user_of(self, name: str) -> User | None:
-        return self.network.identities.user_of(self.parties[name].person) if name in self.parties else None
+        return next(reversed(seats.entitled(self, name)), None)
 
     def is_present(self, name: str) -> bool:
         user = self.user_of(name)

@@ -56,7 +56,8 @@ def _is_plain(command: Command, call: Call, sort: Sort) -> bool:
 
 
 def _logging(request: Request) -> list[tuple[Bout, str]]:
-    return [seat for seat in request.app.open_fights.logging(request.person) if request.is_here(seat[0])]
+    seats = request.app.open_fights.logging(request.person)
+    return [seat for seat in seats if request.is_here(seat[0]) and request.may_act(seat[0])]
 
 
 def _hear(

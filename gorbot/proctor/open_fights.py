@@ -21,6 +21,7 @@ from gorbot.proctor.bouts import Bout as Bout
 from gorbot.proctor.bouts import Decided as Decided
 from gorbot.proctor.delivery import Delivery
 from gorbot.proctor.network import Network
+from gorbot.proctor.seats import hearer, mark_new_seats
 from gorbot.proctor.transaction import Transaction
 from gorbot.rules.notes import note
 from gorbot.store.journals import DamagedFight, Journals, Party
@@ -212,6 +213,7 @@ class OpenFights:
         changes: dict[str, Party | None] = dict(seats)
         for entry, _ in steps:
             self._follow_roles(bout, entry.event, changes)
+        mark_new_seats(bout, steps, changes)
         if changes:
             self._seat(bout, changes)
         lines = bout.announcer().decision(steps)
@@ -230,6 +232,8 @@ class OpenFights:
                 if line.to in bout.parties
                 else None
             )
+            if line.urgent and line.to and line.to in bout.parties:
+                to = hearer(bout, line.to)
             if line.passing and line.to and (user := bout.user_of(line.to)):
                 self._transaction.after(partial(bout.network.tell, user, text, Priority.ANSWER))
             elif to is not None:

@@ -14,6 +14,7 @@ from gorbot.fights.state import Fight, Phase
 from gorbot.proctor.delivery import Delivery, without_prose
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout, Decided, OpenFights
+from gorbot.proctor.seats import is_awaiting_the_server
 from gorbot.proctor.shares import is_spare, share_of
 from gorbot.proctor.transaction import Transaction
 from gorbot.rules.notes import note
@@ -229,7 +230,7 @@ class Timekeeper:
                 self.catch_up(bout)
             elif clocks.finished_poses(bout.fight, now):  # it makes nobody late, so it is worth no probe
                 self._open_fights.act(bout, clocks.close_poses)
-            elif self._has_more_to_say(bout.fight):
+            elif self._has_more_to_say(bout.fight) or is_awaiting_the_server(bout):
                 pass  # and no probe, which would take the very lines that it is waiting for
             elif link.silence() > FRESH and not _runs_by_itself(bout.fight):
                 link.probe()

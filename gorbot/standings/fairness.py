@@ -56,6 +56,11 @@ def _twins(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list
     return [later for first, later in combinations(left, 2) if known.one_person(first, later)]
 
 
+def _handed_back(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+    """Handing a seat back is the only ruling that a fighter can make."""
+    return list(left) if fight.rulers & fight.players.keys() else []
+
+
 def _idle(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
     return [name for name in left if name not in fight.fought]
 
@@ -86,6 +91,7 @@ def _among_newcomers(fight: Fight, left: Mapping[str, Outcome], known: Backgroun
 
 
 _REASONS = {
+    "handed_back": _handed_back,
     "one_person": _twins,
     "idle": _idle,
     "overruled": _overruled,

@@ -36,6 +36,8 @@ def test_whatever_was_under_way_goes_on(upgraded):
     for nick in community.CITIES:
         upgraded.arrive(nick)
     assert "[S2 over] The shipyard, lines: 1" in upgraded.say("Cy", "!scene end", HALL).text
+    assert "!merge Dag Dag" in upgraded.say("Dag", "!ransom accept", HALL).text
+    upgraded.say("Op", "!merge Dag Dag", HALL)  # no release before 0.3.0 kept a sign-on time
     assert "Dag is ransomed" in upgraded.say("Dag", "!ransom accept", HALL).text
     assert [community.fight_bouts(upgraded, number).ended.winner for number in (2, 3)] == ["Ana", "Ana"]
     upgraded.say("Bo", "!title ready", HALL)

@@ -122,7 +122,7 @@ def test_a_present_player_is_not_unseated_against_their_will(scene, ruler):
 
 def test_whoever_held_a_seat_keeps_the_log_and_the_right_to_dispute(scene):
     run_by_vika(scene, "spar")
-    scene.depart("Marcus")
+    scene.depart("Marcus", connected=True)
     scene.arrive("Sock2")
     scene.say("Vika", "!seat Marcus Sock2")
     scene.say("Sock2", "!yield")

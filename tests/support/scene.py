@@ -4,10 +4,12 @@ import random
 import re
 import tempfile
 import time
+from collections import defaultdict
 from concurrent.futures import Future
 from contextlib import ExitStack
 from functools import cache, partial
 from io import StringIO
+from itertools import count
 from pathlib import Path
 
 from gorbot.config.library import Library, load_library
@@ -100,6 +102,7 @@ class Scene:
         )  # the processor seconds of the slowest job, for the benchmarks, and what it was
         self._random = random.Random(seed)
         self._present = {}
+        self._signed_on = defaultdict(partial(next, count(START // 1000)))  # by nick, for one connection
         self._stack = ExitStack()
         for nick in ("Marcus", "Tarl", "Vika"):
             self._present[nick] = (f"{nick.lower()}@{nick.lower()}.example.net", None, False)
@@ -132,7 +135,7 @@ class Scene:
         )
         self.app.add_network(self.link, self.settings.networks[0])
         for nick, details in self._present.items():
-            self.link.arrive(nick, *details)
+            self.link.arrive(nick, *details, self._signed_on[nick])
         for channel in self.settings.networks[0].channels:
             self.link.enter(channel)
         self.settle()
@@ -171,14 +174,24 @@ class Scene:
     # People
 
     def arrive(self, nick, userhost=None, account=None, operator=False):
+        """On a new connection, unless they only went out of sight."""
         self._present[nick] = (userhost or f"{nick.lower()}@{nick.lower()}.example.net", account, operator)
-        return self.during(lambda: self.link.arrive(nick, *self._present[nick]))
+        return self.during(lambda: self.link.arrive(nick, *self._present[nick], self._signed_on[nick]))
 
-    def depart(self, nick):
+    def depart(self, nick, connected=False):
+        """With `connected`, they are only out of sight, as in a netsplit."""
         del self._present[nick]
+        if not connected:
+            del self._signed_on[nick]
         return self.during(lambda: self.link.depart(nick))
 
+    def reconnect(self, nick):
+        """Come back after a gap, with the same nick and address. So might a stranger on the same gateway."""
+        details = self._present[nick]
+        return Said(self.depart(nick) + self.arrive(nick, *details))
+
     def rename(self, nick, new_nick):
+        self._signed_on[new_nick] = self._signed_on.pop(nick)
         self._present[new_nick] = self._present.pop(nick)
         return self.during(lambda: self.link.change(nick, new_nick, self._present[new_nick][1]))
 
@@ -212,8 +225,10 @@ class Scene:
             self.now = min(end, upcoming or end)
         raise AssertionError("an alarm keeps ringing")
 
-    def restart(self, away=0):
-        """Stop without warning, and start again so many milliseconds later."""
+    def restart(self, away=0, replaced=()):
+        """Stop without warning, and start again so many milliseconds later. All but the `replaced` stay connected."""
+        for nick in replaced:
+            del self._signed_on[nick]
         if not self.app.db.closed:
             self.during(self.app.tick)
         self.close()

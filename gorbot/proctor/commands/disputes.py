@@ -43,6 +43,7 @@ def _their_fight(request: Request) -> Bout:
 
 def log(request: Request) -> None:
     bout = _their_fight(request)
+    request.require_proof_or_rank(bout)
     asked = [word for word in words(request.args) if word not in ("page", "please")]
     if match := _HERE.fullmatch(" ".join(asked)):
         _read_here(request, bout, match["part"] or usual_part(bout.fight.kind), match["place"] or "1")
@@ -52,10 +53,11 @@ def log(request: Request) -> None:
     links = request.app.publishing.gives_links
     if request.app.settings.mail is None:
         raise Refusal("log.no_mail_link" if links else "log.no_mail", fight=bout.fight.id)
-    address = request.app.people.email_of(request.require_person())
+    reader = request.network.identities.require_proven(request.user)
+    address = request.app.people.email_of(reader)
     if address is None:
         raise Refusal("log.no_address_link" if links else "log.no_address", fight=bout.fight.id)
-    request.app.mail_queue.queue(request.require_person(), address, bout.fight.number)
+    request.app.mail_queue.queue(reader, address, bout.fight.number)
     request.reply(
         note("log.sent" if bout.fight.ended else "log.sent_running", fight=bout.fight.id, address=address),
         priority=Priority.ANSWER,

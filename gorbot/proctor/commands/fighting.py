@@ -84,7 +84,9 @@ def always(request: Request) -> None:
     if request.channel and any(due.mode is Mode.SECRET for due in bout.fight.dues) and text:
         request.refuse(Refusal("move.in_channel", fight=bout.fight.id), private=True)
     else:
-        request.act(bout, partial(moves.set_standing_order, name=name, typed=request.typed, text=text))
+        request.send_secret(
+            bout, name, partial(moves.set_standing_order, name=name, typed=request.typed, text=text)
+        )
 
 
 def _blind(request: Request, decide: Callable[[Draft, str], None]) -> None:

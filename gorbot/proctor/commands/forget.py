@@ -14,13 +14,15 @@ def forget(request: Request) -> None:
         raise Refusal("forget.usage")
     if open_fights := app.open_fights.of(person):
         raise Refusal("forget.fighting", fight=open_fights[0].fight.id)
+    claimant = person != request.network.identities.proven(request.user)
     if person is not None:
+        person = request.network.identities.require_own_person(request.user)
         for feature in app.features:
             feature.forget(person)
         app.erasure.forget(person)
         request.network.identities.forget(person)
         app.transaction.after(partial(app.delivery.forget, person))
-    request.reply(note("forget.done"), priority=Priority.ANSWER)
+    request.reply(note("forget.done"), *[note("proof.older_kept")] * claimant, priority=Priority.ANSWER)
 
 
-COMMANDS = (Command("forget", forget, "forget me", where="private"),)
+COMMANDS = (Command("forget", forget, "forget me", where="private", needs_proof=True),)

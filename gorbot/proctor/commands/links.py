@@ -106,6 +106,7 @@ def link(request: Request) -> None:
         return
     try:
         permissions.require_reader(bout, request.user, request.person)
+        request.require_proof_or_rank(bout)
     except Refusal as refusal:
         request.reply(*((hidden, refusal.note) if hidden else (public,)))
         return
@@ -114,7 +115,7 @@ def link(request: Request) -> None:
         return
     if not hidden:  # in a line of its own, so that nobody passes on the wrong one
         request.reply(public, priority=Priority.ANSWER)
-    url = request.app.publishing.private_link(bout, request.require_person())
+    url = request.app.publishing.private_link(bout, request.network.identities.require_proven(request.user))
     key = "link.private" if fight.ended else "link.private_running"
     # A reply never enters the outbox, so the token is never on disk.
     request.reply(note(key, fight=fight.id, time=span(LINK_LIFE), url=url), priority=Priority.ANSWER)
@@ -170,5 +171,5 @@ def unlist(request: Request) -> None:
 
 COMMANDS = (
     Command("link", link, "link F12", takes_words=False, only_tells=True),
-    Command("unlist", unlist, "unlist F12", in_play=True),
+    Command("unlist", unlist, "unlist F12", in_play=True, any_match_may=True),
 )

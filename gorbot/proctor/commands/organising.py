@@ -9,7 +9,7 @@ from gorbot.proctor import permissions
 from gorbot.proctor.commands.bracket import own_name, which
 from gorbot.proctor.commands.new_tourney import is_organiser, new, read_period, read_start, read_terms
 from gorbot.proctor.commands.request import Request
-from gorbot.proctor.commands.verbs import require_heeded
+from gorbot.proctor.commands.verbs import require_heeded, require_proof_to_stake
 from gorbot.proctor.journalled import Held
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Refusal
@@ -34,6 +34,8 @@ def _theirs(
     if not may(held):
         raise Refusal("tourney.not_organiser", by=held.state.opened.by, id=held.state.id)
     require_heeded(request, held)
+    if not request.network.presides(request.user, held.channel):
+        require_proof_to_stake(request, held.state.opened.conditions, held.state.opened.organiser)
     return held
 
 

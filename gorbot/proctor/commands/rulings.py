@@ -9,7 +9,7 @@ from gorbot.fights import rulings
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_started
 from gorbot.proctor import permissions, ruling
-from gorbot.proctor.commands import merging, which_fight
+from gorbot.proctor.commands import hand_back, merging, which_fight
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.enrolling import Enrolment, free_name
 from gorbot.proctor.open_fights import Bout
@@ -50,6 +50,9 @@ def adjust(request: Request) -> None:
 def seat(request: Request) -> None:
     request.take_id()
     who, _, nick = request.args.rpartition(" ")
+    if hand_back.is_meant(request, who):
+        hand_back.hand_back(request, who, nick)
+        return
     bout = which_fight.ruled_fight(request, lambda b: b.names().find(who))
     if not who:
         raise Refusal("command.usage", example="seat Tarl NEWNICK")
@@ -58,6 +61,9 @@ def seat(request: Request) -> None:
     person = request.network.identities.require(user)
     if name in fight.fates or fight.players[name].npc:
         raise Refusal("seat.not_a_seat", name=name)
+    if bout.name_of(person) == name and not bout.is_present(name):
+        merging.vouch(request, bout.channel, user, name)
+        return
     former = bout.name_of(person, "former")
     if bout.name_of(person) != former or person == request.require_person():
         raise Refusal("seat.taken", nick=user.nick, fight=fight.id)
@@ -111,6 +117,7 @@ def assent(request: Request) -> None:
             raise Refusal("assent.not_yours", names=waiting[1].needed[:8])
     if len(asked) != 1:
         raise Refusal("fight.which" if asked else "assent.nothing", fights=[b.fight.id for b, _ in asked])
+    request.require_proof(asked[0][0])
     permissions.require_heeded(asked[0][0], request.user, playing=True)
     if waiting_for := ruling.assent(app, *asked[0]):
         request.reply(note("assent.noted", names=waiting_for[:8]), priority=Priority.ANSWER)

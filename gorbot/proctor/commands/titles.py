@@ -11,7 +11,14 @@ from gorbot.chat.news import News, conditions_of
 from gorbot.chat.tournament_news import some
 from gorbot.proctor import arranging, opening, permissions
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.proctor.commands.verbs import given_name, narrowed, require_channel, require_heeded, run_verb
+from gorbot.proctor.commands.verbs import (
+    given_name,
+    narrowed,
+    require_channel,
+    require_heeded,
+    require_proof_to_stake,
+    run_verb,
+)
 from gorbot.proctor.enrolling import character_of
 from gorbot.proctor.journalled import Held
 from gorbot.proctor.naming import require_living
@@ -168,6 +175,7 @@ def withdraw(request: Request) -> None:
     own = next((one for one in held.state.queue if _is_theirs(request, one)), None)
     if own is None:
         raise Refusal("title.not_queued", title=held.state.name)
+    require_proof_to_stake(request, held.state.opened.conditions, own.character)
     request.app.titles.add(held, ev.Unqueued(challenger=own, why="withdrew"))
     request.acknowledge(note("title.unqueued", title=held.state.name))
 
@@ -178,6 +186,8 @@ def give_up(request: Request) -> None:
         raise Refusal("title.not_holder", title=held.state.name)
     if not request.args:
         raise Refusal("title.sure", title=held.state.name)
+    assert held.state.holder is not None
+    request.require_proof(request.app.characters.get(held.state.holder.character))
     request.app.titles.add(held, ev.Conceded() if held.state.challenge else ev.Vacated(why="yielded"))
 
 
@@ -217,6 +227,7 @@ def _take_up(request: Request, held: Held[Title], now: bool) -> None:
         request.acknowledge(note("title.nothing_due", title=held.state.name))
         return
     require_heeded(request, held, playing=True)
+    require_proof_to_stake(request, held.state.opened.conditions, held.state.contenders()[role].character)
     news = now and is_news(challenge.ready, role, time)
     titles.add(
         held,

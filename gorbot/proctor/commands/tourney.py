@@ -8,7 +8,7 @@ from gorbot.proctor.commands import organising
 from gorbot.proctor.commands.bracket import bracket, own_name, which
 from gorbot.proctor.commands.fighting import MAX_LUCK
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.proctor.commands.verbs import require_heeded, run_verb
+from gorbot.proctor.commands.verbs import require_heeded, require_proof_to_stake, run_verb
 from gorbot.proctor.enrolling import character_of, free_name
 from gorbot.proctor.journalled import Held
 from gorbot.proctor.naming import require_living
@@ -67,6 +67,7 @@ def leave(request: Request) -> None:
         raise Refusal("tourney.not_in", id=t.id)
     if (meeting := t.meeting_of(name)) and meeting.fight:
         raise Refusal("tourney.finish_first", fight=f"F{meeting.fight}")
+    require_proof_to_stake(request, t.opened.conditions, t.entrants[name].character)
     request.app.tournaments.add(held, ev.Left(name=name, why="left"))
     request.acknowledge(note("tourney.left", id=t.id))
 
@@ -95,6 +96,7 @@ def ready(request: Request) -> None:
         request.acknowledge(note("tourney.nothing_due"), *brackets.halt(t), brackets.next_for(t, name, now))
     else:
         require_heeded(request, held, playing=True)
+        require_proof_to_stake(request, t.opened.conditions, t.entrants[name].character)
         require_living(
             app, request.network, request.user, app.characters.get(t.entrants[name].character or 0)
         )

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, select
 
 from gorbot.config.settings import Mail
 from gorbot.fights.writing import LAST_WORDS
+from gorbot.proctor import seats
 from gorbot.proctor.delivery import Delivery
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout, Decided
@@ -104,6 +105,7 @@ class MailQueue:
                 person
                 and name == bout.name_of(person)
                 and role != "nominee"
+                and (person := seats.keeper(bout, name))
                 and (address := self._people.email_of(person))
             ):
                 try:

@@ -163,8 +163,8 @@ class Replay extends Timed {
     demand(!this.players.has(name), `${name} is a fighter, and so cannot rule`);
   }
 
-  on_ruled({ by, ruling, detail }) {
-    this.requireNeutral(by);
+  on_ruled({ by, ruling, detail, name }) {
+    if (ruling !== "seat" || by === name) this.requireNeutral(by); // the other side may hand a seat back
     if (ruling === "adjust") this.adjusting = detail;
   }
 

@@ -25,6 +25,10 @@ def check(trail: Trail, event: ev.AnyEvent) -> None:
             require(not fight.players[event.name].npc, "the bot's own fighters do not vote")
             apt = event.motion == "draw" or bool(fight.halt) == (event.motion == "resume")
             require(apt and (event.motion, event.name) not in fight.votes, "there was no such vote to give")
+        case ev.Ruled(ruling="seat") if event.by in fight.players and event.name in fight.players:
+            opposed = fight.players[event.by].side != fight.players[event.name].side
+            staked = fight.terms.high_stakes or fight.part_of or fight.at_stake
+            require(opposed and not staked, f"{event.by} is a fighter, and so cannot move that seat")
         case ev.Ruled():
             trail.require_neutral(event.by)
             newer = fight.format == 1 and event.ruling in ("eject", "admit")
