@@ -1,6 +1,14 @@
 """Every table, whichever module declares it."""
 
-from gorbot.store import entry_marks, journal_tables, site_tables, standing_tables, waiting
+from gorbot.store import entry_marks, journal_tables, proof_tables, site_tables, standing_tables, waiting
 from gorbot.store.tables import metadata
 
-__all__ = ["entry_marks", "journal_tables", "metadata", "site_tables", "standing_tables", "waiting"]
+__all__ = [
+    "entry_marks",
+    "journal_tables",
+    "metadata",
+    "proof_tables",
+    "site_tables",
+    "standing_tables",
+    "waiting",
+]
