@@ -42,7 +42,7 @@ def stage(tmp_path_factory, caplog, request):
     yield make
     for scene in scenes:
         try:
-            for number in range(1, scene.app.journals.last_number() + 1):
+            for number in scene.app.db.exec_driver_sql("SELECT id FROM fights").scalars().all():
                 scene.verify(number)
             scene.verify_journals()
         finally:

@@ -28,6 +28,7 @@ for command in (
     blind.commit,
     odds.odds,
     hosting.backup,
+    hosting.restore,
     hosting.rebuild,
 ):
     app.command()(command)

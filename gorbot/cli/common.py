@@ -49,6 +49,28 @@ def local_settings(config: Path | None) -> "Settings":
     return load_settings(config or DEFAULT_CONFIG)
 
 
+@contextmanager
+def naming_backups(settings: "Settings", config: Path | None) -> Iterator[None]:
+    """Have any report of damage give the command that restores the newest good backup."""
+    from gorbot.store.database import StoreProblem
+
+    try:
+        yield
+    except StoreProblem as problem:
+        from gorbot.store.backups import naming_a_backup
+
+        fail(naming_a_backup(str(problem), settings.places, config))
+
+
+@contextmanager
+def using_data(config: Path | None) -> Iterator["Settings"]:
+    """Give the settings to a command that uses the database, and report its problems."""
+    with reporting():
+        settings = local_settings(config)
+        with naming_backups(settings, config):
+            yield settings
+
+
 def progress_bar() -> "Progress":
     """On standard error, and only if that is a terminal."""
     from rich.console import Console

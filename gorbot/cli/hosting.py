@@ -1,13 +1,25 @@
 """Running the bot, and looking after its database."""
 
 import logging
+import time
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gorbot.cli.common import DEFAULT_CONFIG, ConfigOption, fail, local_settings, progress_bar, reporting
+from gorbot.cli.common import (
+    DEFAULT_CONFIG,
+    ConfigOption,
+    fail,
+    naming_backups,
+    progress_bar,
+    reporting,
+    using_data,
+)
+
+_LONGEST_BACKUP = 3600  # seconds without a write, after which a half-written one was surely given up
 
 
 def run(
@@ -46,8 +58,9 @@ def run(
             from gorbot.web.serving.supervisor import keep_serving
 
             beside.append(partial(keep_serving, settings))
-        if not asyncio.run(serve(settings, library, ready, beside)):
-            raise typer.Exit(1)
+        with naming_backups(settings, config):
+            if not asyncio.run(serve(settings, library, ready, beside)):
+                raise typer.Exit(1)
     logging.shutdown()
 
 
@@ -56,27 +69,51 @@ def backup(
     config: ConfigOption = None,
 ) -> None:
     """Copy the database and check the copy, even while the bot runs."""
-    from gorbot.store.backups import write_backup
-    from gorbot.store.database import FILE_NAME
+    from gorbot.store.backups import restore_command, write_backup
+    from gorbot.store.places import FILE_NAME, clear_unfinished
 
-    with reporting():
-        data_dir = local_settings(config).data_dir
+    with using_data(config) as settings:
+        data_dir, target = settings.data_dir, file.resolve()
         if file.is_dir() or (
-            file.resolve().parent == data_dir.resolve() and file.name.startswith((FILE_NAME, "gorbot.lock"))
+            target.parent == data_dir.resolve() and target.name.startswith((FILE_NAME, "gorbot.lock"))
         ):
             fail(
                 f"{file} is a folder, or the live database itself. Name a new file, such as gorbot-backup.db."
             )
+        clear_unfinished(target.parent, before=time.time() - _LONGEST_BACKUP)
         with progress_bar() as bar:
             task = bar.add_task("Copying")
             write_backup(
                 data_dir,
-                file,
+                target if file.is_symlink() else file,
                 if_damaged=file.with_name(f"{file.name}.damaged"),
                 copying=lambda done, total: bar.update(task, completed=done, total=total),
                 checking=lambda numbers: bar.track(numbers, description="Checking"),
             )
-    print(f"Wrote {file}. To restore it, stop the bot and put it in an empty data_dir as {FILE_NAME}.")
+    print(f"Wrote {file}. To restore it, stop the bot and run: {restore_command(file, config)}")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="The backup.")],
+    config: ConfigOption = None,
+) -> None:
+    """Put a backup in the database's place, and keep what it replaces. Stop the bot first."""
+    from gorbot.store import restoring
+
+    with using_data(config) as settings, progress_bar() as bar:
+        task = bar.add_task("Copying")
+        done = restoring.restore(
+            file,
+            settings.places,
+            datetime.now(UTC),
+            copying=lambda done, total: bar.update(task, completed=done, total=total),
+            checking=lambda numbers: bar.track(numbers, description="Checking"),
+        )
+    print(
+        f"Restored {file} to {settings.data_dir}. Fights: {done.fights}. Later removals applied: {done.removals}."
+    )
+    if done.set_aside:
+        print(f"What it replaced is in {done.set_aside}.")
 
 
 def rebuild(config: ConfigOption = None) -> None:
@@ -87,10 +124,10 @@ def rebuild(config: ConfigOption = None) -> None:
     from gorbot.store.records import Records
     from gorbot.store.series import every_journal
 
-    with reporting():
-        data_dir = local_settings(config).data_dir
-    with reporting(), open_database(data_dir) as db, progress_bar() as bar:
-        require_sound(db, data_dir / FILE_NAME, lambda numbers: bar.track(numbers, description="Checking"))
+    with using_data(config) as settings, open_database(settings.data_dir) as db, progress_bar() as bar:
+        require_sound(
+            db, settings.data_dir / FILE_NAME, lambda numbers: bar.track(numbers, description="Checking")
+        )
         count = Records(db).rebuild(Journals(db), lambda numbers: bar.track(numbers, description="Replaying"))
         for journals, number in every_journal(db):
             journals.relist(number)

@@ -3,18 +3,21 @@
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
-from gorbot.cli.common import ConfigOption, fail, local_settings, progress_bar, reporting
+from gorbot.cli.common import ConfigOption, fail, progress_bar, reporting, using_data
 
 if TYPE_CHECKING:
     from gorbot.store.journals import Journals
+
+Put: TypeAlias = Callable[[Iterable[str], str], None]  # takes a transcript and its format
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -60,12 +63,12 @@ def fights(
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="Show only the newest so many.")] = 100,
 ) -> None:
     """List fights."""
-    from gorbot.store.database import HOW_TO_RESTORE, read_database
+    from gorbot.store.database import HOW_TO_RESTORE, StoreProblem, read_database
     from gorbot.store.journals import DamagedFight, Journals
 
     first, last = _midnight(on or since), _midnight(on or until, days_later=1)
     damaged = []
-    with reporting(), read_database(local_settings(config).data_dir) as db:
+    with using_data(config) as settings, read_database(settings.data_dir) as db:
         journals = Journals(db)
         rows = journals.search(player, channel, first, last, limit + 1)
         for row in reversed(rows[:limit]):
@@ -75,10 +78,10 @@ def fights(
                 damaged.append(f"F{row.id}")
                 line = f"DAMAGED: {damage.why}"
             print(f"{f'F{row.id}':<6} {line}")
-    if not rows or len(rows) > limit:
-        typer.echo("There are older ones: raise --limit." if rows else "No fight matches.", err=True)
-    if damaged:
-        fail(f"Damaged: {', '.join(damaged)}. {HOW_TO_RESTORE}")
+        if not rows or len(rows) > limit:
+            typer.echo("There are older ones: raise --limit." if rows else "No fight matches.", err=True)
+        if damaged:
+            raise StoreProblem(f"Damaged: {', '.join(damaged)}. {HOW_TO_RESTORE}")
 
 
 def log(
@@ -88,21 +91,30 @@ def log(
     spectator: Annotated[
         bool, typer.Option("--spectator", help="A copy for anyone: no private windows and no talk.")
     ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it to this file instead.")
+    ] = None,
 ) -> None:
     """Print a fight's transcript. Until it ends, that is only its resolved rounds."""
+    from gorbot.cli.output import put_out
+
+    put = partial(put_out, file=output)
     match = re.fullmatch(r"[Ff]?([0-9]{1,9})", fight.strip())
     with reporting():
         if other := re.fullmatch(r"([TCS])([0-9]{1,9})", fight.strip().upper()):
             from gorbot.cli.series import stored_log
 
-            sys.stdout.write(stored_log(other[1], int(other[2]), form.value, config))
+            with using_data(config):
+                put([stored_log(other[1], int(other[2]), form.value, config)], form)
         elif not match and (os.path.exists(fight) or re.search(r"[./\\]", fight)):
-            _log_of_file(Path(fight), form, spectator)
+            _log_of_file(Path(fight), form, spectator, put)
         else:
-            _log_of_database(fight, int(match[1]) if match else 0, form, config, spectator)
+            _log_of_database(fight, int(match[1]) if match else 0, form, config, spectator, put)
 
 
-def _log_of_database(fight: str, number: int, form: Format, config: Path | None, spectator: bool) -> None:
+def _log_of_database(
+    fight: str, number: int, form: Format, config: Path | None, spectator: bool, put: Put
+) -> None:
     from gorbot.chat.voice import Narrator
     from gorbot.config.library import load_library
     from gorbot.store.database import read_database
@@ -110,17 +122,16 @@ def _log_of_database(fight: str, number: int, form: Format, config: Path | None,
     from gorbot.transcripts import pieces
     from gorbot.transcripts.record import Record
 
-    settings = local_settings(config)
-    with read_database(settings.data_dir) as db:
+    with using_data(config) as settings, read_database(settings.data_dir) as db:
         journals = Journals(db)
         if not (journals.length(number) or journals.network_of(number)):
             fail(f"There is no fight {fight}. `gorbot fights` lists them.")
         voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick)
         record = Record.read(lambda: journals.read(number))
-        sys.stdout.writelines(pieces(record.for_spectators() if spectator else record, form.value, voice))
+        put(pieces(record.for_spectators() if spectator else record, form.value, voice), form)
 
 
-def _log_of_file(file: Path, form: Format, spectator: bool) -> None:
+def _log_of_file(file: Path, form: Format, spectator: bool, put: Put) -> None:
     from gorbot.chat.catalogue import standard
     from gorbot.chat.voice import Narrator
     from gorbot.config.files import text_opener
@@ -134,19 +145,19 @@ def _log_of_file(file: Path, form: Format, spectator: bool) -> None:
     try:
         if series := series_of(opener):
             text = as_text(series, verify_series(series, opener).entries)
-            sys.stdout.write(_CONTROLS.sub("", text))
+            put([_CONTROLS.sub("", text)], Format.TEXT)
             return
         with progress_bar() as bar:
             verdict = verify_file(opener, None, lambda items: bar.track(items, description="Replaying"))
     except Unsound as error:
         fail(clean(f"NOT SOUND: {error}."))
     if form is Format.JSON and verdict.withheld:
-        sys.stdout.writelines(json_as_it_is(opener))
+        put(json_as_it_is(opener), form)
         return
     record, voice = record_of(opener, verdict), Narrator(standard(), lambda: "Proctor")
     told = pieces(record.for_spectators() if spectator else record, form.value, voice)
     # A stranger's file may hold codes that would take over a terminal.
-    sys.stdout.writelines(told if form is Format.JSON else (_CONTROLS.sub("", piece) for piece in told))
+    put(told if form is Format.JSON else (_CONTROLS.sub("", piece) for piece in told), form)
 
 
 def verify(

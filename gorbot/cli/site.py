@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gorbot.cli.common import ConfigOption, fail, local_settings, progress_bar, reporting
+from gorbot.cli.common import ConfigOption, fail, progress_bar, using_data
 
 
 def site(
@@ -14,14 +14,16 @@ def site(
 ) -> None:
     """Write the public site as static files. Run it again to bring them up to date."""
     from gorbot.config.library import load_library
+    from gorbot.store.removal_record import catch_up
     from gorbot.web.export import export
     from gorbot.web.site import Site
     from gorbot.web.spectator import publishing
 
-    with reporting(), progress_bar() as bar:
-        settings = local_settings(config)
-        if settings.data_dir.resolve().is_relative_to(folder.resolve()):
+    with using_data(config) as settings, progress_bar() as bar:
+        private = (settings.data_dir, settings.places.backups)
+        if any(one.resolve().is_relative_to(folder.resolve()) for one in private):
             fail(f"{folder} holds the bot's private logs, so it must never be served. Name another folder.")
+        catch_up(settings.places)
         pages = Site(
             settings, load_library(settings), settings.web.url if settings.web else "", as_files=True
         )

@@ -30,6 +30,7 @@ TICK = 0.1  # seconds
 WAKE_FOR = 0.02
 JOB_TICK = 0.3
 WATCH_TICK = 60
+LAST_BACKUP = 5  # how long a stop waits for one
 SWITCH_THREADS = 0.0002  # a receipt waits this long for a busy thread, at each of a dozen calls to the system
 
 log = logging.getLogger(__name__)
@@ -105,6 +106,8 @@ async def serve(
             await asyncio.gather(networks, chores, return_exceptions=True)
             app.tick()
             app.transaction.commit()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(jobs.back_up(), LAST_BACKUP)
             log.info("Stopped. Every fight is saved.")
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
@@ -12,6 +12,7 @@ from gorbot.fights.journal import Entry
 from gorbot.store.database import STORAGE_ERRORS, cause, commit, driver, roll_back
 from gorbot.store.journals import Journals
 from gorbot.store.outbox import Outbox, Pending
+from gorbot.store.removal_record import RemovalRecord
 
 Action: TypeAlias = Callable[[], object]
 
@@ -30,8 +31,9 @@ class _Mark(NamedTuple):
 
 
 class Transaction:
-    def __init__(self, db: Connection, soon: Callable[[Action], object]) -> None:
+    def __init__(self, db: Connection, soon: Callable[[Action], object], record: RemovalRecord) -> None:
         self._db = db
+        self._record = record
         self._soon = soon
         self._scheduled = False
         self.entries: list[tuple[int, Entry]] = []
@@ -101,7 +103,8 @@ class Transaction:
         try:
             self.write()
             wrote = driver(self._db).in_transaction
-            commit(self._db)
+            with self._record.ahead() if wrote else nullcontext():
+                commit(self._db)
         except Exception as error:
             self._abandon(error)
             return
@@ -120,7 +123,7 @@ class Transaction:
 
     def _abandon(self, error: Exception) -> None:
         if not self.failing:
-            why = cause(error) if isinstance(error, STORAGE_ERRORS) else type(error).__name__
+            why = cause(error) if isinstance(error, (OSError, *STORAGE_ERRORS)) else type(error).__name__
             log.error("Cannot write to the database: %s. No move is taken until that clears.", why)
         self.failing = True
         self._number += 1

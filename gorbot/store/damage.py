@@ -12,7 +12,6 @@ from gorbot.store.database import (
     STORAGE_ERRORS,
     DamagedDatabase,
     driver,
-    filed_numbers,
     is_damage,
     read_database,
 )
@@ -35,18 +34,10 @@ def require_sound(db: Connection, path: Path, progress: Progress = iter) -> None
         raise DamagedDatabase(path, "; ".join(found[:MAX_NAMED] + more))
 
 
-def check_folder(data_dir: Path, progress: Progress = iter) -> str | None:
-    """Raises StoreProblem on damage. Gives a warning if the database is older than the files beside it."""
-    newest_file = max(filed_numbers(data_dir), default=0)
+def check_folder(data_dir: Path, progress: Progress = iter) -> None:
+    """Raise StoreProblem if the live database is damaged."""
     with read_database(data_dir) as db:
         require_sound(db, data_dir / FILE_NAME, progress)
-        newest = Journals(db).last_number()
-    if newest_file <= newest:
-        return None
-    return (
-        f"{data_dir} holds transcripts up to F{newest_file}, but its database ends at F{newest}, so new fights "
-        "would overwrite them. Restore a newer backup, or move those transcripts elsewhere."
-    )
 
 
 def _findings(search: Iterator[str]) -> list[str]:

@@ -1,27 +1,27 @@
 """Opening the database: durability, privacy, migrations, and the lock against a second bot."""
 
 import os
-import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from filecmp import cmp
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 
 from gorbot.rules.problems import FileProblem
+from gorbot.store.own_files import always, numbered, put_in_place, unfinished
+from gorbot.store.places import FILE_NAME as FILE_NAME
+from gorbot.store.places import RECORDS, SET_ASIDE
 from gorbot.store.schema import metadata
 
-FILE_NAME = "gorbot.db"
 SCHEMA = "0003"  # the newest migration; knowing it saves loading Alembic at every start
 READABLE = ("0001", "0002", SCHEMA)  # listing, printing and backing up need no upgrade from these
 BUSY_WAIT = 0.25  # seconds; the whole bot waits with it
 _FULL_LOG = 4_300_000  # bytes; SQLite starts it again after 1,000 pages
 STORAGE_ERRORS = (DBAPIError, sqlite3.Error)
-HOW_TO_RESTORE = (
-    f"To restore a backup, stop the bot, move data_dir aside, and put the backup in a new one as {FILE_NAME}."
-)
+HOW_TO_RESTORE = "To restore a backup, stop the bot and run `gorbot restore FILE`."
 _PAGE = 4096  # bytes
 
 
@@ -31,7 +31,13 @@ class StoreProblem(FileProblem):
 
 class DamagedDatabase(StoreProblem):
     def __init__(self, path: Path, why: str) -> None:
+        self.why = why
         super().__init__(f"{path} is damaged ({why}). {HOW_TO_RESTORE}")
+
+
+class UnknownDatabase(StoreProblem):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is not gorbot's database, or is from a newer gorbot, so it is unchanged.")
 
 
 def is_damage(error: Exception) -> bool:
@@ -39,9 +45,11 @@ def is_damage(error: Exception) -> bool:
     return code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def _connect(path: Path, read_only: bool, wait: float) -> Connection:
+def _connect(path: Path, read_only: bool, wait: float, untouched: bool = False) -> Connection:
     def connect() -> sqlite3.Connection:
-        raw = sqlite3.connect(path, timeout=wait)
+        raw = sqlite3.connect(
+            f"{path.absolute().as_uri()}?mode=ro" if untouched else path, timeout=wait, uri=untouched
+        )
         pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
         # On macOS a plain fsync stops at the drive's cache. A reader syncs too, if it is the last to close.
         try:
@@ -51,6 +59,9 @@ def _connect(path: Path, read_only: bool, wait: float) -> Connection:
         except UnicodeDecodeError:  # SQLite's own complaint quotes the bad bytes
             raw.close()
             raise DamagedDatabase(path, "its list of tables cannot be read") from None
+        except sqlite3.Error:
+            raw.close()  # or the file could not be moved aside on Windows
+            raise
         return raw
 
     # Parameters are moves and addresses, and errors go to the program log.
@@ -64,7 +75,7 @@ def open_database(data_dir: Path) -> Iterator[Connection]:
     with _naming_damage(path), ExitStack() as stack:
         try:
             data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            stack.enter_context(_sole_writer(data_dir))
+            stack.enter_context(sole_writer(data_dir, "Stop it, or use another data_dir."))
             require_whole(data_dir)
             keep_private(path)
             db = stack.enter_context(_connect(path, read_only=False, wait=5))
@@ -86,19 +97,18 @@ def read_database(data_dir: Path) -> Iterator[Connection]:
     require_whole(data_dir)
     if not os.path.isfile(path):
         raise StoreProblem(f"There is no database at {path}. Give the bot's config with --config.")
-    with read_file(path) as db:
+    with read_file(path, is_copy=False) as db:
         yield db
 
 
 @contextmanager
-def read_file(path: Path) -> Iterator[Connection]:
-    """The same, for a database under any name."""
+def read_file(path: Path, is_copy: bool = True) -> Iterator[Connection]:
+    """The same, for a database under any name. A copy keeps its write-ahead log, which a reader would delete."""
+    untouched = is_copy and has_log(path)
     try:
-        with _naming_damage(path), _connect(path, read_only=True, wait=5) as db:
+        with _naming_damage(path), _connect(path, read_only=True, wait=5, untouched=untouched) as db:
             if _schema(db) not in READABLE:
-                raise StoreProblem(
-                    f"{path} is from another version of gorbot. Start the bot once to update it."
-                )
+                raise UnknownDatabase(path)
             yield db
     except STORAGE_ERRORS as error:
         raise StoreProblem(f"Cannot read {path}: {cause(error)}.") from None
@@ -114,26 +124,29 @@ def _naming_damage(path: Path) -> Iterator[None]:
         raise
 
 
-def filed_numbers(data_dir: Path) -> Iterator[int]:
-    """Of the fights that have transcript files here."""
-    with suppress(OSError), os.scandir(data_dir) as files:
-        for file in files:
-            if match := re.fullmatch(r"F([0-9]+)\.(?:txt|json|html)", file.name):
-                yield int(match[1])
-
-
 def require_whole(data_dir: Path) -> None:
-    """What SQLite lets pass: it takes an empty file for a new database, and pads a last page that is cut."""
+    """Refuse a database that is cut short or lost, which SQLite would take for a new one."""
     path = data_dir / FILE_NAME
-    size, ahead = _size(path), _size(path.with_name(f"{FILE_NAME}-wal"))
-    if size % _PAGE and not ahead:  # else the write-ahead log may hold the rest, as after a full disk
-        raise DamagedDatabase(path, "it is cut short, or not a database")
+    traces = (f"{FILE_NAME}-wal", "F[0-9]*.json", "F[0-9]*.txt", "F[0-9]*.html", RECORDS, f"{SET_ASIDE}*/*")
+    if _size(path):
+        require_whole_file(path)
     # Opening it would delete the write-ahead log, which may be all that is left.
-    if not size and (ahead or any(filed_numbers(data_dir))):
+    elif any(_size(found) for trace in traces for found in data_dir.glob(trace)):
         raise StoreProblem(
-            f"{path} is empty or missing, but the files beside it show that it held fights. {HOW_TO_RESTORE} "
-            "To start again from F1, just move data_dir aside."
+            f"{path} is empty or missing, but the files beside it show that it was in use. "
+            f"To start again from F1, move data_dir aside. {HOW_TO_RESTORE}"
         )
+
+
+def require_whole_file(path: Path) -> None:
+    """Refuse an empty file or a last page that is cut, both of which SQLite lets pass."""
+    size, ahead = _size(path), _size(path.with_name(f"{path.name}-wal"))
+    if not size or (size % _PAGE and not ahead):  # else the log may hold the rest, as after a full disk
+        raise DamagedDatabase(path, "it is cut short, or not a database")
+
+
+def has_log(path: Path) -> bool:
+    return path.with_name(f"{path.name}-wal").exists()
 
 
 def _size(path: Path) -> int:
@@ -153,7 +166,7 @@ def keep_private(path: Path) -> None:
 
 
 @contextmanager
-def _sole_writer(data_dir: Path) -> Iterator[None]:
+def sole_writer(data_dir: Path, advice: str) -> Iterator[None]:
     """SQLite's own file lock works on every platform, and goes with the process however that dies."""
     path = data_dir / "gorbot.lock"
     keep_private(path)
@@ -162,14 +175,16 @@ def _sole_writer(data_dir: Path) -> Iterator[None]:
             lock.execute("PRAGMA journal_mode=OFF")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError:
-            raise StoreProblem(
-                f"Another gorbot is already using {data_dir}. Stop it, or use another data_dir."
-            ) from None
+            raise StoreProblem(f"Another gorbot is already using {data_dir}. {advice}") from None
         yield
 
 
+def has_table(db: Connection, name: str) -> bool:
+    return inspect(db).has_table(name)
+
+
 def _schema(db: Connection) -> str | None:
-    if not inspect(db).has_table("alembic_version"):
+    if not has_table(db, "alembic_version"):
         return None
     return db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
@@ -207,10 +222,14 @@ def _migrate(db: Connection, path: Path) -> None:
         return
     from gorbot.store.migrations import upgrading
 
-    if schema is not None:
-        if not upgrading.is_known(schema):
-            raise StoreProblem(f"{path} was made by a newer gorbot. Upgrade gorbot to open it.")
-        back_up(db, path.with_name(f"{path.stem}-schema-{schema}.db"), lambda done, total: None)
+    if schema is None or not upgrading.is_known(schema):
+        raise UnknownDatabase(path)
+    copy = path.with_name(f"{path.stem}-schema-{schema}.db")
+    with unfinished(copy) as partial:
+        back_up(db, partial, lambda done, total: None)
+        # An earlier upgrade's copy may hold what this database lacks, if the host has gone back since.
+        free = next(name for name in numbered(copy) if not name.exists() or cmp(name, partial, shallow=False))
+        put_in_place(partial, free, always)
     try:
         upgrading.upgrade(db)
     except upgrading.BrokenLinks as tables:
@@ -220,23 +239,18 @@ def _migrate(db: Connection, path: Path) -> None:
 
 
 def back_up(db: Connection, target: Path, progress: Callable[[int, int], None]) -> None:
-    """Copy one consistent snapshot. `progress` takes the pages done and the total."""
+    """Copy one consistent snapshot into an empty file. `progress` takes the pages done and the total."""
     source = driver(db)
-    partial = target.with_name(target.name + ".partial")
-    partial.unlink(missing_ok=True)
-    keep_private(partial)
     # Without a read transaction, each write by the running bot would start the copy over.
     source.execute("BEGIN")
     source.execute("SELECT count(*) FROM alembic_version").fetchall()
     try:
-        with closing(sqlite3.connect(partial)) as copy:
+        with closing(sqlite3.connect(target)) as copy:
             copy.execute("PRAGMA fullfsync=ON")
             source.backup(copy, pages=2000, progress=lambda _, left, total: progress(total - left, total))
             copy.execute("PRAGMA journal_mode=DELETE")
-        partial.replace(target)
     finally:
         source.rollback()
-        partial.unlink(missing_ok=True)  # on a full disk, it holds the space that the bot needs
 
 
 def driver(db: Connection) -> sqlite3.Connection:

@@ -15,6 +15,7 @@ from gorbot.rules.text import squash
 from gorbot.store import chains
 from gorbot.store.chains import DamagedFight as DamagedFight
 from gorbot.store.database import driver
+from gorbot.store.numbers import last_lost
 from gorbot.store.tables import entries, fights, finals, parties, presence, scalar
 
 # A "proctor" runs the fight or has ruled in it; an "official" has served as its caller or judge;
@@ -52,6 +53,9 @@ class Journals:
 
     def last_number(self) -> int:
         return self.db.scalar(select(func.max(fights.c.id))) or 0
+
+    def next_number(self) -> int:
+        return max(self.last_number(), last_lost(self.db, "F")) + 1
 
     def open(self, network: str, fight: Fight) -> None:
         self.db.execute(

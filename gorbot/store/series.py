@@ -13,6 +13,7 @@ from gorbot.store.database import HOW_TO_RESTORE, StoreProblem
 from gorbot.store.journal_tables import series as listed
 from gorbot.store.journal_tables import series_entries
 from gorbot.store.journals import channel_key
+from gorbot.store.numbers import last_lost
 
 
 class DamagedJournal(StoreProblem):
@@ -31,7 +32,9 @@ class SeriesJournals(Generic[S, E]):
         return {"letter": self.series.letter, "number": number}
 
     def last_number(self) -> int:
-        return self.db.scalar(select(func.max(listed.c.number)).filter_by(letter=self.series.letter)) or 0
+        """Give the highest number that has been used, even if a restore has lost its journal."""
+        stored = self.db.scalar(select(func.max(listed.c.number)).filter_by(letter=self.series.letter)) or 0
+        return max(stored, last_lost(self.db, self.series.letter))
 
     def append(self, number: int, network: str, channel: str, entries: Sequence[Sealed[E]], state: S) -> None:
         rows = [{**self._key(number), "n": one.n, "body": one.body, "hash": one.hash} for one in entries]

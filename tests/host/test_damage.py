@@ -69,7 +69,7 @@ def failure(folder, *arguments):
 def watch(scene, jobs):
     while asyncio.run(jobs.watch_database()):
         pass
-    return sorted(path.name for path in scene.settings.backups.place(scene.settings.data_dir).iterdir())
+    return sorted(path.name for path in scene.settings.places.backups.glob("*.db*"))
 
 
 @pytest.mark.parametrize(
@@ -200,11 +200,10 @@ def test_an_empty_database_by_itself_is_a_first_start(tmp_path):
         assert Journals(db).last_number() == 0
 
 
-def test_transcripts_newer_than_the_database_are_pointed_out(folder, caplog):
+def test_a_new_fight_takes_no_number_that_a_transcript_has(folder):
     (folder / "logs" / "F9.json").write_text("{}")
     with closing(Scene(folder)) as scene:
-        asyncio.run(Jobs(scene.app, None).watch_database())
-    assert "up to F9, but its database ends at F3" in caplog.text
+        assert "F10" in scene.say("Rask", "!spar").text
 
 
 @pytest.mark.logs_errors
@@ -228,7 +227,7 @@ def test_daily_backups_keep_the_newest_and_damage_pushes_none_out(tmp_path, stag
     assert stage(tmp_path / "restored", now=scene.now).fight(1).ended
 
 
-def test_a_new_database_pushes_out_no_backup_of_the_one_that_was_lost(tmp_path):
+def test_a_new_database_pushes_out_no_backup_of_the_one_that_was_lost(tmp_path, caplog):
     backups = {"keep": 1, "folder": "safe"}
     with closing(play(tmp_path, backups=backups)) as scene:
         watch(scene, Jobs(scene.app, None))
@@ -239,6 +238,7 @@ def test_a_new_database_pushes_out_no_backup_of_the_one_that_was_lost(tmp_path):
             scene.wait("1d")
             kept = watch(scene, jobs)
     assert kept == ["gorbot-2027-01-15.db", "gorbot-2027-01-17.db"]
+    assert caplog.text.count("has backups of another") == 1
 
 
 @pytest.mark.logs_errors

@@ -42,7 +42,7 @@ def slips(folder, config=MINIMAL, **files):
         (f"```toml\n{MINIMAL}```", "line 1.*Remove the lines of ```"),
         ('packs_dir = "D:\\bot\\rules"\n' + MINIMAL, "packs_dir: .*single quotes"),
         ('data_dir = "~no-such-user/logs"\n' + MINIMAL, "data_dir: there is no such home"),
-        (MINIMAL + "[backups]\nkeep = 0", "backups.keep: it should be greater"),
+        (MINIMAL + "[backups]\nkeep = -1", "backups.keep: it should be greater"),
     ],
 )
 def test_a_slip_that_stops_the_bot_gets_one_line_with_its_own_fix(tmp_path, config, message):

@@ -3,13 +3,14 @@
 from functools import partial
 
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.rules.notes import Refusal, note
+from gorbot.rules.notes import Note, Refusal
 from gorbot.rules.text import words
+from gorbot.store.copies import Asker
 from gorbot.transports.messages import Priority
 
 
 def forget(request: Request) -> None:
-    app, person = request.app, request.person
+    app, network, user, person = request.app, request.network, request.user, request.person
     if words(request.args) != ["me"]:
         raise Refusal("forget.usage")
     if open_fights := app.open_fights.of(person):
@@ -17,10 +18,15 @@ def forget(request: Request) -> None:
     if person is not None:
         for feature in app.features:
             feature.forget(person)
-        app.erasure.forget(person)
-        request.network.identities.forget(person)
+        network.identities.forget(person)
         app.transaction.after(partial(app.delivery.forget, person))
-    request.reply(note("forget.done"), priority=Priority.ANSWER)
+    account = network.link.fold(user.account) if user.account else None
+    asker = Asker(network.name, account, network.link.fold(user.nick), user.userhost.lower())
+
+    def tell(said: Note) -> None:
+        network.tell(user, network.worded(network.voice.say(said), None), Priority.ANSWER)
+
+    app.erasure.forget(person, asker, tell)
 
 
 COMMANDS = (Command("forget", forget, "forget me", where="private"),)

@@ -23,3 +23,6 @@ class Jobs:
 
     async def watch_database(self) -> bool:
         return await self._watcher.watch()
+
+    async def back_up(self) -> bool:
+        return await self._watcher.back_up()

@@ -1,7 +1,6 @@
 """Writing the transcript files of finished fights."""
 
 import logging
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +9,9 @@ from gorbot.proctor.app import App
 from gorbot.proctor.jobs.off_loop import off_loop
 from gorbot.rules.text import DAY, MINUTE
 from gorbot.standings.series import E, S, Series
-from gorbot.store.database import keep_private, read_database
+from gorbot.store.database import read_database
 from gorbot.store.journals import DamagedFight, Journals
+from gorbot.store.own_files import always, write_text
 from gorbot.store.series import SeriesJournals, every_journal
 from gorbot.transcripts import FORMATS, pieces
 from gorbot.transcripts.record import Record
@@ -20,19 +20,11 @@ from gorbot.transcripts.series_files import as_json, as_text
 log = logging.getLogger(__name__)
 
 
-def _write(path: Path, text: Iterable[str]) -> None:
-    unfinished = path.with_suffix(".partial")
-    keep_private(unfinished)
-    with unfinished.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(text)
-    unfinished.replace(path)
-
-
 def file_series(data_dir: Path, series: Series[S, E], number: int) -> int:
     with read_database(data_dir) as db:
         entries = SeriesJournals(db, series).read(number)
-    _write(data_dir / f"{series.letter}{number}.json", [as_json(series, entries)])
-    _write(data_dir / f"{series.letter}{number}.txt", [as_text(series, entries)])
+    write_text(data_dir / f"{series.letter}{number}.json", [as_json(series, entries)], always)
+    write_text(data_dir / f"{series.letter}{number}.txt", [as_text(series, entries)], always)
     return len(entries)
 
 
@@ -41,7 +33,7 @@ def file_transcripts(data_dir: Path, number: int, voice: Narrator) -> int:
     with read_database(data_dir) as db:
         record = Record.read(partial(Journals(db).read, number))
         for form, suffix in FORMATS.items():
-            _write(data_dir / f"F{number}.{suffix}", pieces(record, form, voice))
+            write_text(data_dir / f"F{number}.{suffix}", pieces(record, form, voice), always)
     return record.fight.length
 
 

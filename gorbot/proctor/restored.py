@@ -1,0 +1,33 @@
+"""Carrying removals into the open fights, tournaments, titles and scenes that a restore has brought back."""
+
+from functools import partial
+
+from gorbot.fights import entering, rulings
+from gorbot.proctor.feature import Feature
+from gorbot.proctor.network import Network
+from gorbot.rules.notes import note
+from gorbot.store.removals import Removals
+
+
+class Restored(Feature):
+    """It comes last among the features, since it needs the others to have started."""
+
+    def start(self, network: Network) -> None:
+        app, removals = self.app, Removals(self.app.db)
+        unlisted = removals.subjects("unlist")
+        with app.transaction.guard("applying removals again"):
+            app.transaction.schedule()
+            removals.settle(network.name, self._forget)
+        for bout in app.open_fights.held_in(network, None):
+            with app.transaction.guard(f"applying removals to {bout.fight.id}"):
+                # Nobody is forgotten while they fight, so such a fight had ended, and its ending is lost.
+                deserted = ("fighter", None) in bout.parties.values()
+                if bout.fight.publish and (deserted or bout.fight.number in unlisted):
+                    app.open_fights.act(bout, entering.unlist)
+                if deserted and not bout.fight.ended:
+                    reason = network.voice.say(note("erasure.ending_lost"))
+                    app.open_fights.act(bout, partial(rulings.void, by=network.settings.nick, reason=reason))
+
+    def _forget(self, person: int) -> None:
+        for feature in self.app.features:
+            feature.forget(person)
