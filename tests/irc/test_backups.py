@@ -20,7 +20,7 @@ def test_with_no_backups_section_a_first_day_is_restored_and_forget_me_reaches_e
     assert "Marcus wins" in command(arena.folder, "fights")
 
     bot.start()
-    assert len(holding(arena.folder / "logs", "testtarl")) >= 3  # a handle begins with its network and nick
+    assert len(holding(arena.folder / "logs", "tarl@")) >= 3
     tarl.msg("forget me")
     tarl.hear("I hold no address")
-    assert holding(arena.folder / "logs", "testtarl") == []
+    assert holding(arena.folder / "logs", "tarl@") == []

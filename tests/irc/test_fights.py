@@ -56,7 +56,7 @@ def test_a_duel_survives_kill_9_in_mid_round(arena):
     until((logs / "F1.html").exists, "the transcripts")
     assert bot.stop() == 0
     assert "“Cut to head!”" in (logs / "F1.txt").read_text()
-    assert {stat.S_IMODE(path.stat().st_mode) for path in logs.iterdir()} == {0o600}
+    assert {stat.S_IMODE(path.stat().st_mode) for path in logs.rglob("*.*")} == {0o600}
     assert not re.search("cut|thrust|parry", (logs / "gorbot.log").read_text(), re.IGNORECASE)
 
 
