@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from gorbot.cli.common import fail
+from gorbot.cli.common import fail, reporting
 
 SECRET_BYTES = 16
 MAX_TEXT = 350  # bytes, so that the reveal fits in one IRC line
@@ -55,8 +55,9 @@ def commit(
 
 
 def _write_out(name: str, path: Path, advice: str) -> None:
-    try:
-        path.write_bytes((files("gorbot.cli") / name).read_bytes())
-    except OSError as error:
-        fail(f"Cannot write {path}: {error.strerror}.")
+    from gorbot.store.own_files import same_page, same_script, write_text
+
+    text = (files("gorbot.cli") / name).read_text(encoding="utf-8")
+    with reporting():
+        write_text(path, [text], same_page if name.endswith(".html") else same_script, private=False)
     print(f"Wrote {path}. {advice}")

@@ -41,9 +41,8 @@ def check_all(settings: Settings) -> Iterator[tuple[str, str | None]]:
     logging.getLogger("gorbot").addHandler(logging.NullHandler())
     yield f"data_dir {_shown(settings.data_dir)}", _try_folder(settings.data_dir)
     yield "database", _try_database(settings.data_dir)
-    if settings.backups:
-        folder = settings.backups.place(settings.data_dir)
-        yield f"backups {_shown(folder)}", _try_folder(folder)
+    if settings.backups.keep:
+        yield f"backups {_shown(settings.places.backups)}", _try_folder(settings.places.backups)
     if settings.web:
         yield f"web {settings.web.url}/", _try_port(settings.web.listen) if settings.web.listen else None
     for warning in site_warnings(settings):
@@ -75,9 +74,10 @@ def _try_database(data_dir: Path) -> str | None:
         if not (os.path.isfile(path) and path.stat().st_size):  # the first start will make it
             return None
         with progress_bar() as bar:
-            return check_folder(data_dir, lambda numbers: bar.track(numbers, description="Checking"))
+            check_folder(data_dir, lambda numbers: bar.track(numbers, description="Checking"))
     except StoreProblem as problem:
         return str(problem)
+    return None
 
 
 def _try_port(listen: Listen) -> str | None:

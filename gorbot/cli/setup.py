@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import typer
@@ -64,7 +65,7 @@ def _ask_mail() -> dict[str, Any]:
 def init(config: ConfigOption = None) -> None:
     """Write a config file by asking a few questions."""
     from gorbot.config.settings import check_settings
-    from gorbot.store.database import keep_private
+    from gorbot.store.own_files import never, write_text
 
     path = config or DEFAULT_CONFIG
     if path.exists():
@@ -85,11 +86,8 @@ def init(config: ConfigOption = None) -> None:
         for part in (("[[networks]]", network), ("[networks.sasl]", sasl), ("[mail]", mail))
         if part[1]
     ]
-    try:
-        keep_private(path)
-        path.write_text("\n".join(['data_dir = "logs"\n', *sections]), encoding="utf-8")
-    except OSError as error:
-        fail(f"Cannot write {path}: {error.strerror}.")
+    with reporting():
+        write_text(path, ["\n".join(['data_dir = "logs"\n', *sections])], never)
     print(f"Wrote {path}. Test it with `gorbot check`, and start the bot with `gorbot run`.")
 
 
@@ -99,6 +97,7 @@ def check(config: ConfigOption = None) -> None:
     from gorbot.config.library import load_library
     from gorbot.config.settings import load_settings
     from gorbot.config.slips import find_slips
+    from gorbot.store.backups import naming_a_backup
 
     with reporting():
         settings = load_settings(config or DEFAULT_CONFIG)
@@ -108,9 +107,10 @@ def check(config: ConfigOption = None) -> None:
             print(f"FAIL  {slip}")
         if passed := not slips:
             print(f"ok    config, with the rule packs {', '.join(library.packs)}")
+        advised = partial(naming_a_backup, places=settings.places, config=config)
         for subject, problem in check_all(settings):
             print(
-                f"FAIL  {subject}: {problem.removesuffix('.')}." if problem else f"ok    {subject}",
+                advised(f"FAIL  {subject}: {problem.removesuffix('.')}.") if problem else f"ok    {subject}",
                 flush=True,
             )
             passed &= not problem

@@ -24,6 +24,7 @@ from gorbot.rules.model import Frozen
 from gorbot.rules.notes import Refusal
 from gorbot.rules.problems import FileProblem, explain
 from gorbot.rules.text import DAY, MINUTE, duration
+from gorbot.store.places import Places
 
 # What other programs call these keys.
 _ALSO_CALLED = {
@@ -295,11 +296,8 @@ class Mail(Frozen):
 class Backups(Frozen):
     """One a day."""
 
-    keep: int = Field(default=7, ge=1, le=10_000)
+    keep: int = Field(default=7, ge=0, le=10_000)  # 0 turns them off
     folder: Local | None = None
-
-    def place(self, data_dir: Path) -> Path:
-        return self.folder or data_dir / "backups"
 
 
 class Settings(Frozen):
@@ -310,8 +308,12 @@ class Settings(Frozen):
     messages: Local = Path("messages.toml")
     networks: tuple[Network, ...] = Field(min_length=1, max_length=50)
     mail: Mail | None = None
-    backups: Backups | None = None
+    backups: Backups = Backups()
     web: Web | None = None
+
+    @property
+    def places(self) -> Places:
+        return Places(self.data_dir, self.backups.folder)
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

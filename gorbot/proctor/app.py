@@ -26,6 +26,7 @@ from gorbot.proctor.prizes import Handovers
 from gorbot.proctor.proposals import Applicant, Proposal, Waiting
 from gorbot.proctor.publishing import Publishing
 from gorbot.proctor.rate_limit import RateLimit
+from gorbot.proctor.restored import Restored
 from gorbot.proctor.rooms import Rooms
 from gorbot.proctor.scenes import Scenes
 from gorbot.proctor.scoring import Scoring
@@ -41,6 +42,7 @@ from gorbot.store.outbox import Outbox
 from gorbot.store.owners import Owners
 from gorbot.store.people import People
 from gorbot.store.records import Records
+from gorbot.store.removal_record import RemovalRecord
 from gorbot.transports.messages import Link
 
 
@@ -71,7 +73,9 @@ class App:
         self.records = Records(db)
         self.listings = Listings(db)
         self.networks: dict[str, Network] = {}
-        self.transaction = Transaction(db, soon)
+        settings.places.clear_unfinished()
+        self.removal_record = RemovalRecord(db, settings.places)
+        self.transaction = Transaction(db, soon, self.removal_record)
         self.background = Background(self.transaction, run)
         self.delivery = Delivery(
             Outbox(db),
@@ -96,7 +100,7 @@ class App:
         self.delivery.people_of = self._fighters
         self.timekeeper = Timekeeper(self.open_fights, self.delivery, self.journals, self.transaction, clock)
         self.mail_queue = MailQueue(settings.mail, db, self.transaction, self.delivery, self.networks, clock)
-        self.erasure = Erasure(self.people, self.transaction, clock)
+        self.erasure = Erasure(db, settings.places, self.removal_record.lineage, self.transaction, clock, run)
         for subscriber in (self.scoring.decided, self.mail_queue.decided, self.timekeeper.decided):
             self.open_fights.subscribe(subscriber)
         self.open_fights.subscribe(Handovers(db, self.delivery, clock).decided)
@@ -111,6 +115,7 @@ class App:
             self.tournaments,
             self.captives,
             self.scenes,
+            Restored(self),
         )
         for feature in self.features:
             self.open_fights.subscribe(feature.decided)

@@ -165,7 +165,7 @@ class OpenFights:
         return None
 
     def next_number(self) -> int:
-        return self._journals.last_number() + 1
+        return self._journals.next_number()
 
     def around(self, network: Network, bout: Bout | None = None) -> Surroundings:
         nicks, voice = bout.nicks if bout else dict, network.voice

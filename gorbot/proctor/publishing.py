@@ -9,6 +9,7 @@ from gorbot.proctor.ruling import announce
 from gorbot.rules.notes import note
 from gorbot.rules.text import DAY
 from gorbot.store.publication import TOKEN_BYTES, PrivateLinks, Publication
+from gorbot.store.removals import Removals
 
 LINK_LIFE = DAY
 MAX_LINKS = 10  # for one person; one more ends their oldest
@@ -27,6 +28,7 @@ class Publishing(Feature):
         store, bout = Publication(self.app.db), decided.bout
         if not fight.publish:
             store.remove(fight.number)
+            Removals(self.app.db).add("unlist", fight.number)  # a challenge has no row to remove
         elif fight.game is not None:
             if before.game is None:
                 store.add(fight.number, bout.network.name, fight.channel, fight.publish)

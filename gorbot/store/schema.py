@@ -1,6 +1,6 @@
 """Every table, whichever module declares it."""
 
-from gorbot.store import journal_tables, site_tables, standing_tables
+from gorbot.store import journal_tables, removal_tables, site_tables, standing_tables
 from gorbot.store.tables import metadata
 
-__all__ = ["journal_tables", "metadata", "site_tables", "standing_tables"]
+__all__ = ["journal_tables", "metadata", "removal_tables", "site_tables", "standing_tables"]

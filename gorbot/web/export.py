@@ -9,6 +9,8 @@ from pathlib import Path
 
 from gorbot.rules.problems import FileProblem
 from gorbot.store.chains import DamagedFight
+from gorbot.store.own_files import unfinished
+from gorbot.store.places import clear_unfinished
 from gorbot.store.series import DamagedJournal
 from gorbot.web.links import Address
 from gorbot.web.site import Site
@@ -31,6 +33,7 @@ class Exported:
 def export(site: Site, folder: Path, progress: Callable[[], None] = lambda: None) -> Exported:
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        clear_unfinished(folder)
         return _export(site, folder, progress)
     except OSError as error:
         raise FileProblem(f"Cannot write {error.filename or folder}: {error.strerror}.") from None
@@ -92,10 +95,10 @@ def _is_inside(folder: Path, name: str) -> bool:
 
 def _write(folder: Path, path: Path, body: bytes) -> None:
     """Whole or not at all, since a server may be reading."""
-    partial = folder / f"{WRITTEN}.partial"
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial.write_bytes(body)
-    partial.replace(path)
+    with unfinished(folder / WRITTEN, private=False) as partial:
+        partial.write_bytes(body)
+        partial.replace(path)
 
 
 def _remove(folder: Path, name: str) -> bool:
