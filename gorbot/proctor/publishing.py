@@ -13,6 +13,7 @@ from gorbot.rules.notes import note
 from gorbot.rules.text import DAY
 from gorbot.store.publication import TOKEN_BYTES, PrivateLinks, Publication
 from gorbot.store.releases import ReleasedWords
+from gorbot.store.removals import Removals
 from gorbot.transcripts.gate import Writings, is_marked_pose
 from gorbot.transports.messages import Priority
 
@@ -40,6 +41,7 @@ class Publishing(Feature):
         store = Publication(self.app.db)
         if not fight.publish:
             store.remove(fight.number)
+            Removals(self.app.db).add("unlist", fight.number)  # a challenge has no row to remove
         elif fight.game is not None:
             if before.game is None:
                 store.add(fight.number, decided.bout.network.name, fight.channel, fight.publish)

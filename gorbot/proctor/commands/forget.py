@@ -3,13 +3,14 @@
 from functools import partial
 
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.rules.notes import Refusal, note
+from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import words
+from gorbot.store.copies import Asker
 from gorbot.transports.messages import Priority
 
 
 def forget(request: Request) -> None:
-    app, person = request.app, request.person
+    app, network, user, person = request.app, request.network, request.user, request.person
     if words(request.args) != ["me"]:
         raise Refusal("forget.usage")
     if open_fights := app.open_fights.of(person):
@@ -19,10 +20,16 @@ def forget(request: Request) -> None:
         person = request.network.identities.require_own_person(request.user)
         for feature in app.features:
             feature.forget(person)
-        app.erasure.forget(person)
-        request.network.identities.forget(person)
+        network.identities.forget(person)
         app.transaction.after(partial(app.delivery.forget, person))
-    request.reply(note("forget.done"), *[note("proof.older_kept")] * claimant, priority=Priority.ANSWER)
+    account = network.link.fold(user.account) if user.account else None
+    asker = Asker(network.name, account, network.link.fold(user.nick), user.userhost.lower())
+
+    def tell(said: Note) -> None:
+        text = " ".join(map(network.voice.say, [said, *[note("proof.older_kept")] * claimant]))
+        network.tell(user, network.worded(text, None), Priority.ANSWER)
+
+    app.erasure.forget(person, asker, tell)
 
 
 COMMANDS = (Command("forget", forget, "forget me", where="private", needs_proof=True),)
