@@ -47,8 +47,8 @@ class Wired:
 
 
 @contextmanager
-def wired(folder, kind):
-    network = {"name": "test", "host": "localhost", "channels": [ARENA], "flood": {"commands_per_minute": 0}}
+def wired(folder, kind, channels=(ARENA,)):
+    network = {"name": "test", "host": "localhost", "channels": channels, "flood": {"commands_per_minute": 0}}
     settings = check_settings("test", {"networks": [network]}, folder)
     give_database(settings.data_dir)
     with open_database(settings.data_dir) as db:

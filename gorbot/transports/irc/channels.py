@@ -65,7 +65,8 @@ class Channels:
         for room in self.rooms.values():
             room.delay = FIRST_RETRY
             if room.standing is Standing.OUT:  # else a bouncer or the server has put the bot there
-                self._knock(room)
+                room.retry_at = 0
+        self.tick()
 
     def disconnected(self) -> None:
         self._forwarded_to.clear()
@@ -73,9 +74,20 @@ class Channels:
             self._lose(room)
 
     def tick(self) -> None:
-        for room in self.rooms.values():
-            if room.standing is not Standing.IN and self._clock() >= room.retry_at:
-                self._knock(room)
+        """Attend to the channels one by one, so that those which the bot is in need not wait for the rest.
+
+        A channel where someone has spoken goes first and at once, since their line is held until then.
+        """
+        now = self._clock()
+        due = [
+            room
+            for room in self.rooms.values()
+            if room.questions or (room.standing is not Standing.IN and now >= room.retry_at)
+        ]
+        for room in sorted(due, key=lambda room: (not room.held, not room.questions, room.retry_at)):
+            if not (room.held or self._sender.take_turn()):
+                break
+            (self._ask if room.questions else self._knock)(room)
 
     def _knock(self, room: Room) -> None:
         room.tried(self._clock())
@@ -90,7 +102,16 @@ class Channels:
 
     def ask_who(self, room: Room) -> None:
         extended = "WHOX" in self._roster.features.tokens
-        self._sender.command(f"WHO {room.name}" + f" %tcuhnfa,{_WHOX_TOKEN}" * extended)
+        room.questions.append(f"WHO {room.name}" + f" %tcuhnfa,{_WHOX_TOKEN}" * extended)
+        if not self._sender.has_commands():
+            self._ask(room)
+
+    def _ask(self, room: Room) -> None:
+        questions, room.questions = room.questions, []
+        for question in dict.fromkeys(questions):
+            self._sender.command(question)
+        if room.standing is Standing.SYNCING:
+            room.retry_at = max(room.retry_at, self._clock() + ASK_AGAIN)
 
     def _lose(self, room: Room, standing: Standing = Standing.OUT) -> None:
         was_joined = room.standing in _JOINED
@@ -119,7 +140,7 @@ class Channels:
         room.replaying, room.problem, room.moderated, room.ranks = False, "", False, set()
         self._sender.ungag(room.name)
         if "z" in features.tokens.get("CHANMODES", ""):  # with +mz, Solanum mutes without refusing
-            self._sender.command(f"MODE {room.name}")
+            room.questions.append(f"MODE {room.name}")
         for each in stale:
             self.ask_who(each)
         return True

@@ -29,11 +29,11 @@ class Bucket:
         self._tokens, self._at = min(self._burst, self._tokens + (now - self._at) * self._rate), now
         return self._tokens
 
-    def has_room(self) -> bool:
-        return not self._rate or self._level() >= 1
+    def has_room(self, lines: int = 1) -> bool:
+        return not self._rate or self._level() >= min(lines, self._burst)
 
     def is_full(self) -> bool:
-        return not self._rate or self._level() >= self._burst
+        return self.has_room(self._burst)
 
     def spend(self, line: str) -> None:
         if self._rate:

@@ -27,6 +27,7 @@ class Room:
     entered_at: float = 0
     problem: str = ""  # why the server last turned the bot away
     held: list[Message] = field(default_factory=list)  # said while syncing
+    questions: list[str] = field(default_factory=list)  # for the server, once this channel has its turn
     replaying: bool = False
     moderated: bool = False
     ranks: set[str] = field(default_factory=set)  # the bot's own
@@ -44,3 +45,5 @@ class Room:
         if now - self.entered_at > LONGEST_RETRY:
             self.delay = FIRST_RETRY
         self.standing, self.retry_at, self.held = standing, now + self.delay / 5, []
+        if standing is Standing.OUT:
+            self.questions = []

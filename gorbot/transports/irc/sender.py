@@ -20,6 +20,7 @@ CONFIRM_SOON = 1  # seconds, when the budget has a line to spare for the PING
 CONFIRM_ANYWAY = 60
 PRIVATE_TRIES = 3
 PRIVATE_PAUSE = 60  # Solanum allows one more correspondent a minute
+CHORE_AFTER = 4  # lines that must be in hand for messages, or have gone to them, before the next chore
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +55,7 @@ class Sender:
         self._may_try = may_try
         self._gag_changed = gag_changed
         self._write: Callable[[str], None] | None = None
+        self._since_chore = 0  # lines of messages
         self._pumping = False
         self._echoes_lag = False
         self._question: Callable[[], str] | None = None
@@ -64,6 +66,7 @@ class Sender:
     def start(self, write: Callable[[str], None], question: Callable[[], str] | None = None) -> None:
         """`question` gives a line to use for checkpoints, where a PING would not reach the server."""
         self._write, self._question, self._echoes_lag = write, question, False
+        self._since_chore = CHORE_AFTER
         self.pump()
 
     def stop(self) -> None:
@@ -102,6 +105,20 @@ class Sender:
             self._commands.append(line)
         self.pump()
 
+    def has_commands(self) -> bool:
+        return bool(self._commands)
+
+    def take_turn(self) -> bool:
+        """Say whether a chore, such as joining one more channel, may give its commands now.
+
+        Chores take what messages leave, or else one turn in every few, so that neither holds up the other.
+        """
+        has_turn = self._bucket.has_room(CHORE_AFTER) or self._since_chore >= CHORE_AFTER
+        if not (self._write and has_turn) or self._commands:
+            return False
+        self._since_chore = 0
+        return True
+
     def at_once(self, line: str) -> None:
         if self._write:
             self._bucket.spend(line)
@@ -134,6 +151,7 @@ class Sender:
             self._give_up(piece, message.undeliverable)
             return
         self._transmit(piece, target, piece.text)
+        self._since_chore += 1
         if piece.last:
             message.sent()
 
