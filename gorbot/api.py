@@ -12,7 +12,7 @@ from gorbot.config.files import text_opener
 from gorbot.config.library import load_packs
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.matchups import setup
-from gorbot.rules.model import Declaration, Mode, Moment, Turn, as_journalled
+from gorbot.rules.model import MAX_FIGHTERS, Declaration, Mode, Moment, Turn, as_journalled
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Refusal
 from gorbot.rules.problems import FileProblem
@@ -40,6 +40,8 @@ __all__ = [
     "verify_against_chat",
     "verify_transcript",
 ]
+
+_MAX_TEXT = 30_000  # characters; a post in chat has at most 60 lines of about 500
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,10 @@ def start_game(
     seed: str = "",
 ) -> Game:
     """`fighters` maps each name to its own terms, the attacker first. The same seed gives the same dice."""
+    if len(fighters) > MAX_FIGHTERS:
+        raise ValueError(f"Give at most {MAX_FIGHTERS} fighters.")
+    for texts in (fighters, (terms or {}).values(), *(typed.values() for typed in fighters.values())):
+        _check_lengths(texts)
     check_known(terms or {}, rules.terms)
     for typed in fighters.values():
         check_known(typed, rules.kit_terms)
@@ -88,6 +94,7 @@ def resolve_round(game: Game, moves: Mapping[str, str]) -> Game:
     """Play what each awaited fighter typed. Where fighters take turns, that is one turn."""
     if game.result or set(moves) != set(game.awaited):
         raise ValueError("The game is over." if game.result else f"Give a move for each of {game.awaited}.")
+    _check_lengths(moves.values())
     rules, state, dice = game.rules, game.state, SealedDice(game.seed, drawn=game.rolled)
     orders = {}
     for name, text in moves.items():
@@ -99,6 +106,11 @@ def resolve_round(game: Game, moves: Mapping[str, str]) -> Game:
     if taking_turns:
         return _after(game, rules.act(state, taking_turns[0], orders[taking_turns[0]], Moment(dice, 0)), dice)
     return _after(game, rules.resolve(state, orders, {}, Moment(dice, 0)), dice)
+
+
+def _check_lengths(texts: Iterable[str]) -> None:
+    if any(len(str(text)) > _MAX_TEXT for text in texts):
+        raise ValueError(f"Keep each name, term and move to {_MAX_TEXT:,} characters.")
 
 
 def _after(game: Game, turn: Turn[Any], dice: SealedDice) -> Game:

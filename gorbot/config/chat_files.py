@@ -8,18 +8,20 @@ from pathlib import Path
 from gorbot.rules.problems import FileProblem
 
 MAX_CHAT = 50_000_000  # bytes, in all the files together
+MAX_LINES = 1_000_000
 PASTED = "-"
 
 
 def read_chats(paths: Iterable[str | Path]) -> dict[str, str]:
     """Each one's text, by its name."""
-    logs, room = {}, MAX_CHAT
+    logs, room, lines = {}, MAX_CHAT, 0
     for path in dict.fromkeys(map(str, paths)):
         raw = _read(path, room + 1)
         room -= len(raw)
-        if room < 0:
+        lines += max(raw.count(b"\n"), raw.count(b"\r"))
+        if room < 0 or lines > MAX_LINES:
             raise FileProblem(
-                f"{path}: chat logs are limited to {MAX_CHAT // 1_000_000} MB in all. "
+                f"{path}: chat logs are limited to {MAX_CHAT // 1_000_000} MB and {MAX_LINES:,} lines in all. "
                 "Copy the day of the fight into a file of its own."
             )
         logs["pasted" if path == PASTED else path] = _decoded(raw)

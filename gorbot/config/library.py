@@ -10,14 +10,17 @@ from pathlib import Path
 
 from gorbot.chat import terms
 from gorbot.chat.catalogue import Catalogue, standard
-from gorbot.config.files import BACKSLASHES, near_misses, read_toml
+from gorbot.config.files import near_misses
 from gorbot.config.settings import Settings
+from gorbot.config.toml_files import BACKSLASHES, read_toml
 from gorbot.rules.model import Data
 from gorbot.rules.notes import Refusal
 from gorbot.rules.packs import Pack, build_pack
 from gorbot.rules.problems import FileProblem
 from gorbot.rules.text import pick
 from gorbot.rules.typed_terms import check_known
+
+MAX_PACKS = 500  # of the host's own
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,8 @@ def load_packs(folder: Path | None = None) -> dict[str, Pack]:
             raise FileProblem(
                 f'{path}: there is already a pack {name!r}. Rename it; extends = "{name}" builds on that.'
             )
+        if len(paths) >= MAX_PACKS:
+            raise FileProblem(f"{folder}: it is over the limit of {MAX_PACKS} packs. Move some elsewhere.")
         sources[name], paths[name] = read_toml(path), path
     return packs | {name: build_pack(name, str(path), sources) for name, path in paths.items()}
 

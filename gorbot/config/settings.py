@@ -17,7 +17,8 @@ from pydantic import (
 )
 
 from gorbot.config.address import read_address
-from gorbot.config.files import near_misses, read_text, read_toml
+from gorbot.config.files import near_misses, read_text
+from gorbot.config.toml_files import read_toml
 from gorbot.config.web import Web as Web
 from gorbot.fights.writing import POSE_WAIT
 from gorbot.rules.model import Frozen
@@ -241,6 +242,7 @@ class Network(Frozen):
     password: Secret | None = None
     sasl: Sasl | None = None
     nickserv: NickServ | None = None
+    password_in_clear: bool = False
     channels: Annotated[tuple[Channel, ...], _LISTED] = Field(min_length=1, max_length=200)
     proctors: Annotated[tuple[Word, ...], BeforeValidator(_each_name), _LISTED] = ()
     flood: Flood = Flood()
@@ -282,6 +284,7 @@ class Mail(Frozen):
     ]
     username: Phrase | None = None
     password: Secret | None = None
+    password_in_clear: bool = False
     ca_file: Local | None = None
     limits: MailLimits = MailLimits()
 

@@ -5,16 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from gorbot import mail
-from gorbot.config.files import BACKSLASHES, near_misses, read_toml
+from gorbot.config.files import near_misses
 from gorbot.config.library import Library, files_in, pack_name
 from gorbot.config.settings import Network, Settings
+from gorbot.config.toml_files import BACKSLASHES, read_toml
 from gorbot.config.wording_slips import wording_slips
 from gorbot.rules.model import Data
 from gorbot.rules.problems import FileProblem
 from gorbot.rules.text import nearest
+
+MAX_WORDING_SLIPS = 50  # each takes a search for what was meant
 
 _ESCAPED = re.compile(r"[\b\t\n\f\r]")  # what TOML makes of a backslash before b, t, n, f or r
 _PACK_FILE = re.compile(r"[\w-]+(\.(toml|tml|tom|txt|ini|cfg|conf))*", re.IGNORECASE)  # .bak is meant
@@ -28,7 +32,7 @@ def find_slips(config: Path | None, settings: Settings, library: Library) -> lis
         *(f"{config}: {slip}" for slip in in_config),
         *_unread_files(settings),
         *_in_packs(settings.packs_dir, library),
-        *(f"{settings.messages}: {slip}" for slip in wording_slips(library)),
+        *(f"{settings.messages}: {slip}" for slip in islice(wording_slips(library), MAX_WORDING_SLIPS)),
     ]
 
 

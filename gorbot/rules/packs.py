@@ -1,8 +1,9 @@
 """Turning the TOML of rule packs into rulesets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 from pydantic import ValidationError
 
@@ -10,7 +11,9 @@ from gorbot.rules.model import Data, as_journalled
 from gorbot.rules.problems import FileProblem, explain
 from gorbot.rules.registry import LATEST, RULESETS, recorded
 from gorbot.rules.ruleset import AnyRuleset
-from gorbot.rules.text import suggest
+from gorbot.rules.text import clip, suggest
+
+MAX_EXTENDS = 20  # in one pack and all that it builds on; each makes a copy
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Pack:
 
 def build_pack(name: str, file: str, sources: Mapping[str, Data]) -> Pack:
     """Check the pack called `name`. `sources` holds every pack's TOML, for `extends`."""
-    data = _extended(sources[name], sources, file, (name,))
+    data = _extended(sources[name], sources, file, (name,), count(1))
     logic = data["logic"] = str(data.get("logic", "matrix")).strip().lower()
     if logic not in LATEST:
         raise FileProblem(f"{file}: logic: {logic!r} is unknown. Use one of: {', '.join(LATEST)}.")
@@ -53,10 +56,12 @@ def _version(file: str, logic: str, asked: object) -> type[AnyRuleset]:
     return LATEST[logic] if asked is None else versions[str(asked)]
 
 
-def _extended(table: Data, sources: Mapping[str, Data], file: str, chain: tuple[str, ...]) -> Data:
+def _extended(
+    table: Data, sources: Mapping[str, Data], file: str, chain: tuple[str, ...], copies: Iterator[int]
+) -> Data:
     """A table with `extends = "gor"`, at any depth, starts as a copy of that pack."""
     own = {
-        key: _extended(value, sources, file, chain) if isinstance(value, dict) else value
+        key: _extended(value, sources, file, chain, copies) if isinstance(value, dict) else value
         for key, value in table.items()
         if key != "extends"
     }
@@ -64,10 +69,17 @@ def _extended(table: Data, sources: Mapping[str, Data], file: str, chain: tuple[
         return own
     parent = str(table["extends"]).strip().lower()
     if parent not in sources:
-        raise FileProblem(f"{file}: extends: there is no pack {parent!r}. Try: {suggest(parent, sources)}.")
+        raise FileProblem(
+            f"{file}: extends: there is no pack {clip(parent)!r}. Try: {suggest(parent, sources)}."
+        )
     if parent in chain:
         raise FileProblem(f"{file}: extends: {parent!r} leads back to this pack. Extend another.")
-    return _merged(_extended(sources[parent], sources, file, (*chain, parent)), own)
+    if next(copies) > MAX_EXTENDS:
+        raise FileProblem(
+            f"{file}: extends: with the packs that it builds on, it is over the limit of {MAX_EXTENDS} of these. "
+            "Extend a pack that ships."
+        )
+    return _merged(_extended(sources[parent], sources, file, (*chain, parent), copies), own)
 
 
 def _merged(base: Data, changes: Data) -> Data:

@@ -23,7 +23,7 @@ def explain(
     lines = []
     # A list whose only item is wrong is also reported as too short, which would mislead.
     problems = [problem for problem in error.errors() if problem["type"] != "too_short"] or error.errors()
-    unknown = [problem["loc"] for problem in problems if problem["type"] == "extra_forbidden"]
+    unknown = [problem["loc"] for problem in problems if problem["type"] == "extra_forbidden"][:MAX_PROBLEMS]
     meant = {path: _meant(str(path[-1]), _keys_at(model, path[:-1]), also_called or {}) for path in unknown}
     # A key that is only misnamed is one slip, and not a missing key as well.
     misnamed = {(*path[:-1], key) for path, key in meant.items()}

@@ -26,9 +26,10 @@ from gorbot.transcripts.chat_speakers import (
 )
 
 MAY_GO_ON = 250  # bytes; what follows a shorter line of the bot's is no part of it
+MAX_TAGGED, TAGGED_EACH = 2000, 10  # lines about the fight; and so many more for each of its entries
 
 _A_TRANSCRIPT = re.compile(
-    r'^All times are UTC\.\s*$|^\W*kind\W+gorbot transcript"|\A<!doctype html>', re.M | re.I
+    r'^All times are UTC\.\s*$|^[^\w\n]*kind\W+gorbot transcript"|\A<!doctype html>', re.M | re.I
 )
 _HASH = re.compile(r"\b[0-9a-f]{64}\b")
 _STIRS = re.compile(r'([^:"]+) stirs the dice with "(.*)"\.(.*)')
@@ -49,6 +50,11 @@ def compare(
     everyones = tagged_lines(claims, lines)
     if not everyones:
         raise Unclear(f"the chat log has no line tagged [{fight} ...]. Give the log of that channel and day")
+    if len(everyones) > (most := MAX_TAGGED + TAGGED_EACH * claims.fight.length):
+        raise Unclear(
+            f"the chat log has over {most:,} lines tagged [{fight} ...], far more than that fight had. "
+            "Give only the day of the fight"
+        )
     nicks = {nick.lower().lstrip("~&@%+") for nick in bot} or find_bot(claims, lines, everyones)
     bots = [one for one in everyones if one.line.who in nicks]
     if not bots:

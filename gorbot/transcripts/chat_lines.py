@@ -55,7 +55,7 @@ class ChatLine:
 def read_chat(file: str, text: str) -> Iterator[ChatLine]:
     """Where the clock steps back, another window has been pasted on, and that counts as another file."""
     name, day, last, parts = file, "", ("", 0), 1
-    for number, raw in enumerate(re.split(r"\r*\n|\r", text), 1):
+    for number, raw in enumerate(re.split(r"\r?\n|\r", re.sub(r"\r+", "\r", text)), 1):
         line = re.sub(r"[\t\v\f\xa0\u2028\u2029]", " ", _COLOURS.sub("", raw[:MAX_LINE])).strip()
         if _NEW_DAY.match(line):
             day = _day(line)

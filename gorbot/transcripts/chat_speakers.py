@@ -13,6 +13,7 @@ from gorbot.transcripts.chat_lines import NAMELESS, OWNER, ChatLine
 
 NOBODY = "nobody"  # what an onlooker gives as their name
 CHALLENGE = "challenge"  # stands for a mark on the line that opens a fight
+BEFORE_RECEIPT = 2000  # lines, in which the move that it answers is looked for
 
 RECEIPT = re.compile(r"\[F\d+ R\d+\] (?=locked: |committed: )")
 
@@ -164,7 +165,7 @@ def before_receipt(lines: Sequence[ChatLine], receipt: Tagged, bot: Collection[s
     """What people said since the receipt of an earlier round, the newest first."""
     said = []
     own = RECEIPT.search(receipt.line.text)
-    for at in range(receipt.at - 1, -1, -1):
+    for at in reversed(range(max(0, receipt.at - BEFORE_RECEIPT), receipt.at)):
         line = lines[at]
         earlier = RECEIPT.search(line.text) if line.who in bot else None
         if line.file != receipt.line.file or (earlier and own and earlier[0] != own[0]):

@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 MAX_ENTRY = 4_000_000  # characters; the largest rule pack makes an entry of about a quarter of that
+MIN_ENTRY = 64  # its hash alone is this long
+MAX_DIGITS = 1000
 _CHUNK = 250_000
+_TOO_LONG = f"a part of it is over the limit of {MAX_ENTRY:,} characters"
 _SPACE = re.compile(r"[ \t\r\n]*")
 _FENCE = re.compile(r"(?:`{3,}|~{3,})[ \t]*\w*")
 # How a file begins, and what that shows it to be.
@@ -26,6 +29,12 @@ def _no_fraction(number: str) -> None:
     raise ValueError("it holds a number that is not whole")
 
 
+def _whole(digits: str) -> int:
+    if len(digits) > MAX_DIGITS:
+        raise ValueError(f"it holds a number of over {MAX_DIGITS} digits")
+    return int(digits)
+
+
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):  # a reader might see one value and the hash cover the other
@@ -33,7 +42,9 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-_DECODER = json.JSONDecoder(parse_float=_no_fraction, parse_constant=_no_fraction, object_pairs_hook=_unique)
+_DECODER = json.JSONDecoder(
+    parse_int=_whole, parse_float=_no_fraction, parse_constant=_no_fraction, object_pairs_hook=_unique
+)
 
 
 class Scanner:
@@ -44,6 +55,7 @@ class Scanner:
     def __init__(self, file: TextIO) -> None:
         self._file = file
         self._text, self._at = "", 0
+        self._length = 0  # of the last value, in characters
         self.head: dict[str, Any] = {}  # the document's keys so far, with no entry under `entries`
 
     def entries(self) -> Iterator[Any]:
@@ -70,6 +82,7 @@ class Scanner:
         return fence is not None
 
     def _object(self) -> Iterator[Any]:
+        room = MAX_ENTRY  # for all that is not an entry, since that stays in memory
         for _ in self._members("}"):
             key = self._value()
             if not isinstance(key, str) or self._take() != ":" or len(self.head) >= self.MAX_KEYS:
@@ -78,9 +91,18 @@ class Scanner:
                 raise ValueError("a key appears twice")
             if key == "entries" and self._next() == "[":
                 self.head[key] = []
-                yield from (self._value() for _ in self._members("]"))
+                yield from (self._entry(n) for n, _ in enumerate(self._members("]"), 1))
             else:
                 self.head[key] = self._value()
+                if (room := room - self._length) < 0:
+                    raise ValueError(_TOO_LONG)
+
+    def _entry(self, n: int) -> Any:
+        """Stop at the first thing that can be no entry, so that millions of them are never gone through."""
+        entry = self._value()
+        if self._length < MIN_ENTRY:
+            raise ValueError(f"entry {n} is too short to hold a hash")
+        return entry
 
     def _members(self, closing: str) -> Iterator[None]:
         self._take()
@@ -98,10 +120,11 @@ class Scanner:
                 value, end = _DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 if not self._read_on():
-                    raise ValueError(error.msg) from None
+                    read = len(self._text) if error.msg.startswith("Unterminated") else error.pos
+                    raise ValueError(_TOO_LONG if read - self._at > MAX_ENTRY - 10 else error.msg) from None
             else:
                 if end < len(self._text) or not self._read_on():  # else a number may go on
-                    self._at = end
+                    self._at, self._length = end, end - self._at
                     return value
 
     def _next(self) -> str:
@@ -118,7 +141,8 @@ class Scanner:
         return mark
 
     def _read_on(self) -> bool:
-        more = self._file.read(_CHUNK) if len(self._text) - self._at < MAX_ENTRY else ""
+        held = len(self._text) - self._at  # it doubles, since a long value is parsed again at each reading
+        more = self._file.read(max(_CHUNK, min(held, MAX_ENTRY - held))) if held < MAX_ENTRY else ""
         if more:
             self._text, self._at = self._text[self._at :] + more, 0
         return bool(more)

@@ -178,3 +178,20 @@ def test_a_pack_can_keep_to_version_1(tmp_path, pack):
     (tmp_path / "old.toml").write_text(f'extends = "{pack}"\nversion = 9')
     with pytest.raises(FileProblem, match="version: use one of 1, 2"):
         load_packs(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "table",
+    ['{ stakes = "honor", clock = "5m", }', '{\n  stakes = "honor",  # as ever\n  clock = "5m",\n}'],
+)
+def test_a_table_in_braces_may_have_several_lines_and_a_last_comma(tmp_path, table):
+    settings, _ = load(tmp_path, f'{MINIMAL}[networks.rooms."#arena"]\ndefaults = {table}\n')
+    assert settings.networks[0].room("#arena").defaults == {"stakes": "honor", "clock": "5m"}
+
+
+@pytest.mark.parametrize("path", [r"D:\x64", r"D:\elsewhere"])
+def test_a_windows_path_in_double_quotes_is_never_taken_for_another(tmp_path, path):
+    with pytest.raises(FileProblem, match=r"line 1.*single quotes"):
+        load(tmp_path, f'data_dir = "{path}"\n{MINIMAL}')
+    doubled = path.replace("\\", "\\\\")
+    assert load(tmp_path, f'data_dir = "{doubled}"  # not "{path}"\n{MINIMAL}')[0].data_dir == tmp_path / path
