@@ -19,15 +19,21 @@ from typing import Literal, NamedTuple
 
 import idna
 
+from gorbot.certificates import distrust
+
 MAX_ADDRESS = 254
 PORTS = {"starttls": 587, "tls": 465, "none": 25}
 LOGINS = ("PLAIN", "LOGIN", "CRAM-MD5")
 GOODBYE_WITHIN = 5  # seconds
+OUTSIDER = "gorbot-check@example.org"  # a server that will not relay still takes its own addresses
 
 _ATOM = r"[A-Za-z0-9#$&'*+/=?^_`{|}~-]+"  # no "%" or "!", by which old servers route mail onward
 _ADDRESS = re.compile(
     rf"{_ATOM}(?:\.{_ATOM})*@(?:[A-Za-z0-9](?:[A-Za-z0-9-]*[A-Za-z0-9])?\.)+[A-Za-z][A-Za-z0-9-]+"
 )
+_STATUS = re.compile(r"\b[45]\.(\d{1,3}\.\d{1,3})\b")  # RFC 3463
+_BAD_RECIPIENT = re.compile(r"1\.(?:[0-46]|10)|2\.[0-2]")
+_ABOUT_THE_BOT = re.compile(r"relay(?! recipient)|auth|sender|client|access denied|blocked", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,9 +64,10 @@ class Letter(NamedTuple):
 class MailProblem(Exception):
     """Its text names the cause, and never an address or a password."""
 
-    def __init__(self, cause: str, permanent: bool = False) -> None:
+    def __init__(self, cause: str, permanent: bool = False, of_address: bool = False) -> None:
         super().__init__(cause)
         self.permanent = permanent
+        self.of_address = of_address  # the recipient can mend it; anything else is for the host
 
 
 def ascii_domain(domain: str) -> str:
@@ -126,6 +133,9 @@ def rehearse(server: Server) -> None:
         code, answer = smtp.mail(sender)
         if code != 250:
             raise smtplib.SMTPSenderRefused(code, answer, sender)
+        code, answer = smtp.rcpt(OUTSIDER)
+        if code not in (250, 251) and not _is_about_address(code, answer):
+            raise smtplib.SMTPRecipientsRefused({OUTSIDER: (code, answer)})
         smtp.rset()
 
 
@@ -149,7 +159,7 @@ def session(server: Server) -> Iterator[smtplib.SMTP]:
             _allow(smtp, GOODBYE_WITHIN)
             smtp.quit()
     except (OSError, UnicodeError) as error:
-        raise _problem(error) from None
+        raise _problem(error, server) from None
     finally:
         if smtp:
             smtp.close()
@@ -191,11 +201,30 @@ def _log_in_as_utf8(smtp: smtplib.SMTP, way: str, username: bytes, password: byt
         raise smtplib.SMTPAuthenticationError(code, reply)
 
 
-def _problem(error: Exception) -> MailProblem:
+def _is_about_address(code: int, answer: bytes) -> bool:
+    """Tell a bad address from a refusal of the bot, which many servers also hold back until RCPT."""
+    words = re.sub(r"\S*@\S*", "", answer.decode(errors="replace"))
+    if _ABOUT_THE_BOT.search(words):
+        return False
+    status = _STATUS.search(words)
+    return bool(_BAD_RECIPIENT.fullmatch(status[1])) if status else code in (501, 550, 551, 552, 553, 556)
+
+
+def _refused_recipient(code: int, answer: bytes) -> MailProblem:
+    if _is_about_address(code, answer):
+        return MailProblem(f"the mail server refused the address (SMTP {code})", code >= 500, of_address=True)
+    status = _STATUS.search(answer.decode(errors="replace"))  # its words may hold an address
+    return MailProblem(
+        f"the mail server will not pass on the bot's letters (SMTP {code}{f' {status[0]}' if status else ''}). "
+        "Check `username`, `password`, `sender` and `security`, or have it allow relaying from this machine",
+        code >= 500,
+    )
+
+
+def _problem(error: Exception, server: Server) -> MailProblem:
     match error:
         case smtplib.SMTPRecipientsRefused():
-            code = next(iter(error.recipients.values()))[0]
-            return MailProblem(f"the mail server refused the address (SMTP {code})", code >= 500)
+            return _refused_recipient(*next(iter(error.recipients.values())))
         case smtplib.SMTPAuthenticationError():
             return MailProblem(
                 f"the mail server refused the bot's login (SMTP {error.smtp_code})", error.smtp_code >= 500
@@ -221,7 +250,7 @@ def _problem(error: Exception) -> MailProblem:
             )
         case ssl.SSLCertVerificationError():
             return MailProblem(
-                f"TLS: the mail server's certificate is not trusted ({error.verify_message})", True
+                f"TLS: the mail server's certificate {distrust(error, server.ca_file is not None)}", True
             )
         case ssl.SSLError():
             return MailProblem(

@@ -1,9 +1,11 @@
 """From the config to what the transports and the mailer need, with the passwords fetched."""
 
 from contextlib import suppress
+from ipaddress import ip_address
 
 from gorbot import mail
 from gorbot.config.settings import Mail, Network, Secret
+from gorbot.rules.problems import FileProblem
 from gorbot.transports.irc.server import Login, Server
 
 
@@ -13,11 +15,29 @@ def _in_dns(host: str) -> str:
     return host
 
 
+def _is_this_machine(host: str) -> bool:
+    """Go by the name alone, since what DNS says of any other can change, or be forged."""
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host.lower().removesuffix(".") == "localhost"
+
+
+def _refuse_in_clear(subject: str, settings: Network | Mail, cure: str, section: str) -> None:
+    if not (settings.password_in_clear or _is_this_machine(settings.host)):
+        raise FileProblem(
+            f"{subject}: the password would go to {settings.host} unencrypted, for anyone on the way to read. "
+            f"{cure}. If you do mean it, put password_in_clear = true under {section} in the config."
+        )
+
+
 def irc_server(network: Network) -> Server:
     def fetched(secret: Secret | None, key: str) -> str | None:
         return secret.fetch(f"{network.name}: {key}") if secret else None
 
     sasl, nickserv = network.sasl, network.nickserv
+    if not network.tls and (network.password or sasl or nickserv):
+        cure = "Set tls = true, or begin the address with ircs://"
+        _refuse_in_clear(network.name, network, cure, "[[networks]]")
     return Server(
         name=network.name,
         host=_in_dns(network.host),
@@ -46,6 +66,8 @@ def irc_server(network: Network) -> Server:
 
 
 def mail_server(settings: Mail) -> mail.Server:
+    if settings.security == "none" and settings.password:
+        _refuse_in_clear("mail", settings, 'Set security = "starttls" or "tls"', "[mail]")
     return mail.Server(
         host=_in_dns(settings.host),
         port=settings.port or mail.PORTS[settings.security],

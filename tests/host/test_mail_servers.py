@@ -101,3 +101,45 @@ def test_a_server_that_takes_no_password_is_named():
         assert problem.value.permanent
     with MailServer() as post, pytest.raises(mail.MailProblem, match="offers no login"):
         mail.deliver(server(post, username="bot", password="pass"), LETTER)
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "554 5.7.1 <a@example.net>: Relay access denied",
+        "454 4.7.1 <a@example.net>: Relay access denied",
+        "550 relay not permitted",
+        "530 5.7.0 Authentication required",
+        "530 Must issue a STARTTLS command first",
+        "553 sorry, that domain isn't in my list of allowed rcpthosts (#5.7.1)",
+        "550 5.1.0 <p@example.net>: Sender address rejected: User unknown",
+        "554 no",
+    ],
+)
+def test_a_refusal_of_the_bot_that_waits_until_rcpt_fails_a_rehearsal_and_blames_no_address(refusal):
+    with MailServer() as post:
+        post.refusal = refusal
+        for attempt in (mail.rehearse, lambda server: mail.deliver(server, LETTER)):
+            with pytest.raises(mail.MailProblem, match=rf"bot's letters \(SMTP {refusal[:3]}") as problem:
+                attempt(server(post))
+            assert (problem.value.of_address, "@" in str(problem.value)) == (False, False)
+    assert not post.letters
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "550 no such user",
+        "550 5.1.1 <author@relay.example>: Recipient address rejected: User unknown in relay recipient table",
+        "556 5.1.10 Recipient address rejected: Domain example.org does not accept mail (nullMX)",
+        "450 4.1.2 Recipient address rejected: Domain not found",
+        "552 5.2.2 Mailbox full",
+    ],
+)
+def test_a_refusal_of_one_address_is_the_recipients_to_mend(refusal):
+    with MailServer() as post:
+        post.refusal = refusal
+        mail.rehearse(server(post))
+        with pytest.raises(mail.MailProblem, match="refused the address") as problem:
+            mail.deliver(server(post), LETTER)
+    assert problem.value.of_address

@@ -232,8 +232,20 @@ def test_the_requester_is_told_of_a_permanent_failure(scene, post):
     finish(scene)
     post.refusal = "550 no such user"
     scene.msg("Tarl", "log")
-    assert "could not mail you the log of F1" in deliver(scene).to("Tarl")[0]
+    assert re.search("could not mail you the log of F1.*Check your address", deliver(scene).to("Tarl")[0])
     assert scene.app.mail_queue.letters.waiting() == 0
+
+
+@pytest.mark.parametrize("asked", ["log", "email other@example.net"])
+def test_a_server_that_will_not_relay_is_the_hosts_to_mend(scene, post, caplog, asked):
+    confirm(scene, post, "Tarl")
+    finish(scene)
+    post.refusal = "554 5.7.1 <tarl@example.net>: Relay access denied"
+    scene.msg("Tarl", asked)
+    (told,) = deliver(scene).to("Tarl")
+    assert ("The fault is at my end" in told, "address" in told) == (True, False)
+    assert "will not pass on the bot's letters (SMTP 554 5.7.1)" in caplog.text
+    assert "tarl@" not in caplog.text
 
 
 def test_a_slow_server_holds_up_no_fight(scene, post):

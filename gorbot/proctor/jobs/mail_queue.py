@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, select
 
 from gorbot.config.settings import Mail
 from gorbot.fights.writing import LAST_WORDS
+from gorbot.mail import MailProblem
 from gorbot.proctor.delivery import Delivery
 from gorbot.proctor.network import Network
 from gorbot.proctor.open_fights import Bout, Decided
@@ -129,18 +130,17 @@ class MailQueue:
             letter.id, self._clock() + min(LONGEST_RETRY, FIRST_RETRY * 2 ** min(letter.attempts, 20))
         )
 
-    def attempted(self, letter: Row[Any], problem: str | None, permanent: bool = False) -> None:
+    def attempted(self, letter: Row[Any], problem: MailProblem | None) -> None:
         expired = self._clock() - letter.created_at > (CODE_LIFE if letter.code else GIVE_UP_AFTER)
-        if problem and not permanent and not expired:
+        if problem and not problem.permanent and not expired:
             return
         self._transaction.schedule()
         if self.letters.remove(letter.id) and problem:
-            self._tell(
-                letter.person,
-                "mail.failed_code" if letter.code else "mail.failed",
-                fight=f"F{letter.fight}",
-                why=problem,
-            )
+            if problem.of_address:
+                key = "mail.failed_code" if letter.code else "mail.failed"
+            else:
+                key = "mail.broken_code" if letter.code else "mail.broken"
+            self._tell(letter.person, key, fight=f"F{letter.fight}", why=str(problem))
 
     def _tell(self, person: int, key: str, **values: str) -> None:
         name = self._people.db.scalar(select(people.c.network).where(people.c.id == person))

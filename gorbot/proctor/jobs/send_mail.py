@@ -62,7 +62,7 @@ class MailSender:
         if app.transaction.failing:
             self._mail_again_at = now + 10 * SECOND
             return False
-        problem, permanent = None, False
+        problem = None
         try:
             composed = await off_loop(
                 partial(
@@ -71,14 +71,14 @@ class MailSender:
             )
             await off_loop(partial(mail.deliver, server, composed))
         except mail.MailProblem as error:
-            problem, permanent = str(error), error.permanent
+            problem = error
             log.warning("Mail: %s", error)
         except DamagedFight as damage:
-            problem, permanent = "the fight's record is damaged", True
+            problem = mail.MailProblem("the fight's record is damaged", permanent=True)
             log.error("Mail: %s", damage)
         except Exception:
-            problem = "the letter could not be written"
+            problem = mail.MailProblem("the letter could not be written")
             log.exception("Mail: %s", problem)
         with app.transaction.guard("noting a letter"):
-            app.mail_queue.attempted(letter, problem, permanent)
+            app.mail_queue.attempted(letter, problem)
         return True

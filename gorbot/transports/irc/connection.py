@@ -8,6 +8,7 @@ import ssl
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from gorbot.certificates import distrust
 from gorbot.transports.irc.link import IrcLink
 from gorbot.transports.irc.server import Failure, Server
 from gorbot.transports.irc.wire import Message, Wire
@@ -92,7 +93,7 @@ async def _open(wire: Wire, link: IrcLink) -> None:
     except (socket.gaierror, UnicodeError):
         raise Failure("DNS", f"the name {server.host} was not found. Check `host`") from None
     except ssl.SSLCertVerificationError as error:
-        detail = f"the certificate of {place} is not trusted ({error.verify_message}). For a private CA, set ca_file"
+        detail = f"the certificate of {place} {distrust(error, server.ca_file is not None)}"
         raise Failure("TLS", detail, fatal=not link.has_worked) from None
     except (ssl.SSLError, ConnectionResetError, ConnectionAbortedError):
         raise Failure(
