@@ -14,14 +14,17 @@ from gorbot.config.settings import Settings
 from gorbot.config.site_slips import site_warnings
 from gorbot.config.web import Listen
 from gorbot.proctor.endpoints import irc_server, mail_server
+from gorbot.rules.problems import FileProblem
 from gorbot.store.damage import check_folder
-from gorbot.store.database import FILE_NAME, StoreProblem, require_whole
+from gorbot.store.database import FILE_NAME, require_whole
+from gorbot.store.engine_check import require_sqlite
 from gorbot.transports.irc.connection import connect_once
 from gorbot.transports.irc.link import IrcLink
 from gorbot.transports.irc.server import Failure, Server
 from gorbot.transports.messages import Heard, Link, User
 
-JOIN_WITHIN = 30  # seconds, and a few more for each channel
+JOIN_WITHIN = 30  # seconds, and the time that the pace adds for each channel
+LINES_TO_JOIN = 5
 MAIL_WITHIN = 30
 
 
@@ -39,6 +42,9 @@ class Deaf:
 def check_all(settings: Settings) -> Iterator[tuple[str, str | None]]:
     """Each thing tried, and what was wrong with it."""
     logging.getLogger("gorbot").addHandler(logging.NullHandler())
+    # First, so that a password which cannot be fetched or safely sent is refused before any connection.
+    servers = [irc_server(network) for network in settings.networks]
+    mailer = mail_server(settings.mail) if settings.mail else None
     yield f"data_dir {_shown(settings.data_dir)}", _try_folder(settings.data_dir)
     yield "database", _try_database(settings.data_dir)
     if settings.backups:
@@ -48,11 +54,11 @@ def check_all(settings: Settings) -> Iterator[tuple[str, str | None]]:
         yield f"web {settings.web.url}/", _try_port(settings.web.listen) if settings.web.listen else None
     for warning in site_warnings(settings):
         print(f"note  {warning}", flush=True)
-    for network in settings.networks:
-        yield f"network {network.name}", asyncio.run(_try_network(irc_server(network)))
-    if settings.mail:
+    for server in servers:
+        yield f"network {server.name}", asyncio.run(_try_network(server))
+    if mailer:
         try:
-            mail.rehearse(replace(mail_server(settings.mail), timeout=MAIL_WITHIN))
+            mail.rehearse(replace(mailer, timeout=MAIL_WITHIN))
             yield "mail", None
         except mail.MailProblem as problem:
             yield "mail", str(problem)
@@ -71,12 +77,13 @@ def _try_folder(wanted: Path) -> str | None:
 def _try_database(data_dir: Path) -> str | None:
     path = data_dir / FILE_NAME
     try:
+        require_sqlite()
         require_whole(data_dir)
         if not (os.path.isfile(path) and path.stat().st_size):  # the first start will make it
             return None
         with progress_bar() as bar:
             return check_folder(data_dir, lambda numbers: bar.track(numbers, description="Checking"))
-    except StoreProblem as problem:
+    except FileProblem as problem:
         return str(problem)
 
 
@@ -94,7 +101,8 @@ def _try_port(listen: Listen) -> str | None:
 
 async def _try_network(server: Server) -> str | None:
     link = IrcLink(replace(server, recovers_nick=False), Deaf())
-    deadline = time.monotonic() + JOIN_WITHIN + 5 * len(link.rooms)
+    each = LINES_TO_JOIN / min(server.lines_per_second or 1, 1)
+    deadline = time.monotonic() + JOIN_WITHIN + each * len(link.rooms)
     problems: list[str] = []
 
     def settled() -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, case, func, select
 
 from gorbot.rules.text import HOUR
 from gorbot.store.tables import confirmations, letters, postmarks
@@ -32,10 +32,10 @@ class Letters:
     def recent(self, person: int, address: str, now: int) -> Recent:
         marks = postmarks.c
         counts = select(
-            func.count().filter(marks.person == person, ~marks.confirmation),
-            func.count().filter(marks.address_hash == mailbox(address), ~marks.confirmation),
+            func.count(case(((marks.person == person) & ~marks.confirmation, 1))),
+            func.count(case(((marks.address_hash == mailbox(address)) & ~marks.confirmation, 1))),
             func.count(),
-            func.count().filter(marks.confirmation),
+            func.count(case((marks.confirmation, 1))),
         )
         return Recent(*self.db.execute(counts.where(marks.at > now - HOUR)).one())
 
