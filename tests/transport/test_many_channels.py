@@ -41,6 +41,8 @@ class Joinable(Network):
         command, name, *_ = line.split()
         if command == "JOIN":
             return self._join(name)
+        if command == "WHOIS":
+            return [f":irc 317 Proctor {name} 0 1000 :idle", f":irc 318 Proctor {name} :end"]
         if command != "WHO":
             return super()._answer(line)
         listed = [
