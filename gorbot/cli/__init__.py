@@ -11,6 +11,7 @@ app = typer.Typer(
     help="A proctor for text role-play combat on IRC.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,  # the other layout shows <bool> beside each flag, as if it took a value
     pretty_exceptions_enable=False,  # they would print local variables, which hold moves and passwords
 )
 

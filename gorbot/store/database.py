@@ -11,6 +11,7 @@ from sqlalchemy import Connection, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 
 from gorbot.rules.problems import FileProblem
+from gorbot.store.engine_check import require_sqlite
 from gorbot.store.schema import metadata
 
 FILE_NAME = "gorbot.db"
@@ -40,6 +41,8 @@ def is_damage(error: Exception) -> bool:
 
 
 def _connect(path: Path, read_only: bool, wait: float) -> Connection:
+    require_sqlite()
+
     def connect() -> sqlite3.Connection:
         raw = sqlite3.connect(path, timeout=wait)
         pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")

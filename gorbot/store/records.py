@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, case, func, select
 
 from gorbot.fights.apply import restore
 from gorbot.fights.state import Fight
@@ -171,7 +171,7 @@ class Records:
     def rivals(self, character: int, only: int | None = None) -> list[Rival]:
         """The opponents met most often."""
         mine, theirs = results.alias(), results.alias()
-        tallies = [func.count().filter(mine.c.outcome == outcome) for outcome in ("win", "loss", "draw")]
+        tallies = [func.count(case((mine.c.outcome == one, 1))) for one in ("win", "loss", "draw")]
         query = (
             select(characters.c.name, *tallies)
             .select_from(mine)

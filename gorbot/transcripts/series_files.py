@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 from gorbot.chat.catalogue import standard
@@ -88,17 +87,18 @@ def kind_of(opener: Opener) -> str:
 
 def verify_series(series: Series[S, E], opener: Opener, line: str | None = None) -> Replayed:
     """Follow the chain, and ask of each entry whether it could have come then. `line` is a seal, or ends in one."""
-    seal, items = None if line is None else read_seal(line), list(_items(opener))
+    seal, length, pinned = None if line is None else read_seal(line), sum(1 for _ in _items(opener)), None
     state, entries, previous, at = None, list[Sealed[E]](), FIRST_LINK, 0
-    for n, item in enumerate(items, 1):
+    for n, item in enumerate(_items(opener), 1):
         entry = _linked(series, n, item, previous)
         previous = item["hash"]
+        if seal and previous.startswith(seal):
+            pinned = n
         if entry:
             state, at = _replayed(series, state, entry, at), entry.at
             entries.append(entry)
-    if state is None or (len(entries) < len(items) and not series.keeps_secrets(state)):
+    if state is None or (len(entries) < length and not series.keeps_secrets(state)):
         raise Unsound("it withholds an entry that is no longer secret")
-    pinned = next((item["n"] for item in items if seal and item["hash"].startswith(seal)), None)
     if seal and pinned is None:
         raise Unsound(
             f"no entry has the seal {seal}: this is not the record that the channel saw, or it stops short"
@@ -107,14 +107,16 @@ def verify_series(series: Series[S, E], opener: Opener, line: str | None = None)
         winner = series.listing(series.restore(e for e in entries if e.n <= (pinned or 0))).winner
         if winner != told[1]:
             raise Unsound(f"your line says that {told[1]} wins, and under its seal {winner or 'nobody'} does")
-    return Replayed(series, state, entries, len(items), previous, pinned)
+    return Replayed(series, state, entries, length, previous, pinned)
 
 
 def _items(opener: Opener) -> Iterator[Any]:
     with opener() as file:
         scanner, last = Scanner(file), None
         try:
-            for last in islice(scanner.entries(), MAX_ENTRIES):
+            for n, last in enumerate(scanner.entries(), 1):
+                if n > MAX_ENTRIES:
+                    raise Unsound(f"it is over the limit of {MAX_ENTRIES:,} entries")
                 yield last
         except (ValueError, RecursionError) as error:
             raise Unsound(f"the file is not a JSON journal ({str(error)[:100]})") from None

@@ -144,7 +144,7 @@ def test_check_fails_on_a_slip_and_run_warns_and_reads_it_as_meant(tmp_path):
         ("irc://host/arena,needkey", (6667, False, None, {"#arena": None})),
         ("irc://host/arena,#needkey,isserver", (6667, False, None, {"#arena": None, "#needkey": None})),
         ("irc://host/#arena,needkey?key=a+b%26", (6667, False, None, {"#arena": "a+b&"})),
-        ("irc://host/a,b,c?key=,two&pass=p", (6667, False, "p", {"#a": None, "#b": "two", "#c": None})),
+        ("irc://localhost/a,b,c?key=,two&pass=p", (6667, False, "p", {"#a": None, "#b": "two", "#c": None})),
         ("ircs://Judge:p%40ss@host/#why?", (6697, True, "p@ss", {"#why?": None})),
         ("'ircs://host/#arena'", (6697, True, None, {"#arena": None})),
     ],

@@ -12,7 +12,7 @@ from tests.support.scene import START, Scene
 # One fight in three is in a channel that no longer publishes, and the first two characters fight in every fourth.
 _COPIES = """
 CREATE TEMP TABLE copy AS WITH RECURSIVE c(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM c WHERE n < {fights})
-  SELECT n, iif(n % 3, '#arena', '#docks') AS place, {start} + n * 600000 AS at FROM c;
+  SELECT n, CASE WHEN n % 3 THEN '#arena' ELSE '#docks' END AS place, {start} + n * 600000 AS at FROM c;
 INSERT INTO fights SELECT n, network, place, kind, pack, stakes, at, at, result, 0 FROM fights, copy;
 INSERT INTO published SELECT n, network, place, level, at FROM published, copy;
 INSERT INTO finals SELECT n, seal, score FROM finals, copy;
@@ -23,7 +23,8 @@ INSERT INTO characters (id, network, person, name, name_key, named, verified, tr
 INSERT INTO ratings SELECT 'test', '#arena', 'gor', n + 1, 25, 3, 900 + n * 7919 % 10007 / 20.0, 20
   FROM copy WHERE n <= {players};
 INSERT INTO results (fight, character, network, channel, pack, side, outcome, mu, sigma)
-  SELECT n, iif(n % 4, 3 + (n * 31 + character) % ({players} - 1), character), network, place, pack, side, outcome,
+  SELECT n, CASE WHEN n % 4 THEN 3 + (n * 31 + character) % ({players} - 1) ELSE character END,
+    network, place, pack, side, outcome,
   mu, sigma FROM copy CROSS JOIN results WHERE fight = 1;
 UPDATE results SET pack = 'heroic' WHERE fight = 1000;
 INSERT INTO ratings SELECT network, channel, pack, character, mu, sigma, 1000, 1 FROM results WHERE fight = 1000;
