@@ -11,6 +11,7 @@ from sqlalchemy import Connection, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 
 from gorbot.rules.problems import FileProblem
+from gorbot.store.engine_check import require_sqlite
 from gorbot.store.own_files import always, numbered, put_in_place, unfinished
 from gorbot.store.places import FILE_NAME as FILE_NAME
 from gorbot.store.places import RECORDS, SET_ASIDE
@@ -46,6 +47,8 @@ def is_damage(error: Exception) -> bool:
 
 
 def _connect(path: Path, read_only: bool, wait: float, untouched: bool = False) -> Connection:
+    require_sqlite()
+
     def connect() -> sqlite3.Connection:
         raw = sqlite3.connect(
             f"{path.absolute().as_uri()}?mode=ro" if untouched else path, timeout=wait, uri=untouched
