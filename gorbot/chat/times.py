@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta, timezone
 
 from gorbot.chat.days import Days, split_days
 from gorbot.chat.zones import OFFSET, Zone, on_the_clocks, read_zone
@@ -65,7 +65,7 @@ def _on_a_clock(term: str, typed: str, text: str, now: int) -> int:
         raise ValueError
     if not (zone := read_zone(term, clock["zone"])):
         raise Refusal("time.unknown_zone", term=term, typed=clip(clock["zone"]))
-    hour = _hour(clock, part, of_24=bool(stamp))
+    hour = _hour(clock, part, of_24=bool(stamp or (clock["minute"] and isinstance(zone.clocks, timezone))))
     if hour is None:
         raise Refusal("time.which_half", typed=typed, hour=int(clock["hour"]))
     wall = time(hour % 24, int(clock["minute"] or 0))

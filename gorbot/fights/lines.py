@@ -67,9 +67,10 @@ def without_any_mark(text: str) -> str:
     return text[: mark.start()] if mark and mark[0].lstrip()[0] in "([" else without_mark(text)
 
 
-def is_starred(text: str) -> bool:
-    """Say whether a line is all `*actions*`, perhaps with speech in quotes."""
-    return bool(_STARRED.fullmatch(_SPEECH.sub("", without_any_mark(text)).strip()))
+def is_in_character(text: str) -> bool:
+    """Say whether a line is nothing but `*actions*` and speech in quotes."""
+    rest = _SPEECH.sub("", without_any_mark(text)).strip()
+    return not rest or bool(_STARRED.fullmatch(rest))
 
 
 def is_marked(text: str, action: bool, has_orders: bool) -> bool:

@@ -14,7 +14,7 @@ from gorbot.fights.lines import (
     finishes,
     goes_on,
     is_continued,
-    is_starred,
+    is_in_character,
     is_sure_to_go_on,
     is_tail,
 )
@@ -101,7 +101,7 @@ def _keep_last_words(draft: Draft, name: str, line: Line) -> None:
     is_their_rest = reacted and reacted[0].last_words and is_sure_to_go_on(reacted[0], now - reacted[1], line)
     begins_long_action = line.text.startswith("*") and (line.nearly_full or is_continued(line.text))
     marked = line.sort in (Sort.PROSE, Sort.UNCLEAR) and (
-        line.action or is_starred(line.text) or begins_long_action
+        line.action or is_in_character(line.text) or begins_long_action
     )
     if is_a_tail and not line.action:
         draft.add(ev.Posed(name=name, text=line.text, part="tail"))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from gorbot.fights import entering
+from gorbot.proctor import seats
 from gorbot.proctor.bouts import Bout, Decided
 from gorbot.proctor.feature import Feature
 from gorbot.proctor.network import Network
@@ -56,19 +57,19 @@ class Publishing(Feature):
         store, writings = ReleasedWords(self.app.db), Writings()
         for step in decided.steps:
             written = writings.of(step)[0]
-            party = bout.parties.get(written.writer) if written and written.text else None
-            if not (written and party and party.person) or written.n != step.entry.n:
+            if not (
+                written and written.text and written.n == step.entry.n and written.writer in bout.parties
+            ):
                 continue
-            live, author = store.is_live(party.person), decided.before.authors.get(written.writer)
+            if not (who := seats.hearer(bout, written.writer)):
+                continue
+            live, author = store.is_live(who), decided.before.authors.get(written.writer)
             if live and is_marked_pose(step) and author and not author.is_in_an_aside(step.entry.at):
                 store.put(number, [written.n], "live")
             elif Publication(self.app.db).level_of(number) and store.tell_once(number, written.writer):
                 said = note("publish.hint_live" if live else "publish.hint", fight=bout.fight.id)
                 text = bout.network.voice.say(said)
-                self.app.delivery.post(bout.network.name, None, party.person, text, Priority.NEWS)
-
-    def set_live(self, person: int, live: bool) -> None:
-        ReleasedWords(self.app.db).set_live(person, live)
+                self.app.delivery.post(bout.network.name, None, who, text, Priority.NEWS)
 
     def send_listing(self, network: Network, person: int, texts: Iterable[str]) -> None:
         """Send a writer their lines by way of the outbox, which drops none, since they release all on trust."""
@@ -87,7 +88,9 @@ class Publishing(Feature):
         if bout and bout.fight.publish:
             self.app.open_fights.act(bout, entering.unlist)
             return True
-        return Publication(self.app.db).remove(number)
+        if removed := Publication(self.app.db).remove(number):
+            Removals(self.app.db).add("unlist", number)
+        return removed
 
     def forget(self, person: int) -> None:
         """Their links go with their row."""

@@ -27,11 +27,14 @@ class Lines(NamedTuple):
         """Give this person's lines. A seat's new holder has no say over what was written in it before."""
         for line in self.lines:
             name, handovers = line.written.writer, self.handovers.get(line.written.writer, 0)
-            if line.holder == handovers:
-                writers = [parties[name]] if name in parties and parties[name].role != "nominee" else []
-            else:  # nothing records which former holder wrote it, so all of them must be this person
-                writers = [party for held, party in parties.items() if held.startswith(f"{name} (earlier)")]
-                writers *= len(writers) == handovers
+            writers = [parties[name]] if name in parties else []
+            if (
+                line.holder < handovers
+            ):  # nothing says which holder wrote it, so all who may have must be this person
+                former = [party for held, party in parties.items() if held.startswith(f"{name} (earlier)")]
+                writers = former + writers * (
+                    len(former) < handovers
+                )  # a merge is journalled as a handover too
             if writers and all(party.person == person for party in writers):
                 yield line
 

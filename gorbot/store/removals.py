@@ -14,6 +14,7 @@ from gorbot.store.removal_tables import removals, unsettled_networks
 from gorbot.store.tables import characters, merges, people
 
 _ADD = "INSERT INTO removals (token, kind, subject) VALUES (lower(hex(randomblob(8))), {}, {})"
+_PUBLIC = ("published", "released_words")
 _NOBODY = -1  # a person's number that is never given out
 
 
@@ -50,7 +51,12 @@ def _unmerge(db: Connection, merge: int) -> None:
 
 KINDS = {
     "forget": Kind(_forget, detail="id"),
-    "unlist": Kind(_sql("DELETE FROM published WHERE fight = ?"), "DELETE ON published", "old.fight"),
+    "unlist": Kind(
+        _sql(*(f"DELETE FROM {table} WHERE fight = ?" for table in _PUBLIC)),
+        "DELETE ON published",
+        "old.fight",
+    ),
+    "live": Kind(_sql("DELETE FROM live_writers WHERE person = ?"), "DELETE ON live_writers", "old.person"),
     "phrase": Kind(
         _sql("UPDATE people SET phrase = NULL WHERE id = ?"),
         "UPDATE OF phrase ON people "
@@ -153,14 +159,14 @@ def merged_people(raw: sqlite3.Connection) -> list[tuple[int, int, dict[str, Any
 
 def erase_people(raw: sqlite3.Connection, gone: Collection[int]) -> None:
     """Erase these people from a database of any schema. What else is theirs goes by its foreign keys."""
-    publishes = raw.execute("SELECT 1 FROM sqlite_master WHERE name = 'published'").fetchone()
+    tables = {name for (name,) in raw.execute("SELECT name FROM sqlite_master")}
     for merge, person, moved in merged_people(raw):
         if moved["person"]["id"] in gone:
             _erase_merged(raw, merge, person, moved)
     for person in gone:
-        if publishes:
+        for table in tables.intersection(_PUBLIC):
             raw.execute(
-                "DELETE FROM published WHERE fight IN (SELECT fight FROM parties WHERE person = ?)", (person,)
+                f"DELETE FROM {table} WHERE fight IN (SELECT fight FROM parties WHERE person = ?)", (person,)
             )
         # A code for recovering their record is filed under whoever asked for it.
         address = "address = (SELECT email FROM people WHERE id = ?)"

@@ -76,7 +76,9 @@ def test_a_pack_without_the_new_keys_plays_as_version_1(pack, ours, theirs):
 
 @pytest.mark.parametrize("page", ["anorak", "heroic"])
 def test_the_manuals_pack_turns_the_new_rules_off(tmp_path, page):
-    text = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text(), re.DOTALL)[1]
+    text = re.search(rf'```toml\n(extends = "{page}.*?)```', (ROOT / "CHANGELOG.md").read_text(), re.DOTALL)[
+        1
+    ]
     (tmp_path / "old.toml").write_text(text)
     tables = load_packs(tmp_path)["old"].rules.tables
     fields = type(tables).model_fields

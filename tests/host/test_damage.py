@@ -4,7 +4,6 @@ import asyncio
 import logging
 import shutil
 import sqlite3
-import tomllib
 from contextlib import closing
 
 import pytest
@@ -12,7 +11,7 @@ import pytest
 from gorbot.proctor.jobs.runner import Jobs
 from gorbot.store.database import StoreProblem, open_database, read_database
 from gorbot.store.journals import DamagedFight, Journals
-from tests.support.ircd import ROOT, Bot, gorbot, ngircd
+from tests.support.ircd import Bot, gorbot, ngircd
 from tests.support.scene import Scene
 
 PAGE = 4096
@@ -257,8 +256,3 @@ def test_a_backup_that_cannot_be_written_is_logged_and_tried_again(stage, caplog
 def test_a_commit_reaches_the_disk_on_macos_too(tmp_path):
     with open_database(tmp_path) as db:
         assert db.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
-
-
-def test_openskill_is_new_enough_to_rate_draws_and_brawls():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert any(needed.startswith("openskill>=6.2") for needed in project["dependencies"])

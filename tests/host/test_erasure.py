@@ -104,6 +104,7 @@ def test_someone_who_is_merged_into_another_in_a_copy_is_erased_from_it_alone(sc
     do_chores(scene)
     scene.say("Op", "!unmerge Rask")
     scene.arrive("Tarl")
+    scene.say("Op", "!merge Tarl Tarl")
     assert "Done" in scene.msg("Tarl", "forget me").only
     assert traces(scene) == []
     assert holding(scene.folder / "logs" / "backups", "rask.example") == ["gorbot-2027-01-16.db"]

@@ -41,7 +41,7 @@ def lived(tmp_path_factory):
         scene.say("Op", "!tourney new Cup")
         scene.say("Rask", "!scene start The march")
         do_chores(scene)
-        assert Publication(scene.app.db).has(4)
+        assert Publication(scene.app.db).level_of(4)
     return folder
 
 
@@ -51,7 +51,7 @@ def folder(lived, tmp_path):
 
 
 def public(db):
-    return [number for number in range(1, 9) if Publication(db).has(number)]
+    return [number for number in range(1, 9) if Publication(db).level_of(number)]
 
 
 def by_hand(folder):

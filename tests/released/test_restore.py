@@ -17,6 +17,7 @@ def test_forget_me_reaches_the_copy_from_before_the_upgrade_and_outlasts_a_resto
     assert copy.name in holding(folder / "logs", "tarl.example")
     for bout in upgraded.app.open_fights.of(tarl):
         upgraded.say("Op", f"!void {bout.fight.id} to make way")
+    upgraded.say("Op", "!merge Tarl Tarl")  # an upgrade is a gap
     assert "Done" in upgraded.msg("Tarl", "forget me").to("Tarl")[-1]
     assert holding(folder / "logs", "tarl.example") == []
     upgraded.close()

@@ -34,5 +34,7 @@ def test_anything_else_waits_and_until_all_is_released_the_json_is_the_result_al
         True,
         False,
     )
+    assert "needs proof" in upgraded.msg("Tarl", "publish F9").only  # an upgrade is a gap
+    upgraded.say("Op", "!merge Tarl Tarl")
     release(upgraded, "Tarl", number=9)
     assert verify(reader.source("/fights/F9.json")).fight.format == 2

@@ -218,7 +218,7 @@ def test_nothing_is_done_at_high_stakes_without_proof(scene, stakes):
     assert "locked" in scene.msg("Tarl", "cut").only
 
 
-def test_the_clock_waits_for_proof_for_ten_minutes_and_no_longer(stage):
+def test_the_clock_waits_ten_minutes_for_proof_and_then_the_fight_is_adjourned(stage):
     for proves in (True, False):
         scene = stage()
         phrase = phrase_in(scene.duel("stakes=death poses=off clock=2m"))
@@ -231,7 +231,9 @@ def test_the_clock_waits_for_proof_for_ten_minutes_and_no_longer(stage):
             assert scene.msg("Tarl", "cut").tags == ["[F1 R1] Marcus 6 | Tarl 6"]
         else:
             scene.wait("4m")
-            assert scene.fight().misses["Tarl"] == 1
+            assert (scene.fight().halt, scene.fight().misses) == ("adjourned", {})
+            scene.wait("1d")
+            assert scene.say("Marcus", "!claim").tags == ["[F1 over] Marcus wins"]
 
 
 def test_an_older_character_is_staked_in_no_way(scene):
@@ -368,7 +370,8 @@ def test_a_proctor_with_a_stake_cannot_vouch(scene, stake):
         scene.say("Op", "!duel Tarl stakes=death")
         scene.say("Tarl", "!accept" if stake == "fight" else "hm")
     scene.reconnect("Tarl")
-    assert "another proctor must vouch" in scene.say("Op", "!merge Tarl Tarl").only
+    refusal = "you have no say in it" if stake == "tournament" else "another proctor must vouch"
+    assert refusal in scene.say("Op", "!merge Tarl Tarl").only
 
 
 # Back under another nick

@@ -1,5 +1,7 @@
 """No result turns on a trick, a slip or a lost connection."""
 
+import re
+
 import pytest
 from sqlalchemy import select
 
@@ -259,12 +261,14 @@ def test_one_that_had_lapsed_stays_lapsed(scene):
 @pytest.mark.parametrize("terms", ["stakes=death clock=1m", "stakes=capture"])
 def test_at_high_stakes_no_clock_runs_out_on_a_lost_connection(scene, terms):
     scene.duel(f"poses=off {terms}")
+    phrase = re.search(r"recovery phrase is (\S+)", scene.everything.to("Tarl")[0])[1]
     for number in (1, 2):
         scene.depart("Tarl")
         scene.msg("Marcus", "cut")
         said = scene.wait("23h")
         assert (said.tags, "adjourned, waiting on Tarl" in said.text) == ([], True)
         scene.arrive("Tarl")
+        scene.msg("Tarl", phrase)
         scene.round(Tarl="!resume", Marcus="!resume")
         assert scene.msg("Tarl", "cut").tags == [f"[F1 R{number}] Marcus 6 | Tarl 6"]
     scene.depart("Tarl")

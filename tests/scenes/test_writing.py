@@ -138,6 +138,8 @@ def test_last_words_may_come_in_pieces(cued, first, rest):
         ("/me bows. ((ring me on 555 0100))", "bows."),
         ('*bows* "Well fought."', '*bows* "Well fought."'),
         ("Ring me later, Vika, my number is 555 0100 and I am in all evening.", None),
+        ('"Well fought."', '"Well fought."'),
+        ('He said "ring me" on 555 0100', None),
         ("*waves* my number is 555 0100", None),
         ("((555 0100))", None),
         ("!score 555 0100", None),

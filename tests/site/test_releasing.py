@@ -216,7 +216,7 @@ def test_a_sea_fight_shows_the_bots_account_of_a_ruling_and_all_its_words_once_a
     assert reader.finds("inkshot") == []
     release(scene, "Marcus")
     assert "withheld" not in reader.words("/fights/F1")
-    assert verify(reader.source("/fights/F1.json")).words_withheld == 0
+    assert verify(reader.source("/fights/F1.json")).words_withheld == 1  # the words of `!accept`
 
 
 def test_the_hosts_copy_for_anyone_goes_through_the_same_gate(stage):
@@ -240,3 +240,42 @@ def test_the_hosts_copy_for_anyone_goes_through_the_same_gate(stage):
         assert ("swings inky." in copy, "text me" in copy, "gives ground" in copy) == (True, False, False)
     scene.say("Marcus", "!unlist F1")
     assert "inky" not in printed("F1")
+
+
+def test_after_a_gap_publishing_needs_proof_and_stopping_it_needs_none(cued):
+    scene, reader = cued
+    phrase = re.search(r"phrase is (\S+)", scene.msg("Marcus", "phrase").only)[1]
+    scene.msg("Marcus", "publish live")
+    write_round(scene, "Marcus swings his hushed blade at the head.")
+    listed(scene, "Marcus")
+    scene.reconnect("Marcus")
+    for line in ("publish F1", "publish F1 yes", "publish live"):
+        assert "needs proof" in scene.msg("Marcus", line).only
+    write_round(scene, "/me swings, hush.")
+    assert "none of your words" in scene.msg("Marcus", "publish off").only
+    scene.msg("Marcus", phrase)
+    write_round(scene, "/me swings, hush.")
+    assert reader.finds("hush") == []
+    assert len(listed(scene, "Marcus")) == 3
+    release(scene, "Marcus")
+    assert reader.words("/fights/F1").count("hush") == 3
+
+
+def test_a_restore_brings_back_neither_live_publishing_nor_the_words_of_an_unlisted_fight(cued, stage):
+    scene, _ = cued
+    scene.msg("Marcus", "publish live")
+    write_round(scene, "/me swings, hush.")
+    scene.say("Tarl", "!yield")
+    assert gorbot("backup", "b.db", cwd=scene.folder).returncode == 0
+    scene.msg("Marcus", "publish off")
+    scene.say("Marcus", "!unlist F1")
+    scene.close()
+    assert gorbot("restore", "b.db", cwd=scene.folder).returncode == 0
+    assert "hush" not in gorbot("log", "F1", "--spectator", cwd=scene.folder).stdout
+    restored = stage(scene.folder, network=publishing(), now=scene.now)
+    scene.app = restored.app
+    restored.say("Op", "!merge Marcus Marcus")
+    restored.duel("")
+    restored.say("Marcus", "/me circles, hush.")
+    restored.say("Tarl", "!yield")
+    assert listed(restored, "Marcus", 2) == {1: "* Marcus circles, hush."}

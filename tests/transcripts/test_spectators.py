@@ -52,7 +52,7 @@ def test_its_chain_is_the_same_whichever_words_it_shows_and_none_can_be_changed(
     some = Releases(lambda n: n % 2 == 0)
     copies = [as_json(finished.record().for_spectators(one)) for one in (Releases(), some, ALL_RELEASED)]
     none, half, everything = (verify(copy, seal).words_withheld for copy in copies)
-    assert none > half > everything == 0
+    assert none > half > everything == 1  # the words of `!accept`, which no page shows
     assert all(rehash(json.loads(copy)) == json.loads(copy) for copy in copies)
     for copy, true, false in ((copies[0], "[withheld]", "flees"), (copies[2], "gives ground", "flees")):
         with pytest.raises(Unsound, match="has been changed"):
@@ -92,3 +92,14 @@ def test_words_that_feed_the_dice_are_withheld_too_and_the_verdict_says_what_tha
     (tmp_path / "F1.json").write_text(copy, encoding="utf-8")
     assert "thunder" not in copy
     assert "Its dice cannot be checked, since words" in gorbot("verify", "F1.json", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize("asking", ["!draw", "!judge Op"])
+def test_it_verifies_when_a_joiners_say_rests_on_a_move_that_it_withholds(scene, asking):
+    scene.duel(command="brawl")
+    scene.say("Vika", "!join")
+    scene.msg("Vika", "cut at Tarl")
+    for nick, line in (("Marcus", asking), ("Tarl", asking), ("Op", "!void F1 enough")):
+        scene.say(nick, line)
+        scene.wait("1s")
+    assert verify(as_json(scene.record().for_spectators())).fight.ended.how == "void"

@@ -9,13 +9,13 @@ from gorbot.fights import entering, flow, motions, moves, posts, rulings, writin
 from gorbot.fights.draft import Draft
 from gorbot.fights.events import Motion
 from gorbot.fights.journal import digest
-from gorbot.proctor import permissions
+from gorbot.proctor import permissions, returning
 from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.challenges import check_free
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.open_fights import Bout
 from gorbot.rules.model import Mode
-from gorbot.rules.notes import Refusal
+from gorbot.rules.notes import Refusal, note
 from gorbot.rules.registry import LATEST
 from gorbot.rules.text import words
 from gorbot.rules.typed_terms import unquote
@@ -120,12 +120,17 @@ def reveal(request: Request) -> None:
         request, lambda b: b.fight.id == named and b.fight.awaits_reveals, lambda b: b.fight.terms.blind
     )
 
+    held = bout.fight.commitments.get(name)
+    exact = text if held and digest(text) == held.digest else unquote(text)
+
     def decide(draft: Draft, name: str) -> None:
-        held = draft.fight.commitments.get(name)
-        exact = text if held and digest(text) == held.digest else unquote(text)
         moves.reveal(draft, name, request.typed, exact, _are_all_free(request, bout))
 
-    _blind(request, bout, name, decide)
+    if request.may_act(bout) or not (held and digest(exact) == held.digest and name in bout.fight.awaited()):
+        _blind(request, bout, name, decide)
+    else:  # only whoever made the commitment knows this text, so it needs no other proof
+        request.app.open_fights.act(bout, partial(decide, name=name))
+        request.acknowledge(note("proof.revealed"), returning.kept_out_of(request.app, bout, request.user))
 
 
 def _are_all_free(request: Request, bout: Bout) -> bool:
@@ -228,7 +233,9 @@ _COMMANDS = (
     Command("luck", luck, "luck thunder"),
     Command("always", always, "always half parry", is_confided=True),
     Command("commit", commit, "commit HEX", where="private", is_move=True),
-    Command("reveal", reveal, "reveal F12 R3 Tarl cut SECRET", where="private", is_move=True),
+    Command(
+        "reveal", reveal, "reveal F12 R3 Tarl cut SECRET", where="private", is_move=True, any_match_may=True
+    ),
     *(
         Command(
             name,

@@ -38,8 +38,12 @@ def publish(request: Request) -> None:
 def _set_live(request: Request, live: bool) -> None:
     if live and request.number is not None:
         raise Refusal("publish.live_is_general")
-    if live or request.person is not None:
-        request.app.publishing.set_live(request.require_person(), live)
+    store = ReleasedWords(request.app.db)
+    if live:
+        store.set_live(request.require_proof(), True)
+    elif person := request.person:  # stopping needs no proof, and so stops it for all who match
+        for who in (person, *request.network.identities.claims.claimants(person)):
+            store.set_live(who, False)
     request.acknowledge(note("publish.live" if live else "publish.off"))
 
 
@@ -51,6 +55,7 @@ def _their_fight(request: Request) -> Bout:
         raise Refusal("log.no_fights")
     if not bout.name_of(request.person):
         raise Refusal("publish.not_yours", fight=bout.fight.id)
+    request.require_proof(bout)
     return bout
 
 
@@ -83,7 +88,7 @@ def _list(request: Request, bout: Bout, page: int) -> None:
         raise Refusal("publish.nothing", fight=fight.id)
     if page > pages:
         raise Refusal("publish.no_page", fight=fight.id, pages=pages)
-    _require_listing_out(request)
+    reader = _require_listing_out(request)
     listed = unreleased[(page - 1) * PAGE : page * PAGE]
     ReleasedWords(app.db).put(fight.number, (line.n for _, line in listed), "listed")
     more = note("publish.more", fight=fight.id, page=page + 1, pages=pages) if page < pages else ""
@@ -99,12 +104,15 @@ def _list(request: Request, bout: Bout, page: int) -> None:
     ]
     width = request.network.link.width(request.user.nick)
     texts = [part for said in notes for part in wrap(voice.say(said).split(), " ", width)]
-    app.publishing.send_listing(request.network, request.require_person(), texts)
+    app.publishing.send_listing(request.network, reader, texts)
 
 
-def _require_listing_out(request: Request) -> None:
-    if request.app.publishing.is_listing(request.require_person()):
+def _require_listing_out(request: Request) -> int:
+    """Refuse while a listing is still on its way to this connection, and give the person to whom one goes."""
+    reader = request.network.identities.require_proven(request.user)
+    if request.app.publishing.is_listing(reader):
         raise Refusal("publish.listing")
+    return reader
 
 
 def _release(request: Request, bout: Bout, kept: str) -> None:
@@ -129,4 +137,8 @@ def _release(request: Request, bout: Bout, kept: str) -> None:
     )
 
 
-COMMANDS = (Command("publish", publish, "publish F12", where="private", is_confided=True, in_play=True),)
+COMMANDS = (
+    Command(
+        "publish", publish, "publish F12", where="private", is_confided=True, in_play=True, any_match_may=True
+    ),
+)

@@ -67,7 +67,7 @@ def seat(request: Request) -> None:
     if bout.name_of(person) != former or person == request.require_person():
         raise Refusal("seat.taken", nick=user.nick, fight=fight.id)
     holder = bout.parties[name].person
-    seats: dict[str, Party | None] = {name: Party("fighter", person), **({former: None} if former else {})}
+    seats: dict[str, Party | None] = {name: Party("fighter", person)}
     seats[free_name(f"{name} (earlier)", bout)] = Party("former", holder)
     request.rule(bout, rulings.seat, seats, name=name, nick=user.nick)
     if holder and bout.name_of(person, "fighter"):

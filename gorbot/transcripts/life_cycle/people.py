@@ -68,7 +68,8 @@ def _nominated(trail: Trail, event: ev.Nominated) -> None:
         trail.require_started()
         trail.require_standing(event.by)
         backers = fight.officials[event.name].backers if event.name in fight.officials else frozenset()
-        require(event.agreed == (not holdouts(fight, backers | {event.by})), "it miscounts who agreed")
+        agreed = not holdouts(fight, backers | {event.by})
+        require(event.agreed == agreed or not trail.knows_voices(), "it miscounts who agreed")
 
 
 def _afterwards(trail: Trail, event: ev.Disputed | ev.Reviewed | ev.Revived) -> None:

@@ -83,7 +83,7 @@ def _owed(trail: Trail, event: ev.AnyEvent, before: Fight) -> tuple[type[ev.Even
             return (ev.Played,)
         case ev.Posed(part="order"):
             return (ev.Played,)
-        case ev.Voted() if trail.is_carried(event.motion):
+        case ev.Voted() if trail.is_carried(event.motion) and trail.knows_voices():
             return _CARRIED_OUT_BY[event.motion]
     return ()
 

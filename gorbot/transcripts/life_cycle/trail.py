@@ -90,6 +90,10 @@ class Trail:
         agreeing = voters(self.fight, motion)
         return bool(self.ruling(motion) or (agreeing and not holdouts(self.fight, agreeing)))
 
+    def knows_voices(self) -> bool:
+        """Say whether this copy shows who has a say. An uninvited joiner gains one by a move, which may be withheld."""
+        return self.whole or self.fight.uninvited <= self.fight.fought
+
     def lacks(self, *texts: str) -> bool:
         """Say whether this is a public copy that withholds words from any of these."""
         return not self.whole and any(WITHHELD in text for text in texts)
