@@ -21,6 +21,7 @@ from benchmarks.torture_cable import Cable
 from benchmarks.torture_players import ORDERS, STYLES, pair_for
 from benchmarks.torture_watch import Watch
 from gorbot.config.library import load_packs
+from gorbot.store.database import read_database
 from tests.support.ircd import ARENA, PATIENCE, Bot, Client, ngircd, until
 
 COLUMNS = ("fights", "rounds", "posts", "orders", "commitments", "declarations", "poses", "receipts missed")
@@ -47,6 +48,7 @@ class Torture:
                 players = [stack.enter_context(Client(server.port, f"{side}{n}")) for side in "AB"]
                 self.pairs.append(pair_for(players, style, random.Random(self.chance.random()), self.watch))
             until(lambda: (self._play(), all(self.watch.fights.values()))[1], "the first challenges")
+            until(lambda: (self._play(), self._knows_everyone())[1], "the sign-on times")
             for _ in progress(range(faults)):
                 self._play_for(self.chance.uniform(0, 0.8))
                 self._fault()
@@ -54,6 +56,11 @@ class Torture:
             self._finish()
             assert self._bot.stop() == 0, "the bot did not stop cleanly"
         return self
+
+    def _knows_everyone(self):
+        """Until the server has told the bot when a player signed on, a fault is a gap for that player."""
+        with read_database(self.folder / "logs") as db:
+            return db.exec_driver_sql("SELECT count(*) FROM sign_ons").scalar() == 2 * len(self.pairs)
 
     def typed(self):
         return set().union(*(pair.typed for pair in self.pairs))

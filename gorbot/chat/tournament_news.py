@@ -28,6 +28,9 @@ def news(before: Tournament, steps: Sequence[tuple[ev.AnyEvent, Tournament]], no
             _expired(event, before) if isinstance(event, ev.Expired) else _of(event, earlier, after, now)
         )
     yield from _warnings(t, [event.bout for event in events if isinstance(event, ev.Warned)], now)
+    if t.bracket is not before.bracket and t.started and before.started:
+        for name in sorted(t.bracket.struck_off() - before.bracket.struck_off()):
+            yield News(note("tourney.news.struck_off", name=name))
     if walkovers := _walkovers(before, t):
         yield News(note("tourney.news.walkovers", bouts=some(walkovers)))
     if any(isinstance(event, ev.Started) for event in events):
@@ -168,11 +171,13 @@ def _walkovers(before: Tournament, t: Tournament) -> list[Note]:
     """Those that follow from someone's having gone."""
     if not t.bracket.gone or t.bracket is before.bracket:
         return []
+    struck_off = t.bracket.struck_off()
     return [
         note("bracket.over", winner=match.result.winner, loser=match.loser)
         for key, match in t.bracket.matches.items()
         if match.result and match.result.how == "walkover" and key not in t.bracket.results
         if match != before.bracket.matches.get(key) and match.result.winner not in t.bracket.gone
+        if match.loser not in struck_off
     ]
 
 

@@ -19,6 +19,10 @@ from gorbot.cli.common import (
     using_data,
 )
 
+_NO_RECORD = (
+    "No record of later removals was found, so whatever was unlisted or forgotten since that backup is back. "
+    "If the old data folder's removals-*.txt survives, copy it into this one before you start the bot."
+)
 _LONGEST_BACKUP = 3600  # seconds without a write, after which a half-written one was surely given up
 
 
@@ -75,10 +79,12 @@ def backup(
     with using_data(config) as settings:
         data_dir, target = settings.data_dir, file.resolve()
         if file.is_dir() or (
-            target.parent == data_dir.resolve() and target.name.startswith((FILE_NAME, "gorbot.lock"))
+            target.parent == data_dir.resolve()
+            and target.name.startswith((FILE_NAME, "gorbot.lock", "gorbot-schema-"))
         ):
             fail(
-                f"{file} is a folder, or the live database itself. Name a new file, such as gorbot-backup.db."
+                f"{file} is a folder, or the live database itself, or an upgrade's copy. "
+                "Name a new file, such as gorbot-backup.db."
             )
         clear_unfinished(target.parent, before=time.time() - _LONGEST_BACKUP)
         with progress_bar() as bar:
@@ -109,9 +115,8 @@ def restore(
             copying=lambda done, total: bar.update(task, completed=done, total=total),
             checking=lambda numbers: bar.track(numbers, description="Checking"),
         )
-    print(
-        f"Restored {file} to {settings.data_dir}. Fights: {done.fights}. Later removals applied: {done.removals}."
-    )
+    later = _NO_RECORD if done.removals is None else f"Later removals applied: {done.removals}."
+    print(f"Restored {file} to {settings.data_dir}. Fights: {done.fights}. {later}")
     if done.set_aside:
         print(f"What it replaced is in {done.set_aside}.")
 

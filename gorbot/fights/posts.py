@@ -10,7 +10,7 @@ from gorbot.fights.draft import Draft
 from gorbot.fights.lines import Line, Sort, goes_on, is_continued, without_mark
 from gorbot.fights.state import Fight, Pen
 from gorbot.rules.model import Mode, Order
-from gorbot.rules.notes import Chatter, Refusal
+from gorbot.rules.notes import Chatter, Headless, Refusal
 from gorbot.rules.text import SECOND
 
 MAX_LINES = 60  # in one pose or post
@@ -53,6 +53,8 @@ def take_line(draft: Draft, name: str, line: Line) -> bool:
         return False
     if pen:
         mid_post.allow_for_line(draft, name)
+    elif isinstance(_refusal(draft, name, text), Headless):
+        more = False  # or it would wait to spoil their next post
     pasting = min(PASTE_WAIT, (fight.terms.clock or 10 * PASTE_WAIT) // 10)
     linger = 0 if more else SPLIT_WAIT if line.nearly_full else pasting
     draft.add(ev.Posed(name=name, text=text, action=line.action, more=more, linger=linger))
@@ -72,11 +74,15 @@ def _close_finished_posts(draft: Draft, name: str, text: str) -> None:
 
 
 def _is_talk(draft: Draft, name: str, text: str) -> bool:
+    return isinstance(_refusal(draft, name, text), Chatter)
+
+
+def _refusal(draft: Draft, name: str, text: str) -> Refusal | None:
     try:
         draft.fight.rules.read(draft.fight.game, name, text, draft.names)
     except Refusal as refusal:
-        return isinstance(refusal, Chatter)
-    return False
+        return refusal
+    return None
 
 
 def _text_of(pen: Pen) -> str:
@@ -89,6 +95,19 @@ def close_pen(draft: Draft, name: str) -> None:
     draft.add(ev.Finished(name=name))
     if pen and not pen.pose and not _is_decided(fight):
         _submit(draft, name, _text_of(pen), pen.last, takewhile(name.__ne__, fight.pens))
+        _close_stranded(draft)
+
+
+def _close_stranded(draft: Draft) -> None:
+    """End any unfinished addition to a post that has now been answered, or it would spoil its writer's next."""
+    for name in mid_post.unfinished(draft.fight):
+        pen = draft.fight.pens.get(name)
+        if (
+            pen
+            and not _is_decided(draft.fight)
+            and isinstance(_refusal(draft, name, _text_of(pen)), Headless)
+        ):
+            close_pen(draft, name)
 
 
 def close_arrived(draft: Draft) -> None:

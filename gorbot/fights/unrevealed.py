@@ -15,7 +15,8 @@ from gorbot.rules.notes import Refusal
 def claimants(fight: Fight) -> list[str]:
     """Those who have revealed, and whom an opponent keeps waiting."""
     sides = {fight.sides[name] for name in fight.owing(Mode.SECRET)}
-    return [name for name in fight.locked if sides - {fight.sides[name]}]
+    slipped = (name for name in fight.lapses if name in fight.commitments)  # they revealed no legal move
+    return [name for name in (*fight.locked, *slipped) if sides - {fight.sides[name]}]
 
 
 def fate_of_withholders(fight: Fight) -> Fate:

@@ -37,6 +37,7 @@ from gorbot.proctor.titles import Titles
 from gorbot.proctor.tournaments import Tournaments
 from gorbot.proctor.transaction import Action, Transaction
 from gorbot.store.characters import Characters
+from gorbot.store.database import watch_files
 from gorbot.store.journals import Journals
 from gorbot.store.listings import Listings
 from gorbot.store.outbox import Outbox
@@ -76,7 +77,7 @@ class App:
         self.networks: dict[str, Network] = {}
         settings.places.clear_unfinished()
         self.removal_record = RemovalRecord(db, settings.places)
-        self.transaction = Transaction(db, soon, self.removal_record)
+        self.transaction = Transaction(db, soon, self.removal_record, watch_files(settings.data_dir))
         self.background = Background(self.transaction, run)
         self.delivery = Delivery(
             Outbox(db),

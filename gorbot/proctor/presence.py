@@ -59,7 +59,10 @@ class Presence:
             self._app.transaction.schedule()
             network.identities.note_folding()
             proctors = [*link.operators(channel), *filter(network.is_named, link.users())]
-            for user in proctors if self._app.listings.disputes(network.name, channel) else ():
+            bouts = self._app.open_fights.held_in(network, channel)
+            people = (party.person for bout in bouts for party in bout.parties.values())
+            seated = [user for person in people for user in network.identities.users_of(person)]
+            for user in proctors * bool(self._app.listings.disputes(network.name, channel)) + seated:
                 self._greet(network, user)
 
     def left(self, link: Link, channel: str) -> None:

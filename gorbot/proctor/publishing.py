@@ -65,7 +65,7 @@ class Publishing(Feature):
                 continue
             live, author = store.is_live(who), decided.before.authors.get(written.writer)
             if live and is_marked_pose(step) and author and not author.is_in_an_aside(step.entry.at):
-                store.put(number, [written.n], "live")
+                store.put(number, [written.n], "live", who)
             elif Publication(self.app.db).level_of(number) and store.tell_once(number, written.writer):
                 said = note("publish.hint_live" if live else "publish.hint", fight=bout.fight.id)
                 text = bout.network.voice.say(said)

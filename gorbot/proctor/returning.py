@@ -34,16 +34,16 @@ def namesakes(app: App, network: Network, nick: str) -> list[int]:
 
 
 def _renumbered(app: App, network: Network, user: User) -> list[int]:
-    """The fighters who were `Guest4821`, for a user who is `Guest7730`. Those from the same address come first."""
-    key = stem(user.nick).lower()
+    """Give the absent fighters who had this address, and then any who was `Guest4821` to this `Guest7730`."""
+    key, address = stem(user.nick).lower(), user.userhost.lower()
     found = [
         party.person
         for bout in app.open_fights.held_in(network, None)
         for name, party in bout.parties.items()
-        if party.person and party.role == "fighter" and stem(name).lower() == key
-        if network.identities.user_of(party.person) is None
+        if party.person and party.role == "fighter" and network.identities.user_of(party.person) is None
+        if stem(name).lower() == key or address in app.people.userhosts(party.person)
     ]
-    return sorted(found, key=lambda person: user.userhost.lower() not in app.people.userhosts(person))
+    return sorted(found, key=lambda person: address not in app.people.userhosts(person))
 
 
 def way_back(

@@ -8,7 +8,7 @@ from gorbot.chat.parsing import Call
 from gorbot.fights import moves
 from gorbot.fights.asides import without_asides
 from gorbot.proctor.background import NotReady
-from gorbot.proctor.commands import COMMANDS
+from gorbot.proctor.commands import COMMANDS, titles, tourney
 from gorbot.proctor.commands.fighting import is_in_play
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.open_fights import Bout
@@ -33,11 +33,18 @@ def find_command(request: Request, call: Call) -> Command | None:
 
 
 def run_command(request: Request, command: Command, call: Call) -> None:
-    if request.ignored and not (command.in_play and request.app.open_fights.of(request.person)):
+    if request.ignored and not _keeps_them_in_play(request, command):
         return
     if not command.is_move and not request.may():
         return
     _carry_out(request, command, call)
+
+
+def _keeps_them_in_play(request: Request, command: Command) -> bool:
+    """Say whether they could lose a fight, a bout or a title if this command were ignored."""
+    if command.answers_a_summons:
+        return tourney.is_awaited(request) or titles.is_awaited(request)
+    return command.in_play and bool(request.app.open_fights.of(request.person))
 
 
 def _carry_out(request: Request, command: Command, call: Call) -> None:

@@ -108,7 +108,7 @@ async def serve(
             app.transaction.commit()
             with suppress(TimeoutError):
                 await asyncio.wait_for(jobs.back_up(), LAST_BACKUP)
-            log.info("Stopped. Every fight is saved.")
+            log.info("Stopped." if app.transaction.failing else "Stopped. Every fight is saved.")
 
 
 async def _repeat(job: Callable[[], Awaitable[bool]], pause: float) -> None:

@@ -31,7 +31,14 @@ class _Mark(NamedTuple):
 
 
 class Transaction:
-    def __init__(self, db: Connection, soon: Callable[[Action], object], record: RemovalRecord) -> None:
+    def __init__(
+        self,
+        db: Connection,
+        soon: Callable[[Action], object],
+        record: RemovalRecord,
+        require_in_place: Action,
+    ) -> None:
+        self._require_in_place = require_in_place
         self._db = db
         self._record = record
         self._soon = soon
@@ -103,6 +110,8 @@ class Transaction:
         try:
             self.write()
             wrote = driver(self._db).in_transaction
+            if wrote:
+                self._require_in_place()
             with self._record.ahead() if wrote else nullcontext():
                 commit(self._db)
         except Exception as error:

@@ -40,5 +40,9 @@ class Chatter(Refusal):
     """Text that is no attempt at an order. It is never journalled, and in a channel never answered."""
 
 
+class Headless(Refusal):
+    """The rest of a post whose start is missing. No later line can mend it."""
+
+
 class NeedsTarget(Refusal):
     """A move that would be taken if it said whom it is aimed at."""

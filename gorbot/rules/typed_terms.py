@@ -7,6 +7,8 @@ from gorbot.rules.notes import Refusal
 from gorbot.rules.text import clip, suggest
 
 _TERM = re.compile(r"""(?:^|(?<=[\s,;]))([A-Za-z_-]+)\s*=\s*("[^"]*"|[“”„][^“”]*[“”])?""")
+# The bot's public account repeats a weapon's name, so talk that follows one must not be taken for part of it.
+_RUNS_ON = re.compile(r"[,;:.!?] |\(|\s//|\s[-–—]\s|(?:\S+\s+){5}")
 _QUOTES = " \"'“”„‘’«»"
 
 
@@ -22,6 +24,8 @@ def split_terms(text: str) -> tuple[str, dict[str, str]]:
         value = (match[2] or tail.strip().rstrip(",;")).strip(_QUOTES)
         if not value:
             raise Refusal("terms.empty", term=clip(term))
+        if term == "weapon" and not match[2] and _RUNS_ON.search(value.rstrip(".!")):
+            raise Refusal("terms.runs_on", term=term)
         if terms.setdefault(term, value) != value:
             raise Refusal("terms.twice", term=clip(term))
     return (text[: matches[0].start()] if matches else text).strip(" ,;"), terms

@@ -66,7 +66,13 @@ def moved(finished: Sequence[Finish], known: Mapping[int, Rating]) -> dict[int, 
     rated = [finish for finish in finished if finish.rated and times[finish.character] == 1]
     if len({finish.side for finish in rated}) < 2:
         return {}
-    return {finish.character: after for finish, _, after in rate(rated, known)}
+    ratings = {finish.character: after for finish, _, after in rate(rated, known)}
+    # Whoever quit a side that won is rated as if it had lost. As a side of one, they would gain by losing.
+    for side in {finish.side for finish in rated if finish.outcome == "win"}:
+        if quit := {one.character for one in rated if (one.side, one.outcome) == (side, "loss")}:
+            lost = [one._replace(outcome="loss" if one.side == side else "win") for one in rated]
+            ratings |= {one.character: after for one, _, after in rate(lost, known) if one.character in quit}
+    return ratings
 
 
 def rate(finished: Sequence[Finish], known: Mapping[int, Rating]) -> list[tuple[Finish, Rating, Rating]]:

@@ -1,5 +1,6 @@
 """Opening the database: durability, privacy, migrations, and the lock against a second bot."""
 
+import logging
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -24,6 +25,8 @@ _FULL_LOG = 4_300_000  # bytes; SQLite starts it again after 1,000 pages
 STORAGE_ERRORS = (DBAPIError, sqlite3.Error)
 HOW_TO_RESTORE = "To restore a backup, stop the bot and run `gorbot restore FILE`."
 _PAGE = 4096  # bytes
+
+log = logging.getLogger(__name__)
 
 
 class StoreProblem(FileProblem):
@@ -148,6 +151,20 @@ def require_whole_file(path: Path) -> None:
         raise DamagedDatabase(path, "it is cut short, or not a database")
 
 
+def watch_files(data_dir: Path) -> Callable[[], None]:
+    """Make a check that the open database is still in place. SQLite would go on writing to a deleted file."""
+    paths = [str(data_dir / name) for name in (FILE_NAME, f"{FILE_NAME}-wal")]
+    opened = [os.stat(path).st_ino for path in paths]
+
+    def require_in_place() -> None:
+        with suppress(FileNotFoundError):
+            if [os.stat(path).st_ino for path in paths] == opened:
+                return
+        raise OSError(f"it was deleted, moved or replaced in {data_dir}, so stop the bot and restore it")
+
+    return require_in_place
+
+
 def has_log(path: Path) -> bool:
     return path.with_name(f"{path.name}-wal").exists()
 
@@ -233,6 +250,7 @@ def _migrate(db: Connection, path: Path) -> None:
         # An earlier upgrade's copy may hold what this database lacks, if the host has gone back since.
         free = next(name for name in numbered(copy) if not name.exists() or cmp(name, partial, shallow=False))
         put_in_place(partial, free, always)
+    log.info("Upgrading the database. Its copy from before is %s.", free)
     try:
         upgrading.upgrade(db)
     except upgrading.BrokenLinks as tables:

@@ -113,6 +113,11 @@ class Merges:
             these = belongings.update().filter_by(character=source, kind=kind, name_key=key)
             self.db.execute(these.values(character=target))
 
+    def has_set_aside(self, phrase: str) -> bool:
+        """Say whether a proctor's merge has put the phrase with this hash out of use."""
+        theirs = select(merges.c.moved).where(merges.c.moved["person"]["phrase"].as_string() == phrase)
+        return any("claims" in moved for moved in self.db.scalars(theirs))
+
     def latest(self, person: int) -> Merge | None:
         row = self.db.execute(
             select(merges).where(merges.c.person == person).order_by(merges.c.id.desc())

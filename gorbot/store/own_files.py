@@ -22,7 +22,7 @@ class NotReplaced(FileProblem):
     def __init__(self, path: Path) -> None:
         super().__init__(
             f"{path} already exists, and is not an earlier copy of the same thing, so it is unchanged. "
-            "Name another file, or move that one away."
+            "It may hold more than the new one would. Name another file, or move that one away."
         )
 
 

@@ -18,7 +18,7 @@ _PUBLIC = (published, released_words)
 
 class Progress(NamedTuple):
     length: int  # of the journal
-    released: int  # lines
+    released: int  # it changes whenever a line is released or taken back
     ended: bool
 
 
@@ -54,7 +54,11 @@ class Publication:
         """Of those that are still published."""
         length = select(func.max(entries.c.n)).where(entries.c.fight == published.c.fight).scalar_subquery()
         chosen = (released_words.c.fight == published.c.fight, released_words.c.state == "chosen")
-        released = select(func.count()).where(*chosen).scalar_subquery()
+        released = (
+            select(func.coalesce(func.sum(released_words.c.n * released_words.c.n), 0))
+            .where(*chosen)
+            .scalar_subquery()
+        )
         query = select(published.c.fight, length, released, published.c.ended_at)
         rows = self.db.execute(query.where(published.c.fight.in_(numbers)))
         return {fight: Progress(n, lines, at is not None) for fight, n, lines, at in rows}

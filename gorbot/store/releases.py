@@ -13,6 +13,7 @@ from gorbot.store.site_tables import live_writers, published, released_words, to
 # A line is "listed" once its writer has been shown it, and then "chosen" by them. A "live" one went out as it came.
 State: TypeAlias = Literal["listed", "chosen", "live"]
 
+_NOT_LIVE = released_words.c.state != "live"
 _IS_RELEASED = "SELECT 1 FROM released_words WHERE fight = ? AND n = ? AND state != 'listed'"
 
 
@@ -34,12 +35,17 @@ class ReleasedWords:
         query = select(released_words.c.n, released_words.c.state).filter_by(fight=fight)
         return {row.n: row.state for row in self.db.execute(query)}
 
-    def put(self, fight: int, lines: Iterable[int], state: State) -> None:
-        if rows := [{"fight": fight, "n": n, "state": state} for n in lines]:
+    def put(self, fight: int, lines: Iterable[int], state: State, person: int) -> None:
+        if rows := [{"fight": fight, "n": n, "state": state, "person": person} for n in lines]:
             self.db.execute(released_words.insert().prefix_with("OR REPLACE"), rows)
 
     def drop(self, fight: int, lines: Iterable[int]) -> None:
         self.db.execute(released_words.delete().filter_by(fight=fight).where(released_words.c.n.in_(lines)))
+
+    def take_back(self, fights: Iterable[int], person: int) -> None:
+        """Withhold again the lines that this person chose in these fights, which were not theirs."""
+        for fight in fights:
+            self.db.execute(released_words.delete().filter_by(fight=fight, person=person).where(_NOT_LIVE))
 
     def is_live(self, person: int) -> bool:
         return self.db.scalar(select(live_writers).filter_by(person=person)) is not None

@@ -99,10 +99,13 @@ class RemovalRecord:
         """Bring the database up to date with the record and with `also`, and then the record with it."""
         self._db, self._removals, self._folders = db, Removals(db), places.record_folders
         inherited = latest_lineage(self._folders) if numbers.given(db) else None
-        if not (lineage_of(db) or inherited) and any(places.backups.glob(DAILY)):
-            log.warning(
-                "The database is new, but %s has backups of another. %s", places.backups, HOW_TO_RESTORE
-            )
+        if not (lineage_of(db) or inherited):
+            if any(places.backups.glob(DAILY)):
+                log.warning(
+                    "The database is new, but %s has backups of another. %s", places.backups, HOW_TO_RESTORE
+                )
+            elif latest_lineage(self._folders):
+                log.warning("The database is new, but %s had another. %s", places.data_dir, HOW_TO_RESTORE)
         self.lineage = lineage_of(db) or inherited or secrets.randbelow(16**DIGITS - 1) + 1
         stamp(db, self.lineage)
         recorded = read_record(self._folders, self.lineage) | (also or Recorded())

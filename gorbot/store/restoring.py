@@ -45,7 +45,7 @@ _JOURNALS = {
 
 class Restored(NamedTuple):
     fights: int
-    removals: int  # those that were applied again
+    removals: int | None  # those that were applied again, or None if no record of them was found
     set_aside: Path | None
 
 
@@ -96,21 +96,23 @@ def _stage(backup: Path, staging: Path, copying: Callable[[int, int], None], che
         raise DamagedDatabase(backup, f"{damage.why}; nothing was restored") from None
 
 
-def _catch_up(db: Connection, backup: Path, places: Places) -> int:
+def _catch_up(db: Connection, backup: Path, places: Places) -> int | None:
     """Apply all that is known to have happened since: from the record, and from any database that can be read."""
     folders = [*places.record_folders, *backup.resolve().parents[:2]]  # it may lie in an old data folder
     known = Recorded()
     if lineage := lineage_of(db) or latest_lineage(folders):
         stamp(db, lineage)
         known = read_record(folders, lineage)
-    live = places.data_dir / FILE_NAME
+    live, found = places.data_dir / FILE_NAME, bool(known.numbers or known.removals)
     for path in (live, *places.copies()):
         with suppress(StoreProblem, ValueError):
             require_whole_file(path)
             with read_file(path) as other:
                 if lineage_of(other) == lineage:
+                    found |= path == live
                     known |= Recorded(_removals_in(other) if path == live else [], numbers.used(other))
-    return RemovalRecord(db, places, known).applied
+    applied = RemovalRecord(db, places, known).applied
+    return applied if found else None
 
 
 def _removals_in(db: Connection) -> list[Removal]:

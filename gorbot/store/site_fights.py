@@ -149,8 +149,8 @@ class PublicFights:
         return self._of_each_channel(_NUMBERED, most, first=first, before=before)
 
     def lines_chosen(self, number: int) -> int:
-        """Count the lines that were released after they were written. Each changes the story so far."""
-        query = "SELECT count(*) FROM released_words WHERE fight = :fight AND state = 'chosen'"
+        """Give a number that changes as lines are released after they were written, or are taken back."""
+        query = "SELECT total(n * n) FROM released_words WHERE fight = :fight AND state = 'chosen'"
         return int(self.column(query, fight=number)[0])
 
     def entries_after(self, number: int, n: int, previous: str) -> Iterator[Entry]:

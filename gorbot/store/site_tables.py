@@ -46,6 +46,7 @@ released_words = Table(
     Column("fight", ForeignKey("fights.id"), primary_key=True),
     Column("n", Integer, primary_key=True),
     Column("state", Text, nullable=False),
+    Column("person", Integer),  # who released it, so that undoing a merge can take it back
 )
 
 # Those who have said `publish live`.

@@ -37,6 +37,9 @@ class TypedLines:
     ) -> None:
         self._claims, self._lines, self._bot = claims, lines, bot
         self._receipts = {(one.mark, one.words): one for one in reversed(tagged) if one.is_receipt}
+        self._alike = defaultdict[tuple[str, str], list[Tagged]](list)  # a voided round may repeat a receipt
+        for one in tagged:
+            self._alike[one.mark, one.words] += [one] * one.is_receipt
         # In each file, the lines that are known to be of this fight, with their entries.
         self._anchors: dict[str, list[tuple[int, int]]] = defaultdict(list)
         self._start: dict[str, int] = {}
@@ -170,7 +173,8 @@ class TypedLines:
         receipt = self._receipts.get(typed.receipt)
         if receipt is None:
             return self._find_unanswered(typed)
-        said = before_receipt(self._lines, receipt, self._bot)
+        alike = self._alike[typed.receipt]
+        said = [line for one in alike for line in before_receipt(self._lines, one, self._bot)]
         sent = [
             self._lines[at]
             for at in sorted(self._sent - self._used[typed.name])

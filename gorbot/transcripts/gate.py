@@ -4,6 +4,8 @@ The site's pages, downloads, live updates and static files all come through here
 """
 
 import json
+import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,10 +14,13 @@ from gorbot.fights import events as ev
 from gorbot.fights.asides import without_asides
 from gorbot.fights.draft import Step
 from gorbot.fights.journal import Entry, read_event, withheld_body
-from gorbot.fights.lines import is_marked
+from gorbot.fights.lines import is_marked, without_mark
 from gorbot.fights.words import Path, is_in_the_game, text_at, withholding, word_paths
+from gorbot.rules.text import squash
 
 SEALED_SINCE = 3  # the first format whose chain can withhold words
+
+_QUOTED = re.compile(r'["“][^"”]+["”]|\[[^\]]+\]')
 
 
 class Written(NamedTuple):
@@ -95,13 +100,14 @@ class Gate:
         """`game_words` lets through the rules' own copies, which is safe only if nothing else is withheld."""
         self._releases, self._game_words = releases, game_words
         self._writings = Writings()
+        self._held_posts = defaultdict[str, list[str]](list)  # by writer, their lines that are withheld
         self.unreleased = False  # so far, any line
         self.withheld = False  # that, or any aside
         self.breaks_chain = False  # in an entry of an older format, so that no transcript can be made
 
     def let_through(self, step: Step) -> Entry:
         written, paths = self._writings.of(step)
-        shown = written is not None and self._releases.allow(written, step)
+        shown = written is not None and self._shows(written, step)
         whole = written is None or (shown and not written.has_asides)
         hidden = [
             path
@@ -121,3 +127,14 @@ class Gate:
         if written and shown and written.has_asides:
             event["bare"] = written.text
         return replace(step.entry, event=read_event(event), body=body)
+
+    def _shows(self, written: Written, step: Step) -> bool:
+        """A ruling that quotes a post holds two people's words, and so waits for both to be released."""
+        event, released = step.entry.event, self._releases.allow(written, step)
+        if isinstance(event, ev.Posed | ev.Reacted):
+            if isinstance(event, ev.Posed) and not (released or event.part):
+                self._held_posts[written.writer].append(squash(without_mark(written.text)))
+            return released
+        quotes = [quote for quote in map(squash, _QUOTED.findall(written.text)) if quote]
+        posts = map("".join, self._held_posts.values())
+        return released and not (quotes and any(quote in post for post in posts for quote in quotes))

@@ -21,6 +21,7 @@ FORMAT = 3  # the one that is written
 FORMATS = (2, FORMAT)  # these journals began with transcript format 2
 MAX_ENTRIES = 200_000
 _KINDS = {f"gorbot {series.noun}": series for series in SERIES.values()}
+_WORDS = ("text", "reason", "words")
 _LEFT_TO_THE_JSON = {"kind", "conditions", "organiser", "character", "title"}
 
 
@@ -44,7 +45,7 @@ def as_text(series: Series[S, E], entries: Sequence[Sealed[E]], spectator: bool 
     ]
     for entry in entries:
         if not (entry.event.private and series.keeps_secrets(state)):
-            hidden = {key: WITHHELD for key in ("text", "reason") if spectator and dict(entry.event).get(key)}
+            hidden = {key: WITHHELD for key in _WORDS if spectator and dict(entry.event).get(key)}
             told = _plainly(entry.event.model_copy(update=hidden))
             lines.append(f"{timestamp(entry.at)[:19].replace('T', ' ')}  {told}")
     return "\n".join(lines) + "\n"

@@ -111,7 +111,7 @@ class Summary:
 class Replay:
     def __init__(self, level: Level, chosen: int) -> None:
         self.level = level
-        self.chosen = chosen  # lines released after they were written; one more, and it must be read afresh
+        self.chosen = chosen  # stands for the lines released later; if that changes, it is read afresh
         self._gate = Gate(Releases(lambda n: self._is_released(n), on_the_site=True))
         self._is_released: Callable[[int], bool]  # asks the database of the request in hand
         self.name = object()  # stands for it where it must not be kept alive

@@ -39,8 +39,9 @@ def test_brawls_under_all_terms_in_each_clients_log(page, tmp_path, seed):
 def test_a_voided_round_a_halt_and_a_result_brought_back(page, tmp_path, rules, move):
     with closing(LoggedScene(tmp_path)) as scene:
         slips_and_halts(scene, rules, move)
-        shown = page.check(as_json(scene.record()), scene.logs("Tarl", next(iter(CLIENTS))))
-        assert shown.headline in (MATCHES, REPLAYED), shown.verdict
+        for nick in ("Tarl", "Marcus"):
+            shown = page.check(as_json(scene.record()), scene.logs(nick, next(iter(CLIENTS))))
+            assert shown.headline in (MATCHES, REPLAYED), shown.verdict
         assert page.check(as_json(scene.record().for_spectators())).headline == UNCOMPARED
 
 

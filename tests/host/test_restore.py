@@ -355,3 +355,22 @@ def test_a_removal_whose_commit_failed_is_not_made_at_the_next_start(stage, monk
         scene.msg("Tarl", "forget me")
     scene.restart()
     assert public(scene.app.db) == [1]
+
+
+def test_a_restore_says_when_it_found_no_record_and_one_that_is_found_later_is_applied(folder, tmp_path):
+    (record,) = (folder / "logs").rename(tmp_path / "lost").glob("removals-*.txt")
+    for lost in ("safe", ".logs-removals"):
+        shutil.rmtree(folder / lost)
+    assert "No record of later removals was found" in command(folder, "restore", "b.db")
+    shutil.copy(record, folder / "logs")
+    with closing(Scene(folder, network=PUBLIC, now=NEXT_DAY)) as scene:
+        assert public(scene.app.db) == []
+
+
+@pytest.mark.parametrize("name", ["gorbot.db", "gorbot.db-wal"])
+def test_no_receipt_is_given_for_a_move_in_a_database_that_was_deleted(scene, name, caplog):
+    scene.duel()
+    (scene.app.settings.data_dir / name).unlink()
+    assert "locked" not in scene.msg("Tarl", "cut").text
+    assert "deleted, moved or replaced" in caplog.text
+    caplog.clear()

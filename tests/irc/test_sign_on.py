@@ -32,6 +32,6 @@ def test_after_a_crash_whoever_stayed_is_known_and_whoever_was_replaced_is_not(a
     assert not any("locked" in text for text in stranger.heard("Tarl"))
 
     stranger.msg(f"recover {phrase}")
-    stranger.hear("So is your seat in F1")
+    stranger.hear("You have your seat in F1")
     stranger.msg("parry")
     stranger.hear(r"\[F1 R2\] locked: parry")

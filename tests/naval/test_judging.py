@@ -52,7 +52,7 @@ def test_striking_only_the_order_leaves_the_prose(sea):
         ("!strike P1 2", "Give a reason"),
         ("!strike P12 unrealistic", "Name one action"),
         ("!strike P1 2 3 unrealistic", "Name one action"),
-        ("!strike P9 1 unrealistic", "P9 is not among"),
+        ("!strike P9 1 unrealistic", "no P9 among"),
         ("!strike P1 7 unrealistic", "actions 1 to 6"),
         ('!strike P1 1 "mast" forced', "is not in P1 action 1"),
         ("!restore P1 1", "counts already"),
@@ -152,7 +152,7 @@ def test_a_long_fight_keeps_a_short_log_and_every_post_in_its_transcript(sea):
     sea.open()
     for number in range(logbook.MAX_POSTS + 2):
         sea.post(("Marcus", "Tarl")[number % 2], f"(1) Verse {number}! [row 1]")
-    assert "not among the last 30" in sea.say("Op", "!strike P2 1 unrealistic").only
+    assert "no P2 among the last 30" in sea.say("Op", "!strike P2 1 unrealistic").only
     sea.say("Op", "!strike P3 1 unrealistic")
     assert sea.ship("Marcus").at == (0, -385)
     assert "Verse 0!" not in sea.state.model_dump_json()

@@ -43,3 +43,17 @@ def test_a_lost_connection_does_not_concede_a_ship(sea):
     sea.wait("10m")
     sea.say("Tarl", "!deny")
     assert sea.fight().ended is None
+
+
+@pytest.mark.parametrize("foe_is_quick", [False, True])
+def test_the_rest_of_a_closed_post_is_answered_and_spoils_no_later_one(sea, foe_is_quick):
+    sea.open("range=40")
+    sea.orders("Marcus", "fire catapult")
+    sea.post("Tarl", "(1) We duck. (2) We bail.")
+    if foe_is_quick:
+        sea.post("Marcus", "(1) We wind the ropes.")
+    said = sea.post("Tarl", "(3) We loose the catapult at your deck +")
+    if not foe_is_quick:
+        said = sea.post("Marcus", "(1) We wind the ropes.")
+    assert "starts at action 3" in said.to("Tarl")[0]
+    assert sea.judged("Tarl", "(1) We meet them with pikes. (2) We bail.") == "counted 1 2"

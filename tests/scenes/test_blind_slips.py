@@ -247,3 +247,12 @@ def test_a_fight_of_format_2_keeps_its_old_rounds_and_goes_on_under_these_rules(
     assert (scene.fight().format, scene.everything.tags[-2]) == (2, "[F1 R1] Marcus 5 | Tarl 6")
     assert "F1 is halted" in scene.wait("2d").text
     assert scene.say("Tarl", "!claim").tags == ["[F1 over] Tarl wins"]
+
+
+@pytest.mark.parametrize("pack", GRAVE)
+def test_withholding_does_not_pay_against_a_second_slip_either(scene, pack):
+    scene.duel(f"rules={pack} poses=off blind=on stakes=death")
+    play(scene, Marcus=LEGAL[pack], Tarl="dance")
+    scene.msg("Tarl", "reveal " + commit(scene, secret="t", Marcus=LEGAL[pack], Tarl="dance")["Tarl"])
+    scene.wait("2d")
+    assert scene.say("Tarl", "!claim").tags[-1] == "[F1 over] Tarl wins"

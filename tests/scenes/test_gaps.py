@@ -5,49 +5,11 @@ import re
 import pytest
 
 from gorbot.store.database import driver
-from gorbot.store.tables import letters
+from tests.support import gaps
+from tests.support.cups import Cup
+from tests.support.gaps import NO_PROOF, WEB, can_read, logs_mailed, phrase_in, queued
 
-NO_PROOF = "no proof"
-MAIL = {"host": "localhost", "sender": "proctor@example.net"}
-WEB = {"url": "https://arena.example.net", "listen": "127.0.0.1:8080"}
-
-
-@pytest.fixture
-def scene(stage):
-    return stage(mail=MAIL, web=WEB)
-
-
-def phrase_in(said, nick="Tarl"):
-    (phrase,) = re.findall(r"recovery phrase is (\S+)", "\n".join(said.to(nick)))
-    return phrase
-
-
-def queued(scene):
-    return scene.app.db.execute(letters.select().order_by(letters.c.id)).all()
-
-
-def give_address(scene, address, nick="Tarl"):
-    scene.msg(nick, f"email {address}")
-    assert address in scene.msg(nick, f"confirm {queued(scene)[-1].code}").only
-
-
-def logs_mailed(scene):
-    return [(letter.fight, letter.address) for letter in queued(scene) if letter.fight]
-
-
-def can_read(scene, fight, nick="Tarl"):
-    return f"{fight} duel" in scene.msg(nick, f"log {fight} here").text
-
-
-@pytest.fixture
-def owner(scene):
-    """Tarl has a finished fight, a phrase, an address and a locked move. Gives the phrase."""
-    scene.beat("Tarl", "Vika")
-    phrase = phrase_in(scene.msg("Tarl", "phrase"))
-    give_address(scene, "tarl@mail.example.net")
-    scene.duel()
-    scene.msg("Tarl", "thrust")
-    return phrase
+scene, owner = gaps.scene, gaps.owner
 
 
 @pytest.mark.parametrize("gap", ["quit", "while the bot is down"])
@@ -67,7 +29,7 @@ def test_a_stranger_on_the_same_gateway_learns_and_changes_nothing(scene, owner,
     assert not logs_mailed(scene)
 
     scene.reconnect("Tarl")
-    assert "So is your seat in F2" in scene.msg("Tarl", f"recover {owner}").only
+    assert "You have your seat in F2" in scene.msg("Tarl", f"recover {owner}").only
     assert "tarl@mail.example.net" in scene.msg("Tarl", "email").only
     assert "locked: stop thrust" in scene.msg("Tarl", "thrust").only
     assert "/private/" in scene.msg("Tarl", "link F1").text
@@ -169,7 +131,7 @@ def test_logging_in_takes_only_what_was_proven(scene, owner):
     assert "mail.example" not in scene.msg("Tarl", "email").only
     assert not can_read(scene, "F1")
     scene.arrive("Phone")
-    assert "So is your seat in F2" in scene.msg("Phone", f"recover {owner}").only
+    assert "You have your seat in F2" in scene.msg("Phone", f"recover {owner}").only
 
 
 def test_a_strangers_own_phrase_does_not_take_the_match_along(scene, owner):
@@ -283,137 +245,24 @@ def test_a_ransom_needs_proof_and_walking_away_does_not(scene):
     assert "Tarl" not in scene.say("Op", "!captives").only
 
 
-# A phrase that is got after a gap
-
-
-def test_a_later_phrase_proves_only_what_follows_and_leaves_the_older_one_good(scene, owner):
+def test_a_stranger_makes_no_lasting_change_to_a_character_or_a_tournament(scene, owner):
     scene.say("Marcus", "!yield")
+    cup = Cup(scene, 2, nicks=["Tarl", "Vika"])
     scene.reconnect("Tarl")
-    later = phrase_in(scene.msg("Tarl", "char new Rask"))
-    give_address(scene, "rask@example.net")
-    scene.beat("Tarl", "Vika", "stakes=capture")
-    assert logs_mailed(scene) == [(3, "rask@example.net")]
-    scene.reconnect("Tarl")
-    scene.beat("Tarl", "Op")
-    scene.reconnect("Tarl")
-    assert "since you got it" in scene.msg("Tarl", later).only
-    assert [can_read(scene, fight) for fight in ("F1", "F3", "F4")] == [False, True, False]
-    assert "rask@example.net" in scene.msg("Tarl", "email").only
-    scene.msg("Tarl", "char use Tarl")
-    assert NO_PROOF in scene.say("Tarl", "!duel Marcus stakes=death").only
-
-    scene.reconnect("Tarl")
-    scene.msg("Tarl", owner)
-    assert [can_read(scene, fight) for fight in ("F1", "F3", "F4")] == [True, False, True]
-    assert "tarl@mail.example.net" in scene.msg("Tarl", "email").only
+    for line in ("char weapon=spoon", "char Tarl as=light", "army 2 archers", "tourney leave"):
+        assert NO_PROOF in scene.msg("Tarl", line).only
+    assert cup.state.ended is None
+    scene.msg("Tarl", f"recover {owner}")
+    assert "spoon" in scene.msg("Tarl", "char weapon=spoon").only
 
 
-def test_someone_who_never_had_a_phrase_can_start_afresh(scene):
+def test_someone_with_no_proof_to_give_can_still_change_their_character(scene):
     scene.beat("Tarl", "Vika")
     scene.reconnect("Tarl")
-    assert 'send me "phrase"' in scene.msg("Tarl", "email tarl@example.net").only
-    phrase = phrase_in(scene.msg("Tarl", "phrase"))
-    scene.reconnect("Tarl")
-    scene.beat("Tarl", "Marcus")
-    scene.depart("Tarl")
-    scene.arrive("Tarl", "phone@carrier.example.net")
-    scene.msg("Tarl", phrase)
-    assert [can_read(scene, fight) for fight in ("F1", "F2")] == [False, True]
-    assert "won 2" in scene.say("Tarl", "!record").only
+    assert "spoon" in scene.msg("Tarl", "char weapon=spoon").only
 
 
-def test_forgetting_with_a_later_phrase_erases_only_its_own(scene, owner):
-    scene.say("Marcus", "!yield")
-    scene.reconnect("Tarl")
-    scene.msg("Tarl", "char new Rask")
-    give_address(scene, "rask@example.net")
-    assert "is kept" in scene.msg("Tarl", "forget me").only
-    assert "rask@example.net" not in "\n".join(driver(scene.app.db).iterdump())
-    scene.msg("Tarl", owner)
-    assert "tarl@mail.example.net" in scene.msg("Tarl", "email").only
-
-
-def test_proving_the_older_self_keeps_what_was_made_meanwhile(scene, owner):
-    scene.say("Marcus", "!yield")
-    scene.reconnect("Tarl")
-    scene.msg("Tarl", "char new Rask")
-    scene.msg("Tarl", owner)
-    scene.reconnect("Tarl")
-    scene.msg("Tarl", owner)
-    assert scene.duel("stakes=death poses=off").tags == ["[F3 R0] Marcus 6 | Rask 6"]
-
-
-# A proctor's word
-
-
-@pytest.mark.parametrize("word", ["!merge Tarl Tarl", "!seat Tarl Tarl"])
-def test_a_proctor_can_vouch_and_take_it_back(scene, word):
-    old = phrase_in(scene.duel("stakes=death poses=off"))
-    scene.reconnect("Tarl")
-    assert phrase_in(scene.say("Op", word)) != old
-    scene.restart()
-    assert "locked" in scene.msg("Tarl", "cut").only
-    scene.say("Op", "!unmerge Tarl")
-    scene.restart()
-    assert NO_PROOF in scene.say("Tarl", "!yield").only
-    assert "So is your seat" in scene.msg("Tarl", old).text
-
-
-@pytest.mark.parametrize("stake", ["challenge", "fight", "captive", "tournament"])
-def test_a_proctor_with_a_stake_cannot_vouch(scene, stake):
-    if stake == "tournament":
-        for nick, line in (("Vika", "!tourney new"), ("Op", "!tourney join"), ("Tarl", "!tourney join")):
-            scene.say(nick, line)
-    elif stake == "captive":
-        scene.beat("Tarl", "Op", "stakes=capture")
-    else:
-        scene.say("Op", "!duel Tarl stakes=death")
-        scene.say("Tarl", "!accept" if stake == "fight" else "hm")
-    scene.reconnect("Tarl")
-    refusal = "you have no say in it" if stake == "tournament" else "another proctor must vouch"
-    assert refusal in scene.say("Op", "!merge Tarl Tarl").only
-
-
-# Back under another nick
-
-
-@pytest.fixture
-def guest(scene):
-    scene.arrive("Guest4821", "web@gateway.example.net")
-    scene.say("Marcus", "!duel Guest4821 poses=off stakes=honor")
-    scene.say("Guest4821", "!accept")
-    scene.round(Marcus="cut", Guest4821="cut")
-    scene.msg("Guest4821", "thrust")
-    scene.depart("Guest4821")
-    scene.arrive("Guest7730", "web@gateway.example.net")
-    return scene.msg("Guest7730", "recover").only
-
-
-def test_a_renumbered_guest_is_given_a_merge_that_works(scene, guest):
-    assert "are joined" in scene.say("Op", re.search(r"!merge \S+ \S+", guest)[0]).text
-
-
-def test_the_other_side_can_hand_a_seat_back_without_its_secrets_or_a_rating(scene, guest):
-    assert "Guest4821 -> Guest7730" in scene.say("Marcus", re.search(r"!seat \S+ \S+", guest)[0]).text
-    assert "stays secret" in scene.msg("Guest7730", "thrust").only
-    assert scene.msg("Marcus", "cut").tags == ["[F1 R2] Marcus 6 | Guest4821 5"]
-    assert "locked" in scene.msg("Guest7730", "cut").only
-    assert "Not rated: a seat was handed back" in scene.say("Marcus", "!yield").text
-    refusal = scene.msg("Guest7730", "log F1 here").only
-    assert "vouches" in scene.say("Op", re.search(r"!merge \S+ \S+", refusal)[0]).only
-    assert can_read(scene, "F1", "Guest7730")
-
-
-@pytest.mark.parametrize("fight", ["death", "tournament"])
-def test_no_seat_is_handed_back_where_anything_is_at_stake(scene, fight):
-    if fight == "death":
-        scene.duel("stakes=death")
-    else:
-        scene.say("Op", "!tourney new")
-        for line in ("!tourney join", "!tourney ready"):
-            for nick in ("Marcus", "Tarl"):
-                scene.say(nick, line)
-            scene.say("Op", "!tourney start")
-    scene.depart("Tarl")
-    assert "!seat" not in scene.arrive("Tarl_", "phone@carrier.example.net").only
-    assert "Only a proctor" in scene.say("Marcus", "!seat Tarl Tarl_").only
+def test_a_caller_who_must_prove_it_is_told_so_when_the_bot_is_back(scene):
+    scene.duel("caller=Vika poses=off")
+    scene.say("Vika", "!accept")
+    assert NO_PROOF in "".join(scene.restart(replaced=["Vika"]).to("Vika"))

@@ -31,7 +31,8 @@ def test_it_is_a_loss_on_the_record_the_ladder_and_for_their_city(scene, how):
     rebuild(scene)
     assert "won 0, lost 1" in scene.say("Op", "!record Marcus").only
     marcus = scene.fight().players["Marcus"].character
-    assert next(row.mu for row in rated(scene) if row.character == marcus) < Rating().mu
+    row = next(row for row in rated(scene) if row.character == marcus)
+    assert round(Rating(row.mu, row.sigma).points) == 933  # as if their side had lost
     assert scene.app.records.wins(marcus, "#arena") == 0
     assert "Ar 0-1" in scene.say("Op", "!cities").only
 

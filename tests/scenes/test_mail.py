@@ -178,7 +178,7 @@ def test_a_mailed_code_brings_a_player_back(scene, post):
     assert "No code is waiting" in scene.msg("Vika", f"recover {code}").only
     assert "not the code" in scene.msg("Tarl", "recover 00000000").only
     assert "eight digits" in scene.msg("Tarl", f"confirm {code}").only
-    assert "So is your seat in F1" in scene.msg("Tarl", f"recover {code}").only
+    assert "You have your seat in F1" in scene.msg("Tarl", f"recover {code}").only
     assert "locked" in scene.msg("Tarl", "cut").only
     assert "tarl@example.net" in scene.msg("Tarl", "email").only
 

@@ -52,7 +52,7 @@ def test_a_phrase_brings_back_the_seat_and_the_record_and_is_kept_nowhere(scene,
     phrase = ask_for_a_phrase(scene)
     come_back(scene, "Someone")
     typed = f"recover {phrase.replace('-', ' ').upper()}" if form == "spaced" else form.format(phrase)
-    assert "So is your seat in F2" in scene.msg("Someone", typed).only
+    assert "You have your seat in F2" in scene.msg("Someone", typed).only
     assert "nothing to recover" in scene.msg("Someone", typed).only
     scene.restart()
     assert "locked" in scene.msg("Someone", "cut").only
@@ -68,13 +68,14 @@ def test_a_phrase_works_while_the_old_connection_lingers(scene):
     assert scene.msg("Tarl_", "cut") == [("Tarl_", "[F1 R1] locked: cut to head")]
 
 
-def test_guesses_are_limited_whatever_the_nick(scene):
+def test_a_stranger_at_the_same_address_cannot_use_up_the_tries_at_a_phrase(scene):
     phrase = ask_for_a_phrase(scene)
-    for n in range(5):
-        scene.arrive(f"Thief{n}", "thief@elsewhere.example.net")
-        assert "nobody's phrase" in scene.msg(f"Thief{n}", "recover babab-babab-babab-babab").only
-        scene.msg(f"Thief{n}", "forget me")
-    assert "all the tries" in scene.msg("Thief0", f"recover {phrase}").only
+    scene.reconnect("Tarl")
+    for _ in range(25):
+        assert "nobody's phrase" in scene.msg("Tarl", "recover babab-babab-babab-babab").only
+        scene.wait("10s")
+    scene.reconnect("Tarl")
+    assert "Welcome back" in scene.msg("Tarl", f"recover {phrase}").only
 
 
 def test_a_phrase_typed_in_the_channel_is_cancelled_and_not_logged(scene):

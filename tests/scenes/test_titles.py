@@ -215,3 +215,11 @@ def test_a_merge_carries_the_title_and_a_retired_one_stays_on_the_record(scene):
     scene.restart()
     assert "no title" in scene.say("Vika", "!titles").only
     assert "Has held First Sword (reigns: 1, defences: 1)" in scene.say("Vika", "!record Tarl").only
+
+
+@pytest.mark.parametrize("answer", ["!accept", "!title ready"])
+def test_being_ignored_forfeits_no_title(scene, answer):
+    scene.say("Marcus", "!title challenge")
+    scene.say("Marcus", "!title ready")
+    scene.say("Op", "!ignore Tarl")
+    assert scene.say("Tarl", answer).tags == ["[F1 R0] Marcus 4 | Tarl 4"]

@@ -219,6 +219,43 @@ def test_a_sea_fight_shows_the_bots_account_of_a_ruling_and_all_its_words_once_a
     assert verify(reader.source("/fights/F1.json")).words_withheld == 1  # the words of `!accept`
 
 
+@pytest.mark.parametrize("part", ['"inkshot shatters"', "“INKSHOT shatters”"])
+def test_a_ruling_that_quotes_a_post_waits_for_that_post(public, part):
+    scene, reader = public()
+    scene.duel("ship=tarn weapons=archers range=150", "ship=tarn", "naval")
+    scene.say("Marcus", "(1) We close [row 100] (2) Our inkshot +")
+    scene.say("Marcus", "shatters your mast [fire archers]")
+    scene.wait("5s")
+    scene.say("Op", f"!strike P1 2 {part} inkforced")
+    scene.say("Tarl", "!yield")
+    release(scene, "Op")
+    assert reader.finds("shatters") == []
+    assert verify(reader.source("/fights/F1.json")).words_withheld
+    release(scene, "Marcus")
+    assert "inkforced" in reader.words("/fights/F1")
+
+
+@pytest.mark.parametrize("rest", [", brb phone", " sorry I am so late", " (my cat is ill)", ". One moment"])
+def test_talk_after_a_weapon_is_not_taken_for_its_name(public, rest):
+    scene, _ = public()
+    assert 'in quotes: weapon="NAME"' in scene.say("Marcus", f"!duel Tarl weapon=sword{rest}").only
+    assert "(F1:" in scene.say("Marcus", '!duel Tarl weapon="long, curved sword of the Tahari"').text
+
+
+def test_undoing_a_merge_takes_back_what_the_wrong_person_released(cued):
+    scene, reader = cued
+    write_round(scene, "/me swings inky.")
+    scene.say("Tarl", "!yield")
+    release(scene, "Tarl")
+    scene.depart("Marcus")
+    scene.arrive("Lara")
+    scene.say("Op", "!merge Marcus Lara")
+    release(scene, "Lara")
+    assert reader.finds("inky")
+    scene.say("Op", "!unmerge Lara")
+    assert reader.finds("inky") == [] and reader.finds("gives ground")
+
+
 def test_the_hosts_copy_for_anyone_goes_through_the_same_gate(stage):
     scene = stage(network=publishing("off"))
     scene.duel("")
@@ -227,12 +264,15 @@ def test_the_hosts_copy_for_anyone_goes_through_the_same_gate(stage):
     scene.say("Marcus", "!scene start The march")
     scene.say("Marcus", "The column leaves at dawn.")
     scene.say("Tarl", "!yield")
+    scene.say("Op", "!tourney new Cup")
+    scene.say("Tarl", "!tourney join inkthunder")
 
     def printed(*what):
         return gorbot("log", *what, "--spectator", cwd=scene.folder).stdout
 
     assert not re.search("inky|text me", printed("F1"))
     assert ("The march" in printed("S1"), "column" in printed("S1")) == (True, False)
+    assert ("Tarl" in printed("T1"), "inkthunder" in printed("T1")) == (True, False)
     assert printed("S1", "--format", "json") == ""
     release(scene, "Marcus")
     for form in ("text", "html", "json"):

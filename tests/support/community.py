@@ -11,6 +11,7 @@ RULINGS = [
     "resume",
     "resume",
     "drop {nick}",
+    "admit {nick}",
     "award {nick} a reason",
     "replay",
     "stand",

@@ -93,7 +93,8 @@ class Rogue:
             [entry.event for entry in entries],
             {n for n, p in parties.items() if p.person in people},
         )
-        if not events[0].terms.high_stakes:
+        # Whoever issues a challenge may take it back until the fight begins.
+        if not (events[0].terms.high_stakes and self.scene.fight(number).game is not None):
             return
         for before, event in pairwise(events):
             agreed = isinstance(before, ev.Affected) and before.assented and not his.issuperset(before.names)

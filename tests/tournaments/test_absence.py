@@ -139,15 +139,28 @@ def test_leaving_double_elimination_gives_a_walkover_in_both_brackets_and_is_for
     assert "nobody enters twice" in scene.say(four, "!tourney join").only
 
 
-@pytest.mark.parametrize(("by", "tags"), [("Op", ["[F1 over] void"]), ("Vika", [])])
-def test_dropping_someone_in_mid_fight_voids_that_fight_only_if_a_proctor_does_it(scene, by, tags):
-    cup = Cup(scene, 2, by=by)
+def test_only_a_proctor_drops_someone_in_mid_fight_and_that_voids_the_fight(scene):
+    cup = Cup(scene, 2, by="Vika")
     cup.ready("Ana", "Bo")
     scene.depart("Bo")
-    said = scene.say(by, "!tourney drop bo: gone for the night")
-    assert said.tags == tags
+    assert "Bo has come to fight" in scene.say("Vika", "!tourney drop bo: gone for the night").only
+    said = scene.say("Op", "!tourney drop bo: gone for the night")
+    assert said.tags == ["[F1 over] void"]
     assert "drops Bo from T1: gone for the night. Walkovers: Ana over Bo." in said.text
     assert cup.state.ended.winner == "Ana"
+
+
+def test_being_ignored_forfeits_no_bout(scene):
+    cup = Cup(scene, 2)
+    scene.say("Op", "!ignore Bo 2h")
+    assert not scene.say("Bo", "!tourney new name=Noise")
+    assert "R0]" in cup.ready("Ana", "Bo").text
+
+
+def test_the_channel_is_told_that_an_early_leavers_bouts_do_not_count(scene):
+    Cup(scene, 4, "format=robin")
+    said = scene.say("Ana", "!tourney leave").text
+    assert "Ana fought under half of their bouts" in said and "Walkovers" not in said
 
 
 @pytest.mark.parametrize("format", ["knockout", "double", "robin", "swiss"])

@@ -92,3 +92,25 @@ def test_they_cannot_stop_the_clock_on_a_ready_opponent(scene):
     cup, foe, _ = entered(scene, "Vika")
     cup.ready(foe)
     assert "your own" in scene.say("Vika", "!tourney pause").only
+
+
+@pytest.mark.parametrize("line", ["set deadline=5s", "set start=1m", "start"])
+def test_an_organiser_who_has_entered_cannot_hurry_the_others(scene, line):
+    cup = Cup(scene, 3, "start=2d", by="Ana", start=False)
+    before = cup.state
+    assert "less time than they signed up for" in scene.say("Ana", f"!tourney {line}").only
+    assert cup.state == before
+    scene.say("Ana", "!tourney set deadline=2h")
+    assert cup.state.deadline == 7_200_000
+
+
+@pytest.mark.parametrize("line", ["drop Ana", "award Bo she is late"])
+@pytest.mark.parametrize("case", ["has come", "your account or address"])
+def test_a_mere_organiser_cannot_pick_the_champion(scene, line, case):
+    if case != "has come":
+        for nick in ("Bo", "Sock"):
+            scene.arrive(nick, "bo@home.example.net")
+    cup = Cup(scene, 2, by="Sock")
+    cup.ready(*["Ana"] * (case == "has come"))
+    assert case in scene.say("Sock", f"!tourney {line}").only
+    assert cup.state.ended is None

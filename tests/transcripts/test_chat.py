@@ -107,6 +107,7 @@ def test_a_restart_an_adjustment_and_score_requests_agree(scene):
 @pytest.mark.parametrize(("rules", "move"), [("gor", "cut"), ("anorak-c", "5/3")])
 def test_a_voided_round_a_halt_and_a_result_brought_back_agree(scene, rules, move):
     slips_and_halts(scene, rules, move)
+    assert not checked(scene, scene.logs("Marcus")).chat.mismatches  # who has the same receipt twice
     assert checked(scene, scene.logs("Tarl")).chat.compared["commitment"] == 8
 
 

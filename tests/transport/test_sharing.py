@@ -90,7 +90,7 @@ def test_nobody_is_late_in_a_spar_while_its_lines_wait(bot, waiting):
         bot.say("Marcus", "> cut")
     round_, pings = fight(bot, 1).round, len(bot.network.sent) - len(bot.network.passed)
     bot.wait(200)
-    assert len(bot.network.sent) - len(bot.network.passed) - pings <= 5  # nor is the budget spent on probes
+    assert len(bot.network.sent) - len(bot.network.passed) - pings <= 5 + 1  # a few probes, and a WHOIS
     bot.stop()
     bot.time_until(lambda: not bot.app.delivery.backlog(1), 300)
     bot.wait(30)

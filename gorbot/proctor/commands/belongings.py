@@ -30,6 +30,7 @@ def keep(request: Request, thing: Keepable) -> None:
     )
     kept = pack.rules.keep(pack.name, Owner(character.name, characters.belongings(character.id, now)), text)
     if kept.data is not None:
+        request.require_proof_to_change(character)
         characters.keep(character.id, thing.kind, kept.name, kept.data, now)
     elif kept.name:
         request.require_proof(character)

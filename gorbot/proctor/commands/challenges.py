@@ -231,7 +231,7 @@ COMMANDS = (
         where="channel",
     ),
     Command("spar", spar, "spar", ("practice", "practise"), "channel"),
-    Command("accept", accept, "accept"),
+    Command("accept", accept, "accept", answers_a_summons=True),
     Command("decline", decline, "decline", ("refuse",), takes_words=False, in_play=True),
     Command("withdraw", withdraw, "withdraw", ("cancel",), takes_words=False, in_play=True),
     Command("muster", muster, "muster 2h"),

@@ -147,6 +147,7 @@ def _list(request: Request) -> None:
 
 def _changed(request: Request, character: Character, typed: Mapping[str, str]) -> Character:
     if typed:
+        request.require_proof_to_change(character)
         request.app.characters.change(character.id, traits=_traits(request, character.traits, typed))
     return request.app.characters.get(character.id)
 

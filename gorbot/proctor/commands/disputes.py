@@ -89,6 +89,8 @@ def _read_here(request: Request, bout: Bout, part: str, place: str) -> None:
 
 def dispute(request: Request) -> None:
     app, network = request.app, request.network
+    if re.match(r"[TCS][0-9]+\b", request.args, re.IGNORECASE):  # else it would dispute their last fight
+        raise Refusal("command.usage", example="dispute F12 REASON")
     bout = _their_fight(request)
     name = bout.name_of(request.person)
     if name is None:

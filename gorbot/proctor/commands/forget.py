@@ -26,7 +26,7 @@ def forget(request: Request) -> None:
     asker = Asker(network.name, account, network.link.fold(user.nick), user.userhost.lower())
 
     def tell(said: Note) -> None:
-        text = " ".join(map(network.voice.say, [said, *[note("proof.older_kept")] * claimant]))
+        text = network.voice.say(note("proof.older_kept") if claimant and said.key == "forget.done" else said)
         network.tell(user, network.worded(text, None), Priority.ANSWER)
 
     app.erasure.forget(person, asker, tell)

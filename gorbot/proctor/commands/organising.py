@@ -51,6 +51,23 @@ def _require_no_stake(request: Request, held: Held[Tournament]) -> None:
         raise Refusal("tourney.entrant", id=held.state.id)
 
 
+def _require_may_put_out(request: Request, held: Held[Tournament], name: str) -> None:
+    """Once it has started, leave to a proctor any ruling by which a mere organiser could pick the champion."""
+    t, meeting = held.state, held.state.meeting_of(name)
+    if not t.started or request.network.presides(request.user, held.channel):
+        return
+    if meeting and (meeting.fight or name in meeting.ready):
+        raise Refusal("tourney.has_come", name=name)
+    if request.app.tournaments.shares_an_origin(held, request.user):
+        raise Refusal("tourney.entrants_address", id=t.id)
+
+
+def _require_may_hurry(request: Request, held: Held[Tournament]) -> None:
+    """Refuse an entrant who would give the others less time than they signed up for."""
+    if _has_entered(request, held) and len(held.state.entrants) > 1:
+        raise Refusal("tourney.hurried", id=held.state.id)
+
+
 def start(request: Request) -> None:
     tournaments, held = request.app.tournaments, _theirs(request, lambda one: not one.state.started)
     t = held.state
@@ -58,6 +75,8 @@ def start(request: Request) -> None:
         raise Refusal("command.usage", example="tourney set start=2h")
     checks.require_unstarted(t)
     checks.require_two(t)
+    if t.starts_at is not None and t.starts_at > request.app.clock():
+        _require_may_hurry(request, held)
     if t.opened.check_in and t.check_in_ends is None:
         tournaments.add(held, ev.CheckInOpened())
     else:
@@ -86,6 +105,8 @@ def set_times(request: Request) -> None:
     if t.started:
         _require_no_stake(request, held)
     starts_at = read_start(request, typed, t.opened.check_in, t.starts_at)
+    if deadline < t.deadline or (t.starts_at and (starts_at or 0) < t.starts_at):
+        _require_may_hurry(request, held)
     request.app.tournaments.add(held, ev.Timed(by=request.user.nick, starts_at=starts_at, deadline=deadline))
 
 
@@ -131,12 +152,12 @@ def drop(request: Request) -> None:
     name, why = _entrant(request, held, "tourney drop NAME")
     if not t.is_in(name):
         raise Refusal("tourney.out_already", name=name, id=t.id)
+    _require_may_put_out(request, held, name)
     left = ev.Left(
         name=name, why="dropped", by=request.user.nick, reason=reason(why, "") if why.strip(" :,-") else ""
     )
     app.tournaments.add(held, left)
     bout = app.open_fights.bouts.get(meeting.fight or 0) if (meeting := t.meeting_of(name)) else None
-    # A mere organiser cannot erase it, so then it goes on as an ordinary duel.
     if bout and permissions.authority(bout, request.user, request.person) is permissions.Authority.PROCTOR:
         request.rule(bout, rulings.void, reason=left.reason or without_asides(request.typed))
 
@@ -148,6 +169,8 @@ def award(request: Request) -> None:
     meeting = held.state.meeting_of(name)
     if meeting is None:
         raise Refusal("tourney.no_bout", name=name, id=held.state.id)
+    if not meeting.fight:
+        _require_may_put_out(request, held, next(other for other in meeting.names if other != name))
     why = reason(why, f"tourney award {name} REASON")
     request.app.tournaments.add(
         held, ev.Awarded(bout=meeting.bout, winner=name, by=request.user.nick, reason=why)

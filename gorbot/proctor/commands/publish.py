@@ -25,7 +25,7 @@ _RELEASE = re.compile(
 def publish(request: Request) -> None:
     request.take_id()
     asked = " ".join(re.sub(r"[,;:!#]|\.(?![0-9])|\bplease\b", " ", request.args.lower()).split())
-    if asked in ("live", "off"):
+    if asked in ("live", "off", "live off"):
         _set_live(request, asked == "live")
     elif listing := _LIST.fullmatch(asked):
         _list(request, _their_fight(request), int(listing["page"] or 1))
@@ -90,7 +90,9 @@ def _list(request: Request, bout: Bout, page: int) -> None:
         raise Refusal("publish.no_page", fight=fight.id, pages=pages)
     reader = _require_listing_out(request)
     listed = unreleased[(page - 1) * PAGE : page * PAGE]
-    ReleasedWords(app.db).put(fight.number, (line.n for _, line in listed), "listed")
+    ReleasedWords(app.db).put(
+        fight.number, (line.n for _, line in listed), "listed", request.require_person()
+    )
     more = note("publish.more", fight=fight.id, page=page + 1, pages=pages) if page < pages else ""
     notes = [
         note("publish.heading", fight=fight.id, where=_where(request, bout)),
@@ -128,7 +130,7 @@ def _release(request: Request, bout: Bout, kept: str) -> None:
             raise Refusal("publish.not_listed", n=last if first in listed else first, fight=fight.id)
     chosen = [n for place, n in listed.items() if not any(first <= place <= last for first, last in spans)]
     store.drop(fight.number, listed.values())
-    store.put(fight.number, chosen, "chosen")
+    store.put(fight.number, chosen, "chosen", request.require_person())
     left = len(unreleased) - len(chosen)
     request.reply(
         note("publish.done", fight=fight.id, count=len(chosen)),

@@ -13,6 +13,7 @@ from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import span
 from gorbot.rules.typed_terms import unquote
 from gorbot.store.attempts import Attempts
+from gorbot.store.merges import Merges
 from gorbot.transports.messages import Priority
 
 MAX_GUESSES = 5  # an hour, from one user@host
@@ -58,10 +59,11 @@ def _count_guess(request: Request) -> None:
 
 
 def _by_phrase(request: Request, typed: str) -> None:
-    _count_guess(request)
-    old = request.app.people.by_phrase(request.network.name, phrases.hashed(typed))
+    """Tries are not counted: nobody can guess 64 bits, and a stranger at one's address could use them up."""
+    hashed = phrases.hashed(typed)
+    old = request.app.people.by_phrase(request.network.name, hashed)
     if old is None:
-        raise Refusal("recover.wrong")
+        raise Refusal("recover.merged" if Merges(request.app.db).has_set_aside(hashed) else "recover.wrong")
     _take_back(request, old, "phrase")
 
 
@@ -113,6 +115,8 @@ def _take_back(request: Request, old: int, how: str) -> None:
         raise Refusal("merge.both_fighting", fight=busy.fight.id)
     else:
         identities.prove(user, old)
+        for other in filter(identities.claims.has_proof, identities.claims.claimants(old)):
+            identities.set_apart(other)  # or a stranger's phrase would play as them from anywhere
     returning.welcome(app, network, user)
     request.require_person()
     here = [channel for channel in network.settings.channels if network.link.is_member(request.user, channel)]

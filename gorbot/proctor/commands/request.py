@@ -81,6 +81,11 @@ class Request:
         claims, person = self.network.identities.claims, self.require_person()
         return any(map(claims.has_proof, (person, *claims.claimants(person))))
 
+    def require_proof_to_change(self, character: Character) -> None:
+        """Keep a mere match from lasting changes to a character, unless its owner has no proof to give."""
+        if self.claims_a_proof():
+            self.require_proof(character)
+
     def require_proof_or_rank(self, bout: Bout) -> None:
         """For what a party or a proctor may do. An operator's standing does not rest on who they were."""
         if bout.name_of(self.person, "fighter", "former") or not self.network.presides(
@@ -250,5 +255,6 @@ class Command:
     is_confided: bool = False  # its words are never public, so they keep their asides
     only_tells: bool = False  # so it is safe to run on a question, or on a guess
     in_play: bool = False  # needed to play a fight out, so it works for a fighter who is ignored
+    answers_a_summons: bool = False  # so it works for them when a tournament or a title awaits them
     needs_proof: bool = False  # refused unless `Request.require_proof()` passes
     any_match_may: bool = False  # it names a fight, but needs no proof whatever the stakes

@@ -314,7 +314,10 @@ _ALSO = {
 
 COMMANDS = (
     Command(
-        "title", lambda request: run_verb(request, "title", _VERBS, _ALSO), "title challenge First Sword"
+        "title",
+        lambda request: run_verb(request, "title", _VERBS, _ALSO),
+        "title challenge First Sword",
+        answers_a_summons=True,
     ),
     Command("titles", titles, "titles", ("champions",), only_tells=True),
 )

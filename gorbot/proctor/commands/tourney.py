@@ -83,6 +83,8 @@ def leave(request: Request) -> None:
     if (meeting := t.meeting_of(name)) and meeting.fight:
         raise Refusal("tourney.finish_first", fight=f"F{meeting.fight}")
     require_proof_to_stake(request, t.opened.conditions, t.entrants[name].character)
+    if t.started:  # since it is then for good
+        request.require_proof_to_change(request.app.characters.get(t.entrants[name].character or 0))
     request.app.tournaments.add(held, ev.Left(name=name, why="left"))
     request.acknowledge(note("tourney.left", id=t.id))
 
@@ -164,5 +166,6 @@ COMMANDS = (
         lambda request: run_verb(request, "tourney", _VERBS, _ALSO),
         "tourney new format=double name=Spring Games as=warrior",
         ("tournament", "tourny"),
+        answers_a_summons=True,
     ),
 )

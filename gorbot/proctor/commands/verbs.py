@@ -25,6 +25,8 @@ def run_verb(
     assert match is not None
     typed = match[2].lower()
     verb = also.get(typed, typed)
+    if request.ignored and verb not in ("ready", "accept"):
+        return
     if verb not in verbs:
         options = nearest(typed, filter(None, verbs)) or list(filter(None, verbs))
         raise Refusal("command.which_verb", command=command, typed=clip(typed), options=options)

@@ -11,7 +11,7 @@ from gorbot.rules.naval.compass import read_point
 from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.state import ATTACKS, FREE, Action, Deed, Post, Sea
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Chatter, Refusal
+from gorbot.rules.notes import Chatter, Headless, Refusal
 from gorbot.rules.shielding import AIMED, Shielded, shielding
 from gorbot.rules.text import clip, squash, words
 
@@ -149,7 +149,7 @@ def _read_post(
         raise Refusal("naval.post.too_long", actions=MAX_ACTIONS, orders=MAX_ORDERS)
     typed = tuple(number for number, _ in numbered)
     if typed[0] != 1 and not to:
-        raise Refusal(
+        raise Headless(
             "naval.post.no_first" if engagements.owed(sea, name) else "naval.post.closed", n=typed[0]
         )
 

@@ -72,15 +72,16 @@ class Bracket:
 
     @cached_property
     def table(self) -> list[Row]:
-        """Rank the entrants, with whoever has gone or never came last.
-
-        An early leaver of a round robin is left out with all of their bouts, so that it is no luck to meet them late.
-        """
-        matches, swiss = self.matches.values(), self.format == "swiss"
-        out = early_leavers(matches, self.gone) if self.format == "robin" and self.scoring > 1 else set()
+        """Rank the entrants, with whoever has gone or never came last."""
+        matches, swiss, out = self.matches.values(), self.format == "swiss", self.struck_off()
         names = [name for name in self.seeds if name and name not in out]
         rows = table(names, [match for match in matches if out.isdisjoint(match.names)], swiss, self.scoring)
         return sorted(rows, key=lambda row: (row.name in self.gone, row.name in self._never_came))
+
+    def struck_off(self) -> set[str]:
+        """Give a round robin's early leavers. None of their bouts count, so that it is no luck to meet them late."""
+        applies = self.format == "robin" and self.scoring > 1
+        return early_leavers(self.matches.values(), self.gone) if applies else set()
 
     @cached_property
     def _never_came(self) -> set[str]:

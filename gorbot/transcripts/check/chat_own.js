@@ -27,11 +27,13 @@ class TypedLines {
   constructor(claims, lines, tagged, bot, days) {
     Object.assign(this, { claims, lines, bot });
     this.receipts = new Map();
+    this.alike = new Map(); // a voided round may repeat a receipt
     this.anchors = new Map(); // in each file, the lines that are known to be of this fight, with their entries
     const starts = new Map();
     for (const one of tagged) {
       const { file } = one.line, n = one.mark === CHALLENGE ? 1 : claims.seals.get(one.seal);
       if (one.isReceipt) within(this.receipts, `${one.mark} ${one.words}`, one);
+      if (one.isReceipt) within(this.alike, `${one.mark} ${one.words}`, []).push(one);
       if (one.mark === CHALLENGE && !this.anchors.has(file)) starts.set(file, one.at);
       if (n) within(this.anchors, file, []).push({ n, at: one.at });
     }
@@ -95,7 +97,7 @@ class TypedLines {
   move(typed) {
     const receipt = this.receipts.get(typed.receipt);
     if (!receipt) return this.unanswered(typed);
-    const said = beforeReceipt(this.lines, receipt, this.bot);
+    const said = this.alike.get(typed.receipt).flatMap((one) => beforeReceipt(this.lines, one, this.bot));
     const instead = [...said, ...this.sentElsewhere(receipt)];
     return { found: this.wasSent(typed, said, receipt), instead: instead.length ? instead : null };
   }

@@ -77,6 +77,7 @@ async def connect_once(link: IrcLink, until: Callable[[], bool] = lambda: False)
                 failures[0] if failures else Failure("connection", f"the server closed the connection{hint}")
             )
     finally:
+        failures.append(Failure("connection", "closed"))  # so that the link hears no more
         link.disconnected()
         if wire.transport and not wire.closed.is_set():
             wire.send_raw("QUIT :The proctor steps away. Every fight is saved.")

@@ -10,7 +10,7 @@ from gorbot.transports.irc.wire import Message
 from gorbot.transports.messages import UNTOLD, Heard, Urgency, User
 
 ANSWER_WITHIN = 20  # seconds
-ASK_ANYWAY = 120  # even if the bot has not been idle
+ASK_ANYWAY = 20  # even if the bot has not been idle
 RETRY_AFTER = 2
 ONE_LINE_IN = 3  # while other lines wait
 MAX_HELD = 50  # lines from one user
@@ -85,7 +85,7 @@ class SignOns:
             return
         # A user who is waiting for an answer comes first.
         session, question = max(self._questions.items(), key=lambda one: (bool(one[1].held), one[1].urgency))
-        idle = self._sender.is_idle() and not self._sender.backlog()
+        idle = not self._spacing or (self._sender.is_idle() and not self._sender.backlog())
         overdue = now >= max(question.since, self._last_asked) + ASK_ANYWAY
         if (user := self._roster.by_session.get(session)) is None:
             del self._questions[session]

@@ -10,6 +10,7 @@ def upgrade() -> None:
         sa.Column("fight", sa.Integer, sa.ForeignKey("fights.id"), primary_key=True),
         sa.Column("n", sa.Integer, primary_key=True),
         sa.Column("state", sa.Text, nullable=False),
+        sa.Column("person", sa.Integer),
     )
     op.create_table(
         "live_writers",
