@@ -6,6 +6,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.asides import is_left_open
 from gorbot.fights.copying import new_wait, with_fields, without
 from gorbot.fights.journal import Entry
+from gorbot.fights.lines import is_continued
 from gorbot.fights.state import Author, Fight, Pen, Phase
 from gorbot.rules.model import Mode
 
@@ -82,7 +83,7 @@ def _after_play(fight: Fight, name: str, entry: Entry, event: ev.Played) -> Auth
 
 def _tracking_asides(author: Author, at: int, text: str) -> Author:
     was_open = author.is_in_an_aside(at)
-    left_open = (was_open or "(" in text) and is_left_open(text, was_open)
+    left_open = (was_open or "(" in text or is_continued(text)) and is_left_open(text, was_open)
     return author._replace(aside_open_at=at if left_open else None)
 
 

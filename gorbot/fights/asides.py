@@ -2,7 +2,7 @@
 
 import re
 
-from gorbot.fights.lines import is_a_mark
+from gorbot.fights.lines import is_a_mark, is_continued
 
 # The check page is given this too, so it keeps to what JavaScript reads alike.
 ASIDE_PATTERN = "|".join(
@@ -35,7 +35,8 @@ def split_asides(text: str) -> tuple[str, str]:
 
 
 def is_left_open(text: str, was_open: bool) -> bool:
+    """Say whether the next line may go on with an aside: one with no closing bracket, or an `OOC:` that ends in `+`."""
     last = ["", *_ASIDE.findall(text)][-1]
-    return (last.startswith("(") and not last.endswith(")")) or (
-        was_open and text.count(")") <= text.count("(")
-    )
+    runs_on = last.startswith("(") and not last.endswith(")")
+    runs_on |= bool(last) and text.endswith(last) and not is_a_mark(last) and is_continued(last)
+    return runs_on or (was_open and text.count(")") <= text.count("("))

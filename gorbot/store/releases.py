@@ -13,7 +13,6 @@ from gorbot.store.site_tables import live_writers, published, released_words, to
 # A line is "listed" once its writer has been shown it, and then "chosen" by them. A "live" one went out as it came.
 State: TypeAlias = Literal["listed", "chosen", "live"]
 
-_NOT_LIVE = released_words.c.state != "live"
 _IS_RELEASED = "SELECT 1 FROM released_words WHERE fight = ? AND n = ? AND state != 'listed'"
 
 
@@ -41,11 +40,6 @@ class ReleasedWords:
 
     def drop(self, fight: int, lines: Iterable[int]) -> None:
         self.db.execute(released_words.delete().filter_by(fight=fight).where(released_words.c.n.in_(lines)))
-
-    def take_back(self, fights: Iterable[int], person: int) -> None:
-        """Withhold again the lines that this person chose in these fights, which were not theirs."""
-        for fight in fights:
-            self.db.execute(released_words.delete().filter_by(fight=fight, person=person).where(_NOT_LIVE))
 
     def is_live(self, person: int) -> bool:
         return self.db.scalar(select(live_writers).filter_by(person=person)) is not None

@@ -11,7 +11,9 @@ import pytest
 from gorbot.chat import phrases
 from gorbot.store.database import StoreProblem, open_database, read_database
 from gorbot.store.publication import Publication
+from gorbot.store.releases import ReleasedWords
 from tests.support.hosting import ADDRESS, PUBLIC, command, do_chores, give_address, holding, person
+from tests.support.releasing import release
 from tests.support.scene import Scene
 
 NEXT_DAY = 1_800_090_000_000
@@ -315,6 +317,19 @@ def test_a_merge_that_was_undone_is_undone_again(tmp_path, stage):
     command(tmp_path, "backup", "b.db")
     scene.say("Op", "!unmerge Tarl_")
     assert restored(scene, stage).app.journals.parties(1)["Tarl"].person == tarl
+
+
+def test_words_that_an_unmerge_took_back_stay_withheld(tmp_path, stage):
+    scene = Scene(tmp_path)
+    scene.duel("")
+    scene.say("Tarl", "/me draws steel and waits.")
+    scene.say("Marcus", "!yield")
+    merged(scene)
+    release(scene, "Tarl_")
+    assert ReleasedWords(scene.app.db).states(1)
+    command(tmp_path, "backup", "b.db")
+    scene.say("Op", "!unmerge Tarl_")
+    assert ReleasedWords(restored(scene, stage).app.db).states(1) == {}
 
 
 def test_the_removals_of_another_database_touch_nobody(folder, tmp_path, stage):

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from gorbot.store.publication import PrivateLinks
 from gorbot.transcripts.verify import verify
 from tests.site.reader import publishing
 from tests.support.ircd import gorbot
@@ -242,6 +243,16 @@ def test_talk_after_a_weapon_is_not_taken_for_its_name(public, rest):
     assert "(F1:" in scene.say("Marcus", '!duel Tarl weapon="long, curved sword of the Tahari"').text
 
 
+@pytest.mark.parametrize("opens", ["OOC:", "//", "(("])
+def test_the_rest_of_an_aside_does_not_go_out_live(cued, opens):
+    scene, reader = cued
+    scene.msg("Marcus", "publish live")
+    scene.say("Marcus", "/me swings inky, high and hard.")
+    scene.say("Marcus", f"/me lunges with the last of his strength. {opens} sorry about that and +")
+    write_round(scene, "/me my real name is Inkwell")
+    assert reader.finds("swings inky") and not reader.finds("Inkwell")
+
+
 def test_undoing_a_merge_takes_back_what_the_wrong_person_released(cued):
     scene, reader = cued
     write_round(scene, "/me swings inky.")
@@ -252,7 +263,10 @@ def test_undoing_a_merge_takes_back_what_the_wrong_person_released(cued):
     scene.say("Op", "!merge Marcus Lara")
     release(scene, "Lara")
     assert reader.finds("inky")
+    token = scene.msg("Lara", "link F1").text.partition("/private/")[2].split()[0]
+    assert PrivateLinks(scene.app.db).fight_of(token, scene.now) == 1
     scene.say("Op", "!unmerge Lara")
+    assert PrivateLinks(scene.app.db).fight_of(token, scene.now) is None
     assert reader.finds("inky") == [] and reader.finds("gives ground")
 
 

@@ -12,7 +12,6 @@ from gorbot.rules.text import clip
 from gorbot.rules.typed_terms import unquote
 from gorbot.store.journals import channel_key
 from gorbot.store.merges import Merges
-from gorbot.store.releases import ReleasedWords
 from gorbot.transports.messages import User
 
 
@@ -173,7 +172,6 @@ def unmerge(request: Request) -> None:
         (bout, name) for bout, name in _seats(request, made.person) if (bout.fight.number, name) in made.seats
     ]
     old = merges.undo(made)
-    ReleasedWords(app.db).take_back({fight for fight, _ in made.seats}, made.person)
     app.open_fights.reload_parties(fight for fight, _ in made.seats)
     network.identities.reconsider(made.person)
     _rule_seats(request, seats, network.voice.say(note("merge.earlier_holder")))

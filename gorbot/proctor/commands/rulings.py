@@ -166,6 +166,8 @@ def uphold(request: Request) -> None:
     if not _review_several(request, "uphold", decision):
         bout = _finished(request)
         if bout is None:
+            if request.number is not None:
+                raise Refusal("dispute.running", fight=f"F{request.number}")
             raise Refusal("command.usage", example="uphold F12 REASON")
         request.rule(bout, decision, reason=reason(request.args, f"uphold {bout.fight.id} REASON"))
 
