@@ -8,7 +8,7 @@ that they make are marked with that row's number, so that neither can reach the 
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select, tuple_
+from sqlalchemy import Connection, func, select, tuple_
 
 from gorbot.store.people import People
 from gorbot.store.proof_tables import character_claims, seat_claims
@@ -96,7 +96,8 @@ class Claims:
         )
         self.db.execute(people.update().filter_by(id=claimant).values(claims=None, character=in_use))
         if in_use:
-            self.db.execute(people.update().filter_by(id=person).values(character=None))
+            own = select(func.max(characters.c.id)).filter_by(person=person, died_in=None)
+            self.db.execute(people.update().filter_by(id=person).values(character=own.scalar_subquery()))
         self.db.execute(seat_claims.update().filter_by(holder=claimant, sender=OWN).values(sender=NOBODY))
         self.db.execute(seat_claims.update().filter_by(holder=claimant, sender=claimant).values(sender=OWN))
         self.db.execute(seat_claims.update().filter_by(holder=claimant).values(holder=OWN))

@@ -256,6 +256,24 @@ def test_a_stranger_makes_no_lasting_change_to_a_character_or_a_tournament(scene
     assert "spoon" in scene.msg("Tarl", "char weapon=spoon").only
 
 
+def test_a_stranger_cannot_run_a_tournament_and_its_organiser_is_given_a_phrase(scene):
+    cup = Cup(scene, 2, by="Tarl")
+    scene.reconnect("Tarl")
+    for line in ("pause", "set deadline=5s", "drop Ana", "cancel"):
+        assert NO_PROOF in scene.say("Tarl", f"!tourney {line}").only
+    scene.msg("Tarl", f"recover {phrase_in(cup.opening)}")
+    scene.say("Tarl", "!tourney pause")
+    assert cup.state.paused
+
+
+def test_after_a_gap_a_tournament_is_opened_with_a_character_that_can_run_it(scene):
+    scene.beat("Tarl", "Vika")
+    scene.reconnect("Tarl")
+    assert "!char new NAME" in scene.say("Tarl", "!tourney new Cup").only
+    scene.say("Tarl", "!char new Bosk")
+    assert Cup(scene, 2, by="Tarl").state.started
+
+
 def test_someone_with_no_proof_to_give_can_still_change_their_character(scene):
     scene.beat("Tarl", "Vika")
     scene.reconnect("Tarl")

@@ -144,13 +144,17 @@ def test_no_seat_is_handed_back_where_anything_is_at_stake(scene, fight):
     assert "Only a proctor" in scene.say("Marcus", "!seat Tarl Tarl_").only
 
 
-def test_a_strangers_phrase_is_cut_loose_when_the_owner_is_back(scene, owner):
+@pytest.mark.parametrize("nick", ["Tarl", "Tarl_"])
+def test_a_strangers_phrase_is_cut_loose_when_the_owner_is_back(scene, owner, nick):
     scene.say("Marcus", "!yield")
+    scene.msg("Tarl", "char new Tarl as=light")
     scene.reconnect("Tarl")
     later = phrase_in(scene.msg("Tarl", "char new Usurper"))
-    scene.reconnect("Tarl")
-    scene.msg("Tarl", f"recover {owner}")
-    assert "Usurper" not in scene.msg("Tarl", "char list").only
+    scene.depart("Tarl")
+    scene.arrive(nick)
+    assert "Welcome back. Tarl's characters" in scene.msg(nick, f"recover {owner}").only
+    assert scene.msg(nick, "char list").only.startswith("Your characters: Tarl. In use: Tarl.")
+    assert "as=light" in scene.msg(nick, "char").only
     scene.arrive("Other", "other@elsewhere.example.net")
     scene.msg("Other", f"recover {later}")
     listed = scene.msg("Other", "char list").only

@@ -114,3 +114,11 @@ def test_a_mere_organiser_cannot_pick_the_champion(scene, line, case):
     cup.ready(*["Ana"] * (case == "has come"))
     assert case in scene.say("Sock", f"!tourney {line}").only
     assert cup.state.ended is None
+
+
+def test_an_entrant_who_pauses_cannot_ignore_the_others_into_silence(scene):
+    cup = Cup(scene, 2, nicks=["Op", "Ana"])
+    scene.say("Op", "!tourney pause")
+    scene.say("Op", "!ignore Ana")
+    scene.say("Ana", "!tourney resume")
+    assert not cup.state.paused

@@ -10,6 +10,7 @@ from gorbot.proctor.commands import titles
 from gorbot.proctor.commands.request import Request
 from gorbot.proctor.commands.verbs import given_name, require_channel
 from gorbot.proctor.enrolling import character_of
+from gorbot.proctor.giving_phrases import offer_phrase
 from gorbot.proctor.journalled import Held
 from gorbot.proctor.opening import SEED_BYTES
 from gorbot.rules.notes import Refusal
@@ -106,6 +107,9 @@ def new(request: Request) -> None:
         app.tournaments.stored.last_number() + 1,
         network.room(channel).publish,
     )
+    organiser, presides = character_of(app, network, request.user), network.presides(request.user, channel)
+    if not presides:  # or they could not run what they had opened
+        request.require_proof(organiser)
     opened = ev.Opened(
         number=number,
         channel=channel,
@@ -121,12 +125,14 @@ def new(request: Request) -> None:
         prize=prize[1] if prize else "",
         title=prize[0] if prize else 0,
         by=request.user.nick,
-        organiser=character_of(app, network, request.user).id,
+        organiser=organiser.id,
         seed_hash=digest(seed),
         publish="" if publish == "off" else publish,
         scoring=SCORING,
     )
     app.tournaments.open(network, channel, opened, ev.Seeded(seed=seed))
+    if not presides:
+        offer_phrase(app, network, request.user)
 
 
 def _prize(request: Request, channel: str, typed: str) -> tuple[int, str]:

@@ -10,7 +10,7 @@ from gorbot.proctor import permissions
 from gorbot.proctor.commands.bracket import own_name, which
 from gorbot.proctor.commands.new_tourney import is_organiser, new, read_period, read_start, read_terms
 from gorbot.proctor.commands.request import Request
-from gorbot.proctor.commands.verbs import require_heeded, require_proof_to_stake
+from gorbot.proctor.commands.verbs import require_heeded
 from gorbot.proctor.enrolling import character_of
 from gorbot.proctor.journalled import Held
 from gorbot.rules.names import Names
@@ -35,9 +35,9 @@ def _theirs(
     held = which(request, may, *preferences, partial(is_organiser, request))
     if not may(held):
         raise Refusal("tourney.not_organiser", by=held.state.opened.by, id=held.state.id)
-    require_heeded(request, held)
-    if not request.network.presides(request.user, held.channel):
-        require_proof_to_stake(request, held.state.opened.conditions, held.state.opened.organiser)
+    require_heeded(request, held, playing=also(held))
+    if not (request.network.presides(request.user, held.channel) or also(held)):
+        request.require_proof(request.app.characters.get(held.state.opened.organiser))
     return held
 
 

@@ -104,6 +104,9 @@ def _take_back(request: Request, old: int, how: str) -> None:
     if old == identities.proven(user):
         raise Refusal("recover.already")
     person = identities.claims.person_of(old)
+    for other in identities.claims.claimants(old):
+        if other != identities.proven(user) and identities.claims.has_proof(other):
+            identities.set_apart(other)  # or a stranger's phrase would play as them from anywhere
     character = app.characters.in_use(person)
     name = character.name if character else user.nick
     if person != request.person and (old == person or user.account):
@@ -115,8 +118,6 @@ def _take_back(request: Request, old: int, how: str) -> None:
         raise Refusal("merge.both_fighting", fight=busy.fight.id)
     else:
         identities.prove(user, old)
-        for other in filter(identities.claims.has_proof, identities.claims.claimants(old)):
-            identities.set_apart(other)  # or a stranger's phrase would play as them from anywhere
     returning.welcome(app, network, user)
     request.require_person()
     here = [channel for channel in network.settings.channels if network.link.is_member(request.user, channel)]

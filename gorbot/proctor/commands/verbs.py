@@ -25,7 +25,7 @@ def run_verb(
     assert match is not None
     typed = match[2].lower()
     verb = also.get(typed, typed)
-    if request.ignored and verb not in ("ready", "accept"):
+    if request.ignored and verb not in ("ready", "accept", "resume"):
         return
     if verb not in verbs:
         options = nearest(typed, filter(None, verbs)) or list(filter(None, verbs))
