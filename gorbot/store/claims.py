@@ -5,6 +5,7 @@ but have a row of their own in `people`, with their own phrase and address. The 
 that they make are marked with that row's number, so that neither can reach the other's secrets.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from sqlalchemy import Connection, func, select, tuple_
 
 from gorbot.store.people import People
 from gorbot.store.proof_tables import character_claims, seat_claims
-from gorbot.store.tables import characters, parties, people, scalar
+from gorbot.store.site_tables import private_links, released_words
+from gorbot.store.tables import characters, parties, people, results, scalar
 
 OWN = 0  # the mark of the person themself
 NOBODY = -1  # the mark of a seat whose secrets did not pass with it
@@ -82,6 +84,19 @@ class Claims:
         People(self.db).forget(claimant)
         kept = {"phrase": now.phrase or was.phrase, "email": now.email or was.email}
         self.db.execute(people.update().filter_by(id=elder).values(kept))
+
+    def hand_back(self, claimant: int, older: Collection[int], open_fights: Collection[int]) -> None:
+        """Give a person the seats in which a claimant played one of these characters, but not a move that waits.
+
+        Whatever the claimant made public there, or got a link to, is taken back.
+        """
+        fought = select(results.c.fight).where(results.c.character.in_(older))
+        theirs = seat_claims.c.fight.in_(fought) | seat_claims.c.fight.in_(open_fights)
+        held = select(seat_claims.c.fight).filter_by(holder=claimant).where(theirs)
+        for table in (released_words, private_links):
+            self.db.execute(table.delete().filter_by(person=claimant).where(table.c.fight.in_(held)))
+        self.db.execute(seat_claims.update().filter_by(sender=claimant).where(theirs).values(sender=NOBODY))
+        self.db.execute(seat_claims.update().filter_by(holder=claimant).where(theirs).values(holder=OWN))
 
     def set_apart(self, claimant: int) -> list[int]:
         """Make a claimant a person, with what they hold. Returns the fights in which a seat has moved."""

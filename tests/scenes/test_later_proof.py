@@ -5,8 +5,12 @@ import re
 import pytest
 
 from gorbot.store.database import driver
+from gorbot.store.publication import PrivateLinks
+from gorbot.store.releases import ReleasedWords
 from tests.support import gaps
+from tests.support.cups import Cup
 from tests.support.gaps import NO_PROOF, can_read, give_address, logs_mailed, phrase_in
+from tests.support.releasing import release
 
 scene, owner = gaps.scene, gaps.owner
 
@@ -181,3 +185,43 @@ def test_a_tournaments_number_disputes_no_fight(scene):
     scene.beat("Tarl", "Vika")
     assert "dispute F12 REASON" in scene.msg("Tarl", "dispute T1 it was rigged").only
     assert not scene.fight().disputes
+
+
+@pytest.mark.parametrize("nick", ["Tarl", "Tarl_"])
+@pytest.mark.parametrize("over", [False, True])
+def test_a_bout_that_a_stranger_played_as_them_is_theirs_when_they_are_back(scene, owner, nick, over):
+    scene.say("Marcus", "!yield")
+    cup = Cup(scene, 2, nicks=["Tarl", "Vika"], terms="to=3")
+    scene.reconnect("Tarl")
+    later = phrase_in(scene.msg("Tarl", "char new Usurper"))
+    cup.ready("Tarl", "Vika")
+    scene.round(Tarl="cut", Vika="cut")
+    token = scene.msg("Tarl", "link F3").text.partition("/private/")[2].split()[0]
+    scene.say("Tarl", "!yield") if over else scene.msg("Tarl", "thrust")
+    scene.depart("Tarl")
+    scene.arrive(nick)
+    scene.msg(nick, f"recover {owner}")
+    scene.arrive("Zed", "zed@elsewhere.example.net")
+    assert "seat" not in scene.msg("Zed", f"recover {later}").only
+    assert not can_read(scene, "F3", "Zed") and PrivateLinks(scene.app.db).fight_of(token, scene.now) is None
+    if over:
+        assert "disputes the result" in scene.msg(nick, "dispute F3 that was not me").text
+    else:
+        assert "thrust" not in scene.msg(nick, "cut").text
+        scene.msg("Vika", "cut")
+        assert "R3] locked" in scene.msg(nick, "cut").only
+
+
+def test_what_a_stranger_published_as_them_is_withheld_when_they_are_back(scene, owner):
+    scene.say("Marcus", "!yield")
+    scene.reconnect("Tarl")
+    scene.msg("Tarl", "char new Usurper")
+    scene.msg("Tarl", "char use Tarl")
+    scene.duel("")
+    scene.say("Tarl", "/me grovels in the sand.")
+    scene.say("Tarl", "!yield")
+    release(scene, "Tarl", number=3)
+    assert ReleasedWords(scene.app.db).states(3)
+    scene.reconnect("Tarl")
+    scene.msg("Tarl", f"recover {owner}")
+    assert ReleasedWords(scene.app.db).states(3) == {}

@@ -13,7 +13,8 @@ from gorbot.proctor.enrolling import character_of
 from gorbot.proctor.giving_phrases import offer_phrase
 from gorbot.proctor.journalled import Held
 from gorbot.proctor.opening import SEED_BYTES
-from gorbot.rules.notes import Refusal
+from gorbot.proctor.returning import ways_to_prove
+from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import DAY, MINUTE, SECOND, SWITCH, clip, duration, pick, span, squash, switch
 from gorbot.rules.typed_terms import split_terms
 from gorbot.standings.brackets.matches import SCORING, Format
@@ -108,8 +109,12 @@ def new(request: Request) -> None:
         network.room(channel).publish,
     )
     organiser, presides = character_of(app, network, request.user), network.presides(request.user, channel)
-    if not presides:  # or they could not run what they had opened
-        request.require_proof(organiser)
+    identities = network.identities
+    if not (
+        presides or identities.reaches(request.user, organiser.person, identities.claims.holder(organiser.id))
+    ):
+        # They could not run what they had opened.
+        raise Refusal("proof.needed", other=note("proof.lost_phrase"), ways=ways_to_prove(app, request.user))
     opened = ev.Opened(
         number=number,
         channel=channel,

@@ -90,9 +90,7 @@ def _list(request: Request, bout: Bout, page: int) -> None:
         raise Refusal("publish.no_page", fight=fight.id, pages=pages)
     reader = _require_listing_out(request)
     listed = unreleased[(page - 1) * PAGE : page * PAGE]
-    ReleasedWords(app.db).put(
-        fight.number, (line.n for _, line in listed), "listed", request.require_person()
-    )
+    ReleasedWords(app.db).put(fight.number, (line.n for _, line in listed), "listed", reader)
     more = note("publish.more", fight=fight.id, page=page + 1, pages=pages) if page < pages else ""
     notes = [
         note("publish.heading", fight=fight.id, where=_where(request, bout)),
@@ -123,14 +121,14 @@ def _release(request: Request, bout: Bout, kept: str) -> None:
     listed = {place: line.n for place, line in unreleased.items() if line.n in states}
     if not listed:
         raise Refusal("publish.list_first" if unreleased else "publish.nothing", fight=fight.id)
-    _require_listing_out(request)
+    writer = _require_listing_out(request)
     spans = [(int(first), int(last or first)) for first, last in re.findall(r"([0-9]+)(?:-([0-9]+))?", kept)]
     for first, last in spans:  # a slip here would release the very line that was to be kept back
         if first > last or first not in listed or last not in listed:
             raise Refusal("publish.not_listed", n=last if first in listed else first, fight=fight.id)
     chosen = [n for place, n in listed.items() if not any(first <= place <= last for first, last in spans)]
     store.drop(fight.number, listed.values())
-    store.put(fight.number, chosen, "chosen", request.require_person())
+    store.put(fight.number, chosen, "chosen", writer)
     left = len(unreleased) - len(chosen)
     request.reply(
         note("publish.done", fight=fight.id, count=len(chosen)),

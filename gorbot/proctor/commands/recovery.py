@@ -104,9 +104,7 @@ def _take_back(request: Request, old: int, how: str) -> None:
     if old == identities.proven(user):
         raise Refusal("recover.already")
     person = identities.claims.person_of(old)
-    for other in identities.claims.claimants(old):
-        if other != identities.proven(user) and identities.claims.has_proof(other):
-            identities.set_apart(other)  # or a stranger's phrase would play as them from anywhere
+    returning.cut_strangers_loose(app, network, user, old)
     character = app.characters.in_use(person)
     name = character.name if character else user.nick
     if person != request.person and (old == person or user.account):

@@ -66,7 +66,6 @@ class Request:
             other = note("proof.lost_phrase" if self.claims_a_proof() else "proof.afresh")
         elif isinstance(of, Character):
             enough = identities.reaches(self.user, person, identities.claims.holder(of.id))
-            other = note("proof.lost_phrase")
         elif of.name_of(person):
             enough = self.is_proven(of)
         else:  # an organiser
