@@ -13,7 +13,7 @@ from sqlalchemy import Connection, func, select, tuple_
 
 from gorbot.store.people import People
 from gorbot.store.proof_tables import character_claims, seat_claims
-from gorbot.store.site_tables import private_links, released_words
+from gorbot.store.releases import ReleasedWords
 from gorbot.store.tables import characters, parties, people, results, scalar
 
 OWN = 0  # the mark of the person themself
@@ -93,8 +93,8 @@ class Claims:
         fought = select(results.c.fight).where(results.c.character.in_(older))
         theirs = seat_claims.c.fight.in_(fought) | seat_claims.c.fight.in_(open_fights)
         held = select(seat_claims.c.fight).filter_by(holder=claimant).where(theirs)
-        for table in (released_words, private_links):
-            self.db.execute(table.delete().filter_by(person=claimant).where(table.c.fight.in_(held)))
+        for fight in list(self.db.scalars(held)):
+            ReleasedWords(self.db).take_back(fight, claimant, "listed", "chosen", "live")
         self.db.execute(seat_claims.update().filter_by(sender=claimant).where(theirs).values(sender=NOBODY))
         self.db.execute(seat_claims.update().filter_by(holder=claimant).where(theirs).values(holder=OWN))
 

@@ -10,7 +10,7 @@ from gorbot.store.claims import Claims
 from gorbot.store.people import People
 from gorbot.store.proof_tables import character_claims, seat_claims
 from gorbot.store.records import Records
-from gorbot.store.site_tables import private_links, released_words
+from gorbot.store.releases import ReleasedWords
 from gorbot.store.tables import aliases, belongings, characters, handles, merges, parties, people, results
 
 
@@ -148,10 +148,7 @@ class Merges:
             db.execute(handles.insert().prefix_with("OR REPLACE"), handle | {"person": old})
         for fight, name in merge.seats:
             db.execute(parties.update().filter_by(fight=fight, name=name, person=new).values(person=old))
-            # What they released or were linked to there was not theirs, but for the poses that they wrote live.
-            chosen = released_words.c.state != "live"
-            db.execute(released_words.delete().filter_by(fight=fight, person=new).where(chosen))
-            db.execute(private_links.delete().filter_by(fight=fight, person=new))
+            ReleasedWords(db).take_back(fight, new, "listed", "chosen")  # what they wrote live is their own
         for character, verified, name, named in moved["characters"]:
             Characters(db).change(character, person=old, verified=verified, name=name, named=named)
         db.execute(merges.update().where(merges.c.id.in_(moved["merges"])).values(person=old))

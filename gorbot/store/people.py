@@ -54,6 +54,9 @@ class People:
         query = select(people.c.id).where(people.c.network == network, people.c.phrase == hashed)
         return scalar(self.db, int, query)
 
+    def has_phrase(self, person: int) -> bool:
+        return self.db.scalar(select(people.c.phrase).filter_by(id=person)) is not None
+
     def set_phrase(self, person: int, hashed: str | None) -> None:
         self.db.execute(people.update().where(people.c.id == person).values(phrase=hashed))
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, literal_column, select
 
 from gorbot.fights.journal import digest
 from gorbot.store.journals import channel_key
-from gorbot.store.site_tables import private_links, published, released_words
+from gorbot.store.site_tables import private_links, published, released_words, word_revisions
 from gorbot.store.tables import entries, fights, parties, scalar
 
 TOKEN_BYTES = 16
@@ -53,12 +53,8 @@ class Publication:
     def progress(self, numbers: Collection[int]) -> dict[int, Progress]:
         """Of those that are still published."""
         length = select(func.max(entries.c.n)).where(entries.c.fight == published.c.fight).scalar_subquery()
-        chosen = (released_words.c.fight == published.c.fight, released_words.c.state == "chosen")
-        released = (
-            select(func.coalesce(func.sum(released_words.c.n * released_words.c.n), 0))
-            .where(*chosen)
-            .scalar_subquery()
-        )
+        revision = select(word_revisions.c.revision).where(word_revisions.c.fight == published.c.fight)
+        released = func.coalesce(revision.scalar_subquery(), 0)
         query = select(published.c.fight, length, released, published.c.ended_at)
         rows = self.db.execute(query.where(published.c.fight.in_(numbers)))
         return {fight: Progress(n, lines, at is not None) for fight, n, lines, at in rows}

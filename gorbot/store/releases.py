@@ -8,7 +8,7 @@ from sqlalchemy import Connection, inspect, select
 
 from gorbot.store.database import driver
 from gorbot.store.publication import Publication
-from gorbot.store.site_tables import live_writers, published, released_words, told_to_release
+from gorbot.store.site_tables import live_writers, private_links, published, released_words, told_to_release
 
 # A line is "listed" once its writer has been shown it, and then "chosen" by them. A "live" one went out as it came.
 State: TypeAlias = Literal["listed", "chosen", "live"]
@@ -40,6 +40,18 @@ class ReleasedWords:
 
     def drop(self, fight: int, lines: Iterable[int]) -> None:
         self.db.execute(released_words.delete().filter_by(fight=fight).where(released_words.c.n.in_(lines)))
+
+    def revise(self, fight: int) -> None:
+        """Note that earlier lines have been released or taken back."""
+        upsert = "INSERT INTO word_revisions VALUES (?, 1) ON CONFLICT (fight) DO UPDATE SET revision = revision + 1"
+        self.db.exec_driver_sql(upsert, (fight,))
+
+    def take_back(self, fight: int, person: int, *states: State) -> None:
+        """Undo what this person released in a fight, and end their private links to it."""
+        theirs = released_words.delete().filter_by(fight=fight, person=person)
+        if self.db.execute(theirs.where(released_words.c.state.in_(states))).rowcount:
+            self.revise(fight)
+        self.db.execute(private_links.delete().filter_by(fight=fight, person=person))
 
     def is_live(self, person: int) -> bool:
         return self.db.scalar(select(live_writers).filter_by(person=person)) is not None

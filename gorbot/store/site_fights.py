@@ -148,9 +148,9 @@ class PublicFights:
             )
         return self._of_each_channel(_NUMBERED, most, first=first, before=before)
 
-    def lines_chosen(self, number: int) -> int:
+    def revision(self, number: int) -> int:
         """Give a number that changes as lines are released after they were written, or are taken back."""
-        query = "SELECT total(n * n) FROM released_words WHERE fight = :fight AND state = 'chosen'"
+        query = "SELECT total(revision) FROM word_revisions WHERE fight = :fight"
         return int(self.column(query, fight=number)[0])
 
     def entries_after(self, number: int, n: int, previous: str) -> Iterator[Entry]:

@@ -49,6 +49,14 @@ released_words = Table(
     Column("person", Integer),  # who released it, so that undoing a merge can take it back
 )
 
+# How often a fight's earlier lines have been released or taken back, so that the site knows to read it afresh.
+word_revisions = Table(
+    "word_revisions",
+    metadata,
+    Column("fight", ForeignKey("fights.id"), primary_key=True),
+    Column("revision", Integer, nullable=False),
+)
+
 # Those who have said `publish live`.
 live_writers = Table(
     "live_writers",

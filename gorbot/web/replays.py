@@ -109,9 +109,9 @@ class Summary:
 
 
 class Replay:
-    def __init__(self, level: Level, chosen: int) -> None:
+    def __init__(self, level: Level, revision: int) -> None:
         self.level = level
-        self.chosen = chosen  # stands for the lines released later; if that changes, it is read afresh
+        self.revision = revision  # stands for the lines released later; if that changes, it is read afresh
         self._gate = Gate(Releases(lambda n: self._is_released(n), on_the_site=True))
         self._is_released: Callable[[int], bool]  # asks the database of the request in hand
         self.name = object()  # stands for it where it must not be kept alive
@@ -230,7 +230,7 @@ class Replay:
             scores = [*scores, self._last_score]
         chart = score_chart(scores, names) if len(scores) > 1 else None
         return Summary(
-            version=f"{self._closed}-{self._seen}-{self.chosen}",
+            version=f"{self._closed}-{self._seen}-{self.revision}",
             withholds=scenes and self._gate.unreleased,
             fighters=[
                 Fighter(
@@ -303,11 +303,11 @@ class Replays:
     @contextmanager
     def of(self, spectator: Spectator, fight: Listed) -> Iterator[Replay]:
         key = (fight.number, fight.opened_at, level_of(fight))
-        chosen = spectator.fights.lines_chosen(fight.number)
+        revision = spectator.fights.revision(fight.number)
         with self._lock:
             replay = self._kept.get(key)
-            if replay is None or replay.chosen != chosen:
-                replay = self._kept[key] = Replay(level_of(fight), chosen)
+            if replay is None or replay.revision != revision:
+                replay = self._kept[key] = Replay(level_of(fight), revision)
             self._kept.move_to_end(key)
             if len(self._kept) > KEPT:
                 self._kept.popitem(last=False)

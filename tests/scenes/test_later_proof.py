@@ -225,3 +225,18 @@ def test_what_a_stranger_published_as_them_is_withheld_when_they_are_back(scene,
     scene.reconnect("Tarl")
     scene.msg("Tarl", f"recover {owner}")
     assert ReleasedWords(scene.app.db).states(3) == {}
+
+
+@pytest.mark.parametrize("reconnects", [False, True])
+def test_someone_with_two_phrases_is_told_which_to_keep(scene, owner, reconnects):
+    scene.say("Marcus", "!yield")
+    scene.reconnect("Tarl")
+    later = phrase_in(scene.msg("Tarl", "char new Bosk"))
+    if reconnects:
+        scene.reconnect("Tarl")
+        scene.msg("Tarl", f"recover {owner}")
+    last = later if reconnects else owner
+    assert "Keep the one that you just sent" in scene.msg("Tarl", f"recover {last}").text
+    scene.reconnect("Tarl")
+    assert "Welcome back" in scene.msg("Tarl", f"recover {last}").only
+    assert "Tarl and Bosk" in scene.msg("Tarl", "char list").only

@@ -8,6 +8,7 @@ import pytest
 from gorbot.store.publication import PrivateLinks
 from gorbot.transcripts.verify import verify
 from tests.site.reader import publishing
+from tests.support.gaps import phrase_in
 from tests.support.ircd import gorbot
 from tests.support.releasing import listed, release
 
@@ -251,6 +252,21 @@ def test_the_rest_of_an_aside_does_not_go_out_live(cued, opens):
     scene.say("Marcus", f"/me lunges with the last of his strength. {opens} sorry about that and +")
     write_round(scene, "/me my real name is Inkwell")
     assert reader.finds("swings inky") and not reader.finds("Inkwell")
+
+
+def test_a_strangers_live_poses_leave_the_site_when_the_owner_is_back(public):
+    scene, reader = public()
+    phrase = phrase_in(scene.msg("Marcus", "char new Marcus"), "Marcus")
+    scene.reconnect("Marcus")
+    for line in ("char new Usurper", "char use Marcus", "publish live"):
+        scene.msg("Marcus", line)
+    scene.duel("")
+    scene.round(Marcus="cut", Tarl="thrust")
+    write_round(scene, "/me grovels, inky.")
+    assert reader.finds("inky")
+    scene.reconnect("Marcus")
+    scene.msg("Marcus", f"recover {phrase}")
+    assert reader.finds("inky") == []
 
 
 def test_undoing_a_merge_takes_back_what_the_wrong_person_released(cued):

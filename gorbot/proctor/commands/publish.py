@@ -129,6 +129,7 @@ def _release(request: Request, bout: Bout, kept: str) -> None:
     chosen = [n for place, n in listed.items() if not any(first <= place <= last for first, last in spans)]
     store.drop(fight.number, listed.values())
     store.put(fight.number, chosen, "chosen", writer)
+    store.revise(fight.number)
     left = len(unreleased) - len(chosen)
     request.reply(
         note("publish.done", fight=fight.id, count=len(chosen)),

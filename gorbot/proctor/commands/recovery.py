@@ -64,7 +64,13 @@ def _by_phrase(request: Request, typed: str) -> None:
     old = request.app.people.by_phrase(request.network.name, hashed)
     if old is None:
         raise Refusal("recover.merged" if Merges(request.app.db).has_set_aside(hashed) else "recover.wrong")
+    identities = request.network.identities
+    own = identities.proven(request.user)
+    had_another = own is not None and request.app.people.has_phrase(own)
     _take_back(request, old, "phrase")
+    if had_another:
+        stands = request.app.people.by_phrase(request.network.name, hashed) is not None
+        request.acknowledge(note("recover.this_stands" if stands else "recover.other_stands"))
 
 
 def _send_code(request: Request, typed: str) -> None:

@@ -49,7 +49,7 @@ def update(visit: Visit, number: int, after: str) -> Update | None:
         # A version begins with the place of the first section that could still change.
         known = re.fullmatch(r"([0-9]{1,9})-[0-9]{1,9}-([0-9]{1,9})", after)
         start = min(int(known[1]), int(summary.version.partition("-")[0])) if known else 0
-        if known and int(known[2]) != replay.chosen:  # a writer has released earlier lines
+        if known and int(known[2]) != replay.revision:  # a writer has released earlier lines
             start = replay.start_of(replay.part_holding(start))
         part = replay.part_holding(start)
         sections = [section for section in replay.part(part) if section.place >= start]

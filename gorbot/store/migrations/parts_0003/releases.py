@@ -13,6 +13,11 @@ def upgrade() -> None:
         sa.Column("person", sa.Integer),
     )
     op.create_table(
+        "word_revisions",
+        sa.Column("fight", sa.Integer, sa.ForeignKey("fights.id"), primary_key=True),
+        sa.Column("revision", sa.Integer, nullable=False),
+    )
+    op.create_table(
         "live_writers",
         sa.Column("person", sa.Integer, sa.ForeignKey("people.id", ondelete="CASCADE"), primary_key=True),
     )
