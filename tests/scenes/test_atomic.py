@@ -46,6 +46,8 @@ def failing_at(step, action):
         code = frame.f_code
         if code.co_name == "guard":  # entered once as the job begins, and again as it ends
             inside = not inside
+        elif code.co_name == "__annotate__":  # Python 3.14 evaluates annotations late, and hides their errors
+            pass
         elif inside and code.co_filename.startswith(PACKAGE) and not code.co_flags & CO_GENERATOR:
             if frame.f_back.f_code.co_name != "guard":
                 calls += 1
