@@ -1,6 +1,7 @@
 """Carrying the lines that must not be lost, from the outbox to the server."""
 
 import re
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -181,6 +182,6 @@ class Delivery:
         assert line.person is not None
         self._strike(line)
         parked = self._parked[line.person]
-        parked.append(line)
+        insort(parked, line, key=lambda one: one.id)  # fights take turns, so they do not come in order
         if len(parked) > MAX_PARKED:
             self._done.append(parked.pop(0).id)

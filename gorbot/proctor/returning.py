@@ -132,17 +132,20 @@ def welcome(app: App, network: Network, user: User) -> None:
     app.timekeeper.notice(person)
 
 
-def cut_strangers_loose(app: App, network: Network, user: User, person: int) -> None:
+def cut_strangers_loose(app: App, network: Network, user: User, person: int) -> bool:
     """Part a person who has proved themself from any other claimant with a phrase, which would work from anywhere."""
     identities, claims = network.identities, network.identities.claims
-    for other in claims.claimants(person):
-        if other != identities.proven(user) and claims.has_proof(other):
-            older = {one for one in app.owners.characters(person) if claims.holder(one) != other}
-            fights = (bout.fight for bout in app.open_fights.of(person))
-            playing = [f.number for f in fights if any(p.character in older for p in f.players.values())]
-            app.transaction.write()
-            claims.hand_back(other, older, playing)
-            identities.set_apart(other)
+    others = [
+        one for one in claims.claimants(person) if one != identities.proven(user) and claims.has_proof(one)
+    ]
+    for other in others:
+        older = {one for one in app.owners.characters(person) if claims.holder(one) != other}
+        fights = (bout.fight for bout in app.open_fights.of(person))
+        playing = [f.number for f in fights if any(p.character in older for p in f.players.values())]
+        app.transaction.write()
+        claims.hand_back(other, older, playing)
+        identities.set_apart(other)
+    return bool(others)
 
 
 def require_mergeable(app: App, old: int, new: int) -> None:

@@ -156,7 +156,8 @@ def test_a_strangers_phrase_is_cut_loose_when_the_owner_is_back(scene, owner, ni
     later = phrase_in(scene.msg("Tarl", "char new Usurper"))
     scene.depart("Tarl")
     scene.arrive(nick)
-    assert "Welcome back. Tarl's characters" in scene.msg(nick, f"recover {owner}").only
+    said = scene.msg(nick, f"recover {owner}").only
+    assert "Welcome back. Tarl's characters" in said and "Someone played as you meanwhile" in said
     assert scene.msg(nick, "char list").only.startswith("Your characters: Tarl. In use: Tarl.")
     assert "as=light" in scene.msg(nick, "char").only
     scene.arrive("Other", "other@elsewhere.example.net")

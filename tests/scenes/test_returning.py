@@ -3,6 +3,8 @@
 import pytest
 
 from gorbot.store.database import driver
+from gorbot.store.outbox import Pending
+from gorbot.transports.messages import Priority
 from tests.scenes.test_records import kill, rated
 
 
@@ -306,3 +308,12 @@ def test_dying_under_a_borrowed_nick_does_not_kill_its_owner(scene):
     scene.depart("Tarl")
     scene.arrive("Tarl")
     assert "Tarl challenges" in scene.say("Tarl", "!duel Marcus").text
+
+
+def test_the_newest_lines_are_kept_for_someone_who_is_away_in_whatever_order_they_fail(scene):
+    scene.duel()
+    tarl, delivery = scene.app.journals.parties(1)["Tarl"].person, scene.app.delivery
+    scene.depart("Tarl", connected=True)
+    for n in (7, 1, 2, 3, 4, 5, 6):
+        delivery._park(Pending(100 + n, "test", 1, None, tarl, f"line {n}", Priority.NEWS, scene.now))
+    assert scene.arrive("Tarl").to("Tarl") == [f"line {n}" for n in range(3, 8)]

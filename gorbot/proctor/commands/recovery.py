@@ -110,7 +110,7 @@ def _take_back(request: Request, old: int, how: str) -> None:
     if old == identities.proven(user):
         raise Refusal("recover.already")
     person = identities.claims.person_of(old)
-    returning.cut_strangers_loose(app, network, user, old)
+    parted = returning.cut_strangers_loose(app, network, user, old)
     character = app.characters.in_use(person)
     name = character.name if character else user.nick
     if person != request.person and (old == person or user.account):
@@ -129,7 +129,9 @@ def _take_back(request: Request, old: int, how: str) -> None:
     bout = app.open_fights.fighting(request.person)
     seat = note("recover.seat", fight=bout.fight.id) if bout and request.may_act(bout) else ""
     key = "recover.done" if old == person else "proof.from_then_on"
-    request.reply(note(key, name=name, seat=seat), priority=Priority.ANSWER)
+    request.reply(
+        note(key, name=name, seat=seat), *[note("recover.parted")] * parted, priority=Priority.ANSWER
+    )
 
 
 def revoke_if_shown(request: Request) -> bool:
