@@ -36,10 +36,11 @@ class TypedLines:
         days: Collection[str],
     ) -> None:
         self._claims, self._lines, self._bot = claims, lines, bot
-        self._receipts = {(one.mark, one.words): one for one in reversed(tagged) if one.is_receipt}
-        self._alike = defaultdict[tuple[str, str], list[Tagged]](list)  # a voided round may repeat a receipt
+        self._alike: dict[tuple[str, str], list[Tagged]] = {}  # a voided round may repeat a receipt
         for one in tagged:
-            self._alike[one.mark, one.words] += [one] * one.is_receipt
+            if one.is_receipt:
+                self._alike.setdefault((one.mark, one.words), []).append(one)
+        self._receipts = {said: alike[0] for said, alike in self._alike.items()}
         # In each file, the lines that are known to be of this fight, with their entries.
         self._anchors: dict[str, list[tuple[int, int]]] = defaultdict(list)
         self._start: dict[str, int] = {}

@@ -170,7 +170,7 @@ def award(request: Request) -> None:
     if meeting is None:
         raise Refusal("tourney.no_bout", name=name, id=held.state.id)
     if not meeting.fight:
-        _require_may_put_out(request, held, next(other for other in meeting.names if other != name))
+        _require_may_put_out(request, held, held.state.bracket.matches[meeting.bout].other(name))
     why = reason(why, f"tourney award {name} REASON")
     request.app.tournaments.add(
         held, ev.Awarded(bout=meeting.bout, winner=name, by=request.user.nick, reason=why)
