@@ -315,7 +315,7 @@ class Identities:
             if proven and not user.account:
                 self._sign_ons.keep(proven, *self._handle(user), user.signed_on)
         elif proven and user.signed_on is None and not user.account:
-            self._link.ask_sign_on(user, Urgency.WHEN_IDLE)
+            self._link.ask_sign_on(user, Urgency.FOR_LATER)
 
     def _unbind(self, session: int, earlier: _Known | None) -> None:
         if session in self._known:

@@ -46,7 +46,7 @@ class Priority(IntEnum):
 class Urgency(IntEnum):
     """How soon a sign-on time is needed."""
 
-    WHEN_IDLE = 0
+    FOR_LATER = 0  # nothing waits for it, but it is asked ahead of the bot's answer, in case of a crash
     BEFORE_HEARING = 1  # the user's lines wait for it
     NOW = 2  # and so does a fight
 

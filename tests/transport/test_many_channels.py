@@ -60,7 +60,8 @@ def test_a_challenge_is_answered_within_15_seconds_of_joining(tmp_path, count, f
     names = channels(count)
     challenged = [*names[:3], names[count // 2], names[-1]]
     with wired(tmp_path, lambda bot: Joinable(bot, names, challenged, features), names) as bot:
-        bot.wait(7 * count if features == SOLANUM else 5 * count)
+        asking = 2 * 2 * len(challenged)  # seconds for a WHOIS about each fighter
+        bot.wait((7 if features == SOLANUM else 5) * count + asking)
         assert max(map(bot.network.waited, challenged)) <= 15
         assert all(map(bot.network.link.is_in, names))
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gorbot.transports.messages import Outgoing, Priority
 from tests.support.network import Network
 from tests.support.scene import ARENA
 from tests.support.wired import wired
@@ -132,3 +133,26 @@ def test_at_the_usual_pace_a_first_duel_waits_for_no_question(tmp_path):
             bot.wait(4)
         bot.wait(20)
         assert bot.network.asked() == ["Marcus", "Tarl"]
+
+
+def test_at_the_usual_pace_newcomers_are_asked_about_before_they_are_answered(tmp_path):
+    with wired(tmp_path, lambda listener: Telling(listener, lines_per_second=0.5)) as bot:
+        bot.wait(10)
+        bot.say("Op", "!spar")
+        bot.say("Marcus", "!duel Tarl")
+        bot.say("Tarl", "!accept")
+        bot.wait(30)
+        lines = [line for _, line in bot.network.sent]
+        for nick in ("Op", "Marcus", "Tarl"):
+            assert next(line for line in lines if nick in line) == f"WHOIS {nick} {nick}"
+
+
+def test_a_crowd_of_newcomers_leaves_most_lines_for_play(tmp_path):
+    with wired(tmp_path, lambda listener: Telling(listener, lines_per_second=0.5)) as bot:
+        bot.wait(10)
+        for n in range(60):
+            bot.network.link.send(Outgoing(ARENA, f"result {n}", Priority.PLAY, "F1"))
+        for n in range(30):
+            bot.network.feed(f":New{n}!new@{n} JOIN {ARENA}", f":New{n}!new@{n} PRIVMSG Proctor :char")
+        bot.wait(120)
+        assert 15 <= len(bot.network.asked()) <= 60 / 3 + 5

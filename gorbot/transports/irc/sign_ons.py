@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from math import inf
 
+from gorbot.transports.irc.pacer import Bucket
 from gorbot.transports.irc.roster import Roster
 from gorbot.transports.irc.sender import Sender
 from gorbot.transports.irc.wire import Message
@@ -13,6 +14,7 @@ ANSWER_WITHIN = 20  # seconds
 ASK_ANYWAY = 20  # even if the bot has not been idle
 RETRY_AFTER = 2
 ONE_LINE_IN = 3  # while other lines wait
+NEWCOMERS_AT_ONCE = 4  # who are asked about out of turn, while questions keep within that share
 MAX_HELD = 50  # lines from one user
 
 
@@ -42,6 +44,7 @@ class SignOns:
         self._roster = roster
         self._sender = sender
         self._spacing = ONE_LINE_IN / lines_per_second if lines_per_second else 0
+        self._allowance = Bucket(NEWCOMERS_AT_ONCE, lines_per_second / ONE_LINE_IN, 0, clock)
         self._clock = clock
         self._heard = heard
         self._questions: dict[int, _Question] = {}  # by session
@@ -52,7 +55,7 @@ class SignOns:
     def want(self, user: User, urgency: Urgency) -> None:
         question = self._questions.setdefault(user.session, _Question(urgency, self._clock()))
         question.urgency = max(question.urgency, urgency)
-        if urgency is Urgency.NOW or not self._spacing:  # else the answer to their line goes first
+        if urgency is not Urgency.BEFORE_HEARING or not self._spacing:  # else other lines go first
             self._ask_next()
 
     def doubt(self, user: User) -> None:
@@ -62,7 +65,7 @@ class SignOns:
 
     def pass_on(self, line: Heard) -> None:
         question = self._questions.get(line.user.session)
-        if question is None or question.urgency is Urgency.WHEN_IDLE:
+        if question is None or question.urgency is Urgency.FOR_LATER:
             self._heard(line)
         else:
             question.urgency = Urgency.NOW
@@ -81,18 +84,28 @@ class SignOns:
         now = self._clock()
         if self._asking or not self._questions or now < self._not_before:
             return
-        if self._sender.backlog() and now < self._last_asked + self._spacing:
+        busy = self._sender.backlog()
+        newcomers = (one for one in self._questions.items() if one[1].urgency is Urgency.FOR_LATER)
+        ahead = next(newcomers, None) if self._allowance.has_room() else None
+        if busy and not ahead and now < self._last_asked + self._spacing:
             return
-        # A user who is waiting for an answer comes first.
-        session, question = max(self._questions.items(), key=lambda one: (bool(one[1].held), one[1].urgency))
-        idle = not self._spacing or (self._sender.is_idle() and not self._sender.backlog())
+        # Of the rest, a user who is waiting for an answer comes first.
+        session, question = ahead or max(
+            self._questions.items(), key=lambda one: (bool(one[1].held), one[1].urgency)
+        )
+        idle = not self._spacing or (self._sender.is_idle() and not busy)
         overdue = now >= max(question.since, self._last_asked) + ASK_ANYWAY
         if (user := self._roster.by_session.get(session)) is None:
             del self._questions[session]
-        elif question.urgency is Urgency.NOW or idle or overdue:
-            self._asking, self._answer, self._last_asked = (session, user.nick), UNTOLD, now
+        elif ahead or question.urgency is Urgency.NOW or idle or overdue:
+            self._asking, self._answer = (session, user.nick), UNTOLD
             question.give_up_at = min(question.give_up_at, now + ANSWER_WITHIN)
-            self._sender.command(f"WHOIS {user.nick} {user.nick}")  # only their own server knows
+            line = f"WHOIS {user.nick} {user.nick}"  # only their own server knows
+            if not ahead:  # a stream of newcomers must not take the others' turns
+                self._last_asked = now
+            if ahead or busy:
+                self._allowance.spend(line)
+            self._sender.command(line)
 
     def observe(self, message: Message) -> bool:
         """Take in a line if it is part of the answer, and say whether it was."""
