@@ -19,9 +19,11 @@ from gorbot.cli.common import (
     using_data,
 )
 
-_NO_RECORD = (
-    "No record of later removals was found, so whatever was unlisted or forgotten since that backup is back. "
-    "If the old data folder's removals-*.txt survives, copy it into this one before you start the bot."
+_UNPUBLISHED = (
+    "The record of what was unlisted or forgotten since that backup was lost. So all that was public is now off the "
+    "site, and no waiting letter will be sent.\n"
+    "To put it back, copy the old removals-*.txt into {data_dir}, or be sure that nothing was removed since. "
+    "Then, best before you start the bot, run: {command} --republish"
 )
 _LONGEST_BACKUP = 3600  # seconds without a write, after which a half-written one was surely given up
 
@@ -102,9 +104,14 @@ def backup(
 def restore(
     file: Annotated[Path, typer.Argument(help="The backup.")],
     config: ConfigOption = None,
+    republish: Annotated[
+        bool,
+        typer.Option("--republish", help="Keep the site as it was, though a record of removals was lost."),
+    ] = False,
 ) -> None:
     """Put a backup in the database's place, and keep what it replaces. Stop the bot first."""
     from gorbot.store import restoring
+    from gorbot.store.backups import restore_command
 
     with using_data(config) as settings, progress_bar() as bar:
         task = bar.add_task("Copying")
@@ -114,11 +121,21 @@ def restore(
             datetime.now(UTC),
             copying=lambda done, total: bar.update(task, completed=done, total=total),
             checking=lambda numbers: bar.track(numbers, description="Checking"),
+            republish=republish,
+            shows_titles=any(
+                one.room(channel).publish != "off" for one in settings.networks for channel in one.channels
+            ),
         )
-    later = _NO_RECORD if done.removals is None else f"Later removals applied: {done.removals}."
+    later = (
+        "No record of later removals was found."
+        if done.removals is None
+        else f"Later removals applied: {done.removals}."
+    )
     print(f"Restored {file} to {settings.data_dir}. Fights: {done.fights}. {later}")
     if done.set_aside:
         print(f"What it replaced is in {done.set_aside}.")
+    if done.unpublished:
+        print(_UNPUBLISHED.format(data_dir=settings.data_dir, command=restore_command(file, config)))
 
 
 def rebuild(config: ConfigOption = None) -> None:

@@ -6,7 +6,7 @@ from gorbot.fights import entering, rulings
 from gorbot.proctor.feature import Feature
 from gorbot.proctor.network import Network
 from gorbot.rules.notes import note
-from gorbot.store.removals import Removals
+from gorbot.store.removals import OFF_SITE, Removals
 
 
 class Restored(Feature):
@@ -14,7 +14,7 @@ class Restored(Feature):
 
     def start(self, network: Network) -> None:
         app, removals = self.app, Removals(self.app.db)
-        unlisted = removals.subjects("unlist")
+        unlisted, last_off = removals.subjects("unlist"), max(removals.subjects(f"{OFF_SITE}F"), default=0)
         with app.transaction.guard("applying removals again"):
             app.transaction.schedule()
             removals.settle(network.name, self._forget)
@@ -22,7 +22,8 @@ class Restored(Feature):
             with app.transaction.guard(f"applying removals to {bout.fight.id}"):
                 # Nobody is forgotten while they fight, so such a fight had ended, and its ending is lost.
                 deserted = ("fighter", None) in bout.parties.values()
-                if bout.fight.publish and (deserted or bout.fight.number in unlisted):
+                number = bout.fight.number
+                if bout.fight.publish and (deserted or number in unlisted or number <= last_off):
                     app.open_fights.act(bout, entering.unlist)
                 if deserted and not bout.fight.ended:
                     reason = network.voice.say(note("erasure.ending_lost"))

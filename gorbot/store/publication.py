@@ -13,7 +13,7 @@ from gorbot.store.tables import entries, fights, parties, scalar
 
 TOKEN_BYTES = 16
 TOKEN = f"[0-9a-f]{{{2 * TOKEN_BYTES}}}"  # a pattern
-_PUBLIC = (published, released_words)
+PUBLIC_TABLES = (published, released_words)
 
 
 class Progress(NamedTuple):
@@ -42,12 +42,12 @@ class Publication:
 
     def remove(self, fight: int) -> bool:
         """Take a fight off the site, and take back all that was released of it."""
-        removed = (self.db.execute(table.delete().filter_by(fight=fight)) for table in _PUBLIC)
+        removed = (self.db.execute(table.delete().filter_by(fight=fight)) for table in PUBLIC_TABLES)
         return sum(result.rowcount for result in removed) > 0
 
     def remove_all_of(self, person: int) -> None:
         theirs = select(parties.c.fight).where(parties.c.person == person)
-        for table in _PUBLIC:
+        for table in PUBLIC_TABLES:
             self.db.execute(table.delete().where(table.c.fight.in_(theirs)))
 
     def progress(self, numbers: Collection[int]) -> dict[int, Progress]:

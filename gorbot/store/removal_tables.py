@@ -11,7 +11,7 @@ removals = Table(
     Column("id", Integer, primary_key=True),
     Column("token", Text, nullable=False, unique=True),  # random, and the same in the record
     Column("kind", Text, nullable=False),
-    Column("subject", Integer, nullable=False),  # the number of a fight, a person or a merge
+    Column("subject", Integer, nullable=False),  # the number of a fight, a person, a character or a merge
     Column("erasing", Boolean, nullable=False, server_default="0"),  # the copies have yet to follow
 )
 

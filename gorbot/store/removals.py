@@ -1,6 +1,7 @@
 """What people have had removed, and how each kind is removed again from a database that was restored."""
 
 import json
+import secrets
 import sqlite3
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
@@ -8,14 +9,19 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
+from gorbot.store import numbers
 from gorbot.store.database import driver
 from gorbot.store.merges import Merge, Merges
+from gorbot.store.publication import PUBLIC_TABLES, Publication
 from gorbot.store.removal_tables import removals, unsettled_networks
-from gorbot.store.tables import characters, merges, people
+from gorbot.store.site_tables import live_writers, private_links
+from gorbot.store.tables import characters, letters, merges, people
 
 _ADD = "INSERT INTO removals (token, kind, subject) VALUES (lower(hex(randomblob(8))), {}, {})"
-_PUBLIC = ("published", "released_words")
 _NOBODY = -1  # a person's number that is never given out
+# With a letter after it, this notes the last fight, tournament or title that "unpublish" took off the site.
+# It is not among the KINDS, since it holds only for the database that has it.
+OFF_SITE = "offsite"
 
 
 class Removal(NamedTuple):
@@ -41,7 +47,27 @@ def _sql(*statements: str) -> Callable[[Connection, int], object]:
 
 def _forget(db: Connection, person: int) -> None:
     erase_people(driver(db), {person})
+    _unsettle(db)
+
+
+def _disown(db: Connection, character: int) -> None:
+    """Take a character from its player and free its name. The row stays, since an open fight may need it."""
+    db.execute(characters.update().filter_by(id=character).values(person=None, named=False))
+    db.execute(people.update().filter_by(character=character).values(character=None))
+    _unsettle(db)
+
+
+def _unsettle(db: Connection) -> None:
     db.exec_driver_sql("INSERT OR IGNORE INTO unsettled_networks SELECT DISTINCT network FROM characters")
+
+
+def _unpublish(db: Connection, _: int) -> None:
+    """Let nothing out that anyone may have removed since, because it is not known what they did remove."""
+    for table in (*PUBLIC_TABLES, live_writers, private_links, letters):
+        db.execute(table.delete())
+    given = numbers.given(db)
+    for letter in "FTC":
+        Removals(db).add(OFF_SITE + letter, given[letter])
 
 
 def _unmerge(db: Connection, merge: int) -> None:
@@ -51,11 +77,7 @@ def _unmerge(db: Connection, merge: int) -> None:
 
 KINDS = {
     "forget": Kind(_forget, detail="id"),
-    "unlist": Kind(
-        _sql(*(f"DELETE FROM {table} WHERE fight = ?" for table in _PUBLIC)),
-        "DELETE ON published",
-        "old.fight",
-    ),
+    "unlist": Kind(lambda db, fight: Publication(db).remove(fight), "DELETE ON published", "old.fight"),
     "live": Kind(_sql("DELETE FROM live_writers WHERE person = ?"), "DELETE ON live_writers", "old.person"),
     "phrase": Kind(
         _sql("UPDATE people SET phrase = NULL WHERE id = ?"),
@@ -71,7 +93,23 @@ KINDS = {
         detail="email",
     ),
     "unmerge": Kind(_unmerge, "DELETE ON merges", "old.id"),
+    "character": Kind(_disown, "DELETE ON characters", "old.id"),
+    # These two are a restore's own. The second cancels the first that has the same subject.
+    "unpublish": Kind(_unpublish),
+    "republish": Kind(lambda db, subject: None),
 }
+
+
+def unpublishing() -> Removal:
+    """Make the removal that stands in for a lost record."""
+    return Removal(secrets.token_hex(8), "unpublish", secrets.randbelow(10**9))
+
+
+def republishing(recorded: Iterable[Removal]) -> list[Removal]:
+    """Make what cancels each of those among these."""
+    return [
+        Removal(secrets.token_hex(8), "republish", one.subject) for one in recorded if one.kind == "unpublish"
+    ]
 
 
 @dataclass(frozen=True)
@@ -113,13 +151,15 @@ class Removals:
         had = set(self.db.scalars(select(removals.c.token)))
         return [removal for removal in recorded if removal.token not in had and removal.kind in KINDS]
 
-    def apply(self, recorded: Iterable[Removal]) -> int:
-        """Make each of these that the database has not had, in order, and return how many that was."""
-        lacking = self.lacking(recorded)
-        for removal in lacking:
+    def apply(self, recorded: Collection[Removal]) -> list[Removal]:
+        """Make each of these that the database has not had, in order, and return those that were made."""
+        cancelled, made = {one.subject for one in recorded if one.kind == "republish"}, []
+        for removal in self.lacking(recorded):
             self.db.execute(removals.insert(), removal._asdict())
-            KINDS[removal.kind].again(self.db, removal.subject)
-        return len(lacking)
+            if removal.kind not in ("unpublish", "republish") or removal.subject not in cancelled:
+                KINDS[removal.kind].again(self.db, removal.subject)
+                made.append(removal)
+        return made
 
     def forget(self, person: int) -> None:
         """Erase a person, and note that the copies of the database have yet to follow."""
@@ -164,7 +204,7 @@ def erase_people(raw: sqlite3.Connection, gone: Collection[int]) -> None:
         if moved["person"]["id"] in gone:
             _erase_merged(raw, merge, person, moved)
     for person in gone:
-        for table in tables.intersection(_PUBLIC):
+        for table in tables.intersection(one.name for one in PUBLIC_TABLES):
             raw.execute(
                 f"DELETE FROM {table} WHERE fight IN (SELECT fight FROM parties WHERE person = ?)", (person,)
             )

@@ -35,17 +35,21 @@ from gorbot.store.migrations.parts_0003.removals import unrecorded
 from gorbot.store.own_files import numbered, sync_folder
 from gorbot.store.places import FILE_NAME, SET_ASIDE, STAGING, Places
 from gorbot.store.removal_record import Recorded, RemovalRecord, latest_lineage, read_record
-from gorbot.store.removals import Removal, Removals
+from gorbot.store.removals import Removal, Removals, republishing, unpublishing
 
 _JOURNALS = {
     "fights": ("entries", "fight = :number", "id = :number"),
     "series": ("series_entries", *["letter = :letter AND number = :number"] * 2),
 }
+_IS_ANY_PUBLIC = """
+    SELECT EXISTS (SELECT 1 FROM published) OR EXISTS (SELECT 1 FROM released_words WHERE state != 'listed')
+    OR EXISTS (SELECT 1 FROM live_writers) OR EXISTS (SELECT 1 FROM series WHERE publish != '' OR letter = 'C' AND ?)"""
 
 
 class Restored(NamedTuple):
     fights: int
     removals: int | None  # those that were applied again, or None if no record of them was found
+    unpublished: bool  # something that was public is no longer, because a record was lost
     set_aside: Path | None
 
 
@@ -55,6 +59,9 @@ def restore(
     now: datetime,
     copying: Callable[[int, int], None] = lambda done, total: None,
     checking: Progress = iter,
+    *,
+    republish: bool = False,
+    shows_titles: bool = False,
 ) -> Restored:
     data_dir, staging = places.data_dir, places.data_dir / STAGING
     if not backup.is_file():
@@ -67,7 +74,8 @@ def restore(
             try:
                 _stage(backup, staging, copying, checking)
                 with open_database(staging) as db:
-                    applied = _catch_up(db, backup, places)
+                    (was_public,) = driver(db).execute(_IS_ANY_PUBLIC, (shows_titles,)).fetchone()
+                    applied, found = _catch_up(db, backup, places, republish)
                     outdated = _unmatched_transcripts(db, data_dir)
                     (fights,) = driver(db).execute("SELECT count(*) FROM fights").fetchone()
                 set_aside = _set_aside(data_dir, outdated, now)
@@ -79,7 +87,8 @@ def restore(
         raise StoreProblem(
             f"Cannot restore into {data_dir}: {cause(error)}. Mend that, and try again."
         ) from None
-    return Restored(fights, applied, set_aside)
+    own = sum(one.kind == "unpublish" for one in applied)
+    return Restored(fights, len(applied) - own if found else None, bool(own and was_public), set_aside)
 
 
 def _stage(backup: Path, staging: Path, copying: Callable[[int, int], None], checking: Progress) -> None:
@@ -96,8 +105,11 @@ def _stage(backup: Path, staging: Path, copying: Callable[[int, int], None], che
         raise DamagedDatabase(backup, f"{damage.why}; nothing was restored") from None
 
 
-def _catch_up(db: Connection, backup: Path, places: Places) -> int | None:
-    """Apply all that is known to have happened since: from the record, and from any database that can be read."""
+def _catch_up(db: Connection, backup: Path, places: Places, republish: bool) -> tuple[list[Removal], bool]:
+    """Apply all that is known to have happened since: from the record, and from any database that can be read.
+
+    Give what was applied, and whether a record was found. With none, everything comes off the site.
+    """
     folders = [*places.record_folders, *backup.resolve().parents[:2]]  # it may lie in an old data folder
     known = Recorded()
     if lineage := lineage_of(db) or latest_lineage(folders):
@@ -111,8 +123,11 @@ def _catch_up(db: Connection, backup: Path, places: Places) -> int | None:
                 if lineage_of(other) == lineage:
                     found |= path == live
                     known |= Recorded(_removals_in(other) if path == live else [], numbers.used(other))
-    applied = RemovalRecord(db, places, known).applied
-    return applied if found else None
+    if republish:
+        known.removals += republishing(known.removals)
+    elif not found:
+        known.removals.append(unpublishing())
+    return RemovalRecord(db, places, known).applied, found
 
 
 def _removals_in(db: Connection) -> list[Removal]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gorbot.store.removals import OFF_SITE
 from gorbot.store.site_fights import Channel, PublicFights, among, is_public_channel
 
 
@@ -21,7 +22,8 @@ class Listing(NamedTuple):
 _PUBLIC = f"""
     SELECT number, s.network, channel, length, s.name, CASE WHEN c.id THEN winner ELSE '' END, c.id, starts_at, ended_at
     FROM series s {{index}} LEFT JOIN characters c ON c.id = s.character AND c.person IS NOT NULL
-    WHERE letter = :letter AND (letter = 'C' OR publish != '') AND {is_public_channel("s")}"""
+    WHERE letter = :letter AND (letter = 'C' OR publish != '') AND {is_public_channel("s")}
+    AND number > (SELECT coalesce(max(subject), 0) FROM removals WHERE kind = '{OFF_SITE}' || :letter)"""
 _ONE = _PUBLIC.format(index="") + " AND number = :number"
 _LATEST = f"""{_PUBLIC.format(index="INDEXED BY series_by_channel")}
     AND s.network = :network AND channel = :channel AND open = :open AND number < :before

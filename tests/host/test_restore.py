@@ -12,6 +12,7 @@ from gorbot.chat import phrases
 from gorbot.store.database import StoreProblem, open_database, read_database
 from gorbot.store.publication import Publication
 from gorbot.store.releases import ReleasedWords
+from tests.site.reader import Reader
 from tests.support.hosting import ADDRESS, PUBLIC, command, do_chores, give_address, holding, person
 from tests.support.releasing import release
 from tests.support.scene import Scene
@@ -338,7 +339,7 @@ def test_the_removals_of_another_database_touch_nobody(folder, tmp_path, stage):
         other.beat("Marcus", "Vika")
         other.beat("Tarl", "Vika")
         command(other.folder, "backup", folder / "other.db")
-    command(folder, "restore", "other.db")
+    command(folder, "restore", "other.db", "--republish")
     scene = stage(folder, network=PUBLIC)
     assert (public(scene.app.db), bool(scene.app.journals.parties(2)["Tarl"].person)) == ([1, 2], True)
 
@@ -372,14 +373,90 @@ def test_a_removal_whose_commit_failed_is_not_made_at_the_next_start(stage, monk
     assert public(scene.app.db) == [1]
 
 
-def test_a_restore_says_when_it_found_no_record_and_one_that_is_found_later_is_applied(folder, tmp_path):
-    (record,) = (folder / "logs").rename(tmp_path / "lost").glob("removals-*.txt")
+def lose_the_record(folder):
+    (record,) = (folder / "logs").rename(folder / "lost").glob("removals-*.txt")
     for lost in ("safe", ".logs-removals"):
-        shutil.rmtree(folder / lost)
-    assert "No record of later removals was found" in command(folder, "restore", "b.db")
+        shutil.rmtree(folder / lost, ignore_errors=True)
+    return record
+
+
+def public_after(folder, *restore):
+    said = command(folder, "restore", *restore)
+    with read_database(folder / "logs") as db:
+        return public(db), "b.db --republish" in said
+
+
+def test_with_no_record_nothing_is_public_after_any_restore_until_the_host_says_so(folder):
+    lose_the_record(folder)
+    assert public_after(folder, "b.db") == ([], True)
+    assert "Marcus wins" in command(folder, "fights")
+    assert public_after(folder, "b.db") == ([], True)
+    assert public_after(folder, "b.db", "--republish") == ([1, 2, 3], False)
+    assert public_after(folder, "b.db") == ([1, 2, 3], False)
+
+
+def test_republishing_applies_a_record_that_has_turned_up(folder):
+    with closing(Scene(folder, network=PUBLIC, backups={"folder": "safe"}, now=NEXT_DAY)) as scene:
+        scene.beat("Marcus", "Vika")
+        command(folder, "backup", "b.db")
+        scene.say("Op", "!unlist F4")
+    record = lose_the_record(folder)
+    assert public_after(folder, "b.db") == ([], True)
     shutil.copy(record, folder / "logs")
-    with closing(Scene(folder, network=PUBLIC, now=NEXT_DAY)) as scene:
-        assert public(scene.app.db) == []
+    assert public_after(folder, "b.db", "--republish") == ([5], False)
+
+
+def test_with_no_record_only_what_begins_after_the_restore_reaches_the_site(tmp_path, stage):
+    scene = Scene(tmp_path, network=PUBLIC)
+    give_address(scene)
+    scene.app.mail_queue.letters.add(person(scene, "Tarl"), ADDRESS, scene.now, 1, None, NEXT_DAY)
+    scene.msg("Tarl", "publish live")
+    scene.duel("")
+    scene.say("Tarl", "/me draws steel and waits.")
+    scene.say("Marcus", "!yield")
+    release(scene, "Tarl")
+    scene.say("Op", "!title new First Sword")
+    scene.say("Op", "!tourney new Cup")
+    scene.say("Marcus", "!duel Tarl")
+    tables = ("published", "released_words", "live_writers", "letters")
+    assert not [one for one in tables if not scene.app.db.exec_driver_sql(f"SELECT 1 FROM {one}").all()]
+    command(tmp_path, "backup", "b.db")
+    scene.close()
+    lose_the_record(tmp_path)
+    assert public_after(tmp_path, "b.db") == ([], True)
+    scene = Scene(tmp_path, now=scene.now, network=PUBLIC)
+    assert not any(scene.app.db.exec_driver_sql(f"SELECT 1 FROM {table}").all() for table in tables)
+    scene.say("Tarl", "!accept")
+    scene.beat("Rask", "Vika")
+    scene.say("Op", "!title new Second Sword")
+    assert (scene.fight(2).running, public(scene.app.db)) == (True, [3])
+    pages = ("/tournaments/T1", "/titles/C1", "/titles/C2")
+    assert [Reader(scene).get(page).status for page in pages] == [404, 404, 200]
+    command(tmp_path, "backup", "b.db")
+    assert public(restored(scene, stage, network=PUBLIC).app.db) == [3]
+
+
+def test_a_host_with_no_site_is_told_nothing_of_one(tmp_path):
+    with closing(Scene(tmp_path)) as scene:
+        scene.beat("Marcus", "Tarl")
+        scene.say("Op", "!title new First Sword")
+        command(tmp_path, "backup", "b.db")
+    lose_the_record(tmp_path)
+    assert public_after(tmp_path, "b.db") == ([], False)
+
+
+def test_a_deleted_character_stays_deleted_though_the_backup_has_it_in_a_challenge(tmp_path, stage):
+    scene = Scene(tmp_path)
+    scene.say("Marcus", "!char new Bosk")
+    scene.say("Marcus", "!duel Tarl poses=off")
+    command(tmp_path, "backup", "b.db")
+    scene.say("Tarl", "!decline")
+    assert "Bosk" in scene.say("Marcus", "!char delete Bosk").only
+    scene = restored(scene, stage)
+    scene.say("Tarl", "!accept")
+    scene.say("Tarl", "!yield")
+    assert scene.fight().ended
+    assert "Bosk" not in scene.say("Marcus", "!char list").only
 
 
 @pytest.mark.parametrize("name", ["gorbot.db", "gorbot.db-wal"])
