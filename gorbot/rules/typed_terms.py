@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterable
 
 from gorbot.rules.notes import Refusal
+from gorbot.rules.running_on import runs_on
 from gorbot.rules.text import clip, suggest
 
 _TERM = re.compile(r"""(?:^|(?<=[\s,;]))([A-Za-z_-]+)\s*=\s*("[^"]*"|[“”„][^“”]*[“”])?""")
-# The bot's public account repeats a weapon's name, so talk that follows one must not be taken for part of it.
-_RUNS_ON = re.compile(r"[,;:.!?] |\(|\s//|\s[-–—]\s|(?:\S+\s+){5}")
 _QUOTES = " \"'“”„‘’«»"
 
 
-def split_terms(text: str) -> tuple[str, dict[str, str]]:
-    """The words before the first `term=value`, and the terms. Without quotes, a value runs to the next term."""
+def split_terms(text: str, searching: bool = False) -> tuple[str, dict[str, str]]:
+    """The words before the first `term=value`, and the terms. Without quotes, a value runs to the next term.
+
+    A name that may run on into talk is refused, unless it is only for `searching`.
+    """
     matches = list(_TERM.finditer(text))
     terms: dict[str, str] = {}
     for index, match in enumerate(matches):
@@ -24,11 +26,25 @@ def split_terms(text: str) -> tuple[str, dict[str, str]]:
         value = (match[2] or tail.strip().rstrip(",;")).strip(_QUOTES)
         if not value:
             raise Refusal("terms.empty", term=clip(term))
-        if term == "weapon" and not match[2] and _RUNS_ON.search(value.rstrip(".!")):
-            raise Refusal("terms.runs_on", term=term)
+        if not (match[2] or searching):
+            require_an_end(term, tail)
         if terms.setdefault(term, value) != value:
             raise Refusal("terms.twice", term=clip(term))
     return (text[: matches[0].start()] if matches else text).strip(" ,;"), terms
+
+
+def require_an_end(term: str, typed: str) -> None:
+    """Refuse a term's value that has no quotes around it and may run on into talk."""
+    typed = typed.strip().rstrip(",;")
+    if unquote(typed) == typed and runs_on(term, typed):
+        raise Refusal("terms.runs_on", term=term)
+
+
+def new_name(typed: str) -> str:
+    """Read the name that a command gives to a character or a ship, with the same care."""
+    if unquote(typed) == typed.strip() and runs_on("name", typed):
+        raise Refusal("name.runs_on")
+    return unquote(typed)
 
 
 def unquote(text: str) -> str:

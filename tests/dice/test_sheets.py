@@ -36,7 +36,7 @@ def test_editing_does_not_change_the_sheet_in_a_challenge(scene):
         ("tirikelu armor=1 armour=2", "twice"),
         ("tirikelu use dragon", "Try: beginner"),
         ("tirikelu use 3 soldiers", "no groups"),
-        ("tirikelu weapon=[F1 over]", "letters"),
+        ('tirikelu weapon="[F1 over]"', "letters"),
         ("anorak-a damage=20d6", "between 1 and 40"),
         ("anorak-a damage=0d6", "write dice like"),
         ("heroic damage=2d", "cr, cut or imp"),

@@ -16,7 +16,7 @@ from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.ruleset import AnyRuleset
 from gorbot.rules.text import clip, words
-from gorbot.rules.typed_terms import check_known, split_terms, unquote
+from gorbot.rules.typed_terms import check_known, new_name, split_terms, unquote
 from gorbot.store.characters import Character
 
 MAX_NAME = 40
@@ -73,7 +73,7 @@ def _own(request: Request, typed: str) -> Character:
 
 def _create(request: Request, typed_name: str, typed: Mapping[str, str]) -> None:
     characters, network = request.app.characters, request.network
-    name, person = check_name(typed_name), request.require_person()
+    name, person = check_name(new_name(typed_name)), request.require_person()
     require_may_name(network, request.user, on_a_ladder=False)
     require_name_only(network, "name", name)
     require_free(request.app, network, request.user, person, name)
@@ -93,7 +93,7 @@ def _create(request: Request, typed_name: str, typed: Mapping[str, str]) -> None
 def _rename(request: Request, typed_name: str, typed: Mapping[str, str]) -> None:
     app, network = request.app, request.network
     character = character_of(app, network, request.user)
-    name = check_name(re.sub(r"(?i)^to\s+", "", typed_name))
+    name = check_name(new_name(re.sub(r"(?i)^to\s+", "", typed_name)))
     request.require_proof(character)
     if character.died_in:
         raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")

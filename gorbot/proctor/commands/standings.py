@@ -133,7 +133,7 @@ def history(request: Request) -> None:
 def ladder(request: Request) -> None:
     channel, text = channel_among(request)
     page, asked = split_page(seasons.with_name_quoted(request, channel, text))
-    named, typed = split_terms(asked)
+    named, typed = split_terms(asked, searching=True)
     check_known(typed, ("rules", "city", "caste", "season"))
     packs, network = request.app.library.packs, request.network
     season_typed = typed.pop("season", None)

@@ -36,6 +36,12 @@ def weapon_kind(weapon: str) -> str:
     return "plain"
 
 
+def is_a_weapon(word: str) -> bool:
+    """Say whether the rules know this word for a weapon. One with hyphens goes by its last part."""
+    last = "".join(words(word)[-1:])
+    return any(re.fullmatch(f"(?:{pattern})(?:e?s)?", last) for pattern in _KINDS.values())
+
+
 def manner(fighter: Fighter) -> str:
     """The section of arms.toml or beasts.toml that tells of this fighter."""
     if fighter.mount_points:

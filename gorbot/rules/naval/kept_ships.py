@@ -9,7 +9,7 @@ from gorbot.rules.naval.fleet import check_ship_name, describe_ship
 from gorbot.rules.naval.tables import NavalTables
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import clip, squash, suggest
-from gorbot.rules.typed_terms import check_known, split_terms, unquote
+from gorbot.rules.typed_terms import check_known, new_name, split_terms, unquote
 
 MAX_SHIPS = 12
 MAX_SCENE = 120  # characters
@@ -48,7 +48,7 @@ def _own(kept: Mapping[str, Data], typed: str) -> str:
 
 
 def _new_name(tables: NavalTables, kept: Mapping[str, Data], typed: str) -> str:
-    name = check_ship_name(unquote(typed))
+    name = check_ship_name(new_name(typed))
     if find_type(tables, name):
         raise Refusal("naval.ship.is_a_type", name=name)
     if squash(name) in map(squash, kept):

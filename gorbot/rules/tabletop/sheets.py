@@ -11,6 +11,7 @@ from gorbot.rules.model import Frozen, Tables
 from gorbot.rules.notes import Refusal
 from gorbot.rules.tabletop.formulas import formula
 from gorbot.rules.text import clip, squash, suggest, whole_number, words
+from gorbot.rules.typed_terms import require_an_end
 
 MAX_NAME = 30
 MAX_ROUNDS = 200
@@ -88,8 +89,10 @@ def split_changes(text: str) -> tuple[str, dict[str, str]]:
     marks = list(_NAMED.finditer(text)) or list(_BARE.finditer(text))
     changes: dict[str, str] = {}
     for mark, end in zip(marks, [*(m.start() for m in marks[1:]), len(text)], strict=False):
-        value = text[mark.end() : end].strip(_TRIMMED).removesuffix(" and").strip(_TRIMMED + ".")
-        if changes.setdefault(mark[1].lower(), value) != value:
+        typed = text[mark.end() : end].strip(" ,;").removesuffix(" and").strip(" ,;.")
+        key, value = mark[1].lower(), typed.strip(_TRIMMED + ".")
+        require_an_end("weapon" if "weapon".startswith(key) else key, typed)
+        if changes.setdefault(key, value) != value:
             raise Refusal("terms.twice", term=clip(mark[1]))
     return (text[: marks[0].start()] if marks else text).strip(_TRIMMED), changes
 
