@@ -5,33 +5,14 @@ The bot's public account repeats these names. So one of several words is taken o
 
 import re
 from collections.abc import Callable
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from gorbot.rules.matrix.arms import is_a_weapon
 from gorbot.rules.text import squash
 
 _MAX_WEAPON_WORDS = 5
 _ARTICLES = {"a", "an", "the", "my"}
-_LINKING = {
-    "of",
-    "the",
-    "and",
-    "&",
-    "from",
-    "in",
-    "on",
-    "at",
-    "de",
-    "del",
-    "da",
-    "di",
-    "la",
-    "le",
-    "van",
-    "von",
-    "al",
-    "ibn",
-}
+_LINKING = re.compile("of|the|and|&|from|in|on|at|de|del|da|di|la|le|van|von|al|ibn")
 _PLAIN_WORD = re.compile(r"[\w'’]+(?:-[\w'’]+)*")
 _BREAK = re.compile(r"[,;:!?] |\w{4}\. |[(\[]|\s//|\s[-–—]\s")
 _CITATION = re.compile(r"S[0-9]+[,;.]?|\S+[./]\w\S*|and", re.IGNORECASE)
@@ -49,9 +30,10 @@ def _is_a_weapon_name(text: str) -> bool:
 
 
 def _is_a_proper_name(text: str) -> bool:
-    """Only the words that link its parts are in small letters: `Bosk of Port Kar`, `the Warriors`."""
-    *before, last = text.split()
-    return not (_BREAK.search(text) or any(map(str.islower, [*set(before) - _LINKING, last])))
+    """Small letters begin only a linking word or the one after it, or else every word of a short name."""
+    parts = text.split()
+    loose = [b for a, b in pairwise(parts) if b.islower() and not any(map(_LINKING.fullmatch, (a, b)))]
+    return not _BREAK.search(text) and len(loose) <= 2 * text.islower()
 
 
 def _is_citations(text: str) -> bool:

@@ -22,6 +22,8 @@ from gorbot.rules.typed_terms import split_terms
         "name=塔尔 卡伯特",
         "caste=the Warriors",
         "city=Isle of Cos",
+        "city=port kar",
+        "name=Tarl the bold",
         "march=S1, S2 and https://example.net/a",
     ],
 )
