@@ -121,10 +121,11 @@ def _require_result(fight: Fight) -> None:
         raise Refusal("dispute.no_result", fight=fight.id)
 
 
-def dispute(draft: Draft, name: str, reason: str, unheard: bool = False) -> None:
+def dispute(draft: Draft, name: str, reason: str, unheard: bool = False, shared: bool = False) -> None:
+    """Dispute a result. In a seat that was `shared`, an unanswered dispute may be a stranger's."""
     fight = draft.fight
     _require_result(fight)
-    if name in fight.disputes:
+    if fight.disputes.count(name) > shared:
         raise Refusal("dispute.already", fight=fight.id)
     if fight.disputed >= MAX_DISPUTES:
         raise Refusal("dispute.too_many", fight=fight.id, limit=MAX_DISPUTES)

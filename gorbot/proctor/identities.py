@@ -267,6 +267,7 @@ class Identities:
             owner = owner or self._people.add(self._link.name, account)
             self.note_folding(owner)
             self._move_seats(proven, owner)
+            self.claims.pass_entries(proven, owner)
         return owner
 
     def _after_a_change(self, user: User, followed: int, proven: int | None) -> int:

@@ -5,16 +5,16 @@ but have a row of their own in `people`, with their own phrase and address. The 
 that they make are marked with that row's number, so that neither can reach the other's secrets.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select, tuple_
 
 from gorbot.store.people import People
-from gorbot.store.proof_tables import character_claims, seat_claims
+from gorbot.store.proof_tables import character_claims, entry_writers, seat_claims
 from gorbot.store.releases import ReleasedWords
-from gorbot.store.tables import characters, parties, people, results, scalar
+from gorbot.store.tables import characters, merges, parties, people, results, scalar
 
 OWN = 0  # the mark of the person themself
 NOBODY = -1  # the mark of a seat whose secrets did not pass with it
@@ -68,6 +68,23 @@ class Claims:
         if claim != SeatClaim():
             self.db.execute(seat_claims.insert(), {"fight": fight, "name": name, **claim._asdict()})
 
+    def mark_entries(self, fight: int, entries: Iterable[int], writer: int) -> None:
+        if rows := [{"fight": fight, "n": n, "writer": writer} for n in entries]:
+            self.db.execute(entry_writers.insert(), rows)
+
+    def made_by(self, fight: int, who: int) -> dict[int, bool]:
+        """Say of each marked entry whether this person or claimant is proven to have made it.
+
+        Unlike a seat, an entry never falls to an older proof, since its words may be a stranger's.
+        """
+        merged = self.db.scalars(select(merges.c.moved).filter_by(person=who))
+        theirs = {who, *(moved["person"]["id"] for moved in merged)}
+        rows = self.db.execute(select(entry_writers).filter_by(fight=fight))
+        return {row.n: row.writer in theirs for row in rows}
+
+    def pass_entries(self, writer: int, to: int) -> None:
+        self.db.execute(entry_writers.update().filter_by(writer=writer).values(writer=to))
+
     def holder(self, character: int) -> int:
         query = select(character_claims.c.holder).where(character_claims.c.character == character)
         return scalar(self.db, int, query) or OWN
@@ -81,6 +98,7 @@ class Claims:
         """The claimant has proved to be the elder, whose phrase and address stand."""
         was, now = (self.db.execute(select(people).filter_by(id=one)).one() for one in (claimant, elder))
         self._pass_marks(claimant, elder if now.claims else OWN)
+        self.pass_entries(claimant, elder)
         People(self.db).forget(claimant)
         kept = {"phrase": now.phrase or was.phrase, "email": now.email or was.email}
         self.db.execute(people.update().filter_by(id=elder).values(kept))
@@ -126,6 +144,7 @@ class Claims:
             if self.has_proof(claimant):
                 fights += self.set_apart(claimant)
             else:
+                self.pass_entries(claimant, NOBODY)
                 self.join(claimant, person)
         return fights
 

@@ -32,3 +32,12 @@ character_claims = Table(
     Column("character", ForeignKey("characters.id", ondelete="CASCADE"), primary_key=True),
     Column("holder", Integer, nullable=False, index=True),
 )
+
+# Who made each entry, where a claimant made it or holds its seat. `writer` outlives its row in `people`.
+entry_writers = Table(
+    "entry_writers",
+    metadata,
+    Column("fight", ForeignKey("fights.id"), primary_key=True),
+    Column("n", Integer, primary_key=True),
+    Column("writer", Integer, nullable=False, index=True),
+)

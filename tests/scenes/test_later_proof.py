@@ -10,7 +10,7 @@ from gorbot.store.releases import ReleasedWords
 from tests.support import gaps
 from tests.support.cups import Cup
 from tests.support.gaps import NO_PROOF, can_read, give_address, logs_mailed, phrase_in
-from tests.support.releasing import release
+from tests.support.releasing import listed, release
 
 scene, owner = gaps.scene, gaps.owner
 
@@ -241,3 +241,46 @@ def test_someone_with_two_phrases_is_told_which_to_keep(scene, owner, reconnects
     scene.reconnect("Tarl")
     assert "Welcome back" in scene.msg("Tarl", f"recover {last}").only
     assert "Tarl and Bosk" in scene.msg("Tarl", "char list").only
+
+
+def a_stranger_writes_between(scene):
+    scene.say("Tarl", "/me draws first.")
+    scene.reconnect("Tarl")
+    scene.say("Tarl", "/me is a stranger.")
+    scene.reconnect("Tarl")
+    scene.say("Tarl", "/me lunges at last.")
+
+
+@pytest.mark.parametrize("proof", ["phrase", "proctor", "new address"])
+def test_an_owner_cannot_release_what_a_stranger_wrote_in_their_seat(scene, owner, proof):
+    a_stranger_writes_between(scene)
+    if proof == "new address":
+        scene.depart("Tarl")
+        scene.arrive("Tarl", "phone@carrier.example.net")
+    scene.say("Op", "!merge Tarl Tarl") if proof == "proctor" else scene.msg("Tarl", owner)
+    theirs = ["* Tarl draws first.", "* Tarl lunges at last."][: 1 if proof == "new address" else 2]
+    assert list(listed(scene, "Tarl", 2).values()) == theirs
+    assert f"released in F2: {len(theirs)}" in scene.msg("Tarl", "publish F2 yes").only
+    assert f"never proved to be you: {3 - len(theirs)}" in scene.msg("Tarl", "publish F2").only
+
+
+def test_a_seat_that_is_handed_back_does_not_bring_the_strangers_lines(scene, owner):
+    scene.say("Marcus", "!yield")
+    scene.reconnect("Tarl")
+    scene.msg("Tarl", "char new Rask")
+    scene.msg("Tarl", "char use Tarl")
+    scene.duel()
+    scene.say("Tarl", "/me is a stranger.")
+    scene.reconnect("Tarl")
+    scene.msg("Tarl", owner)
+    assert "never proved to be you: 1" in scene.msg("Tarl", "publish F3").only
+
+
+def test_a_strangers_dispute_does_not_stand_in_the_owners_way(scene, owner):
+    scene.reconnect("Tarl")
+    scene.say("Tarl", "!dispute F1 for a lark")
+    assert "was not added" in scene.say("Tarl", "!dispute F1 and again").text
+    scene.reconnect("Tarl")
+    scene.msg("Tarl", owner)
+    assert "I sent parry" in scene.say("Tarl", "!dispute F1 I sent parry").text
+    assert "was not added" in scene.say("Tarl", "!dispute F1 and again").text

@@ -97,7 +97,11 @@ def dispute(request: Request) -> None:
         raise Refusal("log.not_yours", fight=bout.fight.id)
     why = reason(request.args, f"dispute {bout.fight.id} REASON")
     heard = permissions.is_heeded(network, request.user, bout.channel)
-    request.act(bout, partial(rulings.dispute, name=name, reason=why, unheard=not heard))
+    made = network.identities.claims.made_by(
+        bout.fight.number, network.identities.require_proven(request.user)
+    )
+    shared = request.is_proven(bout) and not all(made.values())
+    request.act(bout, partial(rulings.dispute, name=name, reason=why, unheard=not heard, shared=shared))
     if not heard:
         request.reply(note("dispute.unheard", fight=bout.fight.id, channel=bout.channel), private=True)
         return

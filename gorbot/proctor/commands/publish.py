@@ -59,18 +59,24 @@ def _their_fight(request: Request) -> Bout:
     return bout
 
 
-def _unreleased(request: Request, bout: Bout) -> dict[int, Written]:
-    """Give their lines that are not public, by a number that stays the same as others are released."""
-    app, fight = request.app, bout.fight
+def _unreleased(request: Request, bout: Bout) -> tuple[dict[int, Written], int]:
+    """Give their lines that are not public, and count those in their seat that may be a stranger's.
+
+    A line's number stays the same as others are released.
+    """
+    app, fight, identities = request.app, bout.fight, request.network.identities
     work = partial(read_lines, app.settings.data_dir, fight.number)
     lines = app.background.result((fight.number, fight.length, "words"), work, fight.length)
     states = ReleasedWords(app.db).states(fight.number)
     on_the_site = Publication(app.db).level_of(fight.number) == "scenes"
-    return {
+    in_seat = {
         place: line.written
         for place, line in enumerate(lines.of(request.require_person(), bout.parties), 1)
         if states.get(line.written.n, "listed") == "listed" and not (on_the_site and line.kept_from_before)
     }
+    made = identities.claims.made_by(fight.number, identities.require_proven(request.user))
+    theirs = {place: line for place, line in in_seat.items() if made.get(line.n, True)}
+    return theirs, len(in_seat) - len(theirs)
 
 
 def _where(request: Request, bout: Bout) -> Note:
@@ -82,10 +88,11 @@ def _where(request: Request, bout: Bout) -> Note:
 
 def _list(request: Request, bout: Bout, page: int) -> None:
     app, fight, voice = request.app, bout.fight, request.network.voice
-    unreleased = list(_unreleased(request, bout).items())
+    theirs, unproven = _unreleased(request, bout)
+    unreleased = list(theirs.items())
     pages = -(-len(unreleased) // PAGE)
     if not unreleased:
-        raise Refusal("publish.nothing", fight=fight.id)
+        raise Refusal("publish.unproven" if unproven else "publish.nothing", fight=fight.id, count=unproven)
     if page > pages:
         raise Refusal("publish.no_page", fight=fight.id, pages=pages)
     reader = _require_listing_out(request)
@@ -100,6 +107,7 @@ def _list(request: Request, bout: Bout, page: int) -> None:
             )
             for place, line in listed
         ),
+        *[note("publish.unproven", fight=fight.id, count=unproven)] * bool(unproven),
         note("publish.how", fight=fight.id, n=listed[-1][0], more=more),
     ]
     width = request.network.link.width(request.user.nick)
@@ -116,7 +124,7 @@ def _require_listing_out(request: Request) -> int:
 
 
 def _release(request: Request, bout: Bout, kept: str) -> None:
-    fight, store, unreleased = bout.fight, ReleasedWords(request.app.db), _unreleased(request, bout)
+    fight, store, unreleased = bout.fight, ReleasedWords(request.app.db), _unreleased(request, bout)[0]
     states = store.states(fight.number)
     listed = {place: line.n for place, line in unreleased.items() if line.n in states}
     if not listed:

@@ -17,6 +17,7 @@ from gorbot.proctor.open_fights import Bout
 from gorbot.proctor.ruling import announce, make_ruling
 from gorbot.rules.notes import Chatter, Note, Refusal, note
 from gorbot.store.characters import Character
+from gorbot.store.claims import OWN
 from gorbot.store.journals import Party
 from gorbot.transports.messages import Priority, User
 
@@ -216,9 +217,11 @@ class Request:
 
     def act(self, bout: Bout, decision: Decision) -> None:
         self.require_may_act(bout)
-        if bout.name_of(self.person):  # so that an answer can be addressed to this connection alone
-            self.network.identities.require_proven(self.user)
-        self.app.open_fights.act(bout, decision)
+        identities, name = self.network.identities, bout.name_of(self.person)
+        writer = name and identities.require_proven(self.user)  # an answer is for this connection alone
+        steps = self.app.open_fights.act(bout, decision)
+        if name and writer and (writer != self.person or seats.claim_on(bout, name).holder != OWN):
+            identities.claims.mark_entries(bout.fight.number, (step.entry.n for step in steps), writer)
 
     def send_secret(self, bout: Bout, name: str, decision: Decision) -> None:
         """Send a move or a standing order. Those that another connection sent stay secret, as after `!seat`."""

@@ -83,7 +83,8 @@ def _afterwards(trail: Trail, event: ev.Disputed | ev.Reviewed | ev.Revived) -> 
     )
     if isinstance(event, ev.Disputed):
         require(
-            event.name not in fight.disputes and fight.disputed < MAX_DISPUTES, "it is a dispute too many"
+            fight.disputes.count(event.name) <= (fight.format > 2) and fight.disputed < MAX_DISPUTES,
+            "it is a dispute too many",
         )
         require(fight.format == 1 or not event.reason, "its words belong in a private entry")
         return

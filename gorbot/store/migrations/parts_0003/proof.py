@@ -32,3 +32,9 @@ def upgrade() -> None:
         ),
         sa.Column("holder", sa.Integer, nullable=False, index=True),
     )
+    op.create_table(
+        "entry_writers",
+        sa.Column("fight", sa.Integer, sa.ForeignKey("fights.id"), primary_key=True),
+        sa.Column("n", sa.Integer, primary_key=True),
+        sa.Column("writer", sa.Integer, nullable=False, index=True),
+    )
