@@ -262,8 +262,8 @@ def test_a_stranger_cannot_run_a_tournament_and_its_organiser_is_given_a_phrase(
     for line in ("pause", "set deadline=5s", "drop Ana", "cancel"):
         assert NO_PROOF in scene.say("Tarl", f"!tourney {line}").only
     scene.msg("Tarl", f"recover {phrase_in(cup.opening)}")
-    scene.say("Tarl", "!tourney pause")
-    assert cup.state.paused
+    scene.say("Tarl", "!tourney cancel")
+    assert cup.state.ended
 
 
 def test_after_a_gap_a_tournament_is_opened_with_a_character_that_can_run_it(scene):

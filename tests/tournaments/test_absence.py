@@ -143,7 +143,7 @@ def test_only_a_proctor_drops_someone_in_mid_fight_and_that_voids_the_fight(scen
     cup = Cup(scene, 2, by="Vika")
     cup.ready("Ana", "Bo")
     scene.depart("Bo")
-    assert "Bo has come to fight" in scene.say("Vika", "!tourney drop bo: gone for the night").only
+    assert "only a proctor" in scene.say("Vika", "!tourney drop bo: gone for the night").only
     said = scene.say("Op", "!tourney drop bo: gone for the night")
     assert said.tags == ["[F1 over] void"]
     assert "drops Bo from T1: gone for the night. Walkovers: Ana over Bo." in said.text

@@ -23,6 +23,7 @@ def test_an_entrant_makes_no_ruling_in_another_bout_or_in_the_tournament(scene, 
         f"award {first} why not",
         "set deadline=3d",
         "cancel",
+        "pause",
         "admit Tarl",
         "stand",
     ):
@@ -77,23 +78,6 @@ def test_whoever_has_ruled_cannot_enter_late(scene, ruling):
     assert "You have made a ruling in T1" in scene.say("Op", "!tourney join").only
 
 
-@pytest.mark.parametrize("organiser", ["Vika", "Op"])
-def test_any_entrant_can_end_an_entrants_pause(scene, organiser):
-    cup, foe, _ = entered(scene, organiser)
-    cup.beat(foe, organiser)
-    assert "any entrant may" in scene.say(organiser, "!tourney pause").only
-    scene.restart()
-    assert "Only" in scene.say("Tarl", "!tourney resume").only
-    scene.say(foe, "!tourney resume")
-    assert not cup.state.paused
-
-
-def test_they_cannot_stop_the_clock_on_a_ready_opponent(scene):
-    cup, foe, _ = entered(scene, "Vika")
-    cup.ready(foe)
-    assert "your own" in scene.say("Vika", "!tourney pause").only
-
-
 @pytest.mark.parametrize("line", ["set deadline=5s", "set start=1m", "start"])
 def test_an_organiser_who_has_entered_cannot_hurry_the_others(scene, line):
     cup = Cup(scene, 3, "start=2d", by="Ana", start=False)
@@ -102,23 +86,3 @@ def test_an_organiser_who_has_entered_cannot_hurry_the_others(scene, line):
     assert cup.state == before
     scene.say("Ana", "!tourney set deadline=2h")
     assert cup.state.deadline == 7_200_000
-
-
-@pytest.mark.parametrize("line", ["drop Ana", "award Bo she is late"])
-@pytest.mark.parametrize("case", ["has come", "your account or address"])
-def test_a_mere_organiser_cannot_pick_the_champion(scene, line, case):
-    if case != "has come":
-        for nick in ("Bo", "Sock"):
-            scene.arrive(nick, "bo@home.example.net")
-    cup = Cup(scene, 2, by="Sock")
-    cup.ready(*["Ana"] * (case == "has come"))
-    assert case in scene.say("Sock", f"!tourney {line}").only
-    assert cup.state.ended is None
-
-
-def test_an_entrant_who_pauses_cannot_ignore_the_others_into_silence(scene):
-    cup = Cup(scene, 2, nicks=["Op", "Ana"])
-    scene.say("Op", "!tourney pause")
-    scene.say("Op", "!ignore Ana")
-    scene.say("Ana", "!tourney resume")
-    assert not cup.state.paused

@@ -112,15 +112,15 @@ def test_a_settled_tournament_is_not_reopened_unasked(scene, since):
     assert "Crown: Ana since" in scene.say("Vika", "!titles").text
 
 
-def test_an_organiser_may_give_a_walkover_but_not_while_it_is_being_fought(scene):
+def test_a_proctor_may_give_a_walkover_but_not_while_it_is_being_fought(scene):
     cup = Cup(scene, 4, by="Vika")
     one, two, three, four = cup.seeds
     cup.ready(one, four)
-    assert "being fought in F1" in scene.say("Vika", f"!tourney award {one} why not").only
-    assert "REASON" in scene.say("Vika", f"!tourney award {three}").only
+    assert "being fought in F1" in scene.say("Op", f"!tourney award {one} why not").only
+    assert "REASON" in scene.say("Op", f"!tourney award {three}").only
     assert (
         f'gives {three} a walkover: "{two} is ill"'
-        in scene.say("Vika", f"!tourney award {three} {two} is ill").text
+        in scene.say("Op", f"!tourney award {three} {two} is ill").text
     )
 
 

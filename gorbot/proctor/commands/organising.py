@@ -1,4 +1,7 @@
-"""An organiser's commands. A proctor of the channel has them too, and whoever has entered makes no ruling."""
+"""An organiser's commands. A proctor of the channel has them too, and whoever has entered makes no ruling.
+
+A mere organiser may be an entrant's second connection, so whatever could pick the champion is left to a proctor.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -51,20 +54,16 @@ def _require_no_stake(request: Request, held: Held[Tournament]) -> None:
         raise Refusal("tourney.entrant", id=held.state.id)
 
 
-def _require_may_put_out(request: Request, held: Held[Tournament], name: str) -> None:
-    """Once it has started, leave to a proctor any ruling by which a mere organiser could pick the champion."""
-    t, meeting = held.state, held.state.meeting_of(name)
-    if not t.started or request.network.presides(request.user, held.channel):
-        return
-    if meeting and (meeting.fight or name in meeting.ready):
-        raise Refusal("tourney.has_come", name=name)
-    if request.app.tournaments.shares_an_origin(held, request.user):
-        raise Refusal("tourney.entrants_address", id=t.id)
+def _require_a_proctor(request: Request, held: Held[Tournament], key: str, **values: str) -> None:
+    _require_no_stake(request, held)
+    if not request.network.presides(request.user, held.channel):
+        raise Refusal(key, id=held.state.id, **values)
 
 
 def _require_may_hurry(request: Request, held: Held[Tournament]) -> None:
-    """Refuse an entrant who would give the others less time than they signed up for."""
-    if _has_entered(request, held) and len(held.state.entrants) > 1:
+    """Leave it to a proctor to give the others less time than they signed up for."""
+    impartial = request.network.presides(request.user, held.channel) and not _has_entered(request, held)
+    if not impartial and held.state.entrants.keys() - {own_name(request, held)}:
         raise Refusal("tourney.hurried", id=held.state.id)
 
 
@@ -84,15 +83,17 @@ def start(request: Request) -> None:
 
 
 def pause(request: Request, paused: bool) -> None:
+    """Whoever pauses and resumes chooses the hour of a forfeit. An older gorbot let any organiser pause."""
+
     def may_resume(held: Held[Tournament]) -> bool:
         return not paused and held.state.paused_by_a_rival and held.state.is_in(own_name(request, held))
 
     held = _theirs(request, lambda one: one.state.started and one.state.paused != paused, also=may_resume)
-    name = own_name(request, held)
-    if paused and (meeting := held.state.meeting_of(name)) and meeting.threatens(name):
-        raise Refusal("tourney.own_bout")
-    rival = paused and _has_entered(request, held)
-    request.app.tournaments.add(held, ev.Paused(by=request.user.nick, paused=paused, rival=rival))
+    t = held.state
+    checks.require_started(t)
+    if paused or (t.paused and not (t.paused_by_a_rival or t.paused_by == t.opened.by)):
+        _require_a_proctor(request, held, "tourney.proctor_pauses")
+    request.app.tournaments.add(held, ev.Paused(by=request.user.nick, paused=paused))
 
 
 def set_times(request: Request) -> None:
@@ -152,7 +153,8 @@ def drop(request: Request) -> None:
     name, why = _entrant(request, held, "tourney drop NAME")
     if not t.is_in(name):
         raise Refusal("tourney.out_already", name=name, id=t.id)
-    _require_may_put_out(request, held, name)
+    if t.started:
+        _require_a_proctor(request, held, "tourney.proctor_puts_out")
     left = ev.Left(
         name=name, why="dropped", by=request.user.nick, reason=reason(why, "") if why.strip(" :,-") else ""
     )
@@ -164,13 +166,11 @@ def drop(request: Request) -> None:
 
 def award(request: Request) -> None:
     held = _theirs(request, lambda one: one.state.started)
-    _require_no_stake(request, held)
+    _require_a_proctor(request, held, "tourney.proctor_puts_out")
     name, why = _entrant(request, held, "tourney award NAME REASON")
     meeting = held.state.meeting_of(name)
     if meeting is None:
         raise Refusal("tourney.no_bout", name=name, id=held.state.id)
-    if not meeting.fight:
-        _require_may_put_out(request, held, held.state.bracket.matches[meeting.bout].other(name))
     why = reason(why, f"tourney award {name} REASON")
     request.app.tournaments.add(
         held, ev.Awarded(bout=meeting.bout, winner=name, by=request.user.nick, reason=why)
@@ -186,14 +186,29 @@ def choose(request: Request, replay: bool) -> None:
     t = held.state
     if request.number is None and len(t.contested) > 1:
         raise Refusal("fight.which", fights=[f"F{number}" for number in t.contested[:8]])
-    chose = ev.Chose(fight=request.number or next(iter(t.contested), 0), replay=replay, by=request.user.nick)
-    request.app.tournaments.add(held, chose)
+    number = request.number or next(iter(t.contested), 0)
+    if number in t.contested:
+        if replay:
+            _require_a_proctor(request, held, "tourney.proctor_replays", fight=f"F{number}")
+        elif by := _another_who_voided(request, number):
+            _require_a_proctor(request, held, "tourney.proctor_voided", fight=f"F{number}", by=by)
+    request.app.tournaments.add(held, ev.Chose(fight=number, replay=replay, by=request.user.nick))
+
+
+def _another_who_voided(request: Request, number: int) -> str:
+    """Name the proctor who voided this fight, unless it was this user or the fighters' own judge."""
+    bout = request.app.open_fights.find(request.network, number)
+    assert bout is not None
+    party = bout.parties.get(by := bout.fight.voided_by)
+    return by if party and party.role == "proctor" and party.person != request.person else ""
 
 
 def cancel(request: Request) -> None:
     held = _theirs(request)
     if held.state.started:
         _require_no_stake(request, held)
+    if held.state.touched() and not held.state.ended:
+        _require_a_proctor(request, held, "tourney.proctor_cancels")
     request.app.tournaments.add(held, ev.Ended(how="cancelled", by=request.user.nick))
 
 
