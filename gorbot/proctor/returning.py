@@ -169,7 +169,8 @@ def merge(app: App, network: Network, old: int, new: int, label: str, by_proctor
     require_mergeable(app, old, new)
     app.transaction.write()  # lines that wait for `old` go with it
     merges = Merges(app.db)
-    merges.merge(old, new, label, by_proctor)
+    unbegun = [bout.fight.number for bout in app.open_fights.of(old) if bout.fight.game is None]
+    merges.merge(old, new, label, by_proctor, unbegun)
     made = merges.latest(new)
     assert made is not None
     app.open_fights.reload_parties(fight for fight, _ in made.seats)

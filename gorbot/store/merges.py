@@ -1,5 +1,6 @@
 """Making two people one, and undoing it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -27,13 +28,20 @@ class Merge(NamedTuple):
     def seats(self) -> list[tuple[int, str]]:
         return [(fight, name) for fight, name in self.moved["seats"]]
 
+    def precedes(self, fight: int) -> bool:
+        """Say whether the merged person had not begun this fight when they were merged."""
+        return fight in self.moved.get("unbegun", ()) or all(fight != number for number, _ in self.seats)
+
 
 @dataclass(frozen=True)
 class Merges:
     db: Connection
 
-    def merge(self, old: int, new: int, label: str, by_proctor: bool) -> None:
-        """All that was `old`'s becomes `new`'s, and `old` is no more. `label` is the name by which it is known."""
+    def merge(self, old: int, new: int, label: str, by_proctor: bool, unbegun: Sequence[int]) -> None:
+        """All that was `old`'s becomes `new`'s, and `old` is no more.
+
+        `label` is the name by which it is known, and `unbegun` lists its open fights that have yet to begin.
+        """
         db, kept = self.db, Characters(self.db)
         was, now = (db.execute(select(people).where(people.c.id == one)).one() for one in (old, new))
         moved = {
@@ -53,6 +61,7 @@ class Merges:
                 )
             ],
             "merges": list(db.scalars(select(merges.c.id).where(merges.c.person == old))),
+            "unbegun": list(unbegun),
             "using": now.character,
             "claimants": Claims(db).claimants(old),
         }

@@ -268,7 +268,7 @@ def test_it_follows_a_merge_and_goes_back(scene):
     assert "Free again: Vika." in take(scene, "Marcus", "Tarl_").channel
     assert held(scene) == {"Tarl": "Marcus", "Rask": "Marcus"}
     scene.say("Op", "!unmerge Tarl_")
-    assert held(scene) == {"Tarl": "Marcus", "Rask": "Marcus", "Vika": "Tarl_"}
+    assert held(scene) == {"Rask": "Marcus", "Vika": "Tarl_"}
 
 
 def test_nobody_is_their_own_captive(scene):
