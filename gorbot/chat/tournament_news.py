@@ -126,6 +126,8 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
         case ev.Chose():
             key = "tourney.news.replay" if event.replay else "tourney.news.stands"
             yield News(note(key, by=event.by, id=t.id, fight=f"F{event.fight}"))
+        case ev.Paused(rival=True):
+            yield News(note("tourney.news.paused_by_a_rival", by=event.by, id=t.id))
         case ev.Paused():
             yield News(
                 note("tourney.news.paused" if event.paused else "tourney.news.resumed", by=event.by, id=t.id)

@@ -23,7 +23,6 @@ def test_an_entrant_makes_no_ruling_in_another_bout_or_in_the_tournament(scene, 
         f"award {first} why not",
         "set deadline=3d",
         "cancel",
-        "pause",
         "admit Tarl",
         "stand",
     ):
@@ -86,3 +85,28 @@ def test_an_organiser_who_has_entered_cannot_hurry_the_others(scene, line):
     assert cup.state == before
     scene.say("Ana", "!tourney set deadline=2h")
     assert cup.state.deadline == 7_200_000
+
+
+@pytest.mark.parametrize("organiser", ["Vika", "Op"])
+def test_any_entrant_can_end_an_entrants_pause(scene, organiser):
+    cup, foe, _ = entered(scene, organiser)
+    cup.beat(foe, organiser)
+    assert "any entrant may" in scene.say(organiser, "!tourney pause").only
+    scene.restart()
+    assert "Only" in scene.say("Tarl", "!tourney resume").only
+    scene.say(foe, "!tourney resume")
+    assert not cup.state.paused
+
+
+def test_they_cannot_stop_the_clock_on_a_ready_opponent(scene):
+    cup, foe, _ = entered(scene, "Vika")
+    cup.ready(foe)
+    assert "your own" in scene.say("Vika", "!tourney pause").only
+
+
+def test_an_entrant_who_pauses_cannot_ignore_the_others_into_silence(scene):
+    cup = Cup(scene, 2, nicks=["Op", "Ana"])
+    scene.say("Op", "!tourney pause")
+    scene.say("Op", "!ignore Ana")
+    scene.say("Ana", "!tourney resume")
+    assert not cup.state.paused

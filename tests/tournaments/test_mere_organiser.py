@@ -2,7 +2,6 @@
 
 import pytest
 
-from gorbot.standings.tournaments import events as ev
 from tests.support.cups import Cup
 
 
@@ -54,24 +53,6 @@ def test_they_may_shorten_the_deadline_only_while_nobody_else_has_entered(scene)
     scene.say("Bo", "!tourney join")
     scene.say("Ana", "!tourney set deadline=5m")
     assert cup.state.deadline == 600_000
-
-
-def test_they_cannot_choose_the_hour_at_which_deadlines_run(scene):
-    cup = Cup(scene, 2, by="Vika")
-    assert "!tourney set deadline=" in scene.say("Vika", "!tourney pause").only
-    assert not cup.state.paused
-    scene.say("Op", "!tourney pause")
-    assert "only a proctor" in scene.say("Vika", "!tourney resume").only
-    assert cup.state.paused
-
-
-@pytest.mark.parametrize(("resumer", "rival"), [("Vika", False), ("Ana", True)])
-def test_an_organisers_pause_from_an_older_gorbot_needs_no_proctor_to_end(scene, resumer, rival):
-    cup, tournaments = Cup(scene, 2, by="Vika"), scene.app.tournaments
-    scene.during(lambda: tournaments.add(tournaments.held[1], ev.Paused(by="Vika", paused=True, rival=rival)))
-    assert cup.state.paused
-    scene.say(resumer, "!tourney resume")
-    assert not cup.state.paused
 
 
 def test_they_cannot_cancel_once_a_bout_has_begun(scene):

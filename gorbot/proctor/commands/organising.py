@@ -83,17 +83,15 @@ def start(request: Request) -> None:
 
 
 def pause(request: Request, paused: bool) -> None:
-    """Whoever pauses and resumes chooses the hour of a forfeit. An older gorbot let any organiser pause."""
-
     def may_resume(held: Held[Tournament]) -> bool:
         return not paused and held.state.paused_by_a_rival and held.state.is_in(own_name(request, held))
 
     held = _theirs(request, lambda one: one.state.started and one.state.paused != paused, also=may_resume)
-    t = held.state
-    checks.require_started(t)
-    if paused or (t.paused and not (t.paused_by_a_rival or t.paused_by == t.opened.by)):
-        _require_a_proctor(request, held, "tourney.proctor_pauses")
-    request.app.tournaments.add(held, ev.Paused(by=request.user.nick, paused=paused))
+    name = own_name(request, held)
+    if paused and (meeting := held.state.meeting_of(name)) and meeting.threatens(name):
+        raise Refusal("tourney.own_bout")
+    rival = paused and _has_entered(request, held)
+    request.app.tournaments.add(held, ev.Paused(by=request.user.nick, paused=paused, rival=rival))
 
 
 def set_times(request: Request) -> None:

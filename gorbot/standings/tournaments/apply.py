@@ -144,7 +144,7 @@ def _ruling(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament:
         case ev.Upgraded():
             return replace(t, bracket=replace(t.bracket, scoring=event.scoring))
         case ev.Paused():
-            return replace(t, paused=event.paused, paused_by=event.by, paused_by_a_rival=event.rival)
+            return replace(t, paused=event.paused, paused_by_a_rival=event.rival)
         case ev.Stood() if not t.halted:
             return replace(t, stood=t.stood + event.time)
         case ev.Ended():

@@ -171,7 +171,7 @@ class Paused(Event):
     kind: Literal["paused"] = "paused"
     by: str
     paused: bool
-    rival: bool = False  # an older gorbot let an organiser who had entered pause, and any entrant resume
+    rival: bool = False  # by an organiser who has entered, so any entrant can resume
 
 
 class Ended(Event):

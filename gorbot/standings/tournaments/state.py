@@ -27,6 +27,10 @@ class Meeting(NamedTuple):
     called: int | None = None  # when its last call began
     fight: int | None = None
 
+    def threatens(self, name: str) -> bool:
+        """Say whether a forfeit is on its way to this entrant."""
+        return self.overdue or (name not in self.ready and (self.warned is not None or bool(self.ready)))
+
 
 class Played(NamedTuple):
     bout: str
@@ -60,7 +64,6 @@ class Tournament:
     rulers: frozenset[str] = frozenset()  # the nicks that have dropped, awarded or chosen since the start
     contested: tuple[int, ...] = ()
     paused: bool = False
-    paused_by: str = ""
     paused_by_a_rival: bool = False
     halted_at: int | None = None
     stood: int = 0
