@@ -18,10 +18,9 @@ from gorbot.rules.notes import Refusal
 from gorbot.rules.problems import FileProblem
 from gorbot.rules.ruleset import AnyRuleset, Ruleset
 from gorbot.rules.typed_terms import check_known
-from gorbot.transcripts.chat_findings import Comparison
-from gorbot.transcripts.chat_speakers import Unclear
-from gorbot.transcripts.checking import Disagrees, check
-from gorbot.transcripts.verify import MAX_FILE, Unsound, Verdict, verify_file
+from gorbot.transcripts.chat.findings import Comparison, Unclear
+from gorbot.transcripts.checking import Disagrees, Unconfirmed, check
+from gorbot.transcripts.verify import MAX_FILE, Unsound, Verdict, read_seal, verify_file
 
 __all__ = [
     "Comparison",
@@ -31,6 +30,7 @@ __all__ = [
     "Refusal",
     "Ruleset",
     "Unclear",
+    "Unconfirmed",
     "Unsound",
     "Verdict",
     "explain",
@@ -125,17 +125,20 @@ def explain(refusal: Refusal) -> str:
 
 def verify_transcript(path: str | Path, seal: str | None = None) -> Verdict:
     """Raises Unsound, with the reason as its text, or FileProblem if the file cannot be read."""
-    return verify_file(text_opener(Path(path), MAX_FILE), line=seal)
+    opener = text_opener(Path(path), MAX_FILE)
+    if seal and "[" in seal and (chat := check(opener, seal).chat).mismatches:
+        raise Disagrees(chat)
+    return verify_file(opener, None if seal is None else read_seal(seal))
 
 
 def verify_against_chat(
     path: str | Path, chat_logs: Iterable[str | Path], bot: Collection[str] = (), me: Collection[str] = ()
 ) -> tuple[Verdict, Comparison]:
-    """Raises as `verify_transcript` does; or Disagrees, a kind of Unsound; or Unclear, which says what to give."""
+    """Raises as `verify_transcript` does; or Disagrees, a kind of Unsound; or Unclear, or its kind Unconfirmed."""
     logs = read_chats([chat_logs] if isinstance(chat_logs, str | Path) else chat_logs)
     bot, me = ([given] if isinstance(given, str) else given for given in (bot, me))
     checked = check(text_opener(Path(path), MAX_FILE), None, logs, bot, me)
-    assert checked.chat is not None
+    checked.require_sound()
     return checked.verdict, checked.chat
 
 

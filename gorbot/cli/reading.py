@@ -170,6 +170,9 @@ def _log_of_file(file: Path, form: Format, spectator: bool, put: Put) -> None:
     put(told if form is Format.JSON else (_CONTROLS.sub("", piece) for piece in told), form)
 
 
+_OPTIONS = {"bot": " Give its nick with --bot.", "me": " Give --me NAME, or --me nobody if you only watched."}
+
+
 def verify(
     file: Annotated[Path, typer.Argument(help="A JSON transcript.")],
     seal: Annotated[
@@ -185,16 +188,19 @@ def verify(
         list[str] | None, typer.Option(help="The bot's nick there, if I ask. Repeat it for each.")
     ] = None,
     me: Annotated[list[str] | None, typer.Option(help="Your name in the fight, if I ask; or nobody.")] = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Also give seals and entries, and every finding.")
+    ] = False,
 ) -> None:
     """Check a transcript, with no database or config. Exits 0 if it is sound, 1 if not."""
     from gorbot.cli import verdicts
     from gorbot.cli.series import sound
     from gorbot.config.chat_files import PASTED, read_chats
     from gorbot.config.files import text_opener
-    from gorbot.transcripts.chat_speakers import Unclear
-    from gorbot.transcripts.checking import Disagrees, check
+    from gorbot.transcripts.chat.findings import Unclear
+    from gorbot.transcripts.checking import answer_to, check
     from gorbot.transcripts.series_files import kind_of, series_of, verify_series
-    from gorbot.transcripts.verify import MAX_FILE, Unsound
+    from gorbot.transcripts.verify import MAX_FILE, Unreadable, Unsound
 
     if (bot or me) and not chat:
         fail("--bot and --me say who is who in a chat log. Give that too, with --chat.")
@@ -225,18 +231,17 @@ def verify(
                 me or (),
                 lambda items: bar.track(items, description="Replaying"),
             )
-    except Disagrees as error:
-        first, *others = error.comparison.mismatches
-        more = [f"There are {len(others) + 1} mismatches in all."] if others else []
-        shown = [f"    {row}" for row in first.side_by_side()]
-        _print([f"NOT SOUND: {error}.", first.what, *shown, *more, *verdicts.compared(error.comparison)])
+    except (Unreadable, Unclear) as error:
+        option = _OPTIONS.get(getattr(error, "ask", ""), "")
+        _print([f"NOT CHECKED: {error}.{option}"])
     except Unsound as error:
-        _print([f"NOT SOUND: {error}."])
-    except Unclear as error:
-        _print([f"NOT CHECKED: {error}."])
+        _print([f"NOT SOUND: {error}."] if series else verdicts.plainly(answer_to(error)))
+        _print([f"In detail: {error}."] * (details and not series))
     else:
-        _print(verdicts.sound(checked))
-        return
+        _print([*verdicts.plainly(checked.answer), *verdicts.left_out(checked.verdict)])
+        _print(verdicts.in_detail(checked) if details else ())
+        if checked.answer.word == "Sound":
+            return
     raise typer.Exit(1)
 
 

@@ -19,7 +19,6 @@ from gorbot.transcripts.gate import SEALED_SINCE
 from gorbot.transcripts.long_lists import Reread
 from gorbot.transcripts.replay import contradiction
 from gorbot.transcripts.scanning import Scanner
-from gorbot.transcripts.sealed_line import SealedLine
 from gorbot.transcripts.shipped import differences
 
 MAX_FILE = 4_000_000_000  # bytes; a duel is about 40,000
@@ -30,6 +29,15 @@ Progress: TypeAlias = Callable[[Sequence[Any]], Iterable[Any]]
 
 class Unsound(Exception):
     """Its text says what is wrong, and with which entry."""
+
+    # Where that is known: the fight's id, the mark of the last score that held, and the entry as the file has it.
+    fight = ""
+    mark = ""
+    entry: Any = None
+
+
+class Unreadable(Unsound):
+    """The file is not a transcript that can be read, which accuses nobody."""
 
 
 @dataclass
@@ -69,7 +77,7 @@ def read_seal(typed: str) -> str:
     """The seal by itself, or the whole score line that ends in it."""
     match = re.search(r"\b([0-9a-f]{16}|[0-9a-f]{64})\W*$", typed.lower())
     if not match:
-        raise Unsound(f"a seal is {SEAL_LENGTH} digits and letters a to f, as at the end of a score line")
+        raise Unreadable(f"a seal is {SEAL_LENGTH} digits and letters a to f, as at the end of a score line")
     return match[1]
 
 
@@ -81,43 +89,31 @@ def verify_file(
     opener: Opener,
     seal: str | None = None,
     progress: Progress = iter,
-    line: str | None = None,
     each: Callable[[Entry, Fight], None] | None = None,
 ) -> Verdict:
-    """Reads the file twice, and holds one entry at a time.
+    """Read the file twice, holding one entry at a time.
 
-    `line` is the tagged line that the seal came from. `each` is given every entry that is not withheld, and
-    the fight after it.
+    `each` is given every entry that is not withheld, and the fight after it.
     """
-    seal = seal or (None if line is None else read_seal(line))
-    quoted = SealedLine(line or "", seal or "")
     outline = _outline(opener)
     verdict: Verdict | None = None
-    previous = FIRST_LINK
+    previous, mark = FIRST_LINK, ""
     for n, item in enumerate(progress(Reread(lambda: _items(opener), outline.length, outline.last)), 1):
-        entry = _check_link(n, item, previous)
-        previous = item["hash"]
-        if verdict is None:
-            verdict = _opened(entry, outline)
-            assert entry is not None
-            trail = life_cycle.Trail(verdict.fight, outline.whole, entry.at)
-            _check_life_cycle(trail, verdict.fight, entry, verdict.fight)
-        elif entry is None:
-            if outline.whole:
-                raise Unsound(f"entry {n} is withheld, but a finished fight withholds nothing")
-            verdict.withheld += 1
-            verdict.fight = replace(verdict.fight, length=n, head=previous)
-        elif entry.event.private and outline.spectator:
-            raise Unsound(f"entry {n} is private, but a spectator's copy withholds all that is")
-        elif entry.event.private and not outline.whole:
-            raise Unsound(f"entry {n} is private, but the fight has no end: later entries have been removed")
-        else:
-            verdict.words_withheld += _withholds_words(verdict.fight, item, outline.whole)
-            _replay(verdict, entry, trail)
+        try:
+            entry = _check_link(n, item, previous)
+            if verdict is None:
+                verdict = _opened(entry, outline)
+                assert entry is not None
+                trail = life_cycle.Trail(verdict.fight, outline.whole, entry.at)
+                _check_life_cycle(trail, verdict.fight, entry, verdict.fight)
+            else:
+                _follow(verdict, outline, item, entry, trail)
+        except Unsound as error:
+            error.fight, error.mark, error.entry = verdict.fight.id if verdict else "", mark, item
+            raise
+        previous, mark = item["hash"], verdict.fight.published.mark if verdict.fight.published else ""
         if seal and previous.startswith(seal):
             verdict.pinned, verdict.pinned_fight = n, verdict.fight
-        if entry:
-            quoted.follow(entry, verdict.fight)
         if entry and each:
             each(entry, verdict.fight)
     assert verdict is not None
@@ -133,9 +129,25 @@ def verify_file(
         raise Unsound(
             f"no entry has the seal {seal}: this is not the record that the channel saw, or it stops short of that seal"
         )
-    if problem := quoted.problem():
-        raise Unsound(problem)
     return verdict
+
+
+def _follow(
+    verdict: Verdict, outline: _Outline, item: Any, entry: Entry | None, trail: life_cycle.Trail
+) -> None:
+    n = item["n"]
+    if entry is None:
+        if outline.whole:
+            raise Unsound(f"entry {n} is withheld, but a finished fight withholds nothing")
+        verdict.withheld += 1
+        verdict.fight = replace(verdict.fight, length=n, head=item["hash"])
+    elif entry.event.private and outline.spectator:
+        raise Unsound(f"entry {n} is private, but a spectator's copy withholds all that is")
+    elif entry.event.private and not outline.whole:
+        raise Unsound(f"entry {n} is private, but the fight has no end: later entries have been removed")
+    else:
+        verdict.words_withheld += _withholds_words(verdict.fight, item, outline.whole)
+        _replay(verdict, entry, trail)
 
 
 def _opened(entry: Entry | None, outline: _Outline) -> Verdict:
@@ -153,9 +165,9 @@ def _items(opener: Opener, head: dict[str, Any] | None = None) -> Iterator[Any]:
         try:
             yield from scanner.entries()
         except RecursionError:
-            raise Unsound("the file is nested too deeply to be a transcript") from None
+            raise Unreadable("the file is nested too deeply to be a transcript") from None
         except ValueError as error:
-            raise Unsound(
+            raise Unreadable(
                 f"the file is not a JSON transcript ({str(error)[:100]}). Use the .json attachment"
             ) from None
     if head is not None:
@@ -171,9 +183,9 @@ def _outline(opener: Opener) -> _Outline:
             outline.ended = event
     head = outline.head
     if head.get("kind") != KIND:
-        raise Unsound("the file is JSON, but not a gorbot transcript")
+        raise Unreadable("the file is JSON, but not a gorbot transcript")
     if type(head.get("format")) is not int or not 1 <= head["format"] <= ev.FORMAT:
-        raise Unsound(
+        raise Unreadable(
             f"this gorbot reads transcript formats 1 to {ev.FORMAT}. If the file is newer, upgrade gorbot"
         )
     if set(head) - {"copy"} != {"kind", "format", "head", "entries"} or head["entries"] != []:
@@ -233,7 +245,7 @@ def _applied(fight: Fight | None, entry: Entry) -> Fight:
     try:
         return apply(fight, entry)
     except UnknownRuleset as error:
-        raise Unsound(f"entry {entry.n}: {error}. If the file is newer, upgrade gorbot") from None
+        raise Unreadable(f"entry {entry.n}: {error}. If the file is newer, upgrade gorbot") from None
     except Exception:  # a forger can put anything in an entry
         raise Unsound(f"entry {entry.n} makes no sense at that point in the fight") from None
 

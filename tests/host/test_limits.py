@@ -4,11 +4,11 @@ import itertools
 import re
 
 import pytest
+from gorbot.transcripts.chat_lines import read_chat
 
 from gorbot import api
 from gorbot.config.library import load_packs
 from gorbot.rules.problems import FileProblem
-from gorbot.transcripts.chat_lines import read_chat
 from gorbot.transcripts.document import as_json
 from tests.host.test_files import MINIMAL, load
 from tests.support.ircd import gorbot

@@ -1,4 +1,4 @@
-"""Each player's own chat log of a scene, as five clients would save it or as it would be pasted."""
+"""Each player's own chat log of a scene, as clients would save it or as it would be pasted."""
 
 from collections import defaultdict
 from datetime import UTC, datetime
@@ -41,6 +41,37 @@ CLIENTS = {
         "[{at:%Y-%m-%dT%H:%M:%S}.000Z] * {mode}{nick} {text}",
         "[{at:%Y-%m-%dT%H:%M:%S}.000Z] *** {nick} changed nick to {text}",
     ),
+    "textual": (
+        "",
+        "[{at:%Y-%m-%dT%H:%M:%S}+0000] <{nick}> {text}",
+        "[{at:%Y-%m-%dT%H:%M:%S}+0000] • {nick}: {text}",
+        "[{at:%Y-%m-%dT%H:%M:%S}+0000] {nick} is now known as {text}",
+    ),
+    "columns": (
+        "",
+        "{at:%H:%M:%S} {nick:>12} │ {text}",
+        "{at:%H:%M:%S}            * │ {nick} {text}",
+        "{at:%H:%M:%S}           -- │ {nick} is now known as {text}",
+    ),
+    "twelve hours": (
+        "",
+        "({at:%d/%m/%Y %I:%M:%S %p}) {nick}: {text}",
+        "({at:%d/%m/%Y %I:%M:%S %p}) *** {nick} {text}",
+        "({at:%d/%m/%Y %I:%M:%S %p}) {nick} is now known as {text}",
+    ),
+    "headed": (
+        "",
+        "{nick} — Today at {at:%H:%M}\n{text}",
+        "{nick} — Today at {at:%H:%M}\n_{text}_",
+        "{at:%H:%M} {nick} is now known as {text}",
+    ),
+    "time last": (
+        "",
+        "<{nick}> {text}  [{at:%H:%M}]",
+        "* {nick} {text}  [{at:%H:%M}]",
+        "* {nick} is now known as {text}  [{at:%H:%M}]",
+    ),
+    "colons": ("", "{nick}: {text}", "* {nick} {text}", "* {nick} is now known as {text}"),
     "pasted": ("", "<{nick}> {text}", "* {nick} {text}", "* {nick} is now known as {text}"),
 }
 

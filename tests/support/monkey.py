@@ -12,8 +12,8 @@ from gorbot.proctor.commands import COMMANDS
 from gorbot.rules.model import Mode
 from gorbot.store.database import driver
 from gorbot.transcripts import FORMATS, render
-from gorbot.transcripts.chat_check import compare
-from gorbot.transcripts.chat_claims import Claims
+from gorbot.transcripts.chat.claims import Claims
+from gorbot.transcripts.chat.comparing import compare
 from gorbot.transcripts.verify import verify
 from tests.support import community
 from tests.support.chat_logs import CLIENTS, LoggedScene

@@ -6,8 +6,8 @@ from hashlib import sha256
 from io import StringIO
 
 import pytest
-
 from gorbot.transcripts.chat_speakers import Unclear
+
 from gorbot.transcripts.checking import Disagrees, check
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.plain import as_text

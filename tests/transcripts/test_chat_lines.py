@@ -1,10 +1,9 @@
 """Reading the lines of a chat log, as each client writes them."""
 
 import pytest
+from gorbot.transcripts.chat_lines import NAMELESS, OWNER, read_chat
 from hypothesis import given
 from hypothesis import strategies as st
-
-from gorbot.transcripts.chat_lines import NAMELESS, OWNER, read_chat
 
 
 @pytest.mark.parametrize(

@@ -14,10 +14,13 @@ from gorbot.fights.journal import digest
 from gorbot.fights.words import WITHHELD
 from gorbot.rules.model import canonical
 from gorbot.rules.registry import RULESETS
+from gorbot.transcripts.chat.shared import ACTS, PATTERNS, WORDS
 from gorbot.transcripts.shipped import releases
 
 FILE_NAME = "check.html"
-_CHAT = ("chat_lines", "chat_claims", "chat_speakers", "chat_own", "chat_check")
+_CHAT = [
+    f"chat_{name}" for name in ("findings", "messages", "claims", "tags", "places", "people", "comparing")
+]
 _SCRIPTS = ("hashes", "reading", "chain", "matrix", "clock", "replay", "story", *_CHAT, "verdict", "page")
 
 
@@ -51,6 +54,7 @@ def _known() -> dict[str, Any]:
     }
     return {
         "aside": ASIDE_PATTERN,
+        "chat": {"acts": ACTS, "patterns": PATTERNS, "words": WORDS},
         "format": ev.FORMAT,
         "private": sorted(ev.PRIVATE_KINDS),
         "events": events,

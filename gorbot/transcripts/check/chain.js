@@ -37,7 +37,7 @@ function readTranscript(text) {
 }
 
 function followChain(entries) {
-  let previous = "0".repeat(64);
+  let previous = "0".repeat(64), mark = "";
   entries.forEach((entry, index) => {
     const n = index + 1;
     const withheld = hasKeys(entry, "n withheld hash") && typeof entry.withheld === "string";
@@ -48,8 +48,9 @@ function followChain(entries) {
     const { hash, ...body } = entry;
     const hidden = withheld || KNOWN.private.includes(entry.event.kind);
     previous = digest(previous + (withheld ? entry.withheld : digest(canonical(withoutWords(body)))) + (hidden ? "private" : ""));
-    if (previous !== hash) throw new Unsound(`Entry ${n} does not match its hash: it has been changed.`);
+    if (previous !== hash) throw new Unsound(`Entry ${n} does not match its hash: it has been changed.`, entry, mark);
     if (withheld) return;
+    mark = entry.event.kind === "ended" ? "over" : entry.event.mark || mark;
     if (!isWellFormed(entry)) throw new Unsound(`Entry ${n} is malformed, or is from a newer gorbot.`);
   });
   return previous;

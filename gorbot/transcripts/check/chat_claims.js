@@ -1,97 +1,78 @@
-// What a log claims was said: by the bot, and by each player. gorbot/transcripts/chat_claims.py is the original.
+// What a log claims was said: by the bot, and by each player.
 
-const NEVER_SPLIT = 200; // bytes; the bot sends a shorter line whole
-
-function within(map, key, empty) {
-  if (!map.has(key)) map.set(key, empty);
-  return map.get(key);
-}
+const TYPED = ["pose", "post", "order", "move", "accept", "luck", "said", "try"];
+const keyOf = (text) => squashed(asJournalled(text.replace(/^\/me /, "")));
+const isSomething = (value) => (typeof value === "object" ? keysOf(value).length > 0 : Boolean(value));
 
 class Claims {
   constructor(fight) {
-    const { log } = fight;
-    Object.assign(this, { id: log.id, log, whole: log.whole });
+    const { log } = fight, { opened } = log, entries = log.entries.filter(({ event }) => event);
+    Object.assign(this, { id: log.id, opened, whole: log.whole, length: log.entries.length, ended: fight.ended, format: fight.format });
+    Object.assign(this, { players: [...fight.players.keys()], rollsDice: KNOWN.dice.includes(opened.tables.logic), acts: [] });
+    [this.openedAt, this.lastAt] = [entries[0], entries.at(-1)].map(({ at }) => Math.floor(Date.parse(at) / 1000));
     this.seals = new Map(fight.seals.map(({ seal, n }) => [seal, n]));
-    this.tagged = new Map(); // by mark: the words after the tag, and their entry
-    this.unscored = new Set(); // a mark and a seal whose score only the rules could give
-    this.receipts = new Map(); // by mark and name
-    this.typed = [];
-    this.tries = 1; // at this round, which a slip may void
-    this.talk = []; // the rest of what they said in the channel
-    this.names = new Set(log.opened.players.map(({ name }) => name));
-    this.rollsDice = KNOWN.dice.includes(log.opened.tables.logic);
-    this.withholdsLuck = log.entries.some(({ event }) => event?.kind === "luck" && event.text === KNOWN.withheld);
-    this.firstRoll = log.entries.find(({ event }) => event?.rolls?.length)?.n ?? Infinity;
-    this.firstAdjourned = log.entries.find(({ event }) => event?.how === "adjourned")?.n ?? Infinity;
+    this.marks = new Map(fight.seals.map(({ n, mark }) => [n, mark]));
+    this.results = new Map(fight.seals.filter(({ result }) => result).map(({ n, result }) => [n, result]));
+    [this.times, this.lines, this.names, this.moveWords] = [new Map(), new Map(), new Set(), new Set()];
+    this.firstRoll = entries.find(({ event }) => event.rolls?.length)?.n ?? 0;
+    this.disputed = entries.findLast(({ event }) => event.kind === "disputed")?.n ?? 0;
+    const now = { format: opened.format, publish: opened.publish, mark: "", since: 0, stood: 0, tries: 1, previous: {}, players: [] };
+    for (const entry of entries) this.add(entry, entry.event, now);
     for (const { n, seal, result, shown } of fight.seals) {
-      if (result) this.tag(n, "over", `${result} | seal ${seal}`);
-      for (const [mark, score] of shown) {
-        if (score) this.tag(n, mark, [scoreText(score), `seal ${seal}`].filter(Boolean).join(" | "));
-        else this.unscored.add(`${mark} ${seal}`);
+      if (result) this.line("over", n, [result], seal);
+      // A score that only the rules could give has no parts.
+      for (const [mark, score] of shown) this.line(mark, n, score?.map((one) => `${one.label} ${one.shown}`), seal);
+    }
+  }
+
+  line(mark, n, parts, seal = "", to = "") {
+    within(this.lines, mark.toLowerCase(), []).push({ n, parts, seal, to });
+  }
+
+  add(entry, event, now) {
+    const { n } = entry, { kind, round, mark = "" } = event;
+    for (const { name, npc } of kind === "opened" ? event.players : kind === "joined" ? [event.player] : []) {
+      now.players.push(name);
+      if (!npc) this.names.add(name);
+    }
+    if (kind === "upgraded") now.format = event.format;
+    if (kind === "unlisted") now.publish = "";
+    if (kind === "stood" && event.why !== "extended") now.stood += event.time;
+    if (["start", "resolve"].includes(event.cause?.step)) now.tries = 1;
+    this.times.set(n, Math.floor((Date.parse(entry.at) - now.stood) / 1000));
+    const spelt = event.tables?.logic === "matrix" ? event.tables.moves.flatMap(({ id, name, also = [] }) => [id, name, ...also]) : [];
+    const typed = kind === "locked" || event.part === "order" ? event.text : "";
+    for (const word of wordsOf([...spelt, typed, event.label, event.prompt].join(" "))) this.moveWords.add(word);
+    if (kind === "locked" || kind === "committed") this.line(`r${round}`, n, [`${kind}: ${event.label || event.digest}`], "", event.name);
+    const posted = [...mapOf(event.digests)].map((pair) => pair.join(" "));
+    if (kind === "commitments") this.line(`r${round}`, n, ["reveal:", ...posted], now.format > 1 ? sealOf(entry) : "");
+    if (event.voids) this.line(`r${round}`, n, [`afresh: try ${++now.tries}`]);
+    if (event.line) this.line(mark, n, event.line.split(" | "));
+    this.addActs(entry, event, now);
+    if (mark || kind === "ended") Object.assign(now, { mark: mark || "over", since: n });
+    now.previous = { kind, ruling: event.ruling };
+  }
+
+  addActs({ n, at }, event, { mark, since, previous, players, format, publish }) {
+    const known = { ...event, previous, players, contest: this.opened.contest }, { said = "", text = "" } = event;
+    const value = (path) => path.split(".").reduce((outer, part) => outer?.[part], known);
+    const holding = (test = {}) => Object.entries(test).map(([path, anyOf]) => (anyOf === true ? isSomething(value(path)) : anyOf.includes(value(path))));
+    for (const rule of ACTS[event.kind] ?? []) {
+      if (!holding(rule.if).every(Boolean) || holding(rule.unless).some(Boolean)) continue;
+      const { sort } = rule, who = value(rule.who ?? "name") || (rule.who ? [] : "");
+      for (const name of isObject(who) ? keysOf(who) : [who].flat()) {
+        const words = rule.verb ? value(rule.verb)
+          : sort === "stated" ? (said.includes(name) && event.ruling !== "verb" ? said : name)
+          : sort === "late" ? said || say("late", { name })
+          : rule.verbs ?? (text === KNOWN.withheld ? event.bare ?? "" : text);
+        const isAPerson = !["command", "accept"].includes(sort) || (this.names.has(name) && players.includes(name));
+        if (!isAPerson || !(words || sort === "deaf")) continue;
+        const named = sort === "late" ? roundOf(mark, 1) : where(mark, name, rule.noun ?? event.kind, at);
+        const { label = "", answer = "", action } = event;
+        this.acts.push({ n, name, sort, text: words, key: keyOf(words), where: named, since, label, answer, action, format, publish });
+        if (TYPED.includes(sort)) this.names.add(name);
       }
-    }
-    let format = log.opened.format;
-    for (const entry of log.entries.filter(({ event }) => event)) {
-      if (entry.event.kind === "upgraded") format = entry.event.format;
-      this.add(entry, format === 1);
+      if (TYPED.includes(sort)) return;
     }
   }
-
-  tag(n, mark, words) {
-    within(within(this.tagged, mark, new Map()), spaced(words), n);
-  }
-
-  receipt(n, name, round, words) {
-    within(within(this.receipts, `R${round} ${name}`, new Map()), spaced(words), n);
-    return `R${round} ${spaced(words)}`;
-  }
-
-  add(entry, old) {
-    const { n, event } = entry, { kind, text, round } = event, name = event.name ?? event.player?.name;
-    const typed = (sort, more) => {
-      if (!text || text === KNOWN.withheld) return;
-      this.typed.push({ n, name, sort, text, gist: gist(text), ...more });
-      this.names.add(name);
-    };
-    if (kind === "joined") this.names.add(name);
-    if (kind === "played" && event.line) this.tag(n, event.mark, event.line);
-    if (kind === "played" && event.mark?.startsWith("R")) this.tries = 1;
-    if (kind === "slipped" && event.voids) this.tag(n, `R${round}`, `afresh: try ${++this.tries}`);
-    if (kind === "commitments") {
-      const posted = [...mapOf(event.digests)].map((pair) => pair.join(" "));
-      this.tag(n, `R${round}`, `reveal: ${[...posted, ...(old ? [] : [`seal ${sealOf(entry)}`])].join(" | ")}`);
-      mapOf(event.digests).forEach((sent, sender) => this.receipt(n, sender, round, `committed: ${sent}`));
-    }
-    if (kind === "locked" || kind === "committed") {
-      typed("move", { receipt: this.receipt(n, name, round, `${kind}: ${event.label ?? event.digest}`) });
-    }
-    if (kind === "accepted" && !event.player.npc) typed("accept", { exact: old });
-    if (kind === "luck") typed("luck", { exact: old });
-    if (kind === "talked") this.talk.push(gist(text));
-    if (kind === "standing") typed("order");
-    if (kind === "reacted") typed("pose");
-    if (kind === "posed") {
-      const declared = event.part === "order" || (old && this.log.entries[n]?.event?.cause?.step === "act");
-      typed(declared ? "order" : "pose", { again: event.was > 0 });
-    }
-  }
-
-  // Those on which it was fought, in any time zone.
-  days() {
-    const times = this.log.entries.filter(({ at }) => at).map(({ at }) => Date.parse(at));
-    const first = times[0] - DAY, last = Math.min(times.at(-1) + DAY, first + 366 * DAY), days = new Set();
-    for (let at = first; at < last + DAY; at += DAY) days.add(new Date(at).toISOString().slice(5, 10));
-    return days;
-  }
-}
-
-// Whether these are the claimed words, or one line's share of them if they are long.
-function isShown(seen, claimed) {
-  const mayBeSplit = bytesIn(claimed) > NEVER_SPLIT;
-  if (claimed.startsWith("reveal: ")) { // commitments are posted as they came, and journalled by name
-    const [some, every] = [seen, claimed].map((text) => new Set(text.replace(/^reveal: /, "").split(" | ")));
-    return [...some].every((one) => every.has(one)) && (mayBeSplit || some.size === every.size);
-  }
-  const [part, whole] = [seen, claimed].map((text) => ` ${text.replaceAll(" | ", " ")} `);
-  return part === whole || (mayBeSplit && whole.includes(part));
 }

@@ -1,6 +1,6 @@
 // The form and what it shows. Text from a file only ever becomes a text node.
 
-const MAX_MEGABYTES = 20, MAX_FILES = 50, MAX_CHOICES = 300, ROUNDS_AT_ONCE = 200;
+const MAX_MEGABYTES = 20, MAX_CHAT = 50, MAX_LINES = 1000000, MAX_FILES = 50, MAX_CHOICES = 300, ROUNDS_AT_ONCE = 200;
 const byId = (id) => document.getElementById(id);
 
 // Control codes could reorder or hide the words around them.
@@ -13,20 +13,22 @@ function element(tag, style, ...children) {
   return made;
 }
 
-function showVerdict({ tone, headline, sentences, sides, lists = [] }) {
-  const pair = sides && element("dl", "sides", ...sides.map(
+function showVerdict({ word, what, advice, sides = [], more = [], limit, lists = [], tone = TONES[word] }) {
+  const pair = sides.length && element("dl", "sides", ...sides.map(
     ([name, text]) => element("div", "", element("dt", "", name), element("dd", "", text)),
   ));
-  const said = sentences.map((sentence) => element("p", "", sentence));
-  byId("verdict").replaceChildren(element("div", `box ${tone}`, element("h2", "", headline), ...said, pair));
-  byId("details").replaceChildren(...lists.flatMap(
+  const [first, rest] = [[advice], [limit, ...more]].map((texts) => texts.filter(Boolean).map((text) => element("p", "", text)));
+  byId("verdict").replaceChildren(element("div", `box ${tone}`, element("h2", "", `${word}: ${what}`), ...first, pair, ...rest));
+  const folded = lists.flatMap(
     ([heading, items]) => [element("h3", "", heading), element("ul", "", ...items.map((item) => element("li", "", item)))],
-  ));
+  );
+  byId("details").replaceChildren(folded.length ? element("details", "", element("summary", "", "The detail"), ...folded) : "");
 }
 
 // A question is shown only once the chat log leaves it open.
 function ask(field, options) {
   const choices = options.slice(0, MAX_CHOICES).map((option) => new Option(harmless(option), option));
+  if (field === "me" && options.length) choices.push(new Option("I only watched", NOBODY));
   byId(field).replaceChildren(new Option("Choose", ""), ...choices);
   byId(field).parentNode.hidden = !options.length;
 }
@@ -69,23 +71,35 @@ async function textOf(file) {
   }
 }
 
+function rowCount(text) {
+  return Math.max(...["\n", "\r"].map((end) => text.split(end, MAX_LINES + 2).length - 1));
+}
+
 const replayed = new WeakMap(); // by file, so that typing does not replay the fight
 
 async function findings() {
   const [file] = byId("log").files, chatFiles = [...byId("chat-files").files], pasted = byId("chat").value;
-  if (!file) return { tone: "open", headline: "Choose the fight's log", sentences: ["It is the file that ends in .json."] };
+  let fight = "";
   try {
+    if (!file) throw new Unreadable("Choose the fight's log. It is the file that ends in .json.");
     if (chatFiles.length > MAX_FILES || pasted.length > MAX_MEGABYTES * 1e6) {
       throw new Unreadable(`Give at most ${MAX_FILES} chat logs, of ${MAX_MEGABYTES} MB each.`);
     }
-    if (!replayed.has(file)) replayed.set(file, new Replay(readTranscript(await textOf(file))).run());
+    if (!replayed.has(file)) {
+      const text = await textOf(file);
+      fight = `F${/"fight": ?(\d{1,9})/.exec(text)?.[1] ?? ""}`;
+      replayed.set(file, new Replay(readTranscript(text)).run());
+    }
     const logs = [{ name: "pasted", text: pasted }];
     for (const one of chatFiles) {
       logs.push({ name: logs.some(({ name }) => name === one.name) ? `${one.name} ${logs.length}` : one.name, text: await textOf(one) });
     }
-    return verdictOn(replayed.get(file), logs, { me: byId("me").value, bot: byId("bot").value });
+    if (logs.reduce((size, { text }) => size + text.length, 0) > MAX_CHAT * 1e6 || logs.reduce((rows, { text }) => rows + rowCount(text), 0) > MAX_LINES) {
+      throw new Unreadable(`Chat logs are limited to ${MAX_CHAT} MB and ${MAX_LINES.toLocaleString("en")} lines in all. Give only the day of the fight.`);
+    }
+    return verdictOn(replayed.get(file), logs, ...["bot", "me"].map((field) => [byId(field).value].filter(Boolean)));
   } catch (error) {
-    return verdictOf(error);
+    return answerTo(error, fight);
   }
 }
 
@@ -98,9 +112,9 @@ async function check() {
   const found = await findings();
   if (run !== latest) return;
   showVerdict(found);
-  if (found.unclear?.ask) ask(found.unclear.ask, found.unclear.options);
+  if (found.unclear?.ask && !byId(found.unclear.ask).value) ask(found.unclear.ask, found.unclear.options);
   byId("story").replaceChildren();
-  if (found.story) showStory(found.story, found.tone === "bad");
+  if (found.story) showStory(found.story, found.word === "NOT SOUND");
   byId("verdict").setAttribute("aria-busy", "false");
 }
 

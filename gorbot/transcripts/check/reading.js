@@ -1,7 +1,14 @@
 // From a file's bytes to its values, and back to the one spelling that is hashed.
 
 class Unreadable extends Error {} // the wrong kind of file: nobody is accused
-class Unsound extends Error {}
+
+// `mark` is that of the last score that held, and `entry` the one at fault, where those are known.
+class Unsound extends Error {
+  constructor(message, entry, mark = "") {
+    super(message);
+    Object.assign(this, { entry, mark });
+  }
+}
 
 const MAX_DEPTH = 200;
 
@@ -79,14 +86,14 @@ function parsed(text) {
         if (start !== '"') throw broken();
         const key = string();
         if (next() !== ":") throw broken();
-        if (key in object) throw new Unsound(`The file repeats the key "${key.slice(0, 40)}", so it can be read in two ways.`);
+        if (key in object) throw new Unreadable(`The file repeats the key "${key.slice(0, 40)}", so it can be read in two ways.`);
         object[key] = value(next(), depth + 1);
       });
       return object;
     }
     if (/^[tfn]/.test(first)) return JSON.parse(first);
     if (!/\d/.test(first)) throw broken();
-    if (!/^-?\d{1,20}$/.test(first)) throw new Unsound("The file holds a fraction or an outsize number, which no log does.");
+    if (!/^-?\d{1,20}$/.test(first)) throw new Unreadable("The file holds a fraction or an outsize number, which no log does.");
     return Number.isSafeInteger(Number(first)) ? Number(first) : BigInt(first);
   }
 
@@ -115,10 +122,14 @@ function canonical(value) {
 
 const same = (one, other) => canonical(one) === canonical(other);
 
-// A text's words, without case, accents or punctuation.
+// JavaScript does not say which marks are accents, but it puts those before U+0345 when it sorts them.
+const isAnAccent = (mark) => mark === "\u0345" || `\u0345${mark}`.normalize("NFD")[0] !== "\u0345";
+
+// A text's words, without case, accents or punctuation. A vowel sign parts them, as it does in Python.
 function wordsOf(text) {
-  const plain = text.normalize("NFKD").toUpperCase().toLowerCase().replace(/\p{M}/gu, "");
-  return plain.replaceAll("ς", "σ").replaceAll("ß", "ss").replaceAll("&", " and ").match(/[\p{L}\p{N}]+/gu) ?? [];
+  const plain = text.normalize("NFKD").replace(/\p{M}/gu, (mark) => (isAnAccent(mark) ? "" : mark));
+  const folded = plain.replace(/[^ı]+/g, (part) => part.toLowerCase().toUpperCase().toLowerCase()).replaceAll("ς", "σ");
+  return folded.replaceAll("&", " and ").match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
 const squashed = (text) => wordsOf(text).join("");

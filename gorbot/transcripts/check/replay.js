@@ -41,7 +41,7 @@ class Replay extends Timed {
         this.take(entry, entry.event);
       } catch (error) { // a forger can put anything in an entry
         const why = error instanceof Wrong ? error.message : "it makes no sense at that point in the fight";
-        throw new Unsound(`Entry ${entry.n} (${entry.event.kind}) is wrong: ${why}.`);
+        throw new Unsound(`Entry ${entry.n} (${entry.event.kind}) is wrong: ${why}.`, entry, this.seals.at(-1)?.mark);
       }
     }
     const { entries, format, spectator } = this.log;

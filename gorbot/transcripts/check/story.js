@@ -18,14 +18,14 @@ function spanOf(time) {
 
 // As the challenge showed them.
 function termsOf({ pack, contest, terms: { stakes, clock, poses, blind, join = "open", own } }) {
-  return spaced([
+  return [
     `rules=${pack} stakes=${stakes}`,
     clock && `clock=${spanOf(clock)}`,
     !poses && "poses=off",
     blind && "blind=on",
     join !== "open" && contest !== "duel" && `join=${join}`,
     ...keysOf(own).map((term) => `${term}=${own[term]}`),
-  ].filter(Boolean).join(" "));
+  ].filter(Boolean).join(" ");
 }
 
 function settingOf({ opened, entries }) {

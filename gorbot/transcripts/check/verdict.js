@@ -2,67 +2,60 @@
 
 const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 
-function verdictOf(error) {
-  if (error instanceof Unreadable) return { tone: "open", headline: "Cannot check this", sentences: [error.message] };
-  const why = error instanceof Unsound ? error.message : "It holds something that no log does.";
-  const advice = "If this is the file just as the bot sent it, keep it and your chat log, and dispute the fight.";
-  return { tone: "bad", headline: "Not sound", sentences: [why.slice(0, 400), advice] };
+const TONES = { Sound: "good", "NOT SOUND": "bad", "NOT CONFIRMED": "open", "NOT CHECKED": "open" };
+const sentence = (text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
+
+// These two follow gorbot/transcripts/checking.py.
+function answerTo(error, fight) {
+  if (error instanceof Unreadable || error instanceof Unclear) return { word: "NOT CHECKED", what: sentence(error.message), unclear: error };
+  const result = new Comparison(fight), { event, at } = error.entry ?? {};
+  const said = error instanceof Unsound ? error.message.slice(0, 400).replace(/\.$/, "") : "it holds something that no log does";
+  if (isObject(event)) {
+    const name = [event.name, event.by].find((one) => typeof one === "string") ?? "", problem = said.slice(said.indexOf(": ") + 2);
+    const values = { where: where(String(error.mark), name, String(event.kind), String(at)), problem };
+    result.find(problem === "it has been changed" ? "changed" : "wrong", 0, null, String(event.text || event.reason || "").slice(0, 2000), values);
+  } else result.find("broken", 0, null, "", { problem: said.replace(/^./, (first) => first.toLowerCase()) });
+  const [found] = result.mismatches;
+  return { ...found, word: "NOT SOUND", sides: found.sides.slice(1), lists: [["What the check found", [`${said}.`]]] };
 }
 
-function verdictOn(fight, chatLogs, chosen) {
+function answerOf(claims, chat) {
+  const whose = chat.nicks.length ? say("taken_for", { nicks: listOf(chat.nicks) }) : "";
+  const more = [...(chat.bot.length && chat.compared.size ? [say("compared", { bot: listOf(chat.bot), me: whose, tally: chat.tally() })] : []), ...chat.notes];
+  const findings = chat.mismatches.length ? chat.mismatches : chat.doubts;
+  if (findings.length) {
+    const others = distinct(findings.map(({ what }) => what)).slice(1, 4).map((what) => say("also", { what }));
+    return { ...findings[0], word: chat.mismatches.length ? "NOT SOUND" : "NOT CONFIRMED", more: [...others, ...more] };
+  }
+  const reached = claims.seals.get(chat.seal) ?? 0, result = claims.results.get(reached), last = [...claims.results.values()].at(-1);
+  const later = result === last ? claims.disputed > reached && "disputed" : last === "void" ? "voided" : "restored";
+  const reach = !reached ? "alone" : !result ? "early" : chat.onlyScores ? "scores" : chat.me.length ? "whole" : "watched";
+  const values = {
+    title: `${claims.id}, ${claims.players.join(" v ")}`, result, later: WORDS.sound[later] ?? "", me: listOf(chat.me),
+    round: roundOf(claims.marks.get(reached) ?? "").toLowerCase(), what: chat.compared.has("score") ? "scores" : "seals",
+  };
+  const [what, advice] = WORDS.sound[reach].map((text) => filled(text, values));
+  return { word: "Sound", what, advice, sides: [], more, tone: reach === "whole" ? "good" : "open" };
+}
+
+function verdictOn(fight, chatLogs, bot, me) {
   const { log } = fight, story = { title: titleOf(log), setting: settingOf(log), sections: storyOf(fight) };
-  const replayed = fight.matrix ? "The scores follow from the moves." : "The scores are not replayed: this page does not know these rules.";
-  const partly = `${replayed} The command gorbot verify checks more, as listed below.`;
-  let chat;
+  const lists = [["Checked", checkedIn(fight)], ["Not replayed on this page", uncheckedIn(fight)]], claims = new Claims(fight);
+  const limit = !fight.matrix && "This page does not know these rules, so it takes each round's outcome as written. The command gorbot verify replays them.";
   try {
-    chat = compareChat(fight, chatLogs, chosen);
+    const chat = chatLogs.some(({ text }) => text.trim()) ? compareChat(claims, chatLogs, bot, me) : new Comparison(log.id);
+    const unclear = !chat.onlyScores && !chat.me.length && { ask: "me", options: [...claims.names] };
+    return { ...answerOf(claims, chat), limit, lists, story, unclear };
   } catch (error) {
-    if (!(error instanceof Unclear)) throw error;
-    const sentences = ["The file agrees with itself, but anyone can write one that does.", error.message, partly];
-    const lists = listsFor(fight, new Comparison());
-    return { tone: "open", headline: "Not yet compared with what you saw", sentences, lists, story, unclear: error };
+    if (error instanceof Unclear) return { ...answerTo(error), lists, story };
+    throw error;
   }
-  if (chat.mismatches.length) {
-    const [{ what, line, recorded }, ...more] = chat.mismatches;
-    const sentences = [
-      more.length ? `${what} This is the first of ${more.length + 1} differences.` : what,
-      "Make sure that both are of the same fight, on the same bot. If so, keep them, and dispute the fight.",
-    ];
-    const tag = /^\[F\d+ \w+\]/.exec(recorded)?.[0]; // without the narration, so that they line up
-    const sides = [
-      line ? [`You saw (${line.file}, line ${line.number})`, line.text.slice(Math.max(0, tag ? line.text.indexOf(tag) : 0))] : ["You saw", "(no such line)"],
-      ["The file has", recorded || "(no such line)"],
-    ];
-    return { tone: "bad", headline: "Does not match your chat log", sentences, sides, story };
-  }
-  const pinned = fight.seals.find(({ n }) => n === chat.reached), complete = pinned === fight.seals.at(-1);
-  const sentences = [
-    pinned.result ? `${log.id}: ${pinned.result}.` : `Your chat log bears out ${log.id} as far as ${pinned.mark}.`,
-    !complete && "It does not confirm what the file says came later. For that, add the bot's last line about the fight.",
-    complete && !log.ended && "The fight was still running when this file was made.",
-    complete && pinned.n < log.entries.length && "What was written after the last seal is not confirmed.",
-    partly,
-  ].filter(Boolean);
-  const headline = `Matches your chat log${!complete ? " in part" : fight.matrix ? " and the rules" : ""}`;
-  return { tone: complete ? "good" : "open", headline, sentences, lists: listsFor(fight, chat), story };
 }
 
-function listsFor(fight, chat) {
-  return [
-    ["Checked", checkedIn(fight, chat)],
-    ["Not replayed on this page", uncheckedIn(fight)],
-    ["Not compared with your chat log", chat.notes],
-  ].filter(([, items]) => items.length);
-}
-
-function checkedIn(fight, chat) {
-  const { log } = fight, plural = (what) => what.replace(/( of .*)?$/, "s$1");
-  const compared = [...tally(chat.compared)].map(([what, count]) => counted(count, what, plural(what)));
-  const bot = chat.bot.filter((nick) => nick !== NAMELESS);
+function checkedIn(fight) {
+  const { log } = fight;
   return [
     `The chain of hashes, through ${counted(log.entries.length, "entry", "entries")}.`,
-    compared.length && `Against your chat log: ${listed(compared)}.`,
-    bot.length && `The bot is taken to be ${listed(bot)}${chat.me && chat.me !== NOBODY ? `, and you to be ${chat.me}` : ""}.`,
     fight.shipped && `The tables are those of the ${log.opened.pack} rules, as the project ships them.`,
     fight.matrix && `${counted(fight.steps, "step")}, replayed by the three-move rules.`,
     fight.rolls && fight.seed !== undefined && `${counted(fight.rolls, "roll")} of the dice, against the seed.`,

@@ -1,0 +1,102 @@
+// The comparison from end to end: read the logs, find the bot and the player, and hold each against the file.
+
+const NOBODY = "nobody", MAX_TAGGED = 2000, MAX_SAID = 20000, MORE_EACH = 10;
+
+function requireAtMost(claims, count, usual) {
+  const most = usual + MORE_EACH * claims.length;
+  if (count > most) throw new Unclear(say("too_many", { most: most.toLocaleString("en"), fight: claims.id }));
+}
+
+// `bot` and `me` are lists, which are empty unless the reader has been asked.
+function compareChat(claims, logs, bot, me) {
+  const fight = claims.id, result = new Comparison(fight), [messages, everyones] = readChats(claims, logs);
+  const ours = everyones.filter((one) => one.fight === fight.toLowerCase());
+  requireAtMost(claims, ours.length, MAX_TAGGED);
+  const bare = messages.flatMap(({ head, text }) => [...`${head} ${text}`.matchAll(EVERY.bare_seal)].map((seal) => seal[1].toLowerCase()));
+  const seals = distinct([...ours.map(({ seal }) => seal), ...bare]).filter((seal) => claims.seals.has(seal));
+  result.seal = best(seals, (seal) => claims.seals.get(seal));
+  tally(seals.map(() => "seal"), result.compared);
+  if (!(ours.length || seals.length || (bare.length && messages.length <= 3 && !everyones.length))) throw new Unclear(say("no_lines", { fight }));
+  if (!ours.length) {
+    if (!seals.length) result.find("unknown_seal", claims.length);
+    return result;
+  }
+  const stems = new Set(["", ...(bot.length ? bot.map(stemOf) : findBot(claims, ours))]), isBots = (one) => stems.has(nickOf(one));
+  const tagged = ours.filter(isBots), others = ours.filter((one) => !isBots(one)).map(({ message }) => message.nick);
+  if (!tagged.length) throw new Unclear(say("silent_bot", { nicks: listOf(bot), fight }), "bot", distinct(others));
+  if (!seals.length && tagged.some(({ seal }) => seal) && !tagged.some((one) => namesThem(claims, one))) throw new Unclear(say("another_fight", { fight }));
+  result.bot = distinct(tagged.map(({ message }) => bareNick(message.nick)));
+  if (others.length) result.notes.push(say("others", { fight, nicks: listOf(others) }));
+  compareAll(claims, messages.filter(({ to }) => stems.has(stemOf(to))), everyones.filter(isBots), stems, me, result);
+  result.mismatches.sort((a, b) => a.entry - b.entry);
+  result.doubts.sort((a, b) => !a.seen - !b.seen);
+  return result;
+}
+
+function readChats({ id, seals, openedAt, lastAt }, logs) {
+  for (const { name, text } of logs) if (FIND.transcript.test(text)) throw new Unclear(say("a_transcript", { file: name }));
+  const messages = logs.flatMap(({ name, text }) => readChat(name, text, openedAt)), tagged = taggedLines(messages);
+  const isNear = (one) => one.time < 2 * A_DAY || (openedAt - 2 * A_DAY < one.time && (one.time < lastAt + 2 * A_DAY || one.text.includes(`[${id} over]`)));
+  if (tagged.some(({ seal, message }) => seals.has(seal) && !isNear(message))) return [messages, tagged];
+  return [messages.filter(isNear), tagged.filter(({ message }) => isNear(message))];
+}
+
+// The messages that come just before one of these tagged lines.
+function leadingTo(heard, tagged) {
+  const answers = new Set(tagged.map(({ message }) => message));
+  return heard.filter((_, at) => answers.has(heard[at + 1]));
+}
+
+function compareAll(claims, heard, bots, bot, me, result) {
+  const isOurs = ({ fight }) => fight === claims.id.toLowerCase(), tagged = bots.filter(isOurs), alone = tagged.length === bots.length;
+  const byMessage = new Map([...bots, ...tagged].filter(({ fight }) => fight[0] === "f").map((one) => [one.message, one]));
+  const people = heard.filter((one) => one.to || !(byMessage.has(one) || bot.has(stemOf(one.nick))));
+  const names = whoIsWho(claims, heard, people, tagged, me, result);
+  const borrowed = renamesIn(heard).some(([, was, is]) => bot.has(stemOf(is)) && !bot.has(stemOf(was)));
+  const missing = compareChallenge(claims, tagged, streamOf(heard), result);
+  compareTagged(claims, tagged, result, alone, borrowed);
+  place(claims, heard, byMessage, bot);
+  const said = new Map(), sure = new Set(), theirs = new Set(people.filter(({ low, high, nick }) => low < high && names.has(squashed(nick))));
+  for (const one of theirs) {
+    within(said, names.get(squashed(one.nick)).name, []).push(one);
+    if (names.get(squashed(one.nick)).sure) sure.add(one);
+  }
+  result.onlyScores = !said.size && !tagged.some(({ isReceipt }) => isReceipt);
+  if (result.onlyScores) return;
+  result.nicks = result.me.flatMap((name) => said.get(name) ?? []).filter((one) => sure.has(one) && !one.to).map(({ nick }) => nick);
+  const told = heard.filter((one) => !theirs.has(one) && (one.mark || one.low < one.high));
+  requireAtMost(claims, theirs.size + told.filter(({ nick }) => bot.has(stemOf(nick))).length, MAX_SAID);
+  const anothers = new Set(leadingTo(heard, bots.filter((one) => one.isReceipt && !isOurs(one))).map(({ twin }) => twin));
+  const mine = result.me.length || me.length ? result.me : [...claims.names].filter((name) => claims.players.includes(name));
+  const known = result.doubts.length;
+  new People(claims, result, said, sure, told, bot).compare(mine, alone, anothers);
+  if (mine.length && !result.me.length && result.doubts.slice(known).some(({ seen }) => !seen)) {
+    result.doubts = result.doubts.filter(({ seen }, at) => at < known || seen);
+    result.find("whose", 0);
+  }
+  if (mine.length && !claims.whole) result.find("copy", 0);
+  const last = [...claims.results.values()].at(-1);
+  if (claims.results.get(claims.seals.get(result.seal)) !== last) result.find("no_result", claims.length, null, last);
+  const sawItOpen = !result.me.length || result.me.some((name) => claims.players.slice(0, 2).includes(name));
+  for (const what of sawItOpen ? missing : []) result.find("no_challenge", 1, null, "", { what });
+}
+
+function whoIsWho(claims, heard, people, tagged, me, result) {
+  const names = nameNicks(claims, people, tagged), nameOf = (nick) => names.get(nick)?.name;
+  const shared = new Set(tagged.filter(({ isReceipt, mark }) => !isReceipt && mark !== "over").map(({ message }) => message.file));
+  const own = new Set(heard.filter(({ nick, file }) => result.bot.includes(bareNick(nick)) && !shared.has(file)).map(({ file }) => file));
+  const moving = new Set(leadingTo(heard, tagged.filter(({ isReceipt }) => isReceipt)).filter(({ text }) => isAMove(claims, text)));
+  const votes = tally(people.filter((one) => !one.to && (moving.has(one) || own.has(one.file))).map(({ nick }) => squashed(nick)));
+  const top = best([...votes.keys()], (nick) => votes.get(nick) + heard.length * names.has(nick)) ?? "";
+  const nicks = [...votes.keys()].filter((nick) => top && (nick.startsWith(stemOf(top)) || (nameOf(top) && nameOf(nick) === nameOf(top))));
+  for (const given of me.filter((one) => one.toLowerCase() !== NOBODY)) {
+    const exact = [(text) => text.toLowerCase(), squashed].flatMap((fold) => [...claims.names].filter((name) => fold(name) === fold(given)))[0];
+    const name = exact ?? nameOf(squashed(given));
+    if (!name) throw new Unclear(say("which_player", { names: listOf(claims.names) }), "me", [...claims.names]);
+    if (!exact) names.set(squashed(given), { name, sure: true });
+    result.me = distinct([...result.me, name]);
+  }
+  if (!me.length && names.has(top)) result.me.push(nameOf(top));
+  for (const nick of result.me.length ? [...nicks, squashed(OWNER)] : []) if (!names.get(nick)?.sure) names.set(nick, { name: result.me[0], sure: true });
+  return names;
+}
