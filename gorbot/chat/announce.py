@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gorbot.chat.telling import outcome, standing, terms_of
 from gorbot.chat.voice import Narrator
 from gorbot.fights import events as ev
+from gorbot.fights.deeds import holding, shows_its_seal
 from gorbot.fights.draft import Step
 from gorbot.fights.moves import afresh, receipt
 from gorbot.fights.state import Fight, Phase
@@ -32,9 +33,11 @@ class Announcer:
         self._prose: list[str] = []
         self._urgent = False
         self._argued = ""
+        self._sealed: Fight | None = None  # as a deed leaves it, until that seal has been shown
 
     def decision(self, steps: Sequence[Step]) -> list[Line]:
         last = steps[-1].fight
+        self._sealed = last if isinstance(steps[-1].entry.event, ev.Sealed) else None
         opening = isinstance(steps[0].entry.event, ev.Opened)
         newcomers = [] if opening else [entry for entry, _ in steps if _brings_a_writer(entry.event)]
         for entry, fight in steps:
@@ -76,6 +79,7 @@ class Announcer:
             self._say(
                 note("event.adjourned" if last.halt else "blind.prompt", fight=fight.id, round=fight.round)
             )
+            self._seal_deeds()
             self._afresh(fight)
 
     def _commitments(self, fight: Fight) -> None:
@@ -135,6 +139,7 @@ class Announcer:
             case ev.Resumed() if fight.woken and fight.phase is Phase.WRITING:
                 pass  # the cue or the score shows it
             case ev.Cued() if event.writers and last.phase is Phase.WRITING:
+                self._seal_deeds()
                 if fight.published and fight.published.mark == "R0":
                     if fight.locked and not event.lapses:
                         self._say(note("cue.moves_in"))
@@ -142,6 +147,8 @@ class Announcer:
                 self._tagged(f"[{fight.id} R{event.round}] write:", event.writers, ", then ")
             case ev.Played():
                 self._played(event, fight, last)
+            case ev.Sealed():
+                self._seal_deeds(self._urgent)  # it is no result, so it holds up no move and no clock
             case ev.Reminded():
                 self._prose.append(event.text)
                 if fight.halt:  # they are likely away, and a private line waits for them
@@ -153,8 +160,6 @@ class Announcer:
             case ev.Disputed():  # the channel hears the reason, which only the site's readers are spared
                 self._say(note("event.disputed", name=event.name, fight=fight.id, reason=self._argued))
                 self._over(fight)
-            case ev.Left(fate="withdrawn") if fight.last_ruling == "eject":
-                pass  # the ruling has said it
             case ev.Ended() | ev.Reviewed() | ev.Revived():
                 self._tell(event, fight)
                 if isinstance(event, ev.Ended) and fight.rolled:
@@ -164,15 +169,10 @@ class Announcer:
                 self._tell(event, fight)
                 if event.player.name in last.arriving:
                     self._say(note("event.arriving", name=event.player.name))
-            case ev.Voted() if (event.motion, event.name) not in last.votes or last.ended:
-                pass  # it carried, and the next entry says so
-            case ev.Ruled(ruling="verb"):
-                pass  # the ruleset says what came of it
             case ev.Nominated() if event.name in last.officials and last.officials[event.name].serving:
                 pass
-            case ev.Seen() | ev.Stood() | ev.Lucked() | ev.Accepted():
-                if isinstance(event, ev.Lucked) or (isinstance(event, ev.Accepted) and not event.player.npc):
-                    self._tell(event, fight)
+            case ev.Seen() | ev.Stood() | ev.Accepted(player=ev.Player(npc=True)):
+                pass
             case _:
                 self._tell(event, fight)
 
@@ -236,15 +236,31 @@ class Announcer:
         warning = self._voice.say(note("remind.standoff")) if warns else ""
         self._prose += filter(None, (event.call, warning, prompt))
         self._urgent |= bool(prompt)
+        if event.cause.step == "start" and fight.rules.rolls_dice:
+            self._dice_texts(fight)
         if event.line:
+            if event.cause.verb and self._prose:
+                self._seal_deeds()
             self._tagged(f"[{fight.id} {event.mark}]", event.line.split(" | "))
-        elif fight.published and (event.mark or event.cause.step == "adjust"):
+        elif fight.published and shows_its_seal(event):
             self._score(fight, event.mark or fight.published.mark)
 
-    def _score(self, fight: Fight, mark: str) -> None:
+    def _dice_texts(self, fight: Fight) -> None:
+        """State the words that feed the dice. This is not journalled, since their writers may withhold them."""
+        given = zip(fight.contributors, fight.contributions, strict=True)
+        if texts := [f'{name} "{text}"' for name, text in given if text != "accept"]:
+            self._prose.append(holding(self._voice.say(note("event.dice_texts", texts=texts)), texts))
+
+    def _seal_deeds(self, urgent: bool = True) -> None:
+        """End the line that tells of a deed with the score. A line has one tag, so any other comes after it."""
+        fight, self._sealed = self._sealed, None
+        if fight and fight.published:
+            self._score(fight, fight.published.mark, urgent)
+
+    def _score(self, fight: Fight, mark: str, urgent: bool = True) -> None:
         assert fight.published is not None
         scores = [f"{score.label} {score.shown}" for score in fight.rules.score(fight.game)]
-        self._tagged(f"[{fight.id} {mark}]", [*scores, f"seal {fight.published.seal}"])
+        self._tagged(f"[{fight.id} {mark}]", [*scores, f"seal {fight.published.seal}"], urgent=urgent)
 
     def _over(self, fight: Fight) -> None:
         assert fight.published is not None
@@ -260,12 +276,12 @@ class Announcer:
     def _say(self, said: Note) -> None:
         self._prose.append(self._voice.say(said))
 
-    def _tagged(self, tag: str, parts: Sequence[str], joiner: str = " | ") -> None:
+    def _tagged(self, tag: str, parts: Sequence[str], joiner: str = " | ", urgent: bool = True) -> None:
         """Prose goes before the tag; parts that do not fit repeat the tag on a line of their own."""
         tagged = [f"{tag} {piece}" for piece in wrap(parts, joiner, self._width - len(tag) - 1)] or [tag]
         words = " ".join(self._prose).split()
         for text in (*wrap([*words, tagged[0]], " ", self._width), *tagged[1:]):
-            self._lines.append(Line(None, text, urgent=True))
+            self._lines.append(Line(None, text, urgent))
         self._prose, self._urgent = [], False
 
     def _done(self) -> list[Line]:

@@ -64,6 +64,8 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
             return note(f"event.left.{event.fate}", name=event.name, fight=fight.id)
         case ev.Automated():
             return note("event.auto", name=event.name, fight=fight.id)
+        case ev.Claimed():
+            return note("event.claimed", name=event.name, fight=fight.id)
         case ev.Finished(skipped=True):
             return note("event.skipped", name=event.name)
         case ev.Voted():

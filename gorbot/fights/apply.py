@@ -79,6 +79,8 @@ def _after(fight: Fight, entry: Entry) -> Fight:
                 posted=(event.digests, entry.seal) if fight.format > 1 else None,
                 woken=False,
             )
+        case ev.Sealed():
+            return _resealed(fight, entry)
         case ev.Slipped():
             return _slipped(fight, entry, event)
         case ev.Cued():
@@ -144,10 +146,11 @@ def _entering(fight: Fight, event: ev.AnyEvent) -> Fight | None:
             return with_fields(fight, seed=event.seed)
         case ev.Accepted():
             players = {**fight.players, event.player.name: event.player}
-            return with_fields(fight, players=players, contributions=(*fight.contributions, event.text))
+            return with_fields(_contributed(fight, event.player.name, event.text), players=players)
         case ev.Lucked():
-            stirred = (*fight.stirred, event.name)
-            return with_fields(fight, contributions=(*fight.contributions, event.text), stirred=stirred)
+            return with_fields(
+                _contributed(fight, event.name, event.text), stirred=(*fight.stirred, event.name)
+            )
         case ev.Mustered():
             return with_fields(fight, lapses_at=fight.lapses_at + event.time)
         case ev.Joined():
@@ -172,6 +175,12 @@ def _entering(fight: Fight, event: ev.AnyEvent) -> Fight | None:
         case ev.Standing():
             return with_fields(fight, standing_orders={**fight.standing_orders, event.name: event.orders})
     return None
+
+
+def _contributed(fight: Fight, name: str, text: str) -> Fight:
+    return with_fields(
+        fight, contributions=(*fight.contributions, text), contributors=(*fight.contributors, name)
+    )
 
 
 def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:

@@ -3,6 +3,7 @@
 import hmac
 from collections.abc import Sequence
 
+from gorbot.fights.asides import without_asides
 from gorbot.rules.model import canonical
 from gorbot.rules.text import words
 
@@ -12,6 +13,17 @@ _RANGE = 2**64
 def dice_text(typed: str) -> str:
     """Only the words feed the dice, or a host could try out invisible changes to a line until he liked the rolls."""
     return " ".join(words(" ".join(words(typed))))  # folding the case can uncover an accent
+
+
+def acceptance_text(line: str) -> str:
+    """Give the one reading of a line that accepts a challenge."""
+    return dice_text(without_asides(line.removeprefix("/me ")))
+
+
+def luck_text(line: str, fight_id: str) -> str:
+    """Give the one reading of a `!luck` line: all that follows the command, less the fight's id."""
+    after = f" {dice_text(without_asides(line))} ".partition(" luck ")[2]
+    return " ".join(word for word in after.split() if word != fight_id.lower())
 
 
 class SealedDice:

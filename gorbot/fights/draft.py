@@ -8,6 +8,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
 from gorbot.fights.asides import without_asides
 from gorbot.fights.changes import changes_between
+from gorbot.fights.deeds import holding, holds, lapses_in, must_be_said
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.journal import FIRST_LINK, Entry, write_entry
 from gorbot.fights.state import Fight, Phase
@@ -15,6 +16,8 @@ from gorbot.fights.words import unquoted, without_words
 from gorbot.rules.model import Dice, Due, Mode, Moment, Setup, Turn, as_journalled
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Note, note
+
+_OF_A_LAPSE = (".late", "withheld.falls")  # how the key ends, where the rules tell of one
 
 
 class Voice(Protocol):
@@ -144,7 +147,8 @@ class Draft:
         if isinstance(event, ev.Posed | ev.Reacted) and (bare := without_asides(event.text)) != event.text:
             event = event.model_copy(update={"bare": bare})
         if event.worded:
-            event = event.model_copy(update={"said": self.around.tell(event, self._after(event))})
+            said = holding(self.around.tell(event, self._after(event)), must_be_said(event))
+            event = event.model_copy(update={"said": said})
         self._append(event)
 
     def _after(self, event: ev.AnyEvent) -> Fight:
@@ -163,7 +167,7 @@ class Draft:
         if cause.order:
             cause = cause.model_copy(update={"order": as_journalled(cause.order)})
         turn, rolls = run(fight, cause)
-        call, phrases = self.around.voice.narrate(fight, self._uncalled(cause, turn.beats))
+        call, phrases = self._call(cause, turn.beats)
         prompts = map(self.say, _prompts(fight, cause, turn))
         quiet = rules.ending(turn.state, fight.sides) or (
             cause.step != "resolve" and fight.phase is Phase.WRITING
@@ -191,6 +195,22 @@ class Draft:
             self._tell_of_unfit_orders()
         if turn.aside and cause.name not in fight.automatic:
             self.add(ev.Whispered(name=cause.name, text="", answer=" ".join(map(self.say, turn.aside))))
+
+    def _call(self, cause: ev.Cause, beats: Sequence[Note]) -> tuple[str, tuple[str, ...]]:
+        """Narrate a step. It names whoever gave a command or was late, whatever the wording and whoever calls."""
+        beats = self._uncalled(cause, beats)
+        call, phrases = self.around.voice.narrate(self.fight, beats)
+        if call and cause.verb and cause.name in self.fight.players:
+            call = holding(call, [cause.name])
+        told = {name for beat in beats if beat.key.endswith(_OF_A_LAPSE) for name in beat.about}
+        untold: dict[str, list[str]] = {}
+        for name, lapse in lapses_in(cause).items():
+            if not (name in told and holds(call, name)):
+                untold.setdefault(lapse, []).append(name)
+        lapses = [
+            holding(self.say(note(f"event.lapse.{how}", names=who)), who) for how, who in untold.items()
+        ]
+        return " ".join(filter(None, (*lapses, call))), phrases
 
     def _unquoted(self, cause: ev.Cause, beats: Sequence[Note]) -> str:
         """Word a ruling again without the judge's own words, for a public copy that withholds them."""

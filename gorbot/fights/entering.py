@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from gorbot.fights import events as ev
-from gorbot.fights.asides import without_asides
-from gorbot.fights.dice import SealedDice, dice_text
+from gorbot.fights.dice import SealedDice, acceptance_text, dice_text
 from gorbot.fights.draft import Draft, Step, Surroundings, run
 from gorbot.fights.flow import end, leave, put_out, resolve_briefed, settle
 from gorbot.fights.officials import nominate_caller
@@ -41,7 +40,7 @@ def require_under_way(fight: Fight) -> None:
 
 
 def accept(draft: Draft, player: ev.Player, text: str) -> None:
-    draft.add(ev.Accepted(player=player, text=dice_text(without_asides(text))))
+    draft.add(ev.Accepted(player=player, text=acceptance_text(text)))
 
 
 def decline(draft: Draft, name: str) -> None:

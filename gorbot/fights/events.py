@@ -104,6 +104,18 @@ class Standing(Event):
     orders: tuple[str, ...]
 
 
+class Commanded(Event):
+    """A fighter's command to the rules, as the parser saw it. Its `Played` comes next."""
+
+    private = True
+    worded = False
+    kind: Literal["commanded"] = "commanded"
+    name: str
+    verb: str
+    text: str
+    args: str  # the part of it that the rules read
+
+
 class Whispered(Event):
     """A private line that changed nothing, and the bot's answer."""
 
@@ -236,6 +248,18 @@ class Played(Event):
     prompt: str = ""
     idle: bool = False  # nobody attacked in this round
     rescored: bool = False  # the score changes, though the step has no mark
+
+
+class Sealed(Event):
+    """A newer seal for the same round, so that the channel hears of a deed under one."""
+
+    worded = False
+    kind: Literal["sealed"] = "sealed"
+
+
+class Claimed(Event):
+    kind: Literal["claimed"] = "claimed"
+    name: str
 
 
 class Voted(Event):
@@ -373,10 +397,10 @@ class Revived(Event):
 
 _Entering: TypeAlias = Opened | Upgraded | Seeded | Accepted | Mustered | Lucked | Joined | Left | Unlisted
 _Moving: TypeAlias = (
-    Automated | Standing | Whispered | Committed | Unblinded | Slipped | Locked | Cued | Played
+    Automated | Standing | Commanded | Whispered | Committed | Unblinded | Slipped | Locked | Cued | Played
 )
 _Writing: TypeAlias = Briefed | Posed | Reacted | Talked | Finished
-_Timing: TypeAlias = Voted | Halted | Resumed | Reminded | Seen | Clocked | Stood
+_Timing: TypeAlias = Sealed | Claimed | Voted | Halted | Resumed | Reminded | Seen | Clocked | Stood
 _Ruling: TypeAlias = Ruled | Affected | Nominated | Consented | Appointed | Dismissed
 _Ending: TypeAlias = Ended | Argued | Disputed | Reviewed | Revived
 AnyEvent: TypeAlias = Annotated[

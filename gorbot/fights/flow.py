@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 from gorbot.fights import events as ev
+from gorbot.fights.deeds import is_a_deed, shows_its_seal
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.draft import Draft, Step, Surroundings, run
 from gorbot.fights.journal import digest
@@ -25,7 +26,18 @@ def decide(fight: Fight, command: Command, around: Surroundings) -> list[Step]:
     command(draft)
     if not (draft.steps and all(ev.is_passing(step.entry.event) for step in draft.steps)):
         settle(draft)  # else chatter would hurry a fight between bots along
+    if draft.fight.phase not in (Phase.CHALLENGE, Phase.OVER) and _owes_a_seal(fight, draft.steps):
+        draft.add(ev.Sealed())
     return draft.steps
+
+
+def _owes_a_seal(before: Fight, steps: Sequence[Step]) -> bool:
+    """Say whether a deed comes after the last seal that these steps show to the channel."""
+    owed = False
+    for entry, after in steps:
+        owed = (owed or is_a_deed(entry.event, before, after)) and not shows_its_seal(entry.event)
+        before = after
+    return owed
 
 
 def settle(draft: Draft) -> None:

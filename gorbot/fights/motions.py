@@ -90,6 +90,7 @@ def claim(draft: Draft, name: str) -> None:
         raise Refusal("claim.behind", fight=fight.id)
     if left := _left_to_wait(draft):
         raise Refusal("claim.early", names=stalling, left=left)
+    draft.add(ev.Claimed(name=name))
     put_out(draft, stalling, "forfeited")
     if not fight.rules.ending(draft.fight.game, fight.sides):
         draft.add(ev.Resumed())
@@ -101,6 +102,7 @@ def _claim_reveals(draft: Draft, name: str) -> None:
         raise Refusal("claim.unrevealed", fight=fight.id, names=fight.awaited()[:8])
     if left := _left_to_wait(draft):
         raise Refusal("claim.reveal_early", names=fight.awaited()[:8], left=left)
+    draft.add(ev.Claimed(name=name))
     unrevealed.fell_withholders(draft)
 
 

@@ -158,9 +158,11 @@ def whisper(draft: Draft, name: str, typed: str, answer: str) -> None:
     draft.add(ev.Whispered(name=name, text=typed, answer=answer))
 
 
-def use_verb(draft: Draft, name: str, verb: str, order: Order) -> None:
+def use_verb(draft: Draft, name: str, verb: str, order: Order, typed: str, args: str) -> None:
+    """`typed` is the line as it came, and `args` the words in it from which the rules read `order`."""
     if draft.fight.rules.verbs[verb].leaves:
         require_unbound(draft.fight, name)
+    draft.add(ev.Commanded(name=name, verb=verb, text=typed, args=args))
     draft.play(ev.Cause(step="act", now=draft.time, name=name, order=order, verb=verb))
     held = draft.fight.own_order(name)
     if held and held.lacking and draft.fight.phase is Phase.ORDERS:

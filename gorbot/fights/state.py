@@ -133,6 +133,7 @@ class Fight:
     # Dice and memory
     seed: str = ""
     contributions: tuple[str, ...] = ()
+    contributors: tuple[str, ...] = ()  # who gave each of those
     stirred: tuple[str, ...] = ()  # who sent each `luck`
     rolled: int = 0
     history: tuple[Mapping[str, Order], ...] = ()

@@ -87,6 +87,10 @@ class Posts(Generic[StateT]):
         """Give a warning or enforce a limit. It must move `alarm` on."""
         raise Refusal("rules.unsupported")
 
+    def only_warned(self, before: StateT, after: StateT) -> bool:
+        """Say whether a `ring` cost nobody anything."""
+        return False
+
     def carrier(self, state: StateT, typed: str, names: Names) -> str:
         """The fighter whom `!aboard` means. A passenger enlists with that name as the term `aboard`."""
         raise Refusal("rules.unsupported")

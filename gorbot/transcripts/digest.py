@@ -73,7 +73,7 @@ def _digest(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
                     said = note("log.round", mark=event.mark, facts=facts, score=score, seal=seal)
                     yield event.mark, voice.say(said)
                     facts = []
-            case ev.Ruled() | ev.Left() | ev.Argued() | ev.Disputed() | ev.Reviewed():
+            case ev.Ruled() | ev.Claimed() | ev.Left() | ev.Argued() | ev.Disputed() | ev.Reviewed():
                 yield "", log_voice(voice).tell(event, then)
 
 

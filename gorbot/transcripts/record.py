@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from gorbot.fights.apply import apply
 from gorbot.fights.draft import Step
-from gorbot.fights.events import AnyEvent, Played
+from gorbot.fights.events import AnyEvent, Played, Sealed
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Mode
@@ -31,7 +31,7 @@ def may_end_at(step: Step) -> bool:
     if fight.ended or not (fight.published and fight.published.n == entry.n):
         return fight.ended is not None
     # Where orders are declared in turn, the game holds the plans that were sent ahead, until the round is out.
-    mid_round = isinstance(entry.event, Played) and not entry.event.mark
+    mid_round = isinstance(event := entry.event, Sealed) or (isinstance(event, Played) and not event.mark)
     return not (mid_round and any(due.mode is Mode.OPEN for due in fight.dues))
 
 

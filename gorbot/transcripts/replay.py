@@ -51,6 +51,8 @@ def contradiction(fight: Fight, event: ev.AnyEvent, whole: bool) -> str | None:
         return None if fight.format > 1 else "it is out of place"
     if isinstance(event, ev.Argued | ev.Unlisted) and fight.format == 1:
         return "it is out of place"
+    if isinstance(event, ev.Sealed | ev.Claimed | ev.Commanded) and (fight.format < 3 or fight.game is None):
+        return "it is out of place"
     afterwards = isinstance(event, ev.Argued | ev.Disputed | ev.Reviewed | ev.Revived)
     if isinstance(event, ev.Opened) or afterwards != (fight.ended is not None):
         return "it is out of place"

@@ -121,7 +121,9 @@ def story_of(record: Record, voice: Narrator) -> Story:
     sections, played, latest = Sections(story.rounds.extend, story.talk.extend), 0, None
     for entry, then in record.each_visible():
         match event := entry.event:
-            case ev.Whispered() | ev.Locked() | ev.Committed() | ev.Briefed() | ev.Standing():
+            case (
+                ev.Whispered() | ev.Locked() | ev.Committed() | ev.Briefed() | ev.Standing() | ev.Commanded()
+            ):
                 if event.name not in story.windows:
                     story.windows[event.name] = Spooled()
                 story.windows[event.name].extend(_private(_utc(entry.at), event, then, voice))
@@ -250,6 +252,11 @@ def public_rows(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
         case ev.Unblinded():
             rows = [Row(time, "fact", f"{name} committed {digest}") for name, digest in event.digests.items()]
             return rows + [Row(time, "score", sealed, seal=entry.seal)] * bool(sealed)
+        case ev.Sealed() if fight.published:
+            scores = tuple(fight.rules.score(fight.game))
+            tagged = " | ".join((*(f"{one.label} {one.shown}" for one in scores), sealed))
+            text = f"[{fight.id} {fight.published.mark}] {tagged}"
+            return [Row(time, "score", text, score=scores, seal=entry.seal)]
         case ev.Cued() if event.writers:
             return [Row(time, "aside", f"[{fight.id} R{event.round}] write: {', then '.join(event.writers)}")]
         case ev.Reminded():
@@ -265,12 +272,14 @@ def public_rows(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
 
 def _private(
     time: str,
-    event: ev.Whispered | ev.Locked | ev.Committed | ev.Briefed | ev.Standing,
+    event: ev.Whispered | ev.Locked | ev.Committed | ev.Briefed | ev.Standing | ev.Commanded,
     fight: Fight,
     voice: Narrator,
 ) -> list[Row]:
     if isinstance(event, ev.Briefed):
         return [Row(time, "answer", event.text, "proctor")]
+    if isinstance(event, ev.Commanded):  # the channel heard the answer
+        return [Row(time, "typed", event.text, event.name)]
     answer = (
         event.answer if isinstance(event, ev.Whispered) else event.said or voice.say(receipt(fight, event))
     )

@@ -23,6 +23,8 @@ UNSEEN = {
     "a_post_dated_late": "timed posts",
     "a_post_judged_by_other_words": "what their words",
     "a_verdict_from_a_captain": "The naval rules",
+    "a_retreat_read_without_its_last_word": "The battle rules",
+    "another_retreat_than_was_read": "The battle rules",
     "a_sparring_partner_who_peeks": "The moves that the bot chose",
     "other_standing_orders": "standing orders",
     "a_friend_let_into_a_death_match": "joining",

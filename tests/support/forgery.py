@@ -10,7 +10,17 @@ from unittest.mock import patch
 
 from gorbot.fights.draft import Draft
 
-PRIVATE = ("seeded", "whispered", "locked", "committed", "briefed", "standing", "talked", "argued")
+PRIVATE = (
+    "seeded",
+    "whispered",
+    "locked",
+    "committed",
+    "briefed",
+    "standing",
+    "commanded",
+    "talked",
+    "argued",
+)
 
 
 def rehash(document):

@@ -4,10 +4,11 @@ from dataclasses import replace
 from hashlib import sha256
 from unittest.mock import patch
 
+from gorbot.chat import telling
 from gorbot.fights import clocks, entering, flow, moves, unrevealed
 from gorbot.fights import events as ev
 from gorbot.rules.model import as_journalled
-from gorbot.rules.notes import Refusal
+from gorbot.rules.notes import Refusal, note
 
 LIES = {}  # name -> (what plays it, given a scene and its DishonestHost; what `verify` says)
 SEA = "ship=tarn range=400"
@@ -97,6 +98,82 @@ def a_claim_an_hour_early(scene, host):
     host.does(lambda draft: flow.put_out(draft, ["Tarl"], "forfeited"))
 
 
+def _tarl_stays_away(scene):
+    scene.duel()
+    scene.msg("Marcus", "cut")
+    scene.wait("2d")
+
+
+@lie("nobody had claimed the fight")
+def a_forfeit_that_nobody_claimed(scene, host):
+    _tarl_stays_away(scene)
+    host.does(lambda draft: flow.put_out(draft, ["Tarl"], "forfeited"))
+
+
+@lie("Tarl had no claim to make")
+def a_claim_by_whoever_stayed_away(scene, host):
+    _tarl_stays_away(scene)
+    with host.altering("claimed", name="Tarl"):
+        scene.say("Marcus", "!claim")
+
+
+@lie("was not carried out")
+def a_claim_that_wins_nothing(scene, host):
+    _tarl_stays_away(scene)
+    host.writes(ev.Claimed(name="Marcus"))
+
+
+@lie("leaves out Tarl")
+def a_yield_told_without_a_name(scene, host):
+    scene.duel()
+    with patch("gorbot.fights.draft.must_be_said", lambda event: []), patch.object(telling, "note") as told:
+        told.return_value = note("end.draw")
+        scene.say("Tarl", "!yield")
+
+
+def _battle(scene):
+    scene.duel('poses=off army="archers, heavy infantry"', "army=archers", "battle")
+
+
+def _retreat(host, typed, args, read):
+    def retreat(draft):
+        order = draft.fight.rules.command(draft.fight.game, "retreat", "Marcus", read, draft.names, 0)
+        moves.use_verb(draft, "Marcus", "retreat", order, typed, args)
+
+    host.does(retreat)
+
+
+@lie("does not say what Marcus typed")
+def a_retreat_that_nobody_typed(scene, host):
+    _battle(scene)
+    cause = {"step": "act", "name": "Marcus", "verb": "retreat", "order": {"retreat": ["archers"]}}
+    host.does(lambda draft: draft.play(ev.Cause(now=draft.time, **cause)))
+
+
+@lie("command before it was not carried out")
+def a_retreat_that_is_not_made(scene, host):
+    _battle(scene)
+    host.writes(ev.Commanded(name="Marcus", verb="retreat", text="!retreat", args=""))
+
+
+@lie("not the command that Marcus typed")
+def a_retreat_in_words_that_were_not_typed(scene, host):
+    _battle(scene)
+    _retreat(host, "!retreat archers", "infantry", "infantry")
+
+
+@lie("not the command that Marcus typed")
+def a_retreat_read_without_its_last_word(scene, host):
+    _battle(scene)
+    _retreat(host, "retreat archers", "", "")
+
+
+@lie("not the command that Marcus typed")
+def another_retreat_than_was_read(scene, host):
+    _battle(scene)
+    _retreat(host, "!retreat archers", "archers", "infantry")
+
+
 @lie("too late for Marcus to withdraw")
 def a_withdrawal_after_a_blow(scene, host):
     scene.duel()
@@ -177,7 +254,7 @@ def a_verdict_from_a_captain(scene, host):
     def judge(draft):
         fight = draft.fight
         order = fight.rules.command(fight.game, "verdict", "", "Tarl sunk: holed", draft.names, draft.time)
-        draft.play(ev.Cause(step="act", now=draft.time, name="Marcus", order=order, verb="attack"))
+        moves.use_verb(draft, "Marcus", "attack", order, "!attack", "")
 
     host.does(judge)
 
@@ -313,6 +390,25 @@ def a_missing_reveal_passed_over_in_place_of_a_halt(scene, host):
 def a_fall_an_hour_early(scene, host):
     _marcus_withholds(scene, "23h")
     host.does(unrevealed.fell_withholders)
+
+
+@lie("nobody had claimed the fight")
+def a_fall_that_nobody_claimed(scene, host):
+    _marcus_withholds(scene, "2d")
+    host.does(unrevealed.fell_withholders)
+
+
+@lie("nobody had claimed the fight")
+def a_fall_by_the_dice_that_nobody_claimed(scene, host):
+    _marcus_withholds(scene, "2d", "anorak-c", "5/3")
+    host.does(unrevealed.fell_withholders)
+
+
+@lie("Marcus had no claim to make")
+def a_fall_claimed_by_the_withholder(scene, host):
+    _marcus_withholds(scene, "2d")
+    with host.altering("claimed", name="Marcus"):
+        scene.say("Tarl", "!claim")
 
 
 @lie("Marcus leaves ahead of a round")

@@ -6,6 +6,7 @@ from functools import partial
 
 from gorbot.chat.parsing import MAX_REASON, for_journal
 from gorbot.fights import entering, flow, motions, moves, posts, rulings, writing
+from gorbot.fights.dice import luck_text
 from gorbot.fights.draft import Draft
 from gorbot.fights.events import Motion
 from gorbot.fights.journal import digest
@@ -71,9 +72,10 @@ def move(request: Request, motion: Motion) -> None:
 def luck(request: Request) -> None:
     bout, name = which_fight.own_fight(request, lambda b: not b.fight.rolled)
     permissions.require_heeded(bout, request.user)
-    if not 0 < len(request.args) <= MAX_LUCK:
+    text = luck_text(request.typed, bout.fight.id)
+    if not (text or request.args) or len(request.args) > MAX_LUCK:
         raise Refusal("luck.usage", limit=MAX_LUCK)
-    request.act(bout, partial(entering.add_luck, name=name, text=for_journal(request.args)))
+    request.act(bout, partial(entering.add_luck, name=name, text=text))
 
 
 def always(request: Request) -> None:
@@ -196,15 +198,10 @@ def use_verb(request: Request, verb: str) -> None:
         request.act(bout, _resolve_briefed)
         if (fight := bout.fight).ended or name in fight.fates:
             return
-    private = fight.rules.verbs[verb].private
+    private, args = fight.rules.verbs[verb].private, for_journal(request.args)
     try:
         result = fight.rules.command(
-            fight.game,
-            verb,
-            name,
-            for_journal(request.args),
-            bout.names(),
-            fight.time(request.app.clock()),
+            fight.game, verb, name, args, bout.names(), fight.time(request.app.clock())
         )
     except Refusal as refusal:
         request.refuse(refusal, private)
@@ -213,11 +210,13 @@ def use_verb(request: Request, verb: str) -> None:
         request.reply(*result, private=private)
     elif who == "proctor":
         entering.require_started(fight)
-        request.rule(bout, rulings.use_verb, verb=verb, text=for_journal(request.args), order=result)
+        request.rule(bout, rulings.use_verb, verb=verb, text=args, order=result)
     else:
         entering.require_under_way(fight)
         posts.require_unanswered(fight, result, fight.pens)
-        request.act(bout, partial(moves.use_verb, name=name, verb=verb, order=result))
+        request.act(
+            bout, partial(moves.use_verb, name=name, verb=verb, order=result, typed=request.typed, args=args)
+        )
 
 
 _VERBS = {name: verb for ruleset in LATEST.values() for name, verb in ruleset.verbs.items()}

@@ -227,6 +227,9 @@ class Naval(Ruleset[NavalTables, Sea]):
     def ring(self, state: Sea, moment: Moment) -> Turn[Sea]:
         return Turn(*engagements.ring(self.tables, state, moment.now))
 
+    def only_warned(self, before: Sea, after: Sea) -> bool:
+        return before.log == after.log
+
     def round(self, state: Sea) -> int:
         return state.rounds + 1 if state.brawls else state.posts + 1
 

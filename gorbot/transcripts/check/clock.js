@@ -12,7 +12,7 @@ class Timed {
   constructor(log) {
     this.openedAt = this.now = Date.parse(log.entries[0].at);
     this.stood = this.waitingSince = 0;
-    this.stoppedAt = this.halt = null;
+    this.stoppedAt = this.halt = this.claim = null;
     this.abandoned = new Set(); // whose silence has adjourned the fight
   }
 
@@ -43,11 +43,24 @@ class Timed {
   requireWithheld(name) {
     const kept = this.halt?.unrevealed.includes(name) && !this.locked.has(name) && this.now - this.halt.at >= DAY;
     demand(kept, `${name} had not kept a reveal back for a day`);
+    demand(this.claim?.at === this.now || this.halt.warned, "nobody had claimed the fight");
+  }
+
+  on_claimed({ name }) {
+    const owes = this.log.whole && this.halt?.unrevealed.length && !this.locked.has(name) && !this.lapses.has(name);
+    const waited = this.halt && this.now - this.halt.at >= DAY;
+    demand(waited && this.players.has(name) && !this.players.get(name).npc && !owes, `${name} had no claim to make`);
+    this.claim = { side: this.players.get(name).side, at: this.now };
+  }
+
+  requireClaim(name) {
+    demand(this.claim?.at === this.now, "nobody had claimed the fight");
+    demand(this.claim.side !== this.players.get(name).side, `${name}'s own side cannot claim the fight`);
   }
 
   on_resumed() {
     if (this.halt.how === "adjourned") this.waitingSince = this.time;
-    this.halt = null;
+    this.halt = this.claim = null;
   }
 
   on_reminded() {

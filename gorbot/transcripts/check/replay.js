@@ -2,6 +2,15 @@
 
 const REVEAL_WITHIN = 5 * MINUTE, MISSES_TO_FORFEIT = 3, STANDOFF = 50, MAX_STIRS = 3;
 const AFTERWARDS = ["argued", "disputed", "reviewed", "revived"];
+const SINCE_FORMAT_3 = ["sealed", "claimed", "commanded"];
+
+// What the channel must have been told of an event: who did it, and any words that feed the dice.
+function mustBeSaid({ kind, name, by, player, text }) {
+  if (kind === "luck") return [name, `"${text}"`];
+  if (kind === "joined") return [player.name];
+  if (["left", "auto", "claimed", "voted"].includes(kind)) return [name];
+  return by && ["ruled", "reviewed", "ended"].includes(kind) ? [by] : [];
+}
 
 const isPassing = (event) => ["reacted", "talked", "upgraded"].includes(event.kind) || event.part === "tail" || event.hint;
 
@@ -62,6 +71,7 @@ class Replay extends Timed {
     if (!isPassing(event) && event.kind !== "affected") {
       demand(AFTERWARDS.includes(event.kind) === Boolean(this.ended), "it is out of place");
     }
+    demand(!SINCE_FORMAT_3.includes(event.kind) || (this.format > 2 && this.state), "it is out of place");
     demand(!entry.words || (this.format > 2 && !(this.matrix && event.kind === "played")), "it holds no words that can be withheld");
     demand(!this.leaving || event.cause?.step === "remove", "a fighter left just before it, and was not taken out");
     if (this.log.whole && this.format > 1) {
@@ -72,12 +82,35 @@ class Replay extends Timed {
       const slipping = this.previous?.kind === "whispered" && this.previous.revealed ? this.previous.name : null;
       demand(slipping === (event.kind === "slipped" ? event.name : null), "a slip and its reveal must come together");
     }
+    if (this.log.whole && this.format > 2) this.checkCommand(event);
+    if (this.previous?.kind === "claimed" && !KNOWN.private.includes(event.kind)) {
+      demand(["left", "cued"].includes(event.kind) || event.cause?.step === "resolve", "the claim before it was not carried out");
+    }
     demand(!this.adjusting || event.cause?.step === "adjust", "the ruling before it was not carried out");
     const closing = isPassing(event) || ["left", "ended", "posed", "finished"].includes(event.kind) || event.cause?.step === "remove";
     const decided = this.matrix && this.state && !this.ended && endingIn(this.state, this.players);
     demand(!decided || closing || KNOWN.private.includes(event.kind), "the fight was already decided");
     this[`on_${event.kind}`]?.(event);
+    const { said = "" } = event, isTold = this.format > 2 && (this.log.whole || said !== KNOWN.withheld);
+    for (const part of isTold ? mustBeSaid(event) : []) demand(said.includes(part), `what the channel was told of it leaves out ${part}`);
     this.previous = event;
+  }
+
+  // A fighter's command to the rules comes just after the line that gave it.
+  checkCommand({ cause }) {
+    const { kind, name, verb, ruling } = this.previous ?? {};
+    if (kind === "commanded") demand(verb && cause?.verb === verb && cause.name === name, "the command before it was not carried out");
+    else demand(!cause?.verb || ruling === "verb", `it does not say what ${cause?.name} typed`);
+  }
+
+  on_commanded({ name, verb = "", text = "", args = "" }) {
+    const typed = text.toLowerCase().includes(verb) && args.split(" ").every((word) => text.includes(word));
+    demand(typed || /\[(?:address|phrase)\]/.test(text), `it is not the command that ${name} typed`);
+  }
+
+  on_sealed() {
+    this.publish(this.seals.at(-1).mark);
+    this.show();
   }
 
   // A seal. `shown` gathers each mark and score that may go with it; null is a score that only the rules could give.
@@ -169,6 +202,7 @@ class Replay extends Timed {
       fate !== "forfeited" || abandoned || this.misses.get(name) >= MISSES_TO_FORFEIT,
       `${name} had not been silent for long enough to forfeit`,
     );
+    if (fate === "forfeited" && this.format > 2 && this.halt && !(this.misses.get(name) >= MISSES_TO_FORFEIT)) this.requireClaim(name);
     if (this.arriving.delete(name)) this.players.delete(name);
     else this.leaving = { name, fate };
   }
@@ -197,9 +231,7 @@ class Replay extends Timed {
     );
     this.posted = posted;
     this.close(event, "reveal");
-    if (this.format === 1) return;
-    this.publish(this.seals.at(-1).mark);
-    this.show();
+    if (this.format > 1) this.on_sealed();
   }
 
   on_whispered({ name, revealed }) {

@@ -73,6 +73,8 @@ function rowsOf(event, seal) {
         { style: "score", text: [score, ...sealed].filter(Boolean).join(" | ") },
       ];
     }
+    case "sealed":
+      return [{ style: "score", text: sealed.join("") }];
     case "commitments":
       return [...mapOf(event.digests)].map(([name, sent]) => ({ style: "aside", text: `${name} committed ${sent}` }));
     default: {

@@ -17,6 +17,7 @@ def check(trail: Trail, before: Fight, entry: Entry, after: Fight) -> None:
     trail.reach(before, entry)
     sequence.check(trail, entry)
     _check_event(trail, entry.event)
+    people.check_said(trail, entry.event)
     steps.check_outcome(trail, entry.event, after)
     trail.note(entry, new_wait=after.waiting_since != before.waiting_since)
 
@@ -49,6 +50,8 @@ def _check_event(trail: Trail, event: ev.AnyEvent) -> None:
             orders.closed(trail, event)
         case ev.Played():
             steps.played(trail, event)
+        case ev.Claimed():
+            exits.claimed(trail, event)
         case ev.Left():
             exits.left(trail, event)
         case ev.Ended():

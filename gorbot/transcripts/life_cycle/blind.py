@@ -58,11 +58,22 @@ def may_fall(trail: Trail) -> list[str]:
     return fight.owing(Mode.SECRET) if unrevealed.claimants(fight) else []
 
 
+def claimants(trail: Trail) -> list[str]:
+    """Give those who may claim such a fall. Without the private entries, anyone who committed may have revealed."""
+    if not may_fall(trail):
+        return []
+    return unrevealed.claimants(trail.fight) if trail.whole else list(trail.posted)
+
+
+def _require_claim(trail: Trail) -> None:
+    require(trail.claimed_at == trail.at or trail.is_left_too_long(), "nobody had claimed the fight")
+
+
 def require_withheld(trail: Trail, names: list[str]) -> None:
-    claimed = trail.fight.rules.rolls_dice and set(names) <= set(may_fall(trail))
-    require(
-        claimed or trail.ruling("call"), f"{' and '.join(names[:8])} had not kept a reveal back for a day"
-    )
+    if not trail.ruling("call"):
+        kept = trail.fight.rules.rolls_dice and set(names) <= set(may_fall(trail))
+        require(kept, f"{' and '.join(names[:8])} had not kept a reveal back for a day")
+        _require_claim(trail)
 
 
 def fell(trail: Trail, event: ev.Left) -> None:
@@ -70,3 +81,4 @@ def fell(trail: Trail, event: ev.Left) -> None:
     trail.forfeiting.update(may_fall(trail))
     as_due = not fight.rules.rolls_dice and event.fate == unrevealed.fate_of_withholders(fight)
     require(as_due and event.name in trail.forfeiting, f"{event.name} had not kept a reveal back for a day")
+    _require_claim(trail)

@@ -1,7 +1,6 @@
 """Why a fighter left, and why a fight ended when the rules had not ended it."""
 
 from gorbot.fights import events as ev
-from gorbot.fights.clocks import LAPSE_WARNING
 from gorbot.fights.flow import MISSES_TO_FORFEIT
 from gorbot.fights.motions import CLAIM_AFTER, is_barred_from_claiming
 from gorbot.fights.state import Phase
@@ -17,14 +16,31 @@ def missed_too_many(trail: Trail) -> list[str]:
 def note_who_may_forfeit(trail: Trail) -> None:
     fight = trail.fight
     trail.forfeiting.update(missed_too_many(trail))
-    if fight.halt and not fight.awaits_reveals and trail.at >= fight.stalling_since + CLAIM_AFTER:
-        stalling = [name for name in fight.stalling if name not in fight.fates]
-        sides = {player.side for name in fight.standing() if not (player := fight.players[name]).npc}
-        claimants = sides.difference(fight.sides.get(name) for name in stalling)
-        if any(not is_barred_from_claiming(fight, side) for side in claimants):
-            trail.forfeiting.update(stalling)
+    if fight.format < 3 and _claimants(trail):  # a claim had no entry of its own
+        trail.forfeiting.update(_stalling(trail))
     elif fight.abandoned and clocks.is_abandoned(trail):
         trail.forfeiting.update(fight.abandoned.intersection(clocks.silent(trail)))
+
+
+def _stalling(trail: Trail) -> list[str]:
+    return [name for name in trail.fight.stalling if name not in trail.fight.fates]
+
+
+def _claimants(trail: Trail) -> list[str]:
+    """Give those who may claim a fight that another side has left for a day."""
+    fight = trail.fight
+    stalling = {fight.sides.get(name) for name in _stalling(trail)}
+    if not (fight.halt and stalling) or fight.awaits_reveals or trail.at < fight.stalling_since + CLAIM_AFTER:
+        return []
+    waiting = (fight.players[name] for name in fight.standing() if fight.sides[name] not in stalling)
+    return [one.name for one in waiting if not (one.npc or is_barred_from_claiming(fight, one.side))]
+
+
+def claimed(trail: Trail, event: ev.Claimed) -> None:
+    entitled = blind.claimants(trail) if trail.fight.awaits_reveals else _claimants(trail)
+    require(event.name in entitled, f"{event.name} had no claim to make")
+    if not trail.fight.awaits_reveals:
+        trail.forfeiting.update(_stalling(trail))
 
 
 def left(trail: Trail, event: ev.Left) -> None:
@@ -36,7 +52,8 @@ def left(trail: Trail, event: ev.Left) -> None:
         blind.fell(trail, event)
     elif event.fate == "forfeited":
         note_who_may_forfeit(trail)
-        require(name in trail.forfeiting, f"{name} had neither missed enough turns nor abandoned the fight")
+        otherwise = f"{name} had neither missed enough turns nor abandoned the fight"
+        require(name in trail.forfeiting, "nobody had claimed the fight" if _claimants(trail) else otherwise)
     else:
         trail.require_standing(name)
         require(not fight.players[name].npc, "the bot's own fighters never give up")
@@ -75,9 +92,7 @@ def ended(trail: Trail, event: ev.Ended) -> None:
         lapsed = event.how == "lapsed" and unanswered and trail.time >= fight.lapses_at
         require(lapsed, "the challenge had not lapsed")
     else:
-        warned = fight.lapse_warned_at
-        left_too_long = warned is not None and trail.at >= warned + LAPSE_WARNING
         agreed = event.how == "draw" and (trail.is_carried("draw") or fight.is_a_standoff())
-        lapsed = left_too_long and event.how == ("draw" if fight.fallen() else "lapsed")
+        lapsed = trail.is_left_too_long() and event.how == ("draw" if fight.fallen() else "lapsed")
         require(agreed or not (trail.whole and blind.may_fall(trail)), "whoever had not revealed was to fall")
         require(agreed or lapsed, "no vote, ruling or clock ends the fight so")

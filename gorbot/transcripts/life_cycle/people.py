@@ -1,6 +1,7 @@
 """Who may write, vote, rule, call, judge and dispute."""
 
 from gorbot.fights import events as ev
+from gorbot.fights.deeds import must_be_said
 from gorbot.fights.motions import holdouts
 from gorbot.fights.rulings import MAX_DISPUTES
 from gorbot.fights.state import Phase
@@ -52,6 +53,13 @@ def check(trail: Trail, event: ev.AnyEvent) -> None:
             require(fight.publish, "the fight was not public")
         case ev.Disputed() | ev.Reviewed() | ev.Revived():
             _afterwards(trail, event)
+
+
+def check_said(trail: Trail, event: ev.AnyEvent) -> None:
+    """A chat log is compared with what an entry says that the channel heard, so that must tell who did it."""
+    if trail.fight.format > 2 and not trail.lacks(event.said):
+        for part in must_be_said(event):
+            require(part in event.said, f"what the channel was told of it leaves out {part}")
 
 
 def _check_moved_line(trail: Trail, event: ev.Posed) -> None:

@@ -50,6 +50,11 @@ def check(trail: Trail, entry: Entry) -> None:
         slipping = event.name if isinstance(event, ev.Slipped) else None
         require(slipping == trail.slipping, "a slip and its reveal must come together")
         require(isinstance(event, ev.Seeded) == (entry.n == 2), "the seed belongs in entry 2, and only there")
+    if given := trail.commanded:
+        played = isinstance(event, ev.Played) and (event.cause.name, event.cause.verb)
+        require(
+            given.verb and played == (given.name, given.verb), "the command before it was not carried out"
+        )
     if trail.public and not event.private and not isinstance(event, ev.Upgraded):
         _check_follows(trail, event)
     if fight.game is not None and not fight.ended and not _may_precede_the_end(event):
@@ -79,6 +84,8 @@ def _owed(trail: Trail, event: ev.AnyEvent, before: Fight) -> tuple[type[ev.Even
     match event:
         case ev.Ruled():
             return _CARRIED_OUT_BY[event.ruling]
+        case ev.Claimed():
+            return (ev.Left, ev.Cued, ev.Played)
         case ev.Left() if event.name not in before.arriving:
             return (ev.Played,)
         case ev.Posed(part="order"):
@@ -91,6 +98,8 @@ def _owed(trail: Trail, event: ev.AnyEvent, before: Fight) -> tuple[type[ev.Even
 def _step_owed(event: ev.AnyEvent) -> str:
     if isinstance(event, ev.Ruled):
         return {"adjust": "adjust", "verb": "act"}.get(event.ruling, "")
+    if isinstance(event, ev.Claimed):
+        return "resolve"
     return "remove" if isinstance(event, ev.Left) else "act"
 
 

@@ -1,6 +1,7 @@
 """Each change to the game has its cause in the journal, and agrees with it."""
 
 import re
+from contextlib import suppress
 
 from gorbot.fights import events as ev
 from gorbot.fights.journal import digest
@@ -8,9 +9,10 @@ from gorbot.fights.lines import without_mark
 from gorbot.fights.state import Fight, Pen, Phase
 from gorbot.rules.model import Mode, Order, as_journalled, canonical
 from gorbot.rules.names import Names
+from gorbot.rules.notes import Refusal
 from gorbot.transcripts.life_cycle import clocks, exits, orders
 from gorbot.transcripts.life_cycle.trail import Trail, require
-from gorbot.transcripts.life_cycle.typed_words import can_mean
+from gorbot.transcripts.life_cycle.typed_words import can_mean, is_blanked, verb_texts
 
 MAX_ADJUSTMENT = 100
 
@@ -147,7 +149,7 @@ def _require_posted(fight: Fight, name: str, post: Pen, order: Order) -> None:
 
 
 def _commanded(trail: Trail, cause: ev.Cause) -> None:
-    """A command that belongs to the ruleset. The words of a proctor's are journalled, and a fighter's are not."""
+    """A command that belongs to the ruleset. Before format 3, the words of a fighter's were not journalled."""
     fight, order, ruling = trail.fight, cause.order or {}, trail.ruling("verb")
     verbs = fight.rules.verbs
     who = verbs[cause.verb].who if cause.verb in verbs else ""
@@ -158,6 +160,8 @@ def _commanded(trail: Trail, cause: ev.Cause) -> None:
         deed = order.get("do", cause.verb)
         another = deed in ("post", "add", "dismiss") or (deed != cause.verb and deed in verbs)
         require(not another and not order.get("ruled"), f"it is not what !{cause.verb} does")
+        if trail.whole and fight.format > 2:
+            _require_commanded(trail, cause)
         return
     if trail.lacks(ruling.detail, canonical(order)):
         require(ruling.by == cause.name, "it is not what was ruled")
@@ -171,3 +175,24 @@ def _commanded(trail: Trail, cause: ev.Cause) -> None:
 
     as_ruled = (ruling.by, verb) == (cause.name, cause.verb)
     require(as_ruled and can_mean(fight, [typed], gives_it, canonical(order)), "it is not what was ruled")
+
+
+def _require_commanded(trail: Trail, cause: ev.Cause) -> None:
+    fight, given = trail.fight, trail.commanded
+    require(given, f"it does not say what {cause.name} typed")
+    assert given is not None
+
+    def gives_it(text: str, names: Names) -> bool:
+        order = fight.rules.command(fight.game, cause.verb, cause.name, text, names, cause.now)
+        return isinstance(order, dict) and as_journalled(order) == cause.order
+
+    texts, names = verb_texts(given.text, cause.verb), Names(fight.players)
+    true = is_blanked(given.text) or given.args in texts
+    whole = [text for text, bot in texts.items() if not bot]
+    if true and whole and (bot := texts.get(given.args)):
+        # If the line reads as it stands, its last word is not the bot's name, unless the bot is fighting.
+        is_the_bot = (name := names.find(bot)) and fight.players[name].npc
+        with suppress(Refusal):
+            true = bool(is_the_bot) or gives_it(whole[-1], names)
+    true = true and can_mean(fight, [given.args], gives_it, canonical(cause.order))
+    require(true, f"it is not the command that {cause.name} typed")

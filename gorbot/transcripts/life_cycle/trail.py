@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gorbot.fights import events as ev
+from gorbot.fights.clocks import LAPSE_WARNING
 from gorbot.fights.journal import Entry
 from gorbot.fights.motions import holdouts, voters
 from gorbot.fights.state import Fight, Phase
@@ -31,6 +32,8 @@ class Trail:
     )  # the last two, each with the fight before
     arguing: str | None = None  # whose dispute must come next
     slipping: str | None = None  # whose slip must come next
+    commanded: ev.Commanded | None = None  # the command that must be played next
+    claimed_at: int | None = None
     revealed_at: int | None = None  # when a halt for reveals last came to an end
     upgraded_at: int = 0  # that entry's number
     posted: dict[str, str] = field(default_factory=dict)  # the last commitments that the channel saw
@@ -50,6 +53,9 @@ class Trail:
         event = entry.event
         self.arguing = event.name if isinstance(event, ev.Argued) else None
         self.slipping = event.name if isinstance(event, ev.Whispered) and event.revealed else None
+        self.commanded = event if isinstance(event, ev.Commanded) else None
+        if isinstance(event, ev.Claimed):
+            self.claimed_at = entry.at
         if self.fight.awaits_reveals and (isinstance(event, ev.Cued) or getattr(event, "voids", False)):
             self.revealed_at = entry.at
         if new_wait:
@@ -63,7 +69,7 @@ class Trail:
         if isinstance(event, ev.Unblinded):
             self.posted = event.digests
         elif isinstance(event, ev.Resumed):
-            self.forfeiting, self.revealed_at = set(), None
+            self.forfeiting, self.revealed_at, self.claimed_at = set(), None, None
 
     def _note_writing(self, event: ev.Posed | ev.Finished) -> None:
         fight = self.fight
@@ -89,6 +95,10 @@ class Trail:
     def is_carried(self, motion: ev.Motion) -> bool:
         agreeing = voters(self.fight, motion)
         return bool(self.ruling(motion) or (agreeing and not holdouts(self.fight, agreeing)))
+
+    def is_left_too_long(self) -> bool:
+        warned = self.fight.lapse_warned_at
+        return warned is not None and self.at >= warned + LAPSE_WARNING
 
     def knows_voices(self) -> bool:
         """Say whether this copy shows who has a say. An uninvited joiner gains one by a move, which may be withheld."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import combinations, islice, product
 
 from gorbot.chat.parsing import Call, read_call, split_fight, split_round
+from gorbot.fights.asides import without_asides
 from gorbot.fights.state import Fight
 from gorbot.rules.names import Names
 from gorbot.rules.notes import Refusal
@@ -56,6 +57,16 @@ def command_texts(typed: str) -> list[str]:
     """What may have followed the command's own word."""
     rests = [call.rest for _, call in _calls(typed) if call.rest]
     return list(dict.fromkeys(text for rest in rests for text in (rest, split_fight(rest)[1])))
+
+
+def verb_texts(typed: str, verb: str) -> dict[str, str]:
+    """Give what the rules may have been handed after this verb, each with the word taken for the bot's name."""
+    found: dict[str, str] = {}
+    for bot, call in _calls(typed):
+        rest = without_asides(call.rest)
+        for text in (rest, split_fight(rest)[1]) if call.word == verb else ():
+            found.setdefault(text, bot)
+    return found
 
 
 def can_mean(fight: Fight, texts: Sequence[str], test: Test, named: str) -> bool:
