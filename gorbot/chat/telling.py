@@ -88,6 +88,8 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
             return note("event.back" if event.present else "event.away", name=event.name)
         case ev.Stood(why="away"):
             return note("event.bot_away", time=span(event.time))
+        case ev.Ruled(ruling="verb") if fight.format > 2:  # the rules say what came of it
+            return note("event.gives_ruling", by=event.by, fight=fight.id)
         case ev.Ruled():
             reason = note("event.reason", reason=event.reason) if event.reason else ""
             return note(

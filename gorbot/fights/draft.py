@@ -202,10 +202,10 @@ class Draft:
         call, phrases = self.around.voice.narrate(self.fight, beats)
         if call and cause.verb and cause.name in self.fight.players:
             call = holding(call, [cause.name])
-        told = {name for beat in beats if beat.key.endswith(_OF_A_LAPSE) for name in beat.about}
+        of_lapses = " ".join(self.say(beat) for beat in beats if beat.key.endswith(_OF_A_LAPSE))
         untold: dict[str, list[str]] = {}
         for name, lapse in lapses_in(cause).items():
-            if not (name in told and holds(call, name)):
+            if not (holds(of_lapses, name) and holds(call, name)):
                 untold.setdefault(lapse, []).append(name)
         lapses = [
             holding(self.say(note(f"event.lapse.{how}", names=who)), who) for how, who in untold.items()

@@ -11,7 +11,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
 from gorbot.rules.notes import note
 from gorbot.transcripts.record import Record
-from gorbot.transcripts.story import Row, story_of
+from gorbot.transcripts.story import Row, story_of, told
 from gorbot.transcripts.wording import log_voice
 
 LINES_A_PAGE = 3
@@ -74,7 +74,7 @@ def _digest(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
                     yield event.mark, voice.say(said)
                     facts = []
             case ev.Ruled() | ev.Claimed() | ev.Left() | ev.Argued() | ev.Disputed() | ev.Reviewed():
-                yield "", log_voice(voice).tell(event, then)
+                yield "", told(event, then, log_voice(voice))
 
 
 def _writing(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight
 from gorbot.fights.words import WITHHELD
 from gorbot.rules.model import Listing, Plot, Score
-from gorbot.rules.notes import Note
+from gorbot.rules.notes import Note, note
 from gorbot.transcripts.long_lists import Reread, Spooled
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.shipped import differences
@@ -261,13 +261,20 @@ def public_rows(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
             return [Row(time, "aside", f"[{fight.id} R{event.round}] write: {', then '.join(event.writers)}")]
         case ev.Reminded():
             return [Row(time, "aside", event.text)]
-    said = voice.tell(event, fight)
+    said = told(event, fight, voice)
     ruling = isinstance(event, ev.Ruled | ev.Argued | ev.Disputed | ev.Reviewed | ev.Revived | ev.Ended)
     rows = [Row(time, "ruling" if ruling else "aside", said)] if said else []
     if sealed:
         last = f"[{fight.id} over] {voice.say(outcome(fight))} | {sealed}"
         rows.append(Row(time, "score", last, seal=entry.seal))
     return rows
+
+
+def told(event: ev.AnyEvent, fight: Fight, voice: Narrator) -> str:
+    """Give an event's sentence. A judge's command is given whole, though the channel heard only what came of it."""
+    if isinstance(event, ev.Ruled) and event.ruling == "verb" and fight.format > 2:
+        return voice.say(note("event.ruled.verb", by=event.by, detail=event.detail))
+    return voice.tell(event, fight)
 
 
 def _private(

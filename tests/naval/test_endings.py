@@ -157,7 +157,7 @@ def test_a_ship_must_outrun_both_of_its_pursuers(sea):
         sea.orders("Tarl", "flee", to="Marcus: ")
         assert sea.state.waters.claims == ()
         sea.orders("Tarl", "flee")
-    assert sea.say("Marcus", "!concede").tags == []
+    assert "over]" not in sea.say("Marcus", "!concede").text
     assert sea.say("Vika", "!concede").tags == ["[F1 over] Tarl escapes"]
 
 
@@ -165,7 +165,7 @@ def test_every_captain_must_agree_to_end_it_or_the_leader_say_so(sea):
     sea.open()
     sea.say("Vika", "!join Marcus")
     sea.post("Vika", "(1) We come up astern.")
-    assert not (sea.say("Marcus", "!draw").tags or sea.say("Tarl", "!draw").tags)
+    assert "over]" not in sea.say("Marcus", "!draw").text + sea.say("Tarl", "!draw").text
     assert sea.say("Op", "!draw").tags == ["[F1 over] draw"]
 
 

@@ -65,7 +65,7 @@ def test_a_captain_keeps_named_ships_and_commands_one(sea):
 def test_weapons_are_declared_no_later_than_the_first_attacking_post(sea):
     sea.open("range=20", own="ship=tarn", answer="ship=tarn")
     assert sea.orders("Marcus", "fire onager") == "counted none | void 1 (onager: not declared)"
-    assert sea.say("Tarl", "!arm nets").only == "Tarl declares nets."
+    assert sea.say("Tarl", "!arm nets").only.startswith("Tarl declares nets. [F1 P1]")
     assert sea.orders("Tarl", "throw nets") == "counted 1"
     assert sea.judged("Marcus", "(1) [fire onager] [declare onager, archers]") == "counted 1"
     assert "no later than" in sea.say("Marcus", "!arm catapult").only
@@ -78,7 +78,7 @@ def test_a_passenger_gives_no_orders_and_has_no_vote(sea):
     assert "passenger" in sea.post("Vika", "(1) [row 100]").to("Vika")[0]
     assert "passenger" in sea.say("Vika", "!wind north").only
     sea.say("Vika", "!draw")
-    assert not sea.say("Tarl", "!draw").tags
+    assert "Marcus: !draw to agree" in sea.say("Tarl", "!draw").only
     assert sea.say("Marcus", "!draw").tags == ["[F1 over] draw"]
 
 

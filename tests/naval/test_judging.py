@@ -11,7 +11,7 @@ def test_six_with_a_force_post_lose_the_sixth_and_the_forced_part(sea):
     sea.open()
     assert sea.judged("Marcus", SIX) == "counted 1 2 3 4 5 | void 6 (over five)"
     said = sea.say("Op", '!strike P1 3 "your mast falls" forced')
-    assert said.only.startswith('Op strikes "your mast falls" from P1 action 3: forced.')
+    assert said.only.startswith('Op rules on F1. Op strikes "your mast falls" from P1 action 3: forced.')
     third = sea.state.post(1).actions[2]
     assert (third.void, third.parts) == (None, ("your mast falls",))
 

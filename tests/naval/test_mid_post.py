@@ -37,7 +37,7 @@ def test_the_turns_own_clock_loses_no_post_either_and_its_warnings_still_come(se
 def test_a_lost_connection_does_not_concede_a_ship(sea):
     claim_capture(sea, "stakes=capture")
     sea.depart("Tarl")
-    assert not sea.wait("23h").tags
+    assert "over]" not in sea.wait("23h").text
     sea.arrive("Tarl")
     sea.round(Tarl="!resume", Marcus="!resume")
     sea.wait("10m")

@@ -100,7 +100,8 @@ def test_at_sea_a_command_and_a_lapse_are_sealed_but_a_warning_is_not(scene):
     *warnings, lapse = scene.wait("16m").channel
     assert len(warnings) == 2 and "seal" not in "".join(warnings)
     assert "Tarl is out of time" in under_a_seal(scene, lapse)
-    assert scene.say("Op", "!strike P1 1 too far").channel[0].startswith("Op rules: strike P1 1 too far")
+    assert scene.say("Op", "!strike P1 1 too far").channel[0].startswith("Op rules on F1. Op strikes")
+    assert "Op rules: strike P1 1 too far" in text_of(scene)
 
 
 def test_a_sealed_line_holds_up_no_move_and_no_clock(scene, monkeypatch):

@@ -79,7 +79,8 @@ function rowsOf(event, seal) {
       return [...mapOf(event.digests)].map(([name, sent]) => ({ style: "aside", text: `${name} committed ${sent}` }));
     default: {
       const style = ["ruled", "ended", ...AFTERWARDS].includes(event.kind) ? "ruling" : "aside";
-      return [{ style, text: shownOf(event.said) || plainly(event) }, { style: "score", text: seal && `${seal.result} | ${sealed}` }];
+      const said = event.said && event.ruling === "verb" ? `${event.by} rules: ${event.detail}` : shownOf(event.said);
+      return [{ style, text: said || plainly(event) }, { style: "score", text: seal && `${seal.result} | ${sealed}` }];
     }
   }
 }
