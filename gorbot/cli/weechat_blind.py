@@ -251,9 +251,8 @@ class Blind:
         if mark[0] == "P" or int(mark[1:]) + 1 >= fight.round:
             counts_down = "stakes" in fight.terms and fight.terms.get("count") != "up"  # so that 0 is out
             fight.labels = [score[1] for score in scores if score[2] != "0" or not counts_down]
-        if mark[0] == "R" and (
-            int(mark[1:]) >= fight.round or self.waiting
-        ):  # a repeat may come with no prompt
+        # A repeated score may come without the prompt, so it will do only as the answer to one asked for.
+        if mark[0] == "R" and (int(mark[1:]) >= fight.round or self.waiting):
             fight.reach(int(mark[1:]) + 1)
 
     def _posted(self, fight: Fight, mark: str, parts: list[str]) -> None:

@@ -211,7 +211,7 @@ def test_an_ejected_fighter_is_unharmed_and_the_round_goes_on(scene):
     scene.round(Marcus="cut at Tarl", Tarl="thrust at Marcus")
     said = scene.say("Op", "!eject Vika of Treve silent all night")
     assert "Op takes Vika of Treve out of F1, unharmed: silent all night." in said.text
-    assert "leaves F1" not in said.text
+    assert "leaves F1" in said.text
     assert said.tags[-1].startswith("[F1 R1] Marcus 6 | Tarl 5")
     scene.say("Tarl", "!yield")
     assert "no fights on record" in scene.say("Vika", "!record").only

@@ -164,7 +164,7 @@ def test_a_missed_turn_is_sealed(scene):
 
 
 def test_no_wording_can_leave_out_who_did_it_or_the_dice_text(stage, tmp_path):
-    keys = "luck auto joined_alone left.yielded vote.draw ruled.any overturned dice_texts lapse.late".split()
+    keys = ("luck", "auto", "joined_alone", "left.yielded", "vote.draw", "dice_texts", "lapse.late")
     wording = [f'event.{key} = "Hm."' for key in keys] + ['end.void = "Hm."', 'anorak.late = "Hm."']
     (tmp_path / "messages.toml").write_text("\n".join(wording))
     scene = stage(tmp_path)

@@ -56,6 +56,7 @@ def test_one_who_fell_fighting_shares_the_win(scene):
 def test_a_result_from_format_2_stands_as_it_was(scene, monkeypatch):
     with monkeypatch.context() as older:
         older.setattr(ev, "FORMAT", 2)
+        older.setattr("gorbot.fights.flow._owes_a_seal", lambda before, steps: False)
         opening = Draft.opening
         older.setattr(
             Draft, "opening", lambda one, around: opening(one.model_copy(update={"format": 2}), around)

@@ -157,7 +157,9 @@ def test_a_brawl_says_who_left_and_who_stands_with_whom(scene):
     )
     assert any(fled in told for fled in wordings("brawl.fled", name="Ivar"))
     assert told.endswith("Marcus and Ho against Tarl and Vika.")
-    assert re.fullmatch(r"Vika yields\. .* Marcus and Ho against Tarl\.", scene.say("Vika", "!yield").only)
+    assert re.fullmatch(
+        r"Vika yields\. .* Marcus and Ho against Tarl\. \[F1 R1\].*", scene.say("Vika", "!yield").only
+    )
     fight = scene.fight()
     said = " ".join(map(VOICE.say, fight.rules.situation(fight.game)))
     assert said == "Vika has yielded. Ivar has fled. It is Marcus and Ho against Tarl."

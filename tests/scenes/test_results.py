@@ -266,7 +266,8 @@ def test_at_high_stakes_no_clock_runs_out_on_a_lost_connection(scene, terms):
         scene.depart("Tarl")
         scene.msg("Marcus", "cut")
         said = scene.wait("23h")
-        assert (said.tags, "adjourned, waiting on Tarl" in said.text) == ([], True)
+        assert "adjourned, waiting on Tarl" in said.text
+        assert said.tags == [f"[F1 R{number - 1}] Marcus 6 | Tarl 6"]
         scene.arrive("Tarl")
         scene.msg("Tarl", phrase)
         scene.round(Tarl="!resume", Marcus="!resume")

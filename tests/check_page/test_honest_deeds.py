@@ -1,0 +1,51 @@
+"""The page follows an honest fight's seals, claims and commands, in every kind of copy."""
+
+import pytest
+
+from gorbot.transcripts.document import as_json
+from gorbot.transcripts.verify import verify
+from tests.support.check_page import UNCOMPARED
+from tests.support.lies import SEA, _marcus_withholds, _tarl_stays_away
+
+
+def a_claim(scene):
+    _tarl_stays_away(scene)
+    yield
+    scene.say("Marcus", "!claim")
+
+
+def a_claimed_reveal(scene):
+    _marcus_withholds(scene, "2d", "anorak-c", "5/3")
+    yield
+    scene.say("Tarl", "!claim")
+
+
+def a_reveal_that_nobody_claims(scene):
+    _marcus_withholds(scene, "2d")
+    yield
+    scene.wait("13d")
+
+
+def luck_and_a_draw(scene):
+    scene.duel("rules=anorak-c")
+    scene.say("Marcus", "!luck जय माता दी")
+    yield
+    scene.round(Marcus="!draw", Tarl="!draw")
+
+
+def commands_at_sea(scene):
+    scene.duel(SEA, command="naval")
+    scene.say("Marcus", "!wind from north")
+    yield
+    scene.say("Op", "!verdict Tarl wins because of the wind")
+
+
+@pytest.mark.parametrize(
+    "play", [a_claim, a_claimed_reveal, a_reveal_that_nobody_claims, luck_and_a_draw, commands_at_sea]
+)
+def test_every_copy_is_sound(page, scene, play):
+    copies = [scene.record() for _ in play(scene)]
+    assert copies[0].steps[-1].entry.event.kind == "sealed" and scene.fight().ended
+    for record in (*copies, scene.record(), scene.record().for_spectators()):
+        verify(as_json(record))
+        assert page.check(as_json(record)).headline == UNCOMPARED
