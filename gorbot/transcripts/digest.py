@@ -11,7 +11,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
 from gorbot.rules.notes import note
 from gorbot.transcripts.record import Record
-from gorbot.transcripts.story import Row, story_of
+from gorbot.transcripts.story import Row, story_of, told
 from gorbot.transcripts.wording import log_voice
 
 LINES_A_PAGE = 3
@@ -73,8 +73,8 @@ def _digest(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
                     said = note("log.round", mark=event.mark, facts=facts, score=score, seal=seal)
                     yield event.mark, voice.say(said)
                     facts = []
-            case ev.Ruled() | ev.Left() | ev.Argued() | ev.Disputed() | ev.Reviewed():
-                yield "", log_voice(voice).tell(event, then)
+            case ev.Ruled() | ev.Claimed() | ev.Left() | ev.Argued() | ev.Disputed() | ev.Reviewed():
+                yield "", told(event, then, log_voice(voice))
 
 
 def _writing(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
