@@ -7,13 +7,15 @@ from hashlib import sha256
 from importlib.resources import files
 
 import pytest
+from typer.testing import CliRunner
 
 from gorbot.chat.catalogue import standard
+from gorbot.cli import app
 from gorbot.fights.moves import read_reveal
 from gorbot.fights.state import Commitment
 from gorbot.rules.notes import Refusal
 from tests.scenes.test_blind_dice import commit, commitment, grapple, post
-from tests.support.browser import chromium
+from tests.support.browser import Tab, chromium
 from tests.support.ircd import gorbot
 from tests.support.scene import Scene
 
@@ -53,8 +55,10 @@ def use(folder, steps, before=""):
 
 
 def filled(score, name="marcus", **fields):
-    values = {"score": score, "name": name, **fields}
-    return "".join(f"set({json.dumps(key)}, {json.dumps(value)});" for key, value in values.items())
+    values = {"score": score, "name": name, "fight": None, "rules": "gor", **fields}
+    return "".join(
+        f"set({json.dumps(key)}, {json.dumps(value)});" for key, value in values.items() if value is not None
+    )
 
 
 def boarding(scene):
@@ -159,6 +163,106 @@ def test_after_a_voided_round_the_same_move_has_a_new_secret_that_the_bot_takes(
     scene.msg("Marcus", second[0])
     commit(scene, secret="t", Tarl="cut")
     assert scene.msg("Marcus", second[1]).only == "[F1 R1] locked: cut to head"
+
+
+SEAL = "seal 41c07be2aa90d315"
+READ = """const seen = [], offered = () => buttons().map(button => button.textContent);
+const earlier = () => [...field("earlier").querySelectorAll("textarea")].map(box => box.value);"""
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    tab = Tab(tmp_path_factory.mktemp("profile"))
+    yield tab
+    tab.close()
+
+
+@pytest.fixture
+def page(browser, tmp_path):
+    """Runs steps in the page, freshly loaded. Its storage starts empty, and lasts from one call to the next."""
+    file = tmp_path / "blind.html"
+    file.write_bytes((files("gorbot.cli") / "commit.html").read_bytes())
+    browser.open(file)
+    browser.value("localStorage.clear()")
+
+    def run(steps):
+        browser.open(file)
+        browser.value(USER.removeprefix("<script>").partition("document.title")[0] + READ)
+        return browser.value(f"(() => {{ {steps} }})()")
+
+    return run
+
+
+def test_the_rules_are_read_from_the_paste_or_asked_for(scene, page):
+    scene.duel("rules=anorak-a blind=on")
+    opening, score = " ".join(scene.everything.channel), scene.say("Tarl", "!score").channel[-1]
+    assert page(filled(score, rules=None) + 'return [offered(), field("problem").textContent]') == [
+        [],
+        "Which rules does F1 play? Choose them above.",
+    ]
+    assert page(filled(opening, rules=None) + "return offered()")[0] == "strike twice"
+    overruled = 'set("rules", "gor"); press("cut to head"); return [lines()[0], field("problem").textContent]'
+    assert page(overruled) == ["", "What you pasted says that F1 plays anorak-a. Choose those rules."]
+    apart = filled(scene.msg("Tarl", "rules").only, rules=None) + filled(score, rules=None)
+    assert page(apart + "return offered()")[0] == "strike twice"
+    assert page(filled(score.replace("F1", "F2"), rules=None) + "return offered()") == []
+    assert page(filled("(F2: rules=arena blind=on)", rules=None) + 'return typed("rules")') == "own"
+
+
+def test_a_reveal_stays_until_it_is_done_with(page):
+    first, second = (f"[F1 R{n}] Marcus 6 | Tarl 6 | {SEAL}" for n in (0, 1))
+    reveal = page(
+        filled(first) + 'press("cut to head"); seen.push(lines()[1]); field("next").click(); return seen[0]'
+    )
+    assert page('press("stop thrust"); return earlier()') == [reveal]
+    dismiss = 'field("earlier").querySelector("button:last-child").click(); return earlier()'
+    assert page(dismiss) == page("return earlier()") == []
+    assert len(page('field("next").click(); return earlier()')) == 1
+    assert page(filled(second.replace("R1", "R2")) + "return earlier()") == []
+
+
+def test_a_score_that_is_said_again_in_mid_round_changes_nothing(page):
+    score = f"[F1 R2] Marcus 6 | Tarl 6 | {SEAL}"
+    again = f"[F1 R2] Marcus 6 | Tarl 6 | Vika 1 | {SEAL} <Proctor> {score} [F1 R3] reveal: Tarl 12 | {SEAL}"
+    steps = filled(score) + 'set("flee", true);' + filled(again) + 'press("cut to head"); seen.push(lines());'
+    before, after = page(steps + filled(score) + "return [...seen, lines()]")
+    assert before == after
+    assert re.fullmatch(r"reveal F1 R3 Marcus cut to head and flee \w{32}", before[1])
+
+
+def test_on_a_phone_each_line_is_copied_by_a_button_and_said_to_be_private(page, browser):
+    browser.screen(360)
+    made = page(filled(f"[F1 R0] Marcus 6 | Tarl 6 | {SEAL}") + 'press("cut to head"); return lines()')
+    for name, line in zip(("commit", "reveal"), made, strict=True):
+        assert "in private" in browser.value(f"field('{name}').parentNode.innerText")
+        browser.send("Runtime.evaluate", expression=f"field('copy-{name}').click()", userGesture=True)
+        browser.value("document.body.appendChild(document.createElement('input')).focus()")
+        browser.send("Input.dispatchKeyEvent", type="keyDown", commands=["paste"])
+        assert browser.value("document.activeElement.value") == line
+    assert browser.value("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.parametrize(
+    ("words", "packs"),
+    [
+        (["Tarl", "strike", "twcie"], None),
+        (["Tarl", "strke", "parry"], None),
+        (["Tarl", "archers lfet; infantry right"], None),
+        (["Tarl", "Cabot", "cut"], None),
+        (["Tarl Cabot", "Cut"], "gor, classic, naval"),
+        (["Tarl", "strike", "twice"], "anorak-a"),
+        (["Tarl", "parry at Vika and flee"], "gor, classic"),
+        (["Tarl", "archers left at Vika/archers; infantry #2 right flank"], "battle"),
+        (["Tarl", "60%/40%"], "anorak-c, anorak-d"),
+    ],
+)
+def test_gorbot_commit_questions_a_move_that_it_does_not_know(words, packs):
+    ran, forced = (
+        CliRunner().invoke(app, ["commit", "F1", "R1", *words, *flag]) for flag in ([], ["--force"])
+    )
+    assert f"reveal F1 R1 {' '.join(words)} " in forced.stdout
+    assert (bool(ran.exit_code), bool(ran.stdout)) == (not packs, bool(packs))
+    assert (f"a move in {packs}." if packs else "spelt right?") in ran.stderr
 
 
 def test_its_hash_is_sha256_at_every_length(tmp_path):
