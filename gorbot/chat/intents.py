@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from difflib import ndiff
 from typing import Literal
 
+from gorbot.chat import phrases
 from gorbot.rules.text import words
+
+MAX_TRY_WORDS, MAX_TRY_LENGTH = 8, 60  # a longer line in which the rules find no move is talk
 
 _THE_CHALLENGE = r"(?: (?:it|(?:the|your|his|her|their|this|that|\w+ s) (?:challenge|duel|fight)))?"
 _ANSWER = re.compile(
@@ -15,6 +18,14 @@ _ANSWER = re.compile(
 _ASKS = re.compile(
     r"(?:how|what|whats|who|whose|where|when|why|which|can|could|do|tell|show|help|i (?:want|need|d))\b"
 )
+_FOR_SERVICES = re.compile(
+    r"^\W*(?:id|auth|login|logon|register|ghost|regain|release|group|oper|msg|query|ns)\s+\S"
+    r"|\b(?:identify|nickserv|authserv|chanserv|password|passwd)\b",
+    re.IGNORECASE,
+)
+# A code, an address, or what may be a password: a long number, or a word with a figure or a sign in it.
+_NO_WORD = re.compile(r"\d{4}|\d{3}[ -]\d{3}|[^\W\d]{2}\d|\d[^\W\d]{3}|\w[@$&*_=^~]\w|://")
+_SMALL_TALK = re.compile(r"\W*(?:\(\(|(?:hi|hello|hey|tal|brb|afk|sorry)\b)", re.IGNORECASE)
 # Everyday words and other bots' commands that are one slip away from one of ours.
 _NOT_SLIPS = frozenset(
     [
@@ -78,6 +89,21 @@ def is_a_question(text: str) -> bool:
 def is_courtesy(text: str) -> bool:
     """Thanks need no answer."""
     return bool(re.match(r"(?:thanks?|ty|thx|cheers|good bot|gg|lol|ok|okay)\b", text, re.IGNORECASE))
+
+
+def holds_a_secret(text: str) -> bool:
+    """Whether it has a recovery phrase in it, or was meant for the network's services."""
+    return bool(_FOR_SERVICES.search(text) or phrases.within(text))
+
+
+def may_be_a_try(text: str) -> bool:
+    """Whether it has the shape of a try at a move, as `4` and `i go for his head` do.
+
+    The other side reads a try after the fight, so a line that is in doubt is none.
+    """
+    if len(text) > MAX_TRY_LENGTH or len(text.split()) > MAX_TRY_WORDS or holds_a_secret(text):
+        return False
+    return not (is_a_question(text) or is_courtesy(text) or _SMALL_TALK.match(text) or _NO_WORD.search(text))
 
 
 def slip_of(typed: str, commands: Iterable[str]) -> str | None:

@@ -1,16 +1,20 @@
 """A private line: a move, a command, or a question."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from gorbot.chat import intents, phrases
 from gorbot.chat.parsing import Call
-from gorbot.fights import moves
 from gorbot.proctor import guessing
 from gorbot.proctor.commands import which_fight
 from gorbot.proctor.commands.request import Request
+from gorbot.proctor.open_fights import Bout
 from gorbot.proctor.running import TALK_COST, find_command, meet, run_command, send_order, split_round
-from gorbot.rules.notes import Chatter, Refusal
+from gorbot.rules.notes import Chatter, Note, Refusal, note
+
+# "That is not a move" is said only of a line that is kept. Talk gets these.
+_FOR_TALK = {"move.unknown": "try.talk_options", "order.unknown": "try.talk_prompt"}
 
 
 def hear_in_private(request: Request, call: Call, action: bool) -> None:
@@ -39,21 +43,43 @@ def hear_in_private(request: Request, call: Call, action: bool) -> None:
             meet(request, refusal.note)
         elif request.may(TALK_COST):
             lost = isinstance(refusal, which_fight.NoSuchFight)
-            _answer_talk(request, call, Refusal("talk.no_fight") if lost else refusal)
+            usual = note("talk.no_fight") if lost else refusal.note
+            meet(request, _meant(request, call) or usual, charged=True)
         return
     # A move comes before a command of the same name: `retreat` may be a tactic.
-    refused = send_order(request, bout, name, text, numbered, or_command=command is not None)
+    is_a_try = not command and not call.marked and intents.may_be_a_try(text)
+    keep = partial(_keep, request, bout, name) if is_a_try else None
+    refused = send_order(request, bout, name, text, numbered, or_command=command is not None, warn=keep)
     if refused and call.marked and (near := guessing.near_command(request, call)):
         meet(request, near)
         return
     if refused and command:
         request.number = None
         run_command(request, command, call)
-    elif isinstance(refused, Chatter) and request.may(TALK_COST):
-        _answer_talk(request, call, refused)
-    elif refused and not isinstance(refused, Chatter) and request.may():
-        answer = request.network.voice.say(refused.note)
-        request.act(bout, partial(moves.whisper, name=name, typed=request.typed, answer=answer))
+    elif refused and (isinstance(refused, Chatter) or bout.fight.game is None):
+        _answer_unread(request, call, refused.note, keep)
+    elif refused and intents.holds_a_secret(text):
+        meet(request, note("try.secret"))
+    elif refused and request.may(warn=partial(_keep, request, bout, name)):
+        request.whisper(bout, name, refused.note)
+
+
+def _answer_unread(request: Request, call: Call, usual: Note, keep: Callable[[Note], None] | None) -> None:
+    """Answer a fighter's line in which no move was found. `keep` is given if it has the shape of a try."""
+    meant = _meant(request, call)
+    if meant or usual.key == "move.waiting":  # it is no move, and theirs is in
+        keep = None
+    if not request.may(TALK_COST, keep):
+        return
+    if keep:
+        keep(usual)
+    else:
+        meet(request, meant or replace(usual, key=_FOR_TALK.get(usual.key, usual.key)), charged=True)
+
+
+def _keep(request: Request, bout: Bout, name: str, answer: Note) -> None:
+    """Journal a line that may have been talk after all, and say so, since the other side will read it."""
+    request.whisper(bout, name, note("try.kept", answer=answer))
 
 
 def _code_awaited(request: Request, text: str) -> str | None:
@@ -64,7 +90,6 @@ def _code_awaited(request: Request, text: str) -> str | None:
     return None if expected is None else "recover" if expected.recovers else "confirm"
 
 
-def _answer_talk(request: Request, call: Call, usual: Refusal) -> None:
+def _meant(request: Request, call: Call) -> Call | Note | None:
     asks = intents.is_a_question(call.body) and len(call.body.split()) > 2
-    meant = guessing.asked_for(request, call) if asks else guessing.near_command(request, call)
-    meet(request, meant or usual.note, charged=True)
+    return guessing.asked_for(request, call) if asks else guessing.near_command(request, call)

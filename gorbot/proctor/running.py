@@ -1,6 +1,7 @@
 """Carrying out a command or an order, wherever it was typed."""
 
 import logging
+from collections.abc import Callable
 from functools import partial
 
 from gorbot.chat import parsing
@@ -114,11 +115,12 @@ def send_order(
     text: str,
     numbered: int | None,
     or_command: bool = False,
+    warn: Callable[[Note], None] | None = None,
 ) -> Refusal | None:
     fight, delivery = bout.fight, request.app.delivery
     if delivery.backlog(fight.number) >= MAX_BACKLOG:
         return Chatter("error.backlog")
-    if fight.has_moved(name) and not or_command and not request.may():
+    if fight.has_moved(name) and not or_command and not request.may(warn=warn):
         return Chatter("talk.slow_down")  # a new move is always taken, but resends have a limit
     first = fight.published is not None and fight.published.mark == "R0"
     out = first or delivery.result_is_out(fight.number)

@@ -37,7 +37,7 @@ class Refusal(Exception):
 
 
 class Chatter(Refusal):
-    """Text that is no attempt at an order. It is never journalled, and in a channel never answered."""
+    """Text in which no order is found. In a channel it is never answered, and in private it may be talk."""
 
 
 class Headless(Refusal):

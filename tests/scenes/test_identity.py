@@ -90,6 +90,7 @@ def test_a_waiting_move_stands_but_is_kept_from_a_seats_new_holder(scene, waitin
         assert scene.msg("Tarl2", guess).only == (
             "The round 1 move was locked before you took this seat. It stands, and stays secret. "
             "Send your next after the score."
+            " (Your line is kept in the log, which the other side can read after the fight.)"
         )
     assert scene.msg("Marcus", "cut").tags == [f"[F1 R1] {score}"]
     for _ in range(2):

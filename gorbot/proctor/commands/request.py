@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from gorbot.chat.parsing import for_journal, split_fight
-from gorbot.fights import rulings
+from gorbot.fights import moves, rulings
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import Command as Decision
 from gorbot.proctor import answers, permissions, returning, seats
@@ -154,13 +154,13 @@ class Request:
             rests_on=[self.attempt, *answers.behind(refusal.note, self.person, in_a_fight)],
         )
 
-    def may(self, cost: int = 1) -> bool:
-        """Charge the user's rate limit. Past it they are told once, and then not answered."""
+    def may(self, cost: int = 1, warn: Callable[[Note], None] | None = None) -> bool:
+        """Charge the user's rate limit. Past it they are told once, by `warn` if it is given, and then not answered."""
         who, now = self.user.session, self.app.clock()
         if self.network.rate_limit.spend(who, now, cost):
             return True
         if self.network.rate_limit.first_warning(who, now):
-            self.reply(note("talk.slow_down"), private=True)
+            (warn or partial(self.reply, private=True))(note("talk.slow_down"))
         return False
 
     def take_id(self) -> None:
@@ -222,6 +222,11 @@ class Request:
         steps = self.app.open_fights.act(bout, decision)
         if name and writer and (writer != self.person or seats.claim_on(bout, name).holder != OWN):
             identities.claims.mark_entries(bout.fight.number, (step.entry.n for step in steps), writer)
+
+    def whisper(self, bout: Bout, name: str, answer: Note) -> None:
+        """Answer a try that changed nothing, and put both in the fighter's private window."""
+        said = self.network.voice.say(answer)
+        self.act(bout, partial(moves.whisper, name=name, typed=self.typed, answer=said))
 
     def send_secret(self, bout: Bout, name: str, decision: Decision) -> None:
         """Send a move or a standing order. Those that another connection sent stay secret, as after `!seat`."""
