@@ -19,8 +19,9 @@ PRONOUNS = {"they": "they/them/their", "he": "he/him/his", "she": "she/her/her",
 
 
 class Narrator:
-    def __init__(self, catalogue: Catalogue, nick: Callable[[], str]) -> None:
+    def __init__(self, catalogue: Catalogue, nick: Callable[[], str], site: str = "") -> None:
         self.catalogue = catalogue
+        self.site = site  # its address, if the host has one
         self._nick = nick
 
     def say(self, said: Note, variant: int = 0, fight: Fight | None = None) -> str:
@@ -35,7 +36,7 @@ class Narrator:
         return " ".join(self.catalogue.say(said, variant, extra).split())
 
     def with_wording(self, catalogue: Catalogue) -> "Narrator":
-        return Narrator(catalogue, self._nick)
+        return Narrator(catalogue, self._nick, self.site)
 
     def tell(self, event: AnyEvent, fight: Fight) -> str:
         """The event's sentence, if it has one. `fight` is as it stood just after."""

@@ -131,7 +131,7 @@ def _log_of_database(
         journals = Journals(db)
         if not (journals.length(number) or journals.network_of(number)):
             fail(f"There is no fight {fight}. `gorbot fights` lists them.")
-        voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick)
+        voice = Narrator(load_library(settings).catalogue, lambda: settings.networks[0].nick, settings.site)
         record = Record.read(lambda: journals.read(number))
         if spectator:
             released, on_the_site = ReleasedWords(db).in_any_schema(number)

@@ -318,6 +318,11 @@ class Settings(Frozen):
     def places(self) -> Places:
         return Places(self.data_dir, self.backups.folder)
 
+    @property
+    def site(self) -> str:
+        """The site's address, or nothing if there is no site."""
+        return self.web.url if self.web else ""
+
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
         if len({network.name for network in self.networks}) < len(self.networks):

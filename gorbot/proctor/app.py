@@ -137,7 +137,7 @@ class App:
         added = self.networks[network.name] = Network(
             link,
             network,
-            Narrator(self.library.catalogue, lambda: link.nick),
+            Narrator(self.library.catalogue, lambda: link.nick, self.settings.site),
             Identities(
                 link,
                 self.people,

@@ -33,5 +33,9 @@ def html_pieces(record: Record, voice: Narrator) -> Iterator[str]:
     labels = [track.label for plot in story.plots for track in plot.tracks]
     maps = [map_chart(plot, labels) for plot in story.plots]
     return _template().generate(
-        story=story, score=score_chart(story.scores, labels), maps=maps, fight=record.fight.id
+        story=story,
+        score=score_chart(story.scores, labels),
+        maps=maps,
+        fight=record.fight.id,
+        site=voice.site,
     )

@@ -12,13 +12,18 @@ def as_text(record: Record, voice: Narrator) -> str:
 
 
 def text_pieces(record: Record, voice: Narrator) -> Iterator[str]:
-    return (line + "\n" for line in _lines(story_of(record, voice)))
+    return (line + "\n" for line in _lines(story_of(record, voice), _how_to_check(record, voice)))
 
 
-def _lines(story: Story) -> Iterator[str]:
+def _how_to_check(record: Record, voice: Narrator) -> str:
+    page = f"{voice.site}/check" if voice.site else "check.html, from a mailed log or the bot's host."
+    return f"To check this, open {record.fight.id}.json and your own chat log in {page}"
+
+
+def _lines(story: Story, how_to_check: str) -> Iterator[str]:
     yield from (story.title, "=" * len(story.title))
     yield from (f"{name + ':':<11}{value}" for name, value in story.facts)
-    yield "All times are UTC."
+    yield from ("All times are UTC.", how_to_check)
     if story.differences:
         yield from section("House rules", story.differences)
     for heading, rows in story.rounds:

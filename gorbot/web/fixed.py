@@ -24,15 +24,22 @@ def get(path: str, frame: Frame) -> Response | None:
     if path == "/robots.txt":
         rule = "/private/" if frame.search_engines else "/"
         return Response(200, TEXT, f"User-agent: *\nDisallow: {rule}\n".encode())
-    return _file(path) if path in ("/check", "/blind", *_ASSETS) else None
+    if path == "/blind":
+        return _blind_page(frame.links.to("/"))
+    return _file(path) if path in ("/check", *_ASSETS) else None
+
+
+@cache
+def _blind_page(home: str) -> Response:
+    page = (files("gorbot") / "cli" / "commit.html").read_text(encoding="utf-8")
+    back = Markup('<nav aria-label="Site"><a href="{}">Back to the fights</a></nav>\n').format(home)
+    return self_contained(page.replace("<main>", f"{back}<main>", 1))
 
 
 @cache
 def _file(path: str) -> Response:
     if path == "/check":
         return self_contained(check_page())
-    if path == "/blind":
-        return self_contained((files("gorbot") / "cli" / "commit.html").read_text(encoding="utf-8"))
     kind, names = _ASSETS[path]
     return Response(
         200, kind, b"\n".join((files("gorbot.web") / "static" / name).read_bytes() for name in names)

@@ -60,7 +60,7 @@ class Site:
         as_files: bool = False,
     ) -> None:
         self._settings, self._url, self._clock, self._as_files = settings, url, clock, as_files
-        self._voice = Narrator(library.catalogue, lambda: settings.networks[0].nick)
+        self._voice = Narrator(library.catalogue, lambda: settings.networks[0].nick, url.rstrip("/"))
         self._channels = publishing(settings)
         self._replays, self._states = Replays(), States()
         names = list(dict.fromkeys(channel.label.split()[0] for channel in self._channels))
@@ -106,8 +106,9 @@ class Site:
         raise NotPublic
 
     def missing(self, path: str) -> Response:
-        """The one 404. Its links depend on how deep the path is, and nothing else does."""
-        return self._frame(Address("/-" * path.count("/"))).page("missing", 404)
+        """The 404. It depends on the shape of the path alone, and so tells nobody whether a fight exists."""
+        template = "expired" if path.startswith("/private/") else "missing"
+        return self._frame(Address("/-" * path.count("/"))).page(template, 404)
 
     def update(self, number: int, after: str) -> Update | None:
         """What a spectator lacks since that id. Raises LookupError if the fight is not public, or no longer."""

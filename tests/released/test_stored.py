@@ -38,8 +38,10 @@ FIRST_OPEN = 27
 
 
 def as_laid_out_today(released):
-    """The words are the release's, and an action is shown as a client shows it."""
-    return re.sub(r"<(\w+)> /me ", r"* \1 ", released.decode())
+    """The words are the release's. An action is shown as a client shows it, and a line says how to check."""
+    text = re.sub(r"<(\w+)> /me ", r"* \1 ", released.decode())
+    check = f"To check this, open {text.partition(':')[0]}.json and your own chat log in check.html"
+    return text.replace("are UTC.\n", f"are UTC.\n{check}, from a mailed log or the bot's host.\n", 1)
 
 
 def rows(folder, like=None):

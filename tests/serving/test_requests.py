@@ -83,6 +83,16 @@ def test_a_private_link_gives_resolved_rounds_then_the_whole_log_until_it_expire
     assert site.get("/fights/F1").status == site.get(path[:-1] + "g").status == 404
     scene.wait(LINK_LIFE)
     assert (site.get(path).status, site.get(path).text) == (404, site.get("/private/" + "0" * 32).text)
+    assert all(words in site.get(path).text for words in ("lasts a day", "link F12"))
+    assert "publishes" not in site.get(path).text
+
+
+def test_a_private_page_leads_to_the_check_page_and_the_blind_page_leads_back(serve):
+    scene, site = serve()
+    scene.beat("Marcus", "Tarl")
+    assert '/check" rel="noreferrer">' in site.get(link(scene)).text
+    assert '<a href="./">Back to the fights</a>' in site.get("/blind").text
+    assert '<a href="../">Back to the fights</a>' in site.get("/blind/").text
 
 
 def test_forget_me_ends_a_link_and_is_finished_though_the_site_is_being_read(serve):

@@ -21,12 +21,28 @@ _OTHER_WORDS = {
     **dict.fromkeys(("organizer", "organise", "organize", "organising", "organizing"), "organiser"),
     "tournaments": "tourney",
     "ooc": "talk",
+    **dict.fromkeys(("verify", "checking", "checklog", "checkalog", "seal", "seals"), "check"),
     "term": "terms",
     "ruleset": "rulesets",
     "packs": "rulesets",
 }
 # Too common in a question to say what it is about.
-_IDLE = {"to", "as", "from", "name", "why", "try", "call", "count", "order", "me", "help", "please", "done"}
+_IDLE = {
+    "to",
+    "as",
+    "from",
+    "name",
+    "why",
+    "try",
+    "call",
+    "count",
+    "order",
+    "me",
+    "help",
+    "please",
+    "done",
+    "check",
+}
 
 
 def help_command(commands: Sequence[Command]) -> Command:
@@ -70,6 +86,8 @@ def _explained(request: Request, typed: str, commands: Mapping[str, Command]) ->
         return note("help.start")
     if topic in ("rules", "rulesets"):
         return note("topic.rules", packs=list(packs))
+    if topic in ("blind", "check"):
+        return _with_its_page(request, topic)
     elsewhere = is_another_bots(request, topic) and _is_worded(request, f"topic.{topic}")  # `flee` on land
     if (command := commands.get(topic)) and not elsewhere:
         return note("help.command", text=note(f"help.{command.name}"), example=command.example)
@@ -77,6 +95,18 @@ def _explained(request: Request, typed: str, commands: Mapping[str, Command]) ->
         return _about(pack)
     worded = (key for key in (f"topic.{topic}", f"term.{topic}") if _is_worded(request, key))
     return next((note(key, packs=list(packs)) for key in worded), None)
+
+
+def _with_its_page(request: Request, topic: str) -> Note:
+    """Give the help on a topic, and the way to its page that works with what this host runs."""
+    settings = request.app.settings
+    source = "link" if request.app.publishing.gives_links else "mail" if settings.mail else "host"
+    return note(
+        f"lead.{topic}.{'site' if settings.site else 'no_site'}",
+        text=note(f"topic.{topic}"),
+        file=note(f"lead.file.{source}"),
+        url=f"{settings.site}/{topic}",
+    )
 
 
 def _of_a_value(request: Request, typed: str) -> Note | None:

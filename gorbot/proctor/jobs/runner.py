@@ -10,7 +10,7 @@ from gorbot.proctor.jobs.write_transcripts import TranscriptWriter
 
 class Jobs:
     def __init__(self, app: App, server: mail.Server | None) -> None:
-        voice = Narrator(app.library.catalogue, lambda: app.settings.networks[0].nick)
+        voice = Narrator(app.library.catalogue, lambda: app.settings.networks[0].nick, app.settings.site)
         self._sender = MailSender(app, server, voice)
         self._writer = TranscriptWriter(app, voice)
         self._watcher = DatabaseWatcher(app)

@@ -29,10 +29,11 @@ def compose(data_dir: Path, address: str, number: int | None, code: str | None, 
         record = Record.read(partial(Journals(db).read, number))
         text, json, html = (render(record, form, voice) for form in ("text", "json", "html"))
     fight = record.fight
+    online = say(note("letter.log_online", url=f"{voice.site}/check")) if voice.site else ""
     return Letter(
         address,
         say(note("letter.log_subject", fight=fight.id, names=list(dict.fromkeys(fight.sides.values()))[:4])),
-        say(note("letter.log_body", fight=fight.id)) + text,
+        say(note("letter.log_body", fight=fight.id)) + online + text,
         (
             Attachment(f"{fight.id}.json", "application/json", json),
             Attachment(f"{fight.id}.html", "text/html", html),
