@@ -1,20 +1,26 @@
 """The check page as a player uses it."""
 
+import json
 from itertools import count
 from typing import NamedTuple
 
 from gorbot.transcripts.check import check_page
 from tests.support.browser import Tab
+from tests.support.verdicts import Told
 
-REPLAYED, MATCHES = "Matches your chat log and the rules", "Matches your chat log"
-UNCOMPARED, MISMATCH, UNSOUND = (
-    "Not yet compared with what you saw",
-    "Does not match your chat log",
-    "Not sound",
-)
-
+_ANSWER = """(([file, logs, me, bot]) => {
+  let found;
+  try {
+    const chats = Object.entries(logs).map(([name, text]) => ({ name, text }));
+    found = verdictOn(new Replay(readTranscript(file)).run(), chats, bot, me);
+  } catch (error) {
+    if (!(error instanceof Unsound || error instanceof Unreadable)) throw error;
+    found = answerTo(error, fightIn(file));
+  }
+  return [found.word, found.what, found.advice ?? "", found.sides ?? [], found.more ?? []];
+})"""
 _SHOWN = """new Promise((resolve) => {
-  const text = (selector) => document.querySelector(selector).innerText;
+  const text = (selector) => document.querySelector(selector)[selector === "#details" ? "textContent" : "innerText"];
   const look = () => document.getElementById("verdict").ariaBusy === "false"
     ? resolve(["#verdict h2", "#verdict", "#details", "#story"].map(text)) : setTimeout(look);
   look();
@@ -26,6 +32,10 @@ class Shown(NamedTuple):
     verdict: str
     details: str
     story: str
+
+    @property
+    def word(self):
+        return self.headline.partition(":")[0]
 
     @property
     def not_replayed(self):
@@ -57,7 +67,13 @@ class CheckPage(Tab):
             self.paste("#chat", pasted)
         self.choose("#log", *self.saved({"F1.json": transcript}))
         shown = self.shown()
-        return self.answer("me", me) if me and "Choose your name" in shown.verdict else shown
+        asks = me and self.value("document.getElementById('me').checkVisibility()")
+        return self.answer("me", me) if asks else shown
+
+    def told(self, case):
+        """What the page would say, without the form."""
+        word, what, advice, sides, more = self.value(f"{_ANSWER}({json.dumps(case)})")
+        return Told(word, what, advice, tuple(map(tuple, sides)), tuple(more))
 
     def answer(self, question, choice):
         field = f"document.getElementById({question!r})"

@@ -93,14 +93,14 @@ def always(request: Request) -> None:
 
 def _blind(request: Request, bout: Bout, name: str, decide: Callable[[Draft, str], None]) -> None:
     """What is refused goes into the fighter's private window too."""
-    if bout.fight.has_moved(name) and not request.may():
+    keep = partial(request.whisper, bout, name)
+    if bout.fight.has_moved(name) and not request.may(warn=keep):
         return
     try:
         request.act(bout, lambda draft: decide(draft, name))
     except Refusal as refusal:
-        if request.may():
-            answer = request.network.voice.say(refusal.note)
-            request.act(bout, partial(moves.whisper, name=name, typed=request.typed, answer=answer))
+        if request.may(warn=keep):
+            keep(refusal.note)
 
 
 def commit(request: Request) -> None:

@@ -87,7 +87,7 @@ async function findings() {
     }
     if (!replayed.has(file)) {
       const text = await textOf(file);
-      fight = `F${/"fight": ?(\d{1,9})/.exec(text)?.[1] ?? ""}`;
+      fight = fightIn(text);
       replayed.set(file, new Replay(readTranscript(text)).run());
     }
     const logs = [{ name: "pasted", text: pasted }];

@@ -5,6 +5,8 @@ const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one 
 const TONES = { Sound: "good", "NOT SOUND": "bad", "NOT CONFIRMED": "open", "NOT CHECKED": "open" };
 const sentence = (text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
 
+const fightIn = (text) => `F${/"fight": ?(\d{1,9})/.exec(text)?.[1] ?? ""}`;
+
 // These two follow gorbot/transcripts/checking.py.
 function answerTo(error, fight) {
   if (error instanceof Unreadable || error instanceof Unclear) return { word: "NOT CHECKED", what: sentence(error.message), unclear: error };
