@@ -200,7 +200,7 @@ def verify(
     from gorbot.transcripts.chat.findings import Unclear
     from gorbot.transcripts.checking import answer_to, check
     from gorbot.transcripts.series_files import kind_of, series_of, verify_series
-    from gorbot.transcripts.verify import MAX_FILE, Unreadable, Unsound
+    from gorbot.transcripts.verify import MAX_FILE, Unpinned, Unreadable, Unsound
 
     if (bot or me) and not chat:
         fail("--bot and --me say who is who in a chat log. Give that too, with --chat.")
@@ -234,6 +234,8 @@ def verify(
     except (Unreadable, Unclear) as error:
         option = _OPTIONS.get(getattr(error, "ask", ""), "")
         _print([f"NOT CHECKED: {error}.{option}"])
+    except Unpinned as error:
+        _print([f"NOT CONFIRMED: {error}."])
     except Unsound as error:
         _print([f"NOT SOUND: {error}."] if series else verdicts.plainly(answer_to(error)))
         _print([f"In detail: {error}."] * (details and not series))

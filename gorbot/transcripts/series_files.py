@@ -15,7 +15,7 @@ from gorbot.standings.registry import SERIES
 from gorbot.standings.scenes import Wrote
 from gorbot.standings.series import E, S, Sealed, Series
 from gorbot.transcripts.scanning import Scanner
-from gorbot.transcripts.verify import Opener, Unsound, read_seal
+from gorbot.transcripts.verify import Opener, Unpinned, Unreadable, Unsound, read_seal
 
 FORMAT = 3  # the one that is written
 FORMATS = (2, FORMAT)  # these journals began with transcript format 2
@@ -106,9 +106,7 @@ def verify_series(series: Series[S, E], opener: Opener, line: str | None = None)
     if state is None or (len(entries) < length and not series.keeps_secrets(state)):
         raise Unsound("it withholds an entry that is no longer secret")
     if seal and pinned is None:
-        raise Unsound(
-            f"no entry has the seal {seal}: this is not the record that the channel saw, or it stops short"
-        )
+        raise Unpinned(seal)
     if told := re.search(r"\[T[0-9]+ over\] (.*) wins \|", line or ""):
         winner = series.listing(series.restore(e for e in entries if e.n <= (pinned or 0))).winner
         if winner != told[1]:
@@ -125,7 +123,7 @@ def _items(opener: Opener) -> Iterator[Any]:
                     raise Unsound(f"it is over the limit of {MAX_ENTRIES:,} entries")
                 yield last
         except (ValueError, RecursionError) as error:
-            raise Unsound(f"the file is not a JSON journal ({str(error)[:100]})") from None
+            raise Unreadable(f"the file is not a JSON journal ({str(error)[:100]})") from None
     head = scanner.head
     if set(head) != {"kind", "format", "head", "entries"} or head["format"] not in FORMATS:
         raise Unsound(

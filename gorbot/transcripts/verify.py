@@ -40,6 +40,13 @@ class Unreadable(Unsound):
     """The file is not a transcript that can be read, which accuses nobody."""
 
 
+class Unpinned(Unsound):
+    """The file lacks a seal, as an honest one does that is only older."""
+
+    def __init__(self, seal: str) -> None:
+        super().__init__(f"no entry has the seal {seal}. The file may be older than that seal: ask again")
+
+
 @dataclass
 class Verdict:
     fight: Fight
@@ -126,9 +133,7 @@ def verify_file(
     if outline.head["format"] != verdict.fight.format and not outline.spectator:
         raise Unsound(f"its entries are in format {verdict.fight.format}, and the file says otherwise")
     if seal and verdict.pinned is None:
-        raise Unsound(
-            f"no entry has the seal {seal}: this is not the record that the channel saw, or it stops short of that seal"
-        )
+        raise Unpinned(seal)
     return verdict
 
 

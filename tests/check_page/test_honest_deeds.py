@@ -4,8 +4,8 @@ import pytest
 
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.verify import verify
-from tests.support.check_page import UNCOMPARED
 from tests.support.lies import SEA, _marcus_withholds, _tarl_stays_away
+from tests.support.verdicts import SOUND
 
 
 def a_claim(scene):
@@ -48,4 +48,4 @@ def test_every_copy_is_sound(page, scene, play):
     assert copies[0].steps[-1].entry.event.kind == "sealed" and scene.fight().ended
     for record in (*copies, scene.record(), scene.record().for_spectators()):
         verify(as_json(record))
-        assert page.check(as_json(record)).headline == UNCOMPARED
+        assert page.check(as_json(record)).word == SOUND

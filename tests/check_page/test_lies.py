@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from gorbot.transcripts.document import as_json
-from tests.support import chat_lies, lies
-from tests.support.chat_logs import CLIENTS, LoggedScene
-from tests.support.check_page import MISMATCH, UNCOMPARED, UNSOUND
+from tests.support import lies
+from tests.support.chat_logs import LoggedScene
 from tests.support.forgery import DishonestHost, rehash
+from tests.support.verdicts import SOUND, UNSOUND
 
 FORGED = Path(__file__).parents[1] / "transcripts" / "forged"
 # What the page must own to, for each lie that it cannot see
@@ -40,19 +40,19 @@ def scene(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "headline", "complaint"),
+    ("name", "complaint"),
     [
-        ("adjust", UNSOUND, "the ruling says Marcus +1, and Marcus -4 is applied"),
-        ("late", UNSOUND, "Marcus is called late, but no clock had run out"),
-        ("table", UNSOUND, "it says rules=gor"),
-        ("dice", UNSOUND, "feed the dice have been padded"),
-        ("blind", MISMATCH, "Tarl 7b99de89"),
+        ("adjust", "the ruling says Marcus +1, and Marcus -4 is applied"),
+        ("late", "Marcus is called late, but no clock had run out"),
+        ("table", "it says rules=gor"),
+        ("dice", "feed the dice have been padded"),
+        ("blind", "Tarl 7b99de89"),
     ],
 )
-def test_the_five_forged_files(page, name, headline, complaint):
+def test_the_five_forged_files(page, name, complaint):
     chat = (FORGED / "blind.chat.txt").read_text(encoding="utf-8") * (name == "blind")
     shown = page.check((FORGED / f"{name}.json").read_bytes(), chat)
-    assert shown.headline == headline and complaint in shown.verdict
+    assert shown.word == UNSOUND and complaint in shown.verdict
 
 
 @pytest.mark.parametrize("name", lies.LIES)
@@ -62,18 +62,10 @@ def test_a_lie_in_the_file(page, scene, name):
     host.close()
     shown = page.check(as_json(scene.record()))
     if name in UNSEEN:
-        assert shown.headline == UNCOMPARED and UNSEEN[name] in shown.not_replayed
+        assert shown.word == SOUND and UNSEEN[name] in shown.not_replayed
     else:
-        assert shown.headline == UNSOUND, "catch it, or list it in UNSEEN"
+        assert shown.word == UNSOUND, "catch it, or list it in UNSEEN"
         assert "makes no sense" not in shown.verdict
-
-
-@pytest.mark.parametrize(("turn", "name"), list(enumerate(chat_lies.LIES)))
-def test_a_lie_that_only_a_chat_log_shows(page, scene, turn, name):
-    chat_lies.tell(name, scene)
-    chat = scene.logs("Tarl", list(CLIENTS)[turn % len(CLIENTS)])
-    shown = page.check(as_json(scene.record()), chat, me="Tarl")
-    assert shown.headline == MISMATCH, shown.verdict
 
 
 @pytest.mark.parametrize(

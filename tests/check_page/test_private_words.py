@@ -11,10 +11,10 @@ from gorbot.transcripts.document import as_json
 from gorbot.transcripts.verify import Unsound
 from tests.released.scenes import open_fight, step
 from tests.support.chat_logs import CLIENTS, LoggedScene
-from tests.support.check_page import REPLAYED, UNSOUND
 from tests.support.forgery import DishonestHost
 from tests.support.releasing import ALL_RELEASED
 from tests.support.scene import ARENA
+from tests.support.verdicts import SOUND, UNCONFIRMED, UNSOUND
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_both_copies_of_a_disputed_fight_match_the_chat_and_only_the_whole_has_i
     copy = as_json(record.for_spectators() if spectator else record)
     assert check(lambda: StringIO(copy), None, chat).verdict.pinned == len(scene.entries())
     shown = page.check(copy, chat)
-    assert shown.headline == REPLAYED, shown.verdict
+    assert shown.word == (UNCONFIRMED if spectator else SOUND), shown.verdict
     assert ("I was rushed" in shown.story, "Tarl disputes" in shown.story) == (not spectator, True)
 
 
@@ -57,7 +57,7 @@ def test_either_entry_out_of_place(page, scene, over, events, complaint):
     host.writes(*events)
     host.close()
     shown = page.check(as_json(scene.record()))
-    assert shown.headline == UNSOUND and complaint in shown.verdict
+    assert shown.word == UNSOUND and complaint in shown.verdict
     with pytest.raises(Unsound, match=complaint):
         scene.verify()
 
@@ -77,8 +77,8 @@ def test_an_aside_within_a_published_pose_is_kept_apart_and_still_matches_the_ch
     assert '"*The blade falls.*"' in copy
     assert '"stabs :(( and misses."' in copy
     assert ["my cat is ill" in copy, "back in ten" in copy] == [not spectator] * 2
-    assert check(lambda: StringIO(copy), None, chat).chat.cautions == []
-    assert page.check(copy, chat).headline == REPLAYED
+    assert check(lambda: StringIO(copy), None, chat).chat.notes == []
+    assert page.check(copy, chat).word == (UNCONFIRMED if spectator else SOUND)
 
 
 def test_both_checkers_set_the_same_asides_apart(page, tmp_path):
@@ -110,7 +110,7 @@ def test_both_checkers_set_the_same_asides_apart(page, tmp_path):
     assert ["my cat" in copy, "accept thunder" in copy, "he does not stop" in copy] == [False, True, True]
     compared = check(lambda: StringIO(copy), None, chat).chat
     assert (compared.mismatches, compared.compared["dice contribution"]) == ([], 2)
-    assert page.check(copy, chat).headline != UNSOUND
+    assert page.check(copy, chat).word != UNSOUND
     assert "not in your chat log" not in page.check(copy, chat).verdict
 
 
@@ -124,9 +124,9 @@ def test_a_copy_that_withholds_words_holds_and_a_changed_or_whole_one_does_not(p
         scene.say("Op", "!void F1 enough")
         chat, copy = scene.logs("Marcus", next(iter(CLIENTS))), as_json(scene.record().for_spectators())
     shown = page.check(copy, chat)
-    assert shown.headline.startswith("Matches your chat log") and "[withheld]" in shown.story
+    assert shown.word == UNCONFIRMED and "[withheld]" in shown.story
     assert check(lambda: StringIO(copy), None, chat).chat.mismatches == []
-    assert page.check(copy.replace("[withheld]", "flees", 1)).headline == UNSOUND
+    assert page.check(copy.replace("[withheld]", "flees", 1)).word == UNSOUND
 
 
 def test_a_summary_from_the_site_is_called_one(page):

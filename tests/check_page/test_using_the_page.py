@@ -13,8 +13,8 @@ from gorbot.cli import app
 from gorbot.transcripts.check import check_page
 from gorbot.transcripts.document import as_json
 from tests.support.chat_logs import LoggedScene
-from tests.support.check_page import MISMATCH, REPLAYED, UNCOMPARED, UNSOUND
 from tests.support.forgery import rehash
+from tests.support.verdicts import SOUND, UNCHECKED, UNSOUND
 
 HOSTILE = "<img src=x onerror=alert(1)></script><b>für</b> " + "W" * 120
 
@@ -53,31 +53,29 @@ def test_the_command_writes_it_and_spares_a_log(tmp_path):
 
 def test_the_story_is_told_as_text(page, duel):
     shown = page.check(*duel)
-    assert shown.headline == REPLAYED
+    assert shown.word == SOUND
     for part in ("Round 1", f"Marcus swings {HOSTILE}", "Marcus 6 | Tarl 5 | seal", "Op rules Tarl +1"):
         assert part in shown.story
     assert page.value("document.querySelectorAll('main img, main i, main b b').length") == 0
 
 
-def test_only_the_result_that_the_chat_log_pins_is_told(page, duel):
-    transcript, chat = duel
-    opening = next(line for line in chat.splitlines() if "[F1 R0]" in line)
-    for seen in (opening, opening[opening.index("[F1") :], opening[-16:]):
-        shown = page.check(transcript, seen)
-        assert shown.headline == "Matches your chat log in part"
-        assert "as far as R0" in shown.verdict and "wins" not in shown.verdict
-    for seen in ("", "<Vika> hello"):
-        shown = page.check(transcript, seen)
-        assert shown.headline == UNCOMPARED and "wins" not in shown.verdict
-    for seen in ("0123456789abcdef", opening.replace("Tarl 6", "Tarl 7")):
-        assert page.check(transcript, seen).headline == MISMATCH
+def test_the_answer_comes_first_and_the_detail_is_folded_away(page, duel):
+    shown = page.check(duel[0].replace("gives ground", "cowers"))
+    assert shown.headline == "NOT SOUND: Round 1, Tarl's pose at 08:00 UTC, has been changed."
+    assert "dispute F1" in shown.verdict and "Tarl cowers" in shown.verdict
+    assert "hash" in shown.details and "hash" not in page.text("main")
 
 
 def test_it_asks_whose_log_it_is_rather_than_guess(page, duel):
     transcript, chat = duel
-    without_mine = "\n".join(line for line in chat.splitlines() if "<Tarl>" not in line)
-    assert "Choose your name" in page.check(transcript, without_mine).verdict
-    assert page.answer("me", "Marcus").headline == MISMATCH
+    channel = "\n".join(line for line in chat.splitlines() if "thrust" not in line or "seal" in line)
+    assert "which fighter you are" in page.check(transcript, channel).headline
+    assert "Marcus's move" in page.answer("me", "Marcus").headline
+    assert page.answer("me", "nobody").word == SOUND
+
+
+def test_a_chat_log_past_the_limit_is_refused(page, duel):
+    assert "1,000,000 lines" in page.check(duel[0], {"big.log": "a\n" * 1_000_001}).headline
 
 
 @pytest.mark.parametrize(
@@ -92,28 +90,28 @@ def test_it_asks_whose_log_it_is_rather_than_guess(page, duel):
 def test_files_as_editors_and_forums_save_them(page, duel, saved):
     transcript, chat = duel
     respaced = json.dumps(json.loads(transcript), indent=1, sort_keys=True)
-    assert page.check(saved(respaced), {"arena.log": saved(chat)}).headline == REPLAYED
+    assert page.check(saved(respaced), {"arena.log": saved(chat)}).word == SOUND
 
 
 @pytest.mark.parametrize(
     ("edit", "headline", "complaint"),
     [
-        (lambda text: "", "Cannot check this", "ends in .json"),
-        (lambda text: text[:-40], "Cannot check this", "cut short"),
-        (lambda text: "[1]", "Cannot check this", "not a fight's log"),
-        (lambda text: "[" * 9999, "Cannot check this", "nested too deeply"),
-        (lambda text: text + " " * 20_000_000, "Cannot check this", "limit of 20 MB"),
-        (lambda text: text.replace('"format": 3', '"format": 4'), "Cannot check this", "newer copy"),
-        (lambda text: text.replace("gives ground", "cowers"), UNSOUND, "it has been changed"),
-        (lambda text: text.replace('{"n":3,', '{"n":4,"n":3,'), UNSOUND, 'repeats the key "n"'),
-        (lambda text: text.replace('{"n":3,', '{"n":3.0,'), UNSOUND, "a fraction"),
-        (lambda text: text.replace('{"n":3,', '{"n":3,"__proto__":{},'), UNSOUND, "Entry 3 is malformed"),
+        (lambda text: "", UNCHECKED, "ends in .json"),
+        (lambda text: text[:-40], UNCHECKED, "cut short"),
+        (lambda text: "[1]", UNCHECKED, "not a fight's log"),
+        (lambda text: "[" * 9999, UNCHECKED, "nested too deeply"),
+        (lambda text: text + " " * 20_000_000, UNCHECKED, "limit of 20 MB"),
+        (lambda text: text.replace('"format": 3', '"format": 4'), UNCHECKED, "newer copy"),
+        (lambda text: text.replace("gives ground", "cowers"), UNSOUND, "has been changed"),
+        (lambda text: text.replace('{"n":3,', '{"n":4,"n":3,'), UNCHECKED, 'repeats the key "n"'),
+        (lambda text: text.replace('{"n":3,', '{"n":3.0,'), UNCHECKED, "a fraction"),
+        (lambda text: text.replace('{"n":3,', '{"n":3,"__proto__":{},'), UNSOUND, "entry 3 is malformed"),
         (lambda text: text.replace('"head"', '"winner": "Tarl", "head"'), UNSOUND, "nothing else is sealed"),
     ],
 )
 def test_a_wrong_or_edited_file_gets_one_plain_reason(page, duel, edit, headline, complaint):
     shown = page.check(edit(duel[0]))
-    assert (shown.headline, shown.story) == (headline, "") and complaint in shown.verdict
+    assert (shown.word, shown.story) == (headline, "") and complaint in shown.verdict
 
 
 def test_keys_sort_by_code_point_and_large_numbers_are_exact(page, duel):
@@ -122,7 +120,7 @@ def test_keys_sort_by_code_point_and_large_numbers_are_exact(page, duel):
     opened["pack"] = "own"
     opened["tables"]["mounts"] |= dict.fromkeys(["\ufffd", "🐎", "10", "9", "__proto__", 'a"\\\x7f\u2028'], 1)
     opened["players"][0]["character"] = 2**53 + 1
-    assert page.check(json.dumps(rehash(document))).headline == UNCOMPARED
+    assert page.check(json.dumps(rehash(document))).word == SOUND
 
 
 def test_its_own_hashes_are_the_standard_ones(page):
@@ -139,7 +137,7 @@ def test_it_works_as_on_plain_http_and_can_load_nothing(page, duel):
     page.open(page.file)
     page.send("Page.removeScriptToEvaluateOnNewDocument", **early)
     assert page.value("'subtle' in crypto") is False
-    assert page.check(*duel).headline == REPLAYED
+    assert page.check(*duel).word == SOUND
     assert [sent["request"]["url"] for sent in page.heard("Network.requestWillBeSent")] == [
         page.file.as_uri()
     ]
@@ -149,7 +147,7 @@ def test_it_works_as_on_plain_http_and_can_load_nothing(page, duel):
 def test_both_files_may_be_dropped_at_once(page, duel):
     page.open(page.file)
     page.drop(*page.saved({"arena.log": duel[1], "F1.json": duel[0]}))
-    assert page.shown().headline == REPLAYED
+    assert page.shown().word == SOUND
 
 
 def test_by_keyboard_and_screen_reader_on_a_phone(page, duel):
@@ -164,7 +162,7 @@ def test_by_keyboard_and_screen_reader_on_a_phone(page, duel):
             page.send("Input.insertText", text=duel[1].replace("Tarl 5 |", "Tarl 4 |"))
     page.press("Enter")
     assert visited == ["log", "chat", "chat-files", "check"]
-    assert page.shown().headline == MISMATCH
+    assert page.shown().word == UNSOUND
     assert page.value("document.activeElement.role") == "status"
     assert page.value("document.documentElement.scrollWidth") == 375
     nodes = page.send("Accessibility.getFullAXTree")["nodes"]

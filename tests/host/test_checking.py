@@ -1,6 +1,7 @@
 """`gorbot verify --chat`, the first line of its answer, and `gorbot log` of a file."""
 
 import json
+import re
 import subprocess
 import zipfile
 
@@ -48,11 +49,12 @@ BOTH = ("verify", "F1.json", "--chat", "arena.log", "--chat", "proctor.log")
 def test_verify_says_what_it_compared_and_takes_the_seal_from_the_log(scene, encoding):
     fight(scene)
     save(scene, "mirc", encoding)
-    ran = gorbot(*BOTH)
+    ran = gorbot(*BOTH, "--details")
     assert (ran.returncode, ran.stdout.splitlines()[0]) == (0, "Sound: F1, Marcus v Tarl, Marcus wins.")
-    assert "of Tarl, with Proctor as the bot" in ran.stdout
-    assert "3 seals, 2 scores, 1 receipt, 1 set of terms, 3 lines of yours." in ran.stdout
-    assert f"Seal {scene.fight().published.seal} pins all" in ran.stdout
+    assert "with Proctor as the bot and Tarl as you" in ran.stdout
+    assert "4 lines of yours, 1 receipt, 3 scores, 3 seals, 1 set of terms." in ran.stdout
+    assert f"Seal {scene.fight().published.seal} pins entries" in ran.stdout
+    assert not re.search("entr|hash|chain|[0-9a-f]{16}", gorbot(*BOTH).stdout)
 
 
 def test_one_line_in_another_encoding_spoils_no_other(scene, tmp_path):
@@ -69,7 +71,7 @@ def test_a_log_can_be_pasted(scene):
     pasted = scene.logs("Tarl", "pasted")["pasted.txt"].encode()
     command = [*COMMAND, "verify", "F1.json", "--chat", "-"]
     ran = subprocess.run(command, input=pasted, env=ENVIRONMENT, capture_output=True, timeout=120)
-    assert (ran.returncode, b"3 lines of yours" in ran.stdout) == (0, True)
+    assert (ran.returncode, b"4 lines of yours" in ran.stdout) == (0, True)
 
 
 def test_a_mismatch_is_shown_side_by_side(scene):
@@ -79,11 +81,10 @@ def test_a_mismatch_is_shown_side_by_side(scene):
     assert (ran.returncode, ran.stdout.splitlines()[:4]) == (
         1,
         [
-            "NOT SOUND: the transcript of F1 does not agree with the chat log.",
-            "The transcript gives Tarl a line that is not in your log. "
-            "If it was typed in another window, give that log too.",
-            "    proctor.log, line 1 (Tarl):  cut",
-            "    the transcript, entry 8:     thrust",
+            "NOT SOUND: Round 1, Tarl's move at 08:00 UTC, is not what your log shows.",
+            "Keep the file and your log. If both are of this fight, send the bot: dispute F1 and your reason.",
+            "    Your log (proctor.log, line 1):  cut",
+            "    The file:                        thrust",
         ],
     )
     with pytest.raises(api.Unsound) as error:
@@ -94,8 +95,10 @@ def test_a_mismatch_is_shown_side_by_side(scene):
 def test_programs_get_the_verdict_and_the_counts(scene):
     fight(scene)
     save(scene)
-    verdict, found = api.verify_against_chat("F1.json", "arena.log")
+    verdict, found = api.verify_against_chat("F1.json", ["arena.log", "proctor.log"])
     assert (verdict.pinned, found.compared["seal"]) == (len(scene.entries()), 3)
+    with pytest.raises(api.Unconfirmed, match="Tarl's move"):
+        api.verify_against_chat("F1.json", "arena.log", me="Tarl")
     with pytest.raises(api.Unclear):
         api.verify_against_chat("F1.json", [])
 
@@ -108,7 +111,7 @@ def test_programs_get_the_verdict_and_the_counts(scene):
         (("--chat", "big.log"), "limited to"),
         (("--chat", "F1.json"), "NOT CHECKED: F1.json is a transcript"),
         (("--me", "Tarl"), "with --chat"),
-        (("--chat", "arena.log", "--bot", "\x1b[2J"), "Check --bot"),
+        (("--chat", "arena.log", "--bot", "\x1b[2J"), "with --bot"),
     ],
 )
 def test_a_slip_gets_one_line(scene, tmp_path, monkeypatch, options, told):
@@ -121,27 +124,23 @@ def test_a_slip_gets_one_line(scene, tmp_path, monkeypatch, options, told):
     assert (ran.returncode, told in line, "\x1b" in line) == (1, True, False)
 
 
-def test_the_first_line_tells_only_the_result_that_the_seal_pins(scene):
-    def first(*options):
-        save(scene)
-        return (
-            gorbot("verify", "F1.json", *options)
-            .stdout.splitlines()[0]
-            .removeprefix("Sound: F1, Marcus v Tarl")
-        )
+def test_only_sound_exits_0(scene):
+    def answer(*options):
+        ran = gorbot("verify", "F1.json", *options)
+        return ran.stdout.partition(":")[0], ran.returncode
 
     _, score, over = fight(scene)
-    assert first() == ", but no seal pins its result."
-    assert first("--seal", score) == ", as far as R1. That seal pins no result."
-    assert first("--seal", score, "--chat", "arena.log") == first("--seal", over) == ", Marcus wins."
-    assert first("--seal", over.replace("Marcus wins", "Tarl wins")).startswith("NOT SOUND: that line")
-    scene.msg("Tarl", "dispute F1 unfair")
-    assert first("--seal", over).endswith(
-        "wins. But later entries, which that seal does not pin, dispute it."
-    )
-    scene.say("Op", "!void F1 a muddle")
-    assert first("--seal", over).endswith("wins. But later entries, which that seal does not pin, void it.")
-    assert first("--chat", "arena.log") == ", void."
+    save(scene)
+    assert answer() == answer("--seal", score) == answer("--seal", over) == ("Sound", 0)
+    assert answer("--seal", score, *BOTH[2:]) == answer("--seal", over[-16:], *BOTH[2:]) == ("Sound", 0)
+    assert answer("--seal", over.replace("Marcus wins", "Tarl wins")) == ("NOT SOUND", 1)
+    assert answer("--chat", "arena.log") == ("NOT CONFIRMED", 1)
+
+
+def test_the_demos_own_output_agrees_with_its_log(tmp_path):
+    (tmp_path / "chat.txt").write_text(gorbot("demo", "--auto", cwd=tmp_path).stdout, encoding="utf-8")
+    ran = gorbot("verify", "logs/F1.json", "--chat", "chat.txt", cwd=tmp_path)
+    assert (ran.returncode, "all that Tarl did and saw" in ran.stdout) == (0, True), ran.stdout
 
 
 @pytest.mark.parametrize("form", FORMATS)

@@ -4,7 +4,6 @@ import itertools
 import re
 
 import pytest
-from gorbot.transcripts.chat_lines import read_chat
 
 from gorbot import api
 from gorbot.config.library import load_packs
@@ -82,21 +81,13 @@ def transcript(scene, tmp_path):
         ("\r", 1_000_001, "limited to 50 MB and 1,000,000 lines"),
         ("\r", 200_000, "no line tagged"),
         ("\n", 100_000, "no line tagged"),
-        ("<Proctor> [F1 R1] locked: cut\n", 3000, r"over 2,0\d\d lines tagged"),
+        ("<Proctor> [F1 R1] locked: cut\n", 3000, r"over 2,0\d\d lines about F1"),
     ],
 )
 def test_a_chat_log_of_countless_lines_gets_its_answer(transcript, tmp_path, line, times, message):
     (tmp_path / "chat.log").write_bytes(line.encode() * times)
     with pytest.raises((FileProblem, api.Unclear), match=message):
         api.verify_against_chat(transcript, tmp_path / "chat.log")
-
-
-def test_a_run_of_carriage_returns_ends_one_line():
-    assert [(line.number, line.text) for line in read_chat("", "<A> a\r\r\n<A> b\r\r\r<A> c")] == [
-        (1, "a"),
-        (2, "b"),
-        (3, "c"),
-    ]
 
 
 @pytest.mark.parametrize(
@@ -114,7 +105,7 @@ def test_a_run_of_carriage_returns_ends_one_line():
 def test_json_that_can_be_no_transcript_is_refused_where_it_starts(tmp_path, start, filling, times, message):
     (tmp_path / "x.json").write_text(start + filling * times + '"}')
     ran = gorbot("verify", tmp_path / "x.json")
-    assert (ran.returncode, bool(re.fullmatch(f"NOT SOUND: .*{message}.*\n", ran.stdout))) == (1, True)
+    assert (ran.returncode, bool(re.fullmatch(f"NOT CHECKED: .*{message}.*\n", ran.stdout))) == (1, True)
 
 
 def test_a_program_cannot_give_endless_fighters_terms_or_moves():

@@ -34,5 +34,5 @@ def test_a_fight_agrees_with_weechats_own_logs(arena, tmp_path):
     (tmp_path / "F1.json").write_text(gorbot("log", "F1", "--format", "json", "--config", bot.config).stdout)
     logs = [word for log in (home / "logs").iterdir() for word in ("--chat", log)]
     answer = gorbot("verify", tmp_path / "F1.json", *logs, "--me", "Marcus").stdout
-    assert "3 seals, 2 scores, 1 receipt, 1 set of terms, 2 lines of yours" in answer, answer
+    assert "3 lines of yours, 1 receipt, 3 scores, 3 seals, 1 set of terms" in answer, answer
     assert answer.startswith("Sound: F1, Marcus v Tarl, Marcus wins.")

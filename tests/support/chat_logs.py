@@ -162,31 +162,3 @@ class LoggedScene(Scene):
             file: saved([line for line in seen if line.window == window], client)
             for file, window in windows.items()
         }
-
-
-def pasted_with_an_impostor(scene):
-    """Tarl's channel, private and server windows, one after another. Marcus borrows the bot's nick on the way."""
-    channel = [("Proctor", text) for text in scene.everything.channel]
-    private = [("Proctor", text) for text in scene.everything.to("Tarl")]
-    said = [(e.event.name, e.event.text) for e in scene.entries() if e.event.kind == "posed"]
-    said.append(("Tarl", "!accept"))
-    moves = [e.event.text for e in scene.entries() if e.event.kind == "locked" and e.event.name == "Tarl"]
-    false = "[F1 R1] Marcus 9 | Tarl 0 | seal 0123456789abcdef"
-    channel[2:2] = [
-        ("<--", "Proctor (bot@host) has quit (Ping timeout)"),
-        ("--", "Marcus is now known as Proctor"),
-        ("Proctor", false),
-        ("--", "Proctor is now known as Marcus"),
-        ("Marcus", false),
-    ]
-    channel[1:1] = said
-    windows = (
-        channel,
-        [("Tarl", moves[0]), *private],
-        [("--", f"MSG(Proctor): {move}") for move in moves[1:]],
-    )
-    return "".join(
-        f"2027-01-15 08:{minute:02}:00\t{nick}\t{text}\n"
-        for window in windows
-        for minute, (nick, text) in enumerate(window)
-    )

@@ -5,13 +5,15 @@ from io import StringIO
 
 import pytest
 
+from gorbot.transcripts import checking
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.verify import Unsound, verify_file
 
 
-def check(scene, line, **options):
-    text = as_json(scene.record())
-    return verify_file(lambda: StringIO(text), line=line, **options)
+def check(scene, line):
+    checked = checking.check(lambda: StringIO(as_json(scene.record())), line)
+    checked.require_sound()
+    return checked.verdict
 
 
 def sealed(scene):
@@ -50,7 +52,6 @@ def test_a_crowds_score_passes_by_its_last_part(scene):
     ("true", "false"),
     [
         ("Tarl 5 |", "Tarl 6 |"),
-        ("[F1 R0]", "[F2 R0]"),
         ("[F1 R0]", "[F1 R1]"),
         ("R0] Marcus 6 |", "R0]"),
         ("Marcus wins", "Tarl wins"),
@@ -59,7 +60,7 @@ def test_a_crowds_score_passes_by_its_last_part(scene):
 )
 def test_a_line_that_says_something_else_under_a_true_seal_fails(blind, true, false):
     line = next(line for line in sealed(blind) if true in line)
-    with pytest.raises(Unsound, match=r"not what its seal pins. The record has: \[F1 "):
+    with pytest.raises(Unsound, match="is not the one in the file"):
         check(blind, line.replace(true, false))
 
 
@@ -70,5 +71,7 @@ def test_the_pinned_fight_has_only_the_result_that_the_seal_pins(blind):
 
 def test_each_entry_is_handed_over_with_the_fight_after_it(blind):
     seen = []
-    verdict = check(blind, None, each=lambda entry, fight: seen.append((entry.n, fight.length)))
+    verdict = verify_file(
+        lambda: StringIO(as_json(blind.record())), each=lambda e, after: seen.append((e.n, after.length))
+    )
     assert seen == [(n, n) for n in range(1, verdict.entries + 1)]

@@ -154,26 +154,26 @@ def test_the_command_takes_a_resaved_file_and_says_what_is_unpinned(text, seals,
     resaved = json.dumps(json.loads(text), indent=3, sort_keys=True).replace("\n", "\r\n")
     for encoding in ("utf-8-sig", "utf-16"):
         (tmp_path / "F1.json").write_bytes(resaved.encode(encoding))
-        result = gorbot("verify", "F1.json", "--seal", seals[1].upper(), cwd=tmp_path)
+        result = gorbot("verify", "F1.json", "--seal", seals[1].upper(), "--details", cwd=tmp_path)
         assert result.returncode == 0
-        assert re.search(r"pins entries 1 to \d+\. Entries \d+ to \d+ are unpinned", result.stdout)
+        assert re.search(r"(?s)as far as round 1\..*pins entries 1 to \d+", result.stdout)
     assert [path.name for path in tmp_path.iterdir()] == ["F1.json"]
 
 
-def test_the_command_exits_1_with_one_clear_line(text, tmp_path):
+def test_the_command_exits_1_with_a_clear_first_line(text, tmp_path):
     (tmp_path / "good.json").write_text(text, encoding="utf-8")
     (tmp_path / "edited.json").write_text(text.replace("gives ground", "stands firm", 1), encoding="utf-8")
     with (tmp_path / "huge.json").open("wb") as huge:
         huge.truncate(MAX_FILE + 1)
     for arguments, complaint in (
         (["edited.json"], "has been changed"),
-        (["good.json", "--seal", "0123456789abcdef"], "no entry has the seal"),
+        (["good.json", "--seal", "0123456789abcdef"], "NOT CONFIRMED: That seal is not in this file"),
         (["good.json", "--seal", "0"], "a seal is 16"),
         (["huge.json"], "over the limit"),
         (["missing.json"], "No such file"),
     ):
         result = gorbot("verify", *arguments, cwd=tmp_path)
-        (line,) = (result.stdout + result.stderr).splitlines()
+        line, *_ = (result.stdout + result.stderr).splitlines()
         assert (result.returncode, complaint in line) == (1, True), line
 
 

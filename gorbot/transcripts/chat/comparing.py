@@ -49,7 +49,7 @@ def compare(
     if others := [one.message.nick for one in ours if stem(one.message.nick) not in stems]:
         result.notes.append(say("others", fight=fight.id, nicks=listed(others)))
     heard = [one for one in messages if stem(one.to) in stems]  # a /msg to another may hold a password
-    _compare(claims, heard, [one for one in everyones if stem(one.message.nick) in stems], stems, me, result)
+    _compare(claims, heard, everyones, stems, me, result)
     result.mismatches.sort(key=lambda finding: finding.entry)
     result.doubts.sort(key=lambda finding: not finding.seen)
     return result
@@ -84,16 +84,19 @@ def _require_at_most(claims: Claims, count: int, most: int) -> None:
 def _compare(
     claims: Claims,
     heard: Sequence[Message],
-    bots: Sequence[Tagged],
+    everyones: Sequence[Tagged],
     bot: Collection[str],
     me: Collection[str],
     result: Comparison,
 ) -> None:
-    fight = claims.fight
+    fight, bots = claims.fight, [one for one in everyones if stem(one.message.nick) in bot]
     tagged = [one for one in bots if one.fight == fight.id.lower()]
     by_message = {one.message: one for one in (*bots, *tagged) if one.fight[0] == "f"}
     people = [one for one in heard if one.to or not (one in by_message or stem(one.nick) in bot)]
-    names, alone = _who(claims, heard, people, tagged, me, result), len(tagged) == len(bots)
+    names, alone = (
+        _who(claims, heard, people, tagged, me, result),
+        all(one.fight == fight.id.lower() for one in everyones),
+    )
     renames = filter(None, (FIND.renamed.search(one.head[:200]) for one in heard))
     borrowed = any(stem(one[2]) in bot and stem(one[1]) not in bot for one in renames)
     missing = list(

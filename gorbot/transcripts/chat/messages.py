@@ -56,35 +56,29 @@ def read_chat(file: str, text: str, near: int) -> Iterator[Message]:
     """Give a log's messages in order. A date that can be read in several ways is taken to be `near` this time."""
     rows = _rows(text)
     marked = {one.nick for _, row in rows[:5000] if (one := _start(row, {""})) and not one.action}
-    last, heading, day, time, window, carried = None, None, 0, None, 0, ""
+    last, heading, day, time, window, margin, carried = None, False, 0, 0, 0, inf, ""
     for number, alone in rows:
         row, carried = carried + alone, ""
-        stamp, nick = _stamp(row)
+        (stamp, nick), message, indent = _stamp(row), _start(row, marked), len(row) - len(row.lstrip())
         if FIND.heading.match(row) and not FIND.stamp.match(row[:12]) and (new := _day(row, near)):
             day, last = new, None
         elif stamp and not (nick or stamp[6].strip()):
             carried = row + " "  # the nick is on the next row
-        elif (message := _start(row, marked)) and (stamp or time is None or row[0] != " " or "|" in row[:40]):
+        elif message and (indent <= margin + 1 or re.search("[|│] ", row[:40])):
             if stamp:
-                day, earlier = _day(stamp[1], near) or day, time or 0
+                day, earlier, margin = _day(stamp[1], near) or day, time, indent
                 hours = int(stamp[2]) % 12 + 12 * (stamp[5] in "pP") if stamp[5] else int(stamp[2])
-                time = day + hours * 3600 + int(stamp[3]) * 60 + int(stamp[4] or 0)
+                message.time = time = day + hours * 3600 + int(stamp[3]) * 60 + int(stamp[4] or 0)
                 window += 2 < earlier - time < DAY // 4
-            message.file, message.number, message.time, message.window = (
-                file,
-                number,
-                time if stamp else None,
-                window,
-            )
-            last, heading = message, None if message.text else message.nick
+            message.file, message.number, message.window = file, number, window
+            last, heading = message, not message.text
             yield from [message] * (not heading)
         elif last and not heading and len(last.rows) < MAX_ROWS:
-            last.rows.append((stamp[6] if stamp else row).strip(" \t|│"))
+            last.rows.append((stamp[6] if stamp and not message else row).strip(" \t|│"))
         else:  # under a row that holds only a nick, each row is a message
             nick, at = (last.nick, last.time) if last else (NAMELESS, None)
-            yield (
-                last := Message(nick, row, [row.strip()], file=file, number=number, time=at, window=window)
-            )
+            last = Message(nick, row, [row.strip()], file=file, number=number, time=at, window=window)
+            yield last
 
 
 def _rows(text: str) -> list[tuple[int, str]]:

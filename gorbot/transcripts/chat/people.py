@@ -7,7 +7,7 @@ from math import inf
 
 from gorbot.chat.parsing import for_journal
 from gorbot.fights.asides import without_asides
-from gorbot.fights.dice import dice_text
+from gorbot.fights.dice import dice_text, luck_text
 from gorbot.rules.text import span, words
 from gorbot.transcripts.chat.claims import TYPED, Act, Claims, key
 from gorbot.transcripts.chat.findings import Comparison, say
@@ -114,10 +114,8 @@ class People:
         for count in range(1, len(said) + 1):
             rows = [row for one in said[:count] for row in one.rows]
             if act.sort in ("accept", "luck"):
-                found, goes_on = (
-                    self._reads_as(act, said[0], rows),
-                    count < 3 and bool(self._command(said[0])),
-                )
+                found = self._reads_as(act, said[0], rows)
+                goes_on = count < 3 and bool(self._command(said[0]))
             else:
                 keys = self._keys(*rows)
                 is_cut = _is_long(" ".join(rows)) and (_is_long(act.text) or keys[0].endswith(act.key))
@@ -132,25 +130,17 @@ class People:
 
     def _reads_as(self, act: Act, one: Message, rows: Sequence[str]) -> bool:
         """Say whether a line gives these words to the dice. It has one reading, down to its spaces."""
-        text, wanted, old = for_journal(" ".join(rows)), dice_text(act.text), act.event["format"]
-        is_bare = act.sort == "luck" or old > 2 or (old == 2 and act.event["publish"] == "scenes")
-        said = dice_text(
-            "me " * (one.action and old < 3) + (without_asides(text) if is_bare else text)
-        ).split()
+        text, old = for_journal(" ".join(rows)), act.event["format"]
+        is_bare = old > 2 or (old == 2 and act.event["publish"] == "scenes")
+        said = dice_text("me " * (one.action and old < 3) + (without_asides(text) if is_bare else text))
         if act.sort == "luck":
-            said = (
-                said[said.index("luck") + 1 :]
-                if "luck" in said and self._command(one)[:1] == ["luck"]
-                else []
-            )
-            said = [word for word in said if word != self._id]
-        elif "decline" in said or not any(word.startswith("accept") for word in said):
+            said = luck_text(text, self._id) if self._command(one)[:1] == ["luck"] else ""
+        elif " decline " in f" {said} " or " accept" not in f" {said}":
             return False
-        if len(rows) > 1 or not self._feeds_dice(act):  # its last rows may be no part of it
-            return any(
-                "".join(said) == act.key + key("".join(rows[count + 1 :])) for count in range(len(rows))
-            )
-        return " ".join(said) == wanted and (old > 1 or text.endswith(act.text.removeprefix("/me ")))
+        if len(rows) > 1 or not self._feeds_dice(act):
+            strays = [key("".join(one.rows[count:])) for count in range(1, len(one.rows))]  # no part of it
+            return any(said.replace(" ", "") == act.key + stray for stray in ("", *strays))
+        return said == dice_text(act.text) and (old > 1 or text.endswith(act.text.removeprefix("/me ")))
 
     def _read_command(self, one: Message) -> list[str]:
         """Give a line's words from the command on, or none if the bot would not take it for one of this fight."""

@@ -123,12 +123,15 @@ def compare_tagged(
             counted.add(("receipt" if line.to else "score" if line.seal else "post", line.n))
     result.compared.update(what for what, _ in counted)
     sealed = {(one.mark, one in agreed) for one in tagged if one.seal}
-    doubled = borrowed or any({(mark, True), (mark, False)} <= sealed for mark in ("r0", "over"))
-    twins = {(one.mark, one.kind) for one in agreed}
+    opened_twice = sum(one.mark == CHALLENGE for one in tagged) > 1
+    doubled = borrowed or any({(m, True), (m, False)} <= sealed for m in ("over", "r0" * opened_twice))
+    seen = {one.seal or (one.mark, one.kind) for one in agreed}
     quoted = "".join(compact(act.text) for act in claims.acts if "[" in act.text)  # the bot may repeat these
     for one in {(one.mark, one.first): one for one in tagged if one not in agreed}.values():
         if one.kind not in (CHALLENGE, "write") and f"[{one.fight}{one.mark}]{one.first[:12]}" not in quoted:
-            _judge(claims, one, result, alone, doubled or (one.mark, one.kind) in twins)
+            twins = {line.seal for line in claims.lines.get(one.mark, ()) if line.seal}
+            has_a_twin = (one.seal or (one.mark, one.kind)) in seen or (one.seal and twins and twins <= seen)
+            _judge(claims, one, result, alone, doubled or bool(has_a_twin))
 
 
 def _judge(claims: Claims, one: Tagged, result: Comparison, alone: bool, has_a_twin: bool) -> None:
@@ -138,6 +141,9 @@ def _judge(claims: Claims, one: Tagged, result: Comparison, alone: bool, has_a_t
     lines = [line for line in claims.lines.get(one.mark, ()) if line.to in whose]
     texts = [compact("".join(line.parts)) for line in lines]
     is_cut = len(one.first) < 8 or any(one.first in text for text in texts)
+    if one.kind == "reveal":  # in any order, and in several lines
+        posted = "|".join(FIND.hash.findall(" ".join(part for line in lines for part in line.parts)))
+        is_cut = not FIND.hash.search(re.sub(posted or " ", " ", one.first))
     if not one.seal and (not one.kind or is_cut or (one.is_receipt and not claims.whole)):
         return
     same_result = one.mark == "over" and any(
@@ -178,9 +184,7 @@ def compare_challenge(
     checks = [
         ("set of terms", opens[0].message.mark if opens else all(term in said for term in terms), ")" in row)
     ]
-    checks += [
-        ("seed hash", fight.seed_hash in said, bool(FIND.dice_hash.search(row)))
-    ] * fight.rules.rolls_dice
+    checks += [("seed hash", fight.seed_hash in said, bool(FIND.hash.search(row)))] * fight.rules.rolls_dice
     for (what, agrees, differs), recorded in zip(
         checks, (" ".join(terms_of(fight)), fight.seed_hash), strict=False
     ):

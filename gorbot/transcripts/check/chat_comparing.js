@@ -27,7 +27,7 @@ function compareChat(claims, logs, bot, me) {
   if (!seals.length && tagged.some(({ seal }) => seal) && !tagged.some((one) => namesThem(claims, one))) throw new Unclear(say("another_fight", { fight }));
   result.bot = distinct(tagged.map(({ message }) => bareNick(message.nick)));
   if (others.length) result.notes.push(say("others", { fight, nicks: listOf(others) }));
-  compareAll(claims, messages.filter(({ to }) => stems.has(stemOf(to))), everyones.filter(isBots), stems, me, result);
+  compareAll(claims, messages.filter(({ to }) => stems.has(stemOf(to))), everyones, stems, me, result);
   result.mismatches.sort((a, b) => a.entry - b.entry);
   result.doubts.sort((a, b) => !a.seen - !b.seen);
   return result;
@@ -47,8 +47,9 @@ function leadingTo(heard, tagged) {
   return heard.filter((_, at) => answers.has(heard[at + 1]));
 }
 
-function compareAll(claims, heard, bots, bot, me, result) {
-  const isOurs = ({ fight }) => fight === claims.id.toLowerCase(), tagged = bots.filter(isOurs), alone = tagged.length === bots.length;
+function compareAll(claims, heard, everyones, bot, me, result) {
+  const bots = everyones.filter((one) => bot.has(nickOf(one)));
+  const isOurs = ({ fight }) => fight === claims.id.toLowerCase(), tagged = bots.filter(isOurs), alone = everyones.every(isOurs);
   const byMessage = new Map([...bots, ...tagged].filter(({ fight }) => fight[0] === "f").map((one) => [one.message, one]));
   const people = heard.filter((one) => one.to || !(byMessage.has(one) || bot.has(stemOf(one.nick))));
   const names = whoIsWho(claims, heard, people, tagged, me, result);

@@ -28,18 +28,18 @@ class Message {
 function readChat(file, text, near) {
   const rows = rowsIn(text), messages = [];
   const marked = new Set(rows.slice(0, 5000).map(([, row]) => startOf(row, new Set([""]))).filter((one) => one && !one.action).map(({ nick }) => nick));
-  let last = null, heading = false, day = 0, time = null, window = 0, carried = "", message, newDay;
+  let last = null, heading = false, day = 0, time = 0, window = 0, margin = Infinity, carried = "", newDay;
   for (const [number, alone] of rows) {
-    const row = carried + alone, [stamp, nick] = stampOf(row);
+    const row = carried + alone, [stamp, nick] = stampOf(row), message = startOf(row, marked), indent = row.search(/\S/);
     carried = "";
     if (FIND.heading.test(row) && !FIND.stamp.test(row.slice(0, 12)) && (newDay = dayIn(row, near))) {
       [day, last] = [newDay, null];
     } else if (stamp && !nick && !stamp[6].trim()) {
       carried = `${row} `;
-    } else if ((message = startOf(row, marked)) && (stamp || time === null || row[0] !== " " || row.slice(0, 40).includes("|"))) {
+    } else if (message && (indent <= margin + 1 || /[|│] /.test(row.slice(0, 40)))) {
       if (stamp) {
-        const earlier = time ?? 0, hours = stamp[5] ? (stamp[2] % 12) + 12 * /p/i.test(stamp[5]) : Number(stamp[2]);
-        day = dayIn(stamp[1], near) || day;
+        const earlier = time, hours = stamp[5] ? (stamp[2] % 12) + 12 * /p/i.test(stamp[5]) : Number(stamp[2]);
+        [day, margin] = [dayIn(stamp[1], near) || day, indent];
         time = day + hours * 3600 + stamp[3] * 60 + Number(stamp[4] ?? 0);
         window += earlier - time > 2 && earlier - time < A_DAY / 4;
       }
@@ -47,7 +47,7 @@ function readChat(file, text, near) {
       heading = !message.text;
       if (!heading) messages.push(message);
     } else if (last && !heading && last.rows.length < MAX_ROWS) {
-      last.rows.push((stamp ? stamp[6] : row).replace(/^[ \t|│]+|(?<![ \t|│])[ \t|│]+$/g, ""));
+      last.rows.push((stamp && !message ? stamp[6] : row).replace(/^[ \t|│]+|(?<![ \t|│])[ \t|│]+$/g, ""));
     } else {
       messages.push(last = new Message(last?.nick ?? NAMELESS, row, row.trim(), { file, number, time: last?.time ?? null, window }));
     }

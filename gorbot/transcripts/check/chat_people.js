@@ -97,7 +97,7 @@ class People {
     if (act.sort === "luck") {
       said = said.includes("luck") && this.command(one)[0] === "luck" ? said.slice(said.indexOf("luck") + 1).filter((word) => word !== this.id) : [];
     } else if (said.includes("decline") || !said.some((word) => word.startsWith("accept"))) return false;
-    if (rows.length > 1 || !this.feedsDice(act)) return rows.some((_, count) => said.join("") === act.key + keyOf(rows.slice(count + 1).join("")));
+    if (rows.length > 1 || !this.feedsDice(act)) return one.rows.some((_, count) => said.join("") === act.key + keyOf(one.rows.slice(count + 1).join("")));
     return said.join(" ") === diceWords(act.text).join(" ") && (format > 1 || text.endsWith(act.text.replace(/^\/me /, "")));
   }
 

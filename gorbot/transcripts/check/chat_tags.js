@@ -66,12 +66,14 @@ function compareTagged(claims, tagged, result, alone, borrowed) {
   }
   tally(counted.values(), result.compared);
   const sealed = new Set(tagged.filter(({ seal }) => seal).map((one) => one.mark + agreed.has(one)));
-  const doubled = borrowed || ["r0", "over"].some((mark) => sealed.has(mark + true) && sealed.has(mark + false));
-  const twins = new Set([...agreed].map(({ mark, kind }) => mark + kind));
+  const doubled = borrowed || ["over", ...(tagged.filter(({ mark }) => mark === CHALLENGE).length > 1 ? ["r0"] : [])].some((mark) => sealed.has(mark + true) && sealed.has(mark + false));
+  const seen = new Set([...agreed].map(({ seal, mark, kind }) => seal || mark + kind));
   const quoted = claims.acts.filter(({ text }) => text.includes("[")).map(({ text }) => compact(text)).join("");
   for (const one of new Map(tagged.filter((each) => !agreed.has(each)).map((each) => [`${each.mark} ${each.first}`, each])).values()) {
     if ([CHALLENGE, "write"].includes(one.kind) || quoted.includes(`[${one.fight}${one.mark}]${one.first.slice(0, 12)}`)) continue;
-    judgeLine(claims, one, result, alone, doubled || twins.has(one.mark + one.kind));
+    const twins = (claims.lines.get(one.mark) ?? []).map(({ seal }) => seal).filter(Boolean);
+    const hasATwin = seen.has(one.seal || one.mark + one.kind) || (one.seal && twins.length && twins.every((seal) => seen.has(seal)));
+    judgeLine(claims, one, result, alone, doubled || hasATwin);
   }
 }
 
@@ -79,7 +81,9 @@ function judgeLine(claims, one, result, alone, hasATwin) {
   const { message, mark, seal, first } = one, known = claims.seals.has(seal);
   const whose = !one.isReceipt ? [""] : result.me.length ? result.me : [...claims.names];
   const lines = (claims.lines.get(mark) ?? []).filter(({ to }) => whose.includes(to)), texts = lines.map(({ parts = [] }) => compact(parts.join("")));
-  const isCut = first.length < 8 || texts.some((text) => text.includes(first));
+  const posted = lines.flatMap(({ parts = [] }) => parts).join(" ").match(EVERY.hash) ?? [];
+  const isCut = one.kind === "reveal" ? !FIND.hash.test(posted.reduce((rest, hash) => rest.replaceAll(hash, " "), first))
+    : first.length < 8 || texts.some((text) => text.includes(first));
   if (!seal && (!one.kind || isCut || (one.isReceipt && !claims.whole))) return;
   const sameResult = mark === "over" && ["void", ...texts].some((text) => text.includes(upTo(one.words, "seal")));
   const isCurrent = !lines.length || mark === [...claims.marks.values()].at(-1)?.toLowerCase();
@@ -104,7 +108,7 @@ function compareChallenge(claims, tagged, said, result) {
   }
   const sure = distinct(opens.map(({ words }) => words.slice(0, 20))).length === 1;
   const checks = [["set of terms", opens.length ? opens[0].message.mark : terms.every((term) => said.includes(term)), row.includes(")"), listedTerms]];
-  if (claims.rollsDice) checks.push(["seed hash", said.includes(hash), FIND.dice_hash.test(row), hash]);
+  if (claims.rollsDice) checks.push(["seed hash", said.includes(hash), FIND.hash.test(row), hash]);
   return checks.flatMap(([noun, same, differs, recorded]) => {
     if (same) tally([noun], result.compared);
     else if (differs) result.find(sure ? "line" : "line_unsure", 1, opens[0].message, recorded, { round: roundOf(""), noun });

@@ -1,0 +1,44 @@
+"""The three answers, from Python and from the page, over one set of cases."""
+
+import random
+
+import pytest
+
+from tests.support.chat_cases import CASES
+from tests.support.honest_fights import CONTESTS, honest_fight
+from tests.support.manglings import mangled
+from tests.support.verdicts import SOUND, UNSOUND, Case
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_each_case_has_its_answer(name):
+    for number, (case, word, words) in enumerate(CASES[name]()):
+        told = case.in_python()
+        assert (told.word, words in told.text) == (word, True), (number, told)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_page_says_just_the_same(page, name):
+    for case, _, _ in CASES[name]():
+        assert page.told(case) == case.in_python()
+
+
+def honest_cases(contest, logs):
+    """Each with whether its log is whole."""
+    fight = honest_fight(contest, CONTESTS.index(contest))
+    for seed in range(logs):
+        chance, me, whole = random.Random(f"{contest} {seed}"), ("Marcus", "Tarl")[seed % 2], seed % 4 < 2
+        yield Case(fight.file, mangled(fight.seen, fight.userhosts[me], chance, whole), (me,)), whole
+
+
+@pytest.mark.parametrize("contest", CONTESTS)
+def test_no_honest_log_is_accused_however_mangled_and_a_whole_one_is_sound(contest):
+    for number, (case, whole) in enumerate(honest_cases(contest, 16)):
+        told = case.in_python()
+        assert told.word == SOUND if whole else told.word != UNSOUND, (number, told)
+
+
+@pytest.mark.parametrize("contest", CONTESTS)
+def test_the_page_agrees_on_mangled_logs(page, contest):
+    for case, _ in honest_cases(contest, 4):
+        assert page.told(case) == case.in_python()

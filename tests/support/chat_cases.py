@@ -1,0 +1,441 @@
+"""Honest fights and awkward logs, each with the answer that Python and the check page must both give."""
+
+import re
+import zipfile
+from contextlib import ExitStack, closing
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from gorbot.transcripts.document import as_json
+from gorbot.transcripts.plain import as_text
+from gorbot.transports.console import ConsoleLink
+from tests.support.chat_lies import DICE, seen_as, unseen
+from tests.support.chat_logs import BOT, CLIENTS, LoggedScene, saved
+from tests.support.cups import Cup
+from tests.support.ircd import ROOT
+from tests.support.scene import ARENA, START
+from tests.support.slips import slips_and_halts
+from tests.support.verdicts import SOUND, UNCHECKED, UNCONFIRMED, UNSOUND, Case
+
+LOGS = ROOT / "tests" / "transcripts" / "logs"  # written by gorbot 0.2.0 and by real clients
+DAY = 86_400_000
+WHOLE = "5 lines of yours, 2 receipts, 4 scores, 4 seals, 1 set of terms"
+CASES = {}  # by name: what gives each case, its answer, and words that must be in it
+
+
+def cases(play):
+    @cache
+    def played():
+        with ExitStack() as stack:
+
+            def stage(**options):
+                folder = Path(stack.enter_context(TemporaryDirectory()))
+                return stack.enter_context(closing(LoggedScene(folder, **options)))
+
+            return list(play(stage))
+
+    return CASES.setdefault(play.__name__, played)
+
+
+def case(scene, logs=None, *me, bot=()):
+    file = scene if isinstance(scene, str) else as_json(scene.record())
+    logs = scene.logs("Tarl") if logs is None else {"pasted": logs} if isinstance(logs, str) else logs
+    return Case(file, logs, me, bot)
+
+
+def fought(scene, moves=("cut", "thrust")):
+    scene.duel("")
+    for move in moves:
+        scene.round(Marcus="parry", Tarl=move)
+        scene.say("Marcus", f"/me meets the {move} — “Hold!”")
+        scene.say("Tarl", f"Tarl tries a {move}, his blade low.")
+    scene.say("Tarl", "!yield")
+    return scene
+
+
+def edited(logs, old, new):
+    assert any(old in text for text in logs.values())
+    return {name: text.replace(old, new) for name, text in logs.items()}
+
+
+def _saved(name, *chats, me=()):
+    chats = chats or [f"{name}.chat"]
+    read = {f"{one}.txt": (LOGS / f"{one}.txt").read_text(encoding="utf-8") for one in chats}
+    return Case((LOGS / f"{name}.json").read_text(encoding="utf-8"), read, me)
+
+
+@cases
+def real_clients(stage):
+    yield _saved("clients", "clients.textual"), SOUND, "Tarl did and saw"
+    yield _saved("clients", "clients.irssi-screen"), UNCONFIRMED, "private window"
+    yield _saved("clients", "clients.irssi-screen", me=["Tarl"]), UNCONFIRMED, "Round 1, Tarl's move"
+    yield _saved("clients", "clients.irssi-screen", me=["nobody"]), SOUND, "5 seals"
+    yield _saved("lounge", "lounge.channel", "lounge.private"), UNCONFIRMED, "A /msg may be"
+
+
+@cases
+def lies_in_format_2(stage):
+    for name, word, told, its_twins in (
+        ("swapped_last_move", UNSOUND, "line 13): cut\nThe file: parry", SOUND),
+        ("forged_accept", UNSOUND, "line 3): !decline\nThe file: accept", UNCONFIRMED),
+        ("forged_yield", UNCONFIRMED, "Marcus's yield at 11:37", SOUND),
+        ("reveal_never_came", UNCONFIRMED, "line 11): reveal F1 R1 Marcus strike twice", UNCONFIRMED),
+        ("dropped_pose_claim", UNCONFIRMED, "at the helm.\nThe file: F1 is adjourned", SOUND),
+        ("secret_luck", UNCONFIRMED, "Tarl's luck at 11:39", SOUND),
+    ):
+        yield _saved(name), word, told
+        yield _saved(name, me=["Marcus"]), word, told
+        yield _saved(f"{name}.honest"), its_twins, ""
+
+
+@cases
+def every_layout(stage):
+    scene = fought(stage())
+    for client in CLIENTS:
+        yield (
+            case(scene, scene.logs("Tarl", client)),
+            SOUND,
+            f"Proctor as the bot and Tarl as you: 6{WHOLE[1:]}",
+        )
+    yield case(scene, scene.logs("Marcus")), SOUND, "all that Marcus did"
+    yield case(scene, scene.logs("Tarl", "irssi") | scene.logs("Tarl", "pasted")), SOUND, "4 seals"
+    rows = scene.logs("Tarl", "columns")["arena.log"].splitlines()
+    screen = "".join(
+        f"{f'{n}.#arena' * (n < 3):9}│{row[:60]:60}│{'@Proctor' * (n < 2)}\n" for n, row in enumerate(rows)
+    )
+    yield case(scene, screen, "nobody"), UNCONFIRMED, "how the fight ended"
+
+
+@cases
+def only_scores_or_seals(stage):
+    scene = fought(stage())
+    lines = [line[line.index("[F1") :] for line in scene.everything.channel if " seal " in line]
+    yield case(scene, {}), SOUND, "nothing was compared with what you saw"
+    for pasted in (
+        "\n".join(lines),
+        f'"{lines[-1]}"',
+        f"“{lines[-1]}”.",
+        f"**{lines[-1]}**",
+        f"> {lines[-1]}.",
+    ):
+        yield case(scene, pasted), SOUND, "Marcus wins. Only the scores were compared"
+    yield case(scene, lines[-1][-16:].upper()), SOUND, "Marcus wins. Only the seals were compared"
+    yield case(scene, lines[1]), SOUND, "as far as round 1. Only the scores were compared, and they do not"
+    yield case(scene, "0123456789abcdef"), UNCONFIRMED, "may be older"
+    yield case(scene, lines[1].replace("Tarl 5", "Tarl 6")), UNSOUND, "[F1 R1] Marcus 6 | Tarl 6"
+    yield (
+        case(scene, lines[-1].replace("Marcus wins", "Tarl wins")),
+        UNSOUND,
+        "The file: [F1 over] Marcus wins",
+    )
+    scene.msg("Tarl", "dispute F1 unfair")
+    yield case(scene, lines[-1]), SOUND, "disputed later"
+    scene.say("Op", "!void F1 a muddle")
+    yield case(scene, lines[-1]), SOUND, "voided later"
+
+
+@cases
+def an_older_file(stage):
+    scene = stage()
+    scene.duel()
+    scene.round(Marcus="cut", Tarl="cut")
+    running = as_json(scene.record())
+    yield case(running, scene.logs("Tarl")), UNCONFIRMED, "leaves out the secret moves"
+    scene.say("Op", "!adjust Tarl +1 a rest")
+    scene.round(Marcus="cut", Tarl="thrust")
+    scene.say("Tarl", "!yield")
+    ended = as_json(scene.record())
+    scene.wait("5d")
+    scene.msg("Tarl", "dispute F1 unfair")
+    scene.arrive("Warden", operator=True)
+    scene.say("Warden", "!void F1 a muddle")
+    for file in (running, ended):
+        yield case(file, scene.logs("Tarl")), UNCONFIRMED, "This file is older than your log: ask again."
+        yield case(file, scene.everything.channel[-1]), UNCONFIRMED, "This file is older"
+    yield case(as_json(scene.record().for_spectators()), scene.logs("Tarl")), UNCONFIRMED, "This copy"
+    yield case(as_json(scene.record().for_spectators()), scene.logs("Vika"), "nobody"), SOUND, "void"
+
+
+@cases
+def words_for_the_dice(stage):
+    scene = stage()
+    scene.duel(DICE, "gladly ((one sec))")
+    for luck in ("जय माता दी", "Straße, GRÜN & 雷! ﬁn", "ΟΔΟΣ ılık שָׁלוֹם ก็ดี"):
+        scene.say("Tarl", f"!luck {luck}")
+    scene.msg("Marcus", "luck F1 Très bien!")
+    scene.round(Marcus="dodge twice", Tarl="dodge twice")
+    scene.say("Tarl", "!yield")
+    for name in ("Marcus", "Tarl"):
+        yield case(scene, scene.logs(name)), SOUND, "5 dice contributions"
+    for typed in ("gladly one sec", "glad ly ((one sec))", "((one sec))"):
+        yield case(scene, edited(scene.logs("Tarl"), "gladly ((one sec))", typed)), UNSOUND, "acceptance"
+    yield case(scene, edited(scene.logs("Tarl"), "!luck जय माता", "!luck जय पिता")), UNSOUND, "luck"
+
+
+@cases
+def an_aside_that_feeds_the_dice(stage):
+    scene = stage()
+    scene.duel(DICE, "gladly one sec")
+    scene.say("Tarl", "!yield")
+    yield (
+        case(
+            scene, edited(scene.logs("Tarl"), "!accept gladly one sec", "!accept gladly ((one sec))"), "Tarl"
+        ),
+        UNSOUND,
+        "((one sec))",
+    )
+
+
+@cases
+def writing_that_differs(stage):
+    scene = fought(stage())
+    scene.say("Marcus", "/me wipes the blade and bows.")
+    logs = scene.logs("Tarl")
+    yield (
+        case(scene, edited(logs, "meets the cut — “Hold!”", "begs.")),
+        UNSOUND,
+        "begs.\nThe file: meets the cut",
+    )
+    yield (
+        case(scene, edited(logs, "wipes the blade and bows.", "spits.")),
+        UNSOUND,
+        "spits.\nThe file: wipes the blade",
+    )
+    yield (
+        case(scene, {n: re.sub(".*(meets the cut|wipes).*\n", "", t) for n, t in logs.items()}),
+        SOUND,
+        "does not show (2)",
+    )
+    yield (
+        case(scene, {n: re.sub(".*tries a cut.*\n", "", t) for n, t in logs.items()}),
+        UNCONFIRMED,
+        "Tarl's pose",
+    )
+
+
+@cases
+def an_edited_file(stage):
+    file = as_json(fought(stage()).record())
+    told = "Round 2, Marcus's pose at 08:00 UTC, has been changed."
+    yield Case(file.replace("meets the thrust", "flees the thrust"), {}), UNSOUND, told
+    yield (
+        Case(file.replace("meets the thrust", "flees the thrust"), {}),
+        UNSOUND,
+        "The file: flees the thrust",
+    )
+
+
+@cases
+def a_move_with_no_receipt(stage):
+    for away, word in ((0, UNSOUND), (60_000, UNCONFIRMED)):
+        scene = stage()
+        scene.duel()
+        scene.round(Marcus="cut", Tarl="cut")
+        scene.note("Tarl", "Tarl", "parry")
+        if away:
+            scene.restart(away)
+        unseen(scene, "Tarl", "thrust", None)
+        scene.msg("Marcus", "cut")
+        scene.say("Tarl", "!yield")
+        yield case(scene), word, "parry\nThe file: thrust"
+    yield case(scene, edited(scene.logs("Tarl"), "Tarl\tparry", "Tarl\tthrust")), SOUND, ""
+
+
+@cases
+def blind_rounds_and_a_result_brought_back(stage):
+    scene = stage()
+    scene.duel("poses=off blind=on")
+    texts = {name: f"F1 R1 {name} cut secret" for name in ("Tarl", "Marcus")}
+    scene.round(**{name: f"commit {sha256(text.encode()).hexdigest()}" for name, text in texts.items()})
+    scene.restart()
+    scene.say("Op", "!adjust Tarl -1 a fall")
+    scene.say("Vika", "!score")
+    scene.round(**{name: f"reveal {text}" for name, text in texts.items()})
+    scene.say("Tarl", "!yield")
+    scene.msg("Tarl", "score F1")
+    yield case(scene), SOUND, "2 receipts"
+    for rules, move in (("gor", "cut"), ("anorak-c", "5/3")):
+        slips_and_halts(scene := stage(), rules, move)
+        yield from ((case(scene, scene.logs(name)), SOUND, "") for name in ("Marcus", "Tarl"))
+    file, log = (
+        (LOGS.parent / "forged" / name).read_text("utf-8") for name in ("blind.json", "blind.chat.txt")
+    )
+    yield case(file, log), UNSOUND, "Tarl 7b99de89"
+
+
+@cases
+def lines_too_long_for_one(stage):
+    with patch.object(ConsoleLink, "width", lambda *_: 260):
+        scene = stage()
+        scene.duel(command="brawl")
+        nicks = [f"Warrior{letter * 20}" for letter in "abcdefghkm"]
+        for nick in nicks:
+            scene.say(nick, "!join Marcus")
+        assert len(scene.round(Tarl="cut at Marcus", **dict.fromkeys(["Marcus", *nicks], "cut")).tags) > 1
+        scene.say("Op", "!draw F1")
+        yield case(scene), SOUND, "draw"
+        yield (
+            case(scene, edited(scene.logs("Tarl"), f"{nicks[-1]} 6", f"{nicks[-1]} 5")),
+            UNSOUND,
+            f"{nicks[-1]} 5",
+        )
+        scene = stage()
+        scene.duel("rules=heroic stakes=honor clock=5m poses=off")
+        scene.say("Tarl", "!yield")
+        yield case(scene, None, "Tarl"), SOUND, "1 seed hash"
+
+
+@cases
+def people_who_quote_or_mimic_the_bot(stage):
+    scene = stage()
+    opening = scene.duel().channel[-1]
+    for text in (opening, f"<Proctor> {opening}", "[F1 over] Marcus wins | seal 0123456789abcdef"):
+        scene.say("Vika", text)
+    scene.say("Marcus", "[F1 R1] locked: parry")
+    scene.round(Marcus="cut", Tarl="cut")
+    scene.say("Op", "!adjust Tarl +1 [F1 R7] Marcus 9 | Tarl 0 | seal 0123456789abcdef")
+    scene.say("Tarl", "!yield")
+    scene.msg("Marcus", "dispute F1 it was (F1: rules=classic) and [F1 R5] Marcus 1 | seal fedcba9876543210")
+    for client in CLIENTS:
+        yield case(scene, scene.logs("Tarl", client)), SOUND, "from Vika, Marcus"
+    scene.seen.append(scene.seen[-1]._replace(window=ARENA, nick="Marcus", text=BOT, renamed=True))
+    scene.note(ARENA, BOT, "[F1 R4] Marcus 9 | Tarl 0 | seal 1111111111111111")
+    yield case(scene), UNCONFIRMED, "may be garbled"
+
+
+@cases
+def the_same_number_in_another_fight(stage):
+    before, after = (fought(stage(seed=2, now=START + days * DAY), ["parry"] * 3) for days in (-30, 30))
+    scene = fought(stage())
+    for client in ("weechat", "irssi", "hexchat", "mirc", "twelve hours"):
+        yield case(scene, scene.logs("Tarl", client, before.seen + scene.seen)), SOUND, "4 seals"
+    for seen in (before.seen + scene.seen, scene.seen + after.seen):
+        yield case(scene, scene.logs("Tarl", "pasted", seen)), UNCONFIRMED, "of another fight"
+    yield case(scene, before.logs("Tarl")), UNCHECKED, "from the days of this fight"
+    other = stage(seed=2)
+    other.beat("Vika", "Op")
+    yield case(scene, other.logs("Vika")), UNCHECKED, "with other fighters"
+    scene.seen[4:4] = [line._replace(nick=line.nick.replace(BOT, "Judge")) for line in other.seen]
+    yield case(scene), SOUND, "from Judge"
+
+
+@cases
+def a_puppet_who_says_the_true_seals(stage):
+    shown, scene = fought(stage(seed=2)), fought(stage())
+    shown.note(ARENA, "Puppet", scene.everything.channel[-1])
+    yield case(scene, shown.logs("Tarl")), UNCHECKED, "which of Proctor, Puppet is the bot"
+    yield case(scene, shown.logs("Tarl"), bot=["proctor"]), UNSOUND, "seal"
+
+
+@cases
+def nicks_that_change_and_characters(stage):
+    scene = stage()
+    scene.msg("Tarl", "char new Rask of Treve")
+    scene.duel("")
+    scene.round(Marcus="cut", Tarl="cut")
+    scene.rename("Tarl", "Bosk")
+    scene.say("Marcus", "/me swings high.")
+    scene.say("Bosk", "/me ducks low.")
+    away = len(scene.seen)
+    scene.round(Marcus="cut", Bosk="cut")
+    scene.say("Bosk", "!yield")
+    scene.seen[away:] = [line._replace(nick=line.nick.replace(BOT, "Proctor_")) for line in scene.seen[away:]]
+    for client in CLIENTS:
+        yield case(scene, scene.logs("Bosk", client)), SOUND, "all that Rask of Treve did"
+    yield case(scene, scene.logs("Bosk"), "Kamchak"), UNCHECKED, "which of Marcus, Rask of Treve you are"
+
+
+@cases
+def a_partial_log(stage):
+    scene = fought(stage())
+    middle = next(at for at, line in enumerate(scene.seen) if "[F1 R1] Marcus" in line.text)
+    yield case(scene, scene.logs("Tarl", seen=scene.seen[: middle + 1])), UNCONFIRMED, "Round 2, Tarl's move"
+    yield case(scene, scene.logs("Tarl", seen=scene.seen[middle:])), UNCONFIRMED, "Tarl's acceptance"
+    channel = scene.logs("Tarl")["arena.log"]
+    yield case(scene, channel), UNCONFIRMED, "does not show which fighter you are"
+    yield case(scene, channel, "nobody"), SOUND, "no secret move was compared"
+    yield case(scene, saved([line for line in scene.seen if line.nick == BOT], "pasted")), UNCONFIRMED, ""
+
+
+@cases
+def moves_sent_with_msg_and_lines_that_were_blanked_or_cut(stage):
+    scene = stage()
+    scene.duel("")
+    scene.round(Marcus="cut", Tarl="cut")
+    scene.say("Marcus", "/me swings high.")
+    scene.say("Tarl", "/me throws tarl@example.net at his foe" + ", and his sword" * 25)
+    scene.wait("40s")
+    scene.round(Marcus="cut", Tarl="cut")
+    scene.say("Tarl", "!yield")
+    seen_as(scene, "his sword" + ", and his sword" * 24, "his sword" + ", and his sword" * 30)
+    logs = scene.logs("Tarl", "irssi")
+    logs["proctor.log"] = re.sub(".*< Tarl>.*\n", "", logs["proctor.log"])
+    for sent in ("08:00 [msg({})] ", "08:00:00\t--\tMSG({}): ", "Jan 15 08:00:00 >{}<\t", "[08:00] -> *{}* "):
+        status = f"{sent.format('NickServ')}cut\n" + f"{sent.format(BOT)}cut\n" * 2
+        yield case(scene, logs | {"status": status}, "Tarl"), SOUND, "5 lines of yours"
+    yield case(scene, logs | {"status": status.replace("Proctor", "Vika", 1)}, "Tarl"), UNCONFIRMED, "Round 2"
+
+
+@cases
+def tries_made_again_in_private_and_luck_for_other_fights(stage):
+    scene = stage()
+    scene.say("Marcus", f"!duel Tarl {DICE}")
+    scene.say("Tarl", f"!duel Vika {DICE}")
+    assert "stirs" in scene.say("Tarl", "!luck F2 thunder").text
+    scene.say("Tarl", "!accept F1 stakes=death")
+    scene.msg("Tarl", "accept F1")
+    scene.say("Tarl", "!luck F1 " + "long " * 90)
+    scene.msg("Tarl", "luck F1 short")
+    scene.say("Tarl", "!yield F1")
+    yield from ((case(scene, scene.logs(name), name), SOUND, "2 dice") for name in ("Marcus", "Tarl"))
+    scene = stage()
+    scene.duel(DICE)
+    scene.wait("2h")
+    scene.say("Vika", f"!duel Tarl {DICE}")
+    scene.say("Tarl", "!accept")
+    assert "stirs" in scene.say("Tarl", "!luck thunder").text
+    scene.say("Op", "!void F1 enough")
+    yield case(scene, None, "Tarl"), SOUND, ""
+
+
+@cases
+def a_tournaments_bout_which_nobody_accepts(stage):
+    Cup(scene := stage(), 2, nicks=["Marcus", "Tarl"]).beat("Marcus", "Tarl")
+    yield case(scene, None, "Tarl"), SOUND, "Marcus wins"
+
+
+@cases
+def nothing_to_compare(stage):
+    scene = fought(stage())
+    yield (
+        case(scene, "<Tarl> hello\n<Proctor> [F11 over] draw | seal 0123456789abcdef"),
+        UNCHECKED,
+        "no line tagged",
+    )
+    yield case(scene, None, bot=["Vika"]), UNCHECKED, "says nothing of F1"
+    yield (
+        case(scene, as_text(scene.record(), scene.app.networks["test"].voice)),
+        UNCHECKED,
+        "came from the host",
+    )
+    yield case(scene, "<Proctor> [F1 R1] locked: cut\n" * 3000), UNCHECKED, "far more than that fight had"
+
+
+@cases
+def format_1(stage):
+    """Its text logs hold its tagged lines. There an adjustment shows a new score with the old seal."""
+    with zipfile.ZipFile(ROOT / "tests" / "released" / "v1" / "written.zip") as written:
+        texts = {name: written.read(name).decode() for name in written.namelist() if name[0] == "F"}
+    for name in sorted(name[:-5] for name in texts if name.endswith(".json"))[::3]:
+        lines, seal = [], ""
+        for line in re.findall(rf"\[{name} \w+\] (?!locked|committed).*", texts[f"{name}.txt"]):
+            sealed = re.search(r" \| seal \w+$", line)
+            if ": counted " in line:
+                lines.append(line.partition(" | seal ")[0])  # only the log shows a post's seal
+            elif sealed or "reveal:" in line or (seal and re.search(r"\d$", line)):
+                lines.append(line + seal * (not sealed and "reveal:" not in line))
+            seal = sealed[0] if sealed else seal
+        yield from [(case(texts[f"{name}.json"], "\n".join(lines)), SOUND, "scores")] * bool(lines)
