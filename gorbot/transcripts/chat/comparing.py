@@ -118,7 +118,7 @@ def _compare(
     told = [one for one in heard if one not in theirs and (one.mark or one.low < one.high)]
     _require_at_most(claims, len(theirs) + sum(stem(one.nick) in bot for one in told), MAX_SAID)
     receipts = {one.message for one in bots if one.is_receipt and one.fight != fight.id.lower()}
-    anothers = {(one.text, one.time or one) for one, following in pairwise(heard) if following in receipts}
+    anothers = [one for one, following in pairwise(heard) if following in receipts]
     mine, known = (
         result.me or [name for name in claims.names if name in fight.players and not me],
         len(result.doubts),

@@ -45,6 +45,11 @@ class Message:
     def text(self) -> str:
         return " ".join(self.rows).strip()
 
+    @property
+    def twin(self) -> object:
+        """Give what is the same for a copy, and for no other message."""
+        return (self.text, self.time) if self.time else self
+
     def fits(self, n: int) -> bool:
         return self.low < n <= self.high
 

@@ -55,12 +55,13 @@ class People:
         self._reached: dict[tuple[str, int], int] = {}  # by name and stretch, the row of their last act
         self._keys, self._command, self._told = cache(_keys), cache(self._read_command), cache(self._tell)
 
-    def compare(self, mine: Collection[str], alone: bool, anothers: Collection[object]) -> None:
+    def compare(self, mine: Collection[str], alone: bool, anothers: Collection[Message]) -> None:
         """Demand every act of those who are `mine`.
 
         The log shows no other contest if it is `alone`. `anothers` has the moves that got another fight's receipt.
         """
-        claims, result, self._anothers = self._claims, self._result, anothers
+        claims, result = self._claims, self._result
+        self._anothers = {one.twin: one.text for one in anothers}
         typed = [
             act
             for act in claims.acts
@@ -236,11 +237,11 @@ class People:
     def _is_recorded(self, name: str, one: Message) -> bool:
         """Say whether the file has this line at about its place, or a line that it may be a piece of."""
         keys = self._keys(*one.rows)
-        return (one.text, one.time or one) in self._anothers or any(
+        return one.twin in self._anothers or any(
             act.key in keys
             or (keys[0] in act.key and (one.in_channel or act.sort in ("move", "try", "order")))
             for act in self._claims.acts
-            if act.name == name and act.sort in TYPED and one.fits(act.n)
+            if act.name == name and act.sort in TYPED and (one.fits(act.n) or act.n == one.before)
         )
 
     def _look_for_unheard(self, name: str) -> None:
@@ -251,11 +252,8 @@ class People:
             for one in self._said.get(name, ())
             if one in self._sure and not FIND.not_theirs.match(one.text)
         ]
-        # A line with the same words and time as another is a copy.
-        known = {
-            (one.text, one.time or one) for one in said if one in self._used or self._is_recorded(name, one)
-        }
-        lost = [one for one in said if (one.text, one.time or one) not in known and key(one.text)]
+        known = {one.twin for one in said if one in self._used or self._is_recorded(name, one)}
+        lost = [one for one in said if one.twin not in known and key(one.text)]
         theirs = [act for act in claims.acts if act.name == name]
         for late in (act for act in theirs if act.sort == "late"):
             waiting = [
@@ -274,7 +272,7 @@ class People:
             if waiting or refused:
                 line, seen = next(iter(waiting), None), "" if waiting else refused[0]
                 result.find("late", late.n, line, late.text, seen=seen, round=late.where, name=name)
-        used = {one.text for one in said if one in self._used}
+        used = {*(one.text for one in said if one in self._used), *self._anothers.values()}
         for one in (one for one in said if one.text not in used and 0 < one.after < self._end):
             command, is_an_order = self._command(one), one.in_private and is_a_move(claims, one.text)
             is_a_post = claims.fight.kind == "naval" and one.in_channel and "[" in one.text and not command

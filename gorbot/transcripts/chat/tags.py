@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from gorbot.chat.telling import terms_of
@@ -23,6 +24,7 @@ def compact(text: str) -> str:
     return re.sub('["“”]+', '"', FIND.loose.sub("", text.lower()))
 
 
+@lru_cache(maxsize=4096)
 def stem(nick: str) -> str:
     return squash(nick).rstrip("0123456789")
 

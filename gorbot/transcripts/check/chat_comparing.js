@@ -67,7 +67,7 @@ function compareAll(claims, heard, everyones, bot, me, result) {
   result.nicks = result.me.flatMap((name) => said.get(name) ?? []).filter((one) => sure.has(one) && !one.to).map(({ nick }) => nick);
   const told = heard.filter((one) => !theirs.has(one) && (one.mark || one.low < one.high));
   requireAtMost(claims, theirs.size + told.filter(({ nick }) => bot.has(stemOf(nick))).length, MAX_SAID);
-  const anothers = new Set(leadingTo(heard, bots.filter((one) => one.isReceipt && !isOurs(one))).map(({ twin }) => twin));
+  const anothers = leadingTo(heard, bots.filter((one) => one.isReceipt && !isOurs(one)));
   const mine = result.me.length || me.length ? result.me : [...claims.names].filter((name) => claims.players.includes(name));
   const known = result.doubts.length;
   new People(claims, result, said, sure, told, bot).compare(mine, alone, anothers);

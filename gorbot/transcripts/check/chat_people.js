@@ -43,7 +43,7 @@ class People {
   }
 
   compare(mine, alone, anothers) {
-    const { claims, result } = Object.assign(this, { alone, anothers });
+    const { claims, result } = Object.assign(this, { alone, anothers: new Map(anothers.map(({ twin, text }) => [twin, text])) });
     const typed = claims.acts.filter(({ sort, key }) => [...TYPED.slice(0, -2), "command"].includes(sort) && (key || sort !== "pose"));
     const missing = typed.filter((act) => (act.sort !== "move" || mine.includes(act.name)) && !this.take(act));
     const count = missing.filter((act) => !this.judge(act, mine.includes(act.name)) && act.sort === "pose").length;
@@ -156,7 +156,7 @@ class People {
 
   isRecorded(name, one) {
     const keys = this.keys(one.rows), mayBeAPiece = (sort) => one.inChannel || ["move", "try", "order"].includes(sort);
-    return this.anothers.has(one.twin) || this.claims.acts.some((act) => act.name === name && one.fits(act.n) && TYPED.includes(act.sort)
+    return this.anothers.has(one.twin) || this.claims.acts.some((act) => act.name === name && (one.fits(act.n) || act.n === one.before) && TYPED.includes(act.sort)
       && (keys.includes(act.key) || (act.key.includes(keys[0]) && mayBeAPiece(act.sort))));
   }
 
@@ -172,7 +172,7 @@ class People {
       const line = [...lost].find((one) => one.low < late.n && late.since < one.high && this.wouldCount(one)) ?? inTime[0];
       if (line || refused) result.find("late", late.n, line, late.text, { seen: line ? "" : refused.text, round: late.where, name });
     }
-    const counted = new Set(said.filter((one) => used.has(one)).map(({ text }) => text));
+    const counted = new Set([...said.filter((one) => used.has(one)).map(({ text }) => text), ...this.anothers.values()]);
     for (const one of said.filter(({ text, after }) => !counted.has(text) && after > 0 && after < this.end)) {
       const command = this.command(one), isAnOrder = one.inPrivate && isAMove(claims, one.text);
       const isAPost = claims.opened.contest === "naval" && one.inChannel && one.text.includes("[") && !command.length;
