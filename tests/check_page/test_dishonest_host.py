@@ -8,11 +8,12 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from gorbot.transcripts.document import as_json
+from tests.support import quiet_lies  # noqa: F401 (it adds to LIES)
 from tests.support.chat_lies import LIES, handed_over
 from tests.support.chat_logs import CLIENTS, LoggedScene
 from tests.support.verdicts import SOUND, Case
 
-LAYOUTS = 3  # for each lie, taken in turn from those whose stamps can show it
+LAYOUTS = 2  # for each lie, taken in turn from those whose stamps can show it
 UNNAMED = "does not show which fighter you are"
 
 

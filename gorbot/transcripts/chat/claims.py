@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from gorbot.chat.catalogue import standard
 from gorbot.chat.parsing import for_journal
 from gorbot.chat.telling import outcome
+from gorbot.fights.deeds import shows_its_seal
 from gorbot.fights.journal import Entry, timestamp
 from gorbot.fights.moves import afresh
 from gorbot.fights.state import Fight
@@ -42,7 +43,7 @@ class Act(NamedTuple):
     key: str
     where: str
     since: int  # the entry of the last score
-    event: dict[str, Any]  # also with the `format` and the `publish` of the time
+    event: dict[str, Any]  # a few of its keys, whom it is `about`, and the `format` and `publish` of the time
 
 
 class Claims:
@@ -53,6 +54,8 @@ class Claims:
     def __init__(self) -> None:
         self.seals: dict[str, int] = {}  # each that was published, with its entry
         self.marks: dict[int, str] = {}  # by such an entry
+        self.shown: list[int] = []  # those of format 3 whose seal the channel must have been shown
+        self.announced: set[str] = set()  # how each of the bot's own sentences begins, as a key
         self.results: dict[int, str] = {}  # likewise, once it is over
         self.times: dict[int, int] = {}  # by entry, in seconds, less what was charged to nobody
         self.lines: dict[str, list[Line]] = defaultdict(list)  # by mark, in small letters
@@ -73,6 +76,8 @@ class Claims:
         self._stood += event["time"] if kind == "stood" and event["why"] != "extended" else 0
         self.times[n] = (entry.at - self._stood) // 1000
         self.first_roll = self.first_roll or n * bool(get("rolls"))
+        told = (get("said"), get("call"), get("prompt"), kind == "reminded" and get("text"))
+        self.announced.update(key(text)[:20] for text in told if text)
         self.disputed = n if kind == "disputed" else self.disputed
         moves = get("tables", {}).get("moves", ()) if fight.rules.logic == "matrix" else ()
         spelt = [word for move in moves for word in (move["id"], move["name"], *move.get("also", ()))]
@@ -98,6 +103,7 @@ class Claims:
             self.lines[mark].append(Line(n, event["line"].split(" | ")))
         if published and published.n == n:
             self.seals[published.seal], self.marks[n] = n, published.mark
+            self.shown += [n] * (fight.format > 2 and (kind != "played" or shows_its_seal(entry.event)))
             self.results |= {n: standard().say(outcome(fight))} if fight.ended else {}
         if published and (
             published.n == n or kind == "played"
@@ -113,7 +119,7 @@ class Claims:
     def _add_acts(self, entry: Entry, event: dict[str, Any]) -> None:
         fight, (mark, since), sorts = self.fight, self._last, set[str]()
         known = {**event, "previous": self._previous, "contest": fight.kind, "players": list(fight.players)}
-        kept = {one: event.get(one) or "" for one in ("label", "answer", "action")}
+        kept = {one: event.get(one) or "" for one in ("kind", "label", "action", "revealed")}
         kept |= {"format": fight.format, "publish": fight.publish}
 
         def value(path: str) -> Any:
@@ -146,7 +152,18 @@ class Claims:
                 )
                 if is_a_person and (text or sort == "deaf"):
                     named = round_of(mark, 1) if sort == "late" else named
-                    self.acts.append(Act(entry.n, name, sort, text, key(text), named, since, kept))
+                    self.acts.append(
+                        Act(
+                            entry.n,
+                            name,
+                            sort,
+                            text,
+                            key(text),
+                            named,
+                            since,
+                            kept | {"about": value(rule.get("about", ""))},
+                        )
+                    )
                     self.names |= {name: None} if sort in TYPED else {}
 
 

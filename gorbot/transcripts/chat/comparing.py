@@ -1,6 +1,6 @@
 """The comparison from end to end: read the logs, find the bot and the player, and hold each against the file."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 
@@ -9,10 +9,11 @@ from gorbot.transcripts.chat import tags
 from gorbot.transcripts.chat.claims import Claims
 from gorbot.transcripts.chat.findings import Comparison, Unclear, listed, say
 from gorbot.transcripts.chat.messages import DAY, OWNER, Message, read_chat
-from gorbot.transcripts.chat.people import People, is_a_move
-from gorbot.transcripts.chat.places import name_nicks, place
+from gorbot.transcripts.chat.people import View, compare_acts, is_a_move
+from gorbot.transcripts.chat.places import name_nicks, place, read_command
 from gorbot.transcripts.chat.shared import FIND
 from gorbot.transcripts.chat.tags import Tagged, stem
+from gorbot.transcripts.chat.unheard import look_for_unheard
 
 NOBODY = "nobody"  # what an onlooker gives as their name
 MAX_TAGGED, MAX_SAID, MORE_EACH = 2000, 20_000, 10  # lines about the fight, and so many more for each entry
@@ -93,45 +94,39 @@ def _compare(
     tagged = [one for one in bots if one.fight == fight.id.lower()]
     by_message = {one.message: one for one in (*bots, *tagged) if one.fight[0] == "f"}
     people = [one for one in heard if one.to or not (one in by_message or stem(one.nick) in bot)]
-    names, alone = (
-        _who(claims, heard, people, tagged, me, result),
-        all(one.fight == fight.id.lower() for one in everyones),
-    )
-    renames = filter(None, (FIND.renamed.search(one.head[:200]) for one in heard))
-    borrowed = any(stem(one[2]) in bot and stem(one[1]) not in bot for one in renames)
-    missing = list(
-        tags.compare_challenge(claims, tagged, "".join(row for _, row in tags.joined(heard)), result)
-    )
+    names = _who(claims, heard, people, tagged, me, result)
+    alone = all(one.fight == fight.id.lower() for one in everyones)
+    borrowed = any((new := FIND.renamed.match(one.rows[0])) and stem(new[1]) in bot for one in people)
+    missing = list(tags.compare_challenge(claims, tagged, tags.stream(heard), result))
     tags.compare_tagged(claims, tagged, result, alone, borrowed)
     place(claims, heard, by_message, bot)
-    said, sure = defaultdict(list), set()
-    for one in (one for one in people if one.low < one.high and squash(one.nick) in names):
-        said[names[squash(one.nick)][0]].append(one)
-        sure.update([one] * names[squash(one.nick)][1])
-    result.only_scores = not said and not any(one.is_receipt for one in tagged)
+    theirs = [one for one in people if one.low < one.high and one.who in names]
+    result.only_scores = not theirs and not any(one.is_receipt for one in tagged)
     if result.only_scores:
         return
-    result.nicks = [
-        one.nick for name in result.me for one in said.get(name, ()) if one in sure and not one.to
-    ]
-    theirs = {one for lines in said.values() for one in lines}
-    told = [one for one in heard if one not in theirs and (one.mark or one.low < one.high)]
-    _require_at_most(claims, len(theirs) + sum(stem(one.nick) in bot for one in told), MAX_SAID)
-    receipts = {one.message for one in bots if one.is_receipt and one.fight != fight.id.lower()}
-    anothers = [one for one, following in pairwise(heard) if following in receipts]
-    mine, known = (
-        result.me or [name for name in claims.names if name in fight.players and not me],
-        len(result.doubts),
+    _require_at_most(
+        claims, len(theirs) + sum(one.low < one.high and stem(one.nick) in bot for one in heard), MAX_SAID
     )
-    People(claims, result, said, sure, told, bot).compare(mine, alone, anothers)
-    if mine and not result.me and any(not one.seen for one in result.doubts[known:]):
-        result.doubts[known:] = [one for one in result.doubts[known:] if one.seen]
+    receipts = {one.message for one in bots if one.is_receipt and one.fight != fight.id.lower()}
+    view = View(
+        claims, result, alone, {one.twin: one.text for one, then in pairwise(heard) if then in receipts}
+    )
+    for one in theirs:
+        (one.name, one.sure), one.command = names[one.who], read_command(one, fight.id.lower(), bot)
+    for one in (one for one in heard if one.mark or one.low < one.high):
+        view.said[one.name].append(one)
+    result.nicks = [one.nick for one in theirs if one.name in result.me and one.sure and not one.to]
+    mine = result.me or [name for name in claims.names if name in fight.players and not me]
+    compare_acts(view, mine)
+    for name in mine if claims.whole else ():
+        look_for_unheard(view, name)
+    if not result.me and (unplaced := [one for one in result.doubts if one.key in ("no_move", "no_act")]):
+        result.doubts = [one for one in result.doubts if one not in unplaced]
         result.find("whose", 0)
     if mine and not claims.whole:
         result.find("copy", 0)
-    if claims.results.get(claims.seals.get(result.seal or "", 0)) != (
-        last := claims.results.get(max(claims.marks or [0]))
-    ):
+    last = claims.results.get(max(claims.marks, default=0))
+    if claims.results.get(claims.seals.get(result.seal or "", 0)) != last:
         result.find("no_result", fight.length, None, last or "")
     for what in missing if not result.me or set(result.me) & set(list(fight.players)[:2]) else ():
         result.find("no_challenge", 1, what=what)
@@ -149,25 +144,18 @@ def _who(
     names, receipts = name_nicks(claims, people, tagged), {one.message for one in tagged if one.is_receipt}
     public = {one.message.file for one in tagged if not one.is_receipt and one.mark != "over"}
     private = {one.file for one in heard if one.nick.lstrip("~&@%+") in result.bot} - public
-    moving = {
-        one for one, following in pairwise(heard) if following in receipts and is_a_move(claims, one.text)
-    }
-    votes = Counter(
-        squash(one.nick) for one in people if not one.to and (one in moving or one.file in private)
-    )
+    moving = {one for one, then in pairwise(heard) if then in receipts and is_a_move(claims, one.text)}
+    votes = Counter(one.who for one in people if not one.to and (one in moving or one.file in private))
     top = max(votes, key=lambda nick: (nick in names, votes[nick]), default="")
-    own = [
-        nick
-        for nick in votes
-        if top and (nick.startswith(stem(top)) or names.get(nick, [""])[0] == names.get(top, [None])[0])
-    ]
+    name = names[top][0] if top in names else None
+    own = [nick for nick in votes if stem(nick).startswith(stem(top)) or names.get(nick, [""])[0] == name]
+    result.me += [name] if name and not me else []
     for given in (given for given in me if given.lower() != NOBODY):
         exact = [name for same in (str.lower, squash) for name in claims.names if same(name) == same(given)]
-        if not (name := exact[0] if exact else names.get(squash(given), [""])[0]):
+        if not (name := exact[0] if exact else names.get(given.lower(), [""])[0]):
             raise Unclear(say("which_player", names=listed(claims.names)), "me")
-        names |= {} if exact else {squash(given): (name, True)}
+        names[given.lower()] = (name, True)
         result.me += [name] * (name not in result.me)
-    result.me += [names[top][0]] if top in names and not me else []
-    for nick in (*own, squash(OWNER)) if result.me else ():
+    for nick in (*own, OWNER) if result.me else ():
         names[nick] = names[nick] if names.get(nick, ("", False))[1] else (result.me[0], True)
     return names

@@ -45,6 +45,7 @@ def where(mark: str, name: str, noun: str, at: str) -> str:
 
 
 class Finding(NamedTuple):
+    key: str
     what: str  # a sentence
     advice: str
     entry: int  # at about which it happened
@@ -75,7 +76,7 @@ class Comparison:
         sides = list(zip(labels, (seen or say("nothing"), recorded or say("nothing")), strict=True))
         words = what.format(**values), WORDS["advice"][advice].format(fight=self.fight)
         found = self.mismatches if advice in ("dispute", "damaged") else self.doubts
-        found.append(Finding(*words, n, seen, recorded, sides * bool(seen or recorded)))
+        found.append(Finding(key, *words, n, seen, recorded, sides * bool(seen or recorded)))
 
     def tally(self) -> str:
         """Give, say, `3 seals, 1 set of terms`."""

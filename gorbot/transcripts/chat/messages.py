@@ -6,7 +6,7 @@ one before. A wrong cut can lose a confirmation, so nobody is accused on anythin
 
 import re
 from calendar import timegm
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 from time import gmtime
@@ -39,11 +39,19 @@ class Message:
     stretch: int = 0  # in which the landmarks never step back
     in_channel: bool = False  # it may have been
     in_private: bool = False  # likewise
-    answered: bool = False  # by a line of the bot's that is no tagged one of this fight
+    answered: bool = False  # by the bot, with what may be a refusal
+    name: str = ""  # its writer's in the fight
+    sure: bool = False  # that its nick is that name's
+    command: Sequence[str] = ()  # its words, if the bot would take it for one
+    used: bool = False  # for an act
 
     @property
     def text(self) -> str:
         return " ".join(self.rows).strip()
+
+    @property
+    def who(self) -> str:
+        return self.nick.lower().strip("~&@%+[]")
 
     @property
     def twin(self) -> object:

@@ -51,6 +51,10 @@ def joined(messages: Sequence[Message]) -> Iterator[tuple[Message, str]]:
             yield one, compact(row)
 
 
+def stream(messages: Sequence[Message]) -> str:
+    return "".join(row for _, row in joined(messages))
+
+
 def tagged_lines(messages: Sequence[Message]) -> Iterator[Tagged]:
     """Give those of every contest, whoever said them."""
     rows = list(joined(messages))
@@ -128,12 +132,19 @@ def compare_tagged(
     opened_twice = sum(one.mark == CHALLENGE for one in tagged) > 1
     doubled = borrowed or any({(m, True), (m, False)} <= sealed for m in ("over", "r0" * opened_twice))
     seen = {one.seal or (one.mark, one.kind) for one in agreed}
+    proven = {one.message.who for one in agreed if one.seal}  # anyone may take a nick that is like the bot's
     quoted = "".join(compact(act.text) for act in claims.acts if "[" in act.text)  # the bot may repeat these
     for one in {(one.mark, one.first): one for one in tagged if one not in agreed}.values():
         if one.kind not in (CHALLENGE, "write") and f"[{one.fight}{one.mark}]{one.first[:12]}" not in quoted:
             twins = {line.seal for line in claims.lines.get(one.mark, ()) if line.seal}
             has_a_twin = (one.seal or (one.mark, one.kind)) in seen or (one.seal and twins and twins <= seen)
-            _judge(claims, one, result, alone, doubled or bool(has_a_twin))
+            _judge(
+                claims,
+                one,
+                result,
+                alone,
+                doubled or bool(has_a_twin or (proven and one.message.who not in proven)),
+            )
 
 
 def _judge(claims: Claims, one: Tagged, result: Comparison, alone: bool, has_a_twin: bool) -> None:

@@ -19,7 +19,8 @@ from gorbot.transcripts.shipped import releases
 
 FILE_NAME = "check.html"
 _CHAT = [
-    f"chat_{name}" for name in ("findings", "messages", "claims", "tags", "places", "people", "comparing")
+    f"chat_{name}"
+    for name in ("findings", "messages", "claims", "tags", "places", "people", "unheard", "comparing")
 ]
 _SCRIPTS = ("hashes", "reading", "chain", "matrix", "clock", "replay", "story", *_CHAT, "verdict", "page")
 

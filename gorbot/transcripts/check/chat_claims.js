@@ -13,7 +13,7 @@ class Claims {
     this.seals = new Map(fight.seals.map(({ seal, n }) => [seal, n]));
     this.marks = new Map(fight.seals.map(({ n, mark }) => [n, mark]));
     this.results = new Map(fight.seals.filter(({ result }) => result).map(({ n, result }) => [n, result]));
-    [this.times, this.lines, this.names, this.moveWords] = [new Map(), new Map(), new Set(), new Set()];
+    Object.assign(this, { times: new Map(), lines: new Map(), names: new Set(), moveWords: new Set(), announced: new Set(), shown: [] });
     this.firstRoll = entries.find(({ event }) => event.rolls?.length)?.n ?? 0;
     this.disputed = entries.findLast(({ event }) => event.kind === "disputed")?.n ?? 0;
     const now = { format: opened.format, publish: opened.publish, mark: "", since: 0, stood: 0, tries: 1, previous: {}, players: [] };
@@ -40,6 +40,9 @@ class Claims {
     if (kind === "stood" && event.why !== "extended") now.stood += event.time;
     if (["start", "resolve"].includes(event.cause?.step)) now.tries = 1;
     this.times.set(n, Math.floor((Date.parse(entry.at) - now.stood) / 1000));
+    const showsItsSeal = kind !== "played" || (!event.line && (mark || event.cause.step === "adjust"));
+    if (now.format > 2 && this.marks.has(n) && showsItsSeal) this.shown.push(n);
+    for (const text of [event.said, event.call, event.prompt, kind === "reminded" && event.text]) if (text) this.announced.add(keyOf(text).slice(0, 20));
     const spelt = event.tables?.logic === "matrix" ? event.tables.moves.flatMap(({ id, name, also = [] }) => [id, name, ...also]) : [];
     const typed = kind === "locked" || event.part === "order" ? event.text : "";
     for (const word of wordsOf([...spelt, typed, event.label, event.prompt].join(" "))) this.moveWords.add(word);
@@ -68,8 +71,8 @@ class Claims {
         const isAPerson = !["command", "accept"].includes(sort) || (this.names.has(name) && players.includes(name));
         if (!isAPerson || !(words || sort === "deaf")) continue;
         const named = sort === "late" ? roundOf(mark, 1) : where(mark, name, rule.noun ?? event.kind, at);
-        const { label = "", answer = "", action } = event;
-        this.acts.push({ n, name, sort, text: words, key: keyOf(words), where: named, since, label, answer, action, format, publish });
+        const { kind, label = "", action, revealed } = event, about = rule.about && value(rule.about);
+        this.acts.push({ n, name, sort, text: words, key: keyOf(words), where: named, since, kind, label, action, revealed, about, format, publish });
         if (TYPED.includes(sort)) this.names.add(name);
       }
       if (TYPED.includes(sort)) return;

@@ -53,26 +53,24 @@ function compareAll(claims, heard, everyones, bot, me, result) {
   const byMessage = new Map([...bots, ...tagged].filter(({ fight }) => fight[0] === "f").map((one) => [one.message, one]));
   const people = heard.filter((one) => one.to || !(byMessage.has(one) || bot.has(stemOf(one.nick))));
   const names = whoIsWho(claims, heard, people, tagged, me, result);
-  const borrowed = renamesIn(heard).some(([, was, is]) => bot.has(stemOf(is)) && !bot.has(stemOf(was)));
+  const borrowed = people.some((one) => newNick(one) && bot.has(stemOf(newNick(one))));
   const missing = compareChallenge(claims, tagged, streamOf(heard), result);
   compareTagged(claims, tagged, result, alone, borrowed);
   place(claims, heard, byMessage, bot);
-  const said = new Map(), sure = new Set(), theirs = new Set(people.filter(({ low, high, nick }) => low < high && names.has(squashed(nick))));
-  for (const one of theirs) {
-    within(said, names.get(squashed(one.nick)).name, []).push(one);
-    if (names.get(squashed(one.nick)).sure) sure.add(one);
-  }
-  result.onlyScores = !said.size && !tagged.some(({ isReceipt }) => isReceipt);
+  const theirs = people.filter(({ low, high, who }) => low < high && names.has(who));
+  result.onlyScores = !theirs.length && !tagged.some(({ isReceipt }) => isReceipt);
   if (result.onlyScores) return;
-  result.nicks = result.me.flatMap((name) => said.get(name) ?? []).filter((one) => sure.has(one) && !one.to).map(({ nick }) => nick);
-  const told = heard.filter((one) => !theirs.has(one) && (one.mark || one.low < one.high));
-  requireAtMost(claims, theirs.size + told.filter(({ nick }) => bot.has(stemOf(nick))).length, MAX_SAID);
-  const anothers = leadingTo(heard, bots.filter((one) => one.isReceipt && !isOurs(one)));
+  requireAtMost(claims, theirs.length + heard.filter(({ low, high, nick }) => low < high && bot.has(stemOf(nick))).length, MAX_SAID);
+  const view = new View(claims, result, alone, leadingTo(heard, bots.filter((one) => one.isReceipt && !isOurs(one))));
+  for (const one of theirs) Object.assign(one, names.get(one.who), { command: readCommand(one, view.id, bot) });
+  for (const one of heard) if (one.mark || one.low < one.high) view.said(one.name).push(one);
+  result.nicks = theirs.filter(({ name, sure, to }) => result.me.includes(name) && sure && !to).map(({ nick }) => nick);
   const mine = result.me.length || me.length ? result.me : [...claims.names].filter((name) => claims.players.includes(name));
-  const known = result.doubts.length;
-  new People(claims, result, said, sure, told, bot).compare(mine, alone, anothers);
-  if (mine.length && !result.me.length && result.doubts.slice(known).some(({ seen }) => !seen)) {
-    result.doubts = result.doubts.filter(({ seen }, at) => at < known || seen);
+  compareActs(view, mine);
+  for (const name of claims.whole ? mine : []) lookForUnheard(view, name);
+  const isUnplaced = ({ key }) => ["no_move", "no_act"].includes(key);
+  if (!result.me.length && result.doubts.some(isUnplaced)) {
+    result.doubts = result.doubts.filter((one) => !isUnplaced(one));
     result.find("whose", 0);
   }
   if (mine.length && !claims.whole) result.find("copy", 0);
@@ -87,17 +85,17 @@ function whoIsWho(claims, heard, people, tagged, me, result) {
   const shared = new Set(tagged.filter(({ isReceipt, mark }) => !isReceipt && mark !== "over").map(({ message }) => message.file));
   const own = new Set(heard.filter(({ nick, file }) => result.bot.includes(bareNick(nick)) && !shared.has(file)).map(({ file }) => file));
   const moving = new Set(leadingTo(heard, tagged.filter(({ isReceipt }) => isReceipt)).filter(({ text }) => isAMove(claims, text)));
-  const votes = tally(people.filter((one) => !one.to && (moving.has(one) || own.has(one.file))).map(({ nick }) => squashed(nick)));
+  const votes = tally(people.filter((one) => !one.to && (moving.has(one) || own.has(one.file))).map(({ who }) => who));
   const top = best([...votes.keys()], (nick) => votes.get(nick) + heard.length * names.has(nick)) ?? "";
-  const nicks = [...votes.keys()].filter((nick) => top && (nick.startsWith(stemOf(top)) || (nameOf(top) && nameOf(nick) === nameOf(top))));
+  const nicks = [...votes.keys()].filter((nick) => stemOf(nick).startsWith(stemOf(top)) || (nameOf(top) && nameOf(nick) === nameOf(top)));
   for (const given of me.filter((one) => one.toLowerCase() !== NOBODY)) {
     const exact = [(text) => text.toLowerCase(), squashed].flatMap((fold) => [...claims.names].filter((name) => fold(name) === fold(given)))[0];
-    const name = exact ?? nameOf(squashed(given));
+    const name = exact ?? nameOf(given.toLowerCase());
     if (!name) throw new Unclear(say("which_player", { names: listOf(claims.names) }), "me", [...claims.names]);
-    if (!exact) names.set(squashed(given), { name, sure: true });
+    names.set(given.toLowerCase(), { name, sure: true });
     result.me = distinct([...result.me, name]);
   }
   if (!me.length && names.has(top)) result.me.push(nameOf(top));
-  for (const nick of result.me.length ? [...nicks, squashed(OWNER)] : []) if (!names.get(nick)?.sure) names.set(nick, { name: result.me[0], sure: true });
+  for (const nick of result.me.length ? [...nicks, OWNER] : []) if (!names.get(nick)?.sure) names.set(nick, { name: result.me[0], sure: true });
   return names;
 }

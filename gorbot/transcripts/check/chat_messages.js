@@ -2,13 +2,19 @@
 
 const MAX_ROW = 5000, MAX_ROWS = 100, A_DAY = 86400, NAMELESS = "?", OWNER = ">";
 
+const whoIs = (nick) => nick.toLowerCase().replace(/^[~&@%+[\]]+|[~&@%+[\]]+$/g, "");
+
 class Message {
   constructor(nick, head, first, more) {
-    Object.assign(this, { nick, head, rows: [first], action: false, to: "", time: null, mark: 0, after: 0, before: Infinity }, more);
+    Object.assign(this, { nick, head, rows: [first], action: false, to: "", time: null, mark: 0, after: 0, before: Infinity, name: "" }, more);
   }
 
   get text() {
     return this.rows.join(" ").trim();
+  }
+
+  get who() {
+    return whoIs(this.nick);
   }
 
   // The same for a copy, and for no other message.

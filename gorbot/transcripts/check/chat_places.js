@@ -29,47 +29,58 @@ function place(claims, messages, tags, bot) {
   const merged = new Set(messages.map(({ file }) => file)).size === 1 && [...receipts].every((one) => sealed.has(one));
   let answer = null;
   for (const one of [...messages].reverse()) {
-    [one.inChannel, one.answered] = [sealed.has(one.stretch), answer?.file === one.file && !ours.has(answer)];
+    one.inChannel = sealed.has(one.stretch);
     one.inPrivate = merged || receipts.has(one.stretch) || !(one.inChannel && one.surrounds(one.after + 1));
-    if (ours.has(one) || (bot.has(stemOf(one.nick)) && !one.to)) answer = one;
+    const isPrivate = one.inPrivate && !(one.inChannel && one.text[0] === "!");
+    one.answered = answer?.file === one.file && !ours.has(answer) && (isPrivate || tags.has(answer) || answer.text.toLowerCase().startsWith(`${one.who}:`));
+    if (ours.has(one) || (bot.has(stemOf(one.nick)) && !one.to && !claims.announced.has(keyOf(one.text).slice(0, 20)))) answer = one;
   }
 }
 
 function beyond(claims, gap, anothers) {
   const ahead = gap.map(anothers).filter(Boolean).reverse(), order = ({ fight }) => fight.slice(1) - claims.opened.fight;
-  let last = null, goesOn = true;
+  let last = null, goesOn = true, opening = ahead.filter(({ mark }) => mark === CHALLENGE).length;
   for (const one of gap) {
     const coming = ahead.at(-1), begun = !last || last.mark === "over" || (last.isReceipt && order(last) < 0);
     const unended = !coming || coming.mark === CHALLENGE || (coming.isReceipt && order(coming) > 0);
     const isPasted = begun && unended && (!one.after || claims.results.has(one.after)), ends = goesOn && one.after > 0;
-    one.low = isPasted || (one.before < Infinity && !(coming && ends)) ? 0 : ends ? one.after : Infinity;
+    one.low = Math.max(one.before < Infinity && !(coming && ends) ? 0 : isPasted ? 1 : ends ? one.after : Infinity, opening > 0);
     one.high = isPasted || ends ? Infinity : coming ? 1 : one.high;
     if (!anothers(one)) continue;
     last = ahead.pop();
+    opening -= last.mark === CHALLENGE;
     goesOn &&= order(last) < 0 || !(last.isReceipt || last.mark === CHALLENGE);
   }
 }
 
-// Each nick, squashed, with its name in the fight and whether that is sure.
+// Each nick, with its name in the fight and whether that is sure.
 function nameNicks(claims, said, tagged) {
   const writers = new Map(), rows = new Map();
   for (const { key, name, sort } of claims.acts) if (["pose", "post", "said", "accept"].includes(sort)) within(writers, key, new Set()).add(name);
   for (const { message, isReceipt } of tagged) if (!isReceipt) within(rows, message.file, []).push(message.number);
   const during = said.filter(({ file, number }) => rows.get(file)?.[0] - 9 < number && number < rows.get(file).at(-1));
-  const votes = tally(during.flatMap(({ nick, text }) => {
+  const votes = tally(during.flatMap(({ who, text }) => {
     const wrote = writers.get(keyOf(text));
-    return wrote?.size === 1 ? [`${squashed(nick)}\n${[...wrote]}`] : [];
+    return wrote?.size === 1 ? [`${who}\n${[...wrote]}`] : [];
   }));
-  const nicks = new Set(distinct(said.map(({ nick }) => nick)).map(squashed));
-  const names = new Map([...claims.names].filter((name) => nicks.has(squashed(name))).map((name) => [squashed(name), { name, sure: true }]));
-  for (const [nick, name] of [...votes].sort((a, b) => b[1] - a[1]).map(([vote]) => vote.split("\n"))) {
+  const nicks = distinct(said.map(({ who }) => who)), names = new Map();
+  const exact = [...claims.names].map((name) => [whoIs(name), name]).filter(([nick]) => nicks.includes(nick));
+  const alike = [...claims.names].flatMap((name) => nicks.filter((nick) => stemOf(nick).startsWith(stemOf(name) || "?")).map((nick) => [nick, name]));
+  for (const [nick, name] of [...exact, ...[...votes].sort((a, b) => b[1] - a[1]).map(([vote]) => vote.split("\n")), ...alike]) {
     within(names, nick, { name, sure: ![...names.values()].some((one) => one.name === name && one.sure) });
   }
-  for (const name of [...claims.names].filter(stemOf)) {
-    for (const nick of nicks) if (nick.startsWith(stemOf(name))) within(names, nick, { name, sure: false });
-  }
-  for (const [, was, is] of renamesIn(said)) if (names.get(squashed(was))?.sure) names.set(squashed(is), names.get(squashed(was)));
+  for (const one of said) if (newNick(one) && names.get(one.who)?.sure) names.set(whoIs(newNick(one)), names.get(one.who));
   return names;
 }
 
-const renamesIn = (messages) => messages.map(({ head }) => FIND.renamed.exec(head.slice(0, 200))).filter(Boolean);
+const newNick = ({ rows }) => FIND.renamed.exec(rows[0])?.[1];
+
+function readCommand(one, fight, bot) {
+  const whole = withoutAsides(one.rows[0]), to = FIND.addressed.exec(whole);
+  const addressed = to && stemOf(to[1]) && bot.has(stemOf(to[1])), text = addressed ? to[2] : whole, unmarked = text.replace(FIND.prefix, "");
+  let said = wordsOf(unmarked).filter((word) => !["please", "pls", "plz", fight].includes(word));
+  if (said.length === 2 && bot.has(said[1])) said = said.slice(0, 1);
+  if (one.action || !said.length || /^f\d+$/.test(said[1])) return [];
+  const isPlain = /^[\p{L}\p{N}][^?]*$/u.test(text) && !(said[1] && FIND.no_words.test(said[0]));
+  return unmarked !== text || (isPlain && (addressed || one.inPrivate)) ? said : [];
+}

@@ -68,12 +68,13 @@ function compareTagged(claims, tagged, result, alone, borrowed) {
   const sealed = new Set(tagged.filter(({ seal }) => seal).map((one) => one.mark + agreed.has(one)));
   const doubled = borrowed || ["over", ...(tagged.filter(({ mark }) => mark === CHALLENGE).length > 1 ? ["r0"] : [])].some((mark) => sealed.has(mark + true) && sealed.has(mark + false));
   const seen = new Set([...agreed].map(({ seal, mark, kind }) => seal || mark + kind));
+  const proven = new Set([...agreed].filter(({ seal }) => seal).map(({ message }) => message.who));
   const quoted = claims.acts.filter(({ text }) => text.includes("[")).map(({ text }) => compact(text)).join("");
   for (const one of new Map(tagged.filter((each) => !agreed.has(each)).map((each) => [`${each.mark} ${each.first}`, each])).values()) {
     if ([CHALLENGE, "write"].includes(one.kind) || quoted.includes(`[${one.fight}${one.mark}]${one.first.slice(0, 12)}`)) continue;
     const twins = (claims.lines.get(one.mark) ?? []).map(({ seal }) => seal).filter(Boolean);
     const hasATwin = seen.has(one.seal || one.mark + one.kind) || (one.seal && twins.length && twins.every((seal) => seen.has(seal)));
-    judgeLine(claims, one, result, alone, doubled || hasATwin);
+    judgeLine(claims, one, result, alone, doubled || hasATwin || (proven.size && !proven.has(one.message.who)));
   }
 }
 
