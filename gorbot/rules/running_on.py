@@ -13,14 +13,17 @@ from gorbot.rules.text import squash
 _MAX_WEAPON_WORDS = 5
 _ARTICLES = {"a", "an", "the", "my"}
 _LINKING = re.compile("of|the|and|&|from|in|on|at|de|del|da|di|la|le|van|von|al|ibn")
+_SECOND_HAND = {"shield", "buckler", "net"}
 _PLAIN_WORD = re.compile(r"[\w'’]+(?:-[\w'’]+)*")
 _BREAK = re.compile(r"[,;:!?] |\w{4}\. |[(\[]|\s//|\s[-–—]\s")
 _CITATION = re.compile(r"S[0-9]+[,;.]?|\S+[./]\w\S*|and", re.IGNORECASE)
 
 
 def _is_a_weapon_name(text: str) -> bool:
-    """It ends at its first weapon, which may be of two words: `my old sword`, `hand axe`."""
+    """It ends at its first weapon (`my old sword`, `hand axe`), or at what the other hand holds (`and shield`)."""
     parts = text.lower().rstrip(".!").split()
+    if len(parts) > 2 and parts[-2] in ("and", "&") and (parts[-1] in _SECOND_HAND or is_a_weapon(parts[-1])):
+        parts = parts[:-2]
     weapon = list(dropwhile(lambda word: not is_a_weapon(word), parts))
     sentence = (
         len(parts) > _MAX_WEAPON_WORDS or _ARTICLES & set(parts[1:]) or {"none", "nothing"} & set(parts)

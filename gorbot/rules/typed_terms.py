@@ -9,6 +9,7 @@ from gorbot.rules.text import clip, suggest
 
 _TERM = re.compile(r"""(?:^|(?<=[\s,;]))([A-Za-z_-]+)\s*=\s*("[^"]*"|[“”„][^“”]*[“”])?""")
 _QUOTES = " \"'“”„‘’«»"
+_AFTER_QUOTES = re.compile(f"[{_QUOTES.strip()}].+?[{_QUOTES.strip()}][ ,;.]+([^ ,;.].*)")
 
 
 def split_terms(text: str, searching: bool = False) -> tuple[str, dict[str, str]]:
@@ -42,8 +43,11 @@ def require_an_end(term: str, typed: str) -> None:
 
 def new_name(typed: str) -> str:
     """Read the name that a command gives to a character or a ship, with the same care."""
-    if unquote(typed) == typed.strip() and runs_on("name", typed):
-        raise Refusal("name.runs_on")
+    if unquote(typed) == typed.strip():
+        if after := _AFTER_QUOTES.fullmatch(typed.strip()):
+            raise Refusal("name.stray", typed=clip(after[1]))
+        if runs_on("name", typed):
+            raise Refusal("name.runs_on")
     return unquote(typed)
 
 

@@ -14,6 +14,9 @@ from gorbot.rules.typed_terms import split_terms
         "weapon=my father's old sword",
         "weapon=two-handed war axe",
         "weapon=hand axe",
+        "weapon=sword and shield",
+        "weapon=long spear & shield",
+        "weapon=axe and dagger",
         "weapon=steel claws",
         'weapon="axe and dagger"',
         "weapon='Old Faithful'",
@@ -40,6 +43,9 @@ def test_a_name_that_shows_its_end_is_taken(typed):
         "weapon=sword (my cat is ill)",
         "weapon=sword. One moment",
         "weapon=whip brb",
+        "weapon=sword and shield brb",
+        "weapon=sword brb and shield",
+        "weapon=sword and hello",
         "weapon=whip mum needs a hand",
         "weapon=whip, brb, book club",
         "name=Sea Sleen brb",
@@ -72,3 +78,9 @@ def test_so_it_is_with_characters_ships_and_sheets(scene, command):
 
 def test_a_search_needs_no_capitals(scene):
     assert "where that name ends" not in scene.say("Tarl", "!ladder city=port kar").text
+
+
+@pytest.mark.parametrize("name", ['"Bosk of Port Kar"', "“Bosk”", "'Bosk',"])
+def test_talk_after_quotes_is_named_as_the_fault(scene, name):
+    said = scene.say("Tarl", f"!char new {name} hi all").only
+    assert ('place "hi all"' in said, "quotes" in said) == (True, False)
