@@ -20,9 +20,9 @@ from gorbot.cli.common import (
 )
 
 _UNPUBLISHED = (
-    "The record of what was unlisted or forgotten since that backup was lost. So all that was public is now off the "
-    "site, and no waiting letter will be sent.\n"
-    "To put it back, copy the old removals-*.txt into {data_dir}, or be sure that nothing was removed since. "
+    "The bot's own record of what was unlisted or forgotten was lost, and a copy of it may lack the latest removals. "
+    "So all that was public is now off the site, and no waiting letter will be sent.\n"
+    "To put it back, copy the newest removals-*.txt into {data_dir}, and be sure that nothing was removed since. "
     "Then, best before you start the bot, run: {command} --republish"
 )
 _LONGEST_BACKUP = 3600  # seconds without a write, after which a half-written one was surely given up

@@ -36,6 +36,11 @@ class Places:
         return [self.data_dir, beside, *filter(None, [self.elsewhere])]
 
     @property
+    def trusted_folders(self) -> list[Path]:
+        """List those whose record is taken to be up to date. A host would put an old copy in data_dir."""
+        return [one for one in self.record_folders if one.resolve() != self.data_dir.resolve()]
+
+    @property
     def _copy_folders(self) -> list[Path]:
         return list(dict.fromkeys((self.data_dir, self.data_dir / "backups", self.backups)))
 

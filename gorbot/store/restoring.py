@@ -49,7 +49,7 @@ _IS_ANY_PUBLIC = """
 class Restored(NamedTuple):
     fights: int
     removals: int | None  # those that were applied again, or None if no record of them was found
-    unpublished: bool  # something that was public is no longer, because a record was lost
+    unpublished: bool  # something that was public is no longer, because no record was sure to be up to date
     set_aside: Path | None
 
 
@@ -108,26 +108,27 @@ def _stage(backup: Path, staging: Path, copying: Callable[[int, int], None], che
 def _catch_up(db: Connection, backup: Path, places: Places, republish: bool) -> tuple[list[Removal], bool]:
     """Apply all that is known to have happened since: from the record, and from any database that can be read.
 
-    Give what was applied, and whether a record was found. With none, everything comes off the site.
+    Give what was applied, and whether any record was found. Unless one is up to date, everything comes off the site.
     """
     folders = [*places.record_folders, *backup.resolve().parents[:2]]  # it may lie in an old data folder
-    known = Recorded()
+    known, current = Recorded(), False
     if lineage := lineage_of(db) or latest_lineage(folders):
         stamp(db, lineage)
         known = read_record(folders, lineage)
-    live, found = places.data_dir / FILE_NAME, bool(known.numbers or known.removals)
+        current = read_record(places.trusted_folders, lineage) != Recorded()
+    live, found = places.data_dir / FILE_NAME, known != Recorded()
     for path in (live, *places.copies()):
         with suppress(StoreProblem, ValueError):
             require_whole_file(path)
             with read_file(path) as other:
                 if lineage_of(other) == lineage:
-                    found |= path == live
+                    current |= path == live
                     known |= Recorded(_removals_in(other) if path == live else [], numbers.used(other))
     if republish:
         known.removals += republishing(known.removals)
-    elif not found:
+    elif not current:
         known.removals.append(unpublishing())
-    return RemovalRecord(db, places, known).applied, found
+    return RemovalRecord(db, places, known).applied, found or current
 
 
 def _removals_in(db: Connection) -> list[Removal]:

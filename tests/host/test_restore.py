@@ -395,6 +395,28 @@ def test_with_no_record_nothing_is_public_after_any_restore_until_the_host_says_
     assert public_after(folder, "b.db") == ([1, 2, 3], False)
 
 
+@pytest.mark.parametrize("put_in", ["logs", "."])
+def test_a_copy_of_the_record_may_be_stale_so_it_does_not_keep_the_site(folder, put_in):
+    with closing(Scene(folder, network=PUBLIC, backups={"folder": "safe"}, now=NEXT_DAY)) as scene:
+        command(folder, "backup", "b.db")
+        (record,) = folder.glob("logs/removals-*.txt")
+        stale = record.read_bytes()
+        scene.say("Op", "!unlist F4")
+    lose_the_record(folder)
+    (folder / put_in).mkdir(exist_ok=True)
+    (folder / put_in / record.name).write_bytes(stale)
+    assert "a copy of it may lack" in command(folder, "restore", "b.db")
+    assert public_after(folder, "b.db") == ([], True)
+
+
+@pytest.mark.parametrize("lost", [["logs/gorbot.db", "safe"], ["logs", "safe"], ["logs", ".logs-removals"]])
+def test_the_bots_own_record_keeps_the_site(folder, lost):
+    command(folder, "backup", "b.db")
+    for n, name in enumerate(lost):
+        (folder / name).rename(folder / f"lost{n}")
+    assert public_after(folder, "b.db") == ([4], False)
+
+
 def test_republishing_applies_a_record_that_has_turned_up(folder):
     with closing(Scene(folder, network=PUBLIC, backups={"folder": "safe"}, now=NEXT_DAY)) as scene:
         scene.beat("Marcus", "Vika")
