@@ -106,7 +106,9 @@ def next_for(t: Tournament, name: str, now: int) -> Note:
 def halt(t: Tournament) -> list[Note]:
     if t.contested:
         return [note("bracket.contested", id=t.id, fight=f"F{t.contested[0]}")]
-    return [note("bracket.paused", id=t.id)] * t.paused
+    return [
+        note("bracket.paused_by_a_rival" if t.paused_by_a_rival else "bracket.paused", id=t.id)
+    ] * t.paused
 
 
 def bouts(t: Tournament, now: int) -> list[Note]:

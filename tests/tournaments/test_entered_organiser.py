@@ -110,3 +110,15 @@ def test_an_entrant_who_pauses_cannot_ignore_the_others_into_silence(scene):
     scene.say("Op", "!ignore Ana")
     scene.say("Ana", "!tourney resume")
     assert not cup.state.paused
+
+
+def test_a_mere_organiser_cannot_keep_a_ready_entrant_from_their_bout(scene):
+    cup = Cup(scene, 2, by="Vika")
+    scene.say("Vika", "!tourney pause")
+    assert "any entrant may" in cup.ready("Ana").only
+    scene.say("Ana", "!tourney resume")
+    assert "Ana is ready and waiting" in scene.say("Vika", "!tourney pause").only
+    assert not cup.state.paused
+    scene.say("Op", "!tourney pause")
+    scene.say("Ana", "!tourney resume")
+    assert cup.state.paused

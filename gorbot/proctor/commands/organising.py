@@ -60,10 +60,13 @@ def _require_a_proctor(request: Request, held: Held[Tournament], key: str, **val
         raise Refusal(key, id=held.state.id, **values)
 
 
+def _is_impartial(request: Request, held: Held[Tournament]) -> bool:
+    return request.network.presides(request.user, held.channel) and not _has_entered(request, held)
+
+
 def _require_may_hurry(request: Request, held: Held[Tournament]) -> None:
     """Leave it to a proctor to give the others less time than they signed up for."""
-    impartial = request.network.presides(request.user, held.channel) and not _has_entered(request, held)
-    if not impartial and held.state.entrants.keys() - {own_name(request, held)}:
+    if not _is_impartial(request, held) and held.state.entrants.keys() - {own_name(request, held)}:
         raise Refusal("tourney.hurried", id=held.state.id)
 
 
@@ -90,7 +93,10 @@ def pause(request: Request, paused: bool) -> None:
     name = own_name(request, held)
     if paused and (meeting := held.state.meeting_of(name)) and meeting.threatens(name):
         raise Refusal("tourney.own_bout")
-    rival = paused and _has_entered(request, held)
+    rival = paused and not _is_impartial(request, held)
+    waiting = [one for meeting in held.state.meetings.values() if not meeting.fight for one in meeting.ready]
+    if rival and waiting and not held.state.paused:
+        raise Refusal("tourney.proctor_pauses", name=waiting[0], id=held.state.id)
     request.app.tournaments.add(held, ev.Paused(by=request.user.nick, paused=paused, rival=rival))
 
 

@@ -171,7 +171,7 @@ class Paused(Event):
     kind: Literal["paused"] = "paused"
     by: str
     paused: bool
-    rival: bool = False  # by an organiser who has entered, so any entrant can resume
+    rival: bool = False  # by anyone but a proctor who has not entered, so any entrant can resume
 
 
 class Ended(Event):
