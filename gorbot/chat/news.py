@@ -11,6 +11,7 @@ class News(NamedTuple):
     said: Note | None
     to: int | None = None  # a character; else the channel
     sealed: tuple[str, Note] | None = None  # the mark and the words of a tagged line that follows
+    summons: bool = False  # it tells a character what is due just now, and so must not wait for them
 
 
 def conditions_of(conditions: Conditions) -> list[str]:

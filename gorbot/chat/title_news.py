@@ -39,13 +39,24 @@ def owed(title: Title, now: int) -> Note | str:
     return note(f"title.owed.{key}", challenger=title.queue[0].name, when=by, fight=f"F{challenge.fight}")
 
 
+def summons(title: Title, role: ev.Role, now: int) -> Iterator[News]:
+    """Tell a contender who has been away how the challenge stands now."""
+    if title.challenge and not title.challenge.fight:
+        pair = title.contenders()
+        names = {one: contender.name for one, contender in pair.items()}
+        terms = conditions_of(title.opened.conditions)
+        said = note("title.news.summons", **names, title=title.name, terms=terms, owed=owed(title, now))
+        yield News(said, pair[role].character, summons=True)
+
+
 def news(event: ev.AnyEvent, before: Title, title: Title, now: int) -> Iterator[News]:
     pair, name = before.contenders() or title.contenders(), title.name
     names = {role: one.name for role, one in pair.items()} | {"title": name}
     both = [one.character for one in pair.values()]
+    due = isinstance(event, ev.Due | ev.Called | ev.Warned)
 
     def tell(said: Note, *to: int) -> Iterator[News]:
-        return (News(said, one) for one in (None, *to))
+        return (News(said, one, summons=due) for one in (None, *to))
 
     match event:
         case ev.Awarded():
@@ -66,7 +77,7 @@ def news(event: ev.AnyEvent, before: Title, title: Title, now: int) -> Iterator[
             said = note("title.news.due", **names, **times, terms=terms)
             yield from tell(said, *(both[1:] if event.at_hand else both))
         case ev.Answered():
-            yield News(note("title.news.answered", **names, owed=owed(title, now)), both[0])
+            yield News(note("title.news.answered", **names, owed=owed(title, now)), both[0], summons=True)
         case ev.Called() | ev.Warned() if (challenge := title.challenge) and challenge.called:
             key = "title.news.last_call" if isinstance(event, ev.Called) else "title.news.warning.last"
             yield from tell(note(key, **names, when=when(deadline(title, challenge), now)), *both)

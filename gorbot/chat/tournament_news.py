@@ -8,6 +8,7 @@ from gorbot.chat.times import when
 from gorbot.rules.notes import Note, note
 from gorbot.rules.text import span
 from gorbot.standings.tournaments import events as ev
+from gorbot.standings.tournaments.flow import start_time
 from gorbot.standings.tournaments.state import Tournament
 
 MOST_NAMED = 8
@@ -47,11 +48,28 @@ def news(before: Tournament, steps: Sequence[tuple[ev.AnyEvent, Tournament]], no
         said = note(f"tourney.news.ended.{key}", name=t.name, winner=t.ended.winner, by=t.ended.by)
         yield News(said, sealed=("over", brackets.outcome(t)))
     for name in _whose_turn_changed(before, t, events):
-        yield News(brackets.next_for(t, name, now), t.entrants[name].character)
+        yield from _to(t, [name], brackets.next_for(t, name, now), summons=True)
 
 
-def _to(t: Tournament, names: Sequence[str], said: Note) -> Iterator[News]:
-    return (News(said, t.entrants[name].character) for name in names)
+def summons(t: Tournament, name: str, now: int) -> Iterator[News]:
+    """Tell an entrant who has been away how things stand for them now."""
+    if not t.is_in(name):
+        return
+    meeting = t.meeting_of(name)
+    if not t.started and t.check_in_ends and name not in t.checked_in:
+        said = note("tourney.news.check_in", name=t.name, id=t.id, when=when(start_time(t) or now, now))
+    elif meeting and meeting.overdue and not (meeting.fight or t.halted):
+        said = note(
+            "tourney.news.last_warning", names=[name], id=t.id, when=brackets.deadline(t, meeting, now)
+        )
+    else:
+        said = brackets.next_for(t, name, now)
+    for one in (*brackets.halt(t), said):
+        yield from _to(t, [name], one, summons=True)
+
+
+def _to(t: Tournament, names: Sequence[str], said: Note, summons: bool = False) -> Iterator[News]:
+    return (News(said, t.entrants[name].character, summons=summons) for name in names)
 
 
 def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iterator[News]:
@@ -70,7 +88,7 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
             bout, by = brackets.bout_name(t, event.bout), brackets.deadline(t, meeting, now)
             said = note("tourney.news.last_call", bout=bout, names=meeting.names, when=by)
             yield News(said)
-            yield from _to(t, meeting.names, said)
+            yield from _to(t, meeting.names, said, summons=True)
         case ev.Left(why="unchecked"):
             yield from _to(before, [event.name], note("tourney.news.left_out", id=t.id))
         case ev.Left() if event.by or (t.started and before.is_in(event.name)):
@@ -94,7 +112,7 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
                 "tourney.news.check_in", name=t.name, id=t.id, when=when(now + t.opened.check_in, now)
             )
             yield News(said)
-            yield from _to(t, list(t.entrants), said)
+            yield from _to(t, list(t.entrants), said, summons=True)
         case ev.Fought() if t.opened.best_of > 1 and t.bracket is not before.bracket:
             key = t.fights[event.fight].bout
             winner, wins = (
@@ -155,7 +173,7 @@ def _warnings(t: Tournament, bouts: Sequence[str], now: int) -> Iterator[News]:
     for name, meeting in late.items():
         key = "tourney.news.last_warning" if meeting.overdue else "tourney.news.warning"
         said = note(key, names=[name], id=t.id, when=brackets.deadline(t, meeting, now))
-        yield from _to(t, [name], said)
+        yield from _to(t, [name], said, summons=True)
     for meeting in list(late.values())[:1]:
         yield News(
             note(

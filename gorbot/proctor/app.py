@@ -110,6 +110,7 @@ class App:
         self.captives = Captives(self)
         self.titles = Titles(self)
         self.tournaments = Tournaments(self)
+        self.delivery.summon = self._summon
         self.scenes = Scenes(self)
         self.features: tuple[Feature, ...] = (
             self.publishing,
@@ -128,6 +129,10 @@ class App:
         return [
             person for role, person in self.journals.parties(fight).values() if person and role == "fighter"
         ]
+
+    def _summon(self, network: Network, journal: str, person: int) -> None:
+        self.tournaments.summon(network, journal, person)
+        self.titles.summon(network, journal, person)
 
     def add_network(
         self, link: Link, network: NetworkSettings, loaded: Mapping[int, Fight | Exception] | None = None

@@ -47,21 +47,37 @@ class Delivery:
         self._delays: dict[int, int] = {}
         self._warnings: dict[int, int] = {}  # fight -> the line that warns of its clock
         self.people_of: Callable[[int], Iterable[int]] = lambda fight: ()
+        self.summon: Callable[[Network, str, int], None] = lambda network, journal, person: None
 
     def resume(self, network: str) -> None:
         """Send again whatever the last run left."""
         for line in self._stored:
             if line.network == network and line.created_at < self._clock() - KEEP_FOR:
                 self._done.append(line.id)
+            elif line.network == network and line.summons:
+                self._park(line)
             elif line.network == network:
                 self._hand_over(line)
         self._stored = [line for line in self._stored if line.network != network]
 
-    def post(self, network: str, fight: int | None, to: str | int, text: str, priority: Priority) -> None:
-        """Queue a line for a channel or a person, to go once the job is committed."""
+    def post(
+        self,
+        network: str,
+        fight: int | None,
+        to: str | int,
+        text: str,
+        priority: Priority,
+        summons: str | None = None,
+    ) -> None:
+        """Queue a line for a channel or a person, to go once the job is committed.
+
+        A `summons` to a tournament or a title goes out of date, so one that has had to wait is worded afresh.
+        """
         self._last_id += 1
         channel, person = (to, None) if isinstance(to, str) else (None, to)
-        line = Pending(self._last_id, network, fight, channel, person, text, int(priority), self._clock())
+        line = Pending(
+            self._last_id, network, fight, channel, person, text, int(priority), self._clock(), summons
+        )
         self._transaction.undo(partial(self._strike, line))
         self._unsent[fight][line.id] = line
         self._transaction.lines.append(line)
@@ -101,8 +117,14 @@ class Delivery:
         return list(self._delays)
 
     def welcome(self, person: int) -> None:
-        for line in self._parked.pop(person, ()):
-            self._hand_over(line)
+        lines = self._parked.pop(person, [])
+        for line in lines:
+            if line.summons:
+                self._done.append(line.id)
+            else:
+                self._hand_over(line)
+        for network, journal in dict.fromkeys((line.network, line.summons) for line in lines if line.summons):
+            self.summon(self._networks[network], journal, person)
 
     def forget(self, person: int) -> None:
         self._parked.pop(person, None)

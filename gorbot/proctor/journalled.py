@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic
 
@@ -42,6 +42,7 @@ class Held(Generic[S]):
     last: Sealed[Any] | None = None
     away_since: int | None = None
     not_before: int = 0  # after an error
+    to_summon: set[int] = field(default_factory=set)  # people who are back, and missed a summons
 
 
 class Journalled(Feature, ABC, Generic[S, E]):
@@ -78,6 +79,10 @@ class Journalled(Feature, ABC, Generic[S, E]):
 
     def open_fights(self, held: Held[S]) -> None:
         """Open any for which both are ready."""
+
+    def summons(self, held: Held[S], person: int) -> Iterable[News]:
+        """Tell this person what is due from them now, if anything is."""
+        return ()
 
     # Finding
 
@@ -165,19 +170,37 @@ class Journalled(Feature, ABC, Generic[S, E]):
 
     def announce(self, held: Held[S], news: Sequence[News], fight: int | None = None) -> None:
         """Each hearer gets as few lines as will hold theirs."""
-        network, parts = held.network, dict[int | None, list[str]]()
+        network, parts = held.network, dict[tuple[int | None, bool], list[str]]()
         assert held.last is not None
-        for said, to, sealed in news:
-            words = parts.setdefault(to, [])
+        journal = f"{self.series.letter}{held.number}"
+        for said, to, sealed, summons in news:
+            words = parts.setdefault((to, summons and to is not None), [])
             words += network.worded(network.voice.say(said), held.channel).split() if said else []
             if sealed:
-                journal = f"{self.series.letter}{held.number}"
                 tagged = note("tag.sealed", id=journal, mark=sealed[0], text=sealed[1], seal=held.last.seal)
                 words.append(network.voice.say(tagged))
-        for to, words in parts.items():
+        for (to, summons), words in parts.items():
             if hearer := held.channel if to is None else self.app.owners.person(to):
                 for line in wrap(words, " ", network.link.width(held.channel) - (30 if to else 0)):
-                    self.app.delivery.post(network.name, None if to else fight, hearer, line, Priority.NEWS)
+                    self.app.delivery.post(
+                        network.name,
+                        None if to else fight,
+                        hearer,
+                        line,
+                        Priority.NEWS,
+                        journal if summons else None,
+                    )
+
+    def summon(self, network: Network, journal: str, person: int) -> None:
+        """A person is back who missed a summons. After the bot's own absence, its deadlines must move first."""
+        if held := self.named_by(network, journal):
+            held.to_summon.add(person)
+            if held.away_since is None:
+                self._send_summonses(held)
+
+    def _send_summonses(self, held: Held[S]) -> None:
+        while held.to_summon:
+            self.announce(held, list(self.summons(held, held.to_summon.pop())))
 
     # Time
 
@@ -218,6 +241,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
             held.away_since = None
             if self.alarm(held.state) is not None and now - since >= SECOND:
                 self.stand_still(held, now - since)
+        self._send_summonses(held)
         if looking:
             self.open_fights(held)
         if (at := self.alarm(held.state)) is not None and at <= now:

@@ -39,6 +39,10 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         theirs = self.app.owners.characters(person) if title.challenge else set()
         return next((role for role, one in title.contenders().items() if one.character in theirs), None)
 
+    def summons(self, held: Held[Title], person: int) -> Iterable[News]:
+        role = self.role(held.state, person)
+        return title_news.summons(held.state, role, self.app.clock()) if role else ()
+
     def give_prize(
         self, network: Network, number: int, tournament: str, to: Player | None, fight: int | None
     ) -> None:

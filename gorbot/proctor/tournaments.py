@@ -168,6 +168,9 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
     def news(self, before: Tournament, change: flow.Draft) -> Iterable[News]:
         return tournament_news.news(before, change.steps, change.now)
 
+    def summons(self, held: Held[Tournament], person: int) -> Iterable[News]:
+        return tournament_news.summons(held.state, self.entrant(held.state, person) or "", self.app.clock())
+
     def changed(self, held: Held[Tournament], before: Tournament, fight: int | None) -> None:
         t = held.state
         if t.ended and not before.ended:

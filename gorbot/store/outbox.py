@@ -19,6 +19,7 @@ class Pending(NamedTuple):
     text: str
     priority: int
     created_at: int
+    summons: str | None = None
 
 
 # Ready-made: these run for every move.

@@ -73,6 +73,7 @@ outbox = Table(
     Column("text", Text, nullable=False),
     Column("priority", Integer, nullable=False),
     Column("created_at", Integer, nullable=False),
+    Column("summons", Text),  # the tournament or title to whose fight it calls them
 )
 
 presence = Table(

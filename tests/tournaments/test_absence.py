@@ -197,3 +197,31 @@ def test_nobody_who_never_came_is_champion(scene, size, terms):
     cup = Cup(scene, size, terms)
     assert "Nobody is left to win" in scene.wait("2h").text
     assert cup.state.ended.winner == ""
+
+
+@pytest.mark.parametrize("restart", [False, True])
+@pytest.mark.parametrize("since", ["time", "forfeit", "cancel", "pause"])
+def test_whoever_is_back_hears_only_what_is_still_due(scene, since, restart):
+    Cup(scene, 2, start=False)
+    scene.depart("Ana")
+    scene.say("Op", "!tourney start")
+    scene.wait("31m" if since == "forfeit" else "25m")
+    if since in ("cancel", "pause"):
+        scene.say("Op", f"!tourney {since}")
+    if restart:
+        scene.restart()
+    heard = " ".join(line.text for line in (*scene.arrive("Ana"), *scene.wait("1s")) if line.to == "Ana")
+    assert heard.count("!tourney ready") == heard.count("(in 5m)") == (since == "time")
+    assert ("both are out" in heard) == (since == "forfeit")
+
+
+@pytest.mark.parametrize("withdrawn", [False, True])
+def test_so_does_the_holder_of_a_title(scene, withdrawn):
+    scene.say("Tarl", "!char")
+    scene.say("Op", "!title new First Sword")
+    scene.say("Op", "!title award First Sword Tarl")
+    scene.depart("Tarl")
+    scene.say("Marcus", "!title challenge First Sword")
+    if withdrawn:
+        scene.say("Marcus", "!title withdraw")
+    assert ("!title accept" in scene.arrive("Tarl").text) != withdrawn

@@ -246,7 +246,7 @@ def _take_up(request: Request, held: Held[Title], now: bool) -> None:
     elif not_lately(title.challenge.willing if here else title.challenge.ready, pair, time):
         request.acknowledge(note("arranged.noted"), note("arranged.waiting", name=other.name))
         said = note("title.foe_ready", name=pair[role].name, title=title.name, channel=held.channel)
-        titles.announce(held, [News(said, other.character)] * news)
+        titles.announce(held, [News(said, other.character, summons=True)] * news)
     else:
         try:
             titles.open_fight(held)

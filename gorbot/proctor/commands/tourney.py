@@ -138,7 +138,7 @@ def _ready_to_fight(request: Request, held: Held[Tournament], name: str) -> None
         said = note(
             "tourney.foe_ready", name=name, bout=brackets.bout_name(t, meeting.bout), channel=held.channel
         )
-        tournaments.announce(held, [News(said, t.entrants[waiting[0]].character)] * news)
+        tournaments.announce(held, [News(said, t.entrants[waiting[0]].character, summons=True)] * news)
     else:
         try:
             tournaments.open_bout(held, meeting)
