@@ -53,10 +53,10 @@ def hearer(bout: Bout, name: str) -> int | None:
 
 
 def is_awaiting_the_server(bout: Bout) -> bool:
-    """Whether the server has yet to say if someone in this fight has stayed connected."""
+    """Whether the server has yet to say if someone in this fight has stayed connected, or their lines wait for it."""
     identities = bout.network.identities
     return any(
-        identities.is_in_doubt(user)
+        identities.is_in_doubt(user) or bout.network.link.is_holding(user)
         for party in bout.parties.values()
         for user in identities.users_of(party.person)
     )

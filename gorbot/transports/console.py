@@ -100,3 +100,6 @@ class ConsoleLink:
 
     def ask_sign_on(self, user: User, urgency: Urgency) -> None:
         """It is known from the start."""
+
+    def is_holding(self, user: User) -> bool:
+        return False

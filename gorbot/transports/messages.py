@@ -46,7 +46,9 @@ class Priority(IntEnum):
 class Urgency(IntEnum):
     """How soon a sign-on time is needed."""
 
-    FOR_LATER = 0  # nothing waits for it, but it is asked ahead of the bot's answer, in case of a crash
+    FOR_LATER = (
+        0  # in case of a crash: it is asked ahead of the bot's answer, and their next lines wait a little
+    )
     BEFORE_HEARING = 1  # the user's lines wait for it
     NOW = 2  # and so does a fight
 
@@ -118,6 +120,9 @@ class Link(Protocol):
 
     def ask_sign_on(self, user: User, urgency: Urgency) -> None:
         """Find out when a user signed on. The listener then sees them again."""
+
+    def is_holding(self, user: User) -> bool:
+        """Say whether lines of this user's are waiting for their sign-on time."""
 
 
 @runtime_checkable

@@ -156,3 +156,33 @@ def test_a_crowd_of_newcomers_leaves_most_lines_for_play(tmp_path):
             bot.network.feed(f":New{n}!new@{n} JOIN {ARENA}", f":New{n}!new@{n} PRIVMSG Proctor :char")
         bot.wait(120)
         assert 15 <= len(bot.network.asked()) <= 60 / 3 + 5
+
+
+def test_a_quick_accepter_is_known_before_the_fight_is_announced(tmp_path):
+    with wired(tmp_path, lambda listener: Telling(listener, lines_per_second=0.5)) as bot:
+        bot.wait(10)
+        bot.network.silent = True
+        bot.say("Marcus", "!duel Tarl")
+        bot.say("Tarl", "!accept")
+        bot.wait(1)
+        assert not bot.said("[F1 R0]")
+        bot.network.silent = False
+        bot.network.feed(":irc 317 Proctor Marcus 5 100 :idle", ":irc 318 Proctor Marcus :end")
+        bot.wait(2)
+        assert bot.said("[F1 R0]")
+        assert set(bot.app.db.exec_driver_sql("SELECT signed_on FROM sign_ons").scalars()) == {100, 200}
+
+
+def test_a_silent_server_delays_a_newcomer_once_and_briefly_and_makes_no_move_late(tmp_path):
+    with wired(tmp_path, Telling) as bot:
+        bot.network.silent = True
+        bot.say("Marcus", "!duel Tarl poses=off clock=10s")
+        bot.say("Tarl", "!accept")
+        bot.wait(5.5)
+        assert bot.said("[F1 R0]")
+        bot.msg("Tarl", "thrust")
+        assert "locked" in bot.network.texts("Tarl")[-1]
+        bot.wait(9)
+        bot.msg("Marcus", "cut")
+        bot.wait(6)
+        assert bot.said("[F1 R1] Marcus 6 | Tarl 5")

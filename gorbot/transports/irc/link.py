@@ -151,6 +151,9 @@ class IrcLink:
     def ask_sign_on(self, user: User, urgency: Urgency) -> None:
         self._sign_ons.want(user, urgency)
 
+    def is_holding(self, user: User) -> bool:
+        return self._sign_ons.is_holding(user)
+
     # What the connection tells
 
     @property

@@ -15,6 +15,7 @@ ASK_ANYWAY = 20  # even if the bot has not been idle
 RETRY_AFTER = 2
 ONE_LINE_IN = 3  # while other lines wait
 NEWCOMERS_AT_ONCE = 4  # who are asked about out of turn, while questions keep within that share
+HOLD_NEWCOMER = 5  # seconds for which lines wait for a time that is only wanted for later
 MAX_HELD = 50  # lines from one user
 
 
@@ -24,6 +25,12 @@ class _Question:
     since: float
     held: list[Heard] = field(default_factory=list)
     give_up_at: float = inf
+    held_since: float = inf
+
+    @property
+    def rank(self) -> int:
+        """A user whose lines are waiting comes first."""
+        return Urgency.NOW + 1 if self.held else self.urgency
 
 
 def _time_in(message: Message) -> int:
@@ -65,12 +72,24 @@ class SignOns:
 
     def pass_on(self, line: Heard) -> None:
         question = self._questions.get(line.user.session)
-        if question is None or question.urgency is Urgency.FOR_LATER:
+        if question is None:
             self._heard(line)
         else:
-            question.urgency = Urgency.NOW
+            question.held_since = min(question.held_since, self._clock())
             question.held += [line] * (len(question.held) < MAX_HELD)
+            self._let_through(question)
             self._ask_next()
+
+    def is_holding(self, user: User) -> bool:
+        return user.session in self._questions and bool(self._questions[user.session].held)
+
+    def _let_through(self, question: _Question) -> None:
+        """A newcomer's lines wait only in case of a crash, which is not worth a long delay."""
+        if question.urgency is Urgency.FOR_LATER and self._clock() >= question.held_since + HOLD_NEWCOMER:
+            held, question.held = question.held, []
+            for line in held:
+                if user := self._roster.by_session.get(line.user.session):
+                    self._heard(replace(line, user=user))
 
     def reset(self) -> None:
         self._questions, self._asking = {}, None
@@ -78,6 +97,8 @@ class SignOns:
     def tick(self) -> None:
         if self._asking and self._clock() >= self._questions[self._asking[0]].give_up_at:
             self._settle(self._asking[0], UNTOLD)
+        for question in list(self._questions.values()):
+            self._let_through(question)
         self._ask_next()
 
     def _ask_next(self) -> None:
@@ -89,15 +110,12 @@ class SignOns:
         ahead = next(newcomers, None) if self._allowance.has_room() else None
         if busy and not ahead and now < self._last_asked + self._spacing:
             return
-        # Of the rest, a user who is waiting for an answer comes first.
-        session, question = ahead or max(
-            self._questions.items(), key=lambda one: (bool(one[1].held), one[1].urgency)
-        )
+        session, question = ahead or max(self._questions.items(), key=lambda one: one[1].rank)
         idle = not self._spacing or (self._sender.is_idle() and not busy)
         overdue = now >= max(question.since, self._last_asked) + ASK_ANYWAY
         if (user := self._roster.by_session.get(session)) is None:
             del self._questions[session]
-        elif ahead or question.urgency is Urgency.NOW or idle or overdue:
+        elif ahead or question.rank >= Urgency.NOW or idle or overdue:
             self._asking, self._answer = (session, user.nick), UNTOLD
             question.give_up_at = min(question.give_up_at, now + ANSWER_WITHIN)
             line = f"WHOIS {user.nick} {user.nick}"  # only their own server knows
