@@ -13,6 +13,7 @@ from gorbot.proctor.transaction import Transaction
 from gorbot.store.characters import Characters
 from gorbot.store.claims import OWN, Claims
 from gorbot.store.people import People
+from gorbot.store.releases import ReleasedWords
 from gorbot.store.sign_ons import SignOns
 from gorbot.transports.messages import Link, Urgency, User
 
@@ -157,6 +158,7 @@ class Identities:
     def _join(self, first: int, second: int, person: int) -> int:
         elder, younger = sorted((first, second), key=lambda one: (one != person, one))
         self._transaction.write()
+        ReleasedWords(self._people.db).pass_live(younger, elder)
         self.claims.join(younger, elder)
         self.marks.changed()
         for session in list(self._proven.get(younger, ())):

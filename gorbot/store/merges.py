@@ -67,6 +67,8 @@ class Merges:
         }
         if by_proctor:
             moved["claims"] = self.clear_claims(old)
+        elif not ReleasedWords(db).is_live(new):
+            moved["live"] = ReleasedWords(db).pass_live(old, new)
         db.execute(people.update().filter_by(claims=old).values(claims=new))
         in_use, stand_in = kept.in_use(old), next((one for one in kept.of(new) if not one.named), None)
         original = next((one for one in kept.of(old) if not one.named), in_use)
@@ -153,6 +155,8 @@ class Merges:
                 .values(email=None)
             )
             db.execute(people.insert(), was)
+        if moved.get("live"):
+            ReleasedWords(db).pass_live(new, old)
         for handle in moved["handles"]:
             db.execute(handles.insert().prefix_with("OR REPLACE"), handle | {"person": old})
         for fight, name in merge.seats:

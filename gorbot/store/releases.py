@@ -62,6 +62,13 @@ class ReleasedWords:
         else:
             self.db.execute(live_writers.delete().filter_by(person=person))
 
+    def pass_live(self, person: int, to: int) -> bool:
+        """Carry `publish live` to the row under which the same writer goes on. Return False if it was not set."""
+        if live := self.is_live(person):
+            self.set_live(person, False)
+            self.set_live(to, True)
+        return live
+
     def tell_once(self, fight: int, name: str) -> bool:
         """Note that a writer is told how to release their words. Return False if they were told before."""
         row = {"fight": fight, "name": name}

@@ -349,3 +349,22 @@ def test_a_restore_brings_back_neither_live_publishing_nor_the_words_of_an_unlis
     restored.say("Marcus", "/me circles, hush.")
     restored.say("Tarl", "!yield")
     assert listed(restored, "Marcus", 2) == {1: "* Marcus circles, hush."}
+
+
+@pytest.mark.parametrize("by", ["phrase", "proctor"])
+def test_publish_live_outlasts_a_recovery_and_is_said_to_end_with_a_merge(cued, by):
+    scene, reader = cued
+    phrase = phrase_in(scene.msg("Marcus", "phrase"))
+    scene.msg("Marcus", "publish live")
+    scene.depart("Marcus")
+    scene.arrive("Marcus_")
+    said = (
+        scene.msg("Marcus_", f"recover {phrase}")
+        if by == "phrase"
+        else scene.say("Op", "!merge Marcus Marcus_")
+    )
+    scene.say("Marcus_", "/me swings inkone.")
+    assert bool(reader.finds("inkone")) == ("send it again" not in said.text) == (by == "phrase")
+    scene.say("Op", "!unmerge Marcus_")
+    live = scene.app.db.exec_driver_sql("SELECT person FROM live_writers").scalars().all()
+    assert live == [scene.app.journals.parties(1)["Marcus"].person] * (by == "phrase")

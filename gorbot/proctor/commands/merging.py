@@ -14,7 +14,8 @@ from gorbot.rules.typed_terms import unquote
 from gorbot.store.captures import Capture
 from gorbot.store.journals import channel_key
 from gorbot.store.merges import Merge, Merges
-from gorbot.transports.messages import User
+from gorbot.store.releases import ReleasedWords
+from gorbot.transports.messages import Priority, User
 
 
 def merge(request: Request) -> None:
@@ -85,6 +86,10 @@ def _merge(request: Request, channel: str, old: int, user: User, label: str) -> 
             raise Refusal("merge.present", old=label, nick=present.nick)
     seats = _seats(request, old)
     new = returning.merging_into(app, network, user, old)
+    if ReleasedWords(app.db).is_live(old) and not ReleasedWords(app.db).is_live(new):
+        app.delivery.post(
+            network.name, None, new, network.voice.say(note("publish.live_ended")), Priority.NEWS
+        )
     returning.merge(app, network, old, new, label, by_proctor=True)
     _rule_seats(request, seats, user.nick)
     returning.welcome(app, network, user)
