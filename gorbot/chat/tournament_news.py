@@ -9,7 +9,7 @@ from gorbot.rules.notes import Note, note
 from gorbot.rules.text import span
 from gorbot.standings.tournaments import events as ev
 from gorbot.standings.tournaments.flow import start_time
-from gorbot.standings.tournaments.state import Tournament
+from gorbot.standings.tournaments.state import Meeting, Tournament
 
 MOST_NAMED = 8
 
@@ -51,21 +51,27 @@ def news(before: Tournament, steps: Sequence[tuple[ev.AnyEvent, Tournament]], no
         yield from _to(t, [name], brackets.next_for(t, name, now), summons=True)
 
 
-def summons(t: Tournament, name: str, now: int) -> Iterator[News]:
+def summons(t: Tournament, name: str, now: int) -> list[News]:
     """Tell an entrant who has been away how things stand for them now."""
     if not t.is_in(name):
-        return
+        return []
     meeting = t.meeting_of(name)
     if not t.started and t.check_in_ends and name not in t.checked_in:
-        said = note("tourney.news.check_in", name=t.name, id=t.id, when=when(start_time(t) or now, now))
-    elif meeting and meeting.overdue and not (meeting.fight or t.halted):
-        said = note(
-            "tourney.news.last_warning", names=[name], id=t.id, when=brackets.deadline(t, meeting, now)
-        )
+        said = [note("tourney.news.check_in", name=t.name, id=t.id, when=when(start_time(t) or now, now))]
     else:
-        said = brackets.next_for(t, name, now)
-    for one in (*brackets.halt(t), said):
-        yield from _to(t, [name], one, summons=True)
+        said = [*brackets.halt(t), brackets.next_for(t, name, now)]
+    if meeting and not (meeting.fight or t.halted) and (meeting.overdue or _is_warned(meeting, name)):
+        said.append(_warning(t, meeting, name, now))
+    return [News(one, t.entrants[name].character, summons=True) for one in said]
+
+
+def _is_warned(meeting: Meeting, name: str) -> bool:
+    return meeting.warned is not None and name not in meeting.ready
+
+
+def _warning(t: Tournament, meeting: Meeting, name: str, now: int) -> Note:
+    key = "tourney.news.last_warning" if meeting.overdue else "tourney.news.warning"
+    return note(key, names=[name], id=t.id, when=brackets.deadline(t, meeting, now))
 
 
 def _to(t: Tournament, names: Sequence[str], said: Note, summons: bool = False) -> Iterator[News]:
@@ -171,9 +177,7 @@ def _warnings(t: Tournament, bouts: Sequence[str], now: int) -> Iterator[News]:
         if name not in one.ready or one.overdue
     }
     for name, meeting in late.items():
-        key = "tourney.news.last_warning" if meeting.overdue else "tourney.news.warning"
-        said = note(key, names=[name], id=t.id, when=brackets.deadline(t, meeting, now))
-        yield from _to(t, [name], said, summons=True)
+        yield from _to(t, [name], _warning(t, meeting, name, now), summons=True)
     for meeting in list(late.values())[:1]:
         yield News(
             note(

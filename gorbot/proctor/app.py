@@ -36,6 +36,7 @@ from gorbot.proctor.timekeeper import Timekeeper
 from gorbot.proctor.titles import Titles
 from gorbot.proctor.tournaments import Tournaments
 from gorbot.proctor.transaction import Action, Transaction
+from gorbot.proctor.unmerged import Unmerged
 from gorbot.store.characters import Characters
 from gorbot.store.database import watch_files
 from gorbot.store.journals import Journals
@@ -112,12 +113,14 @@ class App:
         self.tournaments = Tournaments(self)
         self.delivery.summon = self._summon
         self.scenes = Scenes(self)
+        self.unmerged = Unmerged(self)
         self.features: tuple[Feature, ...] = (
             self.publishing,
             self.titles,
             self.tournaments,
             self.captives,
             self.scenes,
+            self.unmerged,
             Restored(self),
         )
         for feature in self.features:

@@ -1,18 +1,30 @@
 """Making two people one, and undoing it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select, tuple_
+from sqlalchemy import Connection, func, select, tuple_
 
 from gorbot.store.characters import Character, Characters
 from gorbot.store.claims import Claims
+from gorbot.store.journals import Journals
 from gorbot.store.people import People
 from gorbot.store.proof_tables import character_claims, seat_claims
 from gorbot.store.records import Records
 from gorbot.store.releases import ReleasedWords
-from gorbot.store.tables import aliases, belongings, characters, handles, merges, parties, people, results
+from gorbot.store.tables import (
+    aliases,
+    belongings,
+    characters,
+    handles,
+    merges,
+    parties,
+    people,
+    prizes,
+    results,
+)
+from gorbot.store.unmerged_fights import unmerged_fights
 
 
 class Merge(NamedTuple):
@@ -28,9 +40,14 @@ class Merge(NamedTuple):
     def seats(self) -> list[tuple[int, str]]:
         return [(fight, name) for fight, name in self.moved["seats"]]
 
-    def precedes(self, fight: int) -> bool:
-        """Say whether the merged person had not begun this fight when they were merged."""
-        return fight in self.moved.get("unbegun", ()) or all(fight != number for number, _ in self.seats)
+    @property
+    def characters(self) -> list[int]:
+        return [one[0] for one in self.moved["characters"]]
+
+    def later(self, fights: Iterable[int]) -> list[int]:
+        """Keep those of these fights that the merged person had not begun when they were merged."""
+        seated, last = {number for number, _ in self.seats}, self.moved.get("last_fight", 0)
+        return [n for n in fights if n in self.moved.get("unbegun", ()) or (n > last and n not in seated)]
 
 
 @dataclass(frozen=True)
@@ -61,6 +78,13 @@ class Merges:
                 )
             ],
             "merges": list(db.scalars(select(merges.c.id).where(merges.c.person == old))),
+            "traits": [[one.id, one.traits] for one in kept.of(old)],
+            "belongings": [
+                row._asdict()
+                for row in db.execute(select(belongings).join(characters).where(characters.c.person == old))
+                if not self._changes_hands(row.character, row.kind)
+            ],
+            "last_fight": Journals(db).last_number(),
             "unbegun": list(unbegun),
             "using": now.character,
             "claimants": Claims(db).claimants(old),
@@ -136,9 +160,31 @@ class Merges:
         ).first()
         return Merge(*row) if row else None
 
-    def undo(self, merge: Merge) -> int:
-        """Returns the person who is back. A character gets its name back, and keeps its later fights."""
+    def results_since(self, merge: Merge) -> list[int]:
+        """List the fights since the merge that are on the record of the merged person's characters."""
+        fought_as = func.coalesce(results.c.fought_as, results.c.character)
+        theirs = select(characters.c.id).filter_by(person=merge.person)
+        query = select(results.c.fight).where(
+            results.c.character.in_(theirs), fought_as.in_(merge.characters)
+        )
+        return merge.later(self.db.scalars(query))
+
+    def has_lost(self, person: int, fights: Iterable[int]) -> bool:
+        """Say whether a character of this person's lost or died in any of these."""
+        query = select(results.c.fight).join(characters, characters.c.id == results.c.character)
+        lost = (results.c.outcome == "loss") | (characters.c.died_in == results.c.fight)
+        return not set(fights).isdisjoint(self.db.scalars(query.where(characters.c.person == person, lost)))
+
+    def undo(self, merge: Merge, proctor: str = "") -> int:
+        """Return the person who is back, with their characters as they were. Later fights are left to be voided."""
         db, moved, new = self.db, merge.moved, merge.person
+        seated = select(parties.c.fight).where(
+            parties.c.person == new, parties.c.role.in_(("fighter", "former"))
+        )
+        for fight in merge.later({*db.scalars(seated), *self.results_since(merge)}):
+            earlier = db.scalar(select(unmerged_fights.c.characters).filter_by(fight=fight)) or []
+            row = {"fight": fight, "characters": earlier + merge.characters, "proctor": proctor}
+            db.execute(unmerged_fights.insert().prefix_with("OR REPLACE"), row)
         was = moved["person"]
         # Their account may have logged in since, and become a person again.
         old = was["account"] and People(db).by_account(was["network"], was["account"])
@@ -169,10 +215,24 @@ class Merges:
         self._restore_claims(moved, new, old)
         if "alias" in moved:
             self._unalias(**moved["alias"])
+        self._restore_details(moved)
         kept = Characters(db)
         for person, using in ((old, was["character"]), (new, moved["using"])):
             kept.use(person, using if using in [one.id for one in kept.of(person)] else None)
         return int(old)
+
+    def _restore_details(self, moved: dict[str, Any]) -> None:
+        kept = Characters(self.db)
+        for character, traits in moved.get("traits", ()):
+            kept.change(character, traits=traits)
+        for row in moved.get("belongings", ()):
+            if kept.exists(row["character"]) and not self._changes_hands(row["character"], row["kind"]):
+                self.db.execute(belongings.insert().prefix_with("OR REPLACE"), row)
+
+    def _changes_hands(self, character: int, kind: str) -> bool:
+        """Say whether it has won or lost such a thing. To put one of those back might double it."""
+        theirs = (prizes.c.loser == character) | (prizes.c.winner == character)
+        return self.db.scalar(select(prizes.c.id).filter_by(kind=kind).where(theirs)) is not None
 
     def _restore_claims(self, moved: dict[str, Any], new: int, old: int) -> None:
         theirs = people.c.id.in_(moved.get("claimants", ())) & (people.c.claims == new)

@@ -7,6 +7,7 @@ from gorbot.store import (
     removal_tables,
     site_tables,
     standing_tables,
+    unmerged_fights,
     waiting,
 )
 from gorbot.store.tables import metadata
@@ -19,5 +20,6 @@ __all__ = [
     "removal_tables",
     "site_tables",
     "standing_tables",
+    "unmerged_fights",
     "waiting",
 ]

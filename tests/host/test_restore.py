@@ -315,9 +315,12 @@ def test_a_merge_that_was_undone_is_undone_again(tmp_path, stage):
     scene.beat("Marcus", "Tarl")
     tarl = person(scene, "Tarl")
     merged(scene)
+    scene.beat("Marcus", "Tarl_")
     command(tmp_path, "backup", "b.db")
     scene.say("Op", "!unmerge Tarl_")
-    assert restored(scene, stage).app.journals.parties(1)["Tarl"].person == tarl
+    scene = restored(scene, stage)
+    scene.wait("1s")
+    assert (scene.app.journals.parties(1)["Tarl"].person, scene.fight(2).is_void()) == (tarl, True)
 
 
 def test_words_that_an_unmerge_took_back_stay_withheld(tmp_path, stage):

@@ -2,9 +2,12 @@
 
 import pytest
 
+from gorbot.store.publication import Publication
 from tests.scenes.test_captives import held
 from tests.scenes.test_returning import come_back
 from tests.scenes.test_seasons import rebuild
+from tests.support.gaps import phrase_in
+from tests.support.hosting import PUBLIC
 
 
 def merged(scene):
@@ -49,7 +52,8 @@ def test_unmerge_revives_a_character_that_died_since(scene, winner):
     lose(scene, "Tarl_", "death", winner)
     assert deaths(scene) == [2]
     scene.restart()
-    assert "Alive again: Tarl" in scene.say("Op", "!unmerge Tarl_").text
+    assert "[F2 over] void" in scene.say("Op", "!unmerge Tarl_").text
+    assert scene.fight(2).voided_by == ("Proctor" if winner == "Op" else "Op")
     assert deaths(scene) == []
     scene.verify(2)
 
@@ -105,3 +109,54 @@ def test_a_proctor_cannot_unmerge_themself_back_to_life(scene):
     lose(scene, "Tarl_", "death")
     assert "Ask another proctor" in scene.say("Tarl_", "!unmerge Tarl_").only
     assert deaths(scene) == [2]
+
+
+@pytest.mark.parametrize("over", [True, False])
+def test_nor_undo_a_fight_that_goes_badly_against_the_merged_player(scene, over):
+    scene.beat("Tarl", "Vika")
+    merged(scene)
+    scene.say("Tarl_", "!duel Op poses=off")
+    scene.say("Op", "!accept")
+    if over:
+        fall(scene, "Op", "Tarl_")
+    assert "Ask a" in scene.say("Op", "!unmerge Tarl_").only
+
+
+@pytest.mark.parametrize("by", ["proctor", "phrase"])
+def test_unmerge_leaves_record_site_and_details_as_they_were(stage, by):
+    scene = stage(network=PUBLIC)
+    scene.say("Tarl", "!char new Bosk city=Ar")
+    scene.say("Tarl", "!ship new Dorna type=tarn")
+    scene.beat("Tarl", "Vika")
+    phrase = phrase_in(scene.msg("Tarl", "phrase"))
+    before = [scene.say("Tarl", line).only for line in ("!record", "!char", "!ship")]
+    come_back(scene)
+    scene.say("Op", "!merge Tarl Tarl_") if by == "proctor" else scene.msg("Tarl_", f"recover {phrase}")
+    scene.say("Tarl_", "!char city=Mud")
+    assert "Dorna" in scene.say("Tarl_", "!ship delete Dorna").only
+    scene.beat("Marcus", "Tarl_")
+    scene.say("Tarl_", "!char new Other")
+    scene.beat("Tarl_", "Marcus")
+    scene.say("Op", "!unmerge Tarl_")
+    scene.arrive("Tarl")
+    assert [scene.say("Tarl", line).only for line in ("!record", "!char", "!ship")] == before
+    assert [n for n in (1, 2, 3) if Publication(scene.app.db).level_of(n)] == [1, 3]
+    assert [n for n in (1, 2, 3) if scene.fight(n).counts()] == [1, 3]
+
+
+@pytest.mark.parametrize("long", [False, True])
+def test_many_fights_leave_the_site_at_once_and_are_voided_in_turn(stage, monkeypatch, long):
+    scene = stage(network=PUBLIC)
+    scene.beat("Tarl", "Vika")
+    merged(scene)
+    for _ in range(4):
+        scene.beat("Marcus", "Tarl_")
+    scene.wait("1h")
+    monkeypatch.setattr("gorbot.proctor.unmerged.AT_ONCE", 2)
+    monkeypatch.setattr("gorbot.proctor.loading.BRIEFLY", -1 if long else 9)
+    scene.say("Op", "!unmerge Tarl_")
+    assert [n for n in range(1, 6) if Publication(scene.app.db).level_of(n)] == [1]
+    assert scene.app.records.outcomes(scene.fight(1).players["Tarl"].character) != ["win"]
+    scene.restart()
+    scene.wait("1m")
+    assert scene.app.records.outcomes(scene.fight(1).players["Tarl"].character) == ["win"]

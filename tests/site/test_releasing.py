@@ -354,7 +354,7 @@ def test_a_restore_brings_back_neither_live_publishing_nor_the_words_of_an_unlis
 @pytest.mark.parametrize("by", ["phrase", "proctor"])
 def test_publish_live_outlasts_a_recovery_and_is_said_to_end_with_a_merge(cued, by):
     scene, reader = cued
-    phrase = phrase_in(scene.msg("Marcus", "phrase"))
+    phrase = phrase_in(scene.msg("Marcus", "phrase"), "Marcus")
     scene.msg("Marcus", "publish live")
     scene.depart("Marcus")
     scene.arrive("Marcus_")

@@ -210,8 +210,8 @@ def test_whoever_is_back_hears_only_what_is_still_due(scene, since, restart):
         scene.say("Op", f"!tourney {since}")
     if restart:
         scene.restart()
-    heard = " ".join(line.text for line in (*scene.arrive("Ana"), *scene.wait("1s")) if line.to == "Ana")
-    assert heard.count("!tourney ready") == heard.count("(in 5m)") == (since == "time")
+    heard = " ".join([*scene.arrive("Ana").to("Ana"), *scene.wait("1s").to("Ana")])
+    assert heard.count("!tourney ready") == heard.count("(in 5m)") == 2 * (since == "time")
     assert ("both are out" in heard) == (since == "forfeit")
 
 

@@ -5,13 +5,11 @@ from functools import partial
 from gorbot.fights import rulings
 from gorbot.proctor import permissions, returning
 from gorbot.proctor.commands.request import Command, Request
-from gorbot.proctor.enrolling import free_name
 from gorbot.proctor.open_fights import Bout
 from gorbot.proctor.seats import is_proven
 from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import clip
 from gorbot.rules.typed_terms import unquote
-from gorbot.store.captures import Capture
 from gorbot.store.journals import channel_key
 from gorbot.store.merges import Merge, Merges
 from gorbot.store.releases import ReleasedWords
@@ -180,10 +178,10 @@ def unmerge(request: Request) -> None:
     seats = [
         (bout, name) for bout, name in _seats(request, made.person) if (bout.fight.number, name) in made.seats
     ]
-    deaths = _deaths_since(request, made)  # first, since a long fight makes the command wait and start again
-    if made.person == request.person and (deaths or _captures_since(request, made, made.person)):
+    fought = merges.results_since(made)
+    if request.person and merges.has_lost(request.person, fought):
         raise Refusal("merge.own_fate")
-    old = merges.undo(made)
+    old = merges.undo(made, request.user.nick)
     app.open_fights.reload_parties(fight for fight, _ in made.seats)
     network.identities.reconsider(made.person)
     _rule_seats(request, seats, network.voice.say(note("merge.earlier_holder")))
@@ -191,55 +189,11 @@ def unmerge(request: Request) -> None:
     app.scoring.rerate()
     network.rooms.record(channel, request.user, "unmerge", f"{made.label} from {clip(typed)}")
     request.announce(channel, note("merge.undone", by=request.user.nick, old=made.label))
-    _undo_stakes(request, channel, made, old, deaths)
-
-
-def _deaths_since(request: Request, made: Merge) -> list[Bout]:
-    numbers = {one.died_in for one in request.app.characters.of(made.person)}
-    since = sorted(number for number in numbers if number and made.precedes(number))
-    return [bout for number in since if (bout := request.app.open_fights.find(request.network, number))]
-
-
-def _captures_since(request: Request, made: Merge, person: int) -> list[Capture]:
-    app = request.app
-    captures = (app.captives.kept.of(one.id, app.clock()) for one in app.characters.of(person))
-    return [capture for capture in captures if capture and made.precedes(capture.fight)]
-
-
-def _undo_stakes(request: Request, channel: str, made: Merge, old: int, deaths: list[Bout]) -> None:
-    """Revive and free what was staked of `old`'s since the merge, and void any open fight that still stakes it.
-
-    The bot makes these rulings in its own name, since the proctor may have fought in those fights.
-    """
-    app, network = request.app, request.network
-    theirs, revived, freed = app.owners.characters(old), list[str](), list[str]()
-    for bout in (*deaths, *app.open_fights.of(made.person), *app.open_fights.of(old)):
-        fight, by = bout.fight, free_name(network.link.nick, bout)
-        staked = {name: one.character for name, one in fight.players.items() if one.character in theirs}
-        still_theirs = fight.game is None and bout.name_of(old)  # a challenge that they have yet to take up
-        if (
-            staked
-            and fight.terms.high_stakes
-            and made.precedes(fight.number)
-            and not (fight.ended or still_theirs)
-        ):
-            why = network.voice.say(note("merge.staked_since"))
-            app.open_fights.act(bout, partial(rulings.void, by=by, reason=why))
-        for name in filter(staked.__contains__, fight.dead()):
-            app.open_fights.act(bout, partial(rulings.revive, by=by, name=name))
-            revived.append(app.characters.get(staked[name] or 0).name)
-    for capture in _captures_since(request, made, old):
-        app.captives.kept.release(capture, "proctor", app.clock())
-        freed.append(app.characters.get(capture.captive).name)
-        app.captives.tell(
-            capture,
-            capture.captor,
-            app.captives.described("captive.end.proctor", capture, by=request.user.nick),
-        )
-    if revived:
-        request.announce(channel, note("merge.revived", names=revived))
-    if freed:
-        request.announce(channel, note("captive.freed", names=freed, more=""))
+    if fought:
+        request.announce(channel, note("merge.voiding", old=made.label, count=len(fought)))
+    for number in fought:  # the site need not wait for their turn
+        app.publishing.unlist(number)
+    app.unmerged.begin()
 
 
 COMMANDS = (
