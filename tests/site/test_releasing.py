@@ -364,6 +364,8 @@ def test_publish_live_outlasts_a_recovery_and_is_said_to_end_with_a_merge(cued, 
         else scene.say("Op", "!merge Marcus Marcus_")
     )
     scene.say("Marcus_", "/me swings inkone.")
+    scene.say("Tarl", "/me gives ground.")
+    scene.wait("1m")
     assert bool(reader.finds("inkone")) == ("send it again" not in said.text) == (by == "phrase")
     scene.say("Op", "!unmerge Marcus_")
     live = scene.app.db.exec_driver_sql("SELECT person FROM live_writers").scalars().all()

@@ -67,6 +67,8 @@ class Network:
         command, _, rest = line.partition(" ")
         if command == "PING" and self.answers_pings:
             return [f":irc PONG irc {rest}"]
+        if command == "WHOIS":
+            return [f":irc 318 Proctor {rest.split()[0]} :end"]
         if command != "PRIVMSG":
             return []
         target, _, text = rest.partition(" :")

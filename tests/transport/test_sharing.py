@@ -34,6 +34,8 @@ def test_whatever_one_user_does_others_are_answered(bot, trick):
 
 @pytest.mark.parametrize("trick", ["duel for ever", "duel, with challenges", "rulings", "settings, flat out"])
 def test_a_challenge_of_two_lines_is_in_time_too(bot, trick):
+    bot.script("Dare0 > char", "Ask0 > char", "Ask1 > char")  # a newcomer's WHOIS would add a line
+    bot.wait(20)
     TRICKS[trick](bot)
     bot.wait(21)
     bot.network.link.width = lambda target: 250

@@ -17,8 +17,10 @@ class Telling(Network):
         self.busy = self.silent = False
 
     def _answer(self, line):
-        if not line.startswith("WHOIS") or self.silent:
+        if not line.startswith("WHOIS"):
             return super()._answer(line)
+        if self.silent:
+            return []
         nick = line.split()[1]
         told = [f":irc 317 Proctor {nick} 5 {self.signed_on[nick]} :idle"] if nick in self.signed_on else []
         return [
@@ -182,7 +184,7 @@ def test_a_silent_server_delays_a_newcomer_once_and_briefly_and_makes_no_move_la
         assert bot.said("[F1 R0]")
         bot.msg("Tarl", "thrust")
         assert "locked" in bot.network.texts("Tarl")[-1]
-        bot.wait(9)
+        bot.wait(7)
         bot.msg("Marcus", "cut")
         bot.wait(6)
         assert bot.said("[F1 R1] Marcus 6 | Tarl 5")

@@ -11,7 +11,7 @@ from gorbot.rules.notes import Refusal, note
 from gorbot.rules.text import clip
 from gorbot.rules.typed_terms import unquote
 from gorbot.store.journals import channel_key
-from gorbot.store.merges import Merge, Merges
+from gorbot.store.merges import Merges
 from gorbot.store.releases import ReleasedWords
 from gorbot.transports.messages import Priority, User
 
