@@ -36,6 +36,7 @@ from gorbot.proctor.timekeeper import Timekeeper
 from gorbot.proctor.titles import Titles
 from gorbot.proctor.tournaments import Tournaments
 from gorbot.proctor.transaction import Action, Transaction
+from gorbot.proctor.unmerged import Unmerged
 from gorbot.store.characters import Characters
 from gorbot.store.database import watch_files
 from gorbot.store.journals import Journals
@@ -110,13 +111,16 @@ class App:
         self.captives = Captives(self)
         self.titles = Titles(self)
         self.tournaments = Tournaments(self)
+        self.delivery.summon = self._summon
         self.scenes = Scenes(self)
+        self.unmerged = Unmerged(self)
         self.features: tuple[Feature, ...] = (
             self.publishing,
             self.titles,
             self.tournaments,
             self.captives,
             self.scenes,
+            self.unmerged,
             Restored(self),
         )
         for feature in self.features:
@@ -128,6 +132,10 @@ class App:
         return [
             person for role, person in self.journals.parties(fight).values() if person and role == "fighter"
         ]
+
+    def _summon(self, network: Network, journal: str, person: int) -> None:
+        self.tournaments.summon(network, journal, person)
+        self.titles.summon(network, journal, person)
 
     def add_network(
         self, link: Link, network: NetworkSettings, loaded: Mapping[int, Fight | Exception] | None = None

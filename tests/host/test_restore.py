@@ -315,9 +315,12 @@ def test_a_merge_that_was_undone_is_undone_again(tmp_path, stage):
     scene.beat("Marcus", "Tarl")
     tarl = person(scene, "Tarl")
     merged(scene)
+    scene.beat("Marcus", "Tarl_")
     command(tmp_path, "backup", "b.db")
     scene.say("Op", "!unmerge Tarl_")
-    assert restored(scene, stage).app.journals.parties(1)["Tarl"].person == tarl
+    scene = restored(scene, stage)
+    scene.wait("1s")
+    assert (scene.app.journals.parties(1)["Tarl"].person, scene.fight(2).is_void()) == (tarl, True)
 
 
 def test_words_that_an_unmerge_took_back_stay_withheld(tmp_path, stage):
@@ -393,6 +396,28 @@ def test_with_no_record_nothing_is_public_after_any_restore_until_the_host_says_
     assert public_after(folder, "b.db") == ([], True)
     assert public_after(folder, "b.db", "--republish") == ([1, 2, 3], False)
     assert public_after(folder, "b.db") == ([1, 2, 3], False)
+
+
+@pytest.mark.parametrize("put_in", ["logs", "."])
+def test_a_copy_of_the_record_may_be_stale_so_it_does_not_keep_the_site(folder, put_in):
+    with closing(Scene(folder, network=PUBLIC, backups={"folder": "safe"}, now=NEXT_DAY)) as scene:
+        command(folder, "backup", "b.db")
+        (record,) = folder.glob("logs/removals-*.txt")
+        stale = record.read_bytes()
+        scene.say("Op", "!unlist F4")
+    lose_the_record(folder)
+    (folder / put_in).mkdir(exist_ok=True)
+    (folder / put_in / record.name).write_bytes(stale)
+    assert "a copy of it may lack" in command(folder, "restore", "b.db")
+    assert public_after(folder, "b.db") == ([], True)
+
+
+@pytest.mark.parametrize("lost", [["logs/gorbot.db", "safe"], ["logs", "safe"], ["logs", ".logs-removals"]])
+def test_the_bots_own_record_keeps_the_site(folder, lost):
+    command(folder, "backup", "b.db")
+    for n, name in enumerate(lost):
+        (folder / name).rename(folder / f"lost{n}")
+    assert public_after(folder, "b.db") == ([4], False)
 
 
 def test_republishing_applies_a_record_that_has_turned_up(folder):
