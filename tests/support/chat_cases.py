@@ -110,6 +110,47 @@ def every_layout(stage):
 
 
 @cases
+def what_clients_and_bouncers_add(stage):
+    scene = fought(stage())
+    logs, whole = scene.logs("Tarl", "irssi"), f"Tarl as you: 6{WHOLE[1:]}"
+    for added in (
+        " [06:57] [Tarl(+i)] [3:net/Proctor]",
+        "06:54 [@Proctor] [ Tarl]",
+        "──── New messages ────",
+    ):
+        yield (
+            case(scene, {name: text.replace("\n", f"\n{added}\n") for name, text in logs.items()}),
+            SOUND,
+            whole,
+        )
+    replayed = {
+        name: re.sub(r"(?m)^(\S+) (<.*?>| \* \w+) ", r"23:59 \2 [\1:00] ", logs[name]) for name in logs
+    }
+    yield case(scene, replayed), SOUND, whole
+    stacked = {name: re.sub(r"(?m)^(\S+) <.(\w+)> ", r"\2\n\1\n", logs[name]) for name in logs}
+    yield case(scene, stacked), SOUND, whole
+
+
+@cases
+def a_line_that_decides_nothing_is_left_out(stage):
+    (scene := stage()).duel()
+    scene.note(ARENA, "Tarl", "/me takes up a fistful of grit.")
+    scene.say("Tarl", "!yield")
+    yield case(scene, None, "Tarl"), SOUND, 'decides nothing: Tarl\'s line "takes up a fistful of grit."'
+
+
+@cases
+def no_receipt_and_then_a_request_for_the_log(stage):
+    (scene := stage()).duel()
+    scene.round(Marcus="thrust", Tarl="parry")
+    scene.say("Tarl", "!yield")
+    scene.seen[:] = [line for line in scene.seen if "locked:" not in line.text]
+    seen_as(scene, "parry", "cut", "Tarl")
+    scene.msg("Tarl", "log F1")
+    yield case(scene), UNSOUND, "cut\nThe file: parry"
+
+
+@cases
 def only_scores_or_seals(stage):
     scene = fought(stage())
     lines = [line[line.index("[F1") :] for line in scene.everything.channel if " seal " in line]

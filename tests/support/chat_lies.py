@@ -137,7 +137,7 @@ def loses_a_resume_and_lets_the_fight_be_claimed(scene):
     scene.say("Marcus", "!claim")
 
 
-@lie(UNCONFIRMED, "Tarl's auto")
+@lie(UNCONFIRMED, "Tarl's !auto")
 def hands_a_fighter_to_the_bot(scene):
     scene.duel(DICE)
     forged(scene, "Tarl", "!auto")
@@ -347,3 +347,56 @@ def tell(name, scene):
     """Play it to the end, and give the words that must be in what Tarl is told."""
     handed_over(name, scene)
     return LIES[name].told
+
+
+@lie(UNCONFIRMED, "!duel Marcus poses=off")
+def adds_stakes_to_a_challenge(scene):
+    scene.say("Tarl", "!duel Marcus poses=off stakes=death")
+    seen_as(scene, " stakes=death", "", "Tarl")
+    scene.say("Marcus", "!accept")
+
+
+@lie(UNCONFIRMED, "as=kur")
+def gives_the_challenger_a_weaker_class(scene):
+    scene.say("Tarl", "!duel Marcus poses=off as=light")
+    seen_as(scene, "as=light", "as=kur", "Tarl")
+    scene.say("Marcus", "!accept")
+
+
+@lie(UNCONFIRMED, "asks for terms that the file does not have")
+def gives_whoever_joins_a_weaker_class(scene):
+    scene.say("Marcus", "!brawl Vika poses=off")
+    scene.say("Vika", "!accept")
+    scene.say("Tarl", "!join as=light")
+    seen_as(scene, "as=light", "as=kur", "Tarl")
+
+
+@lie(UNCONFIRMED, "a line of Marcus's that the file lacks")
+def ignores_the_opponents_yield(scene):
+    one_round(scene)
+    dropped(scene, "!yield", ARENA, "Marcus")
+    scene.round(Marcus="parry", Tarl="cut")
+
+
+@lie(UNCONFIRMED, "a line of Tarl's that the file lacks")
+def ignores_a_first_move_and_waits_for_another(scene):
+    scene.duel()
+    dropped(scene, "cut")
+    scene.round(Marcus="thrust", Tarl="parry")
+
+
+@lie(UNSOUND, "cut and flee")
+def cuts_a_move_short_under_a_true_receipt(scene):
+    scene.duel()
+    scene.round(Marcus="parry", Tarl="cut")
+    seen_as(scene, "cut", "cut and flee", "Tarl")
+    seen_as(scene, "locked: cut to head", "locked: cut to head and flee")
+
+
+@lie(UNCONFIRMED, "behind the shield.\nThe file: steps in hard behind the shield. Then")
+def adds_to_a_pose(scene):
+    scene.duel("")
+    scene.round(Marcus="parry", Tarl="cut")
+    scene.say("Marcus", "/me waits.")
+    scene.say("Tarl", "/me steps in hard behind the shield. Then he begs.")
+    seen_as(scene, " Then he begs.", "", "Tarl")

@@ -54,9 +54,9 @@ def forged(scene, *action):
     del scene.seen[start]
 
 
-def dropped(scene, text, window="Tarl"):
-    """Tarl types it, and the host keeps it from the bot."""
-    scene.note(window, "Tarl", text)
+def dropped(scene, text, window="Tarl", nick="Tarl"):
+    """A player types it, and the host keeps it from the bot."""
+    scene.note(window, nick, text)
 
 
 def hurried(scene, recorded, real):

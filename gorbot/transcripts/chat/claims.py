@@ -61,6 +61,7 @@ class Claims:
         self.lines: dict[str, list[Line]] = defaultdict(list)  # by mark, in small letters
         self.acts: list[Act] = []
         self.names: dict[str, None] = {}  # the people who fought or wrote, in order
+        self.classes: set[str] = set()  # that a fighter may choose
         self.move_words: set[str] = set()
         self.whole = False  # whether the private entries are there
         self.first_roll = self.disputed = self._stood = 0
@@ -79,6 +80,7 @@ class Claims:
         told = (get("said"), get("call"), get("prompt"), kind == "reminded" and get("text"))
         self.announced.update(key(text)[:20] for text in told if text)
         self.disputed = n if kind == "disputed" else self.disputed
+        self.classes.update(get("tables", {}).get("classes", ()))
         moves = get("tables", {}).get("moves", ()) if fight.rules.logic == "matrix" else ()
         spelt = [word for move in moves for word in (move["id"], move["name"], *move.get("also", ()))]
         typed = get("text", "") if kind == "locked" or get("part") == "order" else ""
@@ -120,7 +122,8 @@ class Claims:
         fight, (mark, since), sorts = self.fight, self._last, set[str]()
         known = {**event, "previous": self._previous, "contest": fight.kind, "players": list(fight.players)}
         kept = {one: event.get(one) or "" for one in ("kind", "label", "action", "revealed")}
-        kept |= {"format": fight.format, "publish": fight.publish}
+        kit = (event.get("player") or event.get("players", [{}])[0]).get("kit") or {}
+        kept |= {"format": fight.format, "publish": fight.publish, "class": kit.get("class", "")}
 
         def value(path: str) -> Any:
             first, _, second = path.partition(".")

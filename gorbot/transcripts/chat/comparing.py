@@ -13,7 +13,7 @@ from gorbot.transcripts.chat.people import View, compare_acts, is_a_move
 from gorbot.transcripts.chat.places import name_nicks, place, read_command
 from gorbot.transcripts.chat.shared import FIND
 from gorbot.transcripts.chat.tags import Tagged, stem
-from gorbot.transcripts.chat.unheard import look_for_unheard
+from gorbot.transcripts.chat.unheard import look_for_surrender, look_for_unheard
 
 NOBODY = "nobody"  # what an onlooker gives as their name
 MAX_TAGGED, MAX_SAID, MORE_EACH = 2000, 20_000, 10  # lines about the fight, and so many more for each entry
@@ -120,6 +120,8 @@ def _compare(
     compare_acts(view, mine)
     for name in mine if claims.whole else ():
         look_for_unheard(view, name)
+    for name in (name for name in fight.players if name not in mine):
+        look_for_surrender(view, name)
     if not result.me and (unplaced := [one for one in result.doubts if one.key in ("no_move", "no_act")]):
         result.doubts = [one for one in result.doubts if one not in unplaced]
         result.find("whose", 0)

@@ -83,6 +83,8 @@ def read_chat(file: str, text: str, near: int) -> Iterator[Message]:
                 hours = int(stamp[2]) % 12 + 12 * (stamp[5] in "pP") if stamp[5] else int(stamp[2])
                 message.time = time = day + hours * 3600 + int(stamp[3]) * 60 + int(stamp[4] or 0)
                 window += 2 < earlier - time < DAY // 4
+            if FIND.replayed.match(message.rows[0]):
+                message.rows, message.time = [FIND.replayed.sub("", message.rows[0])], None
             message.file, message.number, message.window = file, number, window
             last, heading = message, not message.text
             yield from [message] * (not heading)
@@ -96,11 +98,13 @@ def read_chat(file: str, text: str, near: int) -> Iterator[Message]:
 
 def _rows(text: str) -> list[tuple[int, str]]:
     """Give the rows that have any text, without colours or side columns, and with any time in front."""
+    if any(one[8].startswith("[F") for one in FIND.stacked.finditer(text)):
+        text = FIND.stacked.sub(r"\1\n\n\3 <\2> \8", text)
     plain = (FIND.blanks.sub(" ", FIND.codes.sub("", raw[:MAX_ROW])) for raw in re.split(r"\r+\n?|\n", text))
     rows = [
         (n, (FIND.columns.sub("", row) if "│" in row else row).rstrip()) for n, row in enumerate(plain, 1)
     ]
-    rows = [(number, row) for number, row in rows if row]
+    rows = [(number, row) for number, row in rows if row and not FIND.furniture.match(row)]
     late = [row for _, row in rows[:200] if FIND.last_stamp.match(row) and not _stamp(row)[0]]
     return (
         [(n, FIND.last_stamp.sub(r"\2 \1", row)) for n, row in rows]

@@ -7,6 +7,7 @@ from functools import cache
 from math import inf
 
 from gorbot.chat.parsing import for_journal
+from gorbot.chat.telling import terms_of
 from gorbot.fights.asides import without_asides
 from gorbot.fights.dice import dice_text, luck_text
 from gorbot.rules.text import words
@@ -97,11 +98,27 @@ def _take(view: View, act: Act, reached: dict[tuple[str, int], int]) -> bool:
             for piece in pieces:
                 piece.used = True
             view.lines[act.n] = one
+            if act.event["kind"] in ("opened", "accepted", "joined") and not act.event["about"]:
+                _compare_terms(view, act, one)
             reached |= {} if is_a_pose or act.n == 1 else {(act.name, one.stretch): one.number}
             view.result.compared.update(["line of yours"] * (act.name in view.result.me))
             view.result.compared.update(["dice contribution"] * view.feeds_dice(act))
             return True
     return False
+
+
+def _compare_terms(view: View, act: Act, one: Message) -> None:
+    """Hold the line that brought someone into the fight against the file's copy of it, and the terms that they got."""
+    claims, own = view.claims, act.event["class"]
+    granted = [*terms_of(claims.fight), *[f"as={own}"] * bool(own)]
+    asked = FIND.term.finditer(without_asides(one.rows[0]).lower())
+    terms = [term[0] for term in asked if not term[1] or (term[1] in claims.classes and term[1] not in own)]
+    early = (a for a in claims.acts if act.n == 1 and a.n < 4 and (a.name, a.sort) == (act.name, "said"))
+    copy = next((a for a in early if set(words(a.text)[:2]) & set(act.text.split())), None)
+    if copy and not any(copy.key in view.keys(*other.rows) for other in view.said[act.name] if other.fits(1)):
+        view.result.find("differs_unsure", act.n, one, copy.text, where=act.where)
+    elif any(term not in granted for term in terms):
+        view.result.find("terms", act.n, one, " ".join(granted), where=act.where)
 
 
 def _count_pieces(view: View, act: Act, said: Sequence[Message]) -> int:
@@ -130,12 +147,11 @@ def _count_pieces(view: View, act: Act, said: Sequence[Message]) -> int:
 
 
 def _is_the_command(view: View, act: Act, said: Sequence[str]) -> bool:
-    """Say whether these words give the command, about the same person and at the same stakes."""
-    about, stakes = act.event["about"], FIND.stakes.search(" ".join(said))
+    """Say whether these words give the command, about the same person."""
+    about = act.event["about"]
     nicks = [stem(nick) for nick in (about, *(one.nick for one in view.said[about]))] if about else []
     names_them = len(nicks) < 2 or any(nick.startswith(stem("".join(said[1:])) or "?") for nick in nicks)
-    same_stakes = not stakes or stakes[1] == view.claims.fight.terms.stakes
-    return "".join(said[:1]) in act.text.split() and names_them and same_stakes
+    return "".join(said[:1]) in act.text.split() and names_them
 
 
 def _reads_as(view: View, act: Act, one: Message, rows: Sequence[str]) -> bool:
@@ -162,6 +178,7 @@ def _judge(view: View, act: Act, is_mine: bool) -> bool:
     near = [one for one in view.said[act.name] if one.sure and not one.used and one.fits(act.n)]
     instead = [one for one in near if _stands_in(view, act, one)]
     sure = [one for one in instead if _contradicts(view, act, one, is_stated)]
+    sure += [one for one in near if _was_cut_short(view, act, one)]
     if line := next(iter(sure + instead), None):
         line.used, finding = True, "differs" if sure else "differs_unsure"
     elif is_mine and not (act.sort == "pose" and act.n > view.end):
@@ -196,7 +213,13 @@ def _stands_in(view: View, act: Act, one: Message) -> bool:
     else:
         is_like = one.action or _is_like(act.text, one.text) or (act.sort == "post" and "[" in one.text)
         is_like &= one.surrounds(act.n) or 0 < one.after == view.end < act.n
-    return is_like and not view.is_recorded(one, act.n * (act.sort == "post"))
+    return is_like and not view.is_recorded(one, act.n * (act.sort in ("post", "pose")))
+
+
+def _was_cut_short(view: View, act: Act, one: Message) -> bool:
+    """Say whether both a move and its receipt go on, in the same words, past what the file has of them."""
+    more, receipt = key(one.text).removeprefix(act.key), act.sort == "move" and view.landmark(act.n)
+    return bool(receipt and more and key(receipt.rows[0]).endswith(key(act.event["label"]) + more))
 
 
 def _contradicts(view: View, act: Act, one: Message, is_stated: bool) -> bool:

@@ -53,6 +53,8 @@ def place(
             stem(one.nick) in bot and not one.to and key(one.text)[:20] not in claims.announced
         ):
             answer = one
+        elif answer not in ours and FIND.afterwards.match(one.text):
+            answer = None
 
 
 def _beyond(claims: Claims, gap: Sequence[Message], others: Mapping[Message, Tagged]) -> None:

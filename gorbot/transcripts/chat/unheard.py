@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from math import inf
 
-from gorbot.rules.text import span, words
+from gorbot.rules.text import clip, span, words
 from gorbot.transcripts.chat.claims import Act, key
 from gorbot.transcripts.chat.findings import say
 from gorbot.transcripts.chat.messages import DAY, Message
@@ -42,6 +42,23 @@ def look_for_unheard(view: View, name: str) -> None:
     for one in said:
         if one.text not in counted and one.low < view.end and _is_dropped(view, one, one in lost):
             result.find("dropped", one.after, one, name=name)
+    during = [one for one in lost if one.surrounds(one.after + 1) and 1 < one.after < view.end]
+    written = "".join(act.key for act in claims.acts if act.name == name)
+    left_out = [one for one in during if _is_writing(one) and key(one.text)[:20] not in written]
+    for one in left_out[:1] if claims.fight.format > 2 else ():
+        result.notes.append(say("left_out", name=name, text=clip(one.text)))
+
+
+def look_for_surrender(view: View, name: str) -> None:
+    """Report another fighter's yield that the bot neither took nor refused."""
+    said = view.said[name]
+    for one in said if not any(one.used and _gives_up(one) for one in said) else ():
+        if one.sure and _gives_up(one) and one.low < view.end and _is_dropped(view, one, True):
+            view.result.find("dropped", one.after, one, name=name)
+
+
+def _gives_up(one: Message) -> bool:
+    return bool(FIND.giving_up.match("".join(one.command[:1])))
 
 
 def _is_plain(view: View, text: str) -> bool:
@@ -56,11 +73,15 @@ def _would_count(view: View, act: Act) -> bool:
     return (_is_plain(view, act.text) and not is_a_slip) or (act.event["action"] and len(words(act.text)) > 3)
 
 
+def _is_writing(one: Message) -> bool:
+    is_prose = one.text[0] != "!" and len(words(one.text)) > 3
+    return one.action or (one.in_channel and not one.answered and is_prose)
+
+
 def _is_a_turn(view: View, one: Message) -> bool:
-    is_writing = one.action or (
-        one.in_channel and not one.answered and one.text[0] != "!" and len(words(one.text)) > 3
+    return (
+        _is_writing(one) or "".join(one.command[:1]) in ("done", "resume") or is_a_move(view.claims, one.text)
     )
-    return is_writing or "".join(one.command[:1]) in ("done", "resume") or is_a_move(view.claims, one.text)
 
 
 def _is_dropped(view: View, one: Message, is_lost: bool) -> bool:
@@ -76,7 +97,8 @@ def _is_dropped(view: View, one: Message, is_lost: bool) -> bool:
     is_an_order = one.in_private and is_a_move(view.claims, one.text)
     is_a_post = at_sea and one.in_channel and "[" in one.text and not verb
     is_kept = fight.format > 2 and one.before < inf and _is_plain(view, one.text)  # even if it is refused
-    counts = (is_an_order or is_a_post) and 0 < one.after < view.end and fight.format > 1
+    has_begun = one.after > 0 or (one.before < inf and not (one.answered or one.in_channel))
+    counts = (is_an_order or is_a_post) and has_begun and one.after < view.end and fight.format > 1
     return is_lost and counts and (not one.answered or is_kept)
 
 

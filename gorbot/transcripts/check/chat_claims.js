@@ -72,7 +72,7 @@ class Claims {
         if (!isAPerson || !(words || sort === "deaf")) continue;
         const named = sort === "late" ? roundOf(mark, 1) : where(mark, name, rule.noun ?? event.kind, at);
         const { kind, label = "", action, revealed } = event, about = rule.about && value(rule.about);
-        this.acts.push({ n, name, sort, text: words, key: keyOf(words), where: named, since, kind, label, action, revealed, about, format, publish });
+        this.acts.push({ n, name, sort, text: words, key: keyOf(words), where: named, since, kind, label, action, revealed, about, format, publish, kit: (event.player ?? event.players?.[0])?.kit });
         if (TYPED.includes(sort)) this.names.add(name);
       }
       if (TYPED.includes(sort)) return;

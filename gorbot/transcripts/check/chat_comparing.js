@@ -68,6 +68,7 @@ function compareAll(claims, heard, everyones, bot, me, result) {
   const mine = result.me.length || me.length ? result.me : [...claims.names].filter((name) => claims.players.includes(name));
   compareActs(view, mine);
   for (const name of claims.whole ? mine : []) lookForUnheard(view, name);
+  for (const name of claims.players.filter((one) => !mine.includes(one))) lookForSurrender(view, name);
   const isUnplaced = ({ key }) => ["no_move", "no_act"].includes(key);
   if (!result.me.length && result.doubts.some(isUnplaced)) {
     result.doubts = result.doubts.filter((one) => !isUnplaced(one));

@@ -50,6 +50,7 @@ function readChat(file, text, near) {
         window += earlier - time > 2 && earlier - time < A_DAY / 4;
       }
       last = Object.assign(message, { file, number, time: stamp ? time : null, window });
+      if (FIND.replayed.test(last.rows[0])) Object.assign(last, { rows: [last.rows[0].replace(FIND.replayed, "")], time: null });
       heading = !message.text;
       if (!heading) messages.push(message);
     } else if (last && !heading && last.rows.length < MAX_ROWS) {
@@ -62,8 +63,9 @@ function readChat(file, text, near) {
 }
 
 function rowsIn(text) {
+  if ([...text.matchAll(EVERY.stacked)].some((one) => one[8].startsWith("[F"))) text = text.replace(EVERY.stacked, "$1\n\n$3 <$2> $8");
   const plain = text.split(/\r+\n?|\n/).map((raw) => raw.slice(0, MAX_ROW).replace(EVERY.codes, "").replace(EVERY.blanks, " "));
-  const rows = plain.map((row, at) => [at + 1, (row.includes("│") ? row.replace(EVERY.columns, "") : row).trimEnd()]).filter(([, row]) => row);
+  const rows = plain.map((row, at) => [at + 1, (row.includes("│") ? row.replace(EVERY.columns, "") : row).trimEnd()]).filter(([, row]) => row && !FIND.furniture.test(row));
   const some = rows.slice(0, 200), late = some.filter(([, row]) => FIND.last_stamp.test(row) && !stampOf(row)[0]);
   return 2 * late.length > some.length ? rows.map(([number, row]) => [number, row.replace(FIND.last_stamp, "$2 $1")]) : rows;
 }

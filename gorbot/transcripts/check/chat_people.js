@@ -76,9 +76,21 @@ function takeAct(view, act, reached) {
     if (!count) return false;
     for (const piece of said.slice(at, at + count)) piece.used = true;
     view.lines.set(act.n, one);
+    if (["opened", "accepted", "joined"].includes(act.kind) && !act.about) compareTerms(view, act, one);
     if (!isAPose && act.n > 1) reached.set(turn, one.number);
     return tally([view.result.me.includes(act.name) && "line of yours", view.feedsDice(act) && "dice contribution"].filter(Boolean), view.result.compared);
   });
+}
+
+function compareTerms(view, act, one) {
+  const { claims } = view, own = act.kit?.class ?? "", granted = termsOf(claims.opened) + (own && ` as=${own}`);
+  const isAClass = (word) => keysOf(claims.opened.tables.classes ?? {}).includes(word);
+  const terms = [...withoutAsides(one.rows[0]).toLowerCase().matchAll(EVERY.term)].filter(([, word]) => !word || (isAClass(word) && !own.includes(word)));
+  const early = claims.acts.filter(({ n, name, sort }) => act.n === 1 && n < 4 && name === act.name && sort === "said");
+  const copy = early.find(({ text }) => wordsOf(text).slice(0, 2).some((word) => act.text.split(" ").includes(word)));
+  if (copy && !view.said(act.name).some((other) => other.fits(1) && view.keys(other.rows).includes(copy.key))) {
+    view.result.find("differs_unsure", act.n, one, copy.text, act);
+  } else if (terms.some(([term]) => !granted.split(" ").includes(term))) view.result.find("terms", act.n, one, granted, act);
 }
 
 function countPieces(view, act, said) {
@@ -103,9 +115,9 @@ function countPieces(view, act, said) {
 }
 
 function isTheCommand(view, { about, text }, said) {
-  const stakes = FIND.stakes.exec(said.join(" ")), nicks = about ? [about, ...view.said(about).map(({ nick }) => nick)].map(stemOf) : [];
+  const nicks = about ? [about, ...view.said(about).map(({ nick }) => nick)].map(stemOf) : [];
   const namesThem = nicks.length < 2 || nicks.some((nick) => nick.startsWith(stemOf(said.slice(1).join("")) || "?"));
-  return text.split(" ").includes(said[0]) && namesThem && (!stakes || stakes[1] === view.claims.opened.terms.stakes);
+  return text.split(" ").includes(said[0]) && namesThem;
 }
 
 function readsAs(view, act, one, rows) {
@@ -122,8 +134,8 @@ function readsAs(view, act, one, rows) {
 function judgeAct(view, act, isMine) {
   const stated = view.feedsDice(act) && isStated(view, act);
   if (stated && !isMine) return tally(["dice contribution"], view.result.compared);
-  const instead = view.said(act.name).filter((one) => one.sure && !one.used && one.fits(act.n) && standsIn(view, act, one));
-  const sure = instead.find((one) => contradicts(view, act, one, stated)), line = sure ?? instead[0];
+  const near = view.said(act.name).filter((one) => one.sure && !one.used && one.fits(act.n)), instead = near.filter((one) => standsIn(view, act, one));
+  const sure = instead.find((one) => contradicts(view, act, one, stated)) ?? near.find((one) => wasCutShort(view, act, one)), line = sure ?? instead[0];
   const finding = line ? (sure ? "differs" : "differs_unsure")
     : isMine && !(act.sort === "pose" && act.n > view.end) ? (act.sort === "move" ? "no_move" : "no_act")
     : (act.sort === "post" || (view.feedsDice(act) && act.key !== "accept")) && "unstated";
@@ -145,7 +157,12 @@ function standsIn(view, act, one) {
   const alike = sort === "move" || sort === "order"
     ? (isAMove(view.claims, text) || (sort === "order" && isLike(act.text, text))) && !one.action && (one.inPrivate || sort === "order")
     : (one.action || isLike(act.text, text) || (sort === "post" && text.includes("["))) && (one.surrounds(n) || (one.after === view.end && view.end < n));
-  return alike && !view.isRecorded(one, sort === "post" ? n : 0);
+  return alike && !view.isRecorded(one, ["post", "pose"].includes(sort) ? n : 0);
+}
+
+function wasCutShort(view, { sort, n, key, label }, one) {
+  const seen = keyOf(one.text), more = seen.slice(seen.startsWith(key) ? key.length : 0);
+  return sort === "move" && more && keyOf(view.landmark(n)?.rows[0] ?? "").endsWith(keyOf(label) + more);
 }
 
 function contradicts(view, act, one, stated) {

@@ -34,6 +34,7 @@ function place(claims, messages, tags, bot) {
     const isPrivate = one.inPrivate && !(one.inChannel && one.text[0] === "!");
     one.answered = answer?.file === one.file && !ours.has(answer) && (isPrivate || tags.has(answer) || answer.text.toLowerCase().startsWith(`${one.who}:`));
     if (ours.has(one) || (bot.has(stemOf(one.nick)) && !one.to && !claims.announced.has(keyOf(one.text).slice(0, 20)))) answer = one;
+    else if (!ours.has(answer) && FIND.afterwards.test(one.text)) answer = null;
   }
 }
 

@@ -22,6 +22,17 @@ function lookForUnheard(view, name) {
   for (const one of said) {
     if (!counted.has(one.text) && one.low < view.end && isDropped(view, one, lost.has(one))) result.find("dropped", one.after, one, "", { name });
   }
+  const written = claims.acts.filter((act) => act.name === name).map(({ key }) => key).join("");
+  const leftOut = [...lost].find((one) => one.surrounds(one.after + 1) && one.after > 1 && one.after < view.end && isWriting(one)
+    && !written.includes(keyOf(one.text).slice(0, 20)));
+  if (leftOut && claims.format > 2) result.notes.push(say("left_out", { name, text: clipped(leftOut.text) }));
+}
+
+function lookForSurrender(view, name) {
+  const said = view.said(name).filter(({ command }) => FIND.giving_up.test(command[0] ?? ""));
+  for (const one of said.some(({ used }) => used) ? [] : said) {
+    if (one.sure && one.low < view.end && isDropped(view, one, true)) view.result.find("dropped", one.after, one, "", { name });
+  }
 }
 
 const isATry = (act) => ["try", "said"].includes(act?.sort);
@@ -31,9 +42,10 @@ function isPlainMove({ claims }, text) {
   return isAMove(claims, text) && (claims.opened.contest === "duel" || said.includes("at")) && claims.moveWords.has(said[0]);
 }
 
+const isWriting = (one) => one.action || (one.inChannel && !one.answered && one.text[0] !== "!" && wordsOf(one.text).length > 3);
+
 function isATurn(view, one) {
-  const isWriting = one.action || (one.inChannel && !one.answered && one.text[0] !== "!" && wordsOf(one.text).length > 3);
-  return isWriting || ["done", "resume"].includes(one.command[0]) || isAMove(view.claims, one.text);
+  return isWriting(one) || ["done", "resume"].includes(one.command[0]) || isAMove(view.claims, one.text);
 }
 
 function isDropped(view, one, isLost) {
@@ -42,7 +54,8 @@ function isDropped(view, one, isLost) {
   if (FIND.deciding.test(verb) || (atSea && FIND.deciding_at_sea.test(verb))) return !one.answered && (one.surrounds(one.after + 1) || view.alone);
   const isAnOrder = one.inPrivate && isAMove(claims, one.text), isAPost = atSea && one.inChannel && one.text.includes("[") && !verb;
   const isKept = claims.format > 2 && one.before < Infinity && isPlainMove(view, one.text);
-  return isLost && (isAnOrder || isAPost) && one.after > 0 && one.after < view.end && claims.format > 1 && (!one.answered || isKept);
+  const hasBegun = one.after > 0 || (one.before < Infinity && !one.answered && !one.inChannel);
+  return isLost && (isAnOrder || isAPost) && hasBegun && one.after < view.end && claims.format > 1 && (!one.answered || isKept);
 }
 
 function questionLapse(view, before, late, after, said, lost) {
