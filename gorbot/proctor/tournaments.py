@@ -163,6 +163,8 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
             for name, player in t.entrants.items():
                 if name not in t.bracket.gone and self.app.owners.person(player.character) is None:
                     change.add(ev.Left(name=name, why="forgotten"))
+        if t.halted != held.state.halted and change.state.due:
+            change.add(ev.Renewed())
         flow.settle(change)
 
     def news(self, before: Tournament, change: flow.Draft) -> Iterable[News]:

@@ -84,7 +84,7 @@ def test_a_pause_stops_the_deadlines_and_opens_no_bout(scene):
     assert not scene.wait("2d")
     assert "T1 is paused" in cup.ready(*cup.due[0]).text
     assert not scene.wait("1s")
-    assert "(in 20m)" in scene.say("Op", "!tourney resume").to(cup.due[1][0])[0]
+    assert "(in 30m)" in scene.say("Op", "!tourney resume").to(cup.due[1][0])[0]
     assert "[F1 R0]" in scene.wait("1s").text
 
 

@@ -38,7 +38,7 @@ def test_otherwise_all_waits_for_the_organiser_and_the_choice_is_recorded(scene)
     assert not scene.wait("2h")
     assert "R0]" not in cup.ready(*cup.due[0]).text
     scene.restart()
-    assert "Op chooses to keep the bracket" in scene.say("Op", "!tourney stand").only
+    assert "Op chooses to keep the bracket" in scene.say("Op", "!tourney stand").channel[0]
     assert '"by":"Op","fight":1,"kind":"chose","replay":false' in scene.journal("T1")
     assert "R0]" in scene.wait("1s").text
     scene.say(cup.due[0][1], "!yield")

@@ -9,7 +9,7 @@ from functools import partial
 from gorbot.chat.parsing import reason
 from gorbot.fights import rulings
 from gorbot.fights.asides import without_asides
-from gorbot.proctor import permissions
+from gorbot.proctor import arranging, permissions
 from gorbot.proctor.commands.bracket import own_name, which
 from gorbot.proctor.commands.new_tourney import is_organiser, new, read_period, read_start, read_terms
 from gorbot.proctor.commands.request import Request
@@ -70,6 +70,17 @@ def _require_may_hurry(request: Request, held: Held[Tournament]) -> None:
         raise Refusal("tourney.hurried", id=held.state.id)
 
 
+def _require_nobody_waits(t: Tournament, key: str) -> None:
+    """More time for the absent could cost whoever is ready a walkover."""
+    if waiting := [name for meeting in t.due for name in meeting.ready]:
+        raise Refusal(key, name=waiting[0], id=t.id)
+
+
+def _bouts_of_the_absent(request: Request, held: Held[Tournament]) -> tuple[str, ...]:
+    t, present = held.state, partial(arranging.user_behind, request.app, held.network, held.channel)
+    return tuple(one.bout for one in t.due if not all(present(t.entrants[n].character) for n in one.names))
+
+
 def start(request: Request) -> None:
     tournaments, held = request.app.tournaments, _theirs(request, lambda one: not one.state.started)
     t = held.state
@@ -94,9 +105,8 @@ def pause(request: Request, paused: bool) -> None:
     if paused and (meeting := held.state.meeting_of(name)) and meeting.threatens(name):
         raise Refusal("tourney.own_bout")
     rival = paused and not _is_impartial(request, held)
-    waiting = [one for meeting in held.state.meetings.values() if not meeting.fight for one in meeting.ready]
-    if rival and waiting and not held.state.paused:
-        raise Refusal("tourney.proctor_pauses", name=waiting[0], id=held.state.id)
+    if rival and not held.state.paused:
+        _require_nobody_waits(held.state, "tourney.proctor_pauses")
     request.app.tournaments.add(held, ev.Paused(by=request.user.nick, paused=paused, rival=rival))
 
 
@@ -110,9 +120,15 @@ def set_times(request: Request) -> None:
     if t.started:
         _require_no_stake(request, held)
     starts_at = read_start(request, typed, t.opened.check_in, t.starts_at)
-    if deadline < t.deadline or (t.starts_at and (starts_at or 0) < t.starts_at):
+    if deadline < t.promised or (t.starts_at and (starts_at or 0) < t.starts_at):
         _require_may_hurry(request, held)
-    request.app.tournaments.add(held, ev.Timed(by=request.user.nick, starts_at=starts_at, deadline=deadline))
+    rival = not _is_impartial(request, held)
+    if rival and deadline > t.deadline:
+        _require_nobody_waits(t, "tourney.proctor_extends")
+    kept = _bouts_of_the_absent(request, held) if rival and deadline < t.deadline else ()
+    request.app.tournaments.add(
+        held, ev.Timed(by=request.user.nick, starts_at=starts_at, deadline=deadline, rival=rival, kept=kept)
+    )
 
 
 def _entrant(request: Request, held: Held[Tournament], example: str) -> tuple[str, str]:

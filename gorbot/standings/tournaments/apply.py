@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gorbot.fights.copying import without
 from gorbot.rules.text import DAY
-from gorbot.standings.arranged import still_good
+from gorbot.standings.arranged import notice_for, still_good
 from gorbot.standings.brackets.bracket import Bracket
 from gorbot.standings.brackets.matches import NOBODY, Result
 from gorbot.standings.tournaments import events as ev
@@ -34,7 +34,7 @@ def apply(before: Tournament, event: ev.AnyEvent, at: int) -> Tournament:
         return t
     if before.halted_at is None:
         return replace(t, halted_at=at)
-    return replace(t, halted_at=None, stood=t.stood + at - before.halted_at)
+    return replace(t, halted_at=None, resumed_at=at, stood=t.stood + at - before.halted_at)
 
 
 def _signing_up(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament | None:
@@ -44,6 +44,7 @@ def _signing_up(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament | None
         case ev.Entered():
             name = event.player.name
             t = replace(t, entrants={**t.entrants, name: event.player}, words=(*t.words, name, event.words))
+            t = replace(t, promised=t.deadline)
             if bye := t.bracket.open_bye(t.touched()):
                 return replace(_cleared(t, t.bracket.later(bye.key)), bracket=t.bracket.joined(name, bye))
             return t if t.check_in_ends is None else replace(t, checked_in=t.checked_in | {name})
@@ -133,23 +134,45 @@ def _is_to_count(t: Tournament, number: int) -> bool:
 def _ruling(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament:
     match event:
         case ev.Timed():
-            if event.deadline != t.deadline:  # a warning gave the old one
-                meetings = {
-                    key: one._replace(warned=None, overdue=one.called is not None)
-                    for key, one in t.meetings.items()
-                }
-                t = replace(t, deadline=event.deadline, meetings=meetings)
+            if event.deadline != t.deadline:
+                meetings = {key: _retimed(t, one, event, t.time(at)) for key, one in t.meetings.items()}
+                promised = t.promised if event.rival else event.deadline
+                t = replace(t, deadline=event.deadline, promised=promised, meetings=meetings)
             if event.starts_at != t.starts_at or not event.by:
                 t = replace(t, starts_at=event.starts_at, check_in_ends=None, checked_in=frozenset())
         case ev.Upgraded():
             return replace(t, bracket=replace(t.bracket, scoring=event.scoring))
         case ev.Paused():
             return replace(t, paused=event.paused, paused_by_a_rival=event.rival)
+        case ev.Renewed():
+            for meeting in t.due:
+                t = _with_meeting(t, _renewed(t, meeting, t.time(at)))
         case ev.Stood() if not t.halted:
             return replace(t, stood=t.stood + event.time)
         case ev.Ended():
             return replace(_called_off(t, t.meetings), ended=event, ended_at=at, paused=False, contested=())
     return t
+
+
+def _retimed(t: Tournament, meeting: Meeting, event: ev.Timed, now: int) -> Meeting:
+    """A rival who goes back to a shorter deadline leaves a bout the whole of it, and never adds to its time."""
+    if event.rival and event.deadline < t.deadline:
+        unchanged = meeting.began + t.deadline - event.deadline
+        if meeting.bout in event.kept or unchanged <= now:
+            return meeting.begun_at(unchanged)
+        meeting = meeting.begun_at(now)
+    elif event.deadline < t.deadline:
+        meeting = meeting.begun_at(min(meeting.began, now))
+    return meeting._replace(warned=None, overdue=meeting.called is not None)  # a warning gave the old one
+
+
+def _renewed(t: Tournament, meeting: Meeting, now: int) -> Meeting:
+    """Give the whole deadline afresh, or only a warning's notice if someone is ready and would lose by more.
+
+    This is done at the halt too, so a word that is given during it takes nothing from the absent.
+    """
+    left = notice_for(t.deadline, meeting.overdue) if meeting.ready else t.deadline
+    return meeting.begun_at(max(meeting.began, now + left - t.deadline))._replace(warned=None)
 
 
 def _with_meeting(t: Tournament, meeting: Meeting) -> Tournament:

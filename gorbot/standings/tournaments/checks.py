@@ -59,6 +59,7 @@ def _of_signing_up(t: Tournament, event: ev.AnyEvent, at: int) -> None:
             require(event.by)
         case ev.Timed():
             require(event.deadline > 0 and (event.by or flow.is_time_to_start(t, at)))
+            require(set(event.kept) <= t.meetings.keys())
             if event.starts_at != t.starts_at:
                 require_unstarted(t)
         case ev.CheckInOpened():
@@ -97,6 +98,8 @@ def _of_a_bout(t: Tournament, event: ev.AnyEvent, at: int) -> None:
             require_started(t)
             if event.paused == t.paused:
                 raise Refusal("tourney.paused_already" if t.paused else "tourney.not_paused", id=t.id)
+        case ev.Renewed():
+            require(t.halted or t.resumed_at == at)
         case ev.Stood():
             require(event.time >= 0)
         case ev.Upgraded():

@@ -74,6 +74,8 @@ class Timed(Event):
     by: str  # nobody, if there were too few to start
     starts_at: int | None
     deadline: int
+    rival: bool = False  # by anyone but a proctor who has not entered, so a shorter deadline hurries nobody
+    kept: tuple[str, ...] = ()  # the bouts that keep their time, since someone is away and cannot be told
 
 
 class CheckInOpened(Event):
@@ -174,6 +176,12 @@ class Paused(Event):
     rival: bool = False  # by anyone but a proctor who has not entered, so any entrant can resume
 
 
+class Renewed(Event):
+    """It has just halted or gone on, so whoever is awaited is owed a fair time and a fresh warning."""
+
+    kind: Literal["renewed"] = "renewed"
+
+
 class Ended(Event):
     kind: Literal["ended"] = "ended"
     how: Literal["finished", "cancelled", "lapsed"]
@@ -204,6 +212,7 @@ AnyEvent: TypeAlias = Annotated[
     | Voided
     | Chose
     | Paused
+    | Renewed
     | Stood
     | Ended,
     Field(discriminator="kind"),

@@ -26,7 +26,7 @@ def seeds(t: Tournament, ratings: Mapping[str, int]) -> tuple[str, ...]:
 
 def forfeit_time(t: Tournament, meeting: Meeting) -> int:
     """In the tournament's own time. A late warning puts it back."""
-    deadline = (meeting.since if meeting.called is None else meeting.called) + t.deadline
+    deadline = meeting.began + t.deadline
     notice = notice_for(t.deadline, meeting.overdue)
     return deadline if meeting.warned is None else max(deadline, meeting.warned + notice)
 

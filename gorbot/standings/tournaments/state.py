@@ -27,6 +27,14 @@ class Meeting(NamedTuple):
     called: int | None = None  # when its last call began
     fight: int | None = None
 
+    @property
+    def began(self) -> int:
+        """When the deadline that now runs began."""
+        return self.since if self.called is None else self.called
+
+    def begun_at(self, time: int) -> "Meeting":
+        return self._replace(since=time) if self.called is None else self._replace(called=time)
+
     def threatens(self, name: str) -> bool:
         """Say whether a forfeit is on its way to this entrant."""
         return self.overdue or (name not in self.ready and (self.warned is not None or bool(self.ready)))
@@ -53,6 +61,7 @@ class Tournament:
     starts_at: int | None
     bracket: Bracket
     seed: str = ""
+    promised: int = 0  # the deadline that entrants signed up for, or that a proctor has set since
     entrants: Mapping[str, Player] = field(default_factory=dict)
     words: tuple[str, ...] = ()  # each entry's name and words, for the draw
     check_in_ends: int | None = None  # in its own time
@@ -66,6 +75,7 @@ class Tournament:
     paused: bool = False
     paused_by_a_rival: bool = False
     halted_at: int | None = None
+    resumed_at: int | None = None
     stood: int = 0
     ended: Ended | None = None
     ended_at: int | None = None
@@ -107,6 +117,11 @@ class Tournament:
             self.ended_at,
             self.opened.publish,
         )
+
+    @property
+    def due(self) -> list[Meeting]:
+        """The bouts whose next fight has yet to open."""
+        return [meeting for meeting in self.meetings.values() if not meeting.fight]
 
     def meeting_of(self, name: str) -> Meeting | None:
         return next((meeting for meeting in self.meetings.values() if name in meeting.names), None)
