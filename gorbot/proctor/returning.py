@@ -12,7 +12,7 @@ from gorbot.proctor.bouts import Bout
 from gorbot.proctor.network import Network
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import span
-from gorbot.store.merges import Merges
+from gorbot.store.merges import Merge, Merges
 from gorbot.transports.messages import User
 
 if TYPE_CHECKING:
@@ -165,7 +165,7 @@ def merging_into(app: App, network: Network, user: User, old: int) -> int:
     return network.identities.require_own_person(user)
 
 
-def merge(app: App, network: Network, old: int, new: int, label: str, by_proctor: bool) -> None:
+def merge(app: App, network: Network, old: int, new: int, label: str, by_proctor: bool) -> Merge:
     require_mergeable(app, old, new)
     app.transaction.write()  # lines that wait for `old` go with it
     merges = Merges(app.db)
@@ -178,3 +178,4 @@ def merge(app: App, network: Network, old: int, new: int, label: str, by_proctor
     app.transaction.after(partial(app.delivery.forget, old))
     app.timekeeper.notice(new)
     app.scoring.rerate()
+    return made

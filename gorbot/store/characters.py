@@ -79,6 +79,12 @@ class Characters:
         blank = {"verified": verified, "traits": {}, "city_key": "", "caste_key": ""}
         return self.get(int(self.db.execute(characters.insert(), row | blank).lastrowid))
 
+    def bring_back(self, character: int, network: str) -> None:
+        """Put a blank row under a deleted character's number, for `change` to fill. One that exists is left alone."""
+        row = {"id": character, "network": network, "name": "", "name_key": "", "named": False}
+        blank = {"verified": False, "traits": {}, "city_key": "", "caste_key": ""}
+        self.db.execute(characters.insert().prefix_with("OR IGNORE"), row | blank)
+
     def use(self, person: int, character: int | None) -> None:
         self.db.execute(people.update().where(people.c.id == person).values(character=character))
 

@@ -8,11 +8,13 @@ from sqlalchemy import Connection, func, select, tuple_
 
 from gorbot.store.characters import Character, Characters
 from gorbot.store.claims import Claims
-from gorbot.store.journals import Journals
+from gorbot.store.journals import Journals, name_key
 from gorbot.store.people import People
 from gorbot.store.proof_tables import character_claims, seat_claims
+from gorbot.store.publication import Publication
 from gorbot.store.records import Records
 from gorbot.store.releases import ReleasedWords
+from gorbot.store.site_tables import published
 from gorbot.store.tables import (
     aliases,
     belongings,
@@ -84,6 +86,13 @@ class Merges:
                 for row in db.execute(select(belongings).join(characters).where(characters.c.person == old))
                 if not self._changes_hands(row.character, row.kind)
             ],
+            "published": list(
+                db.scalars(
+                    select(published.c.fight).where(
+                        published.c.fight.in_(select(parties.c.fight).filter_by(person=old))
+                    )
+                )
+            ),
             "last_fight": Journals(db).last_number(),
             "unbegun": list(unbegun),
             "using": now.character,
@@ -160,6 +169,44 @@ class Merges:
         ).first()
         return Merge(*row) if row else None
 
+    def by_proctors(self, person: int) -> list[Merge]:
+        """List the merges into this person that rest on a proctor's word alone."""
+        made = (Merge(*row) for row in self.db.execute(select(merges).filter_by(person=person)))
+        return [one for one in made if "claims" in one.moved]
+
+    def addresses_set_aside(self, person: int) -> set[str]:
+        """Give the mail addresses of those whom a proctor has ruled to be this person."""
+        found = set()
+        for merge in self.by_proctors(person):
+            found |= {
+                merge.moved["person"]["email"],
+                *map(People(self.db).email_of, merge.moved["claimants"]),
+            }
+        return set(filter(None, found))
+
+    def absorbed(self, person: int) -> list[int]:
+        """List the people who have been merged into this one."""
+        theirs = select(merges.c.moved).filter_by(person=person)
+        return [moved["person"]["id"] for moved in self.db.scalars(theirs)]
+
+    def sign(self, merge: Merge, marks: Iterable[str]) -> None:
+        """Note the marks by which the proctor who answers for this merge would be known again."""
+        moved = merge.moved | {"proctor": sorted(marks)}
+        self.db.execute(merges.update().filter_by(id=merge.id).values(moved=moved))
+
+    def unlisted_since(self, merge: Merge) -> list[int]:
+        was = merge.moved.get("published", ())
+        return sorted(fight for fight in was if not Publication(self.db).level_of(fight))
+
+    def names_lost(self, merge: Merge) -> list[tuple[int, str]]:
+        """List the named characters that have since been deleted or renamed, with the names that they had."""
+        now = select(characters.c.name_key)
+        return [
+            (one, name)
+            for one, _, name, named in merge.moved["characters"]
+            if named and self.db.scalar(now.filter_by(id=one)) != name_key(name)
+        ]
+
     def results_since(self, merge: Merge) -> list[int]:
         """List the fights since the merge that are on the record of the merged person's characters."""
         fought_as = func.coalesce(results.c.fought_as, results.c.character)
@@ -209,6 +256,8 @@ class Merges:
             db.execute(parties.update().filter_by(fight=fight, name=name, person=new).values(person=old))
             ReleasedWords(db).take_back(fight, new, "listed", "chosen")  # what they wrote live is their own
         for character, verified, name, named in moved["characters"]:
+            if character in dict(moved.get("traits", ())):  # it was no alias, and may have been deleted since
+                Characters(db).bring_back(character, was["network"])
             Characters(db).change(character, person=old, verified=verified, name=name, named=named)
         db.execute(merges.update().where(merges.c.id.in_(moved["merges"])).values(person=old))
         db.execute(merges.delete().where(merges.c.id == merge.id))

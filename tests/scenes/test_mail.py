@@ -8,6 +8,7 @@ from gorbot.proctor.endpoints import mail_server
 from gorbot.proctor.jobs.runner import Jobs
 from gorbot.transcripts.check import check_page
 from gorbot.transcripts.verify import verify
+from tests.support.hosting import holding
 from tests.support.ircd import free_port
 from tests.support.smtp import MailServer
 
@@ -336,3 +337,26 @@ def test_an_unasked_letter_holds_the_last_words_and_an_asked_one_does_not_wait(s
     assert ["that I stood" in letter.get_body(("plain",)).get_content() for letter in post.letters] == [
         True
     ] * 2
+
+
+@pytest.mark.parametrize("merged", [True, False])
+def test_an_erasure_on_a_proctors_word_is_told_to_the_owners_address(scene, post, monkeypatch, merged):
+    def refuse(*_):
+        raise mail.MailProblem("the server is busy")
+
+    finish(scene)
+    confirm(scene, post, "Tarl")
+    if merged:
+        scene.depart("Tarl")
+        scene.arrive("Rask")
+        scene.say("Op", "!merge Tarl Rask")
+    assert "Done" in scene.msg("Rask" if merged else "Tarl", "forget me").only
+    assert holding(scene.folder, "tarl@example.net") == []
+    with monkeypatch.context() as patch:
+        patch.setattr(mail, "deliver", refuse)
+        deliver(scene)
+    for _ in range(2):
+        scene.wait("1m")
+        deliver(scene)
+    told = [(letter.recipients, letter["Subject"]) for letter in post.letters]
+    assert told == [(["tarl@example.net"], "Your record has been erased")] * merged

@@ -160,3 +160,83 @@ def test_many_fights_leave_the_site_at_once_and_are_voided_in_turn(stage, monkey
     scene.restart()
     scene.wait("1m")
     assert scene.app.records.outcomes(scene.fight(1).players["Tarl"].character) == ["win"]
+
+
+def test_unmerge_brings_back_a_deleted_character_with_all_that_it_kept(scene):
+    scene.say("Tarl", "!char new Bosk city=Ar")
+    scene.say("Tarl", "!ship new Dorna type=tarn")
+    before = [scene.say("Tarl", line).only for line in ("!char list", "!char", "!ship")]
+    merged(scene)
+    assert "deleted" in scene.say("Tarl_", "!char delete Bosk").only
+    assert "now back: Bosk" in scene.say("Op", "!unmerge Tarl_").text
+    scene.arrive("Tarl")
+    assert [scene.say("Tarl", line).only for line in ("!char list", "!char", "!ship")] == before
+
+
+@pytest.mark.parametrize("line", ["rename Mud", "delete Bosk"])
+def test_unmerge_says_that_a_name_was_taken_meanwhile(scene, line):
+    scene.say("Tarl", "!char new Bosk")
+    merged(scene)
+    scene.say("Tarl_", f"!char {line}")
+    scene.say("Vika", "!char new Bosk")
+    assert "!char rename: Bosk" in scene.say("Op", "!unmerge Tarl_").text
+    scene.arrive("Tarl")
+    assert all(scene.say(nick, "!char").only.startswith("Bosk") for nick in ("Tarl", "Vika"))
+
+
+def test_what_was_unlisted_stays_off_the_site_and_its_owner_is_told(stage):
+    scene = stage(network=PUBLIC)
+    for _ in range(3):
+        scene.beat("Tarl", "Vika")
+    phrase = phrase_in(scene.msg("Tarl", "phrase"))
+    scene.say("Tarl", "!unlist F1")
+    merged(scene)
+    scene.say("Tarl_", "!unlist F2")
+    said = scene.say("Op", "!unmerge Tarl_").text
+    assert "stays done" in said
+    assert "off the site for good: F2." in said
+    assert [n for n in (1, 2, 3) if Publication(scene.app.db).level_of(n)] == [3]
+    assert "for good: F2." in scene.arrive("Tarl").text + scene.msg("Tarl", f"recover {phrase}").text
+
+
+def test_a_proctor_does_not_merge_into_an_address_that_they_have_had(scene):
+    scene.beat("Tarl", "Vika")
+    scene.arrive("Warden", "w@home.example.net", operator=True)
+    phrase = phrase_in(scene.msg("Warden", "phrase"), "Warden")
+    scene.depart("Warden")
+    scene.arrive("Warden", "w@work.example.net", operator=True)
+    scene.msg("Warden", f"recover {phrase}")
+    scene.depart("Tarl")
+    scene.arrive("Sock", "w@home.example.net")
+    assert "Ask another proctor" in scene.say("Warden", "!merge Tarl Sock").only
+
+
+@pytest.mark.parametrize("how", ["phrase", "address", "host"])
+def test_a_proctor_cannot_erase_a_player_on_their_own_word(scene, how):
+    scene.beat("Tarl", "Vika")
+    scene.depart("Tarl")
+    scene.arrive("Sock", "sock@op.example.net" if how == "host" else None)
+    scene.say("Op", "!merge Tarl Sock")
+    nick = {"phrase": "Op", "address": "Other", "host": "Sock"}[how]
+    if how != "host":
+        phrase = phrase_in(scene.msg("Sock", "phrase"), "Sock")
+        scene.depart("Sock")
+        if how == "address":
+            scene.arrive(nick, "op@op.example.net")
+        scene.msg(nick, f"recover {phrase}")
+    scene.restart()
+    assert "Ask another proctor" in scene.msg(nick, "forget me").only
+    assert "Ask another proctor" in scene.say("Op", f"!merge {nick} {nick}").only
+    assert scene.app.journals.parties(1)["Tarl"].person
+    scene.arrive("Warden", operator=True)
+    scene.say("Warden", f"!merge {nick} {nick}")
+    assert "Done" in scene.msg(nick, "forget me").only
+
+
+def test_a_host_that_bystanders_have_too_is_no_sign_of_the_proctor(scene):
+    scene.beat("Tarl", "Vika")
+    scene.depart("Tarl")
+    for nick in ("Tarl_", "Lara"):
+        scene.arrive(nick, f"{nick}@op.example.net")
+    scene.say("Op", "!merge Tarl Tarl_")
+    assert "Done" in scene.msg("Tarl_", "forget me").only

@@ -2,10 +2,12 @@
 
 from functools import partial
 
+from gorbot.proctor import vouchers
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import words
 from gorbot.store.copies import Asker
+from gorbot.store.merges import Merges
 from gorbot.transports.messages import Priority
 
 
@@ -18,6 +20,9 @@ def forget(request: Request) -> None:
     claimant = person != request.network.identities.proven(request.user)
     if person is not None:
         person = request.network.identities.require_own_person(request.user)
+        if doubted := vouchers.own_word(app, network, person, user):
+            raise Refusal("forget.own_word", old=doubted[0].label, nick=user.nick)
+        app.mail_queue.tell_of_erasure(Merges(app.db).addresses_set_aside(person))
         for feature in app.features:
             feature.forget(person)
         network.identities.forget(person)

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from gorbot.chat.tournament_news import some
 from gorbot.fights import rulings
-from gorbot.proctor import permissions, returning
+from gorbot.proctor import permissions, returning, vouchers
 from gorbot.proctor.commands.request import Command, Request
 from gorbot.proctor.open_fights import Bout
 from gorbot.proctor.seats import is_proven
-from gorbot.rules.notes import Refusal, note
+from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.text import clip
 from gorbot.rules.typed_terms import unquote
 from gorbot.store.journals import channel_key
@@ -51,8 +52,13 @@ def vouch(request: Request, channel: str, user: User, label: str) -> None:
     _require_may_vouch(request, channel, person, user)
     seats = [seat for seat in _seats(request, person) if not is_proven(*seat, user)]
     network.identities.marks.changed()
-    if not any(Merges(app.db).clear_claims(person).values()):
+    doubted = vouchers.own_word(app, network, person, user)
+    if any(one in doubted for one in vouchers.own_word(app, network, person, request.user)):
+        raise Refusal("merge.second_word", new=user.nick)
+    if not any(Merges(app.db).clear_claims(person).values()) and not doubted:
         raise Refusal("merge.already", old=label, new=user.nick)
+    for made in doubted:
+        vouchers.sign(app, network, made, request.user, user)
     _rule_seats(request, seats, user.nick)
     network.rooms.record(channel, request.user, "vouch", user.nick)
     request.announce(channel, note("proof.vouched", by=request.user.nick, nick=user.nick))
@@ -88,7 +94,8 @@ def _merge(request: Request, channel: str, old: int, user: User, label: str) -> 
         app.delivery.post(
             network.name, None, new, network.voice.say(note("publish.live_ended")), Priority.NEWS
         )
-    returning.merge(app, network, old, new, label, by_proctor=True)
+    made = returning.merge(app, network, old, new, label, by_proctor=True)
+    vouchers.sign(app, network, made, request.user, user)
     _rule_seats(request, seats, user.nick)
     returning.welcome(app, network, user)
     network.rooms.record(channel, request.user, "merge", f"{label} into {user.nick}")
@@ -104,7 +111,7 @@ def _require_may_vouch(request: Request, channel: str, old: int, user: User) -> 
     permissions.require_merger(network, request.user, home, app.people.account_of(old) is not None)
     if proctor in (old, network.identities.require(user)):
         raise Refusal("merge.self")
-    if user.userhost.lower() == request.user.userhost.lower():
+    if user.userhost.lower() in {request.user.userhost.lower(), *network.identities.userhosts(proctor)}:
         raise Refusal("merge.own_address", new=user.nick)
     app.tournaments.require_no_rival(network, request.user, old)
     stake = Refusal("proof.stake", nick=user.nick)
@@ -181,6 +188,7 @@ def unmerge(request: Request) -> None:
     fought = merges.results_since(made)
     if request.person and merges.has_lost(request.person, fought):
         raise Refusal("merge.own_fate")
+    unlisted, names = merges.unlisted_since(made), merges.names_lost(made)
     old = merges.undo(made, request.user.nick)
     app.open_fights.reload_parties(fight for fight, _ in made.seats)
     network.identities.reconsider(made.person)
@@ -189,11 +197,29 @@ def unmerge(request: Request) -> None:
     app.scoring.rerate()
     network.rooms.record(channel, request.user, "unmerge", f"{made.label} from {clip(typed)}")
     request.announce(channel, note("merge.undone", by=request.user.nick, old=made.label))
+    for said in _aftermath(request, old, unlisted, names):
+        request.announce(channel, said)
+        app.delivery.post(network.name, None, old, network.voice.say(said), Priority.NEWS)
     if fought:
         request.announce(channel, note("merge.voiding", old=made.label, count=len(fought)))
     for number in fought:  # the site need not wait for their turn
         app.publishing.unlist(number)
     app.unmerged.begin()
+
+
+def _aftermath(request: Request, old: int, unlisted: list[int], names: list[tuple[int, str]]) -> list[Note]:
+    """Say what has come back, and what cannot. A fight may have been unlisted with good reason, so none returns."""
+    characters, network = request.app.characters, request.network.name
+    back = [name for one, name in names if characters.exists(one)]
+    shared = [
+        name for name in back if any(c.person not in (None, old) for c in characters.called(network, name))
+    ]
+    lists = {
+        "merge.names_back": back,
+        "merge.names_shared": shared,
+        "merge.still_unlisted": [f"F{number}" for number in unlisted],
+    }
+    return [note(key, items=some(items)) for key, items in lists.items() if items]
 
 
 COMMANDS = (

@@ -1,7 +1,8 @@
 """Which letters are owed to whom, within what limits, and what becomes of each attempt to send one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from ipaddress import IPv6Network
 from typing import Any
 
@@ -45,6 +46,20 @@ def origin(userhost: str) -> str:
     return host
 
 
+def retry_after(attempts: int) -> int:
+    return int(min(LONGEST_RETRY, FIRST_RETRY * 2 ** min(attempts, 20)))
+
+
+@dataclass
+class Farewell:
+    """A letter that tells of an erasure. It waits in memory alone, since no file may keep its address."""
+
+    address: str
+    created_at: int
+    due_at: int = 0
+    attempts: int = 0
+
+
 class MailQueue:
     def __init__(
         self,
@@ -57,6 +72,7 @@ class MailQueue:
     ) -> None:
         self._mail = mail
         self.letters = Letters(db)
+        self.farewells: list[Farewell] = []
         self._people = People(db)
         self._transaction = transaction
         self._delivery = delivery
@@ -98,6 +114,11 @@ class MailQueue:
         self.queue(person, address, code=code)
         self.letters.expect_code(person, address, code, now + CODE_LIFE, recovers)
 
+    def tell_of_erasure(self, addresses: Iterable[str]) -> None:
+        if self._mail:
+            owed = [Farewell(address, self._clock()) for address in addresses]
+            self._transaction.after(lambda: self.farewells.extend(owed))
+
     def send_to_parties(self, bout: Bout, delay: int = 0) -> list[str]:
         """Mail the log to each party who has a confirmed address and is within the limits. Returns their names."""
         mailed = []
@@ -128,9 +149,7 @@ class MailQueue:
             self.send_to_parties(bout, delay=LAST_WORDS)
 
     def book_retry(self, letter: Row[Any]) -> None:
-        self.letters.postpone(
-            letter.id, self._clock() + min(LONGEST_RETRY, FIRST_RETRY * 2 ** min(letter.attempts, 20))
-        )
+        self.letters.postpone(letter.id, self._clock() + retry_after(letter.attempts))
 
     def attempted(self, letter: Row[Any], problem: MailProblem | None) -> None:
         expired = self._clock() - letter.created_at > (CODE_LIFE if letter.code else GIVE_UP_AFTER)

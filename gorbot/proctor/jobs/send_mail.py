@@ -8,7 +8,7 @@ from gorbot import mail
 from gorbot.chat.voice import Narrator
 from gorbot.mail import Attachment, Letter
 from gorbot.proctor.app import App
-from gorbot.proctor.jobs.mail_queue import RECOVERY_DIGITS
+from gorbot.proctor.jobs.mail_queue import GIVE_UP_AFTER, RECOVERY_DIGITS, Farewell, retry_after
 from gorbot.proctor.jobs.off_loop import off_loop
 from gorbot.rules.notes import note
 from gorbot.rules.text import SECOND
@@ -53,6 +53,9 @@ class MailSender:
         """Try the letter that is next due. False if there was none."""
         app, server = self._app, self._server
         now = app.clock()
+        if server and (farewell := next((f for f in app.mail_queue.farewells if f.due_at <= now), None)):
+            await self._send_farewell(server, farewell, now)
+            return True
         letter = app.mail_queue.letters.next_due(now) if now >= self._mail_again_at else None
         if letter is None or server is None:
             return False
@@ -83,3 +86,18 @@ class MailSender:
         with app.transaction.guard("noting a letter"):
             app.mail_queue.attempted(letter, problem)
         return True
+
+    async def _send_farewell(self, server: mail.Server, farewell: Farewell, now: int) -> None:
+        say = self._voice.catalogue.say
+        letter = Letter(farewell.address, say(note("letter.erased_subject")), say(note("letter.erased_body")))
+        farewell.due_at = now + retry_after(farewell.attempts)
+        farewell.attempts += 1
+        try:
+            await off_loop(partial(mail.deliver, server, letter))
+        except mail.MailProblem as problem:
+            log.warning(
+                "Mail: a letter that tells of an erasure did not go."
+            )  # the cause may name the address
+            if not problem.permanent and now - farewell.created_at < GIVE_UP_AFTER:
+                return
+        self._app.mail_queue.farewells.remove(farewell)
