@@ -13,8 +13,9 @@ from tests.support.ircd import COMMAND, ENVIRONMENT, gorbot
 
 def test_the_demo_plays_a_whole_duel_and_its_last_line_works(tmp_path):
     output = gorbot("demo", cwd=tmp_path).stdout
-    assert re.search(r"\[F1 over\] \w+ wins", output)
-    assert "pins all" in gorbot(*output.split("gorbot ")[-1].split(), cwd=tmp_path).stdout
+    result = re.search(r"\[F1 over\] (\w+ wins)", output)[1]
+    checked = gorbot(*output.split("gorbot ")[-1].split(), cwd=tmp_path).stdout
+    assert re.match(rf"Sound: F1, \w+ v \w+, {result}\. Only the seals were compared", checked)
     assert "[F2 over]" in gorbot("demo", "--auto", cwd=tmp_path).stdout
 
 

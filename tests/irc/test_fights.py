@@ -49,7 +49,9 @@ def test_a_duel_survives_kill_9_in_mid_round(arena):
         player.hear(r"\[F1 R2\] write")
         player.say("!done")
     over = tarl.hear(r"\[F1 over\] Marcus wins")
-    assert "pins all" in bot.verify("F1", over)
+    assert bot.verify("F1", over).startswith(
+        "Sound: F1, Marcus v Tarl, Marcus wins. Only the scores were compared"
+    )
     assert sum("[F1 R2] Marcus 6 | Tarl 0" in line for line in tarl.heard()) == 1
 
     logs = bot.folder / "logs"
@@ -79,7 +81,8 @@ def test_a_death_match_is_mailed_and_verifies_against_the_channels_seal(arena, t
     assert "Private window: Marcus" in letter.get_body().get_content()
     (tmp_path / "attached.json").write_bytes(attached["F1.json"])
     checked = gorbot("verify", tmp_path / "attached.json", "--seal", seal)
-    assert (checked.returncode, "pins all" in checked.stdout) == (0, True)
+    assert checked.returncode == 0
+    assert checked.stdout.startswith("Sound: F1, Marcus v Tarl, Marcus wins. Only the seals were compared")
 
 
 def test_a_brawl_with_late_joiners(arena):

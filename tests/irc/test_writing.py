@@ -29,4 +29,6 @@ def test_an_early_pose_a_split_pose_and_last_words_are_all_kept(arena):
         "<Tarl> brb",
     )
     assert sorted(kept, key=log.index) == list(kept)
-    assert "pins all" in bot.verify("F1", over)
+    assert bot.verify("F1", over).startswith(
+        "Sound: F1, Marcus v Tarl, Marcus wins. Only the scores were compared"
+    )

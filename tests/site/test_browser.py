@@ -137,18 +137,22 @@ def test_with_scripts_off_search_and_read(tab, demo):
 
 def test_check_a_downloaded_log_against_the_seal_on_its_page(tab, demo, tmp_path):
     tab.open(f"{demo[2]}/fights/F1")
-    line = f"<Proctor> [F1 over] {tab.text('.verdict')} | {tab.text('#the-end .seal:last-child')}"
+    result = tab.text(".verdict")
+    line = f"<Proctor> [F1 over] {result} | {tab.text('#the-end .seal:last-child')}"
     with urlopen(tab.value("document.querySelector('a[href$=json]').href")) as download:
         (tmp_path / "F1.json").write_bytes(download.read())
     tab.follow(".facts a[href$=check]")
     tab.choose("#log", tmp_path / "F1.json")
-    for pasted, tone in ((line, "good"), (line[:-16] + "0" * 16, "bad")):
+    unknown = line[:-16] + "0" * 16  # with the same result, it may be a later seal than the file has
+    for pasted, tone, words in (
+        (line, "open", r"Sound: F1, .* wins\. Only the scores were compared"),
+        (unknown.replace(result, "Vika wins"), "bad", "NOT SOUND"),
+        (unknown, "open", "NOT CONFIRMED"),
+    ):
         tab.paste("#chat", pasted)
         tab.value("document.querySelector('#check').click()")
-        until(
-            lambda tone=tone: tab.value(f"!!document.querySelector('#verdict.{tone}, #verdict .{tone}')"),
-            tone,
-        )
+        heading = f"document.querySelector('#verdict .{tone} h2')?.textContent ?? ''"
+        until(lambda heading=heading, words=words: re.match(words, tab.value(heading)), words)
     assert complaints(tab) == []
 
 
