@@ -13,10 +13,9 @@ from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
+from gorbot.app import App
 from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
-from gorbot.proctor.app import App
-from gorbot.proctor.dispatch import Dispatcher
 from gorbot.store.database import open_database
 from tests.support.ircd import ARENA, Bot, Client, inspircd
 from tests.support.network import WALL, Network
@@ -47,7 +46,7 @@ def simulate(duels, rate, seed, sparring=False):
             lambda commit: None,
             lambda: round((WALL + network.now) * 1000),
         )
-        network = Network(Dispatcher(app), lines_per_second=rate)
+        network = Network(app.listener, lines_per_second=rate)
         app.add_network(network.link, settings.networks[0])
         network.log_on(members=["Hog", *(f"{side}{n}" for n in range(1, duels + 1) for side in "AB")])
 

@@ -20,7 +20,7 @@ from pathlib import Path
 from gorbot.chat.catalogue import standard
 from gorbot.chat.voice import Narrator
 from gorbot.proctor.jobs.write_transcripts import file_transcripts
-import gorbot.proctor.service
+import gorbot.cli.running
 file_transcripts(Path("logs"), 1, Narrator(standard(), str))
 """
 _VERIFY = "from gorbot.api import verify_transcript; verify_transcript('logs/F1.json')"

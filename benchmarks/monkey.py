@@ -7,7 +7,7 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
-from gorbot.proctor.naming import prototypes
+from gorbot.engine.people.naming import prototypes
 from tests.support.monkey import Monkey
 
 

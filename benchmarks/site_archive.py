@@ -12,16 +12,16 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from gorbot.chat.telling import outcome
+from gorbot.base.text import DAY, MINUTE
 from gorbot.cli.demo_arena import HISTORY, NETWORK, Arena
 from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
-from gorbot.rules.text import DAY, MINUTE
+from gorbot.features.ratings.queries.ladders import Ladder, Ladders
+from gorbot.features.ratings.queries.seasons import Seasons
 from gorbot.store.database import commit, driver, open_database
 from gorbot.store.journals import Journals
-from gorbot.store.ladders import Ladder, Ladders
-from gorbot.store.seasons import Seasons
-from gorbot.store.standing_tables import season_ratings
+from gorbot.store.tables.standings import season_ratings
+from gorbot.wording.telling import outcome
 from tests.support import long_fights
 from tests.support.scene import Scene
 

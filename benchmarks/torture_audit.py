@@ -12,7 +12,7 @@ from gorbot.store.database import read_database
 from gorbot.store.journals import Journals
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.record import Record
-from gorbot.transcripts.verify import verify
+from gorbot.verify.file import verify
 
 # What was shown, lost and then typed again looks the same in a journal, but for its time.
 SKEW = 100  # milliseconds allowed between the bot's clock and the players'; a restart takes longer

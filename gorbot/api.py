@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gorbot.chat.catalogue import standard
-from gorbot.chat.voice import Narrator
+from gorbot.base.notes import Refusal
+from gorbot.base.problems import FileProblem
 from gorbot.config.chat_files import read_chats
 from gorbot.config.files import text_opener
 from gorbot.config.library import load_packs
@@ -14,13 +14,15 @@ from gorbot.fights.dice import SealedDice
 from gorbot.fights.matchups import setup
 from gorbot.rules.model import MAX_FIGHTERS, Declaration, Mode, Moment, Turn, as_journalled
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal
-from gorbot.rules.problems import FileProblem
 from gorbot.rules.ruleset import AnyRuleset, Ruleset
 from gorbot.rules.typed_terms import check_known
-from gorbot.transcripts.chat.findings import Comparison, Unclear
-from gorbot.transcripts.checking import Disagrees, Unconfirmed, check
-from gorbot.transcripts.verify import MAX_FILE, Unsound, Verdict, read_seal, verify_file
+from gorbot.verify.chat.findings import Comparison, Unclear
+from gorbot.verify.checking import Disagrees, Unconfirmed, check
+from gorbot.verify.faults import Unsound
+from gorbot.verify.file import MAX_FILE, Verdict, verify_file
+from gorbot.verify.links import read_seal
+from gorbot.wording.catalogue import standard
+from gorbot.wording.voice import Narrator
 
 __all__ = [
     "Comparison",

@@ -13,10 +13,10 @@ def actions(
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="Show only the newest so many.")] = 200,
 ) -> None:
     """List merges, recoveries, ignores and changes of settings."""
-    from gorbot.fights.journal import timestamp
+    from gorbot.journal.chain import timestamp
+    from gorbot.platforms.lines import clean
     from gorbot.store.channels import recorded_actions
     from gorbot.store.database import read_database
-    from gorbot.transports.lines import clean
 
     with reporting(), read_database(local_settings(config).data_dir) as db:
         rows = recorded_actions(db, channel, limit + 1)

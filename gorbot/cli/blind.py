@@ -30,7 +30,7 @@ def commit(
     ] = False,
 ) -> None:
     """Make a blind move: one line to send now, and one to send once all commitments are posted."""
-    from gorbot.transports.lines import clean
+    from gorbot.platforms.lines import clean
 
     if page:
         _write_out("commit.html", page, "It works in any browser, with no network.")
@@ -67,7 +67,7 @@ def commit(
 
 def _packs_with(move: str) -> list[str]:
     """Give the shipped packs that have this move. Its targets and units cannot be checked without the fight."""
-    from gorbot.cli.weechat_blind import MOVES
+    from gorbot.clients.weechat_blind import MOVES
 
     bare = re.sub(r" at [^;]+?(?=;| and flee$|$)|%", "", move.lower()).strip("; ")
     patterns = {pack: pattern for pack, (pattern, _) in MOVES.items()}
@@ -76,9 +76,9 @@ def _packs_with(move: str) -> list[str]:
 
 
 def _write_out(name: str, path: Path, advice: str) -> None:
-    from gorbot.store.own_files import same_page, same_script, write_text
+    from gorbot.base.own_files import same_page, same_script, write_text
 
-    text = (files("gorbot.cli") / name).read_text(encoding="utf-8")
+    text = (files("gorbot.clients") / name).read_text(encoding="utf-8")
     with reporting():
         write_text(path, [text], same_page if name.endswith(".html") else same_script, private=False)
     print(f"Wrote {path}. {advice}")

@@ -8,20 +8,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from gorbot import mail
+from gorbot.base.addresses import MailProblem
+from gorbot.base.problems import FileProblem
 from gorbot.cli.common import progress_bar
 from gorbot.config.settings import Settings
 from gorbot.config.site_slips import site_warnings
 from gorbot.config.web import Listen
-from gorbot.proctor.endpoints import irc_server, mail_server
-from gorbot.rules.problems import FileProblem
-from gorbot.store.damage import check_folder
+from gorbot.engine.mail import smtp
+from gorbot.engine.mail.smtp import mail_server
+from gorbot.platforms.irc.connection import connect_once
+from gorbot.platforms.irc.link import IrcLink
+from gorbot.platforms.irc.server import Failure, Server
+from gorbot.platforms.irc.settings import irc_server
+from gorbot.platforms.seam import Heard, Link, User
+from gorbot.store.backups.damage import check_folder
 from gorbot.store.database import FILE_NAME, require_whole
 from gorbot.store.engine_check import require_sqlite
-from gorbot.transports.irc.connection import connect_once
-from gorbot.transports.irc.link import IrcLink
-from gorbot.transports.irc.server import Failure, Server
-from gorbot.transports.messages import Heard, Link, User
 
 JOIN_WITHIN = 30  # seconds, and the time that the pace adds for each channel
 LINES_TO_JOIN = 5
@@ -57,9 +59,9 @@ def check_all(settings: Settings) -> Iterator[tuple[str, str | None]]:
         yield f"network {server.name}", asyncio.run(_try_network(server))
     if mailer:
         try:
-            mail.rehearse(replace(mailer, timeout=MAIL_WITHIN))
+            smtp.rehearse(replace(mailer, timeout=MAIL_WITHIN))
             yield "mail", None
-        except mail.MailProblem as problem:
+        except MailProblem as problem:
             yield "mail", str(problem)
 
 

@@ -28,9 +28,9 @@ def fail(message: str) -> NoReturn:
 @contextmanager
 def reporting() -> Iterator[None]:
     """Turn a problem with the user's files or words into its message, with no traceback."""
-    from gorbot.chat.catalogue import standard
-    from gorbot.rules.notes import Refusal
-    from gorbot.rules.problems import FileProblem
+    from gorbot.base.notes import Refusal
+    from gorbot.base.problems import FileProblem
+    from gorbot.wording.catalogue import standard
 
     try:
         yield
@@ -57,7 +57,7 @@ def naming_backups(settings: "Settings", config: Path | None) -> Iterator[None]:
     try:
         yield
     except StoreProblem as problem:
-        from gorbot.store.backups import naming_a_backup
+        from gorbot.store.backups.writing import naming_a_backup
 
         fail(naming_a_backup(str(problem), settings.places, config))
 

@@ -7,13 +7,12 @@ from importlib.resources import files
 
 from sqlalchemy import Connection
 
+from gorbot.app import App
+from gorbot.base.text import DAY, MINUTE
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
 from gorbot.fights.state import Fight
-from gorbot.proctor.app import App
-from gorbot.proctor.dispatch import Dispatcher
-from gorbot.rules.text import DAY, MINUTE
-from gorbot.transports.console import ConsoleLink
+from gorbot.platforms.console import ConsoleLink
 
 CHANNEL, ORGANISER = "#arena", "Herald"
 NETWORK = {
@@ -37,7 +36,7 @@ class Arena:
         self._random = random.Random(7)
         self._unused: dict[str, list[str]] = {}
         self._app = App(settings, library, db, lambda commit: None, lambda: self.now, self._entropy)
-        self._link = ConsoleLink("demo", "Proctor", Dispatcher(self._app), lambda to, text: None)
+        self._link = ConsoleLink("demo", "Proctor", self._app.listener, lambda to, text: None)
         self._app.add_network(self._link, settings.networks[0])
         self._names = list(_CAST["cities"])
         for name in (*self._names, ORGANISER):

@@ -3,13 +3,12 @@
 import random
 from pathlib import Path
 
+from gorbot.app import App
 from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
-from gorbot.proctor.app import App
-from gorbot.proctor.dispatch import Dispatcher
-from gorbot.proctor.jobs.write_transcripts import file_transcripts
+from gorbot.engine.jobs.write_transcripts import file_transcripts
+from gorbot.platforms.console import ConsoleLink
 from gorbot.store.database import open_database
-from gorbot.transports.console import ConsoleLink
 
 PLAYER, BOT, CHANNEL = "Tarl", "Proctor", "#demo"
 _NETWORK = {
@@ -30,7 +29,7 @@ def play_demo(interactive: bool) -> None:
     settings = check_settings("the demo", {"networks": [_NETWORK]}, Path())
     with open_database(settings.data_dir) as db:
         app = App(settings, load_library(settings), db, soon=lambda commit: None)
-        link = ConsoleLink("demo", BOT, Dispatcher(app), lambda to, text: _show(BOT, to == CHANNEL, text))
+        link = ConsoleLink("demo", BOT, app.listener, lambda to, text: _show(BOT, to == CHANNEL, text))
         app.add_network(link, settings.networks[0])
         link.arrive(PLAYER, "player@console")
         link.enter(CHANNEL)

@@ -41,11 +41,11 @@ def run(
     import asyncio
 
     from gorbot.cli.program_log import start_logging
+    from gorbot.cli.running import serve
     from gorbot.config.library import load_library
     from gorbot.config.settings import load_settings, settings_from_url
     from gorbot.config.site_slips import site_warnings
     from gorbot.config.slips import find_slips
-    from gorbot.proctor.service import serve
 
     if (address and config) or (nick and not address):
         fail("Give either an address, with --nick if you like, or --config FILE.")
@@ -75,7 +75,7 @@ def backup(
     config: ConfigOption = None,
 ) -> None:
     """Copy the database and check the copy, even while the bot runs."""
-    from gorbot.store.backups import restore_command, write_backup
+    from gorbot.store.backups.writing import restore_command, write_backup
     from gorbot.store.places import FILE_NAME, clear_unfinished
 
     with using_data(config) as settings:
@@ -110,14 +110,16 @@ def restore(
     ] = False,
 ) -> None:
     """Put a backup in the database's place, and keep what it replaces. Stop the bot first."""
-    from gorbot.store import restoring
-    from gorbot.store.backups import restore_command
+    from gorbot.app import LEDGERS
+    from gorbot.store.backups import restoring
+    from gorbot.store.backups.writing import restore_command
 
     with using_data(config) as settings, progress_bar() as bar:
         task = bar.add_task("Copying")
         done = restoring.restore(
             file,
             settings.places,
+            LEDGERS,
             datetime.now(UTC),
             copying=lambda done, total: bar.update(task, completed=done, total=total),
             checking=lambda numbers: bar.track(numbers, description="Checking"),
@@ -140,18 +142,18 @@ def restore(
 
 def rebuild(config: ConfigOption = None) -> None:
     """Work out records, ladders, deaths, captives and champions again from the journals. Stop the bot first."""
-    from gorbot.store.damage import require_sound
+    from gorbot.app import LEDGERS, SERIES
+    from gorbot.store import ledgers
+    from gorbot.store.backups.damage import require_sound
     from gorbot.store.database import FILE_NAME, open_database
-    from gorbot.store.journals import Journals
-    from gorbot.store.records import Records
-    from gorbot.store.series import every_journal
+    from gorbot.store.series import SeriesJournals, every_journal
 
     with using_data(config) as settings, open_database(settings.data_dir) as db, progress_bar() as bar:
         require_sound(
             db, settings.data_dir / FILE_NAME, lambda numbers: bar.track(numbers, description="Checking")
         )
-        count = Records(db).rebuild(Journals(db), lambda numbers: bar.track(numbers, description="Replaying"))
-        for journals, number in every_journal(db):
-            journals.relist(number)
+        count = ledgers.rebuild(db, LEDGERS, lambda numbers: bar.track(numbers, description="Replaying"))
+        for letter, number in every_journal(db):
+            SeriesJournals(db, SERIES[letter]).relist(number)
         db.commit()
     print(f"Rebuilt the records from {count} finished fights.")

@@ -87,10 +87,10 @@ def odds(
     config: ConfigOption = None,
 ) -> None:
     """Win chances for a match-up: exact for the Gorean duel, simulated for the dice rules."""
+    from gorbot.base.text import pick
     from gorbot.config.library import load_library
     from gorbot.fights.matchups import declare, setup
     from gorbot.rules.model import Moment
-    from gorbot.rules.text import pick
     from gorbot.rules.typed_terms import check_known, split_terms
 
     with reporting():

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from gorbot.store.own_files import same_heading, same_page, write_text
+from gorbot.base.own_files import same_heading, same_page, write_text
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7e]+")
 # A transcript's first entry, or its title and opening time, tell it from any other.

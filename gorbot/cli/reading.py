@@ -39,7 +39,7 @@ def _midnight(typed: str | None, days_later: int = 0) -> int | None:
 
 
 def _listed(journals: "Journals", row: Any) -> str:
-    from gorbot.fights.journal import timestamp
+    from gorbot.journal.chain import timestamp
     from gorbot.store.journals import DamagedFight
 
     journals.check(row.id)
@@ -118,7 +118,6 @@ def log(
 def _log_of_database(
     fight: str, number: int, form: Format, config: Path | None, spectator: bool, put: Put
 ) -> None:
-    from gorbot.chat.voice import Narrator
     from gorbot.config.library import load_library
     from gorbot.store.database import read_database
     from gorbot.store.journals import Journals
@@ -126,6 +125,7 @@ def _log_of_database(
     from gorbot.transcripts import pieces
     from gorbot.transcripts.gate import Releases
     from gorbot.transcripts.record import Record
+    from gorbot.wording.voice import Narrator
 
     with using_data(config) as settings, read_database(settings.data_dir) as db:
         journals = Journals(db)
@@ -140,18 +140,20 @@ def _log_of_database(
 
 
 def _log_of_file(file: Path, form: Format, spectator: bool, put: Put) -> None:
-    from gorbot.chat.catalogue import standard
-    from gorbot.chat.voice import Narrator
+    from gorbot.cli.series import series_called
     from gorbot.config.files import text_opener
+    from gorbot.platforms.lines import clean
     from gorbot.transcripts import pieces
-    from gorbot.transcripts.from_file import json_as_it_is, record_of
-    from gorbot.transcripts.series_files import as_text, series_of, verify_series
-    from gorbot.transcripts.verify import MAX_FILE, Unsound, verify_file
-    from gorbot.transports.lines import clean
+    from gorbot.verify.faults import Unsound
+    from gorbot.verify.file import MAX_FILE, verify_file
+    from gorbot.verify.from_file import json_as_it_is, record_of
+    from gorbot.verify.series import as_text, kind_of, verify_series
+    from gorbot.wording.catalogue import standard
+    from gorbot.wording.voice import Narrator
 
     opener = text_opener(file, MAX_FILE)
     try:
-        if series := series_of(opener):
+        if series := series_called(kind_of(opener)):
             text = as_text(series, verify_series(series, opener).entries, spectator)
             put([_CONTROLS.sub("", text)], Format.TEXT)
             return
@@ -194,13 +196,14 @@ def verify(
 ) -> None:
     """Check a transcript, with no database or config. Exits 0 if it is sound, 1 if not."""
     from gorbot.cli import verdicts
-    from gorbot.cli.series import sound
+    from gorbot.cli.series import series_called, sound
     from gorbot.config.chat_files import PASTED, read_chats
     from gorbot.config.files import text_opener
-    from gorbot.transcripts.chat.findings import Unclear
-    from gorbot.transcripts.checking import answer_to, check
-    from gorbot.transcripts.series_files import kind_of, series_of, verify_series
-    from gorbot.transcripts.verify import MAX_FILE, Unpinned, Unreadable, Unsound
+    from gorbot.verify.chat.findings import Unclear
+    from gorbot.verify.checking import answer_to, check
+    from gorbot.verify.faults import Unpinned, Unreadable, Unsound
+    from gorbot.verify.file import MAX_FILE
+    from gorbot.verify.series import kind_of, verify_series
 
     if (bot or me) and not chat:
         fail("--bot and --me say who is who in a chat log. Give that too, with --chat.")
@@ -209,7 +212,7 @@ def verify(
         if Path(PASTED) in (chat or ()) and sys.stdin.isatty():
             typer.echo("Paste the chat log, then press Ctrl+D (on Windows, Ctrl+Z and Enter).", err=True)
         logs = read_chats(chat) if chat else None
-        series = series_of(opener)
+        series = series_called(kind_of(opener))
     if kind_of(opener) == "gorbot result":
         _print(
             ["NOT CHECKED: this is only a summary. The fight's writers can ask the bot for its whole log."]

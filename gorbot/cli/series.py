@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from gorbot.app import SERIES
 from gorbot.cli.common import fail, local_settings
 from gorbot.config.files import text_opener
-from gorbot.standings.registry import SERIES
-from gorbot.standings.tournaments.state import Played, Tournament
+from gorbot.features.tournaments.model.state import Played, Tournament
+from gorbot.journal.series import Series
 from gorbot.store.database import read_database
 from gorbot.store.series import SeriesJournals, every_journal
-from gorbot.transcripts.series_files import Replayed, as_json, as_text
-from gorbot.transcripts.verify import MAX_FILE, Unsound, verify_file
+from gorbot.verify.faults import Unsound
+from gorbot.verify.file import MAX_FILE, verify_file
+from gorbot.verify.series import Replayed, as_json, as_text
 
 
 def stored_log(letter: str, number: int, form: str, config: Path | None, spectator: bool) -> str:
@@ -22,7 +25,7 @@ def stored_log(letter: str, number: int, form: str, config: Path | None, spectat
             f"A {series.noun}'s JSON cannot leave out what people wrote, so its spectator's copy is text only."
         )
     with read_database(local_settings(config).data_dir) as db:
-        if (series, number) not in [(journals.series, stored) for journals, stored in every_journal(db)]:
+        if (letter, number) not in every_journal(db):
             fail(f"There is no {series.noun} {letter}{number}.")
         entries = SeriesJournals(db, series).read(number)
         return as_json(series, entries) if form == "json" else as_text(series, entries, spectator)
@@ -77,3 +80,8 @@ def _check_fight(t: Tournament, name: str, played: Played, file: Path) -> None:
         one not in fight.players or fight.players[one].kit != t.entrants[one].kit for one in played.names
     ):
         raise Unsound(f"{name} did not have the terms, the fighters or the winner that {t.id} says")
+
+
+def series_called(kind: str) -> Series[Any, Any] | None:
+    """Find the kind of journal that a file says that it is."""
+    return next((series for series in SERIES.values() if kind == f"gorbot {series.noun}"), None)

@@ -19,7 +19,7 @@ def _toml(heading: str, table: dict[str, Any]) -> str:
 
 def _section(ask: Callable[[], dict[str, Any]], check: Callable[[dict[str, Any]], object]) -> dict[str, Any]:
     """Ask until the answers are valid."""
-    from gorbot.rules.problems import FileProblem
+    from gorbot.base.problems import FileProblem
 
     while True:
         answers = ask()
@@ -64,8 +64,8 @@ def _ask_mail() -> dict[str, Any]:
 
 def init(config: ConfigOption = None) -> None:
     """Write a config file by asking a few questions."""
+    from gorbot.base.own_files import never, write_text
     from gorbot.config.settings import check_settings
-    from gorbot.store.own_files import never, write_text
 
     path = config or DEFAULT_CONFIG
     if path.exists():
@@ -97,7 +97,7 @@ def check(config: ConfigOption = None) -> None:
     from gorbot.config.library import load_library
     from gorbot.config.settings import load_settings
     from gorbot.config.slips import find_slips
-    from gorbot.store.backups import naming_a_backup
+    from gorbot.store.backups.writing import naming_a_backup
 
     with reporting():
         settings = load_settings(config or DEFAULT_CONFIG)

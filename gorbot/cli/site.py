@@ -13,8 +13,9 @@ def site(
     config: ConfigOption = None,
 ) -> None:
     """Write the public site as static files. Run it again to bring them up to date."""
+    from gorbot.app import LEDGERS
     from gorbot.config.library import load_library
-    from gorbot.store.removal_record import catch_up
+    from gorbot.store.backups.removal_record import catch_up
     from gorbot.web.export import export
     from gorbot.web.site import Site
     from gorbot.web.spectator import publishing
@@ -23,7 +24,7 @@ def site(
         private = (settings.data_dir, settings.places.backups)
         if any(one.resolve().is_relative_to(folder.resolve()) for one in private):
             fail(f"{folder} holds the bot's private logs, so it must never be served. Name another folder.")
-        catch_up(settings.places)
+        catch_up(settings.places, LEDGERS)
         pages = Site(
             settings, load_library(settings), settings.web.url if settings.web else "", as_files=True
         )

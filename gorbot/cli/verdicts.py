@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gorbot.fights.words import WITHHELD
-from gorbot.transcripts.checking import Answer, Checked
-from gorbot.transcripts.verify import Verdict
+from gorbot.journal.withholding import WITHHELD
+from gorbot.verify.checking import Answer, Checked
+from gorbot.verify.file import Verdict
 
 
 def plainly(answer: Answer) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from gorbot.rules.problems import FileProblem
+from gorbot.base.problems import FileProblem
 
 _URL = re.compile(
     r"(?P<scheme>ircs?)://(?:(?P<user>[^@/]+)@)?(?P<host>\[[^\]]+\]|[^:/#@]+)(?::(?P<plus>\+)?(?P<port>[0-9]{1,5}))?"

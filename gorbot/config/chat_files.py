@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from gorbot.rules.problems import FileProblem
+from gorbot.base.problems import FileProblem
 
 MAX_CHAT = 50_000_000  # bytes, in all the files together
 MAX_LINES = 1_000_000

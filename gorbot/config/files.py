@@ -9,7 +9,7 @@ from io import StringIO
 from pathlib import Path
 from typing import TextIO
 
-from gorbot.rules.problems import FileProblem
+from gorbot.base.problems import FileProblem
 
 MAX_FILE = 2_000_000  # bytes
 MAX_HELD = 16_000_000

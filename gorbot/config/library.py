@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from gorbot.chat import terms
-from gorbot.chat.catalogue import Catalogue, standard
+from gorbot.base.notes import Refusal
+from gorbot.base.problems import FileProblem
+from gorbot.base.text import pick
 from gorbot.config.files import near_misses
 from gorbot.config.settings import Settings
 from gorbot.config.toml_files import BACKSLASHES, read_toml
+from gorbot.parsing import terms
 from gorbot.rules.model import Data
-from gorbot.rules.notes import Refusal
 from gorbot.rules.packs import Pack, build_pack
-from gorbot.rules.problems import FileProblem
-from gorbot.rules.text import pick
 from gorbot.rules.typed_terms import check_known
+from gorbot.wording.catalogue import Catalogue, standard
 
 MAX_PACKS = 500  # of the host's own
 

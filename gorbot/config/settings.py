@@ -16,15 +16,15 @@ from pydantic import (
     model_validator,
 )
 
+from gorbot.base.notes import Refusal
+from gorbot.base.problems import FileProblem, explain
+from gorbot.base.text import DAY, MINUTE, duration
 from gorbot.config.address import read_address
 from gorbot.config.files import near_misses, read_text
 from gorbot.config.toml_files import read_toml
 from gorbot.config.web import Web as Web
 from gorbot.fights.writing import POSE_WAIT
 from gorbot.rules.model import Frozen
-from gorbot.rules.notes import Refusal
-from gorbot.rules.problems import FileProblem, explain
-from gorbot.rules.text import DAY, MINUTE, duration
 from gorbot.store.places import Places
 
 # What other programs call these keys.
@@ -317,6 +317,11 @@ class Settings(Frozen):
     @property
     def places(self) -> Places:
         return Places(self.data_dir, self.backups.folder)
+
+    @property
+    def gives_links(self) -> bool:
+        """Say whether the site can serve private links, which static files cannot."""
+        return bool(self.web and self.web.listen)
 
     @property
     def site(self) -> str:

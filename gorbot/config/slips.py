@@ -8,15 +8,15 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from gorbot import mail
+from gorbot.base.addresses import MailProblem, read_sender
+from gorbot.base.problems import FileProblem
+from gorbot.base.text import nearest
 from gorbot.config.files import near_misses
 from gorbot.config.library import Library, files_in, pack_name
 from gorbot.config.settings import Network, Settings
 from gorbot.config.toml_files import BACKSLASHES, read_toml
 from gorbot.config.wording_slips import wording_slips
 from gorbot.rules.model import Data
-from gorbot.rules.problems import FileProblem
-from gorbot.rules.text import nearest
 
 MAX_WORDING_SLIPS = 50  # each takes a search for what was meant
 
@@ -44,8 +44,8 @@ def _in_config(typed: Data, settings: Settings) -> Iterator[str]:
         yield from (f"networks[{n}].{slip}" for slip in _in_network(section, network))
     if settings.mail:
         try:
-            mail.read_sender(settings.mail.sender)
-        except mail.MailProblem as problem:
+            read_sender(settings.mail.sender)
+        except MailProblem as problem:
             yield f"mail.sender: {problem}."
         if settings.mail.ca_file and settings.mail.security == "none":
             yield 'mail.ca_file: it does nothing with security = "none". Remove one of them.'

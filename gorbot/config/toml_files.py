@@ -8,10 +8,10 @@ from pathlib import Path
 
 import tomli
 
+from gorbot.base.problems import FileProblem
+from gorbot.base.text import clip
 from gorbot.config.files import MAX_FILE, read_text
 from gorbot.rules.model import Data
-from gorbot.rules.problems import FileProblem
-from gorbot.rules.text import clip
 
 MAX_DEPTH = 16  # tables and lists inside one another, counting each dot of a key
 MAX_VALUES = 100_000  # the outcomes of a pack with 200 moves are 40,000

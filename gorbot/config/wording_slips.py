@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from gorbot.chat.catalogue import plain_part, standard
+from gorbot.base.text import suggest
 from gorbot.config.library import Library
 from gorbot.fights.events import Dismissed
 from gorbot.rules.model import Fate, Kind
 from gorbot.rules.registry import LATEST
-from gorbot.rules.text import suggest
+from gorbot.wording.catalogue import plain_part, standard
 
 
 def wording_slips(library: Library) -> Iterator[str]:

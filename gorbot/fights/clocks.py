@@ -1,5 +1,7 @@
 """What the passing of time does to a fight. There are no timers to go stale: all follows from the state."""
 
+from gorbot.base.notes import Note, note
+from gorbot.base.text import DAY, MINUTE, span
 from gorbot.fights import events as ev
 from gorbot.fights import mid_post, unrevealed
 from gorbot.fights.draft import Draft
@@ -7,8 +9,6 @@ from gorbot.fights.flow import close_orders, end, grace_ends, put_out, ready, re
 from gorbot.fights.posts import close_pen
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Lapse, Mode
-from gorbot.rules.notes import Note, note
-from gorbot.rules.text import DAY, MINUTE, span
 
 REMIND_AFTER = 5 * MINUTE
 ADJOURN_AFTER = 30 * MINUTE

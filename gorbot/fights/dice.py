@@ -3,9 +3,9 @@
 import hmac
 from collections.abc import Sequence
 
+from gorbot.base.text import words
 from gorbot.fights.asides import without_asides
 from gorbot.rules.model import canonical
-from gorbot.rules.text import words
 
 _RANGE = 2**64
 

@@ -4,18 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from gorbot.base.notes import Note, note
 from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
 from gorbot.fights.asides import without_asides
 from gorbot.fights.changes import changes_between
 from gorbot.fights.deeds import holding, holds, lapses_in, must_be_said
 from gorbot.fights.dice import SealedDice
-from gorbot.fights.journal import FIRST_LINK, Entry, write_entry
+from gorbot.fights.journal import Entry, write_entry
 from gorbot.fights.state import Fight, Phase
 from gorbot.fights.words import unquoted, without_words
+from gorbot.journal.chain import FIRST_LINK, Linked
 from gorbot.rules.model import Dice, Due, Mode, Moment, Setup, Turn, as_journalled
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note, note
 
 _OF_A_LAPSE = (".late", "withheld.falls")  # how the key ends, where the rules tell of one
 
@@ -152,7 +153,7 @@ class Draft:
         self._append(event)
 
     def _after(self, event: ev.AnyEvent) -> Fight:
-        return apply(self.fight, Entry(self.fight.length + 1, self.around.now, event, "", ""))
+        return apply(self.fight, Linked(self.fight.length + 1, self.around.now, event, "", ""))
 
     def _append(self, event: ev.AnyEvent) -> None:
         fight, around = self.fight, self.around

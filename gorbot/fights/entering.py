@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from gorbot.base.notes import Refusal, note
+from gorbot.base.text import DAY, span
 from gorbot.fights import events as ev
 from gorbot.fights.dice import SealedDice, acceptance_text, dice_text
 from gorbot.fights.draft import Draft, Step, Surroundings, run
@@ -9,8 +11,6 @@ from gorbot.fights.flow import end, leave, put_out, resolve_briefed, settle
 from gorbot.fights.officials import nominate_caller
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import MAX_FIGHTERS, Moment
-from gorbot.rules.notes import Refusal, note
-from gorbot.rules.text import DAY, span
 
 MAX_MUSTER = 7 * DAY
 MAX_STIRS = 3  # for each fighter, so that nobody can use up another's

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
+from gorbot.base.notes import note
+from gorbot.base.text import MINUTE
 from gorbot.fights import events as ev
 from gorbot.fights.deeds import is_a_deed, shows_its_seal
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.draft import Draft, Step, Surroundings, run
-from gorbot.fights.journal import digest
 from gorbot.fights.state import Fight, Phase
+from gorbot.journal.chain import digest
 from gorbot.rules.model import Due, Ending, Fate, Lapse, Mode, Score, as_journalled
-from gorbot.rules.notes import note
-from gorbot.rules.text import MINUTE
 
 Command: TypeAlias = Callable[[Draft], None]
 

@@ -1,45 +1,22 @@
-"""Entries, and the chain of hashes that seals them."""
+"""Writing a fight's events as entries of the sealed chain, and reading them back."""
 
-import json
 from collections.abc import Collection
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from functools import cache, lru_cache
-from hashlib import sha256
+from functools import cache
+from typing import TypeAlias
 
 from pydantic import TypeAdapter
 
 from gorbot.fights.events import Accepted, AnyEvent, Joined, Opened
-from gorbot.fights.words import Path, text_at, withholding, word_paths
-from gorbot.rules.model import Data, canonical
+from gorbot.fights.words import word_paths
+from gorbot.journal.chain import (
+    Linked,
+    linked,
+    read_linked,
+    write_body,
+)
+from gorbot.rules.model import Data
 
-FIRST_LINK = "0" * 64
-SEAL_LENGTH = 16
-SALT_LENGTH = 32
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MILLISECOND = timedelta(milliseconds=1)
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    n: int
-    at: int  # milliseconds since 1970, UTC
-    event: AnyEvent
-    body: str  # canonical JSON of n, at, salt and event, and of words if it has any
-    hash: str
-
-    @property
-    def seal(self) -> str:
-        return self.hash[:SEAL_LENGTH]
-
-
-def digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()
-
-
-def link(previous: str, hashed: str, private: bool) -> str:
-    """Two steps, so that the chain can be followed past a withheld entry; marked, so that no other can be withheld."""
-    return digest(previous + hashed + "private" * private)
+Entry: TypeAlias = Linked[AnyEvent]
 
 
 def write_entry(
@@ -48,64 +25,17 @@ def write_entry(
     # Only what is empty may be left out, and terms and players have other defaults.
     whole = isinstance(event, Opened | Accepted | Joined)
     data = event.model_dump(mode="json", exclude_defaults=not whole) | {"kind": event.kind}
-    if paths := word_paths(data, word_keys):
-        # The salt that was drawn is never stored, so none of these gives away another.
-        salt, *salts = (digest(f"{salt} {i}")[:SALT_LENGTH] for i in range(len(paths) + 1))
-        words = list(zip(paths, salts, strict=True))
-        body = canonical({"n": n, "at": timestamp(at), "salt": salt, "event": data, "words": words})
-    else:
-        body = body_of(n, at, salt, data)
-    return Entry(n, at, event, body, link(previous, body_digest(body), event.private))
-
-
-def body_of(n: int, at: int, salt: str, event: Data) -> str:
-    return canonical({"n": n, "at": timestamp(at), "salt": salt, "event": event})
-
-
-def withheld_body(body: str, paths: Collection[Path] | None = None) -> str:
-    """Give a body with the words at these paths withheld, or else with all of them withheld.
-
-    Each is replaced by its salted hash, which takes the place of its salt in `words`.
-    """
-    data = json.loads(body)
-    hidden = [
-        pair for pair in data["words"] if len(pair[1]) == SALT_LENGTH and (paths is None or pair[0] in paths)
-    ]
-    for pair in hidden:
-        pair[1] = digest(pair[1] + text_at(data["event"], pair[0]))
-    return canonical(data | {"event": withholding(data["event"], (path for path, _ in hidden))})
-
-
-def body_digest(body: str) -> str:
-    """Hash a body with all its words withheld, so that the chain is the same whichever of them a copy shows."""
-    return digest(withheld_body(body) if body.endswith("]]}") else body)  # `words` is its last key
-
-
-def follows(previous: str, body: str, stored: str) -> bool:
-    """Say whether a stored entry has its hash. Trying it both as private and not costs less than parsing it."""
-    try:
-        hashed = body_digest(body)
-    except (ValueError, LookupError, TypeError):
-        return False
-    return any(link(previous, hashed, private) == stored for private in (False, True))
+    return linked(
+        n, at, event, write_body(n, at, salt, data, word_paths(data, word_keys)), previous, event.private
+    )
 
 
 def read_entry(body: str, entry_hash: str) -> Entry:
-    data = json.loads(body)
-    return Entry(data["n"], time_of(data["at"]), read_event(data["event"]), body, entry_hash)
+    return read_linked(body, entry_hash, read_event)
 
 
 def read_event(data: Data) -> AnyEvent:
     return _events().validate_python(data)
-
-
-def time_of(stamp: str) -> int:
-    return (datetime.fromisoformat(stamp) - _EPOCH) // _MILLISECOND
-
-
-@lru_cache(maxsize=1)  # the entries of one decision share their time
-def timestamp(at: int) -> str:
-    return (_EPOCH + at * _MILLISECOND).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 @cache

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
+from gorbot.base.text import MINUTE, SECOND
 from gorbot.fights.events import Posed, Reacted
-from gorbot.rules.text import MINUTE, SECOND
 
 SPLIT_LENGTH = 150  # bytes; no client splits a message shorter than this
 SPLIT_WITHIN = 15 * SECOND

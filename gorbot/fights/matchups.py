@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from gorbot.base.notes import Refusal
+from gorbot.base.text import clip
 from gorbot.fights.dice import SealedDice
 from gorbot.rules.model import Declaration, Entrant, Moment, Setup, as_journalled
-from gorbot.rules.notes import Refusal
 from gorbot.rules.ruleset import AnyRuleset
-from gorbot.rules.text import clip
 
 _VERSUS = re.compile(r"\s+(?:vs?\.?|versus|against)\s+|\s*,\s*", re.IGNORECASE)
 

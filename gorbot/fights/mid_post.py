@@ -5,11 +5,11 @@ The fight's time stands still for that wait, so the post is not made late by it,
 
 from collections.abc import Sequence
 
+from gorbot.base.text import MINUTE
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft, run
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Mode
-from gorbot.rules.text import MINUTE
 
 POST_WAIT = 5 * MINUTE  # in all, until the next post is judged
 

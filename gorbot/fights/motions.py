@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from gorbot.base.notes import Refusal
+from gorbot.base.text import DAY, MINUTE, span
 from gorbot.fights import events as ev
 from gorbot.fights import unrevealed
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import end, put_out
 from gorbot.fights.state import Fight, Phase
-from gorbot.rules.notes import Refusal
-from gorbot.rules.text import DAY, MINUTE, span
 
 CLAIM_AFTER = DAY
 

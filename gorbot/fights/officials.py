@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from gorbot.base.notes import Refusal
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
 from gorbot.fights.motions import holdouts
 from gorbot.fights.state import MAX_GROUP, Phase
-from gorbot.rules.notes import Refusal
 
 MIN_GROUP = 3
 MAX_OFFICIALS = 20

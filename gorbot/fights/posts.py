@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
+from gorbot.base.notes import Chatter, Headless, Refusal
+from gorbot.base.text import SECOND
 from gorbot.fights import events as ev
 from gorbot.fights import mid_post
 from gorbot.fights.draft import Draft
 from gorbot.fights.lines import Line, Sort, goes_on, is_continued, without_mark
 from gorbot.fights.state import Fight, Pen
 from gorbot.rules.model import Mode, Order
-from gorbot.rules.notes import Chatter, Headless, Refusal
-from gorbot.rules.text import SECOND
 
 MAX_LINES = 60  # in one pose or post
 SPLIT_WAIT = 4 * SECOND  # after a line so long that the client may have split it

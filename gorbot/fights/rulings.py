@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from gorbot.base.notes import Refusal
+from gorbot.base.text import span
 from gorbot.fights import events as ev
 from gorbot.fights import unrevealed
 from gorbot.fights.clocks import notice, pass_over
@@ -10,8 +12,6 @@ from gorbot.fights.entering import join, join_together, require_started, require
 from gorbot.fights.flow import end, leave, resolution, unattended
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode, Order
-from gorbot.rules.notes import Refusal
-from gorbot.rules.text import span
 
 MAX_DISPUTES = 10  # for one fight
 

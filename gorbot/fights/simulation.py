@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Any
 
+from gorbot.base.notes import Refusal
 from gorbot.fights.apply import HISTORY
 from gorbot.rules.model import Dice, Ending, Mode, Moment, Order, Reading, Setup
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal
 from gorbot.rules.ruleset import AnyRuleset
 
 MAX_STEPS = 20_000  # for rules with no last round of their own; a longer fight counts as drawn

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal, NamedTuple
 
+from gorbot.base.text import MINUTE
 from gorbot.fights.events import FORMAT, Ended, Locked, Motion, Office, Player, Posed, Reacted, Talked, Terms
 from gorbot.fights.lines import SPLIT_WITHIN
 from gorbot.rules.model import Data, Due, Fate, Kind, Lapse, Mode, Order, Reading, Score
 from gorbot.rules.names import Names
 from gorbot.rules.ruleset import AnyRuleset
-from gorbot.rules.text import MINUTE
 
 MAX_GROUP = 7  # fighters that one human caller can follow
 LONGEST_POSE = 30 * MINUTE  # in a fight with no clock

@@ -4,12 +4,12 @@ The fight is adjourned until it does, so that a lost connection costs nothing. W
 falls, which is at least as bad as anything that the round could have brought.
 """
 
+from gorbot.base.notes import Refusal
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import close_orders, leave, resolution
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Fate, Mode
-from gorbot.rules.notes import Refusal
 
 
 def claimants(fight: Fight) -> list[str]:

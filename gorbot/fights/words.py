@@ -1,16 +1,11 @@
 """Where an entry holds words that a person wrote. Each is sealed by itself, so that a public copy can withhold it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from copy import deepcopy
+from collections.abc import Collection, Iterator
 from dataclasses import replace
-from typing import Any, TypeAlias
 
+from gorbot.base.notes import Note
+from gorbot.journal.withholding import WITHHELD, Path, withholding
 from gorbot.rules.model import Data
-from gorbot.rules.notes import Note
-
-WITHHELD = "[withheld]"  # stands in their place
-
-Path: TypeAlias = Sequence[str | int]  # keys and indexes, from the top of an event
 
 _GAME = ("cause", "state", "changes")
 
@@ -64,25 +59,6 @@ def _within(value: object, path: Path, word_keys: Collection[str], key: str = ""
 def is_in_the_game(path: Path) -> bool:
     """Say whether this is a copy that the rules keep of someone's words."""
     return path[0] in _GAME
-
-
-def text_at(event: Any, path: Path) -> str:
-    for key in path:
-        event = event[key]
-    if not isinstance(event, str):
-        raise TypeError("only a text can be sealed")
-    return event
-
-
-def withholding(event: Data, paths: Iterable[Path]) -> Data:
-    """Copy the event, with `WITHHELD` at each of these paths."""
-    event = deepcopy(event)
-    for *way, last in paths:
-        holder: Any = event
-        for key in way:
-            holder = holder[key]
-        holder[last] = WITHHELD
-    return event
 
 
 def without_words(state: Data, word_keys: Collection[str]) -> Data:

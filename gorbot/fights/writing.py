@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Literal
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import MINUTE, SECOND
 from gorbot.fights import events as ev
 from gorbot.fights.asides import without_asides
 from gorbot.fights.draft import Draft
@@ -21,8 +23,6 @@ from gorbot.fights.lines import (
 from gorbot.fights.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, offer_hint, take_line
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode
-from gorbot.rules.notes import Note, Refusal, note
-from gorbot.rules.text import MINUTE, SECOND
 
 POSE_WAIT = 3 * SECOND  # after any last line, for the rest of a split or pasted pose
 BROKEN_WAIT = 30 * SECOND  # after a line that breaks off

@@ -12,7 +12,7 @@ from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 import orjson
 from pydantic import BaseModel, ConfigDict
 
-from gorbot.rules.notes import Note
+from gorbot.base.notes import Note
 
 Data: TypeAlias = dict[str, Any]
 Order: TypeAlias = Data

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from gorbot.rules.notes import Refusal
-from gorbot.rules.text import clip, squash, suggest, words
+from gorbot.base.notes import Refusal
+from gorbot.base.text import clip, squash, suggest, words
 
 _PUNCTUATION = " :,.!?@\"'*“”‘’()"
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, ClassVar, Generic
 
+from gorbot.base.notes import Note, Refusal
 from gorbot.rules.model import (
     Dice,
     Entrant,
@@ -20,7 +21,6 @@ from gorbot.rules.model import (
     Turn,
 )
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note, Refusal
 
 
 class SelfPlay(Generic[StateT]):

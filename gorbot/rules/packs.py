@@ -7,11 +7,11 @@ from itertools import count
 
 from pydantic import ValidationError
 
+from gorbot.base.problems import FileProblem, explain
+from gorbot.base.text import clip, suggest
 from gorbot.rules.model import Data, as_journalled
-from gorbot.rules.problems import FileProblem, explain
 from gorbot.rules.registry import LATEST, RULESETS, recorded
 from gorbot.rules.ruleset import AnyRuleset
-from gorbot.rules.text import clip, suggest
 
 MAX_EXTENDS = 20  # in one pack and all that it builds on; each makes a copy
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from gorbot.base.notes import Note, note
+from gorbot.base.text import pick
 from gorbot.rules.model import Data, Entrant, Setup
-from gorbot.rules.notes import Note, note
-from gorbot.rules.text import pick
 
 _DEFENDS = dict.fromkeys(("attack", "attacker", "attacking"), False) | dict.fromkeys(
     ("defend", "defender", "defending", "defence", "defense"), True

@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
+from gorbot.base.notes import Note, Refusal, note
 from gorbot.rules.model import (
     Data,
     Declaration,
@@ -35,7 +36,6 @@ from gorbot.rules.model import (
     canonical,
 )
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.optional import Belongings, Posts, SelfPlay
 
 TablesT = TypeVar("TablesT", bound=Tables)

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from itertools import dropwhile, pairwise
 
+from gorbot.base.text import squash
 from gorbot.rules.matrix.arms import is_a_weapon
-from gorbot.rules.text import squash
 
 _MAX_WEAPON_WORDS = 5
 _ARTICLES = {"a", "an", "the", "my"}

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from gorbot.base.notes import Note, Refusal
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note, Refusal
 
 AIMED = r"(?:\b(?:at|against|vs\.?)\s+|[@>]\s*)"
 _GOES_ON = r"[\w|\[{}^`\\-]"  # as a longer nick would

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from gorbot.rules.notes import Refusal
+from gorbot.base.notes import Refusal
+from gorbot.base.text import clip, suggest
 from gorbot.rules.running_on import runs_on
-from gorbot.rules.text import clip, suggest
 
 _TERM = re.compile(r"""(?:^|(?<=[\s,;]))([A-Za-z_-]+)\s*=\s*("[^"]*"|[“”„][^“”]*[“”])?""")
 _QUOTES = " \"'“”„‘’«»"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from gorbot.fights.state import Fight
-from gorbot.store.characters import Characters
-from gorbot.store.standing_tables import capture_facts as facts
-from gorbot.store.tables import characters, entries, fights, results, scalar
+from gorbot.store.people.characters import Characters
+from gorbot.store.tables.core import characters, entries, fights, results, scalar
+from gorbot.store.tables.standings import capture_facts as facts
 
 
 def _ending(fight: ColumnElement[int] | int) -> ColumnElement[int]:

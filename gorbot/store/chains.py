@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
-from gorbot.fights.journal import FIRST_LINK, follows
+from gorbot.journal.chain import FIRST_LINK, follows
 from gorbot.store.database import HOW_TO_RESTORE, STORAGE_ERRORS, StoreProblem, is_damage
 
 _BATCH = 100

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, Table, inspect, select
 
-from gorbot.store.journals import channel_key
-from gorbot.store.tables import actions, ignores, room_settings
+from gorbot.base.text import channel_key
+from gorbot.store.tables.core import actions, ignores, room_settings
 
 
 class Ignore(NamedTuple):

@@ -11,12 +11,12 @@ from pathlib import Path
 from sqlalchemy import Connection, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 
-from gorbot.rules.problems import FileProblem
+from gorbot.base.own_files import always, numbered, put_in_place, unfinished
+from gorbot.base.problems import FileProblem
 from gorbot.store.engine_check import require_sqlite
-from gorbot.store.own_files import always, numbered, put_in_place, unfinished
 from gorbot.store.places import FILE_NAME as FILE_NAME
 from gorbot.store.places import RECORDS, SET_ASIDE
-from gorbot.store.schema import metadata
+from gorbot.store.tables.schema import metadata
 
 SCHEMA = "0003"  # the newest migration; knowing it saves loading Alembic at every start
 READABLE = ("0001", "0002", SCHEMA)  # listing, printing and backing up need no upgrade from these

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing, suppress
 
-from gorbot.rules.problems import FileProblem
+from gorbot.base.problems import FileProblem
 
 OLDEST = (3, 26)  # as RHEL 8 and its clones ship it
 

@@ -8,21 +8,20 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from sqlalchemy import Connection, Row, bindparam, func, select, text
 from sqlalchemy.dialects.sqlite import insert
 
+from gorbot.base.text import channel_key, name_key
 from gorbot.fights.journal import Entry, read_entry
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Score
-from gorbot.rules.text import squash
 from gorbot.store import chains
 from gorbot.store.chains import DamagedFight as DamagedFight
 from gorbot.store.database import driver
 from gorbot.store.numbers import last_lost
-from gorbot.store.tables import entries, fights, finals, parties, presence, scalar
+from gorbot.store.tables.core import entries, fights, finals, parties, presence, scalar
 
 # A "proctor" runs the fight or has ruled in it; an "official" has served as its caller or judge;
 # a "former" fighter held a seat that has passed to another.
 Role: TypeAlias = Literal["fighter", "proctor", "official", "nominee", "former"]
 
-_RFC1459 = str.maketrans("[]\\~", "{}|^")
 _APPEND = (
     "INSERT INTO entries (fight, n, body, hash) VALUES (?, ?, ?, ?)"  # ready-made: it runs for every move
 )
@@ -37,14 +36,6 @@ class Final(NamedTuple):
     result: str
     seal: str
     score: list[Score]
-
-
-def channel_key(channel: str) -> str:
-    return channel.lower().translate(_RFC1459)
-
-
-def name_key(name: str) -> str:
-    return squash(name) or name.lower()
 
 
 @dataclass(frozen=True)

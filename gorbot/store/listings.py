@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, func, select
 
-from gorbot.store.journals import channel_key
-from gorbot.store.tables import disputes, fights, parties, results
+from gorbot.base.text import channel_key
+from gorbot.store.tables.core import disputes, fights, parties, results
 
 _CAME_TO_NOTHING = ("declined", "lapsed", "withdrawn")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection, select
 
 from gorbot.store.database import driver, has_table
-from gorbot.store.removal_tables import lost_numbers
+from gorbot.store.tables.removals import lost_numbers
 
 LETTERS = ("F", "T", "C", "S")
 TABLES = ("people", "characters", "merges")  # SQLite counts these itself

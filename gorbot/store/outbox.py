@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from gorbot.store.database import driver
-from gorbot.store.tables import outbox
+from gorbot.store.tables.core import outbox
 
 
 class Pending(NamedTuple):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from gorbot.store.own_files import UNFINISHED
+from gorbot.base.own_files import UNFINISHED
 
 FILE_NAME = "gorbot.db"
 DAILY = "gorbot-[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*.db"

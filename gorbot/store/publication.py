@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, literal_column, select
 
-from gorbot.fights.journal import digest
-from gorbot.store.journals import channel_key
-from gorbot.store.site_tables import private_links, published, released_words, word_revisions
-from gorbot.store.tables import entries, fights, parties, scalar
+from gorbot.base.text import channel_key
+from gorbot.journal.chain import digest
+from gorbot.store.tables.core import entries, fights, parties, scalar
+from gorbot.store.tables.site import private_links, published, released_words, word_revisions
 
 TOKEN_BYTES = 16
 TOKEN = f"[0-9a-f]{{{2 * TOKEN_BYTES}}}"  # a pattern

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, inspect, select
 
 from gorbot.store.database import driver
 from gorbot.store.publication import Publication
-from gorbot.store.site_tables import live_writers, private_links, published, released_words, told_to_release
+from gorbot.store.tables.site import live_writers, private_links, published, released_words, told_to_release
 
 # A line is "listed" once its writer has been shown it, and then "chosen" by them. A "live" one went out as it came.
 State: TypeAlias = Literal["listed", "chosen", "live"]

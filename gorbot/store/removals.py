@@ -11,11 +11,12 @@ from sqlalchemy import Connection, select
 
 from gorbot.store import numbers
 from gorbot.store.database import driver
-from gorbot.store.merges import Merge, Merges
+from gorbot.store.ledgers import Ledgers
+from gorbot.store.people.merges import Merge, Merges
 from gorbot.store.publication import PUBLIC_TABLES, Publication
-from gorbot.store.removal_tables import removals, unsettled_networks
-from gorbot.store.site_tables import live_writers, private_links
-from gorbot.store.tables import characters, letters, merges, people
+from gorbot.store.tables.core import characters, letters, merges, people
+from gorbot.store.tables.removals import removals, unsettled_networks
+from gorbot.store.tables.site import live_writers, private_links
 
 _ADD = "INSERT INTO removals (token, kind, subject) VALUES (lower(hex(randomblob(8))), {}, {})"
 _NOBODY = -1  # a person's number that is never given out
@@ -70,11 +71,6 @@ def _unpublish(db: Connection, _: int) -> None:
         Removals(db).add(OFF_SITE + letter, given[letter])
 
 
-def _unmerge(db: Connection, merge: int) -> None:
-    if row := db.execute(select(merges).filter_by(id=merge)).first():
-        Merges(db).undo(Merge(*row))
-
-
 KINDS = {
     "forget": Kind(_forget, detail="id"),
     "unlist": Kind(lambda db, fight: Publication(db).remove(fight), "DELETE ON published", "old.fight"),
@@ -92,7 +88,7 @@ KINDS = {
         "old.id",
         detail="email",
     ),
-    "unmerge": Kind(_unmerge, "DELETE ON merges", "old.id"),
+    "unmerge": Kind(lambda db, merge: None, "DELETE ON merges", "old.id"),  # see `_again`
     "character": Kind(_disown, "DELETE ON characters", "old.id"),
     # These two are a restore's own. The second cancels the first that has the same subject.
     "unpublish": Kind(_unpublish),
@@ -151,15 +147,21 @@ class Removals:
         had = set(self.db.scalars(select(removals.c.token)))
         return [removal for removal in recorded if removal.token not in had and removal.kind in KINDS]
 
-    def apply(self, recorded: Collection[Removal]) -> list[Removal]:
+    def apply(self, recorded: Collection[Removal], ledgers: Ledgers) -> list[Removal]:
         """Make each of these that the database has not had, in order, and return those that were made."""
         cancelled, made = {one.subject for one in recorded if one.kind == "republish"}, []
         for removal in self.lacking(recorded):
             self.db.execute(removals.insert(), removal._asdict())
             if removal.kind not in ("unpublish", "republish") or removal.subject not in cancelled:
-                KINDS[removal.kind].again(self.db, removal.subject)
+                self._again(removal, ledgers)
                 made.append(removal)
         return made
+
+    def _again(self, removal: Removal, ledgers: Ledgers) -> None:
+        if removal.kind != "unmerge":
+            KINDS[removal.kind].again(self.db, removal.subject)
+        elif row := self.db.execute(select(merges).filter_by(id=removal.subject)).first():
+            Merges(self.db, ledgers).undo(Merge(*row))
 
     def forget(self, person: int) -> None:
         """Erase a person, and note that the copies of the database have yet to follow."""

@@ -1,19 +1,18 @@
 """The journals of tournaments, titles and scenes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
 from sqlalchemy import Connection, Row, func, inspect, select
 
-from gorbot.fights.journal import FIRST_LINK, digest, link
-from gorbot.standings.registry import SERIES
-from gorbot.standings.series import E, S, Sealed, Series
+from gorbot.base.text import channel_key
+from gorbot.journal.chain import FIRST_LINK, Linked, follows
+from gorbot.journal.series import E, S, Series
 from gorbot.store.database import HOW_TO_RESTORE, StoreProblem
-from gorbot.store.journal_tables import series as listed
-from gorbot.store.journal_tables import series_entries
-from gorbot.store.journals import channel_key
 from gorbot.store.numbers import last_lost
+from gorbot.store.tables.series import series as listed
+from gorbot.store.tables.series import series_entries
 
 
 class DamagedJournal(StoreProblem):
@@ -36,7 +35,7 @@ class SeriesJournals(Generic[S, E]):
         stored = self.db.scalar(select(func.max(listed.c.number)).filter_by(letter=self.series.letter)) or 0
         return max(stored, last_lost(self.db, self.series.letter))
 
-    def append(self, number: int, network: str, channel: str, entries: Sequence[Sealed[E]], state: S) -> None:
+    def append(self, number: int, network: str, channel: str, entries: Sequence[Linked[E]], state: S) -> None:
         rows = [{**self._key(number), "n": one.n, "body": one.body, "hash": one.hash} for one in entries]
         self.db.execute(series_entries.insert(), rows)
         listing = self.series.listing(state)
@@ -47,22 +46,10 @@ class SeriesJournals(Generic[S, E]):
     def row(self, number: int) -> Row[Any] | None:
         return self.db.execute(select(listed).filter_by(**self._key(number))).first()
 
-    def read(self, number: int) -> list[Sealed[E]]:
-        """Raises DamagedJournal if any entry is wrong or missing."""
-        row, entries, previous = self.row(number), list[Sealed[E]](), FIRST_LINK
-        length, journal = row.length if row else 0, f"{self.series.letter}{number}"
-        query = select(series_entries).filter_by(**self._key(number)).where(series_entries.c.n <= length)
-        for n, stored in enumerate(self.db.execute(query.order_by(series_entries.c.n)).all(), 1):
-            if stored.hash not in (
-                link(previous, digest(str(stored.body)), private) for private in (False, True)
-            ):
-                raise DamagedJournal(journal, f"entry {n} is missing, or does not match its hash")
-            entries.append(self.series.read(stored.body, previous := stored.hash))
-        if len(entries) < length:
-            raise DamagedJournal(journal, f"its entries from {len(entries) + 1} on are missing")
-        return entries
+    def read(self, number: int) -> list[Linked[E]]:
+        return [self.series.read(*stored) for stored in sound_entries(self.db, self.series.letter, number)]
 
-    def some(self, number: int, skip: int, most: int) -> list[Sealed[E]]:
+    def some(self, number: int, skip: int, most: int) -> list[Linked[E]]:
         """Of a journal that `read` has found sound."""
         query = select(series_entries).filter_by(**self._key(number)).where(series_entries.c.n > skip)
         rows = self.db.execute(query.order_by(series_entries.c.n).limit(most))
@@ -92,8 +79,23 @@ class SeriesJournals(Generic[S, E]):
         self.db.execute(listed.update().filter_by(**self._key(number)).values(listing._asdict()))
 
 
-def every_journal(db: Connection, unfiled: bool = False) -> Iterator[tuple[SeriesJournals[Any, Any], int]]:
-    if unfiled or inspect(db).has_table(listed.name):  # the bot may not yet have upgraded it
-        query = select(listed.c.letter, listed.c.number).where(*[listed.c.unfiled.is_(True)] * unfiled)
-        for letter, number in db.execute(query).all():
-            yield SeriesJournals(db, SERIES[letter]), number
+def sound_entries(db: Connection, letter: str, number: int) -> list[tuple[str, str]]:
+    """Give the body and the hash of each entry, or raise DamagedJournal if any is wrong or missing."""
+    key, previous, entries = {"letter": letter, "number": number}, FIRST_LINK, []
+    length = db.scalar(select(listed.c.length).filter_by(**key)) or 0
+    query = select(series_entries).filter_by(**key).where(series_entries.c.n <= length)
+    for n, stored in enumerate(db.execute(query.order_by(series_entries.c.n)).all(), 1):
+        if not follows(previous, str(stored.body), stored.hash):
+            raise DamagedJournal(f"{letter}{number}", f"entry {n} is missing, or does not match its hash")
+        entries.append((stored.body, previous := stored.hash))
+    if len(entries) < length:
+        raise DamagedJournal(f"{letter}{number}", f"its entries from {len(entries) + 1} on are missing")
+    return entries
+
+
+def every_journal(db: Connection, unfiled: bool = False) -> list[tuple[str, int]]:
+    """List each by its letter and its number."""
+    if not (unfiled or inspect(db).has_table(listed.name)):  # the bot may not yet have upgraded it
+        return []
+    query = select(listed.c.letter, listed.c.number).where(*[listed.c.unfiled.is_(True)] * unfiled)
+    return [(letter, number) for letter, number in db.execute(query)]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from gorbot.chat.voice import Narrator
 from gorbot.transcripts.document import json_pieces
 from gorbot.transcripts.page import html_pieces
 from gorbot.transcripts.plain import text_pieces
 from gorbot.transcripts.record import Record
+from gorbot.wording.voice import Narrator
 
 FORMATS = {"text": "txt", "json": "json", "html": "html"}  # each with its file suffix
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gorbot.chat.announce import wrap
-from gorbot.chat.telling import outcome, terms_of
-from gorbot.chat.voice import Narrator
+from gorbot.base.notes import note
 from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
-from gorbot.rules.notes import note
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.story import Row, story_of, told
 from gorbot.transcripts.wording import log_voice
+from gorbot.wording.announce import wrap
+from gorbot.wording.telling import outcome, terms_of
+from gorbot.wording.voice import Narrator
 
 LINES_A_PAGE = 3
 PARTS = ("digest", "writing", "posts")

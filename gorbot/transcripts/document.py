@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from gorbot.fights.journal import digest
+from gorbot.journal.chain import digest
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.result import UNRELEASED, result_alone
 

@@ -10,13 +10,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from gorbot.base.text import squash
 from gorbot.fights import events as ev
 from gorbot.fights.asides import without_asides
 from gorbot.fights.draft import Step
-from gorbot.fights.journal import Entry, read_event, withheld_body
+from gorbot.fights.journal import Entry, read_event
 from gorbot.fights.lines import is_marked, without_mark
-from gorbot.fights.words import Path, is_in_the_game, text_at, withholding, word_paths
-from gorbot.rules.text import squash
+from gorbot.fights.words import is_in_the_game, word_paths
+from gorbot.journal.chain import withheld_body
+from gorbot.journal.withholding import Path, text_at, withholding
 
 SEALED_SINCE = 3  # the first format whose chain can withhold words
 

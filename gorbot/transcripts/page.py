@@ -5,10 +5,10 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from gorbot.chat.voice import Narrator
 from gorbot.transcripts.charts import map_chart, score_chart
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.story import story_of
+from gorbot.wording.voice import Narrator
 
 if TYPE_CHECKING:
     from jinja2 import Template

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from gorbot.chat.voice import Narrator
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.story import Row, Story, story_of
+from gorbot.wording.voice import Narrator
 
 
 def as_text(record: Record, voice: Narrator) -> str:

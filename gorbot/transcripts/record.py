@@ -11,9 +11,9 @@ from gorbot.fights.draft import Step
 from gorbot.fights.events import AnyEvent, Played, Sealed
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
+from gorbot.journal.long_lists import Reread
 from gorbot.rules.model import Mode
 from gorbot.transcripts.gate import Gate, Releases
-from gorbot.transcripts.long_lists import Reread
 
 Source: TypeAlias = Callable[[], Iterable[Entry]]  # reads a journal from its start, as often as asked
 

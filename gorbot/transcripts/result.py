@@ -1,10 +1,10 @@
 """A fight's result alone, which is its public JSON where no transcript can be given."""
 
-from gorbot.chat.catalogue import standard
-from gorbot.chat.telling import outcome
-from gorbot.fights.journal import timestamp
 from gorbot.fights.state import Fight
+from gorbot.journal.chain import timestamp
 from gorbot.rules.model import Data
+from gorbot.wording.catalogue import standard
+from gorbot.wording.telling import outcome
 
 ONLY_RESULTS = "Only this fight's result is published."
 UNRELEASED = (

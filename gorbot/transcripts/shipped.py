@@ -7,9 +7,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from gorbot.base.text import clip
 from gorbot.fights.events import Opened
 from gorbot.rules.model import Data, canonical
-from gorbot.rules.text import clip
 
 MAX_DIFFERENCES = 500
 _PACK_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,29}")

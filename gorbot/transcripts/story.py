@@ -4,19 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from gorbot.chat.telling import outcome, standing, terms_of
-from gorbot.chat.voice import Narrator
+from gorbot.base.notes import Note, note
 from gorbot.fights import events as ev
-from gorbot.fights.journal import Entry, timestamp
+from gorbot.fights.journal import Entry
 from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight
-from gorbot.fights.words import WITHHELD
+from gorbot.journal.chain import timestamp
+from gorbot.journal.long_lists import Reread, Spooled
+from gorbot.journal.withholding import WITHHELD
 from gorbot.rules.model import Listing, Plot, Score
-from gorbot.rules.notes import Note, note
-from gorbot.transcripts.long_lists import Reread, Spooled
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.shipped import differences
 from gorbot.transcripts.wording import log_voice
+from gorbot.wording.telling import outcome, standing, terms_of
+from gorbot.wording.voice import Narrator
 
 
 @dataclass(frozen=True)

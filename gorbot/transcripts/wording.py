@@ -4,8 +4,8 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from gorbot.chat.catalogue import Catalogue, standard
-from gorbot.chat.voice import Narrator
+from gorbot.wording.catalogue import Catalogue, standard
+from gorbot.wording.voice import Narrator
 
 
 @cache

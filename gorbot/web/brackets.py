@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from gorbot.chat.brackets import round_name
-from gorbot.standings.brackets.matches import NOBODY, Match
-from gorbot.standings.tournaments.state import Played, Tournament
+from gorbot.features.tournaments.brackets.matches import NOBODY, Match
+from gorbot.features.tournaments.model.state import Played, Tournament
+from gorbot.features.tournaments.standing import round_name
 from gorbot.web.spectator import Named, Spectator
 
 _STAGES = ("round", "upper", "final", "lower")

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gorbot.rules.problems import FileProblem
+from gorbot.base.own_files import unfinished
+from gorbot.base.problems import FileProblem
 from gorbot.store.chains import DamagedFight
-from gorbot.store.own_files import unfinished
 from gorbot.store.places import clear_unfinished
 from gorbot.store.series import DamagedJournal
 from gorbot.web.links import Address

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from markupsafe import Markup
 
-from gorbot.transcripts.check import check_page
+from gorbot.verify.page import check_page
 from gorbot.web.responses import HTML, TEXT, Response
 from gorbot.web.visit import Frame
 
@@ -31,7 +31,7 @@ def get(path: str, frame: Frame) -> Response | None:
 
 @cache
 def _blind_page(home: str) -> Response:
-    page = (files("gorbot") / "cli" / "commit.html").read_text(encoding="utf-8")
+    page = (files("gorbot.clients") / "commit.html").read_text(encoding="utf-8")
     back = Markup('<nav aria-label="Site"><a href="{}">Back to the fights</a></nav>\n').format(home)
     return self_contained(page.replace("<main>", f"{back}<main>", 1))
 

@@ -11,28 +11,28 @@ from tempfile import SpooledTemporaryFile
 from threading import Lock
 from typing import Any, NamedTuple
 
-from gorbot.chat.telling import outcome, terms_of
 from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
 from gorbot.fights.draft import Step
-from gorbot.fights.journal import FIRST_LINK
 from gorbot.fights.lines import is_continued, without_any_mark
 from gorbot.fights.state import Fight
 from gorbot.fights.words import without_words
+from gorbot.journal.chain import FIRST_LINK
+from gorbot.journal.long_lists import IN_MEMORY, Reread
 from gorbot.rules.model import Data, Listing, Plot, Score, as_journalled
-from gorbot.store.site_fights import Listed
 from gorbot.transcripts import story
 from gorbot.transcripts.charts import LOOKS, Chart, map_chart, score_chart
 from gorbot.transcripts.gate import Gate, Releases
-from gorbot.transcripts.long_lists import IN_MEMORY, Reread
 from gorbot.transcripts.record import may_end_at
 from gorbot.transcripts.result import result_alone
 from gorbot.transcripts.shipped import differences
 from gorbot.transcripts.story import Row
 from gorbot.transcripts.wording import log_voice
+from gorbot.web.queries.fights import Listed
 from gorbot.web.responses import Response
 from gorbot.web.spectator import Level, Spectator, level_of, seen
 from gorbot.web.wording import as_written, untagged
+from gorbot.wording.telling import outcome, terms_of
 
 KEPT = 128  # fights
 KEPT_DOWNLOADS = 32_000_000  # bytes

@@ -4,9 +4,9 @@ from collections import OrderedDict
 from threading import Lock
 from typing import Any
 
-from gorbot.standings.series import E, S, Series
+from gorbot.journal.series import E, S, Series
 from gorbot.store.series import SeriesJournals
-from gorbot.store.site_series import Listing
+from gorbot.web.queries.series import Listing
 from gorbot.web.spectator import Spectator
 
 KEPT = 200

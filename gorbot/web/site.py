@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from gorbot.chat.voice import Narrator
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
 from gorbot.store.database import StoreProblem, read_database
@@ -24,6 +23,7 @@ from gorbot.web.series import States
 from gorbot.web.spectator import NotPublic, Spectator, publishing
 from gorbot.web.visit import Frame, Visit
 from gorbot.web.wording import joined
+from gorbot.wording.voice import Narrator
 
 log = logging.getLogger(__name__)
 

@@ -7,17 +7,18 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
 
-from gorbot.chat.voice import Narrator
+from gorbot.base.text import channel_key
 from gorbot.config.settings import Settings
 from gorbot.fights import events as ev
-from gorbot.store.journals import Journals, channel_key
+from gorbot.store.journals import Journals
 from gorbot.store.releases import ReleasedWords
-from gorbot.store.site_characters import PublicCharacters
-from gorbot.store.site_fights import Channel, Listed, PublicFights
-from gorbot.store.site_ladders import PublicLadders
-from gorbot.store.site_series import PublicSeries
 from gorbot.transcripts.gate import Releases
 from gorbot.transcripts.record import Record
+from gorbot.web.queries.characters import PublicCharacters
+from gorbot.web.queries.fights import Channel, Listed, PublicFights
+from gorbot.web.queries.ladders import PublicLadders
+from gorbot.web.queries.series import PublicSeries
+from gorbot.wording.voice import Narrator
 
 Level: TypeAlias = Literal["results", "scenes"]
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from gorbot.store.site_fights import Channel
 from gorbot.web import wording
 from gorbot.web.links import Links
+from gorbot.web.queries.fights import Channel
 from gorbot.web.replays import Replays
 from gorbot.web.responses import HTML, Response
 from gorbot.web.series import States

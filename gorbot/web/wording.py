@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from gorbot.fights.lines import without_any_mark
-from gorbot.store.site_fights import Listed
 from gorbot.transcripts.story import Row
+from gorbot.web.queries.fights import Listed
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _KINDS = {"naval": "Sea fight"}

@@ -3,7 +3,7 @@
 import pytest
 
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.verify import verify
+from gorbot.verify.file import verify
 from tests.support.lies import SEA, _marcus_withholds, _tarl_stays_away
 from tests.support.verdicts import SOUND
 

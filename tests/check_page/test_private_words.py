@@ -6,9 +6,9 @@ from io import StringIO
 import pytest
 
 from gorbot.fights import events as ev
-from gorbot.transcripts.checking import check
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.verify import Unsound
+from gorbot.verify.checking import check
+from gorbot.verify.faults import Unsound
 from tests.released.scenes import open_fight, step
 from tests.support.chat_logs import CLIENTS, LoggedScene
 from tests.support.forgery import DishonestHost

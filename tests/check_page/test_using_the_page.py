@@ -10,8 +10,8 @@ import pytest
 from typer.testing import CliRunner
 
 from gorbot.cli import app
-from gorbot.transcripts.check import check_page
 from gorbot.transcripts.document import as_json
+from gorbot.verify.page import check_page
 from tests.support.chat_logs import LoggedScene
 from tests.support.forgery import rehash
 from tests.support.verdicts import SOUND, UNCHECKED, UNSOUND

@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from gorbot.chat.catalogue import standard
 from gorbot.config.library import load_packs
 from gorbot.fights.matchups import setup
 from gorbot.rules.model import Declaration, Entrant, Moment
 from gorbot.rules.names import Names
+from gorbot.wording.catalogue import standard
 
 packs = cache(load_packs)
 

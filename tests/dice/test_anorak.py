@@ -1,6 +1,6 @@
 import pytest
 
-from gorbot.rules.notes import Chatter, Refusal
+from gorbot.base.notes import Chatter, Refusal
 from tests.dice.table import Table, plus, refusal
 
 BARE = "soldier armour=0"

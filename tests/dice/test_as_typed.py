@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from gorbot.chat.catalogue import standard
+from gorbot.wording.catalogue import standard
 from tests.support.ircd import ROOT
 
 GIANT = 'sheet="soldier hp=60 armour=9"'

@@ -10,7 +10,8 @@ import pytest
 
 from gorbot.fights.dice import SealedDice
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.verify import Unsound, verify
+from gorbot.verify.faults import Unsound
+from gorbot.verify.file import verify
 from tests.support.forgery import rehash
 
 PACKS = ["anorak-a", "anorak-b", "anorak-c", "anorak-d", "tirikelu", "heroic"]

@@ -5,11 +5,11 @@ import re
 import pytest
 
 from benchmarks.dice_choices import AUTO, share
+from gorbot.base.problems import FileProblem
 from gorbot.cli.odds import SeededDice
 from gorbot.config.library import load_packs
 from gorbot.rules.model import Moment
 from gorbot.rules.names import Names
-from gorbot.rules.problems import FileProblem
 from gorbot.rules.registry import recorded
 from tests.dice.table import Table, packs
 from tests.support.ircd import ROOT

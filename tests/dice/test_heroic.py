@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from gorbot.rules.notes import Chatter, Refusal
+from gorbot.base.notes import Chatter, Refusal
 from tests.dice.table import Table, packs, refusal, three
 
 A_FIRST, B_FIRST, FRESH, MISS = (6, 1), (1, 6), 6, three(18, 10)

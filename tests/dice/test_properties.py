@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gorbot.chat.catalogue import standard
+from gorbot.base.notes import Refusal
 from gorbot.cli.odds import SeededDice
 from gorbot.rules.model import Declaration, Entrant, Mode, Moment, Setup, as_journalled, canonical
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal
+from gorbot.wording.catalogue import standard
 from tests.dice.table import Table, packs
 
 PACKS = ["anorak-a", "anorak-b", "anorak-c", "anorak-d", "tirikelu", "heroic"]

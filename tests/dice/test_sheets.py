@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from gorbot.base.problems import FileProblem
 from gorbot.config.library import load_packs
-from gorbot.rules.problems import FileProblem
 from gorbot.rules.tabletop.formulas import formula, highest, outcomes
 from gorbot.rules.tabletop.sheets import out_of_bounds
 from tests.dice.table import Loaded, packs

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gorbot.rules.notes import Chatter, Refusal
+from gorbot.base.notes import Chatter, Refusal
 from tests.dice.table import Table, refusal
 
 A_FIRST = (20, 1)

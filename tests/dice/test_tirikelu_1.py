@@ -2,7 +2,7 @@
 
 import pytest
 
-from gorbot.rules.notes import Chatter, Refusal
+from gorbot.base.notes import Chatter, Refusal
 from gorbot.rules.registry import recorded
 from gorbot.rules.tirikelu.tables import column, looked_up
 from tests.dice.table import Table, packs, refusal

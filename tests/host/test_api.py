@@ -3,8 +3,8 @@ import doctest
 import pytest
 
 from gorbot import api
+from gorbot.base.notes import note
 from gorbot.rules.model import Due, Frozen, Mode, Reading, Score, Tables, Turn
-from gorbot.rules.notes import note
 from gorbot.transcripts.document import as_json
 from tests.support.ircd import ROOT
 
@@ -36,7 +36,7 @@ def test_a_bad_move_is_explained():
 
 def test_a_transcript_is_verified_even_when_too_long_to_hold(scene, tmp_path, monkeypatch):
     monkeypatch.setattr("gorbot.config.files.MAX_HELD", 10)
-    monkeypatch.setattr("gorbot.transcripts.scanning._CHUNK", 7)
+    monkeypatch.setattr("gorbot.journal.scanning._CHUNK", 7)
     scene.duel()
     over = scene.say("Tarl", "!yield").only
     (tmp_path / "F1.json").write_text(as_json(scene.record()), encoding="utf-16")

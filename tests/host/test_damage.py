@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from gorbot.proctor.jobs.runner import Jobs
+from gorbot.engine.jobs.runner import Jobs
 from gorbot.store.database import StoreProblem, open_database, read_database
 from gorbot.store.journals import DamagedFight, Journals
 from tests.support.ircd import Bot, gorbot, ngircd

@@ -10,14 +10,16 @@ import pytest
 import trustme
 from typer.testing import CliRunner
 
-from gorbot import mail
+from gorbot.base.addresses import MailProblem
+from gorbot.base.problems import FileProblem
 from gorbot.cli import app
 from gorbot.config.settings import Mail, Network
-from gorbot.proctor.endpoints import irc_server, mail_server
-from gorbot.rules.problems import FileProblem
-from gorbot.transports.irc.connection import connect_once
-from gorbot.transports.irc.link import IrcLink
-from gorbot.transports.irc.server import Failure, Server
+from gorbot.engine.mail import smtp as mail
+from gorbot.engine.mail.smtp import mail_server
+from gorbot.platforms.irc.connection import connect_once
+from gorbot.platforms.irc.link import IrcLink
+from gorbot.platforms.irc.server import Failure, Server
+from gorbot.platforms.irc.settings import irc_server
 from tests.support.ircd import program
 from tests.support.network import Recorder
 
@@ -115,7 +117,7 @@ def complaints(context, ca_file):
             port = server.sockets[0].getsockname()[1]
             with pytest.raises(Failure) as irc:
                 await connect_once(IrcLink(Server("n", "127.0.0.1", port, {}, ca_file=ca_file), Recorder()))
-            with pytest.raises(mail.MailProblem) as smtp:
+            with pytest.raises(MailProblem) as smtp:
                 post = mail.Server("127.0.0.1", port, "tls", "p@example.net", ca_file=ca_file)
                 await asyncio.to_thread(mail.rehearse, post)
         return [str(irc.value), str(smtp.value)]

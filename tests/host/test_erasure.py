@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from gorbot.store import backups, copies
+from gorbot.store.backups import copies, writing
 from gorbot.store.database import read_file
 from tests.support.hosting import ADDRESS, command, do_chores, give_address, holding, person
 from tests.support.scene import Scene
@@ -152,8 +152,8 @@ def test_a_backup_that_was_being_written_is_erased_too(scene, monkeypatch):
         assert forgotten.wait(30)
 
     give_address(scene)
-    monkeypatch.setattr(backups, "require_sound", slowly)
-    writer = threading.Thread(target=backups.write_daily, args=(scene.settings.places, "2027-01-15", 7))
+    monkeypatch.setattr(writing, "require_sound", slowly)
+    writer = threading.Thread(target=writing.write_daily, args=(scene.settings.places, "2027-01-15", 7))
     writer.start()
     assert copied.wait(30)
     scene.slow = True

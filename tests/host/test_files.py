@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
+from gorbot.base.problems import FileProblem
 from gorbot.config.library import load_library, load_packs
 from gorbot.config.settings import load_settings, settings_from_url
-from gorbot.proctor.endpoints import irc_server
-from gorbot.rules.problems import FileProblem
+from gorbot.platforms.irc.settings import irc_server
 from tests.support.ircd import ROOT, gorbot
 
 MINIMAL = '[[networks]]\nname = "home"\nhost = "irc.example.net"\nchannels = ["#arena"]\n'

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from gorbot import api
+from gorbot.base.problems import FileProblem
 from gorbot.config.library import load_packs
-from gorbot.rules.problems import FileProblem
 from gorbot.transcripts.document import as_json
 from tests.host.test_files import MINIMAL, load
 from tests.support.ircd import gorbot

@@ -4,9 +4,11 @@ import smtplib
 
 import pytest
 
-from gorbot import mail
+from gorbot.base.addresses import MailProblem, read_address
 from gorbot.config.settings import Mail, settings_from_url
-from gorbot.proctor.endpoints import irc_server, mail_server
+from gorbot.engine.mail import smtp as mail
+from gorbot.engine.mail.smtp import mail_server
+from gorbot.platforms.irc.settings import irc_server
 from tests.support.smtp import MailServer
 
 pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
@@ -50,17 +52,17 @@ def test_a_senders_name_is_plain_text(sender, name, address):
 
 @pytest.mark.parametrize("sender", ["zoë@example.org", "mailto:p@example.org", "p@example.org,", "p@a..org"])
 def test_a_sender_that_cannot_work_is_named(sender):
-    with MailServer() as post, pytest.raises(mail.MailProblem, match="`sender` is not a mail address"):
+    with MailServer() as post, pytest.raises(MailProblem, match="`sender` is not a mail address"):
         mail.rehearse(server(post, sender=sender))
 
 
 def test_a_rehearsal_finds_a_refused_sender_or_a_missing_login_and_sends_nothing():
     with MailServer(login=("bot", "pass")) as post:
         mail.rehearse(server(post))
-        with pytest.raises(mail.MailProblem, match="wants a login"):
+        with pytest.raises(MailProblem, match="wants a login"):
             mail.rehearse(server(post, username=None, password=None))
         post.sender_refusal = "553 not yours"
-        with pytest.raises(mail.MailProblem, match="refused the config's `sender`"):
+        with pytest.raises(MailProblem, match="refused the config's `sender`"):
             mail.rehearse(server(post))
     assert not post.letters
 
@@ -76,7 +78,7 @@ def test_a_rehearsal_finds_a_refused_sender_or_a_missing_login_and_sends_nothing
     ],
 )
 def test_an_address_follows_idna_2008(typed, address):
-    assert mail.read_address(typed) == address
+    assert read_address(typed) == address
 
 
 def test_so_do_the_names_of_servers():
@@ -89,17 +91,17 @@ def test_so_do_the_names_of_servers():
 def test_a_login_may_hold_any_letters(way, tmp_path):
     with MailServer("starttls", tmp_path, login=("zoë", "pässword"), ways=[way]) as post:
         mail.deliver(server(post), LETTER)
-        with pytest.raises(mail.MailProblem, match="refused the bot's login"):
+        with pytest.raises(MailProblem, match="refused the bot's login"):
             mail.deliver(server(post, password="wröng"), LETTER)
     assert len(post.letters) == 1
 
 
 def test_a_server_that_takes_no_password_is_named():
     with MailServer(login=("bot", "pass"), ways=["XOAUTH2"]) as post:
-        with pytest.raises(mail.MailProblem, match="only by XOAUTH2") as problem:
+        with pytest.raises(MailProblem, match="only by XOAUTH2") as problem:
             mail.deliver(server(post), LETTER)
         assert problem.value.permanent
-    with MailServer() as post, pytest.raises(mail.MailProblem, match="offers no login"):
+    with MailServer() as post, pytest.raises(MailProblem, match="offers no login"):
         mail.deliver(server(post, username="bot", password="pass"), LETTER)
 
 
@@ -120,7 +122,7 @@ def test_a_refusal_of_the_bot_that_waits_until_rcpt_fails_a_rehearsal_and_blames
     with MailServer() as post:
         post.refusal = refusal
         for attempt in (mail.rehearse, lambda server: mail.deliver(server, LETTER)):
-            with pytest.raises(mail.MailProblem, match=rf"bot's letters \(SMTP {refusal[:3]}") as problem:
+            with pytest.raises(MailProblem, match=rf"bot's letters \(SMTP {refusal[:3]}") as problem:
                 attempt(server(post))
             assert (problem.value.of_address, "@" in str(problem.value)) == (False, False)
     assert not post.letters
@@ -140,6 +142,6 @@ def test_a_refusal_of_one_address_is_the_recipients_to_mend(refusal):
     with MailServer() as post:
         post.refusal = refusal
         mail.rehearse(server(post))
-        with pytest.raises(mail.MailProblem, match="refused the address") as problem:
+        with pytest.raises(MailProblem, match="refused the address") as problem:
             mail.deliver(server(post), LETTER)
     assert problem.value.of_address

@@ -6,10 +6,10 @@ import sqlite3
 import pytest
 from typer.testing import CliRunner
 
+from gorbot.base.problems import FileProblem
 from gorbot.cli import app
 from gorbot.cli.checkup import check_all
 from gorbot.config.settings import settings_from_url
-from gorbot.rules.problems import FileProblem
 from gorbot.store.database import open_database
 from tests.support.ircd import ROOT, free_port
 

@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from gorbot.rules.problems import FileProblem
-from gorbot.store.own_files import always, write_text
+from gorbot.base.own_files import always, write_text
+from gorbot.base.problems import FileProblem
 from tests.support.hosting import command, do_chores
 from tests.support.scene import Scene
 

@@ -8,12 +8,12 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from gorbot.chat.catalogue import standard
-from gorbot.proctor.commands import COMMANDS
+from gorbot.app import COMMANDS
 from gorbot.rules.registry import LATEST
 from gorbot.store.database import SCHEMA, StoreProblem, open_database
 from gorbot.store.migrations import upgrading
-from gorbot.store.tables import metadata
+from gorbot.store.tables.core import metadata
+from gorbot.wording.catalogue import standard
 from tests.support.ircd import ROOT
 
 

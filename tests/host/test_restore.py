@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gorbot.chat import phrases
+from gorbot.parsing import phrases
 from gorbot.store.database import StoreProblem, open_database, read_database
 from gorbot.store.publication import Publication
 from gorbot.store.releases import ReleasedWords
@@ -370,7 +370,7 @@ def test_a_removal_whose_commit_failed_is_not_made_at_the_next_start(stage, monk
     scene = stage(network=PUBLIC)
     scene.beat("Marcus", "Tarl")
     with monkeypatch.context() as patch:
-        patch.setattr("gorbot.proctor.transaction.commit", full)
+        patch.setattr("gorbot.engine.transaction.commit", full)
         scene.msg("Tarl", "forget me")
     scene.restart()
     assert public(scene.app.db) == [1]

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from gorbot.chat.catalogue import standard
+from gorbot.base.problems import FileProblem
 from gorbot.config.library import load_library
 from gorbot.config.settings import load_settings, settings_from_url
 from gorbot.config.slips import find_slips
 from gorbot.config.wording_slips import open_families
-from gorbot.proctor.endpoints import irc_server
-from gorbot.rules.problems import FileProblem
+from gorbot.platforms.irc.settings import irc_server
+from gorbot.wording.catalogue import standard
 from tests.host.test_files import ELEMENTS, MINIMAL, load
 from tests.support.ircd import ROOT, Bot, gorbot, ngircd
 

@@ -5,10 +5,12 @@ import sys
 
 import pytest
 
-from gorbot.proctor.steady_clock import DRIFT, SteadyClock
-from gorbot.rules.text import DAY, HOUR, SECOND
+from gorbot.app import LEDGERS
+from gorbot.base.text import DAY, HOUR, SECOND
+from gorbot.engine.jobs.steady_clock import DRIFT, SteadyClock
 from gorbot.store.database import read_database
 from gorbot.store.journals import Journals
+from gorbot.store.ledgers import rebuild
 from tests.support import ircd
 from tests.support.scene import START, Said
 
@@ -145,5 +147,5 @@ def test_a_rebuild_keeps_the_order_of_fights_that_ended_as_the_clock_went_back(s
         scene.say(loser, "!yield")
         scene.restart(away=-HOUR)
     ladder = scene.say("Op", "!ladder").only
-    scene.app.records.rebuild(scene.app.journals)
+    rebuild(scene.app.db, LEDGERS)
     assert (scene.app.journals.finished(), scene.say("Op", "!ladder").only) == ([1, 2, 3], ladder)

@@ -1,6 +1,6 @@
 """Sea fights through ngIRCd and the real `gorbot run`."""
 
-from gorbot.transcripts.verify import verify
+from gorbot.verify.file import verify
 from tests.support.ircd import until
 
 

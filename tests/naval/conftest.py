@@ -1,9 +1,9 @@
 import pytest
 
-from gorbot.chat.catalogue import standard
-from gorbot.chat.voice import Narrator
 from gorbot.config.library import load_packs
 from gorbot.transcripts.page import as_html
+from gorbot.wording.catalogue import standard
+from gorbot.wording.voice import Narrator
 from tests.support.scene import Said
 
 

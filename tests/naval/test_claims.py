@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from gorbot.store.prizes import Prizes
+from gorbot.app import LEDGERS
+from gorbot.features.prizes.queries import Prizes
+from gorbot.store.ledgers import rebuild
 
 
 def claim_capture(sea, terms="", answer="ship=round"):
@@ -133,7 +135,7 @@ def take_the_dorna(sea, terms="stakes=capture"):
 def test_a_kept_ship_goes_to_its_captor_and_back_if_the_fight_is_void(sea, ending):
     take_the_dorna(sea)
     assert "Marcus now keeps Dorna" in sea.say("Tarl", ending).text
-    sea.app.records.rebuild(sea.app.journals)
+    rebuild(sea.app.db, LEDGERS)
     sea.say("Tarl", "!dispute F1 unfair")
     assert ships(sea, "Marcus") == "Marcus keeps Dorna, a round ship (catapult)."
     assert "keep no ship" in ships(sea, "Tarl")

@@ -1,6 +1,6 @@
 import pytest
 
-from gorbot.rules.text import MINUTE, SECOND
+from gorbot.base.text import MINUTE, SECOND
 
 
 def actions(count):

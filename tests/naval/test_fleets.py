@@ -1,8 +1,8 @@
 import pytest
 
+from gorbot.base.problems import FileProblem
 from gorbot.config.library import load_packs
 from gorbot.rules.naval.armament import read_weapons
-from gorbot.rules.problems import FileProblem
 
 
 @pytest.mark.parametrize(

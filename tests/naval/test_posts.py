@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from gorbot.chat.catalogue import standard
+from gorbot.base.notes import Refusal
 from gorbot.rules.model import Moment
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal
+from gorbot.wording.catalogue import standard
 
 
 def test_one_tagged_line_answers_a_post_of_several_lines(sea):

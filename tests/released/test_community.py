@@ -4,7 +4,8 @@ import json
 from functools import partial
 from io import StringIO
 
-from gorbot.transcripts.series_files import SERIES, verify_series
+from gorbot.app import SERIES
+from gorbot.verify.series import verify_series
 from tests.released import community
 from tests.released.community import HALL
 from tests.released.conftest import RELEASES, only

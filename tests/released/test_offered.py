@@ -4,10 +4,10 @@ import re
 
 from typer.main import get_command
 
-from gorbot.chat.catalogue import standard
+from gorbot.app import COMMANDS
 from gorbot.cli import app
 from gorbot.config.settings import Settings
-from gorbot.proctor.commands import COMMANDS
+from gorbot.wording.catalogue import standard
 from tests.released import shapes
 
 

@@ -12,20 +12,20 @@ from alembic.operations import Operations
 from pydantic import TypeAdapter
 from sqlalchemy import Column, Text
 
-from gorbot.chat.catalogue import standard
-from gorbot.chat.voice import Narrator
 from gorbot.config.library import load_library
 from gorbot.config.settings import load_settings
+from gorbot.engine.jobs.runner import Jobs
+from gorbot.engine.mail.smtp import mail_server
 from gorbot.fights.events import AnyEvent
-from gorbot.proctor.endpoints import mail_server
-from gorbot.proctor.jobs.runner import Jobs
 from gorbot.rules.names import Names
 from gorbot.rules.registry import RULESETS
 from gorbot.store.database import open_database
 from gorbot.store.migrations import upgrading
-from gorbot.store.people import People
+from gorbot.store.people.handles import People
 from gorbot.transcripts import render
-from gorbot.transcripts.verify import verify
+from gorbot.verify.file import verify
+from gorbot.wording.catalogue import standard
+from gorbot.wording.voice import Narrator
 from tests.released import shapes
 from tests.released.conftest import only
 from tests.released.scenes import PACKS, answers, finish

@@ -1,7 +1,7 @@
 """The writing of a fight that a release published: its marked poses stay, and the rest waits for its writers."""
 
 from gorbot.store.publication import Publication
-from gorbot.transcripts.verify import verify
+from gorbot.verify.file import verify
 from tests.released.community import HALL
 from tests.released.conftest import only
 from tests.site.reader import Reader

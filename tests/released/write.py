@@ -18,15 +18,15 @@ from pathlib import Path
 from pydantic import TypeAdapter
 from typer.main import get_command
 
-from gorbot.chat.catalogue import standard
+from gorbot.app import COMMANDS
+from gorbot.base.notes import Refusal
 from gorbot.cli import app
 from gorbot.config.settings import Settings
 from gorbot.fights.events import AnyEvent
-from gorbot.proctor.commands import COMMANDS
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal
 from gorbot.rules.registry import RULESETS
 from gorbot.transcripts import FORMATS, render
+from gorbot.wording.catalogue import standard
 from tests.released import community, shapes
 from tests.released.scenes import PACKS, answers, finish, open_fight, step
 from tests.support.games import opening, rules

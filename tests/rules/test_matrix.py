@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gorbot.base.notes import Chatter, Refusal
 from gorbot.fights.dice import SealedDice
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Chatter, Refusal
 from tests.support.games import MOMENT, opening, rules, shown
 
 MOVES = ("cut", "parry", "thrust")

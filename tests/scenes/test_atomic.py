@@ -8,10 +8,11 @@ from inspect import CO_GENERATOR
 import pytest
 
 import gorbot
-from gorbot.chat.terms import agree
-from gorbot.proctor import opening
+from gorbot.engine import opening
+from gorbot.engine.hooks import Hooks
+from gorbot.features.ratings.queries.records import Records
+from gorbot.parsing.terms import agree
 from gorbot.store.database import driver
-from gorbot.store.records import Records
 from tests.support.cups import Cup
 
 PACKAGE = gorbot.__path__[0]
@@ -106,7 +107,7 @@ def a_final(scene):
     ],
 )
 def test_an_error_at_any_step_leaves_nothing_behind(scene, monkeypatch, before, nick, channel, text, result):
-    monkeypatch.setattr("gorbot.proctor.transaction.log.disabled", True)  # a thousand tracebacks are slow
+    monkeypatch.setattr("gorbot.engine.transaction.log.disabled", True)  # a thousand tracebacks are slow
     before(scene)
     scene.wait("1s")
     was = snapshot(scene)
@@ -160,9 +161,9 @@ def test_forgetting_is_finished_once_the_reader_has_gone(scene):
     assert traces() == []
 
 
-def test_a_job_can_open_a_fight_and_a_subscriber_hears_it_end_and_be_overturned(scene):
+def test_a_job_can_open_a_fight_and_a_feature_hears_it_end_and_be_overturned(scene):
     app, heard = scene.app, []
-    app.open_fights.subscribe(lambda decided: heard.append((decided.ended, decided.overturned)))
+    app.add(Hooks()).decided = lambda decided: heard.append((decided.ended, decided.overturned))
     agreement = agree(app.library.packs["gor"], {"poses": "off"}, {})
     op, *fighters = map(scene.link.user, ("Op", "Marcus", "Tarl"))
     said = scene.during(

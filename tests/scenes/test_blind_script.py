@@ -2,7 +2,7 @@
 
 import pytest
 
-from gorbot.cli.weechat_blind import Blind, Problem
+from gorbot.clients.weechat_blind import Blind, Problem
 from tests.scenes.test_blind_dice import commit, grapple, post
 from tests.support.scene import ARENA
 

@@ -5,10 +5,10 @@ from unittest.mock import patch
 
 import pytest
 
+from gorbot.engine import opening
 from gorbot.fights import clocks, events
-from gorbot.proctor import opening
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.verify import verify
+from gorbot.verify.file import verify
 from tests.scenes.test_blind_dice import MOVES, commit, commitment, grapple, play, post
 from tests.support.cups import Cup
 from tests.support.forgery import DishonestHost

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from gorbot.proctor.captives import Captives
+from gorbot.features.captives.service import Captives
 from tests.scenes.test_returning import come_back
 from tests.scenes.test_seasons import rebuild
 from tests.support.scene import ARENA

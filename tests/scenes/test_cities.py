@@ -2,9 +2,9 @@
 
 import pytest
 
-from gorbot.proctor.commands import seasons
-from gorbot.standings.cities import city_outcomes
-from gorbot.standings.ratings import Finish
+from gorbot.features.ratings.commands import seasons
+from gorbot.features.ratings.model.cities import city_outcomes
+from gorbot.features.ratings.model.ratings import Finish
 from tests.scenes.test_returning import come_back
 from tests.scenes.test_seasons import rebuild
 

@@ -1,4 +1,4 @@
-from gorbot.rules.text import DAY, HOUR
+from gorbot.base.text import DAY, HOUR
 
 
 def test_with_no_clock_the_bot_reminds_and_then_adjourns(scene):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gorbot.standings.ratings import Finish, Rating, moved
+from gorbot.features.ratings.model.ratings import Finish, Rating, moved
 from tests.scenes.test_records import rated
 from tests.scenes.test_seasons import rebuild
 

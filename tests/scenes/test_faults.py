@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
+from gorbot.platforms.seam import Priority
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.store.database import StoreProblem, open_database
 from gorbot.store.journals import Journals
-from gorbot.transports.messages import Priority
 
 
 @pytest.mark.logs_errors

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gorbot.chat.terms import COMMON
-from gorbot.proctor.commands import COMMANDS
+from gorbot.app import COMMANDS
+from gorbot.parsing.terms import COMMON
 from tests.support.games import packs
 from tests.support.scene import ARENA
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from gorbot.features.ratings.model.ratings import Rating
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
-from gorbot.standings.ratings import Rating
 from tests.scenes.test_records import rated
 from tests.scenes.test_seasons import rebuild
 
@@ -33,7 +33,7 @@ def test_it_is_a_loss_on_the_record_the_ladder_and_for_their_city(scene, how):
     marcus = scene.fight().players["Marcus"].character
     row = next(row for row in rated(scene) if row.character == marcus)
     assert round(Rating(row.mu, row.sigma).points) == 933  # as if their side had lost
-    assert scene.app.records.wins(marcus, "#arena") == 0
+    assert scene.app.characters.wins(marcus, "#arena") == 0
     assert "Ar 0-1" in scene.say("Op", "!cities").only
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gorbot.proctor.jobs.send_mail import compose
+from gorbot.engine.mail.sending import compose
 from gorbot.transcripts import render
 
 URL = "https://arena.example.net/gor"

@@ -3,11 +3,12 @@ import re
 
 import pytest
 
-from gorbot import mail
-from gorbot.proctor.endpoints import mail_server
-from gorbot.proctor.jobs.runner import Jobs
-from gorbot.transcripts.check import check_page
-from gorbot.transcripts.verify import verify
+from gorbot.base.addresses import MailProblem
+from gorbot.engine.jobs.runner import Jobs
+from gorbot.engine.mail import smtp
+from gorbot.engine.mail.smtp import mail_server
+from gorbot.verify.file import verify
+from gorbot.verify.page import check_page
 from tests.support.hosting import holding
 from tests.support.ircd import free_port
 from tests.support.smtp import MailServer
@@ -267,20 +268,20 @@ def test_a_slow_server_holds_up_no_fight(scene, post):
 
 def test_a_server_that_never_answers_is_a_temporary_failure(post):
     post.stalled.set()
-    with pytest.raises(mail.MailProblem) as problem:
-        mail.deliver(mail.Server(**post.config, timeout=0.1), mail.Letter("a@example.net", "s", "b"))
+    with pytest.raises(MailProblem) as problem:
+        smtp.deliver(smtp.Server(**post.config, timeout=0.1), smtp.Letter("a@example.net", "s", "b"))
     assert not problem.value.permanent
 
 
 @pytest.mark.parametrize("security", ["starttls", "tls"])
 @pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
 def test_encryption_login_and_certificates(security, tmp_path):
-    letter = mail.Letter("a@example.net", "Zoë\r\nBcc: b@example.net", "für")
+    letter = smtp.Letter("a@example.net", "Zoë\r\nBcc: b@example.net", "für")
     with MailServer(security, tmp_path, login=("bot", "pass")) as post:
-        mail.deliver(mail.Server(**post.config), letter)
+        smtp.deliver(smtp.Server(**post.config), letter)
         for change, cause in (({"password": "wrong"}, "login"), ({"ca_file": None}, "not trusted")):
-            with pytest.raises(mail.MailProblem, match=cause):
-                mail.deliver(mail.Server(**post.config | change), letter)
+            with pytest.raises(MailProblem, match=cause):
+                smtp.deliver(smtp.Server(**post.config | change), letter)
     (received,) = post.letters
     assert (received.recipients, received["Bcc"], received.get_content().strip()) == (
         ["a@example.net"],
@@ -290,9 +291,9 @@ def test_encryption_login_and_certificates(security, tmp_path):
 
 
 def test_starttls_never_falls_back_to_plain_text(post):
-    with pytest.raises(mail.MailProblem, match="STARTTLS"):
-        mail.deliver(
-            mail.Server(**post.config | {"security": "starttls"}), mail.Letter("a@example.net", "s", "b")
+    with pytest.raises(MailProblem, match="STARTTLS"):
+        smtp.deliver(
+            smtp.Server(**post.config | {"security": "starttls"}), smtp.Letter("a@example.net", "s", "b")
         )
     assert not post.letters
 
@@ -342,7 +343,7 @@ def test_an_unasked_letter_holds_the_last_words_and_an_asked_one_does_not_wait(s
 @pytest.mark.parametrize("merged", [True, False])
 def test_an_erasure_on_a_proctors_word_is_told_to_the_owners_address(scene, post, monkeypatch, merged):
     def refuse(*_):
-        raise mail.MailProblem("the server is busy")
+        raise MailProblem("the server is busy")
 
     finish(scene)
     confirm(scene, post, "Tarl")
@@ -353,7 +354,7 @@ def test_an_erasure_on_a_proctors_word_is_told_to_the_owners_address(scene, post
     assert "Done" in scene.msg("Rask" if merged else "Tarl", "forget me").only
     assert holding(scene.folder, "tarl@example.net") == []
     with monkeypatch.context() as patch:
-        patch.setattr(mail, "deliver", refuse)
+        patch.setattr(smtp, "deliver", refuse)
         deliver(scene)
     for _ in range(2):
         scene.wait("1m")

@@ -1,10 +1,10 @@
 import pytest
 
+from gorbot.app import COMMANDS
+from gorbot.engine import permissions
 from gorbot.fights import clocks
-from gorbot.proctor import permissions
-from gorbot.proctor.commands import COMMANDS
 from gorbot.rules.registry import LATEST
-from gorbot.store.records import Records
+from gorbot.store.journals import Journals
 from tests.support.monkey import Monkey
 from tests.support.rogue import TRICKS
 
@@ -23,7 +23,7 @@ def test_nothing_that_users_do_breaks_the_bot(tmp_path, seed):
     ("owner", "name", "broken", "complaint"),
     [
         (clocks, "tick", lambda draft: 1 / 0, "Error while timing"),
-        (Records, "rebuild", lambda self, journals: self.clear(), "records differ"),
+        (Journals, "finished", lambda self: [], "records differ"),
         (permissions, "must_assent", lambda *_: [], "the rogue"),
         (permissions, "require_reader", lambda *_: None, "the rogue read a log"),
     ],

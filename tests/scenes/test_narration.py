@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from gorbot.chat.catalogue import standard
-from gorbot.chat.mentions import short_names
-from gorbot.chat.voice import Narrator
 from gorbot.rules.matrix.arms import weapon_kind
+from gorbot.wording.catalogue import standard
+from gorbot.wording.mentions import short_names
+from gorbot.wording.voice import Narrator
 from tests.support.games import MOMENT, opening, rules
 
 MOVES = ("cut", "parry", "thrust")

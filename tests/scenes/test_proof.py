@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from gorbot.standings import scenes
+from gorbot.features.scenes import model
 
 
 def lines(scene):
@@ -87,7 +87,7 @@ def test_it_ends_by_itself_when_idle_full_or_empty(scene, monkeypatch):
     scene.say("Marcus", "!scene start Two")
     assert "You are in S2 already" in scene.say("Marcus", "!scene start Three").only
     assert "[S2 over]" in scene.msg("Marcus", "forget me").channel[0]
-    monkeypatch.setattr(scenes, "MAX_ENTRIES", 3)
+    monkeypatch.setattr(model, "MAX_ENTRIES", 3)
     scene.say("Marcus", "!scene start Three")
     assert "[S3 over] Three, lines: 1" in scene.say("Marcus", "The last line.").only
 

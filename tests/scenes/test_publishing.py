@@ -3,14 +3,15 @@ import re
 import pytest
 from sqlalchemy import select
 
+from gorbot.features.publishing.service import LINK_LIFE, MAX_LINKS
 from gorbot.fights import events as ev
-from gorbot.proctor.publishing import LINK_LIFE, MAX_LINKS
 from gorbot.store.channels import recorded_actions
 from gorbot.store.publication import PrivateLinks
-from gorbot.store.site_tables import published
+from gorbot.store.tables.site import published
 from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.verify import Unsound, verify
+from gorbot.verify.faults import Unsound
+from gorbot.verify.file import verify
 from tests.support.cups import Cup
 from tests.support.forgery import DishonestHost
 from tests.support.scene import ARENA

@@ -4,7 +4,9 @@ import random
 
 import pytest
 
-from gorbot.store import ladders
+from gorbot.app import LEDGERS
+from gorbot.features.ratings.queries import ladders
+from gorbot.store.ledgers import rebuild
 from tests.scenes.test_records import rated
 from tests.support import ladder_race
 from tests.support.scene import ARENA
@@ -98,7 +100,7 @@ def test_a_long_ladder_is_rated_again_in_slices_across_new_fights_and_a_restart(
     for _ in range(5):
         scene.wait("1s")
     after = rated(scene)
-    scene.app.records.rebuild(scene.app.journals)
+    rebuild(scene.app.db, LEDGERS)
     assert after == rated(scene)
 
 

@@ -1,7 +1,9 @@
 import pytest
 from sqlalchemy import select
 
-from gorbot.store.tables import ratings
+from gorbot.app import LEDGERS
+from gorbot.store.ledgers import rebuild
+from gorbot.store.tables.core import ratings
 from tests.support.ircd import gorbot
 from tests.support.scene import ARENA
 
@@ -129,7 +131,7 @@ def test_records_and_deaths_can_be_rebuilt_from_the_journals(scene):
     scene.say("Op", "!void F2 rigged")
     kill(scene)
     before = rated(scene), scene.say("Op", "!record Tarl")
-    scene.app.records.clear()
+    scene.app.ratings.records.clear()
     scene.app.db.commit()
     scene.close()
     assert "from 4 finished fights" in gorbot("rebuild", cwd=scene.folder).stdout
@@ -198,5 +200,5 @@ def test_a_rebuild_keeps_the_order_of_fights_that_ended_in_one_instant(scene):
     for nick, text in (("Marcus", "!accept"), ("Marcus", "!yield"), ("Tarl", "!yield")):
         scene.say(nick, text)
     ladder = scene.say("Op", "!ladder").only
-    scene.app.records.rebuild(scene.app.journals)
+    rebuild(scene.app.db, LEDGERS)
     assert (scene.app.journals.finished(), scene.say("Op", "!ladder").only) == ([2, 1], ladder)

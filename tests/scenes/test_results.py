@@ -5,7 +5,9 @@ import re
 import pytest
 from sqlalchemy import select
 
-from gorbot.store.tables import ratings, results
+from gorbot.app import LEDGERS
+from gorbot.store.ledgers import rebuild
+from gorbot.store.tables.core import ratings, results
 from tests.support.cups import Cup
 
 
@@ -128,7 +130,7 @@ def test_a_void_is_disputed_and_the_result_comes_back_in_its_old_place(scene):
     said = scene.say("Op", "!uphold F2 my mistake")
     assert ("brings the result back" in said.text, said.tags) == (True, ["[F2 over] Tarl wins"])
     assert standings() == before
-    scene.app.records.rebuild(scene.app.journals)
+    rebuild(scene.app.db, LEDGERS)
     assert standings() == before
 
 

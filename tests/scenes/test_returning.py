@@ -2,9 +2,11 @@
 
 import pytest
 
+from gorbot.app import LEDGERS
+from gorbot.platforms.seam import Priority
 from gorbot.store.database import driver
+from gorbot.store.ledgers import rebuild
 from gorbot.store.outbox import Pending
-from gorbot.transports.messages import Priority
 from tests.scenes.test_records import kill, rated
 
 
@@ -133,7 +135,7 @@ def test_a_merge_joins_everything_and_can_be_undone(stage):
     assert "F1 duel" in scene.msg("Tarl_", "log F1 here").text
     assert "Dorna" in scene.say("Tarl_", "!ship").only
     joined = rated(scene)
-    scene.app.records.rebuild(scene.app.journals)
+    rebuild(scene.app.db, LEDGERS)
     assert rated(scene) == joined != rated(apart)
     scene.restart()
     assert "separate person again" in scene.say("Op", "!unmerge Tarl_").only

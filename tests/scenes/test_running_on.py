@@ -2,7 +2,7 @@
 
 import pytest
 
-from gorbot.rules.notes import Refusal
+from gorbot.base.notes import Refusal
 from gorbot.rules.typed_terms import split_terms
 
 

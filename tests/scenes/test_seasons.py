@@ -4,10 +4,11 @@ import re
 
 import pytest
 
-from gorbot.proctor.commands import standings
-from gorbot.store import ladders
-from gorbot.store.seasons import Seasons
-from gorbot.store.standing_tables import season_ratings
+from gorbot.app import LEDGERS
+from gorbot.features.ratings.commands import standings
+from gorbot.features.ratings.queries import ladders
+from gorbot.features.ratings.queries.seasons import Seasons
+from gorbot.store.tables.standings import season_ratings
 from tests.scenes.test_returning import come_back
 from tests.support.scene import ARENA
 
@@ -21,7 +22,7 @@ def names(scene, asked=""):
 
 
 def rebuild(scene):
-    scene.app.records.rebuild(scene.app.journals)
+    rebuild(scene.app.db, LEDGERS)
     scene.app.db.commit()
 
 

@@ -6,8 +6,9 @@ import threading
 
 import pytest
 
-from gorbot.proctor import background, loading, stalls
-from gorbot.rules import text
+from gorbot.base import text
+from gorbot.engine import background, loading
+from gorbot.engine.jobs import stalls
 from gorbot.store.database import driver
 from tests.support import long_fights
 

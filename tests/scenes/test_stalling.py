@@ -2,7 +2,7 @@
 
 import pytest
 
-from gorbot.proctor import opening
+from gorbot.engine import opening
 
 
 def tarl_is_losing(scene):

@@ -152,14 +152,14 @@ def test_many_fights_leave_the_site_at_once_and_are_voided_in_turn(stage, monkey
     for _ in range(4):
         scene.beat("Marcus", "Tarl_")
     scene.wait("1h")
-    monkeypatch.setattr("gorbot.proctor.unmerged.AT_ONCE", 2)
-    monkeypatch.setattr("gorbot.proctor.loading.BRIEFLY", -1 if long else 9)
+    monkeypatch.setattr("gorbot.engine.people.unmerged.AT_ONCE", 2)
+    monkeypatch.setattr("gorbot.engine.loading.BRIEFLY", -1 if long else 9)
     scene.say("Op", "!unmerge Tarl_")
     assert [n for n in range(1, 6) if Publication(scene.app.db).level_of(n)] == [1]
-    assert scene.app.records.outcomes(scene.fight(1).players["Tarl"].character) != ["win"]
+    assert scene.app.ratings.records.outcomes(scene.fight(1).players["Tarl"].character) != ["win"]
     scene.restart()
     scene.wait("1m")
-    assert scene.app.records.outcomes(scene.fight(1).players["Tarl"].character) == ["win"]
+    assert scene.app.ratings.records.outcomes(scene.fight(1).players["Tarl"].character) == ["win"]
 
 
 def test_unmerge_brings_back_a_deleted_character_with_all_that_it_kept(scene):

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from gorbot.base.problems import FileProblem
 from gorbot.cli.checkup import check_all
 from gorbot.config.settings import check_settings
 from gorbot.config.site_slips import site_warnings
-from gorbot.rules.problems import FileProblem
 
 
 def settings(publish="off", **more):

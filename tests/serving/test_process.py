@@ -49,7 +49,7 @@ def test_with_no_web_section_nothing_of_the_site_is_loaded_or_opened(tmp_path):
             marcus.say("!link")
             marcus.hear("no site")
         output = bot.output.read_text()
-        assert "gorbot.proctor.service" in output and "there is no [web] section" in output
+        assert "gorbot.cli.running" in output and "there is no [web] section" in output
         assert "aiohttp" not in output and "gorbot.web" not in output
         assert children(bot) == ports(bot.process.pid) == []
 

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gorbot.config.web import Web
-from gorbot.proctor.publishing import LINK_LIFE
-from gorbot.transcripts.verify import verify
+from gorbot.features.publishing.service import LINK_LIFE
+from gorbot.verify.file import verify
 from gorbot.web.serving import connections
 from gorbot.web.serving.limits import Clients
 from gorbot.web.serving.server import serving_in_thread

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gorbot.store.database import driver
-from gorbot.store.people import People
-from gorbot.transcripts.verify import verify
+from gorbot.store.people.handles import People
+from gorbot.verify.file import verify
 from tests.site.reader import Reader, publishing
 from tests.support.ircd import gorbot
 from tests.support.releasing import release

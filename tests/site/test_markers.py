@@ -8,7 +8,7 @@ import pytest
 from gorbot.store.releases import ReleasedWords
 from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.gate import Releases
-from gorbot.transcripts.verify import verify
+from gorbot.verify.file import verify
 from gorbot.web.export import export
 from tests.released.scenes import PACKS, current, step
 from tests.site.reader import Reader

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from gorbot.store.publication import PrivateLinks
-from gorbot.transcripts.verify import verify
+from gorbot.verify.file import verify
 from tests.site.reader import publishing
 from tests.support.gaps import phrase_in
 from tests.support.ircd import gorbot

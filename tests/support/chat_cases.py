@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from gorbot.platforms.console import ConsoleLink
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.plain import as_text
-from gorbot.transports.console import ConsoleLink
 from tests.support.chat_lies import DICE, seen_as, unseen
 from tests.support.chat_logs import BOT, CLIENTS, LoggedScene, saved
 from tests.support.cups import Cup

@@ -4,7 +4,7 @@ import json
 from itertools import count
 from typing import NamedTuple
 
-from gorbot.transcripts.check import check_page
+from gorbot.verify.page import check_page
 from tests.support.browser import Tab
 from tests.support.verdicts import Told
 

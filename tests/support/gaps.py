@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from gorbot.store.tables import letters
+from gorbot.store.tables.core import letters
 
 NO_PROOF = "no proof"
 MAIL = {"host": "localhost", "sender": "proctor@example.net"}

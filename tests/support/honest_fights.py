@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from gorbot.transcripts.chat.claims import Claims
 from gorbot.transcripts.document import as_json
+from gorbot.verify.chat.claims import Claims
 from tests.released.scenes import PACKS, current, step
 from tests.support.chat_logs import LoggedScene
 

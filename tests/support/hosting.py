@@ -6,7 +6,7 @@ from contextlib import chdir
 from typer.testing import CliRunner
 
 from gorbot.cli import app
-from gorbot.proctor.jobs.runner import Jobs
+from gorbot.engine.jobs.runner import Jobs
 
 PUBLIC = {"rooms": {"#arena": {"publish": "scenes"}}}
 ADDRESS = "tarl.cabot@koroba.example"

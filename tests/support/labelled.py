@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from gorbot.chat.prose import sort_of
 from gorbot.fights.lines import Sort, breaks_off, is_continued
+from gorbot.parsing.prose import sort_of
 
 NAMES = ("Marcus", "Tarl", "Vika", "Kamchak", "Elinor", "Verna", "Proctor")
 

@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from gorbot.store.ladders import Ladder, Ladders
+from gorbot.features.ratings.queries.ladders import Ladder, Ladders
 from tests.support.scene import ARENA
 
 SOCKS = [f"Sock{letter}" for letter in "ABCDE"]
@@ -80,5 +80,7 @@ def cheat(scene, chance, trick, fights=HOUR_OF_FIGHTS):
     best = 0
     for _ in zip(range(fights), TRICKS[trick](scene, chance), strict=False):
         scene.now += 3_600_000 // fights
-        best = max([best, *(place.rating for place in scene.app.records.top("test", ARENA, "gor", {}, 1))])
+        best = max(
+            [best, *(place.rating for place in scene.app.ratings.records.top("test", ARENA, "gor", {}, 1))]
+        )
     return best

@@ -4,11 +4,11 @@ from dataclasses import replace
 from hashlib import sha256
 from unittest.mock import patch
 
-from gorbot.chat import telling
+from gorbot.base.notes import Refusal, note
 from gorbot.fights import clocks, entering, flow, moves, unrevealed
 from gorbot.fights import events as ev
 from gorbot.rules.model import as_journalled
-from gorbot.rules.notes import Refusal, note
+from gorbot.wording import telling
 
 LIES = {}  # name -> (what plays it, given a scene and its DishonestHost; what `verify` says)
 SEA = "ship=tarn range=400"

@@ -7,14 +7,15 @@ from collections import Counter
 from hashlib import sha256
 from logging.handlers import BufferingHandler
 
+from gorbot.app import COMMANDS, LEDGERS
 from gorbot.fights.state import Phase
-from gorbot.proctor.commands import COMMANDS
 from gorbot.rules.model import Mode
 from gorbot.store.database import driver
+from gorbot.store.ledgers import rebuild
 from gorbot.transcripts import FORMATS, render
-from gorbot.transcripts.chat.claims import Claims
-from gorbot.transcripts.chat.comparing import compare
-from gorbot.transcripts.verify import verify
+from gorbot.verify.chat.claims import Claims
+from gorbot.verify.chat.comparing import compare
+from gorbot.verify.file import verify
 from tests.support import community
 from tests.support.chat_logs import CLIENTS, LoggedScene
 from tests.support.rogue import NICKS as ROGUES
@@ -338,7 +339,7 @@ class Monkey:
         while app.db.exec_driver_sql("SELECT 1 FROM stale_ladders").first():
             self.scene.wait("1s")
         before = self._records()
-        app.records.rebuild(app.journals)
+        rebuild(app.db, LEDGERS)
         assert self._records() == before, "the rebuilt records differ"
 
     def _hold_against_chat(self, record):

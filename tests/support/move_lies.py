@@ -7,8 +7,8 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import NamedTuple
 
+from gorbot.base.text import DAY, duration
 from gorbot.fights import events as ev
-from gorbot.rules.text import DAY, duration
 from tests.support.chat_logs import BOT
 from tests.support.forgery import DishonestHost
 from tests.support.scene import ARENA

@@ -1,8 +1,8 @@
 """An IrcLink with no socket: the test plays the server, line by line, and moves the clock."""
 
-from gorbot.transports.irc.link import IrcLink
-from gorbot.transports.irc.server import Server
-from gorbot.transports.irc.wire import Wire
+from gorbot.platforms.irc.link import IrcLink
+from gorbot.platforms.irc.server import Server
+from gorbot.platforms.irc.wire import Wire
 
 WALL = 1_800_000_000  # 2027-01-15T08:00:00Z
 

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
+from gorbot.engine import opening
 from gorbot.fights import events as ev
-from gorbot.proctor import opening
 from tests.support.scene import ARENA
 
 NICKS = ("Rogue", "Rogue2")
@@ -79,7 +79,7 @@ class Rogue:
         people = set(map(self._person, NICKS)) - {None}
         for person in people:
             for character in app.characters.of(person):
-                assert not app.records.wins(character.id, ARENA), "the rogue has a rated win"
+                assert not app.characters.wins(character.id, ARENA), "the rogue has a rated win"
             for number in [bout.fight.number for bout in app.open_fights.of(person)]:
                 self._read.setdefault(number, 0)
         for number, read in list(self._read.items()):

@@ -12,20 +12,18 @@ from io import StringIO
 from itertools import count
 from pathlib import Path
 
+from gorbot.app import SERIES, App
+from gorbot.base.text import DAY, duration
 from gorbot.config.library import Library, load_library
 from gorbot.config.settings import check_settings
 from gorbot.fights.apply import restore
-from gorbot.proctor.app import App
-from gorbot.proctor.dispatch import Dispatcher
-from gorbot.rules.text import DAY, duration
-from gorbot.standings.registry import SERIES
+from gorbot.platforms.console import ConsoleLink
 from gorbot.store.database import FILE_NAME, open_database
 from gorbot.store.series import SeriesJournals, every_journal
-from gorbot.transcripts import series_files
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.record import Record
-from gorbot.transcripts.verify import verify
-from gorbot.transports.console import ConsoleLink
+from gorbot.verify import series as series_files
+from gorbot.verify.file import verify
 
 ARENA = "#arena"
 START = 1_800_000_000_000  # 2027-01-15 08:00:00 UTC
@@ -129,7 +127,7 @@ class Scene:
             self._entropy,
             lambda *task: self._off_loop.append(task),
         )
-        self.dispatcher = Dispatcher(self.app)
+        self.dispatcher = self.app.listener
         self.link = ConsoleLink(
             "test", "Proctor", self.dispatcher, lambda *line: self.everything.append(line)
         )
@@ -273,8 +271,8 @@ class Scene:
         features = {
             one.series.letter: one for one in (self.app.tournaments, self.app.titles, self.app.scenes)
         }
-        for journals, number in every_journal(self.app.db):
-            series = journals.series
+        for letter, number in every_journal(self.app.db):
+            journals, series = self.app.series_journals()[letter], SERIES[letter]
             text = self.journal(f"{series.letter}{number}")
             state = series_files.verify_series(series, partial(StringIO, text)).state
             held = features[series.letter].find(self.app.networks["test"], number).state

@@ -3,9 +3,9 @@
 from io import StringIO
 from typing import NamedTuple
 
-from gorbot.transcripts.chat.findings import Unclear
-from gorbot.transcripts.checking import answer_to, check
-from gorbot.transcripts.verify import Unreadable, Unsound
+from gorbot.verify.chat.findings import Unclear
+from gorbot.verify.checking import answer_to, check
+from gorbot.verify.faults import Unreadable, Unsound
 
 SOUND, UNSOUND, UNCONFIRMED, UNCHECKED = "Sound", "NOT SOUND", "NOT CONFIRMED", "NOT CHECKED"
 

@@ -2,10 +2,9 @@
 
 from contextlib import contextmanager
 
+from gorbot.app import App
 from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
-from gorbot.proctor.app import App
-from gorbot.proctor.dispatch import Dispatcher
 from gorbot.store.database import open_database
 from gorbot.store.outbox import Outbox
 from tests.support.network import WALL
@@ -16,7 +15,7 @@ class Wired:
     def __init__(self, settings, db, kind):
         self._soon = []
         self.app = App(settings, load_library(settings), db, self._soon.append, self._clock)
-        self.network = kind(Dispatcher(self.app))
+        self.network = kind(self.app.listener)
         self.app.add_network(self.network.link, settings.networks[0])
         self.network.log_on(members=("Marcus", "Tarl", "Op"))
         self.network.feed(f":irc MODE {ARENA} +o Op")

@@ -7,9 +7,9 @@ from itertools import combinations
 
 import pytest
 
-from gorbot.standings.brackets import elimination, pairing
-from gorbot.standings.brackets.bracket import Bracket
-from gorbot.standings.brackets.matches import Result
+from gorbot.features.tournaments.brackets import elimination, pairing
+from gorbot.features.tournaments.brackets.bracket import Bracket
+from gorbot.features.tournaments.brackets.matches import Result
 
 SIZES = range(2, 65)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gorbot.store.entry_marks import entry_marks
+from gorbot.store.tables.series import entry_marks
 from tests.support.cups import Cup
 
 GATEWAY = "webchat@gateway.example.net"

@@ -9,14 +9,14 @@ import pytest
 from typer.testing import CliRunner
 
 from gorbot.cli import app
-from gorbot.fights.journal import FIRST_LINK, digest, link
-from gorbot.proctor.jobs.runner import Jobs
+from gorbot.engine.jobs.runner import Jobs
+from gorbot.features.tournaments.model import TOURNAMENTS
+from gorbot.journal.chain import FIRST_LINK, digest, link
 from gorbot.rules.model import canonical
-from gorbot.standings.tournaments import TOURNAMENTS
-from gorbot.store.damage import check_folder
+from gorbot.store.backups.damage import check_folder
 from gorbot.store.database import StoreProblem
-from gorbot.transcripts.series_files import verify_series
-from gorbot.transcripts.verify import Unsound
+from gorbot.verify.faults import Unsound
+from gorbot.verify.series import verify_series
 from tests.support.cups import Cup
 
 
@@ -151,11 +151,11 @@ def test_a_crash_before_or_after_any_commit_loses_nothing_that_was_acknowledged(
     usual = scene.say
 
     def crashing(nick, text, channel="#arena"):
-        before = scene.app.tournaments.stored.read(1)
+        before = scene.app.tournaments.journals.read(1)
         scene.link.hear(nick, channel, text)  # and the commit never comes
         scene.close()
         assert "T1" not in scene.restart().text
-        assert scene.app.tournaments.stored.read(1) == before
+        assert scene.app.tournaments.journals.read(1) == before
         said = usual(nick, text, channel)
         scene.close()  # with the lines still in the outbox
         scene.restart()

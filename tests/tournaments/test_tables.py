@@ -8,9 +8,9 @@ from io import StringIO
 
 import pytest
 
-from gorbot.standings.brackets.bracket import Bracket
-from gorbot.standings.tournaments import TOURNAMENTS, flow
-from gorbot.transcripts.series_files import verify_series
+from gorbot.features.tournaments.brackets.bracket import Bracket
+from gorbot.features.tournaments.model import TOURNAMENTS, flow
+from gorbot.verify.series import verify_series
 from tests.support.cups import Cup
 from tests.tournaments.test_brackets import drawn, play, with_winners
 
@@ -40,7 +40,7 @@ def test_an_older_swiss_keeps_its_champion_or_goes_on_to_the_right_one(
     scene, monkeypatch, before_the_upgrade, champion
 ):
     with monkeypatch.context() as older:
-        older.setattr("gorbot.proctor.commands.new_tourney.SCORING", 1)
+        older.setattr("gorbot.features.tournaments.commands.opening.SCORING", 1)
         older.setattr(flow, "SCORING", 1)
         cup = Cup(scene, 5, "format=swiss")
         fight_the_swiss(cup, RESULTS[:before_the_upgrade])

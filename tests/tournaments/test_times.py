@@ -4,9 +4,9 @@ from datetime import datetime
 
 import pytest
 
-from gorbot.chat.times import moment
-from gorbot.fights.journal import timestamp
-from gorbot.rules.notes import Refusal
+from gorbot.base.notes import Refusal
+from gorbot.journal.chain import timestamp
+from gorbot.parsing.times import moment
 
 # Typed on Friday 15 January 2027 at 08:00 UTC, by the day and time that is meant, or by the question that is asked.
 TYPED = {

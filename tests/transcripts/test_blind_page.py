@@ -9,11 +9,11 @@ from importlib.resources import files
 import pytest
 from typer.testing import CliRunner
 
-from gorbot.chat.catalogue import standard
+from gorbot.base.notes import Refusal
 from gorbot.cli import app
 from gorbot.fights.moves import read_reveal
 from gorbot.fights.state import Commitment
-from gorbot.rules.notes import Refusal
+from gorbot.wording.catalogue import standard
 from tests.scenes.test_blind_dice import commit, commitment, grapple, post
 from tests.support.browser import Tab, chromium
 from tests.support.ircd import gorbot

@@ -7,7 +7,8 @@ import pytest
 from gorbot.store.journals import Journals
 from gorbot.transcripts import render
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.verify import Unsound, verify
+from gorbot.verify.faults import Unsound
+from gorbot.verify.file import verify
 from tests.released.scenes import finish, open_fight
 from tests.support.forgery import rehash
 

@@ -9,7 +9,8 @@ import pytest
 
 from gorbot.transcripts import render
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.verify import Unsound, verify
+from gorbot.verify.faults import Unsound
+from gorbot.verify.file import verify
 from tests.released.list_packs import unlisted
 from tests.support.forgery import DishonestHost, rehash
 from tests.support.lies import LIES

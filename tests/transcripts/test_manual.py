@@ -5,10 +5,10 @@ from typing import get_args
 
 import pytest
 
+from gorbot.app import SERIES
 from gorbot.fights import events as ev
 from gorbot.rules.model import Fate, Lapse, Score
-from gorbot.standings.registry import SERIES
-from gorbot.transcripts.life_cycle.sequence import RULINGS
+from gorbot.verify.life_cycle.sequence import RULINGS
 from tests.support.ircd import ROOT
 
 PAGE = (ROOT / "docs" / "transcripts.md").read_text(encoding="utf-8")

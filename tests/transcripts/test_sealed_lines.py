@@ -5,9 +5,10 @@ from io import StringIO
 
 import pytest
 
-from gorbot.transcripts import checking
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.verify import Unsound, verify_file
+from gorbot.verify import checking
+from gorbot.verify.faults import Unsound
+from gorbot.verify.file import verify_file
 
 
 def check(scene, line):

@@ -6,7 +6,8 @@ import pytest
 from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.gate import Releases
-from gorbot.transcripts.verify import Unsound, verify
+from gorbot.verify.faults import Unsound
+from gorbot.verify.file import verify
 from tests.support.forgery import rehash
 from tests.support.ircd import gorbot
 from tests.support.releasing import ALL_RELEASED

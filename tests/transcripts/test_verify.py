@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from gorbot.rules.model import canonical
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.verify import MAX_FILE, Unsound, verify
+from gorbot.verify.faults import Unsound
+from gorbot.verify.file import MAX_FILE, verify
 from tests.support.forgery import rehash
 from tests.support.ircd import gorbot
 

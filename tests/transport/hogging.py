@@ -4,10 +4,9 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import count, cycle
 
+from gorbot.app import App
 from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
-from gorbot.proctor.app import App
-from gorbot.proctor.dispatch import Dispatcher
 from gorbot.store.database import open_database
 from tests.support.network import WALL, Network
 from tests.support.scene import ARENA, give_database
@@ -31,7 +30,7 @@ class Paced:
             lambda: round((WALL + self.network.now) * 1000),
             lambda size: f"{next(chance):0{2 * size}x}",
         )
-        self.network = Network(Dispatcher(self.app), lines_per_second=0.5)
+        self.network = Network(self.app.listener, lines_per_second=0.5)
         self.network.now = now
         self.app.add_network(self.network.link, settings.networks[0])
         self.network.log_on(members=EVERYONE)

@@ -6,8 +6,8 @@ from functools import partial
 
 import pytest
 
-from gorbot.transports.irc.server import Failure
-from gorbot.transports.messages import Priority
+from gorbot.platforms.irc.server import Failure
+from gorbot.platforms.seam import Priority
 from tests.support.network import Bounced, Network
 from tests.support.wired import wired
 

@@ -5,9 +5,9 @@ from itertools import islice
 
 import pytest
 
-from gorbot.transports.irc.connection import delays
-from gorbot.transports.irc.server import Failure, Login
-from gorbot.transports.messages import Outgoing, Priority
+from gorbot.platforms.irc.connection import delays
+from gorbot.platforms.irc.server import Failure, Login
+from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Network, Recorder
 
 GREETING = (":irc 001 Proctor :hi", ":irc 376 Proctor :end")

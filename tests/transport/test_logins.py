@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from gorbot.transports.irc import connection
-from gorbot.transports.irc.server import Failure, Login
+from gorbot.platforms.irc import connection
+from gorbot.platforms.irc.server import Failure, Login
 from tests.support.network import Network
 
 GREETING = (":irc 001 Proctor :hi", ":irc 376 Proctor :end")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gorbot.transports.messages import Outgoing, Priority
+from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Network
 from tests.support.wired import wired
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gorbot.transports.irc.pacer import MAX_CHATTER
-from gorbot.transports.messages import Outgoing, Priority
+from gorbot.platforms.irc.pacer import MAX_CHATTER
+from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Network
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gorbot.transports.irc.gag import STAND_INS
-from gorbot.transports.messages import Outgoing, Priority
+from gorbot.platforms.irc.gag import STAND_INS
+from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Bounced, Network
 
 MUTES = {

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from gorbot.proctor import opening
+from gorbot.engine import opening
 from tests.transport.hogging import TRICKS, endless_duel, paced, spar, worst_waits
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from gorbot import __version__
-from gorbot.transports.irc.server import Failure
-from gorbot.transports.messages import Outgoing, Priority
+from gorbot.platforms.irc.server import Failure
+from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Bounced, Network
 
 STATUS = ":*status!znc@znc.in PRIVMSG Proctor :"

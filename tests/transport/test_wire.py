@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gorbot.transports.irc.server import Failure
-from gorbot.transports.irc.wire import MAX_INCOMING
-from gorbot.transports.lines import split_bytes
-from gorbot.transports.messages import Outgoing, Priority
+from gorbot.platforms.irc.server import Failure
+from gorbot.platforms.irc.wire import MAX_INCOMING
+from gorbot.platforms.lines import split_bytes
+from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Network
 
 SAYS = ":Tarl!tarl@host PRIVMSG Proctor :"

@@ -2,8 +2,8 @@
 
 import re
 
+from gorbot.base.notes import Chatter, Note, Refusal
 from gorbot.rules.model import Order
-from gorbot.rules.notes import Chatter, Note, Refusal
 from gorbot.rules.tabletop.reading import Said, Vocabulary
 
 ACTIONS = ("strike", "parry", "dodge")

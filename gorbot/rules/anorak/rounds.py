@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from itertools import cycle
 
+from gorbot.base.notes import Note, note
 from gorbot.rules.anorak.orders import label
 from gorbot.rules.anorak.tables import AnorakTables, Bout, Fighter
 from gorbot.rules.model import Dice, Order, Turn
-from gorbot.rules.notes import Note, note
 from gorbot.rules.tabletop.field import Exchange
 from gorbot.rules.tabletop.formulas import Rolled, formula
 

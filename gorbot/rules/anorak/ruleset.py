@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import one_of
 from gorbot.rules.anorak.orders import ACTIONS, PICKING, SPLITTING, label, read_actions, read_split, spell_out
 from gorbot.rules.anorak.rounds import Round
 from gorbot.rules.anorak.tables import FIELDS, AnorakSheet, AnorakTables, Bout, Fighter
@@ -20,11 +22,9 @@ from gorbot.rules.model import (
     Turn,
 )
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.shielding import aims_shielded
 from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices
 from gorbot.rules.tabletop.ruleset import Tabletop
-from gorbot.rules.text import one_of
 
 
 class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):

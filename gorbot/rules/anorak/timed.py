@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from gorbot.base.notes import Chatter, Note, note
 from gorbot.rules.anorak.ruleset import Anorak
 from gorbot.rules.anorak.tables import Bout, Fighter, HeldBout, TimedTables
 from gorbot.rules.anorak.timing import TimedRound
 from gorbot.rules.model import Dice, Due, Lapse, Mode, Moment, Order, Reading, Setup, Turn
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Chatter, Note, note
 from gorbot.rules.tabletop.reading import Vocabulary
 from gorbot.rules.tabletop.withholding import without_withholders
 

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from gorbot.base.notes import Refusal, note
+from gorbot.base.text import clip, counted, span, suggest, words
 from gorbot.rules.battle.tables import BattleTables, Unit
 from gorbot.rules.model import Kept, Owner
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal, note
-from gorbot.rules.text import clip, counted, span, suggest, words
 from gorbot.rules.typed_terms import unquote
 
 _BETWEEN = re.compile(r"[,;+&]|\b(?:and|plus|with)\b", re.IGNORECASE)

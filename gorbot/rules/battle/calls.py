@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from gorbot.base.notes import Note, note
 from gorbot.rules.battle.tables import Battlefield, BattleTables, Unit
 from gorbot.rules.matrix.calls import told_sides
 from gorbot.rules.matrix.melee import Clash
-from gorbot.rules.notes import Note, note
 
 TOLD_IN_FULL = 4  # blows among several units
 

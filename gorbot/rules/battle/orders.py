@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gorbot.base.notes import NeedsTarget, Refusal, note
+from gorbot.base.text import clip, squash, words
 from gorbot.rules.battle.armies import find_units
 from gorbot.rules.battle.tables import Battlefield, BattleTables, Unit
 from gorbot.rules.matrix.reading import MoveReader
 from gorbot.rules.model import Order, Reading
 from gorbot.rules.names import Names
-from gorbot.rules.notes import NeedsTarget, Refusal, note
-from gorbot.rules.text import clip, squash, words
 
 _VERBS = re.compile(
     r"^(?:(?:go|goes|attacks?|takes?|charges?|advances?|holds?|to|on|the)\s+)+", re.IGNORECASE

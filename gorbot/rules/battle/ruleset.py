@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import clip, pick, span, spelt, whole_number, words
 from gorbot.rules.battle.armies import find_units, keep_army, read_army, write_army
 from gorbot.rules.battle.calls import commanders_sides, unit_name
 from gorbot.rules.battle.orders import OrderReader, checked, reading
@@ -34,10 +36,8 @@ from gorbot.rules.model import (
     Verb,
 )
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.roles import attacker, told_roles
 from gorbot.rules.ruleset import Ruleset
-from gorbot.rules.text import clip, pick, span, spelt, whole_number, words
 
 MAX_LINKS = 300  # characters
 _CHOICES = {

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from gorbot.base.notes import Note, Value, note
 from gorbot.rules.heroic import contests
 from gorbot.rules.heroic.contests import Terms
 from gorbot.rules.heroic.sheet import Blow, blows
@@ -10,7 +11,6 @@ from gorbot.rules.heroic.state import Bout, Fighter
 from gorbot.rules.heroic.tables import HeroicTables, Tactic
 from gorbot.rules.heroic.telling import fitted_attack, fitted_event
 from gorbot.rules.model import Dice, Order
-from gorbot.rules.notes import Note, Value, note
 from gorbot.rules.tabletop.field import Exchange
 from gorbot.rules.tabletop.formulas import formula
 

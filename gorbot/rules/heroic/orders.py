@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
+from gorbot.base.notes import Chatter, Note, Refusal
 from gorbot.rules.heroic.sheet import KINDS, HeroicSheet, blows
 from gorbot.rules.heroic.state import MELEE
 from gorbot.rules.heroic.tables import DETAILS, HeroicTables
 from gorbot.rules.model import Order
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Chatter, Note, Refusal
 from gorbot.rules.tabletop.reading import Said, Vocabulary
 
 _WEAPON, _MISSILE = "own weapon", "own missile"

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import whole_number
 from gorbot.rules.heroic import policy
 from gorbot.rules.heroic.orders import label, legal_parts, read_order
 from gorbot.rules.heroic.rounds import play_round
@@ -24,10 +26,8 @@ from gorbot.rules.model import (
     Turn,
 )
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices
 from gorbot.rules.tabletop.ruleset import Tabletop
-from gorbot.rules.text import whole_number
 
 
 class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):

@@ -1,7 +1,7 @@
 """Fitting Heroic's narration to who is in it: a band is not told as one fighter, and a crowd needs names."""
 
+from gorbot.base.notes import Note
 from gorbot.rules.heroic.state import Fighter
-from gorbot.rules.notes import Note
 
 # What has words of its own, under heroic.one, heroic.band_does and heroic.crowd.
 _ALONE = frozenset(("last_stand", "drops", "breaks"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from gorbot.base.notes import Note, note
 from gorbot.rules.heroic import policy
 from gorbot.rules.heroic.footwork import FootworkRound
 from gorbot.rules.heroic.rounds import play_round
@@ -9,7 +10,6 @@ from gorbot.rules.heroic.ruleset import Heroic
 from gorbot.rules.heroic.state import Bout
 from gorbot.rules.heroic.tables import FootworkTables
 from gorbot.rules.model import Dice, Lapse, Moment, Order, Reading, Turn
-from gorbot.rules.notes import Note, note
 from gorbot.rules.tabletop.withholding import without_withholders
 
 

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from gorbot.base.text import words
 from gorbot.rules.matrix.state import Fighter
-from gorbot.rules.text import words
 
 # Each is matched against a whole word, less any plural.
 _KINDS = {

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from gorbot.base.notes import Note, note
 from gorbot.rules.matrix.arms import bearing, manner, striking_manner, weapon_kind
 from gorbot.rules.matrix.melee import Clash
 from gorbot.rules.matrix.state import Fighter, Melee
 from gorbot.rules.matrix.tables import MoveTable
-from gorbot.rules.notes import Note, note
 
 TOLD_IN_FULL = 3  # blows in a crowd
 NAMED_ON_A_SIDE = 8

@@ -4,16 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from gorbot.base.notes import Refusal, note
+from gorbot.base.text import COUNTS, clip, words
 from gorbot.rules.matrix.learner import Round
 from gorbot.rules.matrix.reading import without_flight
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.rules.matrix.state import Match, Melee
 from gorbot.rules.model import Data, Moment, Order, Reading, Setup, Stakes, Turn
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Refusal, note
 from gorbot.rules.roles import agree_role, attacker, told_roles
 from gorbot.rules.shielding import aims_shielded
-from gorbot.rules.text import COUNTS, clip, words
 
 MAX_HITS = 100
 

@@ -4,9 +4,9 @@ from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
+from gorbot.base.notes import Refusal
 from gorbot.rules.matrix.state import Melee
 from gorbot.rules.matrix.tables import MoveTable
-from gorbot.rules.notes import Refusal
 
 MAX_POINTS = 60
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from gorbot.base.notes import Chatter, Refusal
+from gorbot.base.text import nearest, squash, words
 from gorbot.rules.matrix.tables import MoveTable
-from gorbot.rules.notes import Chatter, Refusal
-from gorbot.rules.text import nearest, squash, words
 
 T = TypeVar("T")
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+from gorbot.base.notes import Note, note
 from gorbot.rules.matrix.calls import Call, stood_open
 from gorbot.rules.matrix.melee import Clash, Stroke, aim, clashes
 from gorbot.rules.matrix.state import Melee
 from gorbot.rules.matrix.tables import MoveTable
 from gorbot.rules.model import Lapse, Order, Turn
-from gorbot.rules.notes import Note, note
 
 
 def play_round(

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from gorbot.base.notes import NeedsTarget, Note, Refusal, note
+from gorbot.base.text import SWITCH, clip, nearest, one_of, spelt, squash, words
 from gorbot.rules.matrix.calls import standing_sides
 from gorbot.rules.matrix.learner import Round, counter_move
 from gorbot.rules.matrix.odds import Chances, exact_odds
@@ -30,9 +32,7 @@ from gorbot.rules.model import (
     Verb,
 )
 from gorbot.rules.names import Names
-from gorbot.rules.notes import NeedsTarget, Note, Refusal, note
 from gorbot.rules.ruleset import Ruleset
-from gorbot.rules.text import SWITCH, clip, nearest, one_of, spelt, squash, words
 
 MAX_WEAPON = 40
 # The first value of each is its default.

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, StringConstraints, model_validator
 
+from gorbot.base.text import squash
 from gorbot.rules.model import Frozen, Tables
-from gorbot.rules.text import squash
 
 Outcome: TypeAlias = Literal["blocked", "attacker hit", "defender hit", "both hit"]
 Label: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f|]{1,60}$")]

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import clip, counted, suggest, words
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Note, Refusal, note
-from gorbot.rules.text import clip, counted, suggest, words
 
 MAX_COUNT = 12
 _SEPARATOR = re.compile(r"[,;+&/]|\b(?:and|plus)\b", re.IGNORECASE)

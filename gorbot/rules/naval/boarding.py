@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from gorbot.base.notes import Chatter, Note, Refusal, note
 from gorbot.rules.matrix.reading import without_flight
 from gorbot.rules.matrix.ruleset import Matrix
 from gorbot.rules.model import Entrant, Lapse, Moment, Order, Reading, Setup, Turn
@@ -10,7 +11,6 @@ from gorbot.rules.naval import logbook
 from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.state import Brawl, Deed, Sea
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Chatter, Note, Refusal, note
 from gorbot.rules.shielding import aims_shielded
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 
+from gorbot.base.notes import Refusal
+from gorbot.base.text import clip, nearest, suggest, words
 from gorbot.rules.naval import compass
 from gorbot.rules.naval.armament import carried, mentioned, read_weapons, weapons_in
 from gorbot.rules.naval.state import ANSWERS, Deed, Ship
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Refusal
-from gorbot.rules.text import clip, nearest, suggest, words
 
 BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 MAX_ORDER = 200  # characters

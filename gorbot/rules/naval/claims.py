@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import MINUTE, SECOND, span
 from gorbot.rules.model import Order, as_journalled
 from gorbot.rules.naval import engagements, logbook
 from gorbot.rules.naval.open_sea import Claim, OpenSea, Silence, opened
@@ -9,8 +11,6 @@ from gorbot.rules.naval.posts import Roster
 from gorbot.rules.naval.review import claimed
 from gorbot.rules.naval.state import Deed
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Note, Refusal, note
-from gorbot.rules.text import MINUTE, SECOND, span
 
 WITHOUT_CLOCK = 30 * MINUTE  # to answer a claim
 FATES = {"sunk": "down", "captured": "captured", "escaped": "fled"}

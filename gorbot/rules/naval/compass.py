@@ -5,7 +5,7 @@ from functools import cache
 from math import factorial, isqrt
 from typing import TypeAlias
 
-from gorbot.rules.text import squash
+from gorbot.base.text import squash
 
 Point: TypeAlias = tuple[int, int]  # (east, north): a place in yards, or a direction of length UNIT
 

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import MINUTE, SECOND, span
 from gorbot.rules.naval import logbook
 from gorbot.rules.naval.armament import tallied
 from gorbot.rules.naval.state import Deed, Engagement, Post, Sea
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Note, Refusal, note
-from gorbot.rules.text import MINUTE, SECOND, span
 
 MAX_MISSED = 3  # turns in a row; then the clock stops, and the fight heads for adjournment
 MARK_WITHIN = MINUTE  # a post marked later than this is timed from the mark, or the mark would be a trap

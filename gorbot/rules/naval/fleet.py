@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import clip, suggest
 from gorbot.rules.matrix.ruleset import Matrix, chosen_power
 from gorbot.rules.model import Data, Declaration, Entrant
 from gorbot.rules.names import Names
@@ -11,8 +13,6 @@ from gorbot.rules.naval.armament import find_type, read_weapons, tallied, weapon
 from gorbot.rules.naval.compass import DIRECTIONS
 from gorbot.rules.naval.state import Player, Sea, Ship
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Note, Refusal, note
-from gorbot.rules.text import clip, suggest
 
 MAX_SHIP_NAME = 40
 _SHIP_NAME = re.compile(r"[^\W_][\w '’.-]*")

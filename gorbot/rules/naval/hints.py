@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from gorbot.base.notes import Note, note
 from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.open_sea import OpenSea
 from gorbot.rules.naval.prose import any_of
 from gorbot.rules.naval.prose_flags import narration
 from gorbot.rules.naval.revising import open_post
-from gorbot.rules.notes import Note, note
 
 _HULL = r"(?:ship|vessel|galley|barge|boat|hull)"
 _SINKS = (

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from gorbot.base.notes import Note, Refusal, note
 from gorbot.rules.matrix.ruleset import agree_choices
 from gorbot.rules.model import (
     Data,
@@ -25,7 +26,6 @@ from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.open_sea import OpenSea, OpenWaters, opened
 from gorbot.rules.naval.ruleset import Naval
 from gorbot.rules.naval.state import Deed, Post, Sea
-from gorbot.rules.notes import Note, Refusal, note
 
 _VERBS = {
     "range": Verb("either", "range Tarl 80", common=True, after_posts=True),

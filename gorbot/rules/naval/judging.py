@@ -2,14 +2,14 @@
 
 import re
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import clip, squash, words
 from gorbot.rules.model import Order, Turn
 from gorbot.rules.naval import logbook, views
 from gorbot.rules.naval.brackets import BRACKETS, is_order
 from gorbot.rules.naval.posts import Roster
 from gorbot.rules.naval.state import Action, Deed, Post, Sea, Verdict
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Note, Refusal, note
-from gorbot.rules.text import clip, squash, words
 
 MAX_PARTS = 5  # struck out of one action
 MAX_CHANGES_TOLD = 6

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from gorbot.base.notes import Refusal, note
+from gorbot.base.text import clip, squash, suggest
 from gorbot.rules.model import Data, Kept, Owner
 from gorbot.rules.names import Names
 from gorbot.rules.naval.armament import find_type, read_weapons
 from gorbot.rules.naval.fleet import check_ship_name, describe_ship
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Refusal, note
-from gorbot.rules.text import clip, squash, suggest
 from gorbot.rules.typed_terms import check_known, new_name, split_terms, unquote
 
 MAX_SHIPS = 12

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from gorbot.base.text import COUNTS
 from gorbot.rules.naval.helm import Helm, Impossible
 from gorbot.rules.naval.open_helm import OpenHelm
 from gorbot.rules.naval.open_sea import OpenWaters
 from gorbot.rules.naval.state import FREE, Action, Deed, Post, Remark, Sea, Waters, remark
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.text import COUNTS
 
 MAX_POSTS = 30  # how far back a judge can strike or restore
 MAX_ENTRIES = 100

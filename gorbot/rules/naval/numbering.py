@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gorbot.rules.text import COUNTS
+from gorbot.base.text import COUNTS
 
 MAX_GAP = 3  # a number further than this past the last one is a quantity
 LOOKAHEAD = 40  # numbers

@@ -3,6 +3,8 @@
 import re
 from contextlib import suppress
 
+from gorbot.base.notes import Chatter, Headless, Refusal
+from gorbot.base.text import clip, squash, words
 from gorbot.rules.names import Names
 from gorbot.rules.naval import engagements
 from gorbot.rules.naval.armament import mentioned, weapons_in
@@ -11,9 +13,7 @@ from gorbot.rules.naval.compass import read_point
 from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.state import ATTACKS, FREE, Action, Deed, Post, Sea
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Chatter, Headless, Refusal
 from gorbot.rules.shielding import AIMED, Shielded, shielding
-from gorbot.rules.text import clip, squash, words
 
 MAX_ACTIONS = 20
 MAX_ORDERS = 60

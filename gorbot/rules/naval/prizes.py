@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from gorbot.base.notes import Refusal
 from gorbot.rules.model import Entrant, Order, Prize
 from gorbot.rules.naval.open_sea import OpenSea
-from gorbot.rules.notes import Refusal
 
 
 def _takers(sea: OpenSea, captain: str) -> list[str]:

@@ -2,10 +2,10 @@
 
 import re
 
+from gorbot.base.text import COUNTS
 from gorbot.rules.naval.armament import weapons_in
 from gorbot.rules.naval.state import Ship
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.text import COUNTS
 
 MINUTES = re.compile(r"\b(\w{1,9}) (?:full |long )?min(?:ute)?s\b", re.IGNORECASE)
 SPOKEN = COUNTS | {"fifteen": 15, "twenty": 20, "thirty": 30}

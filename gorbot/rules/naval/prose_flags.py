@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from gorbot.base.text import clip
 from gorbot.rules.naval.armament import carried
 from gorbot.rules.naval.brackets import BRACKETS
 from gorbot.rules.naval.flags import MOVEMENT_MINUTES
 from gorbot.rules.naval.prose import MINUTES, SPOKEN, any_of, foe_pattern, sentences, weapons_fired
 from gorbot.rules.naval.state import ANSWERS, Action, Post, Remark, Ship, remark
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.text import clip
 
 _SPEECH = re.compile(r"\"[^\"]*\"|“[^”]*”")
 _SHOOTS = any_of(

@@ -2,14 +2,14 @@
 
 import re
 
+from gorbot.base.notes import Refusal, note
+from gorbot.base.text import whole_number
 from gorbot.rules.model import Order, Turn
 from gorbot.rules.naval import logbook, views
 from gorbot.rules.naval.open_sea import Offer, OpenSea
 from gorbot.rules.naval.posts import Roster
 from gorbot.rules.naval.state import Deed, Post, Sea
 from gorbot.rules.naval.tables import MAX_RANGE, NavalTables
-from gorbot.rules.notes import Refusal, note
-from gorbot.rules.text import whole_number
 
 _RANGE = re.compile(
     r"(?:(?:to|from)\s+)?(?:(?P<names>.+?)[\s:,=]+)??(?:(?:to|at|is)\s+)?"

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from gorbot.base.notes import Note, note
+from gorbot.base.text import SECOND
 from gorbot.rules.model import Listing, Plot, Track
 from gorbot.rules.naval import compass
 from gorbot.rules.naval.open_sea import Claim, OpenSea, is_charted
 from gorbot.rules.naval.state import Action, Post, Sea
-from gorbot.rules.notes import Note, note
-from gorbot.rules.text import SECOND
 
 
 @dataclass

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from gorbot.base.notes import Refusal, note
 from gorbot.rules.model import Order, Turn
 from gorbot.rules.naval import claims, engagements, logbook, prose_flags, turns, views
 from gorbot.rules.naval.open_sea import OpenSea, Unanswered, opened
 from gorbot.rules.naval.posts import MAX_ACTIONS, MAX_ORDERS
 from gorbot.rules.naval.state import Deed, Engagement, Post, Sea
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Refusal, note
 
 _TOLD = Deed(verb="told")
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import MINUTE, whole_number, words
 from gorbot.rules.matrix.ruleset import Matrix, agree_choices, list_moves
 from gorbot.rules.model import (
     Data,
@@ -35,10 +37,8 @@ from gorbot.rules.naval.kept_ships import keep_ship
 from gorbot.rules.naval.state import Deed, Engagement, Player, Post, Sea, Verdict, Waters
 from gorbot.rules.naval.tables import MAX_RANGE, NavalTables
 from gorbot.rules.naval.verbs import VERBS, read_command
-from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.roles import agree_role, attacker
 from gorbot.rules.ruleset import Ruleset
-from gorbot.rules.text import MINUTE, whole_number, words
 
 _CHOICES = {"mirror": ("off", "on"), "count": ("down", "up")}
 

@@ -4,10 +4,10 @@ from typing import Any, Literal, Self
 
 from pydantic import SerializerFunctionWrapHandler, model_serializer
 
+from gorbot.base.notes import Note
 from gorbot.rules.matrix.state import Melee
 from gorbot.rules.model import Data, Fate, Frozen, Score
 from gorbot.rules.naval.compass import Point
-from gorbot.rules.notes import Note
 
 ATTACKS = ("fire", "ram", "shear", "grapple", "board")
 ANSWERS = ("accept", "minimise", "evade", "block")

@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, StringConstraints, WithJsonSchema, model_validator
 
+from gorbot.base.text import squash
 from gorbot.rules.matrix.tables import MatrixTables
 from gorbot.rules.model import Frozen, Tables
-from gorbot.rules.text import squash
 
 MAX_RANGE = 10_000  # yards
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from gorbot.base.notes import Note, note
 from gorbot.rules.model import Turn
 from gorbot.rules.naval import engagements, flags, logbook, views
 from gorbot.rules.naval.state import Post, Sea, Ship
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Note, note
 
 
 def take_post(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from gorbot.base.notes import Note, Refusal, note
 from gorbot.rules.model import Order, Turn, Verb, as_journalled
 from gorbot.rules.names import Names
 from gorbot.rules.naval import engagements, judging, turns, views
@@ -11,7 +12,6 @@ from gorbot.rules.naval.numbering import split_actions
 from gorbot.rules.naval.posts import Roster, read_post
 from gorbot.rules.naval.state import Deed, Sea, Ship
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Note, Refusal, note
 
 VERBS = {
     "chart": Verb("anyone", "chart"),

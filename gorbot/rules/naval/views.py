@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gorbot.base.notes import Note, note
 from gorbot.rules.model import Listing, Plot
 from gorbot.rules.naval import compass
 from gorbot.rules.naval.armament import carried, tallied
@@ -9,7 +10,6 @@ from gorbot.rules.naval.open_sea import is_charted
 from gorbot.rules.naval.review import Review
 from gorbot.rules.naval.state import Post, Sea, Ship, Waters
 from gorbot.rules.naval.tables import NavalTables
-from gorbot.rules.notes import Note, note
 
 MAX_CHARTED = 3  # ships described, and enemies listed for each
 MAX_FLAGS = 8

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Generic, Self, TypeVar
 
+from gorbot.base.notes import Note, Value
 from gorbot.rules.model import Dice, Fate, Frozen
-from gorbot.rules.notes import Note, Value
 
 
 class Changing(Frozen):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from gorbot.base.notes import Chatter, NeedsTarget, Note, Refusal
+from gorbot.base.text import nearest, words
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Chatter, NeedsTarget, Note, Refusal
 from gorbot.rules.tabletop.field import Field
-from gorbot.rules.text import nearest, words
 
 MAX_WORDS = 30
 

@@ -1,10 +1,13 @@
 """The part of the protocol that is the same for every game of sheets and hit points."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar, Generic, TypeVar
 
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import clip, counted, squash, whole_number
 from gorbot.rules.model import (
     Belonging,
     Data,
@@ -21,18 +24,17 @@ from gorbot.rules.model import (
     Turn,
     canonical,
 )
-from gorbot.rules.notes import Note, Refusal, note
 from gorbot.rules.ruleset import Ruleset
 from gorbot.rules.tabletop.field import Combatant, Field
-from gorbot.rules.tabletop.kept_sheets import keep_sheet
 from gorbot.rules.tabletop.sheets import MAX_ROUNDS, SheetT, SheetTables, edited, out_of_bounds, split_changes
-from gorbot.rules.text import clip, counted, squash, whole_number
 
 SHEET = "sheet"  # the kind of Belonging; its name is the ruleset's logic
 _OWN = ("", "own", "mine", "myown")
 
 PackT = TypeVar("PackT", bound=SheetTables[Any])
 FieldT = TypeVar("FieldT", bound=Field[Any])
+
+_ADOPT = re.compile(r"(?:use|take|copy|from)\s+|(?:sheet|from|as|use)\s*=\s*", re.IGNORECASE)
 
 
 class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
@@ -116,7 +118,46 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
         )
 
     def keep(self, pack: str, owner: Owner, text: str) -> Kept:
-        return keep_sheet(self, pack, owner, text)
+        """Answer `!sheet`: show a sheet, or keep one's own."""
+        own = self.kept_sheet(owner.belongings)
+
+        def entrant(kit: Data) -> Note:
+            return self.describe(Entrant(name=owner.name, side=owner.name, kit=kit))
+
+        adopts = _ADOPT.match(text)
+        named, changes = split_changes(text[adopts.end() :] if adopts else text)
+        if squash(text) in ("list", "ready", "sheets", "use"):
+            sheets = self.ready_sheets()
+            return Kept(note("sheet.list", rules=pack, sheets=sheets, example=sheets[0]))
+        if squash(text) in ("limits", "bounds", "help"):
+            return Kept(self._limits(pack))
+        if squash(text) in ("reset", "default", "none", "delete", "clear"):
+            return Kept(
+                note("sheet.reset", rules=pack, entrant=entrant(self.outfit("", {}, None))), self.logic
+            )
+        kit = self.outfit(named, changes, own)
+        if changes or adopts:
+            return Kept(note("sheet.kept", rules=pack, entrant=entrant(kit)), self.logic, kit)
+        if named:
+            card = self.card(self.sheet_type.model_validate(kit["sheet"]))
+            return Kept(note("sheet.ready", rules=pack, title=kit["title"], card=card))
+        return Kept(note("sheet.own", rules=pack, entrant=entrant(kit)))
+
+    def _limits(self, pack: str) -> Note:
+        limits, usual = self.tables.limits, self.tables.sheets[self.tables.default_sheet]
+        bounded = [
+            note(
+                "sheet.limit_dice" if isinstance(getattr(usual, field), str) else "sheet.limit",
+                field=field,
+                low=limits[field][0],
+                high=limits[field][1],
+            )
+            for field in self.fields
+            if field in limits
+        ]
+        return note(
+            "sheet.limits", rules=pack, limits=bounded, others=[f for f in self.fields if f not in limits]
+        )
 
     def brought(self, fight: str, name: str, entrant: Entrant | None) -> Note:
         if entrant is None:

@@ -7,10 +7,10 @@ from typing import Annotated, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
+from gorbot.base.notes import Refusal
+from gorbot.base.text import clip, squash, suggest, whole_number, words
 from gorbot.rules.model import Frozen, Tables
-from gorbot.rules.notes import Refusal
 from gorbot.rules.tabletop.formulas import formula
-from gorbot.rules.text import clip, squash, suggest, whole_number, words
 from gorbot.rules.typed_terms import require_an_end
 
 MAX_NAME = 30

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from gorbot.base.notes import note
 from gorbot.rules.model import Lapse, Order, Turn
-from gorbot.rules.notes import note
 from gorbot.rules.tabletop.field import Field, contested
 
 FieldT = TypeVar("FieldT", bound=Field[Any])

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
+from gorbot.base.notes import Chatter, Note, Refusal, note
 from gorbot.rules.model import Reading
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Chatter, Note, Refusal, note
 from gorbot.rules.tabletop.reading import Vocabulary, aim, aimed_label
 from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Bout, Fighter, target_number
 from gorbot.rules.tirikelu.tables import TirikeluTables

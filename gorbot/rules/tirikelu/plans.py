@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
+from gorbot.base.notes import Chatter, Note, Refusal, note
+from gorbot.base.text import words
 from gorbot.rules.model import Reading
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Chatter, Note, Refusal, note
 from gorbot.rules.shielding import aims_shielded
 from gorbot.rules.tabletop.reading import Said, Vocabulary, aim, aimed_label
-from gorbot.rules.text import words
 from gorbot.rules.tirikelu import orders
 from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Bout, Fighter, Part, PlannedBout, target_number
 from gorbot.rules.tirikelu.tables import PlannedTables

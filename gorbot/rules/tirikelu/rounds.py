@@ -1,7 +1,7 @@
 """The course of a Tirikelu round: initiative, turns, exchanges and the left-over halves."""
 
+from gorbot.base.notes import note
 from gorbot.rules.model import Dice, Order, Turn
-from gorbot.rules.notes import note
 from gorbot.rules.tabletop.field import Exchange, contested
 from gorbot.rules.tabletop.formulas import initiative
 from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, Bout, Fighter

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from gorbot.base.notes import Note, note
 from gorbot.rules.model import Dice, Due, Entrant, Fate, Lapse, Mode, Moment, Order, Reading, Setup, Turn
 from gorbot.rules.names import Names
-from gorbot.rules.notes import Note, note
 from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tabletop.ruleset import Tabletop
 from gorbot.rules.tirikelu import orders, policy

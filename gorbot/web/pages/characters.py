@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gorbot.standings.ratings import Outcome
-from gorbot.store.site_characters import Profile, Result
+from gorbot.fights.results import Outcome
 from gorbot.transcripts.charts import Chart, rating_chart
 from gorbot.web.pages.ladder import Choice
 from gorbot.web.pages.title import held_by
+from gorbot.web.queries.characters import Profile, Result
 from gorbot.web.responses import Response
 from gorbot.web.spectator import NotPublic
 from gorbot.web.visit import Visit

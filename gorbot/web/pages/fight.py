@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from gorbot.store.site_fights import Listed
 from gorbot.transcripts import plain
 from gorbot.transcripts.document import json_pieces
 from gorbot.transcripts.result import ONLY_RESULTS
 from gorbot.web import wording
+from gorbot.web.queries.fights import Listed
 from gorbot.web.replays import Replay, Section, Summary
 from gorbot.web.responses import JSON, TEXT, Response, Update, as_json
 from gorbot.web.spectator import NotPublic

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gorbot.standings.ratings import Outcome
-from gorbot.store.characters import group_key
-from gorbot.store.journals import channel_key, name_key
-from gorbot.store.ladders import Ladder
-from gorbot.store.site_characters import Profile
-from gorbot.store.site_fights import Channel
-from gorbot.store.site_ladders import Rung, Season
+from gorbot.base.text import channel_key, name_key
+from gorbot.features.ratings.queries.ladders import Ladder
+from gorbot.fights.results import Outcome
+from gorbot.store.people.characters import group_key
+from gorbot.web.queries.characters import Profile
+from gorbot.web.queries.fights import Channel
+from gorbot.web.queries.ladders import Rung, Season
 from gorbot.web.responses import Response, as_json
 from gorbot.web.spectator import NotPublic
 from gorbot.web.visit import Visit

@@ -4,7 +4,7 @@ import re
 from calendar import monthrange
 from datetime import UTC, datetime
 
-from gorbot.rules.text import DAY
+from gorbot.base.text import DAY
 from gorbot.web.responses import Response
 from gorbot.web.visit import Visit
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from gorbot.chat.news import conditions_of
-from gorbot.standings.titles import TITLES
-from gorbot.standings.titles.state import Reign
+from gorbot.features.titles.model import TITLES
+from gorbot.features.titles.model.state import Reign
 from gorbot.store.series import DamagedJournal
-from gorbot.store.site_series import Listing
+from gorbot.web.queries.series import Listing
 from gorbot.web.responses import Response
 from gorbot.web.spectator import Named, NotPublic
 from gorbot.web.visit import Visit
+from gorbot.wording.news import conditions_of
 
 REIGNS = 50  # the latest
 DEFENCES = 30  # of each, the latest

@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from gorbot.chat.news import conditions_of
-from gorbot.rules.notes import note
-from gorbot.standings.brackets.table import Row
-from gorbot.standings.tournaments import TOURNAMENTS, flow
-from gorbot.standings.tournaments.state import Tournament
+from gorbot.base.notes import note
+from gorbot.features.tournaments.brackets.table import Row
+from gorbot.features.tournaments.model import TOURNAMENTS, flow
+from gorbot.features.tournaments.model.state import Tournament
 from gorbot.store.series import DamagedJournal
-from gorbot.store.site_series import Listing
 from gorbot.web import wording
 from gorbot.web.brackets import Round, matches_by_round, rounds_of
+from gorbot.web.queries.series import Listing
 from gorbot.web.responses import Response, as_json
 from gorbot.web.spectator import Named, NotPublic
 from gorbot.web.visit import Visit
+from gorbot.wording.news import conditions_of
 
 PAGE = 25
 OPEN = 24

@@ -11,9 +11,9 @@ import traceback
 from contextlib import suppress
 from threading import Thread
 
+from gorbot.base.problems import FileProblem
 from gorbot.config.library import load_library
 from gorbot.config.settings import Settings
-from gorbot.rules.problems import FileProblem
 from gorbot.web.serving.connections import most_connections
 from gorbot.web.serving.ports import PortProblem
 

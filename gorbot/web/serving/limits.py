@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
+from gorbot.base.text import MINUTE
 from gorbot.config.web import Web
-from gorbot.rules.text import MINUTE
 
 WAITING_PER_CLIENT = 20
 MAX_CLIENTS = 100_000  # counted in one minute

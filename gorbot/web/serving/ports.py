@@ -5,8 +5,8 @@ import socket
 from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection, HTTPException
 
+from gorbot.base.problems import FileProblem
 from gorbot.config.web import Listen
-from gorbot.rules.problems import FileProblem
 
 SERVER = "gorbot"  # the header by which a running site is known
 ANSWER_WITHIN = 5  # seconds

@@ -1,0 +1,59 @@
+"""Reading mail addresses and host names as people type them."""
+
+import re
+from email.errors import MessageError
+from email.headerregistry import Address
+
+import idna
+
+MAX_ADDRESS = 254
+_ATOM = r"[A-Za-z0-9#$&'*+/=?^_`{|}~-]+"  # no "%" or "!", by which old servers route mail onward
+_ADDRESS = re.compile(
+    rf"{_ATOM}(?:\.{_ATOM})*@(?:[A-Za-z0-9](?:[A-Za-z0-9-]*[A-Za-z0-9])?\.)+[A-Za-z][A-Za-z0-9-]+"
+)
+
+
+class MailProblem(Exception):
+    """Its text names the cause, and never an address or a password."""
+
+    def __init__(self, cause: str, permanent: bool = False, of_address: bool = False) -> None:
+        super().__init__(cause)
+        self.permanent = permanent
+        self.of_address = of_address  # the recipient can mend it; anything else is for the host
+
+
+def ascii_domain(domain: str) -> str:
+    """As DNS spells it, or UnicodeError. Python's own codec is IDNA 2003, which takes straße for strasse."""
+    return domain.lower() if domain.isascii() else idna.encode(domain, uts46=True).decode()
+
+
+def read_address(typed: str) -> str | None:
+    """One plain address, out of the brackets, quotes or `mailto:` that came with it."""
+    text = re.sub(r"^mailto:", "", typed.strip().strip("<>\"'“”‘’()[].,;! "), flags=re.IGNORECASE)
+    local, _, domain = text.partition("@")
+    try:
+        address = f"{local}@{ascii_domain(domain)}"
+    except UnicodeError:
+        return None
+    # "=?" would open an encoded word, which a mail header turns into other text.
+    return (
+        address
+        if len(address) <= MAX_ADDRESS and "=?" not in address and _ADDRESS.fullmatch(address)
+        else None
+    )
+
+
+def read_sender(typed: str) -> Address:
+    """`Name <address>`, or the address alone. The name is plain text, whatever marks it holds."""
+    name, _, address = typed.strip().removesuffix(">").rpartition("<")
+    if quoted := re.fullmatch(r'\s*"(.*)"\s*', name):
+        name = re.sub(r"\\(.)", r"\1", quoted[1])
+    local, _, domain = address.rpartition("@")
+    try:
+        return Address(name.strip(), addr_spec=f"{local}@{ascii_domain(domain)}")
+    except (ValueError, IndexError, MessageError):
+        raise MailProblem(
+            "the config's `sender` is not a mail address. Write one such as proctor@example.net, "
+            "with only plain letters before the @",
+            True,
+        ) from None

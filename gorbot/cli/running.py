@@ -1,0 +1,121 @@
+"""The running bot: every network, the clocks and the jobs, on one event loop."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from gorbot.app import App
+from gorbot.config.library import Library
+from gorbot.config.settings import Settings
+from gorbot.engine.jobs.off_loop import off_loop, run_off_loop
+from gorbot.engine.jobs.runner import Jobs
+from gorbot.engine.jobs.stalls import watch_for_stalls
+from gorbot.engine.jobs.steady_clock import SteadyClock
+from gorbot.engine.loading import read_at_start
+from gorbot.engine.mail.smtp import mail_server
+from gorbot.engine.people.naming import prototypes
+from gorbot.platforms.irc.connection import stay_connected
+from gorbot.platforms.irc.link import IrcLink
+from gorbot.platforms.irc.settings import irc_server
+from gorbot.store.database import grow_log, open_database
+from gorbot.store.journals import Journals
+
+TICK = 0.1  # seconds
+WAKE_FOR = 0.02
+JOB_TICK = 0.3
+WATCH_TICK = 60
+LAST_BACKUP = 5  # how long a stop waits for one
+SWITCH_THREADS = 0.0002  # a receipt waits this long for a busy thread, at each of a dozen calls to the system
+
+log = logging.getLogger(__name__)
+
+
+async def serve(
+    settings: Settings,
+    library: Library,
+    ready: Callable[[], None] = lambda: None,
+    beside: Sequence[Callable[[], Awaitable[None]]] = (),
+) -> bool:
+    """Run until told to stop (True), or until every network has failed for good (False).
+
+    What is `beside` starts once the database is open and the fights are loaded, and is cancelled at the end.
+    """
+    loop = asyncio.get_running_loop()
+    servers = [irc_server(network) for network in settings.networks]
+    mailer = mail_server(settings.mail) if settings.mail else None
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels this task instead
+            loop.add_signal_handler(number, stop.set)
+    with open_database(settings.data_dir) as db:
+        ready()
+        grow_log(settings.data_dir)
+        clock = SteadyClock(Journals(db))
+        app = App(settings, library, db, loop.call_soon, clock, run=run_off_loop)
+        app.timekeeper.most_at_once = WAKE_FOR
+        dispatcher, jobs = app.listener, Jobs(app, mailer)
+        # Were a link's clock set back, it would take live messages for a replay of old ones.
+        epoch = time.time() - time.monotonic()
+        links = [
+            IrcLink(server, dispatcher, wall_clock=lambda: epoch + time.monotonic()) for server in servers
+        ]
+        for link, network in zip(links, settings.networks, strict=True):
+            loaded = await off_loop(partial(read_at_start, settings.data_dir, network.name, clock()))
+            app.add_network(link, network, loaded)
+        await off_loop(prototypes)  # or the first new name would hold up the loop
+        sys.setswitchinterval(SWITCH_THREADS)
+        gc.freeze()  # what is loaded by now stays, so the collector need not keep walking it
+        gc.set_threshold(20_000)  # play makes few cycles, and a batch of moves makes many objects
+
+        async def tick() -> bool:
+            clock.follow(app)
+            app.tick()
+            return False
+
+        networks = asyncio.gather(*map(stay_connected, links), return_exceptions=True)
+        networks.add_done_callback(lambda _: stop.set())
+        schedule = (
+            (tick, TICK),
+            (jobs.send_letter, JOB_TICK),
+            (jobs.file_fight, JOB_TICK),
+            (jobs.watch_database, WATCH_TICK),
+        )
+        chores = asyncio.gather(
+            watch_for_stalls(),
+            *(_repeat(job, pause) for job, pause in schedule),
+            *(start() for start in beside),
+            return_exceptions=True,
+        )
+        try:
+            await stop.wait()
+            return not networks.done()
+        finally:
+            chores.cancel()
+            app.timekeeper.heartbeat()
+            app.transaction.commit()
+            for link in links:
+                link.probe()  # so that what was just sent is not said again at the next start
+            await asyncio.sleep(0 if networks.done() else 0.3)
+            networks.cancel()
+            await asyncio.gather(networks, chores, return_exceptions=True)
+            app.tick()
+            app.transaction.commit()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(jobs.back_up(), LAST_BACKUP)
+            log.info("Stopped." if app.transaction.failing else "Stopped. Every fight is saved.")
+
+
+async def _repeat(job: Callable[[], Awaitable[bool]], pause: float) -> None:
+    """Run a job for ever, pausing whenever it found nothing to do."""
+    while True:
+        try:
+            await asyncio.sleep(0 if await job() else pause)
+        except Exception:
+            log.exception("Error in a background job")
+            await asyncio.sleep(5)

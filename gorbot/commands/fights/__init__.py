@@ -1,0 +1,1 @@
+"""The chat commands of a fight."""

@@ -1,0 +1,108 @@
+"""Asking leave to join a fight, and giving it. The fight goes on meanwhile."""
+
+from functools import partial
+
+from gorbot.base.notes import Refusal, note
+from gorbot.base.text import MINUTE, clip, span
+from gorbot.commands import which_fight
+from gorbot.commands.request import Command, Request
+from gorbot.engine import permissions, ruling
+from gorbot.engine.enrolling import free_name
+from gorbot.engine.open_fights import Bout
+from gorbot.engine.proposals import ADMIT_WITHIN, Applicant
+from gorbot.fights import entering, rulings
+from gorbot.fights.events import Player
+from gorbot.fights.motions import holdouts
+from gorbot.platforms.seam import Priority
+from gorbot.rules.names import Names
+from gorbot.rules.typed_terms import unquote
+from gorbot.store.journals import Party
+
+MAX_APPLICANTS = 10  # for one fight
+
+
+def ask(request: Request, bout: Bout, player: Player) -> None:
+    engine, fight, person = request.engine, bout.fight, request.require_person()
+    engine.open_fights.trial(bout, partial(entering.join, player=player))
+    waiting = engine.applicants.of(fight.number)
+    # What was asked for cannot be changed, or it could be swapped just before the word is given.
+    if asked := waiting.get(person):
+        left = span(round(asked.until - engine.clock(), -3))
+        request.refuse(
+            Refusal("admit.asked" if asked.player else "admit.too_soon", fight=fight.id, left=left),
+            private=True,
+        )
+        return
+    if len(waiting) >= MAX_APPLICANTS:
+        raise Refusal("admit.too_many", fight=fight.id, limit=MAX_APPLICANTS)
+    asked = Applicant(
+        until=engine.clock() + ADMIT_WITHIN, person=person, nick=request.user.nick, player=player
+    )
+    engine.applicants.put(fight.number, person, asked)
+    said = note(
+        "admit.ask_alone" if player.side == player.name else "admit.ask",
+        entrant=fight.rules.describe(player.entrant()),
+        fight=fight.id,
+        side=player.side,
+        names=[bout.nick_of(name) or name for name in holdouts(fight, ())][:8],
+        nick=request.user.nick,
+        time=span(ADMIT_WITHIN),
+    )
+    request.announce(bout.channel, said)
+
+
+def take_back(request: Request) -> bool:
+    """`!withdraw` from someone who is only asking. False if they are not."""
+    applicants, person, asking = request.engine.applicants, request.person or 0, False
+    for number in applicants.fights():
+        if (asked := applicants.of(number).get(person)) and asked.player and request.number in (None, number):
+            resting = {"player": None, "until": request.engine.clock() + MINUTE}
+            applicants.put(number, person, asked.model_copy(update=resting))
+            request.reply(note("admit.taken_back", nick=request.user.nick, fight=f"F{number}"))
+            asking = True
+    return asking
+
+
+def _applicant(request: Request, bout: Bout) -> Applicant | None:
+    waiting = {
+        one.player.name: one for one in request.engine.applicants.of(bout.fight.number).values() if one.player
+    }
+    typed = unquote(request.args)
+    if not typed:
+        return None
+    names = Names(
+        waiting, lambda: {one.nick: name for name, one in waiting.items()}, request.network.link.fold
+    )
+    return waiting.get(names.find(typed) or "")
+
+
+def admit(request: Request) -> None:
+    engine = request.engine
+    mine = [b for b in which_fight.nearby_fights(request) if request.fighter_name(b) or request.is_proctor(b)]
+    bout = which_fight.choose(request, mine, "admit.not_yours", partial(_applicant, request))
+    if bout.fight.kind == "duel" or bout.fight.terms.join == "closed":
+        raise Refusal("join.agreed_closed", fight=bout.fight.id)
+    if not request.args:
+        raise Refusal("command.usage", example="admit NICK")
+    applicant, fight = _applicant(request, bout), bout.fight
+    user = applicant and request.network.identities.user_of(applicant.person)
+    if not (applicant and applicant.player and user and request.network.link.is_member(user, bout.channel)):
+        raise Refusal("admit.nobody", nick=clip(request.args), fight=fight.id)
+    asked, name = applicant.player, free_name(applicant.player.name, bout)
+    player = asked.model_copy(update={"name": name, "side": name if asked.side == asked.name else asked.side})
+    seat = {name: Party("fighter", applicant.person)}
+    if own := request.fighter_name(bout):
+        permissions.require_heeded(bout, request.user, playing=True)
+        agreed = engine.applicants.agree(fight.number, applicant.person, own).agreed
+        if waiting := holdouts(fight, agreed):
+            request.reply(note("admit.noted", names=waiting[:8], nick=user.nick), priority=Priority.ANSWER)
+            return
+        joining = partial(entering.join, player=player, admitted_by=agreed)
+        engine.open_fights.take(bout, ruling.checked(engine, bout, joining, seat), seat)
+    else:
+        request.rule(bout, rulings.admit, seat, player=player)
+    if bout.name_of(applicant.person):
+        engine.applicants.put(fight.number, applicant.person, None)
+
+
+COMMANDS = (Command("admit", admit, "admit Vika", in_play=True),)

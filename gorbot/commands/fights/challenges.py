@@ -1,0 +1,235 @@
+"""Issuing and answering challenges."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from gorbot.base.notes import Refusal
+from gorbot.base.text import clip, duration, pick, words
+from gorbot.commands import which_fight
+from gorbot.commands.fights import admitting
+from gorbot.commands.request import Command, Request
+from gorbot.engine import opening, permissions
+from gorbot.engine.enrolling import Enrolment
+from gorbot.engine.open_fights import Bout
+from gorbot.engine.seating import require_as_entered
+from gorbot.fights import entering, officials
+from gorbot.fights.state import Phase
+from gorbot.parsing import terms as chat_terms
+from gorbot.parsing.intents import is_negative
+from gorbot.platforms.seam import User
+from gorbot.rules.model import Kind
+from gorbot.rules.typed_terms import check_known, split_terms, unquote
+
+_LINKING = {"vs", "vs.", "v", "v.", "versus", "and", "&", "against", "with"}
+
+
+def challenge(request: Request, kind: Kind) -> None:
+    assert request.channel is not None
+    named, typed = split_terms(request.args)
+    if request.network.is_bot(named.strip(" :,")):
+        _spar(request, typed, kind)
+        return
+    defaults = request.network.room(request.channel).defaults
+    pack = chat_terms.choose_pack(request.engine.library.packs, kind, typed, defaults)
+    agreement = chat_terms.agree(pack, typed, defaults)
+    if kind == "duel" and agreement.terms.join != "closed" and "join" in typed:
+        raise Refusal("join.duel")
+    users = _opponents(request, named, kind)
+    for user in users:
+        if not permissions.is_heeded(request.network, user, request.channel):
+            raise Refusal("ignore.opponent", nick=user.nick)
+    opening.challenge(request.engine, request.network, request.channel, kind, agreement, request.user, users)
+
+
+def _opponents(request: Request, named: str, kind: Kind) -> list[User]:
+    """The attacker and the defender."""
+    network, channel = request.network, request.channel or ""
+    for character in request.engine.characters.called(network.name, unquote(named)) if named else ():
+        user = network.identities.user_of(character.person)
+        playing = (
+            user and character.named and request.engine.characters.in_use(character.person or 0) == character
+        )
+        if user and playing and not network.link.user(named) and network.link.is_member(user, channel):
+            return [request.user, user]
+    nicks = [w for w in named.replace(",", " ").split() if w.lower() not in _LINKING or network.link.user(w)]
+    for word in nicks[1:]:
+        if word.lower() in chat_terms.STAKES and not network.link.user(word):
+            raise Refusal("challenge.bare_term", example=f"!{kind} {clip(nicks[0])} stakes={word.lower()}")
+    if not 1 <= len(nicks) <= 2:
+        raise Refusal("challenge.whom", kind=kind)
+    return [request.user, *(network.member(nick, channel) for nick in nicks)][-2:]
+
+
+def spar(request: Request) -> None:
+    named, typed = split_terms(request.args)
+    if words(named) and not request.network.is_bot(named.strip(" :,")):
+        raise Refusal("spar.alone", nick=clip(named))
+    _spar(request, typed, "duel")
+
+
+def _spar(request: Request, typed: dict[str, str], kind: Kind) -> None:
+    assert request.channel is not None
+    packs = request.engine.library.packs
+    usual = request.network.room(request.channel).defaults
+    defaults = {term: value for term, value in usual.items() if term not in ("stakes", "caller", "blind")}
+    pack = (
+        pick("rules", typed["rules"], packs)
+        if "rules" in typed
+        else chat_terms.choose_pack(packs, kind, {}, defaults)
+    )
+    foe = typed.pop("foe", None)
+    agreement = chat_terms.agree(pack, typed, defaults)
+    kind = kind if kind in pack.rules.kinds else pack.rules.kinds[0]
+    opening.spar(request.engine, request.network, request.channel, kind, agreement, request.user, foe)
+
+
+def _is_asked(bout: Bout, name: str) -> bool:
+    fight = bout.fight
+    if name in fight.officials:
+        return not fight.officials[name].willing
+    return name in fight.players and fight.players[name].kit is None
+
+
+def _invitation(request: Request) -> tuple[Bout, str, Mapping[str, str]]:
+    """The challenge or nomination that awaits this user's answer, and their terms."""
+    request.take_id()
+    named, typed = split_terms(request.args)
+    asked = [
+        bout
+        for bout in request.engine.open_fights.of(request.person)
+        if _is_asked(bout, bout.name_of(request.person) or "")
+    ]
+    bout = which_fight.choose(
+        request, asked, "accept.nothing", lambda b: b.names().find(named), request.is_here
+    )
+    idle = words(named) and not bout.names().find(named) and len(named.split()) <= 2
+    if idle and _enrolment(request, bout).is_a_kit(named):
+        raise Refusal("challenge.bare_term", example=f"!accept {bout.fight.rules.npc_term}={named}")
+    return bout, bout.name_of(request.person) or "", typed
+
+
+def _enrolment(request: Request, bout: Bout) -> Enrolment:
+    return Enrolment(request.engine, request.network, bout.channel, bout.fight.rules, bout.fight.terms)
+
+
+def _require_plain(request: Request, bout: Bout) -> None:
+    """Words after `accept` feed the dice. But `accept my apologies` and `!accept or !decline?` accept nothing."""
+    named, fight = split_terms(request.args)[0], bout.fight
+    if not words(named) or bout.names().find(named):
+        return
+    undecided = "?" in named or "decline" in words(named)
+    in_a_sentence = not request.marked and (fight.terms.stakes != "spar" or is_negative(named))
+    if undecided or in_a_sentence:
+        raise Refusal("guess.accept", fight=fight.id, stakes=fight.terms.stakes)
+
+
+def _is_invited(request: Request) -> bool:
+    return any(
+        _is_asked(bout, bout.name_of(request.person) or "")
+        for bout in request.engine.open_fights.of(request.person)
+    )
+
+
+def _answers_another_offer(request: Request, accepting: bool) -> bool:
+    """With no challenge to answer, the word may be meant for a title or a ransom."""
+    return not _is_invited(request) and any(one.answers(request, accepting) for one in request.declared())
+
+
+def accept(request: Request) -> None:
+    if _answers_another_offer(request, accepting=True):
+        return
+    bout, name, typed = _invitation(request)
+    fight = bout.fight
+    permissions.require_heeded(bout, request.user)
+    if name not in fight.players:
+        check_free(request, bout)
+        request.act(bout, partial(officials.consent, name=name))
+        return
+    _require_plain(request, bout)
+    for term in typed:
+        if term in (*chat_terms.COMMON, *fight.rules.terms):
+            raise Refusal("accept.fixed_term", term=term)
+    check_known(typed, fight.rules.kit_terms)
+    enrolment, seated = _enrolment(request, bout), fight.players[name]
+    check_free(request, bout)
+    for one in fight.players.values():
+        if user := bout.user_of(one.name):
+            require_as_entered(request.engine, bout, user, one)
+    player = enrolment.seat(
+        request.user, request.engine.characters.get(seated.character or 0), name, seated.side
+    )
+    request.act(bout, partial(entering.accept, player=enrolment.equipped(player, typed), text=request.typed))
+
+
+def check_free(request: Request, bout: Bout) -> None:
+    """Before a fight starts or wakes: its fighters may have entered another, or died, since."""
+    for name in bout.fight.standing() if not bout.fight.running else ():
+        busy = (
+            request.engine.open_fights.fighting(bout.parties[name].person) if name in bout.parties else None
+        )
+        if busy:
+            raise Refusal("fight.busy", nick=name, fight=busy.fight.id)
+        character = bout.fight.players[name].character
+        if character and (died_in := request.engine.characters.get(character).died_in):
+            raise Refusal("char.dead", name=name, fight=f"F{died_in}")
+
+
+def decline(request: Request) -> None:
+    if _answers_another_offer(request, accepting=False):
+        return
+    bout, name, _ = _invitation(request)
+    if name in bout.fight.players:
+        request.act(bout, partial(entering.decline, name=name))
+    else:
+        request.act(bout, partial(officials.stand_down, names=[name]))
+
+
+def withdraw(request: Request) -> None:
+    request.take_id()
+    if not request.engine.open_fights.fighting(request.person) and admitting.take_back(request):
+        return
+    run = opening.issued_by(request.engine, request.person)
+    bout = which_fight.choose(
+        request,
+        list(dict.fromkeys(which_fight.own_fights(request) + run)),
+        "fight.not_yours",
+        lambda b: b.fight.running,
+        lambda b: b in run,
+    )
+    if bout.fight.part_of:
+        raise Refusal("arranged.no_withdrawing", fight=bout.fight.id)
+    request.act(bout, partial(entering.withdraw, name=bout.name_of(request.person) or ""))
+
+
+def muster(request: Request) -> None:
+    bout, name = which_fight.own_fight(
+        request, lambda b: b.fight.phase is Phase.CHALLENGE and b.fight.kind == "battle"
+    )
+    request.act(
+        bout, partial(entering.muster, name=name, time=duration("muster", request.args, entering.MAX_MUSTER))
+    )
+
+
+COMMANDS = (
+    Command(
+        "duel", partial(challenge, kind="duel"), "duel Tarl stakes=honor", ("challenge", "fight"), "channel"
+    ),
+    Command("brawl", partial(challenge, kind="brawl"), "brawl Tarl", where="channel"),
+    Command(
+        "battle",
+        partial(challenge, kind="battle"),
+        'battle Tarl army="heavy infantry, archers" cover=heavy',
+        where="channel",
+    ),
+    Command(
+        "naval",
+        partial(challenge, kind="naval"),
+        'naval Tarl ship=tarn weapons="catapult, onager" range=400',
+        where="channel",
+    ),
+    Command("spar", spar, "spar", ("practice", "practise"), "channel"),
+    Command("accept", accept, "accept", answers_a_summons=True),
+    Command("decline", decline, "decline", ("refuse",), takes_words=False, in_play=True),
+    Command("withdraw", withdraw, "withdraw", ("cancel",), takes_words=False, in_play=True),
+    Command("muster", muster, "muster 2h"),
+)

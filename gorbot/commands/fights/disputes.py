@@ -1,0 +1,171 @@
+"""Asking for a fight's log, and disputing its result."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import clip, words
+from gorbot.commands import which_fight
+from gorbot.commands.request import Command, Request
+from gorbot.engine import permissions
+from gorbot.engine.core import Engine
+from gorbot.engine.network import Network
+from gorbot.engine.open_fights import Bout
+from gorbot.fights import rulings
+from gorbot.parsing.calls import reason
+from gorbot.platforms.seam import Priority
+from gorbot.store.database import read_database
+from gorbot.store.journals import Journals
+from gorbot.transcripts.digest import PARTS, Pages, log_pages, usual_part
+from gorbot.transcripts.record import Record
+from gorbot.wording.voice import Narrator
+
+MAX_PROCTORS_TOLD = 5
+MAX_LISTED = 5
+
+_HERE = re.compile(rf"here(?: (?P<part>{'|'.join(PARTS)}))?(?: (?P<place>[pr]?[0-9]{{1,6}}))?")
+
+
+def _their_fight(request: Request) -> Bout:
+    request.take_id()
+    if request.number is None and request.person:
+        unanswered = [
+            b.fight.number for b in request.engine.open_fights.of(request.person) if b.fight.game is None
+        ]
+        request.number = request.engine.journals.last_fight_of(request.person, unanswered)
+    bout = which_fight.named_fight(request)
+    if bout is None:
+        raise Refusal("log.no_fights")
+    permissions.require_reader(bout, request.user, request.person)
+    return bout
+
+
+def log(request: Request) -> None:
+    bout = _their_fight(request)
+    request.require_proof_or_rank(bout)
+    asked = [word for word in words(request.args) if word not in ("page", "please")]
+    if match := _HERE.fullmatch(" ".join(asked)):
+        _read_here(request, bout, match["part"] or usual_part(bout.fight.kind), match["place"] or "1")
+        return
+    if asked:
+        raise Refusal("log.usage")
+    links = request.engine.settings.gives_links
+    if request.engine.settings.mail is None:
+        raise Refusal("log.no_mail_link" if links else "log.no_mail", fight=bout.fight.id)
+    reader = request.network.identities.require_proven(request.user)
+    address = request.engine.people.email_of(reader)
+    if address is None:
+        raise Refusal("log.no_address_link" if links else "log.no_address", fight=bout.fight.id)
+    request.engine.mail_queue.queue(reader, address, bout.fight.number)
+    request.reply(
+        note("log.sent" if bout.fight.ended else "log.sent_running", fight=bout.fight.id, address=address),
+        priority=Priority.ANSWER,
+    )
+
+
+def _paged(data_dir: Path, number: int, voice: Narrator, width: int, part: str) -> Pages:
+    with read_database(data_dir) as db:
+        return log_pages(Record.read(partial(Journals(db).read, number)), voice, width, part)
+
+
+def _read_here(request: Request, bout: Bout, part: str, place: str) -> None:
+    fight = bout.fight
+    if part == "posts" and usual_part(fight.kind) != "posts":
+        part = "writing"
+    voice, width = request.network.voice, request.network.link.width(request.user.nick)
+    shown = fight.length if fight.ended else fight.published.n if fight.published else 0
+    work = partial(_paged, request.engine.settings.data_dir, fight.number, voice, width, part)
+    pages, marks = request.engine.background.result((fight.number, shown, width, part), work, fight.length)
+    page = int(place) if place.isdigit() else marks.get(place.upper())
+    if page is None:
+        raise Refusal("log.no_mark", fight=fight.id, mark=place.upper())
+    if not 1 <= page <= len(pages):
+        key = "log.no_page" if part == usual_part(fight.kind) else "log.no_page_of"
+        raise Refusal(key, fight=fight.id, pages=len(pages), part=part)
+    for line in pages[page - 1]:
+        request.reply(line)
+
+
+def dispute(request: Request) -> None:
+    engine, network = request.engine, request.network
+    if re.match(r"[TCS][0-9]+\b", request.args, re.IGNORECASE):  # else it would dispute their last fight
+        raise Refusal("command.usage", example="dispute F12 REASON")
+    bout = _their_fight(request)
+    name = bout.name_of(request.person)
+    if name is None:
+        raise Refusal("log.not_yours", fight=bout.fight.id)
+    why = reason(request.args, f"dispute {bout.fight.id} REASON")
+    heard = permissions.is_heeded(network, request.user, bout.channel)
+    made = network.identities.claims.made_by(
+        bout.fight.number, network.identities.require_proven(request.user)
+    )
+    shared = request.is_proven(bout) and not all(made.values())
+    request.act(bout, partial(rulings.dispute, name=name, reason=why, unheard=not heard, shared=shared))
+    if not heard:
+        request.reply(note("dispute.unheard", fight=bout.fight.id, channel=bout.channel), private=True)
+        return
+    mailed = engine.mail_queue.send_to_parties(bout)
+    own = [party.person for party in bout.parties.values() if party.role == "proctor"]
+    present = [
+        u
+        for u in network.link.users()
+        if not network.is_bot(u.nick) and network.link.is_member(u, bout.channel)
+    ]
+    presiding = [network.identities.require(user) for user in present if network.presides(user, bout.channel)]
+    proctors = [
+        p
+        for p in dict.fromkeys(own + presiding)
+        if p and not bout.name_of(p, "fighter", "former") and bout.name_of(p) not in bout.fight.rulers
+    ]
+    links = engine.settings.gives_links
+    key = "dispute.notice_link" if links and engine.settings.mail is None else "dispute.notice"
+    notice = network.voice.say(note(key, name=name, fight=bout.fight.id, reason=why))
+    for person in proctors[:MAX_PROCTORS_TOLD]:
+        engine.delivery.post(network.name, bout.fight.number, person, notice, Priority.NEWS)
+    logs = (
+        note("dispute.mailed", names=mailed[:8])
+        if mailed
+        else note("dispute.not_mailed_link" if links else "dispute.not_mailed", fight=bout.fight.id)
+    )
+    request.reply(
+        note("dispute.taken" if proctors else "dispute.no_proctor", fight=bout.fight.id),
+        logs,
+        private=True,
+        priority=Priority.ANSWER,
+    )
+
+
+def waiting_disputes(
+    engine: Engine, network: Network, channel: str, with_reasons: bool = True
+) -> Note | None:
+    waiting = engine.listings.disputes(network.name, channel)
+    listed = [
+        note(
+            "dispute.one" if one.reason and with_reasons else "dispute.one_unheard",
+            fight=f"F{one.fight}",
+            name=one.name,
+            reason=clip(one.reason),
+        )
+        for one in waiting[:MAX_LISTED]
+    ]
+    more = note("fights.more", count=len(waiting) - MAX_LISTED) if len(waiting) > MAX_LISTED else ""
+    return note("dispute.list", channel=channel, disputes=listed, more=more) if waiting else None
+
+
+def disputes(request: Request) -> None:
+    """Anyone may see which fights wait for an answer. Only proctors are told the reasons again."""
+    network = request.network
+    channels = [request.channel] if request.channel else network.settings.channels
+    found = (
+        waiting_disputes(request.engine, network, c, network.presides(request.user, c)) for c in channels
+    )
+    for said in list(filter(None, found))[:MAX_LISTED] or [note("dispute.list_empty")]:
+        request.reply(said)
+
+
+COMMANDS = (
+    Command("disputes", disputes, "disputes", takes_words=False, only_tells=True),
+    Command("log", log, "log F12", where="private"),
+    Command("dispute", dispute, "dispute F12 REASON", is_confided=True),
+)

@@ -1,0 +1,251 @@
+"""A fighter's commands once the fight is on, and the commands that belong to a ruleset."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from gorbot.base.notes import Refusal, note
+from gorbot.base.text import words
+from gorbot.commands import which_fight
+from gorbot.commands.fights.challenges import check_free
+from gorbot.commands.request import Command, Request
+from gorbot.engine import permissions
+from gorbot.engine.open_fights import Bout
+from gorbot.engine.people import returning
+from gorbot.fights import entering, flow, motions, moves, posts, rulings, writing
+from gorbot.fights.dice import luck_text
+from gorbot.fights.draft import Draft
+from gorbot.fights.events import Motion
+from gorbot.journal.chain import digest
+from gorbot.parsing.calls import MAX_REASON, for_journal
+from gorbot.rules.model import Mode
+from gorbot.rules.registry import LATEST
+from gorbot.rules.typed_terms import unquote
+
+MAX_LUCK = 100  # characters
+
+
+def _plain(
+    decision: Callable[..., None], *preferences: Callable[[Bout], object]
+) -> Callable[[Request], None]:
+    def run(request: Request) -> None:
+        bout, name = which_fight.own_fight(request, *preferences)
+        request.act(bout, partial(decision, name=name))
+
+    return run
+
+
+def done(request: Request) -> None:
+    def waits_on_them(bout: Bout) -> bool:
+        return bout.name_of(request.person) in bout.fight.awaited()
+
+    bout = which_fight.choose(
+        request,
+        request.engine.open_fights.of(request.person),
+        "fight.not_yours",
+        lambda b: b.fight.running,
+        waits_on_them,
+        request.is_here,
+    )
+    request.act(bout, partial(writing.finish_writing, name=bout.name_of(request.person) or ""))
+
+
+def move(request: Request, motion: Motion) -> None:
+    """A fighter's vote, or a proctor's word."""
+
+    def suits(bout: Bout) -> bool:
+        return bool(bout.fight.halt) == (motion == "resume")
+
+    named = which_fight.named_fight(request)
+    if any(named in (None, bout) for bout in which_fight.own_fights(request)):
+        bout, name = which_fight.own_fight(request, suits)
+    else:
+        bout, name = which_fight.ruled_fight(request, suits), ""
+    if motion == "resume":
+        check_free(request, bout)
+    if name:
+        permissions.require_heeded(bout, request.user, playing=True)
+        request.act(bout, partial(motions.vote, name=name, motion=motion))
+    else:
+        request.rule(bout, motions.impose, motion=motion)
+
+
+def luck(request: Request) -> None:
+    bout, name = which_fight.own_fight(request, lambda b: not b.fight.rolled)
+    permissions.require_heeded(bout, request.user)
+    text = luck_text(request.typed, bout.fight.id)
+    if not (text or request.args) or len(request.args) > MAX_LUCK:
+        raise Refusal("luck.usage", limit=MAX_LUCK)
+    request.act(bout, partial(entering.add_luck, name=name, text=text))
+
+
+def always(request: Request) -> None:
+    bout, name = which_fight.own_fight(request)
+    if not words(request.args):
+        raise Refusal("command.usage", example="always half parry")
+    text = None if words(request.args) in (["off"], ["none"], ["ask"], ["cancel"]) else request.args
+    if request.channel and any(due.mode is Mode.SECRET for due in bout.fight.dues) and text:
+        request.refuse(Refusal("move.in_channel", fight=bout.fight.id), private=True)
+    else:
+        request.send_secret(
+            bout, name, partial(moves.set_standing_order, name=name, typed=request.typed, text=text)
+        )
+
+
+def _blind(request: Request, bout: Bout, name: str, decide: Callable[[Draft, str], None]) -> None:
+    """What is refused goes into the fighter's private window too."""
+    keep = partial(request.whisper, bout, name)
+    if bout.fight.has_moved(name) and not request.may(warn=keep):
+        return
+    try:
+        request.act(bout, lambda draft: decide(draft, name))
+    except Refusal as refusal:
+        if request.may(warn=keep):
+            keep(refusal.note)
+
+
+def commit(request: Request) -> None:
+    request.take_id()
+    commitment = unquote(request.args).rstrip(" *-").lower()  # sha256sum prints "HEX  -"
+
+    def decide(draft: Draft, name: str) -> None:
+        entering.require_started(draft.fight)
+        out = draft.fight.round == 1 or request.engine.delivery.result_is_out(draft.fight.number)
+        moves.commit(draft, name, request.typed, commitment, out)
+
+    _blind(request, *which_fight.own_fight(request), decide)
+
+
+def reveal(request: Request) -> None:
+    text, request.args = request.args, ""  # its "F12" is part of what was hashed
+    named = unquote(text).partition(" ")[0].upper()
+    bout, name = which_fight.own_fight(
+        request, lambda b: b.fight.id == named and b.fight.awaits_reveals, lambda b: b.fight.terms.blind
+    )
+
+    held = bout.fight.commitments.get(name)
+    exact = text if held and digest(text) == held.digest else unquote(text)
+
+    def decide(draft: Draft, name: str) -> None:
+        moves.reveal(draft, name, request.typed, exact, _are_all_free(request, bout))
+
+    if request.may_act(bout) or not (held and digest(exact) == held.digest and name in bout.fight.awaited()):
+        _blind(request, bout, name, decide)
+    else:  # only whoever made the commitment knows this text, so it needs no other proof
+        request.engine.open_fights.act(bout, partial(decide, name=name))
+        request.acknowledge(note("proof.revealed"), returning.kept_out_of(request.engine, bout, request.user))
+
+
+def _are_all_free(request: Request, bout: Bout) -> bool:
+    try:
+        check_free(request, bout)
+    except Refusal:
+        return False
+    return True
+
+
+def is_in_play(request: Request, verb: str) -> bool:
+    """Whether a ruleset's word is a command for this user. `strike` is a judge's at sea, and a move on land."""
+    if bout := request.engine.open_fights.fighting(request.person):
+        return verb in bout.fight.rules.verbs
+    if not _VERBS[verb].common:
+        return True
+    near = request.engine.open_fights.held_in(request.network, request.channel)
+    ruled = filter(request.is_proctor, near) if _VERBS[verb].who == "either" else ()
+    return any(verb in bout.fight.rules.verbs for bout in (*which_fight.own_fights(request), *ruled))
+
+
+def is_another_bots(request: Request, command: str) -> bool:
+    return command in _VERBS and _VERBS[command].common and not is_in_play(request, command)
+
+
+def _resolve_briefed(draft: Draft) -> None:
+    flow.resolve_briefed(draft)
+
+
+def use_verb(request: Request, verb: str) -> None:
+    who = _VERBS[verb].who
+
+    def has_it(bout: Bout) -> bool:
+        return verb in bout.fight.rules.verbs
+
+    if who == "either":
+        named = which_fight.named_fight(request)
+        fights = any(has_it(b) and named in (None, b) for b in which_fight.own_fights(request))
+        who = "fighter" if fights else "proctor"
+    if who == "fighter":
+        bout, _ = which_fight.own_fight(request, has_it)
+    else:
+        bout = (
+            which_fight.ruled_fight(request, has_it)
+            if who == "proctor"
+            else which_fight.any_fight(request, has_it)
+        )
+    fight, name = bout.fight, bout.name_of(request.person) or ""
+    if not has_it(bout):
+        raise Refusal("rules.unsupported")
+    if fight.game is None or name in fight.arriving:
+        entering.require_started(fight)
+        raise Refusal("move.arriving")
+    if who == "proctor" and len(request.args) > MAX_REASON + 100:
+        raise Refusal("terms.too_long", term=verb, limit=MAX_REASON + 100)
+    if _VERBS[verb].after_posts and fight.pens and not fight.halt:
+        request.act(bout, posts.close_arrived)
+        if (fight := bout.fight).ended:
+            return
+    if who == "fighter":
+        permissions.require_heeded(bout, request.user, playing=True)
+    if fight.rules.verbs[verb].leaves and fight.briefs and not fight.halt:
+        request.act(bout, _resolve_briefed)
+        if (fight := bout.fight).ended or name in fight.fates:
+            return
+    private, args = fight.rules.verbs[verb].private, for_journal(request.args)
+    try:
+        result = fight.rules.command(
+            fight.game, verb, name, args, bout.names(), fight.time(request.engine.clock())
+        )
+    except Refusal as refusal:
+        request.refuse(refusal, private)
+        return
+    if not isinstance(result, dict):
+        request.reply(*result, private=private)
+    elif who == "proctor":
+        entering.require_started(fight)
+        request.rule(bout, rulings.use_verb, verb=verb, text=args, order=result)
+    else:
+        entering.require_under_way(fight)
+        posts.require_unanswered(fight, result, fight.pens)
+        request.act(
+            bout, partial(moves.use_verb, name=name, verb=verb, order=result, typed=request.typed, args=args)
+        )
+
+
+_VERBS = {name: verb for ruleset in LATEST.values() for name, verb in ruleset.verbs.items()}
+
+_COMMANDS = (
+    Command("done", done, "done", takes_words=False),
+    Command("yield", _plain(entering.give_up), "yield", ("surrender",), takes_words=False),
+    Command("draw", partial(move, motion="draw"), "draw", takes_words=False),
+    Command("pause", partial(move, motion="pause"), "pause", takes_words=False),
+    Command("resume", partial(move, motion="resume"), "resume", takes_words=False),
+    Command("claim", _plain(motions.claim, lambda b: b.fight.halt), "claim", takes_words=False),
+    Command("auto", _plain(entering.automate), "auto", takes_words=False),
+    Command("luck", luck, "luck thunder"),
+    Command("always", always, "always half parry", is_confided=True),
+    Command("commit", commit, "commit HEX", where="private", is_move=True),
+    Command(
+        "reveal", reveal, "reveal F12 R3 Tarl cut SECRET", where="private", is_move=True, any_match_may=True
+    ),
+    *(
+        Command(
+            name,
+            partial(use_verb, verb=name),
+            verb.example,
+            ruleset_verb=True,
+            only_tells=verb.who == "anyone",
+        )
+        for name, verb in _VERBS.items()
+    ),
+)
+
+COMMANDS = tuple(replace(command, in_play=command.name != "luck") for command in _COMMANDS)

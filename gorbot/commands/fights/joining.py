@@ -1,0 +1,138 @@
+"""Entering a fight that is already running, in person or as a proctor's non-player fighter."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+
+from gorbot.base.notes import Refusal
+from gorbot.base.text import clip, counted
+from gorbot.commands import which_fight
+from gorbot.commands.fights import admitting
+from gorbot.commands.people.characters import check_name
+from gorbot.commands.request import Command, Request
+from gorbot.engine.enrolling import Enrolment, character_of, free_name
+from gorbot.engine.open_fights import Bout
+from gorbot.fights import entering, rulings
+from gorbot.fights.events import Player
+from gorbot.rules.model import MAX_FIGHTERS
+from gorbot.rules.typed_terms import check_known, split_terms, unquote
+from gorbot.store.journals import Party
+
+_SIDE = re.compile(r"^(?:with|for|beside)\s+|(?:['’]s)?\s+side\W*$", re.IGNORECASE)
+_FOR = re.compile(r"\s+(?:for|with|beside)\s+", re.IGNORECASE)
+
+
+def join(request: Request) -> None:
+    request.take_id()
+    named, typed = split_terms(request.args)
+    try:
+        enter(request, _SIDE.sub("", named), typed)
+    except which_fight.NoSuchFight:
+        for feature in request.engine.features:
+            if said := feature.way_to_join(request.network, request.channel):
+                raise Refusal(said.key, **said.values) from None
+        raise
+
+
+def enter(
+    request: Request, ally: str, typed: Mapping[str, str], implied: Mapping[str, str] | None = None
+) -> None:
+    """Join the side of `ally`, or with no ally a side of one's own. `implied` terms cannot be typed."""
+    bout = which_fight.choose(
+        request,
+        which_fight.nearby_fights(request),
+        "join.nothing",
+        lambda b: b.names().find(ally),
+        lambda b: b.fight.kind != "duel",
+        lambda b: b.fight.running,
+    )
+    fight = bout.fight
+    if known := bout.name_of(request.person):
+        raise Refusal("join.twice" if known in fight.players else "join.neutral", fight=fight.id)
+    if fight.kind == "duel" or fight.terms.join == "closed":
+        raise Refusal("join.closed" if fight.kind == "duel" else "join.agreed_closed", fight=fight.id)
+    entering.require_under_way(fight)
+    check_known(typed, fight.rules.kit_terms)
+    enrolment = Enrolment(request.engine, request.network, bout.channel, fight.rules, fight.terms)
+    character = character_of(request.engine, request.network, request.user)
+    name = free_name(character.fighting_name(request.user.nick), bout)
+    player = enrolment.equipped(
+        enrolment.seat(request.user, character, name, _side(bout, ally) or name), {**typed, **(implied or {})}
+    )
+    if fight.terms.join == "ask":
+        admitting.ask(request, bout, player)
+    else:
+        seat = {name: Party("fighter", request.require_person())}
+        request.engine.open_fights.act(bout, partial(entering.join, player=player), seat)
+
+
+def aboard(request: Request) -> None:
+    request.take_id()
+    named, typed = split_terms(request.args)
+    check_known(typed, ("as", "weapon"))
+    named = re.sub(r"^(?:with|on)\s+", "", unquote(named), flags=re.IGNORECASE)
+
+    def carrier(bout: Bout) -> str:
+        return bout.fight.rules.carrier(bout.fight.game, named, bout.names())
+
+    def is_known(bout: Bout) -> bool:
+        try:
+            return bool(carrier(bout))
+        except Refusal:
+            return False
+
+    nearby = which_fight.nearby_fights(request)
+    at_sea = [bout for bout in nearby if named and bout.fight.rules.takes_passengers and bout.fight.game]
+    bout = which_fight.choose(request, at_sea, "naval.aboard.whose", is_known, lambda b: b.fight.running)
+    request.number = bout.fight.number
+    enter(request, carrier(bout), typed, implied={"aboard": carrier(bout)})
+
+
+def _side(bout: Bout, ally: str) -> str | None:
+    return bout.fight.players[bout.names().require(ally)].side if ally else None
+
+
+def field_npcs(request: Request) -> None:
+    """`!npc two guards for Marcus name=Guard`"""
+    request.take_id()
+    described, typed = split_terms(request.args)
+    what, ally = (*_FOR.split(described, maxsplit=1), "")[:2]
+    bout = which_fight.ruled_fight(request, lambda b: b.names().find(ally))
+    fight = bout.fight
+    count, what = counted(what)
+    if not what or not 1 <= count <= MAX_FIGHTERS:
+        raise Refusal("command.usage", example="npc two guards for Marcus")
+    if not fight.rules.can_play_itself:
+        raise Refusal("auto.unsupported")
+    check_known(typed, ("name", *fight.rules.kit_terms))
+    given = typed.pop("name", None)
+    enrolment = Enrolment(request.engine, request.network, bout.channel, fight.rules, fight.terms)
+    what, kit = _first_that_fits(enrolment, what, typed, several=count > 1)
+    base = check_name(given) if given else clip("-".join(re.findall(r"\w+", what.title())), 30)
+    side = _side(bout, ally)
+    players: list[Player] = []
+    for _ in range(count):
+        name = free_name(base, bout, [request.user.nick, *(player.name for player in players)])
+        side = side or name
+        players.append(kit.model_copy(update={"name": name, "side": side}))
+    request.rule(bout, rulings.field_npcs, players=players)
+
+
+def _first_that_fits(
+    enrolment: Enrolment, what: str, typed: Mapping[str, str], several: bool
+) -> tuple[str, Player]:
+    """Two `guards` are each a `guard`."""
+    blank, term = Player(name="", side="", npc=True), enrolment.rules.npc_term
+    singular = re.sub(r"men$", "man", what).removesuffix("s")
+    first, second = (singular, what) if several else (what, singular)
+    try:
+        return first, enrolment.equipped(blank, {term: first, **typed})
+    except Refusal:
+        return second, enrolment.equipped(blank, {term: second, **typed})
+
+
+COMMANDS = (
+    Command("join", join, "join Marcus", where="channel"),
+    Command("aboard", aboard, "aboard Marcus", where="channel"),
+    Command("npc", field_npcs, "npc two guards for Marcus"),
+)

@@ -1,0 +1,50 @@
+"""How fights stand: the score, the list of fights and the last exchange."""
+
+from gorbot.base.notes import note
+from gorbot.commands import which_fight
+from gorbot.commands.request import Command, Request
+from gorbot.engine import answers
+from gorbot.wording.announce import Announcer
+from gorbot.wording.telling import standing
+
+MAX_LISTED = 8
+
+
+def score(request: Request) -> None:
+    network, number = request.network, which_fight.named_or_last(request)
+    if number is not None and (final := request.engine.journals.final(network.name, number)):
+        width = network.link.width(request.channel or request.user.nick)
+        lines = Announcer(network.voice, width, lambda name: None).final(f"F{number}", *final)
+    else:
+        bout = which_fight.any_fight(request, lambda b: b.names().find(request.args))
+        number, lines = bout.fight.number, bout.announcer().status(bout.fight)
+    for line in lines:
+        request.reply(line.text, rests_on=[answers.round_of(f"F{number}")])
+
+
+def fights(request: Request) -> None:
+    bouts = sorted(
+        request.engine.open_fights.held_in(request.network, request.channel),
+        key=lambda b: (not b.fight.running, -b.fight.number),
+    )
+    listed = []
+    for fight in (bout.fight for bout in bouts[:MAX_LISTED]):
+        sides = list(dict.fromkeys(fight.sides.values()))[:4]
+        state = (
+            standing(fight) if fight.halt or fight.game is None else note("fights.round", round=fight.round)
+        )
+        listed.append(note("fights.one", fight=fight.id, kind=fight.kind, sides=sides, state=state))
+    more = note("fights.more", count=len(bouts) - MAX_LISTED) if len(bouts) > MAX_LISTED else ""
+    request.reply(note("fights.list" if bouts else "fight.none", fights=listed, more=more))
+
+
+def why(request: Request) -> None:
+    fight = which_fight.any_fight(request).fight
+    request.reply(note("why.answer" if fight.why else "why.nothing", fight=fight.id, facts=fight.why))
+
+
+COMMANDS = (
+    Command("score", score, "score F12", ("status", "hp", "health", "wounds"), only_tells=True, in_play=True),
+    Command("fights", fights, "fights", only_tells=True),
+    Command("why", why, "why", takes_words=False, only_tells=True),
+)

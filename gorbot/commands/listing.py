@@ -1,0 +1,40 @@
+"""Which page of which channel's list a command asks for."""
+
+import re
+
+from gorbot.base.notes import Note, note
+from gorbot.base.text import clip, pick
+from gorbot.commands.request import Request
+
+MAX_REPEATED = 120  # characters of a command, when giving its next page
+
+_PAGE = re.compile(r"(?:^|\s)(?:page[\s=]*)?([0-9]{1,6})(?=\s*$|\s+\w+\s*=)", re.IGNORECASE)
+_CHANNEL = re.compile(r"(?<!\S)[#&][^\s,;]+")
+
+
+def split_page(text: str) -> tuple[int, str]:
+    """The page that a command's words end with, and the rest of them."""
+    match = _PAGE.search(text)
+    return (
+        (max(1, int(match[1])), (text[: match.start()] + text[match.end() :]).strip()) if match else (1, text)
+    )
+
+
+def _usual_channel(request: Request) -> str:
+    return request.channel or request.network.settings.channels[0]
+
+
+def channel_among(request: Request) -> tuple[str, str]:
+    """The channel that a command means, and the rest of its words. One may be named before any `term=`."""
+    text = request.args
+    match = _CHANNEL.search(text.partition("=")[0])
+    if match is None:
+        return _usual_channel(request), text
+    channel = pick("channel", match[0], {name: name for name in request.network.settings.channels})
+    return channel, (text[: match.start()] + text[match.end() :]).strip()
+
+
+def next_page(request: Request, command: str, channel: str, asked: str, page: int) -> Note:
+    elsewhere = channel if channel != _usual_channel(request) else ""
+    parts = (command, elsewhere, clip(asked, MAX_REPEATED), str(page + 1))
+    return note("ladder.more", command=" ".join(filter(None, parts)))

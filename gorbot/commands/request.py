@@ -1,0 +1,285 @@
+"""One line from one user, and the ways to answer it."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Literal
+
+from gorbot.base.notes import Chatter, Note, Refusal, note
+from gorbot.engine import answers, permissions
+from gorbot.engine.core import Engine, F
+from gorbot.engine.enrolling import free_name
+from gorbot.engine.network import Network
+from gorbot.engine.open_fights import Bout
+from gorbot.engine.people import returning
+from gorbot.engine.ruling import announce, make_ruling
+from gorbot.fights import moves, rulings
+from gorbot.fights.draft import Draft
+from gorbot.fights.flow import Command as Decision
+from gorbot.parsing.calls import for_journal, split_fight
+from gorbot.platforms.seam import Priority, User
+from gorbot.store.journals import Party
+from gorbot.store.people.characters import Character
+from gorbot.store.people.claims import OWN
+
+# What someone hears who is back from a new address.
+_NO_FIGHT = {"talk.no_fight", "fight.not_yours", "accept.nothing"}
+_NOT_KNOWN = {*_NO_FIGHT, "log.no_fights", "log.not_yours", "char.taken", "char.not_yours"}
+
+
+@dataclass(slots=True)
+class Request:
+    engine: Engine
+    commands: Mapping[str, "Command"]  # by name and by alias
+    network: Network
+    user: User
+    channel: str | None  # None in private
+    text: str  # the whole line, without formatting
+    person: int | None
+    args: str = ""  # the words after the command
+    number: int | None = field(default=None, init=False)  # the fight id among them
+    marked: bool = field(default=True, init=False)  # the command came with its "!"
+    command: str = field(default="", init=False)
+    ignored: bool = field(default=False, init=False)  # in this channel, so nothing is said there for them
+    acts: bool = field(default=True, init=False)  # it may change the fight that it means
+
+    @property
+    def typed(self) -> str:
+        return for_journal(self.text)
+
+    def feature(self, kind: type[F]) -> F:
+        return self.engine.feature(kind)
+
+    def declared(self) -> list["Command"]:
+        """List each command once."""
+        return [command for word, command in self.commands.items() if word == command.name]
+
+    def require_person(self) -> int:
+        self.person = self.network.identities.require(self.user)
+        return self.person
+
+    def is_proven(self, bout: Bout) -> bool:
+        """Whether this connection is proven to be whoever took its person's seat in this fight."""
+        theirs = (name for name, party in bout.parties.items() if party.person == self.person)
+        return any(bout.is_proven(name, self.user) for name in theirs)
+
+    def require_proof(self, of: Bout | Character | None = None) -> int:
+        """Refuse a connection that only matches its person, and return the row whose phrase and address are its own.
+
+        For a fight or a character, it must be proven to be whoever took the seat or made the character. For a
+        claimant's own details, a phrase that they got after the gap will do.
+        """
+        identities, person = self.network.identities, self.require_person()
+        proven, other = identities.proven(self.user), None
+        if of is None:
+            enough = proven == person or (proven is not None and identities.claims.has_proof(proven))
+            other = note("proof.lost_phrase" if self.claims_a_proof() else "proof.afresh")
+        elif isinstance(of, Character):
+            enough = identities.reaches(self.user, person, identities.claims.holder(of.id))
+        elif of.name_of(person):
+            enough = self.is_proven(of)
+        else:  # an organiser
+            enough = identities.reaches(self.user, person)
+        if not enough or proven is None:
+            raise Refusal(
+                "proof.needed", other=other or "", ways=returning.ways_to_prove(self.engine, self.user)
+            )
+        return proven
+
+    def claims_a_proof(self) -> bool:
+        """Whether someone has a phrase or an address already, as the person whom this connection matches."""
+        claims, person = self.network.identities.claims, self.require_person()
+        return any(map(claims.has_proof, (person, *claims.claimants(person))))
+
+    def require_proof_to_change(self, character: Character) -> None:
+        """Keep a mere match from lasting changes to a character, unless its owner has no proof to give."""
+        if self.claims_a_proof():
+            self.require_proof(character)
+
+    def require_proof_or_rank(self, bout: Bout) -> None:
+        """For what a party or a proctor may do. An operator's standing does not rest on who they were."""
+        if bout.name_of(self.person, "fighter", "former") or not self.network.presides(
+            self.user, bout.channel
+        ):
+            self.require_proof(bout)
+
+    def may_act(self, bout: Bout) -> bool:
+        """False if this connection must prove who it is before it plays its person's part in this fight."""
+        return returning.may_act(bout, self.user, self.person)
+
+    def require_may_act(self, bout: Bout) -> None:
+        if not self.may_act(bout):
+            if bout.fight.ended:
+                self.require_proof(bout)
+            said = returning.kept_out_of(self.engine, bout, self.user)
+            raise Refusal(said.key, **said.values)
+
+    @property
+    def attempt(self) -> Hashable:
+        """That this is the user's latest try at this command."""
+        return self.network.name, self.user.session, self.command
+
+    def reply(
+        self,
+        *said: Note | str,
+        private: bool = False,
+        priority: Priority = Priority.CHATTER,
+        rests_on: Sequence[Hashable] = (),
+    ) -> None:
+        """Answer in one line, where the question was asked, once everything so far is on disk.
+
+        The answer is dropped if something that it `rests_on` changes while it waits.
+        """
+        text = " ".join(part if isinstance(part, str) else self.network.voice.say(part) for part in said)
+        own = self.engine.open_fights.of(self.person)
+        text = self.network.worded(text, self.channel or (own[0].channel if own else None))
+        self.engine.transaction.after(
+            partial(
+                self.network.tell,
+                self.user,
+                text,
+                priority,
+                None if private or self.ignored else self.channel,
+                self.engine.open_fights.answers.while_true(*rests_on),
+            )
+        )
+
+    def acknowledge(self, *said: Note | str) -> None:
+        """In private, or sixty-four entrants would fill the channel."""
+        self.reply(*said, private=True, priority=Priority.ANSWER)
+
+    def refuse(self, refusal: Refusal, private: bool = False) -> None:
+        named = [f"{self.user.nick}:"] if self.channel and not private else []
+        in_a_fight = self.engine.open_fights.of(self.person)
+        lost = refusal.note.key in _NOT_KNOWN and returning.way_back(
+            self.engine, self.network, self.user, asked=True
+        )
+        self.reply(
+            *named,
+            *([refusal.note] if not lost or refusal.note.key not in _NO_FIGHT else []),
+            *([lost] if lost else []),
+            private=private,
+            priority=Priority.ANSWER if in_a_fight else Priority.CHATTER,
+            rests_on=[self.attempt, *answers.behind(refusal.note, self.person, in_a_fight)],
+        )
+
+    def may(self, cost: int = 1, warn: Callable[[Note], None] | None = None) -> bool:
+        """Charge the user's rate limit. Past it they are told once, by `warn` if it is given, and then not answered."""
+        who, now = self.user.session, self.engine.clock()
+        if self.network.rate_limit.spend(who, now, cost):
+            return True
+        if self.network.rate_limit.first_warning(who, now):
+            (warn or partial(self.reply, private=True))(note("talk.slow_down"))
+        return False
+
+    def take_id(self) -> None:
+        if self.number is None:
+            self.number, self.args = split_fight(self.args, self._is_only_a_name)
+
+    def _is_only_a_name(self, word: str) -> bool:
+        """A fighter may be called `F2`. The fight comes first, if it is open."""
+        bouts = self.engine.open_fights.held_in(self.network, self.channel)
+        return all(bout.fight.id != word.upper() for bout in bouts) and any(
+            bout.is_called(word) for bout in bouts
+        )
+
+    def fighter_name(self, bout: Bout) -> str | None:
+        name = bout.name_of(self.person, "fighter")
+        return name if name not in bout.fight.fates else None
+
+    def is_here(self, bout: Bout) -> bool:
+        return bout.channel == self.channel
+
+    def is_proctor(self, bout: Bout) -> bool:
+        return permissions.is_proctor(bout, self.user, self.person)
+
+    def rule(
+        self,
+        bout: Bout,
+        ruling: Callable[..., None],
+        seats: Mapping[str, Party | None] | None = None,
+        **details: object,
+    ) -> None:
+        """Make a ruling, which is given the proctor's name as `by`. A proctor who rules becomes a party."""
+        permissions.require_heeded(bout, self.user)
+        self.require_proof_or_rank(bout)
+        name, seats = self.as_ruler(bout, seats)
+        make_ruling(
+            self.engine, bout, self.user, name, partial(ruling, by=name, **details), seats, self.typed
+        )
+
+    def as_ruler(
+        self, bout: Bout, seats: Mapping[str, Party | None] | None = None
+    ) -> tuple[str, Mapping[str, Party | None]]:
+        """This proctor's name in a fight, and the seats with their own added if they have none."""
+        name, seats = bout.name_of(self.require_person()), seats or {}
+        if name and bout.parties[name].role != "nominee":
+            return name, seats
+        name = name or free_name(self.user.nick, bout, list(seats))
+        return name, {**seats, name: Party("proctor", self.person)}
+
+    def announce(self, channel: str, said: Note) -> None:
+        """Tell a channel something that must not be lost."""
+        announce(self.engine, self.network, channel, said)
+
+    def about(self, character: Character) -> list[Note]:
+        """Their titles and captives."""
+        return [said for feature in self.engine.features for said in feature.about(self.network, character)]
+
+    def act(self, bout: Bout, decision: Decision) -> None:
+        self.require_may_act(bout)
+        identities, name = self.network.identities, bout.name_of(self.person)
+        writer = name and identities.require_proven(self.user)  # an answer is for this connection alone
+        steps = self.engine.open_fights.act(bout, decision)
+        if name and writer and (writer != self.person or bout.claim_on(name).holder != OWN):
+            identities.claims.mark_entries(bout.fight.number, (step.entry.n for step in steps), writer)
+
+    def whisper(self, bout: Bout, name: str, answer: Note) -> None:
+        """Answer a try that changed nothing, and put both in the fighter's private window."""
+        said = self.network.voice.say(answer)
+        self.act(bout, partial(moves.whisper, name=name, typed=self.typed, answer=said))
+
+    def send_secret(self, bout: Bout, name: str, decision: Decision) -> None:
+        """Send a move or a standing order. Those that another connection sent stay secret, as after `!seat`."""
+        identities, fight = self.network.identities, bout.fight
+        self.require_may_act(bout)
+        claim, mark = bout.claim_on(name), identities.require_mark(self.user)
+        waiting = claim.sender != mark and (fight.own_order(name) or fight.standing_orders.get(name))
+
+        def afresh(draft: Draft) -> None:
+            rulings.seat(draft, free_name(self.network.link.nick, bout), name, self.user.nick)
+            try:
+                decision(draft)
+            except Chatter as chatter:
+                if chatter.note.key == "move.inherited":
+                    raise Chatter("proof.move_kept", round=fight.round) from None
+                raise
+
+        self.act(bout, afresh if waiting else decision)
+        identities.marks.mark_seat(fight.number, name, claim._replace(sender=mark))
+
+
+@dataclass(frozen=True)
+class Command:
+    """Its help is the catalogue's `help.NAME`, followed by the example."""
+
+    name: str
+    run: Callable[[Request], None]
+    example: str
+    aliases: tuple[str, ...] = ()
+    where: Literal["anywhere", "channel", "private"] = "anywhere"
+    takes_words: bool = True  # if not, `yield to nobody` without its "!" is talk
+    ruleset_verb: bool = False
+    is_move: bool = False  # taken before any order, and limited as moves are
+    is_confided: bool = False  # its words are never public, so they keep their asides
+    only_tells: bool = False  # so it is safe to run on a question, or on a guess
+    in_play: bool = False  # needed to play a fight out, so it works for a fighter who is ignored
+    answers_a_summons: bool = False  # so it works for them when a tournament or a title awaits them
+    needs_proof: bool = False  # refused unless `Request.require_proof()` passes
+    any_match_may: bool = False  # it names a fight, but needs no proof whatever the stakes
+    # What a feature's command can add to the bot's guesses
+    awaits: Callable[[Request], bool] = lambda request: False  # this user owes it their `ready`
+    answers: Callable[[Request, bool], bool] = lambda request, accepting: (
+        False
+    )  # it took a bare accept or decline
+    hints: Callable[[Request, str], Note | None] = lambda request, word: None  # at a word that is no command

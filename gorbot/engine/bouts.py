@@ -1,0 +1,129 @@
+"""A fight as the proctor holds it, and a decision as its subscribers hear it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from gorbot.engine.network import Network
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Step
+from gorbot.fights.state import Fight
+from gorbot.platforms.seam import User
+from gorbot.rules.names import Names
+from gorbot.store.journals import Party
+from gorbot.store.people.claims import SeatClaim
+from gorbot.wording.announce import Announcer
+
+
+@dataclass(eq=False, slots=True)
+class Bout:
+    """A fight, with what its journal leaves out: where it is held, and which person has each name."""
+
+    fight: Fight
+    network: Network
+    parties: Mapping[str, Party]
+    channel: str  # as today's config spells it
+
+    def name_of(self, person: int | None, *roles: str) -> str | None:
+        """After a merge, someone may be a former holder of their own seat. The seat comes first."""
+        former = None
+        for name, party in self.parties.items():
+            if person is not None and party.person == person and (not roles or party.role in roles):
+                if party.role != "former":
+                    return name
+                former = name
+        return former
+
+    def user_of(self, name: str) -> User | None:
+        return next(reversed(self.entitled(name)), None)
+
+    def claim_on(self, name: str) -> SeatClaim:
+        return self.network.identities.marks.seats(self.fight.number).get(name, SeatClaim())
+
+    def keeper(self, name: str) -> int | None:
+        """The person or claimant to whom this seat's log may be mailed."""
+        person = self.parties[name].person
+        return person and self.network.identities.claims.keeper(person, self.claim_on(name).holder)
+
+    def is_proven(self, name: str, user: User) -> bool:
+        """Whether this connection is proven to be whoever took the seat."""
+        return self.network.identities.reaches(user, self.parties[name].person, self.claim_on(name).holder)
+
+    def entitled(self, name: str) -> list[User]:
+        """The connections that may act in a seat now, with the one last heard from at the end.
+
+        A match is enough for a fighter at low stakes, unless a proven connection is here too. It is not enough for a
+        caller, who is told the moves.
+        """
+        identities, fight = self.network.identities, self.fight
+        users = identities.users_of(self.parties[name].person) if name in self.parties else []
+        only_asked = (
+            name in fight.players and fight.players[name].kit is None
+        )  # accepting checks the character
+        if only_asked:
+            return users
+        proven = [user for user in users if self.is_proven(name, user)]
+        if proven or fight.terms.high_stakes or name in fight.officials:
+            return proven or [user for user in users if identities.is_in_doubt(user)]
+        return users
+
+    def hearer(self, name: str) -> int | None:
+        """The person or claimant to whom a receipt or a brief belongs."""
+        identities, user = self.network.identities, self.user_of(name)
+        return identities.proven(user) if user and not identities.is_in_doubt(user) else self.keeper(name)
+
+    def is_awaiting_the_server(self) -> bool:
+        """Say whether the server has yet to tell if someone here stayed connected, or their lines wait for that."""
+        identities = self.network.identities
+        return any(
+            identities.is_in_doubt(user) or self.network.link.is_holding(user)
+            for party in self.parties.values()
+            for user in identities.users_of(party.person)
+        )
+
+    def is_present(self, name: str) -> bool:
+        user = self.user_of(name)
+        return user is not None and self.network.link.is_member(user, self.channel)
+
+    def nick_of(self, name: str) -> str | None:
+        user = self.user_of(name)
+        return user.nick if user else None
+
+    def nicks(self) -> dict[str, str]:
+        return {nick: name for name in self.fight.players if (nick := self.nick_of(name))}
+
+    def names(self) -> Names:
+        return Names(self.fight.players, self.nicks, self.network.link.fold)
+
+    def is_called(self, word: str) -> bool:
+        """Whether this is exactly a fighter's name or nick."""
+        return word.lower() in (name.lower() for name in (*self.fight.players, *self.nicks()))
+
+    def announcer(self) -> Announcer:
+        return Announcer(self.network.voice, self.network.link.width(self.channel), self.nick_of)
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """What subscribers hear. They run within the decision's job, so what they write commits or fails with it."""
+
+    bout: Bout
+    before: Fight
+    steps: Sequence[Step]
+
+    @property
+    def ended(self) -> bool:
+        return self.before.ended is None and self.steps[-1].fight.ended is not None
+
+    @property
+    def reviewed(self) -> bool:
+        """A proctor has upheld the result, or overturned it."""
+        return any(isinstance(step.entry.event, ev.Reviewed) for step in self.steps)
+
+    @property
+    def overturned(self) -> bool:
+        return self.steps[-1].fight.overturned and not self.before.overturned
+
+    @property
+    def restored(self) -> bool:
+        """A proctor has brought back a result that was voided."""
+        return self.before.overturned and not self.steps[-1].fight.overturned

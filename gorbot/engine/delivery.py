@@ -1,0 +1,211 @@
+"""Carrying the lines that must not be lost, from the outbox to the server."""
+
+import re
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+
+from gorbot.base.text import DAY, SECOND
+from gorbot.engine.network import Network
+from gorbot.engine.transaction import Transaction
+from gorbot.platforms.seam import Outgoing, Priority, Share
+from gorbot.store.outbox import Outbox, Pending
+
+MAX_PARKED = 5  # lines kept for one absent person
+KEEP_FOR = 7 * DAY
+TOLERATED_DELAY = SECOND
+_FROM_THE_LAST_TAG = re.compile(r".+(\[F\d+ \w+\].*)")
+
+
+def without_prose(text: str) -> str | None:
+    """The tagged part of a line, if prose comes before it."""
+    found = _FROM_THE_LAST_TAG.fullmatch(text)
+    return found[1] if found else None
+
+
+class Delivery:
+    def __init__(
+        self,
+        outbox: Outbox,
+        transaction: Transaction,
+        networks: Mapping[str, Network],
+        clock: Callable[[], int],
+        share_of: Callable[[Network, int], Callable[[], Share]],
+        people_of: Callable[[int], Iterable[int]],
+        summon: Callable[[Network, str, int], None],
+    ) -> None:
+        self._people_of = people_of
+        self._summon = summon
+        self._share_of = share_of
+        self._outbox = outbox
+        self._transaction = transaction
+        self._networks = networks
+        self._clock = clock
+        self._stored = outbox.all()
+        self._last_id = self._stored[-1].id if self._stored else 0
+        self._unsent: dict[int | None, dict[int, Pending]] = defaultdict(dict)  # by fight
+        self._parked: dict[int, list[Pending]] = defaultdict(list)  # by person
+        self._done: list[int] = []
+        self._next_expiry = 0
+        self._delays: dict[int, int] = {}
+        self._warnings: dict[int, int] = {}  # fight -> the line that warns of its clock
+
+    def resume(self, network: str) -> None:
+        """Send again whatever the last run left."""
+        for line in self._stored:
+            if line.network == network and line.created_at < self._clock() - KEEP_FOR:
+                self._done.append(line.id)
+            elif line.network == network and line.summons:
+                self._park(line)
+            elif line.network == network:
+                self._hand_over(line)
+        self._stored = [line for line in self._stored if line.network != network]
+
+    def post(
+        self,
+        network: str,
+        fight: int | None,
+        to: str | int,
+        text: str,
+        priority: Priority,
+        summons: str | None = None,
+    ) -> None:
+        """Queue a line for a channel or a person, to go once the job is committed.
+
+        A `summons` to a tournament or a title goes out of date, so one that has had to wait is worded afresh.
+        """
+        self._last_id += 1
+        channel, person = (to, None) if isinstance(to, str) else (None, to)
+        line = Pending(
+            self._last_id, network, fight, channel, person, text, int(priority), self._clock(), summons
+        )
+        self._transaction.undo(partial(self._strike, line))
+        self._unsent[fight][line.id] = line
+        self._transaction.lines.append(line)
+        self._transaction.after(partial(self._hand_over, line))
+
+    def backlog(self, fight: int) -> int:
+        return len(self._unsent.get(fight, ()))
+
+    @property
+    def last_posted(self) -> int:
+        return self._last_id
+
+    def is_waiting(self, fight: int | None, line: int) -> bool:
+        return line in self._unsent.get(fight, ())
+
+    def result_is_out(self, fight: int) -> bool:
+        unsent = self._unsent.get(fight, {}).values()
+        return not any(line.channel and line.priority == Priority.PLAY for line in unsent)
+
+    def mark_warning(self, fight: int) -> None:
+        """The line just posted says how much time is left, so that time starts when it is sent."""
+        self._transaction.undo(partial(self._warnings.pop, fight, None))
+        self._warnings[fight] = self._last_id
+
+    def is_warning(self, fight: int) -> bool:
+        return fight in self._warnings
+
+    def add_delay(self, fight: int, delay: int) -> None:
+        if delay > TOLERATED_DELAY:
+            self._delays[fight] = delay
+
+    def take_delay(self, fight: int) -> int:
+        """For how long a fight's last result or cue, or any line of a spar, waited to be sent. It is told once."""
+        return self._delays.pop(fight, 0)
+
+    def delayed(self) -> list[int]:
+        return list(self._delays)
+
+    def welcome(self, person: int) -> None:
+        lines = self._parked.pop(person, [])
+        for line in lines:
+            if line.summons:
+                self._done.append(line.id)
+            else:
+                self._hand_over(line)
+        for network, journal in dict.fromkeys((line.network, line.summons) for line in lines if line.summons):
+            self._summon(self._networks[network], journal, person)
+
+    def forget(self, person: int) -> None:
+        self._parked.pop(person, None)
+
+    def sweep(self) -> None:
+        """Clear delivered and expired lines out of the outbox."""
+        if self._clock() >= self._next_expiry:
+            self._expire()
+        if self._done:
+            done, self._done = self._done, []
+            self._transaction.undo(lambda: self._done.extend(done))
+            self._outbox.remove(done)
+
+    def _expire(self) -> None:
+        self._next_expiry = self._clock() + DAY
+        for person, lines in list(self._parked.items()):
+            if lines[-1].created_at < self._clock() - KEEP_FOR:
+                self._done += [line.id for line in self._parked.pop(person)]
+
+    def _hand_over(self, line: Pending) -> None:
+        network = self._networks[line.network]
+
+        def nick() -> str | None:
+            # A receipt or a brief tells of a move, so a connection that only matches its person never gets it.
+            secret, identities = line.priority == Priority.PLAY, network.identities
+            user = identities.proven_user(line.person) or (
+                None if secret else identities.user_of(line.person)
+            )
+            return user.nick if user else None
+
+        share = self._share_of(network, line.fight) if line.fight else Share
+        self._await(line)
+        network.link.send(
+            Outgoing(
+                line.channel or nick,
+                line.text,
+                Priority(line.priority),
+                lane=f"fight {line.fight}" if line.fight else f"notices to {line.channel or line.person}",
+                sent=partial(self._sent, line, share),
+                confirmed=partial(self._finish, line),
+                undeliverable=partial(self._park, line),
+                fallback=without_prose(line.text),
+                refused=partial(self._await, line),
+                abandoned=partial(self._abandon, line),
+                share=share,
+            )
+        )
+
+    def _await(self, line: Pending) -> None:
+        self._unsent[line.fight][line.id] = line
+
+    def _finish(self, line: Pending) -> None:
+        self._sent(line)  # it still counts as unsent if it was ever refused
+        self._done.append(line.id)
+
+    def _strike(self, line: Pending) -> bool:
+        unsent = self._unsent[line.fight]
+        struck = unsent.pop(line.id, None) is not None
+        if not unsent:
+            del self._unsent[line.fight]
+        return struck
+
+    def _sent(self, line: Pending, share: Callable[[], Share] = Share) -> None:
+        if self._strike(line) and line.channel and line.fight:
+            warned = self._warnings.get(line.fight) == line.id and self._warnings.pop(line.fight)
+            if warned or line.priority == Priority.PLAY or share().spare:
+                self.add_delay(line.fight, self._clock() - line.created_at)
+
+    def _abandon(self, line: Pending) -> None:
+        """The channel will never take it, and a name that trips a filter must not hide a fight from its fighters."""
+        self._finish(line)
+        with self._transaction.guard("passing on a refused line"):
+            for person in self._people_of(line.fight) if line.channel and line.fight else ():
+                self.post(line.network, line.fight, person, line.text, Priority.NEWS)
+
+    def _park(self, line: Pending) -> None:
+        assert line.person is not None
+        self._strike(line)
+        parked = self._parked[line.person]
+        insort(parked, line, key=lambda one: one.id)  # fights take turns, so they do not come in order
+        if len(parked) > MAX_PARKED:
+            self._done.append(parked.pop(0).id)

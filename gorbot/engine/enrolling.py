@@ -1,0 +1,154 @@
+"""From a user to a fighter: their character, what they bring, and whether they may fight here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from gorbot.base.notes import Refusal
+from gorbot.engine.core import Engine
+from gorbot.engine.network import Network
+from gorbot.engine.open_fights import Bout
+from gorbot.engine.people.giving_phrases import offer_phrase
+from gorbot.engine.people.naming import require_living, require_name_only
+from gorbot.engine.people.returning import way_back, ways_to_prove
+from gorbot.fights.events import Player, Terms
+from gorbot.platforms.seam import User
+from gorbot.rules.model import Declaration, as_journalled
+from gorbot.rules.ruleset import AnyRuleset
+from gorbot.store.people.characters import Character
+
+MAX_ADJOURNED = 5  # fights that one person may leave set aside
+
+
+def free_name(wanted: str, bout: Bout | None, taken: Sequence[str] = ()) -> str:
+    """Names within a fight are unique, whatever their case."""
+    used = {name.lower() for name in (*taken, *((*bout.parties, *bout.fight.players) if bout else ()))}
+    candidates = (wanted, *(f"{wanted}-{n}" for n in range(2, len(used) + 3)))
+    return next(name for name in candidates if name.lower() not in used)
+
+
+def add_character(engine: Engine, network: Network, user: User, name: str, named: bool) -> Character:
+    identities = network.identities
+    character = engine.characters.add(network.name, identities.require(user), name, named, bool(user.account))
+    identities.claims.mark_character(character.id, identities.require_mark(user))
+    return character
+
+
+def character_of(engine: Engine, network: Network, user: User) -> Character:
+    """The character in use. A player who has made none is a warrior who goes by their nick."""
+    person = network.identities.require(user)
+    character = engine.characters.in_use(person) or next(
+        (c for c in engine.characters.of(person) if not c.named), None
+    )
+    if character is None:
+        if back := way_back(engine, network, user):
+            engine.transaction.after(
+                partial(network.tell, user, network.worded(network.voice.say(back), None))
+            )
+        character = add_character(engine, network, user, user.nick, named=False)
+        engine.characters.use(person, character.id)
+    elif character.name != character.fighting_name(user.nick) and not (
+        character.died_in or engine.characters.has_record(character.id) or engine.open_fights.fighting(person)
+    ):
+        # Once it has a record, it stays filed under the name that earned it.
+        engine.characters.change(character.id, name=user.nick)
+        return engine.characters.get(character.id)
+    return character
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    engine: Engine
+    network: Network
+    channel: str
+    rules: AnyRuleset
+    terms: Terms
+
+    def check_account(self, user: User) -> None:
+        required = self.network.room(self.channel).require_accounts
+        high = self.terms.stakes in ("capture", "death")
+        if not user.account and (required == "always" or (required == "high-stakes" and high)):
+            raise Refusal(
+                "account.required" if required == "always" else "account.required_high", nick=user.nick
+            )
+
+    def check_proof(self, user: User, character: Character) -> None:
+        """At high stakes, only whoever made a character may stake it."""
+        identities = self.network.identities
+        holder = identities.claims.holder(character.id)
+        if self.terms.high_stakes and not identities.reaches(user, character.person, holder):
+            raise Refusal("proof.to_stake", name=character.name, ways=ways_to_prove(self.engine, user))
+
+    def check(self, user: User) -> None:
+        self.check_account(user)
+        person = self.network.identities.find(user)
+        if busy := self.engine.open_fights.fighting(person):
+            raise Refusal("fight.busy", nick=user.nick, fight=busy.fight.id)
+        waiting = [
+            bout.fight.id
+            for bout in self.engine.open_fights.of(person)
+            if bout.fight.halt and bout.name_of(person, "fighter") in bout.fight.standing()
+        ]
+        if len(waiting) >= MAX_ADJOURNED:
+            raise Refusal("fight.too_many_adjourned", nick=user.nick, fights=waiting[:8])
+
+    def seat(self, user: User, character: Character, name: str, side: str) -> Player:
+        """A place for a user, with no kit yet."""
+        self.check_proof(user, character)
+        return self.invite(user, character, name, side)
+
+    def invite(self, user: User, character: Character, name: str, side: str) -> Player:
+        """The same, for someone who has yet to accept."""
+        self.check(user)
+        return self._player(user, character, name, side)
+
+    def place(self, user: User, character: Character, name: str, side: str) -> Player:
+        """The same, for a fight to come: they need not be free just now."""
+        self.check_proof(user, character)
+        player = self._player(user, character, name, side)
+        if self.terms.high_stakes:
+            offer_phrase(self.engine, self.network, user)
+        return player
+
+    def _player(self, user: User, character: Character, name: str, side: str) -> Player:
+        require_living(self.engine, self.network, user, character)
+        rewards = self.network.room(self.channel).rewards
+        rewarded = rewards and self.rules.takes_bonus
+        wins = self.engine.characters.wins(character.id, self.channel) if rewarded else 0
+        return Player(
+            name=name,
+            side=side,
+            character=character.id,
+            pronouns=character.traits.get("pronouns", "they"),
+            bonus=min(rewards.cap, wins // rewards.wins_per_point) if rewards else 0,
+            verified=bool(user.account),
+            city=character.traits.get("city", ""),
+        )
+
+    def is_a_kit(self, typed: str) -> bool:
+        """`kur` by itself is no idle word, and a warrior in its place would be a misreading."""
+        try:
+            self.equipped(Player(name="", side=""), {self.rules.npc_term: typed})
+        except Refusal:
+            return False
+        return True
+
+    def equipped(self, player: Player, typed: Mapping[str, str]) -> Player:
+        declared = Declaration(player.name, typed)
+        for term in {"weapon", "name"} & set(typed):
+            require_name_only(self.network, term, typed[term])
+        if player.character is not None:
+            characters = self.engine.characters
+            traits = characters.get(player.character).traits
+            if "march" in typed:
+                person = self.engine.owners.person(player.character)
+                typed = {**typed, "march": self.engine.cited(self.network, person, typed["march"])}
+            declared = Declaration(
+                player.name,
+                typed,
+                usual={term: traits[term] for term in self.rules.kit_terms if term in traits},
+                belongings=characters.belongings(player.character, self.engine.clock()),
+                bonus=player.bonus,
+                minimum_age=self.network.room(self.channel).army_min_age,
+            )
+        return player.model_copy(update={"kit": as_journalled(self.rules.enlist(self.terms.own, declared))})

@@ -1,0 +1,131 @@
+"""The moments at which the engine tells a feature something, or asks it something.
+
+A feature overrides the hooks that concern it. This is also how one feature hears of another, since none imports
+another. Each hook but `tick` runs within a job, so what it writes commits or fails with that job.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from gorbot.base.notes import Note
+from gorbot.engine.bouts import Bout, Decided
+from gorbot.engine.network import Network, Part
+from gorbot.fights.events import Player, Terms
+from gorbot.fights.state import Fight
+from gorbot.platforms.seam import Heard, User
+from gorbot.store.people.characters import Character
+from gorbot.store.series import SeriesJournals
+
+
+class Hooks:
+    journals: SeriesJournals[Any, Any] | None = None  # if it keeps any of its own
+
+    # What has happened
+
+    def start(self, network: Network) -> None:
+        """The network's open fights are loaded, and it is about to connect."""
+
+    def left(self, network: Network, channel: str) -> None:
+        """The bot can no longer speak or hear in this channel."""
+
+    def heard(self, network: Network, person: int | None, line: Heard) -> None:
+        """Someone has written a line in a channel, and it is no command."""
+
+    def decided(self, decided: Decided) -> None:
+        """A fight has changed."""
+
+    def summon(self, network: Network, journal: str, person: int) -> None:
+        """Someone is back who missed a summons to the tournament or title with this id."""
+
+    def merging(self, network: Network, old: int, new: int) -> None:
+        """A proctor is about to make these two people one."""
+
+    def regrouped(self) -> None:
+        """A merge has been made or undone."""
+
+    def disowned(self, fight: int) -> None:
+        """This fight was fought by an impostor, under a merge that has been undone."""
+
+    def forget(self, person: int) -> None:
+        """This person's characters and seats are about to lose their owner."""
+
+    def tick(self) -> None:
+        """A tenth of a second has passed."""
+
+    def next_alarm(self) -> int | None:
+        """Say when `tick` next has something to do."""
+        return None
+
+    # What to add
+
+    def at_stake(self, network: Network, channel: str, terms: Terms, players: Sequence[Player]) -> list[Note]:
+        """Give what the challenge line must say of a fight between these."""
+        return []
+
+    def about(self, network: Network, character: Character) -> list[Note]:
+        """Give what `!record` and `!char` add."""
+        return []
+
+    def way_to_join(self, network: Network, channel: str | None) -> Note | None:
+        """Say what someone may have meant by `!join`, when there is no fight to join."""
+        return None
+
+    def cited(self, network: Network, person: int | None, text: str) -> str:
+        """Give this text with the proof of whatever it cites, or refuse it."""
+        return text
+
+    def unrated(self, bout: Bout, fight: Fight) -> Mapping[str, str]:
+        """Say for whom a fight that has just ended is not rated, and why."""
+        return {}
+
+    def rating(self, network: Network, channel: str, pack: str, character: int) -> float | None:
+        return None
+
+    # Who has an interest
+
+    def part_in(self, network: Network, journal: str, user: User) -> Part:
+        """Say what this user is to the tournament with this id."""
+        return ""
+
+    def has_stake(self, bout: Bout, person: int) -> bool:
+        """Say whether someone who did not fight stands to gain or lose by this fight's result."""
+        return False
+
+    def decides_fates(self, fight: Fight) -> bool:
+        """Say whether a character's fate turns on this fight, though its stakes are low."""
+        return False
+
+    def is_rival(self, network: Network, user: User, proctor: int, person: int) -> bool:
+        """Say whether a proctor has a stake in who plays this person, or else refuse in words of one's own."""
+        return False
+
+    # What to refuse
+
+    def check_challenger(
+        self, network: Network, channel: str, character: Character, opponent: Character | None = None
+    ) -> None:
+        """Refuse if this character may not issue a challenge here."""
+
+    def check_restore(self, bout: Bout) -> None:
+        """Refuse if too much has happened since for this voided result to be brought back."""
+
+    def check_merge(self, old: int, new: int) -> None:
+        """Refuse if these two people cannot be one just now."""
+
+    def check_deletion(self, character: Character) -> None:
+        """Refuse if this character is still needed."""
+
+    # What a tournament can be fought for
+
+    def prize_called(self, network: Network, channel: str | None, typed: str) -> tuple[int, str] | None:
+        """Find the number and the name of a prize, or refuse."""
+        return None
+
+    def give_prize(
+        self, network: Network, number: int, tournament: str, to: Player | None, fight: int | None
+    ) -> None:
+        """Hand a prize to a tournament's champion, or take it back if there is none after all."""
+
+    def prize_has_moved_on(self, network: Network, number: int, tournament: str) -> bool:
+        """Say whether a prize has been fought over since this tournament gave it."""
+        return False

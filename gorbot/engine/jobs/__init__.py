@@ -1,0 +1,1 @@
+"""Work that is done beside play: transcript files, backups, erasure, and watching the clock."""

@@ -1,0 +1,262 @@
+"""A feature that keeps journals of its own, with deadlines that never charge for the bot's absence."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Generic
+
+from gorbot.base.notes import note
+from gorbot.base.text import MINUTE, SECOND
+from gorbot.engine.core import Engine, Feature
+from gorbot.engine.network import Network
+from gorbot.engine.open_fights import SALT_BYTES
+from gorbot.engine.timekeeper import FRESH
+from gorbot.journal.chain import FIRST_LINK, Linked
+from gorbot.journal.series import Change, E, S, Series, seal
+from gorbot.platforms.seam import Priority
+from gorbot.store.series import DamagedJournal, SeriesJournals
+from gorbot.wording.announce import wrap
+from gorbot.wording.news import News
+
+MAX_RECALLED = 8
+HEARTBEAT = MINUTE
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Held(Generic[S]):
+    """One journal's state, with where it is held and where its chain ends."""
+
+    number: int
+    network: Network
+    channel: str
+    state: S
+    last: Linked[Any] | None = None
+    away_since: int | None = None
+    not_before: int = 0  # after an error
+    to_summon: set[int] = field(default_factory=set)  # people who are back, and missed a summons
+
+
+class Journalled(Feature, ABC, Generic[S, E]):
+    series: Series[S, E]
+    keeps_closed = False  # in memory
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine)
+        self.journals: SeriesJournals[S, E] = SeriesJournals(engine.db, self.series)
+        self.held: dict[int, Held[S]] = {}
+        self._recalled: dict[int, Held[S]] = {}
+        self._next_heartbeat = self._next_look = 0
+
+    # What each kind supplies
+
+    @abstractmethod
+    def alarm(self, state: S) -> int | None: ...
+
+    @abstractmethod
+    def ring(self, held: Held[S], change: Change[S, E]) -> None:
+        """Its alarm has come."""
+
+    def stand_still(self, held: Held[S], time: int) -> None:
+        """The bot is back after so long."""
+
+    def settle(self, held: Held[S], change: Change[S, E]) -> None:
+        """Add whatever follows at once."""
+
+    @abstractmethod
+    def news(self, before: S, change: Change[S, E]) -> Iterable[News]: ...
+
+    def changed(self, held: Held[S], before: S, fight: int | None) -> None:
+        """It is journalled and announced."""
+
+    def open_fights(self, held: Held[S]) -> None:
+        """Open any for which both are ready."""
+
+    def summons(self, held: Held[S], person: int) -> Iterable[News]:
+        """Tell this person what is due from them now, if anything is."""
+        return ()
+
+    # Finding
+
+    def start(self, network: Network) -> None:
+        for row in reversed(self.journals.rows(network.name, open=None if self.keeps_closed else True)):
+            if held := self._load(network, row.number):
+                assert held.last is not None
+                held.away_since = max(self.engine.journals.alive_at(network.name, held.channel), held.last.at)
+                self.held[held.number] = held
+
+    def _load(self, network: Network, number: int) -> Held[S] | None:
+        row = self.journals.row(number)
+        if row is None or row.network != network.name:
+            return None
+        try:
+            entries = self.journals.read(number)
+        except DamagedJournal as damage:
+            log.error("%s", damage)
+            return None
+        return Held(number, network, network.spelling(row.channel), self.series.restore(entries), entries[-1])
+
+    def find(self, network: Network, number: int) -> Held[S] | None:
+        held = self.held.get(number) or self._recalled.get(number) or self._load(network, number)
+        if held and number not in self.held:
+            self._recalled = dict([*self._recalled.items(), (number, held)][-MAX_RECALLED:])
+        return held if held and held.network is network else None
+
+    def named_by(self, network: Network, journal: str) -> Held[S] | None:
+        """By an id such as a fight's `part_of`."""
+        return self.find(network, int(journal[1:])) if journal.startswith(self.series.letter) else None
+
+    def held_in(self, network: Network, channel: str | None = None) -> list[Held[S]]:
+        return [
+            one for one in self.held.values() if one.network is network and channel in (None, one.channel)
+        ]
+
+    # Changing
+
+    def open(self, network: Network, channel: str, opened: E, *events: E) -> Held[S]:
+        number, now = self.journals.last_number() + 1, self.engine.clock()
+        held = Held(number, network, channel, self.series.first(opened, now))
+        change = Change(self.series, held.state, now, [(opened, held.state)])
+        for event in events:
+            change.add(event)
+        self._take(held, change, None)
+        return held
+
+    def add(self, held: Held[S], *events: E, fight: int | None = None) -> None:
+        """A Refusal leaves nothing changed. Its lines follow those of `fight`."""
+        change = self.trial(held, *events)
+        self.settle(held, change)
+        self._take(held, change, fight)
+
+    def act(self, held: Held[S], decide: Callable[[Change[S, E]], None]) -> None:
+        change = self.trial(held)
+        decide(change)
+        self.add(held, *(event for event, _ in change.steps))
+
+    def trial(self, held: Held[S], *events: E) -> Change[S, E]:
+        change = Change(self.series, held.state, self.engine.clock())
+        for event in events:
+            change.add(event)
+        return change
+
+    def _take(self, held: Held[S], change: Change[S, E], fight: int | None) -> None:
+        before, last, entries = held.state, held.last, []
+        for event, _ in change.steps:
+            n, previous = (last.n + 1, last.hash) if last else (1, FIRST_LINK)
+            entries.append(last := seal(n, change.now, event, self.engine.entropy(SALT_BYTES), previous))
+        if not entries:
+            return
+        self.engine.transaction.undo(partial(self._set, held, before, held.last))
+        self.journals.append(held.number, held.network.name, held.channel, entries, change.state)
+        self._set(held, change.state, last)
+        self.announce(held, list(self.news(before, change)), fight)
+        self.changed(held, before, fight)
+
+    def _set(self, held: Held[S], state: S, last: Linked[E] | None) -> None:
+        held.state, held.last = state, last
+        self._recalled.pop(held.number, None)
+        if last and (self.keeps_closed or self.series.listing(state).open):
+            self.held[held.number] = held
+        else:
+            self.held.pop(held.number, None)
+
+    def announce(self, held: Held[S], news: Sequence[News], fight: int | None = None) -> None:
+        """Each hearer gets as few lines as will hold theirs."""
+        network, parts = held.network, dict[tuple[int | None, bool], list[str]]()
+        assert held.last is not None
+        journal = f"{self.series.letter}{held.number}"
+        for said, to, sealed, summons in news:
+            words = parts.setdefault((to, summons and to is not None), [])
+            words += network.worded(network.voice.say(said), held.channel).split() if said else []
+            if sealed:
+                tagged = note("tag.sealed", id=journal, mark=sealed[0], text=sealed[1], seal=held.last.seal)
+                words.append(network.voice.say(tagged))
+        for (to, summons), words in parts.items():
+            if hearer := held.channel if to is None else self.engine.owners.person(to):
+                for line in wrap(words, " ", network.link.width(held.channel) - (30 if to else 0)):
+                    self.engine.delivery.post(
+                        network.name,
+                        None if to else fight,
+                        hearer,
+                        line,
+                        Priority.NEWS,
+                        journal if summons else None,
+                    )
+
+    def summon(self, network: Network, journal: str, person: int) -> None:
+        """A person is back who missed a summons. After the bot's own absence, its deadlines must move first."""
+        if held := self.named_by(network, journal):
+            held.to_summon.add(person)
+            if held.away_since is None:
+                self._send_summonses(held)
+
+    def _send_summonses(self, held: Held[S]) -> None:
+        while held.to_summon:
+            self.announce(held, list(self.summons(held, held.to_summon.pop())))
+
+    # Time
+
+    def left(self, network: Network, channel: str) -> None:
+        for held in self.held_in(network, channel):
+            held.away_since = held.away_since or self._last_heard(network)
+
+    def _last_heard(self, network: Network) -> int:
+        return self.engine.clock() - round(network.link.silence() * SECOND)
+
+    def _alarms(self) -> list[tuple[int, Held[S]]]:
+        present = (held for held in self.held.values() if held.away_since is None)
+        return [
+            (max(at, held.not_before), held) for held in present if (at := self.alarm(held.state)) is not None
+        ]
+
+    def next_alarm(self) -> int | None:
+        return min((at for at, _ in self._alarms()), default=None)
+
+    def tick(self) -> None:
+        now = self.engine.clock()
+        looking = now >= self._next_look
+        self._next_look = now + SECOND if looking else self._next_look
+        for held in list(self.held.values()):
+            if not held.network.link.is_in(held.channel):
+                self.left(held.network, held.channel)
+            elif held.not_before <= now:
+                doing = f"timing {self.series.letter}{held.number}"
+                with self.engine.transaction.guard(doing, partial(setattr, held, "not_before", now + MINUTE)):
+                    self._wake(held, now, looking)
+        if now >= self._next_heartbeat:
+            self._next_heartbeat = now + HEARTBEAT
+            self._heartbeat()
+
+    def _wake(self, held: Held[S], now: int, looking: bool) -> None:
+        if (since := held.away_since) is not None:
+            self.engine.transaction.undo(partial(setattr, held, "away_since", since))
+            held.away_since = None
+            if self.alarm(held.state) is not None and now - since >= SECOND:
+                self.stand_still(held, now - since)
+        self._send_summonses(held)
+        if looking:
+            self.open_fights(held)
+        if (at := self.alarm(held.state)) is not None and at <= now:
+            if held.network.link.silence() > FRESH:  # a word may be on its way
+                held.network.link.probe()
+            else:
+                self.act(held, partial(self.ring, held))
+
+    def _heartbeat(self) -> None:
+        """So that after a crash the deadlines go on from about here."""
+        rooms = {(held.network.name, held.channel): held.network for _, held in self._alarms()}
+        if rooms:
+            with self.engine.transaction.guard("noting the time"):
+                self.engine.transaction.schedule()
+                for (name, channel), network in rooms.items():
+                    self.engine.journals.mark_alive(name, channel, self._last_heard(network))
+
+
+def narrowed(candidates: Sequence[Held[S]], *preferences: Callable[[Held[S]], object]) -> Sequence[Held[S]]:
+    """Each preference narrows the field, if any meets it."""
+    for preferred in preferences:
+        candidates = [held for held in candidates if preferred(held)] or candidates
+    return candidates

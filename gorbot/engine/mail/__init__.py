@@ -1,0 +1,1 @@
+"""Mail, which carries logs and the codes that prove who someone is."""

@@ -1,0 +1,102 @@
+"""One network as the proctor sees it: its link, its settings, its people and the bot's voice there."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from gorbot.base.notes import Refusal
+from gorbot.base.text import channel_key, clip, nearest
+from gorbot.config.settings import Network as NetworkSettings
+from gorbot.config.settings import Room
+from gorbot.engine.people.identities import Identities
+from gorbot.engine.rate_limit import RateLimit
+from gorbot.engine.rooms import Rooms, matches
+from gorbot.platforms.seam import Link, Outgoing, Priority, User
+from gorbot.wording.voice import Narrator
+
+_MARK = re.compile(r"(?<![^\s(])!(?=[a-z]{2})")
+
+
+def lane_of(user: User) -> str:
+    return f"user {user.session}"
+
+
+Part: TypeAlias = Literal["", "organiser", "entrant"]  # in a tournament
+
+
+@dataclass(frozen=True)
+class Network:
+    link: Link
+    settings: NetworkSettings
+    voice: Narrator
+    identities: Identities
+    rate_limit: RateLimit
+    set_by_proctors: Rooms | None = None
+    part_in: Callable[[str, User], Part] = lambda tournament, user: ""  # by a fight's `part_of`
+
+    @property
+    def name(self) -> str:
+        return self.settings.name
+
+    @property
+    def rooms(self) -> Rooms:
+        assert self.set_by_proctors is not None
+        return self.set_by_proctors
+
+    def is_bot(self, nick: str) -> bool:
+        return self.link.fold(nick) == self.link.fold(self.link.nick)
+
+    def spelling(self, channel: str) -> str:
+        """As today's config has it."""
+        return next(
+            (name for name in self.settings.channels if channel_key(name) == channel_key(channel)), channel
+        )
+
+    def prefixes(self) -> set[str]:
+        return {self.room(channel).prefix for channel in self.settings.channels}
+
+    def room(self, channel: str | None) -> Room:
+        """A channel's settings as they now stand."""
+        return (self.set_by_proctors or self.settings).room(channel or "")
+
+    def worded(self, text: str, channel: str | None) -> str:
+        """A line with its commands as they are typed in this channel, or else in all of them."""
+        prefix, *others = {self.room(channel).prefix} if channel else self.prefixes()
+        return text if others or prefix == "!" else _MARK.sub(lambda _: prefix, text)
+
+    def member(self, nick: str, channel: str) -> User:
+        """The user of this nick in the channel."""
+        nick = nick.strip(" :,.!?@+\"'“”")
+        user = self.link.user(nick)
+        if user and self.link.is_member(user, channel) and not self.is_bot(nick):
+            return user
+        present = [
+            u.nick for u in self.link.users() if self.link.is_member(u, channel) and not self.is_bot(u.nick)
+        ]
+        near = nearest(nick, present)
+        raise Refusal("nick.near" if near else "nick.absent", nick=clip(nick), channel=channel, options=near)
+
+    def is_named(self, user: User) -> bool:
+        """As a proctor, in the config."""
+        return any(matches(listed, user, self.link.fold) for listed in self.settings.proctors)
+
+    def presides(self, user: User, channel: str) -> bool:
+        """A channel operator, or someone whom the config names by account or by mask."""
+        return self.is_named(user) or any(op.session == user.session for op in self.link.operators(channel))
+
+    def tell(
+        self,
+        user: User,
+        text: str,
+        priority: Priority = Priority.CHATTER,
+        channel: str | None = None,
+        wanted: Callable[[], bool] = lambda: True,
+    ) -> None:
+        """Send a line that need not outlive a crash, in private unless a channel is given."""
+
+        def nick() -> str | None:
+            current = self.link.session(user.session)
+            return current.nick if current else None
+
+        self.link.send(Outgoing(channel or nick, text, priority, lane_of(user), wanted=wanted))

@@ -1,0 +1,45 @@
+"""Giving a recovery phrase to someone who is about to have something to lose."""
+
+from functools import partial
+
+from gorbot.base.notes import note
+from gorbot.engine.bouts import Decided
+from gorbot.engine.core import Engine, Feature
+from gorbot.engine.network import Network
+from gorbot.parsing import phrases
+from gorbot.platforms.seam import Priority, User
+
+
+def give_phrase(engine: Engine, network: Network, user: User, key: str = "recover.phrase") -> None:
+    """It replaces this connection's own. It never enters the outbox, so it is never on disk."""
+    identities = network.identities
+    who, made = identities.require_proven(user), phrases.make(engine.entropy(phrases.RANDOM_BYTES))
+    engine.people.set_phrase(who, phrases.hashed(made))
+    claimant = who != identities.find(user)
+    said = [
+        note("proof.phrase_given" if claimant else key, phrase=made),
+        *[note("proof.from_now_on")] * claimant,
+    ]
+    text = " ".join(map(network.voice.say, said))
+    engine.transaction.after(partial(network.tell, user, text, Priority.NEWS))  # an answer might be shed
+
+
+def offer_phrase(engine: Engine, network: Network, user: User) -> None:
+    """Give one to a user who has no way to prove who they are."""
+    identities = network.identities
+    if not identities.is_in_doubt(user) and not identities.claims.has_proof(identities.require_proven(user)):
+        give_phrase(engine, network, user, "proof.phrase_given")
+
+
+class PhrasesForEntrants(Feature):
+    def decided(self, decided: Decided) -> None:
+        """Offer one to each fighter who has just entered a fight at high stakes."""
+        bout, before = decided.bout, decided.before
+        if not bout.fight.terms.high_stakes or bout.fight.ended:
+            return
+        opening = decided.steps[0].entry.n == 1
+        for name, player in bout.fight.players.items():
+            was_in = name in before.players and before.players[name].kit is not None and not opening
+            reseated = name in bout.fight.reseated - before.reseated
+            if player.kit is not None and (reseated or not was_in) and (user := bout.user_of(name)):
+                offer_phrase(self.engine, bout.network, user)

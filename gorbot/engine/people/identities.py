@@ -1,0 +1,338 @@
+"""Which person is behind a connection, and whether that is proven.
+
+An account is proof, and so is staying connected, which the server's sign-on time shows across anything that the bot
+could not see. A nick and user@host only match a person: such a connection is a claimant (see `store/claims.py`).
+"""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from gorbot.engine.people.marks import Marks
+from gorbot.engine.transaction import Transaction
+from gorbot.platforms.seam import Link, Urgency, User
+from gorbot.store.people.characters import Characters
+from gorbot.store.people.claims import OWN, Claims
+from gorbot.store.people.handles import People
+from gorbot.store.people.sign_ons import SignOns
+from gorbot.store.releases import ReleasedWords
+
+# The case rules that networks use, as what each makes of these marks.
+_MARKS = "[]\\~"
+_FOLDINGS = ("[]\\~", "{}|~", "{}|^")
+
+
+class _Known(NamedTuple):
+    user: User  # as last judged
+    person: int | None = None  # whom they play as
+    proven: int | None = None  # that person or a claimant to them; None until a claimant needs a row
+    doubted: User | None = None  # as they arrived, until the server says whether that was a proven connection
+
+
+class Identities:
+    def __init__(
+        self,
+        link: Link,
+        people: People,
+        transaction: Transaction,
+        is_seated: Callable[[int], bool],
+        move_seats: Callable[[int, int], None],
+        reload_parties: Callable[[Iterable[int]], None],
+    ) -> None:
+        self._link = link
+        self._people = people
+        self._transaction = transaction
+        self._is_seated = is_seated
+        self._move_seats = move_seats
+        self._reload_parties = reload_parties
+        self.claims = Claims(people.db)
+        self.marks = Marks(self.claims, transaction)
+        self._sign_ons = SignOns(people.db, link.name)
+        self._known: dict[int, _Known] = {}  # by session
+        self._sessions: dict[int, list[int]] = {}  # by person; the one last heard from comes last
+        self._proven: dict[int, list[int]] = {}  # likewise, by whom they are proven to be
+
+    # Who someone is
+
+    def find(self, user: User) -> int | None:
+        """The person, if they have ever needed to be one."""
+        known = self._known.get(user.session)
+        if known is None or known.user != user:
+            self._judge(user, known or _Known(user))
+        elif known.person is not None and self._sessions[known.person][-1] != user.session:
+            self._set(user.session, known)
+        return self._known[user.session].person
+
+    def require(self, user: User) -> int:
+        if (person := self.find(user)) is not None:
+            return person
+        if user.account:  # another connection of theirs may have become one since
+            person = self._account_owner(user.account)
+        if person is None:
+            person = self._people.add(
+                self._link.name, self._link.fold(user.account) if user.account else None
+            )
+            if user.account:
+                self.note_folding(person)
+            elif self._handle_owner(user) is None:
+                self._set_handle(user, person)
+        self._bind(user, person, person)
+        return person
+
+    def user_of(self, person: int | None) -> User | None:
+        return next(reversed(self.users_of(person)), None)
+
+    def users_of(self, person: int | None) -> list[User]:
+        return list(filter(None, map(self._link.session, self._sessions.get(person or 0, ()))))
+
+    # What they have proved
+
+    def proven(self, user: User) -> int | None:
+        """The person or the claimant whom this connection is known to be, and whose phrase and address are its own."""
+        known = self._known.get(user.session)
+        return known.proven if known else None
+
+    def require_proven(self, user: User) -> int:
+        """The same, making a claimant of a connection that has proved nothing."""
+        person = self.require(user)
+        if (proven := self.proven(user)) is None:
+            self._bind(user, person, proven := self.claims.add(self._link.name, person))
+        return proven
+
+    def require_mark(self, user: User) -> int:
+        """The mark for what this connection makes."""
+        proven = self.require_proven(user)
+        return OWN if proven == self._known[user.session].person else proven
+
+    def reaches(self, user: User, person: int | None, mark: int = OWN) -> bool:
+        """Whether this connection has proved its right to something of this person's that bears this mark."""
+        known = self._known.get(user.session)
+        if person is None or known is None or known.person != person or known.proven is None:
+            return False
+        return known.proven == mark or known.proven == self.claims.keeper(person, mark)
+
+    def is_in_doubt(self, user: User) -> bool:
+        return user.session in self._known and self._known[user.session].doubted is not None
+
+    def proven_user(self, who: int | None) -> User | None:
+        sessions = self._proven.get(who or 0)
+        return self._link.session(sessions[-1]) if sessions else None
+
+    def prove(self, user: User, who: int) -> None:
+        """This connection has shown that it is this person or claimant."""
+        known, person = self._known[user.session], self.claims.person_of(who)
+        if known.person == person and known.proven not in (None, who):
+            who = self._join(known.proven or 0, who, person)
+        self._bind(user, person, who)
+        if self._handle_owner(user) is None and self._people.account_of(person) is None:
+            self._set_handle(user, person)
+
+    def set_apart(self, claimant: int) -> None:
+        """Make a claimant a person, who takes along what they hold and nothing of the person whom they claimed."""
+        self._transaction.write()
+        self._reload_parties(self.claims.set_apart(claimant))
+        self.marks.changed()
+        for session in list(self._proven.get(claimant, ())):
+            self._bind(self._known[session].user, claimant, claimant)
+
+    def require_own_person(self, user: User) -> int:
+        """The person whom this connection is proven to be, so that nothing of a mere match's goes with it."""
+        proven = self.require_proven(user)
+        if proven != self.find(user):
+            self.set_apart(proven)
+        return proven
+
+    def dismiss_claimants(self, person: int) -> None:
+        """From now on only their account will do."""
+        self._transaction.write()
+        claimants = [
+            known for s in self._sessions.get(person, ()) if (known := self._known[s]).proven != person
+        ]
+        kept = {known.proven for known in claimants if known.proven and self.claims.has_proof(known.proven)}
+        self._reload_parties(self.claims.dismiss(person))
+        self.marks.changed()
+        for known in claimants:
+            own = known.proven if known.proven in kept else None
+            self._bind(known.user, own, own)
+
+    def _join(self, first: int, second: int, person: int) -> int:
+        elder, younger = sorted((first, second), key=lambda one: (one != person, one))
+        self._transaction.write()
+        ReleasedWords(self._people.db).pass_live(younger, elder)
+        self.claims.join(younger, elder)
+        self.marks.changed()
+        for session in list(self._proven.get(younger, ())):
+            self._bind(self._known[session].user, person, elder)
+        return elder
+
+    # Comings and goings
+
+    def gone(self, user: User) -> int | None:
+        known = self._known.get(user.session, _Known(user))
+        self._set(user.session, None)
+        if known.proven and known.user.signed_on and user.signed_on is None:
+            # It has ended, so whoever signed on in the same second must not be taken for it.
+            self._transaction.schedule()
+            self._drop_sign_on(known.user)
+        return known.person
+
+    def forget(self, person: int) -> None:
+        for session in list(self._sessions.get(person, ())):
+            self._bind(self._known[session].user, None, None)
+
+    def absorb(self, old: int, new: int) -> None:
+        """Any connection that was `old` is `new`, and a claimant to the one is a claimant to the other."""
+        self.marks.changed()
+        for known in [self._known[session] for session in self._sessions.get(old, ())]:
+            self._bind(known.user, new, new if known.proven == old else known.proven)
+        if self._people.account_of(new):
+            self.dismiss_claimants(new)
+
+    def reconsider(self, person: int) -> None:
+        """A merge is undone, so each of their connections may be someone else after all."""
+        self.marks.changed()
+        for user, _, proven, _ in [self._known[session] for session in self._sessions.get(person, ())]:
+            if user.account:
+                owner = self._account_owner(user.account) or person
+                self._bind(user, owner, owner)
+            elif proven not in (None, person):
+                self._bind(user, self.claims.person_of(proven or 0), proven)
+            else:
+                owner = self._handle_owner(user) or person
+                self._bind(user, owner, proven if owner == person else None)
+        for known in list(self._known.values()):
+            if known.person is None and not known.user.account:
+                self._bind(known.user, self._absent_owner(known.user), None)
+
+    def has_account(self, account: str) -> bool:
+        return self._account_owner(account) is not None
+
+    def userhosts(self, person: int) -> set[str]:
+        """Where they are, and where they have been known without an account."""
+        present = {self._known[session].user.userhost.lower() for session in self._sessions.get(person, ())}
+        return present | self._people.userhosts(person)
+
+    def note_folding(self, person: int | None = None) -> None:
+        self._people.stamp(self._link.name, self._link.fold(_MARKS), person)
+
+    def _as_once_folded(self, name: str) -> dict[str, str]:
+        """Other spellings under which a name may be stored, by their case rules."""
+        now = self._link.fold(name)
+        spelt = {marks: name.lower().translate(str.maketrans(_MARKS, marks)) for marks in _FOLDINGS}
+        return {marks: spelling for marks, spelling in spelt.items() if spelling != now}
+
+    def _account_owner(self, account: str) -> int | None:
+        if (owner := self._people.by_account(self._link.name, self._link.fold(account))) is not None:
+            return owner
+        for marks, spelling in self._as_once_folded(account).items():
+            owner = self._people.by_account(self._link.name, spelling)
+            # Under today's rules that spelling is another's account, so it must date from the old ones.
+            if owner is not None and self._people.folding_of(owner) == marks:
+                self._transaction.schedule()
+                self._people.set_account(owner, self._link.fold(account))
+                self.note_folding(owner)
+                return owner
+        return None
+
+    def _judge(self, user: User, known: _Known) -> None:
+        """Work out who a connection is, now that it is new or something about it has changed."""
+        self._transaction.undo(partial(self._unbind, user.session, self._known.get(user.session)))
+        self._set(user.session, known._replace(user=user))
+        if stayed := self._signed_on_before(known.doubted or user).get(user.signed_on or 0):
+            self.prove(user, stayed)
+        _, person, proven, _ = self._known[user.session]
+        if user.account:
+            owner = self._by_account(user, proven)
+            self._bind(user, owner, owner)
+        elif person is None:
+            self._bind(user, self._absent_owner(user), None)
+        else:
+            renamed = self._handle(user) != self._handle(known.user) and not stayed
+            found = self._after_a_change(user, person, proven) if renamed else person
+            self._bind(user, found, proven if found == person else None)
+
+    def _by_account(self, user: User, proven: int | None) -> int | None:
+        """Logging in brings along only what the connection is proven to hold."""
+        account = self._link.fold(user.account or "")
+        owner = self._account_owner(user.account or "")
+        if proven is None or proven == owner:
+            return owner
+        if self.claims.person_of(proven) != proven:
+            self.set_apart(proven)
+        if owner is None and self._people.account_of(proven) is None:
+            self.dismiss_claimants(proven)
+            self._people.set_account(proven, account)
+            self.note_folding(proven)
+            Characters(self._people.db).verify_all(proven)
+            return proven
+        if self._is_seated(proven):  # logging in mid-fight keeps the seat
+            owner = owner or self._people.add(self._link.name, account)
+            self.note_folding(owner)
+            self._move_seats(proven, owner)
+            self.claims.pass_entries(proven, owner)
+        return owner
+
+    def _after_a_change(self, user: User, followed: int, proven: int | None) -> int:
+        if self._people.account_of(followed) is not None:
+            return followed  # logged out, or services fell over, but it is still the same connection
+        if self._handle_owner(user) is None:
+            self._set_handle(user, followed)
+        # `Tarl_` becomes `Tarl` again once the ghost has gone, unless `Tarl_` has a fight or a proof to lose.
+        settled = self._is_seated(followed) or (proven and self.claims.has_proof(proven))
+        return followed if settled else self._absent_owner(user) or followed
+
+    def _absent_owner(self, user: User) -> int | None:
+        """A handle stands for its person only while they are not here under another nick."""
+        owner = self._handle_owner(user)
+        return None if owner in self._sessions else owner
+
+    def _handle_owner(self, user: User) -> int | None:
+        spellings = (self._link.fold(user.nick), *self._as_once_folded(user.nick).values())
+        owners = (self._people.by_handle(self._link.name, nick, user.userhost.lower()) for nick in spellings)
+        return next(filter(None, owners), None)
+
+    def _set_handle(self, user: User, person: int) -> None:
+        self._people.set_handle(self._link.name, *self._handle(user), person)
+
+    def _handle(self, user: User) -> tuple[str, str]:
+        return self._link.fold(user.nick), user.userhost.lower()
+
+    def _signed_on_before(self, user: User) -> dict[int, int]:
+        return self._sign_ons.under(*self._handle(user))
+
+    def _drop_sign_on(self, user: User) -> None:
+        if earlier := self._signed_on_before(user).get(user.signed_on or 0):
+            self._sign_ons.drop(earlier)
+
+    def _bind(self, user: User, person: int | None, proven: int | None) -> None:
+        """Hold this to be who a connection is, and keep or ask for the sign-on time that will show it again."""
+        doubted = self._known.get(user.session, _Known(user)).doubted or user
+        in_doubt = user.signed_on is None and bool(self._signed_on_before(doubted))
+        self._transaction.undo(partial(self._unbind, user.session, self._known.get(user.session)))
+        self._set(user.session, _Known(user, person, proven, doubted if in_doubt else None))
+        if in_doubt:
+            seated = person is not None and self._is_seated(person)
+            self._link.ask_sign_on(user, Urgency.NOW if seated else Urgency.BEFORE_HEARING)
+        elif user.signed_on:
+            self._drop_sign_on(user)
+            if proven and not user.account:
+                self._sign_ons.keep(proven, *self._handle(user), user.signed_on)
+        elif proven and user.signed_on is None and not user.account:
+            self._link.ask_sign_on(user, Urgency.FOR_LATER)
+
+    def _unbind(self, session: int, earlier: _Known | None) -> None:
+        if session in self._known:
+            self._set(session, earlier)
+
+    def _set(self, session: int, known: _Known | None) -> None:
+        if earlier := self._known.pop(session, None):
+            for index, key in ((self._sessions, earlier.person), (self._proven, earlier.proven)):
+                if key is not None:
+                    index[key].remove(session)
+                    if not index[key]:
+                        del index[key]
+        if known:
+            self._known[session] = known
+            for index, key in ((self._sessions, known.person), (self._proven, known.proven)):
+                if key is not None:
+                    index.setdefault(key, []).append(session)

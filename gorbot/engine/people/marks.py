@@ -1,0 +1,31 @@
+"""The marks on seats, kept in memory for the fights in play, since every line of a fight needs them."""
+
+from gorbot.engine.transaction import Transaction
+from gorbot.store.people.claims import Claims, SeatClaim
+
+MAX_KEPT = 10_000  # fights; more than can be open
+
+
+class Marks:
+    def __init__(self, claims: Claims, transaction: Transaction) -> None:
+        self._claims = claims
+        self._transaction = transaction
+        self._kept: dict[int, dict[str, SeatClaim]] = {}
+
+    def seats(self, fight: int) -> dict[str, SeatClaim]:
+        if fight not in self._kept:
+            if len(self._kept) >= MAX_KEPT:
+                self._kept.clear()
+            self._kept[fight] = self._claims.seats(fight)
+        return self._kept[fight]
+
+    def mark_seat(self, fight: int, name: str, claim: SeatClaim) -> None:
+        if self.seats(fight).get(name, SeatClaim()) != claim:
+            self._transaction.undo(self._kept.clear)
+            self._claims.mark_seat(fight, name, claim)
+            del self._kept[fight]
+
+    def changed(self) -> None:
+        """The store has changed them."""
+        self._transaction.undo(self._kept.clear)
+        self._kept.clear()

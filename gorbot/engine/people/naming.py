@@ -1,0 +1,110 @@
+"""Which names a player may take, for a character or for what describes one."""
+
+import json
+import re
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from gorbot.base.notes import Refusal
+from gorbot.base.text import name_key, squash
+from gorbot.engine.core import Engine
+from gorbot.engine.network import Network
+from gorbot.platforms.seam import User
+from gorbot.store.people.characters import Character
+
+MAX_WORDS = 6  # in the name of a city or a caste
+
+_LINK = re.compile(r"://|\w\.[^\W\d_]{2}|(?<!\w)[#@]\w|\w@\w")
+_PLAIN = re.compile(r"[^\W_][\w '’.,&-]*")
+
+
+@cache
+def prototypes() -> dict[int, str]:
+    """Unicode's confusables, each with the letters that it looks like."""
+    from confusable_homoglyphs.utils import path
+
+    def without_names(pairs: list[tuple[str, Any]]) -> Any:
+        """The letters' names would take 6 MB."""
+        return (
+            {key.strip("\u200e"): held for key, held in pairs}
+            if len(pairs) > 2
+            else dict(pairs)["c"].strip("\u200e")
+        )
+
+    # The library lists every pair both ways, and a prototype lists all that look like it.
+    text = Path(path("confusables.json")).read_text(encoding="utf-8")
+    alike: dict[str, list[str]] = json.loads(text, object_pairs_hook=without_names)
+    return {
+        ord(letter): others[0]
+        for letter, others in alike.items()
+        if len(letter) == len(others) == 1
+        and (len(alike.get(others[0], ())) > 1 or len(others[0]) > 1 or others[0] < letter)
+    }
+
+
+def looks(name: str) -> set[str]:
+    """Two names look alike if these overlap. Case is dropped both before and after, since `I` is like `l`."""
+
+    def skeleton(text: str) -> str:
+        return unicodedata.normalize("NFKD", text).translate(prototypes())
+
+    return {squash(skeleton(text.lower())) or text for text in (name, skeleton(name))}
+
+
+def require_name_only(network: Network, term: str, text: str, plain: bool = False) -> None:
+    """The bot repeats this, so it must not be a way to post links or to ping the channel."""
+    named = {word for word in re.split(r"[\s,]+", text) if network.link.user(word)}
+    unmarked = "".join(c for c in text if not unicodedata.category(c).startswith("M"))
+    wordy = plain and (not _PLAIN.fullmatch(unmarked) or len(text.split()) > MAX_WORDS)
+    if _LINK.search(text) or len(named) > 1 or wordy:
+        raise Refusal("char.names_only", term=term)
+
+
+def require_free(engine: Engine, network: Network, user: User, person: int, name: str) -> None:
+    """For a new character, or a new name."""
+    called = engine.characters.called(network.name, name)
+    own = [one for one in called if one.person == person]
+    # Whoever has fought under this nick, or has the account, is not kept out by someone who took it first.
+    entitled = any(engine.characters.has_record(one.id) for one in own) or name_key(
+        user.account or ""
+    ) == name_key(name)
+    holder = network.link.user(name)
+    held = holder is not None and holder.session != user.session and network.identities.find(holder) != person
+    owned = any(
+        one.person not in (None, person) and (not entitled or engine.characters.has_record(one.id))
+        for one in called
+    )
+    if held or owned or network.is_bot(name):
+        raise Refusal("char.taken", name=name)
+    if not own:
+        _require_not_dead(called, user)
+    seen, mine = looks(name), {one.id for one in engine.characters.of(person)}
+    others = [other for one, other in engine.characters.names(network.name) if one not in mine]
+    nicks = [
+        u.nick
+        for u in network.link.users()
+        if u.session != user.session and network.identities.find(u) != person
+    ]
+    for other in (network.link.nick, *nicks, *others):
+        if seen & looks(other) and (name_key(other) != name_key(name) or other == network.link.nick):
+            raise Refusal("char.look_alike", name=name, other=other)
+
+
+def require_living(engine: Engine, network: Network, user: User, character: Character) -> None:
+    """A dead name does not come back with a new character, whether by `forget me` or from a new address."""
+    if character.died_in:
+        raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
+    called = engine.characters.called(network.name, character.fighting_name(user.nick))
+    if dead := [one for one in called if one.died_in]:
+        settled = character in called and (character.named or engine.characters.has_record(character.id))
+        _require_not_dead([one for one in dead if not settled or one.id < character.id], user)
+
+
+def _require_not_dead(called: list[Character], user: User) -> None:
+    for one in called:
+        # An account's holder is not bound by the death of a stranger who borrowed the nick.
+        borrowed = not one.verified and name_key(user.account or "") == name_key(one.name)
+        if one.died_in and not borrowed:
+            raise Refusal("char.dead_name", name=one.name, fight=f"F{one.died_in}")

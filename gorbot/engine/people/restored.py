@@ -1,0 +1,36 @@
+"""Carrying removals into the open fights, tournaments, titles and scenes that a restore has brought back."""
+
+from functools import partial
+
+from gorbot.base.notes import note
+from gorbot.engine.core import Feature
+from gorbot.engine.network import Network
+from gorbot.fights import entering, rulings
+from gorbot.store.removals import OFF_SITE, Removals
+
+
+class Restored(Feature):
+    """It comes last among the features, since it needs the others to have started."""
+
+    def start(self, network: Network) -> None:
+        engine, removals = self.engine, Removals(self.engine.db)
+        unlisted, last_off = removals.subjects("unlist"), max(removals.subjects(f"{OFF_SITE}F"), default=0)
+        with engine.transaction.guard("applying removals again"):
+            engine.transaction.schedule()
+            removals.settle(network.name, self._forget)
+        for bout in engine.open_fights.held_in(network, None):
+            with engine.transaction.guard(f"applying removals to {bout.fight.id}"):
+                # Nobody is forgotten while they fight, so such a fight had ended, and its ending is lost.
+                deserted = ("fighter", None) in bout.parties.values()
+                number = bout.fight.number
+                if bout.fight.publish and (deserted or number in unlisted or number <= last_off):
+                    engine.open_fights.act(bout, entering.unlist)
+                if deserted and not bout.fight.ended:
+                    reason = network.voice.say(note("erasure.ending_lost"))
+                    engine.open_fights.act(
+                        bout, partial(rulings.void, by=network.settings.nick, reason=reason)
+                    )
+
+    def _forget(self, person: int) -> None:
+        for feature in self.engine.features:
+            feature.forget(person)

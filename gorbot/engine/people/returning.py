@@ -1,0 +1,178 @@
+"""Knowing a player who is back, telling them how to prove it, and giving them back what is theirs."""
+
+import re
+from functools import partial
+
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import span
+from gorbot.engine.bouts import Bout
+from gorbot.engine.core import Engine
+from gorbot.engine.network import Network
+from gorbot.fights.flow import GRACE
+from gorbot.platforms.seam import User
+from gorbot.store.people.merges import Merge
+
+_SUFFIX = re.compile(r"(?<=.)(?:[|\[{].*|[-_](?:away|afk|phone|mobile)|[_`^\d-]+)$", re.IGNORECASE)
+
+
+def stem(nick: str) -> str:
+    """`Tarl` for `Tarl_`, `Tarl2` and `Tarl|phone`."""
+    return _SUFFIX.sub("", nick)
+
+
+def namesakes(engine: Engine, network: Network, nick: str) -> list[int]:
+    """The people who have gone by this nick, or by what it is a variant of."""
+    names = dict.fromkeys((nick, stem(nick)))
+    found = (p for name in names for p in engine.people.known_as(network.name, network.link.fold(name), name))
+    return list(dict.fromkeys(found))
+
+
+def _renumbered(engine: Engine, network: Network, user: User) -> list[int]:
+    """Give the absent fighters who had this address, and then any who was `Guest4821` to this `Guest7730`."""
+    key, address = stem(user.nick).lower(), user.userhost.lower()
+    found = [
+        party.person
+        for bout in engine.open_fights.held_in(network, None)
+        for name, party in bout.parties.items()
+        if party.person and party.role == "fighter" and network.identities.user_of(party.person) is None
+        if stem(name).lower() == key or address in engine.people.userhosts(party.person)
+    ]
+    return sorted(found, key=lambda person: address not in engine.people.userhosts(person))
+
+
+def way_back(
+    engine: Engine, network: Network, user: User, to_a_seat: bool = False, asked: bool = False
+) -> Note | None:
+    """How to get back in, if this user may be someone else whom the bot knows. If `asked`, it looks further."""
+    person = network.identities.find(user)
+    if engine.open_fights.fighting(person):
+        return None
+    renumbered = _renumbered(engine, network, user) if asked and user.nick[-1].isdigit() else []
+    for earlier in (*namesakes(engine, network, user.nick), *renumbered):
+        seat = next((b for b in engine.open_fights.of(earlier) if b.name_of(earlier, "fighter")), None)
+        absent = network.identities.user_of(earlier) is None
+        account = engine.people.account_of(earlier)
+        # One who is still here may be a connection that has yet to time out.
+        likely = (seat or absent) if not to_a_seat else (seat and absent)
+        if earlier != person and likely and not (account and user.account):
+            name = (seat and seat.name_of(earlier)) or _name_for(engine, network, user, earlier)
+            who = (
+                note("back.seat", name=name, fight=seat.fight.id) if seat else note("back.record", name=name)
+            )
+            if account:
+                return note("back.log_in", who=who)
+            said = note("back.recover", who=who, ways=ways(engine, name, user))
+            if seat and absent and (others := may_hand_back(seat, name)):
+                other = seat.nick_of(others[0]) or others[0]
+                return note("hand_back.offer", first=said, name=other, seat=name, nick=user.nick)
+            return said
+    return None
+
+
+def _name_for(engine: Engine, network: Network, user: User, person: int) -> str:
+    """The nick or its stem, whichever `!merge` will know this person by."""
+    name = stem(user.nick)
+    return (
+        name if person in engine.people.known_as(network.name, network.link.fold(name), name) else user.nick
+    )
+
+
+def may_hand_back(bout: Bout, name: str) -> list[str]:
+    """The fighters who may give this seat to someone who cannot prove that it is theirs."""
+    fight = bout.fight
+    if fight.terms.high_stakes or fight.part_of or fight.at_stake or fight.game is None:
+        return []
+    others = [other for other in fight.standing() if fight.sides[other] != fight.players[name].side]
+    one_side = len({fight.sides[other] for other in others}) == 1
+    return [other for other in others if one_side and not fight.players[other].npc]
+
+
+def ways(engine: Engine, name: str, user: User) -> Note:
+    return note("back.ways", name=name, nick=user.nick, mail=_by_mail(engine, name))
+
+
+def _by_mail(engine: Engine, name: str) -> Note | str:
+    return note("back.by_mail", name=name) if engine.settings.mail else ""
+
+
+def ways_to_prove(engine: Engine, user: User) -> Note:
+    """For a connection that matches its person already."""
+    return note("proof.ways", nick=user.nick, mail=_by_mail(engine, user.nick))
+
+
+def kept_out_of(engine: Engine, bout: Bout, user: User) -> Note:
+    return note("proof.to_fight", fight=bout.fight.id, time=span(GRACE), ways=ways_to_prove(engine, user))
+
+
+def may_act(bout: Bout, user: User, person: int | None) -> bool:
+    """False only if the person has a part in this open fight, which this connection may not play."""
+    name = bout.name_of(person)
+    if name is None or bout.parties[name].role == "former":
+        return True
+    return any(one.session == user.session for one in bout.entitled(name))
+
+
+def shut_out(engine: Engine, network: Network, user: User) -> Note | None:
+    """What to tell someone who matches a fighter or a caller, and must prove it before they can go on."""
+    person = network.identities.find(user)
+    bout = next((bout for bout in engine.open_fights.of(person) if not may_act(bout, user, person)), None)
+    return kept_out_of(engine, bout, user) if bout else None
+
+
+def welcome(engine: Engine, network: Network, user: User) -> None:
+    """Send a user the lines that have waited for them, and let their fights see whether they are back."""
+    identities = network.identities
+    person = identities.find(user)
+    for who in filter(None, dict.fromkeys((person, identities.proven(user)))):
+        engine.transaction.after(partial(engine.delivery.welcome, who))
+    engine.timekeeper.notice(person)
+
+
+def cut_strangers_loose(engine: Engine, network: Network, user: User, person: int) -> bool:
+    """Part a person who has proved themself from any other claimant with a phrase, which would work from anywhere."""
+    identities, claims = network.identities, network.identities.claims
+    others = [
+        one for one in claims.claimants(person) if one != identities.proven(user) and claims.has_proof(one)
+    ]
+    for other in others:
+        older = {one for one in engine.owners.characters(person) if claims.holder(one) != other}
+        fights = (bout.fight for bout in engine.open_fights.of(person))
+        playing = [f.number for f in fights if any(p.character in older for p in f.players.values())]
+        engine.transaction.write()
+        claims.hand_back(other, older, playing)
+        identities.set_apart(other)
+    return bool(others)
+
+
+def require_mergeable(engine: Engine, old: int, new: int) -> None:
+    for bout in engine.open_fights.of(old):
+        if bout in engine.open_fights.of(new):
+            raise Refusal("merge.same_fight", fight=bout.fight.id)
+    if engine.open_fights.fighting(old) and (busy := engine.open_fights.fighting(new)):
+        raise Refusal("merge.both_fighting", fight=busy.fight.id)
+    for feature in engine.features:
+        feature.check_merge(old, new)
+
+
+def merging_into(engine: Engine, network: Network, user: User, old: int) -> int:
+    """The person who will take over `old`. A claimant is first parted from the person whom they only match."""
+    if (matched := network.identities.require(user)) != old:
+        require_mergeable(engine, old, matched)
+    return network.identities.require_own_person(user)
+
+
+def merge(engine: Engine, network: Network, old: int, new: int, label: str, by_proctor: bool) -> Merge:
+    require_mergeable(engine, old, new)
+    engine.transaction.write()  # lines that wait for `old` go with it
+    merges = engine.merges
+    unbegun = [bout.fight.number for bout in engine.open_fights.of(old) if bout.fight.game is None]
+    merges.merge(old, new, label, by_proctor, unbegun)
+    made = merges.latest(new)
+    assert made is not None
+    engine.open_fights.reload_parties(fight for fight, _ in made.seats)
+    network.identities.absorb(old, new)
+    engine.transaction.after(partial(engine.delivery.forget, old))
+    engine.timekeeper.notice(new)
+    for feature in engine.features:
+        feature.regrouped()
+    return made

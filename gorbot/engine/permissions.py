@@ -1,0 +1,111 @@
+"""Who may do what. docs/proctors.md has this as a table."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from gorbot.base.notes import Refusal
+from gorbot.engine.network import Network
+from gorbot.engine.open_fights import Bout
+from gorbot.fights import events as ev
+from gorbot.fights.draft import Step
+from gorbot.fights.harm import harmed
+from gorbot.platforms.seam import User
+
+
+class Authority(IntEnum):
+    """Over one fight."""
+
+    NONE = 0
+    OPENER = 1  # only opened it for others, or organises its tournament, which anyone can do
+    PROCTOR = 2  # a channel operator, someone whom the config names, or a judge whom every side chose
+
+
+def authority(bout: Bout, user: User, person: int | None) -> Authority:
+    part = bout.network.part_in(bout.fight.part_of, user)
+    if bout.name_of(person, "fighter", "former") or part == "entrant":
+        return Authority.NONE
+    name = bout.name_of(person)
+    official = bout.fight.officials.get(name or "")
+    judges = official is not None and official.office == "judge" and official.serving
+    if judges or bout.network.presides(user, bout.channel):
+        return Authority.PROCTOR
+    return Authority.OPENER if part == "organiser" or name == bout.fight.opened_by else Authority.NONE
+
+
+def is_proctor(bout: Bout, user: User, person: int | None) -> bool:
+    """Whether they have a proctor's commands, though a ruling of theirs may need assent."""
+    return authority(bout, user, person) > Authority.NONE
+
+
+def require_no_entrant(bout: Bout, user: User, person: int | None) -> None:
+    """Say why someone who has entered a tournament cannot rule in another of its bouts."""
+    if (
+        not bout.name_of(person, "fighter", "former")
+        and bout.network.part_in(bout.fight.part_of, user) == "entrant"
+    ):
+        raise Refusal("tourney.entrant", id=bout.fight.part_of)
+
+
+def require_proctor(bout: Bout, user: User, person: int | None) -> None:
+    if not is_proctor(bout, user, person):
+        require_no_entrant(bout, user, person)
+        raise Refusal("proctor.fighter" if bout.name_of(person, "fighter", "former") else "proctor.only")
+
+
+def must_assent(bout: Bout, ruler: Authority, ruling: Sequence[Step]) -> list[str]:
+    """The fighters without whose word these entries cannot be made."""
+    if ruler < Authority.PROCTOR:
+        return harmed(bout.fight, ruling)
+    events = (step.entry.event for step in ruling)
+    return [
+        e.name for e in events if isinstance(e, ev.Ruled) and e.ruling == "seat" and bout.is_present(e.name)
+    ]
+
+
+def require_reader(bout: Bout, user: User, person: int | None) -> None:
+    if not bout.name_of(person, "fighter", "former", "proctor", "official") and not is_proctor(
+        bout, user, person
+    ):
+        raise Refusal("log.not_yours", fight=bout.fight.id)
+
+
+def require_presiding(network: Network, user: User, channel: str) -> None:
+    """For what reaches beyond one fight: settings, ignores and merges."""
+    if not network.presides(user, channel):
+        raise Refusal("proctor.of_channel", channel=channel)
+
+
+def require_merger(network: Network, user: User, home: str, of_an_account: bool) -> None:
+    """`home` is where the player has fought most. An account is proof enough that no mere operator can overrule it."""
+    if not network.presides(user, home):
+        raise Refusal("merge.elsewhere", channel=home)
+    if of_an_account and not network.is_named(user):
+        raise Refusal("merge.account")
+
+
+def is_heeded(network: Network, user: User, channel: str) -> bool:
+    """Whether the bot will say anything in this channel on their behalf."""
+    if network.link.is_member(user, channel) and not network.rooms.ignores(user, channel):
+        return True
+    return network.presides(user, channel)
+
+
+def require_heeded(bout: Bout, user: User, playing: bool = False) -> None:
+    require_heeded_in(bout.network, bout.channel, user, playing)
+
+
+def require_heeded_in(network: Network, channel: str, user: User, playing: bool = False) -> None:
+    """Being ignored takes nothing away that is needed for `playing` a fight out."""
+    present = network.link.is_member(user, channel)
+    if not (playing and present) and not is_heeded(network, user, channel):
+        raise Refusal("ignore.you" if present else "ignore.outside", channel=channel)
+
+
+def require_may_name(network: Network, user: User, on_a_ladder: bool) -> None:
+    """Others make the bot say a character's name, so choosing one is a way to speak."""
+    channels = network.settings.channels
+    if ignoring := [channel for channel in channels if network.rooms.ignores(user, channel)]:
+        if not network.presides(user, ignoring[0]):
+            raise Refusal("ignore.you", channel=ignoring[0])
+    elif on_a_ladder and not any(network.link.is_member(user, channel) for channel in channels):
+        raise Refusal("ignore.outside", channel=channels[0])

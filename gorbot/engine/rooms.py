@@ -1,0 +1,114 @@
+"""What proctors have set in each channel of one network: its settings, and who is ignored."""
+
+import logging
+import re
+from collections.abc import Callable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+from sqlalchemy import Connection
+
+from gorbot.base.notes import Refusal
+from gorbot.base.text import switch
+from gorbot.config.library import check_defaults
+from gorbot.config.settings import Network as NetworkSettings
+from gorbot.config.settings import Room
+from gorbot.engine.transaction import Transaction
+from gorbot.platforms.seam import Link, User
+from gorbot.rules.packs import Pack
+from gorbot.store.channels import Channel, Ignore
+
+PERIODS = ("title_answer", "title_fight", "captivity")
+HABITS = ("prefix", "pose_wait", "rated", *PERIODS, "captives_challenge")
+REWARDS = ("wins_per_point", "cap")
+OWN_KEYS = (*HABITS, "rewards", *REWARDS)  # any other key is a default for a term
+
+log = logging.getLogger(__name__)
+
+
+def matches(listed: str, user: User, fold: Callable[[str], str]) -> bool:
+    """Whether an account or a mask stands for this user."""
+    if "@" not in listed:
+        return bool(user.account) and fold(listed) == fold(user.account or "")
+    mask = re.sub(r"\[", "[[]", fold(listed if "!" in listed else f"*!{listed}"))
+    return fnmatchcase(fold(f"{user.nick}!{user.userhost}"), mask)
+
+
+def overlaid(room: Room, changes: Mapping[str, str], packs: Mapping[str, Pack]) -> Room:
+    """The config's room with a proctor's settings over it, checked as the config is."""
+    data: dict[str, Any] = {key: changes[key] for key in HABITS if key in changes}
+    figures = {key: changes[key] for key in REWARDS if key in changes}
+    if "rewards" in changes or figures:
+        usual = room.rewards.model_dump() if room.rewards else {}
+        data["rewards"] = usual | figures if switch("rewards", changes.get("rewards", "on")) else None
+    data["defaults"] = room.defaults | {key: value for key, value in changes.items() if key not in OWN_KEYS}
+    try:
+        checked = Room.model_validate(data)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        fix = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        raise Refusal("set.bad", term=str(problem["loc"][-1]), fix=fix) from None
+    check_defaults(packs, checked.defaults)
+    return room.model_copy(update={key: getattr(checked, key) for key in data})
+
+
+class Rooms:
+    def __init__(
+        self,
+        link: Link,
+        settings: NetworkSettings,
+        packs: Mapping[str, Pack],
+        db: Connection,
+        transaction: Transaction,
+        clock: Callable[[], int],
+    ) -> None:
+        self._link = link
+        self._settings = settings
+        self._packs = packs
+        self._transaction = transaction
+        self._clock = clock
+        self.stored = {name: Channel(db, settings.name, name) for name in settings.channels}
+        self._rooms = {name: settings.room(name) for name in settings.channels}
+        for name in settings.channels:
+            if changes := self.changes(name):
+                self._rooms[name] = overlaid(settings.room(name), changes, packs)
+        self._ignored = {name: channel.ignores() for name, channel in self.stored.items()}
+
+    def room(self, channel: str) -> Room:
+        return self._rooms.get(channel) or self._settings.room(channel)
+
+    def changes(self, channel: str) -> dict[str, str]:
+        """Those that still hold: the host may have removed a pack that one names."""
+        changes = self.stored[channel].settings()
+        for key, value in list(changes.items()):
+            try:
+                overlaid(self._settings.room(channel), {key: value}, self._packs)
+            except Refusal:
+                log.warning("%s: !set %s=%s no longer works, so the config's stands.", channel, key, value)
+                del changes[key]
+        return changes
+
+    def change(self, channel: str, changes: Mapping[str, str]) -> None:
+        room = overlaid(self._settings.room(channel), changes, self._packs)
+        self._transaction.undo(partial(self._rooms.__setitem__, channel, self._rooms[channel]))
+        self.stored[channel].set_settings(changes)
+        self._rooms[channel] = room
+
+    def ignored(self, channel: str) -> list[Ignore]:
+        return [
+            one for one in self._ignored.get(channel, ()) if one.until is None or one.until > self._clock()
+        ]
+
+    def ignores(self, user: User, channel: str) -> bool:
+        return any(matches(one.target, user, self._link.fold) for one in self.ignored(channel))
+
+    def set_ignored(self, channel: str, ignored: Sequence[Ignore]) -> None:
+        self._transaction.undo(partial(self._ignored.__setitem__, channel, self._ignored[channel]))
+        self.stored[channel].set_ignores(ignored)
+        self._ignored[channel] = list(ignored)
+
+    def record(self, channel: str, by: User, action: str, detail: str) -> None:
+        who = f"{by.nick} ({by.account})" if by.account else by.nick
+        self.stored[channel].record(self._clock(), who, action, detail)

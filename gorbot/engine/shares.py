@@ -1,0 +1,87 @@
+"""What the line budget needs to know of a fight: whose it is, and whether it is only practice."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+
+from gorbot.engine.bouts import Bout, Decided
+from gorbot.engine.delivery import Delivery
+from gorbot.engine.network import Network, lane_of
+from gorbot.engine.transaction import Transaction
+from gorbot.fights.events import Opened, Player
+from gorbot.fights.flow import ready
+from gorbot.fights.state import Fight, Phase
+from gorbot.platforms.seam import Share
+from gorbot.store.journals import DamagedFight, Journals, Party
+
+
+def is_practice(players: Iterable[Player]) -> bool:
+    return sum(not player.npc for player in players) < 2
+
+
+def is_spare(fight: Fight) -> bool:
+    """A spar, or a fight that goes on with nobody typing."""
+    if is_practice(fight.players.values()):
+        return True
+    if fight.game is None or fight.halt:
+        return False
+    fighters = fight.players if fight.ended else fight.standing()
+    by_bots = all(fight.players[name].npc or name in fight.automatic for name in fighters)
+    return by_bots or (fight.phase is Phase.ORDERS and ready(fight))
+
+
+def share_of(bout: Bout) -> Share:
+    """Being challenged costs nothing, or anyone could run up another's load."""
+    fight = bout.fight
+    unwilling = {name for name, player in fight.players.items() if player.kit is None} - {fight.opened_by}
+    willing = [party for name, party in bout.parties.items() if name not in unwilling]
+    return Share(_payers(bout.network, willing), is_spare(fight))
+
+
+def _payers(network: Network, parties: Iterable[Party]) -> tuple[str, ...]:
+    people = [party.person for party in parties if party.role not in ("nominee", "former")]
+    return tuple(lane_of(user) for user in map(network.identities.user_of, people) if user)
+
+
+class Shares:
+    def __init__(
+        self, bouts: Mapping[int, Bout], journals: Journals, delivery: Delivery, transaction: Transaction
+    ) -> None:
+        self._open = bouts
+        self._journals = journals
+        self._delivery = delivery
+        self._transaction = transaction
+        self._ended: dict[int, Bout] = {}  # until their lines are handed over
+        self._openings: dict[int, tuple[Bout, int]] = {}  # with the last line of the announcement
+
+    def decided(self, decided: Decided) -> None:
+        """Note a fight's opening and ending. It is called after all else that posts the fight's lines."""
+        bout, number = decided.bout, decided.bout.fight.number
+        if isinstance(decided.steps[0].entry.event, Opened):
+            self._transaction.undo(partial(self._openings.pop, number, None))
+            self._openings[number] = bout, self._delivery.last_posted
+        if bout.fight.ended:
+            drop = partial(self._ended.pop, number, None)
+            self._transaction.undo(drop)
+            self._transaction.after(drop)
+            self._ended[number] = bout
+
+    def of(self, network: Network, number: int) -> Callable[[], Share]:
+        """To be asked when a line is waiting, since a fight may change hands meanwhile."""
+        if bout := self._open.get(number) or self._ended.get(number):
+            return partial(share_of, bout)
+        parties: list[Party] = []  # it is over, and not worth a replay
+        with suppress(DamagedFight):
+            parties = list(self._journals.parties(number).values())
+        alone = sum(party.role == "fighter" for party in parties) == 1
+        return lambda: Share(_payers(network, parties), alone)
+
+    def unannounced(self, person: int | None) -> list[Fight]:
+        """The fights that this person has opened, and that the channel has yet to hear of."""
+        self._openings = {
+            number: (bout, last)
+            for number, (bout, last) in self._openings.items()
+            if self._delivery.is_waiting(number, last)
+        }
+        bouts = (bout for bout, _ in self._openings.values())
+        return [bout.fight for bout in bouts if bout.name_of(person) == bout.fight.opened_by]

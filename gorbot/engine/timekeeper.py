@@ -1,0 +1,258 @@
+"""Waking fights when their clocks say so, and never charging anyone for time when the bot could not speak or hear."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from time import perf_counter
+from typing import TypeVar
+
+from gorbot.base.notes import note
+from gorbot.base.text import MINUTE, SECOND
+from gorbot.engine.delivery import Delivery, without_prose
+from gorbot.engine.network import Network
+from gorbot.engine.open_fights import Bout, Decided, OpenFights
+from gorbot.engine.shares import is_spare, share_of
+from gorbot.engine.transaction import Transaction
+from gorbot.fights import clocks
+from gorbot.fights.draft import Draft
+from gorbot.fights.events import Reminded, Stood
+from gorbot.fights.flow import ready
+from gorbot.fights.state import Fight, Phase
+from gorbot.platforms.seam import Outgoing, Overhearing, Priority
+from gorbot.store.journals import Journals
+
+HEARTBEAT = 5 * SECOND
+FRESH = 2  # seconds; a server silent for longer is probed before anyone is ruled late
+BRIEF_MUTE = MINUTE  # no reminder follows one, since nothing was missed and the refused lines are said
+
+
+def _runs_by_itself(fight: Fight) -> bool:
+    return fight.phase is Phase.ORDERS and not fight.halt and ready(fight)
+
+
+def _is_worth_giving_back(fight: Fight, delay: int) -> bool:
+    """With no clock, only a long wait matters: it brings the reminder and the adjournment nearer."""
+    return bool(fight.terms.clock) or fight.phase is Phase.REVEAL or delay >= MINUTE
+
+
+T = TypeVar("T")
+
+
+class Timekeeper:
+    def __init__(
+        self,
+        open_fights: OpenFights,
+        delivery: Delivery,
+        journals: Journals,
+        transaction: Transaction,
+        clock: Callable[[], int],
+    ) -> None:
+        self._open_fights = open_fights
+        self._delivery = delivery
+        self._journals = journals
+        self._transaction = transaction
+        self._clock = clock
+        self._alarms: dict[int, int] = {}
+        self._not_before: dict[int, int] = {}  # after an error or a failed write
+        self._away: dict[int, int] = {}  # fight -> when the bot was last known to be listening
+        self._owed: dict[int, int] = {}  # fight -> time away before its last entry, not yet given back
+        self._muted: dict[int, int] = {}  # fight -> since when, if the bot has heard all along
+        self._changed: set[int] = set()  # fights whose alarms need working out again
+        self._reminding: set[int] = set()
+        self._next_heartbeat = 0
+        self.most_at_once = math.inf  # seconds; the fights that do not fit are left to the next tick
+
+    def decided(self, decided: Decided) -> None:
+        note_change = partial(self._changed.add, decided.bout.fight.number)
+        self._transaction.undo(note_change)
+        note_change()
+        bout = decided.bout
+        if isinstance(decided.steps[-1].entry.event, Reminded) and not bout.fight.halt:
+            self._delivery.mark_warning(bout.fight.number)
+        if bout.fight.ended or bout.network.link.is_in(bout.channel):
+            return
+        number, (entry, _) = bout.fight.number, decided.steps[0]
+        if number in self._away and not isinstance(entry.event, Stood):
+            # Time away is counted from a fight's last entry, so this one would hide what went before.
+            owed = self._owed.get(number, 0)
+            self._transaction.undo(partial(self._owed.__setitem__, number, owed))
+            self._owed[number] = owed + max(0, entry.at - max(self._away[number], decided.before.last_at))
+        self.excuse(bout)  # it may have been opened just now
+
+    def start(self, network: Network) -> None:
+        alive = {
+            channel: self._journals.alive_at(network.name, channel) for channel in network.settings.channels
+        }
+        for bout in self._open_fights.held_in(network, None):
+            self._away[bout.fight.number] = max(alive.get(bout.channel, 0), bout.fight.last_at)
+            self._changed.add(bout.fight.number)
+
+    def left(self, network: Network, channel: str) -> None:
+        hears = isinstance(network.link, Overhearing) and network.link.hears(channel)
+        for bout in self._open_fights.held_in(network, channel):
+            number = bout.fight.number
+            if not hears:
+                self._muted.pop(number, None)
+            elif number not in self._away:
+                self._muted[number] = self._clock()
+            self._away.setdefault(number, self._last_heard(network))
+
+    def excuse(self, bout: Bout) -> None:
+        """The bot cannot take moves just now, so nobody may be late. Once it can, the time is given back."""
+        self._away.setdefault(bout.fight.number, bout.fight.last_at)
+
+    def entered(self, network: Network, channel: str) -> None:
+        for bout in self._for_a_moment(self._open_fights.held_in(network, channel)):
+            with self._transaction.guard(f"resuming {bout.fight.id}"):
+                self.catch_up(bout)
+
+    def catch_up(self, bout: Bout) -> None:
+        """Give a fight back the time for which the bot was away, and say once where it stands."""
+        number = bout.fight.number
+        if number not in self._away:
+            return
+        since = self._away[number]
+        if not bout.network.link.is_in(bout.channel):
+            if self._clock() - max(since, bout.fight.last_at) >= SECOND:  # or this line could be found late
+                self._open_fights.act(bout, partial(self._give_back, since=since))
+            return
+        self._transaction.undo(partial(self._away.__setitem__, number, since))
+        del self._away[number]
+        self._delivery.take_delay(number)  # it is part of the time away
+
+        def resume(draft: Draft) -> None:
+            self._give_back(draft, since)
+            for name in bout.parties:
+                clocks.notice(draft, name, bout.is_present(name))
+
+        self._open_fights.act(bout, resume)
+        brief = number in self._muted and self._clock() - self._muted.pop(number) < BRIEF_MUTE
+        if bout.fight.running and not bout.fight.halt and not brief:
+            self._transaction.after(partial(self._remind, bout))
+
+    def _give_back(self, draft: Draft, since: int) -> None:
+        clocks.stand_still(draft, since)
+        if owed := self._owed.pop(draft.fight.number, 0):
+            self._transaction.undo(partial(self._owed.__setitem__, draft.fight.number, owed))
+            draft.add(Stood(time=max(0, min(owed, draft.time - draft.fight.waiting_since)), why="away"))
+
+    def _remind(self, bout: Bout) -> None:
+        number = bout.fight.number
+        if number not in self._reminding:
+            self._reminding.add(number)
+            for line in bout.announcer().status(bout.fight, note("status.back")):
+                done = partial(self._reminded, number, self._clock())
+                text = bout.network.worded(line.text, bout.channel)
+                bout.network.link.send(
+                    Outgoing(
+                        bout.channel,
+                        text,
+                        Priority.NEWS,
+                        f"fight {number}",
+                        sent=done,
+                        fallback=without_prose(text),
+                        share=partial(share_of, bout),
+                    )
+                )
+
+    def _reminded(self, number: int, queued_at: int) -> None:
+        """It waited behind whatever had to be said again, and until then nobody knew where the fight stood."""
+        self._reminding.discard(number)
+        self._delivery.add_delay(number, self._clock() - queued_at)
+
+    def notice(self, person: int | None) -> None:
+        """Someone came or went."""
+        for bout in self._open_fights.of(person):
+            if bout.fight.number not in self._away and (name := bout.name_of(person)):
+                self._open_fights.act(bout, partial(clocks.notice, name=name, present=bout.is_present(name)))
+
+    def _last_heard(self, network: Network) -> int:
+        return self._clock() - round(network.link.silence() * SECOND)
+
+    def tick(self) -> None:
+        now = self._clock()
+        for number in self._delivery.delayed():
+            bout = self._open_fights.bouts.get(number)
+            if bout and _runs_by_itself(bout.fight) and self._has_more_to_say(bout.fight):
+                continue  # any entry would set off its next round
+            delay = self._delivery.take_delay(number)
+            if bout and number not in self._away and _is_worth_giving_back(bout.fight, delay):
+                # No more than has been charged: time away has been given back already.
+                time = min(delay, bout.fight.time(now) - bout.fight.waiting_since)
+                with self._transaction.guard(f"timing F{number}"):
+                    self._open_fights.act(bout, partial(clocks.allow_for_queue, time=max(0, time)))
+        while self._changed:
+            self._set_alarm(self._changed.pop(), now)
+        due = [number for number, at in self._alarms.items() if at <= now]
+        for number in self._for_a_moment(dict.fromkeys((*self._away, *due))):
+            if number in self._open_fights.bouts and self._not_before.get(number, 0) <= now:
+                self._wake(self._open_fights.bouts[number], now)
+        if now >= self._next_heartbeat:
+            self._next_heartbeat = now + HEARTBEAT
+            self.heartbeat()
+
+    def _for_a_moment(self, fights: Iterable[T]) -> Iterator[T]:
+        until = perf_counter() + self.most_at_once
+        for fight in fights:
+            yield fight
+            if perf_counter() > until:
+                return
+
+    def next_alarm(self) -> int | None:
+        awake = (max(at, self._not_before.get(n, 0)) for n, at in self._alarms.items() if n not in self._away)
+        return min(awake, default=None)
+
+    def _set_alarm(self, number: int, now: int) -> None:
+        self._alarms.pop(number, None)
+        if number not in self._open_fights.bouts:
+            self._not_before.pop(number, None)
+            self._away.pop(number, None)
+            self._muted.pop(number, None)
+            self._owed.pop(number, None)
+            return
+        with self._transaction.guard(f"timing F{number}"):
+            if (at := clocks.alarm(self._open_fights.bouts[number].fight, now)) is not None:
+                self._alarms[number] = at
+
+    def _wake(self, bout: Bout, now: int) -> None:
+        number, link = bout.fight.number, bout.network.link
+        if not link.is_in(bout.channel):
+            self.excuse(bout)
+            return
+        if self._transaction.failing:
+            self.excuse(bout)
+            self._not_before[number] = now + SECOND
+        with self._transaction.guard(
+            f"timing F{number}", partial(self._not_before.__setitem__, number, now + MINUTE)
+        ):
+            if number in self._away:
+                self.catch_up(bout)
+            elif clocks.finished_poses(bout.fight, now):  # it makes nobody late, so it is worth no probe
+                self._open_fights.act(bout, clocks.close_poses)
+            elif self._has_more_to_say(bout.fight) or bout.is_awaiting_the_server():
+                pass  # and no probe, which would take the very lines that it is waiting for
+            elif link.silence() > FRESH and not _runs_by_itself(bout.fight):
+                link.probe()
+            else:
+                self._open_fights.act(bout, clocks.tick)
+
+    def _has_more_to_say(self, fight: Fight) -> bool:
+        """Between people only a result counts, or one of them could hold the clock back with chatter."""
+        if fight.number in self._reminding or self._delivery.is_warning(fight.number):
+            return True
+        if fight.awaited() and not is_spare(fight):
+            return not self._delivery.result_is_out(fight.number)
+        return self._delivery.backlog(fight.number) > 0
+
+    def heartbeat(self) -> None:
+        """Note that the bot is listening, so that after a crash the clocks resume from about here."""
+        rooms = {
+            (b.network.name, b.channel): b.network
+            for n, b in self._open_fights.bouts.items()
+            if n in self._alarms and n not in self._away
+        }
+        if rooms and not self._transaction.failing:
+            with self._transaction.guard("noting the time"):
+                self._transaction.schedule()
+                for (name, channel), network in rooms.items():
+                    self._journals.mark_alive(name, channel, self._last_heard(network))

@@ -1,0 +1,1 @@
+"""Captives: who holds whom after a fight, and how that ends."""

@@ -1,0 +1,1 @@
+"""Prizes: belongings that change hands in a fight."""

@@ -1,0 +1,50 @@
+"""Handing what was captured to its new owner, and back if the result is overturned."""
+
+from collections.abc import Iterator
+
+from gorbot.base.notes import Note, note
+from gorbot.engine.core import Engine, Feature
+from gorbot.engine.open_fights import Decided
+from gorbot.features.prizes.queries import Prizes
+from gorbot.fights.state import Fight
+from gorbot.platforms.seam import Priority
+from gorbot.wording.announce import wrap
+
+
+class Handovers(Feature):
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine)
+        self._prizes = Prizes(engine.db)
+
+    def decided(self, decided: Decided) -> None:
+        bout, fight, network = decided.bout, decided.bout.fight, decided.bout.network
+        if decided.overturned:
+            said = list(self._hand_back(fight))
+        elif (decided.ended or decided.restored) and fight.counts() and fight.game is not None:
+            said = list(self._hand_over(fight))
+        else:
+            return
+        for line in wrap([network.voice.say(one) for one in said], " ", network.link.width(bout.channel)):
+            self.engine.delivery.post(network.name, fight.number, bout.channel, line, Priority.NEWS)
+
+    def _hand_over(self, fight: Fight) -> Iterator[Note]:
+        entrants = [player.entrant() for player in fight.players.values() if player.kit is not None]
+        for prize in fight.rules.prizes(fight.game, entrants):
+            loser = fight.players[prize.loser].character
+            winner = fight.players[prize.winner].character if prize.winner else None
+            if kept_as := self._prizes.hand_over(fight.number, prize, loser, winner, self.engine.clock()):
+                key = "prize.taken" if kept_as == prize.name else "prize.renamed"
+                yield note(
+                    key if prize.winner else "prize.lost",
+                    winner=prize.winner,
+                    loser=prize.loser,
+                    name=prize.name,
+                    kept_as=kept_as,
+                    fight=fight.id,
+                )
+
+    def _hand_back(self, fight: Fight) -> Iterator[Note]:
+        resolve = self.engine.characters.resolve
+        names = {resolve(player.character or 0): name for name, player in fight.players.items()}
+        for name, owner in self._prizes.hand_back(fight.number, self.engine.clock()):
+            yield note("prize.returned", name=name, loser=names.get(resolve(owner), ""), fight=fight.id)

@@ -1,0 +1,1 @@
+"""Publishing: which fights are on the site, and whose words go with them."""

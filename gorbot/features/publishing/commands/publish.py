@@ -1,0 +1,154 @@
+"""Releasing one's own words to the public."""
+
+import re
+from functools import partial
+
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.commands import which_fight
+from gorbot.commands.request import Command, Request
+from gorbot.engine.open_fights import Bout
+from gorbot.features.publishing.releasing import read_lines
+from gorbot.features.publishing.service import Publishing
+from gorbot.platforms.seam import Priority
+from gorbot.store.publication import Publication
+from gorbot.store.releases import ReleasedWords
+from gorbot.transcripts.gate import Written
+from gorbot.wording.announce import wrap
+
+PAGE = 25  # lines
+
+_LIST = re.compile(r"(?:page )?(?P<page>[1-9][0-9]{0,3})?")
+_RELEASE = re.compile(
+    r"yes(?: (?:except(?: for)?|but not)(?: lines?)?(?P<kept>(?: (?:and )?[0-9]{1,6}(?:-[0-9]{1,6})?)+))?"
+)
+
+
+def publish(request: Request) -> None:
+    request.take_id()
+    asked = " ".join(re.sub(r"[,;:!#]|\.(?![0-9])|\bplease\b", " ", request.args.lower()).split())
+    if asked in ("live", "off", "live off"):
+        _set_live(request, asked == "live")
+    elif listing := _LIST.fullmatch(asked):
+        _list(request, _their_fight(request), int(listing["page"] or 1))
+    elif (release := _RELEASE.fullmatch(asked)) and request.number is not None:  # never a guess at which
+        _release(request, _their_fight(request), release["kept"] or "")
+    else:
+        raise Refusal("publish.usage")
+
+
+def _set_live(request: Request, live: bool) -> None:
+    if live and request.number is not None:
+        raise Refusal("publish.live_is_general")
+    store = ReleasedWords(request.engine.db)
+    if live:
+        store.set_live(request.require_proof(), True)
+    elif person := request.person:  # stopping needs no proof, and so stops it for all who match
+        for who in (person, *request.network.identities.claims.claimants(person)):
+            store.set_live(who, False)
+    request.acknowledge(note("publish.live" if live else "publish.off"))
+
+
+def _their_fight(request: Request) -> Bout:
+    if request.number is None and request.person:
+        request.number = request.engine.journals.last_fight_of(request.person)
+    bout = which_fight.named_fight(request)
+    if bout is None:
+        raise Refusal("log.no_fights")
+    if not bout.name_of(request.person):
+        raise Refusal("publish.not_yours", fight=bout.fight.id)
+    request.require_proof(bout)
+    return bout
+
+
+def _unreleased(request: Request, bout: Bout) -> tuple[dict[int, Written], int]:
+    """Give their lines that are not public, and count those in their seat that may be a stranger's.
+
+    A line's number stays the same as others are released.
+    """
+    engine, fight, identities = request.engine, bout.fight, request.network.identities
+    work = partial(read_lines, engine.settings.data_dir, fight.number)
+    lines = engine.background.result((fight.number, fight.length, "words"), work, fight.length)
+    states = ReleasedWords(engine.db).states(fight.number)
+    on_the_site = Publication(engine.db).level_of(fight.number) == "scenes"
+    in_seat = {
+        place: line.written
+        for place, line in enumerate(lines.of(request.require_person(), bout.parties), 1)
+        if states.get(line.written.n, "listed") == "listed" and not (on_the_site and line.kept_from_before)
+    }
+    made = identities.claims.made_by(fight.number, identities.require_proven(request.user))
+    theirs = {place: line for place, line in in_seat.items() if made.get(line.n, True)}
+    return theirs, len(in_seat) - len(theirs)
+
+
+def _where(request: Request, bout: Bout) -> Note:
+    fight = bout.fight
+    level = Publication(request.engine.db).level_of(fight.number) if fight.game else fight.publish
+    on_the_site = level == request.network.room(bout.channel).publish == "scenes"
+    return note("publish.on_the_site" if on_the_site else "publish.off_the_site", fight=fight.id)
+
+
+def _list(request: Request, bout: Bout, page: int) -> None:
+    engine, fight, voice = request.engine, bout.fight, request.network.voice
+    theirs, unproven = _unreleased(request, bout)
+    unreleased = list(theirs.items())
+    pages = -(-len(unreleased) // PAGE)
+    if not unreleased:
+        raise Refusal("publish.unproven" if unproven else "publish.nothing", fight=fight.id, count=unproven)
+    if page > pages:
+        raise Refusal("publish.no_page", fight=fight.id, pages=pages)
+    reader = _require_listing_out(request)
+    listed = unreleased[(page - 1) * PAGE : page * PAGE]
+    ReleasedWords(engine.db).put(fight.number, (line.n for _, line in listed), "listed", reader)
+    more = note("publish.more", fight=fight.id, page=page + 1, pages=pages) if page < pages else ""
+    notes = [
+        note("publish.heading", fight=fight.id, where=_where(request, bout)),
+        *(
+            note(
+                "publish.action" if line.action else "publish.line", n=place, name=line.writer, text=line.text
+            )
+            for place, line in listed
+        ),
+        *[note("publish.unproven", fight=fight.id, count=unproven)] * bool(unproven),
+        note("publish.how", fight=fight.id, n=listed[-1][0], more=more),
+    ]
+    width = request.network.link.width(request.user.nick)
+    texts = [part for said in notes for part in wrap(voice.say(said).split(), " ", width)]
+    request.feature(Publishing).send_listing(request.network, reader, texts)
+
+
+def _require_listing_out(request: Request) -> int:
+    """Refuse while a listing is still on its way to this connection, and give the person to whom one goes."""
+    reader = request.network.identities.require_proven(request.user)
+    if request.feature(Publishing).is_listing(reader):
+        raise Refusal("publish.listing")
+    return reader
+
+
+def _release(request: Request, bout: Bout, kept: str) -> None:
+    fight, store, unreleased = bout.fight, ReleasedWords(request.engine.db), _unreleased(request, bout)[0]
+    states = store.states(fight.number)
+    listed = {place: line.n for place, line in unreleased.items() if line.n in states}
+    if not listed:
+        raise Refusal("publish.list_first" if unreleased else "publish.nothing", fight=fight.id)
+    writer = _require_listing_out(request)
+    spans = [(int(first), int(last or first)) for first, last in re.findall(r"([0-9]+)(?:-([0-9]+))?", kept)]
+    for first, last in spans:  # a slip here would release the very line that was to be kept back
+        if first > last or first not in listed or last not in listed:
+            raise Refusal("publish.not_listed", n=last if first in listed else first, fight=fight.id)
+    chosen = [n for place, n in listed.items() if not any(first <= place <= last for first, last in spans)]
+    store.drop(fight.number, listed.values())
+    store.put(fight.number, chosen, "chosen", writer)
+    store.revise(fight.number)
+    left = len(unreleased) - len(chosen)
+    request.reply(
+        note("publish.done", fight=fight.id, count=len(chosen)),
+        *[note("publish.left", fight=fight.id, count=left)] * bool(left),
+        priority=Priority.ANSWER,
+    )
+
+
+COMMANDS = (
+    Command(
+        "publish", publish, "publish F12", where="private", is_confided=True, in_play=True, any_match_may=True
+    ),
+)

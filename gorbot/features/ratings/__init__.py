@@ -1,0 +1,1 @@
+"""Ratings: wins and losses, ladders, seasons and cities."""

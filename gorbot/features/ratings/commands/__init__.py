@@ -1,0 +1,1 @@
+"""The chat commands that show records and ladders, and run seasons."""

@@ -1,0 +1,1 @@
+"""How results become ratings. It does no I/O."""

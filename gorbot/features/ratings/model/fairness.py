@@ -1,0 +1,132 @@
+"""Which fighters a result should not be rated for. docs/ratings.md gives the reasons."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+from typing import Literal
+
+from gorbot.base.text import DAY
+from gorbot.features.ratings.model.ratings import finishes
+from gorbot.fights.results import Outcome, outcomes
+from gorbot.fights.state import Fight
+
+MAX_WINS = 3  # over one opponent, draws included
+WINS_WITHIN = 7 * DAY
+NEW_FOR = DAY  # after a character's first rated fight
+NEWCOMERS_CEILING = 1200  # points, above which a fight with newcomers alone is not rated
+
+
+@dataclass(frozen=True)
+class Background:
+    """What is known of the fighters, by name, from outside this fight."""
+
+    one_person: Callable[[str, str], bool]
+    recent_wins: Callable[[str, str], int]  # rated wins and draws of the first against the second
+    is_new: Callable[[str], bool]
+    points: Callable[[str], float]
+    rated: Literal["all", "accounts", "off"] = "all"
+
+
+def unrated(fight: Fight, known: Background) -> dict[str, str]:
+    """Each name, with the key of its reason. The first reason is the one that the channel is told."""
+    if not finishes(fight):
+        return {}
+    if known.rated == "off":
+        return dict.fromkeys(outcomes(fight), "off")
+    left, out = outcomes(fight), dict[str, str]()
+    for reason, find in _REASONS.items():
+        out |= dict.fromkeys(find(fight, left, known), reason)
+        left = {name: outcome for name, outcome in left.items() if name not in out}
+        if out and not _is_a_contest(fight, left):
+            decisive = [name for name, why in out.items() if why == reason]
+            return dict.fromkeys(decisive, reason) | out | dict.fromkeys(left, "no_opponent")
+    return out
+
+
+def _is_a_contest(fight: Fight, left: Mapping[str, Outcome]) -> bool:
+    """Two sides at least, and not only losers."""
+    return len({fight.sides[name] for name in left}) > 1 and set(left.values()) != {"loss"}
+
+
+def _opponents(fight: Fight, left: Mapping[str, Outcome], name: str) -> list[str]:
+    return [other for other in left if fight.sides[other] != fight.sides[name]]
+
+
+def _twins(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+    """The later of the two, so that nobody can spoil a brawl that they are losing by entering it again."""
+    return [later for first, later in combinations(left, 2) if known.one_person(first, later)]
+
+
+def _handed_back(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+    """Handing a seat back is the only ruling that a fighter can make."""
+    return list(left) if fight.rulers & fight.players.keys() else []
+
+
+def _idle(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+    return [name for name in left if name not in fight.fought]
+
+
+def _overruled(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+    return [name for name in left if name in fight.overruled and left[name] != "win"]
+
+
+def _unverified(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+    return [name for name in left if known.rated == "accounts" and not fight.players[name].verified]
+
+
+def _might(fight: Fight, side: str) -> dict[str, Fraction]:
+    """Share a side's might, with that of its non-player fighters, among its people. Ratings allow for their number."""
+    members = [one for one in fight.players.values() if one.side == side and one.name in fight.fought]
+    total = Counter[str]()
+    for one in members:
+        total.update(fight.rules.might(fight.terms.own, fight.game, one.entrant()))
+    people = sum(not one.npc for one in members)
+    return {measure: Fraction(amount, people) for measure, amount in total.items() if people}
+
+
+def _outmatched(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+    """Leave out the weaker side, not the stronger, so that nobody spoils a brawl by joining it feebly."""
+    assert fight.ended is not None
+    unbeaten = (*fight.ended.winners, *(name for name in left if left[name] == "draw"))
+    ahead = {fight.sides[name] for name in unbeaten}
+    might = {side: _might(fight, side) for side in set(fight.sides.values())}
+    return [
+        name
+        for name in left
+        if any(
+            amount > might[fight.sides[name]].get(measure, 0)
+            for side in ahead
+            for measure, amount in might[side].items()
+        )
+    ]
+
+
+def _repeating(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+    return [
+        name
+        for name in left
+        if left[name] != "loss"
+        and all(known.recent_wins(name, other) >= MAX_WINS for other in _opponents(fight, left, name))
+    ]
+
+
+def _among_newcomers(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+    return [
+        name
+        for name in left
+        if known.points(name) > NEWCOMERS_CEILING and all(map(known.is_new, _opponents(fight, left, name)))
+    ]
+
+
+_REASONS = {
+    "handed_back": _handed_back,
+    "one_person": _twins,
+    "idle": _idle,
+    "overruled": _overruled,
+    "no_account": _unverified,
+    "outmatched": _outmatched,
+    "repeated": _repeating,
+    "newcomer": _among_newcomers,
+}

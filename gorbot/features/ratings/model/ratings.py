@@ -1,0 +1,77 @@
+"""Who won and lost a fight, and what that does to their ratings: Weng and Lin's, through OpenSkill."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from gorbot.fights.results import Outcome, outcomes
+from gorbot.fights.state import Fight
+
+
+class Finish(NamedTuple):
+    character: int
+    side: str
+    outcome: Outcome
+    rated: bool = True
+
+
+class Rating(NamedTuple):
+    """By default, a newcomer's."""
+
+    mu: float = 25.0
+    sigma: float = 25.0 / 3
+
+    @property
+    def points(self) -> float:
+        """A cautious estimate, so that a long record outranks one lucky win. A newcomer stands at 1000."""
+        return 1000 + 20 * (self.mu - 3 * self.sigma)
+
+
+def finishes(fight: Fight) -> list[Finish]:
+    """Nothing, unless players stood on at least two sides and the result stands."""
+    if not fight.counts():
+        return []
+    assert fight.ended is not None
+    found = [
+        Finish(
+            fight.players[name].character or 0, fight.sides[name], outcome, name not in fight.ended.unrated
+        )
+        for name, outcome in outcomes(fight).items()
+    ]
+    return found if len({finish.side for finish in found}) > 1 else []
+
+
+def moved(finished: Sequence[Finish], known: Mapping[int, Rating]) -> dict[int, Rating]:
+    """The new ratings of those for whom a fight is rated. A merge may have put one character in it twice."""
+    times = Counter(finish.character for finish in finished)
+    rated = [finish for finish in finished if finish.rated and times[finish.character] == 1]
+    if len({finish.side for finish in rated}) < 2:
+        return {}
+    ratings = {finish.character: after for finish, _, after in rate(rated, known)}
+    # Whoever quit a side that won is rated as if it had lost. As a side of one, they would gain by losing.
+    for side in {finish.side for finish in rated if finish.outcome == "win"}:
+        if quit := {one.character for one in rated if (one.side, one.outcome) == (side, "loss")}:
+            lost = [one._replace(outcome="loss" if one.side == side else "win") for one in rated]
+            ratings |= {one.character: after for one, _, after in rate(lost, known) if one.character in quit}
+    return ratings
+
+
+def rate(finished: Sequence[Finish], known: Mapping[int, Rating]) -> list[tuple[Finish, Rating, Rating]]:
+    """Each fighter's rating before the fight and after it. `known` is by character."""
+    from openskill.models import PlackettLuce
+
+    model = PlackettLuce()
+    before = {finish: known.get(finish.character, Rating()) for finish in finished}
+    team = attrgetter("side", "outcome")
+    sides = [list(side) for _, side in groupby(sorted(finished, key=team), team)]
+    after = model.rate(
+        [[model.rating(*before[finish]) for finish in side] for side in sides],
+        ranks=[float(side[0].outcome == "loss") for side in sides],
+    )
+    return [
+        (finish, before[finish], Rating(rating.mu, rating.sigma))
+        for side, rated in zip(sides, after, strict=True)
+        for finish, rating in zip(side, rated, strict=True)
+    ]

@@ -1,0 +1,144 @@
+"""Recording a scene, and reading one back."""
+
+from gorbot.base.notes import Refusal, note
+from gorbot.base.text import squash, whole_number
+from gorbot.commands.request import Command, Request
+from gorbot.commands.verbs import given_name, named_journal, require_channel, require_heeded, run_verb
+from gorbot.engine.enrolling import character_of, free_name
+from gorbot.engine.journalled import Held, narrowed
+from gorbot.features.scenes import model
+from gorbot.features.scenes.model import Scene
+from gorbot.features.scenes.service import Scenes
+from gorbot.wording.announce import wrap
+from gorbot.wording.news import some
+
+MAX_OPEN = 20  # in a channel
+PAGE = 8  # entries
+
+
+def _own(request: Request) -> dict[Held[Scene], str]:
+    return dict(request.feature(Scenes).writing_in(request.network, request.channel, request.person))
+
+
+def _which(request: Request) -> Held[Scene]:
+    if named := named_journal(request, request.feature(Scenes)):
+        return named
+    key = squash(request.args)
+    found = narrowed(
+        request.feature(Scenes).held_in(request.network, request.channel),
+        lambda held: key in map(squash, (held.state.name, *held.state.present)),
+        _own(request).__contains__,
+    )
+    if len(found) != 1:
+        options = [f"{held.state.id} ({held.state.name})" for held in found[:5]]
+        raise Refusal("scene.which" if found else "scene.none", options=options)
+    return found[0]
+
+
+def _joining(request: Request, channel: str, scene: Scene | None) -> model.Joined:
+    for held, _ in request.feature(Scenes).writing_in(request.network, channel, request.person):
+        raise Refusal("scene.in_already", id=held.state.id)
+    character = character_of(request.engine, request.network, request.user)
+    others = [name for name, writer in scene.writers.items() if writer != character.id] if scene else []
+    return model.Joined(
+        name=free_name(character.fighting_name(request.user.nick), None, others), character=character.id
+    )
+
+
+def start(request: Request) -> None:
+    feature, channel = request.feature(Scenes), require_channel(request, "scene start")
+    name = given_name(request, request.args, "scene start TITLE")
+    if len(feature.held_in(request.network, channel)) >= MAX_OPEN:
+        raise Refusal("scene.too_many", limit=MAX_OPEN)
+    opened = model.Opened(number=feature.journals.last_number() + 1, channel=channel, name=name)
+    feature.open(request.network, channel, opened, _joining(request, channel, None))
+
+
+def join(request: Request) -> None:
+    held = _which(request)
+    require_heeded(request, held)
+    request.feature(Scenes).add(held, _joining(request, held.channel, held.state))
+    request.acknowledge(note("scene.joined", name=held.state.name, id=held.state.id, channel=held.channel))
+
+
+def leave(request: Request) -> None:
+    held = _which(request)
+    if held not in (own := _own(request)):
+        raise Refusal("scene.not_in", id=held.state.id)
+    request.feature(Scenes).add(held, model.Left(name=own[held]))
+    request.acknowledge(note("scene.left", id=held.state.id))
+
+
+def end(request: Request) -> None:
+    held = _which(request)
+    scene, name = held.state, _own(request).get(held)
+    if scene.ended or name == scene.present[0] or request.network.presides(request.user, held.channel):
+        request.feature(Scenes).add(held, model.Ended(why="ended", by=name or request.user.nick))
+    elif name:  # or anyone could join a scene to cut it short
+        request.feature(Scenes).add(held, model.Left(name=name))
+        request.acknowledge(note("scene.left_only", id=scene.id, name=scene.present[0]))
+    else:
+        raise Refusal("scene.not_in", id=scene.id)
+
+
+def show(request: Request) -> None:
+    held = _which(request)
+    scene = held.state
+    assert held.last is not None
+    writers = some(scene.present or list(scene.writers))
+    key = "scene.sealed" if scene.ended else "scene.recording"
+    request.reply(
+        note(
+            key,
+            id=scene.id,
+            name=scene.name,
+            count=sum(scene.lines.values()),
+            names=writers,
+            seal=held.last.seal,
+        )
+    )
+
+
+def read(request: Request) -> None:
+    held = _which(request)
+    scene, network = held.state, request.network
+    if request.engine.owners.characters(request.person).isdisjoint(scene.writers.values()):
+        require_heeded(request, held)
+    pages = -(-scene.entries // PAGE)
+    page = whole_number("page", request.args.lower().removeprefix("page").strip() or "1", 1, pages)
+    lines = [
+        f"* {event.name} {event.text}" if event.action else f"<{event.name}> {event.text}"
+        for event in (
+            entry.event
+            for entry in request.feature(Scenes).journals.some(held.number, (page - 1) * PAGE, PAGE)
+        )
+        if isinstance(event, model.Wrote)
+    ]
+    onward = note("scene.next_page", id=scene.id, page=page + 1) if page < pages else ""
+    for said in (
+        *(note("scene.line", text=line) for line in lines),
+        note("scene.page", id=scene.id, page=page, pages=pages, onward=onward),
+    ):
+        for part in wrap(network.voice.say(said).split(), " ", network.link.width(request.user.nick)):
+            request.reply(part, private=True)
+
+
+_VERBS = {"": show, "start": start, "join": join, "leave": leave, "end": end, "read": read}
+_ALSO = {
+    "new": "start",
+    "begin": "start",
+    "stop": "end",
+    "close": "end",
+    "log": "read",
+    "show": "",
+    "list": "",
+}
+
+COMMANDS = (
+    Command(
+        "scene",
+        lambda request: run_verb(request, "scene", _VERBS, _ALSO),
+        "scene start The march on Ar",
+        ("scenes",),
+    ),
+)

@@ -1,0 +1,91 @@
+"""Recording scenes, and citing one as proof."""
+
+import re
+from collections.abc import Iterable
+
+from gorbot.base.notes import Refusal, note
+from gorbot.base.text import span
+from gorbot.engine.journalled import Held, Journalled
+from gorbot.engine.network import Network
+from gorbot.features.scenes import model
+from gorbot.features.scenes.model import SCENES, AnyEvent, Scene
+from gorbot.journal.series import Change
+from gorbot.parsing.calls import for_journal
+from gorbot.platforms.seam import Heard
+from gorbot.store.people.characters import Character
+from gorbot.wording.news import News
+
+MAX_CITED = 8
+_ID = re.compile(r"(?<![^\s,;=\"“(])S([0-9]{1,9})(?![^\s,;\"”)])(?: \(seal \w*\))?", re.IGNORECASE)
+
+
+class Scenes(Journalled[Scene, AnyEvent]):
+    series = SCENES
+
+    def writing_in(
+        self, network: Network, channel: str | None, person: int | None
+    ) -> list[tuple[Held[Scene], str]]:
+        """The open scenes that record this person, and their name in each."""
+        here = self.held_in(network, channel)
+        theirs = self.engine.owners.characters(person) if here else set()
+        return [
+            (held, name) for held in here for name in held.state.present if held.state.writers[name] in theirs
+        ]
+
+    def heard(self, network: Network, person: int | None, line: Heard) -> None:
+        for held, name in dict(self.writing_in(network, line.channel, person)).items():
+            self.add(held, model.Wrote(name=name, text=for_journal(line.plain), action=line.action))
+
+    def cited(self, network: Network, person: int | None, text: str) -> str:
+        """The text with its seal after each scene's id. Refuses a scene that proves nothing of this person."""
+        theirs = self.engine.owners.characters(person)
+
+        def sealed(found: re.Match[str]) -> str:
+            held = self.find(network, int(found[1]))
+            if held is None or held.last is None:
+                raise Refusal("scene.unknown", id=found[0].upper())
+            scene = held.state
+            if not scene.ended:
+                raise Refusal("scene.unfinished", id=scene.id)
+            if not any(scene.writers[name] in theirs for name in scene.lines):
+                raise Refusal("scene.not_theirs", id=scene.id)
+            return f"{scene.id} (seal {held.last.seal})"
+
+        if len(_ID.findall(text)) > MAX_CITED:
+            raise Refusal("scene.too_many_cited", limit=MAX_CITED)
+        return _ID.sub(sealed, text)
+
+    def alarm(self, state: Scene) -> int | None:
+        return None if state.ended else state.last_at + model.IDLE
+
+    def ring(self, held: Held[Scene], change: Change[Scene, AnyEvent]) -> None:
+        self.settle(held, change)
+
+    def settle(self, held: Held[Scene], change: Change[Scene, AnyEvent]) -> None:
+        if ending := model.ending(change.state, change.now):
+            change.add(ending)
+
+    def news(self, before: Scene, change: Change[Scene, AnyEvent]) -> Iterable[News]:
+        for event, scene in change.steps:
+            if isinstance(event, model.Opened):
+                text = note("scene.news.opened", name=scene.name, by=change.state.present[0], id=scene.id)
+                yield News(note("tag.opened", id=scene.id, text=text))
+            elif isinstance(event, model.Ended):
+                count = sum(scene.lines.values())
+                said = note(
+                    f"scene.news.{event.why}", by=event.by, time=span(model.IDLE), limit=model.MAX_ENTRIES
+                )
+                yield News(said)
+                cite = note("scene.news.cite", id=scene.id) if count else None
+                yield News(cite, sealed=("over", note("tag.lines", name=scene.name, count=count)))
+
+    def check_deletion(self, character: Character) -> None:
+        ids = set(self.engine.characters.with_aliases(character.id))
+        for scene in (held.state for held in self.held.values()):
+            if ids.intersection(scene.writers.values()):
+                raise Refusal("arranged.still_needed", name=character.name, what=scene.id)
+
+    def forget(self, person: int) -> None:
+        for network in self.engine.networks.values():
+            for held, name in self.writing_in(network, None, person):
+                self.add(held, model.Left(name=name))

@@ -1,0 +1,1 @@
+"""Titles: who holds one, who is waiting to fight for it, and by when."""

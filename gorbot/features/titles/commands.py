@@ -1,0 +1,319 @@
+"""Making titles, challenging for them, and listing them."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.text import squash
+from gorbot.commands.request import Command, Request
+from gorbot.commands.verbs import (
+    given_name,
+    require_channel,
+    require_heeded,
+    require_proof_to_stake,
+    run_verb,
+)
+from gorbot.engine import arranging, opening, permissions
+from gorbot.engine.enrolling import character_of
+from gorbot.engine.journalled import Held
+from gorbot.engine.people.naming import require_living
+from gorbot.features.titles import news as title_news
+from gorbot.features.titles.model import events as ev
+from gorbot.features.titles.model.flow import require_rested
+from gorbot.features.titles.model.state import Title
+from gorbot.features.titles.service import Titles
+from gorbot.fights.arranged import is_news, not_lately
+from gorbot.rules.names import Names
+from gorbot.rules.typed_terms import split_terms, unquote
+from gorbot.wording.announce import wrap
+from gorbot.wording.news import News, conditions_of, some
+
+MAX_TITLES = 20  # in a channel
+MAX_EVER = 200  # the retired too
+REIGNS_SHOWN = 4
+
+
+def called(request: Request, typed: str, *preferences: Callable[[Held[Title]], object]) -> Held[Title]:
+    return request.feature(Titles).called(request.network, request.channel, typed, *preferences)
+
+
+def _title_and_name(request: Request, example: str) -> tuple[Held[Title], str]:
+    """`Sword of Ar to Tarl`. Both may have several words."""
+    parts = request.args.split()[:20]
+    if not parts:
+        raise Refusal("command.usage", example=example)
+    sizes = [
+        n
+        for n in range(len(parts), 0, -1)
+        if request.feature(Titles).matching(
+            request.network, request.channel, " ".join(parts[:n]), exactly=True
+        )
+    ]
+    if sizes == [len(parts)]:
+        raise Refusal("command.usage", example=example)
+    size = sizes[0] if sizes else len(parts) - 1
+    title, name = re.sub(r"(?i)(?:^|\s)to$", "", " ".join(parts[:size])), " ".join(parts[size:])
+    return called(request, title), unquote(re.sub(r"(?i)^to\s+", "", name))
+
+
+def _is_theirs(request: Request, one: ev.Contender | None) -> bool:
+    return one is not None and one.character in request.engine.owners.characters(request.person)
+
+
+def _require_proctor(request: Request, held: Held[Title]) -> None:
+    permissions.require_presiding(request.network, request.user, held.channel)
+    if request.feature(Titles).role(held.state, request.person):
+        raise Refusal("title.own_challenge")
+
+
+def new(request: Request) -> None:
+    engine, network, channel = request.engine, request.network, require_channel(request, "title new")
+    permissions.require_presiding(network, request.user, channel)
+    named, typed = split_terms(request.args)
+    conditions = arranging.read_conditions(engine, network, channel, typed, ("name",))
+    name = given_name(request, named or typed.get("name", ""), "title new NAME")
+    if request.feature(Titles).matching(request.network, request.channel, name, exactly=True):
+        raise Refusal("title.exists", title=name)
+    if (
+        len(request.feature(Titles).offered(network, channel)) >= MAX_TITLES
+        or len(request.feature(Titles).held_in(network, channel)) >= MAX_EVER
+    ):
+        raise Refusal("title.too_many", limit=MAX_TITLES, ever=MAX_EVER)
+    number = request.feature(Titles).journals.last_number() + 1
+    opened = ev.Opened(number=number, channel=channel, name=name, conditions=conditions, by=request.user.nick)
+    request.feature(Titles).open(network, channel, opened)
+
+
+def award(request: Request) -> None:
+    engine, network = request.engine, request.network
+    held, typed = _title_and_name(request, "title award TITLE NICK")
+    _require_proctor(request, held)
+    known = [one for one in engine.characters.called(network.name, typed) if one.person and not one.died_in]
+    if len(known) == 1 and not network.link.user(typed):
+        character, name = known[0], known[0].name
+    else:
+        user = network.member(typed, held.channel)
+        character = character_of(engine, network, user)
+        name = character.fighting_name(user.nick)
+        require_living(engine, network, user, character)
+    if character.person == request.require_person():
+        raise Refusal("title.self")
+    if held.state.holder and held.state.holder.character in engine.characters.with_aliases(character.id):
+        raise Refusal("title.holds_already", name=name, title=held.state.name)
+    request.feature(Titles).add(
+        held, ev.Awarded(holder=ev.Contender(name=name, character=character.id), by=request.user.nick)
+    )
+
+
+def vacate(request: Request, why: Literal["ruled", "retired"]) -> None:
+    if not request.args:
+        raise Refusal("command.usage", example=f"title {'vacate' if why == 'ruled' else 'retire'} TITLE")
+    held = called(request, request.args)
+    _require_proctor(request, held)
+    request.feature(Titles).add(held, ev.Vacated(why=why, by=request.user.nick))
+
+
+def drop(request: Request) -> None:
+    held, typed = _title_and_name(request, "title drop TITLE NAME")
+    _require_proctor(request, held)
+    queue = {one.name: one for one in held.state.queue}
+    challenger = queue[Names(queue).require(typed)]
+    request.feature(Titles).add(held, ev.Unqueued(challenger=challenger, why="dropped", by=request.user.nick))
+
+
+def challenge(request: Request) -> None:
+    engine, network = request.engine, request.network
+    by_holder = [
+        held
+        for held in request.feature(Titles).offered(network, request.channel)
+        if held.state.holder and squash(held.state.holder.name) == squash(request.args)
+    ]
+    held = (
+        by_holder[0]
+        if len(by_holder) == 1
+        and not request.feature(Titles).matching(request.network, request.channel, request.args)
+        else called(request, request.args)
+    )
+    title, character = held.state, character_of(engine, network, request.user)
+    require_heeded(request, held)
+    request.require_person()
+    if any(_is_theirs(request, one) for one in (title.holder, *title.queue)):
+        raise Refusal(
+            "title.yours" if _is_theirs(request, title.holder) else "title.queued_already", title=title.name
+        )
+    for other in engine.owners.characters(request.person):
+        require_rested(title, other, engine.clock())
+    enrolling, name = (
+        arranging.enrolment(engine, network, held.channel, title.opened.conditions),
+        character.fighting_name(request.user.nick),
+    )
+    enrolling.check_account(request.user)
+    arranging.equipped(
+        enrolling, title.opened.conditions, enrolling.place(request.user, character, name, name), {}
+    )
+    opening.require_may_challenge(engine, network, held.channel, character)
+    request.feature(Titles).add(held, ev.Queued(challenger=ev.Contender(name=name, character=character.id)))
+    if len(held.state.queue) > 1 or not request.channel:
+        request.reply(note("title.queued", name=name, title=title.name, place=len(held.state.queue)))
+
+
+def withdraw(request: Request) -> None:
+    held = called(request, request.args, lambda one: any(_is_theirs(request, c) for c in one.state.queue))
+    own = next((one for one in held.state.queue if _is_theirs(request, one)), None)
+    if own is None:
+        raise Refusal("title.not_queued", title=held.state.name)
+    require_proof_to_stake(request, held.state.opened.conditions, own.character)
+    request.feature(Titles).add(held, ev.Unqueued(challenger=own, why="withdrew"))
+    request.acknowledge(note("title.unqueued", title=held.state.name))
+
+
+def give_up(request: Request) -> None:
+    held = called(request, request.args, lambda one: _is_theirs(request, one.state.holder))
+    if not _is_theirs(request, held.state.holder):
+        raise Refusal("title.not_holder", title=held.state.name)
+    if not request.args:
+        raise Refusal("title.sure", title=held.state.name)
+    assert held.state.holder is not None
+    request.require_proof(request.engine.characters.get(held.state.holder.character))
+    request.feature(Titles).add(held, ev.Conceded() if held.state.challenge else ev.Vacated(why="yielded"))
+
+
+def _role(request: Request, held: Held[Title]) -> ev.Role | None:
+    challenge = held.state.challenge
+    return None if challenge and challenge.fight else request.feature(Titles).role(held.state, request.person)
+
+
+def is_awaited(request: Request) -> bool:
+    return any(
+        _role(request, held) for held in request.feature(Titles).offered(request.network, request.channel)
+    )
+
+
+def answer(request: Request, accepting: bool) -> bool:
+    """A holder's plain `!accept` or `!decline`. False if no title awaits one."""
+    offered = request.feature(Titles).offered(request.network, request.channel)
+    asked = [held for held in offered if _role(request, held) == "holder"]
+    if not asked or not request.marked:
+        return False
+    if not accepting or request.args or len(asked) > 1 or asked[0].state.opened.conditions.terms.high_stakes:
+        raise Refusal("title.how_to_answer", title=asked[0].state.name)
+    _take_up(request, asked[0], now=True)
+    return True
+
+
+def take_up(request: Request, now: bool) -> None:
+    _take_up(request, called(request, request.args, partial(_role, request)), now)
+
+
+def _take_up(request: Request, held: Held[Title], now: bool) -> None:
+    titles, time, role, challenge = (
+        request.feature(Titles),
+        request.engine.clock(),
+        _role(request, held),
+        held.state.challenge,
+    )
+    if role is None or challenge is None:
+        request.acknowledge(note("title.nothing_due", title=held.state.name))
+        return
+    require_heeded(request, held, playing=True)
+    require_proof_to_stake(request, held.state.opened.conditions, held.state.contenders()[role].character)
+    news = now and is_news(challenge.ready, role, time)
+    titles.add(
+        held,
+        *[ev.Answered()] * (role == "holder" and not challenge.answered),
+        *[ev.Readied(role=role)] * news,
+    )
+    title, pair = held.state, held.state.contenders()
+    if (
+        title.challenge is None or role not in pair
+    ):  # one of them is dead or gone, and the channel has been told
+        return
+    other = pair["holder" if role == "challenger" else "challenger"]
+    here = arranging.user_behind(request.engine, request.network, held.channel, other.character)
+    if not now:
+        request.acknowledge(note("title.answered", owed=title_news.owed(title, time)))
+    elif not_lately(title.challenge.willing if here else title.challenge.ready, pair, time):
+        request.acknowledge(note("arranged.noted"), note("arranged.waiting", name=other.name))
+        said = note("title.foe_ready", name=pair[role].name, title=title.name, channel=held.channel)
+        titles.announce(held, [News(said, other.character, summons=True)] * news)
+    else:
+        try:
+            titles.open_fight(held)
+        except Refusal as refusal:
+            request.acknowledge(note("arranged.not_yet"), refusal.note)
+
+
+def decline(request: Request) -> None:
+    raise Refusal(
+        "title.how_to_answer", title=called(request, request.args, partial(_role, request)).state.name
+    )
+
+
+def titles(request: Request) -> None:
+    offered, say = (
+        request.feature(Titles).offered(request.network, request.channel),
+        request.network.voice.say,
+    )
+    if request.args or len(offered) < 2:
+        said = _in_full(called(request, request.args).state, request.engine.clock())
+    else:
+        said = [_in_short(held.state) for held in offered] + [note("title.more")]
+    for line in wrap(
+        [say(one) for one in said], " ", request.network.link.width(request.channel or request.user.nick)
+    ):
+        request.reply(line)
+
+
+def _in_short(title: Title) -> Note:
+    reign = title_news.told_reign(title.reign) if title.reign else note("title.is_vacant")
+    return note("title.one", title=title.name, reign=reign)
+
+
+def _in_full(title: Title, now: int) -> list[Note]:
+    earlier = [title_news.told_reign(reign) for reign in title.reigns[::-1] if reign is not title.reign]
+    waiting = [one.name for one in title.queue[bool(title.challenge) :]]
+    return [
+        _in_short(title),
+        note("title.terms", terms=conditions_of(title.opened.conditions), owed=title_news.owed(title, now)),
+        *[note("title.waiting", names=some(waiting))] * bool(waiting),
+        *[note("title.earlier", count=len(earlier), reigns=earlier[:REIGNS_SHOWN])] * bool(earlier),
+    ]
+
+
+_VERBS: dict[str, Callable[[Request], None]] = {
+    "": titles,
+    "challenge": challenge,
+    "accept": partial(take_up, now=False),
+    "ready": partial(take_up, now=True),
+    "decline": decline,
+    "withdraw": withdraw,
+    "yield": give_up,
+    "new": new,
+    "award": award,
+    "vacate": partial(vacate, why="ruled"),
+    "retire": partial(vacate, why="retired"),
+    "drop": drop,
+}
+_ALSO = {
+    "list": "",
+    "show": "",
+    "create": "new",
+    "answer": "accept",
+    "leave": "withdraw",
+    "give": "award",
+    "strip": "vacate",
+}
+
+COMMANDS = (
+    Command(
+        "title",
+        lambda request: run_verb(request, "title", _VERBS, _ALSO),
+        "title challenge First Sword",
+        answers_a_summons=True,
+        awaits=is_awaited,
+        answers=answer,
+    ),
+    Command("titles", titles, "titles", ("champions",), only_tells=True),
+)

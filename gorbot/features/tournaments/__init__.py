@@ -1,0 +1,1 @@
+"""Tournaments: signing up, the bracket, and its bouts."""

@@ -1,0 +1,35 @@
+"""What a finished fight comes to for each fighter: a win, a loss or a draw, and perhaps capture."""
+
+from typing import Literal, TypeAlias
+
+from gorbot.fights.events import Ended
+from gorbot.fights.state import Fight
+
+Outcome: TypeAlias = Literal["win", "loss", "draw"]
+
+
+def outcomes(fight: Fight) -> dict[str, Outcome]:
+    """Of each person in a finished fight, but for those who withdrew."""
+    ended = fight.ended
+    assert ended is not None
+    drew = set(fight.players) if ended.how == "draw" else set()
+    if drew and fight.ended_format > 1:
+        # Whoever fell has lost. If nobody is left, those who fell last have drawn.
+        last = max((fight.out_in[name] for name in fight.fallen()), default=0)
+        drew = set(fight.standing() or (name for name in fight.fallen() if fight.out_in[name] == last))
+    return {
+        name: "draw" if name in drew else "win" if name in ended.winners else "loss"
+        for name, player in fight.players.items()
+        if player.character is not None and ended.fates.get(name) != "withdrawn"
+    }
+
+
+def taken(ended: Ended, fight: Fight) -> list[str]:
+    """Nobody, if the rules tell the ending in their own words, as of a ship that has sunk."""
+    if ended.how != "win" or fight.terms.stakes != "capture" or (ended.reason and not ended.by):
+        return []
+    free = ("fled", "withdrawn", "forfeited") if fight.format == 1 else ("fled", "withdrawn")
+    victors = {fight.sides[name] for name in ended.winners}  # nobody is taken by their own side
+    return [
+        name for name, fate in ended.fates.items() if fight.sides[name] not in victors and fate not in free
+    ]

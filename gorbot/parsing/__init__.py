@@ -1,0 +1,1 @@
+"""Words in: reading what people type."""

@@ -1,0 +1,121 @@
+"""What someone meant who did not type a command as it is spelt."""
+
+import re
+from collections.abc import Iterable
+from difflib import ndiff
+from typing import Literal
+
+from gorbot.base.text import words
+from gorbot.parsing import phrases
+
+MAX_TRY_WORDS, MAX_TRY_LENGTH = 8, 60  # a longer line in which the rules find no move is talk
+
+_THE_CHALLENGE = r"(?: (?:it|(?:the|your|his|her|their|this|that|\w+ s) (?:challenge|duel|fight)))?"
+_ANSWER = re.compile(
+    rf"(?:(?:yes|ok|okay|sure|fine|very well|no|sorry) )?(?:(?:i )?(?:do |will |gladly |must )?(accept|decline)s?"
+    rf"{_THE_CHALLENGE}|(?:challenge |duel )?(accept|decline)e?d)(?: gladly)?"
+)
+_ASKS = re.compile(
+    r"(?:how|what|whats|who|whose|where|when|why|which|can|could|do|tell|show|help|i (?:want|need|d))\b"
+)
+_FOR_SERVICES = re.compile(
+    r"^\W*(?:id|auth|login|logon|register|ghost|regain|release|group|oper|msg|query|ns)\s+\S"
+    r"|\b(?:identify|nickserv|authserv|chanserv|password|passwd)\b",
+    re.IGNORECASE,
+)
+# A code, an address, or what may be a password: a long number, or a word with a figure or a sign in it.
+_NO_WORD = re.compile(r"\d{4}|\d{3}[ -]\d{3}|[^\W\d]{2}\d|\d[^\W\d]{3}|\w[@$&*_=^~]\w|://")
+_SMALL_TALK = re.compile(r"\W*(?:\(\(|(?:hi|hello|hey|tal|brb|afk|sorry)\b)", re.IGNORECASE)
+# Everyday words and other bots' commands that are one slip away from one of ours.
+_NOT_SLIPS = frozenset(
+    [
+        "chat",
+        "start",
+        "starts",
+        "state",
+        "store",
+        "scope",
+        "light",
+        "lights",
+        "flights",
+        "rights",
+        "lock",
+        "coin",
+        "point",
+        "yell",
+        "crawl",
+        "brawn",
+        "bottle",
+        "roles",
+        "mods",
+        "movies",
+        "mode",
+        "modes",
+        "shop",
+        "skip",
+        "tray",
+        "attach",
+        "strife",
+        "clam",
+        "swat",
+        "logo",
+        "wine",
+        "winds",
+    ]
+)
+
+
+def answer_to_a_challenge(text: str, names: Iterable[str]) -> Literal["accept", "decline", "unclear"] | None:
+    """`I accept, Marcus` is plain. `I accept nothing from you` is not."""
+    said = f" {' '.join(words(text))} "
+    for name in names:
+        said = re.sub(rf" {re.escape(' '.join(words(name)))} (?!s )", " ", said)
+    match = None if "?" in text else _ANSWER.fullmatch(said.strip())
+    if match:
+        return "accept" if "accept" in match.groups() else "decline"
+    return "unclear" if re.search(r" accept(?:s|ed)? ", said) else None
+
+
+def is_negative(text: str) -> bool:
+    return bool(
+        re.search(r"\b(?:no|not|never|nothing|cannot|\w+n t|apolog\w+|sorry)\b", " ".join(words(text)))
+    )
+
+
+def is_a_question(text: str) -> bool:
+    return text.endswith("?") or bool(_ASKS.match(" ".join(words(text))))
+
+
+def is_courtesy(text: str) -> bool:
+    """Thanks need no answer."""
+    return bool(re.match(r"(?:thanks?|ty|thx|cheers|good bot|gg|lol|ok|okay)\b", text, re.IGNORECASE))
+
+
+def holds_a_secret(text: str) -> bool:
+    """Whether it has a recovery phrase in it, or was meant for the network's services."""
+    return bool(_FOR_SERVICES.search(text) or phrases.within(text))
+
+
+def may_be_a_try(text: str) -> bool:
+    """Whether it has the shape of a try at a move, as `4` and `i go for his head` do.
+
+    The other side reads a try after the fight, so a line that is in doubt is none.
+    """
+    if len(text) > MAX_TRY_LENGTH or len(text.split()) > MAX_TRY_WORDS or holds_a_secret(text):
+        return False
+    return not (is_a_question(text) or is_courtesy(text) or _SMALL_TALK.match(text) or _NO_WORD.search(text))
+
+
+def slip_of(typed: str, commands: Iterable[str]) -> str | None:
+    """The command that is one slip of the finger away. Other bots share the "!", so no looser match will do."""
+    if len(typed) < 3 or typed in _NOT_SLIPS:
+        return None
+    for command in commands:
+        if len(command) < 4 or typed[0] != command[0]:
+            continue
+        edits = [step for step in ndiff(command, typed) if step[0] in "+-"]
+        swapped = len(edits) == 2 and sorted(typed) == sorted(command)
+        mistyped = len(edits) == 2 and len(typed) == len(command) > 4
+        if swapped or mistyped or (len(edits) == 1 and len(typed) > 3):
+            return command
+    return None

@@ -1,0 +1,105 @@
+"""A network of one room that lives in this process: for the demo, and for playing scenes in tests."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+
+from gorbot.platforms.seam import UNTOLD, Heard, Listener, Outgoing, Urgency, User
+
+
+class ConsoleLink:
+    def __init__(self, name: str, nick: str, listener: Listener, show: Callable[[str, str], None]) -> None:
+        self.name = name
+        self.nick = nick
+        self._listener = listener
+        self._show = show  # takes the target and the text
+        self._channels: set[str] = set()
+        self._users: dict[str, User] = {}
+        self._operators: set[int] = set()
+        self.outside: set[str] = set()  # nicks that are on the network, and in no channel
+        self._sessions = count(1)
+
+    def enter(self, channel: str) -> None:
+        self._channels.add(channel)
+        self._listener.entered(self, channel)
+
+    def leave(self, channel: str) -> None:
+        self._channels.remove(channel)
+        self._listener.left(self, channel)
+
+    def arrive(
+        self,
+        nick: str,
+        userhost: str,
+        account: str | None = None,
+        operator: bool = False,
+        signed_on: int = UNTOLD,
+    ) -> None:
+        """Someone who arrives with the sign-on time that they had before has stayed connected."""
+        user = User(next(self._sessions), nick, userhost, account, signed_on)
+        if operator:
+            self._operators.add(user.session)
+        self._users[self.fold(nick)] = user
+        self._listener.user_seen(self, user)
+
+    def change(self, nick: str, new_nick: str, account: str | None) -> None:
+        user = replace(self._users.pop(self.fold(nick)), nick=new_nick, account=account)
+        self._users[self.fold(new_nick)] = user
+        self._listener.user_seen(self, user)
+
+    def depart(self, nick: str) -> None:
+        self._listener.user_gone(self, self._users.pop(self.fold(nick)))
+
+    def hear(self, nick: str, channel: str | None, text: str) -> None:
+        action = text.startswith("/me ")
+        self._listener.heard(
+            self, Heard(self._users[self.fold(nick)], channel, text.removeprefix("/me "), action)
+        )
+
+    def fold(self, name: str) -> str:
+        return name.lower()
+
+    def user(self, nick: str) -> User | None:
+        return self._users.get(self.fold(nick))
+
+    def session(self, session: int) -> User | None:
+        return next((user for user in self._users.values() if user.session == session), None)
+
+    def is_in(self, channel: str) -> bool:
+        return channel in self._channels
+
+    def is_member(self, user: User, channel: str) -> bool:
+        return self.user(user.nick) is not None and user.nick not in self.outside
+
+    def operators(self, channel: str) -> list[User]:
+        return [user for user in self._users.values() if user.session in self._operators]
+
+    def users(self) -> list[User]:
+        return list(self._users.values())
+
+    def width(self, target: str) -> int:
+        return 420
+
+    def send(self, line: Outgoing) -> None:
+        target = line.to if isinstance(line.to, str) else line.to()
+        if target is None:
+            line.undeliverable()
+            return
+        self._show(target, line.text)
+        line.sent()
+        line.confirmed()
+
+    def backlog(self) -> int:
+        return 0
+
+    def silence(self) -> float:
+        return 0
+
+    def probe(self) -> None:
+        """There is no server to wake."""
+
+    def ask_sign_on(self, user: User, urgency: Urgency) -> None:
+        """It is known from the start."""
+
+    def is_holding(self, user: User) -> bool:
+        return False

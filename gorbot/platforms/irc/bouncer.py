@@ -1,0 +1,24 @@
+"""Seeing past ZNC, which answers PING and echoes lines by itself, whether or not it has the network."""
+
+import re
+
+from gorbot.platforms.irc.wire import Message
+
+_SERVER = "irc.znc.in"
+_MODULE = re.compile(r"[^\w\[\]\\`^{|}]")  # `*status` and the like: no user's nick can begin so
+_OFFLINE = re.compile(
+    r"(?:you are currently )?disconnected from IRC|.*you are not connected to IRC!$", re.IGNORECASE
+)
+
+
+def is_from_bouncer(message: Message) -> bool:
+    if message.userhost:
+        return message.userhost.endswith("@znc.in") and bool(_MODULE.match(message.nick))
+    return message.nick == _SERVER
+
+
+def says_offline(message: Message) -> bool:
+    """Of a line from the bouncer. Its words are missed in another language, and then silence tells instead."""
+    if message.command == "001":  # with the network, it passes on the server's own welcome
+        return True
+    return message.nick.endswith("status") and bool(_OFFLINE.match(message.param(1)))

@@ -1,0 +1,73 @@
+"""A channel that has refused a line: finding out whether it refuses that text, or the bot."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from gorbot.platforms.irc.in_flight import Sent
+from gorbot.platforms.irc.pacer import Piece
+from gorbot.platforms.irc.refusals import Rejection
+
+FIRST_PAUSE = 1.0  # seconds
+LONGEST_PAUSE = 60.0
+# Said only where the line itself will not pass. There are two, in case a filter dislikes one of them as well.
+STAND_INS = ("(The channel refused a line of mine.)", "...")
+
+
+class Step(Enum):
+    WHOLE = auto()
+    FALLBACK = auto()
+    STAND_IN = auto()
+    LAST = auto()  # the stand-in passed, perhaps only because a mute ran out at that moment
+
+
+def fallback(piece: Piece) -> str | None:
+    """It stands for the end of a message, so the earlier pieces of a long one have none."""
+    text = piece.message.fallback
+    return text if text and piece.last and len(text.encode()) < len(piece.text.encode()) else None
+
+
+@dataclass
+class Gag:
+    """The first of the refused lines is tried in ever plainer forms, and the rest wait."""
+
+    reason: str
+    try_at: float
+    held: list[Piece] = field(default_factory=list)
+    trial: Sent | None = None
+    step: Step = Step.WHOLE
+    rounds: int = 0
+    stale: bool = False  # the channel has changed since the trial was sent
+
+    def text(self) -> str:
+        piece = self.held[0]
+        if self.step is Step.STAND_IN:
+            return STAND_INS[self.rounds % len(STAND_INS)]
+        return piece.text if self.step is Step.WHOLE else fallback(piece) or piece.text
+
+    def passed(self) -> bool:
+        """True if the line is out."""
+        self.trial = None
+        if self.step is not Step.STAND_IN:
+            return True
+        self.step, self.stale = Step.WHOLE if self.stale else Step.LAST, False
+        return False
+
+    def failed(self, refusal: Rejection, now: float) -> bool:
+        """True if the line will never pass."""
+        self.trial, self.reason = None, refusal.reason
+        if self.stale:
+            self.step, self.stale = Step.WHOLE, False
+        elif self.step is Step.STAND_IN or not refusal.may_be_the_text:
+            self.rounds += 1
+            self.step, self.try_at = Step.WHOLE, now + min(LONGEST_PAUSE, 5 * self.rounds)
+        elif self.step is Step.LAST:
+            return True
+        else:
+            self.step = Step.FALLBACK if self.step is Step.WHOLE and fallback(self.held[0]) else Step.STAND_IN
+        return False
+
+    def start_again(self, now: float) -> None:
+        """The channel has changed, so what was refused before proves nothing."""
+        self.try_at, self.stale = now, self.trial is not None
+        if not self.stale:
+            self.step = Step.WHOLE

@@ -1,0 +1,68 @@
+"""Telling a live message from one that a server or a bouncer is replaying."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+from gorbot.platforms.irc.wire import Message
+
+REMEMBERED_IDS = 2000
+_REPLAY_BATCHES = re.compile(r"history|playback", re.IGNORECASE)
+
+
+class History:
+    def __init__(self, wall_clock: Callable[[], float]) -> None:
+        self._wall_clock = wall_clock
+        self._ids: dict[str, None] = {}  # these outlive a connection, as a bouncer's buffer does
+        self.reset()
+
+    def reset(self) -> None:
+        self._skew: float | None = None  # the server's clock less ours
+        self._since: dict[str, float] = {"": self._wall_clock()}  # by our clock; "" is for private messages
+        self._batches: set[str] = set()
+        self._playing_back: set[str] = set()
+
+    def observe(self, message: Message) -> None:
+        """Take note of any line that is not itself a chat message."""
+        if message.command == "BATCH":
+            sign, name = message.param(0)[:1], message.param(0)[1:]
+            replay = _REPLAY_BATCHES.search(message.param(1)) or message.tags.get("batch") in self._batches
+            if sign == "+" and replay and len(self._batches) < REMEMBERED_IDS:
+                self._batches.add(name)
+            elif sign == "-":
+                self._batches.discard(name)
+        elif (message.command.isdecimal() or message.command == "PONG") and (
+            sent := _time(message)
+        ) is not None:
+            self._skew = sent - self._wall_clock()  # a reply to the bot is never a replay
+
+    def joined(self, channel: str, message: Message) -> None:
+        self._since[channel] = self._wall_clock()
+        if self._skew is None and (sent := _time(message)) is not None:
+            self._skew = sent - self._wall_clock()
+
+    def is_replay(self, message: Message, channel: str) -> bool:
+        if (
+            message.nick == "***"
+        ):  # ZNC brackets its playback with these, for clients that have no server-time
+            starts = "complete" not in message.param(1).lower()
+            self._playing_back = self._playing_back | {channel} if starts else self._playing_back - {channel}
+            return True
+        if channel in self._playing_back or message.tags.get("batch") in self._batches:
+            return True
+        if msgid := message.tags.get("msgid"):
+            if msgid in self._ids:
+                return True
+            self._ids[msgid] = None
+            if len(self._ids) > REMEMBERED_IDS:
+                del self._ids[next(iter(self._ids))]
+        sent = _time(message)
+        # Some servers stamp whole seconds.
+        return sent is not None and sent - (self._skew or 0) < self._since.get(channel, 0) - 1
+
+
+def _time(message: Message) -> float | None:
+    try:
+        return datetime.fromisoformat(message.tags["time"]).timestamp() if "time" in message.tags else None
+    except (ValueError, OverflowError):
+        return None

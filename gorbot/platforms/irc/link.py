@@ -1,0 +1,361 @@
+"""One IRC network as a Link. It does no I/O: lines and time come in, and lines go out through `write`."""
+
+import logging
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from gorbot.platforms.irc import bouncer, own_user
+from gorbot.platforms.irc.channels import Channels
+from gorbot.platforms.irc.ctcp import Ctcp
+from gorbot.platforms.irc.history import History
+from gorbot.platforms.irc.refusals import (
+    BLOCKED_BY_SERVER,
+    BLOCKED_BY_USER,
+    NO_SUCH_NICK,
+    Rejection,
+    read_refusal,
+)
+from gorbot.platforms.irc.registration import Registration
+from gorbot.platforms.irc.rooms import MAX_HELD, Room, Standing
+from gorbot.platforms.irc.roster import Roster
+from gorbot.platforms.irc.sender import Sender
+from gorbot.platforms.irc.server import Failure, Server
+from gorbot.platforms.irc.sign_ons import SignOns
+from gorbot.platforms.irc.wire import MAX_OUTGOING, Message
+from gorbot.platforms.seam import Heard, Listener, Outgoing, Urgency, User
+
+REGISTER_WITHIN = 60  # seconds
+PING_AFTER = 20
+DEAD_AFTER = 75
+REGAIN_EVERY = own_user.REGAIN_EVERY
+LONGEST_USERHOST = 12 + 1 + 64
+LONGEST_NICK = 32
+_NO_NETWORK = "the bouncer is not connected to the network"
+_NETSPLIT = re.compile(r"\S+\.\S+ \S+\.\S+")  # the two servers that parted
+
+log = logging.getLogger(__name__)
+
+
+class IrcLink:
+    def __init__(
+        self,
+        server: Server,
+        listener: Listener,
+        clock: Callable[[], float] = time.monotonic,
+        wall_clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.name = server.name
+        self.server = server
+        self.logins = 0
+        self._offline_since: float | None = None
+        # Until the bot has seen its own address it must guess at a line's width, and would cut whole lines up.
+        self._before_joining: list[Outgoing] | None = []
+        self._listener = listener
+        self._clock = clock
+        self._roster = Roster(
+            lambda u: listener.user_seen(self, u), lambda u: listener.user_gone(self, u), clock
+        )
+        self._history = History(wall_clock)
+        self._sender: Sender = Sender(
+            server,
+            self.is_in,
+            clock,
+            self.fold,
+            may_try=lambda channel: self._channels.may_speak(channel),
+            gag_changed=lambda channel: self._channels.review(self._channels.rooms[channel]),
+        )
+        self._me = own_user.OwnUser(server, self._roster, self._sender.command, clock)
+        self._channels: Channels = Channels(
+            server,
+            self._roster,
+            self._sender,
+            self._me,
+            clock,
+            entered=lambda channel: listener.entered(self, channel),
+            left=lambda channel: listener.left(self, channel),
+            heard=self._pass_on,
+            follows_accounts=self._follows_accounts,
+        )
+        self.rooms = list(self._channels.rooms.values())
+        self._ctcp = Ctcp(self._sender, clock)
+        self._sign_ons = SignOns(
+            self._roster,
+            self._sender,
+            server.lines_per_second,
+            clock,
+            lambda line: listener.heard(self, line),
+        )
+        self._write: Callable[[str], None] = lambda line: None
+        self._login = Registration(server, self._write, False)
+        self._bounced = False
+        self._connected_at = self._heard_at = clock()
+
+    # What the proctor asks
+
+    @property
+    def nick(self) -> str:
+        return self._me.nick
+
+    def fold(self, name: str) -> str:
+        return self._roster.features.fold(name)
+
+    def user(self, nick: str) -> User | None:
+        return self._roster.user(nick)
+
+    def session(self, session: int) -> User | None:
+        return self._roster.by_session.get(session)
+
+    def users(self) -> list[User]:
+        return list(self._roster.by_session.values())
+
+    def is_in(self, channel: str) -> bool:
+        room = self._channels.rooms.get(channel)
+        return room is not None and room.standing is Standing.IN
+
+    def hears(self, channel: str) -> bool:
+        return self._channels.hears(channel)
+
+    def is_member(self, user: User, channel: str) -> bool:
+        return user.session in self._roster.channels.get(channel, ())
+
+    def operators(self, channel: str) -> list[User]:
+        high = self._roster.features.operator_modes()
+        return [
+            self._roster.by_session[s]
+            for s, modes in self._roster.channels.get(channel, {}).items()
+            if modes & high
+        ]
+
+    def width(self, target: str) -> int:
+        userhost = self._me.userhost or "x" * LONGEST_USERHOST
+        nick = max(self.nick, self.server.nick, key=len)
+        return MAX_OUTGOING - len(f":{nick}!{userhost} PRIVMSG {target} :".encode())
+
+    def send(self, line: Outgoing) -> None:
+        if self._before_joining is not None and isinstance(line.to, str):
+            self._before_joining.append(line)
+            return
+        self._sender.send(line, self.width(line.to if isinstance(line.to, str) else "x" * LONGEST_NICK))
+
+    def backlog(self) -> int:
+        return self._sender.backlog() + len(self._before_joining or ())
+
+    def silence(self) -> float:
+        return self._clock() - self._heard_at
+
+    def probe(self) -> None:
+        self._sender.ping()
+
+    def ask_sign_on(self, user: User, urgency: Urgency) -> None:
+        self._sign_ons.want(user, urgency)
+
+    def is_holding(self, user: User) -> bool:
+        return self._sign_ons.is_holding(user)
+
+    # What the connection tells
+
+    @property
+    def registered(self) -> bool:
+        return self._login.done
+
+    @property
+    def has_worked(self) -> bool:
+        return self.logins > 0
+
+    def connected(self, write: Callable[[str], None]) -> None:
+        self._write, self._bounced = write, False
+        self._login = Registration(self.server, write, self.has_worked)
+        self._connected_at = self._heard_at = self._clock()
+        self._history.reset()
+        self._me.reset()
+
+    def disconnected(self) -> None:
+        self._login.done = False
+        self._channels.disconnected()
+        self._sender.stop()
+        self._roster.clear()
+        self._sign_ons.reset()
+
+    def tick(self) -> None:
+        """Raises Failure if the connection is as good as dead."""
+        if not self.registered:
+            if self._clock() - self._connected_at <= REGISTER_WITHIN:
+                return
+            if self._bounced:
+                raise Failure("connection", f"{_NO_NETWORK}, or the login there did not finish")
+            raise Failure(
+                "login", "the server did not finish the login. Check the port, and whether it wants TLS"
+            )
+        if max(self.silence(), self._sender.unanswered()) > DEAD_AFTER:
+            raise Failure("connection", _NO_NETWORK if self._bounced else "the server has gone silent")
+        if self.silence() > PING_AFTER * (1 if self._sender.is_idle() else 2):
+            self.probe()
+        self._me.tick()
+        self._channels.tick()
+        self._roster.forget_strangers()
+        self._sender.tick()
+        self._sign_ons.tick()
+        self._ctcp.tick()
+
+    def receive(self, message: Message) -> None:
+        """Raises Failure if the server turns the bot away."""
+        command = message.command
+        if command == "PING":
+            (self._sender.at_once if self.registered else self._write)(f"PONG :{message.param(0)}")
+        if bouncer.is_from_bouncer(message):
+            self._from_bouncer(message)
+        elif not self._bounced or not (command == "PING" or self._me.is_me(message.nick)):
+            self._heard_at = self._clock()  # a bouncer pings and echoes by itself
+        if command == "PRIVMSG" and message.nick.lower() != "nickserv":
+            self._chat(message)
+            return
+        if self._sign_ons.observe(message):
+            return
+        self._history.observe(message)
+        if command == "005":
+            self._roster.features.load(message.params[1:-1])
+            self._sender.may_filter = self._roster.features.may_filter()
+        elif command in ("465", "ERROR"):
+            raise self._login.turned_away(message)
+        elif command == "001" and self.registered:
+            raise Failure("connection", "the bouncer has joined the network afresh")
+        elif command == "CAP":
+            self._capabilities(message)
+        elif not self.registered:
+            self._login.receive(message)
+            self._me.nick = self._login.nick
+            if self.registered:
+                self._welcome()
+        elif refusal := read_refusal(message):
+            self._refused(refusal, message)
+        self._event(message)
+
+    def _from_bouncer(self, message: Message) -> None:
+        self._bounced = True
+        if bouncer.says_offline(message):
+            if self.registered:
+                raise Failure("connection", _NO_NETWORK)
+            if self._offline_since != self._connected_at:  # it says so in answer to every line
+                log.warning("%s: %s; waiting for it", self.name, _NO_NETWORK)
+            self._offline_since = self._connected_at
+        elif message.userhost:
+            self.probe()
+
+    def _capabilities(self, message: Message) -> None:
+        followed = self._follows_accounts()
+        self._login.capabilities(message)
+        self._sender.echoes = "echo-message" in self._login.caps and not self._bounced
+        if self._follows_accounts() and not followed:
+            for room in self.rooms:
+                if room.standing is not Standing.OUT:
+                    self._channels.ask_who(room)
+
+    def _welcome(self) -> None:
+        self.logins += 1
+        log.info("%s: connected as %s", self.name, self.nick)
+        self._sender.echoes = "echo-message" in self._login.caps and not self._bounced
+        self._sender.start(self._write, self._ison if self._bounced else None)
+        self._me.welcomed()
+        self._channels.welcomed()
+
+    def _ison(self) -> str:
+        """A cheap question that a bouncer leaves to the server."""
+        return f"ISON {' '.join(dict.fromkeys((self.nick, self.server.nick)))}"
+
+    def _meet(self, message: Message, channel: str | None = None) -> User:
+        caps = self._login.caps
+        if known := self.user(message.nick):
+            self._sign_ons.doubt(known)
+        if message.command == "JOIN" and self._follows_accounts() and "extended-join" in caps:
+            account = None if message.param(1) in ("*", "") else message.param(1)
+            return self._roster.meet(message.nick, message.userhost, account, True, channel)
+        tagged = "account-tag" in caps
+        account = message.tags.get("account") if tagged else None
+        return self._roster.meet(message.nick, message.userhost, account or None, tagged, channel)
+
+    def _follows_accounts(self) -> bool:
+        """An account is believed only if a change to it would be seen."""
+        return "account-tag" in self._login.caps or {"account-notify", "extended-join"} <= self._login.caps
+
+    def _chat(self, message: Message) -> None:
+        target, private = message.param(0), self._me.is_me(message.param(0))
+        room = None if private else self._channels.find(target)
+        if self._me.is_me(message.nick):
+            self._sender.echoed(self._roster.features.named(target), message.param(1))
+        elif (room or private) and not self._history.is_replay(message, room.name if room else ""):
+            if room and room.standing is Standing.SYNCING:
+                room.held += [message] * (len(room.held) < MAX_HELD)
+            elif self.registered and (room is None or room.standing is not Standing.OUT):
+                self._pass_on(message, room)
+
+    def _pass_on(self, message: Message, room: Room | None) -> None:
+        text = message.param(1)
+        action = text[:8].upper() == "\x01ACTION "
+        if not message.userhost or bouncer.is_from_bouncer(message):
+            return
+        if text.startswith("\x01") and not action:
+            if room is None:
+                self._ctcp.asked(message.nick, text)
+        elif "bot" not in message.tags and "draft/bot" not in message.tags:
+            user = self._meet(message)
+            if room and not self.is_member(user, room.name):
+                self._channels.unlisted_speaker(room)
+            text = text[8:].removesuffix("\x01") if action else text
+            self._sign_ons.pass_on(Heard(user, room.name if room else None, text, action))
+
+    def _refused(self, refusal: Rejection, message: Message) -> None:
+        room, user = self._channels.find(refusal.target or ""), self.user(refusal.target or "")
+        if room:
+            self._channels.refused(room, refusal, message)
+        elif user and refusal.code == NO_SUCH_NICK:
+            self._roster.remove(user)
+        self._sender.refused(refusal)
+        if user and refusal.code in BLOCKED_BY_USER | BLOCKED_BY_SERVER:
+            self._listener.blocked(self, user, refusal.code in BLOCKED_BY_USER)
+
+    def _event(self, message: Message) -> None:
+        """These count from the first line on: a bouncer or a server may join the bot before its login is done."""
+        room, user = self._channels.find(message.param(0)), self.user(message.nick)
+        mine, deafness = self._me.is_me(message.nick), self._me.deafness()
+        self._me.observe(message)
+        if deafness != self._me.deafness():
+            for each in self.rooms:
+                self._channels.review(each)
+        match message.command:
+            case "PONG" if not self._bounced:
+                self._sender.ponged(message.param(-1))
+            case "303" if self._bounced and any(map(self._me.is_me, message.param(1).split())):
+                self._sender.ponged("")
+            case "JOIN" if mine:
+                waiting, self._before_joining = self._before_joining, None
+                for line in waiting or ():
+                    self.send(line)
+                if self._channels.joined(message.param(0)) and room:
+                    self._history.joined(room.name, message)
+            case "JOIN" if room and message.userhost:
+                self._meet(message, room.name)
+            case "PART" | "KICK" if room:
+                nick = message.param(1) if message.command == "KICK" else message.nick
+                if self._me.is_me(nick):
+                    self._channels.put_out(room)
+                elif leaver := self.user(nick):
+                    self._roster.part(leaver, room.name)
+            case "NICK" if mine and message.param(0):
+                self._me.renamed(message.param(0))
+            case "NICK" if message.param(0):
+                self._roster.rename(message.nick, message.param(0))
+            case "CHGHOST" if user:
+                self._roster.change(user, replace(user, userhost=f"{message.param(0)}@{message.param(1)}"))
+            case "ACCOUNT" if user and self._follows_accounts():
+                self._roster.change(
+                    user, replace(user, account=None if message.param(0) in ("*", "") else message.param(0))
+                )
+            case "QUIT" if user:
+                split = _NETSPLIT.fullmatch(message.param(0))
+                self._roster.remove(user if split else replace(user, signed_on=None))
+            case "MODE" if room:
+                self._channels.modes(room, message, "multi-prefix" in self._login.caps)
+            case _:
+                self._channels.observe(message)

@@ -1,0 +1,62 @@
+"""Whose line goes next when there are too few for everyone: the most pressing, unless a lighter user cuts in."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gorbot.platforms.irc.load import Loads
+from gorbot.platforms.seam import Priority
+
+SPARE = max(Priority) + 1  # the rank of whatever gets only the lines that nobody else wants
+PLAY_RUN = 3  # lines of play that go before an answer may cut in: two receipts and their result
+IN_PLAY_FOR = 120  # seconds after a line of play, for which the burst is saved for the next
+
+
+class Claim(NamedTuple):
+    """A lane that has a line ready."""
+
+    lane: str
+    rank: int  # a Priority, or SPARE
+    payers: Sequence[str]
+    resting: bool = False  # its wait counts, but for now it gets only a line that would go to waste
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._loads = Loads()
+        self._passed: Counter[int] = Counter()  # by rank: the lines that have gone while it waited
+        self._cut_in = False  # the last line did
+        self._in_play_until = 0.0
+
+    def give(self, claims: Sequence[Claim], now: float, budget_is_full: bool) -> Claim | None:
+        """Among equals, the earlier claim wins."""
+        lightest: dict[int, tuple[float, Claim]] = {}  # by rank
+        for claim in claims:
+            if claim.resting and not budget_is_full:
+                continue
+            load, rank = self._loads.heaviest(claim.payers, now), SPARE if claim.resting else claim.rank
+            if rank not in lightest or load < lightest[rank][0]:
+                lightest[rank] = load, claim._replace(rank=rank)
+        if not lightest:
+            self._passed.clear()
+            return None
+        (leader_load, leader), *others = (lightest[rank] for rank in sorted(lightest))
+        if leader.rank == SPARE and now < self._in_play_until and not budget_is_full:
+            return None
+        cutting = [
+            (load, claim) for load, claim in others if load <= leader_load and self._may_cut_in(claim, leader)
+        ]
+        chosen = min(cutting, key=lambda one: one[0])[1] if cutting else leader
+        self._cut_in = chosen is not leader
+        self._passed = Counter({c.rank: self._passed[c.rank] + 1 for c in claims if c.rank != chosen.rank})
+        self._loads.charge(chosen.payers, now)
+        if chosen.rank == Priority.PLAY:
+            self._in_play_until = now + IN_PLAY_FOR
+        return chosen
+
+    def _may_cut_in(self, claim: Claim, leader: Claim) -> bool:
+        """Never twice running, so that a crowd of light users cannot hold up a fight."""
+        if self._cut_in or claim.rank == SPARE:
+            return False
+        answer_in_play = leader.rank == Priority.PLAY and claim.rank > Priority.NEWS
+        return not answer_in_play or self._passed[claim.rank] >= PLAY_RUN

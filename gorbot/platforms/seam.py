@@ -1,0 +1,151 @@
+"""What a transport and its listener say to each other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Protocol, runtime_checkable
+
+from gorbot.platforms.lines import NEARLY_FULL, clean
+
+UNTOLD = 0  # the sign-on time on a server that does not give it
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    session: int  # stays the same for as long as the transport can follow one connection
+    nick: str
+    userhost: str
+    account: str | None = None
+    signed_on: int | None = None  # in the server's seconds, once it has been asked
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    user: User
+    channel: str | None  # as the config spells it; None in private
+    text: str
+    action: bool = False
+
+    @property
+    def plain(self) -> str:
+        return clean(self.text)
+
+    @property
+    def nearly_full(self) -> bool:
+        """So long that the sender's client may have split it."""
+        return len(self.plain.encode()) >= NEARLY_FULL
+
+
+class Priority(IntEnum):
+    PLAY = 0  # results, cues and receipts
+    NEWS = 1  # whatever else a fight announces
+    ANSWER = 2  # why a fighter's move was not taken; from here down, lines are merged or shed under pressure
+    CHATTER = 3  # help and other errors
+
+
+class Urgency(IntEnum):
+    """How soon a sign-on time is needed."""
+
+    FOR_LATER = (
+        0  # in case of a crash: it is asked ahead of the bot's answer, and their next lines wait a little
+    )
+    BEFORE_HEARING = 1  # the user's lines wait for it
+    NOW = 2  # and so does a fight
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """Whose lines a lane carries. It matters only when lines have to wait."""
+
+    payers: tuple[str, ...] = ()  # the lanes of the users who are charged, besides the lane itself
+    spare: bool = False  # it gets only what the other lanes leave
+
+
+def _nothing() -> None:
+    pass
+
+
+@dataclass(slots=True, eq=False)
+class Outgoing:
+    to: str | Callable[[], str | None]  # a channel, or a way to find a person's nick at the moment of sending
+    text: str
+    priority: Priority
+    lane: str  # lines keep their order within a lane, and lanes take turns
+    sent: Callable[[], None] = _nothing  # again, if it has to be repeated
+    confirmed: Callable[[], None] = _nothing  # the server is known to have taken it
+    undeliverable: Callable[[], None] = _nothing  # the person is not there, or cannot be reached
+    fallback: str | None = None  # a shorter text, for when the server will not take the whole
+    refused: Callable[[], None] = _nothing  # it was sent to a channel, but is waiting to go again
+    abandoned: Callable[[], None] = _nothing  # the channel takes other lines, but no form of this one
+    share: Callable[[], Share] | None = None  # the latest that is given stands for the whole lane
+    wanted: Callable[[], bool] = lambda: True  # an answer that waits is dropped once this is false
+
+
+class Link(Protocol):
+    """One network."""
+
+    name: str
+
+    @property
+    def nick(self) -> str: ...
+
+    def fold(self, name: str) -> str:
+        """A nick or an account under the server's case rules."""
+
+    def user(self, nick: str) -> User | None: ...
+
+    def session(self, session: int) -> User | None: ...
+
+    def is_in(self, channel: str) -> bool: ...
+
+    def is_member(self, user: User, channel: str) -> bool: ...
+
+    def operators(self, channel: str) -> list[User]: ...
+
+    def users(self) -> list[User]: ...
+
+    def width(self, target: str) -> int:
+        """The bytes of text that fit in one line to this target."""
+
+    def send(self, line: Outgoing) -> None: ...
+
+    def backlog(self) -> int:
+        """Lines waiting for their turn."""
+
+    def silence(self) -> float:
+        """Seconds since the server was last heard."""
+
+    def probe(self) -> None:
+        """Get the server to say something."""
+
+    def ask_sign_on(self, user: User, urgency: Urgency) -> None:
+        """Find out when a user signed on. The listener then sees them again."""
+
+    def is_holding(self, user: User) -> bool:
+        """Say whether lines of this user's are waiting for their sign-on time."""
+
+
+@runtime_checkable
+class Overhearing(Protocol):
+    """A link that can be out of a channel for play, and yet hear it."""
+
+    def hears(self, channel: str) -> bool: ...
+
+
+class Listener(Protocol):
+    def heard(self, link: Link, message: Heard) -> None: ...
+
+    def user_seen(self, link: Link, user: User) -> None:
+        """Someone arrived, or changed nick, host, account or rank."""
+
+    def user_gone(self, link: Link, user: User) -> None:
+        """Someone is out of sight. If their connection is known to have ended, they have no sign-on time."""
+
+    def entered(self, link: Link, channel: str) -> None:
+        """The bot is in the channel, knows who else is, and can speak and hear there."""
+
+    def left(self, link: Link, channel: str) -> None:
+        """That is no longer so. It comes again if a bot that was muted is then put out."""
+
+    def blocked(self, link: Link, user: User, by_user: bool) -> None:
+        """A private line was dropped, by the user's modes or else by the server's limits."""

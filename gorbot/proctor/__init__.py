@@ -1,1 +1,0 @@
-"""The wiring: what is heard becomes decisions, and decisions become commits and then lines."""

@@ -1,1 +1,0 @@
-"""Work that follows a decision: letters, transcript files and erasure."""

@@ -1,1 +1,0 @@
-"""What follows from the results of fights. Pure."""

@@ -1,0 +1,1 @@
+"""Writing, checking and restoring copies of the database."""

@@ -1,0 +1,1 @@
+"""People, their characters, and the proof of who they are."""

@@ -1,0 +1,139 @@
+"""Players' characters, and what those keep."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from gorbot.base.text import channel_key, name_key, squash
+from gorbot.rules.model import Belonging, Data
+from gorbot.store.tables.core import aliases, belongings, characters, people, results
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    id: int
+    person: int | None
+    name: str
+    named: bool
+    verified: bool
+    traits: Mapping[str, str]
+    died_in: int | None
+
+    def fighting_name(self, nick: str) -> str:
+        return self.name if self.named else nick
+
+
+@dataclass(frozen=True)
+class Characters:
+    db: Connection
+
+    def _where(self, *conditions: ColumnElement[bool]) -> list[Character]:
+        query = select(*(characters.c[field] for field in Character.__slots__)).where(
+            *conditions, ~select(aliases).where(aliases.c.character == characters.c.id).exists()
+        )
+        return [Character(*row) for row in self.db.execute(query.order_by(characters.c.id))]
+
+    def get(self, character: int) -> Character:
+        return self._where(characters.c.id == self.resolve(character))[0]
+
+    def resolve(self, character: int, for_rating: bool = False) -> int:
+        """The character for whom this one's fights count: itself, unless a merge has made it an alias."""
+        query = select(aliases.c.same_as).where(*[aliases.c.one_rating] * for_rating)
+        while same_as := self.db.scalar(query.where(aliases.c.character == character)):
+            character = same_as
+        return character
+
+    def with_aliases(self, character: int) -> list[int]:
+        """Every id under which this character may stand in a journal."""
+        found = [self.resolve(character)]
+        for one in found:
+            found += self.db.scalars(select(aliases.c.character).where(aliases.c.same_as == one)).all()
+        return found
+
+    def exists(self, character: int | None) -> bool:
+        return bool(self._where(characters.c.id == character))
+
+    def of(self, person: int) -> list[Character]:
+        return self._where(characters.c.person == person)
+
+    def called(self, network: str, name: str) -> list[Character]:
+        return self._where(characters.c.network == network, characters.c.name_key == name_key(name))
+
+    def names(self, network: str) -> list[tuple[int, str]]:
+        """The id and name of every character whose name is worth imitating."""
+        known = characters.c.named | characters.c.id.in_(select(results.c.character))
+        query = select(characters.c.id, characters.c.name).where(characters.c.network == network, known)
+        return [(row.id, row.name) for row in self.db.execute(query)]
+
+    def in_use(self, person: int) -> Character | None:
+        found = self._where(
+            characters.c.id == select(people.c.character).where(people.c.id == person).scalar_subquery()
+        )
+        return found[0] if found else None
+
+    def add(self, network: str, person: int, name: str, named: bool, verified: bool) -> Character:
+        row = {"network": network, "person": person, "name": name, "name_key": name_key(name), "named": named}
+        blank = {"verified": verified, "traits": {}, "city_key": "", "caste_key": ""}
+        return self.get(int(self.db.execute(characters.insert(), row | blank).lastrowid))
+
+    def has_record(self, character: int) -> bool:
+        return self.db.scalar(select(results.c.id).filter_by(character=character).limit(1)) is not None
+
+    def wins(self, character: int, channel: str) -> int:
+        """Count the rated wins in a channel, which can earn a bonus there."""
+        won = select(func.count()).where(results.c.rated, results.c.rated_as.is_(None))
+        return (
+            self.db.scalar(won.filter_by(character=character, channel=channel_key(channel), outcome="win"))
+            or 0
+        )
+
+    def bring_back(self, character: int, network: str) -> None:
+        """Put a blank row under a deleted character's number, for `change` to fill. One that exists is left alone."""
+        row = {"id": character, "network": network, "name": "", "name_key": "", "named": False}
+        blank = {"verified": False, "traits": {}, "city_key": "", "caste_key": ""}
+        self.db.execute(characters.insert().prefix_with("OR IGNORE"), row | blank)
+
+    def use(self, person: int, character: int | None) -> None:
+        self.db.execute(people.update().where(people.c.id == person).values(character=character))
+
+    def change(self, character: int, **values: Any) -> None:
+        if "name" in values:
+            values["name_key"] = name_key(values["name"])
+        if "traits" in values:
+            values |= {
+                f"{trait}_key": group_key(values["traits"].get(trait, "")) for trait in ("city", "caste")
+            }
+        self.db.execute(characters.update().where(characters.c.id == character).values(**values))
+
+    def verify_all(self, person: int) -> None:
+        self.db.execute(characters.update().where(characters.c.person == person).values(verified=True))
+
+    def delete(self, character: int) -> None:
+        for alias in self.db.scalars(select(aliases.c.character).where(aliases.c.same_as == character)).all():
+            self.delete(alias)
+        self.db.execute(characters.delete().where(characters.c.id == character))
+
+    def belongings(self, character: int, now: int) -> list[Belonging]:
+        rows = self.db.execute(
+            select(belongings).where(belongings.c.character == character).order_by(belongings.c.changed_at)
+        )
+        return [Belonging(row.kind, row.name, row.data, now - row.changed_at) for row in rows]
+
+    def keep(self, character: int, kind: str, name: str, data: Data, now: int) -> None:
+        row = {"character": character, "kind": kind, "name_key": name_key(name), "name": name, "data": data}
+        self.db.execute(belongings.insert().prefix_with("OR REPLACE"), row | {"changed_at": now})
+
+    def discard(self, character: int, kind: str, name: str) -> None:
+        columns = belongings.c
+        self.db.execute(
+            belongings.delete().where(
+                columns.character == character, columns.kind == kind, columns.name_key == name_key(name)
+            )
+        )
+
+
+def group_key(name: str) -> str:
+    """One key for `Warriors`, `warrior` and `the Warriors`."""
+    return squash(name.lower().removeprefix("the ")).removesuffix("s")

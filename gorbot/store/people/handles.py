@@ -1,0 +1,113 @@
+"""Who is who: accounts, nick-and-host handles, and confirmed addresses. All of it can be erased."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from gorbot.base.text import name_key
+from gorbot.store.database import driver
+from gorbot.store.tables.core import characters, fights, handles, outbox, parties, people, scalar
+
+_BY_ACCOUNT = select(people.c.id).where(
+    people.c.network == bindparam("network"), people.c.account == bindparam("account")
+)
+_BY_HANDLE = select(handles.c.person).where(
+    *(handles.c[key] == bindparam(key) for key in ("network", "nick", "userhost"))
+)
+
+
+@dataclass(frozen=True)
+class People:
+    db: Connection
+
+    def by_account(self, network: str, account: str) -> int | None:
+        return scalar(self.db, int, _BY_ACCOUNT, {"network": network, "account": account})
+
+    def by_handle(self, network: str, nick: str, userhost: str) -> int | None:
+        return scalar(self.db, int, _BY_HANDLE, {"network": network, "nick": nick, "userhost": userhost})
+
+    def add(self, network: str, account: str | None) -> int:
+        return int(self.db.execute(people.insert(), {"network": network, "account": account}).lastrowid)
+
+    def account_of(self, person: int) -> str | None:
+        return scalar(self.db, str, select(people.c.account).where(people.c.id == person))
+
+    def set_account(self, person: int, account: str) -> None:
+        """From now on only the account will do: a nick and host no longer stand for this person."""
+        self.db.execute(people.update().where(people.c.id == person).values(account=account, phrase=None))
+        self.db.execute(handles.delete().where(handles.c.person == person))
+
+    def folding_of(self, person: int) -> str | None:
+        return scalar(self.db, str, select(people.c.folding).where(people.c.id == person))
+
+    def stamp(self, network: str, folding: str, person: int | None = None) -> None:
+        """Note the case rules of one person's account, or else of all that have none noted."""
+        which = (
+            people.c.id == person if person else people.c.folding.is_(None) & people.c.account.is_not(None)
+        )
+        self.db.execute(people.update().where(people.c.network == network, which).values(folding=folding))
+
+    def userhosts(self, person: int) -> set[str]:
+        return set(self.db.scalars(select(handles.c.userhost).where(handles.c.person == person)))
+
+    def by_phrase(self, network: str, hashed: str) -> int | None:
+        query = select(people.c.id).where(people.c.network == network, people.c.phrase == hashed)
+        return scalar(self.db, int, query)
+
+    def has_phrase(self, person: int) -> bool:
+        return self.db.scalar(select(people.c.phrase).filter_by(id=person)) is not None
+
+    def set_phrase(self, person: int, hashed: str | None) -> None:
+        self.db.execute(people.update().where(people.c.id == person).values(phrase=hashed))
+
+    def by_email(self, network: str, address: str) -> list[int]:
+        same = func.lower(people.c.email) == address.lower()
+        return list(self.db.scalars(select(people.c.id).where(people.c.network == network, same)))
+
+    def known_as(self, network: str, nick: str, name: str) -> list[int]:
+        """Whoever has gone by this nick (folded) or name: first in an open fight, then by their characters."""
+        key = name_key(name)
+        seated = (
+            select(parties.c.person)
+            .join(fights)
+            .where(fights.c.network == network, fights.c.ended_at.is_(None))
+        )
+        playing = select(characters.c.person).where(
+            characters.c.network == network, characters.c.name_key == key
+        )
+        queries = (
+            seated.where(parties.c.name_key == key, parties.c.role == "fighter"),
+            playing.order_by(characters.c.id),
+            select(people.c.id).where(people.c.network == network, people.c.account == nick),
+            select(handles.c.person).where(handles.c.network == network, handles.c.nick == nick),
+        )
+        found = (person for query in queries for person in self.db.scalars(query.limit(20)).all())
+        return [person for person in dict.fromkeys(found) if person is not None]
+
+    def set_handle(self, network: str, nick: str, userhost: str, person: int) -> None:
+        row = {"network": network, "nick": nick, "userhost": userhost, "person": person}
+        self.db.execute(handles.insert().prefix_with("OR REPLACE"), row)
+
+    def email_of(self, person: int) -> str | None:
+        return scalar(self.db, str, select(people.c.email).where(people.c.id == person))
+
+    def set_email(self, person: int, address: str) -> None:
+        self.db.execute(people.update().where(people.c.id == person).values(email=address))
+
+    def forget(self, person: int) -> None:
+        """Handles, codes and letters go with the row; seats and characters are left with no owner."""
+        self.db.execute(outbox.delete().where(outbox.c.person == person))
+        self.db.execute(people.delete().where(people.c.id == person))
+
+    def scrub(self) -> bool:
+        """After the commit: empty the write-ahead log, where erased rows linger. False if it is in use."""
+        raw = driver(self.db)
+        if raw.in_transaction:
+            return False
+        (wait,) = raw.execute("PRAGMA busy_timeout").fetchone()
+        raw.execute("PRAGMA busy_timeout=0")  # every fight would wait with it
+        try:
+            busy, *_ = raw.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            raw.execute(f"PRAGMA busy_timeout={wait}")
+        return not busy

@@ -1,0 +1,1 @@
+"""Every table. Any change here needs a migration."""

@@ -1,0 +1,6 @@
+"""Every table, whichever module declares it."""
+
+from gorbot.store.tables import proof, removals, series, site, standings, unmerged_fights, waiting
+from gorbot.store.tables.core import metadata
+
+__all__ = ["metadata", "proof", "removals", "series", "site", "standings", "unmerged_fights", "waiting"]

@@ -1,1 +1,0 @@
-"""Ways for words to come and go. They know no game."""

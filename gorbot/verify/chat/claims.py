@@ -1,0 +1,181 @@
+"""What a transcript claims was said: by the bot, and by each player."""
+
+import json
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from gorbot.base.text import squash, words
+from gorbot.fights.deeds import shows_its_seal
+from gorbot.fights.journal import Entry
+from gorbot.fights.moves import afresh
+from gorbot.fights.state import Fight
+from gorbot.journal.chain import timestamp
+from gorbot.journal.withholding import WITHHELD
+from gorbot.parsing.calls import for_journal
+from gorbot.verify.chat.findings import round_of, say, where
+from gorbot.verify.chat.shared import ACTS
+from gorbot.wording.catalogue import standard
+from gorbot.wording.telling import outcome
+
+TYPED = ("pose", "post", "order", "move", "accept", "luck", "said", "try")
+
+
+def key(text: str) -> str:
+    """Give what is left of a person's line whichever client, encoding or journal it has been through."""
+    return squash(for_journal(text.removeprefix("/me ")))
+
+
+class Line(NamedTuple):
+    """One of the bot's tagged lines."""
+
+    n: int
+    parts: list[str]
+    seal: str = ""
+    to: str = ""  # whose receipt it is
+
+
+class Act(NamedTuple):
+    """Something that the file says of a person. acts.toml has the sorts."""
+
+    n: int
+    name: str
+    sort: str
+    text: str  # for a command, the words that it may begin with
+    key: str
+    where: str
+    since: int  # the entry of the last score
+    event: dict[str, Any]  # a few of its keys, whom it is `about`, and the `format` and `publish` of the time
+
+
+class Claims:
+    """Gathered an entry at a time, as a transcript is verified."""
+
+    fight: Fight
+
+    def __init__(self) -> None:
+        self.seals: dict[str, int] = {}  # each that was published, with its entry
+        self.marks: dict[int, str] = {}  # by such an entry
+        self.shown: list[int] = []  # those of format 3 whose seal the channel must have been shown
+        self.announced: set[str] = set()  # how each of the bot's own sentences begins, as a key
+        self.results: dict[int, str] = {}  # likewise, once it is over
+        self.times: dict[int, int] = {}  # by entry, in seconds, less what was charged to nobody
+        self.lines: dict[str, list[Line]] = defaultdict(list)  # by mark, in small letters
+        self.acts: list[Act] = []
+        self.names: dict[str, None] = {}  # the people who fought or wrote, in order
+        self.classes: set[str] = set()  # that a fighter may choose
+        self.move_words: set[str] = set()
+        self.whole = False  # whether the private entries are there
+        self.first_roll = self.disputed = self._stood = 0
+        self._last: tuple[str, int] = ("", 0)  # the mark and the entry of the last score
+        self._previous: dict[str, Any] = {}
+
+    def add(self, entry: Entry, fight: Fight) -> None:
+        """Take in an entry. `fight` is as it stood just after."""
+        self.fight, n, event = fight, entry.n, json.loads(entry.body)["event"]
+        kind, get = event["kind"], event.get
+        self.whole |= entry.event.private
+        self.names |= dict.fromkeys(name for name, player in fight.players.items() if not player.npc)
+        self._stood += event["time"] if kind == "stood" and event["why"] != "extended" else 0
+        self.times[n] = (entry.at - self._stood) // 1000
+        self.first_roll = self.first_roll or n * bool(get("rolls"))
+        told = (get("said"), get("call"), get("prompt"), kind == "reminded" and get("text"))
+        self.announced.update(key(text)[:20] for text in told if text)
+        self.disputed = n if kind == "disputed" else self.disputed
+        self.classes.update(get("tables", {}).get("classes", ()))
+        moves = get("tables", {}).get("moves", ()) if fight.rules.logic == "matrix" else ()
+        spelt = [word for move in moves for word in (move["id"], move["name"], *move.get("also", ()))]
+        typed = get("text", "") if kind == "locked" or get("part") == "order" else ""
+        self.move_words.update(words(" ".join([*spelt, typed, get("label", ""), get("prompt", "")])))
+        self._add_lines(entry, event)
+        self._add_acts(entry, event)
+        if get("mark") or kind == "ended":
+            self._last = get("mark", "over"), n
+        self._previous = {"kind": kind, "ruling": get("ruling")}
+
+    def _add_lines(self, entry: Entry, event: dict[str, Any]) -> None:
+        fight, published, n, kind, get = self.fight, self.fight.published, entry.n, event["kind"], event.get
+        lines, mark = self.lines[f"r{get('round')}"], get("mark", "").lower()
+        if kind in ("locked", "committed"):
+            lines.append(Line(n, [f"{kind}: {get('label') or get('digest')}"], to=event["name"]))
+        elif kind == "commitments":
+            posted = [f"{name} {digest}" for name, digest in sorted(get("digests", {}).items())]
+            lines.append(Line(n, ["reveal:", *posted], entry.seal * (fight.format > 1)))
+        elif get("voids"):
+            lines.append(Line(n, [afresh(fight)]))
+        elif get("line"):
+            self.lines[mark].append(Line(n, event["line"].split(" | ")))
+        if published and published.n == n:
+            self.seals[published.seal], self.marks[n] = n, published.mark
+            self.shown += [n] * (fight.format > 2 and (kind != "played" or shows_its_seal(entry.event)))
+            self.results |= {n: standard().say(outcome(fight))} if fight.ended else {}
+        if published and (
+            published.n == n or kind == "played"
+        ):  # format 1 shows newer scores with an old seal
+            parts = (
+                [f"{one.label} {one.shown}" for one in fight.rules.score(fight.game)] if fight.game else []
+            )
+            for shown in {published.mark.lower(), mark} - {""}:
+                self.lines[shown].append(
+                    Line(published.n, [self.results[n]] if fight.ended else parts, published.seal)
+                )
+
+    def _add_acts(self, entry: Entry, event: dict[str, Any]) -> None:
+        fight, (mark, since), sorts = self.fight, self._last, set[str]()
+        known = {**event, "previous": self._previous, "contest": fight.kind, "players": list(fight.players)}
+        kept = {one: event.get(one) or "" for one in ("kind", "label", "action", "revealed")}
+        kit = (event.get("player") or event.get("players", [{}])[0]).get("kit") or {}
+        kept |= {"format": fight.format, "publish": fight.publish, "class": kit.get("class", "")}
+
+        def value(path: str) -> Any:
+            first, _, second = path.partition(".")
+            return known.get(first, {}).get(second) if second else known.get(first)
+
+        def holding(test: dict[str, Any]) -> list[bool]:
+            return [
+                bool(value(path)) if any_of is True else value(path) in any_of
+                for path, any_of in test.items()
+            ]
+
+        for rule in ACTS.get(event["kind"], ()):
+            sort, who = rule["sort"], value(rule.get("who", "name")) or ([] if "who" in rule else "")
+            if (
+                not all(holding(rule.get("if", {})))
+                or any(holding(rule.get("unless", {})))
+                or sorts & {*TYPED}
+            ):
+                continue
+            sorts.add(sort)
+            for name in [who] if isinstance(who, str) else who:
+                text, named = (
+                    _text(rule, known, name),
+                    where(mark, name, rule.get("noun", event["kind"]), timestamp(entry.at)),
+                )
+                text = value(rule["verb"]) if "verb" in rule else text
+                is_a_person = (
+                    name in self.names and name in fight.players if sort in ("command", "accept") else True
+                )
+                if is_a_person and (text or sort == "deaf"):
+                    named = round_of(mark, 1) if sort == "late" else named
+                    self.acts.append(
+                        Act(
+                            entry.n,
+                            name,
+                            sort,
+                            text,
+                            key(text),
+                            named,
+                            since,
+                            kept | {"about": value(rule.get("about", ""))},
+                        )
+                    )
+                    self.names |= {name: None} if sort in TYPED else {}
+
+
+def _text(rule: dict[str, Any], event: dict[str, Any], name: str) -> str:
+    """Give the words to look for. Where the bot's sentence is not in the file, a deed is known by its doer's name."""
+    said, text = event.get("said", ""), event.get("text", "")
+    if rule["sort"] == "stated":
+        return str(said if name in said and event.get("ruling") != "verb" else name)
+    if rule["sort"] == "late":
+        return str(said or say("late", name=name))
+    return str(rule.get("verbs") or (event.get("bare", "") if text == WITHHELD else text))

@@ -1,0 +1,156 @@
+"""Looking for what the file leaves out: a line that would have counted, or time that a fighter never had."""
+
+import re
+from collections.abc import Iterable, Sequence
+from math import inf
+
+from gorbot.base.text import clip, span, words
+from gorbot.verify.chat.claims import Act, key
+from gorbot.verify.chat.findings import say
+from gorbot.verify.chat.messages import DAY, Message
+from gorbot.verify.chat.people import View, is_a_move
+from gorbot.verify.chat.shared import FIND
+
+LAG = 20  # seconds
+
+
+def look_for_unheard(view: View, name: str) -> None:
+    claims, result = view.claims, view.result
+    said = [
+        one for one in view.said[name] if one.sure and key(one.text) and not FIND.not_theirs.match(one.text)
+    ]
+    known = {one.twin for one in said if one.used or view.is_recorded(one)}
+    lost = dict.fromkeys(one for one in said if one.twin not in known)
+    # A line that was heard, and is a plain move, should have counted unless another did.
+    turns = [
+        act
+        for act in claims.acts
+        if act.name == name
+        if act.sort in ("move", "order", "late") or (act.sort in ("try", "said") and _would_count(view, act))
+    ]
+    for before, act, after in zip([None, *turns], turns, [*turns[1:], None], strict=False):
+        if act.sort == "late":
+            _question_lapse(view, before, act, after, said, lost)
+        elif act.sort == "move" and act.n in view.lines and not view.landmark(act.n):  # it got no receipt
+            earlier = before and view.lines.get(before.n)
+            recorded = claims.times[act.n] - claims.times[before.n] if before else 0
+            if after and after.sort == "try" and after.since == act.since and after.key != act.key:
+                result.find("differs_unsure", act.n, None, act.text, seen=after.text, where=act.where)
+            elif earlier and _too_soon(earlier, view.lines[act.n], recorded) is not None:
+                result.find("no_move", act.n, None, act.text, where=act.where)
+    counted = {*(one.text for one in said if one.used), *view.anothers.values()}
+    for one in said:
+        if one.text not in counted and one.low < view.end and _is_dropped(view, one, one in lost):
+            result.find("dropped", one.after, one, name=name)
+    during = [one for one in lost if one.surrounds(one.after + 1) and 1 < one.after < view.end]
+    written = "".join(act.key for act in claims.acts if act.name == name)
+    left_out = [one for one in during if _is_writing(one) and key(one.text)[:20] not in written]
+    for one in left_out[:1] if claims.fight.format > 2 else ():
+        result.notes.append(say("left_out", name=name, text=clip(one.text)))
+
+
+def look_for_surrender(view: View, name: str) -> None:
+    """Report another fighter's yield that the bot neither took nor refused."""
+    said = view.said[name]
+    for one in said if not any(one.used and _gives_up(one) for one in said) else ():
+        if one.sure and _gives_up(one) and one.low < view.end and _is_dropped(view, one, True):
+            view.result.find("dropped", one.after, one, name=name)
+
+
+def _gives_up(one: Message) -> bool:
+    return bool(FIND.giving_up.match("".join(one.command[:1])))
+
+
+def _is_plain(view: View, text: str) -> bool:
+    """Say whether a line is a move in so many words, with any target that it needs."""
+    said = words(text)
+    is_aimed = view.claims.fight.kind == "duel" or "at" in said
+    return is_a_move(view.claims, text) and is_aimed and said[0] in view.claims.move_words
+
+
+def _would_count(view: View, act: Act) -> bool:
+    is_a_slip = act.event["revealed"]
+    return (_is_plain(view, act.text) and not is_a_slip) or (act.event["action"] and len(words(act.text)) > 3)
+
+
+def _is_writing(one: Message) -> bool:
+    is_prose = one.text[0] != "!" and len(words(one.text)) > 3
+    return one.action or (one.in_channel and not one.answered and is_prose)
+
+
+def _is_a_turn(view: View, one: Message) -> bool:
+    return (
+        _is_writing(one) or "".join(one.command[:1]) in ("done", "resume") or is_a_move(view.claims, one.text)
+    )
+
+
+def _is_dropped(view: View, one: Message, is_lost: bool) -> bool:
+    """Say whether the bot neither did nor refused what this line asks."""
+    fight, verb = view.claims.fight, "".join(one.command[:1])
+    if verb == "luck" and re.search(
+        rf'"{"".join(one.command[1:])}"(?!\((?!{view.id}\))f)', view.told(one.low + 1)
+    ):
+        return one.after < view.end
+    at_sea = fight.kind == "naval"
+    if FIND.deciding.match(verb) or (at_sea and FIND.deciding_at_sea.match(verb)):
+        return not one.answered and (one.surrounds(one.after + 1) or view.alone)  # else of another fight
+    is_an_order = one.in_private and is_a_move(view.claims, one.text)
+    is_a_post = at_sea and one.in_channel and "[" in one.text and not verb
+    is_kept = fight.format > 2 and one.before < inf and _is_plain(view, one.text)  # even if it is refused
+    has_begun = one.after > 0 or (one.before < inf and not (one.answered or one.in_channel))
+    counts = (is_an_order or is_a_post) and has_begun and one.after < view.end and fight.format > 1
+    return is_lost and counts and (not one.answered or is_kept)
+
+
+def _question_lapse(
+    view: View,
+    before: Act | None,
+    late: Act,
+    after: Act | None,
+    said: Sequence[Message],
+    lost: Iterable[Message],
+) -> None:
+    """Show a line that came in time: one that the file lacks, or has as refused `before`, or puts `after`."""
+    is_writing = late.event["kind"] == "finished"
+    lines = [one for one in lost if one.low < late.n and late.since < one.high and _is_a_turn(view, one)]
+    lines += _in_time(view, late, None if is_writing else after, said)
+    refused = before and before.sort in ("try", "said") and before.since == late.since
+    seen = (
+        before.text if before and refused and not lines and (before.event["action"] or not is_writing) else ""
+    )
+    if lines or seen:
+        line = next(iter(lines), None)
+        view.result.find("late", late.n, line, late.text, seen=seen, round=late.where, name=late.name)
+
+
+def _in_time(view: View, late: Act, after: Act | None, said: Sequence[Message]) -> list[Message]:
+    """Hold a wait against the log's own clock. Give the line that the file puts `after` it, if it came in time."""
+    claims, times = view.claims, view.claims.times
+    marks = [one for one in view.said[""] if one.mark in claims.marks]
+    start = max((one for one in marks if one.mark <= late.since), key=lambda one: one.mark, default=None)
+    if not start or any(start.mark < n <= late.since for n in claims.shown):
+        view.result.find("no_clock", late.n, round=late.where, name=late.name)
+        return []
+    for stop in [one for one in marks if one.stretch == start.stretch and one.mark >= late.n][:1]:
+        if (seen := _too_soon(start, stop, recorded := times[stop.mark] - times[start.mark])) is not None:
+            file, log = (say("interval", time=span(max(time, 1) * 1000)) for time in (recorded, seen))
+            view.result.find("fast", late.n, stop, file, seen=log, round=late.where, name=late.name)
+    same = [one for one in said if after and key(one.text) == after.key and one.fits(after.n)]
+    if after and after.sort == "move":
+        receipt = view.landmark(after.n)
+        waits = [
+            (receipt.time or 0) - (one.time or 0) for one in same if receipt and one.file == receipt.file
+        ]
+        return same[:1] * (not receipt or 60 + LAG < min(map(abs, waits), default=0) < DAY // 4)
+    tries = [one for one in same if not one.used][-1:]
+    return [one for one in tries if _too_soon(start, one, times[late.n] - times[start.mark]) is not None]
+
+
+def _too_soon(first: Message, second: Message, recorded: int) -> int | None:
+    """Give the seconds between two messages, if that is less than was recorded by more than lag can explain."""
+    if first.time is None or second.time is None:
+        return None
+    seen, to_the_minute = second.time - first.time, first.time % 60 == second.time % 60 == 0
+    if min(first.time, second.time) < 2 * DAY:  # it has no dates, and may not tell morning from evening
+        seen = recorded + (seen - recorded + DAY // 4) % (DAY // 2) - DAY // 4
+    return seen if 0 <= seen < recorded - recorded // 10 - LAG - 60 * to_the_minute else None

@@ -1,0 +1,85 @@
+"""The challenge, its answer, the words that feed the dice, and those who come later."""
+
+import re
+
+from gorbot.base.text import DAY, SECOND
+from gorbot.fights import events as ev
+from gorbot.fights.dice import dice_text
+from gorbot.fights.entering import MAX_MUSTER, MAX_STIRS
+from gorbot.fights.motions import holdouts
+from gorbot.fights.state import Phase
+from gorbot.transcripts.shipped import false_name
+from gorbot.verify.life_cycle.trail import Trail, require
+
+# What version 0.1.0 took out of every line, or made a plain space.
+_NEVER_TYPED = re.compile(r"[\x00-\x1f\x7f-\xa0\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]")
+
+
+def opened(trail: Trail, event: ev.Opened) -> None:
+    rules, terms = trail.fight.rules, event.terms
+    problem = false_name(event)
+    require(not problem, problem or "")
+    require(event.format > 1 or event.version == 1, "format 1 had no such version of the rules")
+    require(event.contest in rules.kinds, f"these rules have no {event.contest}")
+    may_be_blind = rules.allows_blind() and (event.format > 1 or rules.logic in ("matrix", "battle"))
+    require(may_be_blind or not terms.blind, "these rules cannot be played blind")
+    require(terms.clock is None or terms.clock >= SECOND, "no clock is so short")
+    sides = {player.name for player in event.players if player.side == player.name}
+    require(len(event.players) == len(sides) == 2, "a challenge is between two fighters")
+    for player in event.players:
+        require(not player.npc or terms.stakes == "spar", "the bot only spars")
+        may_be_ready = player.npc or player.name == event.by or event.part_of
+        require(player.kit is None or may_be_ready, f"{player.name} is entered without accepting")
+
+
+def accepted(trail: Trail, event: ev.Accepted) -> None:
+    player, seat = event.player, trail.fight.players.get(event.player.name)
+    require(seat and seat.kit is None, f"{player.name} had no challenge to answer")
+    require(player.side == player.name and not player.npc, "it is not the fighter who was challenged")
+    require(player.kit is not None, "it does not say what the fighter brings")
+    require(trail.fight.format > 1 or "accept" in event.text.lower(), "its text is no acceptance")
+    _check_dice_text(trail, event.text)
+
+
+def luck(trail: Trail, event: ev.Lucked) -> None:
+    fight = trail.fight
+    trail.require_standing(event.name)
+    require(fight.rules.rolls_dice, "these rules have no dice")
+    require(not (fight.briefs or fight.dice_are_cast()), "it changes dice that were already fixed")
+    require(fight.stirred.count(event.name) < MAX_STIRS, f"{event.name} had no luck left to add")
+    require(event.text, "it adds no words")
+    _check_dice_text(trail, event.text)
+
+
+def _check_dice_text(trail: Trail, text: str) -> None:
+    if trail.fight.format == 1:
+        plain = text == text.strip() and not _NEVER_TYPED.search(text)
+    else:
+        plain = text == dice_text(text) or trail.lacks(text)
+    require(plain, "its text feeds the dice, and holds spaces or marks that the bot would have taken out")
+
+
+def mustered(trail: Trail, event: ev.Mustered) -> None:
+    fight = trail.fight
+    asked = fight.kind == "battle" and fight.phase is Phase.CHALLENGE
+    require(asked and fight.players[event.name].kit is None, f"{event.name} had no army to muster")
+    require(0 < event.time <= MAX_MUSTER + DAY - fight.lapses_at, "no muster takes that long")
+
+
+def joined(trail: Trail, event: ev.Joined) -> None:
+    fight, player, last = trail.fight, event.player, trail.just()
+    trail.require_under_way()
+    require(player.name not in fight.players, f"{player.name} was in the fight already")
+    require(player.name not in fight.officials, f"{player.name} was its caller or judge")
+    fielded = trail.ruling("npc") or (player.npc and isinstance(last, ev.Joined) and last.player.npc)
+    require(player.npc == bool(fielded), "the bot's fighters, and no others, are brought on by a ruling")
+    if player.npc:
+        return
+    require(fight.kind != "duel" and fight.terms.join != "closed", "nobody could join this fight")
+    if ruling := trail.ruling("admit"):
+        admitted = (ruling.detail, (ruling.by,)) == (player.name, event.admitted_by)
+    elif fight.terms.join == "ask":
+        admitted = bool(event.admitted_by) and not holdouts(fight, event.admitted_by)
+    else:
+        admitted = not event.admitted_by
+    require(admitted, f"{player.name} was not admitted as the terms require")

@@ -1,0 +1,1 @@
+"""What the site may read. Each query sees only public fights."""

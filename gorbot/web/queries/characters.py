@@ -1,0 +1,114 @@
+"""Characters as the site may show them: through public fights alone."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
+
+from gorbot.base.text import name_key
+from gorbot.features.ratings.model.ratings import Rating
+from gorbot.features.ratings.queries.ladders import Ladder
+from gorbot.fights.results import Outcome
+from gorbot.store.people.characters import Characters
+from gorbot.web.queries.fights import PublicFights, among, is_public
+
+
+class Profile(NamedTuple):
+    id: int
+    network: str
+    name: str
+    traits: Mapping[str, str]
+    died_in: int | None  # only if that fight is public
+
+
+class Result(NamedTuple):
+    id: int
+    fight: int
+    ladder: Ladder
+    outcome: Outcome
+    ended_at: int
+    rating: float | None  # going into the fight, if it was rated
+
+
+PROFILE = f"c.id, c.network, c.name, c.traits, CASE WHEN {is_public('c.died_in')} THEN c.died_in END"
+
+
+def is_shown(fought: str = "1") -> str:
+    """Those with a player and a public result. Others were never told of the site, or have left it."""
+    return f"""c.person IS NOT NULL AND NOT EXISTS (SELECT 1 FROM aliases WHERE aliases.character = c.id)
+        AND EXISTS (SELECT 1 FROM results own WHERE own.character = c.id AND {fought} AND {is_public("own.fight")})"""
+
+
+_SOME = f"SELECT {PROFILE} FROM characters c WHERE c.id IN {among('ids')} AND {is_shown()}"
+_MAINS = f"SELECT character, same_as FROM aliases WHERE character IN {among('ids')}"
+_BY_NAME = f"""
+    SELECT c.name_key, {PROFILE} FROM characters c
+    WHERE c.network = :network AND c.name_key BETWEEN max(:start, :key) AND :start || char(1114111)
+    AND (c.name_key != :key OR c.id > :id) AND {is_shown()} ORDER BY c.name_key, c.id LIMIT :most"""
+_WITH_PLAYERS = f"SELECT id FROM characters WHERE id IN {among('ids')} AND person IS NOT NULL"
+# A plus sign, or CROSS JOIN, keeps SQLite from choosing an index that would walk a whole record.
+_RESULT_IN = (
+    f"SELECT id FROM results own WHERE fight = :fight AND +character = :id AND {is_public('own.fight')}"
+)
+_RESULTS = f"""
+    SELECT r.id, r.fight, r.network, r.channel, r.pack, outcome, ended_at, rated AND rated_as IS NULL, mu, sigma
+    FROM results r CROSS JOIN fights ON fights.id = r.fight
+    WHERE character = :id AND r.id < :before AND {is_public("r.fight")} ORDER BY r.id DESC LIMIT :most"""
+_MEETINGS = f"""
+    SELECT theirs.character, mine.outcome FROM results mine CROSS JOIN results theirs ON theirs.fight = mine.fight
+    WHERE mine.id IN {among("ids")} AND theirs.side != mine.side AND theirs.character != mine.character
+    AND (mine.outcome != 'loss' OR theirs.outcome != 'loss')"""
+
+
+def profile_of(number: int, network: str, name: str, traits: str, died_in: int | None) -> Profile:
+    return Profile(number, network, name, json.loads(traits), died_in)
+
+
+@dataclass(frozen=True)
+class PublicCharacters:
+    fights: PublicFights
+
+    def some(self, ids: list[int]) -> dict[int, Profile]:
+        return {row[0]: profile_of(*row) for row in self.fights.rows(_SOME, ids=ids)}
+
+    def behind(self, journalled: Sequence[int]) -> dict[int, Profile]:
+        """By the numbers that a journal holds, which a merge may since have made aliases."""
+        now = {one: one for one in journalled}
+        while moved := dict(self.fights.rows(_MAINS, ids=list(now.values()))):
+            now = {one: moved.get(main, main) for one, main in now.items()}
+        found = self.some(list(now.values()))
+        return {one: found[main] for one, main in now.items() if main in found}
+
+    def by_name(self, start: str, after: tuple[str, int], most: int) -> list[tuple[str, Profile]]:
+        """With the key of each name, in its order."""
+        values = {"start": name_key(start), "key": after[0], "id": after[1], "most": most}
+        networks = {channel.network for channel in self.fights.channels}
+        rows = sorted(
+            row for network in networks for row in self.fights.rows(_BY_NAME, network=network, **values)
+        )
+        return [(row[0], profile_of(*row[1:])) for row in rows[:most]]
+
+    def with_players(self, ids: list[int]) -> set[int]:
+        return set(self.fights.column(_WITH_PLAYERS, ids=ids))
+
+    def with_aliases(self, character: int) -> list[int]:
+        return Characters(self.fights.db).with_aliases(character)
+
+    def results(self, character: int, before: int | None, most: int) -> list[Result]:
+        """The latest first. `before` is a fight of theirs."""
+        key = (
+            inf
+            if before is None
+            else min(self.fights.column(_RESULT_IN, fight=before, id=character), default=0)
+        )
+        return [
+            Result(
+                row[0], row[1], Ladder(*row[2:5]), row[5], row[6], Rating(*row[8:]).points if row[7] else None
+            )
+            for row in self.fights.rows(_RESULTS, id=character, before=key, most=most)
+        ]
+
+    def meetings(self, fought: Sequence[Result]) -> list[tuple[int, Outcome]]:
+        """Each opponent in those, with how it went against them. Two who both lost have not met."""
+        return self.fights.rows(_MEETINGS, ids=[result.id for result in fought])

@@ -1,0 +1,1 @@
+"""Words out: the catalogue of messages, and what the bot says of a fight."""
