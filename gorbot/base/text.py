@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from gorbot.base.notes import Refusal
@@ -139,3 +139,14 @@ _RFC1459 = str.maketrans("[]\\~", "{}|^")
 
 def channel_key(channel: str) -> str:
     return channel.lower().translate(_RFC1459)
+
+
+def wrap(parts: Sequence[str], joiner: str, width: int) -> list[str]:
+    """Join parts into as few lines as will hold them, each of at most `width` bytes. No part is cut."""
+    lines: list[str] = []
+    for part in parts:
+        if lines and len((joined := lines[-1] + joiner + part).encode()) <= width:
+            lines[-1] = joined
+        else:
+            lines.append(part)
+    return lines

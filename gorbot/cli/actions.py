@@ -14,7 +14,7 @@ def actions(
 ) -> None:
     """List merges, recoveries, ignores and changes of settings."""
     from gorbot.journal.chain import timestamp
-    from gorbot.platforms.lines import clean
+    from gorbot.platforms.irc.lines import clean
     from gorbot.store.channels import recorded_actions
     from gorbot.store.database import read_database
 

@@ -30,7 +30,7 @@ def commit(
     ] = False,
 ) -> None:
     """Make a blind move: one line to send now, and one to send once all commitments are posted."""
-    from gorbot.platforms.lines import clean
+    from gorbot.platforms.irc.lines import clean
 
     if page:
         _write_out("commit.html", page, "It works in any browser, with no network.")

@@ -29,7 +29,7 @@ def play_demo(interactive: bool) -> None:
     settings = check_settings("the demo", {"networks": [_NETWORK]}, Path())
     with open_database(settings.data_dir) as db:
         app = App(settings, load_library(settings), db, soon=lambda commit: None)
-        link = ConsoleLink("demo", BOT, app.listener, lambda to, text: _show(BOT, to == CHANNEL, text))
+        link = ConsoleLink("demo", BOT, app.listener, lambda to, said: _show(BOT, to == CHANNEL, str(said)))
         app.add_network(link, settings.networks[0])
         link.arrive(PLAYER, "player@console")
         link.enter(CHANNEL)

@@ -142,7 +142,7 @@ def _log_of_database(
 def _log_of_file(file: Path, form: Format, spectator: bool, put: Put) -> None:
     from gorbot.cli.series import series_called
     from gorbot.config.files import text_opener
-    from gorbot.platforms.lines import clean
+    from gorbot.platforms.irc.lines import clean
     from gorbot.transcripts import pieces
     from gorbot.verify.faults import Unsound
     from gorbot.verify.file import MAX_FILE, verify_file

@@ -20,13 +20,13 @@ from gorbot.rules.model import Mode
 def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None:
     seats = _logging(request)
     names = [name for bout, _ in seats for name in (*bout.parties, *bout.fight.players, *bout.nicks())]
-    if seats and (addressed := request.network.link.user(message.plain.partition(":")[0])):
+    if seats and (addressed := request.network.link.user(message.text.partition(":")[0])):
         names.append(addressed.nick)  # so that a word to a bystander is known for one
-    sort = sort_of(message.plain, message.action, names) if seats or call else Sort.UNCLEAR
+    sort = sort_of(message.text, message.action, names) if seats or call else Sort.UNCLEAR
     command = call and find_command(request, call)
     if command and call and call.loose and not _is_plain(command, call, sort):
         command = None
-    meant = None if command else guessing.answer_in_words(request, call.body if call else message.plain)
+    meant = None if command else guessing.answer_in_words(request, call.body if call else message.text)
     if command or (call and call.marked and call.body[:1].isalnum()):
         sort = Sort.ASIDE
     else:
@@ -68,7 +68,7 @@ def _hear(
     may_order: bool,
 ) -> bool:
     """Put a line into one fight. True if it was an order, or was answered as one."""
-    fight, text, marked = bout.fight, message.plain, bool(call and call.marked)
+    fight, text, marked = bout.fight, message.text, bool(call and call.marked)
     due = fight.due(name)
     # An order may read like prose, and come after an early pose. Out of turn, an action is never one.
     declaring = due is not None and due.mode is Mode.OPEN and not (due.optional and message.action)
@@ -83,7 +83,7 @@ def _hear(
             name=name,
             text=calls.for_journal(text),
             action=message.action,
-            nearly_full=message.nearly_full,
+            may_be_split=message.may_be_split,
             sort=sort,
             wait=request.network.room(bout.channel).pose_wait,
         )

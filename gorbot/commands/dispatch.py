@@ -28,7 +28,7 @@ class Dispatcher(Presence):
 
     def heard(self, link: Link, message: Heard) -> None:
         engine, network = self._engine, self._engine.networks[link.name]
-        text = message.plain
+        text = message.text
         if not text:
             return
         request = Request(
@@ -44,7 +44,7 @@ class Dispatcher(Presence):
 
         def apologise(key: str) -> None:
             if message.channel is None or text.startswith(prefix) or engine.open_fights.of(request.person):
-                network.tell(message.user, network.voice.say(note(key)), Priority.ANSWER)
+                network.tell(message.user, network.plain(note(key)), Priority.ANSWER)
 
         def not_stored() -> None:
             apologise("error.storage")

@@ -46,7 +46,7 @@ class Presence:
             news["seat"] = shut_out(engine, network, user) or way_back(engine, network, user, to_a_seat=True)
         for subject, said in news.items():
             if said and self._is_news(link, user, subject, said.key if subject == "seat" else said):
-                text = network.worded(network.voice.say(said), None)
+                text = network.worded(said, None)
                 engine.transaction.after(partial(network.tell, user, text, Priority.ANSWER))
 
     def user_gone(self, link: Link, user: User) -> None:
@@ -93,7 +93,7 @@ class Presence:
                 link.send(
                     Outgoing(
                         bout.channel,
-                        network.voice.say(said),
+                        network.plain(said),
                         Priority.NEWS,
                         f"fight {fight.number}",
                         share=partial(share_of, bout),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
+from gorbot.base.messages import Message
 from gorbot.base.notes import Chatter, Note, Refusal, note
 from gorbot.engine import answers, permissions
 from gorbot.engine.core import Engine, F
@@ -126,13 +127,23 @@ class Request:
         priority: Priority = Priority.CHATTER,
         rests_on: Sequence[Hashable] = (),
     ) -> None:
-        """Answer in one line, where the question was asked, once everything so far is on disk.
+        """Answer with these sentences, as one message."""
+        text = " ".join(part if isinstance(part, str) else self.network.voice.say(part) for part in said)
+        self.show(Message(text), private, priority, rests_on)
+
+    def show(
+        self,
+        message: Message,
+        private: bool = False,
+        priority: Priority = Priority.CHATTER,
+        rests_on: Sequence[Hashable] = (),
+    ) -> None:
+        """Answer where the question was asked, once everything so far is on disk.
 
         The answer is dropped if something that it `rests_on` changes while it waits.
         """
-        text = " ".join(part if isinstance(part, str) else self.network.voice.say(part) for part in said)
         own = self.engine.open_fights.of(self.person)
-        text = self.network.worded(text, self.channel or (own[0].channel if own else None))
+        text = self.network.worded(message, self.channel or (own[0].channel if own else None))
         self.engine.transaction.after(
             partial(
                 self.network.tell,

@@ -99,7 +99,7 @@ class Bout:
         return word.lower() in (name.lower() for name in (*self.fight.players, *self.nicks()))
 
     def announcer(self) -> Announcer:
-        return Announcer(self.network.voice, self.network.link.width(self.channel), self.nick_of)
+        return Announcer(self.network.voice, self.nick_of)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,11 @@
 """Carrying the lines that must not be lost, from the outbox to the server."""
 
-import re
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
+from gorbot.base.messages import Message
 from gorbot.base.text import DAY, SECOND
 from gorbot.engine.network import Network
 from gorbot.engine.transaction import Transaction
@@ -15,13 +15,6 @@ from gorbot.store.outbox import Outbox, Pending
 MAX_PARKED = 5  # lines kept for one absent person
 KEEP_FOR = 7 * DAY
 TOLERATED_DELAY = SECOND
-_FROM_THE_LAST_TAG = re.compile(r".+(\[F\d+ \w+\].*)")
-
-
-def without_prose(text: str) -> str | None:
-    """The tagged part of a line, if prose comes before it."""
-    found = _FROM_THE_LAST_TAG.fullmatch(text)
-    return found[1] if found else None
 
 
 class Delivery:
@@ -67,7 +60,7 @@ class Delivery:
         network: str,
         fight: int | None,
         to: str | int,
-        text: str,
+        said: Message,
         priority: Priority,
         summons: str | None = None,
     ) -> None:
@@ -78,7 +71,7 @@ class Delivery:
         self._last_id += 1
         channel, person = (to, None) if isinstance(to, str) else (None, to)
         line = Pending(
-            self._last_id, network, fight, channel, person, text, int(priority), self._clock(), summons
+            self._last_id, network, fight, channel, person, said, int(priority), self._clock(), summons
         )
         self._transaction.undo(partial(self._strike, line))
         self._unsent[fight][line.id] = line
@@ -162,13 +155,12 @@ class Delivery:
         network.link.send(
             Outgoing(
                 line.channel or nick,
-                line.text,
+                line.said,
                 Priority(line.priority),
                 lane=f"fight {line.fight}" if line.fight else f"notices to {line.channel or line.person}",
                 sent=partial(self._sent, line, share),
                 confirmed=partial(self._finish, line),
                 undeliverable=partial(self._park, line),
-                fallback=without_prose(line.text),
                 refused=partial(self._await, line),
                 abandoned=partial(self._abandon, line),
                 share=share,
@@ -200,7 +192,7 @@ class Delivery:
         self._finish(line)
         with self._transaction.guard("passing on a refused line"):
             for person in self._people_of(line.fight) if line.channel and line.fight else ():
-                self.post(line.network, line.fight, person, line.text, Priority.NEWS)
+                self.post(line.network, line.fight, person, line.said, Priority.NEWS)
 
     def _park(self, line: Pending) -> None:
         assert line.person is not None

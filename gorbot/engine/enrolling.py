@@ -42,9 +42,7 @@ def character_of(engine: Engine, network: Network, user: User) -> Character:
     )
     if character is None:
         if back := way_back(engine, network, user):
-            engine.transaction.after(
-                partial(network.tell, user, network.worded(network.voice.say(back), None))
-            )
+            engine.transaction.after(partial(network.tell, user, network.worded(back, None)))
         character = add_character(engine, network, user, user.nick, named=False)
         engine.characters.use(person, character.id)
     elif character.name != character.fighting_name(user.nick) and not (

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic
 
-from gorbot.base.notes import note
+from gorbot.base.messages import Message
 from gorbot.base.text import MINUTE, SECOND
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
@@ -17,7 +17,6 @@ from gorbot.journal.chain import FIRST_LINK, Linked
 from gorbot.journal.series import Change, E, S, Series, seal
 from gorbot.platforms.seam import Priority
 from gorbot.store.series import DamagedJournal, SeriesJournals
-from gorbot.wording.announce import wrap
 from gorbot.wording.news import News
 
 MAX_RECALLED = 8
@@ -164,27 +163,24 @@ class Journalled(Feature, ABC, Generic[S, E]):
             self.held.pop(held.number, None)
 
     def announce(self, held: Held[S], news: Sequence[News], fight: int | None = None) -> None:
-        """Each hearer gets as few lines as will hold theirs."""
-        network, parts = held.network, dict[tuple[int | None, bool], list[str]]()
+        """Send news. Each hearer gets as few messages as will hold theirs."""
+        network, gathered = held.network, dict[tuple[int | None, bool], list[Message]]()
         assert held.last is not None
         journal = f"{self.series.letter}{held.number}"
         for said, to, sealed, summons in news:
-            words = parts.setdefault((to, summons and to is not None), [])
-            words += network.worded(network.voice.say(said), held.channel).split() if said else []
+            theirs = gathered.setdefault((to, summons and to is not None), [])
+            earlier = theirs.pop().prose if theirs and not theirs[-1].tag else ""
+            message = Message(f"{earlier} {network.worded(said, held.channel).prose if said else ''}".strip())
             if sealed:
-                tagged = note("tag.sealed", id=journal, mark=sealed[0], text=sealed[1], seal=held.last.seal)
-                words.append(network.voice.say(tagged))
-        for (to, summons), words in parts.items():
-            if hearer := held.channel if to is None else self.engine.owners.person(to):
-                for line in wrap(words, " ", network.link.width(held.channel) - (30 if to else 0)):
-                    self.engine.delivery.post(
-                        network.name,
-                        None if to else fight,
-                        hearer,
-                        line,
-                        Priority.NEWS,
-                        journal if summons else None,
-                    )
+                result = (network.voice.say(sealed[1]),)
+                message = message._replace(tag=f"[{journal} {sealed[0]}]", score=result, seal=held.last.seal)
+            theirs.append(message)
+        for (to, summons), messages in gathered.items():
+            hearer = held.channel if to is None else self.engine.owners.person(to)
+            for message in messages:
+                if hearer and (message.prose or message.tag):
+                    lane, calls_to = None if to else fight, journal if summons else None
+                    self.engine.delivery.post(network.name, lane, hearer, message, Priority.NEWS, calls_to)
 
     def summon(self, network: Network, journal: str, person: int) -> None:
         """A person is back who missed a summons. After the bot's own absence, its deadlines must move first."""

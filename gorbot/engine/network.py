@@ -1,21 +1,20 @@
 """One network as the proctor sees it: its link, its settings, its people and the bot's voice there."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypeAlias
 
-from gorbot.base.notes import Refusal
+from gorbot.base.messages import Message
+from gorbot.base.notes import Note, Refusal
 from gorbot.base.text import channel_key, clip, nearest
 from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Room
 from gorbot.engine.people.identities import Identities
 from gorbot.engine.rate_limit import RateLimit
-from gorbot.engine.rooms import Rooms, matches
+from gorbot.engine.rooms import Rooms
 from gorbot.platforms.seam import Link, Outgoing, Priority, User
 from gorbot.wording.voice import Narrator
-
-_MARK = re.compile(r"(?<![^\s(])!(?=[a-z]{2})")
 
 
 def lane_of(user: User) -> str:
@@ -60,10 +59,17 @@ class Network:
         """A channel's settings as they now stand."""
         return (self.set_by_proctors or self.settings).room(channel or "")
 
-    def worded(self, text: str, channel: str | None) -> str:
-        """A line with its commands as they are typed in this channel, or else in all of them."""
+    def worded(self, said: Note | Message, channel: str | None) -> Message:
+        """Give a message with its commands as they are typed in this channel, or else in all of them."""
+        message = Message(self.voice.say(said)) if isinstance(said, Note) else said
         prefix, *others = {self.room(channel).prefix} if channel else self.prefixes()
-        return text if others or prefix == "!" else _MARK.sub(lambda _: prefix, text)
+        spell = partial(self.link.spell, prefix="!" if others else prefix)
+        items, score = tuple(map(spell, message.items)), tuple(map(spell, message.score))
+        return message._replace(prose=spell(message.prose), items=items, score=score)
+
+    def plain(self, *said: Note) -> Message:
+        """Give a message just as it is worded, for when it quotes a player or names no command."""
+        return Message(" ".join(map(self.voice.say, said)))
 
     def member(self, nick: str, channel: str) -> User:
         """The user of this nick in the channel."""
@@ -79,7 +85,7 @@ class Network:
 
     def is_named(self, user: User) -> bool:
         """As a proctor, in the config."""
-        return any(matches(listed, user, self.link.fold) for listed in self.settings.proctors)
+        return any(self.link.matches(listed, user) for listed in self.settings.proctors)
 
     def presides(self, user: User, channel: str) -> bool:
         """A channel operator, or someone whom the config names by account or by mask."""
@@ -88,7 +94,7 @@ class Network:
     def tell(
         self,
         user: User,
-        text: str,
+        said: Message,
         priority: Priority = Priority.CHATTER,
         channel: str | None = None,
         wanted: Callable[[], bool] = lambda: True,
@@ -99,4 +105,4 @@ class Network:
             current = self.link.session(user.session)
             return current.nick if current else None
 
-        self.link.send(Outgoing(channel or nick, text, priority, lane_of(user), wanted=wanted))
+        self.link.send(Outgoing(channel or nick, said, priority, lane_of(user), wanted=wanted))

@@ -75,7 +75,7 @@ class OpenFights:
 
     def _report(self, network: Network, damage: DamagedFight) -> None:
         log.error("%s", damage)
-        text = network.voice.say(note("fight.damaged", fight=f"F{damage.number}"))
+        text = network.plain(note("fight.damaged", fight=f"F{damage.number}"))
         with suppress(DamagedFight):
             for role, person in self._journals.parties(damage.number).values():
                 if person and role == "fighter":
@@ -222,7 +222,7 @@ class OpenFights:
         decided = Decided(bout, before, steps)
         self.answers.decided(decided)
         for line in lines:
-            text = bout.network.worded(line.text, bout.channel)
+            text = bout.network.worded(line.message, bout.channel)
             priority = Priority.PLAY if line.urgent and fight.game is not None else Priority.NEWS
             to = (
                 bout.channel

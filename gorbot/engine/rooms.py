@@ -1,9 +1,7 @@
 """What proctors have set in each channel of one network: its settings, and who is ignored."""
 
 import logging
-import re
 from collections.abc import Callable, Mapping, Sequence
-from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
@@ -26,14 +24,6 @@ REWARDS = ("wins_per_point", "cap")
 OWN_KEYS = (*HABITS, "rewards", *REWARDS)  # any other key is a default for a term
 
 log = logging.getLogger(__name__)
-
-
-def matches(listed: str, user: User, fold: Callable[[str], str]) -> bool:
-    """Whether an account or a mask stands for this user."""
-    if "@" not in listed:
-        return bool(user.account) and fold(listed) == fold(user.account or "")
-    mask = re.sub(r"\[", "[[]", fold(listed if "!" in listed else f"*!{listed}"))
-    return fnmatchcase(fold(f"{user.nick}!{user.userhost}"), mask)
 
 
 def overlaid(room: Room, changes: Mapping[str, str], packs: Mapping[str, Pack]) -> Room:
@@ -102,7 +92,7 @@ class Rooms:
         ]
 
     def ignores(self, user: User, channel: str) -> bool:
-        return any(matches(one.target, user, self._link.fold) for one in self.ignored(channel))
+        return any(self._link.matches(one.target, user) for one in self.ignored(channel))
 
     def set_ignored(self, channel: str, ignored: Sequence[Ignore]) -> None:
         self._transaction.undo(partial(self._ignored.__setitem__, channel, self._ignored[channel]))

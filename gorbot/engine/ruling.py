@@ -17,13 +17,10 @@ from gorbot.fights.flow import Command
 from gorbot.platforms.seam import Priority, User
 from gorbot.store.aftermath import Aftermath
 from gorbot.store.journals import Party
-from gorbot.wording.announce import wrap
 
 
 def announce(engine: Engine, network: Network, channel: str, said: Note) -> None:
-    text = network.worded(network.voice.say(said), channel)
-    for line in wrap(text.split(), " ", network.link.width(channel)):
-        engine.delivery.post(network.name, None, channel, line, Priority.NEWS)
+    engine.delivery.post(network.name, None, channel, network.worded(said, channel), Priority.NEWS)
 
 
 def make_ruling(

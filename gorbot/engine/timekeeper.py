@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from gorbot.base.notes import note
 from gorbot.base.text import MINUTE, SECOND
-from gorbot.engine.delivery import Delivery, without_prose
+from gorbot.engine.delivery import Delivery
 from gorbot.engine.network import Network
 from gorbot.engine.open_fights import Bout, Decided, OpenFights
 from gorbot.engine.shares import is_spare, share_of
@@ -142,7 +142,7 @@ class Timekeeper:
             self._reminding.add(number)
             for line in bout.announcer().status(bout.fight, note("status.back")):
                 done = partial(self._reminded, number, self._clock())
-                text = bout.network.worded(line.text, bout.channel)
+                text = bout.network.worded(line.message, bout.channel)
                 bout.network.link.send(
                     Outgoing(
                         bout.channel,
@@ -150,7 +150,6 @@ class Timekeeper:
                         Priority.NEWS,
                         f"fight {number}",
                         sent=done,
-                        fallback=without_prose(text),
                         share=partial(share_of, bout),
                     )
                 )

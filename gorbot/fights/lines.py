@@ -44,7 +44,7 @@ class Line:
     text: str
     action: bool = False
     sort: Sort = Sort.PROSE
-    nearly_full: bool = False
+    may_be_split: bool = False
 
 
 def is_continued(text: str) -> bool:

@@ -48,7 +48,7 @@ def take_line(draft: Draft, name: str, line: Line) -> bool:
     if pen:
         belongs = line.sort is Sort.PROSE or goes_on(pen.lines[-1], draft.around.now - pen.at, line)
     else:
-        belongs = (more or line.nearly_full) and fight.due(name) is not None
+        belongs = (more or line.may_be_split) and fight.due(name) is not None
     if not belongs and _is_talk(draft, name, text):
         return False
     if pen:
@@ -56,7 +56,7 @@ def take_line(draft: Draft, name: str, line: Line) -> bool:
     elif isinstance(_refusal(draft, name, text), Headless):
         more = False  # or it would wait to spoil their next post
     pasting = min(PASTE_WAIT, (fight.terms.clock or 10 * PASTE_WAIT) // 10)
-    linger = 0 if more else SPLIT_WAIT if line.nearly_full else pasting
+    linger = 0 if more else SPLIT_WAIT if line.may_be_split else pasting
     draft.add(ev.Posed(name=name, text=text, action=line.action, more=more, linger=linger))
     return True
 

@@ -58,14 +58,14 @@ def write(
     name: str,
     text: str,
     action: bool,
-    nearly_full: bool,
+    may_be_split: bool,
     sort: Sort = Sort.PROSE,
     wait: int = 0,
 ) -> None:
     """`wait` is how long the channel allows for the rest of a pose."""
     if not is_logged(draft.fight, name, draft.around.now):
         return
-    line = Line(text, action, sort, nearly_full)
+    line = Line(text, action, sort, may_be_split)
     if draft.fight.authors[name].out_at is not None:
         _keep_last_words(draft, name, replace(line, text=without_asides(text)))
         return
@@ -99,7 +99,7 @@ def _keep_last_words(draft: Draft, name: str, line: Line) -> None:
     posed, reacted = author.last_posed, author.last_reacted
     is_a_tail = posed and is_sure_to_go_on(posed[0], now - posed[1], line)
     is_their_rest = reacted and reacted[0].last_words and is_sure_to_go_on(reacted[0], now - reacted[1], line)
-    begins_long_action = line.text.startswith("*") and (line.nearly_full or is_continued(line.text))
+    begins_long_action = line.text.startswith("*") and (line.may_be_split or is_continued(line.text))
     marked = line.sort in (Sort.PROSE, Sort.UNCLEAR) and (
         line.action or is_in_character(line.text) or begins_long_action
     )
@@ -118,7 +118,7 @@ def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:
     # Whoever has had their turn may add to it, but cannot hold the round open without end.
     owed = name not in fight.written and name not in fight.automatic
     owed &= fight.phase is not Phase.WRITING or name in fight.writers or name not in fight.players
-    linger = max(wait, SPLIT_WAIT * line.nearly_full)
+    linger = max(wait, SPLIT_WAIT * line.may_be_split)
     linger = min(linger, clock // 10) if clock else linger
     if (marked or (room and breaks_off([*earlier, line.text]))) and not fight.overruns(name, draft.time):
         linger = max(linger, min(BROKEN_WAIT, clock // 3) if clock else BROKEN_WAIT)

@@ -1,23 +1,33 @@
-"""A network of one room that lives in this process: for the demo, and for playing scenes in tests."""
+"""A platform that lives in this process, with no network. The demo plays on it."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
-from gorbot.platforms.seam import UNTOLD, Heard, Listener, Outgoing, Urgency, User
+from gorbot.base.messages import Message
+from gorbot.platforms.seam import UNTOLD, Heard, Link, Listener, Outgoing, Urgency, User
+
+PAGE = 420  # bytes; about five rows of a terminal
+MAX_TEXT = 2000  # characters
 
 
-class ConsoleLink:
-    def __init__(self, name: str, nick: str, listener: Listener, show: Callable[[str, str], None]) -> None:
+class ConsoleLink(Link):
+    def __init__(
+        self, name: str, nick: str, listener: Listener, show: Callable[[str, Message], None]
+    ) -> None:
         self.name = name
-        self.nick = nick
+        self._nick = nick
         self._listener = listener
-        self._show = show  # takes the target and the text
+        self._show = show  # takes the target too
         self._channels: set[str] = set()
         self._users: dict[str, User] = {}
         self._operators: set[int] = set()
         self.outside: set[str] = set()  # nicks that are on the network, and in no channel
         self._sessions = count(1)
+
+    @property
+    def nick(self) -> str:
+        return self._nick
 
     def enter(self, channel: str) -> None:
         self._channels.add(channel)
@@ -30,13 +40,13 @@ class ConsoleLink:
     def arrive(
         self,
         nick: str,
-        userhost: str,
+        origin: str,
         account: str | None = None,
         operator: bool = False,
         signed_on: int = UNTOLD,
     ) -> None:
         """Someone who arrives with the sign-on time that they had before has stayed connected."""
-        user = User(next(self._sessions), nick, userhost, account, signed_on)
+        user = User(next(self._sessions), nick, origin, account, signed_on)
         if operator:
             self._operators.add(user.session)
         self._users[self.fold(nick)] = user
@@ -51,10 +61,12 @@ class ConsoleLink:
         self._listener.user_gone(self, self._users.pop(self.fold(nick)))
 
     def hear(self, nick: str, channel: str | None, text: str) -> None:
-        action = text.startswith("/me ")
-        self._listener.heard(
-            self, Heard(self._users[self.fold(nick)], channel, text.removeprefix("/me "), action)
-        )
+        action, user = text.startswith("/me "), self._users[self.fold(nick)]
+        self._listener.heard(self, self.as_heard(user, channel, text.removeprefix("/me "), action))
+
+    def as_heard(self, user: User, channel: str | None, text: str, action: bool) -> Heard:
+        plain = "".join(filter(str.isprintable, " ".join(text[:MAX_TEXT].split())))
+        return Heard(user, channel, plain, action)
 
     def fold(self, name: str) -> str:
         return name.lower()
@@ -78,14 +90,26 @@ class ConsoleLink:
         return list(self._users.values())
 
     def width(self, target: str) -> int:
-        return 420
+        return PAGE
+
+    def matches(self, pattern: str, user: User) -> bool:
+        return pattern in (user.account, user.origin)
+
+    def pattern_for(self, user: User) -> str:
+        return user.account or user.origin
+
+    def read_pattern(self, typed: str) -> str | None:
+        return None
+
+    def source_of(self, origin: str) -> str:
+        return origin
 
     def send(self, line: Outgoing) -> None:
         target = line.to if isinstance(line.to, str) else line.to()
         if target is None:
             line.undeliverable()
             return
-        self._show(target, line.text)
+        self._show(target, line.said)
         line.sent()
         line.confirmed()
 

@@ -1,20 +1,26 @@
-"""What a transport and its listener say to each other."""
+"""The seam between the bot and a platform: what each says to the other.
 
+A platform tells a `Listener` who is there and what they write, as plain text. The bot hands it each `Message` in parts,
+to lay out as it sees fit. A button or a slash command arrives as the text that a person could have typed.
+"""
+
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Protocol, runtime_checkable
 
-from gorbot.platforms.lines import NEARLY_FULL, clean
+from gorbot.base.messages import Message
 
+_COMMAND = re.compile(r"(?<![^\s(])!(?=[a-z]{2})")
 UNTOLD = 0  # the sign-on time on a server that does not give it
 
 
 @dataclass(frozen=True, slots=True)
 class User:
-    session: int  # stays the same for as long as the transport can follow one connection
+    session: int  # stays the same for as long as the platform can follow one connection
     nick: str
-    userhost: str
+    origin: str  # where they connect from, which the bot only compares
     account: str | None = None
     signed_on: int | None = None  # in the server's seconds, once it has been asked
 
@@ -23,17 +29,9 @@ class User:
 class Heard:
     user: User
     channel: str | None  # as the config spells it; None in private
-    text: str
+    text: str  # with no formatting
     action: bool = False
-
-    @property
-    def plain(self) -> str:
-        return clean(self.text)
-
-    @property
-    def nearly_full(self) -> bool:
-        """So long that the sender's client may have split it."""
-        return len(self.plain.encode()) >= NEARLY_FULL
+    may_be_split: bool = False  # it is so long that the sender's client may send the rest next
 
 
 class Priority(IntEnum):
@@ -68,13 +66,12 @@ def _nothing() -> None:
 @dataclass(slots=True, eq=False)
 class Outgoing:
     to: str | Callable[[], str | None]  # a channel, or a way to find a person's nick at the moment of sending
-    text: str
+    said: Message
     priority: Priority
     lane: str  # lines keep their order within a lane, and lanes take turns
     sent: Callable[[], None] = _nothing  # again, if it has to be repeated
     confirmed: Callable[[], None] = _nothing  # the server is known to have taken it
     undeliverable: Callable[[], None] = _nothing  # the person is not there, or cannot be reached
-    fallback: str | None = None  # a shorter text, for when the server will not take the whole
     refused: Callable[[], None] = _nothing  # it was sent to a channel, but is waiting to go again
     abandoned: Callable[[], None] = _nothing  # the channel takes other lines, but no form of this one
     share: Callable[[], Share] | None = None  # the latest that is given stands for the whole lane
@@ -105,7 +102,23 @@ class Link(Protocol):
     def users(self) -> list[User]: ...
 
     def width(self, target: str) -> int:
-        """The bytes of text that fit in one line to this target."""
+        """Give the bytes of text that one message to this target should hold, for cutting a list into pages."""
+
+    def spell(self, text: str, prefix: str) -> str:
+        """Give this text with each `!command` as it is typed where commands have this prefix."""
+        return text if prefix == "!" else _COMMAND.sub(lambda _: prefix, text)
+
+    def matches(self, pattern: str, user: User) -> bool:
+        """Say whether this pattern, from the config or from `!ignore`, stands for this user."""
+
+    def pattern_for(self, user: User) -> str:
+        """Give a pattern that stands for this user, whatever they call themself."""
+
+    def read_pattern(self, typed: str) -> str | None:
+        """Give the pattern that a proctor has typed, or None if it is only a name."""
+
+    def source_of(self, origin: str) -> str:
+        """Give the part of an origin that its user cannot change at will, for limits on abuse."""
 
     def send(self, line: Outgoing) -> None: ...
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gorbot.base.notes import note
+from gorbot.base.text import wrap
 from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.story import Row, story_of, told
 from gorbot.transcripts.wording import log_voice
-from gorbot.wording.announce import wrap
 from gorbot.wording.telling import outcome, terms_of
 from gorbot.wording.voice import Narrator
 

@@ -1,8 +1,9 @@
-"""The lines that a decision sends. Whatever it has for the channel is packed into as few as possible."""
+"""The messages that a decision sends. Whatever it has for the channel is packed into as few as possible."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from gorbot.base.messages import Message
 from gorbot.base.notes import Note, note
 from gorbot.base.text import span
 from gorbot.fights import events as ev
@@ -16,26 +17,25 @@ from gorbot.wording.voice import Narrator
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Told:
     to: str | None  # a name in the fight, or None for the channel
-    text: str
+    message: Message
     urgent: bool = False  # a result, a cue or a receipt
     passing: bool = False  # an answer: not kept through a crash, and never in the way of a result
     refuses: bool = False  # it says why a move was not taken, so a later move makes it untrue
 
 
 class Announcer:
-    def __init__(self, voice: Narrator, width: int, nick_of: Callable[[str], str | None]) -> None:
+    def __init__(self, voice: Narrator, nick_of: Callable[[str], str | None]) -> None:
         self._voice = voice
-        self._width = width
         self._nick_of = nick_of
-        self._lines: list[Line] = []
+        self._told: list[Told] = []
         self._prose: list[str] = []
         self._urgent = False
         self._argued = ""
         self._sealed: Fight | None = None  # as a deed leaves it, until that seal has been shown
 
-    def decision(self, steps: Sequence[Step]) -> list[Line]:
+    def decision(self, steps: Sequence[Step]) -> list[Told]:
         last = steps[-1].fight
         self._sealed = last if isinstance(steps[-1].entry.event, ev.Sealed) else None
         opening = isinstance(steps[0].entry.event, ev.Opened)
@@ -49,7 +49,7 @@ class Announcer:
             self._say(note("status.line", fight=last.id, standing=standing(last)))
         return self._done()
 
-    def status(self, fight: Fight, lead: Note | None = None) -> list[Line]:
+    def status(self, fight: Fight, lead: Note | None = None) -> list[Told]:
         """The answer to `!score`, and the reminder when the bot comes back."""
         if lead:
             self._say(lead)
@@ -87,7 +87,7 @@ class Announcer:
             digests, seal = fight.posted
             self._say(note("blind.reveal_now", names=fight.awaited()))
             posted = [f"{name} {digest}" for name, digest in digests.items()]
-            self._tagged(f"[{fight.id} R{fight.round}] reveal:", [*posted, f"seal {seal}"])
+            self._tagged(f"[{fight.id} R{fight.round}] reveal:", posted, seal)
 
     def _questions(self, fight: Fight) -> list[str]:
         """What the awaited can answer, in rules where that changes from turn to turn."""
@@ -99,7 +99,7 @@ class Announcer:
         ]
         return list(dict.fromkeys(map(self._voice.say, asked)))[:2]
 
-    def final(self, fight: str, result: str, seal: str, score: Sequence[Score]) -> list[Line]:
+    def final(self, fight: str, result: str, seal: str, score: Sequence[Score]) -> list[Told]:
         """The answer to `!score` once a fight is over."""
         if any(one.points is not None for one in score):  # ships have none
             self._say(note("status.final", score=[f"{one.label} {one.shown}" for one in score]))
@@ -111,12 +111,12 @@ class Announcer:
             case ev.Locked() | ev.Committed() if event.name in fight.automatic or not event.text:
                 pass  # nobody sent it, so nobody is waiting for a receipt
             case ev.Standing():
-                self._lines.append(Line(event.name, self._voice.tell(event, fight), passing=True))
+                self._told.append(Told(event.name, Message(self._voice.tell(event, fight)), passing=True))
             case ev.Locked() | ev.Committed():
-                self._lines.append(Line(event.name, self._voice.say(receipt(fight, event)), urgent=True))
+                self._told.append(Told(event.name, self._receipt(event, fight), urgent=True))
             case ev.Whispered():
                 refuses = bool(event.text) and not event.revealed
-                self._lines.append(Line(event.name, event.answer, passing=True, refuses=refuses))
+                self._told.append(Told(event.name, Message(event.answer), passing=True, refuses=refuses))
             case ev.Briefed():
                 said = note(
                     "caller.brief" if fight.unwritten() else "caller.brief_now",
@@ -124,7 +124,7 @@ class Announcer:
                     round=fight.round,
                     facts=event.text,
                 )
-                self._lines.append(Line(event.name, self._voice.say(said), urgent=True))
+                self._told.append(Told(event.name, Message(self._voice.say(said)), urgent=True))
             case ev.Opened():
                 self._challenge(last)
             case ev.Unblinded():
@@ -133,7 +133,9 @@ class Announcer:
                 self._slipped(event, fight, last)
             case ev.Halted() if fight.awaits_reveals:
                 self._tell(event, fight)
-                self._lines += [Line(name, event.said) for name in event.silent]  # it waits for their return
+                self._told += [
+                    Told(name, Message(event.said)) for name in event.silent
+                ]  # it waits for their return
             case ev.Cued() if last.halt:
                 self._say(note("blind.all_in", fight=fight.id))
             case ev.Resumed() if fight.woken and fight.phase is Phase.WRITING:
@@ -144,7 +146,7 @@ class Announcer:
                     if fight.locked and not event.lapses:
                         self._say(note("cue.moves_in"))
                     self._say(note("cue.first"))
-                self._tagged(f"[{fight.id} R{event.round}] write:", event.writers, ", then ")
+                self._tagged(f"[{fight.id} R{event.round}] write:", event.writers, joiner=", then ")
             case ev.Played():
                 self._played(event, fight, last)
             case ev.Sealed():
@@ -152,7 +154,7 @@ class Announcer:
             case ev.Reminded():
                 self._prose.append(event.text)
                 if fight.halt:  # they are likely away, and a private line waits for them
-                    self._lines += [Line(name, event.text) for name in fight.standing()]
+                    self._told += [Told(name, Message(event.text)) for name in fight.standing()]
             case ev.Argued():
                 self._argued = event.text
             case ev.Disputed(unheard=True):
@@ -175,6 +177,12 @@ class Announcer:
                 pass
             case _:
                 self._tell(event, fight)
+
+    def _receipt(self, event: ev.Locked | ev.Committed, fight: Fight) -> Message:
+        said = self._voice.say(receipt(fight, event))
+        tag = f"[{fight.id} R{event.round}] {event.kind}:"
+        before, _, move = said.rpartition(f"{tag} ")
+        return Message(before.strip(), tag=tag, score=(move,))
 
     def _challenge(self, fight: Fight) -> None:
         first, second = list(fight.players.values())[:2]
@@ -260,14 +268,14 @@ class Announcer:
     def _score(self, fight: Fight, mark: str, urgent: bool = True) -> None:
         assert fight.published is not None
         scores = [f"{score.label} {score.shown}" for score in fight.rules.score(fight.game)]
-        self._tagged(f"[{fight.id} {mark}]", [*scores, f"seal {fight.published.seal}"], urgent=urgent)
+        self._tagged(f"[{fight.id} {mark}]", scores, fight.published.seal, urgent=urgent)
 
     def _over(self, fight: Fight) -> None:
         assert fight.published is not None
         self._result(fight.id, self._voice.say(outcome(fight)), fight.published.seal)
 
     def _result(self, fight: str, result: str, seal: str) -> None:
-        self._tagged(f"[{fight} over]", [*wrap(result.split(" "), " ", self._width - 30), f"seal {seal}"])
+        self._tagged(f"[{fight} over]", [result], seal)
 
     def _tell(self, event: ev.AnyEvent, fight: Fight) -> None:
         if said := self._voice.tell(event, fight):
@@ -276,18 +284,22 @@ class Announcer:
     def _say(self, said: Note) -> None:
         self._prose.append(self._voice.say(said))
 
-    def _tagged(self, tag: str, parts: Sequence[str], joiner: str = " | ", urgent: bool = True) -> None:
-        """Prose goes before the tag; parts that do not fit repeat the tag on a line of their own."""
-        tagged = [f"{tag} {piece}" for piece in wrap(parts, joiner, self._width - len(tag) - 1)] or [tag]
-        words = " ".join(self._prose).split()
-        for text in (*wrap([*words, tagged[0]], " ", self._width), *tagged[1:]):
-            self._lines.append(Line(None, text, urgent))
-        self._prose, self._urgent = [], False
+    def _tagged(
+        self, tag: str, score: Sequence[str], seal: str = "", joiner: str = " | ", urgent: bool = True
+    ) -> None:
+        """End a message with a tag, after all the prose so far."""
+        message = Message(self._take_prose(), tag=tag, score=tuple(score), seal=seal, joiner=joiner)
+        self._told.append(Told(None, message, urgent))
+        self._urgent = False
 
-    def _done(self) -> list[Line]:
-        for text in wrap(" ".join(self._prose).split(), " ", self._width):
-            self._lines.append(Line(None, text, self._urgent))
-        return self._lines
+    def _take_prose(self) -> str:
+        prose, self._prose = self._prose, []
+        return " ".join(" ".join(prose).split())
+
+    def _done(self) -> list[Told]:
+        if prose := self._take_prose():
+            self._told.append(Told(None, Message(prose), self._urgent))
+        return self._told
 
 
 def _brings_a_writer(event: ev.AnyEvent) -> bool:
@@ -295,13 +307,3 @@ def _brings_a_writer(event: ev.AnyEvent) -> bool:
     if isinstance(event, ev.Joined):
         return not event.player.npc
     return isinstance(event, ev.Nominated) or (isinstance(event, ev.Ruled) and event.ruling == "seat")
-
-
-def wrap(parts: Sequence[str], joiner: str, width: int) -> list[str]:
-    lines: list[str] = []
-    for part in parts:
-        if lines and len((joined := lines[-1] + joiner + part).encode()) <= width:
-            lines[-1] = joined
-        else:
-            lines.append(part)
-    return lines

@@ -151,7 +151,7 @@ def test_poses_wait_for_continuations_and_ignore_asides(scene):
     assert scene.say("Marcus", "and is done.").tags == ["[F1 R1] Marcus 6 | Tarl 5"]
 
 
-def test_after_a_nearly_full_line_the_bot_waits_for_the_rest(scene):
+def test_after_a_may_be_split_line_the_bot_waits_for_the_rest(scene):
     scene.duel("")
     for rest in ("the end of it.", None):
         scene.round(Marcus="cut", Tarl="cut")

@@ -3,6 +3,7 @@
 import pytest
 
 from gorbot.app import LEDGERS
+from gorbot.base.messages import Message
 from gorbot.platforms.seam import Priority
 from gorbot.store.database import driver
 from gorbot.store.ledgers import rebuild
@@ -317,5 +318,7 @@ def test_the_newest_lines_are_kept_for_someone_who_is_away_in_whatever_order_the
     tarl, delivery = scene.app.journals.parties(1)["Tarl"].person, scene.app.delivery
     scene.depart("Tarl", connected=True)
     for n in (7, 1, 2, 3, 4, 5, 6):
-        delivery._park(Pending(100 + n, "test", 1, None, tarl, f"line {n}", Priority.NEWS, scene.now))
+        delivery._park(
+            Pending(100 + n, "test", 1, None, tarl, Message(f"line {n}"), Priority.NEWS, scene.now)
+        )
     assert scene.arrive("Tarl").to("Tarl") == [f"line {n}" for n in range(3, 8)]

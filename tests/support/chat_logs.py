@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from gorbot.platforms.lines import clean
+from gorbot.platforms.irc.lines import clean
 from tests.support.scene import ARENA, Said, Scene
 
 BOT = "Proctor"

@@ -17,13 +17,13 @@ from gorbot.base.text import DAY, duration
 from gorbot.config.library import Library, load_library
 from gorbot.config.settings import check_settings
 from gorbot.fights.apply import restore
-from gorbot.platforms.console import ConsoleLink
 from gorbot.store.database import FILE_NAME, open_database
 from gorbot.store.series import SeriesJournals, every_journal
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.record import Record
 from gorbot.verify import series as series_files
 from gorbot.verify.file import verify
+from tests.support.scene_link import SceneLink
 
 ARENA = "#arena"
 START = 1_800_000_000_000  # 2027-01-15 08:00:00 UTC
@@ -128,9 +128,7 @@ class Scene:
             lambda *task: self._off_loop.append(task),
         )
         self.dispatcher = self.app.listener
-        self.link = ConsoleLink(
-            "test", "Proctor", self.dispatcher, lambda *line: self.everything.append(line)
-        )
+        self.link = SceneLink("test", "Proctor", self.dispatcher, lambda *line: self.everything.append(line))
         self.app.add_network(self.link, self.settings.networks[0])
         for nick, details in self._present.items():
             self.link.arrive(nick, *details, self._signed_on[nick])

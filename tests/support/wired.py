@@ -42,7 +42,7 @@ class Wired:
         return [text for text in self.network.texts() if words in text]
 
     def outbox(self):
-        return [line.text for line in Outbox(self.app.db).all()]
+        return [str(line.said) for line in Outbox(self.app.db).all()]
 
 
 @contextmanager

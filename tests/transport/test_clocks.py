@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 
+from gorbot.base.messages import Message
 from gorbot.platforms.irc.server import Failure
 from gorbot.platforms.seam import Priority
 from tests.support.network import Bounced, Network
@@ -168,7 +169,7 @@ def paced_duel(start):
 def waits_behind_old_lines(bot, count):
     person = bot.app.open_fights.bouts[1].parties["Marcus"].person
     for number in range(count):
-        bot.app.delivery.post("test", 1, person, f"an old receipt {number}", Priority.PLAY)
+        bot.app.delivery.post("test", 1, person, Message(f"an old receipt {number}"), Priority.PLAY)
     bot.app.transaction.commit()
 
 

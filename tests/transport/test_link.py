@@ -5,6 +5,7 @@ from itertools import islice
 
 import pytest
 
+from gorbot.base.messages import Message
 from gorbot.platforms.irc.connection import delays
 from gorbot.platforms.irc.server import Failure, Login
 from gorbot.platforms.seam import Outgoing, Priority
@@ -19,7 +20,9 @@ def said(sent):
 
 def line(network, text, to="#arena"):
     done = Recorder()
-    network.link.send(Outgoing(to, text, Priority.PLAY, "F1", confirmed=lambda: done.confirmed(None, text)))
+    network.link.send(
+        Outgoing(to, Message(text), Priority.PLAY, "F1", confirmed=lambda: done.confirmed(None, text))
+    )
     return done.events
 
 
@@ -34,7 +37,7 @@ def test_nicks_fold_by_the_servers_rules_and_never_by_unicodes(mapping, same):
 def test_a_full_line_that_the_last_run_left_goes_out_whole():
     text = ("word " * 100)[: Network().log_on().link.width("#arena") - 5] + " seal"
     network, sent = Network(), []
-    network.link.send(Outgoing("#arena", text, Priority.PLAY, "F1"))
+    network.link.send(Outgoing("#arena", Message(text), Priority.PLAY, "F1"))
     feed = network.feed
     network.feed = lambda *lines: sent.extend(answer := feed(*lines)) or answer
     network.log_on()
@@ -176,7 +179,7 @@ def test_one_session_through_nick_host_and_account_changes_but_not_through_a_qui
         ":Tarl!tarl@host NICK Bosk", ":Bosk!tarl@host CHGHOST t cloak", ":Bosk!t@cloak ACCOUNT cabot"
     )
     user = network.link.session(session)
-    assert (user.nick, user.userhost, user.account) == ("Bosk", "t@cloak", "cabot")
+    assert (user.nick, user.origin, user.account) == ("Bosk", "t@cloak", "cabot")
     network.feed(":Bosk!t@cloak QUIT :*.net *.split", ":Bosk!t@cloak JOIN #arena cabot :name")
     assert (network.link.session(session), network.link.user("Bosk").account) == (None, "cabot")
 

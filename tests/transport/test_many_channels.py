@@ -2,6 +2,7 @@
 
 import pytest
 
+from gorbot.base.messages import Message
 from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Network
 from tests.support.wired import wired
@@ -77,7 +78,7 @@ def test_and_where_a_bouncer_puts_the_bot_in_every_channel_at_once(tmp_path):
 def test_a_busy_channel_keeps_most_of_the_budget_and_the_others_are_still_joined():
     network = Joinable(None, channels(10)).log_on()
     for n in range(100):
-        network.link.send(Outgoing("#arena", f"result {n}", Priority.PLAY, "F1"))
+        network.link.send(Outgoing("#arena", Message(f"result {n}"), Priority.PLAY, "F1"))
     network.wait(130)
     assert all(map(network.link.is_in, channels(10)))
     assert len(network.texts()) >= 45
@@ -87,7 +88,7 @@ def test_channels_that_turn_the_bot_away_hold_up_no_other():
     names = channels(50)
     network = Joinable(None, names, refused=names[:-1]).log_on()
     network.wait(105)
-    network.link.send(Outgoing(names[-1], "result", Priority.PLAY, "F1"))
+    network.link.send(Outgoing(names[-1], Message("result"), Priority.PLAY, "F1"))
     network.wait(3)
     assert network.texts(names[-1]) == ["result"]
 
@@ -96,7 +97,7 @@ def test_asking_afresh_who_is_in_every_channel_holds_up_no_result():
     network = Joinable(None, channels(20)).log_on()
     network.wait(100)
     network.feed(":irc CAP Proctor NEW :account-tag", ":irc CAP Proctor ACK :account-tag")
-    network.link.send(Outgoing("#arena", "result", Priority.PLAY, "F1"))
+    network.link.send(Outgoing("#arena", Message("result"), Priority.PLAY, "F1"))
     network.wait(10)
     assert network.texts() == ["result"]
     network.wait(60)

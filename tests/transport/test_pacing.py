@@ -2,6 +2,7 @@
 
 import pytest
 
+from gorbot.base.messages import Message
 from gorbot.platforms.irc.pacer import MAX_CHATTER
 from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Network
@@ -15,7 +16,7 @@ def network():
 
 
 def send(network, text, priority=Priority.PLAY, lane="F1", to="#arena"):
-    network.link.send(Outgoing(to, text, priority, lane))
+    network.link.send(Outgoing(to, Message(text), priority, lane))
 
 
 def texts(sent):

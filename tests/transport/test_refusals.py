@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gorbot.base.messages import Message
 from gorbot.platforms.irc.gag import STAND_INS
 from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Bounced, Network
@@ -39,10 +40,11 @@ def network(request):
     return connect(request.param)
 
 
-def send(network, text, to="#arena", priority=Priority.PLAY, **more):
-    fate = []
+def send(network, text, to="#arena", priority=Priority.PLAY, fallback=None):
+    """The `fallback` is the line's tag, if it ends in that."""
+    fate, tag = [], fallback if fallback and text.endswith(fallback) else ""
     told = {end: lambda end=end: fate.append(end) for end in ("confirmed", "undeliverable", "abandoned")}
-    network.link.send(Outgoing(to, text, priority, "F1", **told, **more))
+    network.link.send(Outgoing(to, Message(text.removesuffix(tag).strip(), tag=tag), priority, "F1", **told))
     return fate
 
 

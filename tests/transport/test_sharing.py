@@ -4,6 +4,7 @@ import logging
 
 import pytest
 
+from gorbot.base.messages import Message
 from gorbot.engine import opening
 from tests.transport.hogging import TRICKS, endless_duel, paced, spar, worst_waits
 
@@ -109,7 +110,7 @@ def test_a_fight_between_bots_takes_turns_with_a_spar(bot):
 
 
 def test_a_fight_between_bots_is_not_held_by_a_line_for_another_channel(bot):
-    bot.app.delivery.post("test", None, "#docks", "The bot is not there.", 1)
+    bot.app.delivery.post("test", None, "#docks", Message("The bot is not there."), 1)
     bot.script("Marcus !spar poses=off", "Marcus > auto")
     assert bot.time_until(lambda: bot.said("[F1 over]"), 100) < 100
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gorbot.base.messages import Message
 from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Network
 from tests.support.scene import ARENA
@@ -153,7 +154,7 @@ def test_a_crowd_of_newcomers_leaves_most_lines_for_play(tmp_path):
     with wired(tmp_path, lambda listener: Telling(listener, lines_per_second=0.5)) as bot:
         bot.wait(10)
         for n in range(60):
-            bot.network.link.send(Outgoing(ARENA, f"result {n}", Priority.PLAY, "F1"))
+            bot.network.link.send(Outgoing(ARENA, Message(f"result {n}"), Priority.PLAY, "F1"))
         for n in range(30):
             bot.network.feed(f":New{n}!new@{n} JOIN {ARENA}", f":New{n}!new@{n} PRIVMSG Proctor :char")
         bot.wait(120)

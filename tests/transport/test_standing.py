@@ -3,6 +3,7 @@
 import pytest
 
 from gorbot import __version__
+from gorbot.base.messages import Message
 from gorbot.platforms.irc.server import Failure
 from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Bounced, Network
@@ -29,7 +30,7 @@ def test_a_bouncers_own_echo_and_pong_prove_nothing_and_its_talk_is_not_answered
     network.wait(100)
     network.online = False
     network.link.send(
-        Outgoing("#arena", "result", Priority.PLAY, "F1", confirmed=lambda: confirmed.append(1))
+        Outgoing("#arena", Message("result"), Priority.PLAY, "F1", confirmed=lambda: confirmed.append(1))
     )
     network.feed(STATUS + "Getrennt vom IRC.")
     with pytest.raises(Failure, match="bouncer"):
@@ -142,7 +143,7 @@ def test_a_flood_of_ctcp_gets_few_answers_and_none_while_play_waits():
         network.feed(":Tarl!tarl@host PRIVMSG Proctor :\x01VERSION\x01")
 
     for n in range(20):
-        network.link.send(Outgoing("#arena", str(n), Priority.PLAY, "F1"))
+        network.link.send(Outgoing("#arena", Message(str(n)), Priority.PLAY, "F1"))
     network.wait(100, pester)
     commands = [line.split()[0] for _, line in network.sent if line.startswith(("PRIVMSG", "NOTICE"))]
     assert commands[:20] == ["PRIVMSG"] * 20

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gorbot.base.messages import Message
+from gorbot.platforms.irc.lines import split_bytes
 from gorbot.platforms.irc.server import Failure
 from gorbot.platforms.irc.wire import MAX_INCOMING
-from gorbot.platforms.lines import split_bytes
 from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Network
 
@@ -78,13 +79,13 @@ def test_notices_servers_other_bots_and_other_channels_get_no_hearing(network):
 
 
 def test_nothing_sent_can_start_a_command_of_its_own(network):
-    network.link.send(Outgoing("#arena", "a\rQUIT\nJOIN #x\0\x01b", Priority.PLAY, "lane"))
+    network.link.send(Outgoing("#arena", Message("a\rQUIT\nJOIN #x\0\x01b"), Priority.PLAY, "lane"))
     assert network.feed() == ["PRIVMSG #arena :a QUIT JOIN #x  b"]
 
 
 def test_a_long_line_is_split_to_fit_with_the_prefix_that_the_server_adds(network):
     text = "Zoë 戦 " * 200
-    network.link.send(Outgoing("#arena", text, Priority.PLAY, "lane"))
+    network.link.send(Outgoing("#arena", Message(text), Priority.PLAY, "lane"))
     sent = [line for line in network.feed() if not line.startswith("PING")]
     assert 500 < max(len(f":Proctor!bot@host {line}\r\n".encode()) for line in sent) <= 512
     assert " ".join(line.partition(" :")[2] for line in sent).split() == text.split()
@@ -101,7 +102,7 @@ def test_raw_lines_never_reach_the_log(caplog):
     caplog.set_level(logging.DEBUG)
     network = Network(password="hunter2").log_on()
     network.feed(SAYS + "thrust")
-    network.link.send(Outgoing(lambda: "Tarl", "locked: thrust", Priority.PLAY, "lane"))
+    network.link.send(Outgoing(lambda: "Tarl", Message("locked: thrust"), Priority.PLAY, "lane"))
     assert "in #arena" in caplog.text
     assert "thrust" not in caplog.text
 

@@ -120,7 +120,7 @@ def dispute(request: Request) -> None:
     ]
     links = engine.settings.gives_links
     key = "dispute.notice_link" if links and engine.settings.mail is None else "dispute.notice"
-    notice = network.voice.say(note(key, name=name, fight=bout.fight.id, reason=why))
+    notice = network.plain(note(key, name=name, fight=bout.fight.id, reason=why))
     for person in proctors[:MAX_PROCTORS_TOLD]:
         engine.delivery.post(network.name, bout.fight.number, person, notice, Priority.NEWS)
     logs = (

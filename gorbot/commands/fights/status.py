@@ -13,13 +13,12 @@ MAX_LISTED = 8
 def score(request: Request) -> None:
     network, number = request.network, which_fight.named_or_last(request)
     if number is not None and (final := request.engine.journals.final(network.name, number)):
-        width = network.link.width(request.channel or request.user.nick)
-        lines = Announcer(network.voice, width, lambda name: None).final(f"F{number}", *final)
+        lines = Announcer(network.voice, lambda name: None).final(f"F{number}", *final)
     else:
         bout = which_fight.any_fight(request, lambda b: b.names().find(request.args))
         number, lines = bout.fight.number, bout.announcer().status(bout.fight)
     for line in lines:
-        request.reply(line.text, rests_on=[answers.round_of(f"F{number}")])
+        request.show(line.message, rests_on=[answers.round_of(f"F{number}")])
 
 
 def fights(request: Request) -> None:

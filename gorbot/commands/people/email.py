@@ -27,7 +27,9 @@ def email(request: Request) -> None:
     address = read_address(re.sub(r"^(?:(?:me\s+)?(?:at|to)|is)\s+", "", request.args, flags=re.IGNORECASE))
     if address is None:
         raise Refusal("mail.bad_address")
-    mail_queue.queue_code(request.require_proof(), request.user.userhost, address, new_code(request, DIGITS))
+    mail_queue.queue_code(
+        request.require_proof(), request.network, request.user, address, new_code(request, DIGITS)
+    )
     request.reply(note("mail.code_sent", address=address, time=span(CODE_LIFE)), priority=Priority.ANSWER)
 
 

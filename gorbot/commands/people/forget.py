@@ -27,10 +27,10 @@ def forget(request: Request) -> None:
         network.identities.forget(person)
         engine.transaction.after(partial(engine.delivery.forget, person))
     account = network.link.fold(user.account) if user.account else None
-    asker = Asker(network.name, account, network.link.fold(user.nick), user.userhost.lower())
+    asker = Asker(network.name, account, network.link.fold(user.nick), user.origin.lower())
 
     def tell(said: Note) -> None:
-        text = network.voice.say(note("proof.older_kept") if claimant and said.key == "forget.done" else said)
+        text = network.plain(note("proof.older_kept") if claimant and said.key == "forget.done" else said)
         network.tell(user, network.worded(text, None), Priority.ANSWER)
 
     engine.erasure.forget(person, asker, tell)

@@ -6,7 +6,6 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import DAY, clip, duration, span
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
-from gorbot.engine.rooms import matches
 from gorbot.store.channels import Ignore
 
 MAX_IGNORED = 200  # in one channel
@@ -24,10 +23,10 @@ def _target(request: Request, typed: str) -> str:
         raise Refusal("terms.too_long", term="mask", limit=MAX_MASK)
     if account := re.fullmatch(r"(?:account=|\$a:)([^@]+)", typed, re.IGNORECASE):
         return account[1]
-    if "@" in typed or "!" in typed:
+    if pattern := network.link.read_pattern(typed):
         if not re.search(r"[^\W_]", typed):
             raise Refusal("ignore.everyone")
-        return typed if "@" in typed else f"{typed}@*"
+        return pattern
     user = network.link.user(typed)
     if user is None:
         if network.identities.has_account(typed):
@@ -35,7 +34,7 @@ def _target(request: Request, typed: str) -> str:
         raise Refusal("ignore.whom", nick=clip(typed))
     if network.presides(user, request.channel or ""):
         raise Refusal("ignore.proctor", nick=user.nick)
-    return user.account or f"*!{user.userhost}"
+    return network.link.pattern_for(user)
 
 
 def _time(one: Ignore, now: int) -> Note:
@@ -82,7 +81,7 @@ def unignore(request: Request) -> None:
         raise Refusal("command.usage", example="unignore NICK")
     fold, ignored, user = network.link.fold, network.rooms.ignored(channel), network.link.user(typed)
     lifted = [one for one in ignored if fold(typed) in (fold(one.label), fold(one.target))]
-    lifted = lifted or [one for one in ignored if user and matches(one.target, user, fold)]
+    lifted = lifted or [one for one in ignored if user and network.link.matches(one.target, user)]
     if not lifted:
         raise Refusal("ignore.not_ignored", nick=clip(typed))
     network.rooms.set_ignored(channel, [one for one in ignored if one not in lifted])

@@ -107,7 +107,7 @@ def _require_may_vouch(request: Request, channel: str, old: int, user: User) -> 
     permissions.require_merger(network, request.user, home, engine.people.account_of(old) is not None)
     if proctor in (old, network.identities.require(user)):
         raise Refusal("merge.self")
-    if user.userhost.lower() in {request.user.userhost.lower(), *network.identities.userhosts(proctor)}:
+    if user.origin.lower() in {request.user.origin.lower(), *network.identities.userhosts(proctor)}:
         raise Refusal("merge.own_address", new=user.nick)
     rivals = [one.is_rival(network, request.user, proctor, old) for one in engine.features]
     stake = Refusal("proof.stake", nick=user.nick)
@@ -191,7 +191,7 @@ def unmerge(request: Request) -> None:
     request.announce(channel, note("merge.undone", by=request.user.nick, old=made.label))
     for said in _aftermath(request, old, unlisted, names):
         request.announce(channel, said)
-        engine.delivery.post(network.name, None, old, network.voice.say(said), Priority.NEWS)
+        engine.delivery.post(network.name, None, old, network.plain(said), Priority.NEWS)
     if fought:
         request.announce(channel, note("merge.voiding", old=made.label, count=len(fought)))
     for number in fought:  # the site need not wait for their turn

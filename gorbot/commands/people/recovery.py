@@ -7,7 +7,7 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import span
 from gorbot.commands.people.email import check_code, new_code
 from gorbot.commands.request import Command, Request
-from gorbot.engine.mail.queue import CODE_LIFE, RECOVERY_DIGITS, origin
+from gorbot.engine.mail.queue import CODE_LIFE, RECOVERY_DIGITS
 from gorbot.engine.people import returning
 from gorbot.engine.people.giving_phrases import give_phrase
 from gorbot.parsing import phrases
@@ -51,8 +51,9 @@ def _advice(request: Request) -> Note:
 
 
 def _count_guess(request: Request) -> None:
-    userhost = request.user.userhost.lower()
-    limits = {f"guess {userhost}": MAX_GUESSES, f"guess {origin(userhost)}": MAX_GUESSES_BY_HOST}
+    userhost = request.user.origin.lower()
+    source = request.network.link.source_of(userhost)
+    limits = {f"guess {userhost}": MAX_GUESSES, f"guess {source}": MAX_GUESSES_BY_HOST}
     if not Attempts(request.engine.db).spend(limits, request.engine.clock()):
         raise Refusal("recover.too_many")
 
@@ -92,7 +93,7 @@ def _send_code(request: Request, typed: str) -> None:
     for old in known:
         if old != person and not engine.people.account_of(old) and (address := engine.people.email_of(old)):
             code = new_code(request, RECOVERY_DIGITS)
-            engine.mail_queue.queue_code(person, request.user.userhost, address, code, recovers=old)
+            engine.mail_queue.queue_code(person, network, request.user, address, code, recovers=old)
             break
     request.reply(note("recover.code_sent", time=span(CODE_LIFE)), priority=Priority.ANSWER)
 

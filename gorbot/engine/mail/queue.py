@@ -1,9 +1,7 @@
 """Which letters are owed to whom, within what limits, and what becomes of each attempt to send one."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from ipaddress import IPv6Network
 from typing import Any
 
 from sqlalchemy import Connection, Row, select
@@ -18,7 +16,7 @@ from gorbot.engine.network import Network
 from gorbot.engine.open_fights import Bout, Decided
 from gorbot.engine.transaction import Transaction
 from gorbot.fights.writing import LAST_WORDS
-from gorbot.platforms.seam import Priority
+from gorbot.platforms.seam import Priority, User
 from gorbot.store.people.attempts import Attempts
 from gorbot.store.people.handles import People
 from gorbot.store.tables.core import people
@@ -35,14 +33,6 @@ CODES_BY_USER = 5
 CODES_BY_HOST = 10
 CODES_BY_HOST_TO_ADDRESS = 3
 CODES_TO_ADDRESS = 6
-
-
-def origin(userhost: str) -> str:
-    """The part that its user cannot change at will: the host, or the network half of an IPv6 address."""
-    host = userhost.lower().rpartition("@")[2]
-    with suppress(ValueError):
-        return str(IPv6Network(f"{host}/64", strict=False))
-    return host
 
 
 def retry_after(attempts: int) -> int:
@@ -98,12 +88,12 @@ class MailQueue:
         self.letters.add(person, address, self._clock(), fight, code, delay)
 
     def queue_code(
-        self, person: int, userhost: str, address: str, code: str, recovers: int | None = None
+        self, person: int, network: Network, user: User, address: str, code: str, recovers: int | None = None
     ) -> None:
         limits, now = self.require_mail().limits, self._clock()
-        host, to = origin(userhost), mailbox(address)
+        host, to = network.link.source_of(user.origin), mailbox(address)
         own_limits = {
-            f"code {userhost.lower()}": min(CODES_BY_USER, limits.per_person),
+            f"code {user.origin.lower()}": min(CODES_BY_USER, limits.per_person),
             f"code {host}": CODES_BY_HOST,
             f"code {host} {to}": CODES_BY_HOST_TO_ADDRESS,
             f"code {to}": min(CODES_TO_ADDRESS, limits.per_address),
@@ -165,6 +155,4 @@ class MailQueue:
     def _tell(self, person: int, key: str, **values: str) -> None:
         name = self._people.db.scalar(select(people.c.network).where(people.c.id == person))
         if network := self._networks.get(name or ""):
-            self._delivery.post(
-                network.name, None, person, network.voice.say(note(key, **values)), Priority.NEWS
-            )
+            self._delivery.post(network.name, None, person, network.plain(note(key, **values)), Priority.NEWS)

@@ -20,7 +20,7 @@ def give_phrase(engine: Engine, network: Network, user: User, key: str = "recove
         note("proof.phrase_given" if claimant else key, phrase=made),
         *[note("proof.from_now_on")] * claimant,
     ]
-    text = " ".join(map(network.voice.say, said))
+    text = network.plain(*said)
     engine.transaction.after(partial(network.tell, user, text, Priority.NEWS))  # an answer might be shed
 
 

@@ -209,7 +209,7 @@ class Identities:
 
     def userhosts(self, person: int) -> set[str]:
         """Where they are, and where they have been known without an account."""
-        present = {self._known[session].user.userhost.lower() for session in self._sessions.get(person, ())}
+        present = {self._known[session].user.origin.lower() for session in self._sessions.get(person, ())}
         return present | self._people.userhosts(person)
 
     def note_folding(self, person: int | None = None) -> None:
@@ -288,14 +288,14 @@ class Identities:
 
     def _handle_owner(self, user: User) -> int | None:
         spellings = (self._link.fold(user.nick), *self._as_once_folded(user.nick).values())
-        owners = (self._people.by_handle(self._link.name, nick, user.userhost.lower()) for nick in spellings)
+        owners = (self._people.by_handle(self._link.name, nick, user.origin.lower()) for nick in spellings)
         return next(filter(None, owners), None)
 
     def _set_handle(self, user: User, person: int) -> None:
         self._people.set_handle(self._link.name, *self._handle(user), person)
 
     def _handle(self, user: User) -> tuple[str, str]:
-        return self._link.fold(user.nick), user.userhost.lower()
+        return self._link.fold(user.nick), user.origin.lower()
 
     def _signed_on_before(self, user: User) -> dict[int, int]:
         return self._sign_ons.under(*self._handle(user))

@@ -29,7 +29,7 @@ def namesakes(engine: Engine, network: Network, nick: str) -> list[int]:
 
 def _renumbered(engine: Engine, network: Network, user: User) -> list[int]:
     """Give the absent fighters who had this address, and then any who was `Guest4821` to this `Guest7730`."""
-    key, address = stem(user.nick).lower(), user.userhost.lower()
+    key, address = stem(user.nick).lower(), user.origin.lower()
     found = [
         party.person
         for bout in engine.open_fights.held_in(network, None)

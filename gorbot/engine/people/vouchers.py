@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from gorbot.engine.core import Engine
-from gorbot.engine.mail.queue import origin
 from gorbot.engine.network import Network
 from gorbot.platforms.seam import User
 from gorbot.store.people.merges import Merge
@@ -19,19 +18,19 @@ def _marks(merge: Merge, signs: Iterable[str]) -> set[str]:
 def _signs(engine: Engine, network: Network, user: User) -> set[str]:
     """Give all that tells who this is: whom they are and have been, their account, and their addresses."""
     person = network.identities.require(user)
-    addresses = {user.userhost.lower(), *network.identities.userhosts(person)}
+    addresses = {user.origin.lower(), *network.identities.userhosts(person)}
     return {
         *(f"person {one}" for one in (person, *engine.merges.absorbed(person))),
         *(f"account {network.link.fold(account)}" for account in [user.account] if account),
         *(f"address {address}" for address in addresses),
-        *(f"host {origin(address)}" for address in addresses),
+        *(f"host {network.link.source_of(address)}" for address in addresses),
     }
 
 
 def sign(engine: Engine, network: Network, merge: Merge, proctor: User, user: User) -> None:
     """Note who vouches for this user. A host that bystanders have too is a gateway's, and so marks nobody."""
     bystanders = (one for one in network.link.users() if one.session not in (proctor.session, user.session))
-    gateways = {f"host {origin(one.userhost)}" for one in bystanders}
+    gateways = {f"host {network.link.source_of(one.origin)}" for one in bystanders}
     engine.merges.sign(merge, _marks(merge, _signs(engine, network, proctor) - gateways))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import permutations
 
+from gorbot.base.messages import Message
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import HOUR, MINUTE, span
 from gorbot.engine.bouts import Decided
@@ -14,7 +15,6 @@ from gorbot.fights.events import Opened, Player, Terms
 from gorbot.fights.state import Fight
 from gorbot.platforms.seam import Priority, User
 from gorbot.store.people.characters import Character
-from gorbot.wording.announce import wrap
 
 MAX_NAMED = 5
 
@@ -42,7 +42,7 @@ class Captives(Feature):
         """In private. It waits for a player who is away."""
         network = self.engine.networks[capture.network]
         if person := self.engine.characters.get(character).person:
-            text = network.worded(network.voice.say(said), self.channel_of(capture))
+            text = network.worded(said, self.channel_of(capture))
             self.engine.delivery.post(network.name, fight, person, text, Priority.NEWS)
 
     def about(self, network: Network, character: Character) -> list[Note]:
@@ -124,8 +124,9 @@ class Captives(Feature):
             more = note("fights.more", count=len(freed) - MAX_NAMED) if freed[MAX_NAMED:] else ""
             said.append(note("captive.freed", names=freed[:MAX_NAMED], more=more))
         network = bout.network
-        for line in wrap(list(map(network.voice.say, said)), " ", network.link.width(bout.channel)):
-            self.engine.delivery.post(network.name, number, bout.channel, line, Priority.NEWS)
+        if said:
+            message = Message(items=tuple(map(network.voice.say, said)))
+            self.engine.delivery.post(network.name, number, bout.channel, message, Priority.NEWS)
 
     def forget(self, person: int) -> None:
         for character in self.engine.characters.of(person):

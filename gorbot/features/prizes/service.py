@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from gorbot.base.messages import Message
 from gorbot.base.notes import Note, note
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.open_fights import Decided
 from gorbot.features.prizes.queries import Prizes
 from gorbot.fights.state import Fight
 from gorbot.platforms.seam import Priority
-from gorbot.wording.announce import wrap
 
 
 class Handovers(Feature):
@@ -24,8 +24,9 @@ class Handovers(Feature):
             said = list(self._hand_over(fight))
         else:
             return
-        for line in wrap([network.voice.say(one) for one in said], " ", network.link.width(bout.channel)):
-            self.engine.delivery.post(network.name, fight.number, bout.channel, line, Priority.NEWS)
+        if said:
+            message = Message(items=tuple(map(network.voice.say, said)))
+            self.engine.delivery.post(network.name, fight.number, bout.channel, message, Priority.NEWS)
 
     def _hand_over(self, fight: Fight) -> Iterator[Note]:
         entrants = [player.entrant() for player in fight.players.values() if player.kit is not None]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gorbot.base.notes import note
+from gorbot.base.notes import Note, note
 from gorbot.base.text import DAY
 from gorbot.engine.bouts import Bout, Decided
 from gorbot.engine.core import Engine, Feature
@@ -56,14 +56,14 @@ class Publishing(Feature):
                 store.put(number, [written.n], "live", who)
             elif Publication(self.engine.db).level_of(number) and store.tell_once(number, written.writer):
                 said = note("publish.hint_live" if live else "publish.hint", fight=bout.fight.id)
-                text = bout.network.voice.say(said)
+                text = bout.network.plain(said)
                 self.engine.delivery.post(bout.network.name, None, who, text, Priority.NEWS)
 
-    def send_listing(self, network: Network, person: int, texts: Iterable[str]) -> None:
+    def send_listing(self, network: Network, person: int, lines: Iterable[Note]) -> None:
         """Send a writer their lines by way of the outbox, which drops none, since they release all on trust."""
         delivery = self.engine.delivery
-        for text in texts:
-            delivery.post(network.name, None, person, text, Priority.NEWS)
+        for line in lines:
+            delivery.post(network.name, None, person, network.plain(line), Priority.NEWS)
         self._listings = {one: last for one, last in self._listings.items() if self.is_listing(one)}
         self._listings[person] = delivery.last_posted
 
@@ -87,7 +87,7 @@ class Publishing(Feature):
         """Say that `publish live` ends here, since a proctor's word does not carry it over."""
         words = ReleasedWords(self.engine.db)
         if words.is_live(old) and not words.is_live(new):
-            text = network.voice.say(note("publish.live_ended"))
+            text = network.plain(note("publish.live_ended"))
             self.engine.delivery.post(network.name, None, new, text, Priority.NEWS)
 
     def forget(self, person: int) -> None:

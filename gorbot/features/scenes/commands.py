@@ -9,7 +9,6 @@ from gorbot.engine.journalled import Held, narrowed
 from gorbot.features.scenes import model
 from gorbot.features.scenes.model import Scene
 from gorbot.features.scenes.service import Scenes
-from gorbot.wording.announce import wrap
 from gorbot.wording.news import some
 
 MAX_OPEN = 20  # in a channel
@@ -101,7 +100,7 @@ def show(request: Request) -> None:
 
 def read(request: Request) -> None:
     held = _which(request)
-    scene, network = held.state, request.network
+    scene = held.state
     if request.engine.owners.characters(request.person).isdisjoint(scene.writers.values()):
         require_heeded(request, held)
     pages = -(-scene.entries // PAGE)
@@ -119,8 +118,7 @@ def read(request: Request) -> None:
         *(note("scene.line", text=line) for line in lines),
         note("scene.page", id=scene.id, page=page, pages=pages, onward=onward),
     ):
-        for part in wrap(network.voice.say(said).split(), " ", network.link.width(request.user.nick)):
-            request.reply(part, private=True)
+        request.reply(said, private=True)
 
 
 _VERBS = {"": show, "start": start, "join": join, "leave": leave, "end": end, "read": read}

@@ -34,7 +34,7 @@ class Scenes(Journalled[Scene, AnyEvent]):
 
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
         for held, name in dict(self.writing_in(network, line.channel, person)).items():
-            self.add(held, model.Wrote(name=name, text=for_journal(line.plain), action=line.action))
+            self.add(held, model.Wrote(name=name, text=for_journal(line.text), action=line.action))
 
     def cited(self, network: Network, person: int | None, text: str) -> str:
         """The text with its seal after each scene's id. Refuses a scene that proves nothing of this person."""

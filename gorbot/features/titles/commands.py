@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
+from gorbot.base.messages import Message
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import squash
 from gorbot.commands.request import Command, Request
@@ -27,7 +28,6 @@ from gorbot.features.titles.service import Titles
 from gorbot.fights.arranged import is_news, not_lately
 from gorbot.rules.names import Names
 from gorbot.rules.typed_terms import split_terms, unquote
-from gorbot.wording.announce import wrap
 from gorbot.wording.news import News, conditions_of, some
 
 MAX_TITLES = 20  # in a channel
@@ -260,10 +260,7 @@ def titles(request: Request) -> None:
         said = _in_full(called(request, request.args).state, request.engine.clock())
     else:
         said = [_in_short(held.state) for held in offered] + [note("title.more")]
-    for line in wrap(
-        [say(one) for one in said], " ", request.network.link.width(request.channel or request.user.nick)
-    ):
-        request.reply(line)
+    request.show(Message(items=tuple(map(say, said))))
 
 
 def _in_short(title: Title) -> Note:

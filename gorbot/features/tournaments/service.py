@@ -25,7 +25,7 @@ MOST_WINS_NAMED = 3
 
 
 def _origins(user: User) -> list[str]:
-    return [origin.lower() for origin in (user.userhost, user.account) if origin]
+    return [origin.lower() for origin in (user.origin, user.account) if origin]
 
 
 class Tournaments(Journalled[Tournament, ev.AnyEvent]):
@@ -53,7 +53,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         """Say whether any entrant has had this user's account or user@host."""
         people = (self.engine.owners.person(player.character) for player in held.state.entrants.values())
         known = (held.network.identities.userhosts(person) for person in people if person)
-        return bool(self._marked(held.state, user)) or any(user.userhost.lower() in one for one in known)
+        return bool(self._marked(held.state, user)) or any(user.origin.lower() in one for one in known)
 
     def _marked(self, t: Tournament, user: User) -> set[int]:
         entered = {player.character for player in t.entrants.values()}

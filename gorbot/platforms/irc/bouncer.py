@@ -2,7 +2,7 @@
 
 import re
 
-from gorbot.platforms.irc.wire import Message
+from gorbot.platforms.irc.wire import Received
 
 _SERVER = "irc.znc.in"
 _MODULE = re.compile(r"[^\w\[\]\\`^{|}]")  # `*status` and the like: no user's nick can begin so
@@ -11,13 +11,13 @@ _OFFLINE = re.compile(
 )
 
 
-def is_from_bouncer(message: Message) -> bool:
+def is_from_bouncer(message: Received) -> bool:
     if message.userhost:
         return message.userhost.endswith("@znc.in") and bool(_MODULE.match(message.nick))
     return message.nick == _SERVER
 
 
-def says_offline(message: Message) -> bool:
+def says_offline(message: Received) -> bool:
     """Of a line from the bouncer. Its words are missed in another language, and then silence tells instead."""
     if message.command == "001":  # with the network, it passes on the server's own welcome
         return True

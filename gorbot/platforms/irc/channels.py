@@ -10,7 +10,7 @@ from gorbot.platforms.irc.rooms import FIRST_RETRY, Room, Standing
 from gorbot.platforms.irc.roster import Roster
 from gorbot.platforms.irc.sender import Sender
 from gorbot.platforms.irc.server import Server
-from gorbot.platforms.irc.wire import Message
+from gorbot.platforms.irc.wire import Received
 
 ASK_AGAIN = 30  # seconds
 _WHOX_TOKEN = "152"
@@ -31,7 +31,7 @@ class Channels:
         *,
         entered: Callable[[str], None],
         left: Callable[[str], None],
-        heard: Callable[[Message, Room], None],
+        heard: Callable[[Received, Room], None],
         follows_accounts: Callable[[], bool],
     ) -> None:
         self.rooms = {name: Room(name, key) for name, key in server.channels.items()}
@@ -150,7 +150,7 @@ class Channels:
         self._sender.channel_changed(room.name, closing=True)
         self._lose(room)
 
-    def refused(self, room: Room, refusal: Rejection, message: Message) -> None:
+    def refused(self, room: Room, refusal: Rejection, message: Received) -> None:
         if room.standing is not Standing.OUT:
             if refusal.code in NOT_THERE:
                 self.put_out(room)
@@ -194,7 +194,7 @@ class Channels:
         self._entered(room.name)
         self._sender.pump()
 
-    def modes(self, room: Room, message: Message, multi_prefix: bool) -> None:
+    def modes(self, room: Room, message: Received, multi_prefix: bool) -> None:
         features, members = self._roster.features, self._roster.channels.get(room.name, {})
         ranks = set(features.ranks().values())
         for mode, adding, argument in features.mode_changes(message.param(1), message.params[2:]):
@@ -216,7 +216,7 @@ class Channels:
 
     # Who is there
 
-    def observe(self, message: Message) -> None:
+    def observe(self, message: Received) -> None:
         code, about = message.command, message.param(1)
         if code == "352" and (room := self.find(about)):
             self._member(room, message.param(5), message.param(2), message.param(3), message.param(6), None)

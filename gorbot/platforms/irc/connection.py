@@ -11,7 +11,7 @@ from contextlib import suppress
 from gorbot.base.certificates import distrust
 from gorbot.platforms.irc.link import IrcLink
 from gorbot.platforms.irc.server import Failure, Server
-from gorbot.platforms.irc.wire import Message, Wire
+from gorbot.platforms.irc.wire import Received, Wire
 
 CONNECT_WITHIN = 30  # seconds
 TICK = 0.05
@@ -55,7 +55,7 @@ async def connect_once(link: IrcLink, until: Callable[[], bool] = lambda: False)
     """Run one connection until it fails, or until `until` is true."""
     failures: list[Failure] = []
 
-    def receive(message: Message) -> None:
+    def receive(message: Received) -> None:
         try:
             if not failures:
                 link.receive(message)

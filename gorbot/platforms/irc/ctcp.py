@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable
 
 from gorbot import __version__
+from gorbot.platforms.irc.lines import one_line
 from gorbot.platforms.irc.sender import Sender
-from gorbot.platforms.lines import one_line
 
 ANSWER_EVERY = 5  # seconds
 ANSWER_WITHIN = 30

@@ -22,8 +22,9 @@ class Step(Enum):
 
 def fallback(piece: Piece) -> str | None:
     """It stands for the end of a message, so the earlier pieces of a long one have none."""
-    text = piece.message.fallback
-    return text if text and piece.last and len(text.encode()) < len(piece.text.encode()) else None
+    """Give a line from its tag on, if prose comes before that."""
+    tag = piece.message.said.tag
+    return piece.text[at:] if tag and (at := piece.text.rfind(tag)) > 0 else None
 
 
 @dataclass

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 
-from gorbot.platforms.irc.wire import Message
+from gorbot.platforms.irc.wire import Received
 
 REMEMBERED_IDS = 2000
 _REPLAY_BATCHES = re.compile(r"history|playback", re.IGNORECASE)
@@ -22,7 +22,7 @@ class History:
         self._batches: set[str] = set()
         self._playing_back: set[str] = set()
 
-    def observe(self, message: Message) -> None:
+    def observe(self, message: Received) -> None:
         """Take note of any line that is not itself a chat message."""
         if message.command == "BATCH":
             sign, name = message.param(0)[:1], message.param(0)[1:]
@@ -36,12 +36,12 @@ class History:
         ) is not None:
             self._skew = sent - self._wall_clock()  # a reply to the bot is never a replay
 
-    def joined(self, channel: str, message: Message) -> None:
+    def joined(self, channel: str, message: Received) -> None:
         self._since[channel] = self._wall_clock()
         if self._skew is None and (sent := _time(message)) is not None:
             self._skew = sent - self._wall_clock()
 
-    def is_replay(self, message: Message, channel: str) -> bool:
+    def is_replay(self, message: Received, channel: str) -> bool:
         if (
             message.nick == "***"
         ):  # ZNC brackets its playback with these, for clients that have no server-time
@@ -61,7 +61,7 @@ class History:
         return sent is not None and sent - (self._skew or 0) < self._since.get(channel, 0) - 1
 
 
-def _time(message: Message) -> float | None:
+def _time(message: Received) -> float | None:
     try:
         return datetime.fromisoformat(message.tags["time"]).timestamp() if "time" in message.tags else None
     except (ValueError, OverflowError):

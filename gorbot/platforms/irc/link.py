@@ -6,10 +6,11 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from gorbot.platforms.irc import bouncer, own_user
+from gorbot.platforms.irc import bouncer, masks, own_user
 from gorbot.platforms.irc.channels import Channels
 from gorbot.platforms.irc.ctcp import Ctcp
 from gorbot.platforms.irc.history import History
+from gorbot.platforms.irc.lines import as_heard
 from gorbot.platforms.irc.refusals import (
     BLOCKED_BY_SERVER,
     BLOCKED_BY_USER,
@@ -23,8 +24,8 @@ from gorbot.platforms.irc.roster import Roster
 from gorbot.platforms.irc.sender import Sender
 from gorbot.platforms.irc.server import Failure, Server
 from gorbot.platforms.irc.sign_ons import SignOns
-from gorbot.platforms.irc.wire import MAX_OUTGOING, Message
-from gorbot.platforms.seam import Heard, Listener, Outgoing, Urgency, User
+from gorbot.platforms.irc.wire import MAX_OUTGOING, Received
+from gorbot.platforms.seam import Link, Listener, Outgoing, Urgency, User
 
 REGISTER_WITHIN = 60  # seconds
 PING_AFTER = 20
@@ -38,7 +39,7 @@ _NETSPLIT = re.compile(r"\S+\.\S+ \S+\.\S+")  # the two servers that parted
 log = logging.getLogger(__name__)
 
 
-class IrcLink:
+class IrcLink(Link):
     def __init__(
         self,
         server: Server,
@@ -133,6 +134,13 @@ class IrcLink:
         nick = max(self.nick, self.server.nick, key=len)
         return MAX_OUTGOING - len(f":{nick}!{userhost} PRIVMSG {target} :".encode())
 
+    def matches(self, pattern: str, user: User) -> bool:
+        return masks.matches(pattern, user, self.fold)
+
+    pattern_for = staticmethod(masks.pattern_for)
+    read_pattern = staticmethod(masks.read_pattern)
+    source_of = staticmethod(masks.source_of)
+
     def send(self, line: Outgoing) -> None:
         if self._before_joining is not None and isinstance(line.to, str):
             self._before_joining.append(line)
@@ -199,7 +207,7 @@ class IrcLink:
         self._sign_ons.tick()
         self._ctcp.tick()
 
-    def receive(self, message: Message) -> None:
+    def receive(self, message: Received) -> None:
         """Raises Failure if the server turns the bot away."""
         command = message.command
         if command == "PING":
@@ -232,7 +240,7 @@ class IrcLink:
             self._refused(refusal, message)
         self._event(message)
 
-    def _from_bouncer(self, message: Message) -> None:
+    def _from_bouncer(self, message: Received) -> None:
         self._bounced = True
         if bouncer.says_offline(message):
             if self.registered:
@@ -243,7 +251,7 @@ class IrcLink:
         elif message.userhost:
             self.probe()
 
-    def _capabilities(self, message: Message) -> None:
+    def _capabilities(self, message: Received) -> None:
         followed = self._follows_accounts()
         self._login.capabilities(message)
         self._sender.echoes = "echo-message" in self._login.caps and not self._bounced
@@ -264,7 +272,7 @@ class IrcLink:
         """A cheap question that a bouncer leaves to the server."""
         return f"ISON {' '.join(dict.fromkeys((self.nick, self.server.nick)))}"
 
-    def _meet(self, message: Message, channel: str | None = None) -> User:
+    def _meet(self, message: Received, channel: str | None = None) -> User:
         caps = self._login.caps
         if known := self.user(message.nick):
             self._sign_ons.doubt(known)
@@ -279,7 +287,7 @@ class IrcLink:
         """An account is believed only if a change to it would be seen."""
         return "account-tag" in self._login.caps or {"account-notify", "extended-join"} <= self._login.caps
 
-    def _chat(self, message: Message) -> None:
+    def _chat(self, message: Received) -> None:
         target, private = message.param(0), self._me.is_me(message.param(0))
         room = None if private else self._channels.find(target)
         if self._me.is_me(message.nick):
@@ -290,7 +298,7 @@ class IrcLink:
             elif self.registered and (room is None or room.standing is not Standing.OUT):
                 self._pass_on(message, room)
 
-    def _pass_on(self, message: Message, room: Room | None) -> None:
+    def _pass_on(self, message: Received, room: Room | None) -> None:
         text = message.param(1)
         action = text[:8].upper() == "\x01ACTION "
         if not message.userhost or bouncer.is_from_bouncer(message):
@@ -303,9 +311,9 @@ class IrcLink:
             if room and not self.is_member(user, room.name):
                 self._channels.unlisted_speaker(room)
             text = text[8:].removesuffix("\x01") if action else text
-            self._sign_ons.pass_on(Heard(user, room.name if room else None, text, action))
+            self._sign_ons.pass_on(as_heard(user, room.name if room else None, text, action))
 
-    def _refused(self, refusal: Rejection, message: Message) -> None:
+    def _refused(self, refusal: Rejection, message: Received) -> None:
         room, user = self._channels.find(refusal.target or ""), self.user(refusal.target or "")
         if room:
             self._channels.refused(room, refusal, message)
@@ -315,7 +323,7 @@ class IrcLink:
         if user and refusal.code in BLOCKED_BY_USER | BLOCKED_BY_SERVER:
             self._listener.blocked(self, user, refusal.code in BLOCKED_BY_USER)
 
-    def _event(self, message: Message) -> None:
+    def _event(self, message: Received) -> None:
         """These count from the first line on: a bouncer or a server may join the bot before its login is done."""
         room, user = self._channels.find(message.param(0)), self.user(message.nick)
         mine, deafness = self._me.is_me(message.nick), self._me.deafness()
@@ -347,7 +355,7 @@ class IrcLink:
             case "NICK" if message.param(0):
                 self._roster.rename(message.nick, message.param(0))
             case "CHGHOST" if user:
-                self._roster.change(user, replace(user, userhost=f"{message.param(0)}@{message.param(1)}"))
+                self._roster.change(user, replace(user, origin=f"{message.param(0)}@{message.param(1)}"))
             case "ACCOUNT" if user and self._follows_accounts():
                 self._roster.change(
                     user, replace(user, account=None if message.param(0) in ("*", "") else message.param(0))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from gorbot.platforms.irc.roster import Roster
 from gorbot.platforms.irc.server import Server
-from gorbot.platforms.irc.wire import Message
+from gorbot.platforms.irc.wire import Received
 
 REGAIN_EVERY = 30  # seconds
 FIRST_REGAIN = 5
@@ -59,7 +59,7 @@ class OwnUser:
         has_account = self._server.sasl or self._server.nickserv
         self._recoveries = list(_RECOVERIES) if has_account and self._server.recovers_nick else []
 
-    def observe(self, message: Message) -> None:
+    def observe(self, message: Received) -> None:
         command, about = message.command, message.param(1)
         if command == "221" or (command == "MODE" and self.is_me(message.param(0))):
             self._change_modes(about, afresh=command == "221")

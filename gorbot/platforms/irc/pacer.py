@@ -76,7 +76,7 @@ class Queue:
         self._drop_unwanted(message.lane)
         own = self._chatter.get(message.lane, deque())
         same = any(
-            m.text == message.text and (m.to == message.to or (callable(m.to) and callable(message.to)))
+            m.said == message.said and (m.to == message.to or (callable(m.to) and callable(message.to)))
             for m in (piece.message for piece in own)
         )
         waiting = sum(map(len, self._chatter.values()))
@@ -147,9 +147,9 @@ class Queue:
     def _take_chatter(self, lane: str) -> Piece:
         """One line answers all who asked. They are merged only now, so that none waits in a spammer's lane."""
         piece = self._next_in(self._chatter, lane)
-        to, text = piece.message.to, piece.message.text
+        to, said = piece.message.to, piece.message.said
         for other, pieces in list(self._chatter.items()) if piece.last and isinstance(to, str) else ():
-            for answered in [p for p in pieces if p.message.to == to and p.message.text == text]:
+            for answered in [p for p in pieces if p.message.to == to and p.message.said == said]:
                 pieces.remove(answered)
                 self._length -= 1
             if not pieces:

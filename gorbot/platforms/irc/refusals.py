@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gorbot.platforms.irc.wire import Message
+from gorbot.platforms.irc.wire import Received
 
 NO_SUCH_NICK = "401"
 NOT_THERE = {NO_SUCH_NICK, "403", "442"}
@@ -30,7 +30,7 @@ class Rejection(NamedTuple):
         return self.code not in _WHATEVER_THE_TEXT
 
 
-def read_refusal(message: Message) -> Rejection | None:
+def read_refusal(message: Received) -> Rejection | None:
     code, reason = message.command, message.param(-1)
     if code == "FAIL" and message.param(0).upper() == "PRIVMSG":
         return Rejection(message.param(1), reason, message.param(2) if len(message.params) > 3 else None)

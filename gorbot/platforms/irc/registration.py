@@ -4,9 +4,9 @@ import base64
 import re
 from collections.abc import Callable
 
+from gorbot.platforms.irc.lines import clean
 from gorbot.platforms.irc.server import Failure, Server
-from gorbot.platforms.irc.wire import Message
-from gorbot.platforms.lines import clean
+from gorbot.platforms.irc.wire import Received
 
 WANTED = (
     "account-notify",
@@ -55,7 +55,7 @@ class Registration:
         self.nick = server.nick
         self.done = False
 
-    def receive(self, message: Message) -> None:
+    def receive(self, message: Received) -> None:
         """Raises Failure if the login cannot go on."""
         server, reason = self._server, message.param(-1)
         match message.command:
@@ -98,7 +98,7 @@ class Registration:
                 self._hear_nickserv(reason)
         self.done = self._greeted and (self._logged_in or not server.nickserv)
 
-    def turned_away(self, message: Message) -> Failure:
+    def turned_away(self, message: Received) -> Failure:
         """What an ERROR or a 465 means."""
         reason = message.param(-1)
         if not self.done and (_WRONG_PASSWORD.search(reason) or "access denied" in reason.lower()):
@@ -138,7 +138,7 @@ class Registration:
                 "NickServ refused the login. Check the account and its password", wrong_password
             )
 
-    def capabilities(self, message: Message) -> None:
+    def capabilities(self, message: Received) -> None:
         names = {token.partition("=")[0] for token in message.param(-1).split()}
         match message.param(1).upper():
             case "LS" if self._negotiating:

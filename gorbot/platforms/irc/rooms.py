@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
-from gorbot.platforms.irc.wire import Message
+from gorbot.platforms.irc.wire import Received
 
 FIRST_RETRY = 5.0  # seconds
 LONGEST_RETRY = 300.0
@@ -26,7 +26,7 @@ class Room:
     delay: float = FIRST_RETRY
     entered_at: float = 0
     problem: str = ""  # why the server last turned the bot away
-    held: list[Message] = field(default_factory=list)  # said while syncing
+    held: list[Received] = field(default_factory=list)  # said while syncing
     questions: list[str] = field(default_factory=list)  # for the server, once this channel has its turn
     replaying: bool = False
     moderated: bool = False

@@ -92,12 +92,12 @@ class Roster:
         if (
             known
             and known.session in self._strangers
-            and (known.userhost, known.account) != (userhost, account)
+            and (known.origin, known.account) != (userhost, account)
         ):
             self.remove(known)  # the nick may have changed hands out of sight
             known, account = None, account if knows_account else None
         user = known
-        if user is None or (user.nick, user.userhost, user.account) != (nick, userhost, account):
+        if user is None or (user.nick, user.origin, user.account) != (nick, userhost, account):
             session, signed_on = (known.session, known.signed_on) if known else (next(self._serials), None)
             user = User(session, nick, userhost, account, signed_on)
             self._by_nick[self.features.fold(nick)] = self.by_session[user.session] = user

@@ -9,10 +9,10 @@ from operator import itemgetter
 
 from gorbot.platforms.irc.gag import FIRST_PAUSE, Gag, fallback
 from gorbot.platforms.irc.in_flight import InFlight, Sent
+from gorbot.platforms.irc.lines import lay_out
 from gorbot.platforms.irc.pacer import Bucket, Piece, Queue
 from gorbot.platforms.irc.refusals import NO_SUCH_NICK, Rejection
 from gorbot.platforms.irc.server import Server
-from gorbot.platforms.lines import one_line, split_bytes
 from gorbot.platforms.seam import Outgoing, Priority
 
 MAX_UNCONFIRMED = 20_000
@@ -88,7 +88,7 @@ class Sender:
     # Going out
 
     def send(self, message: Outgoing, width: int) -> None:
-        texts = split_bytes(one_line(message.text), width)
+        texts = lay_out(message.said, width)
         if not texts:
             message.sent()
             message.confirmed()

@@ -7,7 +7,7 @@ from math import inf
 from gorbot.platforms.irc.pacer import Bucket
 from gorbot.platforms.irc.roster import Roster
 from gorbot.platforms.irc.sender import Sender
-from gorbot.platforms.irc.wire import Message
+from gorbot.platforms.irc.wire import Received
 from gorbot.platforms.seam import UNTOLD, Heard, Urgency, User
 
 ANSWER_WITHIN = 20  # seconds
@@ -33,7 +33,7 @@ class _Question:
         return Urgency.NOW + 1 if self.held else self.urgency
 
 
-def _time_in(message: Message) -> int:
+def _time_in(message: Received) -> int:
     """Some servers give only the idle time."""
     told = len(message.params) > 4 and message.param(3).isdecimal() and len(message.param(3)) <= 12
     return int(message.param(3)) if told else UNTOLD
@@ -125,7 +125,7 @@ class SignOns:
                 self._allowance.spend(line)
             self._sender.command(line)
 
-    def observe(self, message: Message) -> bool:
+    def observe(self, message: Received) -> bool:
         """Take in a line if it is part of the answer, and say whether it was."""
         if (
             message.command == "317"

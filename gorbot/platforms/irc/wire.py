@@ -13,8 +13,8 @@ from irc.client_aio import AioConnection, AioReactor, IrcProtocol
 from irc.connection import AioFactory
 from jaraco.stream.buffer import LenientDecodingLineBuffer
 
+from gorbot.platforms.irc.lines import one_line
 from gorbot.platforms.irc.server import Server
-from gorbot.platforms.lines import one_line
 
 MAX_INCOMING = 8191 + 512  # bytes: tags, then the message
 MAX_OUTGOING = 510  # and CR LF
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class Received:
     command: str  # in capitals, or three digits
     params: Sequence[str]
     nick: str = ""
@@ -65,7 +65,7 @@ class Wire(AioConnection):  # type: ignore[misc]
     protocol_class = _Protocol
     transport: asyncio.Transport | None = None
 
-    def __init__(self, receive: Callable[[Message], None], loop: asyncio.AbstractEventLoop) -> None:
+    def __init__(self, receive: Callable[[Received], None], loop: asyncio.AbstractEventLoop) -> None:
         super().__init__(AioReactor(on_connect=lambda *_: self.send_raw("CAP LS 302"), loop=loop))
         self.buffer = self.buffer_class()
         self.features = SimpleNamespace(load=lambda tokens: None)  # its own parser raises on unusual 005s
@@ -100,7 +100,7 @@ class Wire(AioConnection):  # type: ignore[misc]
         nick, _, userhost = (source or "").partition("!")
         tagged = {tag["key"]: tag["value"] or "" for tag in tags or ()}
         self._receive(
-            Message(command.code.upper(), arguments, nick, userhost if "@" in userhost else "", tagged)
+            Received(command.code.upper(), arguments, nick, userhost if "@" in userhost else "", tagged)
         )
 
     _handle_other = _handle_message

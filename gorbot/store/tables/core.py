@@ -74,6 +74,7 @@ outbox = Table(
     Column("priority", Integer, nullable=False),
     Column("created_at", Integer, nullable=False),
     Column("summons", Text),  # the tournament or title to whose fight it calls them
+    Column("parts", Text),  # as JSON, whatever the message has besides the prose in `text`
 )
 
 presence = Table(

@@ -13,7 +13,6 @@ from gorbot.platforms.seam import Priority
 from gorbot.store.publication import Publication
 from gorbot.store.releases import ReleasedWords
 from gorbot.transcripts.gate import Written
-from gorbot.wording.announce import wrap
 
 PAGE = 25  # lines
 
@@ -88,7 +87,7 @@ def _where(request: Request, bout: Bout) -> Note:
 
 
 def _list(request: Request, bout: Bout, page: int) -> None:
-    engine, fight, voice = request.engine, bout.fight, request.network.voice
+    engine, fight = request.engine, bout.fight
     theirs, unproven = _unreleased(request, bout)
     unreleased = list(theirs.items())
     pages = -(-len(unreleased) // PAGE)
@@ -111,9 +110,7 @@ def _list(request: Request, bout: Bout, page: int) -> None:
         *[note("publish.unproven", fight=fight.id, count=unproven)] * bool(unproven),
         note("publish.how", fight=fight.id, n=listed[-1][0], more=more),
     ]
-    width = request.network.link.width(request.user.nick)
-    texts = [part for said in notes for part in wrap(voice.say(said).split(), " ", width)]
-    request.feature(Publishing).send_listing(request.network, reader, texts)
+    request.feature(Publishing).send_listing(request.network, reader, notes)
 
 
 def _require_listing_out(request: Request) -> int:

@@ -2,10 +2,10 @@
 
 from gorbot.store.migrations.parts_0003 import (
     entry_marks,
+    outbox,
     proof,
     releases,
     removals,
-    summons,
     unmerged_fights,
     waiting,
 )
@@ -15,5 +15,5 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
-    for part in (releases, waiting, entry_marks, proof, removals, summons, unmerged_fights):
+    for part in (releases, waiting, entry_marks, proof, removals, outbox, unmerged_fights):
         part.upgrade()

@@ -1,10 +1,15 @@
-"""Taking the formatting off text that comes in; making text safe to send, and cutting it to size."""
+"""IRC's lines: taking the formatting off those that come in, and laying a message out in those that go."""
 
 import re
+
+from gorbot.base.messages import Message
+from gorbot.base.text import wrap
+from gorbot.platforms.seam import Heard, User
 
 MAX_TEXT = 2000  # characters; an IRC line holds about 500
 NEARLY_FULL = 350  # bytes; clients split a long message somewhere between this and 500
 
+_TAG_AND_SEAL = 30  # bytes
 _FORMATTING = re.compile(
     r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?|\x04(?:[0-9A-Fa-f]{6}(?:,[0-9A-Fa-f]{6})?)?"
     r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
@@ -36,3 +41,22 @@ def split_bytes(text: str, width: int) -> list[str]:
         pieces.append(rest[:cut].decode())
         rest = rest[cut:].lstrip(b" ")
     return [piece for piece in (*pieces, rest.decode()) if piece.strip()]
+
+
+def lay_out(message: Message, width: int) -> list[str]:
+    """Give a message as lines. Prose goes before the tag, and a score that does not fit repeats the tag."""
+    lines = [message.prose]
+    if message.tag or message.items:
+        parts = list(message.score)
+        if message.seal:  # a result may name any number of winners
+            parts = [piece for part in parts for piece in wrap(part.split(" "), " ", width - _TAG_AND_SEAL)]
+            parts.append(f"seal {message.seal}")
+        pieces = wrap(parts, message.joiner, width - len(message.tag) - 1)
+        tagged = [f"{message.tag} {piece}" for piece in pieces] or [message.tag] * bool(message.tag)
+        lines = [*wrap([*message.prose.split(), *message.items, *tagged[:1]], " ", width), *tagged[1:]]
+    return [piece for line in lines for piece in split_bytes(one_line(line), width)]
+
+
+def as_heard(user: User, channel: str | None, text: str, action: bool) -> Heard:
+    plain = clean(text)
+    return Heard(user, channel, plain, action, may_be_split=len(plain.encode()) >= NEARLY_FULL)
