@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from gorbot.commands.dispatch import Dispatcher
+from gorbot.commands.hearing import Hearing
 from gorbot.commands.registry import command_table
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
@@ -74,4 +74,4 @@ class App(Engine):
         self.add(Unmerged(self))
         self.add(PhrasesForEntrants(self))
         self.add(Restored(self))
-        self.listener = Dispatcher(self, COMMANDS)
+        self.listener = Hearing(self, COMMANDS)

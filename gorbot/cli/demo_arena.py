@@ -65,7 +65,7 @@ class Arena:
 
     def _rounds(self) -> Iterator[None]:
         """Fight the open duel to its end, stopping before each round."""
-        bout = next(bout for bout in self._app.open_fights.bouts.values() if not bout.fight.ended)
+        bout = next(bout for bout in self._app.open_fights.sittings.values() if not bout.fight.ended)
         while not bout.fight.ended:
             yield
             for name in bout.fight.standing():

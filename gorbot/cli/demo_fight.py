@@ -47,9 +47,9 @@ def play_demo(interactive: bool) -> None:
             print(
                 f"You are {PLAYER}. Type a move (cut, parry or thrust), then your action. !help and !yield work too.\n"
             )
-        if not app.open_fights.bouts:  # else the last demo was left unfinished, and carries on
+        if not app.open_fights.sittings:  # else the last demo was left unfinished, and carries on
             say("!spar", public=True)
-        bout = next(iter(app.open_fights.bouts.values()))
+        bout = next(iter(app.open_fights.sittings.values()))
         while not bout.fight.ended:
             writing = bool(bout.fight.unwritten())
             if interactive:

@@ -7,7 +7,7 @@ from gorbot.base.text import clip, squash, words
 from gorbot.commands.fights.fighting import is_another_bots
 from gorbot.commands.help import explain, topic_within
 from gorbot.commands.request import Request
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.fights.state import Phase
 from gorbot.parsing import intents
 from gorbot.parsing.calls import Call
@@ -32,14 +32,14 @@ _READY = {"ready", "imready", "iamready", "rdy", "checkin", "here", "imhere"}
 _MOVING = {"attack", "move", "hit", "defend", "swing"}
 
 
-def challenge_for(request: Request) -> Bout | None:
+def challenge_for(request: Request) -> Sitting | None:
     """The one challenge that awaits this fighter's or caller's answer, in this place."""
     waiting = [
-        bout
-        for bout in request.engine.open_fights.of(request.person)
-        if bout.fight.phase is Phase.CHALLENGE
-        and bout.name_of(request.person) in bout.fight.awaited()
-        and (request.channel is None or request.is_here(bout))
+        sitting
+        for sitting in request.engine.open_fights.of(request.person)
+        if sitting.fight.phase is Phase.CHALLENGE
+        and sitting.name_of(request.person) in sitting.fight.awaited()
+        and (request.channel is None or request.is_here(sitting))
     ]
     return waiting[-1] if waiting else None
 
@@ -57,13 +57,13 @@ def answer_in_words(request: Request, text: str) -> Call | Note | None:
                 if to_the_bot
                 else note("arranged.ready_how", command=due[0])
             )
-    bout = challenge_for(request)
-    answer = bout and intents.answer_to_a_challenge(text, [*bout.fight.players, *bout.nicks()])
-    if not bout or not answer:
+    sitting = challenge_for(request)
+    answer = sitting and intents.answer_to_a_challenge(text, [*sitting.fight.players, *sitting.nicks()])
+    if not sitting or not answer:
         return None
-    if answer == "decline" or (answer == "accept" and bout.fight.terms.stakes == "spar"):
+    if answer == "decline" or (answer == "accept" and sitting.fight.terms.stakes == "spar"):
         return Call(answer, "", marked=True, body=answer)
-    return note("guess.accept", fight=bout.fight.id, stakes=bout.fight.terms.stakes)
+    return note("guess.accept", fight=sitting.fight.id, stakes=sitting.fight.terms.stakes)
 
 
 def near_command(request: Request, call: Call) -> Note | None:
@@ -77,8 +77,8 @@ def near_command(request: Request, call: Call) -> Note | None:
     if hint := _hint(request, call.word):
         return hint
     guess = _ANYWHERE.get(call.word) or (_IN_A_FIGHT.get(call.word) if own else None)
-    if guess == "turn" and (bout := challenge_for(request)):
-        return note("guess.accept", fight=bout.fight.id, stakes=bout.fight.terms.stakes)
+    if guess == "turn" and (sitting := challenge_for(request)):
+        return note("guess.accept", fight=sitting.fight.id, stakes=sitting.fight.terms.stakes)
     if guess in ("flee", "quit", "turn"):
         return _flight(request) if guess == "flee" else note(f"guess.{guess}")
     glued = next((kind for kind in ("duel", "brawl") if _is_glued(request, call.word, kind)), None)
@@ -110,8 +110,8 @@ def _is_glued(request: Request, word: str, command: str) -> bool:
 
 
 def _flight(request: Request) -> Note:
-    bout = request.engine.open_fights.fighting(request.person)
-    return note(f"guess.flee.{bout.fight.rules.logic}" if bout else "guess.flee.any")
+    sitting = request.engine.open_fights.fighting(request.person)
+    return note(f"guess.flee.{sitting.fight.rules.logic}" if sitting else "guess.flee.any")
 
 
 def asked_for(request: Request, call: Call) -> Call | Note | None:

@@ -145,15 +145,15 @@ def _about(pack: Pack) -> Note:
 
 
 def rules(request: Request) -> None:
-    bout = which_fight.named_fight(request)
-    if request.args and not bout:
+    sitting = which_fight.named_fight(request)
+    if request.args and not sitting:
         request.reply(_about(_pack_named(request, request.args) or asked_pack(request, request.args)))
         return
     own = request.engine.open_fights.of(request.person)
     here = which_fight.nearby_fights(request) if request.channel else []
-    bout = bout or request.engine.open_fights.fighting(request.person) or next(iter(own), None)
-    if bout := bout or (here[0] if len(here) == 1 else None):
-        fight = bout.fight
+    sitting = sitting or request.engine.open_fights.fighting(request.person) or next(iter(own), None)
+    if sitting := sitting or (here[0] if len(here) == 1 else None):
+        fight = sitting.fight
         about = note(f"about.{fight.rules.logic}")
         request.reply(note("plays.fight", fight=fight.id, terms=terms_of(fight), about=about))
         return
@@ -172,13 +172,13 @@ def asked_pack(request: Request, typed: str) -> Pack:
 
 
 def moves(request: Request) -> None:
-    bout = which_fight.named_fight(request) or request.engine.open_fights.fighting(request.person)
+    sitting = which_fight.named_fight(request) or request.engine.open_fights.fighting(request.person)
     named, typed = split_terms(request.args)
     asked = typed.get("rules", named)
-    if asked or not bout:
+    if asked or not sitting:
         request.reply(asked_pack(request, asked).rules.moves())
         return
-    fight, name = bout.fight, request.fighter_name(bout) or ""
+    fight, name = sitting.fight, request.fighter_name(sitting) or ""
     request.reply((fight.running and fight.rules.present_moves(fight.game, name)) or fight.rules.moves())
 
 

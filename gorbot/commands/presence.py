@@ -42,7 +42,7 @@ class Presence:
             for channel in channels
             if network.presides(user, channel)
         }
-        if channels and engine.open_fights.bouts and not network.identities.is_in_doubt(user):
+        if channels and engine.open_fights.sittings and not network.identities.is_in_doubt(user):
             news["seat"] = shut_out(engine, network, user) or way_back(engine, network, user, to_a_seat=True)
         for subject, said in news.items():
             if said and self._is_news(link, user, subject, said.key if subject == "seat" else said):
@@ -61,8 +61,8 @@ class Presence:
             self._engine.transaction.schedule()
             network.identities.note_folding()
             proctors = [*link.operators(channel), *filter(network.is_named, link.users())]
-            bouts = self._engine.open_fights.held_in(network, channel)
-            people = (party.person for bout in bouts for party in bout.parties.values())
+            sittings = self._engine.open_fights.held_in(network, channel)
+            people = (party.person for sitting in sittings for party in sitting.parties.values())
             seated = [user for person in people for user in network.identities.users_of(person)]
             for user in proctors * bool(self._engine.listings.disputes(network.name, channel)) + seated:
                 self._greet(network, user)
@@ -78,12 +78,12 @@ class Presence:
                 self._engine, self._commands, network, user, None, "", network.identities.find(user)
             )
             request.acts = False
-            bout, name = which_fight.own_fight(request)
-            fight = bout.fight
+            sitting, name = which_fight.own_fight(request)
+            fight = sitting.fight
             state = (fight.number, fight.published.n if fight.published else 0)
             if self._is_news(link, user, "blocked", state):
                 arrived = (
-                    note("blocked.arrived", round=bout.fight.round - (name not in fight.locked))
+                    note("blocked.arrived", round=sitting.fight.round - (name not in fight.locked))
                     if name in fight.acted
                     else ""
                 )
@@ -92,10 +92,10 @@ class Presence:
                 )
                 link.send(
                     Outgoing(
-                        bout.channel,
+                        sitting.channel,
                         network.plain(said),
                         Priority.NEWS,
                         f"fight {fight.number}",
-                        share=partial(share_of, bout),
+                        share=partial(share_of, sitting),
                     )
                 )

@@ -11,7 +11,7 @@ from gorbot.engine import answers, permissions
 from gorbot.engine.core import Engine, F
 from gorbot.engine.enrolling import free_name
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning
 from gorbot.engine.ruling import announce, make_ruling
 from gorbot.fights import moves, rulings
@@ -59,12 +59,12 @@ class Request:
         self.person = self.network.identities.require(self.user)
         return self.person
 
-    def is_proven(self, bout: Bout) -> bool:
+    def is_proven(self, sitting: Sitting) -> bool:
         """Whether this connection is proven to be whoever took its person's seat in this fight."""
-        theirs = (name for name, party in bout.parties.items() if party.person == self.person)
-        return any(bout.is_proven(name, self.user) for name in theirs)
+        theirs = (name for name, party in sitting.parties.items() if party.person == self.person)
+        return any(sitting.is_proven(name, self.user) for name in theirs)
 
-    def require_proof(self, of: Bout | Character | None = None) -> int:
+    def require_proof(self, of: Sitting | Character | None = None) -> int:
         """Refuse a connection that only matches its person, and return the row whose phrase and address are its own.
 
         For a fight or a character, it must be proven to be whoever took the seat or made the character. For a
@@ -97,22 +97,22 @@ class Request:
         if self.claims_a_proof():
             self.require_proof(character)
 
-    def require_proof_or_rank(self, bout: Bout) -> None:
+    def require_proof_or_rank(self, sitting: Sitting) -> None:
         """For what a party or a proctor may do. An operator's standing does not rest on who they were."""
-        if bout.name_of(self.person, "fighter", "former") or not self.network.presides(
-            self.user, bout.channel
+        if sitting.name_of(self.person, "fighter", "former") or not self.network.presides(
+            self.user, sitting.channel
         ):
-            self.require_proof(bout)
+            self.require_proof(sitting)
 
-    def may_act(self, bout: Bout) -> bool:
+    def may_act(self, sitting: Sitting) -> bool:
         """False if this connection must prove who it is before it plays its person's part in this fight."""
-        return returning.may_act(bout, self.user, self.person)
+        return returning.may_act(sitting, self.user, self.person)
 
-    def require_may_act(self, bout: Bout) -> None:
-        if not self.may_act(bout):
-            if bout.fight.ended:
-                self.require_proof(bout)
-            said = returning.kept_out_of(self.engine, bout, self.user)
+    def require_may_act(self, sitting: Sitting) -> None:
+        if not self.may_act(sitting):
+            if sitting.fight.ended:
+                self.require_proof(sitting)
+            said = returning.kept_out_of(self.engine, sitting, self.user)
             raise Refusal(said.key, **said.values)
 
     @property
@@ -189,44 +189,44 @@ class Request:
 
     def _is_only_a_name(self, word: str) -> bool:
         """A fighter may be called `F2`. The fight comes first, if it is open."""
-        bouts = self.engine.open_fights.held_in(self.network, self.channel)
-        return all(bout.fight.id != word.upper() for bout in bouts) and any(
-            bout.is_called(word) for bout in bouts
+        sittings = self.engine.open_fights.held_in(self.network, self.channel)
+        return all(sitting.fight.id != word.upper() for sitting in sittings) and any(
+            sitting.is_called(word) for sitting in sittings
         )
 
-    def fighter_name(self, bout: Bout) -> str | None:
-        name = bout.name_of(self.person, "fighter")
-        return name if name not in bout.fight.fates else None
+    def fighter_name(self, sitting: Sitting) -> str | None:
+        name = sitting.name_of(self.person, "fighter")
+        return name if name not in sitting.fight.fates else None
 
-    def is_here(self, bout: Bout) -> bool:
-        return bout.channel == self.channel
+    def is_here(self, sitting: Sitting) -> bool:
+        return sitting.channel == self.channel
 
-    def is_proctor(self, bout: Bout) -> bool:
-        return permissions.is_proctor(bout, self.user, self.person)
+    def is_proctor(self, sitting: Sitting) -> bool:
+        return permissions.is_proctor(sitting, self.user, self.person)
 
     def rule(
         self,
-        bout: Bout,
+        sitting: Sitting,
         ruling: Callable[..., None],
         seats: Mapping[str, Party | None] | None = None,
         **details: object,
     ) -> None:
         """Make a ruling, which is given the proctor's name as `by`. A proctor who rules becomes a party."""
-        permissions.require_heeded(bout, self.user)
-        self.require_proof_or_rank(bout)
-        name, seats = self.as_ruler(bout, seats)
+        permissions.require_heeded(sitting, self.user)
+        self.require_proof_or_rank(sitting)
+        name, seats = self.as_ruler(sitting, seats)
         make_ruling(
-            self.engine, bout, self.user, name, partial(ruling, by=name, **details), seats, self.typed
+            self.engine, sitting, self.user, name, partial(ruling, by=name, **details), seats, self.typed
         )
 
     def as_ruler(
-        self, bout: Bout, seats: Mapping[str, Party | None] | None = None
+        self, sitting: Sitting, seats: Mapping[str, Party | None] | None = None
     ) -> tuple[str, Mapping[str, Party | None]]:
         """This proctor's name in a fight, and the seats with their own added if they have none."""
-        name, seats = bout.name_of(self.require_person()), seats or {}
-        if name and bout.parties[name].role != "nominee":
+        name, seats = sitting.name_of(self.require_person()), seats or {}
+        if name and sitting.parties[name].role != "nominee":
             return name, seats
-        name = name or free_name(self.user.nick, bout, list(seats))
+        name = name or free_name(self.user.nick, sitting, list(seats))
         return name, {**seats, name: Party("proctor", self.person)}
 
     def announce(self, channel: str, said: Note) -> None:
@@ -237,28 +237,28 @@ class Request:
         """Their titles and captives."""
         return [said for feature in self.engine.features for said in feature.about(self.network, character)]
 
-    def act(self, bout: Bout, decision: Decision) -> None:
-        self.require_may_act(bout)
-        identities, name = self.network.identities, bout.name_of(self.person)
+    def act(self, sitting: Sitting, decision: Decision) -> None:
+        self.require_may_act(sitting)
+        identities, name = self.network.identities, sitting.name_of(self.person)
         writer = name and identities.require_proven(self.user)  # an answer is for this connection alone
-        steps = self.engine.open_fights.act(bout, decision)
-        if name and writer and (writer != self.person or bout.claim_on(name).holder != OWN):
-            identities.claims.mark_entries(bout.fight.number, (step.entry.n for step in steps), writer)
+        steps = self.engine.open_fights.act(sitting, decision)
+        if name and writer and (writer != self.person or sitting.claim_on(name).holder != OWN):
+            identities.claims.mark_entries(sitting.fight.number, (step.entry.n for step in steps), writer)
 
-    def whisper(self, bout: Bout, name: str, answer: Note) -> None:
+    def whisper(self, sitting: Sitting, name: str, answer: Note) -> None:
         """Answer a try that changed nothing, and put both in the fighter's private window."""
         said = self.network.voice.say(answer)
-        self.act(bout, partial(moves.whisper, name=name, typed=self.typed, answer=said))
+        self.act(sitting, partial(moves.whisper, name=name, typed=self.typed, answer=said))
 
-    def send_secret(self, bout: Bout, name: str, decision: Decision) -> None:
+    def send_secret(self, sitting: Sitting, name: str, decision: Decision) -> None:
         """Send a move or a standing order. Those that another connection sent stay secret, as after `!seat`."""
-        identities, fight = self.network.identities, bout.fight
-        self.require_may_act(bout)
-        claim, mark = bout.claim_on(name), identities.require_mark(self.user)
+        identities, fight = self.network.identities, sitting.fight
+        self.require_may_act(sitting)
+        claim, mark = sitting.claim_on(name), identities.require_mark(self.user)
         waiting = claim.sender != mark and (fight.own_order(name) or fight.standing_orders.get(name))
 
         def afresh(draft: Draft) -> None:
-            rulings.seat(draft, free_name(self.network.link.nick, bout), name, self.user.nick)
+            rulings.seat(draft, free_name(self.network.link.nick, sitting), name, self.user.nick)
             try:
                 decision(draft)
             except Chatter as chatter:
@@ -266,7 +266,7 @@ class Request:
                     raise Chatter("proof.move_kept", round=fight.round) from None
                 raise
 
-        self.act(bout, afresh if waiting else decision)
+        self.act(sitting, afresh if waiting else decision)
         identities.marks.mark_seat(fight.number, name, claim._replace(sender=mark))
 
 

@@ -6,22 +6,22 @@ from typing import TypeAlias
 from gorbot.base.notes import Refusal
 from gorbot.commands.request import Request
 from gorbot.engine import permissions
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.fights.state import Phase
 
-Preference: TypeAlias = Callable[[Bout], object]
+Preference: TypeAlias = Callable[[Sitting], object]
 
 
 class NoSuchFight(Refusal):
     """The user has no fight that would do, as opposed to several, or one that is over."""
 
 
-def named_fight(request: Request) -> Bout | None:
+def named_fight(request: Request) -> Sitting | None:
     request.take_id()
     if request.number is None:
         return None
-    if bout := request.engine.open_fights.find(request.network, request.number):
-        return bout
+    if sitting := request.engine.open_fights.find(request.network, request.number):
+        return sitting
     raise Refusal("fight.unknown", fight=f"F{request.number}")
 
 
@@ -39,20 +39,22 @@ def _not_open(request: Request, number: int) -> Refusal:
     return Refusal(key, fight=f"F{number}")
 
 
-def choose(request: Request, candidates: Sequence[Bout], missing: str, *preferences: Preference) -> Bout:
+def choose(
+    request: Request, candidates: Sequence[Sitting], missing: str, *preferences: Preference
+) -> Sitting:
     """The one fight that is meant. Each preference narrows the field, if any fight meets it."""
     request.take_id()
     if request.number is not None:
-        named = request.engine.open_fights.bouts.get(request.number)
+        named = request.engine.open_fights.sittings.get(request.number)
         if named is None or named.network is not request.network:
             raise _not_open(request, request.number)
-        candidates = [bout for bout in candidates if bout is named]
+        candidates = [sitting for sitting in candidates if sitting is named]
     for preferred in preferences if len(candidates) > 1 else ():
-        candidates = [bout for bout in candidates if preferred(bout)] or candidates
+        candidates = [sitting for sitting in candidates if preferred(sitting)] or candidates
     if not candidates:
         raise NoSuchFight(missing)
     if len(candidates) > 1:
-        raise Refusal("fight.which", fights=[bout.fight.id for bout in candidates[:8]])
+        raise Refusal("fight.which", fights=[sitting.fight.id for sitting in candidates[:8]])
     if request.acts and (
         request.fighter_name(candidates[0])
         or not request.network.presides(request.user, candidates[0].channel)
@@ -61,17 +63,19 @@ def choose(request: Request, candidates: Sequence[Bout], missing: str, *preferen
     return candidates[0]
 
 
-def own_fights(request: Request) -> list[Bout]:
-    return [bout for bout in request.engine.open_fights.of(request.person) if request.fighter_name(bout)]
+def own_fights(request: Request) -> list[Sitting]:
+    return [
+        sitting for sitting in request.engine.open_fights.of(request.person) if request.fighter_name(sitting)
+    ]
 
 
-def own_fight(request: Request, *preferences: Preference) -> tuple[Bout, str]:
+def own_fight(request: Request, *preferences: Preference) -> tuple[Sitting, str]:
     usual = (lambda b: b.fight.running, lambda b: b.fight.phase is not Phase.CHALLENGE, request.is_here)
-    bout = choose(request, own_fights(request), "fight.not_yours", *preferences, *usual)
-    return bout, request.fighter_name(bout) or ""
+    sitting = choose(request, own_fights(request), "fight.not_yours", *preferences, *usual)
+    return sitting, request.fighter_name(sitting) or ""
 
 
-def nearby_fights(request: Request) -> list[Bout]:
+def nearby_fights(request: Request) -> list[Sitting]:
     request.take_id()
     return request.engine.open_fights.held_in(request.network, None if request.number else request.channel)
 
@@ -86,7 +90,7 @@ def named_or_last(request: Request) -> int | None:
     return request.number
 
 
-def any_fight(request: Request, *preferences: Preference) -> Bout:
+def any_fight(request: Request, *preferences: Preference) -> Sitting:
     """The fight named, else the user's own, else the only one here, else the user's last."""
     if named_or_last(request) is not None and (named := named_fight(request)):
         return named
@@ -96,11 +100,11 @@ def any_fight(request: Request, *preferences: Preference) -> Bout:
     return choose(request, candidates, "fight.none", *preferences, *usual)
 
 
-def ruled_fight(request: Request, *preferences: Preference) -> Bout:
+def ruled_fight(request: Request, *preferences: Preference) -> Sitting:
     nearby = nearby_fights(request)
-    mine = [bout for bout in nearby if request.is_proctor(bout)]
-    for bout in () if mine else nearby:
-        permissions.require_no_entrant(bout, request.user, request.person)
+    mine = [sitting for sitting in nearby if request.is_proctor(sitting)]
+    for sitting in () if mine else nearby:
+        permissions.require_no_entrant(sitting, request.user, request.person)
     missing = "proctor.fighter" if own_fights(request) else "proctor.only" if nearby else "fight.none"
     usual = (lambda b: b.name_of(request.person), lambda b: b.fight.running)
     return choose(request, mine, missing, *preferences, *usual)

@@ -10,7 +10,7 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from gorbot.base.notes import Note
-from gorbot.engine.bouts import Bout, Decided
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights import events as ev
 from gorbot.fights.state import Fight
@@ -41,16 +41,16 @@ def move_of(fight: str, name: str) -> Hashable:
     return "move", fight, name
 
 
-def behind(refusal: Note, person: int | None, own: Sequence[Bout]) -> Iterator[Hashable]:
+def behind(refusal: Note, person: int | None, own: Sequence[Sitting]) -> Iterator[Hashable]:
     """Give what a refusal depends on, going by what it names. `own` are the open fights of whoever is refused."""
     if person is not None:
         yield fights_of(person)
     if isinstance(fight := refusal.values.get("fight"), str):
         yield stage_of(fight)
-    for bout in own if refusal.key.startswith(("move.", "done.")) else ():
-        yield move_of(bout.fight.id, bout.name_of(person) or "")
+    for sitting in own if refusal.key.startswith(("move.", "done.")) else ():
+        yield move_of(sitting.fight.id, sitting.name_of(person) or "")
         if "names" in refusal.values:  # those for whom the round waits
-            yield round_of(bout.fight.id)
+            yield round_of(sitting.fight.id)
 
 
 def _stage(fight: Fight) -> object:
@@ -75,10 +75,10 @@ class Answers:
     def decided(self, decided: Decided) -> None:
         if not self._facts:
             return
-        before, fight = decided.before, decided.bout.fight
+        before, fight = decided.before, decided.sitting.fight
         opened = isinstance(decided.steps[0].entry.event, ev.Opened)
         if opened or _stage(before) != _stage(fight):
-            people = (fights_of(party.person) for party in decided.bout.parties.values())
+            people = (fights_of(party.person) for party in decided.sitting.parties.values())
             self.changed(stage_of(fight.id), round_of(fight.id), *people)
         elif (before.published, before.phase) != (fight.published, fight.phase):
             self.changed(round_of(fight.id))

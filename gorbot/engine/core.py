@@ -10,7 +10,6 @@ from gorbot.config.library import Library
 from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Settings
 from gorbot.engine.background import Background, Runner
-from gorbot.engine.bouts import Bout, Decided
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.hooks import Hooks
 from gorbot.engine.jobs.erasure import Erasure
@@ -23,6 +22,7 @@ from gorbot.engine.proposals import Applicant, Proposal, Waiting
 from gorbot.engine.rate_limit import RateLimit
 from gorbot.engine.rooms import Rooms
 from gorbot.engine.shares import Shares
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.timekeeper import Timekeeper
 from gorbot.engine.transaction import Action, Transaction
 from gorbot.fights.state import Fight
@@ -87,7 +87,9 @@ class Engine:
         self.open_fights = OpenFights(
             db, self.transaction, self.delivery, clock, entropy, self._unrated, read_slowly, self._decided
         )
-        self.shares: Shares = Shares(self.open_fights.bouts, self.journals, self.delivery, self.transaction)
+        self.shares: Shares = Shares(
+            self.open_fights.sittings, self.journals, self.delivery, self.transaction
+        )
         self.proposals = Waiting(Proposal, db, self.transaction, clock)
         self.applicants = Waiting(Applicant, db, self.transaction, clock)
         self.timekeeper = Timekeeper(self.open_fights, self.delivery, self.journals, self.transaction, clock)
@@ -119,8 +121,8 @@ class Engine:
             feature.decided(decided)
         self.shares.decided(decided)
 
-    def _unrated(self, bout: Bout, ended: Fight) -> Mapping[str, str]:
-        return {name: why for one in self.features for name, why in one.unrated(bout, ended).items()}
+    def _unrated(self, sitting: Sitting, ended: Fight) -> Mapping[str, str]:
+        return {name: why for one in self.features for name, why in one.unrated(sitting, ended).items()}
 
     def _part_in(self, network: str, journal: str, user: User) -> Part:
         parts = (one.part_in(self.networks[network], journal, user) for one in self.features if journal)

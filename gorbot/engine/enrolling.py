@@ -7,7 +7,7 @@ from functools import partial
 from gorbot.base.notes import Refusal
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people.giving_phrases import offer_phrase
 from gorbot.engine.people.naming import require_living, require_name_only
 from gorbot.engine.people.returning import way_back, ways_to_prove
@@ -20,9 +20,11 @@ from gorbot.store.people.characters import Character
 MAX_ADJOURNED = 5  # fights that one person may leave set aside
 
 
-def free_name(wanted: str, bout: Bout | None, taken: Sequence[str] = ()) -> str:
+def free_name(wanted: str, sitting: Sitting | None, taken: Sequence[str] = ()) -> str:
     """Names within a fight are unique, whatever their case."""
-    used = {name.lower() for name in (*taken, *((*bout.parties, *bout.fight.players) if bout else ()))}
+    used = {
+        name.lower() for name in (*taken, *((*sitting.parties, *sitting.fight.players) if sitting else ()))
+    }
     candidates = (wanted, *(f"{wanted}-{n}" for n in range(2, len(used) + 3)))
     return next(name for name in candidates if name.lower() not in used)
 
@@ -83,9 +85,9 @@ class Enrolment:
         if busy := self.engine.open_fights.fighting(person):
             raise Refusal("fight.busy", nick=user.nick, fight=busy.fight.id)
         waiting = [
-            bout.fight.id
-            for bout in self.engine.open_fights.of(person)
-            if bout.fight.halt and bout.name_of(person, "fighter") in bout.fight.standing()
+            sitting.fight.id
+            for sitting in self.engine.open_fights.of(person)
+            if sitting.fight.halt and sitting.name_of(person, "fighter") in sitting.fight.standing()
         ]
         if len(waiting) >= MAX_ADJOURNED:
             raise Refusal("fight.too_many_adjourned", nick=user.nick, fights=waiting[:8])

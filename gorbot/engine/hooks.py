@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gorbot.base.notes import Note
-from gorbot.engine.bouts import Bout, Decided
 from gorbot.engine.network import Network, Part
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.fights.events import Player, Terms
 from gorbot.fights.state import Fight
 from gorbot.platforms.seam import Heard, User
@@ -74,7 +74,7 @@ class Hooks:
         """Give this text with the proof of whatever it cites, or refuse it."""
         return text
 
-    def unrated(self, bout: Bout, fight: Fight) -> Mapping[str, str]:
+    def unrated(self, sitting: Sitting, fight: Fight) -> Mapping[str, str]:
         """Say for whom a fight that has just ended is not rated, and why."""
         return {}
 
@@ -87,7 +87,7 @@ class Hooks:
         """Say what this user is to the tournament with this id."""
         return ""
 
-    def has_stake(self, bout: Bout, person: int) -> bool:
+    def has_stake(self, sitting: Sitting, person: int) -> bool:
         """Say whether someone who did not fight stands to gain or lose by this fight's result."""
         return False
 
@@ -106,7 +106,7 @@ class Hooks:
     ) -> None:
         """Refuse if this character may not issue a challenge here."""
 
-    def check_restore(self, bout: Bout) -> None:
+    def check_restore(self, sitting: Sitting) -> None:
         """Refuse if too much has happened since for this voided result to be brought back."""
 
     def check_merge(self, old: int, new: int) -> None:

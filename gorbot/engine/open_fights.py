@@ -12,11 +12,11 @@ from gorbot.base.notes import note
 from gorbot.engine import loading
 from gorbot.engine.answers import Answers, move_of
 from gorbot.engine.background import NotReady
-from gorbot.engine.bouts import Bout as Bout
-from gorbot.engine.bouts import Decided as Decided
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.network import Network
 from gorbot.engine.people.seats import mark_new_seats
+from gorbot.engine.sittings import Decided as Decided
+from gorbot.engine.sittings import Sitting as Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step, Surroundings
@@ -41,7 +41,7 @@ class OpenFights:
         delivery: Delivery,
         clock: Callable[[], int],
         entropy: Callable[[int], str],
-        unrated: Callable[[Bout, Fight], Mapping[str, str]],
+        unrated: Callable[[Sitting, Fight], Mapping[str, str]],
         read_slowly: Callable[[int], Fight],
         decided: Callable[[Decided], None],
     ) -> None:
@@ -53,11 +53,11 @@ class OpenFights:
         self._delivery = delivery
         self._clock = clock
         self._salt = partial(entropy, SALT_BYTES)
-        self.bouts: dict[int, Bout] = {}
-        self._by_person: dict[int | None, dict[int, Bout]] = defaultdict(dict)
-        self._closing: dict[int, Bout] = {}  # over, but still taking last words
+        self.sittings: dict[int, Sitting] = {}
+        self._by_person: dict[int | None, dict[int, Sitting]] = defaultdict(dict)
+        self._closing: dict[int, Sitting] = {}  # over, but still taking last words
         self._closing_by_person: dict[int | None, set[int]] = {}
-        self._recalled: dict[int, Bout] = {}  # finished fights that commands have lately named
+        self._recalled: dict[int, Sitting] = {}  # finished fights that commands have lately named
         self.answers = Answers(transaction)
         self._decided = decided
 
@@ -69,7 +69,7 @@ class OpenFights:
                 try:
                     if isinstance(fight, Exception):
                         raise fight
-                    self._set(bout := self._bout(network, fight), fight, bout.parties)
+                    self._set(sitting := self._sitting(network, fight), fight, sitting.parties)
                 except DamagedFight as damage:
                     self._report(network, damage)
 
@@ -84,14 +84,14 @@ class OpenFights:
     def let_go(self) -> None:
         """Drop the finished fights that take no more last words, the oldest first."""
         while self._closing and not self._takes_last_words(
-            (bout := next(iter(self._closing.values()))).fight
+            (sitting := next(iter(self._closing.values()))).fight
         ):
-            self._stop_closing(bout)
+            self._stop_closing(sitting)
 
-    def _stop_closing(self, bout: Bout) -> None:
-        for party in bout.parties.values() if self._closing.pop(bout.fight.number, None) else ():
+    def _stop_closing(self, sitting: Sitting) -> None:
+        for party in sitting.parties.values() if self._closing.pop(sitting.fight.number, None) else ():
             numbers = self._closing_by_person.get(party.person, set())
-            numbers.discard(bout.fight.number)
+            numbers.discard(sitting.fight.number)
             if not numbers:
                 self._closing_by_person.pop(party.person, None)
 
@@ -100,24 +100,26 @@ class OpenFights:
             is_logged(fight, name, self._clock()) for name in fight.authors
         )
 
-    def logging(self, person: int | None) -> list[tuple[Bout, str]]:
+    def logging(self, person: int | None) -> list[tuple[Sitting, str]]:
         """The fights that keep this person's lines, and their name in each. Entering one leaves the others."""
         closing = [self._closing[number] for number in self._closing_by_person.get(person, ()) if person]
-        seats = [(bout, name) for bout in (*self.of(person), *closing) if (name := bout.name_of(person))]
+        seats = [
+            (sitting, name) for sitting in (*self.of(person), *closing) if (name := sitting.name_of(person))
+        ]
         authors = {seat: author for seat in seats if (author := seat[0].fight.authors.get(seat[1]))}
         active = [seat for seat, author in authors.items() if seat[0].fight.running and author.out_at is None]
         latest = sorted(authors, key=lambda seat: (authors[seat].entered_at, seat[0].fight.number))[-1:]
-        fighting = any(name in bout.fight.players for bout, name in active)
+        fighting = any(name in sitting.fight.players for sitting, name in active)
         kept = dict.fromkeys(active if fighting else active + latest)
-        return [(bout, name) for bout, name in kept if is_logged(bout.fight, name, self._clock())]
+        return [(sitting, name) for sitting, name in kept if is_logged(sitting.fight, name, self._clock())]
 
-    def _held(self, number: int) -> Bout | None:
-        return self.bouts.get(number) or self._closing.get(number) or self._recalled.get(number)
+    def _held(self, number: int) -> Sitting | None:
+        return self.sittings.get(number) or self._closing.get(number) or self._recalled.get(number)
 
-    def find(self, network: Network, number: int) -> Bout | None:
+    def find(self, network: Network, number: int) -> Sitting | None:
         """Any fight of this network, open or finished. Raises NotReady for a long one that is not in memory."""
-        if bout := self._held(number):
-            return bout if bout.network is network else None
+        if sitting := self._held(number):
+            return sitting if sitting.network is network else None
         if self._journals.network_of(number) != network.name:
             return None
         self._transaction.write()
@@ -130,162 +132,168 @@ class OpenFights:
             self._journals.length(number),
         )
 
-    def _recall(self, network: Network, fight: Fight) -> Bout | None:
+    def _recall(self, network: Network, fight: Fight) -> Sitting | None:
         number = fight.number
         self._transaction.write()
         if not self._held(number) and fight.length == self._journals.length(
             number
         ):  # else it changed meanwhile
             self._recalled = dict(
-                [*self._recalled.items(), (number, self._bout(network, fight))][-MAX_RECALLED:]
+                [*self._recalled.items(), (number, self._sitting(network, fight))][-MAX_RECALLED:]
             )
         return self._held(number)
 
-    def _bout(self, network: Network, fight: Fight) -> Bout:
-        return Bout(fight, network, self._journals.parties(fight.number), network.spelling(fight.channel))
+    def _sitting(self, network: Network, fight: Fight) -> Sitting:
+        return Sitting(fight, network, self._journals.parties(fight.number), network.spelling(fight.channel))
 
-    def of(self, person: int | None) -> list[Bout]:
+    def of(self, person: int | None) -> list[Sitting]:
         return list(self._by_person.get(person, {}).values()) if person is not None else []
 
-    def held_in(self, network: Network, channel: str | None) -> list[Bout]:
+    def held_in(self, network: Network, channel: str | None) -> list[Sitting]:
         return [
-            bout
-            for bout in self.bouts.values()
-            if bout.network is network and channel in (None, bout.channel)
+            sitting
+            for sitting in self.sittings.values()
+            if sitting.network is network and channel in (None, sitting.channel)
         ]
 
-    def fighting(self, person: int | None) -> Bout | None:
+    def fighting(self, person: int | None) -> Sitting | None:
         """The running fight in which this person still stands."""
-        for bout in self.of(person):
-            name = bout.name_of(person, "fighter")
-            if bout.fight.running and name and name not in bout.fight.fates:
-                return bout
+        for sitting in self.of(person):
+            name = sitting.name_of(person, "fighter")
+            if sitting.fight.running and name and name not in sitting.fight.fates:
+                return sitting
         return None
 
     def next_number(self) -> int:
         return self._journals.next_number()
 
-    def around(self, network: Network, bout: Bout | None = None) -> Surroundings:
-        nicks, voice = bout.nicks if bout else dict, network.voice
+    def around(self, network: Network, sitting: Sitting | None = None) -> Surroundings:
+        nicks, voice = sitting.nicks if sitting else dict, network.voice
         unrated: Callable[[Fight], Mapping[str, str]] = (
-            partial(self._unrated, bout) if bout else lambda ended: {}
+            partial(self._unrated, sitting) if sitting else lambda ended: {}
         )
         return Surroundings(self._clock(), self._salt, voice, nicks, network.link.fold, voice.tell, unrated)
 
-    def open(self, network: Network, steps: Sequence[Step], parties: Mapping[str, Party]) -> Bout:
-        bout = Bout(steps[0].fight, network, {}, steps[0].fight.channel)
-        self._transaction.undo(partial(self._unfile, bout))
-        self._journals.open(network.name, bout.fight)
-        self.take(bout, steps, parties)
-        return bout
+    def open(self, network: Network, steps: Sequence[Step], parties: Mapping[str, Party]) -> Sitting:
+        sitting = Sitting(steps[0].fight, network, {}, steps[0].fight.channel)
+        self._transaction.undo(partial(self._unfile, sitting))
+        self._journals.open(network.name, sitting.fight)
+        self.take(sitting, steps, parties)
+        return sitting
 
     def act(
-        self, bout: Bout, command: Command, seats: Mapping[str, Party | None] | None = None
+        self, sitting: Sitting, command: Command, seats: Mapping[str, Party | None] | None = None
     ) -> list[Step]:
         """Decide, journal and announce. `seats` take effect only if the command is not refused."""
-        steps = decide(bout.fight, command, self.around(bout.network, bout))
+        steps = decide(sitting.fight, command, self.around(sitting.network, sitting))
         if steps:
-            self.take(bout, steps, seats or {})
+            self.take(sitting, steps, seats or {})
         return steps
 
-    def trial(self, bout: Bout, command: Command) -> list[Step]:
+    def trial(self, sitting: Sitting, command: Command) -> list[Step]:
         """What a command would lead to. Nothing is kept."""
-        return decide(bout.fight, command, self.around(bout.network, bout))
+        return decide(sitting.fight, command, self.around(sitting.network, sitting))
 
     def reload_parties(self, numbers: Iterable[int]) -> None:
         """The store has changed who they are."""
         for number in numbers:
-            if bout := self._held(number):
-                self._transaction.undo(partial(self._set, bout, bout.fight, bout.parties))
-                self._set(bout, bout.fight, self._journals.parties(number))
+            if sitting := self._held(number):
+                self._transaction.undo(partial(self._set, sitting, sitting.fight, sitting.parties))
+                self._set(sitting, sitting.fight, self._journals.parties(number))
 
     def move_seats(self, earlier: int, person: int) -> None:
-        for bout in self.of(earlier):
-            if (name := bout.name_of(earlier)) and bout.name_of(person) == bout.name_of(person, "former"):
-                self._seat(bout, {name: Party(bout.parties[name].role, person)})
+        for sitting in self.of(earlier):
+            if (name := sitting.name_of(earlier)) and sitting.name_of(person) == sitting.name_of(
+                person, "former"
+            ):
+                self._seat(sitting, {name: Party(sitting.parties[name].role, person)})
 
-    def take(self, bout: Bout, steps: Sequence[Step], seats: Mapping[str, Party | None]) -> None:
+    def take(self, sitting: Sitting, steps: Sequence[Step], seats: Mapping[str, Party | None]) -> None:
         """Journal and announce what has just been decided."""
-        fight, before = steps[-1].fight, bout.fight
+        fight, before = steps[-1].fight, sitting.fight
         changes: dict[str, Party | None] = dict(seats)
         for entry, _ in steps:
-            self._follow_roles(bout, entry.event, changes)
-        mark_new_seats(bout, steps, changes)
+            self._follow_roles(sitting, entry.event, changes)
+        mark_new_seats(sitting, steps, changes)
         if changes:
-            self._seat(bout, changes)
-        lines = bout.announcer().decision(steps)
+            self._seat(sitting, changes)
+        lines = sitting.announcer().decision(steps)
         if fight.phase is Phase.OVER:
-            self._journals.close(fight, bout.network.voice.say(outcome(fight)))
-        self._transaction.undo(partial(self._set, bout, before, bout.parties))
+            self._journals.close(fight, sitting.network.voice.say(outcome(fight)))
+        self._transaction.undo(partial(self._set, sitting, before, sitting.parties))
         self._transaction.entries += [(fight.number, step.entry) for step in steps]
-        self._set(bout, fight, bout.parties)
-        decided = Decided(bout, before, steps)
+        self._set(sitting, fight, sitting.parties)
+        decided = Decided(sitting, before, steps)
         self.answers.decided(decided)
         for line in lines:
-            text = bout.network.worded(line.message, bout.channel)
+            text = sitting.network.worded(line.message, sitting.channel)
             priority = Priority.PLAY if line.urgent and fight.game is not None else Priority.NEWS
             to = (
-                bout.channel
+                sitting.channel
                 if line.to is None
-                else bout.parties[line.to].person
-                if line.to in bout.parties
+                else sitting.parties[line.to].person
+                if line.to in sitting.parties
                 else None
             )
-            if line.urgent and line.to and line.to in bout.parties:
-                to = bout.hearer(line.to)
-            if line.passing and line.to and (user := bout.user_of(line.to)):
+            if line.urgent and line.to and line.to in sitting.parties:
+                to = sitting.hearer(line.to)
+            if line.passing and line.to and (user := sitting.user_of(line.to)):
                 wanted = self.answers.while_true(*[move_of(fight.id, line.to)] * line.refuses)
-                self._transaction.after(partial(bout.network.tell, user, text, Priority.ANSWER, None, wanted))
+                self._transaction.after(
+                    partial(sitting.network.tell, user, text, Priority.ANSWER, None, wanted)
+                )
             elif to is not None:
-                self._delivery.post(bout.network.name, fight.number, to, text, priority)
+                self._delivery.post(sitting.network.name, fight.number, to, text, priority)
         self._decided(decided)
 
-    def _follow_roles(self, bout: Bout, event: ev.AnyEvent, changes: dict[str, Party | None]) -> None:
+    def _follow_roles(self, sitting: Sitting, event: ev.AnyEvent, changes: dict[str, Party | None]) -> None:
         """Only those who serve become parties to a fight; being asked gives no claim on its log."""
         if isinstance(event, ev.Appointed | ev.Dismissed):
-            party = changes.get(event.name) or bout.parties[event.name]
+            party = changes.get(event.name) or sitting.parties[event.name]
             if isinstance(event, ev.Dismissed) and party.role == "nominee":
                 changes[event.name] = None
             elif isinstance(event, ev.Appointed) and party.role == "nominee":
                 changes[event.name] = Party("official", party.person)
-        elif isinstance(event, ev.Left) and event.name in bout.fight.arriving:
+        elif isinstance(event, ev.Left) and event.name in sitting.fight.arriving:
             changes[event.name] = None
 
-    def _seat(self, bout: Bout, changes: Mapping[str, Party | None]) -> None:
+    def _seat(self, sitting: Sitting, changes: Mapping[str, Party | None]) -> None:
         for name, party in changes.items():
             if party:
-                self._journals.seat(bout.fight.number, name, party)
+                self._journals.seat(sitting.fight.number, name, party)
             else:
-                self._journals.unseat(bout.fight.number, name)
-        self._transaction.undo(partial(self._set, bout, bout.fight, bout.parties))
+                self._journals.unseat(sitting.fight.number, name)
+        self._transaction.undo(partial(self._set, sitting, sitting.fight, sitting.parties))
         self._set(
-            bout, bout.fight, {name: party for name, party in {**bout.parties, **changes}.items() if party}
+            sitting,
+            sitting.fight,
+            {name: party for name, party in {**sitting.parties, **changes}.items() if party},
         )
 
-    def _set(self, bout: Bout, fight: Fight, parties: Mapping[str, Party]) -> None:
-        refile = parties is not bout.parties or (fight.ended is None) != (fight.number in self.bouts)
+    def _set(self, sitting: Sitting, fight: Fight, parties: Mapping[str, Party]) -> None:
+        refile = parties is not sitting.parties or (fight.ended is None) != (fight.number in self.sittings)
         closing = self._takes_last_words(fight)
         if refile:
-            self._unfile(bout)
+            self._unfile(sitting)
         if refile or not closing:
-            self._stop_closing(bout)
-        bout.fight, bout.parties = fight, parties
+            self._stop_closing(sitting)
+        sitting.fight, sitting.parties = fight, parties
         if refile and fight.ended is None:
-            self._file(bout)
+            self._file(sitting)
         if closing:
-            self._closing[fight.number] = bout
+            self._closing[fight.number] = sitting
             for party in parties.values():
                 self._closing_by_person.setdefault(party.person, set()).add(fight.number)
 
-    def _file(self, bout: Bout) -> None:
-        self.bouts[bout.fight.number] = bout
-        for party in bout.parties.values():
+    def _file(self, sitting: Sitting) -> None:
+        self.sittings[sitting.fight.number] = sitting
+        for party in sitting.parties.values():
             if party.role != "former":
-                self._by_person[party.person][bout.fight.number] = bout
+                self._by_person[party.person][sitting.fight.number] = sitting
 
-    def _unfile(self, bout: Bout) -> None:
-        self.bouts.pop(bout.fight.number, None)
-        for party in bout.parties.values():
-            self._by_person[party.person].pop(bout.fight.number, None)
+    def _unfile(self, sitting: Sitting) -> None:
+        self.sittings.pop(sitting.fight.number, None)
+        for party in sitting.parties.values():
+            self._by_person[party.person].pop(sitting.fight.number, None)
             if not self._by_person[party.person]:
                 del self._by_person[party.person]

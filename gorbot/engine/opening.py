@@ -6,7 +6,7 @@ from gorbot.base.notes import Note, Refusal
 from gorbot.engine.core import Engine
 from gorbot.engine.enrolling import Enrolment, character_of, free_name
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.engine.shares import is_practice, is_spare
 from gorbot.fights import entering
 from gorbot.fights.events import Opened, Player
@@ -32,7 +32,7 @@ def challenge(
     agreement: Agreement,
     by: User,
     users: Sequence[User],
-) -> Bout:
+) -> Sitting:
     """`users` are the attacker and the defender. `by` is the attacker, or else runs the fight for them."""
     people = [network.identities.require(user) for user in users]
     opener = network.identities.require(by)
@@ -43,9 +43,11 @@ def challenge(
     running = opener not in people
     if running and agreement.kit:
         raise Refusal("challenge.not_your_kit", term=next(iter(agreement.kit)))
-    for bout in engine.open_fights.of(people[1]):
-        if bout.fight.phase is Phase.CHALLENGE and all(bout.name_of(person, "fighter") for person in people):
-            raise Refusal("challenge.pending", fight=bout.fight.id)
+    for sitting in engine.open_fights.of(people[1]):
+        if sitting.fight.phase is Phase.CHALLENGE and all(
+            sitting.name_of(person, "fighter") for person in people
+        ):
+            raise Refusal("challenge.pending", fight=sitting.fight.id)
 
     enrolment = Enrolment(engine, network, channel, agreement.pack.rules, agreement.terms)
     players: list[Player] = []
@@ -79,7 +81,7 @@ def spar(
     agreement: Agreement,
     user: User,
     foe: str | None,
-) -> Bout:
+) -> Sitting:
     rules = agreement.pack.rules
     if not rules.can_play_itself:
         raise Refusal("auto.unsupported")
@@ -95,12 +97,12 @@ def spar(
     return open_fight(engine, network, channel, kind, agreement, own, [player, partner], parties)
 
 
-def issued_by(engine: Engine, person: int | None) -> list[Bout]:
+def issued_by(engine: Engine, person: int | None) -> list[Sitting]:
     """Their challenges that are still unanswered."""
     return [
-        bout
-        for bout in engine.open_fights.of(person)
-        if bout.fight.phase is Phase.CHALLENGE and bout.name_of(person) == bout.fight.opened_by
+        sitting
+        for sitting in engine.open_fights.of(person)
+        if sitting.fight.phase is Phase.CHALLENGE and sitting.name_of(person) == sitting.fight.opened_by
     ]
 
 
@@ -113,7 +115,7 @@ def open_fight(
     by: str,
     players: Sequence[Player],
     parties: dict[str, Party],
-) -> Bout:
+) -> Sitting:
     """Journal and announce the challenge. `by` is a name among the parties."""
     fights, opener = engine.open_fights, parties[by].person
     if len(issued_by(engine, opener)) >= MAX_CHALLENGES:
@@ -122,7 +124,7 @@ def open_fight(
     # One at a time. But a spar may wait for ever, so it holds back only another spar.
     if any(is_practice(players) or not is_spare(fight) for fight in unannounced):
         raise Refusal("challenge.too_fast")
-    if len(fights.bouts) >= MAX_OPEN_FIGHTS:
+    if len(fights.sittings) >= MAX_OPEN_FIGHTS:
         raise Refusal("fight.too_many", limit=MAX_OPEN_FIGHTS)
     if unannounced and network.link.backlog() >= MAX_WAITING_LINES:  # else one user could shut everyone out
         raise Refusal("error.backlog")
@@ -150,7 +152,7 @@ def begin(
     caller: str | None = None,
     part_of: str = "",
     at_stake: Sequence[Note] = (),
-) -> Bout:
+) -> Sitting:
     """With no limit on who opens how many. If every player has a kit, the fight starts at once."""
     fights, seed, publish = engine.open_fights, engine.entropy(SEED_BYTES), network.room(channel).publish
     also = (

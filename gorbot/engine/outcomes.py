@@ -1,7 +1,7 @@
 """Keeping the deaths, and the list of disputes, in step with finished fights."""
 
-from gorbot.engine.bouts import Decided
 from gorbot.engine.core import Feature
+from gorbot.engine.sittings import Decided
 from gorbot.fights import events as ev
 from gorbot.store.ledgers import Deaths
 from gorbot.store.listings import Dispute
@@ -11,10 +11,10 @@ class Outcomes(Feature):
     """It is added first, since other features ask who is dead."""
 
     def decided(self, decided: Decided) -> None:
-        fight, events = decided.bout.fight, [step.entry.event for step in decided.steps]
+        fight, events = decided.sitting.fight, [step.entry.event for step in decided.steps]
         if not fight.ended or all(map(ev.is_passing, events)):
             return
-        Deaths(self.engine.db).enter(decided.bout.network.name, fight)
+        Deaths(self.engine.db).enter(decided.sitting.network.name, fight)
         listings = self.engine.listings
         words = "".join(event.text for event in events if isinstance(event, ev.Argued))
         for event in events:

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from gorbot.base.notes import Refusal
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step
 from gorbot.fights.harm import harmed
@@ -20,53 +20,55 @@ class Authority(IntEnum):
     PROCTOR = 2  # a channel operator, someone whom the config names, or a judge whom every side chose
 
 
-def authority(bout: Bout, user: User, person: int | None) -> Authority:
-    part = bout.network.part_in(bout.fight.part_of, user)
-    if bout.name_of(person, "fighter", "former") or part == "entrant":
+def authority(sitting: Sitting, user: User, person: int | None) -> Authority:
+    part = sitting.network.part_in(sitting.fight.part_of, user)
+    if sitting.name_of(person, "fighter", "former") or part == "entrant":
         return Authority.NONE
-    name = bout.name_of(person)
-    official = bout.fight.officials.get(name or "")
+    name = sitting.name_of(person)
+    official = sitting.fight.officials.get(name or "")
     judges = official is not None and official.office == "judge" and official.serving
-    if judges or bout.network.presides(user, bout.channel):
+    if judges or sitting.network.presides(user, sitting.channel):
         return Authority.PROCTOR
-    return Authority.OPENER if part == "organiser" or name == bout.fight.opened_by else Authority.NONE
+    return Authority.OPENER if part == "organiser" or name == sitting.fight.opened_by else Authority.NONE
 
 
-def is_proctor(bout: Bout, user: User, person: int | None) -> bool:
+def is_proctor(sitting: Sitting, user: User, person: int | None) -> bool:
     """Whether they have a proctor's commands, though a ruling of theirs may need assent."""
-    return authority(bout, user, person) > Authority.NONE
+    return authority(sitting, user, person) > Authority.NONE
 
 
-def require_no_entrant(bout: Bout, user: User, person: int | None) -> None:
+def require_no_entrant(sitting: Sitting, user: User, person: int | None) -> None:
     """Say why someone who has entered a tournament cannot rule in another of its bouts."""
     if (
-        not bout.name_of(person, "fighter", "former")
-        and bout.network.part_in(bout.fight.part_of, user) == "entrant"
+        not sitting.name_of(person, "fighter", "former")
+        and sitting.network.part_in(sitting.fight.part_of, user) == "entrant"
     ):
-        raise Refusal("tourney.entrant", id=bout.fight.part_of)
+        raise Refusal("tourney.entrant", id=sitting.fight.part_of)
 
 
-def require_proctor(bout: Bout, user: User, person: int | None) -> None:
-    if not is_proctor(bout, user, person):
-        require_no_entrant(bout, user, person)
-        raise Refusal("proctor.fighter" if bout.name_of(person, "fighter", "former") else "proctor.only")
+def require_proctor(sitting: Sitting, user: User, person: int | None) -> None:
+    if not is_proctor(sitting, user, person):
+        require_no_entrant(sitting, user, person)
+        raise Refusal("proctor.fighter" if sitting.name_of(person, "fighter", "former") else "proctor.only")
 
 
-def must_assent(bout: Bout, ruler: Authority, ruling: Sequence[Step]) -> list[str]:
+def must_assent(sitting: Sitting, ruler: Authority, ruling: Sequence[Step]) -> list[str]:
     """The fighters without whose word these entries cannot be made."""
     if ruler < Authority.PROCTOR:
-        return harmed(bout.fight, ruling)
+        return harmed(sitting.fight, ruling)
     events = (step.entry.event for step in ruling)
     return [
-        e.name for e in events if isinstance(e, ev.Ruled) and e.ruling == "seat" and bout.is_present(e.name)
+        e.name
+        for e in events
+        if isinstance(e, ev.Ruled) and e.ruling == "seat" and sitting.is_present(e.name)
     ]
 
 
-def require_reader(bout: Bout, user: User, person: int | None) -> None:
-    if not bout.name_of(person, "fighter", "former", "proctor", "official") and not is_proctor(
-        bout, user, person
+def require_reader(sitting: Sitting, user: User, person: int | None) -> None:
+    if not sitting.name_of(person, "fighter", "former", "proctor", "official") and not is_proctor(
+        sitting, user, person
     ):
-        raise Refusal("log.not_yours", fight=bout.fight.id)
+        raise Refusal("log.not_yours", fight=sitting.fight.id)
 
 
 def require_presiding(network: Network, user: User, channel: str) -> None:
@@ -90,8 +92,8 @@ def is_heeded(network: Network, user: User, channel: str) -> bool:
     return network.presides(user, channel)
 
 
-def require_heeded(bout: Bout, user: User, playing: bool = False) -> None:
-    require_heeded_in(bout.network, bout.channel, user, playing)
+def require_heeded(sitting: Sitting, user: User, playing: bool = False) -> None:
+    require_heeded_in(sitting.network, sitting.channel, user, playing)
 
 
 def require_heeded_in(network: Network, channel: str, user: User, playing: bool = False) -> None:

@@ -8,7 +8,7 @@ from gorbot.base.text import clip, span
 from gorbot.engine import permissions
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.engine.proposals import ASSENT_WITHIN, Proposal
 from gorbot.engine.seating import require_may_sit
 from gorbot.fights import events as ev
@@ -25,26 +25,26 @@ def announce(engine: Engine, network: Network, channel: str, said: Note) -> None
 
 def make_ruling(
     engine: Engine,
-    bout: Bout,
+    sitting: Sitting,
     user: User,
     name: str,
     ruling: partial[None],
     seats: Mapping[str, Party | None],
     typed: str,
 ) -> None:
-    person, fight = bout.network.identities.require(user), bout.fight
-    ruler, steps = permissions.authority(bout, user, person), checked(engine, bout, ruling, seats)
-    interested = ruler is permissions.Authority.PROCTOR and has_stake(engine, bout, person)
+    person, fight = sitting.network.identities.require(user), sitting.fight
+    ruler, steps = permissions.authority(sitting, user, person), checked(engine, sitting, ruling, seats)
+    interested = ruler is permissions.Authority.PROCTOR and has_stake(engine, sitting, person)
     if interested:
         ruler = permissions.Authority.OPENER
-    needed = permissions.must_assent(bout, ruler, steps)
+    needed = permissions.must_assent(sitting, ruler, steps)
     if not needed:
-        engine.open_fights.take(bout, steps, seats)
+        engine.open_fights.take(sitting, steps, seats)
         return
-    if away := [fighter for fighter in needed if not bout.is_present(fighter)]:
+    if away := [fighter for fighter in needed if not sitting.is_present(fighter)]:
         raise Refusal("assent.away", names=away[:8], fight=fight.id)
     # One at a time, or the ruling could be swapped just before the word is given.
-    if pending := proposal_for(engine, bout):
+    if pending := proposal_for(engine, sitting):
         raise Refusal(
             "assent.pending", fight=fight.id, left=span(round(pending[1].until - engine.clock(), -3))
         )
@@ -54,30 +54,30 @@ def make_ruling(
     key = "assent.interested" if interested else "assent.ask"
     if ruler is permissions.Authority.PROCTOR:
         key = "assent.seat"
-    nicks = [bout.nick_of(fighter) or fighter for fighter in needed]
+    nicks = [sitting.nick_of(fighter) or fighter for fighter in needed]
     said = note(
         key, by=name, fight=fight.id, ruling=clip(typed, 160), names=nicks[:8], time=span(ASSENT_WITHIN)
     )
-    announce(engine, bout.network, bout.channel, said)
+    announce(engine, sitting.network, sitting.channel, said)
 
 
-def proposal_for(engine: Engine, bout: Bout) -> tuple[int, Proposal] | None:
+def proposal_for(engine: Engine, sitting: Sitting) -> tuple[int, Proposal] | None:
     """The ruling that waits for assent, and who made it."""
-    waiting = engine.proposals.of(bout.fight.number).items()
-    return next(((person, one) for person, one in waiting if one.fits(bout.fight)), None)
+    waiting = engine.proposals.of(sitting.fight.number).items()
+    return next(((person, one) for person, one in waiting if one.fits(sitting.fight)), None)
 
 
-def assent(engine: Engine, bout: Bout, name: str) -> list[str]:
+def assent(engine: Engine, sitting: Sitting, name: str) -> list[str]:
     """Returns those who have yet to."""
-    pending = proposal_for(engine, bout)
+    pending = proposal_for(engine, sitting)
     if pending is None or name not in pending[1].needed:
         raise Refusal("assent.nothing")
-    proposal = engine.proposals.agree(bout.fight.number, pending[0], name)
+    proposal = engine.proposals.agree(sitting.fight.number, pending[0], name)
     if waiting := [other for other in proposal.needed if other not in proposal.agreed]:
         return waiting
-    engine.proposals.put(bout.fight.number, pending[0], None)
-    steps = checked(engine, bout, _assented(proposal.needed, proposal.command()), proposal.seats)
-    engine.open_fights.take(bout, steps, proposal.seats)
+    engine.proposals.put(sitting.fight.number, pending[0], None)
+    steps = checked(engine, sitting, _assented(proposal.needed, proposal.command()), proposal.seats)
+    engine.open_fights.take(sitting, steps, proposal.seats)
     return []
 
 
@@ -89,20 +89,22 @@ def _assented(names: Sequence[str], ruling: Command) -> Command:
     return noted
 
 
-def checked(engine: Engine, bout: Bout, ruling: Command, seats: Mapping[str, Party | None]) -> list[Step]:
+def checked(
+    engine: Engine, sitting: Sitting, ruling: Command, seats: Mapping[str, Party | None]
+) -> list[Step]:
     """Give what a decision would lead to, or refuse it for what has happened outside the fight."""
-    steps = engine.open_fights.trial(bout, ruling)
-    if bout.fight.overturned and steps[-1].fight.counts():
-        require_restorable(engine, bout)
+    steps = engine.open_fights.trial(sitting, ruling)
+    if sitting.fight.overturned and steps[-1].fight.counts():
+        require_restorable(engine, sitting)
     for name, party in seats.items():
         if party and party.role == "fighter":
-            joining = None if name in bout.fight.players else steps[-1].fight.players[name]
-            require_may_sit(engine, bout, name, party.person, joining)
+            joining = None if name in sitting.fight.players else steps[-1].fight.players[name]
+            require_may_sit(engine, sitting, name, party.person, joining)
     return steps
 
 
-def require_restorable(engine: Engine, bout: Bout) -> None:
-    fight = bout.fight
+def require_restorable(engine: Engine, sitting: Sitting) -> None:
+    fight = sitting.fight
     for name, player in fight.players.items():
         if player.character and not engine.characters.exists(engine.characters.resolve(player.character)):
             raise Refusal("restore.deleted", name=name, fight=fight.id)
@@ -110,15 +112,17 @@ def require_restorable(engine: Engine, bout: Bout) -> None:
         if later := Aftermath(engine.db).later_fate(fight):
             raise Refusal("restore.later", fight=fight.id, other=f"F{later}")
         for name in fight.fallen():
-            if name in bout.parties and (busy := engine.open_fights.fighting(bout.parties[name].person)):
+            if name in sitting.parties and (
+                busy := engine.open_fights.fighting(sitting.parties[name].person)
+            ):
                 raise Refusal("restore.busy", name=name, fight=fight.id, other=busy.fight.id)
     for feature in engine.features:
-        feature.check_restore(bout)
+        feature.check_restore(sitting)
 
 
-def has_stake(engine: Engine, bout: Bout, person: int) -> bool:
+def has_stake(engine: Engine, sitting: Sitting, person: int) -> bool:
     """Whether they hold or have challenged for its title, or hold or are held by someone whose fate it decides."""
-    fight, theirs = bout.fight, engine.owners.characters(person)
-    if any(one.has_stake(bout, person) for one in engine.features):
+    fight, theirs = sitting.fight, engine.owners.characters(person)
+    if any(one.has_stake(sitting, person) for one in engine.features):
         return True
     return fight.terms.high_stakes and Aftermath(engine.db).is_bound_up_with(fight, theirs, engine.clock())

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 
-from gorbot.engine.bouts import Bout, Decided
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.network import Network, lane_of
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights.events import Opened, Player
 from gorbot.fights.flow import ready
@@ -30,12 +30,12 @@ def is_spare(fight: Fight) -> bool:
     return by_bots or (fight.phase is Phase.ORDERS and ready(fight))
 
 
-def share_of(bout: Bout) -> Share:
+def share_of(sitting: Sitting) -> Share:
     """Being challenged costs nothing, or anyone could run up another's load."""
-    fight = bout.fight
+    fight = sitting.fight
     unwilling = {name for name, player in fight.players.items() if player.kit is None} - {fight.opened_by}
-    willing = [party for name, party in bout.parties.items() if name not in unwilling]
-    return Share(_payers(bout.network, willing), is_spare(fight))
+    willing = [party for name, party in sitting.parties.items() if name not in unwilling]
+    return Share(_payers(sitting.network, willing), is_spare(fight))
 
 
 def _payers(network: Network, parties: Iterable[Party]) -> tuple[str, ...]:
@@ -45,31 +45,35 @@ def _payers(network: Network, parties: Iterable[Party]) -> tuple[str, ...]:
 
 class Shares:
     def __init__(
-        self, bouts: Mapping[int, Bout], journals: Journals, delivery: Delivery, transaction: Transaction
+        self,
+        sittings: Mapping[int, Sitting],
+        journals: Journals,
+        delivery: Delivery,
+        transaction: Transaction,
     ) -> None:
-        self._open = bouts
+        self._open = sittings
         self._journals = journals
         self._delivery = delivery
         self._transaction = transaction
-        self._ended: dict[int, Bout] = {}  # until their lines are handed over
-        self._openings: dict[int, tuple[Bout, int]] = {}  # with the last line of the announcement
+        self._ended: dict[int, Sitting] = {}  # until their lines are handed over
+        self._openings: dict[int, tuple[Sitting, int]] = {}  # with the last line of the announcement
 
     def decided(self, decided: Decided) -> None:
         """Note a fight's opening and ending. It is called after all else that posts the fight's lines."""
-        bout, number = decided.bout, decided.bout.fight.number
+        sitting, number = decided.sitting, decided.sitting.fight.number
         if isinstance(decided.steps[0].entry.event, Opened):
             self._transaction.undo(partial(self._openings.pop, number, None))
-            self._openings[number] = bout, self._delivery.last_posted
-        if bout.fight.ended:
+            self._openings[number] = sitting, self._delivery.last_posted
+        if sitting.fight.ended:
             drop = partial(self._ended.pop, number, None)
             self._transaction.undo(drop)
             self._transaction.after(drop)
-            self._ended[number] = bout
+            self._ended[number] = sitting
 
     def of(self, network: Network, number: int) -> Callable[[], Share]:
         """To be asked when a line is waiting, since a fight may change hands meanwhile."""
-        if bout := self._open.get(number) or self._ended.get(number):
-            return partial(share_of, bout)
+        if sitting := self._open.get(number) or self._ended.get(number):
+            return partial(share_of, sitting)
         parties: list[Party] = []  # it is over, and not worth a replay
         with suppress(DamagedFight):
             parties = list(self._journals.parties(number).values())
@@ -79,9 +83,9 @@ class Shares:
     def unannounced(self, person: int | None) -> list[Fight]:
         """The fights that this person has opened, and that the channel has yet to hear of."""
         self._openings = {
-            number: (bout, last)
-            for number, (bout, last) in self._openings.items()
+            number: (sitting, last)
+            for number, (sitting, last) in self._openings.items()
             if self._delivery.is_waiting(number, last)
         }
-        bouts = (bout for bout, _ in self._openings.values())
-        return [bout.fight for bout in bouts if bout.name_of(person) == bout.fight.opened_by]
+        sittings = (sitting for sitting, _ in self._openings.values())
+        return [sitting.fight for sitting in sittings if sitting.name_of(person) == sitting.fight.opened_by]

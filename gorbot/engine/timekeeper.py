@@ -10,7 +10,7 @@ from gorbot.base.notes import note
 from gorbot.base.text import MINUTE, SECOND
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Bout, Decided, OpenFights
+from gorbot.engine.open_fights import Decided, OpenFights, Sitting
 from gorbot.engine.shares import is_spare, share_of
 from gorbot.engine.transaction import Transaction
 from gorbot.fights import clocks
@@ -63,58 +63,60 @@ class Timekeeper:
         self.most_at_once = math.inf  # seconds; the fights that do not fit are left to the next tick
 
     def decided(self, decided: Decided) -> None:
-        note_change = partial(self._changed.add, decided.bout.fight.number)
+        note_change = partial(self._changed.add, decided.sitting.fight.number)
         self._transaction.undo(note_change)
         note_change()
-        bout = decided.bout
-        if isinstance(decided.steps[-1].entry.event, Reminded) and not bout.fight.halt:
-            self._delivery.mark_warning(bout.fight.number)
-        if bout.fight.ended or bout.network.link.is_in(bout.channel):
+        sitting = decided.sitting
+        if isinstance(decided.steps[-1].entry.event, Reminded) and not sitting.fight.halt:
+            self._delivery.mark_warning(sitting.fight.number)
+        if sitting.fight.ended or sitting.network.link.is_in(sitting.channel):
             return
-        number, (entry, _) = bout.fight.number, decided.steps[0]
+        number, (entry, _) = sitting.fight.number, decided.steps[0]
         if number in self._away and not isinstance(entry.event, Stood):
             # Time away is counted from a fight's last entry, so this one would hide what went before.
             owed = self._owed.get(number, 0)
             self._transaction.undo(partial(self._owed.__setitem__, number, owed))
             self._owed[number] = owed + max(0, entry.at - max(self._away[number], decided.before.last_at))
-        self.excuse(bout)  # it may have been opened just now
+        self.excuse(sitting)  # it may have been opened just now
 
     def start(self, network: Network) -> None:
         alive = {
             channel: self._journals.alive_at(network.name, channel) for channel in network.settings.channels
         }
-        for bout in self._open_fights.held_in(network, None):
-            self._away[bout.fight.number] = max(alive.get(bout.channel, 0), bout.fight.last_at)
-            self._changed.add(bout.fight.number)
+        for sitting in self._open_fights.held_in(network, None):
+            self._away[sitting.fight.number] = max(alive.get(sitting.channel, 0), sitting.fight.last_at)
+            self._changed.add(sitting.fight.number)
 
     def left(self, network: Network, channel: str) -> None:
         hears = isinstance(network.link, Overhearing) and network.link.hears(channel)
-        for bout in self._open_fights.held_in(network, channel):
-            number = bout.fight.number
+        for sitting in self._open_fights.held_in(network, channel):
+            number = sitting.fight.number
             if not hears:
                 self._muted.pop(number, None)
             elif number not in self._away:
                 self._muted[number] = self._clock()
             self._away.setdefault(number, self._last_heard(network))
 
-    def excuse(self, bout: Bout) -> None:
+    def excuse(self, sitting: Sitting) -> None:
         """The bot cannot take moves just now, so nobody may be late. Once it can, the time is given back."""
-        self._away.setdefault(bout.fight.number, bout.fight.last_at)
+        self._away.setdefault(sitting.fight.number, sitting.fight.last_at)
 
     def entered(self, network: Network, channel: str) -> None:
-        for bout in self._for_a_moment(self._open_fights.held_in(network, channel)):
-            with self._transaction.guard(f"resuming {bout.fight.id}"):
-                self.catch_up(bout)
+        for sitting in self._for_a_moment(self._open_fights.held_in(network, channel)):
+            with self._transaction.guard(f"resuming {sitting.fight.id}"):
+                self.catch_up(sitting)
 
-    def catch_up(self, bout: Bout) -> None:
+    def catch_up(self, sitting: Sitting) -> None:
         """Give a fight back the time for which the bot was away, and say once where it stands."""
-        number = bout.fight.number
+        number = sitting.fight.number
         if number not in self._away:
             return
         since = self._away[number]
-        if not bout.network.link.is_in(bout.channel):
-            if self._clock() - max(since, bout.fight.last_at) >= SECOND:  # or this line could be found late
-                self._open_fights.act(bout, partial(self._give_back, since=since))
+        if not sitting.network.link.is_in(sitting.channel):
+            if (
+                self._clock() - max(since, sitting.fight.last_at) >= SECOND
+            ):  # or this line could be found late
+                self._open_fights.act(sitting, partial(self._give_back, since=since))
             return
         self._transaction.undo(partial(self._away.__setitem__, number, since))
         del self._away[number]
@@ -122,13 +124,13 @@ class Timekeeper:
 
         def resume(draft: Draft) -> None:
             self._give_back(draft, since)
-            for name in bout.parties:
-                clocks.notice(draft, name, bout.is_present(name))
+            for name in sitting.parties:
+                clocks.notice(draft, name, sitting.is_present(name))
 
-        self._open_fights.act(bout, resume)
+        self._open_fights.act(sitting, resume)
         brief = number in self._muted and self._clock() - self._muted.pop(number) < BRIEF_MUTE
-        if bout.fight.running and not bout.fight.halt and not brief:
-            self._transaction.after(partial(self._remind, bout))
+        if sitting.fight.running and not sitting.fight.halt and not brief:
+            self._transaction.after(partial(self._remind, sitting))
 
     def _give_back(self, draft: Draft, since: int) -> None:
         clocks.stand_still(draft, since)
@@ -136,21 +138,21 @@ class Timekeeper:
             self._transaction.undo(partial(self._owed.__setitem__, draft.fight.number, owed))
             draft.add(Stood(time=max(0, min(owed, draft.time - draft.fight.waiting_since)), why="away"))
 
-    def _remind(self, bout: Bout) -> None:
-        number = bout.fight.number
+    def _remind(self, sitting: Sitting) -> None:
+        number = sitting.fight.number
         if number not in self._reminding:
             self._reminding.add(number)
-            for line in bout.announcer().status(bout.fight, note("status.back")):
+            for line in sitting.announcer().status(sitting.fight, note("status.back")):
                 done = partial(self._reminded, number, self._clock())
-                text = bout.network.worded(line.message, bout.channel)
-                bout.network.link.send(
+                text = sitting.network.worded(line.message, sitting.channel)
+                sitting.network.link.send(
                     Outgoing(
-                        bout.channel,
+                        sitting.channel,
                         text,
                         Priority.NEWS,
                         f"fight {number}",
                         sent=done,
-                        share=partial(share_of, bout),
+                        share=partial(share_of, sitting),
                     )
                 )
 
@@ -161,9 +163,11 @@ class Timekeeper:
 
     def notice(self, person: int | None) -> None:
         """Someone came or went."""
-        for bout in self._open_fights.of(person):
-            if bout.fight.number not in self._away and (name := bout.name_of(person)):
-                self._open_fights.act(bout, partial(clocks.notice, name=name, present=bout.is_present(name)))
+        for sitting in self._open_fights.of(person):
+            if sitting.fight.number not in self._away and (name := sitting.name_of(person)):
+                self._open_fights.act(
+                    sitting, partial(clocks.notice, name=name, present=sitting.is_present(name))
+                )
 
     def _last_heard(self, network: Network) -> int:
         return self._clock() - round(network.link.silence() * SECOND)
@@ -171,21 +175,21 @@ class Timekeeper:
     def tick(self) -> None:
         now = self._clock()
         for number in self._delivery.delayed():
-            bout = self._open_fights.bouts.get(number)
-            if bout and _runs_by_itself(bout.fight) and self._has_more_to_say(bout.fight):
+            sitting = self._open_fights.sittings.get(number)
+            if sitting and _runs_by_itself(sitting.fight) and self._has_more_to_say(sitting.fight):
                 continue  # any entry would set off its next round
             delay = self._delivery.take_delay(number)
-            if bout and number not in self._away and _is_worth_giving_back(bout.fight, delay):
+            if sitting and number not in self._away and _is_worth_giving_back(sitting.fight, delay):
                 # No more than has been charged: time away has been given back already.
-                time = min(delay, bout.fight.time(now) - bout.fight.waiting_since)
+                time = min(delay, sitting.fight.time(now) - sitting.fight.waiting_since)
                 with self._transaction.guard(f"timing F{number}"):
-                    self._open_fights.act(bout, partial(clocks.allow_for_queue, time=max(0, time)))
+                    self._open_fights.act(sitting, partial(clocks.allow_for_queue, time=max(0, time)))
         while self._changed:
             self._set_alarm(self._changed.pop(), now)
         due = [number for number, at in self._alarms.items() if at <= now]
         for number in self._for_a_moment(dict.fromkeys((*self._away, *due))):
-            if number in self._open_fights.bouts and self._not_before.get(number, 0) <= now:
-                self._wake(self._open_fights.bouts[number], now)
+            if number in self._open_fights.sittings and self._not_before.get(number, 0) <= now:
+                self._wake(self._open_fights.sittings[number], now)
         if now >= self._next_heartbeat:
             self._next_heartbeat = now + HEARTBEAT
             self.heartbeat()
@@ -203,37 +207,37 @@ class Timekeeper:
 
     def _set_alarm(self, number: int, now: int) -> None:
         self._alarms.pop(number, None)
-        if number not in self._open_fights.bouts:
+        if number not in self._open_fights.sittings:
             self._not_before.pop(number, None)
             self._away.pop(number, None)
             self._muted.pop(number, None)
             self._owed.pop(number, None)
             return
         with self._transaction.guard(f"timing F{number}"):
-            if (at := clocks.alarm(self._open_fights.bouts[number].fight, now)) is not None:
+            if (at := clocks.alarm(self._open_fights.sittings[number].fight, now)) is not None:
                 self._alarms[number] = at
 
-    def _wake(self, bout: Bout, now: int) -> None:
-        number, link = bout.fight.number, bout.network.link
-        if not link.is_in(bout.channel):
-            self.excuse(bout)
+    def _wake(self, sitting: Sitting, now: int) -> None:
+        number, link = sitting.fight.number, sitting.network.link
+        if not link.is_in(sitting.channel):
+            self.excuse(sitting)
             return
         if self._transaction.failing:
-            self.excuse(bout)
+            self.excuse(sitting)
             self._not_before[number] = now + SECOND
         with self._transaction.guard(
             f"timing F{number}", partial(self._not_before.__setitem__, number, now + MINUTE)
         ):
             if number in self._away:
-                self.catch_up(bout)
-            elif clocks.finished_poses(bout.fight, now):  # it makes nobody late, so it is worth no probe
-                self._open_fights.act(bout, clocks.close_poses)
-            elif self._has_more_to_say(bout.fight) or bout.is_awaiting_the_server():
+                self.catch_up(sitting)
+            elif clocks.finished_poses(sitting.fight, now):  # it makes nobody late, so it is worth no probe
+                self._open_fights.act(sitting, clocks.close_poses)
+            elif self._has_more_to_say(sitting.fight) or sitting.is_awaiting_the_server():
                 pass  # and no probe, which would take the very lines that it is waiting for
-            elif link.silence() > FRESH and not _runs_by_itself(bout.fight):
+            elif link.silence() > FRESH and not _runs_by_itself(sitting.fight):
                 link.probe()
             else:
-                self._open_fights.act(bout, clocks.tick)
+                self._open_fights.act(sitting, clocks.tick)
 
     def _has_more_to_say(self, fight: Fight) -> bool:
         """Between people only a result counts, or one of them could hold the clock back with chatter."""
@@ -247,7 +251,7 @@ class Timekeeper:
         """Note that the bot is listening, so that after a crash the clocks resume from about here."""
         rooms = {
             (b.network.name, b.channel): b.network
-            for n, b in self._open_fights.bouts.items()
+            for n, b in self._open_fights.sittings.items()
             if n in self._alarms and n not in self._away
         }
         if rooms and not self._transaction.failing:

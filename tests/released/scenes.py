@@ -30,7 +30,7 @@ QUESTIONS = (
 
 def current(scene, number):
     """The open fight as the bot holds it, since loading it at every step is slow. None once it is over."""
-    bout = scene.app.open_fights.bouts.get(number)
+    bout = scene.app.open_fights.sittings.get(number)
     return bout and bout.fight
 
 

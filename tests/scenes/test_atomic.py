@@ -27,7 +27,7 @@ def snapshot(scene):
     tables = [name for (name,) in raw.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
     return {
         **{table: raw.execute(f"SELECT * FROM {table}").fetchall() for table in tables},
-        "open": {n: (b.fight.head, dict(b.parties)) for n, b in app.open_fights.bouts.items()},
+        "open": {n: (b.fight.head, dict(b.parties)) for n, b in app.open_fights.sittings.items()},
         "seats": [[b.fight.number for b in app.open_fights.of(person)] for person in range(9)],
         "users": [app.networks["test"].identities.user_of(person) for person in range(9)],
         "journals": [

@@ -31,7 +31,7 @@ def test_a_full_disk_gives_no_receipt_and_loses_nothing(scene):
     while "NOT taken" not in (said := scene.round(Marcus="cut", Tarl="cut")).text:
         assert said.tags
     on_disk = scene.fight()
-    assert on_disk == scene.app.open_fights.bouts[1].fight
+    assert on_disk == scene.app.open_fights.sittings[1].fight
     scene.app.db.exec_driver_sql("PRAGMA max_page_count=1000000")
     reminder, result = scene.round(Marcus="cut", Tarl="cut").tags
     assert (reminder, result) == tuple(f"[F1 R{on_disk.round + n}] Marcus 6 | Tarl 6" for n in (-1, 0))

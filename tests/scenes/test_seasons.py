@@ -8,6 +8,7 @@ from gorbot.app import LEDGERS
 from gorbot.features.ratings.commands import standings
 from gorbot.features.ratings.queries import ladders
 from gorbot.features.ratings.queries.seasons import Seasons
+from gorbot.store import ledgers
 from gorbot.store.tables.standings import season_ratings
 from tests.scenes.test_returning import come_back
 from tests.support.scene import ARENA
@@ -22,7 +23,7 @@ def names(scene, asked=""):
 
 
 def rebuild(scene):
-    rebuild(scene.app.db, LEDGERS)
+    ledgers.rebuild(scene.app.db, LEDGERS)
     scene.app.db.commit()
 
 

@@ -38,7 +38,7 @@ class Table:
 
     @property
     def fight(self):
-        bout = self.scene.app.open_fights.bouts.get(1)
+        bout = self.scene.app.open_fights.sittings.get(1)
         return bout and bout.fight
 
     def say(self, name, heading, kind, template):

@@ -28,7 +28,7 @@ def brawl(folder, seed):
     scene = LoggedScene(folder, seed)
     terms = chance.sample(_TERMS + ("role=defend", "to=3") * (version > 1), 4)
     scene.duel(f"rules=own poses=off {' '.join(terms)} {pick(_KITS)}", pick(_KITS), "brawl")
-    bouts = scene.app.open_fights.bouts
+    bouts = scene.app.open_fights.sittings
     for turn in range(12):
         if 1 in bouts and turn < len(_JOINERS):
             scene.say(_JOINERS[turn], f"!join {pick(['', 'Marcus', 'Tarl'])} {pick(_KITS)}")

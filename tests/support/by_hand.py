@@ -22,7 +22,7 @@ def play_by_hand(scene, seed, untidy=True, choose=None):
     """To the end of F1. Gives how many messages were sent, and who wrote in which round."""
     chance, voice = random.Random(seed), scene.app.networks["test"].voice
     sent, wrote = 0, set()
-    while bout := scene.app.open_fights.bouts.get(1):
+    while bout := scene.app.open_fights.sittings.get(1):
         fight = bout.fight
         if not fight.awaited():
             scene.wait("3s")

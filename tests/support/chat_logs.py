@@ -128,7 +128,7 @@ class LoggedScene(Scene):
             self.arrive(nick)
         self.note(channel or nick, nick, clean(text))
         said = super().say(nick, text, channel)
-        for number, bout in self.app.open_fights.bouts.items():
+        for number, bout in self.app.open_fights.sittings.items():
             for name in bout.parties:
                 if name in bout.fight.players and (holder := bout.nick_of(name)):
                     self.seats[number][self.window(holder)].add(name)

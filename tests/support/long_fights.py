@@ -12,7 +12,7 @@ def size(scene, start, end=None):
 
 
 def live(scene):
-    return scene.app.open_fights.bouts[1].fight
+    return scene.app.open_fights.sittings[1].fight
 
 
 def duel_round(scene, rounds=5):
@@ -38,7 +38,7 @@ def crowd(scene, pack, fighters):
 def play_on(scene, until):
     for nick in ("Marcus", "Tarl"):
         scene.msg(nick, "auto")
-    while 1 in scene.app.open_fights.bouts and not until(live(scene)):
+    while 1 in scene.app.open_fights.sittings and not until(live(scene)):
         scene.during(scene.app.tick)
 
 

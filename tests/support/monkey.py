@@ -194,10 +194,10 @@ class Monkey:
         if given := re.search(r"recovery phrase is (\S+)", said.text):
             self.phrase = given[1]
         assert not any(set(line) & set("\r\n\0\x01") for _, line in said), text
-        assert "[F1 over]" not in said.text or 1 not in self.scene.app.open_fights.bouts, text
+        assert "[F1 over]" not in said.text or 1 not in self.scene.app.open_fights.sittings, text
 
     def _bout(self):
-        bouts = list(self.scene.app.open_fights.bouts.values())
+        bouts = list(self.scene.app.open_fights.sittings.values())
         return self.random.choice(bouts) if bouts else None
 
     def _fill(self, text, bout):
@@ -313,7 +313,7 @@ class Monkey:
             self.scene.log_in(nick, self.random.choice((None, self.nicks[nick].partition("@")[0])))
 
     def restart(self):
-        held = {number: bout.fight for number, bout in self.scene.app.open_fights.bouts.items()}
+        held = {number: bout.fight for number, bout in self.scene.app.open_fights.sittings.items()}
         assert held == {number: self.scene.fight(number) for number in held}, "memory and disk differ"
         self.scene.restart(self.random.choice((0, 60_000, 7_200_000)))
 
@@ -321,9 +321,9 @@ class Monkey:
         self.scene.arrive("Warden", operator=True)  # Op may have taken up a fight
         for number in list(self.scene.app.tournaments.held):
             self.send("Warden", f"!tourney cancel T{number}")
-        for number in list(self.scene.app.open_fights.bouts):
+        for number in list(self.scene.app.open_fights.sittings):
             self.send("Warden", f"!void F{number} closing time")
-        assert not self.scene.app.open_fights.bouts, "a fight cannot be ended"
+        assert not self.scene.app.open_fights.sittings, "a fight cannot be ended"
 
     def audit(self):
         app, voice = self.scene.app, self.scene.app.networks["test"].voice

@@ -44,7 +44,7 @@ def test_two_missed_bouts_running_take_an_entrant_out_of_a_round_robin(scene):
         cup.ready(*(name for names in cup.due if "Ana" in names for name in names if name != "Ana"))
         said = scene.wait("30m")
         cup.ready(*NICKS[1:6])
-        for bout in list(scene.app.open_fights.bouts.values()):
+        for bout in list(scene.app.open_fights.sittings.values()):
             scene.say(bout.fight.opened_by, "!yield")
     assert "Ana is taken out of T1 for not coming" in said.text
     assert "Ana" in cup.state.bracket.gone

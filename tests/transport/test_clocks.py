@@ -65,7 +65,7 @@ def test_a_challenge_made_while_the_bot_is_muted_gets_its_full_time(start):
     bot.say("Marcus", "!duel Tarl")
     bot.wait(100)
     bot.network.feed(":Op!op@host MODE #arena -m")
-    fight = bot.app.open_fights.bouts[1].fight
+    fight = bot.app.open_fights.sittings[1].fight
     assert fight.time(bot.app.clock()) == 0
 
 
@@ -135,7 +135,7 @@ def test_a_move_heard_while_muted_is_timed_as_if_the_mute_had_just_begun(start):
     bot.network.feed(":Op!op@host MODE #arena +m")
     bot.wait(100)
     bot.msg("Marcus", "cut")
-    fight = bot.app.open_fights.bouts[1].fight
+    fight = bot.app.open_fights.sittings[1].fight
     assert fight.time(fight.last_at) < 2000
 
 
@@ -167,7 +167,7 @@ def paced_duel(start):
 
 
 def waits_behind_old_lines(bot, count):
-    person = bot.app.open_fights.bouts[1].parties["Marcus"].person
+    person = bot.app.open_fights.sittings[1].parties["Marcus"].person
     for number in range(count):
         bot.app.delivery.post("test", 1, person, Message(f"an old receipt {number}"), Priority.PLAY)
     bot.app.transaction.commit()
@@ -193,6 +193,6 @@ def test_the_time_that_a_warning_gives_starts_when_it_is_said(start):
     while not bot.said("left in F1"):
         bot.wait(1)
     bot.wait(15)
-    assert bot.app.open_fights.bouts[1].fight.round == 1
+    assert bot.app.open_fights.sittings[1].fight.round == 1
     bot.wait(15)
     assert bot.said("[F1 R1]")

@@ -23,7 +23,7 @@ def take_every_line(bot):
 
 
 def fight(bot, number):
-    return bot.app.open_fights.bouts[number].fight
+    return bot.app.open_fights.sittings[number].fight
 
 
 @pytest.mark.parametrize("trick", TRICKS)

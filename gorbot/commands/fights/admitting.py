@@ -8,7 +8,7 @@ from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions, ruling
 from gorbot.engine.enrolling import free_name
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.engine.proposals import ADMIT_WITHIN, Applicant
 from gorbot.fights import entering, rulings
 from gorbot.fights.events import Player
@@ -21,9 +21,9 @@ from gorbot.store.journals import Party
 MAX_APPLICANTS = 10  # for one fight
 
 
-def ask(request: Request, bout: Bout, player: Player) -> None:
-    engine, fight, person = request.engine, bout.fight, request.require_person()
-    engine.open_fights.trial(bout, partial(entering.join, player=player))
+def ask(request: Request, sitting: Sitting, player: Player) -> None:
+    engine, fight, person = request.engine, sitting.fight, request.require_person()
+    engine.open_fights.trial(sitting, partial(entering.join, player=player))
     waiting = engine.applicants.of(fight.number)
     # What was asked for cannot be changed, or it could be swapped just before the word is given.
     if asked := waiting.get(person):
@@ -44,11 +44,11 @@ def ask(request: Request, bout: Bout, player: Player) -> None:
         entrant=fight.rules.describe(player.entrant()),
         fight=fight.id,
         side=player.side,
-        names=[bout.nick_of(name) or name for name in holdouts(fight, ())][:8],
+        names=[sitting.nick_of(name) or name for name in holdouts(fight, ())][:8],
         nick=request.user.nick,
         time=span(ADMIT_WITHIN),
     )
-    request.announce(bout.channel, said)
+    request.announce(sitting.channel, said)
 
 
 def take_back(request: Request) -> bool:
@@ -63,9 +63,11 @@ def take_back(request: Request) -> bool:
     return asking
 
 
-def _applicant(request: Request, bout: Bout) -> Applicant | None:
+def _applicant(request: Request, sitting: Sitting) -> Applicant | None:
     waiting = {
-        one.player.name: one for one in request.engine.applicants.of(bout.fight.number).values() if one.player
+        one.player.name: one
+        for one in request.engine.applicants.of(sitting.fight.number).values()
+        if one.player
     }
     typed = unquote(request.args)
     if not typed:
@@ -79,29 +81,31 @@ def _applicant(request: Request, bout: Bout) -> Applicant | None:
 def admit(request: Request) -> None:
     engine = request.engine
     mine = [b for b in which_fight.nearby_fights(request) if request.fighter_name(b) or request.is_proctor(b)]
-    bout = which_fight.choose(request, mine, "admit.not_yours", partial(_applicant, request))
-    if bout.fight.kind == "duel" or bout.fight.terms.join == "closed":
-        raise Refusal("join.agreed_closed", fight=bout.fight.id)
+    sitting = which_fight.choose(request, mine, "admit.not_yours", partial(_applicant, request))
+    if sitting.fight.kind == "duel" or sitting.fight.terms.join == "closed":
+        raise Refusal("join.agreed_closed", fight=sitting.fight.id)
     if not request.args:
         raise Refusal("command.usage", example="admit NICK")
-    applicant, fight = _applicant(request, bout), bout.fight
+    applicant, fight = _applicant(request, sitting), sitting.fight
     user = applicant and request.network.identities.user_of(applicant.person)
-    if not (applicant and applicant.player and user and request.network.link.is_member(user, bout.channel)):
+    if not (
+        applicant and applicant.player and user and request.network.link.is_member(user, sitting.channel)
+    ):
         raise Refusal("admit.nobody", nick=clip(request.args), fight=fight.id)
-    asked, name = applicant.player, free_name(applicant.player.name, bout)
+    asked, name = applicant.player, free_name(applicant.player.name, sitting)
     player = asked.model_copy(update={"name": name, "side": name if asked.side == asked.name else asked.side})
     seat = {name: Party("fighter", applicant.person)}
-    if own := request.fighter_name(bout):
-        permissions.require_heeded(bout, request.user, playing=True)
+    if own := request.fighter_name(sitting):
+        permissions.require_heeded(sitting, request.user, playing=True)
         agreed = engine.applicants.agree(fight.number, applicant.person, own).agreed
         if waiting := holdouts(fight, agreed):
             request.reply(note("admit.noted", names=waiting[:8], nick=user.nick), priority=Priority.ANSWER)
             return
         joining = partial(entering.join, player=player, admitted_by=agreed)
-        engine.open_fights.take(bout, ruling.checked(engine, bout, joining, seat), seat)
+        engine.open_fights.take(sitting, ruling.checked(engine, sitting, joining, seat), seat)
     else:
-        request.rule(bout, rulings.admit, seat, player=player)
-    if bout.name_of(applicant.person):
+        request.rule(sitting, rulings.admit, seat, player=player)
+    if sitting.name_of(applicant.person):
         engine.applicants.put(fight.number, applicant.person, None)
 
 

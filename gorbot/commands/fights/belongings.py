@@ -44,10 +44,10 @@ def _in_fight(request: Request, thing: Keepable) -> Note | None:
     if squash(request.args) in map(squash, request.engine.library.packs):
         return None
     own = request.engine.open_fights.of(request.person)
-    for bout in [named] if named else [*own, *which_fight.nearby_fights(request)]:
-        fight, name = bout.fight, None
+    for sitting in [named] if named else [*own, *which_fight.nearby_fights(request)]:
+        fight, name = sitting.fight, None
         with suppress(Refusal):
-            name = bout.names().find(request.args) if request.args else request.fighter_name(bout)
+            name = sitting.names().find(request.args) if request.args else request.fighter_name(sitting)
         player = fight.players.get(name or "")
         if player and fight.rules.keeps == thing and (player.kit is not None or request.args):
             return fight.rules.brought(
@@ -74,7 +74,7 @@ def _pack_meant(request: Request, thing: Keepable) -> tuple[Pack, str]:
             if pack := by_key.get(squash(" ".join(parts[:size]))):
                 return pack, _IDLE.sub("", " ".join(parts[size:]))
     usual = request.network.room(request.channel).defaults.get("rules", "").lower()
-    fought = (bout.fight.pack for bout in which_fight.own_fights(request))
+    fought = (sitting.fight.pack for sitting in which_fight.own_fights(request))
     implied = [name for name in (*fought, usual, thing.usual_pack) if name in packs]
     if term or not implied:
         raise Refusal(f"{thing.kind}.which", example=thing.example.split()[1], packs=list(packs))

@@ -10,7 +10,7 @@ from gorbot.commands.fights import admitting
 from gorbot.commands.request import Command, Request
 from gorbot.engine import opening, permissions
 from gorbot.engine.enrolling import Enrolment
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.engine.seating import require_as_entered
 from gorbot.fights import entering, officials
 from gorbot.fights.state import Phase
@@ -83,39 +83,41 @@ def _spar(request: Request, typed: dict[str, str], kind: Kind) -> None:
     opening.spar(request.engine, request.network, request.channel, kind, agreement, request.user, foe)
 
 
-def _is_asked(bout: Bout, name: str) -> bool:
-    fight = bout.fight
+def _is_asked(sitting: Sitting, name: str) -> bool:
+    fight = sitting.fight
     if name in fight.officials:
         return not fight.officials[name].willing
     return name in fight.players and fight.players[name].kit is None
 
 
-def _invitation(request: Request) -> tuple[Bout, str, Mapping[str, str]]:
+def _invitation(request: Request) -> tuple[Sitting, str, Mapping[str, str]]:
     """The challenge or nomination that awaits this user's answer, and their terms."""
     request.take_id()
     named, typed = split_terms(request.args)
     asked = [
-        bout
-        for bout in request.engine.open_fights.of(request.person)
-        if _is_asked(bout, bout.name_of(request.person) or "")
+        sitting
+        for sitting in request.engine.open_fights.of(request.person)
+        if _is_asked(sitting, sitting.name_of(request.person) or "")
     ]
-    bout = which_fight.choose(
+    sitting = which_fight.choose(
         request, asked, "accept.nothing", lambda b: b.names().find(named), request.is_here
     )
-    idle = words(named) and not bout.names().find(named) and len(named.split()) <= 2
-    if idle and _enrolment(request, bout).is_a_kit(named):
-        raise Refusal("challenge.bare_term", example=f"!accept {bout.fight.rules.npc_term}={named}")
-    return bout, bout.name_of(request.person) or "", typed
+    idle = words(named) and not sitting.names().find(named) and len(named.split()) <= 2
+    if idle and _enrolment(request, sitting).is_a_kit(named):
+        raise Refusal("challenge.bare_term", example=f"!accept {sitting.fight.rules.npc_term}={named}")
+    return sitting, sitting.name_of(request.person) or "", typed
 
 
-def _enrolment(request: Request, bout: Bout) -> Enrolment:
-    return Enrolment(request.engine, request.network, bout.channel, bout.fight.rules, bout.fight.terms)
+def _enrolment(request: Request, sitting: Sitting) -> Enrolment:
+    return Enrolment(
+        request.engine, request.network, sitting.channel, sitting.fight.rules, sitting.fight.terms
+    )
 
 
-def _require_plain(request: Request, bout: Bout) -> None:
+def _require_plain(request: Request, sitting: Sitting) -> None:
     """Words after `accept` feed the dice. But `accept my apologies` and `!accept or !decline?` accept nothing."""
-    named, fight = split_terms(request.args)[0], bout.fight
-    if not words(named) or bout.names().find(named):
+    named, fight = split_terms(request.args)[0], sitting.fight
+    if not words(named) or sitting.names().find(named):
         return
     undecided = "?" in named or "decline" in words(named)
     in_a_sentence = not request.marked and (fight.terms.stakes != "spar" or is_negative(named))
@@ -125,8 +127,8 @@ def _require_plain(request: Request, bout: Bout) -> None:
 
 def _is_invited(request: Request) -> bool:
     return any(
-        _is_asked(bout, bout.name_of(request.person) or "")
-        for bout in request.engine.open_fights.of(request.person)
+        _is_asked(sitting, sitting.name_of(request.person) or "")
+        for sitting in request.engine.open_fights.of(request.person)
     )
 
 
@@ -138,38 +140,42 @@ def _answers_another_offer(request: Request, accepting: bool) -> bool:
 def accept(request: Request) -> None:
     if _answers_another_offer(request, accepting=True):
         return
-    bout, name, typed = _invitation(request)
-    fight = bout.fight
-    permissions.require_heeded(bout, request.user)
+    sitting, name, typed = _invitation(request)
+    fight = sitting.fight
+    permissions.require_heeded(sitting, request.user)
     if name not in fight.players:
-        check_free(request, bout)
-        request.act(bout, partial(officials.consent, name=name))
+        check_free(request, sitting)
+        request.act(sitting, partial(officials.consent, name=name))
         return
-    _require_plain(request, bout)
+    _require_plain(request, sitting)
     for term in typed:
         if term in (*chat_terms.COMMON, *fight.rules.terms):
             raise Refusal("accept.fixed_term", term=term)
     check_known(typed, fight.rules.kit_terms)
-    enrolment, seated = _enrolment(request, bout), fight.players[name]
-    check_free(request, bout)
+    enrolment, seated = _enrolment(request, sitting), fight.players[name]
+    check_free(request, sitting)
     for one in fight.players.values():
-        if user := bout.user_of(one.name):
-            require_as_entered(request.engine, bout, user, one)
+        if user := sitting.user_of(one.name):
+            require_as_entered(request.engine, sitting, user, one)
     player = enrolment.seat(
         request.user, request.engine.characters.get(seated.character or 0), name, seated.side
     )
-    request.act(bout, partial(entering.accept, player=enrolment.equipped(player, typed), text=request.typed))
+    request.act(
+        sitting, partial(entering.accept, player=enrolment.equipped(player, typed), text=request.typed)
+    )
 
 
-def check_free(request: Request, bout: Bout) -> None:
+def check_free(request: Request, sitting: Sitting) -> None:
     """Before a fight starts or wakes: its fighters may have entered another, or died, since."""
-    for name in bout.fight.standing() if not bout.fight.running else ():
+    for name in sitting.fight.standing() if not sitting.fight.running else ():
         busy = (
-            request.engine.open_fights.fighting(bout.parties[name].person) if name in bout.parties else None
+            request.engine.open_fights.fighting(sitting.parties[name].person)
+            if name in sitting.parties
+            else None
         )
         if busy:
             raise Refusal("fight.busy", nick=name, fight=busy.fight.id)
-        character = bout.fight.players[name].character
+        character = sitting.fight.players[name].character
         if character and (died_in := request.engine.characters.get(character).died_in):
             raise Refusal("char.dead", name=name, fight=f"F{died_in}")
 
@@ -177,11 +183,11 @@ def check_free(request: Request, bout: Bout) -> None:
 def decline(request: Request) -> None:
     if _answers_another_offer(request, accepting=False):
         return
-    bout, name, _ = _invitation(request)
-    if name in bout.fight.players:
-        request.act(bout, partial(entering.decline, name=name))
+    sitting, name, _ = _invitation(request)
+    if name in sitting.fight.players:
+        request.act(sitting, partial(entering.decline, name=name))
     else:
-        request.act(bout, partial(officials.stand_down, names=[name]))
+        request.act(sitting, partial(officials.stand_down, names=[name]))
 
 
 def withdraw(request: Request) -> None:
@@ -189,24 +195,25 @@ def withdraw(request: Request) -> None:
     if not request.engine.open_fights.fighting(request.person) and admitting.take_back(request):
         return
     run = opening.issued_by(request.engine, request.person)
-    bout = which_fight.choose(
+    sitting = which_fight.choose(
         request,
         list(dict.fromkeys(which_fight.own_fights(request) + run)),
         "fight.not_yours",
         lambda b: b.fight.running,
         lambda b: b in run,
     )
-    if bout.fight.part_of:
-        raise Refusal("arranged.no_withdrawing", fight=bout.fight.id)
-    request.act(bout, partial(entering.withdraw, name=bout.name_of(request.person) or ""))
+    if sitting.fight.part_of:
+        raise Refusal("arranged.no_withdrawing", fight=sitting.fight.id)
+    request.act(sitting, partial(entering.withdraw, name=sitting.name_of(request.person) or ""))
 
 
 def muster(request: Request) -> None:
-    bout, name = which_fight.own_fight(
+    sitting, name = which_fight.own_fight(
         request, lambda b: b.fight.phase is Phase.CHALLENGE and b.fight.kind == "battle"
     )
     request.act(
-        bout, partial(entering.muster, name=name, time=duration("muster", request.args, entering.MAX_MUSTER))
+        sitting,
+        partial(entering.muster, name=name, time=duration("muster", request.args, entering.MAX_MUSTER)),
     )
 
 

@@ -11,7 +11,7 @@ from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.fights import rulings
 from gorbot.parsing.calls import reason
 from gorbot.platforms.seam import Priority
@@ -27,39 +27,41 @@ MAX_LISTED = 5
 _HERE = re.compile(rf"here(?: (?P<part>{'|'.join(PARTS)}))?(?: (?P<place>[pr]?[0-9]{{1,6}}))?")
 
 
-def _their_fight(request: Request) -> Bout:
+def _their_fight(request: Request) -> Sitting:
     request.take_id()
     if request.number is None and request.person:
         unanswered = [
             b.fight.number for b in request.engine.open_fights.of(request.person) if b.fight.game is None
         ]
         request.number = request.engine.journals.last_fight_of(request.person, unanswered)
-    bout = which_fight.named_fight(request)
-    if bout is None:
+    sitting = which_fight.named_fight(request)
+    if sitting is None:
         raise Refusal("log.no_fights")
-    permissions.require_reader(bout, request.user, request.person)
-    return bout
+    permissions.require_reader(sitting, request.user, request.person)
+    return sitting
 
 
 def log(request: Request) -> None:
-    bout = _their_fight(request)
-    request.require_proof_or_rank(bout)
+    sitting = _their_fight(request)
+    request.require_proof_or_rank(sitting)
     asked = [word for word in words(request.args) if word not in ("page", "please")]
     if match := _HERE.fullmatch(" ".join(asked)):
-        _read_here(request, bout, match["part"] or usual_part(bout.fight.kind), match["place"] or "1")
+        _read_here(request, sitting, match["part"] or usual_part(sitting.fight.kind), match["place"] or "1")
         return
     if asked:
         raise Refusal("log.usage")
     links = request.engine.settings.gives_links
     if request.engine.settings.mail is None:
-        raise Refusal("log.no_mail_link" if links else "log.no_mail", fight=bout.fight.id)
+        raise Refusal("log.no_mail_link" if links else "log.no_mail", fight=sitting.fight.id)
     reader = request.network.identities.require_proven(request.user)
     address = request.engine.people.email_of(reader)
     if address is None:
-        raise Refusal("log.no_address_link" if links else "log.no_address", fight=bout.fight.id)
-    request.engine.mail_queue.queue(reader, address, bout.fight.number)
+        raise Refusal("log.no_address_link" if links else "log.no_address", fight=sitting.fight.id)
+    request.engine.mail_queue.queue(reader, address, sitting.fight.number)
     request.reply(
-        note("log.sent" if bout.fight.ended else "log.sent_running", fight=bout.fight.id, address=address),
+        note(
+            "log.sent" if sitting.fight.ended else "log.sent_running", fight=sitting.fight.id, address=address
+        ),
         priority=Priority.ANSWER,
     )
 
@@ -69,8 +71,8 @@ def _paged(data_dir: Path, number: int, voice: Narrator, width: int, part: str) 
         return log_pages(Record.read(partial(Journals(db).read, number)), voice, width, part)
 
 
-def _read_here(request: Request, bout: Bout, part: str, place: str) -> None:
-    fight = bout.fight
+def _read_here(request: Request, sitting: Sitting, part: str, place: str) -> None:
+    fight = sitting.fight
     if part == "posts" and usual_part(fight.kind) != "posts":
         part = "writing"
     voice, width = request.network.voice, request.network.link.width(request.user.nick)
@@ -91,45 +93,49 @@ def dispute(request: Request) -> None:
     engine, network = request.engine, request.network
     if re.match(r"[TCS][0-9]+\b", request.args, re.IGNORECASE):  # else it would dispute their last fight
         raise Refusal("command.usage", example="dispute F12 REASON")
-    bout = _their_fight(request)
-    name = bout.name_of(request.person)
+    sitting = _their_fight(request)
+    name = sitting.name_of(request.person)
     if name is None:
-        raise Refusal("log.not_yours", fight=bout.fight.id)
-    why = reason(request.args, f"dispute {bout.fight.id} REASON")
-    heard = permissions.is_heeded(network, request.user, bout.channel)
+        raise Refusal("log.not_yours", fight=sitting.fight.id)
+    why = reason(request.args, f"dispute {sitting.fight.id} REASON")
+    heard = permissions.is_heeded(network, request.user, sitting.channel)
     made = network.identities.claims.made_by(
-        bout.fight.number, network.identities.require_proven(request.user)
+        sitting.fight.number, network.identities.require_proven(request.user)
     )
-    shared = request.is_proven(bout) and not all(made.values())
-    request.act(bout, partial(rulings.dispute, name=name, reason=why, unheard=not heard, shared=shared))
+    shared = request.is_proven(sitting) and not all(made.values())
+    request.act(sitting, partial(rulings.dispute, name=name, reason=why, unheard=not heard, shared=shared))
     if not heard:
-        request.reply(note("dispute.unheard", fight=bout.fight.id, channel=bout.channel), private=True)
+        request.reply(note("dispute.unheard", fight=sitting.fight.id, channel=sitting.channel), private=True)
         return
-    mailed = engine.mail_queue.send_to_parties(bout)
-    own = [party.person for party in bout.parties.values() if party.role == "proctor"]
+    mailed = engine.mail_queue.send_to_parties(sitting)
+    own = [party.person for party in sitting.parties.values() if party.role == "proctor"]
     present = [
         u
         for u in network.link.users()
-        if not network.is_bot(u.nick) and network.link.is_member(u, bout.channel)
+        if not network.is_bot(u.nick) and network.link.is_member(u, sitting.channel)
     ]
-    presiding = [network.identities.require(user) for user in present if network.presides(user, bout.channel)]
+    presiding = [
+        network.identities.require(user) for user in present if network.presides(user, sitting.channel)
+    ]
     proctors = [
         p
         for p in dict.fromkeys(own + presiding)
-        if p and not bout.name_of(p, "fighter", "former") and bout.name_of(p) not in bout.fight.rulers
+        if p
+        and not sitting.name_of(p, "fighter", "former")
+        and sitting.name_of(p) not in sitting.fight.rulers
     ]
     links = engine.settings.gives_links
     key = "dispute.notice_link" if links and engine.settings.mail is None else "dispute.notice"
-    notice = network.plain(note(key, name=name, fight=bout.fight.id, reason=why))
+    notice = network.plain(note(key, name=name, fight=sitting.fight.id, reason=why))
     for person in proctors[:MAX_PROCTORS_TOLD]:
-        engine.delivery.post(network.name, bout.fight.number, person, notice, Priority.NEWS)
+        engine.delivery.post(network.name, sitting.fight.number, person, notice, Priority.NEWS)
     logs = (
         note("dispute.mailed", names=mailed[:8])
         if mailed
-        else note("dispute.not_mailed_link" if links else "dispute.not_mailed", fight=bout.fight.id)
+        else note("dispute.not_mailed_link" if links else "dispute.not_mailed", fight=sitting.fight.id)
     )
     request.reply(
-        note("dispute.taken" if proctors else "dispute.no_proctor", fight=bout.fight.id),
+        note("dispute.taken" if proctors else "dispute.no_proctor", fight=sitting.fight.id),
         logs,
         private=True,
         priority=Priority.ANSWER,

@@ -10,7 +10,7 @@ from gorbot.commands import which_fight
 from gorbot.commands.fights.challenges import check_free
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning
 from gorbot.fights import entering, flow, motions, moves, posts, rulings, writing
 from gorbot.fights.dice import luck_text
@@ -26,20 +26,20 @@ MAX_LUCK = 100  # characters
 
 
 def _plain(
-    decision: Callable[..., None], *preferences: Callable[[Bout], object]
+    decision: Callable[..., None], *preferences: Callable[[Sitting], object]
 ) -> Callable[[Request], None]:
     def run(request: Request) -> None:
-        bout, name = which_fight.own_fight(request, *preferences)
-        request.act(bout, partial(decision, name=name))
+        sitting, name = which_fight.own_fight(request, *preferences)
+        request.act(sitting, partial(decision, name=name))
 
     return run
 
 
 def done(request: Request) -> None:
-    def waits_on_them(bout: Bout) -> bool:
-        return bout.name_of(request.person) in bout.fight.awaited()
+    def waits_on_them(sitting: Sitting) -> bool:
+        return sitting.name_of(request.person) in sitting.fight.awaited()
 
-    bout = which_fight.choose(
+    sitting = which_fight.choose(
         request,
         request.engine.open_fights.of(request.person),
         "fight.not_yours",
@@ -47,58 +47,58 @@ def done(request: Request) -> None:
         waits_on_them,
         request.is_here,
     )
-    request.act(bout, partial(writing.finish_writing, name=bout.name_of(request.person) or ""))
+    request.act(sitting, partial(writing.finish_writing, name=sitting.name_of(request.person) or ""))
 
 
 def move(request: Request, motion: Motion) -> None:
     """A fighter's vote, or a proctor's word."""
 
-    def suits(bout: Bout) -> bool:
-        return bool(bout.fight.halt) == (motion == "resume")
+    def suits(sitting: Sitting) -> bool:
+        return bool(sitting.fight.halt) == (motion == "resume")
 
     named = which_fight.named_fight(request)
-    if any(named in (None, bout) for bout in which_fight.own_fights(request)):
-        bout, name = which_fight.own_fight(request, suits)
+    if any(named in (None, sitting) for sitting in which_fight.own_fights(request)):
+        sitting, name = which_fight.own_fight(request, suits)
     else:
-        bout, name = which_fight.ruled_fight(request, suits), ""
+        sitting, name = which_fight.ruled_fight(request, suits), ""
     if motion == "resume":
-        check_free(request, bout)
+        check_free(request, sitting)
     if name:
-        permissions.require_heeded(bout, request.user, playing=True)
-        request.act(bout, partial(motions.vote, name=name, motion=motion))
+        permissions.require_heeded(sitting, request.user, playing=True)
+        request.act(sitting, partial(motions.vote, name=name, motion=motion))
     else:
-        request.rule(bout, motions.impose, motion=motion)
+        request.rule(sitting, motions.impose, motion=motion)
 
 
 def luck(request: Request) -> None:
-    bout, name = which_fight.own_fight(request, lambda b: not b.fight.rolled)
-    permissions.require_heeded(bout, request.user)
-    text = luck_text(request.typed, bout.fight.id)
+    sitting, name = which_fight.own_fight(request, lambda b: not b.fight.rolled)
+    permissions.require_heeded(sitting, request.user)
+    text = luck_text(request.typed, sitting.fight.id)
     if not (text or request.args) or len(request.args) > MAX_LUCK:
         raise Refusal("luck.usage", limit=MAX_LUCK)
-    request.act(bout, partial(entering.add_luck, name=name, text=text))
+    request.act(sitting, partial(entering.add_luck, name=name, text=text))
 
 
 def always(request: Request) -> None:
-    bout, name = which_fight.own_fight(request)
+    sitting, name = which_fight.own_fight(request)
     if not words(request.args):
         raise Refusal("command.usage", example="always half parry")
     text = None if words(request.args) in (["off"], ["none"], ["ask"], ["cancel"]) else request.args
-    if request.channel and any(due.mode is Mode.SECRET for due in bout.fight.dues) and text:
-        request.refuse(Refusal("move.in_channel", fight=bout.fight.id), private=True)
+    if request.channel and any(due.mode is Mode.SECRET for due in sitting.fight.dues) and text:
+        request.refuse(Refusal("move.in_channel", fight=sitting.fight.id), private=True)
     else:
         request.send_secret(
-            bout, name, partial(moves.set_standing_order, name=name, typed=request.typed, text=text)
+            sitting, name, partial(moves.set_standing_order, name=name, typed=request.typed, text=text)
         )
 
 
-def _blind(request: Request, bout: Bout, name: str, decide: Callable[[Draft, str], None]) -> None:
+def _blind(request: Request, sitting: Sitting, name: str, decide: Callable[[Draft, str], None]) -> None:
     """What is refused goes into the fighter's private window too."""
-    keep = partial(request.whisper, bout, name)
-    if bout.fight.has_moved(name) and not request.may(warn=keep):
+    keep = partial(request.whisper, sitting, name)
+    if sitting.fight.has_moved(name) and not request.may(warn=keep):
         return
     try:
-        request.act(bout, lambda draft: decide(draft, name))
+        request.act(sitting, lambda draft: decide(draft, name))
     except Refusal as refusal:
         if request.may(warn=keep):
             keep(refusal.note)
@@ -119,26 +119,30 @@ def commit(request: Request) -> None:
 def reveal(request: Request) -> None:
     text, request.args = request.args, ""  # its "F12" is part of what was hashed
     named = unquote(text).partition(" ")[0].upper()
-    bout, name = which_fight.own_fight(
+    sitting, name = which_fight.own_fight(
         request, lambda b: b.fight.id == named and b.fight.awaits_reveals, lambda b: b.fight.terms.blind
     )
 
-    held = bout.fight.commitments.get(name)
+    held = sitting.fight.commitments.get(name)
     exact = text if held and digest(text) == held.digest else unquote(text)
 
     def decide(draft: Draft, name: str) -> None:
-        moves.reveal(draft, name, request.typed, exact, _are_all_free(request, bout))
+        moves.reveal(draft, name, request.typed, exact, _are_all_free(request, sitting))
 
-    if request.may_act(bout) or not (held and digest(exact) == held.digest and name in bout.fight.awaited()):
-        _blind(request, bout, name, decide)
+    if request.may_act(sitting) or not (
+        held and digest(exact) == held.digest and name in sitting.fight.awaited()
+    ):
+        _blind(request, sitting, name, decide)
     else:  # only whoever made the commitment knows this text, so it needs no other proof
-        request.engine.open_fights.act(bout, partial(decide, name=name))
-        request.acknowledge(note("proof.revealed"), returning.kept_out_of(request.engine, bout, request.user))
+        request.engine.open_fights.act(sitting, partial(decide, name=name))
+        request.acknowledge(
+            note("proof.revealed"), returning.kept_out_of(request.engine, sitting, request.user)
+        )
 
 
-def _are_all_free(request: Request, bout: Bout) -> bool:
+def _are_all_free(request: Request, sitting: Sitting) -> bool:
     try:
-        check_free(request, bout)
+        check_free(request, sitting)
     except Refusal:
         return False
     return True
@@ -146,13 +150,13 @@ def _are_all_free(request: Request, bout: Bout) -> bool:
 
 def is_in_play(request: Request, verb: str) -> bool:
     """Whether a ruleset's word is a command for this user. `strike` is a judge's at sea, and a move on land."""
-    if bout := request.engine.open_fights.fighting(request.person):
-        return verb in bout.fight.rules.verbs
+    if sitting := request.engine.open_fights.fighting(request.person):
+        return verb in sitting.fight.rules.verbs
     if not _VERBS[verb].common:
         return True
     near = request.engine.open_fights.held_in(request.network, request.channel)
     ruled = filter(request.is_proctor, near) if _VERBS[verb].who == "either" else ()
-    return any(verb in bout.fight.rules.verbs for bout in (*which_fight.own_fights(request), *ruled))
+    return any(verb in sitting.fight.rules.verbs for sitting in (*which_fight.own_fights(request), *ruled))
 
 
 def is_another_bots(request: Request, command: str) -> bool:
@@ -166,23 +170,23 @@ def _resolve_briefed(draft: Draft) -> None:
 def use_verb(request: Request, verb: str) -> None:
     who = _VERBS[verb].who
 
-    def has_it(bout: Bout) -> bool:
-        return verb in bout.fight.rules.verbs
+    def has_it(sitting: Sitting) -> bool:
+        return verb in sitting.fight.rules.verbs
 
     if who == "either":
         named = which_fight.named_fight(request)
         fights = any(has_it(b) and named in (None, b) for b in which_fight.own_fights(request))
         who = "fighter" if fights else "proctor"
     if who == "fighter":
-        bout, _ = which_fight.own_fight(request, has_it)
+        sitting, _ = which_fight.own_fight(request, has_it)
     else:
-        bout = (
+        sitting = (
             which_fight.ruled_fight(request, has_it)
             if who == "proctor"
             else which_fight.any_fight(request, has_it)
         )
-    fight, name = bout.fight, bout.name_of(request.person) or ""
-    if not has_it(bout):
+    fight, name = sitting.fight, sitting.name_of(request.person) or ""
+    if not has_it(sitting):
         raise Refusal("rules.unsupported")
     if fight.game is None or name in fight.arriving:
         entering.require_started(fight)
@@ -190,19 +194,19 @@ def use_verb(request: Request, verb: str) -> None:
     if who == "proctor" and len(request.args) > MAX_REASON + 100:
         raise Refusal("terms.too_long", term=verb, limit=MAX_REASON + 100)
     if _VERBS[verb].after_posts and fight.pens and not fight.halt:
-        request.act(bout, posts.close_arrived)
-        if (fight := bout.fight).ended:
+        request.act(sitting, posts.close_arrived)
+        if (fight := sitting.fight).ended:
             return
     if who == "fighter":
-        permissions.require_heeded(bout, request.user, playing=True)
+        permissions.require_heeded(sitting, request.user, playing=True)
     if fight.rules.verbs[verb].leaves and fight.briefs and not fight.halt:
-        request.act(bout, _resolve_briefed)
-        if (fight := bout.fight).ended or name in fight.fates:
+        request.act(sitting, _resolve_briefed)
+        if (fight := sitting.fight).ended or name in fight.fates:
             return
     private, args = fight.rules.verbs[verb].private, for_journal(request.args)
     try:
         result = fight.rules.command(
-            fight.game, verb, name, args, bout.names(), fight.time(request.engine.clock())
+            fight.game, verb, name, args, sitting.names(), fight.time(request.engine.clock())
         )
     except Refusal as refusal:
         request.refuse(refusal, private)
@@ -211,12 +215,13 @@ def use_verb(request: Request, verb: str) -> None:
         request.reply(*result, private=private)
     elif who == "proctor":
         entering.require_started(fight)
-        request.rule(bout, rulings.use_verb, verb=verb, text=args, order=result)
+        request.rule(sitting, rulings.use_verb, verb=verb, text=args, order=result)
     else:
         entering.require_under_way(fight)
         posts.require_unanswered(fight, result, fight.pens)
         request.act(
-            bout, partial(moves.use_verb, name=name, verb=verb, order=result, typed=request.typed, args=args)
+            sitting,
+            partial(moves.use_verb, name=name, verb=verb, order=result, typed=request.typed, args=args),
         )
 
 

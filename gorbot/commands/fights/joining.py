@@ -11,7 +11,7 @@ from gorbot.commands.fights import admitting
 from gorbot.commands.people.characters import check_name
 from gorbot.commands.request import Command, Request
 from gorbot.engine.enrolling import Enrolment, character_of, free_name
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.fights import entering, rulings
 from gorbot.fights.events import Player
 from gorbot.rules.model import MAX_FIGHTERS
@@ -38,7 +38,7 @@ def enter(
     request: Request, ally: str, typed: Mapping[str, str], implied: Mapping[str, str] | None = None
 ) -> None:
     """Join the side of `ally`, or with no ally a side of one's own. `implied` terms cannot be typed."""
-    bout = which_fight.choose(
+    sitting = which_fight.choose(
         request,
         which_fight.nearby_fights(request),
         "join.nothing",
@@ -46,24 +46,25 @@ def enter(
         lambda b: b.fight.kind != "duel",
         lambda b: b.fight.running,
     )
-    fight = bout.fight
-    if known := bout.name_of(request.person):
+    fight = sitting.fight
+    if known := sitting.name_of(request.person):
         raise Refusal("join.twice" if known in fight.players else "join.neutral", fight=fight.id)
     if fight.kind == "duel" or fight.terms.join == "closed":
         raise Refusal("join.closed" if fight.kind == "duel" else "join.agreed_closed", fight=fight.id)
     entering.require_under_way(fight)
     check_known(typed, fight.rules.kit_terms)
-    enrolment = Enrolment(request.engine, request.network, bout.channel, fight.rules, fight.terms)
+    enrolment = Enrolment(request.engine, request.network, sitting.channel, fight.rules, fight.terms)
     character = character_of(request.engine, request.network, request.user)
-    name = free_name(character.fighting_name(request.user.nick), bout)
+    name = free_name(character.fighting_name(request.user.nick), sitting)
     player = enrolment.equipped(
-        enrolment.seat(request.user, character, name, _side(bout, ally) or name), {**typed, **(implied or {})}
+        enrolment.seat(request.user, character, name, _side(sitting, ally) or name),
+        {**typed, **(implied or {})},
     )
     if fight.terms.join == "ask":
-        admitting.ask(request, bout, player)
+        admitting.ask(request, sitting, player)
     else:
         seat = {name: Party("fighter", request.require_person())}
-        request.engine.open_fights.act(bout, partial(entering.join, player=player), seat)
+        request.engine.open_fights.act(sitting, partial(entering.join, player=player), seat)
 
 
 def aboard(request: Request) -> None:
@@ -72,24 +73,26 @@ def aboard(request: Request) -> None:
     check_known(typed, ("as", "weapon"))
     named = re.sub(r"^(?:with|on)\s+", "", unquote(named), flags=re.IGNORECASE)
 
-    def carrier(bout: Bout) -> str:
-        return bout.fight.rules.carrier(bout.fight.game, named, bout.names())
+    def carrier(sitting: Sitting) -> str:
+        return sitting.fight.rules.carrier(sitting.fight.game, named, sitting.names())
 
-    def is_known(bout: Bout) -> bool:
+    def is_known(sitting: Sitting) -> bool:
         try:
-            return bool(carrier(bout))
+            return bool(carrier(sitting))
         except Refusal:
             return False
 
     nearby = which_fight.nearby_fights(request)
-    at_sea = [bout for bout in nearby if named and bout.fight.rules.takes_passengers and bout.fight.game]
-    bout = which_fight.choose(request, at_sea, "naval.aboard.whose", is_known, lambda b: b.fight.running)
-    request.number = bout.fight.number
-    enter(request, carrier(bout), typed, implied={"aboard": carrier(bout)})
+    at_sea = [
+        sitting for sitting in nearby if named and sitting.fight.rules.takes_passengers and sitting.fight.game
+    ]
+    sitting = which_fight.choose(request, at_sea, "naval.aboard.whose", is_known, lambda b: b.fight.running)
+    request.number = sitting.fight.number
+    enter(request, carrier(sitting), typed, implied={"aboard": carrier(sitting)})
 
 
-def _side(bout: Bout, ally: str) -> str | None:
-    return bout.fight.players[bout.names().require(ally)].side if ally else None
+def _side(sitting: Sitting, ally: str) -> str | None:
+    return sitting.fight.players[sitting.names().require(ally)].side if ally else None
 
 
 def field_npcs(request: Request) -> None:
@@ -97,8 +100,8 @@ def field_npcs(request: Request) -> None:
     request.take_id()
     described, typed = split_terms(request.args)
     what, ally = (*_FOR.split(described, maxsplit=1), "")[:2]
-    bout = which_fight.ruled_fight(request, lambda b: b.names().find(ally))
-    fight = bout.fight
+    sitting = which_fight.ruled_fight(request, lambda b: b.names().find(ally))
+    fight = sitting.fight
     count, what = counted(what)
     if not what or not 1 <= count <= MAX_FIGHTERS:
         raise Refusal("command.usage", example="npc two guards for Marcus")
@@ -106,16 +109,16 @@ def field_npcs(request: Request) -> None:
         raise Refusal("auto.unsupported")
     check_known(typed, ("name", *fight.rules.kit_terms))
     given = typed.pop("name", None)
-    enrolment = Enrolment(request.engine, request.network, bout.channel, fight.rules, fight.terms)
+    enrolment = Enrolment(request.engine, request.network, sitting.channel, fight.rules, fight.terms)
     what, kit = _first_that_fits(enrolment, what, typed, several=count > 1)
     base = check_name(given) if given else clip("-".join(re.findall(r"\w+", what.title())), 30)
-    side = _side(bout, ally)
+    side = _side(sitting, ally)
     players: list[Player] = []
     for _ in range(count):
-        name = free_name(base, bout, [request.user.nick, *(player.name for player in players)])
+        name = free_name(base, sitting, [request.user.nick, *(player.name for player in players)])
         side = side or name
         players.append(kit.model_copy(update={"name": name, "side": side}))
-    request.rule(bout, rulings.field_npcs, players=players)
+    request.rule(sitting, rulings.field_npcs, players=players)
 
 
 def _first_that_fits(

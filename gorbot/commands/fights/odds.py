@@ -8,7 +8,7 @@ from gorbot.commands import which_fight
 from gorbot.commands.help import asked_pack
 from gorbot.commands.request import Command, Request
 from gorbot.engine.enrolling import Enrolment
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.fights.draft import run
 from gorbot.fights.events import Cause
 from gorbot.fights.matchups import exact_chances, matchup
@@ -20,11 +20,11 @@ def odds(request: Request) -> None:
     request.take_id()
     named, typed = split_terms(request.args)
     if not named:
-        bout = which_fight.any_fight(request)
-        rules, names = bout.fight.rules, bout.fight.standing()
-        if bout.fight.ended or len(names) != 2 or bout.fight.arriving:
+        sitting = which_fight.any_fight(request)
+        rules, names = sitting.fight.rules, sitting.fight.standing()
+        if sitting.fight.ended or len(names) != 2 or sitting.fight.arriving:
             raise Refusal("odds.usage")
-        game = bout.fight.game or _as_it_would_open(request, bout)
+        game = sitting.fight.game or _as_it_would_open(request, sitting)
     else:
         own = request.engine.open_fights.fighting(request.person)
         rules = (
@@ -49,10 +49,10 @@ def odds(request: Request) -> None:
     )
 
 
-def _as_it_would_open(request: Request, bout: Bout) -> object:
+def _as_it_would_open(request: Request, sitting: Sitting) -> object:
     """Whoever has yet to accept is taken to bring what they usually do."""
-    fight = bout.fight
-    enrolment = Enrolment(request.engine, request.network, bout.channel, fight.rules, fight.terms)
+    fight = sitting.fight
+    enrolment = Enrolment(request.engine, request.network, sitting.channel, fight.rules, fight.terms)
     players = {
         name: p if p.kit is not None else enrolment.equipped(p, {}) for name, p in fight.players.items()
     }

@@ -12,7 +12,7 @@ from gorbot.commands.people import merging
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions, ruling
 from gorbot.engine.enrolling import free_name
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.fights import rulings
 from gorbot.fights.entering import require_started
 from gorbot.parsing.calls import reason, split_fights
@@ -35,16 +35,16 @@ def adjust(request: Request) -> None:
     request.take_id()
     match = _ADJUSTMENT.fullmatch(request.args)
     who = unquote(match[1]) if match else ""
-    bout = which_fight.ruled_fight(request, lambda b: b.names().find(who.partition("/")[0]))
+    sitting = which_fight.ruled_fight(request, lambda b: b.names().find(who.partition("/")[0]))
     if not match:
         raise Refusal("command.usage", example="adjust Tarl +1 REASON")
-    require_started(bout.fight)
-    labels = [score.label for score in bout.fight.rules.score(bout.fight.game)]
-    name = bout.names().find(who)
+    require_started(sitting.fight)
+    labels = [score.label for score in sitting.fight.rules.score(sitting.fight.game)]
+    name = sitting.names().find(who)
     label = name if name in labels else Names(labels).require(who)
     amount = whole_number("adjust", match[3], 1, MAX_ADJUSTMENT) * (1 if match[2] == "+" else -1)
     request.rule(
-        bout, rulings.adjust, label=label, amount=amount, reason=reason(match[4], "adjust Tarl +1 REASON")
+        sitting, rulings.adjust, label=label, amount=amount, reason=reason(match[4], "adjust Tarl +1 REASON")
     )
 
 
@@ -54,63 +54,63 @@ def seat(request: Request) -> None:
     if hand_back.is_meant(request, who):
         hand_back.hand_back(request, who, nick)
         return
-    bout = which_fight.ruled_fight(request, lambda b: b.names().find(who))
+    sitting = which_fight.ruled_fight(request, lambda b: b.names().find(who))
     if not who:
         raise Refusal("command.usage", example="seat Tarl NEWNICK")
-    fight, name = bout.fight, bout.names().require(unquote(who))
-    user = request.network.member(nick, bout.channel)
+    fight, name = sitting.fight, sitting.names().require(unquote(who))
+    user = request.network.member(nick, sitting.channel)
     person = request.network.identities.require(user)
     if name in fight.fates or fight.players[name].npc:
         raise Refusal("seat.not_a_seat", name=name)
-    if bout.name_of(person) == name and not bout.is_present(name):
-        merging.vouch(request, bout.channel, user, name)
+    if sitting.name_of(person) == name and not sitting.is_present(name):
+        merging.vouch(request, sitting.channel, user, name)
         return
-    former = bout.name_of(person, "former")
-    if bout.name_of(person) != former or person == request.require_person():
+    former = sitting.name_of(person, "former")
+    if sitting.name_of(person) != former or person == request.require_person():
         raise Refusal("seat.taken", nick=user.nick, fight=fight.id)
-    holder = bout.parties[name].person
+    holder = sitting.parties[name].person
     seats: dict[str, Party | None] = {name: Party("fighter", person)}
-    seats[free_name(f"{name} (earlier)", bout)] = Party("former", holder)
-    request.rule(bout, rulings.seat, seats, name=name, nick=user.nick)
-    if holder and bout.name_of(person, "fighter"):
-        merging.after_seating(request, bout, name, holder, user)
+    seats[free_name(f"{name} (earlier)", sitting)] = Party("former", holder)
+    request.rule(sitting, rulings.seat, seats, name=name, nick=user.nick)
+    if holder and sitting.name_of(person, "fighter"):
+        merging.after_seating(request, sitting, name, holder, user)
 
 
 def eject(request: Request) -> None:
     request.take_id()
     parts = request.args.split()
 
-    def split(bout: Bout) -> tuple[str, str] | None:
+    def split(sitting: Sitting) -> tuple[str, str] | None:
         """A name may have several words, so the longest that fits is taken."""
         for size in range(min(len(parts), MAX_NAME_WORDS), 0, -1):
             typed = unquote(" ".join(parts[:size]).rstrip(":,"))
-            if bout.is_called(typed) or size == 1:
-                return (name, " ".join(parts[size:])) if (name := bout.names().find(typed)) else None
+            if sitting.is_called(typed) or size == 1:
+                return (name, " ".join(parts[size:])) if (name := sitting.names().find(typed)) else None
         return None
 
-    bout = which_fight.ruled_fight(request, split)
+    sitting = which_fight.ruled_fight(request, split)
     if not parts:
         raise Refusal("command.usage", example="eject Tarl REASON")
-    name, why = split(bout) or (bout.names().require(parts[0]), "")
-    request.rule(bout, rulings.eject, name=name, reason=reason(why, f"eject {name} REASON"))
+    name, why = split(sitting) or (sitting.names().require(parts[0]), "")
+    request.rule(sitting, rulings.eject, name=name, reason=reason(why, f"eject {name} REASON"))
 
 
 def assent(request: Request) -> None:
     engine = request.engine
     named = which_fight.named_fight(request)
-    bouts = (
+    sittings = (
         [named] if named else [engine.open_fights.find(request.network, n) for n in engine.proposals.fights()]
     )
     asked = [
-        (bout, name)
-        for bout in bouts
-        if bout
-        and (name := bout.name_of(request.person))
-        and (waiting := ruling.proposal_for(engine, bout))
+        (sitting, name)
+        for sitting in sittings
+        if sitting
+        and (name := sitting.name_of(request.person))
+        and (waiting := ruling.proposal_for(engine, sitting))
         and name in waiting[1].needed
     ]
-    for bout in bouts if not asked else ():
-        if bout and bout.name_of(request.person) and (waiting := ruling.proposal_for(engine, bout)):
+    for sitting in sittings if not asked else ():
+        if sitting and sitting.name_of(request.person) and (waiting := ruling.proposal_for(engine, sitting)):
             raise Refusal("assent.not_yours", names=waiting[1].needed[:8])
     if len(asked) != 1:
         raise Refusal("fight.which" if asked else "assent.nothing", fights=[b.fight.id for b, _ in asked])
@@ -121,20 +121,20 @@ def assent(request: Request) -> None:
 
 
 def extend(request: Request) -> None:
-    bout = which_fight.ruled_fight(request)
-    request.rule(bout, rulings.extend, time=duration("extend", request.args))
+    sitting = which_fight.ruled_fight(request)
+    request.rule(sitting, rulings.extend, time=duration("extend", request.args))
 
 
 def adjourn(request: Request) -> None:
     request.rule(which_fight.ruled_fight(request), rulings.adjourn)
 
 
-def _finished(request: Request) -> Bout | None:
-    bout = which_fight.named_fight(request)
-    if bout is None or bout.fight.ended is None:
+def _finished(request: Request) -> Sitting | None:
+    sitting = which_fight.named_fight(request)
+    if sitting is None or sitting.fight.ended is None:
         return None
-    permissions.require_proctor(bout, request.user, request.person)
-    return bout
+    permissions.require_proctor(sitting, request.user, request.person)
+    return sitting
 
 
 def _review_several(request: Request, command: str, decision: Callable[..., None]) -> bool:
@@ -145,35 +145,35 @@ def _review_several(request: Request, command: str, decision: Callable[..., None
     if len(numbers) > MAX_REVIEWED:
         raise Refusal("void.too_many", limit=MAX_REVIEWED)
     why = reason(rest, f"{command} {' '.join(f'F{number}' for number in numbers[:3])} REASON")
-    bouts = []
+    sittings = []
     for number in numbers:  # all are checked before any is ruled on
         request.number = number
-        bout = which_fight.named_fight(request)
-        assert bout is not None
-        permissions.require_proctor(bout, request.user, request.person)
-        name = bout.name_of(request.person) or ""
-        ruling.checked(request.engine, bout, partial(decision, by=name, reason=why), {})
-        bouts.append(bout)
-    for bout in bouts:
-        request.rule(bout, decision, reason=why)
+        sitting = which_fight.named_fight(request)
+        assert sitting is not None
+        permissions.require_proctor(sitting, request.user, request.person)
+        name = sitting.name_of(request.person) or ""
+        ruling.checked(request.engine, sitting, partial(decision, by=name, reason=why), {})
+        sittings.append(sitting)
+    for sitting in sittings:
+        request.rule(sitting, decision, reason=why)
     return True
 
 
 def void(request: Request) -> None:
     if not _review_several(request, "void", rulings.void):
-        bout = _finished(request) or which_fight.ruled_fight(request)
-        request.rule(bout, rulings.void, reason=reason(request.args, f"void {bout.fight.id} REASON"))
+        sitting = _finished(request) or which_fight.ruled_fight(request)
+        request.rule(sitting, rulings.void, reason=reason(request.args, f"void {sitting.fight.id} REASON"))
 
 
 def uphold(request: Request) -> None:
     decision = partial(rulings.review, upheld=True)
     if not _review_several(request, "uphold", decision):
-        bout = _finished(request)
-        if bout is None:
+        sitting = _finished(request)
+        if sitting is None:
             if request.number is not None:
                 raise Refusal("dispute.running", fight=f"F{request.number}")
             raise Refusal("command.usage", example="uphold F12 REASON")
-        request.rule(bout, decision, reason=reason(request.args, f"uphold {bout.fight.id} REASON"))
+        request.rule(sitting, decision, reason=reason(request.args, f"uphold {sitting.fight.id} REASON"))
 
 
 def revive(request: Request) -> None:
@@ -182,13 +182,13 @@ def revive(request: Request) -> None:
     dead = [c for c in called if c.died_in and request.number in (None, c.died_in)]
     if len(dead) > 1:
         raise Refusal("fight.which", fights=[f"F{character.died_in}" for character in dead[:8]])
-    bout = request.engine.open_fights.find(request.network, dead[0].died_in or 0) if dead else None
-    if bout is None:
+    sitting = request.engine.open_fights.find(request.network, dead[0].died_in or 0) if dead else None
+    if sitting is None:
         raise Refusal("revive.not_dead", name=clip(request.args))
-    permissions.require_proctor(bout, request.user, request.person)
+    permissions.require_proctor(sitting, request.user, request.person)
     resolve = request.engine.characters.resolve
-    name = next(name for name, p in bout.fight.players.items() if resolve(p.character or 0) == dead[0].id)
-    request.rule(bout, rulings.revive, name=name)
+    name = next(name for name, p in sitting.fight.players.items() if resolve(p.character or 0) == dead[0].id)
+    request.rule(sitting, rulings.revive, name=name)
 
 
 COMMANDS = (

@@ -15,26 +15,26 @@ def score(request: Request) -> None:
     if number is not None and (final := request.engine.journals.final(network.name, number)):
         lines = Announcer(network.voice, lambda name: None).final(f"F{number}", *final)
     else:
-        bout = which_fight.any_fight(request, lambda b: b.names().find(request.args))
-        number, lines = bout.fight.number, bout.announcer().status(bout.fight)
+        sitting = which_fight.any_fight(request, lambda b: b.names().find(request.args))
+        number, lines = sitting.fight.number, sitting.announcer().status(sitting.fight)
     for line in lines:
         request.show(line.message, rests_on=[answers.round_of(f"F{number}")])
 
 
 def fights(request: Request) -> None:
-    bouts = sorted(
+    sittings = sorted(
         request.engine.open_fights.held_in(request.network, request.channel),
         key=lambda b: (not b.fight.running, -b.fight.number),
     )
     listed = []
-    for fight in (bout.fight for bout in bouts[:MAX_LISTED]):
+    for fight in (sitting.fight for sitting in sittings[:MAX_LISTED]):
         sides = list(dict.fromkeys(fight.sides.values()))[:4]
         state = (
             standing(fight) if fight.halt or fight.game is None else note("fights.round", round=fight.round)
         )
         listed.append(note("fights.one", fight=fight.id, kind=fight.kind, sides=sides, state=state))
-    more = note("fights.more", count=len(bouts) - MAX_LISTED) if len(bouts) > MAX_LISTED else ""
-    request.reply(note("fights.list" if bouts else "fight.none", fights=listed, more=more))
+    more = note("fights.more", count=len(sittings) - MAX_LISTED) if len(sittings) > MAX_LISTED else ""
+    request.reply(note("fights.list" if sittings else "fight.none", fights=listed, more=more))
 
 
 def why(request: Request) -> None:

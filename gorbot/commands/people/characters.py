@@ -8,7 +8,7 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import clip, words
 from gorbot.commands.request import Command, Request
 from gorbot.engine.enrolling import add_character, character_of
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people.giving_phrases import offer_phrase
 from gorbot.engine.people.naming import require_free, require_name_only
 from gorbot.engine.permissions import require_may_name
@@ -99,8 +99,8 @@ def _rename(request: Request, typed_name: str, typed: Mapping[str, str]) -> None
     request.require_proof(character)
     if character.died_in:
         raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
-    if bout := _seated(request, character):  # or a name could be saved from a death that is coming
-        raise Refusal("char.rename_fighting", name=character.name, fight=bout.fight.id)
+    if sitting := _seated(request, character):  # or a name could be saved from a death that is coming
+        raise Refusal("char.rename_fighting", name=character.name, fight=sitting.fight.id)
     require_may_name(network, request.user, on_a_ladder=True)
     require_name_only(network, "name", name)
     require_free(engine, network, request.user, request.require_person(), name)
@@ -113,13 +113,13 @@ def _rename(request: Request, typed_name: str, typed: Mapping[str, str]) -> None
     request.reply(note("char.renamed", old=character.name, name=name))
 
 
-def _seated(request: Request, character: Character) -> Bout | None:
+def _seated(request: Request, character: Character) -> Sitting | None:
     resolve = request.engine.characters.resolve
-    for bout in request.engine.open_fights.bouts.values():  # its seat may have passed to another player
-        if bout.network is request.network and bout.name_of(request.person, "fighter", "former"):
-            ids = [resolve(player.character) for player in bout.fight.players.values() if player.character]
+    for sitting in request.engine.open_fights.sittings.values():  # its seat may have passed to another player
+        if sitting.network is request.network and sitting.name_of(request.person, "fighter", "former"):
+            ids = [resolve(player.character) for player in sitting.fight.players.values() if player.character]
             if character.id in ids:
-                return bout
+                return sitting
     return None
 
 

@@ -6,7 +6,7 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import channel_key, clip
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning, vouchers
 from gorbot.engine.people.unmerged import Unmerged
 from gorbot.fights import rulings
@@ -48,7 +48,9 @@ def vouch(request: Request, channel: str, user: User, label: str) -> None:
         _merge(request, channel, person, user, label)
         return
     _require_may_vouch(request, channel, person, user)
-    seats = [(bout, name) for bout, name in _seats(request, person) if not bout.is_proven(name, user)]
+    seats = [
+        (sitting, name) for sitting, name in _seats(request, person) if not sitting.is_proven(name, user)
+    ]
     network.identities.marks.changed()
     doubted = vouchers.own_word(engine, network, person, user)
     if any(one in doubted for one in vouchers.own_word(engine, network, person, request.user)):
@@ -111,7 +113,9 @@ def _require_may_vouch(request: Request, channel: str, old: int, user: User) -> 
         raise Refusal("merge.own_address", new=user.nick)
     rivals = [one.is_rival(network, request.user, proctor, old) for one in engine.features]
     stake = Refusal("proof.stake", nick=user.nick)
-    if any(rivals) or any(bout.name_of(proctor, "fighter", "former") for bout in engine.open_fights.of(old)):
+    if any(rivals) or any(
+        sitting.name_of(proctor, "fighter", "former") for sitting in engine.open_fights.of(old)
+    ):
         raise stake
     try:
         for feature in engine.features:
@@ -125,31 +129,33 @@ def _channels(request: Request, person: int) -> list[str]:
     return [spelt[key] for key in request.engine.listings.channels_of(person) if key in spelt]
 
 
-def _seats(request: Request, person: int) -> list[tuple[Bout, str]]:
+def _seats(request: Request, person: int) -> list[tuple[Sitting, str]]:
     """Their places in fights that have begun. Whoever moves those must be a proctor of each."""
-    bouts = request.engine.open_fights.of(person)
-    seats = [(b, name) for b in bouts if b.fight.game is not None and (name := b.name_of(person, "fighter"))]
-    for bout, _ in seats:
-        if permissions.authority(bout, request.user, request.person) < permissions.Authority.PROCTOR:
-            raise Refusal("merge.not_your_fight", fight=bout.fight.id, channel=bout.channel)
+    sittings = request.engine.open_fights.of(person)
+    seats = [
+        (b, name) for b in sittings if b.fight.game is not None and (name := b.name_of(person, "fighter"))
+    ]
+    for sitting, _ in seats:
+        if permissions.authority(sitting, request.user, request.person) < permissions.Authority.PROCTOR:
+            raise Refusal("merge.not_your_fight", fight=sitting.fight.id, channel=sitting.channel)
     return seats
 
 
-def _rule_seats(request: Request, seats: list[tuple[Bout, str]], nick: str) -> None:
+def _rule_seats(request: Request, seats: list[tuple[Sitting, str]], nick: str) -> None:
     """As with `!seat`, a move that is waiting stays secret from whoever takes over."""
-    for bout, name in seats:
-        by, ruler = request.as_ruler(bout)
-        request.engine.open_fights.act(bout, partial(rulings.seat, by=by, name=name, nick=nick), ruler)
+    for sitting, name in seats:
+        by, ruler = request.as_ruler(sitting)
+        request.engine.open_fights.act(sitting, partial(rulings.seat, by=by, name=name, nick=nick), ruler)
 
 
-def after_seating(request: Request, bout: Bout, name: str, holder: int, user: User) -> None:
+def after_seating(request: Request, sitting: Sitting, name: str, holder: int, user: User) -> None:
     """A seat goes to a player who is back, or to a substitute. Only a nick like the old one says which."""
     network = request.network
-    if not network.presides(request.user, bout.channel) or network.identities.user_of(holder):
+    if not network.presides(request.user, sitting.channel) or network.identities.user_of(holder):
         return
     if holder in returning.namesakes(request.engine, network, user.nick):
         try:
-            _merge(request, bout.channel, holder, user, name)
+            _merge(request, sitting.channel, holder, user, name)
         except Refusal:
             pass
         else:
@@ -174,7 +180,9 @@ def unmerge(request: Request) -> None:
     home = next(iter(_channels(request, made.person)), channel)
     permissions.require_merger(network, request.user, home, bool(made.moved["person"]["account"]))
     seats = [
-        (bout, name) for bout, name in _seats(request, made.person) if (bout.fight.number, name) in made.seats
+        (sitting, name)
+        for sitting, name in _seats(request, made.person)
+        if (sitting.fight.number, name) in made.seats
     ]
     fought = merges.results_since(made)
     if request.person and merges.has_lost(request.person, fought):

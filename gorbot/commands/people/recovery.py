@@ -133,8 +133,8 @@ def _take_back(request: Request, old: int, how: str) -> None:
     request.require_person()
     here = [channel for channel in network.settings.channels if network.link.is_member(request.user, channel)]
     network.rooms.record((here or network.settings.channels)[0], request.user, "recover", f"{name}, by {how}")
-    bout = engine.open_fights.fighting(request.person)
-    seat = note("recover.seat", fight=bout.fight.id) if bout and request.may_act(bout) else ""
+    sitting = engine.open_fights.fighting(request.person)
+    seat = note("recover.seat", fight=sitting.fight.id) if sitting and request.may_act(sitting) else ""
     key = "recover.done" if old == person else "proof.from_then_on"
     request.reply(
         note(key, name=name, seat=seat), *[note("recover.parted")] * parted, priority=Priority.ANSWER

@@ -13,7 +13,7 @@ from gorbot.config.settings import Mail
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.mail.letters import Letters, mailbox
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Bout, Decided
+from gorbot.engine.open_fights import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights.writing import LAST_WORDS
 from gorbot.platforms.seam import Priority, User
@@ -108,34 +108,34 @@ class MailQueue:
             owed = [Farewell(address, self._clock()) for address in addresses]
             self._transaction.after(lambda: self.farewells.extend(owed))
 
-    def send_to_parties(self, bout: Bout, delay: int = 0) -> list[str]:
+    def send_to_parties(self, sitting: Sitting, delay: int = 0) -> list[str]:
         """Mail the log to each party who has a confirmed address and is within the limits. Returns their names."""
         mailed = []
-        for name, (role, person) in bout.parties.items() if self._mail else ():
+        for name, (role, person) in sitting.parties.items() if self._mail else ():
             if (
                 person
-                and name == bout.name_of(person)
+                and name == sitting.name_of(person)
                 and role != "nominee"
-                and (person := bout.keeper(name))
+                and (person := sitting.keeper(name))
                 and (address := self._people.email_of(person))
             ):
                 try:
-                    self.queue(person, address, bout.fight.number, delay=delay)
+                    self.queue(person, address, sitting.fight.number, delay=delay)
                     mailed.append(name)
                 except Refusal as refusal:
-                    self._tell(person, refusal.note.key, fight=bout.fight.id)
+                    self._tell(person, refusal.note.key, fight=sitting.fight.id)
         return mailed
 
     def decided(self, decided: Decided) -> None:
         if decided.ended:
-            self.fight_ended(decided.bout)
+            self.fight_ended(decided.sitting)
         elif decided.reviewed:
-            self.send_to_parties(decided.bout)
+            self.send_to_parties(decided.sitting)
 
-    def fight_ended(self, bout: Bout) -> None:
-        fight = bout.fight
+    def fight_ended(self, sitting: Sitting) -> None:
+        fight = sitting.fight
         if fight.terms.stakes in ("death", "capture") and fight.published and fight.game is not None:
-            self.send_to_parties(bout, delay=LAST_WORDS)
+            self.send_to_parties(sitting, delay=LAST_WORDS)
 
     def book_retry(self, letter: Row[Any]) -> None:
         self.letters.postpone(letter.id, self._clock() + retry_after(letter.attempts))

@@ -3,9 +3,9 @@
 from functools import partial
 
 from gorbot.base.notes import note
-from gorbot.engine.bouts import Decided
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
+from gorbot.engine.sittings import Decided
 from gorbot.parsing import phrases
 from gorbot.platforms.seam import Priority, User
 
@@ -34,12 +34,12 @@ def offer_phrase(engine: Engine, network: Network, user: User) -> None:
 class PhrasesForEntrants(Feature):
     def decided(self, decided: Decided) -> None:
         """Offer one to each fighter who has just entered a fight at high stakes."""
-        bout, before = decided.bout, decided.before
-        if not bout.fight.terms.high_stakes or bout.fight.ended:
+        sitting, before = decided.sitting, decided.before
+        if not sitting.fight.terms.high_stakes or sitting.fight.ended:
             return
         opening = decided.steps[0].entry.n == 1
-        for name, player in bout.fight.players.items():
+        for name, player in sitting.fight.players.items():
             was_in = name in before.players and before.players[name].kit is not None and not opening
-            reseated = name in bout.fight.reseated - before.reseated
-            if player.kit is not None and (reseated or not was_in) and (user := bout.user_of(name)):
-                offer_phrase(self.engine, bout.network, user)
+            reseated = name in sitting.fight.reseated - before.reseated
+            if player.kit is not None and (reseated or not was_in) and (user := sitting.user_of(name)):
+                offer_phrase(self.engine, sitting.network, user)

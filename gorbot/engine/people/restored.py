@@ -18,17 +18,17 @@ class Restored(Feature):
         with engine.transaction.guard("applying removals again"):
             engine.transaction.schedule()
             removals.settle(network.name, self._forget)
-        for bout in engine.open_fights.held_in(network, None):
-            with engine.transaction.guard(f"applying removals to {bout.fight.id}"):
+        for sitting in engine.open_fights.held_in(network, None):
+            with engine.transaction.guard(f"applying removals to {sitting.fight.id}"):
                 # Nobody is forgotten while they fight, so such a fight had ended, and its ending is lost.
-                deserted = ("fighter", None) in bout.parties.values()
-                number = bout.fight.number
-                if bout.fight.publish and (deserted or number in unlisted or number <= last_off):
-                    engine.open_fights.act(bout, entering.unlist)
-                if deserted and not bout.fight.ended:
+                deserted = ("fighter", None) in sitting.parties.values()
+                number = sitting.fight.number
+                if sitting.fight.publish and (deserted or number in unlisted or number <= last_off):
+                    engine.open_fights.act(sitting, entering.unlist)
+                if deserted and not sitting.fight.ended:
                     reason = network.voice.say(note("erasure.ending_lost"))
                     engine.open_fights.act(
-                        bout, partial(rulings.void, by=network.settings.nick, reason=reason)
+                        sitting, partial(rulings.void, by=network.settings.nick, reason=reason)
                     )
 
     def _forget(self, person: int) -> None:

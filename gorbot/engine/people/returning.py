@@ -5,9 +5,9 @@ from functools import partial
 
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import span
-from gorbot.engine.bouts import Bout
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
+from gorbot.engine.sittings import Sitting
 from gorbot.fights.flow import GRACE
 from gorbot.platforms.seam import User
 from gorbot.store.people.merges import Merge
@@ -32,8 +32,8 @@ def _renumbered(engine: Engine, network: Network, user: User) -> list[int]:
     key, address = stem(user.nick).lower(), user.origin.lower()
     found = [
         party.person
-        for bout in engine.open_fights.held_in(network, None)
-        for name, party in bout.parties.items()
+        for sitting in engine.open_fights.held_in(network, None)
+        for name, party in sitting.parties.items()
         if party.person and party.role == "fighter" and network.identities.user_of(party.person) is None
         if stem(name).lower() == key or address in engine.people.userhosts(party.person)
     ]
@@ -77,9 +77,9 @@ def _name_for(engine: Engine, network: Network, user: User, person: int) -> str:
     )
 
 
-def may_hand_back(bout: Bout, name: str) -> list[str]:
+def may_hand_back(sitting: Sitting, name: str) -> list[str]:
     """The fighters who may give this seat to someone who cannot prove that it is theirs."""
-    fight = bout.fight
+    fight = sitting.fight
     if fight.terms.high_stakes or fight.part_of or fight.at_stake or fight.game is None:
         return []
     others = [other for other in fight.standing() if fight.sides[other] != fight.players[name].side]
@@ -100,23 +100,25 @@ def ways_to_prove(engine: Engine, user: User) -> Note:
     return note("proof.ways", nick=user.nick, mail=_by_mail(engine, user.nick))
 
 
-def kept_out_of(engine: Engine, bout: Bout, user: User) -> Note:
-    return note("proof.to_fight", fight=bout.fight.id, time=span(GRACE), ways=ways_to_prove(engine, user))
+def kept_out_of(engine: Engine, sitting: Sitting, user: User) -> Note:
+    return note("proof.to_fight", fight=sitting.fight.id, time=span(GRACE), ways=ways_to_prove(engine, user))
 
 
-def may_act(bout: Bout, user: User, person: int | None) -> bool:
+def may_act(sitting: Sitting, user: User, person: int | None) -> bool:
     """False only if the person has a part in this open fight, which this connection may not play."""
-    name = bout.name_of(person)
-    if name is None or bout.parties[name].role == "former":
+    name = sitting.name_of(person)
+    if name is None or sitting.parties[name].role == "former":
         return True
-    return any(one.session == user.session for one in bout.entitled(name))
+    return any(one.session == user.session for one in sitting.entitled(name))
 
 
 def shut_out(engine: Engine, network: Network, user: User) -> Note | None:
     """What to tell someone who matches a fighter or a caller, and must prove it before they can go on."""
     person = network.identities.find(user)
-    bout = next((bout for bout in engine.open_fights.of(person) if not may_act(bout, user, person)), None)
-    return kept_out_of(engine, bout, user) if bout else None
+    sitting = next(
+        (sitting for sitting in engine.open_fights.of(person) if not may_act(sitting, user, person)), None
+    )
+    return kept_out_of(engine, sitting, user) if sitting else None
 
 
 def welcome(engine: Engine, network: Network, user: User) -> None:
@@ -136,7 +138,7 @@ def cut_strangers_loose(engine: Engine, network: Network, user: User, person: in
     ]
     for other in others:
         older = {one for one in engine.owners.characters(person) if claims.holder(one) != other}
-        fights = (bout.fight for bout in engine.open_fights.of(person))
+        fights = (sitting.fight for sitting in engine.open_fights.of(person))
         playing = [f.number for f in fights if any(p.character in older for p in f.players.values())]
         engine.transaction.write()
         claims.hand_back(other, older, playing)
@@ -145,9 +147,9 @@ def cut_strangers_loose(engine: Engine, network: Network, user: User, person: in
 
 
 def require_mergeable(engine: Engine, old: int, new: int) -> None:
-    for bout in engine.open_fights.of(old):
-        if bout in engine.open_fights.of(new):
-            raise Refusal("merge.same_fight", fight=bout.fight.id)
+    for sitting in engine.open_fights.of(old):
+        if sitting in engine.open_fights.of(new):
+            raise Refusal("merge.same_fight", fight=sitting.fight.id)
     if engine.open_fights.fighting(old) and (busy := engine.open_fights.fighting(new)):
         raise Refusal("merge.both_fighting", fight=busy.fight.id)
     for feature in engine.features:
@@ -165,7 +167,7 @@ def merge(engine: Engine, network: Network, old: int, new: int, label: str, by_p
     require_mergeable(engine, old, new)
     engine.transaction.write()  # lines that wait for `old` go with it
     merges = engine.merges
-    unbegun = [bout.fight.number for bout in engine.open_fights.of(old) if bout.fight.game is None]
+    unbegun = [sitting.fight.number for sitting in engine.open_fights.of(old) if sitting.fight.game is None]
     merges.merge(old, new, label, by_proctor, unbegun)
     made = merges.latest(new)
     assert made is not None

@@ -2,26 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 
-from gorbot.engine.bouts import Bout
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step
 from gorbot.store.journals import Party
 from gorbot.store.people.claims import OWN, SeatClaim
 
 
-def mark_new_seats(bout: Bout, steps: Sequence[Step], changes: Mapping[str, Party | None]) -> None:
+def mark_new_seats(sitting: Sitting, steps: Sequence[Step], changes: Mapping[str, Party | None]) -> None:
     """Note who is taking each seat, before the changes are made."""
-    identities, fight = bout.network.identities, steps[-1].fight
+    identities, fight = sitting.network.identities, steps[-1].fight
     events = [step.entry.event for step in steps]
-    accepted = {e.player.name: bout.parties.get(e.player.name) for e in events if isinstance(e, ev.Accepted)}
+    accepted = {
+        e.player.name: sitting.parties.get(e.player.name) for e in events if isinstance(e, ev.Accepted)
+    }
     joined = {e.player.name for e in events if isinstance(e, ev.Joined)}
     marks = {}
     for name, party in {**accepted, **changes}.items():
-        earlier = bout.parties.get(name)
+        earlier = sitting.parties.get(name)
         if party is None or party.person is None:
             continue
         if party.role == "former":
-            marks[name] = bout.claim_on(bout.name_of(party.person) or "")
+            marks[name] = sitting.claim_on(sitting.name_of(party.person) or "")
         elif name in accepted or earlier is None or earlier.person != party.person:
             user = identities.user_of(party.person)
             mark = identities.require_mark(user) if user else OWN

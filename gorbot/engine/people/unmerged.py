@@ -12,10 +12,10 @@ from sqlalchemy import select
 from gorbot.base.notes import Refusal, note
 from gorbot.base.text import MINUTE, SECOND
 from gorbot.engine.background import NotReady
-from gorbot.engine.bouts import Bout
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.enrolling import free_name
 from gorbot.engine.network import Network
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import rulings
 from gorbot.store.journals import DamagedFight
 from gorbot.store.tables.core import fights
@@ -57,15 +57,15 @@ class Unmerged(Feature):
         rows = [*engine.db.execute(query.where(fights.c.ended_at.is_(None))), *engine.db.execute(ended)]
         for row in rows:
             try:
-                bout = engine.open_fights.find(engine.networks[row.network], row.fight)
+                sitting = engine.open_fights.find(engine.networks[row.network], row.fight)
             except NotReady as need:
                 self._wait_for(need, row.fight)
                 return
             except DamagedFight as damage:
                 self._pass_over(row.fight, damage)
                 continue
-            if bout:
-                self._void(bout, row.characters, row.proctor)
+            if sitting:
+                self._void(sitting, row.characters, row.proctor)
             engine.transaction.schedule()
             engine.db.execute(unmerged_fights.delete().filter_by(fight=row.fight))
         self._look_at = engine.clock() + THEN_EVERY if rows else None
@@ -81,12 +81,14 @@ class Unmerged(Feature):
                 need, "unmerged", partial(self._work, 1), partial(self._pass_over, number)
             )
 
-    def _void(self, bout: Bout, characters: list[int], proctor: str) -> None:
-        engine, fight, network = self.engine, bout.fight, bout.network
+    def _void(self, sitting: Sitting, characters: list[int], proctor: str) -> None:
+        engine, fight, network = self.engine, sitting.fight, sitting.network
         theirs = {name: one.character for name, one in fight.players.items() if one.character in characters}
         if fight.game is None:  # a challenge stands if its owner has the seat, and has yet to take it up
             theirs = {
-                name: one for name, one in theirs.items() if bout.name_of(engine.owners.person(one)) != name
+                name: one
+                for name, one in theirs.items()
+                if sitting.name_of(engine.owners.person(one)) != name
             }
         if not theirs or (fight.ended and fight.game is None):
             return
@@ -94,11 +96,11 @@ class Unmerged(Feature):
             feature.disowned(fight.number)
         if not fight.ended or fight.counts():
             # Nobody rules in their own fight, so the bot does it for a proctor who had a part in this one.
-            had_a_part = proctor in fight.rulers or free_name(proctor, bout) != proctor
+            had_a_part = proctor in fight.rulers or free_name(proctor, sitting) != proctor
             by = (
                 proctor
                 if proctor and not had_a_part
-                else free_name(network.link.nick, bout, list(fight.rulers))
+                else free_name(network.link.nick, sitting, list(fight.rulers))
             )
             why = network.voice.say(note("merge.fought_since"))
-            engine.open_fights.act(bout, partial(rulings.void, by=by, reason=why))
+            engine.open_fights.act(sitting, partial(rulings.void, by=by, reason=why))

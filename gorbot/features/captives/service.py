@@ -6,9 +6,9 @@ from itertools import permutations
 from gorbot.base.messages import Message
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import HOUR, MINUTE, span
-from gorbot.engine.bouts import Decided
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
+from gorbot.engine.sittings import Decided
 from gorbot.features.captives.model import Freedom
 from gorbot.features.captives.queries import Capture, Captures, Change
 from gorbot.fights.events import Opened, Player, Terms
@@ -91,7 +91,7 @@ class Captives(Feature):
         return None
 
     def decided(self, decided: Decided) -> None:
-        bout, fight, first = decided.bout, decided.bout.fight, decided.steps[0].entry.event
+        sitting, fight, first = decided.sitting, decided.sitting.fight, decided.steps[0].entry.event
         if isinstance(first, Opened) and first.at_stake and (freedom := self._freedom_among(first.players)):
             self.kept.stake(fight.number, freedom)
         if (
@@ -99,17 +99,17 @@ class Captives(Feature):
             and fight.counts()
             and (fight.terms.high_stakes or self.kept.freedom_in(fight.number))
         ):
-            self.kept.set_terms(fight.number, bout.network.room(bout.channel).captivity)
+            self.kept.set_terms(fight.number, sitting.network.room(sitting.channel).captivity)
         elif not (decided.overturned or decided.restored):
             return
-        if changes := self.kept.enter(bout.network.name, fight):
+        if changes := self.kept.enter(sitting.network.name, fight):
             self.kept.drop_dead_offers()
             self._look_at = 0
             self._announce(decided, changes)
 
     def _announce(self, decided: Decided, changes: Sequence[Change]) -> None:
         """The result has said who is taken, so the channel hears only of who is free, or is held again."""
-        bout, number, now = decided.bout, decided.bout.fight.number, self.engine.clock()
+        sitting, number, now = decided.sitting, decided.sitting.fight.number, self.engine.clock()
         freed, said = list[str](), list[Note]()
         for before, after in changes:
             if after and after.lapses_at > now:
@@ -117,16 +117,16 @@ class Captives(Feature):
                 said += [self.described("captive.again", after)] if decided.reviewed else []
             elif before and not (captive := self.engine.characters.get(before.captive)).died_in:
                 freed.append(captive.name)
-                user = bout.network.identities.user_of(captive.person)
-                if not (user and bout.network.link.is_member(user, bout.channel)):
+                user = sitting.network.identities.user_of(captive.person)
+                if not (user and sitting.network.link.is_member(user, sitting.channel)):
                     self.tell(before, captive.id, self.described("captive.freed_by", before, by=f"F{number}"))
         if freed:
             more = note("fights.more", count=len(freed) - MAX_NAMED) if freed[MAX_NAMED:] else ""
             said.append(note("captive.freed", names=freed[:MAX_NAMED], more=more))
-        network = bout.network
+        network = sitting.network
         if said:
             message = Message(items=tuple(map(network.voice.say, said)))
-            self.engine.delivery.post(network.name, number, bout.channel, message, Priority.NEWS)
+            self.engine.delivery.post(network.name, number, sitting.channel, message, Priority.NEWS)
 
     def forget(self, person: int) -> None:
         for character in self.engine.characters.of(person):

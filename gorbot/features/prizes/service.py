@@ -17,7 +17,7 @@ class Handovers(Feature):
         self._prizes = Prizes(engine.db)
 
     def decided(self, decided: Decided) -> None:
-        bout, fight, network = decided.bout, decided.bout.fight, decided.bout.network
+        sitting, fight, network = decided.sitting, decided.sitting.fight, decided.sitting.network
         if decided.overturned:
             said = list(self._hand_back(fight))
         elif (decided.ended or decided.restored) and fight.counts() and fight.game is not None:
@@ -26,7 +26,7 @@ class Handovers(Feature):
             return
         if said:
             message = Message(items=tuple(map(network.voice.say, said)))
-            self.engine.delivery.post(network.name, fight.number, bout.channel, message, Priority.NEWS)
+            self.engine.delivery.post(network.name, fight.number, sitting.channel, message, Priority.NEWS)
 
     def _hand_over(self, fight: Fight) -> Iterator[Note]:
         entrants = [player.entrant() for player in fight.players.values() if player.kit is not None]

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from gorbot.base.notes import Note, note
 from gorbot.base.text import DAY
-from gorbot.engine.bouts import Bout, Decided
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.fights import entering
 from gorbot.platforms.seam import Priority
 from gorbot.store.publication import TOKEN_BYTES, PrivateLinks, Publication
@@ -33,31 +33,31 @@ class Publishing(Feature):
             Removals(self.engine.db).add("unlist", fight.number)  # a challenge has no row to remove
         elif fight.game is not None:
             if before.game is None:
-                store.add(fight.number, decided.bout.network.name, fight.channel, fight.publish)
+                store.add(fight.number, decided.sitting.network.name, fight.channel, fight.publish)
             if decided.ended:
                 store.end(fight.number, fight.last_at)
-            if fight.publish == decided.bout.network.room(decided.bout.channel).publish == "scenes":
+            if fight.publish == decided.sitting.network.room(decided.sitting.channel).publish == "scenes":
                 self._follow_words(decided)
 
     def _follow_words(self, decided: Decided) -> None:
         """Release the marked poses of those who asked for that, and tell any other writer once how to release."""
-        bout, number = decided.bout, decided.before.number
+        sitting, number = decided.sitting, decided.before.number
         store, writings = ReleasedWords(self.engine.db), Writings()
         for step in decided.steps:
             written = writings.of(step)[0]
             if not (
-                written and written.text and written.n == step.entry.n and written.writer in bout.parties
+                written and written.text and written.n == step.entry.n and written.writer in sitting.parties
             ):
                 continue
-            if not (who := bout.hearer(written.writer)):
+            if not (who := sitting.hearer(written.writer)):
                 continue
             live, author = store.is_live(who), decided.before.authors.get(written.writer)
             if live and is_marked_pose(step) and author and not author.is_in_an_aside(step.entry.at):
                 store.put(number, [written.n], "live", who)
             elif Publication(self.engine.db).level_of(number) and store.tell_once(number, written.writer):
-                said = note("publish.hint_live" if live else "publish.hint", fight=bout.fight.id)
-                text = bout.network.plain(said)
-                self.engine.delivery.post(bout.network.name, None, who, text, Priority.NEWS)
+                said = note("publish.hint_live" if live else "publish.hint", fight=sitting.fight.id)
+                text = sitting.network.plain(said)
+                self.engine.delivery.post(sitting.network.name, None, who, text, Priority.NEWS)
 
     def send_listing(self, network: Network, person: int, lines: Iterable[Note]) -> None:
         """Send a writer their lines by way of the outbox, which drops none, since they release all on trust."""
@@ -72,9 +72,9 @@ class Publishing(Feature):
 
     def unlist(self, number: int) -> bool:
         """False if it was neither public nor about to be. An open fight journals it, and so tells its channel."""
-        bout = self.engine.open_fights.bouts.get(number)
-        if bout and bout.fight.publish:
-            self.engine.open_fights.act(bout, entering.unlist)
+        sitting = self.engine.open_fights.sittings.get(number)
+        if sitting and sitting.fight.publish:
+            self.engine.open_fights.act(sitting, entering.unlist)
             return True
         if removed := Publication(self.engine.db).remove(number):
             Removals(self.engine.db).add("unlist", number)
@@ -92,12 +92,12 @@ class Publishing(Feature):
 
     def forget(self, person: int) -> None:
         """Their links go with their row."""
-        for bout in list(self.engine.open_fights.bouts.values()):
-            if bout.name_of(person):  # as the former holder of a seat
-                self.unlist(bout.fight.number)
+        for sitting in list(self.engine.open_fights.sittings.values()):
+            if sitting.name_of(person):  # as the former holder of a seat
+                self.unlist(sitting.fight.number)
         Publication(self.engine.db).remove_all_of(person)
 
-    def private_link(self, bout: Bout, person: int) -> str:
+    def private_link(self, sitting: Sitting, person: int) -> str:
         assert self.engine.settings.web
         links, token, now = (
             PrivateLinks(self.engine.db),
@@ -105,5 +105,5 @@ class Publishing(Feature):
             self.engine.clock(),
         )
         links.prune(person, MAX_LINKS - 1, now)
-        links.add(token, bout.fight.number, person, now + LINK_LIFE)
+        links.add(token, sitting.fight.number, person, now + LINK_LIFE)
         return f"{self.engine.settings.web.url}/private/{token}"

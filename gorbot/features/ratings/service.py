@@ -6,7 +6,7 @@ from functools import cache
 from gorbot.base.text import channel_key
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Bout, Decided
+from gorbot.engine.open_fights import Decided, Sitting
 from gorbot.features.ratings.model import fairness
 from gorbot.features.ratings.queries.ladders import Ladder, Ladders
 from gorbot.features.ratings.queries.records import Records
@@ -26,8 +26,8 @@ class Ratings(Feature):
         self._seasons = Seasons(db)
         self._rerating: Iterator[None] | None = self._ladders.rerate()  # the last run may have left some
 
-    def unrated(self, bout: Bout, fight: Fight) -> Mapping[str, str]:
-        now, network = self.engine.clock(), bout.network
+    def unrated(self, sitting: Sitting, fight: Fight) -> Mapping[str, str]:
+        now, network = self.engine.clock(), sitting.network
         ladder = Ladder(network.name, channel_key(fight.channel), fight.pack)
 
         @cache
@@ -36,7 +36,7 @@ class Ratings(Feature):
 
         @cache
         def characters(name: str) -> list[int]:
-            person = bout.parties[name].person
+            person = sitting.parties[name].person
             return [
                 character(name),
                 *(one.id for one in (self.engine.characters.of(person) if person else ())),
@@ -44,7 +44,7 @@ class Ratings(Feature):
 
         @cache
         def marks(name: str) -> set[object]:
-            person = bout.parties[name].person
+            person = sitting.parties[name].person
             return {person, *network.identities.userhosts(person)} if person else set()
 
         def is_new(name: str) -> bool:
@@ -62,7 +62,7 @@ class Ratings(Feature):
             ),
             is_new=cache(is_new),
             points=points,
-            rated=network.room(bout.channel).rated,
+            rated=network.room(sitting.channel).rated,
         )
         return fairness.unrated(fight, known)
 
@@ -71,15 +71,15 @@ class Ratings(Feature):
         return self._ladders.points(ladder, self.engine.characters.resolve(character))
 
     def decided(self, decided: Decided) -> None:
-        fight, events = decided.bout.fight, [step.entry.event for step in decided.steps]
+        fight, events = decided.sitting.fight, [step.entry.event for step in decided.steps]
         if not fight.ended or all(map(ev.is_passing, events)):
             return
         if decided.ended and fight.counts():
-            self._seasons.file(decided.bout.network.name, fight.channel, fight.number)
+            self._seasons.file(decided.sitting.network.name, fight.channel, fight.number)
         if decided.restored:
-            self.records.restore(decided.bout.network.name, fight)
+            self.records.restore(decided.sitting.network.name, fight)
         else:
-            self.records.enter(decided.bout.network.name, fight, rerate=False)
+            self.records.enter(decided.sitting.network.name, fight, rerate=False)
         if decided.overturned or decided.restored:
             self.regrouped()
 

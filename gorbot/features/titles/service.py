@@ -8,10 +8,10 @@ from typing import Literal, TypeAlias
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import clip, squash, suggest, words
 from gorbot.engine import arranging
-from gorbot.engine.bouts import Bout, Decided
 from gorbot.engine.enrolling import free_name
 from gorbot.engine.journalled import Held, Journalled, narrowed
 from gorbot.engine.network import Network
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.features.titles import news as title_news
 from gorbot.features.titles.model import TITLES, flow
 from gorbot.features.titles.model import events as ev
@@ -121,7 +121,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
                 self.open_fight(held)
 
     def decided(self, decided: Decided) -> None:
-        fight, network = decided.bout.fight, decided.bout.network
+        fight, network = decided.sitting.fight, decided.sitting.network
         if held := self.named_by(network, fight.part_of):
             self.add(held, *self._heard(held.state, decided), fight=fight.number)
         for held in (
@@ -130,7 +130,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
             self.add(held, fight=fight.number)  # settling takes the dead out
 
     def _heard(self, title: Title, decided: Decided) -> Iterator[ev.AnyEvent]:
-        fight = decided.bout.fight
+        fight = decided.sitting.fight
         opened = isinstance(decided.steps[0].entry.event, fight_events.Opened)
         if opened:
             yield ev.Began(fight=fight.number)
@@ -204,19 +204,22 @@ class Titles(Journalled[Title, ev.AnyEvent]):
                 )
         return sorted(said, key=lambda one: one.key, reverse=True)[:MOST_NAMED]
 
-    def has_stake(self, bout: Bout, person: int) -> bool:
+    def has_stake(self, sitting: Sitting, person: int) -> bool:
         """Say whether they hold the title that is fought for, or have challenged for it."""
-        held, theirs = self.named_by(bout.network, bout.fight.part_of), self.engine.owners.characters(person)
+        held, theirs = (
+            self.named_by(sitting.network, sitting.fight.part_of),
+            self.engine.owners.characters(person),
+        )
         return (
             any(one and one.character in theirs for one in (held.state.holder, *held.state.queue))
             if held
             else False
         )
 
-    def check_restore(self, bout: Bout) -> None:
+    def check_restore(self, sitting: Sitting) -> None:
         """Refuse unless the same two are to fight for the title again, and nobody has fought for it since."""
-        fight, resolve = bout.fight, self.engine.characters.resolve
-        if held := self.named_by(bout.network, fight.part_of):
+        fight, resolve = sitting.fight, self.engine.characters.resolve
+        if held := self.named_by(sitting.network, fight.part_of):
             fought = {resolve(player.character or 0) for player in fight.players.values()}
             owing = {resolve(one.character) for one in held.state.contenders().values()}
             if not (held.state.may_count_again(fight.id) and fought == owing):

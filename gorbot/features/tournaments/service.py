@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.engine import arranging
-from gorbot.engine.bouts import Bout, Decided
 from gorbot.engine.core import Engine
 from gorbot.engine.journalled import Held, Journalled
 from gorbot.engine.network import Network, Part
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.features.tournaments import news as tournament_news
 from gorbot.features.tournaments import standing
 from gorbot.features.tournaments.model import TOURNAMENTS, flow
@@ -104,7 +104,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
                     self.open_bout(held, meeting)
 
     def decided(self, decided: Decided) -> None:
-        fight, network = decided.bout.fight, decided.bout.network
+        fight, network = decided.sitting.fight, decided.sitting.network
         opened = isinstance(decided.steps[0].entry.event, fight_events.Opened)
         resealed = fight.ended and fight.published != decided.before.published
         if not (opened or resealed) or not (held := self.named_by(network, fight.part_of)):
@@ -120,11 +120,11 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
             organiser = held.state.opened.organiser
             user = arranging.user_behind(self.engine, network, held.channel, organiser)
             told = user and network.presides(user, held.channel)
-            if not (told or decided.bout.name_of(self.engine.owners.person(organiser))):
+            if not (told or decided.sitting.name_of(self.engine.owners.person(organiser))):
                 self.announce(held, [News(said, organiser)])
 
     def _ending(self, held: Held[Tournament], decided: Decided, seal: str) -> ev.AnyEvent:
-        fight = decided.bout.fight
+        fight = decided.sitting.fight
         assert fight.ended is not None
         if decided.overturned:
             t, features = held.state, self.engine.features
@@ -194,8 +194,8 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         unstarted = (held.state for held in self.held_in(network, channel) if not held.state.started)
         return next((note("tourney.to_join", id=t.id) for t in unstarted), None)
 
-    def check_restore(self, bout: Bout) -> None:
-        fight, held = bout.fight, self.named_by(bout.network, bout.fight.part_of)
+    def check_restore(self, sitting: Sitting) -> None:
+        fight, held = sitting.fight, self.named_by(sitting.network, sitting.fight.part_of)
         if held and not held.state.may_count_again(fight.number):
             raise Refusal("restore.moved_on", fight=fight.id, id=fight.part_of)
 

@@ -83,7 +83,7 @@ class Characters:
 
     def wins(self, character: int, channel: str) -> int:
         """Count the rated wins in a channel, which can earn a bonus there."""
-        won = select(func.count()).where(results.c.rated, results.c.rated_as.is_(None))
+        won = select(func.count()).select_from(results).where(results.c.rated, results.c.rated_as.is_(None))
         return (
             self.db.scalar(won.filter_by(character=character, channel=channel_key(channel), outcome="win"))
             or 0

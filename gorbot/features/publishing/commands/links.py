@@ -7,7 +7,7 @@ from gorbot.base.text import span, words
 from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.engine.shares import is_practice
 from gorbot.features.publishing.service import LINK_LIFE, Publishing
 from gorbot.platforms.seam import Priority
@@ -43,8 +43,8 @@ def _numbers(request: Request, example: str) -> list[int]:
     return list(dict.fromkeys(int(match[1]) for match in ids if match))
 
 
-def _why_not_public(request: Request, bout: Bout) -> Note | None:
-    fight, channel = bout.fight, bout.channel
+def _why_not_public(request: Request, sitting: Sitting) -> Note | None:
+    fight, channel = sitting.fight, sitting.channel
     if request.network.room(channel).publish == "off":
         key = "link.off"
     elif Publication(request.engine.db).level_of(fight.number):
@@ -91,22 +91,22 @@ def link(request: Request) -> None:
         raise Refusal("command.usage", example="link F12")
     request.number = next(iter(numbers), None)
     try:
-        bout = which_fight.any_fight(request)
+        sitting = which_fight.any_fight(request)
     except which_fight.NoSuchFight:
         request.reply(home)
         return
-    fight = bout.fight
+    fight = sitting.fight
     if web is None:
         raise Refusal("link.no_site_for", fight=fight.id)
-    hidden, gives_links = _why_not_public(request, bout), request.engine.settings.gives_links
+    hidden, gives_links = _why_not_public(request, sitting), request.engine.settings.gives_links
     public = note("link.public", fight=fight.id, url=f"{web.url}/fights/{fight.id}")
     if request.channel:
         offer = [note("link.ask_in_private", fight=fight.id)] if hidden and gives_links else []
         request.reply(hidden or public, *offer)
         return
     try:
-        permissions.require_reader(bout, request.user, request.person)
-        request.require_proof_or_rank(bout)
+        permissions.require_reader(sitting, request.user, request.person)
+        request.require_proof_or_rank(sitting)
     except Refusal as refusal:
         request.reply(*((hidden, refusal.note) if hidden else (public,)))
         return
@@ -116,7 +116,7 @@ def link(request: Request) -> None:
     if not hidden:  # in a line of its own, so that nobody passes on the wrong one
         request.reply(public, priority=Priority.ANSWER)
     url = request.feature(Publishing).private_link(
-        bout, request.network.identities.require_proven(request.user)
+        sitting, request.network.identities.require_proven(request.user)
     )
     key = "link.private" if fight.ended else "link.private_running"
     # A reply never enters the outbox, so the token is never on disk.
@@ -126,10 +126,10 @@ def link(request: Request) -> None:
 def _meant(request: Request) -> int:
     """It cannot be undone, so a fight that someone only watches is never guessed at."""
     engine, person = request.engine, request.person
-    candidates = [bout for bout in which_fight.nearby_fights(request) if bout.name_of(person)]
+    candidates = [sitting for sitting in which_fight.nearby_fights(request) if sitting.name_of(person)]
     candidates = candidates or engine.open_fights.of(person)
     if not candidates:
-        ruled = [bout for bout in which_fight.nearby_fights(request) if request.is_proctor(bout)]
+        ruled = [sitting for sitting in which_fight.nearby_fights(request) if request.is_proctor(sitting)]
         last = person and engine.journals.last_fight_of(person)
         if last and not ruled:
             return last
@@ -164,7 +164,7 @@ def unlist(request: Request) -> None:
         done = request.feature(Publishing).unlist(number)
         if done and channel in request.network.settings.channels and not _is_a_party(request, number):
             request.network.rooms.record(channel, request.user, "unlist", f"F{number}")
-        if done and number in engine.open_fights.bouts and channel == request.channel:
+        if done and number in engine.open_fights.sittings and channel == request.channel:
             continue  # the fight has said so
         said.append(note("unlist.done" if done else "unlist.already", fight=f"F{number}"))
     if said:

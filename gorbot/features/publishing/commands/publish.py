@@ -6,7 +6,7 @@ from functools import partial
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
-from gorbot.engine.open_fights import Bout
+from gorbot.engine.open_fights import Sitting
 from gorbot.features.publishing.releasing import read_lines
 from gorbot.features.publishing.service import Publishing
 from gorbot.platforms.seam import Priority
@@ -47,31 +47,31 @@ def _set_live(request: Request, live: bool) -> None:
     request.acknowledge(note("publish.live" if live else "publish.off"))
 
 
-def _their_fight(request: Request) -> Bout:
+def _their_fight(request: Request) -> Sitting:
     if request.number is None and request.person:
         request.number = request.engine.journals.last_fight_of(request.person)
-    bout = which_fight.named_fight(request)
-    if bout is None:
+    sitting = which_fight.named_fight(request)
+    if sitting is None:
         raise Refusal("log.no_fights")
-    if not bout.name_of(request.person):
-        raise Refusal("publish.not_yours", fight=bout.fight.id)
-    request.require_proof(bout)
-    return bout
+    if not sitting.name_of(request.person):
+        raise Refusal("publish.not_yours", fight=sitting.fight.id)
+    request.require_proof(sitting)
+    return sitting
 
 
-def _unreleased(request: Request, bout: Bout) -> tuple[dict[int, Written], int]:
+def _unreleased(request: Request, sitting: Sitting) -> tuple[dict[int, Written], int]:
     """Give their lines that are not public, and count those in their seat that may be a stranger's.
 
     A line's number stays the same as others are released.
     """
-    engine, fight, identities = request.engine, bout.fight, request.network.identities
+    engine, fight, identities = request.engine, sitting.fight, request.network.identities
     work = partial(read_lines, engine.settings.data_dir, fight.number)
     lines = engine.background.result((fight.number, fight.length, "words"), work, fight.length)
     states = ReleasedWords(engine.db).states(fight.number)
     on_the_site = Publication(engine.db).level_of(fight.number) == "scenes"
     in_seat = {
         place: line.written
-        for place, line in enumerate(lines.of(request.require_person(), bout.parties), 1)
+        for place, line in enumerate(lines.of(request.require_person(), sitting.parties), 1)
         if states.get(line.written.n, "listed") == "listed" and not (on_the_site and line.kept_from_before)
     }
     made = identities.claims.made_by(fight.number, identities.require_proven(request.user))
@@ -79,16 +79,16 @@ def _unreleased(request: Request, bout: Bout) -> tuple[dict[int, Written], int]:
     return theirs, len(in_seat) - len(theirs)
 
 
-def _where(request: Request, bout: Bout) -> Note:
-    fight = bout.fight
+def _where(request: Request, sitting: Sitting) -> Note:
+    fight = sitting.fight
     level = Publication(request.engine.db).level_of(fight.number) if fight.game else fight.publish
-    on_the_site = level == request.network.room(bout.channel).publish == "scenes"
+    on_the_site = level == request.network.room(sitting.channel).publish == "scenes"
     return note("publish.on_the_site" if on_the_site else "publish.off_the_site", fight=fight.id)
 
 
-def _list(request: Request, bout: Bout, page: int) -> None:
-    engine, fight = request.engine, bout.fight
-    theirs, unproven = _unreleased(request, bout)
+def _list(request: Request, sitting: Sitting, page: int) -> None:
+    engine, fight = request.engine, sitting.fight
+    theirs, unproven = _unreleased(request, sitting)
     unreleased = list(theirs.items())
     pages = -(-len(unreleased) // PAGE)
     if not unreleased:
@@ -100,7 +100,7 @@ def _list(request: Request, bout: Bout, page: int) -> None:
     ReleasedWords(engine.db).put(fight.number, (line.n for _, line in listed), "listed", reader)
     more = note("publish.more", fight=fight.id, page=page + 1, pages=pages) if page < pages else ""
     notes = [
-        note("publish.heading", fight=fight.id, where=_where(request, bout)),
+        note("publish.heading", fight=fight.id, where=_where(request, sitting)),
         *(
             note(
                 "publish.action" if line.action else "publish.line", n=place, name=line.writer, text=line.text
@@ -121,8 +121,12 @@ def _require_listing_out(request: Request) -> int:
     return reader
 
 
-def _release(request: Request, bout: Bout, kept: str) -> None:
-    fight, store, unreleased = bout.fight, ReleasedWords(request.engine.db), _unreleased(request, bout)[0]
+def _release(request: Request, sitting: Sitting, kept: str) -> None:
+    fight, store, unreleased = (
+        sitting.fight,
+        ReleasedWords(request.engine.db),
+        _unreleased(request, sitting)[0],
+    )
     states = store.states(fight.number)
     listed = {place: line.n for place, line in unreleased.items() if line.n in states}
     if not listed:

@@ -89,7 +89,7 @@ def _start(request: Request, typed: str) -> None:
         raise Refusal("season.unsettled")
     closed = kept.start(network.name, channel, name, engine.clock())
     network.rooms.record(channel, request.user, "season", name)
-    running = any(bout.fight.game is not None for bout in engine.open_fights.held_in(network, channel))
+    running = any(sitting.fight.game is not None for sitting in engine.open_fights.held_in(network, channel))
     said = note(
         "season.started",
         by=request.user.nick,

@@ -186,7 +186,7 @@ def drop(request: Request) -> None:
         name=name, why="dropped", by=request.user.nick, reason=reason(why, "") if why.strip(" :,-") else ""
     )
     request.feature(Tournaments).add(held, left)
-    bout = engine.open_fights.bouts.get(meeting.fight or 0) if (meeting := t.meeting_of(name)) else None
+    bout = engine.open_fights.sittings.get(meeting.fight or 0) if (meeting := t.meeting_of(name)) else None
     if bout and permissions.authority(bout, request.user, request.person) is permissions.Authority.PROCTOR:
         request.rule(bout, rulings.void, reason=left.reason or without_asides(request.typed))
 

@@ -1,4 +1,4 @@
-"""A fight as the proctor holds it, and a decision as its subscribers hear it."""
+"""A fight with the people who are in it, and a decision as features hear of it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from gorbot.wording.announce import Announcer
 
 
 @dataclass(eq=False, slots=True)
-class Bout:
+class Sitting:
     """A fight, with what its journal leaves out: where it is held, and which person has each name."""
 
     fight: Fight
@@ -104,9 +104,9 @@ class Bout:
 
 @dataclass(frozen=True, slots=True)
 class Decided:
-    """What subscribers hear. They run within the decision's job, so what they write commits or fails with it."""
+    """A change to a fight. Features hear of it within its job, so what they write commits or fails with it."""
 
-    bout: Bout
+    sitting: Sitting
     before: Fight
     steps: Sequence[Step]
 

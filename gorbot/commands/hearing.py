@@ -1,0 +1,351 @@
+"""The way of one line, from the platform to the answer. Read it from the top.
+
+1. `Hearing.heard` finds out who said it, and opens the job that all the rest happens in.
+2. `hear_in_private` or `hear_in_channel` decides what it is: a command, a move, a pose or talk.
+3. It is done: a command by `run_command`, a move by `orders.send_order`, and a pose or talk by `_write`.
+4. The job is committed, with any others that arrived at the same time (`Transaction.commit`).
+5. Only then is anything said. `Request.reply` and `Delivery.post` hold their messages until the commit.
+"""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from gorbot.base.notes import Chatter, Note, Refusal, note
+from gorbot.commands import guessing, which_fight
+from gorbot.commands.fights.fighting import is_in_play
+from gorbot.commands.orders import order_in_channel, send_order, split_round
+from gorbot.commands.people.recovery import revoke_if_shown
+from gorbot.commands.presence import Presence
+from gorbot.commands.request import Command, Request
+from gorbot.engine.background import NotReady
+from gorbot.engine.open_fights import Sitting
+from gorbot.engine.permissions import is_heeded
+from gorbot.fights import writing
+from gorbot.fights.asides import without_asides
+from gorbot.fights.lines import Sort
+from gorbot.parsing import calls, intents, phrases
+from gorbot.parsing.calls import Call
+from gorbot.parsing.prose import sort_of
+from gorbot.platforms.seam import Heard, Link, Priority
+from gorbot.rules.model import Mode
+from gorbot.store.journals import DamagedFight
+
+TALK_COST = 5  # commands' worth; it ends an exchange with another bot within a few lines
+# "That is not a move" is said only of a line that is kept. Talk gets these.
+_FOR_TALK = {"move.unknown": "try.talk_options", "order.unknown": "try.talk_prompt"}
+
+log = logging.getLogger(__name__)
+
+
+# Who said it
+
+
+class Hearing(Presence):
+    """The listener that each link is given."""
+
+    def heard(self, link: Link, message: Heard) -> None:
+        engine, network = self._engine, self._engine.networks[link.name]
+        text = message.text
+        if not text:
+            return
+        request = Request(
+            engine,
+            self._commands,
+            network,
+            message.user,
+            message.channel,
+            "/me " * message.action + text,
+            None,
+        )
+        prefix = _prefix(request, text)
+
+        def apologise(key: str) -> None:
+            if message.channel is None or text.startswith(prefix) or engine.open_fights.of(request.person):
+                network.tell(message.user, network.plain(note(key)), Priority.ANSWER)
+
+        def not_stored() -> None:
+            apologise("error.storage")
+            for sitting in engine.open_fights.of(request.person):
+                engine.timekeeper.excuse(sitting)
+
+        engine.transaction.undo(not_stored)  # outside the job, so that only a storage failure reaches it
+        with engine.transaction.guard("handling a message", partial(apologise, "error.internal")):
+            request.person = network.identities.find(message.user)
+            for sitting in engine.open_fights.of(request.person):
+                engine.timekeeper.catch_up(sitting)
+            call = calls.read_call(text, message.channel is None, network.is_bot, prefix)
+            if message.channel is None:
+                assert call is not None
+                hear_in_private(request, call, message.action)
+            elif not revoke_if_shown(request):
+                request.ignored = not is_heeded(network, message.user, message.channel)
+                hear_in_channel(request, None if message.action else call, message)
+
+
+def _prefix(request: Request, text: str) -> str:
+    """The channel's. In private, that of any channel will do."""
+    network = request.network
+    if request.channel:
+        return network.room(request.channel).prefix
+    if text[:4].replace(" ", "").isalnum():  # every prefix has a mark by then
+        return "!"
+    return max((mark for mark in network.prefixes() if text.lower().startswith(mark)), key=len, default="!")
+
+
+# What it is, in private
+
+
+def hear_in_private(request: Request, call: Call, action: bool) -> None:
+    if phrases.within(call.body) and call.word != "recover" and len(call.body.split()) <= 8:
+        call = replace(call, word="recover", rest=call.body)
+    elif expected := _code_awaited(request, call.body):
+        call = replace(call, word=expected, rest=call.body, marked=True)
+    command = None if action else find_command(request, call)
+    if not command and (meant := guessing.answer_in_words(request, call.body)):
+        meet(request, meant)
+        return
+    if command and (call.marked or command.is_move or command.name == "recover"):
+        run_command(request, command, call)
+        return
+    number, numbered, text = split_round(request, call.body)
+    request.number = number
+    try:
+        sitting, name = which_fight.own_fight(request)
+    except Refusal as refusal:
+        request.number = None
+        if command:
+            run_command(request, command, call)
+        elif (
+            refusal.note.key == "proof.to_fight"
+        ):  # charged as talk, it would leave them no line for `recover`
+            meet(request, refusal.note)
+        elif request.may(TALK_COST):
+            lost = isinstance(refusal, which_fight.NoSuchFight)
+            usual = note("talk.no_fight") if lost else refusal.note
+            meet(request, _meant(request, call) or usual, charged=True)
+        return
+    # A move comes before a command of the same name: `retreat` may be a tactic.
+    is_a_try = not command and not call.marked and intents.may_be_a_try(text)
+    keep = partial(_keep, request, sitting, name) if is_a_try else None
+    refused = send_order(request, sitting, name, text, numbered, or_command=command is not None, warn=keep)
+    if refused and call.marked and (near := guessing.near_command(request, call)):
+        meet(request, near)
+        return
+    if refused and command:
+        request.number = None
+        run_command(request, command, call)
+    elif refused and (isinstance(refused, Chatter) or sitting.fight.game is None):
+        _answer_unread(request, call, refused.note, keep)
+    elif refused and intents.holds_a_secret(text):
+        meet(request, note("try.secret"))
+    elif refused and request.may(warn=partial(_keep, request, sitting, name)):
+        request.whisper(sitting, name, refused.note)
+
+
+def _code_awaited(request: Request, text: str) -> str | None:
+    """The command for a code from a letter that is sent by itself."""
+    is_a_code = len(text) in (6, 8) and text.isdigit()
+    proven = request.network.identities.proven(request.user)
+    expected = request.engine.mail_queue.letters.expected(proven or 0) if is_a_code else None
+    return None if expected is None else "recover" if expected.recovers else "confirm"
+
+
+def _answer_unread(request: Request, call: Call, usual: Note, keep: Callable[[Note], None] | None) -> None:
+    """Answer a fighter's line in which no move was found. `keep` is given if it has the shape of a try."""
+    meant = _meant(request, call)
+    if meant or usual.key == "move.waiting":  # it is no move, and theirs is in
+        keep = None
+    if not request.may(TALK_COST, keep):
+        return
+    if keep:
+        keep(usual)
+    else:
+        meet(request, meant or replace(usual, key=_FOR_TALK.get(usual.key, usual.key)), charged=True)
+
+
+def _keep(request: Request, sitting: Sitting, name: str, answer: Note) -> None:
+    """Journal a line that may have been talk after all, and say so, since the other side will read it."""
+    request.whisper(sitting, name, note("try.kept", answer=answer))
+
+
+def _meant(request: Request, call: Call) -> Call | Note | None:
+    asks = intents.is_a_question(call.body) and len(call.body.split()) > 2
+    return guessing.asked_for(request, call) if asks else guessing.near_command(request, call)
+
+
+# What it is, in a channel
+
+
+def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None:
+    seats = _logging(request)
+    names = [
+        name for sitting, _ in seats for name in (*sitting.parties, *sitting.fight.players, *sitting.nicks())
+    ]
+    if seats and (addressed := request.network.link.user(message.text.partition(":")[0])):
+        names.append(addressed.nick)  # so that a word to a bystander is known for one
+    sort = sort_of(message.text, message.action, names) if seats or call else Sort.UNCLEAR
+    command = call and find_command(request, call)
+    if command and call and call.loose and not _is_plain(command, call, sort):
+        command = None
+    meant = None if command else guessing.answer_in_words(request, call.body if call else message.text)
+    if command or (call and call.marked and call.body[:1].isalnum()):
+        sort = Sort.ASIDE
+    else:
+        for feature in request.engine.features:
+            feature.heard(request.network, request.person, message)
+    taken = [_write(request, *seat, call, message, sort, may_order=not command) for seat in seats]
+    if command and call:
+        run_command(request, command, call)
+    elif meant:
+        meet(request, meant)
+    elif call and not any(taken):
+        _guess(request, call, sort is Sort.PROSE and bool(seats))
+    if command or meant:  # their challenge or acceptance is the first line that is kept
+        request.person = request.network.identities.find(request.user)
+        for seat in _logging(request):
+            if seat not in seats:
+                _write(request, *seat, call, message, sort, may_order=False)
+
+
+def _is_plain(command: Command, call: Call, sort: Sort) -> bool:
+    """Whether a mangled command is safe to run. `Proctor yield` may be a taunt to a sparring partner."""
+    if call.marked:
+        return command.name != "accept"  # which is taken as words, since there may be stakes
+    return sort is not Sort.PROSE and (command.only_tells or command.where == "channel")
+
+
+def _logging(request: Request) -> list[tuple[Sitting, str]]:
+    seats = request.engine.open_fights.logging(request.person)
+    return [seat for seat in seats if request.is_here(seat[0]) and request.may_act(seat[0])]
+
+
+def _write(
+    request: Request,
+    sitting: Sitting,
+    name: str,
+    call: Call | None,
+    message: Heard,
+    sort: Sort,
+    may_order: bool,
+) -> bool:
+    """Put a line into one fight. True if it was an order, or was answered as one."""
+    fight, text, marked = sitting.fight, message.text, bool(call and call.marked)
+    due = fight.due(name)
+    # An order may read like prose, and come after an early pose. Out of turn, an action is never one.
+    declaring = due is not None and due.mode is Mode.OPEN and not (due.optional and message.action)
+    out_of_turn = due is not None and due.optional
+    posing = not declaring and (out_of_turn or (sort is Sort.PROSE and writing.is_writing(fight, name)))
+    ordered = False
+    if may_order and not (posing or fight.halt or calls.is_out_of_character(text)):
+        ordered = order_in_channel(request, sitting, name, call.body if call else text, marked)
+    if sitting.fight.length == fight.length:  # else it is journalled already, as a declaration
+        decision = partial(
+            writing.write,
+            name=name,
+            text=calls.for_journal(text),
+            action=message.action,
+            may_be_split=message.may_be_split,
+            sort=sort,
+            wait=request.network.room(sitting.channel).pose_wait,
+        )
+        request.act(sitting, decision)
+    return ordered
+
+
+def _guess(request: Request, call: Call, in_character: bool) -> None:
+    if call.marked:
+        if near := guessing.near_command(request, call):
+            meet(request, near)
+        return
+    asks = intents.is_a_question(call.body)
+    to_the_bot = not call.loose or asks or guessing.near_command(request, call)
+    wants_an_answer = (asks or not in_character) and not intents.is_courtesy(call.body)
+    if to_the_bot and wants_an_answer and request.may(TALK_COST):
+        meet(request, guessing.asked_for(request, call) or note("help.start"), charged=True)
+
+
+# Doing it
+
+
+def find_command(request: Request, call: Call) -> Command | None:
+    command = request.commands.get(call.word)
+    if command is None:
+        return None
+    if not call.rest and "?" in call.body and not command.only_tells:
+        return None
+    if not (call.marked or command.takes_words) and calls.split_fight(call.rest)[1].strip(" .!"):
+        return None
+    return None if command.ruleset_verb and not is_in_play(request, command.name) else command
+
+
+def meet(request: Request, meant: Call | Note, charged: bool = False) -> None:
+    """Run what was meant, or say one line about it."""
+    if isinstance(meant, Call):
+        run_command(request, request.commands[meant.word], meant)
+    elif not request.ignored and (charged or request.may()):
+        request.refuse(Refusal(meant.key, **meant.values))
+
+
+def run_command(request: Request, command: Command, call: Call) -> None:
+    if request.ignored and not _keeps_them_in_play(request, command):
+        return
+    if not command.is_move and not request.may():
+        return
+    _carry_out(request, command, call)
+
+
+def _keeps_them_in_play(request: Request, command: Command) -> bool:
+    """Say whether they could lose a fight, a bout or a title if this command were ignored."""
+    if command.answers_a_summons:
+        return any(one.awaits(request) for one in request.declared())
+
+    return command.in_play and bool(request.engine.open_fights.of(request.person))
+
+
+def _carry_out(request: Request, command: Command, call: Call) -> None:
+    request.args = call.rest if command.is_move or command.is_confided else without_asides(call.rest)
+    request.marked, request.number, request.command = call.marked, None, command.name
+    request.engine.open_fights.answers.changed(request.attempt)
+    request.acts = not (command.only_tells or command.any_match_may)
+    try:
+        if command.where == "channel" and request.channel is None:
+            raise Refusal("command.in_channel", command=command.name, channels=_their_channels(request)[:4])
+        if command.where == "private" and request.channel is not None:
+            request.refuse(Refusal("command.in_private", example=command.example), private=True)
+        else:
+            _run_or_wait(request, command, call)
+    except Refusal as refusal:
+        request.refuse(refusal)
+    except DamagedFight as damage:
+        _failed(request, damage)
+
+
+def _their_channels(request: Request) -> list[str]:
+    channels = request.network.settings.channels
+    return [name for name in channels if request.network.link.is_member(request.user, name)] or list(channels)
+
+
+def _run_or_wait(request: Request, command: Command, call: Call) -> None:
+    def again() -> None:
+        if user := request.network.link.session(request.user.session):  # else they have gone meanwhile
+            request.user, request.person = user, request.network.identities.find(user)
+            _carry_out(request, command, call)
+
+    if command.needs_proof and request.person is not None:
+        request.require_proof()
+    try:
+        command.run(request)
+    except NotReady as need:
+        who = (request.network.name, request.user.session)
+        request.engine.background.wait_for(need, who, again, partial(_failed, request))
+
+
+def _failed(request: Request, error: Exception) -> None:
+    if isinstance(error, DamagedFight):
+        log.error("%s", error)
+        request.refuse(Refusal("fight.damaged", fight=f"F{error.number}"))
+    else:
+        log.error("Error while reading a fight", exc_info=error)
+        request.refuse(Refusal("error.internal"))
