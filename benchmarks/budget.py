@@ -17,9 +17,9 @@ from gorbot.app import App
 from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
 from gorbot.store.database import open_database
+from tests.platforms.irc.hogging import TRICKS, paced, worst_waits
 from tests.support.ircd import ARENA, Bot, Client, inspircd
 from tests.support.network import WALL, Network
-from tests.transport.hogging import TRICKS, paced, worst_waits
 
 MINUTES = 30
 SEEDS = range(5)

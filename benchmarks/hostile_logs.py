@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-LOGS = Path(__file__).parents[1] / "tests" / "transcripts" / "logs"
+LOGS = Path(__file__).parents[1] / "tests" / "verify" / "logs"
 SIZES = (1, 4)  # megabytes
 FILLINGS = {
     "others' talk": "2026-12-29 11:37:14\tVika\tAnd so we rode on to the river, as the sun went down.\n",

@@ -1,6 +1,6 @@
 """Tournaments, titles, seasons, captives, scenes and a site, as a release stores them."""
 
-from tests.site.reader import Reader
+from tests.web.pages.reader import Reader
 
 HALL = "#hall"
 JOURNALS = ("T1", "T2", "T3", "C1", "S1", "S2")

@@ -6,10 +6,10 @@ from io import StringIO
 
 from gorbot.app import SERIES
 from gorbot.verify.series import verify_series
+from tests.features.ratings.test_seasons import rebuild
 from tests.released import community
 from tests.released.community import HALL
 from tests.released.conftest import RELEASES, only
-from tests.scenes.test_seasons import rebuild
 
 pytestmark = only(*RELEASES[1:])
 

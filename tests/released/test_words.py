@@ -4,8 +4,8 @@ from gorbot.store.publication import Publication
 from gorbot.verify.file import verify
 from tests.released.community import HALL
 from tests.released.conftest import only
-from tests.site.reader import Reader
 from tests.support.releasing import listed, release
+from tests.web.pages.reader import Reader
 
 pytestmark = only("v2")
 

@@ -20,7 +20,7 @@ from tests.support.scene import ARENA, START
 from tests.support.slips import slips_and_halts
 from tests.support.verdicts import SOUND, UNCHECKED, UNCONFIRMED, UNSOUND, Case
 
-LOGS = ROOT / "tests" / "transcripts" / "logs"  # written by gorbot 0.2.0 and by real clients
+LOGS = ROOT / "tests" / "verify" / "logs"  # written by gorbot 0.2.0 and by real clients
 DAY = 86_400_000
 WHOLE = "5 lines of yours, 2 receipts, 4 scores, 4 seals, 1 set of terms"
 CASES = {}  # by name: what gives each case, its answer, and words that must be in it

@@ -275,7 +275,9 @@ class Bot:
             "tls": False,
             "channels": [ARENA],
             "flood": UNPACED,
-            "rooms": {ARENA: {"pose_wait": "off"}},  # real time; tests/irc/test_writing.py has the usual wait
+            "rooms": {
+                ARENA: {"pose_wait": "off"}
+            },  # real time; tests/platforms/irc_servers/test_writing.py has the usual wait
         }
         networks = [usual | network, *(usual | other for other in others)]
         sections = {"networks": networks, "mail": mail or None, "web": web}

@@ -9,7 +9,7 @@ NAMES = ("Marcus", "Tarl", "Vika", "Kamchak", "Elinor", "Verna", "Proctor")
 
 
 def labelled(half):
-    path = Path(__file__).parents[1] / "scenes" / "lines" / f"{half}.tsv"
+    path = Path(__file__).parents[1] / "parsing" / "lines" / f"{half}.tsv"
     return [tuple(line.split("\t", 1)) for line in path.read_text(encoding="utf-8").splitlines()[1:]]
 
 

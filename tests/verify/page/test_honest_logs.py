@@ -1,0 +1,74 @@
+"""The page never alarms at an honest fight."""
+
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from gorbot.transcripts.document import as_json
+from gorbot.transcripts.record import Record
+from tests.support.brawls import brawl
+from tests.support.chat_logs import CLIENTS, LoggedScene
+from tests.support.monkey import Monkey
+from tests.support.verdicts import SOUND, UNCONFIRMED, UNSOUND
+
+RELEASED = Path(__file__).parents[2] / "released" / "v1" / "written.zip"
+
+
+def test_every_transcript_of_the_release(page):
+    with zipfile.ZipFile(RELEASED) as archive:
+        names = [name for name in archive.namelist() if name.startswith("F") and name.endswith(".json")]
+        alarms = {name: page.check(archive.read(name)) for name in names}
+    assert len(alarms) == 40
+    assert {name: shown.verdict for name, shown in alarms.items() if shown.word != SOUND} == {}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_brawls_under_all_terms_in_each_clients_log(page, tmp_path, seed):
+    with closing(brawl(tmp_path, seed)) as scene:
+        shown = page.check(as_json(scene.record()), scene.logs("Tarl", list(CLIENTS)[seed]))
+    assert shown.word == SOUND, shown.verdict
+    assert "Tarl as you" in shown.verdict
+    assert "rules=own is no pack that this page knows" in shown.not_replayed
+
+
+class _Collector(Monkey):
+    def audit(self):
+        scene = self.scene
+        self.packs = set(scene.app.library.packs)
+        self.longest = {}
+        for number in sorted(scene.app.journals.finished(), key=lambda n: len(scene.entries(n))):
+            self.longest[scene.fight(number).pack] = (scene.entries(number), number)
+
+
+def test_the_monkeys_fights_of_every_pack_whole_running_and_for_spectators(page, tmp_path):
+    monkey = _Collector(tmp_path, 1)
+    monkey.run(600)
+    assert set(monkey.longest) == monkey.packs
+    scene = monkey.scene
+    for entries, number in monkey.longest.values():
+        record = Record.of(entries)
+        userhost, names = min(scene.seats[number].items(), key=lambda seat: len(seat[1]))
+        chat = scene.logs_at(userhost, list(CLIENTS)[number % len(CLIENTS)], scene.seen_of(number))
+        is_replayed = record.fight.rules.logic == "matrix"
+        for copy in (record, record.for_spectators()):
+            shown = page.check(as_json(copy), chat, me=min(names))
+            assert shown.word != UNSOUND, (number, shown.verdict)
+            assert ("does not know these rules" in shown.verdict) != is_replayed
+        running = page.check(as_json(Record.of(entries[: len(entries) * 2 // 3])))
+        assert running.word == SOUND, (number, running.verdict)
+
+
+def test_dice_are_checked_once_the_seed_is_out(page, tmp_path):
+    with closing(LoggedScene(tmp_path)) as scene:
+        scene.duel("rules=anorak-c poses=off")
+        scene.say("Marcus", "!luck Straße, GRÜN & 雷!")
+        scene.round(Marcus="5/3", Tarl="5/3")
+        running = page.check(as_json(scene.record()), scene.logs("Marcus"))
+        scene.say("Tarl", "!yield")
+        over = page.check(as_json(scene.record()), scene.logs("Marcus"))
+        rolled = scene.fight().rolled
+    assert running.word == UNCONFIRMED and "seed is secret" in running.not_replayed
+    assert f"{rolled} rolls of the dice, against the seed" in over.details
+    assert "2 dice contributions" in over.verdict and 'Into the dice: "strasse grun and 雷"' in over.story
