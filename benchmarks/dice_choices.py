@@ -9,8 +9,8 @@ from itertools import combinations
 
 from gorbot.cli.odds import SeededDice
 from gorbot.config.library import load_packs
-from gorbot.fights.matchups import setup
-from gorbot.fights.simulation import Simulation
+from gorbot.fights.odds.matchups import setup
+from gorbot.fights.odds.simulation import Simulation
 from gorbot.rules.model import Declaration
 from gorbot.rules.ruleset import AnyRuleset
 

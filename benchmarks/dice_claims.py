@@ -7,8 +7,8 @@ import time
 
 from gorbot.cli.odds import Trial
 from gorbot.config.library import load_packs
-from gorbot.fights.matchups import declare, setup
-from gorbot.fights.simulation import interval
+from gorbot.fights.odds.matchups import declare, setup
+from gorbot.fights.odds.simulation import interval
 
 SEED = 1
 

@@ -1,4 +1,4 @@
-"""Sopel and Limnoria from PyPI, each with nothing but an echo command and its own throttles off."""
+"""Sopel and Limnoria from PyPI, with their own throttles off. Each can echo a word, and Sopel can store it first."""
 
 import os
 import shutil
@@ -30,6 +30,11 @@ _ECHO = """from sopel import plugin
 
 @plugin.command("echo")
 def echo(bot, trigger):
+    bot.say(trigger.group(2))
+
+@plugin.command("keep")
+def keep(bot, trigger):
+    bot.db.set_nick_value(trigger.nick, "move", trigger.group(2))
     bot.say(trigger.group(2))
 """
 _LIMNORIA = {

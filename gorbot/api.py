@@ -11,7 +11,7 @@ from gorbot.config.chat_files import read_chats
 from gorbot.config.files import text_opener
 from gorbot.config.library import load_packs
 from gorbot.fights.dice import SealedDice
-from gorbot.fights.matchups import setup
+from gorbot.fights.odds.matchups import setup
 from gorbot.rules.model import MAX_FIGHTERS, Declaration, Mode, Moment, Turn, as_journalled
 from gorbot.rules.names import Names
 from gorbot.rules.ruleset import AnyRuleset, Ruleset

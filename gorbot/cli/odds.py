@@ -14,7 +14,7 @@ from gorbot.cli.common import ConfigOption, fail, local_settings, progress_bar, 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from gorbot.fights.simulation import Tally
+    from gorbot.fights.odds.simulation import Tally
     from gorbot.rules.model import Data, Setup
 
 MAX_FIGHTS = 10_000_000
@@ -44,7 +44,7 @@ class Trial:
     seed: int
 
     def batch(self, first: int) -> "Tally":
-        from gorbot.fights.simulation import Simulation
+        from gorbot.fights.odds.simulation import Simulation
         from gorbot.rules.registry import recorded
 
         rules, dice = recorded(self.version, self.tables), SeededDice(f"{self.seed} {first}")
@@ -89,7 +89,7 @@ def odds(
     """Win chances for a match-up: exact for the Gorean duel, simulated for the dice rules."""
     from gorbot.base.text import pick
     from gorbot.config.library import load_library
-    from gorbot.fights.matchups import declare, setup
+    from gorbot.fights.odds.matchups import declare, setup
     from gorbot.rules.model import Moment
     from gorbot.rules.typed_terms import check_known, split_terms
 
@@ -121,7 +121,7 @@ def _report_exact(chances: Sequence["Fraction"], names: list[str]) -> None:
 
 
 def _report(tally: "Tally", names: list[str], seed: int) -> None:
-    from gorbot.fights.simulation import interval
+    from gorbot.fights.odds.simulation import interval
 
     width = max(map(len, (*names, "draw")))
     print(f"{tally.fights:,} fights, seed {seed}, {tally.rounds / tally.fights:.1f} rounds on average:")

@@ -21,10 +21,10 @@ from gorbot.commands.presence import Presence
 from gorbot.commands.request import Command, Request
 from gorbot.engine.background import NotReady
 from gorbot.engine.open_fights import Sitting
-from gorbot.engine.permissions import is_heeded
-from gorbot.fights import writing
-from gorbot.fights.asides import without_asides
-from gorbot.fights.lines import Sort
+from gorbot.engine.permissions import is_heeded, require_presiding
+from gorbot.fights.writing import poses
+from gorbot.fights.writing.asides import without_asides
+from gorbot.fights.writing.lines import Sort
 from gorbot.parsing import calls, intents, phrases
 from gorbot.parsing.calls import Call
 from gorbot.parsing.prose import sort_of
@@ -236,13 +236,13 @@ def _write(
     # An order may read like prose, and come after an early pose. Out of turn, an action is never one.
     declaring = due is not None and due.mode is Mode.OPEN and not (due.optional and message.action)
     out_of_turn = due is not None and due.optional
-    posing = not declaring and (out_of_turn or (sort is Sort.PROSE and writing.is_writing(fight, name)))
+    posing = not declaring and (out_of_turn or (sort is Sort.PROSE and poses.is_writing(fight, name)))
     ordered = False
     if may_order and not (posing or fight.halt or calls.is_out_of_character(text)):
         ordered = order_in_channel(request, sitting, name, call.body if call else text, marked)
     if sitting.fight.length == fight.length:  # else it is journalled already, as a declaration
         decision = partial(
-            writing.write,
+            poses.write,
             name=name,
             text=calls.for_journal(text),
             action=message.action,
@@ -333,6 +333,8 @@ def _run_or_wait(request: Request, command: Command, call: Call) -> None:
             request.user, request.person = user, request.network.identities.find(user)
             _carry_out(request, command, call)
 
+    if command.who == "operator":
+        require_presiding(request.network, request.user, request.channel or "")
     if command.needs_proof and request.person is not None:
         request.require_proof()
     try:

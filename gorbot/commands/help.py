@@ -59,7 +59,7 @@ def help_command(commands: Sequence[Command]) -> Command:
         else:
             request.reply(explain(request, request.args, by_name))
 
-    return Command("help", answer, "help duel", ("commands",), only_tells=True)
+    return Command("help", answer, "help duel", ("commands",), takes="[topic]", only_tells=True)
 
 
 def explain(request: Request, typed: str, commands: Mapping[str, Command]) -> Note:
@@ -183,6 +183,6 @@ def moves(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("moves", moves, "moves", only_tells=True),
-    Command("rules", rules, "rules", only_tells=True),
+    Command("moves", moves, "moves", takes="[fight] [rules]", only_tells=True),
+    Command("rules", rules, "rules", takes="[fight] [rules]", only_tells=True),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gorbot.base.messages import Message
 from gorbot.base.notes import Chatter, Note, Refusal, note
@@ -270,16 +270,26 @@ class Request:
         identities.marks.mark_seat(fight.number, name, claim._replace(sender=mark))
 
 
+class Parameter(NamedTuple):
+    name: str
+    is_a_user: bool
+    required: bool
+
+
 @dataclass(frozen=True)
 class Command:
-    """Its help is the catalogue's `help.NAME`, followed by the example."""
+    """A chat command, as it declares itself. Its help is the catalogue's `help.NAME`, followed by the example."""
 
     name: str
     run: Callable[[Request], None]
     example: str
     aliases: tuple[str, ...] = ()
     where: Literal["anywhere", "channel", "private"] = "anywhere"
-    takes_words: bool = True  # if not, `yield to nobody` without its "!" is talk
+    takes: str = (
+        ""  # its parameters in order, as in `@opponent [terms]`: `@` marks a user, and brackets an option
+    )
+    # Who can get anything done with it. Only an operator is checked for here, since the rest depend on the fight.
+    who: Literal["anyone", "party", "proctor", "operator"] = "anyone"
     ruleset_verb: bool = False
     is_move: bool = False  # taken before any order, and limited as moves are
     is_confided: bool = False  # its words are never public, so they keep their asides
@@ -294,3 +304,13 @@ class Command:
         False
     )  # it took a bare accept or decline
     hints: Callable[[Request, str], Note | None] = lambda request, word: None  # at a word that is no command
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        """List what follows its name, for a platform that offers a field for each."""
+        return [Parameter(one.strip("[@]"), "@" in one, "[" not in one) for one in self.takes.split()]
+
+    @property
+    def takes_words(self) -> bool:
+        """Say whether more than a fight may follow it. If not, `yield to nobody` without its "!" is talk."""
+        return self.takes not in ("", "[fight]")

@@ -23,7 +23,7 @@ from gorbot.config.address import read_address
 from gorbot.config.files import near_misses, read_text
 from gorbot.config.toml_files import read_toml
 from gorbot.config.web import Web as Web
-from gorbot.fights.writing import POSE_WAIT
+from gorbot.fights.writing.poses import POSE_WAIT
 from gorbot.rules.model import Frozen
 from gorbot.store.places import Places
 

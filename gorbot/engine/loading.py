@@ -7,7 +7,7 @@ from pathlib import Path
 from gorbot.fights.apply import apply, restore
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
-from gorbot.fights.writing import LAST_WORDS
+from gorbot.fights.writing.poses import LAST_WORDS
 from gorbot.store.database import read_database
 from gorbot.store.journals import Journals
 

@@ -22,7 +22,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.draft import Step, Surroundings
 from gorbot.fights.flow import Command, decide
 from gorbot.fights.state import Fight, Phase
-from gorbot.fights.writing import is_logged
+from gorbot.fights.writing.poses import is_logged
 from gorbot.platforms.seam import Priority
 from gorbot.store.journals import DamagedFight, Journals, Party
 from gorbot.wording.telling import outcome

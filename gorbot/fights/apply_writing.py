@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from gorbot.fights import events as ev
-from gorbot.fights.asides import is_left_open
 from gorbot.fights.copying import new_wait, with_fields, without
 from gorbot.fights.journal import Entry
-from gorbot.fights.lines import is_continued
 from gorbot.fights.state import Author, Fight, Pen, Phase
+from gorbot.fights.writing.asides import is_left_open
+from gorbot.fights.writing.lines import is_continued
 from gorbot.rules.model import Mode
 
 

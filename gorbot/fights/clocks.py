@@ -3,11 +3,12 @@
 from gorbot.base.notes import Note, note
 from gorbot.base.text import DAY, MINUTE, span
 from gorbot.fights import events as ev
-from gorbot.fights import mid_post, unrevealed
+from gorbot.fights import unrevealed
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import close_orders, end, grace_ends, put_out, ready, resolve_briefed, unattended
-from gorbot.fights.posts import close_pen
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.writing import mid_post
+from gorbot.fights.writing.posts import close_pen
 from gorbot.rules.model import Lapse, Mode
 
 REMIND_AFTER = 5 * MINUTE

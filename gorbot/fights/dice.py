@@ -4,7 +4,7 @@ import hmac
 from collections.abc import Sequence
 
 from gorbot.base.text import words
-from gorbot.fights.asides import without_asides
+from gorbot.fights.writing.asides import without_asides
 from gorbot.rules.model import canonical
 
 _RANGE = 2**64

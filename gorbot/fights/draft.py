@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Protocol
 from gorbot.base.notes import Note, note
 from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
-from gorbot.fights.asides import without_asides
 from gorbot.fights.changes import changes_between
 from gorbot.fights.deeds import holding, holds, lapses_in, must_be_said
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.journal import Entry, write_entry
 from gorbot.fights.state import Fight, Phase
 from gorbot.fights.words import unquoted, without_words
+from gorbot.fights.writing.asides import without_asides
 from gorbot.journal.chain import FIRST_LINK, Linked
 from gorbot.rules.model import Dice, Due, Mode, Moment, Setup, Turn, as_journalled
 from gorbot.rules.names import Names

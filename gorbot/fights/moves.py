@@ -6,10 +6,10 @@ from contextlib import suppress
 from gorbot.base.notes import Chatter, Note, Refusal, note
 from gorbot.fights import events as ev
 from gorbot.fights import unrevealed
-from gorbot.fights.asides import split_asides, without_asides
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_started, require_unbound, require_under_way
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.writing.asides import split_asides, without_asides
 from gorbot.journal.chain import digest
 from gorbot.rules.model import Mode, Order, Reading, as_journalled
 from gorbot.rules.names import Names

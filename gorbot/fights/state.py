@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from gorbot.base.text import MINUTE
 from gorbot.fights.events import FORMAT, Ended, Locked, Motion, Office, Player, Posed, Reacted, Talked, Terms
-from gorbot.fights.lines import SPLIT_WITHIN
+from gorbot.fights.writing.lines import SPLIT_WITHIN
 from gorbot.rules.model import Data, Due, Fate, Kind, Lapse, Mode, Order, Reading, Score
 from gorbot.rules.names import Names
 from gorbot.rules.ruleset import AnyRuleset

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from gorbot.base.text import words
-from gorbot.fights.lines import Sort, is_continued
+from gorbot.fights.writing.lines import Sort, is_continued
 from gorbot.parsing.calls import is_out_of_character
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from gorbot.base.text import squash
 from gorbot.fights import events as ev
-from gorbot.fights.asides import without_asides
 from gorbot.fights.draft import Step
 from gorbot.fights.journal import Entry, read_event
-from gorbot.fights.lines import is_marked, without_mark
 from gorbot.fights.words import is_in_the_game, word_paths
+from gorbot.fights.writing.asides import without_asides
+from gorbot.fights.writing.lines import is_marked, without_mark
 from gorbot.journal.chain import withheld_body
 from gorbot.journal.withholding import Path, text_at, withholding
 

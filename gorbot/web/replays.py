@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
 from gorbot.fights.draft import Step
-from gorbot.fights.lines import is_continued, without_any_mark
 from gorbot.fights.state import Fight
 from gorbot.fights.words import without_words
+from gorbot.fights.writing.lines import is_continued, without_any_mark
 from gorbot.journal.chain import FIRST_LINK
 from gorbot.journal.long_lists import IN_MEMORY, Reread
 from gorbot.rules.model import Data, Listing, Plot, Score, as_journalled

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from gorbot.fights.lines import without_any_mark
+from gorbot.fights.writing.lines import without_any_mark
 from gorbot.transcripts.story import Row
 from gorbot.web.queries.fights import Listed
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gorbot.fights.writing import MAX_OTHER_LINES
+from gorbot.fights.writing.poses import MAX_OTHER_LINES
 from gorbot.transcripts import FORMATS, render
 from tests.support.labelled import labelled, read
 from tests.support.reading import logged

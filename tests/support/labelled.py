@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gorbot.fights.lines import Sort, breaks_off, is_continued
+from gorbot.fights.writing.lines import Sort, breaks_off, is_continued
 from gorbot.parsing.prose import sort_of
 
 NAMES = ("Marcus", "Tarl", "Vika", "Kamchak", "Elinor", "Verna", "Proctor")

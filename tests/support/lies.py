@@ -243,7 +243,7 @@ def a_post_judged_by_other_words(scene, host):
     scene.duel(SEA, command="naval")
     with host.altering("posed", text="(1) [row 100]"):
         scene.say("Marcus", "(1) [row 150]")
-    with patch("gorbot.fights.posts._text_of", lambda pen: "(1) [row 150]"):
+    with patch("gorbot.fights.writing.posts._text_of", lambda pen: "(1) [row 150]"):
         scene.wait("5s")
 
 

@@ -109,4 +109,4 @@ def admit(request: Request) -> None:
         engine.applicants.put(fight.number, applicant.person, None)
 
 
-COMMANDS = (Command("admit", admit, "admit Vika", in_play=True),)
+COMMANDS = (Command("admit", admit, "admit Vika", takes="[fight] @nick", in_play=True),)

@@ -82,7 +82,7 @@ def _pack_meant(request: Request, thing: Keepable) -> tuple[Pack, str]:
 
 
 COMMANDS = tuple(
-    Command(thing.kind, partial(keep, thing=thing), thing.example, thing.aliases)
+    Command(thing.kind, partial(keep, thing=thing), thing.example, thing.aliases, takes="[details]")
     for thing in dict.fromkeys(ruleset.keeps for ruleset in LATEST.values())
     if thing
 )

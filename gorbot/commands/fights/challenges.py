@@ -219,24 +219,33 @@ def muster(request: Request) -> None:
 
 COMMANDS = (
     Command(
-        "duel", partial(challenge, kind="duel"), "duel Tarl stakes=honor", ("challenge", "fight"), "channel"
+        "duel",
+        partial(challenge, kind="duel"),
+        "duel Tarl stakes=honor",
+        ("challenge", "fight"),
+        "channel",
+        takes="@opponent [terms]",
     ),
-    Command("brawl", partial(challenge, kind="brawl"), "brawl Tarl", where="channel"),
+    Command(
+        "brawl", partial(challenge, kind="brawl"), "brawl Tarl", takes="@opponent [terms]", where="channel"
+    ),
     Command(
         "battle",
         partial(challenge, kind="battle"),
         'battle Tarl army="heavy infantry, archers" cover=heavy',
+        takes="@opponent [terms]",
         where="channel",
     ),
     Command(
         "naval",
         partial(challenge, kind="naval"),
         'naval Tarl ship=tarn weapons="catapult, onager" range=400',
+        takes="@opponent [terms]",
         where="channel",
     ),
-    Command("spar", spar, "spar", ("practice", "practise"), "channel"),
-    Command("accept", accept, "accept", answers_a_summons=True),
-    Command("decline", decline, "decline", ("refuse",), takes_words=False, in_play=True),
-    Command("withdraw", withdraw, "withdraw", ("cancel",), takes_words=False, in_play=True),
-    Command("muster", muster, "muster 2h"),
+    Command("spar", spar, "spar", ("practice", "practise"), "channel", takes="[terms]"),
+    Command("accept", accept, "accept", takes="[fight] [terms]", answers_a_summons=True),
+    Command("decline", decline, "decline", ("refuse",), takes="[fight]", in_play=True),
+    Command("withdraw", withdraw, "withdraw", ("cancel",), takes="[fight]", who="party", in_play=True),
+    Command("muster", muster, "muster 2h", takes="[fight] time", who="party"),
 )

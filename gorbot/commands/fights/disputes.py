@@ -171,7 +171,7 @@ def disputes(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("disputes", disputes, "disputes", takes_words=False, only_tells=True),
-    Command("log", log, "log F12", where="private"),
-    Command("dispute", dispute, "dispute F12 REASON", is_confided=True),
+    Command("disputes", disputes, "disputes", only_tells=True),
+    Command("log", log, "log F12", takes="[fight] [here]", where="private"),
+    Command("dispute", dispute, "dispute F12 REASON", takes="[fight] reason", is_confided=True),
 )

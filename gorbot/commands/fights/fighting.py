@@ -12,10 +12,11 @@ from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
 from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning
-from gorbot.fights import entering, flow, motions, moves, posts, rulings, writing
+from gorbot.fights import entering, flow, motions, moves, rulings
 from gorbot.fights.dice import luck_text
 from gorbot.fights.draft import Draft
 from gorbot.fights.events import Motion
+from gorbot.fights.writing import poses, posts
 from gorbot.journal.chain import digest
 from gorbot.parsing.calls import MAX_REASON, for_journal
 from gorbot.rules.model import Mode
@@ -47,7 +48,7 @@ def done(request: Request) -> None:
         waits_on_them,
         request.is_here,
     )
-    request.act(sitting, partial(writing.finish_writing, name=sitting.name_of(request.person) or ""))
+    request.act(sitting, partial(poses.finish_writing, name=sitting.name_of(request.person) or ""))
 
 
 def move(request: Request, motion: Motion) -> None:
@@ -228,24 +229,32 @@ def use_verb(request: Request, verb: str) -> None:
 _VERBS = {name: verb for ruleset in LATEST.values() for name, verb in ruleset.verbs.items()}
 
 _COMMANDS = (
-    Command("done", done, "done", takes_words=False),
-    Command("yield", _plain(entering.give_up), "yield", ("surrender",), takes_words=False),
-    Command("draw", partial(move, motion="draw"), "draw", takes_words=False),
-    Command("pause", partial(move, motion="pause"), "pause", takes_words=False),
-    Command("resume", partial(move, motion="resume"), "resume", takes_words=False),
-    Command("claim", _plain(motions.claim, lambda b: b.fight.halt), "claim", takes_words=False),
-    Command("auto", _plain(entering.automate), "auto", takes_words=False),
-    Command("luck", luck, "luck thunder"),
-    Command("always", always, "always half parry", is_confided=True),
-    Command("commit", commit, "commit HEX", where="private", is_move=True),
+    Command("done", done, "done", takes="[fight]", who="party"),
+    Command("yield", _plain(entering.give_up), "yield", ("surrender",), takes="[fight]", who="party"),
+    Command("draw", partial(move, motion="draw"), "draw", takes="[fight]"),
+    Command("pause", partial(move, motion="pause"), "pause", takes="[fight]"),
+    Command("resume", partial(move, motion="resume"), "resume", takes="[fight]"),
+    Command("claim", _plain(motions.claim, lambda b: b.fight.halt), "claim", takes="[fight]"),
+    Command("auto", _plain(entering.automate), "auto", takes="[fight]", who="party"),
+    Command("luck", luck, "luck thunder", takes="[fight] words"),
+    Command("always", always, "always half parry", takes="[fight] [orders]", who="party", is_confided=True),
+    Command("commit", commit, "commit HEX", takes="digest", who="party", where="private", is_move=True),
     Command(
-        "reveal", reveal, "reveal F12 R3 Tarl cut SECRET", where="private", is_move=True, any_match_may=True
+        "reveal",
+        reveal,
+        "reveal F12 R3 Tarl cut SECRET",
+        takes="line",
+        who="party",
+        where="private",
+        is_move=True,
+        any_match_may=True,
     ),
     *(
         Command(
             name,
             partial(use_verb, verb=name),
             verb.example,
+            takes="[fight] [words]",
             ruleset_verb=True,
             only_tells=verb.who == "anyone",
         )

@@ -135,7 +135,7 @@ def _first_that_fits(
 
 
 COMMANDS = (
-    Command("join", join, "join Marcus", where="channel"),
-    Command("aboard", aboard, "aboard Marcus", where="channel"),
-    Command("npc", field_npcs, "npc two guards for Marcus"),
+    Command("join", join, "join Marcus", takes="[fight] [ally] [terms]", where="channel"),
+    Command("aboard", aboard, "aboard Marcus", takes="[fight] captain", where="channel"),
+    Command("npc", field_npcs, "npc two guards for Marcus", takes="[fight] fighters", who="proctor"),
 )

@@ -11,7 +11,7 @@ from gorbot.engine.enrolling import Enrolment
 from gorbot.engine.open_fights import Sitting
 from gorbot.fights.draft import run
 from gorbot.fights.events import Cause
-from gorbot.fights.matchups import exact_chances, matchup
+from gorbot.fights.odds.matchups import exact_chances, matchup
 from gorbot.rules.typed_terms import check_known, split_terms
 
 
@@ -66,4 +66,4 @@ def _outfit(request: Request, nick: str) -> Mapping[str, str] | None:
     return character.traits if character else {} if user else None
 
 
-COMMANDS = (Command("odds", odds, "odds warrior vs heavy", only_tells=True),)
+COMMANDS = (Command("odds", odds, "odds warrior vs heavy", takes="[matchup]", only_tells=True),)

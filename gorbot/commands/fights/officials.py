@@ -98,4 +98,7 @@ def judge(request: Request) -> None:
     request.engine.open_fights.act(sitting, partial(officials.nominate_judge, by=by, name=name), seats)
 
 
-COMMANDS = (Command("caller", caller, "caller Vika"), Command("judge", judge, "judge Vika"))
+COMMANDS = (
+    Command("caller", caller, "caller Vika", takes="[fight] @nick"),
+    Command("judge", judge, "judge Vika", takes="[fight] @nick"),
+)

@@ -192,14 +192,14 @@ def revive(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("call", call, "call", takes_words=False),
-    Command("adjust", adjust, "adjust Tarl +1 REASON"),
-    Command("seat", seat, "seat Tarl NEWNICK"),
-    Command("eject", eject, "eject Tarl REASON"),
-    Command("assent", assent, "assent", takes_words=False, in_play=True),
-    Command("extend", extend, "extend 5m"),
-    Command("adjourn", adjourn, "adjourn", takes_words=False),
-    Command("void", void, "void REASON"),
-    Command("uphold", uphold, "uphold F12 REASON"),
-    Command("revive", revive, "revive Tarl"),
+    Command("call", call, "call", takes="[fight]", who="proctor"),
+    Command("adjust", adjust, "adjust Tarl +1 REASON", takes="[fight] name amount reason", who="proctor"),
+    Command("seat", seat, "seat Tarl NEWNICK", takes="[fight] name @nick", who="proctor"),
+    Command("eject", eject, "eject Tarl REASON", takes="[fight] name reason", who="proctor"),
+    Command("assent", assent, "assent", takes="[fight]", who="party", in_play=True),
+    Command("extend", extend, "extend 5m", takes="[fight] time", who="proctor"),
+    Command("adjourn", adjourn, "adjourn", takes="[fight]", who="proctor"),
+    Command("void", void, "void REASON", takes="[fight] reason", who="proctor"),
+    Command("uphold", uphold, "uphold F12 REASON", takes="[fight] reason", who="proctor"),
+    Command("revive", revive, "revive Tarl", takes="[fight] name", who="proctor"),
 )

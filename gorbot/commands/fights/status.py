@@ -43,7 +43,15 @@ def why(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("score", score, "score F12", ("status", "hp", "health", "wounds"), only_tells=True, in_play=True),
-    Command("fights", fights, "fights", only_tells=True),
-    Command("why", why, "why", takes_words=False, only_tells=True),
+    Command(
+        "score",
+        score,
+        "score F12",
+        ("status", "hp", "health", "wounds"),
+        takes="[fight] [name]",
+        only_tells=True,
+        in_play=True,
+    ),
+    Command("fights", fights, "fights", takes="[words]", only_tells=True),
+    Command("why", why, "why", takes="[fight]", only_tells=True),
 )

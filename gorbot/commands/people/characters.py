@@ -202,5 +202,11 @@ def _card(character: Character) -> Note:
 
 
 COMMANDS = (
-    Command("char", char, "char new Tarl Cabot as=warrior weapon=spear city=Ko-ro-ba", ("character",)),
+    Command(
+        "char",
+        char,
+        "char new Tarl Cabot as=warrior weapon=spear city=Ko-ro-ba",
+        ("character",),
+        takes="[action] [details]",
+    ),
 )

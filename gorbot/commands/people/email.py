@@ -64,6 +64,6 @@ def confirm(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("email", email, "email you@example.net", ("mail",), "private"),
-    Command("confirm", confirm, "confirm 123456", where="private", needs_proof=True),
+    Command("email", email, "email you@example.net", ("mail",), "private", takes="[address]"),
+    Command("confirm", confirm, "confirm 123456", takes="code", where="private", needs_proof=True),
 )

@@ -36,4 +36,4 @@ def forget(request: Request) -> None:
     engine.erasure.forget(person, asker, tell)
 
 
-COMMANDS = (Command("forget", forget, "forget me", where="private", needs_proof=True),)
+COMMANDS = (Command("forget", forget, "forget me", takes="me", where="private", needs_proof=True),)

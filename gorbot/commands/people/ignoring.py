@@ -5,7 +5,6 @@ import re
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import DAY, clip, duration, span
 from gorbot.commands.request import Command, Request
-from gorbot.engine import permissions
 from gorbot.store.channels import Ignore
 
 MAX_IGNORED = 200  # in one channel
@@ -47,7 +46,6 @@ def _time(one: Ignore, now: int) -> Note:
 
 def ignore(request: Request) -> None:
     rooms, channel, now = request.network.rooms, request.channel or "", request.engine.clock()
-    permissions.require_presiding(request.network, request.user, channel)
     typed, _, time = request.args.partition(" ")
     ignored = rooms.ignored(channel)
     if not typed:
@@ -76,7 +74,6 @@ def ignore(request: Request) -> None:
 
 def unignore(request: Request) -> None:
     network, channel, typed = request.network, request.channel or "", request.args.strip().rstrip(":,")
-    permissions.require_presiding(network, request.user, channel)
     if not typed:
         raise Refusal("command.usage", example="unignore NICK")
     fold, ignored, user = network.link.fold, network.rooms.ignored(channel), network.link.user(typed)
@@ -94,6 +91,6 @@ def unignore(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("ignore", ignore, "ignore Rask 2h", where="channel"),
-    Command("unignore", unignore, "unignore Rask", where="channel"),
+    Command("ignore", ignore, "ignore Rask 2h", takes="[name] [time]", who="operator", where="channel"),
+    Command("unignore", unignore, "unignore Rask", takes="name", who="operator", where="channel"),
 )

@@ -17,7 +17,6 @@ from gorbot.wording.news import some
 
 def merge(request: Request) -> None:
     engine, network, channel = request.engine, request.network, request.channel or ""
-    permissions.require_presiding(network, request.user, channel)
     request.take_id()
     typed, _, nick = request.args.rpartition(" ")
     label = clip(unquote(typed.removesuffix(" into").removesuffix(" with").rstrip(",")))
@@ -165,7 +164,6 @@ def after_seating(request: Request, sitting: Sitting, name: str, holder: int, us
 
 def unmerge(request: Request) -> None:
     engine, network, channel = request.engine, request.network, request.channel or ""
-    permissions.require_presiding(network, request.user, channel)
     typed, merges = unquote(request.args), engine.merges
     if not typed:
         raise Refusal("command.usage", example="unmerge NICK")
@@ -224,6 +222,6 @@ def _aftermath(request: Request, old: int, unlisted: list[int], names: list[tupl
 
 
 COMMANDS = (
-    Command("merge", merge, "merge Tarl Tarl_", where="channel"),
-    Command("unmerge", unmerge, "unmerge Tarl_", where="channel"),
+    Command("merge", merge, "merge Tarl Tarl_", takes="old @new", who="operator", where="channel"),
+    Command("unmerge", unmerge, "unmerge Tarl_", takes="name", who="operator", where="channel"),
 )

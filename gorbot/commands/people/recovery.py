@@ -153,6 +153,6 @@ def revoke_if_shown(request: Request) -> bool:
 
 
 COMMANDS = (
-    Command("phrase", phrase, "phrase", where="private", takes_words=False),
-    Command("recover", recover, "recover PHRASE", where="private"),
+    Command("phrase", phrase, "phrase", where="private"),
+    Command("recover", recover, "recover PHRASE", takes="[phrase]", where="private"),
 )

@@ -73,4 +73,4 @@ def _show(request: Request, channel: str) -> None:
     request.reply(note("set.shown", channel=channel, settings=listed, changed=here))
 
 
-COMMANDS = (Command("set", set_, "set stakes=honor clock=5m", ("settings",), "channel"),)
+COMMANDS = (Command("set", set_, "set stakes=honor clock=5m", ("settings",), "channel", takes="[settings]"),)

@@ -15,7 +15,7 @@ from gorbot.engine.mail.letters import Letters, mailbox
 from gorbot.engine.network import Network
 from gorbot.engine.open_fights import Decided, Sitting
 from gorbot.engine.transaction import Transaction
-from gorbot.fights.writing import LAST_WORDS
+from gorbot.fights.writing.poses import LAST_WORDS
 from gorbot.platforms.seam import Priority, User
 from gorbot.store.people.attempts import Attempts
 from gorbot.store.people.handles import People

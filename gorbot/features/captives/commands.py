@@ -268,8 +268,15 @@ def _name(request: Request, capture: Capture) -> str:
 
 
 COMMANDS = (
-    Command("captives", captives, "captives", ("prisoners",), only_tells=True),
-    Command("release", release, "release Tarl"),
-    Command("ransom", ransom, "ransom Tarl ten gold tarns", answers=_points_to_an_offer, hints=hint),
-    Command("walkaway", walk_away, "walkaway", ("walk",)),
+    Command("captives", captives, "captives", ("prisoners",), takes="[page]", only_tells=True),
+    Command("release", release, "release Tarl", takes="[name]"),
+    Command(
+        "ransom",
+        ransom,
+        "ransom Tarl ten gold tarns",
+        takes="[name] [offer]",
+        answers=_points_to_an_offer,
+        hints=hint,
+    ),
+    Command("walkaway", walk_away, "walkaway", ("walk",), takes="[captor]"),
 )

@@ -138,5 +138,6 @@ COMMANDS = (
         lambda request: run_verb(request, "scene", _VERBS, _ALSO),
         "scene start The march on Ar",
         ("scenes",),
+        takes="[action] [details]",
     ),
 )

@@ -308,9 +308,10 @@ COMMANDS = (
         "title",
         lambda request: run_verb(request, "title", _VERBS, _ALSO),
         "title challenge First Sword",
+        takes="[action] [details]",
         answers_a_summons=True,
         awaits=is_awaited,
         answers=answer,
     ),
-    Command("titles", titles, "titles", ("champions",), only_tells=True),
+    Command("titles", titles, "titles", ("champions",), takes="[title]", only_tells=True),
 )

@@ -7,8 +7,8 @@ from functools import cache
 from math import inf
 
 from gorbot.base.text import words
-from gorbot.fights.asides import without_asides
 from gorbot.fights.dice import dice_text, luck_text
+from gorbot.fights.writing.asides import without_asides
 from gorbot.parsing.calls import for_journal
 from gorbot.verify.chat.claims import TYPED, Act, Claims, key
 from gorbot.verify.chat.findings import Comparison, say

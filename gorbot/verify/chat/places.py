@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from math import inf
 
 from gorbot.base.text import words
-from gorbot.fights.asides import without_asides
+from gorbot.fights.writing.asides import without_asides
 from gorbot.verify.chat.claims import Claims, key
 from gorbot.verify.chat.messages import Message
 from gorbot.verify.chat.shared import FIND

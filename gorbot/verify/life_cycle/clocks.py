@@ -11,8 +11,8 @@ from gorbot.fights.clocks import (
     cut_off,
 )
 from gorbot.fights.flow import grace_ends
-from gorbot.fights.mid_post import POST_WAIT
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.writing.mid_post import POST_WAIT
 from gorbot.rules.model import Mode
 from gorbot.verify.life_cycle import blind
 from gorbot.verify.life_cycle.trail import Trail, require

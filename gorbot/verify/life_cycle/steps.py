@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from gorbot.base.notes import Refusal
 from gorbot.fights import events as ev
-from gorbot.fights.lines import without_mark
 from gorbot.fights.state import Fight, Pen, Phase
+from gorbot.fights.writing.lines import without_mark
 from gorbot.journal.chain import digest
 from gorbot.rules.model import Mode, Order, as_journalled, canonical
 from gorbot.rules.names import Names

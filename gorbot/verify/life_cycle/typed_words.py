@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import combinations, islice, product
 
 from gorbot.base.notes import Refusal
-from gorbot.fights.asides import without_asides
 from gorbot.fights.state import Fight
+from gorbot.fights.writing.asides import without_asides
 from gorbot.parsing.calls import Call, read_call, split_fight, split_round
 from gorbot.rules.names import Names
 

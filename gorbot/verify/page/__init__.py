@@ -9,7 +9,7 @@ from string import Template
 from typing import Any
 
 from gorbot.fights import events as ev
-from gorbot.fights.asides import ASIDE_PATTERN
+from gorbot.fights.writing.asides import ASIDE_PATTERN
 from gorbot.journal.chain import digest
 from gorbot.journal.withholding import WITHHELD
 from gorbot.rules.model import canonical

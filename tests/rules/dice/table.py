@@ -3,7 +3,7 @@
 from functools import cache
 
 from gorbot.config.library import load_packs
-from gorbot.fights.matchups import setup
+from gorbot.fights.odds.matchups import setup
 from gorbot.rules.model import Declaration, Entrant, Moment
 from gorbot.rules.names import Names
 from gorbot.wording.catalogue import standard

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from gorbot.cli import app
-from gorbot.fights.simulation import interval
+from gorbot.fights.odds.simulation import interval
 
 
 @pytest.fixture

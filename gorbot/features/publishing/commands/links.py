@@ -172,6 +172,6 @@ def unlist(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("link", link, "link F12", takes_words=False, only_tells=True),
-    Command("unlist", unlist, "unlist F12", in_play=True, any_match_may=True),
+    Command("link", link, "link F12", takes="[fight]", only_tells=True),
+    Command("unlist", unlist, "unlist F12", takes="[fights]", in_play=True, any_match_may=True),
 )

@@ -150,6 +150,13 @@ def _release(request: Request, sitting: Sitting, kept: str) -> None:
 
 COMMANDS = (
     Command(
-        "publish", publish, "publish F12", where="private", is_confided=True, in_play=True, any_match_may=True
+        "publish",
+        publish,
+        "publish F12",
+        takes="[fight] [answer]",
+        where="private",
+        is_confided=True,
+        in_play=True,
+        any_match_may=True,
     ),
 )

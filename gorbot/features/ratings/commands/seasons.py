@@ -134,6 +134,6 @@ def cities(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("season", season, "season", ("seasons",)),
-    Command("cities", cities, "cities", only_tells=True),
+    Command("season", season, "season", ("seasons",), takes="[action] [details]"),
+    Command("cities", cities, "cities", takes="[terms]", only_tells=True),
 )

@@ -189,7 +189,14 @@ def ladder(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("record", record, "record Tarl", ("stats",), only_tells=True),
-    Command("history", history, "history Tarl", only_tells=True),
-    Command("ladder", ladder, "ladder city=Ar", ("top", "leaderboard", "rankings"), only_tells=True),
+    Command("record", record, "record Tarl", ("stats",), takes="[name]", only_tells=True),
+    Command("history", history, "history Tarl", takes="[name]", only_tells=True),
+    Command(
+        "ladder",
+        ladder,
+        "ladder city=Ar",
+        ("top", "leaderboard", "rankings"),
+        takes="[terms]",
+        only_tells=True,
+    ),
 )

@@ -78,4 +78,4 @@ def _list(request: Request, key: str, items: Sequence[Note | str], *after: Note,
         request.reply(*after)
 
 
-COMMANDS = (Command("bracket", bracket, "bracket", ("brackets",), only_tells=True),)
+COMMANDS = (Command("bracket", bracket, "bracket", ("brackets",), takes="[tournament]", only_tells=True),)

@@ -171,6 +171,7 @@ COMMANDS = (
         lambda request: run_verb(request, "tourney", _VERBS, _ALSO),
         "tourney new format=double name=Spring Games as=warrior",
         ("tournament", "tourny"),
+        takes="[action] [details]",
         answers_a_summons=True,
         awaits=is_awaited,
     ),

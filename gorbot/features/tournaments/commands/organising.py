@@ -26,7 +26,7 @@ from gorbot.features.tournaments.model import events as ev
 from gorbot.features.tournaments.model.state import Tournament
 from gorbot.features.tournaments.service import Tournaments
 from gorbot.fights import rulings
-from gorbot.fights.asides import without_asides
+from gorbot.fights.writing.asides import without_asides
 from gorbot.parsing.calls import reason
 from gorbot.rules.names import Names
 from gorbot.rules.typed_terms import check_known, unquote

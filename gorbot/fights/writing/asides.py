@@ -2,7 +2,7 @@
 
 import re
 
-from gorbot.fights.lines import is_a_mark, is_continued
+from gorbot.fights.writing.lines import is_a_mark, is_continued
 
 # The check page is given this too, so it keeps to what JavaScript reads alike.
 ASIDE_PATTERN = "|".join(

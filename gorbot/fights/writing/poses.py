@@ -6,10 +6,11 @@ from typing import Literal
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import MINUTE, SECOND
 from gorbot.fights import events as ev
-from gorbot.fights.asides import without_asides
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_under_way
-from gorbot.fights.lines import (
+from gorbot.fights.state import Fight, Phase
+from gorbot.fights.writing.asides import without_asides
+from gorbot.fights.writing.lines import (
     Line,
     Sort,
     breaks_off,
@@ -20,8 +21,7 @@ from gorbot.fights.lines import (
     is_sure_to_go_on,
     is_tail,
 )
-from gorbot.fights.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, offer_hint, take_line
-from gorbot.fights.state import Fight, Phase
+from gorbot.fights.writing.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, offer_hint, take_line
 from gorbot.rules.model import Mode
 
 POSE_WAIT = 3 * SECOND  # after any last line, for the rest of a split or pasted pose

@@ -7,10 +7,10 @@ from itertools import takewhile
 from gorbot.base.notes import Chatter, Headless, Refusal
 from gorbot.base.text import SECOND
 from gorbot.fights import events as ev
-from gorbot.fights import mid_post
 from gorbot.fights.draft import Draft
-from gorbot.fights.lines import Line, Sort, goes_on, is_continued, without_mark
 from gorbot.fights.state import Fight, Pen
+from gorbot.fights.writing import mid_post
+from gorbot.fights.writing.lines import Line, Sort, goes_on, is_continued, without_mark
 from gorbot.rules.model import Mode, Order
 
 MAX_LINES = 60  # in one pose or post

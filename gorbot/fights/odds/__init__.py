@@ -1,0 +1,1 @@
+"""Working out who is likely to win, outside any fight."""

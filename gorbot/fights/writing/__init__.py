@@ -1,0 +1,1 @@
+"""What people write in a fight: poses, posts and talk, and when each is finished."""
