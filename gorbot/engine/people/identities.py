@@ -1,7 +1,7 @@
 """Which person is behind a connection, and whether that is proven.
 
 An account is proof, and so is staying connected, which the server's sign-on time shows across anything that the bot
-could not see. A nick and user@host only match a person: such a connection is a claimant (see `store/claims.py`).
+could not see. A nick and user@host only match a person: such a connection is a claimant (see `store/people/claims.py`).
 """
 
 from collections.abc import Callable, Iterable
