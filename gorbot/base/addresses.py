@@ -14,7 +14,7 @@ _ADDRESS = re.compile(
 
 
 class MailProblem(Exception):
-    """Its text names the cause, and never an address or a password."""
+    """A failure to address or send mail. Its text names the cause, and never an address or a password."""
 
     def __init__(self, cause: str, permanent: bool = False, of_address: bool = False) -> None:
         super().__init__(cause)
@@ -23,12 +23,12 @@ class MailProblem(Exception):
 
 
 def ascii_domain(domain: str) -> str:
-    """As DNS spells it, or UnicodeError. Python's own codec is IDNA 2003, which takes straße for strasse."""
+    """Spell a domain as DNS does, or raise UnicodeError. Python's own codec would take straße for strasse."""
     return domain.lower() if domain.isascii() else idna.encode(domain, uts46=True).decode()
 
 
 def read_address(typed: str) -> str | None:
-    """One plain address, out of the brackets, quotes or `mailto:` that came with it."""
+    """Read one plain address, out of any brackets, quotes or `mailto:` that came with it."""
     text = re.sub(r"^mailto:", "", typed.strip().strip("<>\"'“”‘’()[].,;! "), flags=re.IGNORECASE)
     local, _, domain = text.partition("@")
     try:
@@ -44,7 +44,7 @@ def read_address(typed: str) -> str | None:
 
 
 def read_sender(typed: str) -> Address:
-    """`Name <address>`, or the address alone. The name is plain text, whatever marks it holds."""
+    """Read `Name <address>`, or the address alone. The name is plain text, whatever marks it holds."""
     name, _, address = typed.strip().removesuffix(">").rpartition("<")
     if quoted := re.fullmatch(r'\s*"(.*)"\s*', name):
         name = re.sub(r"\\(.)", r"\1", quoted[1])

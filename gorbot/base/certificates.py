@@ -10,7 +10,7 @@ _BADLY_MADE = range(78, 95)  # what the strict check finds, which Python 3.13 tu
 
 
 def distrust(error: ssl.SSLCertVerificationError, has_ca_file: bool) -> str:
-    """Finish the sentence that begins "the certificate"."""
+    """Give the cause and its cure, as the rest of a sentence that begins "the certificate"."""
     code = error.verify_code
     if code in _OUT_OF_DATE:
         cure = "Have it renewed, or put this machine's clock right"

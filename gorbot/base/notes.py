@@ -1,4 +1,4 @@
-"""What the rules have to say, as catalogue keys and values. The chat layer finds the words."""
+"""Notes and refusals: what there is to say, as message keys with values. `wording/` finds the words."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ Value: TypeAlias = "str | int | Note | Sequence[str | Note]"
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """A catalogue key with its values. A missing key `a.b.c` falls back to `a.b`."""
+    """A message key with its values. A missing key `a.b.c` falls back to `a.b.any`, and then to `a.any`."""
 
     key: str
     values: Mapping[str, Value] = field(default_factory=dict)

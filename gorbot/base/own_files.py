@@ -31,7 +31,7 @@ def never(old: Path, new: Path) -> bool:
 
 
 def always(old: Path, new: Path) -> bool:
-    """Allow it, for a name that only gorbot gives."""
+    """Let any file be replaced, for a name that only gorbot gives."""
     return True
 
 

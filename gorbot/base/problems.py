@@ -13,13 +13,13 @@ Synonyms: TypeAlias = Mapping[str, Sequence[str]]  # a key, and what else people
 
 
 class FileProblem(Exception):
-    """Its text is the whole message for the host."""
+    """A fault in a file. Its text is the whole message for the host."""
 
 
 def explain(
     file: str, error: ValidationError, model: type[BaseModel], also_called: Synonyms | None = None
 ) -> FileProblem:
-    """Values are never quoted, since a config holds passwords."""
+    """Word a validation error as one line for each problem. No value is quoted, since a config holds passwords."""
     lines = []
     # A list whose only item is wrong is also reported as too short, which would mislead.
     problems = [problem for problem in error.errors() if problem["type"] != "too_short"] or error.errors()
@@ -68,7 +68,7 @@ def _models(annotation: Any) -> list[type[BaseModel]]:
 
 
 def _keys_at(model: type[BaseModel], path: Sequence[int | str]) -> list[str]:
-    """The keys of one section. Parts of the path that are no field are places in a list, or names in a table."""
+    """List the keys of one section. Parts of the path that are no field are list places, or names in a table."""
     for part in path:
         field = model.model_fields.get(str(part))
         model = next(iter(_models(field.annotation)), model) if field else model
@@ -78,7 +78,7 @@ def _keys_at(model: type[BaseModel], path: Sequence[int | str]) -> list[str]:
 def _homes(
     model: type[BaseModel], section: tuple[str, ...], seen: set[type]
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Every key at any depth, with its section."""
+    """Give every key at any depth, with its section."""
     seen.add(model)
     yield from ((key, section) for key in model.model_fields)
     for key, field in model.model_fields.items():

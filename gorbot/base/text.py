@@ -32,14 +32,14 @@ SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "fal
 
 
 def words(text: str) -> list[str]:
-    """The words of a text, without case, accents or punctuation."""
+    """Give the words of a text, without case, accents or punctuation."""
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return _WORD.findall(text.casefold().replace("&", " and "))
 
 
 def squash(text: str) -> str:
-    """A text reduced to its letters and digits, so that `Stop-Thrust` equals `stopthrust`."""
+    """Reduce a text to its letters and digits, so that `Stop-Thrust` equals `stopthrust`."""
     return "".join(words(text))
 
 
@@ -54,14 +54,14 @@ def nearest(typed: str, options: Iterable[str], most: int = 3, cutoff: float = 0
 
 
 def suggest(typed: str, options: Iterable[str]) -> str:
-    """The nearest valid options, or the first dozen if none is near."""
+    """Name the nearest valid options, or the first dozen if none is near."""
     listed = list(options)
     family = [option for option in listed if option.lower().startswith(f"{typed.lower()}-")]
     return ", ".join(family[:12] or nearest(typed, listed) or listed[:12])
 
 
 def pick(term: str, typed: str, options: Mapping[str, T]) -> T:
-    """The option that was typed, or a refusal that names the nearest."""
+    """Give the option that was typed, or refuse and name the nearest."""
     key = squash(typed)
     for spelling, value in options.items():
         if squash(spelling) == key:
@@ -70,7 +70,7 @@ def pick(term: str, typed: str, options: Mapping[str, T]) -> T:
 
 
 def spelt(typed: str, options: Mapping[str, T], ignoring: Iterable[str], plurals: bool = True) -> T | None:
-    """The option that was typed, give or take articles, plurals and the words to ignore."""
+    """Find the option that was typed, give or take articles, plurals and the words to ignore."""
     small = {"a", "an", "the", *ignoring}
 
     def stem(text: str) -> str:
@@ -99,7 +99,7 @@ def whole_number(term: str, typed: str, low: int, high: int) -> int:
 
 
 def duration(term: str, typed: str, longest: int = 7 * DAY) -> int:
-    """Milliseconds in `90s`, `5 min` or `1h30m`. A bare number is refused: its unit would be a guess."""
+    """Read `90s`, `5 min` or `1h30m` as milliseconds. A bare number is refused: its unit would be a guess."""
     text = typed.strip().lower()
     spans = _SPAN.findall(text)
     if spans and not _SPAN.sub("", text) and all(unit in _UNITS for _, unit in spans):
@@ -110,7 +110,7 @@ def duration(term: str, typed: str, longest: int = 7 * DAY) -> int:
 
 
 def span(milliseconds: int) -> str:
-    """A length of time in its two largest units: `1m30s`, `3d2h`."""
+    """Write a length of time in its two largest units: `1m30s`, `3d2h`."""
     parts, left = [], milliseconds
     for size, unit in ((DAY, "d"), (HOUR, "h"), (MINUTE, "m"), (SECOND, "s")):
         amount, left = divmod(left, size)

@@ -242,7 +242,7 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
 
 
 def _resealed(fight: Fight, entry: Entry) -> Fight:
-    """A newer seal for the same round. Entries are salted, so it may cover a move that is waiting."""
+    """Publish a newer seal for the same round. Entries are salted, so it may cover a move that is waiting."""
     if fight.format == 1 or fight.published is None:
         return fight
     return with_fields(fight, published=Published(fight.published.mark, entry.seal, entry.n))
@@ -253,7 +253,7 @@ def _takes_turn(cause: ev.Cause) -> bool:
 
 
 def _counted(fight: Fight, cause: ev.Cause) -> Fight:
-    """Who has moved, and who has missed a turn."""
+    """Record who has moved in this step, and who has missed a turn."""
     if _takes_turn(cause) and cause.order is None:
         return with_fields(fight, misses={**fight.misses, cause.name: fight.misses.get(cause.name, 0) + 1})
     if _takes_turn(cause):

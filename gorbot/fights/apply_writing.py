@@ -33,7 +33,7 @@ def written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Fight:
 
 
 def pens_kept(fight: Fight, cause: ev.Cause) -> Mapping[str, Pen]:
-    """Those that outlive a change to the game."""
+    """Give the pens that stay open after a change to the game."""
     posting = {due.name for due in fight.dues if due.mode is Mode.POST}
     posing = () if cause.step == "resolve" else fight.rules.writers(fight.game)
     return {
@@ -44,7 +44,7 @@ def pens_kept(fight: Fight, cause: ev.Cause) -> Mapping[str, Pen]:
 
 
 def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
-    """`fight` has all else that the entry does."""
+    """Give the authors as this entry leaves them. `fight` already has all the entry's other effects."""
     known = fight.authors
     match event := entry.event:
         case ev.Played():

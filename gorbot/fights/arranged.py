@@ -14,7 +14,10 @@ LAST_NOTICE = READY_FOR // 2  # so that any word which counts at a last call cou
 
 
 class Conditions(Frozen):
-    """The whole pack is kept, so that no edit to it changes the rules halfway."""
+    """The terms on which every fight of a tournament or a title is opened.
+
+    The whole pack is kept, so that no edit to it changes the rules halfway.
+    """
 
     pack: str
     version: int
@@ -32,12 +35,12 @@ class Stood(Event):
 
 
 def notice_for(period: int, last_call: bool) -> int:
-    """How long before a forfeit its warning comes."""
+    """Give how long before a forfeit its warning comes."""
     return min(period // 3, LAST_NOTICE if last_call else DAY)
 
 
 def still_good(ready: Mapping[str, int], now: int) -> dict[str, int]:
-    """Keep the words that are new enough to count at a last call, whose warning is given now."""
+    """Keep those who said `!ready` recently enough to count at a last call, whose warning is given now."""
     return {name: at for name, at in ready.items() if now - at <= READY_FOR - LAST_NOTICE}
 
 

@@ -53,7 +53,7 @@ def _list_differences(old: list[Any], new: list[Any], path: Path) -> Iterator[Ch
 
 
 def changed(state: Data, changes: Sequence[Change]) -> Data:
-    """The next state. It shares whatever did not change with the last, which is left as it was."""
+    """Give the state after these changes. The old state is left as it was, and shares what did not change."""
     for path, *edit in changes:
         state = _edited(state, path, edit)
     return state

@@ -20,7 +20,7 @@ LAPSE_WARNING = DAY
 
 
 def alarm(fight: Fight, now: int) -> int | None:
-    """When `tick` next has something to do."""
+    """Give the time at which `tick` next has something to do, if there is one."""
     if fight.phase is Phase.OVER:
         return None
     if fight.halt:
@@ -76,9 +76,10 @@ def tick(draft: Draft) -> None:
 
 
 def cut_off(fight: Fight) -> tuple[str, ...]:
-    """Whose lost connection adjourns a fight at high stakes, so that no clock kills or captures them.
+    """List the awaited fighters whose lost connection adjourns a fight at high stakes.
 
-    If it has been resumed without them, the clocks run. A missing reveal has a halt of its own.
+    That is so that no clock kills or captures them. If the fight has been resumed without them, the clocks run.
+    A missing reveal has a halt of its own.
     """
     if not (fight.absent and fight.terms.high_stakes) or fight.phase is Phase.REVEAL:
         return ()
@@ -113,7 +114,7 @@ def _let_lapse(draft: Draft) -> None:
 
 
 def finished_poses(fight: Fight, now: int) -> list[str]:
-    """Whose wait for another line has run out."""
+    """List the writers whose pose has waited long enough for another line."""
     return [name for name, closes in _lingering(fight) if fight.pens[name].pose and closes <= now]
 
 
@@ -123,18 +124,18 @@ def close_poses(draft: Draft) -> None:
 
 
 def _lingering(fight: Fight) -> list[tuple[str, int]]:
-    """The pens that will close by themselves, the soonest first."""
+    """List the pens that will close by themselves, each with its time, the soonest first."""
     pens = [(name, pen.closes) for name, pen in fight.pens.items() if pen.closes is not None]
     return sorted(pens, key=lambda pen: pen[1])
 
 
 def _waits_for_a_post(fight: Fight) -> bool:
-    """Nobody is late with a post that has arrived, and is only waiting for its last line."""
+    """Say whether a post has arrived and only waits in case a line follows. Nobody is late meanwhile."""
     return any(not fight.pens[name].pose for name, _ in _lingering(fight))
 
 
 def _deadline(fight: Fight) -> int | None:
-    """How long the present wait may last before someone is passed over. With None, it adjourns instead."""
+    """Give how long the present wait may last before someone is passed over, or None if it adjourns instead."""
     if fight.phase is Phase.REVEAL:
         return fight.terms.clock or REVEAL_WITHIN
     if fight.phase is Phase.WRITING:
@@ -170,7 +171,7 @@ def _reminder(fight: Fight, time: int) -> Note:
 
 
 def _silent(fight: Fight) -> tuple[str, ...]:
-    """Whose silence is holding the fight up, provided that some other side is waiting on them."""
+    """List those whose silence is holding the fight up, provided that some other side is waiting on them."""
     silent = fight.awaited()[:1] if fight.phase is Phase.WRITING else fight.awaited()
     sides = {fight.players[name].side for name in silent if name in fight.players}
     waiting = [p for n in fight.standing() if (p := fight.players[n]).side not in sides and not p.npc]
@@ -225,17 +226,21 @@ def pass_over(draft: Draft) -> None:
 
 
 def stand_still(draft: Draft, since: int) -> None:
-    """The bot is back, and was last known to be listening at `since`."""
+    """Take the time that the bot was away off the clocks. It was last known to be listening at `since`."""
     draft.add(ev.Stood(time=max(0, draft.around.now - max(since, draft.fight.last_at)), why="away"))
 
 
 def allow_for_queue(draft: Draft, time: int) -> None:
-    """A prompt waited this long to be sent."""
+    """Take the time that a prompt waited to be sent off the clocks."""
     draft.add(ev.Stood(time=time, why="queue"))
 
 
 def notice(draft: Draft, name: str, present: bool) -> None:
-    """Absence is journalled only where it changes something: under a clock, at high stakes, or of a caller."""
+    """Journal that someone has gone or come back.
+
+    Going is journalled only where it changes something: for an official, or for a fighter under a clock, in a
+    blind fight or at high stakes.
+    """
     fight, terms = draft.fight, draft.fight.terms
     timed = fight.phase is not Phase.CHALLENGE and bool(terms.clock or terms.blind or terms.high_stakes)
     matters = name in fight.officials or (timed and name in fight.players and name not in fight.fates)

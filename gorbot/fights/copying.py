@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 else:
 
     def with_fields(fight, /, **fields):
-        """`replace` would run __init__ over every field, on the way from each move to its receipt."""
+        """Copy a fight with these fields changed. `replace` is too slow, since it runs __init__ on every field."""
         after = object.__new__(Fight)
         after.__dict__.update(fight.__dict__, **fields)
         return after

@@ -11,23 +11,26 @@ _RANGE = 2**64
 
 
 def dice_text(typed: str) -> str:
-    """Only the words feed the dice, or a host could try out invisible changes to a line until he liked the rolls."""
+    """Reduce a line to the words that feed the dice, so that a host cannot try invisible changes for better rolls."""
     return " ".join(words(" ".join(words(typed))))  # folding the case can uncover an accent
 
 
 def acceptance_text(line: str) -> str:
-    """Give the one reading of a line that accepts a challenge."""
+    """Give the dice text of a line that accepts a challenge."""
     return dice_text(without_asides(line.removeprefix("/me ")))
 
 
 def luck_text(line: str, fight_id: str) -> str:
-    """Give the one reading of a `!luck` line: all that follows the command, less the fight's id."""
+    """Give the dice text of a `!luck` line: all that follows the command, less the fight's id."""
     after = f" {dice_text(without_asides(line))} ".partition(" luck ")[2]
     return " ".join(word for word in after.split() if word != fight_id.lower())
 
 
 class SealedDice:
-    """Draw `n` is HMAC-SHA-256, keyed by the seed, of the canonical JSON `[purpose, contributions, n]`."""
+    """The dice of a fight, which follow from its seed and from the players' words.
+
+    Draw `n` is HMAC-SHA-256, keyed by the seed, of the canonical JSON `[purpose, contributions, n]`.
+    """
 
     def __init__(
         self, seed: str, contributions: Sequence[str] = (), drawn: int = 0, purpose: str = "dice"

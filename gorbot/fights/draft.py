@@ -22,12 +22,12 @@ _OF_A_LAPSE = (".late", "withheld.falls")  # how the key ends, where the rules t
 
 
 class Voice(Protocol):
-    """Wording is journalled as it was spoken, so editing the catalogue never changes an old fight."""
+    """Whatever words a decision. Its words are journalled, so editing the catalogue never changes an old fight."""
 
     def say(self, said: Note) -> str: ...
 
     def narrate(self, fight: Fight, beats: Sequence[Note]) -> tuple[str, tuple[str, ...]]:
-        """The narration, and the catalogue keys whose variants it used."""
+        """Give the narration of these beats, and the catalogue keys whose variants it used."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +84,7 @@ def shows_score(cause: ev.Cause, mark: str) -> bool:
 
 
 def is_rescored(fight: Fight, cause: ev.Cause, turn: Turn[Any]) -> bool:
-    """Whether a step with no mark needs a seal, so that no score is ever shown under an older one."""
+    """Say whether a step with no mark needs a seal, so that no score is ever shown under an older one."""
     if turn.mark or fight.game is None:
         return False
     return cause.step == "adjust" or list(fight.rules.score(turn.state)) != list(
@@ -221,7 +221,7 @@ class Draft:
         return self.around.voice.narrate(self.fight, [unquoted(beat, keys) for beat in beats])[0]
 
     def _tell_of_unfit_orders(self) -> None:
-        """Whoever relies on a standing order is not watching for a round that the channel is not asked about."""
+        """Whisper to each fighter whose standing orders do not fit, when the channel is not prompted for a move."""
         fight = self.fight
         for due in fight.dues:
             relies = fight.standing_orders.get(due.name) and due.name not in fight.automatic
@@ -233,7 +233,7 @@ class Draft:
                 )
 
     def _uncalled(self, cause: ev.Cause, beats: Sequence[Note]) -> Sequence[Note]:
-        """The bot narrates only what no human caller has."""
+        """Leave out the beats that a human caller has already narrated."""
         fight = self.fight
         called = {
             name for caller, group in fight.groups().items() if caller in fight.written for name in group

@@ -106,7 +106,7 @@ def withdraw(draft: Draft, name: str) -> None:
 
 
 def _leaves_no_fight(draft: Draft, name: str) -> bool:
-    """Whether it would end here with nobody beaten, since no other side ever made a move."""
+    """Say whether this withdrawal would end the fight with nobody beaten, since no other side ever moved."""
     fight = draft.fight
     if name in fight.arriving:
         return False

@@ -1,4 +1,4 @@
-"""Everything that a journal can hold. docs/transcripts.md describes this format to strangers.
+"""Every kind of event that a fight's journal can hold. docs/transcripts.md specifies them for other programs.
 
 No event holds an address, a host or an account, so a whole journal can be handed over.
 """
@@ -413,7 +413,7 @@ PRIVATE_KINDS = frozenset(
 
 
 def is_passing(event: AnyEvent) -> bool:
-    """Whether it only adds to the log, and so may come at any time, even after the end."""
+    """Say whether it only adds to the log, and so may come at any time, even after the end."""
     if isinstance(event, Whispered):
         return bool(event.hint)
     return isinstance(event, Reacted | Talked | Upgraded) or (

@@ -21,7 +21,7 @@ GRACE = 10 * MINUTE  # clocks wait this long each round for a fighter who is dis
 
 
 def decide(fight: Fight, command: Command, around: Surroundings) -> list[Step]:
-    """The entries that a command leads to. A Refusal leaves none."""
+    """Run a command, and give the entries that it leads to. A Refusal leaves none."""
     draft = Draft(fight, around)
     command(draft)
     if not (draft.steps and all(ev.is_passing(step.entry.event) for step in draft.steps)):
@@ -58,7 +58,7 @@ def grace_ends(fight: Fight) -> list[int]:
 
 
 def ready(fight: Fight) -> bool:
-    """Whether the exchange has all the orders that it is going to get."""
+    """Say whether the exchange has all the orders that it is going to get."""
     secret = any(due.mode is Mode.SECRET for due in fight.dues)
     return (secret or not fight.dues) and not fight.owing(Mode.SECRET)
 
@@ -95,12 +95,12 @@ def _advance(draft: Draft) -> bool:
 
 
 def unattended(fight: Fight) -> Due | None:
-    """The next thing that the bot owes on a fighter's behalf."""
+    """Give the next order that the bot owes on a fighter's behalf, if there is one."""
     return next((due for due in fight.dues if not due.optional and _plays_itself(fight, due.name)), None)
 
 
 def _has_room(draft: Draft) -> bool:
-    """A step costs more the more fighters there are. What does not fit is left to the next tick."""
+    """Say whether this decision has time for one more step. What does not fit is left to the next tick."""
     played = sum(
         isinstance(step.entry.event, ev.Played) and step.entry.event.cause.step == "act"
         for step in draft.steps
@@ -109,7 +109,7 @@ def _has_room(draft: Draft) -> bool:
 
 
 def _has_resolved(draft: Draft) -> bool:
-    """One exchange to a decision: a fight between bots must not outrun the channel."""
+    """Say whether this decision has resolved a round. One is the limit, or bots would outrun the channel."""
     return any(
         isinstance(e := step.entry.event, ev.Played) and e.cause.step == "resolve" for step in draft.steps
     )
@@ -148,7 +148,7 @@ def _play_for(draft: Draft, due: Due) -> None:
 
 
 def close_orders(draft: Draft, lapses: Mapping[str, Lapse]) -> None:
-    """Stop waiting for moves: on to the reveals in a blind fight, else to the writing."""
+    """Stop waiting for moves, and go on to the reveals in a blind fight, or else to the writing."""
     fight = draft.fight
     lapses = {**fight.lapses, **lapses}
     if fight.terms.blind and fight.phase is Phase.ORDERS:
@@ -194,7 +194,7 @@ def resolution(draft: Draft) -> ev.Cause:
 def resolve_briefed(draft: Draft) -> bool:
     """Resolve the round now if a caller or the host knows its outcome, so that nobody can leave to avoid it.
 
-    False if that has decided the fight.
+    Give False if that has decided the fight.
     """
     if (draft.fight.briefs or draft.fight.is_cast()) and draft.fight.phase is Phase.WRITING:
         draft.play(resolution(draft))
@@ -203,7 +203,7 @@ def resolve_briefed(draft: Draft) -> bool:
 
 
 def put_out(draft: Draft, names: Sequence[str], fate: Fate) -> None:
-    """Together, so that none of them wins by being listed last."""
+    """Put these fighters out in one go, so that none of them wins by being listed last."""
     if all(name in draft.fight.arriving for name in names) or resolve_briefed(draft):
         for name in names:
             if name not in draft.fight.fates:

@@ -1,4 +1,4 @@
-"""Whom a ruling goes against."""
+"""Working out which fighters a ruling goes against."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ FREE_DELAYS = 2
 
 
 def harmed(before: Fight, steps: Iterable[Step]) -> list[str]:
-    """The people among the fighters who lose something by these entries."""
+    """List the fighters who lose something by these entries, leaving out the bot's own."""
     names: set[str] = set()
     for entry, _ in steps:
         names.update(_harmed_by(entry.event, before))

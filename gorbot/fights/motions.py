@@ -15,7 +15,7 @@ CLAIM_AFTER = DAY
 
 
 def holdouts(fight: Fight, agreeing: Iterable[str]) -> list[str]:
-    """The fighters whose bloc has not yet agreed. The bot's own fighters agree to anything."""
+    """List the fighters whose bloc has not yet agreed. The bot's own fighters agree to anything."""
     blocs = fight.rules.blocs(fight.game, fight.sides)
     people = {name: bloc for name, bloc in blocs.items() if not fight.players[name].npc}
     # Whoever walked in unasked speaks for no side but their own, and has no say until they have moved.
@@ -69,7 +69,7 @@ def _carry(draft: Draft, motion: ev.Motion) -> None:
 
 
 def is_barred_from_claiming(fight: Fight, side: str) -> bool:
-    """A side that left the fight while it was behind cannot win it by outwaiting the other."""
+    """Say whether a side abandoned the fight and is behind, and so may not win by outwaiting the other."""
     points = Counter[str]()
     for score in fight.score:
         points[fight.sides.get(fight.owner(score.label), "")] += score.points or 0

@@ -1,4 +1,4 @@
-"""Orders: secret, open and blind."""
+"""Taking a fighter's orders: secret, open, standing and blind."""
 
 import re
 from contextlib import suppress
@@ -44,7 +44,10 @@ def send_order(
     edited: bool = False,
     private: bool = False,
 ) -> None:
-    """`typed` is the line as it came, `text` the order within it, `numbered` the round that it names."""
+    """Take a fighter's order, or refuse it.
+
+    `typed` is the line as it came, `text` the order within it, and `numbered` the round that it names.
+    """
     fight = draft.fight
     _require_no_aside(draft, name, typed, text)
     reading = _read(draft, name, text)
@@ -140,7 +143,7 @@ def _lock(draft: Draft, name: str, typed: str, reading: Reading, revealed: str =
 
 
 def set_standing_order(draft: Draft, name: str, typed: str, text: str | None) -> None:
-    """With no text, cancel them all."""
+    """Add a standing order ahead of a fighter's others. With no text, cancel them all."""
     fight = draft.fight
     require_under_way(fight)
     if name in fight.arriving:
@@ -159,7 +162,10 @@ def whisper(draft: Draft, name: str, typed: str, answer: str) -> None:
 
 
 def use_verb(draft: Draft, name: str, verb: str, order: Order, typed: str, args: str) -> None:
-    """`typed` is the line as it came, and `args` the words in it from which the rules read `order`."""
+    """Play a fighter's command that belongs to the ruleset.
+
+    `typed` is the line as it came, and `args` the words in it from which the rules read `order`.
+    """
     if draft.fight.rules.verbs[verb].leaves:
         require_unbound(draft.fight, name)
     draft.add(ev.Commanded(name=name, verb=verb, text=typed, args=args))
@@ -208,7 +214,7 @@ def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: boo
 
 
 def reveal(draft: Draft, name: str, typed: str, text: str, all_free: bool = True) -> None:
-    """`all_free` says that no fighter has entered another fight while this one was halted."""
+    """Take a blind reveal. `all_free` says that no fighter has entered another fight while this one was halted."""
     fight = draft.fight
     _require_blind(fight, name)
     if fight.spent.get(name) == digest(text):

@@ -1,4 +1,4 @@
-"""Human callers and judges: named, willing, serving, and relieved."""
+"""Naming, appointing and dismissing human callers and judges."""
 
 from collections.abc import Sequence
 

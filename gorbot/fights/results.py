@@ -9,7 +9,7 @@ Outcome: TypeAlias = Literal["win", "loss", "draw"]
 
 
 def outcomes(fight: Fight) -> dict[str, Outcome]:
-    """Of each person in a finished fight, but for those who withdrew."""
+    """Give the outcome for each character in a finished fight, except those who withdrew."""
     ended = fight.ended
     assert ended is not None
     drew = set(fight.players) if ended.how == "draw" else set()
@@ -25,7 +25,7 @@ def outcomes(fight: Fight) -> dict[str, Outcome]:
 
 
 def taken(ended: Ended, fight: Fight) -> list[str]:
-    """Nobody, if the rules tell the ending in their own words, as of a ship that has sunk."""
+    """List the fighters who are captured. None is if the rules word the ending themselves, as when a ship sinks."""
     if ended.how != "win" or fight.terms.stakes != "capture" or (ended.reason and not ended.by):
         return []
     free = ("fled", "withdrawn", "forfeited") if fight.format == 1 else ("fled", "withdrawn")

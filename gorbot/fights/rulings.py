@@ -49,7 +49,7 @@ def adjust(draft: Draft, by: str, label: str, amount: int, reason: str) -> None:
 
 
 def eject(draft: Draft, by: str, name: str, reason: str) -> None:
-    """Nobody falls by it, and nobody wins by it who had not beaten the rest already."""
+    """Take a fighter out. Void the fight instead if that would fell someone, or give a side an unearned win."""
     fight = draft.fight
     require_started(fight)
     if name in fight.fates:
@@ -89,7 +89,7 @@ def field_npcs(draft: Draft, by: str, players: Sequence[ev.Player]) -> None:
 
 
 def use_verb(draft: Draft, by: str, verb: str, text: str, order: Order) -> None:
-    """A ruling that belongs to a ruleset, which also announces it."""
+    """Make a ruling that belongs to the ruleset, which also announces it."""
     record(draft, by, "verb", f"{verb} {text}")
     draft.play(ev.Cause(step="act", now=draft.time, name=by, order=order, verb=verb))
 

@@ -197,7 +197,7 @@ class Fight:
 
     @property
     def running(self) -> bool:
-        """Under way. An adjourned fight leaves its players free to start another."""
+        """Whether it is under way. An adjourned fight is not, so its players are free to start another."""
         return self.phase not in (Phase.CHALLENGE, Phase.OVER) and self.halt != "adjourned"
 
     def time(self, now: int) -> int:
@@ -215,11 +215,11 @@ class Fight:
         return name in self.locked and not self.locked[name].lacking
 
     def own_order(self, name: str) -> Locked | None:
-        """What is locked for a seat, unless an earlier holder sent it: that stays secret from the new one."""
+        """Give the move that is locked for a seat, unless an earlier holder sent it: that stays secret."""
         return None if name in self.reseated else self.locked.get(name)
 
     def standing_reading(self, game: Any, name: str) -> Reading | None:
-        """The newest of a fighter's standing orders that answers what is owed in this game."""
+        """Read the newest of a fighter's standing orders that answers what is owed in this game."""
         labels = self.standing_orders.get(name)
         return self.rules.first_legal(game, name, labels, Names(self.players)) if labels else None
 
@@ -235,11 +235,11 @@ class Fight:
         ]
 
     def _missed_commitments(self, due: Due) -> bool:
-        """A boarding that begins during another's reveals waits for the next round."""
+        """Say whether a move fell due after the commitments closed, as in a new boarding. It waits a round."""
         return self.phase is Phase.REVEAL and due.mode is Mode.SECRET and due.name not in self.commitments
 
     def dice_are_cast(self) -> bool:
-        """Whether the posted commitments have fixed this round's rolls, which the host may by now have seen."""
+        """Say whether the posted commitments have fixed this round's rolls, which the host may by now have seen."""
         return self.terms.blind and self.rules.rolls_dice and self.phase in (Phase.REVEAL, Phase.WRITING)
 
     @property
@@ -253,16 +253,16 @@ class Fight:
         return self.halted_for_reveals and self.phase is Phase.REVEAL and self.halt is not None
 
     def is_cast(self) -> bool:
-        """Whether the posted commitments have fixed a round that nobody may dodge."""
+        """Say whether the posted commitments have fixed a round that nobody may dodge."""
         return self.needs_every_reveal and self.phase in (Phase.REVEAL, Phase.WRITING)
 
     def is_bound(self, name: str) -> bool:
-        """Whether this fighter must see such a round out. With dice, anyone's leaving would change the rolls."""
+        """Say whether this fighter must see a fixed round out. With dice, anyone's leaving changes the rolls."""
         concerned = self.rules.rolls_dice or name in self.commitments
         return self.is_cast() and concerned and name not in self.arriving
 
     def poses(self, name: str) -> bool:
-        """Whether this person's prose belongs to the exchange being written. Otherwise it can only be a post."""
+        """Say whether this party's prose belongs to the exchange being written. If not, it can only be a post."""
         if self.phase is Phase.WRITING and (name in self.writers or name not in self.players):
             return True
         if self.format == 1 or not self.terms.poses or self.phase in (Phase.CHALLENGE, Phase.OVER):
@@ -288,7 +288,7 @@ class Fight:
         return name in self.pens and self.pens[name].pose
 
     def closing_poses(self) -> list[str]:
-        """Whose pose or call may yet have another line, in the next moments."""
+        """List the writers whose pose or call will close by itself unless another line comes."""
         return [name for name, pen in self.pens.items() if pen.pose and pen.closes is not None]
 
     def unwritten(self) -> list[str]:
@@ -299,7 +299,7 @@ class Fight:
         ]
 
     def groups(self) -> dict[str, list[str]]:
-        """Whom each serving caller follows. A caller with no group of their own takes the next seven."""
+        """Give the fighters whom each serving caller follows. A caller with no group takes the next seven."""
         callers = {name: o.group for name, o in self.officials.items() if o.serving and o.office == "caller"}
         if not callers:
             return {}
@@ -315,7 +315,7 @@ class Fight:
         return [caller for caller in self.groups() if caller not in self.written]
 
     def awaited(self) -> list[str]:
-        """Everyone for whom the fight is waiting. Says nothing of what the others sent."""
+        """List everyone for whom the fight is waiting. This gives away nothing of what the others sent."""
         if self.phase is Phase.CHALLENGE:
             unwilling = [name for name, official in self.officials.items() if not official.serving]
             return [name for name, player in self.players.items() if player.kit is None] + unwilling
@@ -324,15 +324,15 @@ class Fight:
         return [] if self.phase is Phase.OVER else self.owing(*Mode)
 
     def overruns(self, name: str, time: int) -> bool:
-        """Whether a pose or call has gone on for so long that its lines buy no more time."""
+        """Say whether a pose or call has gone on for so long that its lines buy no more time."""
         return time - self.writing_since.get(name, time) > (self.terms.clock or LONGEST_POSE)
 
     def owner(self, label: str) -> str:
-        """The fighter to whom a line of the score belongs, as `Tarl/archers` does to Tarl."""
+        """Give the fighter to whom a line of the score belongs, as `Tarl/archers` does to Tarl."""
         return label if label in self.players else label.partition("/")[0]
 
     def fallen(self) -> list[str]:
-        """Who is out and has lost by it."""
+        """List the fighters who are out and have lost by it."""
         return [name for name, fate in self.fates.items() if fate != "withdrawn"]
 
     def is_a_standoff(self) -> bool:
@@ -346,9 +346,9 @@ class Fight:
         ]
 
     def counts(self) -> bool:
-        """Whether it has a result that stands."""
+        """Say whether it has a result that stands."""
         return self.ended is not None and self.ended.how in ("win", "escape", "draw") and not self.overturned
 
     def is_void(self) -> bool:
-        """Whether it was begun, and was struck out while it ran or afterwards."""
+        """Say whether it was begun, and was struck out while it ran or afterwards."""
         return self.game is not None and bool(self.voided_by)

@@ -1,4 +1,4 @@
-"""A blind reveal that does not come, in a fight with dice or at high stakes.
+"""What happens when a blind reveal does not come, in a fight with dice or at high stakes.
 
 The fight is adjourned until it does, so that a lost connection costs nothing. Whoever keeps it back for a day
 falls, which is at least as bad as anything that the round could have brought.
@@ -13,7 +13,7 @@ from gorbot.rules.model import Fate, Mode
 
 
 def claimants(fight: Fight) -> list[str]:
-    """Those who have revealed, and whom an opponent keeps waiting."""
+    """List the fighters who have revealed, and whom an opponent keeps waiting."""
     sides = {fight.sides[name] for name in fight.owing(Mode.SECRET)}
     slipped = (name for name in fight.lapses if name in fight.commitments)  # they revealed no legal move
     return [name for name in (*fight.locked, *slipped) if sides - {fight.sides[name]}]

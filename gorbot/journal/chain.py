@@ -58,7 +58,11 @@ def digest(text: str) -> str:
 
 
 def link(previous: str, hashed: str, private: bool) -> str:
-    """Two steps, so that the chain can be followed past a withheld entry; marked, so that no other can be withheld."""
+    """Give an entry's hash, from the hash before it and that of its own body.
+
+    The body is hashed apart, so that the chain can be followed past a withheld entry. A private entry is marked,
+    so that no other can be withheld.
+    """
     return digest(previous + hashed + "private" * private)
 
 

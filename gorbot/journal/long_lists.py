@@ -13,7 +13,7 @@ IN_MEMORY = 200_000  # bytes of one list, before it goes to a nameless, private 
 
 
 class Reread(Sequence[T]):
-    """Worked out afresh each time that it is gone through. Its last member is at hand."""
+    """A list that is worked out afresh each time it is gone through. Only its last member is kept."""
 
     def __init__(self, items: Callable[[], Iterator[T]], length: int, last: T) -> None:
         self._items, self._length, self._last = items, length, last

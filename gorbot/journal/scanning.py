@@ -48,7 +48,7 @@ _DECODER = json.JSONDecoder(
 
 
 class Scanner:
-    """Raises ValueError where the text is not JSON."""
+    """A reader of one JSON transcript. It raises ValueError where the text is not JSON, or is past a limit."""
 
     MAX_KEYS = 20
 
@@ -98,7 +98,7 @@ class Scanner:
                     raise ValueError(_TOO_LONG)
 
     def _entry(self, n: int) -> Any:
-        """Stop at the first thing that can be no entry, so that millions of them are never gone through."""
+        """Read one entry. Refuse a value too short to be one, so that millions of those are never gone through."""
         entry = self._value()
         if self._length < MIN_ENTRY:
             raise ValueError(f"entry {n} is too short to hold a hash")
@@ -128,7 +128,7 @@ class Scanner:
                     return value
 
     def _next(self) -> str:
-        """The next character that is not a space, or "" at the end."""
+        """Skip any spaces, and give the next character without taking it, or "" at the end."""
         while True:
             space = _SPACE.match(self._text, self._at)
             self._at = space.end() if space else self._at

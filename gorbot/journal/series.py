@@ -21,7 +21,7 @@ E = TypeVar("E", bound=Event)
 
 
 class Listing(NamedTuple):
-    """What lists show of one, so that they need no journal."""
+    """What a list shows of a tournament, a title or a scene, so that it need not read the journal."""
 
     name: str
     open: bool
@@ -91,6 +91,6 @@ class Change(Generic[S, E]):
 
 
 def require(condition: object) -> None:
-    """For what no player can ask for, and so only a forged journal holds."""
+    """Refuse unless the condition holds. It is for what no player can ask for, and so only a forgery holds."""
     if not condition:
         raise Refusal("journal.out_of_turn")

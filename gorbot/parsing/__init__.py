@@ -1,1 +1,1 @@
-"""Words in: reading what people type."""
+"""Reading what people type: commands, terms, times, and whether a line is a pose or talk."""

@@ -28,7 +28,7 @@ _FIGHT = re.compile(r"[\[#(]?F([0-9]{1,9})[\]):,.]?", re.IGNORECASE)
 
 
 def for_journal(text: str) -> str:
-    """Others read a journal, so it keeps no mail address, user@host, recovery phrase or private link."""
+    """Blank any mail address, user@host, recovery phrase or private link, since others will read the journal."""
     text = _PRIVATE_LINK.sub("/private/[address]", phrases.blanked(text))
     return _ADDRESS.sub("[address]", text) if "@" in text else text
 
@@ -58,7 +58,10 @@ class Call:
 
 
 def read_call(text: str, private: bool, is_bot: Callable[[str], bool], prefix: str = "!") -> Call | None:
-    """`!duel Tarl`, `Proctor: duel Tarl`, either as a phone might mangle it, or anything at all in private."""
+    """Read a line that may be a command, or give None.
+
+    That is `!duel Tarl`, `Proctor: duel Tarl`, either as a phone might mangle it, or anything at all in private.
+    """
     if private and text.isascii() and text.isalpha() and not is_bot(text):  # one word, as most moves are
         return Call(text.lower(), "", False, text)
     if private and (whisper := _WHISPER.match(text)) and is_bot(whisper[1]):
@@ -78,7 +81,7 @@ def read_call(text: str, private: bool, is_bot: Callable[[str], bool], prefix: s
 
 
 def _without_name(text: str, is_bot: Callable[[str], bool], prefix: str) -> tuple[str, bool]:
-    """The words said to the bot, and whether its name lacked the colon or comma that makes that certain."""
+    """Give the words said to the bot, and whether its name lacked the colon or comma that makes that certain."""
     if (named := _ADDRESSED.match(text)) and is_bot(named[1]):
         mark, body = (named[2] or "").strip(), text[named.end() :]
         if mark.endswith(prefix) and body and not named[0].endswith(" "):  # "Proctor: !score"
@@ -91,14 +94,14 @@ def _without_name(text: str, is_bot: Callable[[str], bool], prefix: str) -> tupl
 
 
 def is_an_edit(text: str) -> bool:
-    """How a bridge relays a change to an earlier message."""
+    """Say whether a line looks like a change to an earlier message, as a bridge relays one."""
     return bool(_EDIT.fullmatch(text))
 
 
 def split_round(
     text: str, is_name: Callable[[str], object] = lambda word: False
 ) -> tuple[int | None, int | None, str]:
-    """The fight and the round that `F12 r4 parry` names, and the rest. A fighter may be called `r4`."""
+    """Split `F12 r4 parry` into its fight, its round and the rest. A fighter may be called `r4`."""
     match = _ROUND.match(text)
     assert match is not None
     if match[1] or match[2]:
@@ -110,7 +113,7 @@ def split_round(
 
 
 def split_fight(text: str, is_name: Callable[[str], object] = lambda word: False) -> tuple[int | None, str]:
-    """The fight id at the start of a command's words, or at the end of a few, and the rest."""
+    """Split a command's words into a fight id and the rest. The id comes first, or last if the words are few."""
     parts = text.split()
     for index in (0, -1) if len(parts) <= 3 else (0,):
         if parts and (match := _FIGHT.fullmatch(parts[index])) and not is_name(parts[index]):
@@ -120,7 +123,7 @@ def split_fight(text: str, is_name: Callable[[str], object] = lambda word: False
 
 
 def split_fights(text: str) -> tuple[list[int], str]:
-    """The fight ids that a text starts with, as in `F8, F9 and F10`, and the rest."""
+    """Split a text into the fight ids that it starts with, as in `F8, F9 and F10`, and the rest."""
     parts, numbers, used = re.sub(r"(?i)(?<=\d),(?=F\d)", ", ", text).split(), [], 0
     for index, part in enumerate(parts):
         if match := _FIGHT.fullmatch(part):

@@ -1,4 +1,4 @@
-"""What someone meant who did not type a command as it is spelt."""
+"""Guessing what someone meant when they did not type a command as it is spelt."""
 
 import re
 from collections.abc import Iterable
@@ -66,7 +66,7 @@ _NOT_SLIPS = frozenset(
 
 
 def answer_to_a_challenge(text: str, names: Iterable[str]) -> Literal["accept", "decline", "unclear"] | None:
-    """`I accept, Marcus` is plain. `I accept nothing from you` is not."""
+    """Read a line as an answer to a challenge. `I accept, Marcus` is plain; `I accept nothing` is unclear."""
     said = f" {' '.join(words(text))} "
     for name in names:
         said = re.sub(rf" {re.escape(' '.join(words(name)))} (?!s )", " ", said)
@@ -87,17 +87,17 @@ def is_a_question(text: str) -> bool:
 
 
 def is_courtesy(text: str) -> bool:
-    """Thanks need no answer."""
+    """Say whether a line opens with thanks or the like, which needs no answer."""
     return bool(re.match(r"(?:thanks?|ty|thx|cheers|good bot|gg|lol|ok|okay)\b", text, re.IGNORECASE))
 
 
 def holds_a_secret(text: str) -> bool:
-    """Whether it has a recovery phrase in it, or was meant for the network's services."""
+    """Say whether it has a recovery phrase in it, or was meant for the network's services."""
     return bool(_FOR_SERVICES.search(text) or phrases.within(text))
 
 
 def may_be_a_try(text: str) -> bool:
-    """Whether it has the shape of a try at a move, as `4` and `i go for his head` do.
+    """Say whether it has the shape of a try at a move, as `4` and `i go for his head` do.
 
     The other side reads a try after the fight, so a line that is in doubt is none.
     """
@@ -107,7 +107,7 @@ def may_be_a_try(text: str) -> bool:
 
 
 def slip_of(typed: str, commands: Iterable[str]) -> str | None:
-    """The command that is one slip of the finger away. Other bots share the "!", so no looser match will do."""
+    """Find the command that is one slip of the finger away. Other bots share the "!", so no looser match will do."""
     if len(typed) < 3 or typed in _NOT_SLIPS:
         return None
     for command in commands:

@@ -14,7 +14,7 @@ _HYPHENED = re.compile(r"\b[a-z]{4,6}(?:-[a-z]{4,6}){3}\b", re.IGNORECASE)
 
 
 def make(entropy: str) -> str:
-    """`entropy` is in hex."""
+    """Make a phrase from random bytes, which are given in hex."""
     number, made = int(entropy, 16), ""
     for letters in _LETTERS * 4:
         number, index = divmod(number, len(letters))
@@ -27,7 +27,7 @@ def hashed(phrase: str) -> str:
 
 
 def within(text: str) -> list[str]:
-    """Whatever in a line has the shape of one."""
+    """List whatever in a line has the shape of a phrase."""
     return _ANYWHERE.findall(text) if len(text) >= 20 else []
 
 

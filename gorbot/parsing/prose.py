@@ -115,14 +115,14 @@ def _is_bracketed(text: str) -> bool:
 
 
 def _is_an_action(said: str, named: str) -> bool:
-    """Whether a line with one star is an action left open, and not a correction."""
+    """Say whether a line with one star is an action left open, and not a correction."""
     count = len(said.split())
     verb_first = re.match(r"[a-z]+s ", said) and count >= 3
     return not _MACHINERY.search(said) and bool(verb_first or (named and count >= 4) or count >= 8)
 
 
 def _is_speech(text: str) -> bool:
-    """A word or two in quotes, in the middle of a remark, is being talked about."""
+    """Say whether a line holds speech in quotes. A quoted word or two within a remark is not speech."""
     for quoted in _QUOTED.finditer(text):
         spoken = len(words(quoted[0])) >= 4 or re.search(r"[,.!?…]\W$", quoted[0])
         outside = " ".join(words(_QUOTED.sub(" ", text)))

@@ -1,4 +1,4 @@
-"""From the terms that were typed, and a channel's defaults, to the terms of a fight."""
+"""Working out the terms of a fight from those that were typed and a channel's defaults."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ def choose_pack(
 
 
 def agree(pack: Pack, typed: Mapping[str, str], defaults: Mapping[str, str]) -> Agreement:
-    """A channel's default gives way wherever these rules have no use for it."""
+    """Settle a fight's terms, or refuse them. A channel's default gives way where these rules have no use for it."""
     rules = pack.rules
     check_known(typed, (*COMMON, *rules.terms, *rules.kit_terms))
     usual = {term: value for term, value in defaults.items() if term != "blind" or rules.allows_blind()}

@@ -1,4 +1,4 @@
-"""A journal as text, JSON or HTML, and the checking of one."""
+"""Writing a fight's journal out as text, JSON or HTML. `record.py` and `gate.py` decide what may be in it."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ def render(record: Record, form: str, voice: Narrator) -> str:
 
 
 def pieces(record: Record, form: str, voice: Narrator) -> Iterator[str]:
-    """The same, a little at a time."""
+    """Give a transcript a little at a time, so that a long one is never all in memory."""
     if form == "json":
         return json_pieces(record)
     return {"text": text_pieces, "html": html_pieces}[form](record, voice)

@@ -1,4 +1,4 @@
-"""Where things go on the page's two kinds of chart: the score by round, and a map."""
+"""Laying out the charts of a page: the score by round, a rating over time, and a map."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -48,14 +48,14 @@ class Chart:
 
 
 def _styled(paths: Sequence[tuple[str, Sequence[Point]]], first: Sequence[str]) -> list[Line]:
-    """Labels take their looks in the order of `first`, so that each has one look on every chart of a page."""
+    """Give each path a colour and a dash, in the order of `first`, so that a label looks the same on every chart."""
     labels = dict.fromkeys([*first, *(label for label, _ in paths)])
     looks = dict(zip(labels, zip(cycle(_COLOURS), cycle(_DASHES)), strict=False))
     return [Line(label, *looks[label], points) for label, points in paths]
 
 
 def _rounds(scores: Sequence[tuple[str, Sequence[Score]]]) -> Iterator[tuple[str, Sequence[Score]]]:
-    """A post is no round, but one may start a brawl."""
+    """Keep the scores of rounds. That of a post is kept only if someone new has points, as when a brawl starts."""
     seen: set[str] = set()
     for mark, listed in scores:
         scoring = {score.label for score in listed if score.points is not None}
@@ -65,7 +65,7 @@ def _rounds(scores: Sequence[tuple[str, Sequence[Score]]]) -> Iterator[tuple[str
 
 
 def round_step(extent: float, most: int) -> int:
-    """A round number that divides the extent into at most so many parts."""
+    """Give a round number that divides the extent into at most so many parts."""
     unit: int = 10 ** max(0, floor(log10(max(1, extent / most))))
     return next(unit * factor for factor in (1, 2, 5, 10) if extent / (unit * factor) <= most)
 
@@ -103,7 +103,7 @@ def score_chart(scores: Sequence[tuple[str, Sequence[Score]]], first: Sequence[s
 
 
 def rating_chart(label: str, ratings: Sequence[tuple[When, float]], worded: Callable[[When], str]) -> Chart:
-    """Two or more ratings, evenly spaced, each with its date."""
+    """Chart two or more ratings, evenly spaced, with dates beneath."""
     chart = Chart("Rating over time", 230)
     left, right, top, bottom = 46, WIDTH - 20, 12, 204
     values = [value for _, value in ratings]
@@ -128,7 +128,7 @@ def rating_chart(label: str, ratings: Sequence[tuple[When, float]], worded: Call
 
 
 def map_chart(plot: Plot, first: Sequence[str] = ()) -> Chart:
-    """North is up, and a unit is as long one way as the other."""
+    """Chart a plot as a map, with north up and the same scale in both directions."""
     points = [point for track in (*plot.tracks, *plot.shots) for point in track.points] or [(0, 0)]
     easts, norths = [east for east, _ in points], [north for _, north in points]
     extent = max(100, max(easts) - min(easts), max(norths) - min(norths)) * 1.15

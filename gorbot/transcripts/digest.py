@@ -24,7 +24,7 @@ class Pages(NamedTuple):
 
 
 def usual_part(kind: str) -> str:
-    """A sea fight has no facts but its posts."""
+    """Give the part that is shown by default. For a sea fight that is its posts, since it has no other facts."""
     return "posts" if kind == "naval" else "digest"
 
 
@@ -98,7 +98,7 @@ def _posts(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
 
 
 def _listed(cells: Sequence[object]) -> tuple[str, str]:
-    """What the bot says of a text goes in braces, to stand apart from it."""
+    """Give a listing's row as a mark and a text. The bot's remarks go in braces, to stand apart from the post."""
     heading, text, *remarks = map(str, cells)
     said = " ".join(filter(None, remarks))
     mark = re.match(r"P[0-9]+", heading)

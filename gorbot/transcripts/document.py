@@ -17,7 +17,7 @@ def as_json(record: Record) -> str:
 
 
 def json_pieces(record: Record) -> Iterator[str]:
-    """One entry to a line, so that it can be read and compared with ordinary tools."""
+    """Write the JSON with one entry to a line, so that it can be read and compared with ordinary tools."""
     if not record.has_chain:
         yield json.dumps(result_alone(record.fight, UNRELEASED), ensure_ascii=False, indent=1) + "\n"
         return

@@ -36,7 +36,7 @@ class Written(NamedTuple):
 
 
 class Writings:
-    """Finds whose words each entry holds. It must be given a journal's public entries in order."""
+    """A finder of whose words each entry holds. It must be given a journal's public entries in order."""
 
     def __init__(self) -> None:
         self._ruling: tuple[int, str, Written] | None = None  # the last one's entry, reason and words
@@ -96,7 +96,7 @@ class Releases(NamedTuple):
 
 
 class Gate:
-    """Takes a journal's entries in order, and gives each as anyone may read it."""
+    """A filter that takes a journal's entries in order, and gives each as anyone may read it."""
 
     def __init__(self, releases: Releases, game_words: bool = False) -> None:
         """`game_words` lets through the rules' own copies, which is safe only if nothing else is withheld."""
@@ -131,7 +131,7 @@ class Gate:
         return replace(step.entry, event=read_event(event), body=body)
 
     def _shows(self, written: Written, step: Step) -> bool:
-        """A ruling that quotes a post holds two people's words, and so waits for both to be released."""
+        """Say whether a line may be shown. A ruling that quotes a post waits until both are released."""
         event, released = step.entry.event, self._releases.allow(written, step)
         if isinstance(event, ev.Posed | ev.Reacted):
             if isinstance(event, ev.Posed) and not (released or event.part):

@@ -26,7 +26,7 @@ def steps_of(entries: Iterable[Entry]) -> Iterator[Step]:
 
 
 def may_end_at(step: Step) -> bool:
-    """Whether a record that stops here gives away nothing that is still to be played."""
+    """Say whether a record that stops here gives away nothing that is still to be played."""
     entry, fight = step
     if fight.ended or not (fight.published and fight.published.n == entry.n):
         return fight.ended is not None
@@ -50,7 +50,7 @@ class Record:
 
     @classmethod
     def read(cls, source: Source) -> "Record":
-        """A running fight is cut at its last published seal, so nothing here depends on a waiting move."""
+        """Read a journal. A running fight is cut at its last published seal, so that no waiting move shows."""
         for step in steps_of(source()):
             if step.entry.n == 1 or may_end_at(step):
                 last = step

@@ -18,7 +18,7 @@ _ABSENT = object()
 
 @cache
 def releases() -> list[Data]:
-    """Each has `pack`, `format`, `version` and `tables`, the oldest first. None is ever removed."""
+    """List the shipped packs, oldest first, with `pack`, `format`, `version` and `tables`. None is ever removed."""
     text = (files("gorbot.transcripts") / "shipped.json").read_text(encoding="utf-8")
     return list(json.loads(text))
 
@@ -28,7 +28,7 @@ def _namesakes(opened: Opened) -> list[Data]:
 
 
 def false_name(opened: Opened) -> str | None:
-    """Why these tables may not go by that name, if they may not."""
+    """Say why a fight's tables may not go by the name of its pack, or give None if they may."""
     if not _PACK_NAME.fullmatch(opened.pack):
         return "no pack can have that name"
     namesakes = _namesakes(opened)
@@ -40,7 +40,7 @@ def false_name(opened: Opened) -> str | None:
 
 
 def differences(opened: Opened) -> list[str]:
-    """For a host's own pack. A journal does not say which pack that extends, so the nearest stands in."""
+    """List how a host's own pack differs from the nearest shipped one. A journal does not say which it extends."""
     kin = [one for one in releases() if one["tables"]["logic"] == opened.tables.get("logic")]
     if _namesakes(opened) or not kin:
         return []

@@ -60,7 +60,10 @@ def heading_of(mark: str) -> str:
 
 
 class Sections:
-    """Keeps the last section open, since reactions and late tails belong to it, and `!done` can move a line."""
+    """A story's rows, gathered under their headings.
+
+    The last section is kept open, since reactions and late tails belong to it, and `!done` can move a line.
+    """
 
     def __init__(
         self,
@@ -105,7 +108,7 @@ class Sections:
         self._heading, self._last, self.rows, self._talk = heading, self.rows, [], []
 
     def still_open(self, heading: str) -> list[tuple[str, list[Row]]]:
-        """What `finish` would keep now."""
+        """Give the sections that `finish` would keep now."""
         return [
             (title, list(rows)) for title, rows in ((self._heading, self._last), (heading, self.rows)) if rows
         ]
@@ -161,7 +164,7 @@ def exhibits(
 
 
 def _note_what_decides(story: Story, event: ev.AnyEvent, fight: Fight) -> None:
-    """A host's own tables, and the words that feed the dice."""
+    """Add to the story how a host's own tables differ, or the words that feed the dice."""
     if isinstance(event, ev.Opened):
         story.differences = differences(event)
     elif isinstance(event, ev.Accepted | ev.Lucked) and fight.rules.rolls_dice:
@@ -171,7 +174,7 @@ def _note_what_decides(story: Story, event: ev.AnyEvent, fight: Fight) -> None:
 
 
 def _judge(event: ev.AnyEvent, then: Fight) -> str:
-    """At sea, whoever rules is a judge, with or without being named one. Format 1 reads as it always did."""
+    """Give the judge whom an event shows, if any. At sea, whoever rules is one. Format 1 names none."""
     if then.format == 1:
         return ""
     if isinstance(event, ev.Appointed) and then.officials[event.name].office == "judge":

@@ -15,5 +15,5 @@ def _catalogue() -> Catalogue:
 
 
 def log_voice(voice: Narrator) -> Narrator:
-    """For whatever an entry does not hold in its own words."""
+    """Give the voice for whatever an entry does not hold in its own words."""
     return voice.with_wording(_catalogue())

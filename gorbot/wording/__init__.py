@@ -1,1 +1,1 @@
-"""Words out: the catalogue of messages, and what the bot says of a fight."""
+"""What the bot says: the catalogue of messages, and the sentences that tell of a fight."""

@@ -30,7 +30,7 @@ class Catalogue:
         return sorted(self._reworded)
 
     def resolve(self, key: str) -> str:
-        """The key itself, or the nearest `any` above it: `duel.hit.fire.ice` finds `duel.hit.any`."""
+        """Give the key itself, or else the nearest `any` above it: `duel.hit.fire.ice` finds `duel.hit.any`."""
         if key in self.templates:
             return key
         for fallback in _fallbacks(key):
@@ -39,7 +39,7 @@ class Catalogue:
         raise KeyError(key)
 
     def fitting(self, beat: Note) -> Sequence[Note]:
-        """What to tell for a beat: its fitted notes, unless that would silence the host's own words."""
+        """Choose what to tell for a beat: its fitted notes, unless that would silence the host's own words."""
         keys = [fitted.key for fitted in beat.fitted]
         if not keys or not all(key in self.templates for key in keys):  # a pack's own moves have none
             return (beat,)
@@ -50,7 +50,7 @@ class Catalogue:
         return (beat,) if any(self.resolve(said.key) in self._reworded for said in dropped) else beat.fitted
 
     def say(self, said: Note, variant: int = 0, extra: Callable[[Note, str], str] = lambda *_: "") -> str:
-        """`extra` fills the placeholders for which the note has no value."""
+        """Put a note into words. `extra` fills the placeholders for which it has no value."""
         variants, values = self.templates[self.resolve(said.key)], said.values
         text, blanks = _parsed(variants[variant % len(variants)])
         for name, joiner, after in blanks:
@@ -69,7 +69,7 @@ class Catalogue:
         return last.join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
     def overridden(self, file: str, data: Mapping[str, Any]) -> "Catalogue":
-        """This catalogue with a host's wording laid over it."""
+        """Give this catalogue with a host's wording laid over it, or raise FileProblem."""
         changes = {}
         for key, value in _flatten(data):
             known = [k for k in (key, *_fallbacks(key)) if k in self.templates]
@@ -88,13 +88,13 @@ class Catalogue:
 
 
 def plain_part(template: str) -> str:
-    """What is said just as it is written."""
+    """Give a template without its placeholders."""
     return _PLACEHOLDER.sub("", template)
 
 
 @cache
 def _parsed(template: str) -> tuple[str, list[tuple[str, str | None, str]]]:
-    """The opening text; then each placeholder's name, its joiner, and the text that follows it."""
+    """Split a template into its opening text, and each placeholder's name, joiner and following text."""
     parts = _PLACEHOLDER.split(template)
     return parts[0], list(zip(parts[1::3], parts[2::3], parts[3::3], strict=True))
 
@@ -128,7 +128,7 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 @cache
 def standard() -> Catalogue:
-    """The wording that ships: wording/messages/, and the message files in the folder of each ruleset and feature."""
+    """Load the wording that ships, from wording/messages/ and the folder of each ruleset and feature."""
     package = files("gorbot")
     parts = (part for whole in ("rules", "features") for part in (package / whole).iterdir() if part.is_dir())
     folders = [package / "wording" / "messages", *parts]

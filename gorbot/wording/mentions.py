@@ -1,4 +1,4 @@
-"""What a call says for a fighter: the full name once, and then a short name or the pronoun."""
+"""How narration names a fighter: in full once, and then by a short name or a pronoun."""
 
 import re
 from collections import Counter
@@ -24,7 +24,7 @@ _SUBJECTS = {"he": ("He", "His"), "she": ("She", "Her")}
 
 @lru_cache(maxsize=256)
 def short_names(names: tuple[str, ...]) -> dict[str, str]:
-    """`Kamchak` for `Kamchak of the Tuchuks`: the first word that is no title, and in nobody else's name."""
+    """Shorten `Kamchak of the Tuchuks` to `Kamchak`: the first word that is no title, and in nobody else's name."""
     uses = Counter(word for name in names for word in {*words(name), *map(squash, name.split())})
     short: dict[str, str] = {}
     for name in names:
@@ -39,7 +39,7 @@ def short_names(names: tuple[str, ...]) -> dict[str, str]:
 
 
 def marked(said: Note, names: Collection[str]) -> Note:
-    """The note with each fighter's name between two marks, for `worded` to find."""
+    """Copy a note, with each fighter's name between two marks for `worded` to find."""
 
     def item(value: str | Note) -> str | Note:
         if isinstance(value, Note):
@@ -56,7 +56,7 @@ def marked(said: Note, names: Collection[str]) -> Note:
 
 
 def worded(call: str, pronouns: Mapping[str, str]) -> str:
-    """`pronouns` has every fighter's, by name."""
+    """Replace each marked name with the full name, a short one or a pronoun. `pronouns` has every fighter's."""
     short, named = short_names(tuple(pronouns)), set[str]()
     distinct = len(pronouns) == len(set(pronouns.values())) == 2
 

@@ -22,7 +22,7 @@ def listed_terms(pack: str, terms: ev.Terms, kind: str = "duel") -> list[str]:
 
 
 def outcome(fight: Fight) -> Note:
-    """What follows `[F12 over]`."""
+    """Give the result that follows `[F12 over]`."""
     ended = fight.ended
     assert ended is not None
     if fight.overturned:
@@ -36,7 +36,7 @@ def outcome(fight: Fight) -> Note:
 
 
 def standing(fight: Fight) -> Note:
-    """Where a fight stands, in a few words."""
+    """Say where a fight stands, in a few words."""
     if fight.ended:
         return outcome(fight)
     if fight.awaits_reveals:
@@ -48,7 +48,7 @@ def standing(fight: Fight) -> Note:
 
 
 def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
-    """One sentence for an event that is neither a move, a pose nor a call. `fight` is as it stood just after."""
+    """Give the sentence for an event that is no move, pose or call. `fight` is as it stood just after."""
     match event:
         case ev.Accepted():
             return note("event.accepted", entrant=fight.rules.describe(event.player.entrant()))

@@ -39,14 +39,17 @@ class Narrator:
         return Narrator(catalogue, self._nick, self.site)
 
     def tell(self, event: AnyEvent, fight: Fight) -> str:
-        """The event's sentence, if it has one. `fight` is as it stood just after."""
+        """Give the event's sentence, if it has one. `fight` is as it stood just after."""
         if event.said not in ("", WITHHELD):
             return event.said
         said = receipt(fight, event) if isinstance(event, Standing) else tell(event, fight)
         return self.say(said, fight.number, fight) if said else ""
 
     def narrate(self, fight: Fight, beats: Sequence[Note]) -> tuple[str, tuple[str, ...]]:
-        """Each fight goes through a key's variants in an order of its own, so none repeats until all are used."""
+        """Word these beats, and give the keys whose variants were used.
+
+        Each fight goes through a key's variants in an order of its own, so none repeats until all are used.
+        """
         told, used, sentences = Counter(fight.told), [], []
         for beat in chain.from_iterable(map(self.catalogue.fitting, beats)):
             key = self.catalogue.resolve(beat.key)

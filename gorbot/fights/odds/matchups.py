@@ -24,7 +24,7 @@ def setup(rules: AnyRuleset, sides: Sequence[Declaration], typed: Mapping[str, s
 
 
 def declare(rules: AnyRuleset, first: str, second: str) -> list[Declaration]:
-    """Two fighters, each given as a class, a sheet or a bare combat power such as `6` or `4+2`."""
+    """Declare two fighters, each given as a class, a sheet or a bare combat power such as `6` or `4+2`."""
     names = [clip(first), clip(second) + " (2)" * (clip(first) == clip(second))]
     return [
         Declaration(name, power=sum(map(int, what.split("+"))))
@@ -37,7 +37,7 @@ def declare(rules: AnyRuleset, first: str, second: str) -> list[Declaration]:
 def matchup(
     rules: AnyRuleset, text: str, typed: Mapping[str, str], outfit: Callable[[str], Mapping[str, str] | None]
 ) -> tuple[Any, list[str]]:
-    """The opening position and names for `warrior vs kur`, `6 4` or `Marcus Tarl`. `outfit` looks up a nick."""
+    """Give the opening game and the names for `warrior vs kur`, `6 4` or `Marcus Tarl`. `outfit` looks up a nick."""
     parts = _VERSUS.split(text) if _VERSUS.search(text) else text.split()
     if len(parts) != 2:
         raise Refusal("odds.usage")

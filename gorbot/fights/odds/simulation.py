@@ -37,14 +37,14 @@ class Tally:
 
 
 def interval(count: int, trials: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which stays sound near 0 and 1."""
+    """Give Wilson's 95% interval, which stays sound near 0 and 1."""
     spread = Z_95 * sqrt(count * (trials - count) / trials + Z_95**2 / 4)
     middle, scale = count + Z_95**2 / 2, trials + Z_95**2
     return max(0.0, (middle - spread) / scale), min(1.0, (middle + spread) / scale)
 
 
 class Simulation:
-    """Each fighter follows their standing orders where one fits, and the ruleset's own policy otherwise."""
+    """A match-up to play many times. Fighters follow a standing order if one fits, or else the ruleset's choice."""
 
     def __init__(
         self, rules: AnyRuleset, setup: Setup, dice: Dice, always: Mapping[str, Sequence[str]]

@@ -1,4 +1,4 @@
-"""What a line says out of character."""
+"""Finding the asides in a line: the parts that are out of character, such as `((brb))`."""
 
 import re
 
@@ -22,13 +22,13 @@ _ASIDE = re.compile(ASIDE_PATTERN, re.IGNORECASE)
 
 
 def without_asides(text: str) -> str:
-    """`((more))` stays."""
+    """Give a line without its asides. A continuation mark such as `((more))` stays."""
     kept = _ASIDE.sub(lambda found: found[0] if is_a_mark(found[0]) else " ", text)
     return text if kept == text else " ".join(kept.split())
 
 
 def split_asides(text: str) -> tuple[str, str]:
-    """A line without its asides, and those. A line that is all aside is left whole."""
+    """Split a line into its prose and its asides. A line that is all aside is left whole."""
     asides = [found.strip() for found in _ASIDE.findall(text) if not is_a_mark(found)]
     prose = without_asides(text)
     return (prose, " ".join(asides)) if asides and prose else (text, "")

@@ -57,12 +57,12 @@ def without_mark(text: str) -> str:
 
 
 def is_a_mark(text: str) -> bool:
-    """Such as `((more))` or `((1/2))`, and nothing else."""
+    """Say whether a text is only a continuation mark, such as `((more))` or `((1/2))`."""
     return bool(_IS_A_MARK.fullmatch(text))
 
 
 def without_any_mark(text: str) -> str:
-    """Even `(2/2)`, which says that there is no more."""
+    """Give a line without its continuation mark, even a `(2/2)`, which says that there is no more."""
     mark = _CONTINUES.search(text)
     return text[: mark.start()] if mark and mark[0].lstrip()[0] in "([" else without_mark(text)
 
@@ -84,7 +84,7 @@ def is_marked(text: str, action: bool, has_orders: bool) -> bool:
 
 
 def breaks_off(texts: Sequence[str]) -> bool:
-    """Whether these lines of one pose stop at a comma, a dash, an ellipsis or `the`, or within a quotation."""
+    """Say whether these lines of one pose stop at a comma, a dash, an ellipsis or `the`, or within a quotation."""
     whole, last = " ".join(texts), texts[-1]
     quoting = whole.count('"') % 2 or whole.rfind("“") > max(whole.rfind("”"), whole.rfind('"'))
     if (quoting and "„" not in whole and not last.endswith('"')) or whole.count("«") > whole.count("»"):
@@ -99,7 +99,7 @@ def _was_split(last: Posed | Reacted, gap: int) -> bool:
 
 
 def goes_on(last: Posed, gap: int, line: Line) -> bool:
-    """Whether a line that is not plainly prose is the rest of a pose that is still being written."""
+    """Say whether a line that is not plainly prose is the rest of a pose that is still being written."""
     if line.sort is Sort.REMARK:
         return (_was_split(last, gap) and gap <= last.linger) or _closes_a_quote(last, line)
     return line.sort is Sort.UNCLEAR and (last.more or gap <= last.linger or is_tail(last, gap, line))
@@ -113,7 +113,7 @@ def _closes_a_quote(last: Posed | Reacted, line: Line) -> bool:
 
 
 def finishes(last: Reacted, gap: int, line: Line) -> bool:
-    """Whether a line that is not plainly prose is the rest of a reaction, or of last words."""
+    """Say whether a line that is not plainly prose is the rest of a reaction, or of last words."""
     if line.sort is Sort.ASIDE or gap > TAIL_WITHIN:
         return False
     unfinished = is_continued(last.text) or breaks_off([last.text]) or _was_split(last, gap)
@@ -129,7 +129,7 @@ def is_sure_to_go_on(last: Posed | Reacted, gap: int, line: Line) -> bool:
 
 
 def is_tail(last: Posed, gap: int, line: Line) -> bool:
-    """Whether a line that comes after the call belongs to the pose before it, and is no reaction."""
+    """Say whether a line that comes after the call belongs to the pose before it, and is no reaction."""
     if line.sort in (Sort.ASIDE, Sort.REMARK) or gap > TAIL_WITHIN:
         return False
     if _was_split(last, gap):

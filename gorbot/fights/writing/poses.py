@@ -1,4 +1,4 @@
-"""Every channel line of those in a fight: as a pose, a call, a post, a reaction, last words or talk."""
+"""Logging each channel line of those in a fight, as a pose, a call, a post, a reaction, last words or talk."""
 
 from dataclasses import replace
 from typing import Literal
@@ -38,7 +38,7 @@ def is_logged(fight: Fight, name: str, now: int) -> bool:
 
 
 def is_writing(fight: Fight, name: str) -> bool:
-    """Whether this person's prose counts just now: as a pose, a call or a post."""
+    """Say whether this person's prose counts just now: as a pose, a call or a post."""
     return _has_the_floor(fight, name) or may_post(fight, name)
 
 
@@ -62,7 +62,7 @@ def write(
     sort: Sort = Sort.PROSE,
     wait: int = 0,
 ) -> None:
-    """`wait` is how long the channel allows for the rest of a pose."""
+    """Log one channel line as whatever it counts as. `wait` is how long the channel allows for the rest of a pose."""
     if not is_logged(draft.fight, name, draft.around.now):
         return
     line = Line(text, action, sort, may_be_split)
@@ -169,7 +169,7 @@ def _hint(draft: Draft, name: str, hint: str, said: Note) -> None:
 
 
 def finish_writing(draft: Draft, name: str) -> None:
-    """`!done`. Whoever has no pose yet makes one of their reactions or, with none, of their talk."""
+    """Finish someone's writing at `!done`. With no pose yet, their reactions or else their talk become one."""
     fight = draft.fight
     require_under_way(fight)
     author = fight.authors.get(name)
@@ -189,7 +189,7 @@ def finish_writing(draft: Draft, name: str) -> None:
 
 
 def _has_a_turn(fight: Fight, name: str) -> bool:
-    """Whether they write in this exchange, now or later."""
+    """Say whether they write in this exchange, now or later."""
     if name not in fight.players:
         return fight.phase is Phase.WRITING and name in fight.groups()
     return fight.terms.poses and name not in fight.lapses and name in fight.rules.writers(fight.game)

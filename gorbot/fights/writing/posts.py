@@ -31,7 +31,7 @@ def may_post(fight: Fight, name: str) -> bool:
 
 
 def take_line(draft: Draft, name: str, line: Line) -> bool:
-    """False if the line is no part of a post."""
+    """Add a line to its writer's post. Give False if it is no part of one."""
     text = line.text
     if line.sort is Sort.REMARK and _ASKS_OF_A_POST.fullmatch(text) and name not in draft.fight.pens:
         return False
@@ -62,7 +62,7 @@ def take_line(draft: Draft, name: str, line: Line) -> bool:
 
 
 def _close_finished_posts(draft: Draft, name: str, text: str) -> None:
-    """An answer shows that the post before it is whole, and so does the start of the same writer's next."""
+    """Close the posts that this line shows to be whole, by answering them or by starting its writer's next."""
     fight = draft.fight
     if pen := fight.pens.get(name):
         if pen.closes is not None and fight.rules.starts_post(fight.game, name, _text_of(pen), text):
@@ -118,7 +118,7 @@ def close_arrived(draft: Draft) -> None:
 
 
 def require_unanswered(fight: Fight, order: Order, writing: Iterable[str]) -> None:
-    """A post cannot change under someone who has begun to answer it."""
+    """Refuse a change to a post that someone has begun to answer."""
     if (answerer := fight.rules.answerer(order)) in writing:
         raise Refusal("post.answer_begun", name=answerer)
 
@@ -133,12 +133,12 @@ def offer_hint(draft: Draft, name: str, text: str) -> None:
 
 
 def _is_decided(fight: Fight) -> bool:
-    """A post that closed a moment ago, in this same decision, may have ended the fight."""
+    """Say whether the rules have an ending, as they may after a post that closed in this same decision."""
     return fight.rules.ending(fight.game, fight.sides) is not None
 
 
 def _submit(draft: Draft, name: str, text: str, time: int, earlier: Iterable[str] = ()) -> None:
-    """`earlier` is whoever was writing already when this post began."""
+    """Put a whole post to the rules, or whisper why not. `earlier` is whoever was writing when it began."""
     fight = draft.fight
     try:
         order = fight.rules.read(fight.game, name, text, draft.names).order
