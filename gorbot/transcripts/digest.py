@@ -1,13 +1,12 @@
 """A fight in a few chat lines to a page: its rounds in brief, its writing, or its posts as judged."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gorbot.base.notes import note
 from gorbot.base.text import wrap
 from gorbot.fights import events as ev
-from gorbot.fights.journal import Entry
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.story import Row, story_of, told
 from gorbot.transcripts.wording import log_voice
@@ -26,10 +25,6 @@ class Pages(NamedTuple):
 def usual_part(kind: str) -> str:
     """Give the part that is shown by default. For a sea fight that is its posts, since it has no other facts."""
     return "posts" if kind == "naval" else "digest"
-
-
-def digest_pages(entries: Iterable[Entry], voice: Narrator, width: int) -> list[list[str]]:
-    return log_pages(Record.of(entries), voice, width, "digest").pages
 
 
 def log_pages(record: Record, voice: Narrator, width: int, part: str) -> Pages:

@@ -24,10 +24,6 @@ def _template() -> "Template":
     return environment.from_string((files("gorbot.transcripts") / "page.html.j2").read_text(encoding="utf-8"))
 
 
-def as_html(record: Record, voice: Narrator) -> str:
-    return "".join(html_pieces(record, voice))
-
-
 def html_pieces(record: Record, voice: Narrator) -> Iterator[str]:
     story = story_of(record, voice)
     labels = [track.label for plot in story.plots for track in plot.tracks]

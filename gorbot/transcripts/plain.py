@@ -7,10 +7,6 @@ from gorbot.transcripts.story import Row, Story, story_of
 from gorbot.wording.voice import Narrator
 
 
-def as_text(record: Record, voice: Narrator) -> str:
-    return "".join(text_pieces(record, voice))
-
-
 def text_pieces(record: Record, voice: Narrator) -> Iterator[str]:
     return (line + "\n" for line in _lines(story_of(record, voice), _how_to_check(record, voice)))
 

@@ -82,6 +82,3 @@ class Record:
 
     def each_visible(self) -> Iterator[Step]:
         return (step for step in self.steps if self.shows(step.entry.event))
-
-    def visible(self) -> list[Step]:
-        return list(self.each_visible())

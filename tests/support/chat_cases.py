@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from gorbot.platforms.console import ConsoleLink
+from gorbot.transcripts import render
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.plain import as_text
 from tests.support.chat_lies import DICE, seen_as, unseen
 from tests.support.chat_logs import BOT, CLIENTS, LoggedScene, saved
 from tests.support.cups import Cup
@@ -458,7 +458,7 @@ def nothing_to_compare(stage):
     )
     yield case(scene, None, bot=["Vika"]), UNCHECKED, "says nothing of F1"
     yield (
-        case(scene, as_text(scene.record(), scene.app.networks["test"].voice)),
+        case(scene, render(scene.record(), "text", scene.app.networks["test"].voice)),
         UNCHECKED,
         "came from the host",
     )

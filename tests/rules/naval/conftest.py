@@ -1,7 +1,7 @@
 import pytest
 
 from gorbot.config.library import load_packs
-from gorbot.transcripts.page import as_html
+from gorbot.transcripts import render
 from gorbot.wording.catalogue import standard
 from gorbot.wording.voice import Narrator
 from tests.support.scene import Said
@@ -37,7 +37,7 @@ class SeaScene:
         return self.judged(nick, to + " ".join(f"({n}) [{order}]" for n, order in enumerate(orders, 1)))
 
     def page(self):
-        return as_html(self.record(), Narrator(standard(), lambda: "Proctor"))
+        return render(self.record(), "html", Narrator(standard(), lambda: "Proctor"))
 
     @property
     def state(self):
