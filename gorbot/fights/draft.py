@@ -152,6 +152,9 @@ class Draft:
             event = event.model_copy(update={"said": said})
         self._append(event)
 
+    def whisper(self, name: str, said: Note, typed: str = "", hint: str = "") -> None:
+        self.add(ev.Whispered(name=name, text=typed, answer=self.say(said), hint=hint))
+
     def _after(self, event: ev.AnyEvent) -> Fight:
         return apply(self.fight, Linked(self.fight.length + 1, self.around.now, event, "", ""))
 
@@ -226,11 +229,7 @@ class Draft:
         for due in fight.dues:
             relies = fight.standing_orders.get(due.name) and due.name not in fight.automatic
             if relies and not (due.announce or due.optional or fight.standing_reading(fight.game, due.name)):
-                self.add(
-                    ev.Whispered(
-                        name=due.name, text="", answer=self.say(note("always.unfit", prompt=due.prompt))
-                    )
-                )
+                self.whisper(due.name, note("always.unfit", prompt=due.prompt))
 
     def _uncalled(self, cause: ev.Cause, beats: Sequence[Note]) -> Sequence[Note]:
         """Leave out the beats that a human caller has already narrated."""

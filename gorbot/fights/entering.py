@@ -98,7 +98,7 @@ def withdraw(draft: Draft, name: str) -> None:
     require_unbound(fight, name)
     if fight.briefs and name not in fight.arriving:
         if resolve_briefed(draft):
-            draft.add(ev.Whispered(name=name, text="", answer=draft.say(note("withdraw.briefed"))))
+            draft.whisper(name, note("withdraw.briefed"))
     elif fight.phase is Phase.CHALLENGE or _leaves_no_fight(draft, name):
         end(draft, "withdrawn", by=name)
     else:

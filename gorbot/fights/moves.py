@@ -63,7 +63,7 @@ def send_order(
     if fight.terms.blind and due.mode is Mode.SECRET:
         raise Refusal("blind.plain_move", fight=fight.id, round=fight.round, name=name)
     if held and as_journalled(reading.order) == held.order:
-        draft.add(ev.Whispered(name=name, text=typed, answer=draft.say(receipt(fight, held))))
+        draft.whisper(name, receipt(fight, held), typed)
     elif held and not held.lacking:
         raise _final(held)
     elif fight.phase is not Phase.ORDERS:
@@ -78,7 +78,7 @@ def send_order(
         draft.add(ev.Posed(name=name, text=typed, part="order"))
         draft.play(ev.Cause(step="act", now=draft.time, name=name, order=reading.order))
         if due.optional and private:  # the channel hears nothing of it yet
-            whisper(draft, name, "", draft.say(note("move.ahead", move=reading.label)))
+            draft.whisper(name, note("move.ahead", move=reading.label))
 
 
 def _require_no_aside(draft: Draft, name: str, typed: str, text: str) -> None:
@@ -202,7 +202,7 @@ def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: boo
     if name in fight.commitments:
         if fight.commitments[name].digest != commitment:
             raise Refusal("blind.final", round=fight.round)
-        whisper(draft, name, typed, draft.say(receipt(fight, sent)))
+        draft.whisper(name, receipt(fight, sent), typed)
     elif fight.phase is not Phase.ORDERS:
         raise Refusal("move.too_late", round=fight.round)
     elif fight.voided and fight.spent.get(name) == commitment:
@@ -226,7 +226,7 @@ def reveal(draft: Draft, name: str, typed: str, text: str, all_free: bool = True
     if digest(text) != fight.commitments[name].digest:
         raise Refusal("blind.false")
     if held := fight.locked.get(name):
-        whisper(draft, name, typed, draft.say(receipt(fight, held)))
+        draft.whisper(name, receipt(fight, held), typed)
         return
     try:
         _lock(draft, name, typed, read_reveal(fight, name, text), text)

@@ -165,7 +165,7 @@ def _log(draft: Draft, name: str, line: Line) -> None:
 
 def _hint(draft: Draft, name: str, hint: str, said: Note) -> None:
     if hint not in draft.fight.authors[name].hints:
-        draft.add(ev.Whispered(name=name, text="", answer=draft.say(said), hint=hint))
+        draft.whisper(name, said, hint=hint)
 
 
 def finish_writing(draft: Draft, name: str) -> None:
@@ -185,7 +185,7 @@ def finish_writing(draft: Draft, name: str) -> None:
         draft.add(ev.Posed(name=name, text=event.text, action=event.action, part=_part(fight, name), was=n))
     close_pen(draft, name)
     if early and chosen:  # nothing else would show that it worked
-        draft.add(ev.Whispered(name=name, text="", answer=draft.say(note("writing.kept", round=fight.round))))
+        draft.whisper(name, note("writing.kept", round=fight.round))
 
 
 def _has_a_turn(fight: Fight, name: str) -> bool:

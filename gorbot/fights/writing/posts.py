@@ -128,7 +128,7 @@ def offer_hint(draft: Draft, name: str, text: str) -> None:
     if fight.running and name in fight.standing() and name not in fight.arriving and not _is_decided(fight):
         for hint, said in fight.rules.hints(fight.game, name, text):
             if hint not in fight.authors[name].hints:
-                draft.add(ev.Whispered(name=name, text="", answer=draft.say(said), hint=hint))
+                draft.whisper(name, said, hint=hint)
                 return
 
 
@@ -148,5 +148,5 @@ def _submit(draft: Draft, name: str, text: str, time: int, earlier: Iterable[str
     except Chatter:
         pass
     except Refusal as refusal:
-        draft.add(ev.Whispered(name=name, text="", answer=draft.say(refusal.note)))
+        draft.whisper(name, refusal.note)
     offer_hint(draft, name, text)
