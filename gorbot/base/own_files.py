@@ -11,7 +11,7 @@ from typing import TypeAlias
 from gorbot.base.problems import FileProblem
 
 # Given the file that is there and the one that is ready, it says whether the first may go.
-Judge: TypeAlias = Callable[[Path, Path], bool]
+MayReplace: TypeAlias = Callable[[Path, Path], bool]
 
 UNFINISHED = ".gorbot.partial"
 _SIDE_FILES = ("-journal", "-wal", "-shm")  # SQLite's
@@ -35,8 +35,8 @@ def always(old: Path, new: Path) -> bool:
     return True
 
 
-def same_heading(pattern: bytes) -> Judge:
-    """Make a judge that knows gorbot's own file by what the pattern finds at its start."""
+def same_heading(pattern: bytes) -> MayReplace:
+    """Make a test that knows gorbot's own file by what the pattern finds at its start."""
 
     def heading(path: Path) -> bytes | None:
         with path.open("rb") as file:
@@ -69,16 +69,16 @@ def unfinished(path: Path, private: bool = True) -> Iterator[Path]:
             remove_database(partial)
 
 
-def put_in_place(ready: Path, path: Path, judge: Judge) -> None:
+def put_in_place(ready: Path, path: Path, may_replace: MayReplace) -> None:
     """Give a finished file its name, in a way that a power cut cannot take back."""
-    require_free(path, lambda old: judge(old, ready))
+    require_free(path, lambda old: may_replace(old, ready))
     with ready.open("ab") as file:
         os.fsync(file.fileno())
     ready.replace(path)
     sync_folder(path.parent)
 
 
-def write_text(path: Path, text: Iterable[str], judge: Judge, private: bool = True) -> None:
+def write_text(path: Path, text: Iterable[str], may_replace: MayReplace, private: bool = True) -> None:
     """Write a file, or raise FileProblem and leave what was there."""
     try:
         require_free(path, lambda old: True)
@@ -86,7 +86,7 @@ def write_text(path: Path, text: Iterable[str], judge: Judge, private: bool = Tr
         with unfinished(target, private) as partial:
             with partial.open("w", encoding="utf-8", newline="\n") as file:
                 file.writelines(text)
-            put_in_place(partial, target, judge)
+            put_in_place(partial, target, may_replace)
     except OSError as error:
         raise FileProblem(f"Cannot write {path}: {error.strerror}.") from None
 

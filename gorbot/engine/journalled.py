@@ -14,7 +14,7 @@ from gorbot.engine.network import Network
 from gorbot.engine.open_fights import SALT_BYTES
 from gorbot.engine.timekeeper import FRESH
 from gorbot.journal.chain import FIRST_LINK, Linked
-from gorbot.journal.series import Change, E, S, Series, seal
+from gorbot.journal.series import Change, E, S, Series, write_entry
 from gorbot.platforms.seam import Priority
 from gorbot.store.series import DamagedJournal, SeriesJournals
 from gorbot.wording.news import News
@@ -145,7 +145,9 @@ class Journalled(Feature, ABC, Generic[S, E]):
         before, last, entries = held.state, held.last, []
         for event, _ in change.steps:
             n, previous = (last.n + 1, last.hash) if last else (1, FIRST_LINK)
-            entries.append(last := seal(n, change.now, event, self.engine.entropy(SALT_BYTES), previous))
+            entries.append(
+                last := write_entry(n, change.now, event, self.engine.entropy(SALT_BYTES), previous)
+            )
         if not entries:
             return
         self.engine.transaction.undo(partial(self._set, held, before, held.last))

@@ -57,10 +57,10 @@ def _appoint(draft: Draft, name: str) -> None:
     official = draft.fight.officials[name]
     if not (official.agreed and official.willing):
         return
-    for other, sitting in draft.fight.officials.items():
-        overlaps = sitting.group == official.group or set(sitting.group) & set(official.group)
-        if sitting.serving and sitting.office == official.office and overlaps:
-            draft.add(ev.Dismissed(name=other, office=sitting.office, why="replaced"))
+    for other, holder in draft.fight.officials.items():
+        overlaps = holder.group == official.group or set(holder.group) & set(official.group)
+        if holder.serving and holder.office == official.office and overlaps:
+            draft.add(ev.Dismissed(name=other, office=holder.office, why="replaced"))
     draft.add(ev.Appointed(name=name))
 
 

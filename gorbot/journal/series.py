@@ -69,7 +69,7 @@ class Series(Generic[S, E]):
         return state
 
 
-def seal(n: int, at: int, event: E, salt: str, previous: str) -> Linked[E]:
+def write_entry(n: int, at: int, event: E, salt: str, previous: str) -> Linked[E]:
     return linked(
         n, at, event, write_body(n, at, salt, event.model_dump(mode="json")), previous, event.private
     )

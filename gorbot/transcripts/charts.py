@@ -19,7 +19,7 @@ _DASHES = ("none", "7 4", "2 3", "10 3 2 3")
 
 
 @dataclass(frozen=True)
-class Line:
+class Stroke:
     label: str
     colour: str
     dash: str
@@ -39,19 +39,19 @@ class Line:
 class Chart:
     title: str
     height: int
-    lines: list[Line] = field(default_factory=list)
-    shots: list[Line] = field(default_factory=list)
+    lines: list[Stroke] = field(default_factory=list)
+    shots: list[Stroke] = field(default_factory=list)
     grid: list[tuple[float, float, float, float]] = field(default_factory=list)
     labels: list[tuple[float, float, str, str]] = field(default_factory=list)  # x, y, anchor, text
     caption: str = ""
     width: int = WIDTH
 
 
-def _styled(paths: Sequence[tuple[str, Sequence[Point]]], first: Sequence[str]) -> list[Line]:
+def _styled(paths: Sequence[tuple[str, Sequence[Point]]], first: Sequence[str]) -> list[Stroke]:
     """Give each path a colour and a dash, in the order of `first`, so that a label looks the same on every chart."""
     labels = dict.fromkeys([*first, *(label for label, _ in paths)])
     looks = dict(zip(labels, zip(cycle(_COLOURS), cycle(_DASHES)), strict=False))
-    return [Line(label, *looks[label], points) for label, points in paths]
+    return [Stroke(label, *looks[label], points) for label, points in paths]
 
 
 def _rounds(scores: Sequence[tuple[str, Sequence[Score]]]) -> Iterator[tuple[str, Sequence[Score]]]:
@@ -72,16 +72,16 @@ def round_step(extent: float, most: int) -> int:
 
 def score_chart(scores: Sequence[tuple[str, Sequence[Score]]], first: Sequence[str] = ()) -> Chart | None:
     scores = list(_rounds(scores))
-    series: dict[str, list[tuple[int, int]]] = {}
+    by_label: dict[str, list[tuple[int, int]]] = {}
     for index, (_, listed) in enumerate(scores):
         for score in listed:
             if score.points is not None:
-                series.setdefault(score.label, []).append((index, max(0, score.points)))
-    if not series:
+                by_label.setdefault(score.label, []).append((index, max(0, score.points)))
+    if not by_label:
         return None
     chart = Chart("Score by round", 230, caption="Points left after each round.")
     left, right, top, bottom = 36, WIDTH - 20, 12, 204
-    highest = max(1, *(points for line in series.values() for _, points in line))
+    highest = max(1, *(points for line in by_label.values() for _, points in line))
     step = round_step(highest, 6)
     highest = ceil(highest / step) * step
 
@@ -97,7 +97,7 @@ def score_chart(scores: Sequence[tuple[str, Sequence[Score]]], first: Sequence[s
     for index in range(0, len(scores), round_step(len(scores), 10)):
         chart.labels.append((place(index, 0)[0], bottom + 20, "middle", scores[index][0]))
     chart.lines = _styled(
-        [(label, [place(*point) for point in line]) for label, line in series.items()], first
+        [(label, [place(*point) for point in line]) for label, line in by_label.items()], first
     )
     return chart
 
@@ -163,6 +163,6 @@ def map_chart(plot: Plot, first: Sequence[str] = ()) -> Chart:
         [(t.label, [place(*point) for point in t.points]) for t in plot.tracks if t.points], first
     )
     chart.shots = [
-        Line(shot.label, "#a00000", "none", [place(*point) for point in shot.points]) for shot in plot.shots
+        Stroke(shot.label, "#a00000", "none", [place(*point) for point in shot.points]) for shot in plot.shots
     ]
     return chart
