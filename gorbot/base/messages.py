@@ -21,5 +21,5 @@ class Message(NamedTuple):
 
     def __str__(self) -> str:
         """Give it as one line of text, which is how a log quotes it."""
-        parts = self.joiner.join([*self.score, *[f"seal {self.seal}"] * bool(self.seal)])
+        parts = self.joiner.join([*self.score, f"seal {self.seal}"] if self.seal else self.score)
         return " ".join(filter(None, (self.prose, *self.items, self.tag, parts)))

@@ -21,9 +21,9 @@ def written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Fight:
         fight = with_fields(fight, writing_since={name: time, **fight.writing_since})
     waiting = new_wait(fight, entry) if awaited and not dribbled else fight
     if isinstance(event, ev.Finished):
-        if not (pen.pose if pen else fight.poses(name)):
-            return with_fields(fight, pens=without(fight.pens, name))
         pens = without(fight.pens, name)
+        if not (pen.pose if pen else fight.poses(name)):
+            return with_fields(fight, pens=pens)
         return with_fields(waiting, pens=pens, written=fight.written | {name}, skipping=event.skipped)
     if event.part == "tail":
         return fight
@@ -73,9 +73,8 @@ def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
 def _after_play(fight: Fight, name: str, entry: Entry, event: ev.Played) -> Author:
     author = fight.authors[name]
     if name in fight.players and (name in fight.fates) != (author.out_at is not None):
-        author = author._replace(
-            out_at=entry.at if name in fight.fates else None
-        )  # a judge can bring one back
+        # A judge can bring a fighter back.
+        author = author._replace(out_at=entry.at if name in fight.fates else None)
     if (event.mark or event.cause.step == "resolve") and (author.other or author.posed):
         return author._replace(loose=(), posed=0, other=0)
     return author

@@ -87,9 +87,8 @@ def is_rescored(fight: Fight, cause: ev.Cause, turn: Turn[Any]) -> bool:
     """Say whether a step with no mark needs a seal, so that no score is ever shown under an older one."""
     if turn.mark or fight.game is None:
         return False
-    return cause.step == "adjust" or list(fight.rules.score(turn.state)) != list(
-        fight.rules.score(fight.game)
-    )
+    score = fight.rules.score
+    return cause.step == "adjust" or list(score(turn.state)) != list(score(fight.game))
 
 
 def _is_prompted(fight: Fight, cause: ev.Cause, turn: Turn[Any], due: Due) -> bool:

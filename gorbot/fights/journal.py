@@ -8,12 +8,7 @@ from pydantic import TypeAdapter
 
 from gorbot.fights.events import Accepted, AnyEvent, Joined, Opened
 from gorbot.fights.words import word_paths
-from gorbot.journal.chain import (
-    Linked,
-    linked,
-    read_linked,
-    write_body,
-)
+from gorbot.journal.chain import Linked, linked, read_linked, write_body
 from gorbot.rules.model import Data
 
 Entry: TypeAlias = Linked[AnyEvent]
@@ -25,9 +20,8 @@ def write_entry(
     # Only what is empty may be left out, and terms and players have other defaults.
     whole = isinstance(event, Opened | Accepted | Joined)
     data = event.model_dump(mode="json", exclude_defaults=not whole) | {"kind": event.kind}
-    return linked(
-        n, at, event, write_body(n, at, salt, data, word_paths(data, word_keys)), previous, event.private
-    )
+    body = write_body(n, at, salt, data, word_paths(data, word_keys))
+    return linked(n, at, event, body, previous, event.private)
 
 
 def read_entry(body: str, entry_hash: str) -> Entry:

@@ -63,7 +63,7 @@ def link(previous: str, hashed: str, private: bool) -> str:
     The body is hashed apart, so that the chain can be followed past a withheld entry. A private entry is marked,
     so that no other can be withheld.
     """
-    return digest(previous + hashed + "private" * private)
+    return digest(previous + hashed + ("private" if private else ""))
 
 
 def withheld_body(body: str, paths: Collection[Path] | None = None) -> str:

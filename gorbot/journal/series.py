@@ -70,9 +70,8 @@ class Series(Generic[S, E]):
 
 
 def write_entry(n: int, at: int, event: E, salt: str, previous: str) -> Linked[E]:
-    return linked(
-        n, at, event, write_body(n, at, salt, event.model_dump(mode="json")), previous, event.private
-    )
+    body = write_body(n, at, salt, event.model_dump(mode="json"))
+    return linked(n, at, event, body, previous, event.private)
 
 
 @dataclass

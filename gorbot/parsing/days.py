@@ -62,7 +62,7 @@ def split_days(term: str, text: str) -> tuple[Days, str]:
         days, text = days._replace(weekday=_WEEKDAYS.index(found["weekday"][:3])), _without(found)
     if found := re.search(_NEAR, text):
         days = days._replace(ahead=0 if found["today"] else 1)
-        text = _without(found) + " night" * found[0].startswith("toni")
+        text = _without(found) + (" night" if found[0].startswith("toni") else "")
     return days, text
 
 

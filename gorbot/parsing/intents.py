@@ -28,40 +28,10 @@ _NO_WORD = re.compile(r"\d{4}|\d{3}[ -]\d{3}|[^\W\d]{2}\d|\d[^\W\d]{3}|\w[@$&*_=
 _SMALL_TALK = re.compile(r"\W*(?:\(\(|(?:hi|hello|hey|tal|brb|afk|sorry)\b)", re.IGNORECASE)
 # Everyday words and other bots' commands that are one slip away from one of ours.
 _NOT_SLIPS = frozenset(
-    [
-        "chat",
-        "start",
-        "starts",
-        "state",
-        "store",
-        "scope",
-        "light",
-        "lights",
-        "flights",
-        "rights",
-        "lock",
-        "coin",
-        "point",
-        "yell",
-        "crawl",
-        "brawn",
-        "bottle",
-        "roles",
-        "mods",
-        "movies",
-        "mode",
-        "modes",
-        "shop",
-        "skip",
-        "tray",
-        "attach",
-        "strife",
-        "clam",
-        "swat",
-        "logo",
-        "wine",
-        "winds",
-    ]
+    words("chat start starts state store scope light lights flights rights lock coin point yell crawl")
+    + words(
+        "brawn bottle roles mods movies mode modes shop skip tray attach strife clam swat logo wine winds"
+    )
 )
 
 

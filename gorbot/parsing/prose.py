@@ -57,6 +57,9 @@ _OPENS_A_REMARK = _any(r"""
     can_?t not just need gotta have_to whatever night morning
     whats? whos? whose why how where which is isn_t are was were am do does did can could should shall will_you
 """)
+_PRAISE = re.compile(r"(?:that|this) (?:was|is|s) (?:a |so |such a )?(?:really|very|pretty|good|nice|great)")
+_VERB_FIRST = re.compile(r"(?!congrat|anyway|alway|yike|perhap|grat)[a-z]{3,}[^su\W]s\b")  # "ducks low"
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")  # scripts with no gaps between words
 _SUBJECT = re.compile(r"(?:i|we|he|she|they|it|the|an?|his|her|their)\b")
 # Even an action is talk when it is only this: "/me is afk".
 _AWAY = _any(r"""
@@ -144,12 +147,7 @@ def _weight_of_talk(text: str, said: str, named: str) -> int:
         + 4 * bool(re.search(r"\?[\s!?)]*$", text))
         + 3 * _is_addressed(text, named)
         + 4 * ("://" in text)
-        + 2
-        * bool(
-            re.match(
-                r"(?:that|this) (?:was|is|s) (?:a |so |such a )?(?:really|very|pretty|good|nice|great)", said
-            )
-        )
+        + 2 * bool(_PRAISE.match(said))
         + 3 * bool(_OPENS_A_REMARK.match(said))
         + 2 * bool(named and re.match(r"(?:you|your|u|ur|that|i|are|can|did|do|what|go)\b", rest))
         + bool(re.search(r"\b(?:you|your|u|ur)\b", said))
@@ -158,17 +156,11 @@ def _weight_of_talk(text: str, said: str, named: str) -> int:
 
 def _weight_of_prose(text: str, said: str, named: str) -> int:
     count = len(said.split())
-    verb_first = re.match(
-        r"(?!congrat|anyway|alway|yike|perhap|grat)[a-z]{3,}[^su\W]s\b", said
-    )  # "ducks low"
-    acts = bool(verb_first or (count >= 2 and (named or _SUBJECT.match(said)))) and not _is_addressed(
-        text, named
-    )
+    has_a_subject = count >= 2 and (named or _SUBJECT.match(said))
+    acts = bool(_VERB_FIRST.match(said) or has_a_subject) and not _is_addressed(text, named)
     sentence = count >= 3 and text[:1].isupper() and text[-1] in ".!,…"
     story = min(3, len(set(_STORY.findall(said)))) if count >= 2 else 0
-    unspaced = (
-        len(said) // 4 if re.search(r"[\u0e00-\u0e7f\u3040-\u9fff]", text) else 0
-    )  # no gaps between words
+    unspaced = len(said) // 4 if _UNSPACED.search(text) else 0
     narrates = bool(re.search(r"[.!?] (?:He|She) [a-z]+(?:s|ed) ", text))
     shouts = text.endswith("!") and text[:1].isupper() and bool(_TAUNT.search(said))
     return (

@@ -93,7 +93,7 @@ def _hour(clock: re.Match[str], part: str, of_24: bool) -> int | None:
             clock["end_half"] if hour % 12 < int(end[1]) % 12 else {"am": "pm", "pm": "am"}[clock["end_half"]]
         )
     if half := half or implied:
-        return hour % 12 + 12 * (half == "pm")
+        return hour % 12 + (12 if half == "pm" else 0)
     return hour if of_24 or hour == 12 or clock["hour"].startswith("0") else None
 
 

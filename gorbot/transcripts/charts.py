@@ -86,9 +86,8 @@ def score_chart(scores: Sequence[tuple[str, Sequence[Score]]], first: Sequence[s
     highest = ceil(highest / step) * step
 
     def place(index: int, points: int) -> Point:
-        return left + (right - left) * index / max(1, len(scores) - 1), bottom - (
-            bottom - top
-        ) * points / highest
+        x = left + (right - left) * index / max(1, len(scores) - 1)
+        return x, bottom - (bottom - top) * points / highest
 
     for points in range(0, highest + 1, step):
         y = place(0, points)[1]
@@ -137,9 +136,8 @@ def map_chart(plot: Plot, first: Sequence[str] = ()) -> Chart:
     far, scale = WIDTH - margin, (WIDTH - 2 * margin) / extent
 
     def place(east: float, north: float) -> Point:
-        return WIDTH / 2 + (east - middle[0]) * scale * (-1 if plot.mirrored else 1), WIDTH / 2 - (
-            north - middle[1]
-        ) * scale
+        x = WIDTH / 2 + (east - middle[0]) * scale * (-1 if plot.mirrored else 1)
+        return x, WIDTH / 2 - (north - middle[1]) * scale
 
     def ruled(centre: float) -> range:
         return range(ceil((centre - extent / 2) / step) * step, floor(centre + extent / 2) + 1, step)

@@ -42,10 +42,10 @@ def log_pages(record: Record, voice: Narrator, width: int, part: str) -> Pages:
     marks: dict[str, int] = {}
     for mark, text in passages:
         pieces = wrap(text.split(), " ", width)
-        if not (mark and part != "digest"):  # else it starts a line, to be found by eye
-            lines[-1:] = wrap([*lines[-1:], *pieces[:1]], " ", width)
-        else:
+        if mark and part != "digest":  # it starts a line, to be found by eye
             lines += pieces[:1]
+        else:
+            lines[-1:] = wrap([*lines[-1:], *pieces[:1]], " ", width)
         marks.setdefault(mark, (len(lines) - 1) // LINES_A_PAGE + 1)
         lines += pieces[1:]
     pages = [lines[start : start + LINES_A_PAGE] for start in range(0, len(lines), LINES_A_PAGE)]
@@ -80,8 +80,8 @@ def _writing(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
 
 
 def _spoken(row: Row) -> str:
-    who = f"* {row.who}" if row.action else f"<{row.who}>" * bool(row.who)
-    return " ".join(filter(None, (who, f"({row.label})" * bool(row.label), row.text)))
+    who = f"* {row.who}" if row.action else f"<{row.who}>" if row.who else ""
+    return " ".join(filter(None, (who, f"({row.label})" if row.label else "", row.text)))
 
 
 def _posts(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
@@ -97,6 +97,5 @@ def _listed(cells: Sequence[object]) -> tuple[str, str]:
     heading, text, *remarks = map(str, cells)
     said = " ".join(filter(None, remarks))
     mark = re.match(r"P[0-9]+", heading)
-    return mark[0] if mark else "", " ".join(
-        (f"{heading}:" * bool(heading), text, f"{{{said}}}" * bool(said))
-    )
+    parts = (f"{heading}:" if heading else "", text, f"{{{said}}}" if said else "")
+    return mark[0] if mark else "", " ".join(parts)

@@ -50,7 +50,7 @@ def differences(opened: Opened) -> list[str]:
     return [
         f"{lead}, from which it differs so:" if found else f"{lead}, which has the same tables.",
         *found[:MAX_DIFFERENCES],
-        *[f"and in {more} more places: see `tables` in the JSON file"] * (more > 0),
+        *([f"and in {more} more places: see `tables` in the JSON file"] if more > 0 else []),
     ]
 
 

@@ -169,7 +169,7 @@ def _note_what_decides(story: Story, event: ev.AnyEvent, fight: Fight) -> None:
         story.differences = differences(event)
     elif isinstance(event, ev.Accepted | ev.Lucked) and fight.rules.rolls_dice:
         name = event.player.name if isinstance(event, ev.Accepted) else event.name
-        place = len(story.facts) - bool(fight.published)  # before the last seal
+        place = len(story.facts) - (1 if fight.published else 0)  # before the last seal
         story.facts.insert(place, ("Dice text", f'"{event.text}", from {name}'))
 
 
@@ -224,11 +224,16 @@ def _facts(record: Record, voice: Narrator) -> list[tuple[str, str]]:
 
 def public_rows(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
     time = _utc(entry.at)
-    sealed = f"seal {entry.seal}" if fight.published and fight.published.n == entry.n else ""
+    seal = entry.seal if fight.published and fight.published.n == entry.n else ""
+    sealed = f"seal {seal}" if seal else ""
     match event := entry.event:
         case ev.Played():
             score = [f"{score.label} {score.shown}" for score in event.score]
             tagged = " | ".join(filter(None, (*([event.line] if event.line else score), sealed)))
+            if event.mark:
+                tagged = f"[{fight.id} {event.mark}] {tagged}"
+            elif event.cause.step != "adjust" and not event.rescored:
+                tagged = ""
             rolls = ", ".join(f"d{sides}={face}" for sides, face in event.rolls)
             rows = [
                 Row(time, "call", event.call if event.call != WITHHELD else event.unquoted or WITHHELD),
@@ -241,21 +246,13 @@ def public_rows(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
                     Row(time, "aside", f'Dice text: "{text}", from {name}')
                     for name, text in sorted(event.cause.secrets.items())
                 ),
-                Row(time, "aside", f"Dice: {rolls}" * bool(rolls)),
-                Row(
-                    time,
-                    "score",
-                    f"[{fight.id} {event.mark}] {tagged}"
-                    if event.mark
-                    else tagged * (event.cause.step == "adjust" or event.rescored),
-                    score=() if event.line else event.score,
-                    seal=entry.seal * bool(sealed),
-                ),
+                Row(time, "aside", f"Dice: {rolls}" if rolls else ""),
+                Row(time, "score", tagged, score=() if event.line else event.score, seal=seal),
             ]
             return [row for row in rows if row.text]
         case ev.Unblinded():
             rows = [Row(time, "fact", f"{name} committed {digest}") for name, digest in event.digests.items()]
-            return rows + [Row(time, "score", sealed, seal=entry.seal)] * bool(sealed)
+            return [*rows, Row(time, "score", sealed, seal=seal)] if seal else rows
         case ev.Sealed() if fight.published:
             scores = tuple(fight.rules.score(fight.game))
             tagged = " | ".join((*(f"{one.label} {one.shown}" for one in scores), sealed))
@@ -294,6 +291,5 @@ def _private(
     answer = (
         event.answer if isinstance(event, ev.Whispered) else event.said or voice.say(receipt(fight, event))
     )
-    return [Row(time, "typed", event.text, event.name)] * bool(event.text) + [
-        Row(time, "answer", answer, "proctor")
-    ]
+    typed = [Row(time, "typed", event.text, event.name)] if event.text else []
+    return [*typed, Row(time, "answer", answer, "proctor")]

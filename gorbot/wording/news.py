@@ -7,6 +7,8 @@ from gorbot.base.notes import Note, note
 from gorbot.fights.arranged import Conditions
 from gorbot.wording.telling import listed_terms
 
+MOST_NAMED = 8
+
 
 class News(NamedTuple):
     said: Note | None
@@ -18,13 +20,11 @@ class News(NamedTuple):
 def conditions_of(conditions: Conditions) -> list[str]:
     named = conditions.kit.keys() & {"as", "sheet"}
     kit = [f"{term}={value}" for term, value in conditions.kit.items()]
-    kit += ["as=any"] * (conditions.any_kit and not named)
+    if conditions.any_kit and not named:
+        kit.append("as=any")
     return [*listed_terms(conditions.pack, conditions.terms), *kit]
-
-
-MOST_NAMED = 8
 
 
 def some(items: Sequence[Note | str]) -> list[Note | str]:
     more = len(items) - MOST_NAMED
-    return [*items[:MOST_NAMED], *[note("bracket.more", count=more)] * (more > 0)]
+    return [*items[:MOST_NAMED], note("bracket.more", count=more)] if more > 0 else list(items)

@@ -81,7 +81,8 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Halted() if fight.awaits_reveals:
             return note("blind.halted", fight=fight.id, names=event.silent)
         case ev.Halted():
-            return note(f"event.{event.how}" + "_by" * bool(event.silent), fight=fight.id, names=event.silent)
+            key = f"event.{event.how}_by" if event.silent else f"event.{event.how}"
+            return note(key, fight=fight.id, names=event.silent)
         case ev.Resumed():
             return note("event.resumed", fight=fight.id, standing=standing(fight))
         case ev.Seen():
@@ -130,7 +131,7 @@ def _of_official(event: ev.Nominated | ev.Appointed | ev.Dismissed, fight: Fight
     if isinstance(event, ev.Appointed):
         return note(f"event.appointed.{official.office}", name=event.name, fight=fight.id, group=group)
     waiting = [] if event.agreed else holdouts(fight, official.backers)
-    key = f"event.nominated.{event.office}" + "_unagreed" * bool(waiting)
+    key = f"event.nominated.{event.office}" + ("_unagreed" if waiting else "")
     return note(key, name=event.name, by=event.by, fight=fight.id, group=group, names=waiting[:8])
 
 

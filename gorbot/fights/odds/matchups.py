@@ -25,7 +25,7 @@ def setup(rules: AnyRuleset, sides: Sequence[Declaration], typed: Mapping[str, s
 
 def declare(rules: AnyRuleset, first: str, second: str) -> list[Declaration]:
     """Declare two fighters, each given as a class, a sheet or a bare combat power such as `6` or `4+2`."""
-    names = [clip(first), clip(second) + " (2)" * (clip(first) == clip(second))]
+    names = [clip(first), clip(second) + (" (2)" if clip(first) == clip(second) else "")]
     return [
         Declaration(name, power=sum(map(int, what.split("+"))))
         if rules.takes_bonus and re.fullmatch(r"[1-9][0-9]{0,3}(\+[0-9]{1,4})?", what)

@@ -118,7 +118,7 @@ def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:
     # Whoever has had their turn may add to it, but cannot hold the round open without end.
     owed = name not in fight.written and name not in fight.automatic
     owed &= fight.phase is not Phase.WRITING or name in fight.writers or name not in fight.players
-    linger = max(wait, SPLIT_WAIT * line.may_be_split)
+    linger = max(wait, SPLIT_WAIT if line.may_be_split else 0)
     linger = min(linger, clock // 10) if clock else linger
     if (marked or (room and breaks_off([*earlier, line.text]))) and not fight.overruns(name, draft.time):
         linger = max(linger, min(BROKEN_WAIT, clock // 3) if clock else BROKEN_WAIT)
