@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from gorbot.journal.chain import digest
+from gorbot.transcripts import old_formats
 from gorbot.transcripts.record import Record
-from gorbot.transcripts.result import UNRELEASED, result_alone
 
 KIND = "gorbot transcript"
 SPECTATOR = "spectator"  # the value of `copy`
@@ -19,15 +19,12 @@ def as_json(record: Record) -> str:
 def json_pieces(record: Record) -> Iterator[str]:
     """Write the JSON with one entry to a line, so that it can be read and compared with ordinary tools."""
     if not record.has_chain:
-        yield json.dumps(result_alone(record.fight, UNRELEASED), ensure_ascii=False, indent=1) + "\n"
+        yield old_formats.in_place_of_json(record.fight)
         return
-    form = (
-        {"format": max(record.fight.format, 2), "copy": SPECTATOR}
-        if record.spectator
-        else {"format": record.fight.format}
-    )
-    # A fight in format 1 gives the very file that it always gave.
-    separators = (", ", ": ") if form["format"] == 1 else (",", ":")
+    form: dict[str, Any] = {"format": record.fight.format}
+    if record.spectator:  # format 1 had no such copy
+        form = {"format": max(record.fight.format, 2), "copy": SPECTATOR}
+    separators = old_formats.SPACED if form["format"] == 1 else (",", ":")
     yield json.dumps({"kind": KIND, **form, "head": record.fight.head})[:-1] + ', "entries": ['
     for entry in record.entries():
         shown: dict[str, Any] = (

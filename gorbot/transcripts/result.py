@@ -7,10 +7,6 @@ from gorbot.wording.catalogue import standard
 from gorbot.wording.telling import outcome
 
 ONLY_RESULTS = "Only this fight's result is published."
-UNRELEASED = (
-    "This fight was logged in an older format, whose transcript cannot leave any words out. "
-    "It will be given here once its writers have released all of theirs."
-)
 
 
 def result_alone(fight: Fight, why: str) -> Data:
