@@ -21,9 +21,9 @@ def written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Fight:
         fight = with_fields(fight, writing_since={name: time, **fight.writing_since})
     waiting = new_wait(fight, entry) if awaited and not dribbled else fight
     if isinstance(event, ev.Finished):
-        if not (pen.pose if pen else fight.poses(name)):
-            return with_fields(fight, pens=without(fight.pens, name))
         pens = without(fight.pens, name)
+        if not (pen.pose if pen else fight.poses(name)):
+            return with_fields(fight, pens=pens)
         return with_fields(waiting, pens=pens, written=fight.written | {name}, skipping=event.skipped)
     if event.part == "tail":
         return fight
@@ -33,7 +33,7 @@ def written(fight: Fight, entry: Entry, event: ev.Posed | ev.Finished) -> Fight:
 
 
 def pens_kept(fight: Fight, cause: ev.Cause) -> Mapping[str, Pen]:
-    """Those that outlive a change to the game."""
+    """Give the pens that stay open after a change to the game."""
     posting = {due.name for due in fight.dues if due.mode is Mode.POST}
     posing = () if cause.step == "resolve" else fight.rules.writers(fight.game)
     return {
@@ -44,7 +44,7 @@ def pens_kept(fight: Fight, cause: ev.Cause) -> Mapping[str, Pen]:
 
 
 def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
-    """`fight` has all else that the entry does."""
+    """Give the authors as this entry leaves them. `fight` already has all the entry's other effects."""
     known = fight.authors
     match event := entry.event:
         case ev.Played():
@@ -73,9 +73,8 @@ def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
 def _after_play(fight: Fight, name: str, entry: Entry, event: ev.Played) -> Author:
     author = fight.authors[name]
     if name in fight.players and (name in fight.fates) != (author.out_at is not None):
-        author = author._replace(
-            out_at=entry.at if name in fight.fates else None
-        )  # a judge can bring one back
+        # A judge can bring a fighter back.
+        author = author._replace(out_at=entry.at if name in fight.fates else None)
     if (event.mark or event.cause.step == "resolve") and (author.other or author.posed):
         return author._replace(loose=(), posed=0, other=0)
     return author

@@ -1,4 +1,4 @@
-"""Orders: secret, open and blind."""
+"""Taking a fighter's orders: secret, open, standing and blind."""
 
 import re
 from contextlib import suppress
@@ -44,7 +44,10 @@ def send_order(
     edited: bool = False,
     private: bool = False,
 ) -> None:
-    """`typed` is the line as it came, `text` the order within it, `numbered` the round that it names."""
+    """Take a fighter's order, or refuse it.
+
+    `typed` is the line as it came, `text` the order within it, and `numbered` the round that it names.
+    """
     fight = draft.fight
     _require_no_aside(draft, name, typed, text)
     reading = _read(draft, name, text)
@@ -60,7 +63,7 @@ def send_order(
     if fight.terms.blind and due.mode is Mode.SECRET:
         raise Refusal("blind.plain_move", fight=fight.id, round=fight.round, name=name)
     if held and as_journalled(reading.order) == held.order:
-        draft.add(ev.Whispered(name=name, text=typed, answer=draft.say(receipt(fight, held))))
+        draft.whisper(name, receipt(fight, held), typed)
     elif held and not held.lacking:
         raise _final(held)
     elif fight.phase is not Phase.ORDERS:
@@ -75,7 +78,7 @@ def send_order(
         draft.add(ev.Posed(name=name, text=typed, part="order"))
         draft.play(ev.Cause(step="act", now=draft.time, name=name, order=reading.order))
         if due.optional and private:  # the channel hears nothing of it yet
-            whisper(draft, name, "", draft.say(note("move.ahead", move=reading.label)))
+            draft.whisper(name, note("move.ahead", move=reading.label))
 
 
 def _require_no_aside(draft: Draft, name: str, typed: str, text: str) -> None:
@@ -140,7 +143,7 @@ def _lock(draft: Draft, name: str, typed: str, reading: Reading, revealed: str =
 
 
 def set_standing_order(draft: Draft, name: str, typed: str, text: str | None) -> None:
-    """With no text, cancel them all."""
+    """Add a standing order ahead of a fighter's others. With no text, cancel them all."""
     fight = draft.fight
     require_under_way(fight)
     if name in fight.arriving:
@@ -159,7 +162,10 @@ def whisper(draft: Draft, name: str, typed: str, answer: str) -> None:
 
 
 def use_verb(draft: Draft, name: str, verb: str, order: Order, typed: str, args: str) -> None:
-    """`typed` is the line as it came, and `args` the words in it from which the rules read `order`."""
+    """Play a fighter's command that belongs to the ruleset.
+
+    `typed` is the line as it came, and `args` the words in it from which the rules read `order`.
+    """
     if draft.fight.rules.verbs[verb].leaves:
         require_unbound(draft.fight, name)
     draft.add(ev.Commanded(name=name, verb=verb, text=typed, args=args))
@@ -196,7 +202,7 @@ def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: boo
     if name in fight.commitments:
         if fight.commitments[name].digest != commitment:
             raise Refusal("blind.final", round=fight.round)
-        whisper(draft, name, typed, draft.say(receipt(fight, sent)))
+        draft.whisper(name, receipt(fight, sent), typed)
     elif fight.phase is not Phase.ORDERS:
         raise Refusal("move.too_late", round=fight.round)
     elif fight.voided and fight.spent.get(name) == commitment:
@@ -208,7 +214,7 @@ def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: boo
 
 
 def reveal(draft: Draft, name: str, typed: str, text: str, all_free: bool = True) -> None:
-    """`all_free` says that no fighter has entered another fight while this one was halted."""
+    """Take a blind reveal. `all_free` says that no fighter has entered another fight while this one was halted."""
     fight = draft.fight
     _require_blind(fight, name)
     if fight.spent.get(name) == digest(text):
@@ -220,7 +226,7 @@ def reveal(draft: Draft, name: str, typed: str, text: str, all_free: bool = True
     if digest(text) != fight.commitments[name].digest:
         raise Refusal("blind.false")
     if held := fight.locked.get(name):
-        whisper(draft, name, typed, draft.say(receipt(fight, held)))
+        draft.whisper(name, receipt(fight, held), typed)
         return
     try:
         _lock(draft, name, typed, read_reveal(fight, name, text), text)

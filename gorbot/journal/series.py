@@ -21,7 +21,7 @@ E = TypeVar("E", bound=Event)
 
 
 class Listing(NamedTuple):
-    """What lists show of one, so that they need no journal."""
+    """What a list shows of a tournament, a title or a scene, so that it need not read the journal."""
 
     name: str
     open: bool
@@ -69,10 +69,9 @@ class Series(Generic[S, E]):
         return state
 
 
-def seal(n: int, at: int, event: E, salt: str, previous: str) -> Linked[E]:
-    return linked(
-        n, at, event, write_body(n, at, salt, event.model_dump(mode="json")), previous, event.private
-    )
+def write_entry(n: int, at: int, event: E, salt: str, previous: str) -> Linked[E]:
+    body = write_body(n, at, salt, event.model_dump(mode="json"))
+    return linked(n, at, event, body, previous, event.private)
 
 
 @dataclass
@@ -91,6 +90,6 @@ class Change(Generic[S, E]):
 
 
 def require(condition: object) -> None:
-    """For what no player can ask for, and so only a forged journal holds."""
+    """Refuse unless the condition holds. It is for what no player can ask for, and so only a forgery holds."""
     if not condition:
         raise Refusal("journal.out_of_turn")

@@ -1,4 +1,4 @@
-"""Where things go on the page's two kinds of chart: the score by round, and a map."""
+"""Laying out the charts of a page: the score by round, a rating over time, and a map."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ _DASHES = ("none", "7 4", "2 3", "10 3 2 3")
 
 
 @dataclass(frozen=True)
-class Line:
+class Stroke:
     label: str
     colour: str
     dash: str
@@ -39,23 +39,23 @@ class Line:
 class Chart:
     title: str
     height: int
-    lines: list[Line] = field(default_factory=list)
-    shots: list[Line] = field(default_factory=list)
+    lines: list[Stroke] = field(default_factory=list)
+    shots: list[Stroke] = field(default_factory=list)
     grid: list[tuple[float, float, float, float]] = field(default_factory=list)
     labels: list[tuple[float, float, str, str]] = field(default_factory=list)  # x, y, anchor, text
     caption: str = ""
     width: int = WIDTH
 
 
-def _styled(paths: Sequence[tuple[str, Sequence[Point]]], first: Sequence[str]) -> list[Line]:
-    """Labels take their looks in the order of `first`, so that each has one look on every chart of a page."""
+def _styled(paths: Sequence[tuple[str, Sequence[Point]]], first: Sequence[str]) -> list[Stroke]:
+    """Give each path a colour and a dash, in the order of `first`, so that a label looks the same on every chart."""
     labels = dict.fromkeys([*first, *(label for label, _ in paths)])
     looks = dict(zip(labels, zip(cycle(_COLOURS), cycle(_DASHES)), strict=False))
-    return [Line(label, *looks[label], points) for label, points in paths]
+    return [Stroke(label, *looks[label], points) for label, points in paths]
 
 
 def _rounds(scores: Sequence[tuple[str, Sequence[Score]]]) -> Iterator[tuple[str, Sequence[Score]]]:
-    """A post is no round, but one may start a brawl."""
+    """Keep the scores of rounds. That of a post is kept only if someone new has points, as when a brawl starts."""
     seen: set[str] = set()
     for mark, listed in scores:
         scoring = {score.label for score in listed if score.points is not None}
@@ -65,30 +65,29 @@ def _rounds(scores: Sequence[tuple[str, Sequence[Score]]]) -> Iterator[tuple[str
 
 
 def round_step(extent: float, most: int) -> int:
-    """A round number that divides the extent into at most so many parts."""
+    """Give a round number that divides the extent into at most so many parts."""
     unit: int = 10 ** max(0, floor(log10(max(1, extent / most))))
     return next(unit * factor for factor in (1, 2, 5, 10) if extent / (unit * factor) <= most)
 
 
 def score_chart(scores: Sequence[tuple[str, Sequence[Score]]], first: Sequence[str] = ()) -> Chart | None:
     scores = list(_rounds(scores))
-    series: dict[str, list[tuple[int, int]]] = {}
+    by_label: dict[str, list[tuple[int, int]]] = {}
     for index, (_, listed) in enumerate(scores):
         for score in listed:
             if score.points is not None:
-                series.setdefault(score.label, []).append((index, max(0, score.points)))
-    if not series:
+                by_label.setdefault(score.label, []).append((index, max(0, score.points)))
+    if not by_label:
         return None
     chart = Chart("Score by round", 230, caption="Points left after each round.")
     left, right, top, bottom = 36, WIDTH - 20, 12, 204
-    highest = max(1, *(points for line in series.values() for _, points in line))
+    highest = max(1, *(points for line in by_label.values() for _, points in line))
     step = round_step(highest, 6)
     highest = ceil(highest / step) * step
 
     def place(index: int, points: int) -> Point:
-        return left + (right - left) * index / max(1, len(scores) - 1), bottom - (
-            bottom - top
-        ) * points / highest
+        x = left + (right - left) * index / max(1, len(scores) - 1)
+        return x, bottom - (bottom - top) * points / highest
 
     for points in range(0, highest + 1, step):
         y = place(0, points)[1]
@@ -97,13 +96,13 @@ def score_chart(scores: Sequence[tuple[str, Sequence[Score]]], first: Sequence[s
     for index in range(0, len(scores), round_step(len(scores), 10)):
         chart.labels.append((place(index, 0)[0], bottom + 20, "middle", scores[index][0]))
     chart.lines = _styled(
-        [(label, [place(*point) for point in line]) for label, line in series.items()], first
+        [(label, [place(*point) for point in line]) for label, line in by_label.items()], first
     )
     return chart
 
 
 def rating_chart(label: str, ratings: Sequence[tuple[When, float]], worded: Callable[[When], str]) -> Chart:
-    """Two or more ratings, evenly spaced, each with its date."""
+    """Chart two or more ratings, evenly spaced, with dates beneath."""
     chart = Chart("Rating over time", 230)
     left, right, top, bottom = 46, WIDTH - 20, 12, 204
     values = [value for _, value in ratings]
@@ -128,7 +127,7 @@ def rating_chart(label: str, ratings: Sequence[tuple[When, float]], worded: Call
 
 
 def map_chart(plot: Plot, first: Sequence[str] = ()) -> Chart:
-    """North is up, and a unit is as long one way as the other."""
+    """Chart a plot as a map, with north up and the same scale in both directions."""
     points = [point for track in (*plot.tracks, *plot.shots) for point in track.points] or [(0, 0)]
     easts, norths = [east for east, _ in points], [north for _, north in points]
     extent = max(100, max(easts) - min(easts), max(norths) - min(norths)) * 1.15
@@ -137,9 +136,8 @@ def map_chart(plot: Plot, first: Sequence[str] = ()) -> Chart:
     far, scale = WIDTH - margin, (WIDTH - 2 * margin) / extent
 
     def place(east: float, north: float) -> Point:
-        return WIDTH / 2 + (east - middle[0]) * scale * (-1 if plot.mirrored else 1), WIDTH / 2 - (
-            north - middle[1]
-        ) * scale
+        x = WIDTH / 2 + (east - middle[0]) * scale * (-1 if plot.mirrored else 1)
+        return x, WIDTH / 2 - (north - middle[1]) * scale
 
     def ruled(centre: float) -> range:
         return range(ceil((centre - extent / 2) / step) * step, floor(centre + extent / 2) + 1, step)
@@ -163,6 +161,6 @@ def map_chart(plot: Plot, first: Sequence[str] = ()) -> Chart:
         [(t.label, [place(*point) for point in t.points]) for t in plot.tracks if t.points], first
     )
     chart.shots = [
-        Line(shot.label, "#a00000", "none", [place(*point) for point in shot.points]) for shot in plot.shots
+        Stroke(shot.label, "#a00000", "none", [place(*point) for point in shot.points]) for shot in plot.shots
     ]
     return chart

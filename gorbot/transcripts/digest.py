@@ -1,13 +1,12 @@
 """A fight in a few chat lines to a page: its rounds in brief, its writing, or its posts as judged."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gorbot.base.notes import note
 from gorbot.base.text import wrap
 from gorbot.fights import events as ev
-from gorbot.fights.journal import Entry
 from gorbot.transcripts.record import Record
 from gorbot.transcripts.story import Row, story_of, told
 from gorbot.transcripts.wording import log_voice
@@ -24,12 +23,8 @@ class Pages(NamedTuple):
 
 
 def usual_part(kind: str) -> str:
-    """A sea fight has no facts but its posts."""
+    """Give the part that is shown by default. For a sea fight that is its posts, since it has no other facts."""
     return "posts" if kind == "naval" else "digest"
-
-
-def digest_pages(entries: Iterable[Entry], voice: Narrator, width: int) -> list[list[str]]:
-    return log_pages(Record.of(entries), voice, width, "digest").pages
 
 
 def log_pages(record: Record, voice: Narrator, width: int, part: str) -> Pages:
@@ -47,10 +42,10 @@ def log_pages(record: Record, voice: Narrator, width: int, part: str) -> Pages:
     marks: dict[str, int] = {}
     for mark, text in passages:
         pieces = wrap(text.split(), " ", width)
-        if not (mark and part != "digest"):  # else it starts a line, to be found by eye
-            lines[-1:] = wrap([*lines[-1:], *pieces[:1]], " ", width)
-        else:
+        if mark and part != "digest":  # it starts a line, to be found by eye
             lines += pieces[:1]
+        else:
+            lines[-1:] = wrap([*lines[-1:], *pieces[:1]], " ", width)
         marks.setdefault(mark, (len(lines) - 1) // LINES_A_PAGE + 1)
         lines += pieces[1:]
     pages = [lines[start : start + LINES_A_PAGE] for start in range(0, len(lines), LINES_A_PAGE)]
@@ -85,8 +80,8 @@ def _writing(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
 
 
 def _spoken(row: Row) -> str:
-    who = f"* {row.who}" if row.action else f"<{row.who}>" * bool(row.who)
-    return " ".join(filter(None, (who, f"({row.label})" * bool(row.label), row.text)))
+    who = f"* {row.who}" if row.action else f"<{row.who}>" if row.who else ""
+    return " ".join(filter(None, (who, f"({row.label})" if row.label else "", row.text)))
 
 
 def _posts(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
@@ -98,10 +93,9 @@ def _posts(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
 
 
 def _listed(cells: Sequence[object]) -> tuple[str, str]:
-    """What the bot says of a text goes in braces, to stand apart from it."""
+    """Give a listing's row as a mark and a text. The bot's remarks go in braces, to stand apart from the post."""
     heading, text, *remarks = map(str, cells)
     said = " ".join(filter(None, remarks))
     mark = re.match(r"P[0-9]+", heading)
-    return mark[0] if mark else "", " ".join(
-        (f"{heading}:" * bool(heading), text, f"{{{said}}}" * bool(said))
-    )
+    parts = (f"{heading}:" if heading else "", text, f"{{{said}}}" if said else "")
+    return mark[0] if mark else "", " ".join(parts)

@@ -22,7 +22,7 @@ def listed_terms(pack: str, terms: ev.Terms, kind: str = "duel") -> list[str]:
 
 
 def outcome(fight: Fight) -> Note:
-    """What follows `[F12 over]`."""
+    """Give the result that follows `[F12 over]`."""
     ended = fight.ended
     assert ended is not None
     if fight.overturned:
@@ -36,7 +36,7 @@ def outcome(fight: Fight) -> Note:
 
 
 def standing(fight: Fight) -> Note:
-    """Where a fight stands, in a few words."""
+    """Say where a fight stands, in a few words."""
     if fight.ended:
         return outcome(fight)
     if fight.awaits_reveals:
@@ -48,7 +48,7 @@ def standing(fight: Fight) -> Note:
 
 
 def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
-    """One sentence for an event that is neither a move, a pose nor a call. `fight` is as it stood just after."""
+    """Give the sentence for an event that is no move, pose or call. `fight` is as it stood just after."""
     match event:
         case ev.Accepted():
             return note("event.accepted", entrant=fight.rules.describe(event.player.entrant()))
@@ -81,7 +81,8 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Halted() if fight.awaits_reveals:
             return note("blind.halted", fight=fight.id, names=event.silent)
         case ev.Halted():
-            return note(f"event.{event.how}" + "_by" * bool(event.silent), fight=fight.id, names=event.silent)
+            key = f"event.{event.how}_by" if event.silent else f"event.{event.how}"
+            return note(key, fight=fight.id, names=event.silent)
         case ev.Resumed():
             return note("event.resumed", fight=fight.id, standing=standing(fight))
         case ev.Seen():
@@ -130,7 +131,7 @@ def _of_official(event: ev.Nominated | ev.Appointed | ev.Dismissed, fight: Fight
     if isinstance(event, ev.Appointed):
         return note(f"event.appointed.{official.office}", name=event.name, fight=fight.id, group=group)
     waiting = [] if event.agreed else holdouts(fight, official.backers)
-    key = f"event.nominated.{event.office}" + "_unagreed" * bool(waiting)
+    key = f"event.nominated.{event.office}" + ("_unagreed" if waiting else "")
     return note(key, name=event.name, by=event.by, fight=fight.id, group=group, names=waiting[:8])
 
 
