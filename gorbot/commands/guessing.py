@@ -1,4 +1,4 @@
-"""Meeting a plain attempt to speak to the bot with the command that was meant, or one helpful line."""
+"""Guessing what someone meant by a line that is no command. A guess is a command to run, or one helpful line."""
 
 from dataclasses import replace
 
@@ -33,7 +33,7 @@ _MOVING = {"attack", "move", "hit", "defend", "swing"}
 
 
 def challenge_for(request: Request) -> Sitting | None:
-    """The one challenge that awaits this fighter's or caller's answer, in this place."""
+    """Find the latest challenge that awaits this fighter's or caller's answer, here or, in private, anywhere."""
     waiting = [
         sitting
         for sitting in request.engine.open_fights.of(request.person)
@@ -45,7 +45,7 @@ def challenge_for(request: Request) -> Sitting | None:
 
 
 def answer_in_words(request: Request, text: str) -> Call | Note | None:
-    """`I accept` does for a spar. With anything at stake, only the command will."""
+    """Read plain words as `ready`, or as an answer to a challenge. With stakes, only the command accepts."""
     to_the_bot = request.channel is None or text != request.text.removeprefix("/me ")
     if squash(text) in _READY and not request.engine.open_fights.of(request.person):
         due = [command.name for command in request.declared() if command.awaits(request)]
@@ -67,7 +67,7 @@ def answer_in_words(request: Request, text: str) -> Call | Note | None:
 
 
 def near_command(request: Request, call: Call) -> Note | None:
-    """For a word that was not run as a command. None if it may be another bot's."""
+    """Suggest what was meant by a word that was not run as a command. Give None if it may be another bot's."""
     if not call.marked and len(call.body.split()) > 2:
         return None
     known = [word for word, command in request.commands.items() if not is_another_bots(request, command.name)]
@@ -99,13 +99,13 @@ def _hint(request: Request, word: str) -> Note | None:
 
 
 def _about(request: Request, topic: str) -> Note:
-    """Bare help on a command, such as "Give up at once", would read as an order."""
+    """Give the help on a topic. A command's help is introduced, or "Give up at once" would read as an order."""
     said = explain(request, topic, request.commands)
     return note("guess.about", command=topic, help=said) if topic in request.commands else said
 
 
 def _is_glued(request: Request, word: str, command: str) -> bool:
-    """`!duelTarl`"""
+    """Say whether a word is a command and a nick with no space between, as in `!duelTarl`."""
     return word.startswith(command) and request.network.link.user(word.removeprefix(command)) is not None
 
 
@@ -115,7 +115,7 @@ def _flight(request: Request) -> Note:
 
 
 def asked_for(request: Request, call: Call) -> Call | Note | None:
-    """The command or the help that answers a sentence, if it names any."""
+    """Find the command or the help that answers a sentence, if it names any."""
     said = words(call.body)
     if hint := next(filter(None, (_hint(request, word) for word in said)), None):
         return hint

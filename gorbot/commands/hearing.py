@@ -85,7 +85,7 @@ class Hearing(Presence):
 
 
 def _prefix(request: Request, text: str) -> str:
-    """The channel's. In private, that of any channel will do."""
+    """Give the prefix that marks a command: the channel's own or, in private, that of any channel."""
     network = request.network
     if request.channel:
         return network.room(request.channel).prefix
@@ -145,7 +145,7 @@ def hear_in_private(request: Request, call: Call, action: bool) -> None:
 
 
 def _code_awaited(request: Request, text: str) -> str | None:
-    """The command for a code from a letter that is sent by itself."""
+    """Name the command that was meant, if this line is only a code and one has been mailed to the user."""
     is_a_code = len(text) in (6, 8) and text.isdigit()
     proven = request.network.identities.proven(request.user)
     expected = request.engine.mail_queue.letters.expected(proven or 0) if is_a_code else None
@@ -210,7 +210,7 @@ def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None
 
 
 def _is_plain(command: Command, call: Call, sort: Sort) -> bool:
-    """Whether a mangled command is safe to run. `Proctor yield` may be a taunt to a sparring partner."""
+    """Say whether a mangled command is safe to run. `Proctor yield` may be a taunt to a sparring partner."""
     if call.marked:
         return command.name != "accept"  # which is taken as words, since there may be stakes
     return sort is not Sort.PROSE and (command.only_tells or command.where == "channel")
@@ -230,7 +230,7 @@ def _write(
     sort: Sort,
     may_order: bool,
 ) -> bool:
-    """Put a line into one fight. True if it was an order, or was answered as one."""
+    """Put a line into one fight. Return True if it was an order, or was answered as one."""
     fight, text, marked = sitting.fight, message.text, bool(call and call.marked)
     due = fight.due(name)
     # An order may read like prose, and come after an early pose. Out of turn, an action is never one.

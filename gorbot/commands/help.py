@@ -76,7 +76,7 @@ def explain(request: Request, typed: str, commands: Mapping[str, Command]) -> No
 
 
 def topic_within(request: Request, text: str, commands: Mapping[str, Command]) -> str:
-    """The first word of a question on which there is help."""
+    """Find the first word of a question on which there is help."""
     return next((w for w in words(text) if w not in _IDLE and _explained(request, w, commands)), "")
 
 
@@ -110,7 +110,7 @@ def _with_its_page(request: Request, topic: str) -> Note:
 
 
 def _of_a_value(request: Request, typed: str) -> Note | None:
-    """Help on a move, a class, a unit or stakes is that of whatever lists it."""
+    """Find the help that lists this word, if it is a move, a class, a unit or a kind of stakes."""
     word, say = " ".join(words(typed)), request.network.voice.say
     listings = [
         note("term.stakes"),
@@ -126,7 +126,7 @@ def _is_worded(request: Request, key: str) -> bool:
 
 
 def _pack_named(request: Request, typed: str) -> Pack | None:
-    """By its name, or else the first of a family such as `anorak`."""
+    """Find a pack by its name, or else the first pack of a ruleset such as `anorak`."""
     packs, key = request.engine.library.packs.values(), squash(typed.lower().removeprefix("rules="))
     found = [pack for pack in packs if squash(pack.name) == key] or [p for p in packs if p.rules.logic == key]
     return found[0] if found else None

@@ -1,4 +1,4 @@
-"""Which page of which channel's list a command asks for."""
+"""Reading which channel and which page a command asks for, when it answers with a long list."""
 
 import re
 
@@ -13,7 +13,7 @@ _CHANNEL = re.compile(r"(?<!\S)[#&][^\s,;]+")
 
 
 def split_page(text: str) -> tuple[int, str]:
-    """The page that a command's words end with, and the rest of them."""
+    """Give the page that a command's words end with, and the rest of the words."""
     match = _PAGE.search(text)
     return (
         (max(1, int(match[1])), (text[: match.start()] + text[match.end() :]).strip()) if match else (1, text)
@@ -25,7 +25,7 @@ def _usual_channel(request: Request) -> str:
 
 
 def channel_among(request: Request) -> tuple[str, str]:
-    """The channel that a command means, and the rest of its words. One may be named before any `term=`."""
+    """Give the channel that a command means, and the rest of its words. One may be named before any `term=`."""
     text = request.args
     match = _CHANNEL.search(text.partition("=")[0])
     if match is None:

@@ -56,7 +56,7 @@ def send_order(
 
 
 def order_in_channel(request: Request, sitting: Sitting, name: str, body: str, marked: bool) -> bool:
-    """Take an open declaration, or warn that a secret move is no secret here. True if it was either."""
+    """Take an open declaration, or warn that a secret move is no secret here. Return True if it was either."""
     fight, due = sitting.fight, sitting.fight.due(name)
     if due is None or due.mode is Mode.POST or name in fight.automatic or fight.phase is Phase.WRITING:
         return False

@@ -1,4 +1,4 @@
-"""One line from one user, and the ways to answer it."""
+"""A `Request` is one line from one user, with the ways to answer it. A `Command` declares what a line can run."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -60,7 +60,7 @@ class Request:
         return self.person
 
     def is_proven(self, sitting: Sitting) -> bool:
-        """Whether this connection is proven to be whoever took its person's seat in this fight."""
+        """Say whether this connection is proven to be whoever took its person's seat in this fight."""
         theirs = (name for name, party in sitting.parties.items() if party.person == self.person)
         return any(sitting.is_proven(name, self.user) for name in theirs)
 
@@ -88,7 +88,7 @@ class Request:
         return proven
 
     def claims_a_proof(self) -> bool:
-        """Whether someone has a phrase or an address already, as the person whom this connection matches."""
+        """Say whether someone already has a phrase or an address as the person whom this connection matches."""
         claims, person = self.network.identities.claims, self.require_person()
         return any(map(claims.has_proof, (person, *claims.claimants(person))))
 
@@ -98,14 +98,14 @@ class Request:
             self.require_proof(character)
 
     def require_proof_or_rank(self, sitting: Sitting) -> None:
-        """For what a party or a proctor may do. An operator's standing does not rest on who they were."""
+        """Require proof, except from an operator who did not fight, whose rank does not rest on who they are."""
         if sitting.name_of(self.person, "fighter", "former") or not self.network.presides(
             self.user, sitting.channel
         ):
             self.require_proof(sitting)
 
     def may_act(self, sitting: Sitting) -> bool:
-        """False if this connection must prove who it is before it plays its person's part in this fight."""
+        """Say whether this connection may play its person's part in this fight without first proving who it is."""
         return returning.may_act(sitting, self.user, self.person)
 
     def require_may_act(self, sitting: Sitting) -> None:
@@ -117,7 +117,7 @@ class Request:
 
     @property
     def attempt(self) -> Hashable:
-        """That this is the user's latest try at this command."""
+        """The key of this user's tries at this command, so that a new try drops an unsent refusal of the last."""
         return self.network.name, self.user.session, self.command
 
     def reply(
@@ -156,7 +156,7 @@ class Request:
         )
 
     def acknowledge(self, *said: Note | str) -> None:
-        """In private, or sixty-four entrants would fill the channel."""
+        """Answer in private, so that many answers do not flood the channel."""
         self.reply(*said, private=True, priority=Priority.ANSWER)
 
     def refuse(self, refusal: Refusal, private: bool = False) -> None:
@@ -188,7 +188,7 @@ class Request:
             self.number, self.args = split_fight(self.args, self._is_only_a_name)
 
     def _is_only_a_name(self, word: str) -> bool:
-        """A fighter may be called `F2`. The fight comes first, if it is open."""
+        """Say whether a word such as `F2` is a fighter's name, and not the id of an open fight."""
         sittings = self.engine.open_fights.held_in(self.network, self.channel)
         return all(sitting.fight.id != word.upper() for sitting in sittings) and any(
             sitting.is_called(word) for sitting in sittings
@@ -222,7 +222,7 @@ class Request:
     def as_ruler(
         self, sitting: Sitting, seats: Mapping[str, Party | None] | None = None
     ) -> tuple[str, Mapping[str, Party | None]]:
-        """This proctor's name in a fight, and the seats with their own added if they have none."""
+        """Give this proctor's name in a fight, and the seats with their own added if they have none."""
         name, seats = sitting.name_of(self.require_person()), seats or {}
         if name and sitting.parties[name].role != "nominee":
             return name, seats
@@ -234,7 +234,7 @@ class Request:
         announce(self.engine, self.network, channel, said)
 
     def about(self, character: Character) -> list[Note]:
-        """Their titles and captives."""
+        """Give what the features say of a character, such as their titles and captives."""
         return [said for feature in self.engine.features for said in feature.about(self.network, character)]
 
     def act(self, sitting: Sitting, decision: Decision) -> None:

@@ -20,7 +20,7 @@ MAX_NAME = 60
 def run_verb(
     request: Request, command: str, verbs: Mapping[str, Callable[[Request], None]], also: Mapping[str, str]
 ) -> None:
-    """The verb "" is for no word at all. `also` has other words for some. An id may come before the verb."""
+    """Run the verb that follows a command or its id. The verb "" is for no word at all, and `also` has synonyms."""
     match = re.fullmatch(r"([A-Z][0-9]+\b)?\s*([A-Z-]*)[.!,:]*\s*(.*)", request.args, re.IGNORECASE)
     assert match is not None
     typed = match[2].lower()
@@ -35,7 +35,7 @@ def run_verb(
 
 
 def named_journal(request: Request, feature: Journalled[S, E]) -> Held[S] | None:
-    """The one whose id is the first word or the last, which is then taken out of the words."""
+    """Find the tournament or scene whose id is the first word or the last, and take that id out of the words."""
     parts, letter = request.args.split(), feature.series.letter
     for index in (0, -1) if parts else ():
         if match := re.fullmatch(rf"[\[#(]?{letter}([0-9]{{1,9}})[\]):,.]?", parts[index], re.IGNORECASE):
@@ -61,13 +61,13 @@ def require_heeded(request: Request, held: Held[S], playing: bool = False) -> No
 
 
 def require_proof_to_stake(request: Request, conditions: Conditions, character: int | None) -> None:
-    """Where bouts are for capture or death, a character's part is played only by whoever made it."""
+    """Require proof that the user made this character, if its fights are for capture or death."""
     if conditions.terms.high_stakes and character in request.engine.owners.characters(request.person):
         request.require_proof(request.engine.characters.get(character or 0))
 
 
 def given_name(request: Request, typed: str, example: str) -> str:
-    """For a tournament, a title or a scene. It appears in tagged lines, so it has none of their punctuation."""
+    """Tidy the name of a tournament, a title or a scene. Refuse the punctuation of tagged lines, where it appears."""
     name = " ".join(unquote(typed).split())
     if not words(name):
         raise Refusal("command.usage", example=example)

@@ -26,7 +26,7 @@ def named_fight(request: Request) -> Sitting | None:
 
 
 def _not_open(request: Request, number: int) -> Refusal:
-    """It needs no journal, so that a stray move costs no replay."""
+    """Give the refusal for a fight that is not open. It reads no journal, so a stray move costs no replay."""
     journals, network = request.engine.journals, request.network.name
     over = journals.final(network, number) is not None
     key = (
@@ -42,7 +42,7 @@ def _not_open(request: Request, number: int) -> Refusal:
 def choose(
     request: Request, candidates: Sequence[Sitting], missing: str, *preferences: Preference
 ) -> Sitting:
-    """The one fight that is meant. Each preference narrows the field, if any fight meets it."""
+    """Pick the one fight that is meant, or refuse. Each preference narrows the field, if any fight meets it."""
     request.take_id()
     if request.number is not None:
         named = request.engine.open_fights.sittings.get(request.number)
@@ -81,7 +81,7 @@ def nearby_fights(request: Request) -> list[Sitting]:
 
 
 def named_or_last(request: Request) -> int | None:
-    """The number that was typed or else, if no open fight could be meant, that of the user's last fight."""
+    """Give the number that was typed or else, if no open fight could be meant, that of the user's last fight."""
     request.take_id()
     person = request.person
     if request.number is None and person and not request.engine.open_fights.of(person):
@@ -91,7 +91,7 @@ def named_or_last(request: Request) -> int | None:
 
 
 def any_fight(request: Request, *preferences: Preference) -> Sitting:
-    """The fight named, else the user's own, else the only one here, else the user's last."""
+    """Find the fight that is named, else the user's own, else the only one here, else the user's last."""
     if named_or_last(request) is not None and (named := named_fight(request)):
         return named
     own = request.engine.open_fights.of(request.person)

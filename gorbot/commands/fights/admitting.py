@@ -1,4 +1,4 @@
-"""Asking leave to join a fight, and giving it. The fight goes on meanwhile."""
+"""The commands for asking leave to join a fight, and for giving it. The fight goes on meanwhile."""
 
 from functools import partial
 
@@ -52,7 +52,7 @@ def ask(request: Request, sitting: Sitting, player: Player) -> None:
 
 
 def take_back(request: Request) -> bool:
-    """`!withdraw` from someone who is only asking. False if they are not."""
+    """Take back this user's requests to join, for `!withdraw`. Return False if they have made none."""
     applicants, person, asking = request.engine.applicants, request.person or 0, False
     for number in applicants.fights():
         if (asked := applicants.of(number).get(person)) and asked.player and request.number in (None, number):

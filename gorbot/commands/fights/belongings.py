@@ -39,7 +39,7 @@ def keep(request: Request, thing: Keepable) -> None:
 
 
 def _in_fight(request: Request, thing: Keepable) -> Note | None:
-    """What a named fighter, or else the asker, has brought to an open fight."""
+    """Describe what a named fighter, or else the asker, has brought to an open fight."""
     named = which_fight.named_fight(request)
     if squash(request.args) in map(squash, request.engine.library.packs):
         return None
@@ -57,7 +57,7 @@ def _in_fight(request: Request, thing: Keepable) -> Note | None:
 
 
 def _pack_meant(request: Request, thing: Keepable) -> tuple[Pack, str]:
-    """The pack that is named, else that of the user's fight, else the channel's; and the other words."""
+    """Give the pack that is named, else that of the user's fight, else the channel's, and the remaining words."""
     packs = {name: pack for name, pack in request.engine.library.packs.items() if pack.rules.keeps == thing}
     text = request.args
     if term := _RULES_TERM.search(text):

@@ -1,4 +1,4 @@
-"""Issuing and answering challenges."""
+"""The commands that issue a challenge, answer it or withdraw it."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -42,7 +42,7 @@ def challenge(request: Request, kind: Kind) -> None:
 
 
 def _opponents(request: Request, named: str, kind: Kind) -> list[User]:
-    """The attacker and the defender."""
+    """Give the attacker and the defender. If only one is named, the user attacks."""
     network, channel = request.network, request.channel or ""
     for character in request.engine.characters.called(network.name, unquote(named)) if named else ():
         user = network.identities.user_of(character.person)
@@ -91,7 +91,7 @@ def _is_asked(sitting: Sitting, name: str) -> bool:
 
 
 def _invitation(request: Request) -> tuple[Sitting, str, Mapping[str, str]]:
-    """The challenge or nomination that awaits this user's answer, and their terms."""
+    """Find the challenge or nomination that awaits this user. Give it with their name in it and their terms."""
     request.take_id()
     named, typed = split_terms(request.args)
     asked = [
@@ -115,7 +115,7 @@ def _enrolment(request: Request, sitting: Sitting) -> Enrolment:
 
 
 def _require_plain(request: Request, sitting: Sitting) -> None:
-    """Words after `accept` feed the dice. But `accept my apologies` and `!accept or !decline?` accept nothing."""
+    """Refuse what is no clear acceptance, such as `accept my apologies`. Other words after it feed the dice."""
     named, fight = split_terms(request.args)[0], sitting.fight
     if not words(named) or sitting.names().find(named):
         return
@@ -133,7 +133,7 @@ def _is_invited(request: Request) -> bool:
 
 
 def _answers_another_offer(request: Request, accepting: bool) -> bool:
-    """With no challenge to answer, the word may be meant for a title or a ransom."""
+    """Offer the answer to a title or a ransom if no challenge awaits it, and say whether one took it."""
     return not _is_invited(request) and any(one.answers(request, accepting) for one in request.declared())
 
 
@@ -166,7 +166,7 @@ def accept(request: Request) -> None:
 
 
 def check_free(request: Request, sitting: Sitting) -> None:
-    """Before a fight starts or wakes: its fighters may have entered another, or died, since."""
+    """Refuse to start or resume a fight if one of its fighters has since entered another, or died."""
     for name in sitting.fight.standing() if not sitting.fight.running else ():
         busy = (
             request.engine.open_fights.fighting(sitting.parties[name].person)

@@ -1,4 +1,4 @@
-"""Asking for a fight's log, and disputing its result."""
+"""The commands that ask for a fight's log, dispute its result and list the disputes."""
 
 import re
 from functools import partial
@@ -160,7 +160,7 @@ def waiting_disputes(
 
 
 def disputes(request: Request) -> None:
-    """Anyone may see which fights wait for an answer. Only proctors are told the reasons again."""
+    """List the fights whose disputes wait for a ruling. Anyone may ask, but only proctors are told the reasons."""
     network = request.network
     channels = [request.channel] if request.channel else network.settings.channels
     found = (

@@ -52,7 +52,7 @@ def done(request: Request) -> None:
 
 
 def move(request: Request, motion: Motion) -> None:
-    """A fighter's vote, or a proctor's word."""
+    """Cast a fighter's vote to draw, pause or resume, or impose that as a proctor."""
 
     def suits(sitting: Sitting) -> bool:
         return bool(sitting.fight.halt) == (motion == "resume")
@@ -94,7 +94,7 @@ def always(request: Request) -> None:
 
 
 def _blind(request: Request, sitting: Sitting, name: str, decide: Callable[[Draft, str], None]) -> None:
-    """What is refused goes into the fighter's private window too."""
+    """Take a commitment or a reveal. If it is refused, the refusal goes into the fighter's private window too."""
     keep = partial(request.whisper, sitting, name)
     if sitting.fight.has_moved(name) and not request.may(warn=keep):
         return
@@ -150,7 +150,7 @@ def _are_all_free(request: Request, sitting: Sitting) -> bool:
 
 
 def is_in_play(request: Request, verb: str) -> bool:
-    """Whether a ruleset's word is a command for this user. `strike` is a judge's at sea, and a move on land."""
+    """Say whether a ruleset's word is a command for this user. `strike` is a command at sea, and a move on land."""
     if sitting := request.engine.open_fights.fighting(request.person):
         return verb in sitting.fight.rules.verbs
     if not _VERBS[verb].common:

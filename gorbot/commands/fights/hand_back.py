@@ -1,4 +1,4 @@
-"""A fighter's word that someone under another nick is the opponent who dropped out."""
+"""`!seat` from a fighter, who gives a missing opponent's seat back to them under a new nick."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ from gorbot.store.people.claims import NOBODY, SeatClaim
 
 
 def is_meant(request: Request, who: str) -> bool:
-    """Whether this `!seat` is about someone who is missing from the user's own fight."""
+    """Say whether this `!seat` is about someone who is missing from the user's own fight."""
     return any(
         request.number in (None, sitting.fight.number)
         and (name := sitting.names().find(unquote(who)))
@@ -27,7 +27,7 @@ def is_meant(request: Request, who: str) -> bool:
 
 
 def hand_back(request: Request, who: str, nick: str) -> None:
-    """The seat passes without its waiting move or its log, since the new holder has proved nothing."""
+    """Give a seat to this nick, without its waiting move or its log, since the new holder has proved nothing."""
     network = request.network
     sitting, by = which_fight.own_fight(request, lambda b: b.names().find(unquote(who)))
     fight, name = sitting.fight, sitting.names().require(unquote(who))

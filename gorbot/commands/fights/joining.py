@@ -1,4 +1,4 @@
-"""Entering a fight that is already running, in person or as a proctor's non-player fighter."""
+"""The commands for entering a fight that is already running, in person or as a proctor's non-player fighter."""
 
 import re
 from collections.abc import Mapping
@@ -96,7 +96,7 @@ def _side(sitting: Sitting, ally: str) -> str | None:
 
 
 def field_npcs(request: Request) -> None:
-    """`!npc two guards for Marcus name=Guard`"""
+    """Add non-player fighters to a fight, as in `!npc two guards for Marcus name=Guard`."""
     request.take_id()
     described, typed = split_terms(request.args)
     what, ally = (*_FOR.split(described, maxsplit=1), "")[:2]
@@ -124,7 +124,7 @@ def field_npcs(request: Request) -> None:
 def _first_that_fits(
     enrolment: Enrolment, what: str, typed: Mapping[str, str], several: bool
 ) -> tuple[str, Player]:
-    """Two `guards` are each a `guard`."""
+    """Equip a non-player fighter, trying both the singular and the plural, since two `guards` are each a `guard`."""
     blank, term = Player(name="", side="", npc=True), enrolment.rules.npc_term
     singular = re.sub(r"men$", "man", what).removesuffix("s")
     first, second = (singular, what) if several else (what, singular)

@@ -1,4 +1,4 @@
-"""Who is likely to win."""
+"""The `!odds` command, which says who is likely to win."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,7 +16,7 @@ from gorbot.rules.typed_terms import check_known, split_terms
 
 
 def odds(request: Request) -> None:
-    """`!odds` for a fight as it stands, `!odds Tarl`, `!odds warrior kur` or `!odds 6 4`."""
+    """Give the odds of a fight as it stands, or of a matchup: `!odds Tarl`, `!odds warrior kur` or `!odds 6 4`."""
     request.take_id()
     named, typed = split_terms(request.args)
     if not named:
@@ -50,7 +50,7 @@ def odds(request: Request) -> None:
 
 
 def _as_it_would_open(request: Request, sitting: Sitting) -> object:
-    """Whoever has yet to accept is taken to bring what they usually do."""
+    """Give the game as it would start, if whoever has yet to accept brings what they usually do."""
     fight = sitting.fight
     enrolment = Enrolment(request.engine, request.network, sitting.channel, fight.rules, fight.terms)
     players = {

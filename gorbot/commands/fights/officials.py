@@ -1,4 +1,4 @@
-"""Asking someone to call a fight, or to judge it."""
+"""The commands that ask someone to call a fight, or to judge it."""
 
 import re
 from functools import partial
@@ -32,7 +32,7 @@ def _callers(sitting: Sitting) -> list[str]:
 
 
 def caller(request: Request) -> None:
-    """`!caller Vika`, `!caller Vika for Marcus, Tarl, Kamchak`, `!caller bot`"""
+    """Choose who calls a fight: `!caller Vika`, `!caller Vika for Marcus, Tarl, Kamchak` or `!caller bot`."""
 
     def calls(sitting: Sitting) -> bool:
         name = sitting.name_of(request.person) or ""

@@ -1,4 +1,4 @@
-"""A proctor's commands."""
+"""The commands by which a proctor rules on a fight, and a fighter assents to a ruling."""
 
 import re
 from collections.abc import Callable
@@ -81,7 +81,7 @@ def eject(request: Request) -> None:
     parts = request.args.split()
 
     def split(sitting: Sitting) -> tuple[str, str] | None:
-        """A name may have several words, so the longest that fits is taken."""
+        """Split the words into a fighter and a reason. A name may have several words, so take the longest that fits."""
         for size in range(min(len(parts), MAX_NAME_WORDS), 0, -1):
             typed = unquote(" ".join(parts[:size]).rstrip(":,"))
             if sitting.is_called(typed) or size == 1:
@@ -138,7 +138,7 @@ def _finished(request: Request) -> Sitting | None:
 
 
 def _review_several(request: Request, command: str, decision: Callable[..., None]) -> bool:
-    """`!void F8 F9 F10 REASON`. False unless more than one fight is named."""
+    """Rule on several fights at once, as in `!void F8 F9 REASON`. Return False if fewer than two are named."""
     numbers, rest = split_fights(request.args)
     if len(numbers) < 2:
         return False

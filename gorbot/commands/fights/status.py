@@ -1,4 +1,4 @@
-"""How fights stand: the score, the list of fights and the last exchange."""
+"""The commands that say how fights stand: the score, the list of fights and the last exchange."""
 
 from gorbot.base.notes import note
 from gorbot.commands import which_fight

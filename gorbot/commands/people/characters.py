@@ -1,4 +1,4 @@
-"""Keeping characters."""
+"""The `!char` command, which makes, changes, lists and deletes a person's characters."""
 
 import re
 import unicodedata
@@ -28,7 +28,7 @@ _NAME = re.compile(r"[^\W\d_][\w '’.-]*")
 
 
 def check_name(typed: str) -> str:
-    """A name appears in tagged lines, so it holds nothing that could be mistaken for their punctuation."""
+    """Tidy a character's name, or refuse it. It appears in tagged lines, so it may hold none of their punctuation."""
     name = " ".join(unicodedata.normalize("NFC", unquote(typed)).translate(_PLAINER).split())
     unmarked = "".join(c for c in name if not unicodedata.category(c).startswith("M"))
     if not _NAME.fullmatch(unmarked) or len(name) > MAX_NAME or words(name) in (["seal"], ["bot"], ["me"]):

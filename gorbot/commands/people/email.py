@@ -1,4 +1,4 @@
-"""Giving and confirming a mail address."""
+"""The commands that give and confirm a mail address."""
 
 import hmac
 import re
@@ -38,7 +38,7 @@ def new_code(request: Request, digits: int) -> str:
 
 
 def check_code(request: Request, digits: int) -> Row[Any]:
-    """What the code that was typed is for."""
+    """Check the code that was typed against the one that was mailed, and give the row that says what it is for."""
     request.engine.mail_queue.require_mail()
     letters, person = request.engine.mail_queue.letters, request.network.identities.proven(request.user) or 0
     expected, code = letters.expected(person), re.sub(r"[^0-9]", "", request.args)

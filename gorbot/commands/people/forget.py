@@ -1,4 +1,4 @@
-"""Being forgotten."""
+"""The `forget me` command, which erases what the bot knows of a person."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Ignoring a nuisance."""
+"""The commands by which an operator has the bot ignore a nuisance, and stop ignoring them."""
 
 import re
 
@@ -16,7 +16,7 @@ _FOR_GOOD = re.compile(r"|forever|for good|good|ever|always|perm\w*", re.IGNOREC
 
 
 def _target(request: Request, typed: str) -> str:
-    """The account or mask that a nick, a mask or `account=NAME` stands for."""
+    """Give the account or mask that a nick, a mask or `account=NAME` stands for."""
     network = request.network
     if len(typed) > MAX_MASK:
         raise Refusal("terms.too_long", term="mask", limit=MAX_MASK)

@@ -1,4 +1,4 @@
-"""A proctor's word that two people are one."""
+"""The commands by which a proctor rules that two people are one, or takes that back."""
 
 from functools import partial
 
@@ -70,7 +70,7 @@ def _has_a_past(request: Request, person: int) -> bool:
 
 
 def _by_fight(request: Request, people: list[int], label: str, user: User) -> list[int]:
-    """Namesakes are told apart by their last fights."""
+    """Choose among people of one name by their last fights. Refuse if the user must name a fight to settle it."""
     last = {request.engine.journals.last_fight_of(person): person for person in people}
     if request.number is None or request.number not in last:
         fights = [f"F{number}" for number in last if number]
@@ -102,7 +102,7 @@ def _merge(request: Request, channel: str, old: int, user: User, label: str) -> 
 
 
 def _require_may_vouch(request: Request, channel: str, old: int, user: User) -> None:
-    """A proctor may not choose who plays themself, or their own opponent, rival, captive or captor."""
+    """Refuse a proctor who would choose who plays themself, or their own opponent, rival, captive or captor."""
     engine, network, proctor = request.engine, request.network, request.require_person()
     home = next(iter(_channels(request, old)), channel)
     permissions.require_merger(network, request.user, home, engine.people.account_of(old) is not None)
@@ -129,7 +129,7 @@ def _channels(request: Request, person: int) -> list[str]:
 
 
 def _seats(request: Request, person: int) -> list[tuple[Sitting, str]]:
-    """Their places in fights that have begun. Whoever moves those must be a proctor of each."""
+    """List a person's seats in fights that have begun. Refuse unless the user is a proctor of each."""
     sittings = request.engine.open_fights.of(person)
     seats = [
         (b, name) for b in sittings if b.fight.game is not None and (name := b.name_of(person, "fighter"))
@@ -141,14 +141,14 @@ def _seats(request: Request, person: int) -> list[tuple[Sitting, str]]:
 
 
 def _rule_seats(request: Request, seats: list[tuple[Sitting, str]], nick: str) -> None:
-    """As with `!seat`, a move that is waiting stays secret from whoever takes over."""
+    """Journal that these seats have a new holder. As with `!seat`, a waiting move stays secret from them."""
     for sitting, name in seats:
         by, ruler = request.as_ruler(sitting)
         request.engine.open_fights.act(sitting, partial(rulings.seat, by=by, name=name, nick=nick), ruler)
 
 
 def after_seating(request: Request, sitting: Sitting, name: str, holder: int, user: User) -> None:
-    """A seat goes to a player who is back, or to a substitute. Only a nick like the old one says which."""
+    """Merge a seat's new holder with the old if their nicks are alike. Else only hint, as it may be a substitute."""
     network = request.network
     if not network.presides(request.user, sitting.channel) or network.identities.user_of(holder):
         return

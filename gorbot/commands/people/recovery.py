@@ -1,4 +1,4 @@
-"""Proving who one is: by a recovery phrase, or by a code in the mail."""
+"""The commands for proving who one is: by a recovery phrase, or by a code in the mail."""
 
 import re
 
@@ -42,7 +42,7 @@ def recover(request: Request) -> None:
 
 
 def _advice(request: Request) -> Note:
-    """The ways back, with a name that will work or else a blank for one."""
+    """Tell the user how to recover, with a name that will work or else a blank for one."""
     engine, network, user = request.engine, request.network, request.user
     if request.person and not network.identities.reaches(user, request.person):
         return returning.ways_to_prove(engine, user)
@@ -59,7 +59,10 @@ def _count_guess(request: Request) -> None:
 
 
 def _by_phrase(request: Request, typed: str) -> None:
-    """Tries are not counted: nobody can guess 64 bits, and a stranger at one's address could use them up."""
+    """Recover a person by their phrase.
+
+    Tries are not counted: nobody can guess 64 bits, and a stranger at one's address could use them up.
+    """
     hashed = phrases.hashed(typed)
     old = request.engine.people.by_phrase(request.network.name, hashed)
     if old is None:
@@ -74,7 +77,7 @@ def _by_phrase(request: Request, typed: str) -> None:
 
 
 def _send_code(request: Request, typed: str) -> None:
-    """The answer is the same whether or not a letter goes, so that it tells nobody who has an address."""
+    """Mail a recovery code. The answer is the same whether or not one goes, so nobody learns who has an address."""
     engine, network = request.engine, request.network
     if engine.settings.mail is None:
         raise Refusal("recover.no_mail")
@@ -142,7 +145,7 @@ def _take_back(request: Request, old: int, how: str) -> None:
 
 
 def revoke_if_shown(request: Request) -> bool:
-    """A phrase that was typed in a channel is no secret now."""
+    """Revoke a phrase that was typed in a channel, since it is no secret now. Say whether there was one."""
     people = request.engine.people
     for shown in phrases.within(request.text):
         if (owner := people.by_phrase(request.network.name, phrases.hashed(shown))) is not None:

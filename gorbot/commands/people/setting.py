@@ -1,4 +1,4 @@
-"""Showing and changing a channel's settings."""
+"""The `!set` command, which shows and changes a channel's settings."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Listing captives, and the ways in which a captivity is ended by someone's word."""
+"""The commands that list captives, and that end a captivity by release, by ransom or by walking away."""
 
 import re
 from collections.abc import Sequence
@@ -58,7 +58,7 @@ def _as_captor(request: Request) -> list[Capture]:
 
 
 def _spellings(request: Request, capture: Capture) -> tuple[set[str], set[str]]:
-    """Its exact names, and its loose ones: a nick or a first name. A captive may name their captor instead."""
+    """Give a capture's exact names, and its loose ones: a nick or a first name. A captive may name their captor."""
     mine = _is_mine(request, capture.captive)
     exact, loose = set[str](), {"me", "myself"} if mine else set[str]()
     for one in map(request.engine.characters.get, (capture.captive, capture.captor)[: 1 + mine]):
@@ -69,7 +69,7 @@ def _spellings(request: Request, capture: Capture) -> tuple[set[str], set[str]]:
 
 
 def _named(request: Request, text: str, among: Sequence[Capture]) -> tuple[Capture, str] | None:
-    """The capture that the text begins by naming, and the rest of the text."""
+    """Find the capture that the text begins by naming, and give it with the rest of the text."""
     known = {capture: _spellings(request, capture) for capture in among}
     for word in reversed(list(re.finditer(r"\S+", text))[:MAX_NAME_WORDS]):
         key = name_key(text[: word.end()])
@@ -105,7 +105,7 @@ def _say(request: Request, capture: Capture, said: Note) -> None:
 
 
 def _require_proof(request: Request, capture: Capture) -> None:
-    """Of the captor or the captive, whichever the user plays."""
+    """Require proof that the user made the captor or the captive, whichever they play."""
     for character in (capture.captor, capture.captive):
         if _is_mine(request, character):
             request.require_proof(request.engine.characters.get(character))
@@ -150,7 +150,7 @@ def release(request: Request) -> None:
 
 
 def _anyones(request: Request, typed: str) -> list[Capture]:
-    """The captives who have this name, or whose player has this nick."""
+    """List the captures whose captive has this name, or whose captive's player has this nick."""
     engine, network = request.engine, request.network
     called = engine.characters.called(network.name, re.sub(r"(?i)\s+F[0-9]+$", "", typed))
     user = network.link.user(typed)
@@ -211,12 +211,12 @@ def _is_an_answer(text: str) -> bool:
 
 
 def _is_no_name(text: str) -> bool:
-    """`10 gold tarns`, `for a ship`"""
+    """Say whether the text begins as terms do and a name does not, as in `10 gold tarns` or `for a ship`."""
     return bool(re.match(r"(?i)[0-9]|(?:for|an?) ", text))
 
 
 def _are_the_same(first: str, second: str) -> bool:
-    """Punctuation within them matters, as in `1.5` and `1-5`."""
+    """Say whether two offers have the same terms. Punctuation within them matters, as in `1.5` and `1-5`."""
     return first.casefold().rstrip(".! ").split() == second.casefold().rstrip(".! ").split()
 
 
@@ -236,7 +236,7 @@ def _stated(request: Request, capture: Capture, offer: Offer) -> Note:
 
 
 def awaited_offer(request: Request) -> Note | None:
-    """A ransom that waits for this player's answer, with how to give it."""
+    """Describe a ransom that waits for this player's answer, and how to give that answer."""
     for capture in _as_captor(request) + _as_captive(request, request.person):
         offer = request.feature(Captives).kept.offer_for(capture)
         if offer and offer.terms and offer.by_captor != _is_mine(request, capture.captor):
@@ -251,7 +251,7 @@ def _points_to_an_offer(request: Request, accepting: bool) -> bool:
 
 
 def hint(request: Request, word: str) -> Note | None:
-    """What to tell a captive or a captor who has tried a word that is no command."""
+    """Give a hint to a captive or a captor who has tried a word that is no command."""
     if word in _PAYING and (offer := awaited_offer(request)):
         return offer
     if word in _PAYING | _ESCAPING and (own := _as_captive(request, request.person)):

@@ -24,7 +24,7 @@ class Freedom(NamedTuple):
 
 
 def captor_of(ended: Ended, fight: Fight) -> int | None:
-    """Of the winners who are players, the first to have entered. One who is still standing comes before the rest."""
+    """Choose the captor: of the winners who are players, the first to have entered, preferring one still standing."""
     stayed = outcomes(fight)
     winners = [one for one in fight.players.values() if stayed.get(one.name) == "win"]
     return min(winners, key=lambda one: one.name in ended.fates).character if winners else None
@@ -44,7 +44,7 @@ def facts_of(fight: Fight, freedom: Freedom | None) -> list[Fact]:
 
 
 def holds(capture: Fact, later: Iterable[Fact]) -> bool:
-    """Whether a capture has outlasted these results."""
+    """Say whether a capture has outlasted these results."""
     if capture.captor in (None, capture.character):  # a merge may have made the two one
         return False
     return not any(_ends(capture, fact) for fact in later)

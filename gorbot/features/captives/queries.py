@@ -1,4 +1,4 @@
-"""Who holds whom. A captive's row is worked out afresh whenever anything that bears on it changes."""
+"""The ledger of who holds whom. A captive's row is worked out afresh whenever anything that bears on it changes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ class Captures:
         return self._where(captives.c.captor == captor, captives.c.lapses_at > now)
 
     def listed(self, network: str, channel: str, now: int, most: int, skip: int = 0) -> list[Capture]:
-        """Those taken in a channel, the latest first."""
+        """List the captives who were taken in a channel, the latest first."""
         here = (captives.c.network == network, captives.c.channel == channel_key(channel))
         return self._where(*here, captives.c.lapses_at > now, most=most, skip=skip)
 
@@ -79,7 +79,7 @@ class Captures:
         self.db.execute(capture_terms.insert(), {"fight": fight, "lasts": lasts})
 
     def enter(self, network: str, fight: Fight) -> list[Change]:
-        """A fight has just ended, or has been overturned."""
+        """Bring the ledger into line with a fight that has just ended, or been overturned or restored."""
         query = select(fights.c.ended_at, capture_terms.c.lasts).join_from(capture_terms, fights)
         terms = self.db.execute(query.where(fights.c.id == fight.number)).first()
         if terms is None:
@@ -97,7 +97,7 @@ class Captures:
         self.drop_dead_offers()
 
     def _refresh_around(self, characters: Iterable[int], since: int) -> list[Change]:
-        """These, and whoever they may have held at that time or later."""
+        """Work out afresh the rows of these characters, and of whoever they may have held at that time or later."""
         kept = Characters(self.db)
         own = [one for character in characters for one in kept.with_aliases(character)]
         held = select(facts.c.character).where(facts.c.captor.in_(own), facts.c.lapses_at > since)
@@ -143,7 +143,7 @@ class Captures:
         return Fact(row.kind, resolve(row.character), row.captor and resolve(row.captor))
 
     def release(self, capture: Capture, how: How, now: int) -> None:
-        """Earlier captures end with it, so that no void can bring one back."""
+        """End a capture, and the captive's earlier ones with it, so that no void can bring one back."""
         theirs = facts.c.character.in_(Characters(self.db).with_aliases(capture.captive))
         self._release(theirs & ((facts.c.fight == capture.fight) | (facts.c.lapses_at > now)), how, now)
 

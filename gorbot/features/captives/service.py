@@ -27,7 +27,7 @@ class Captives(Feature):
         self._lapses_at: int | None = None  # the next, as last seen
 
     def described(self, key: str, capture: Capture, **values: str | int | Note) -> Note:
-        """A message that may name the captive, the captor, the fight and the time left."""
+        """Make a note whose wording may name the captive, the captor, the fight and the time left."""
         name, captor = (self.engine.characters.get(one).name for one in (capture.captive, capture.captor))
         left = max(0, capture.lapses_at - self.engine.clock())
         rounded = -(-left // MINUTE) * MINUTE if left > HOUR else left
@@ -35,11 +35,11 @@ class Captives(Feature):
         return Note(key, {**known, **values})
 
     def channel_of(self, capture: Capture) -> str:
-        """As today's config spells it."""
+        """Give the channel of a capture, as today's config spells it."""
         return self.engine.networks[capture.network].spelling(capture.channel)
 
     def tell(self, capture: Capture, character: int, said: Note, fight: int | None = None) -> None:
-        """In private. It waits for a player who is away."""
+        """Tell a character's player something in private. The message waits for a player who is away."""
         network = self.engine.networks[capture.network]
         if person := self.engine.characters.get(character).person:
             text = network.worded(said, self.channel_of(capture))
@@ -65,7 +65,7 @@ class Captives(Feature):
             raise Refusal("captive.no_challenge", held=self.described("captive.is_held", capture))
 
     def is_rival(self, network: Network, user: User, proctor: int, person: int) -> bool:
-        """Say whether either holds the other."""
+        """Say whether a character of either person holds a character of the other."""
         both, now = [self.engine.owners.characters(one) for one in (person, proctor)], self.engine.clock()
         return any(
             (capture := self.kept.of(character, now)) and capture.captor in holding
@@ -81,7 +81,7 @@ class Captives(Feature):
         return [note("captive.at_stake", name=freedom.captive, captor=freedom.captor)] if freedom else []
 
     def _freedom_among(self, players: Sequence[Player]) -> Freedom | None:
-        """A bout that nobody has to accept is for no one's freedom, since the captor never agreed to that."""
+        """Find a captive and their captor among these, unless nobody has to accept: the captor must agree to it."""
         if all(player.kit is not None for player in players):
             return None
         for one, other in permutations(players, 2):
@@ -108,7 +108,7 @@ class Captives(Feature):
             self._announce(decided, changes)
 
     def _announce(self, decided: Decided, changes: Sequence[Change]) -> None:
-        """The result has said who is taken, so the channel hears only of who is free, or is held again."""
+        """Tell each captive, and tell the channel who is free or held again. The result has said who is taken."""
         sitting, number, now = decided.sitting, decided.sitting.fight.number, self.engine.clock()
         freed, said = list[str](), list[Note]()
         for before, after in changes:

@@ -1,4 +1,4 @@
-"""Belongings that change hands in a fight, and go back if it is voided."""
+"""The record of belongings that change hands in a fight, so that they can go back if it is voided."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -17,7 +17,7 @@ class Prizes:
     db: Connection
 
     def hand_over(self, fight: int, prize: Prize, loser: int | None, winner: int | None, now: int) -> str:
-        """The name under which the winner keeps it (its own, if it is destroyed), or none if nothing changes."""
+        """Move a prize to its winner, or destroy it. Give the name that it then has, or "" if nothing changes."""
         characters = Characters(self.db)
         loser, winner = (party and characters.resolve(party) for party in (loser, winner))
         parties = (loser, winner) if prize.winner else (loser,)
@@ -40,7 +40,7 @@ class Prizes:
         return self.db.scalar(query) is not None
 
     def hand_back(self, fight: int, now: int) -> list[tuple[str, int]]:
-        """Each thing's name and owner. One that has been lost again since comes back from its last holder."""
+        """Return a fight's prizes, each from its last holder, and list their names and owners."""
         returned = list[tuple[str, int]]()
         for first in self.db.execute(select(prizes).where(prizes.c.fight == fight)).all():
             last = first

@@ -71,7 +71,7 @@ class Publishing(Feature):
         return self.engine.delivery.is_waiting(None, self._listings.get(person, 0))
 
     def unlist(self, number: int) -> bool:
-        """False if it was neither public nor about to be. An open fight journals it, and so tells its channel."""
+        """Take a fight off the site, and say whether it was public or about to be. An open fight tells its channel."""
         sitting = self.engine.open_fights.sittings.get(number)
         if sitting and sitting.fight.publish:
             self.engine.open_fights.act(sitting, entering.unlist)
@@ -91,7 +91,7 @@ class Publishing(Feature):
             self.engine.delivery.post(network.name, None, new, text, Priority.NEWS)
 
     def forget(self, person: int) -> None:
-        """Their links go with their row."""
+        """Take this person's fights off the site. Their private links are deleted with their row."""
         for sitting in list(self.engine.open_fights.sittings.values()):
             if sitting.name_of(person):  # as the former holder of a seat
                 self.unlist(sitting.fight.number)

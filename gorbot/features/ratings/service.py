@@ -52,7 +52,7 @@ class Ratings(Feature):
             return first is None or now - first < fairness.NEW_FOR
 
         def points(name: str) -> float:
-            """The higher, or a poor all-time figure would be leave to climb a season on spare nicks."""
+            """Give the higher of two ratings, or a poor all-time one would allow climbing a season on spare nicks."""
             return max(one.points(ladder, character(name)) for one in (self._ladders, self._season_ladders))
 
         known = fairness.Background(

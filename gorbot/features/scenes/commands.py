@@ -1,4 +1,4 @@
-"""Recording a scene, and reading one back."""
+"""The `!scene` command, which records a scene and reads one back."""
 
 from gorbot.base.notes import Refusal, note
 from gorbot.base.text import squash, whole_number

@@ -108,7 +108,7 @@ def apply(scene: Scene, event: AnyEvent, at: int) -> Scene:
 
 
 def ending(scene: Scene, now: int) -> Ended | None:
-    """How it ends by itself just now, if it does."""
+    """Give the event by which a scene ends by itself just now, if it does."""
     if scene.ended:
         return None
     if not scene.present:

@@ -25,7 +25,7 @@ class Scenes(Journalled[Scene, AnyEvent]):
     def writing_in(
         self, network: Network, channel: str | None, person: int | None
     ) -> list[tuple[Held[Scene], str]]:
-        """The open scenes that record this person, and their name in each."""
+        """List the open scenes that record this person, with their name in each."""
         here = self.held_in(network, channel)
         theirs = self.engine.owners.characters(person) if here else set()
         return [
@@ -37,7 +37,7 @@ class Scenes(Journalled[Scene, AnyEvent]):
             self.add(held, model.Wrote(name=name, text=for_journal(line.text), action=line.action))
 
     def cited(self, network: Network, person: int | None, text: str) -> str:
-        """The text with its seal after each scene's id. Refuses a scene that proves nothing of this person."""
+        """Put its seal after each scene's id in a text. Refuse a scene that proves nothing of this person."""
         theirs = self.engine.owners.characters(person)
 
         def sealed(found: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""Making titles, challenging for them, and listing them."""
+"""The commands that make titles, challenge for them and list them."""
 
 import re
 from collections.abc import Callable
@@ -40,7 +40,7 @@ def called(request: Request, typed: str, *preferences: Callable[[Held[Title]], o
 
 
 def _title_and_name(request: Request, example: str) -> tuple[Held[Title], str]:
-    """`Sword of Ar to Tarl`. Both may have several words."""
+    """Read a title and a name, as in `Sword of Ar to Tarl`. Both may have several words."""
     parts = request.args.split()[:20]
     if not parts:
         raise Refusal("command.usage", example=example)
@@ -192,7 +192,7 @@ def is_awaited(request: Request) -> bool:
 
 
 def answer(request: Request, accepting: bool) -> bool:
-    """A holder's plain `!accept` or `!decline`. False if no title awaits one."""
+    """Take a holder's plain `!accept` or `!decline`. Return False if no title awaits one."""
     offered = request.feature(Titles).offered(request.network, request.channel)
     asked = [held for held in offered if _role(request, held) == "holder"]
     if not asked or not request.marked:

@@ -1,4 +1,4 @@
-"""What a change to a title says, and how one stands."""
+"""What the bot says when a title changes, and when it is asked how one stands."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ def told_reign(reign: Reign) -> Note:
 
 
 def owed(title: Title, now: int) -> Note | str:
-    """Where the present challenge stands."""
+    """Say where the present challenge stands."""
     challenge = title.challenge
     if challenge is None:
         return ""

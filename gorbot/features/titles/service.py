@@ -72,7 +72,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         return held is not None and held.state.has_moved_on(tournament)
 
     def role(self, title: Title, person: int | None) -> ev.Role | None:
-        """In the present challenge."""
+        """Say whether this person is the holder or the challenger in the present challenge, if either."""
         theirs = self.engine.owners.characters(person) if title.challenge else set()
         return next((role for role, one in title.contenders().items() if one.character in theirs), None)
 
@@ -83,7 +83,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
     def give_prize(
         self, network: Network, number: int, tournament: str, to: Player | None, fight: int | None
     ) -> None:
-        """A tournament has a new ending, or none after all."""
+        """Take back what this tournament gave before, and award the title to its champion if it has one."""
         if held := self.find(network, number):
             events: list[ev.AnyEvent] = (
                 [ev.Struck(source=tournament)] if held.state.rests_on(tournament) else []
@@ -97,7 +97,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
             self.add(held, *events, fight=fight)
 
     def open_fight(self, held: Held[Title]) -> None:
-        """Refuses unless both could begin now."""
+        """Open the fight for the title, or refuse if the two cannot both begin now."""
         title, conditions, players = held.state, held.state.opened.conditions, list[Player]()
         enrolling = arranging.enrolment(self.engine, held.network, held.channel, conditions)
         for one in title.contenders().values():

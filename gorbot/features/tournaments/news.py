@@ -1,4 +1,4 @@
-"""What a change to a tournament says. The channel hears only what no fight of it has told already."""
+"""What the bot says when a tournament changes. The channel hears only what none of its fights has told already."""
 
 from collections.abc import Iterator, Sequence
 
@@ -185,7 +185,7 @@ def _warnings(t: Tournament, bouts: Sequence[str], now: int) -> Iterator[News]:
 
 
 def _walkovers(before: Tournament, t: Tournament) -> list[Note]:
-    """Those that follow from someone's having gone."""
+    """List the new walkovers that follow from someone's having gone."""
     if not t.bracket.gone or t.bracket is before.bracket:
         return []
     struck_off = t.bracket.struck_off()

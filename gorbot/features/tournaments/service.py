@@ -60,7 +60,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         return {one for one in self._marks.bearers(t.opened.number, _origins(user)) if one in entered}
 
     def entrant(self, t: Tournament, person: int | None) -> str | None:
-        """The name under which this person has entered. After a merge, one that is still in comes first."""
+        """Give the name under which this person has entered. After a merge, one that is still in comes first."""
         theirs = self.engine.owners.characters(person)
         names = [name for name, player in t.entrants.items() if player.character in theirs]
         return max(names, key=t.is_in, default=None)
@@ -75,7 +75,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         flow.start(draft, by, {name: rating(player.character or 0) for name, player in t.entrants.items()})
 
     def open_bout(self, held: Held[Tournament], meeting: Meeting) -> None:
-        """Refuses unless both could begin now. They take turns to attack first."""
+        """Open a bout's next fight, or refuse if the two cannot both begin now. They take turns to attack first."""
         t, conditions = held.state, held.state.opened.conditions
         names = meeting.names[::-1] if len(t.counted(meeting.bout)) % 2 else meeting.names
         prize = note("tourney.for_prize", title=t.opened.prize) if t.opened.prize else ""

@@ -28,7 +28,7 @@ def bout_name(t: Tournament, key: str) -> Note:
 
 
 def tally(t: Tournament, meeting: Meeting) -> Note | str:
-    """Where a best of three stands."""
+    """Say where a best of three stands."""
     wins = Counter(played.winner for played in t.counted(meeting.bout).values())
     score = [f"{name} {wins[name]}" for name in meeting.names]
     return note("bracket.tally", score=score) if t.opened.best_of > 1 else ""
@@ -61,7 +61,7 @@ def describe(t: Tournament, now: int) -> Note:
 
 
 def outcome(t: Tournament) -> Note:
-    """What follows `[T1 over]`."""
+    """Give the result that follows `[T1 over]`."""
     assert t.ended is not None
     if t.ended.winner:
         return note("tag.win", names=[t.ended.winner])
@@ -112,7 +112,7 @@ def halt(t: Tournament) -> list[Note]:
 
 
 def bouts(t: Tournament, now: int) -> list[Note]:
-    """Those that are due, each after its round's name if that is new."""
+    """List the bouts that are due or under way, each after its round's name if that is new."""
     listed, last = [], None
     for key, match in t.bracket.matches.items():
         if meeting := t.meetings.get(key):
@@ -132,7 +132,7 @@ def bouts(t: Tournament, now: int) -> list[Note]:
 
 
 def results(t: Tournament) -> list[Note]:
-    """Of an elimination, the last first."""
+    """List an elimination's results, the last first."""
     fights: dict[str, list[str]] = {}
     for number, played in t.fights.items():
         fights.setdefault(played.bout, []).extend([f"F{number}"] * played.counts)

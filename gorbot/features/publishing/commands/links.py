@@ -1,4 +1,4 @@
-"""Links to the site, and taking a fight off it."""
+"""The commands that give a link to the site, and take a fight off it."""
 
 import re
 
@@ -34,7 +34,7 @@ _FILLER = {
 
 
 def _numbers(request: Request, example: str) -> list[int]:
-    """`F12`, `12`, `to this fight`, or a fight's own address."""
+    """Read the fights that are named, each as `F12`, `12` or its address. Words such as `this fight` name none."""
     typed = re.sub(r"https?://\S+/fights/(F[0-9]+)\S*", r"\1", request.args)
     ids = [re.fullmatch(r"f?([0-9]{1,9})", word) for word in words(typed) if word not in _FILLER]
     if not all(ids):
@@ -61,7 +61,7 @@ def _why_not_public(request: Request, sitting: Sitting) -> Note | None:
 
 
 def _of_series(request: Request, letter: str, number: int) -> Note:
-    """A tournament, or a title."""
+    """Give the link to a tournament or a title, or say why there is none."""
     web, name = request.engine.settings.web, f"{letter}{number}"
     stored = request.engine.series_journals()[letter]
     row, noun = stored.row(number), stored.series.noun
@@ -124,7 +124,7 @@ def link(request: Request) -> None:
 
 
 def _meant(request: Request) -> int:
-    """It cannot be undone, so a fight that someone only watches is never guessed at."""
+    """Find the fight that a bare `!unlist` means. It cannot be undone, so one that they only watch is never chosen."""
     engine, person = request.engine, request.person
     candidates = [sitting for sitting in which_fight.nearby_fights(request) if sitting.name_of(person)]
     candidates = candidates or engine.open_fights.of(person)
@@ -143,7 +143,7 @@ def _is_a_party(request: Request, number: int) -> bool:
 
 
 def _require_say(request: Request, number: int) -> str:
-    """Returns its channel. It needs no journal, so that even a damaged fight can be unlisted."""
+    """Refuse anyone but a party or a proctor, and give the channel. It reads no journal, which may be damaged."""
     network = request.network
     key = Publication(request.engine.db).channel_of(network.name, number)
     if key is None:

@@ -1,4 +1,4 @@
-"""Releasing one's own words to the public."""
+"""The `publish` command, by which a writer releases their own words to the public."""
 
 import re
 from functools import partial

@@ -1,4 +1,4 @@
-"""Seasons and cities."""
+"""The commands that show and start seasons, and rank cities."""
 
 import re
 
@@ -25,7 +25,7 @@ _UNQUOTED = re.compile(r"""(?<!\S)season\s*=\s*([^\s"“”„=][^"“”„=]*?
 
 
 def with_name_quoted(request: Request, channel: str, text: str) -> str:
-    """Else the end of `season=Spring 2027` would be read as a page, and a bare `preseason` as a city."""
+    """Quote a season's name, or `season=Spring 2027` would end in a page, and a bare `preseason` would be a city."""
     is_pack_or_page = text.lower() in request.engine.library.packs or _PAGE.fullmatch(text)
     if not is_pack_or_page and (name := _name_of(request, channel, text)):
         return f'season="{name}"'
@@ -43,7 +43,7 @@ def _name_of(request: Request, channel: str, typed: str) -> str | None:
 
 
 def asked_for(request: Request, channel: str, typed: str | None) -> Season | None:
-    """None stands for all time."""
+    """Find the season that was typed, or else the current one. None stands for all time."""
     kept, network = Seasons(request.engine.db), request.network.name
     if typed is None or squash(typed) in _CURRENT:
         return kept.current(network, channel)

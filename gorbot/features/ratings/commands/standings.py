@@ -1,4 +1,4 @@
-"""Records and ladders."""
+"""The commands that show a character's record, past fights and the ladders."""
 
 import re
 from itertools import takewhile
@@ -21,7 +21,7 @@ _VERSUS = re.compile(r"\s+(?:vs?\.?|versus|against)\s+", re.IGNORECASE)
 
 
 def _characters(request: Request, typed: str) -> list[Character]:
-    """Those that a name may mean, the likeliest first. One with no record never hides one that has."""
+    """List the characters that a name may mean, the likeliest first. One with no record never hides one that has."""
     engine, network, name = request.engine, request.network, unquote(typed).rstrip(":,")
     called = engine.characters.called(network.name, name) if name else []
     user = network.link.user(name) if name else request.user

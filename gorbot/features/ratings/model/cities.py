@@ -10,7 +10,7 @@ _BEST_FIRST: tuple[Outcome, ...] = ("win", "draw", "loss")
 
 
 def city_outcomes(finished: Sequence[Finish], city_of: Mapping[int, str]) -> dict[str, Outcome]:
-    """One outcome for each city, however many it sent: the best that any had against another city."""
+    """Give one outcome for each city, however many it sent: the best that any of them had against another city."""
     times = Counter(one.character for one in finished)  # a merge may have put one character in it twice
     rated = [one for one in finished if one.rated and times[one.character] == 1]
     citizens = [(city_of[one.character], one) for one in rated if one.character in city_of]
@@ -24,6 +24,9 @@ def city_outcomes(finished: Sequence[Finish], city_of: Mapping[int, str]) -> dic
 
 
 def _are_opposed(one: Finish, other: Finish, victors: Collection[str]) -> bool:
-    """Two who both lost to a third have settled nothing. But one who gave up has lost, though their side won."""
+    """Say whether a fight settled anything between these two.
+
+    Two who both lost to a third have settled nothing. But one who gave up has lost, though their side won.
+    """
     settled = one.outcome != other.outcome or one.outcome == "draw" or one.side in victors
     return one.side != other.side and settled

@@ -30,7 +30,7 @@ class Background:
 
 
 def unrated(fight: Fight, known: Background) -> dict[str, str]:
-    """Each name, with the key of its reason. The first reason is the one that the channel is told."""
+    """Name each fighter who is not rated, with the key of the reason. The channel is told the first reason."""
     if not finishes(fight):
         return {}
     if known.rated == "off":
@@ -46,7 +46,7 @@ def unrated(fight: Fight, known: Background) -> dict[str, str]:
 
 
 def _is_a_contest(fight: Fight, left: Mapping[str, Outcome]) -> bool:
-    """Two sides at least, and not only losers."""
+    """Say whether those who are left stand on at least two sides, and are not all losers."""
     return len({fight.sides[name] for name in left}) > 1 and set(left.values()) != {"loss"}
 
 
@@ -55,12 +55,12 @@ def _opponents(fight: Fight, left: Mapping[str, Outcome], name: str) -> list[str
 
 
 def _twins(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
-    """The later of the two, so that nobody can spoil a brawl that they are losing by entering it again."""
+    """Leave out the later of two who are one person, so that nobody can spoil a brawl by entering it again."""
     return [later for first, later in combinations(left, 2) if known.one_person(first, later)]
 
 
 def _handed_back(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
-    """Handing a seat back is the only ruling that a fighter can make."""
+    """Leave out everyone if a fighter has handed a seat back, which is the only ruling that a fighter can make."""
     return list(left) if fight.rulers & fight.players.keys() else []
 
 

@@ -18,7 +18,7 @@ class Finish(NamedTuple):
 
 
 class Rating(NamedTuple):
-    """By default, a newcomer's."""
+    """An estimate of a character's skill, and how uncertain it is. The default is a newcomer's."""
 
     mu: float = 25.0
     sigma: float = 25.0 / 3
@@ -30,7 +30,7 @@ class Rating(NamedTuple):
 
 
 def finishes(fight: Fight) -> list[Finish]:
-    """Nothing, unless players stood on at least two sides and the result stands."""
+    """List how each player finished. The list is empty unless the result stands and they were on two sides or more."""
     if not fight.counts():
         return []
     assert fight.ended is not None
@@ -44,7 +44,7 @@ def finishes(fight: Fight) -> list[Finish]:
 
 
 def moved(finished: Sequence[Finish], known: Mapping[int, Rating]) -> dict[int, Rating]:
-    """The new ratings of those for whom a fight is rated. A merge may have put one character in it twice."""
+    """Give the new ratings of those for whom a fight is rated. A character whom a merge put in it twice is left out."""
     times = Counter(finish.character for finish in finished)
     rated = [finish for finish in finished if finish.rated and times[finish.character] == 1]
     if len({finish.side for finish in rated}) < 2:
@@ -59,7 +59,7 @@ def moved(finished: Sequence[Finish], known: Mapping[int, Rating]) -> dict[int, 
 
 
 def rate(finished: Sequence[Finish], known: Mapping[int, Rating]) -> list[tuple[Finish, Rating, Rating]]:
-    """Each fighter's rating before the fight and after it. `known` is by character."""
+    """Give each fighter's rating before the fight and after it. `known` is by character."""
     from openskill.models import PlackettLuce
 
     model = PlackettLuce()

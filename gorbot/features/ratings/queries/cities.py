@@ -29,14 +29,14 @@ class Cities:
     db: Connection
 
     def ranking(self, network: str, channel: str, most: int, skip: int = 0) -> list[City]:
-        """By wins less losses, and then by wins."""
+        """Rank a channel's cities by wins less losses, and then by wins."""
         query = select(*(cities.c[field] for field in City._fields))
         query = query.filter_by(network=network, channel=channel_key(channel))
         order = (cities.c.losses - cities.c.wins, cities.c.wins.desc(), cities.c.city_key)
         return [City(*row) for row in self.db.execute(query.order_by(*order).offset(skip).limit(most))]
 
     def enter(self, fight: Fight) -> None:
-        """Its results have just been filed."""
+        """Count a fight for its fighters' cities. Its results must have been filed already."""
         named = {p.character: p.city for p in fight.players.values() if p.character and group_key(p.city)}
         if len(set(map(group_key, named.values()))) > 1:
             rows = [{"fight": fight.number, "character": who, "city": city} for who, city in named.items()]
@@ -77,7 +77,7 @@ class Cities:
         ]
 
     def _tally(self, result: dict[str, object], step: int) -> None:
-        """A city is spelt as in the earliest of its fights."""
+        """Add a result to a city's sums, or take it off. The city is spelt as in the earliest of its fights."""
         key = {column: result[column] for column in ("network", "channel", "city_key")}
         name = self.db.scalar(
             select(city_results.c.name).filter_by(**key).order_by(city_results.c.fight).limit(1)

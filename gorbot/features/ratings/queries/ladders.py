@@ -36,7 +36,7 @@ class Place(NamedTuple):
 
 
 def finish_of(row: Row[Any]) -> Finish:
-    """A row of `results`, as it is rated."""
+    """Read a row of `results` as it is rated."""
     return Finish(row.rated_as or row.character, row.side, row.outcome, row.rated)
 
 
@@ -52,7 +52,7 @@ class Ladders:
     table: Table = ratings  # or `season_ratings`
 
     def top(self, ladder: Ladder, groups: Mapping[str, str], most: int, skip: int = 0) -> list[Place]:
-        """`groups` narrows by "city", by "caste", or by "group" for either."""
+        """List a ladder's places, the best first. `groups` narrows by "city", by "caste", or by "group" for either."""
         table = self.table
         query = select(characters.c.name, characters.c.verified, characters.c.died_in, table.c.rating)
         query = query.join_from(table, characters, characters.c.id == table.c.character).where(
@@ -67,7 +67,7 @@ class Ladders:
         return [Place(*row) for row in self.db.execute(query.offset(skip).limit(most))]
 
     def rate(self, ladder: Ladder, finished: Sequence[Finish]) -> dict[int, Rating]:
-        """Returns the ratings from before the fight."""
+        """Move the ratings for one fight, and give them as they were before it."""
         these = self.table.c.character.in_([finish.character for finish in finished])
         rows = self.db.execute(select(self.table).where(*ladder.holds(self.table), these)).all()
         before = {row.character: Rating(row.mu, row.sigma) for row in rows}
@@ -110,7 +110,7 @@ class Ladders:
             self.db.execute(stale_ladders.delete().where(*ladder.holds(stale_ladders)))
 
     def _first_of_the_season(self, ladder: Ladder) -> int | None:
-        """The id of the first result in the channel's open season. All its later results are in that season too."""
+        """Find the id of the first result in the channel's open season. All later results are in that season too."""
         here = {"network": ladder.network, "channel": ladder.channel, "ended_at": None}
         season = select(seasons.c.id).filter_by(**here).scalar_subquery()
         query = select(results.c.id).join_from(

@@ -117,7 +117,7 @@ class Records:
         Cities(self.db).clear()
 
     def outcomes(self, character: int) -> Sequence[Outcome]:
-        """Latest first."""
+        """List a character's outcomes, the latest first."""
         query = (
             select(results.c.outcome).where(results.c.character == character).order_by(results.c.fight.desc())
         )
@@ -134,7 +134,7 @@ class Records:
         return scalar(self.db, int, select(fights.c.ended_at).where(fights.c.id == first.scalar_subquery()))
 
     def wins_over(self, winners: Sequence[int], losers: Sequence[int], since: int) -> int:
-        """Rated wins and draws of any of the first characters against any of the others."""
+        """Count the rated wins and draws of any of the first characters against any of the others."""
         mine, theirs = results.alias(), results.alias()
         query = (
             select(func.count(mine.c.fight.distinct()))
@@ -146,7 +146,7 @@ class Records:
         return self.db.scalar(query) or 0
 
     def rivals(self, character: int, only: int | None = None) -> list[Rival]:
-        """The opponents met most often."""
+        """List the opponents whom a character has met most often."""
         mine, theirs = results.alias(), results.alias()
         tallies = [func.count(case((mine.c.outcome == one, 1))) for one in ("win", "loss", "draw")]
         query = (
@@ -165,5 +165,5 @@ class Records:
     def top(
         self, network: str, channel: str, pack: str, groups: dict[str, str], most: int, skip: int = 0
     ) -> list[Place]:
-        """The all-time ladder. `groups` narrows it as in `Ladders.top`."""
+        """List the places of the all-time ladder. `groups` narrows it as in `Ladders.top`."""
         return Ladders(self.db).top(Ladder(network, channel_key(channel), pack), groups, most, skip)

@@ -32,7 +32,7 @@ class Seasons:
         return query.filter_by(network=network, channel=channel_key(channel)).order_by(seasons.c.id.desc())
 
     def listed(self, network: str, channel: str, most: int | None = None) -> list[Season]:
-        """The latest first, which is the open one."""
+        """List a channel's seasons, the latest first. That one is the open one."""
         return [Season(*row) for row in self.db.execute(self._of(network, channel).limit(most))]
 
     def current(self, network: str, channel: str) -> Season | None:
@@ -45,7 +45,7 @@ class Seasons:
     def ladder(
         self, season: Season, pack: str, most: int, skip: int = 0, groups: Mapping[str, str] | None = None
     ) -> list[Place]:
-        """`groups` narrows it as in `Ladders.top`."""
+        """List the places of a season's ladder. `groups` narrows it as in `Ladders.top`."""
         if season.ended_at is None:
             ladder = Ladder(season.network, season.channel, pack)
             return Ladders(self.db, season_ratings).top(ladder, groups or {}, most, skip)
@@ -55,12 +55,12 @@ class Seasons:
         return [Place(*row) for row in rows]
 
     def is_settled(self, network: str, channel: str) -> bool:
-        """False while one of the channel's ladders is being worked out again."""
+        """Say whether all of the channel's ladders are up to date, with none being worked out again."""
         stale = select(stale_ladders).filter_by(network=network, channel=channel_key(channel))
         return self.db.execute(stale).first() is None
 
     def start(self, network: str, channel: str, name: str, now: int) -> Season | None:
-        """Returns the season that this closes. The first closes the preseason, if anyone was rated in it."""
+        """Start a season, and give the one that it closes. The first closes the preseason, if that rated anyone."""
         here = {"network": network, "channel": channel_key(channel)}
         closing, source = self.current(network, channel), season_ratings
         if closing is None and self.db.execute(select(ratings).filter_by(**here).limit(1)).first():
@@ -95,7 +95,7 @@ class Seasons:
         self.db.execute(closed_ladders.insert().from_select(list(columns), rows))
 
     def file(self, network: str, channel: str, fight: int) -> None:
-        """A fight belongs to the season in which it ends."""
+        """File a fight that has just ended under the open season, if there is one."""
         if season := self.current(network, channel):
             self.db.execute(season_fights.insert(), {"fight": fight, "season": season.id})
 

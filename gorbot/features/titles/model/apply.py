@@ -91,7 +91,10 @@ def _crowned(title: Title, reign: Reign) -> Title:
 
 
 def _struck(title: Title, source: str) -> Title:
-    """Whoever took the title from a holder who never had it loses it too. A later award stands."""
+    """Undo what a fight or a tournament did to a title.
+
+    Whoever took the title from a holder who never had it loses it too. A later award stands.
+    """
     reigns = list(title.reigns)
     start = next(n for n, reign in enumerate(reigns) if source == reign.source or source in reign.defences)
     if source != reigns[start].source:
@@ -113,7 +116,7 @@ def _struck(title: Title, source: str) -> Title:
 
 
 def _requeued(title: Title, fight: str) -> Title:
-    """Its challenger has the next turn."""
+    """Give the challenger of this fight the next turn."""
     if fight not in title.challengers:
         return title
     challenger, place = title.challengers[fight], int(title.challenge is not None)

@@ -14,7 +14,7 @@ REST = 7 * DAY  # before someone whose turn came to nothing may queue again
 
 
 def deadline(title: Title, challenge: Challenge) -> int:
-    """A late warning puts it back."""
+    """Give the time at which a challenge expires. A late warning puts it back."""
     at, notice = challenge.since + challenge.period, notice_for(challenge.period, challenge.called)
     return title.stood + (at if challenge.warned is None else max(at, challenge.warned + notice))
 
@@ -77,7 +77,7 @@ def check(title: Title, event: ev.AnyEvent, at: int) -> None:
 
 
 def _is_a_way_out(title: Title, event: ev.AnyEvent) -> bool:
-    """Of a fight that has begun, and is there to decide it."""
+    """Say whether someone would by this event get out of a title fight that has begun, and should decide it."""
     if isinstance(event, ev.Unqueued):
         return bool(event.by or event.why == "withdrew") and event.challenger == title.queue[0]
     if isinstance(event, ev.Vacated):

@@ -19,7 +19,7 @@ class Reign(NamedTuple):
 
 
 class Challenge(NamedTuple):
-    """That of the first in the queue. `since` and `warned` leave out the time that the bot was away."""
+    """The turn of the first in the queue. `since` and `warned` leave out the time that the bot was away."""
 
     since: int
     periods: Due
@@ -33,7 +33,7 @@ class Challenge(NamedTuple):
 
     @property
     def willing(self) -> Mapping[str, int]:
-        """A challenge may open the fight, but only `ready` saves from being timed out."""
+        """When each role last offered to fight. A fresh challenge counts, but only `ready` saves from a forfeit."""
         return {**({"challenger": self.due_at} if self.periods.at_hand else {}), **self.ready}
 
     @property
@@ -70,19 +70,19 @@ class Title:
         return self.reign.holder if self.reign else None
 
     def contenders(self) -> dict[Role, Contender]:
-        """The two who owe a fight, if any do."""
+        """Give the two who owe a fight, if any do."""
         return {"challenger": self.queue[0], "holder": self.reigns[-1].holder} if self.challenge else {}
 
     def rests_on(self, source: str) -> bool:
         return any(source == reign.source or source in reign.defences for reign in self.reigns)
 
     def may_count_again(self, fight: str) -> bool:
-        """Whether this was its last fight, was voided, and has not begun to be fought again."""
+        """Say whether this was the title's last fight, was voided, and has not begun to be fought again."""
         waiting = self.challenge is not None and not self.challenge.fight and not self.rests_on(fight)
         return waiting and list(self.challengers.items())[-1:] == [(fight, self.queue[0])]
 
     def has_moved_on(self, source: str) -> bool:
-        """Whether it has been at stake since that tournament gave it."""
+        """Say whether the title has been at stake since that tournament gave it."""
         return self.rests_on(source) and (self.reigns[-1].source != source or bool(self.reigns[-1].defences))
 
     def listing(self) -> Listing:

@@ -41,7 +41,7 @@ class Bracket:
 
     @cached_property
     def matches(self) -> dict[str, Match]:
-        """Each comes after those on which it depends."""
+        """Every match by its key, each after those on which it depends."""
         if not self.seeds:
             return {}
         if self.eliminates:
@@ -61,7 +61,7 @@ class Bracket:
         return [match for match in self.matches.values() if match.result is None]
 
     def playable(self, under_way: Collection[str] = ()) -> list[Match]:
-        """Those that may start now. Everyone takes their matches in order, and one at a time."""
+        """List the matches that may start now. Everyone takes their matches in order, and one at a time."""
         taken = {name for key in under_way for name in self.matches[key].names}
         found = []
         for match in self.undecided:
@@ -109,13 +109,13 @@ class Bracket:
 
     @property
     def champion(self) -> str:
-        """Of a finished bracket."""
+        """The winner of a finished bracket, or NOBODY if they have gone or never came."""
         last = list(self.matches.values())[-1].result if self.eliminates else None
         name = last.winner if last else next((row.name for row in self.table), NOBODY)
         return NOBODY if name in self.gone or name in self._never_came else name
 
     def later(self, key: str) -> set[str]:
-        """The matches that might be different if this one were."""
+        """Give the matches that might be different if this one were."""
         if self.eliminates:
             return elimination.later(len(self.seeds), self.format == "double", key)
         after = self.matches[key].round if self.format == "swiss" else len(self.seeds)
@@ -125,13 +125,13 @@ class Bracket:
         return replace(self, results={**self.results, key: result})
 
     def reopened(self, key: str) -> "Bracket":
-        """Without this match's result, or anything that followed from it."""
+        """Give the bracket without this match's result, or anything that followed from it."""
         struck = {key, *self.later(key)}
         results = {kept: result for kept, result in self.results.items() if kept not in struck}
         return replace(self, results=results, pairings=self.pairings[: self.matches[key].round])
 
     def open_bye(self, touched: Collection[str]) -> Match | None:
-        """One that a latecomer may take. `touched` are the matches in which something has happened."""
+        """Find a bye that a latecomer may take. `touched` are the matches in which something has happened."""
         byes = [match for match in self.matches.values() if NOBODY in match.sides and match.names]
         if self.eliminates:
             free = [m for m in byes if not m.follows and self.later(m.key).isdisjoint(touched)]

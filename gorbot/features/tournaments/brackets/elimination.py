@@ -1,4 +1,4 @@
-"""Knockout and double elimination."""
+"""The matches of a knockout, and of a double elimination."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -27,7 +27,7 @@ def size_for(entrants: int) -> int:
 
 
 def seed_order(size: int) -> list[int]:
-    """Eight gives 1-8, 4-5, 2-7, 3-6, so that the top seeds meet last and have the byes."""
+    """Order the seeds so that the best meet last and have the byes. Eight gives 1-8, 4-5, 2-7, 3-6."""
     order = [1]
     while len(order) < size:
         order = [seed for top in order for seed in (top, 2 * len(order) + 1 - top)]
@@ -88,7 +88,7 @@ def _upper_champion_lost(final: Match) -> bool:
 
 
 def later(size: int, double: bool, key: str) -> set[str]:
-    """The matches whose sides depend on this one."""
+    """Give the matches whose sides depend on this one."""
     found = {key}
     for place in _places(size, double):
         if any(source.match in found for source in place.sources):

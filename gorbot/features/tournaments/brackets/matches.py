@@ -45,7 +45,10 @@ class Match(NamedTuple):
 def result_of(
     key: str, sides: tuple[str | None, str | None], results: Mapping[str, Result], gone: Sequence[str]
 ) -> Result | None:
-    """Of two who have both gone the later goes through, so that a departure never changes an earlier result."""
+    """Give a match's result, if it has one: a bye, a stored result, or a walkover over someone who has gone.
+
+    Of two who have both gone the later goes through, so that a departure never changes an earlier result.
+    """
     first, second = sides
     if first is None or second is None:
         return None

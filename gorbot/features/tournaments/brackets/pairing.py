@@ -8,7 +8,7 @@ from gorbot.features.tournaments.brackets.matches import NOBODY, Pairs
 
 
 def robin_rounds(seeds: Sequence[str]) -> list[Pairs]:
-    """The first place is held and the others rotate. There must be an even number of places."""
+    """Pair every round, holding the first place and rotating the others. The number of places must be even."""
     places, rounds = list(seeds), []
     for _ in range(len(places) - 1):
         rounds.append(tuple(zip(places[: len(places) // 2], reversed(places), strict=False)))
@@ -21,7 +21,7 @@ def swiss_rounds(entrants: int) -> int:
 
 
 def swiss_round(ranked: Sequence[str], earlier: Sequence[Pairs]) -> Pairs | None:
-    """`ranked` is by score, then seed. None if every pairing would hold a rematch."""
+    """Pair the next round from `ranked`, which is by score and then seed. Give None if a rematch is unavoidable."""
     pairs = [pair for pairs in earlier for pair in pairs]
     met = {*pairs, *(pair[::-1] for pair in pairs)}
     byes = Counter(first for first, second in pairs if second == NOBODY)

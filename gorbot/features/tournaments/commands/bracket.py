@@ -66,7 +66,7 @@ def bracket(request: Request) -> None:
 
 
 def _list(request: Request, key: str, items: Sequence[Note | str], *after: Note, **values: str | int) -> None:
-    """As many as fit in one line."""
+    """Answer with as many of the items as fit in one line."""
     say, width = request.network.voice.say, request.network.link.width(request.channel or request.user.nick)
     for count in range(len(items), 0, -1):
         more = [note("bracket.more", count=len(items) - count)] * (count < len(items))

@@ -1,4 +1,4 @@
-"""An entrant's part in a tournament."""
+"""The `!tourney` command, and an entrant's verbs: joining, leaving and being ready."""
 
 from gorbot.base.notes import Refusal, note
 from gorbot.base.text import words

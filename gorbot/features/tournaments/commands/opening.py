@@ -75,7 +75,7 @@ def _format_called(typed: str) -> str | None:
 
 
 def _require_only_a_name(named: str, typed: Mapping[str, str]) -> None:
-    """`swiss Spring Games` may name a format too, but so may `Double Trouble`."""
+    """Refuse a bare name that holds a format. `swiss Spring Games` may mean one, and `Double Trouble` may not."""
     meant = next((one for one in map(_format_called, named.split()) if one not in (None, "knockout")), None)
     if meant and "format" not in typed:
         raise Refusal("tourney.format_or_name", format=meant, typed=clip(named))

@@ -78,7 +78,7 @@ def _require_may_hurry(request: Request, held: Held[Tournament]) -> None:
 
 
 def _require_nobody_waits(t: Tournament, key: str) -> None:
-    """More time for the absent could cost whoever is ready a walkover."""
+    """Refuse if anyone is ready for a bout, since more time for the absent could cost them a walkover."""
     if waiting := [name for meeting in t.due for name in meeting.ready]:
         raise Refusal(key, name=waiting[0], id=t.id)
 
@@ -139,7 +139,7 @@ def set_times(request: Request) -> None:
 
 
 def _entrant(request: Request, held: Held[Tournament], example: str) -> tuple[str, str]:
-    """The entrant whom the words begin with, by name or by nick, and the rest. A name may have several words."""
+    """Find the entrant whose name or nick begins the words, and give the rest too. A name may have several words."""
     engine, t, parts = request.engine, held.state, request.args.split()
     users = {
         name: held.network.identities.user_of(engine.owners.person(p.character))

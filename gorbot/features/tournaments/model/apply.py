@@ -126,7 +126,7 @@ def _fighting(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament | None:
 
 
 def _is_to_count(t: Tournament, number: int) -> bool:
-    """Whether it has just ended in its bout, or has been brought back to it after a void."""
+    """Say whether a fight has just ended in its bout, or has been brought back to it after a void."""
     played = t.fights[number]
     return played.status == "running" or bool(played.seal and t.may_count_again(number))
 
@@ -155,7 +155,10 @@ def _ruling(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament:
 
 
 def _retimed(t: Tournament, meeting: Meeting, event: ev.Timed, now: int) -> Meeting:
-    """A rival who goes back to a shorter deadline leaves a bout the whole of it, and never adds to its time."""
+    """Fit a bout to a new deadline.
+
+    A rival who goes back to a shorter deadline leaves a bout the whole of it, and never adds to its time.
+    """
     if event.rival and event.deadline < t.deadline:
         unchanged = meeting.began + t.deadline - event.deadline
         if meeting.bout in event.kept or unchanged <= now:
@@ -188,7 +191,7 @@ def _decided(t: Tournament, key: str, result: Result) -> Tournament:
 
 
 def _called_off(t: Tournament, keys: Collection[str]) -> Tournament:
-    """A fight that is running in one of these goes on as an ordinary duel."""
+    """Call off these bouts. A fight that is running in one of them goes on as an ordinary duel."""
     for key in keys:
         if key in t.meetings and (number := t.meetings[key].fight):
             t = _without_fight(t, number)
@@ -196,7 +199,7 @@ def _called_off(t: Tournament, keys: Collection[str]) -> Tournament:
 
 
 def _cleared(t: Tournament, keys: Collection[str]) -> Tournament:
-    """As if these bouts had never been due."""
+    """Call off these bouts and strike their fights, as if they had never been due."""
     fights = {n: one._replace(status="struck") if one.bout in keys else one for n, one in t.fights.items()}
     contested = tuple(number for number in t.contested if fights[number].counts)
     return replace(_called_off(t, keys), fights=fights, contested=contested)
@@ -207,7 +210,7 @@ def _without_fight(t: Tournament, number: int) -> Tournament:
 
 
 def _decides(t: Tournament, number: int) -> bool:
-    """Whether its bout's result rests on this fight. The loser's one win in three does not matter."""
+    """Say whether a bout's result rests on this fight. The loser's one win in three does not matter."""
     key = t.fights[number].bout
     result = t.bracket.results.get(key)
     if result is None or result.how not in ("fought", "draw") or (t.ended and t.ended.how != "finished"):

@@ -1,4 +1,4 @@
-"""Whether an entry may come next. A refusal here is both a player's answer and a forger's undoing."""
+"""Whether an entry may come next. The same checks refuse a player's command and catch a forged journal."""
 
 from gorbot.base.notes import Refusal
 from gorbot.features.tournaments.model import events as ev

@@ -1,4 +1,4 @@
-"""Everything that a tournament's journal can hold. docs/journals.md describes it to strangers."""
+"""The events that a tournament's journal can hold. docs/journals.md describes them for other programs."""
 
 from typing import Annotated, Literal, TypeAlias
 

@@ -18,14 +18,14 @@ SIGN_UP_LAPSES = 60 * DAY
 
 
 def seeds(t: Tournament, ratings: Mapping[str, int]) -> tuple[str, ...]:
-    """Each is drawn in turn from those who are left, in order of entry. Ratings then sort them, if any are given."""
+    """Draw the seeds one by one from those who are left, in order of entry. Then sort them by any ratings given."""
     dice, left = SealedDice(t.seed, t.words, purpose="draw"), list(t.entrants)
     drawn = [left.pop(dice.roll(len(left)) - 1) for _ in t.entrants]
     return tuple(sorted(drawn, key=lambda name: -ratings.get(name, 0)))
 
 
 def forfeit_time(t: Tournament, meeting: Meeting) -> int:
-    """In the tournament's own time. A late warning puts it back."""
+    """Give the time at which a bout is forfeited, in the tournament's own time. A late warning puts it back."""
     deadline = meeting.began + t.deadline
     notice = notice_for(t.deadline, meeting.overdue)
     return deadline if meeting.warned is None else max(deadline, meeting.warned + notice)
@@ -58,7 +58,7 @@ def start(draft: Draft, by: str, ratings: Mapping[str, int]) -> None:
 
 
 def _timed(t: Tournament) -> Iterator[tuple[int, ev.AnyEvent]]:
-    """What will happen if nobody does anything, and when."""
+    """Give what will happen if nobody does anything, and when."""
     if t.ended or t.halted:
         return
     if not t.started and t.check_in_ends is None:
@@ -97,7 +97,7 @@ def rung(t: Tournament, now: int, unfit: Unfit = lambda name: False) -> list[ev.
 
 
 def owed(t: Tournament) -> list[ev.AnyEvent]:
-    """What follows at once from the results so far."""
+    """List the events that follow at once from the results so far."""
     bracket = t.bracket
     if t.ended or t.contested or not t.started:
         return []
@@ -111,7 +111,7 @@ def owed(t: Tournament) -> list[ev.AnyEvent]:
 
 
 def must_go(t: Tournament, event: ev.Expired) -> list[str]:
-    """Whom this takes out, so that nobody waits for them again."""
+    """List the absent whom this deadline takes out of the tournament, so that nobody waits for them again."""
     if len(event.absent) == 2 and t.bracket.eliminates:
         return list(event.absent)
     return [name for name in event.absent if name in t.missed]

@@ -103,7 +103,7 @@ class Tournament:
         return self.paused or bool(self.contested)
 
     def time(self, now: int) -> int:
-        """Its own time, which stands still while it is halted or the bot is away."""
+        """Give the tournament's own time, which stands still while it is halted or the bot is away."""
         return (now if self.halted_at is None else self.halted_at) - self.stood
 
     def listing(self) -> Listing:
@@ -132,7 +132,7 @@ class Tournament:
         return next((match for match in self.bracket.undecided if name in match.sides), None)
 
     def is_in(self, name: str) -> bool:
-        """Whether they may yet fight in it."""
+        """Say whether this entrant may yet fight in the tournament."""
         if name not in self.entrants or name in self.bracket.gone or self.ended:
             return False
         return not (self.started and self.bracket.eliminates) or self.next_match(name) is not None
@@ -141,7 +141,7 @@ class Tournament:
         return {number: one for number, one in self.fights.items() if one.bout == key and one.counts}
 
     def may_count_again(self, number: int) -> bool:
-        """Whether a voided fight still counts in the bracket, or its bout waits to be fought again."""
+        """Say whether a voided fight still counts in the bracket, or its bout waits to be fought again."""
         played = self.fights[number]
         if played.status != "struck":
             return played.status in ("contested", "kept")
@@ -150,7 +150,7 @@ class Tournament:
         return meeting is not None and set(meeting.names) == set(played.names) and last == number
 
     def result_by_fights(self, key: str) -> Result | None:
-        """Where someone must go out, a drawn fight is as good as unfought."""
+        """Give a bout's result, if its fights have settled it. Where someone must go out, a draw settles nothing."""
         fought, best_of = self.counted(key).values(), self.opened.best_of
         wins = Counter(one.winner for one in fought if one.winner)
         leader, most = max(wins.items(), key=lambda pair: pair[1], default=(NOBODY, 0))
@@ -161,5 +161,5 @@ class Tournament:
         return Result(leader, "fought") if 2 * most > wins.total() else Result(NOBODY, "draw")
 
     def touched(self) -> set[str]:
-        """The bouts in which something has happened that cannot quietly be undone."""
+        """Give the bouts in which something has happened that cannot quietly be undone."""
         return {*self.bracket.results, *(one.bout for one in self.fights.values() if one.status != "struck")}
