@@ -70,7 +70,11 @@ def own_fights(request: Request) -> list[Sitting]:
 
 
 def own_fight(request: Request, *preferences: Preference) -> tuple[Sitting, str]:
-    usual = (lambda b: b.fight.running, lambda b: b.fight.phase is not Phase.CHALLENGE, request.is_here)
+    usual = (
+        lambda one: one.fight.running,
+        lambda one: one.fight.phase is not Phase.CHALLENGE,
+        request.is_here,
+    )
     sitting = choose(request, own_fights(request), "fight.not_yours", *preferences, *usual)
     return sitting, request.fighter_name(sitting) or ""
 
@@ -95,7 +99,7 @@ def any_fight(request: Request, *preferences: Preference) -> Sitting:
     if named_or_last(request) is not None and (named := named_fight(request)):
         return named
     own = request.engine.open_fights.of(request.person)
-    usual = (request.is_here, lambda b: b in own, request.fighter_name, lambda b: b.fight.running)
+    usual = (request.is_here, lambda one: one in own, request.fighter_name, lambda one: one.fight.running)
     candidates = list(dict.fromkeys(own + nearby_fights(request)))
     return choose(request, candidates, "fight.none", *preferences, *usual)
 
@@ -106,5 +110,5 @@ def ruled_fight(request: Request, *preferences: Preference) -> Sitting:
     for sitting in () if mine else nearby:
         permissions.require_no_entrant(sitting, request.user, request.person)
     missing = "proctor.fighter" if own_fights(request) else "proctor.only" if nearby else "fight.none"
-    usual = (lambda b: b.name_of(request.person), lambda b: b.fight.running)
+    usual = (lambda one: one.name_of(request.person), lambda one: one.fight.running)
     return choose(request, mine, missing, *preferences, *usual)

@@ -80,7 +80,11 @@ def _applicant(request: Request, sitting: Sitting) -> Applicant | None:
 
 def admit(request: Request) -> None:
     engine = request.engine
-    mine = [b for b in which_fight.nearby_fights(request) if request.fighter_name(b) or request.is_proctor(b)]
+    mine = [
+        one
+        for one in which_fight.nearby_fights(request)
+        if request.fighter_name(one) or request.is_proctor(one)
+    ]
     sitting = which_fight.choose(request, mine, "admit.not_yours", partial(_applicant, request))
     if sitting.fight.kind == "duel" or sitting.fight.terms.join == "closed":
         raise Refusal("join.agreed_closed", fight=sitting.fight.id)

@@ -100,7 +100,7 @@ def _invitation(request: Request) -> tuple[Sitting, str, Mapping[str, str]]:
         if _is_asked(sitting, sitting.name_of(request.person) or "")
     ]
     sitting = which_fight.choose(
-        request, asked, "accept.nothing", lambda b: b.names().find(named), request.is_here
+        request, asked, "accept.nothing", lambda one: one.names().find(named), request.is_here
     )
     idle = words(named) and not sitting.names().find(named) and len(named.split()) <= 2
     if idle and _enrolment(request, sitting).is_a_kit(named):
@@ -199,8 +199,8 @@ def withdraw(request: Request) -> None:
         request,
         list(dict.fromkeys(which_fight.own_fights(request) + run)),
         "fight.not_yours",
-        lambda b: b.fight.running,
-        lambda b: b in run,
+        lambda one: one.fight.running,
+        lambda one: one in run,
     )
     if sitting.fight.part_of:
         raise Refusal("arranged.no_withdrawing", fight=sitting.fight.id)
@@ -209,7 +209,7 @@ def withdraw(request: Request) -> None:
 
 def muster(request: Request) -> None:
     sitting, name = which_fight.own_fight(
-        request, lambda b: b.fight.phase is Phase.CHALLENGE and b.fight.kind == "battle"
+        request, lambda one: one.fight.phase is Phase.CHALLENGE and one.fight.kind == "battle"
     )
     request.act(
         sitting,

@@ -31,7 +31,9 @@ def _their_fight(request: Request) -> Sitting:
     request.take_id()
     if request.number is None and request.person:
         unanswered = [
-            b.fight.number for b in request.engine.open_fights.of(request.person) if b.fight.game is None
+            one.fight.number
+            for one in request.engine.open_fights.of(request.person)
+            if one.fight.game is None
         ]
         request.number = request.engine.journals.last_fight_of(request.person, unanswered)
     sitting = which_fight.named_fight(request)

@@ -44,14 +44,14 @@ def done(request: Request) -> None:
         request,
         request.engine.open_fights.of(request.person),
         "fight.not_yours",
-        lambda b: b.fight.running,
+        lambda one: one.fight.running,
         waits_on_them,
         request.is_here,
     )
     request.act(sitting, partial(poses.finish_writing, name=sitting.name_of(request.person) or ""))
 
 
-def move(request: Request, motion: Motion) -> None:
+def make_motion(request: Request, motion: Motion) -> None:
     """Cast a fighter's vote to draw, pause or resume, or impose that as a proctor."""
 
     def suits(sitting: Sitting) -> bool:
@@ -72,7 +72,7 @@ def move(request: Request, motion: Motion) -> None:
 
 
 def luck(request: Request) -> None:
-    sitting, name = which_fight.own_fight(request, lambda b: not b.fight.rolled)
+    sitting, name = which_fight.own_fight(request, lambda one: not one.fight.rolled)
     permissions.require_heeded(sitting, request.user)
     text = luck_text(request.typed, sitting.fight.id)
     if not (text or request.args) or len(request.args) > MAX_LUCK:
@@ -121,7 +121,9 @@ def reveal(request: Request) -> None:
     text, request.args = request.args, ""  # its "F12" is part of what was hashed
     named = unquote(text).partition(" ")[0].upper()
     sitting, name = which_fight.own_fight(
-        request, lambda b: b.fight.id == named and b.fight.awaits_reveals, lambda b: b.fight.terms.blind
+        request,
+        lambda one: one.fight.id == named and one.fight.awaits_reveals,
+        lambda one: one.fight.terms.blind,
     )
 
     held = sitting.fight.commitments.get(name)
@@ -176,7 +178,7 @@ def use_verb(request: Request, verb: str) -> None:
 
     if who == "either":
         named = which_fight.named_fight(request)
-        fights = any(has_it(b) and named in (None, b) for b in which_fight.own_fights(request))
+        fights = any(has_it(one) and named in (None, one) for one in which_fight.own_fights(request))
         who = "fighter" if fights else "proctor"
     if who == "fighter":
         sitting, _ = which_fight.own_fight(request, has_it)
@@ -231,10 +233,10 @@ _VERBS = {name: verb for ruleset in LATEST.values() for name, verb in ruleset.ve
 _COMMANDS = (
     Command("done", done, "done", takes="[fight]", who="party"),
     Command("yield", _plain(entering.give_up), "yield", ("surrender",), takes="[fight]", who="party"),
-    Command("draw", partial(move, motion="draw"), "draw", takes="[fight]"),
-    Command("pause", partial(move, motion="pause"), "pause", takes="[fight]"),
-    Command("resume", partial(move, motion="resume"), "resume", takes="[fight]"),
-    Command("claim", _plain(motions.claim, lambda b: b.fight.halt), "claim", takes="[fight]"),
+    Command("draw", partial(make_motion, motion="draw"), "draw", takes="[fight]"),
+    Command("pause", partial(make_motion, motion="pause"), "pause", takes="[fight]"),
+    Command("resume", partial(make_motion, motion="resume"), "resume", takes="[fight]"),
+    Command("claim", _plain(motions.claim, lambda one: one.fight.halt), "claim", takes="[fight]"),
     Command("auto", _plain(entering.automate), "auto", takes="[fight]", who="party"),
     Command("luck", luck, "luck thunder", takes="[fight] words"),
     Command("always", always, "always half parry", takes="[fight] [orders]", who="party", is_confided=True),

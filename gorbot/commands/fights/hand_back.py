@@ -29,7 +29,7 @@ def is_meant(request: Request, who: str) -> bool:
 def hand_back(request: Request, who: str, nick: str) -> None:
     """Give a seat to this nick, without its waiting move or its log, since the new holder has proved nothing."""
     network = request.network
-    sitting, by = which_fight.own_fight(request, lambda b: b.names().find(unquote(who)))
+    sitting, by = which_fight.own_fight(request, lambda one: one.names().find(unquote(who)))
     fight, name = sitting.fight, sitting.names().require(unquote(who))
     permissions.require_heeded(sitting, request.user, playing=True)
     _require_may_hand_back(sitting, by, name)

@@ -42,9 +42,9 @@ def enter(
         request,
         which_fight.nearby_fights(request),
         "join.nothing",
-        lambda b: b.names().find(ally),
-        lambda b: b.fight.kind != "duel",
-        lambda b: b.fight.running,
+        lambda one: one.names().find(ally),
+        lambda one: one.fight.kind != "duel",
+        lambda one: one.fight.running,
     )
     fight = sitting.fight
     if known := sitting.name_of(request.person):
@@ -86,7 +86,9 @@ def aboard(request: Request) -> None:
     at_sea = [
         sitting for sitting in nearby if named and sitting.fight.rules.takes_passengers and sitting.fight.game
     ]
-    sitting = which_fight.choose(request, at_sea, "naval.aboard.whose", is_known, lambda b: b.fight.running)
+    sitting = which_fight.choose(
+        request, at_sea, "naval.aboard.whose", is_known, lambda one: one.fight.running
+    )
     request.number = sitting.fight.number
     enter(request, carrier(sitting), typed, implied={"aboard": carrier(sitting)})
 
@@ -100,7 +102,7 @@ def field_npcs(request: Request) -> None:
     request.take_id()
     described, typed = split_terms(request.args)
     what, ally = (*_FOR.split(described, maxsplit=1), "")[:2]
-    sitting = which_fight.ruled_fight(request, lambda b: b.names().find(ally))
+    sitting = which_fight.ruled_fight(request, lambda one: one.names().find(ally))
     fight = sitting.fight
     count, what = counted(what)
     if not what or not 1 <= count <= MAX_FIGHTERS:

@@ -50,7 +50,7 @@ def caller(request: Request) -> None:
         list(filter(may_choose, which_fight.nearby_fights(request))),
         "caller.not_yours",
         calls,
-        lambda b: b.name_of(request.person),
+        lambda one: one.name_of(request.person),
     )
     permissions.require_heeded(sitting, request.user)
     nick, _, rest = request.args.partition(" ")

@@ -35,7 +35,7 @@ def adjust(request: Request) -> None:
     request.take_id()
     match = _ADJUSTMENT.fullmatch(request.args)
     who = unquote(match[1]) if match else ""
-    sitting = which_fight.ruled_fight(request, lambda b: b.names().find(who.partition("/")[0]))
+    sitting = which_fight.ruled_fight(request, lambda one: one.names().find(who.partition("/")[0]))
     if not match:
         raise Refusal("command.usage", example="adjust Tarl +1 REASON")
     require_started(sitting.fight)
@@ -54,7 +54,7 @@ def seat(request: Request) -> None:
     if hand_back.is_meant(request, who):
         hand_back.hand_back(request, who, nick)
         return
-    sitting = which_fight.ruled_fight(request, lambda b: b.names().find(who))
+    sitting = which_fight.ruled_fight(request, lambda one: one.names().find(who))
     if not who:
         raise Refusal("command.usage", example="seat Tarl NEWNICK")
     fight, name = sitting.fight, sitting.names().require(unquote(who))
@@ -113,7 +113,7 @@ def assent(request: Request) -> None:
         if sitting and sitting.name_of(request.person) and (waiting := ruling.proposal_for(engine, sitting)):
             raise Refusal("assent.not_yours", names=waiting[1].needed[:8])
     if len(asked) != 1:
-        raise Refusal("fight.which" if asked else "assent.nothing", fights=[b.fight.id for b, _ in asked])
+        raise Refusal("fight.which" if asked else "assent.nothing", fights=[one.fight.id for one, _ in asked])
     request.require_proof(asked[0][0])
     permissions.require_heeded(asked[0][0], request.user, playing=True)
     if waiting_for := ruling.assent(engine, *asked[0]):

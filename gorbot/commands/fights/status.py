@@ -15,7 +15,7 @@ def score(request: Request) -> None:
     if number is not None and (final := request.engine.journals.final(network.name, number)):
         lines = Announcer(network.voice, lambda name: None).final(f"F{number}", *final)
     else:
-        sitting = which_fight.any_fight(request, lambda b: b.names().find(request.args))
+        sitting = which_fight.any_fight(request, lambda one: one.names().find(request.args))
         number, lines = sitting.fight.number, sitting.announcer().status(sitting.fight)
     for line in lines:
         request.show(line.message, rests_on=[answers.round_of(f"F{number}")])
@@ -24,7 +24,7 @@ def score(request: Request) -> None:
 def fights(request: Request) -> None:
     sittings = sorted(
         request.engine.open_fights.held_in(request.network, request.channel),
-        key=lambda b: (not b.fight.running, -b.fight.number),
+        key=lambda one: (not one.fight.running, -one.fight.number),
     )
     listed = []
     for fight in (sitting.fight for sitting in sittings[:MAX_LISTED]):

@@ -132,7 +132,9 @@ def _seats(request: Request, person: int) -> list[tuple[Sitting, str]]:
     """List a person's seats in fights that have begun. Refuse unless the user is a proctor of each."""
     sittings = request.engine.open_fights.of(person)
     seats = [
-        (b, name) for b in sittings if b.fight.game is not None and (name := b.name_of(person, "fighter"))
+        (one, name)
+        for one in sittings
+        if one.fight.game is not None and (name := one.name_of(person, "fighter"))
     ]
     for sitting, _ in seats:
         if permissions.authority(sitting, request.user, request.person) < permissions.Authority.PROCTOR:

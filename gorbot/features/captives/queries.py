@@ -28,7 +28,7 @@ class Capture(NamedTuple):
     lapses_at: int
 
 
-class Change(NamedTuple):
+class CaptureChange(NamedTuple):
     before: Capture | None
     after: Capture | None
 
@@ -78,7 +78,7 @@ class Captures:
     def set_terms(self, fight: int, lasts: int) -> None:
         self.db.execute(capture_terms.insert(), {"fight": fight, "lasts": lasts})
 
-    def enter(self, network: str, fight: Fight) -> list[Change]:
+    def enter(self, network: str, fight: Fight) -> list[CaptureChange]:
         """Bring the ledger into line with a fight that has just ended, or been overturned or restored."""
         query = select(fights.c.ended_at, capture_terms.c.lasts).join_from(capture_terms, fights)
         terms = self.db.execute(query.where(fights.c.id == fight.number)).first()
@@ -96,7 +96,7 @@ class Captures:
         self._refresh_around((alias, same_as), 0)
         self.drop_dead_offers()
 
-    def _refresh_around(self, characters: Iterable[int], since: int) -> list[Change]:
+    def _refresh_around(self, characters: Iterable[int], since: int) -> list[CaptureChange]:
         """Work out afresh the rows of these characters, and of whoever they may have held at that time or later."""
         kept = Characters(self.db)
         own = [one for character in characters for one in kept.with_aliases(character)]
@@ -104,8 +104,10 @@ class Captures:
         concerned = {*own, *map(kept.resolve, self.db.scalars(held.distinct()).all())}
         return [change for one in sorted(concerned) if (change := self._refresh(one))]
 
-    def _refresh(self, captive: int) -> Change | None:
-        change = Change(next(iter(self._where(captives.c.captive == captive)), None), self._work_out(captive))
+    def _refresh(self, captive: int) -> CaptureChange | None:
+        change = CaptureChange(
+            next(iter(self._where(captives.c.captive == captive)), None), self._work_out(captive)
+        )
         if change.before == change.after:
             return None
         self.db.execute(captives.delete().filter_by(captive=captive))
@@ -147,13 +149,13 @@ class Captures:
         theirs = facts.c.character.in_(Characters(self.db).with_aliases(capture.captive))
         self._release(theirs & ((facts.c.fight == capture.fight) | (facts.c.lapses_at > now)), how, now)
 
-    def forget(self, character: int, now: int) -> list[Change]:
+    def forget(self, character: int, now: int) -> list[CaptureChange]:
         """End for good every capture of this character, and every one by it."""
         own = Characters(self.db).with_aliases(character)
         theirs = facts.c.character.in_(own) | facts.c.captor.in_(own)
         return self._release(theirs & (facts.c.lapses_at > now), "forgotten", now)
 
-    def _release(self, which: ColumnElement[bool], how: How, now: int) -> list[Change]:
+    def _release(self, which: ColumnElement[bool], how: How, now: int) -> list[CaptureChange]:
         found = self.db.execute(
             select(facts.c.fight, facts.c.character).where(facts.c.kind == "taken", which)
         ).all()

@@ -10,7 +10,7 @@ from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Decided
 from gorbot.features.captives.model import Freedom
-from gorbot.features.captives.queries import Capture, Captures, Change
+from gorbot.features.captives.queries import Capture, CaptureChange, Captures
 from gorbot.fights.events import Opened, Player, Terms
 from gorbot.fights.state import Fight
 from gorbot.platforms.seam import Priority, User
@@ -107,7 +107,7 @@ class Captives(Feature):
             self._look_at = 0
             self._announce(decided, changes)
 
-    def _announce(self, decided: Decided, changes: Sequence[Change]) -> None:
+    def _announce(self, decided: Decided, changes: Sequence[CaptureChange]) -> None:
         """Tell each captive, and tell the channel who is free or held again. The result has said who is taken."""
         sitting, number, now = decided.sitting, decided.sitting.fight.number, self.engine.clock()
         freed, said = list[str](), list[Note]()

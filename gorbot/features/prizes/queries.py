@@ -67,14 +67,14 @@ class Prizes:
     def _take(self, character: int, kind: str, name: str, now: int) -> Data | None:
         characters = Characters(self.db)
         character = characters.resolve(character)
-        held = [b for b in characters.belongings(character, now) if b.kind == kind]
+        held = [one for one in characters.belongings(character, now) if one.kind == kind]
         characters.discard(character, kind, name)
-        return next((b.data for b in held if name_key(b.name) == name_key(name)), None)
+        return next((one.data for one in held if name_key(one.name) == name_key(name)), None)
 
     def _give(self, character: int, kind: str, name: str, data: Data, now: int) -> str:
         characters = Characters(self.db)
         character = characters.resolve(character)
-        taken = {name_key(b.name) for b in characters.belongings(character, now) if b.kind == kind}
+        taken = {name_key(one.name) for one in characters.belongings(character, now) if one.kind == kind}
         names = (name if n == 1 else f"{name} {n}" for n in count(1))
         free = next(candidate for candidate in names if name_key(candidate) not in taken)
         characters.keep(character, kind, free, data, now)

@@ -55,7 +55,7 @@ class Ratings(Feature):
             """Give the higher of two ratings, or a poor all-time one would allow climbing a season on spare nicks."""
             return max(one.points(ladder, character(name)) for one in (self._ladders, self._season_ladders))
 
-        known = fairness.Background(
+        known = fairness.Known(
             one_person=lambda first, second: bool(marks(first) & marks(second)),
             recent_wins=lambda first, second: self.records.wins_over(
                 characters(first), characters(second), now - fairness.WINS_WITHIN

@@ -25,7 +25,7 @@ from gorbot.rules.typed_terms import unquote
 from gorbot.store.people.characters import Character
 from gorbot.wording.news import News, conditions_of
 
-Draft: TypeAlias = Change[Title, ev.AnyEvent]
+TitleChange: TypeAlias = Change[Title, ev.AnyEvent]
 
 MOST_NAMED = 4
 
@@ -148,7 +148,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         upcoming = flow.upcoming(state)
         return upcoming[0] if upcoming else None
 
-    def ring(self, held: Held[Title], change: Draft) -> None:
+    def ring(self, held: Held[Title], change: TitleChange) -> None:
         conditions = change.state.opened.conditions
         enrolling = arranging.enrolment(self.engine, held.network, held.channel, conditions)
         pair = change.state.contenders()
@@ -159,7 +159,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
     def stand_still(self, held: Held[Title], time: int) -> None:
         self.add(held, ev.Stood(time=time))
 
-    def settle(self, held: Held[Title], change: Draft) -> None:
+    def settle(self, held: Held[Title], change: TitleChange) -> None:
         title = change.state
         if title.retired_at is not None or (title.challenge and title.challenge.fight):
             return
@@ -181,7 +181,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
             return "forgotten"
         return "dead" if self.engine.characters.get(one.character).died_in else None
 
-    def news(self, before: Title, change: Draft) -> Iterable[News]:
+    def news(self, before: Title, change: TitleChange) -> Iterable[News]:
         for event, after in change.steps:
             if isinstance(event, ev.Opened):
                 terms = conditions_of(event.conditions)

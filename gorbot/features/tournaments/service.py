@@ -65,14 +65,14 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         names = [name for name, player in t.entrants.items() if player.character in theirs]
         return max(names, key=t.is_in, default=None)
 
-    def begin(self, held: Held[Tournament], draft: flow.Draft, by: str) -> None:
-        t, pack = draft.state, draft.state.opened.conditions.pack
+    def begin(self, held: Held[Tournament], change: flow.TournamentChange, by: str) -> None:
+        t, pack = change.state, change.state.opened.conditions.pack
 
         def rating(character: int) -> int:
             given = (one.rating(held.network, held.channel, pack, character) for one in self.engine.features)
             return round(next(filter(None, given), 0))
 
-        flow.start(draft, by, {name: rating(player.character or 0) for name, player in t.entrants.items()})
+        flow.start(change, by, {name: rating(player.character or 0) for name, player in t.entrants.items()})
 
     def open_bout(self, held: Held[Tournament], meeting: Meeting) -> None:
         """Open a bout's next fight, or refuse if the two cannot both begin now. They take turns to attack first."""
@@ -140,7 +140,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
     def alarm(self, state: Tournament) -> int | None:
         return flow.alarm(state)
 
-    def ring(self, held: Held[Tournament], change: flow.Draft) -> None:
+    def ring(self, held: Held[Tournament], change: flow.TournamentChange) -> None:
         if flow.is_time_to_start(change.state, change.now):
             self.begin(held, change, by="")
         else:
@@ -151,7 +151,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
     def stand_still(self, held: Held[Tournament], time: int) -> None:
         self.add(held, ev.Stood(time=time))
 
-    def settle(self, held: Held[Tournament], change: flow.Draft) -> None:
+    def settle(self, held: Held[Tournament], change: flow.TournamentChange) -> None:
         t = change.state
         if held.state.ended and not t.ended:  # nobody was taken out of it while it was over
             for name, player in t.entrants.items():
@@ -161,7 +161,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
             change.add(ev.Renewed())
         flow.settle(change)
 
-    def news(self, before: Tournament, change: flow.Draft) -> Iterable[News]:
+    def news(self, before: Tournament, change: flow.TournamentChange) -> Iterable[News]:
         return tournament_news.news(before, change.steps, change.now)
 
     def summons(self, held: Held[Tournament], person: int) -> Iterable[News]:

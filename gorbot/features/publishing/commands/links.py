@@ -134,7 +134,7 @@ def _meant(request: Request) -> int:
         if last and not ruled:
             return last
         candidates = [] if last else ruled
-    return which_fight.choose(request, candidates, "unlist.which", lambda b: b.fight.publish).fight.number
+    return which_fight.choose(request, candidates, "unlist.which", lambda one: one.fight.publish).fight.number
 
 
 def _is_a_party(request: Request, number: int) -> bool:

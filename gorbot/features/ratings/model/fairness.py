@@ -19,7 +19,7 @@ NEWCOMERS_CEILING = 1200  # points, above which a fight with newcomers alone is 
 
 
 @dataclass(frozen=True)
-class Background:
+class Known:
     """What is known of the fighters, by name, from outside this fight."""
 
     one_person: Callable[[str, str], bool]
@@ -29,7 +29,7 @@ class Background:
     rated: Literal["all", "accounts", "off"] = "all"
 
 
-def unrated(fight: Fight, known: Background) -> dict[str, str]:
+def unrated(fight: Fight, known: Known) -> dict[str, str]:
     """Name each fighter who is not rated, with the key of the reason. The channel is told the first reason."""
     if not finishes(fight):
         return {}
@@ -54,25 +54,25 @@ def _opponents(fight: Fight, left: Mapping[str, Outcome], name: str) -> list[str
     return [other for other in left if fight.sides[other] != fight.sides[name]]
 
 
-def _twins(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+def _twins(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
     """Leave out the later of two who are one person, so that nobody can spoil a brawl by entering it again."""
     return [later for first, later in combinations(left, 2) if known.one_person(first, later)]
 
 
-def _handed_back(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+def _handed_back(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
     """Leave out everyone if a fighter has handed a seat back, which is the only ruling that a fighter can make."""
     return list(left) if fight.rulers & fight.players.keys() else []
 
 
-def _idle(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+def _idle(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
     return [name for name in left if name not in fight.fought]
 
 
-def _overruled(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+def _overruled(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
     return [name for name in left if name in fight.overruled and left[name] != "win"]
 
 
-def _unverified(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+def _unverified(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
     return [name for name in left if known.rated == "accounts" and not fight.players[name].verified]
 
 
@@ -86,7 +86,7 @@ def _might(fight: Fight, side: str) -> dict[str, Fraction]:
     return {measure: Fraction(amount, people) for measure, amount in total.items() if people}
 
 
-def _outmatched(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+def _outmatched(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
     """Leave out the weaker side, not the stronger, so that nobody spoils a brawl by joining it feebly."""
     assert fight.ended is not None
     unbeaten = (*fight.ended.winners, *(name for name in left if left[name] == "draw"))
@@ -103,7 +103,7 @@ def _outmatched(fight: Fight, left: Mapping[str, Outcome], known: Background) ->
     ]
 
 
-def _repeating(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+def _repeating(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
     return [
         name
         for name in left
@@ -112,7 +112,7 @@ def _repeating(fight: Fight, left: Mapping[str, Outcome], known: Background) -> 
     ]
 
 
-def _among_newcomers(fight: Fight, left: Mapping[str, Outcome], known: Background) -> list[str]:
+def _among_newcomers(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
     return [
         name
         for name in left

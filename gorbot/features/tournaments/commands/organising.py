@@ -10,9 +10,10 @@ from gorbot.base.notes import Refusal
 from gorbot.base.text import squash
 from gorbot.commands.request import Request
 from gorbot.commands.verbs import require_heeded
-from gorbot.engine import arranging, permissions
+from gorbot.engine import arranging
 from gorbot.engine.enrolling import character_of
 from gorbot.engine.journalled import Held
+from gorbot.engine.permissions import Authority, authority
 from gorbot.features.tournaments.commands.bracket import own_name, which
 from gorbot.features.tournaments.commands.opening import (
     is_organiser,
@@ -186,9 +187,10 @@ def drop(request: Request) -> None:
         name=name, why="dropped", by=request.user.nick, reason=reason(why, "") if why.strip(" :,-") else ""
     )
     request.feature(Tournaments).add(held, left)
-    bout = engine.open_fights.sittings.get(meeting.fight or 0) if (meeting := t.meeting_of(name)) else None
-    if bout and permissions.authority(bout, request.user, request.person) is permissions.Authority.PROCTOR:
-        request.rule(bout, rulings.void, reason=left.reason or without_asides(request.typed))
+    meeting = t.meeting_of(name)
+    sitting = engine.open_fights.sittings.get(meeting.fight or 0) if meeting else None
+    if sitting and authority(sitting, request.user, request.person) is Authority.PROCTOR:
+        request.rule(sitting, rulings.void, reason=left.reason or without_asides(request.typed))
 
 
 def award(request: Request) -> None:
@@ -224,9 +226,9 @@ def choose(request: Request, replay: bool) -> None:
 
 def _another_who_voided(request: Request, number: int) -> str:
     """Name the proctor who voided this fight, unless it was this user or the fighters' own judge."""
-    bout = request.engine.open_fights.find(request.network, number)
-    assert bout is not None
-    party = bout.parties.get(by := bout.fight.voided_by)
+    sitting = request.engine.open_fights.find(request.network, number)
+    assert sitting is not None
+    party = sitting.parties.get(by := sitting.fight.voided_by)
     return by if party and party.role == "proctor" and party.person != request.person else ""
 
 

@@ -11,7 +11,7 @@ from gorbot.fights.arranged import notice_for
 from gorbot.fights.dice import SealedDice
 from gorbot.journal.series import Change
 
-Draft: TypeAlias = Change[Tournament, ev.AnyEvent]
+TournamentChange: TypeAlias = Change[Tournament, ev.AnyEvent]
 Unfit: TypeAlias = Callable[[str], bool]  # whether an entrant is away, or in another fight
 
 SIGN_UP_LAPSES = 60 * DAY
@@ -46,15 +46,15 @@ def unchecked(t: Tournament) -> list[str]:
     return [name for name in t.entrants if t.opened.check_in and name not in t.checked_in]
 
 
-def start(draft: Draft, by: str, ratings: Mapping[str, int]) -> None:
-    t = draft.state
+def start(change: TournamentChange, by: str, ratings: Mapping[str, int]) -> None:
+    t = change.state
     if not by and len(t.entrants) - len(unchecked(t)) < 2:
-        draft.add(ev.Timed(by="", starts_at=None, deadline=t.deadline))
+        change.add(ev.Timed(by="", starts_at=None, deadline=t.deadline))
         return
     for name in unchecked(t) if not by else ():
-        draft.add(ev.Left(name=name, why="unchecked"))
-    ratings = {name: ratings[name] for name in draft.state.entrants if t.opened.seeding == "rating"}
-    draft.add(ev.Started(by=by, ratings=ratings, seeds=seeds(draft.state, ratings)))
+        change.add(ev.Left(name=name, why="unchecked"))
+    ratings = {name: ratings[name] for name in change.state.entrants if t.opened.seeding == "rating"}
+    change.add(ev.Started(by=by, ratings=ratings, seeds=seeds(change.state, ratings)))
 
 
 def _timed(t: Tournament) -> Iterator[tuple[int, ev.AnyEvent]]:
@@ -117,17 +117,17 @@ def must_go(t: Tournament, event: ev.Expired) -> list[str]:
     return [name for name in event.absent if name in t.missed]
 
 
-def ring(draft: Draft, unfit: Unfit) -> None:
-    while events := rung(draft.state, draft.now, unfit):
-        going = must_go(draft.state, events[0]) if isinstance(events[0], ev.Expired) else []
-        draft.add(events[0])
+def ring(change: TournamentChange, unfit: Unfit) -> None:
+    while events := rung(change.state, change.now, unfit):
+        going = must_go(change.state, events[0]) if isinstance(events[0], ev.Expired) else []
+        change.add(events[0])
         for name in going:
-            draft.add(ev.Left(name=name, why="absent"))
+            change.add(ev.Left(name=name, why="absent"))
 
 
-def settle(draft: Draft) -> None:
-    if draft.state.bracket.scoring < SCORING and not draft.state.ended:
-        draft.add(ev.Upgraded(scoring=SCORING))
-    while events := owed(draft.state):
+def settle(change: TournamentChange) -> None:
+    if change.state.bracket.scoring < SCORING and not change.state.ended:
+        change.add(ev.Upgraded(scoring=SCORING))
+    while events := owed(change.state):
         for event in events:
-            draft.add(event)
+            change.add(event)
