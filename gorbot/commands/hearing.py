@@ -50,15 +50,8 @@ class Hearing(Presence):
         text = message.text
         if not text:
             return
-        request = Request(
-            engine,
-            self._commands,
-            network,
-            message.user,
-            message.channel,
-            "/me " * message.action + text,
-            None,
-        )
+        line = f"/me {text}" if message.action else text
+        request = Request(engine, self._commands, network, message.user, message.channel, line, person=None)
         prefix = _prefix(request, text)
 
         def apologise(key: str) -> None:
@@ -117,9 +110,7 @@ def hear_in_private(request: Request, call: Call, action: bool) -> None:
         request.number = None
         if command:
             run_command(request, command, call)
-        elif (
-            refusal.note.key == "proof.to_fight"
-        ):  # charged as talk, it would leave them no line for `recover`
+        elif refusal.note.key == "proof.to_fight":  # charged as talk, it would leave no line for `recover`
             meet(request, refusal.note)
         elif request.may(TALK_COST):
             lost = isinstance(refusal, which_fight.NoSuchFight)

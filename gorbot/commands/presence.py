@@ -19,9 +19,7 @@ class Presence:
     def __init__(self, engine: Engine, commands: Mapping[str, Command]) -> None:
         self._engine = engine
         self._commands = commands
-        self._told: dict[
-            tuple[str, int], dict[str, object]
-        ] = {}  # by network and session: what was last said
+        self._told: dict[tuple[str, int], dict[str, object]] = {}  # the last news, by network and session
 
     def _is_news(self, link: Link, user: User, subject: str, state: object) -> bool:
         told = self._told.setdefault((link.name, user.session), {})
@@ -64,7 +62,8 @@ class Presence:
             sittings = self._engine.open_fights.held_in(network, channel)
             people = (party.person for sitting in sittings for party in sitting.parties.values())
             seated = [user for person in people for user in network.identities.users_of(person)]
-            for user in proctors * bool(self._engine.listings.disputes(network.name, channel)) + seated:
+            disputed = self._engine.listings.disputes(network.name, channel)
+            for user in proctors + seated if disputed else seated:
                 self._greet(network, user)
 
     def left(self, link: Link, channel: str) -> None:

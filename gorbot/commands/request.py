@@ -9,7 +9,7 @@ from gorbot.base.messages import Message
 from gorbot.base.notes import Chatter, Note, Refusal, note
 from gorbot.engine import answers, permissions
 from gorbot.engine.core import Engine, F
-from gorbot.engine.enrolling import free_name
+from gorbot.engine.enrolling import Enrolment, free_name
 from gorbot.engine.network import Network
 from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning
@@ -99,9 +99,8 @@ class Request:
 
     def require_proof_or_rank(self, sitting: Sitting) -> None:
         """Require proof, except from an operator who did not fight, whose rank does not rest on who they are."""
-        if sitting.name_of(self.person, "fighter", "former") or not self.network.presides(
-            self.user, sitting.channel
-        ):
+        fought = sitting.name_of(self.person, "fighter", "former")
+        if fought or not self.network.presides(self.user, sitting.channel):
             self.require_proof(sitting)
 
     def may_act(self, sitting: Sitting) -> bool:
@@ -198,6 +197,9 @@ class Request:
         name = sitting.name_of(self.person, "fighter")
         return name if name not in sitting.fight.fates else None
 
+    def enrolment(self, sitting: Sitting) -> Enrolment:
+        return Enrolment(self.engine, self.network, sitting.channel, sitting.fight.rules, sitting.fight.terms)
+
     def is_here(self, sitting: Sitting) -> bool:
         return sitting.channel == self.channel
 
@@ -285,9 +287,8 @@ class Command:
     example: str
     aliases: tuple[str, ...] = ()
     where: Literal["anywhere", "channel", "private"] = "anywhere"
-    takes: str = (
-        ""  # its parameters in order, as in `@opponent [terms]`: `@` marks a user, and brackets an option
-    )
+    # Its parameters in order, as in `@opponent [terms]`: `@` marks a user, and brackets an option.
+    takes: str = ""
     # Who can get anything done with it. Only an operator is checked for here, since the rest depend on the fight.
     who: Literal["anyone", "party", "proctor", "operator"] = "anyone"
     ruleset_verb: bool = False
@@ -298,12 +299,11 @@ class Command:
     answers_a_summons: bool = False  # so it works for them when a tournament or a title awaits them
     needs_proof: bool = False  # refused unless `Request.require_proof()` passes
     any_match_may: bool = False  # it names a fight, but needs no proof whatever the stakes
-    # What a feature's command can add to the bot's guesses
-    awaits: Callable[[Request], bool] = lambda request: False  # this user owes it their `ready`
-    answers: Callable[[Request, bool], bool] = lambda request, accepting: (
-        False
-    )  # it took a bare accept or decline
-    hints: Callable[[Request, str], Note | None] = lambda request, word: None  # at a word that is no command
+    # What a feature's command can add to the bot's guesses: whether this user owes it their `ready`, whether it
+    # took a bare accept or decline, and a hint at a word that is no command.
+    awaits: Callable[[Request], bool] = lambda request: False
+    answers: Callable[[Request, bool], bool] = lambda request, accepting: False
+    hints: Callable[[Request, str], Note | None] = lambda request, word: None
 
     @property
     def parameters(self) -> list[Parameter]:

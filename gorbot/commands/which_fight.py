@@ -28,14 +28,9 @@ def named_fight(request: Request) -> Sitting | None:
 def _not_open(request: Request, number: int) -> Refusal:
     """Give the refusal for a fight that is not open. It reads no journal, so a stray move costs no replay."""
     journals, network = request.engine.journals, request.network.name
-    over = journals.final(network, number) is not None
-    key = (
-        "fight.over"
-        if over
-        else "fight.damaged"
-        if journals.network_of(number) == network
-        else "fight.unknown"
-    )
+    if journals.final(network, number) is not None:
+        return Refusal("fight.over", fight=f"F{number}")
+    key = "fight.damaged" if journals.network_of(number) == network else "fight.unknown"
     return Refusal(key, fight=f"F{number}")
 
 

@@ -80,11 +80,8 @@ def _applicant(request: Request, sitting: Sitting) -> Applicant | None:
 
 def admit(request: Request) -> None:
     engine = request.engine
-    mine = [
-        one
-        for one in which_fight.nearby_fights(request)
-        if request.fighter_name(one) or request.is_proctor(one)
-    ]
+    nearby = which_fight.nearby_fights(request)
+    mine = [sitting for sitting in nearby if request.fighter_name(sitting) or request.is_proctor(sitting)]
     sitting = which_fight.choose(request, mine, "admit.not_yours", partial(_applicant, request))
     if sitting.fight.kind == "duel" or sitting.fight.terms.join == "closed":
         raise Refusal("join.agreed_closed", fight=sitting.fight.id)

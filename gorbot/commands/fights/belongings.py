@@ -64,9 +64,7 @@ def _pack_meant(request: Request, thing: Keepable) -> tuple[Pack, str]:
         text = _RULES_TERM.sub("", text).strip()
         if thing.usual_pack:
             return pick("rules", term[1], packs), text
-    if (
-        not thing.usual_pack
-    ):  # then the words begin with a pack, and never with a name of the player's choosing
+    if not thing.usual_pack:  # then the words begin with a pack, and never with a name that the player chose
         by_key = {squash(name): pack for name, pack in packs.items()}
         text = _IDLE.sub("", text)
         parts = [*([term[1]] if term else []), *text.split()]

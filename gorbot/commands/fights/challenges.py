@@ -9,7 +9,6 @@ from gorbot.commands import which_fight
 from gorbot.commands.fights import admitting
 from gorbot.commands.request import Command, Request
 from gorbot.engine import opening, permissions
-from gorbot.engine.enrolling import Enrolment
 from gorbot.engine.open_fights import Sitting
 from gorbot.engine.seating import require_as_entered
 from gorbot.fights import entering, officials
@@ -90,28 +89,22 @@ def _is_asked(sitting: Sitting, name: str) -> bool:
     return name in fight.players and fight.players[name].kit is None
 
 
+def _invitations(request: Request) -> list[Sitting]:
+    own = request.engine.open_fights.of(request.person)
+    return [sitting for sitting in own if _is_asked(sitting, sitting.name_of(request.person) or "")]
+
+
 def _invitation(request: Request) -> tuple[Sitting, str, Mapping[str, str]]:
     """Find the challenge or nomination that awaits this user. Give it with their name in it and their terms."""
     request.take_id()
     named, typed = split_terms(request.args)
-    asked = [
-        sitting
-        for sitting in request.engine.open_fights.of(request.person)
-        if _is_asked(sitting, sitting.name_of(request.person) or "")
-    ]
     sitting = which_fight.choose(
-        request, asked, "accept.nothing", lambda one: one.names().find(named), request.is_here
+        request, _invitations(request), "accept.nothing", lambda one: one.names().find(named), request.is_here
     )
     idle = words(named) and not sitting.names().find(named) and len(named.split()) <= 2
-    if idle and _enrolment(request, sitting).is_a_kit(named):
+    if idle and request.enrolment(sitting).is_a_kit(named):
         raise Refusal("challenge.bare_term", example=f"!accept {sitting.fight.rules.npc_term}={named}")
     return sitting, sitting.name_of(request.person) or "", typed
-
-
-def _enrolment(request: Request, sitting: Sitting) -> Enrolment:
-    return Enrolment(
-        request.engine, request.network, sitting.channel, sitting.fight.rules, sitting.fight.terms
-    )
 
 
 def _require_plain(request: Request, sitting: Sitting) -> None:
@@ -125,16 +118,9 @@ def _require_plain(request: Request, sitting: Sitting) -> None:
         raise Refusal("guess.accept", fight=fight.id, stakes=fight.terms.stakes)
 
 
-def _is_invited(request: Request) -> bool:
-    return any(
-        _is_asked(sitting, sitting.name_of(request.person) or "")
-        for sitting in request.engine.open_fights.of(request.person)
-    )
-
-
 def _answers_another_offer(request: Request, accepting: bool) -> bool:
     """Offer the answer to a title or a ransom if no challenge awaits it, and say whether one took it."""
-    return not _is_invited(request) and any(one.answers(request, accepting) for one in request.declared())
+    return not _invitations(request) and any(one.answers(request, accepting) for one in request.declared())
 
 
 def accept(request: Request) -> None:
@@ -152,7 +138,7 @@ def accept(request: Request) -> None:
         if term in (*chat_terms.COMMON, *fight.rules.terms):
             raise Refusal("accept.fixed_term", term=term)
     check_known(typed, fight.rules.kit_terms)
-    enrolment, seated = _enrolment(request, sitting), fight.players[name]
+    enrolment, seated = request.enrolment(sitting), fight.players[name]
     check_free(request, sitting)
     for one in fight.players.values():
         if user := sitting.user_of(one.name):
@@ -167,13 +153,11 @@ def accept(request: Request) -> None:
 
 def check_free(request: Request, sitting: Sitting) -> None:
     """Refuse to start or resume a fight if one of its fighters has since entered another, or died."""
-    for name in sitting.fight.standing() if not sitting.fight.running else ():
-        busy = (
-            request.engine.open_fights.fighting(sitting.parties[name].person)
-            if name in sitting.parties
-            else None
-        )
-        if busy:
+    if sitting.fight.running:
+        return
+    for name in sitting.fight.standing():
+        party = sitting.parties.get(name)
+        if party and (busy := request.engine.open_fights.fighting(party.person)):
             raise Refusal("fight.busy", nick=name, fight=busy.fight.id)
         character = sitting.fight.players[name].character
         if character and (died_in := request.engine.characters.get(character).died_in):

@@ -30,11 +30,8 @@ _HERE = re.compile(rf"here(?: (?P<part>{'|'.join(PARTS)}))?(?: (?P<place>[pr]?[0
 def _their_fight(request: Request) -> Sitting:
     request.take_id()
     if request.number is None and request.person:
-        unanswered = [
-            one.fight.number
-            for one in request.engine.open_fights.of(request.person)
-            if one.fight.game is None
-        ]
+        own = request.engine.open_fights.of(request.person)
+        unanswered = [sitting.fight.number for sitting in own if sitting.fight.game is None]
         request.number = request.engine.journals.last_fight_of(request.person, unanswered)
     sitting = which_fight.named_fight(request)
     if sitting is None:

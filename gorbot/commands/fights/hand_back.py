@@ -6,7 +6,7 @@ from gorbot.base.notes import Refusal
 from gorbot.commands import which_fight
 from gorbot.commands.request import Request
 from gorbot.engine import permissions
-from gorbot.engine.enrolling import Enrolment, free_name
+from gorbot.engine.enrolling import free_name
 from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning
 from gorbot.fights import rulings
@@ -38,7 +38,7 @@ def hand_back(request: Request, who: str, nick: str) -> None:
     former = sitting.name_of(person, "former")
     if sitting.name_of(person) != former:
         raise Refusal("seat.taken", nick=user.nick, fight=fight.id)
-    Enrolment(request.engine, network, sitting.channel, fight.rules, fight.terms).check(user)
+    request.enrolment(sitting).check(user)
     seats = {
         name: Party("fighter", person),
         free_name(f"{name} (earlier)", sitting): Party("former", sitting.parties[name].person),

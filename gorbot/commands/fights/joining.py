@@ -53,7 +53,7 @@ def enter(
         raise Refusal("join.closed" if fight.kind == "duel" else "join.agreed_closed", fight=fight.id)
     entering.require_under_way(fight)
     check_known(typed, fight.rules.kit_terms)
-    enrolment = Enrolment(request.engine, request.network, sitting.channel, fight.rules, fight.terms)
+    enrolment = request.enrolment(sitting)
     character = character_of(request.engine, request.network, request.user)
     name = free_name(character.fighting_name(request.user.nick), sitting)
     player = enrolment.equipped(
@@ -111,7 +111,7 @@ def field_npcs(request: Request) -> None:
         raise Refusal("auto.unsupported")
     check_known(typed, ("name", *fight.rules.kit_terms))
     given = typed.pop("name", None)
-    enrolment = Enrolment(request.engine, request.network, sitting.channel, fight.rules, fight.terms)
+    enrolment = request.enrolment(sitting)
     what, kit = _first_that_fits(enrolment, what, typed, several=count > 1)
     base = check_name(given) if given else clip("-".join(re.findall(r"\w+", what.title())), 30)
     side = _side(sitting, ally)

@@ -7,7 +7,6 @@ from gorbot.base.notes import Refusal, note
 from gorbot.commands import which_fight
 from gorbot.commands.help import asked_pack
 from gorbot.commands.request import Command, Request
-from gorbot.engine.enrolling import Enrolment
 from gorbot.engine.open_fights import Sitting
 from gorbot.fights.draft import run
 from gorbot.fights.events import Cause
@@ -52,7 +51,7 @@ def odds(request: Request) -> None:
 def _as_it_would_open(request: Request, sitting: Sitting) -> object:
     """Give the game as it would start, if whoever has yet to accept brings what they usually do."""
     fight = sitting.fight
-    enrolment = Enrolment(request.engine, request.network, sitting.channel, fight.rules, fight.terms)
+    enrolment = request.enrolment(sitting)
     players = {
         name: p if p.kit is not None else enrolment.equipped(p, {}) for name, p in fight.players.items()
     }

@@ -88,12 +88,8 @@ def judge(request: Request) -> None:
     if len(request.args.split()) != 1:
         raise Refusal("command.usage", example="judge Vika")
     name, seats = _nominee(request, sitting, request.args.strip())
-    if (
-        sitting.network.part_in(
-            sitting.fight.part_of, request.network.member(request.args.strip(), sitting.channel)
-        )
-        == "entrant"
-    ):
+    user = request.network.member(request.args.strip(), sitting.channel)
+    if sitting.network.part_in(sitting.fight.part_of, user) == "entrant":
         raise Refusal("tourney.entrant_as_judge", name=name, id=sitting.fight.part_of)
     request.engine.open_fights.act(sitting, partial(officials.nominate_judge, by=by, name=name), seats)
 

@@ -16,9 +16,9 @@ def forget(request: Request) -> None:
         raise Refusal("forget.usage")
     if open_fights := engine.open_fights.of(person):
         raise Refusal("forget.fighting", fight=open_fights[0].fight.id)
-    claimant = person != request.network.identities.proven(request.user)
+    claimant = person != network.identities.proven(user)
     if person is not None:
-        person = request.network.identities.require_own_person(request.user)
+        person = network.identities.require_own_person(user)
         if doubted := vouchers.own_word(engine, network, person, user):
             raise Refusal("forget.own_word", old=doubted[0].label, nick=user.nick)
         engine.mail_queue.tell_of_erasure(engine.merges.addresses_set_aside(person))

@@ -130,12 +130,8 @@ def _channels(request: Request, person: int) -> list[str]:
 
 def _seats(request: Request, person: int) -> list[tuple[Sitting, str]]:
     """List a person's seats in fights that have begun. Refuse unless the user is a proctor of each."""
-    sittings = request.engine.open_fights.of(person)
-    seats = [
-        (one, name)
-        for one in sittings
-        if one.fight.game is not None and (name := one.name_of(person, "fighter"))
-    ]
+    begun = [sitting for sitting in request.engine.open_fights.of(person) if sitting.fight.game is not None]
+    seats = [(sitting, name) for sitting in begun if (name := sitting.name_of(person, "fighter"))]
     for sitting, _ in seats:
         if permissions.authority(sitting, request.user, request.person) < permissions.Authority.PROCTOR:
             raise Refusal("merge.not_your_fight", fight=sitting.fight.id, channel=sitting.channel)

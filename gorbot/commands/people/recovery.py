@@ -111,12 +111,8 @@ def by_code(request: Request) -> None:
 
 
 def _take_back(request: Request, old: int, how: str) -> None:
-    engine, network, user, identities = (
-        request.engine,
-        request.network,
-        request.user,
-        request.network.identities,
-    )
+    engine, network, user = request.engine, request.network, request.user
+    identities = network.identities
     if old == identities.proven(user):
         raise Refusal("recover.already")
     person = identities.claims.person_of(old)
@@ -139,9 +135,8 @@ def _take_back(request: Request, old: int, how: str) -> None:
     sitting = engine.open_fights.fighting(request.person)
     seat = note("recover.seat", fight=sitting.fight.id) if sitting and request.may_act(sitting) else ""
     key = "recover.done" if old == person else "proof.from_then_on"
-    request.reply(
-        note(key, name=name, seat=seat), *[note("recover.parted")] * parted, priority=Priority.ANSWER
-    )
+    also = [note("recover.parted")] if parted else []
+    request.reply(note(key, name=name, seat=seat), *also, priority=Priority.ANSWER)
 
 
 def revoke_if_shown(request: Request) -> bool:

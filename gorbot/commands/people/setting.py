@@ -13,9 +13,8 @@ from gorbot.rules.typed_terms import check_known, split_terms
 
 MAX_VALUE = 60
 
-_PREFIX = re.compile(
-    r"""\bprefix\s*=\s*["“']?([^\s"”']+)["”']?""", re.IGNORECASE
-)  # its value may be `,` or `=`
+# The value of `prefix=` may be `,` or `=`, so it is read apart from the other terms.
+_PREFIX = re.compile(r"""\bprefix\s*=\s*["“']?([^\s"”']+)["”']?""", re.IGNORECASE)
 
 
 def set_(request: Request) -> None:

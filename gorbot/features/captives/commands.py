@@ -12,6 +12,7 @@ from gorbot.features.captives.queries import Capture, How, Offer
 from gorbot.features.captives.service import Captives
 from gorbot.platforms.seam import Priority
 from gorbot.rules.typed_terms import unquote
+from gorbot.store.people.characters import Character
 
 A_PAGE = 5
 MAX_TERMS = 200
@@ -43,25 +44,27 @@ def _is_mine(request: Request, character: int) -> bool:
     return request.person is not None and request.engine.characters.get(character).person == request.person
 
 
+def _captures_of(request: Request, characters: Sequence[Character]) -> list[Capture]:
+    kept, now = request.feature(Captives).kept, request.engine.clock()
+    return [capture for one in characters if (capture := kept.of(one.id, now))]
+
+
 def _as_captive(request: Request, person: int | None) -> list[Capture]:
-    engine = request.engine
-    own = engine.characters.of(person) if person else []
-    return [capture for one in own if (capture := request.feature(Captives).kept.of(one.id, engine.clock()))]
+    return _captures_of(request, request.engine.characters.of(person) if person else [])
 
 
 def _as_captor(request: Request) -> list[Capture]:
-    engine = request.engine
-    own = engine.characters.of(request.person) if request.person else []
-    return [
-        capture for one in own for capture in request.feature(Captives).kept.held_by(one.id, engine.clock())
-    ]
+    kept, now = request.feature(Captives).kept, request.engine.clock()
+    own = request.engine.characters.of(request.person) if request.person else []
+    return [capture for one in own for capture in kept.held_by(one.id, now)]
 
 
 def _spellings(request: Request, capture: Capture) -> tuple[set[str], set[str]]:
     """Give a capture's exact names, and its loose ones: a nick or a first name. A captive may name their captor."""
     mine = _is_mine(request, capture.captive)
     exact, loose = set[str](), {"me", "myself"} if mine else set[str]()
-    for one in map(request.engine.characters.get, (capture.captive, capture.captor)[: 1 + mine]):
+    named = (capture.captive, capture.captor) if mine else (capture.captive,)
+    for one in map(request.engine.characters.get, named):
         user = request.network.identities.user_of(one.person)
         exact |= {name_key(one.name), name_key(f"{one.name} F{capture.fight}")}
         loose |= {name_key(one.name.split()[0]), name_key(user.nick if user else one.name)}
@@ -120,7 +123,7 @@ def _end(request: Request, capture: Capture, how: How, **values: str) -> None:
 
 
 def release(request: Request) -> None:
-    network, typed = request.network, unquote(request.args)
+    feature, network, typed = request.feature(Captives), request.network, unquote(request.args)
     held = _as_captor(request)
     if not typed:
         if len(held) > 1:
@@ -132,7 +135,7 @@ def release(request: Request) -> None:
     if found is None or squash(found[1]):
         raise Refusal("captive.unknown", name=clip(typed))
     capture = found[0]
-    channel = request.feature(Captives).channel_of(capture)
+    channel = feature.channel_of(capture)
     if _is_mine(request, capture.captor):
         _end(request, capture, "released")
     elif _is_mine(request, capture.captive):
@@ -143,9 +146,7 @@ def release(request: Request) -> None:
         _end(request, capture, "proctor", by=request.user.nick)
     else:
         raise Refusal(
-            "captive.not_yours",
-            held=request.feature(Captives).described("captive.is_held", capture),
-            channel=channel,
+            "captive.not_yours", held=feature.described("captive.is_held", capture), channel=channel
         )
 
 
@@ -154,10 +155,8 @@ def _anyones(request: Request, typed: str) -> list[Capture]:
     engine, network = request.engine, request.network
     called = engine.characters.called(network.name, re.sub(r"(?i)\s+F[0-9]+$", "", typed))
     user = network.link.user(typed)
-    found = [
-        capture for one in called if (capture := request.feature(Captives).kept.of(one.id, engine.clock()))
-    ]
-    return found + _as_captive(request, network.identities.find(user) if user else None)
+    person = network.identities.find(user) if user else None
+    return _captures_of(request, called) + _as_captive(request, person)
 
 
 def walk_away(request: Request) -> None:
@@ -221,11 +220,11 @@ def _are_the_same(first: str, second: str) -> bool:
 
 
 def _offer(request: Request, capture: Capture, offer: Offer) -> None:
-    network, channel = request.network, request.feature(Captives).channel_of(capture)
+    feature = request.feature(Captives)
     if len(offer.terms) > MAX_TERMS:
         raise Refusal("terms.too_long", term="ransom", limit=MAX_TERMS)
-    permissions.require_heeded_in(network, channel, request.user)
-    request.feature(Captives).kept.set_offer(capture, offer)
+    permissions.require_heeded_in(request.network, feature.channel_of(capture), request.user)
+    feature.kept.set_offer(capture, offer)
     _say(request, capture, _stated(request, capture, offer))
 
 

@@ -28,13 +28,11 @@ class Lines(NamedTuple):
         for line in self.lines:
             name, handovers = line.written.writer, self.handovers.get(line.written.writer, 0)
             writers = [parties[name]] if name in parties else []
-            if (
-                line.holder < handovers
-            ):  # nothing says which holder wrote it, so all who may have must be this person
+            # Nothing says which earlier holder wrote a line, so all who may have must be this person.
+            if line.holder < handovers:
                 former = [party for held, party in parties.items() if held.startswith(f"{name} (earlier)")]
-                writers = former + writers * (
-                    len(former) < handovers
-                )  # a merge is journalled as a handover too
+                # A merge is journalled as a handover too, and leaves no former holder.
+                writers = former + writers if len(former) < handovers else former
             if writers and all(party.person == person for party in writers):
                 yield line
 

@@ -99,11 +99,8 @@ class Publishing(Feature):
 
     def private_link(self, sitting: Sitting, person: int) -> str:
         assert self.engine.settings.web
-        links, token, now = (
-            PrivateLinks(self.engine.db),
-            self.engine.entropy(TOKEN_BYTES),
-            self.engine.clock(),
-        )
+        links, now = PrivateLinks(self.engine.db), self.engine.clock()
+        token = self.engine.entropy(TOKEN_BYTES)
         links.prune(person, MAX_LINKS - 1, now)
         links.add(token, sitting.fight.number, person, now + LINK_LIFE)
         return f"{self.engine.settings.web.url}/private/{token}"

@@ -105,20 +105,12 @@ def read(request: Request) -> None:
         require_heeded(request, held)
     pages = -(-scene.entries // PAGE)
     page = whole_number("page", request.args.lower().removeprefix("page").strip() or "1", 1, pages)
-    lines = [
-        f"* {event.name} {event.text}" if event.action else f"<{event.name}> {event.text}"
-        for event in (
-            entry.event
-            for entry in request.feature(Scenes).journals.some(held.number, (page - 1) * PAGE, PAGE)
-        )
-        if isinstance(event, model.Wrote)
-    ]
+    entries = request.feature(Scenes).journals.some(held.number, (page - 1) * PAGE, PAGE)
+    lines = [model.as_written(entry.event) for entry in entries if isinstance(entry.event, model.Wrote)]
     onward = note("scene.next_page", id=scene.id, page=page + 1) if page < pages else ""
-    for said in (
-        *(note("scene.line", text=line) for line in lines),
-        note("scene.page", id=scene.id, page=page, pages=pages, onward=onward),
-    ):
-        request.reply(said, private=True)
+    for line in lines:
+        request.reply(note("scene.line", text=line), private=True)
+    request.reply(note("scene.page", id=scene.id, page=page, pages=pages, onward=onward), private=True)
 
 
 _VERBS = {"": show, "start": start, "join": join, "leave": leave, "end": end, "read": read}

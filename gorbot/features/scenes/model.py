@@ -118,12 +118,12 @@ def ending(scene: Scene, now: int) -> Ended | None:
     return Ended(why="idle") if now >= scene.last_at + IDLE else None
 
 
-def _as_written(event: AnyEvent) -> str:
+def as_written(event: AnyEvent) -> str:
     if not isinstance(event, Wrote):
         return ""
     return f"* {event.name} {event.text}" if event.action else f"<{event.name}> {event.text}"
 
 
 SCENES = Series[Scene, AnyEvent](
-    "S", "scene", AnyEvent, first, check, apply, Scene.listing, as_written=_as_written
+    "S", "scene", AnyEvent, first, check, apply, Scene.listing, as_written=as_written
 )

@@ -41,15 +41,14 @@ def called(request: Request, typed: str, *preferences: Callable[[Held[Title]], o
 
 def _title_and_name(request: Request, example: str) -> tuple[Held[Title], str]:
     """Read a title and a name, as in `Sword of Ar to Tarl`. Both may have several words."""
+    titles = request.feature(Titles)
     parts = request.args.split()[:20]
     if not parts:
         raise Refusal("command.usage", example=example)
     sizes = [
         n
         for n in range(len(parts), 0, -1)
-        if request.feature(Titles).matching(
-            request.network, request.channel, " ".join(parts[:n]), exactly=True
-        )
+        if titles.matching(request.network, request.channel, " ".join(parts[:n]), exactly=True)
     ]
     if sizes == [len(parts)]:
         raise Refusal("command.usage", example=example)
@@ -69,21 +68,20 @@ def _require_proctor(request: Request, held: Held[Title]) -> None:
 
 
 def new(request: Request) -> None:
+    titles = request.feature(Titles)
     engine, network, channel = request.engine, request.network, require_channel(request, "title new")
     permissions.require_presiding(network, request.user, channel)
     named, typed = split_terms(request.args)
     conditions = arranging.read_conditions(engine, network, channel, typed, ("name",))
     name = given_name(request, named or typed.get("name", ""), "title new NAME")
-    if request.feature(Titles).matching(request.network, request.channel, name, exactly=True):
+    if titles.matching(request.network, request.channel, name, exactly=True):
         raise Refusal("title.exists", title=name)
-    if (
-        len(request.feature(Titles).offered(network, channel)) >= MAX_TITLES
-        or len(request.feature(Titles).held_in(network, channel)) >= MAX_EVER
-    ):
+    offered, ever = titles.offered(network, channel), titles.held_in(network, channel)
+    if len(offered) >= MAX_TITLES or len(ever) >= MAX_EVER:
         raise Refusal("title.too_many", limit=MAX_TITLES, ever=MAX_EVER)
-    number = request.feature(Titles).journals.last_number() + 1
+    number = titles.journals.last_number() + 1
     opened = ev.Opened(number=number, channel=channel, name=name, conditions=conditions, by=request.user.nick)
-    request.feature(Titles).open(network, channel, opened)
+    titles.open(network, channel, opened)
 
 
 def award(request: Request) -> None:
@@ -124,18 +122,17 @@ def drop(request: Request) -> None:
 
 
 def challenge(request: Request) -> None:
+    titles = request.feature(Titles)
     engine, network = request.engine, request.network
     by_holder = [
         held
-        for held in request.feature(Titles).offered(network, request.channel)
+        for held in titles.offered(network, request.channel)
         if held.state.holder and squash(held.state.holder.name) == squash(request.args)
     ]
-    held = (
-        by_holder[0]
-        if len(by_holder) == 1
-        and not request.feature(Titles).matching(request.network, request.channel, request.args)
-        else called(request, request.args)
-    )
+    if len(by_holder) == 1 and not titles.matching(network, request.channel, request.args):
+        held = by_holder[0]
+    else:
+        held = called(request, request.args)
     title, character = held.state, character_of(engine, network, request.user)
     require_heeded(request, held)
     request.require_person()
@@ -145,16 +142,14 @@ def challenge(request: Request) -> None:
         )
     for other in engine.owners.characters(request.person):
         require_rested(title, other, engine.clock())
-    enrolling, name = (
-        arranging.enrolment(engine, network, held.channel, title.opened.conditions),
-        character.fighting_name(request.user.nick),
-    )
+    enrolling = arranging.enrolment(engine, network, held.channel, title.opened.conditions)
+    name = character.fighting_name(request.user.nick)
     enrolling.check_account(request.user)
     arranging.equipped(
         enrolling, title.opened.conditions, enrolling.place(request.user, character, name, name), {}
     )
     opening.require_may_challenge(engine, network, held.channel, character)
-    request.feature(Titles).add(held, ev.Queued(challenger=ev.Contender(name=name, character=character.id)))
+    titles.add(held, ev.Queued(challenger=ev.Contender(name=name, character=character.id)))
     if len(held.state.queue) > 1 or not request.channel:
         request.reply(note("title.queued", name=name, title=title.name, place=len(held.state.queue)))
 
@@ -186,9 +181,8 @@ def _role(request: Request, held: Held[Title]) -> ev.Role | None:
 
 
 def is_awaited(request: Request) -> bool:
-    return any(
-        _role(request, held) for held in request.feature(Titles).offered(request.network, request.channel)
-    )
+    titles = request.feature(Titles)
+    return any(_role(request, held) for held in titles.offered(request.network, request.channel))
 
 
 def answer(request: Request, accepting: bool) -> bool:
@@ -208,28 +202,20 @@ def take_up(request: Request, now: bool) -> None:
 
 
 def _take_up(request: Request, held: Held[Title], now: bool) -> None:
-    titles, time, role, challenge = (
-        request.feature(Titles),
-        request.engine.clock(),
-        _role(request, held),
-        held.state.challenge,
-    )
+    titles, time = request.feature(Titles), request.engine.clock()
+    role, challenge = _role(request, held), held.state.challenge
     if role is None or challenge is None:
         request.acknowledge(note("title.nothing_due", title=held.state.name))
         return
     require_heeded(request, held, playing=True)
     require_proof_to_stake(request, held.state.opened.conditions, held.state.contenders()[role].character)
     news = now and is_news(challenge.ready, role, time)
-    titles.add(
-        held,
-        *[ev.Answered()] * (role == "holder" and not challenge.answered),
-        *[ev.Readied(role=role)] * news,
-    )
+    answered = [ev.Answered()] if role == "holder" and not challenge.answered else []
+    readied = [ev.Readied(role=role)] if news else []
+    titles.add(held, *answered, *readied)
     title, pair = held.state, held.state.contenders()
-    if (
-        title.challenge is None or role not in pair
-    ):  # one of them is dead or gone, and the channel has been told
-        return
+    if title.challenge is None or role not in pair:
+        return  # one of them is dead or gone, and the channel has been told
     other = pair["holder" if role == "challenger" else "challenger"]
     here = arranging.user_behind(request.engine, request.network, held.channel, other.character)
     if not now:
@@ -237,7 +223,7 @@ def _take_up(request: Request, held: Held[Title], now: bool) -> None:
     elif not_lately(title.challenge.willing if here else title.challenge.ready, pair, time):
         request.acknowledge(note("arranged.noted"), note("arranged.waiting", name=other.name))
         said = note("title.foe_ready", name=pair[role].name, title=title.name, channel=held.channel)
-        titles.announce(held, [News(said, other.character, summons=True)] * news)
+        titles.announce(held, [News(said, other.character, summons=True)] if news else [])
     else:
         try:
             titles.open_fight(held)
@@ -251,16 +237,13 @@ def decline(request: Request) -> None:
     )
 
 
-def titles(request: Request) -> None:
-    offered, say = (
-        request.feature(Titles).offered(request.network, request.channel),
-        request.network.voice.say,
-    )
+def show(request: Request) -> None:
+    offered = request.feature(Titles).offered(request.network, request.channel)
     if request.args or len(offered) < 2:
         said = _in_full(called(request, request.args).state, request.engine.clock())
     else:
         said = [_in_short(held.state) for held in offered] + [note("title.more")]
-    request.show(Message(items=tuple(map(say, said))))
+    request.show(Message(items=tuple(map(request.network.voice.say, said))))
 
 
 def _in_short(title: Title) -> Note:
@@ -270,17 +253,17 @@ def _in_short(title: Title) -> Note:
 
 def _in_full(title: Title, now: int) -> list[Note]:
     earlier = [title_news.told_reign(reign) for reign in title.reigns[::-1] if reign is not title.reign]
-    waiting = [one.name for one in title.queue[bool(title.challenge) :]]
+    waiting = [one.name for one in (title.queue[1:] if title.challenge else title.queue)]
     return [
         _in_short(title),
         note("title.terms", terms=conditions_of(title.opened.conditions), owed=title_news.owed(title, now)),
-        *[note("title.waiting", names=some(waiting))] * bool(waiting),
-        *[note("title.earlier", count=len(earlier), reigns=earlier[:REIGNS_SHOWN])] * bool(earlier),
+        *([note("title.waiting", names=some(waiting))] if waiting else []),
+        *([note("title.earlier", count=len(earlier), reigns=earlier[:REIGNS_SHOWN])] if earlier else []),
     ]
 
 
 _VERBS: dict[str, Callable[[Request], None]] = {
-    "": titles,
+    "": show,
     "challenge": challenge,
     "accept": partial(take_up, now=False),
     "ready": partial(take_up, now=True),
@@ -313,5 +296,5 @@ COMMANDS = (
         awaits=is_awaited,
         answers=answer,
     ),
-    Command("titles", titles, "titles", ("champions",), takes="[title]", only_tells=True),
+    Command("titles", show, "titles", ("champions",), takes="[title]", only_tells=True),
 )

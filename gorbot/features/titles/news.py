@@ -26,15 +26,12 @@ def owed(title: Title, now: int) -> Note | str:
     challenge = title.challenge
     if challenge is None:
         return ""
-    key = (
-        "fighting"
-        if challenge.fight
-        else "last_call"
-        if challenge.overdue
-        else "fight"
-        if challenge.answered
-        else "answer"
-    )
+    if challenge.fight:
+        key = "fighting"
+    elif challenge.overdue:
+        key = "last_call"
+    else:
+        key = "fight" if challenge.answered else "answer"
     by = when(deadline(title, challenge), now)
     return note(f"title.owed.{key}", challenger=title.queue[0].name, when=by, fight=f"F{challenge.fight}")
 

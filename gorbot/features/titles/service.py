@@ -46,11 +46,9 @@ class Titles(Journalled[Title, ev.AnyEvent]):
     ) -> list[Held[Title]]:
         offered, key = self.offered(network, channel), _key(typed)
         same = [held for held in offered if _key(held.state.name) == key]
-        return (
-            same
-            if same or exactly
-            else [held for held in offered if not key or key in words(held.state.name)]
-        )
+        if same or exactly:
+            return same
+        return [held for held in offered if not key or key in words(held.state.name)]
 
     def called(
         self, network: Network, channel: str | None, typed: str, *preferences: Callable[[Held[Title]], object]
@@ -89,11 +87,8 @@ class Titles(Journalled[Title, ev.AnyEvent]):
                 [ev.Struck(source=tournament)] if held.state.rests_on(tournament) else []
             )
             if to and to.character and held.state.retired_at is None:
-                events.append(
-                    ev.Awarded(
-                        holder=ev.Contender(name=to.name, character=to.character), tournament=tournament
-                    )
-                )
+                holder = ev.Contender(name=to.name, character=to.character)
+                events.append(ev.Awarded(holder=holder, tournament=tournament))
             self.add(held, *events, fight=fight)
 
     def open_fight(self, held: Held[Title]) -> None:
@@ -124,10 +119,9 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         fight, network = decided.sitting.fight, decided.sitting.network
         if held := self.named_by(network, fight.part_of):
             self.add(held, *self._heard(held.state, decided), fight=fight.number)
-        for held in (
-            self.offered(network, None) if (decided.ended or decided.restored) and fight.dead() else ()
-        ):
-            self.add(held, fight=fight.number)  # settling takes the dead out
+        if (decided.ended or decided.restored) and fight.dead():
+            for held in self.offered(network, None):
+                self.add(held, fight=fight.number)  # settling takes the dead out
 
     def _heard(self, title: Title, decided: Decided) -> Iterator[ev.AnyEvent]:
         fight = decided.sitting.fight
@@ -206,15 +200,11 @@ class Titles(Journalled[Title, ev.AnyEvent]):
 
     def has_stake(self, sitting: Sitting, person: int) -> bool:
         """Say whether they hold the title that is fought for, or have challenged for it."""
-        held, theirs = (
-            self.named_by(sitting.network, sitting.fight.part_of),
-            self.engine.owners.characters(person),
-        )
-        return (
-            any(one and one.character in theirs for one in (held.state.holder, *held.state.queue))
-            if held
-            else False
-        )
+        held = self.named_by(sitting.network, sitting.fight.part_of)
+        if not held:
+            return False
+        theirs = self.engine.owners.characters(person)
+        return any(one and one.character in theirs for one in (held.state.holder, *held.state.queue))
 
     def check_restore(self, sitting: Sitting) -> None:
         """Refuse unless the same two are to fight for the title again, and nobody has fought for it since."""

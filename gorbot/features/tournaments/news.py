@@ -34,9 +34,8 @@ def news(before: Tournament, steps: Sequence[tuple[ev.AnyEvent, Tournament]], no
     if t.ended and any(isinstance(event, ev.Ended | ev.Chose) for event in events):
         if t.ended.winner and not t.bracket.eliminates:
             first, *others = t.bracket.table
-            yield from [News(note("tourney.news.tie_break"))] * any(
-                r.halves == first.halves for r in others[:1]
-            )
+            if others and others[0].halves == first.halves:
+                yield News(note("tourney.news.tie_break"))
         key = "won" if t.ended.winner else t.ended.how
         said = note(f"tourney.news.ended.{key}", name=t.name, winner=t.ended.winner, by=t.ended.by)
         yield News(said, sealed=("over", standing.outcome(t)))
@@ -96,7 +95,8 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
                 f"tourney.news.left.{event.why}", name=event.name, id=t.id, by=event.by, reason=reason
             )
             yield News(said)
-            yield from _to(before, [event.name] * bool(event.by), said)
+            if event.by:
+                yield from _to(before, [event.name], said)
         case ev.Timed(by=""):
             yield News(note("tourney.news.too_few", id=t.id, by=t.opened.by))
         case ev.Timed():
@@ -107,7 +107,8 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
             yield News(said)
             if kept := [note("bracket.versus", names=t.meetings[key].names) for key in event.kept]:
                 yield News(note("tourney.news.time_kept", bouts=some(kept)))
-            yield from _to(t, list(t.entrants) * (before.starts_at != t.starts_at), said)
+            if before.starts_at != t.starts_at:
+                yield from _to(t, list(t.entrants), said)
         case ev.CheckInOpened():
             said = note(
                 "tourney.news.check_in", name=t.name, id=t.id, when=when(now + t.opened.check_in, now)
@@ -116,10 +117,8 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
             yield from _to(t, list(t.entrants), said, summons=True)
         case ev.Fought() if t.opened.best_of > 1 and t.bracket is not before.bracket:
             key = t.fights[event.fight].bout
-            winner, wins = (
-                t.bracket.results[key].winner,
-                [one.winner for one in t.counted(key).values() if one.winner],
-            )
+            winner = t.bracket.results[key].winner
+            wins = [one.winner for one in t.counted(key).values() if one.winner]
             score = f"{wins.count(winner)}-{len(wins) - wins.count(winner)}"
             yield News(
                 note(
@@ -173,15 +172,9 @@ def _warnings(t: Tournament, bouts: Sequence[str], now: int) -> Iterator[News]:
     }
     for name, meeting in late.items():
         yield from _to(t, [name], _warning(t, meeting, name, now), summons=True)
-    for meeting in list(late.values())[:1]:
-        yield News(
-            note(
-                "tourney.news.warning",
-                names=some(list(late)),
-                id=t.id,
-                when=standing.deadline(t, meeting, now),
-            )
-        )
+    if late:
+        by = standing.deadline(t, next(iter(late.values())), now)
+        yield News(note("tourney.news.warning", names=some(list(late)), id=t.id, when=by))
 
 
 def _walkovers(before: Tournament, t: Tournament) -> list[Note]:

@@ -41,11 +41,11 @@ def deadline(t: Tournament, meeting: Meeting, now: int) -> Note:
 def describe(t: Tournament, now: int) -> Note:
     opened = t.opened
     extras = [
-        *[note("bracket.best_of")] * (opened.best_of > 1),
+        *([note("bracket.best_of")] if opened.best_of > 1 else []),
         note(f"bracket.seeding.{opened.seeding}"),
         note("bracket.deadline", time=span(t.deadline)),
-        *[note("bracket.check_in", time=span(opened.check_in))] * bool(opened.check_in),
-        *[note("bracket.prize", title=opened.prize)] * bool(opened.prize),
+        *([note("bracket.check_in", time=span(opened.check_in))] if opened.check_in else []),
+        *([note("bracket.prize", title=opened.prize)] if opened.prize else []),
     ]
     starts_at = flow.start_time(t) or t.starts_at
     return note(
@@ -106,9 +106,8 @@ def next_for(t: Tournament, name: str, now: int) -> Note:
 def halt(t: Tournament) -> list[Note]:
     if t.contested:
         return [note("bracket.contested", id=t.id, fight=f"F{t.contested[0]}")]
-    return [
-        note("bracket.paused_by_a_rival" if t.paused_by_a_rival else "bracket.paused", id=t.id)
-    ] * t.paused
+    key = "bracket.paused_by_a_rival" if t.paused_by_a_rival else "bracket.paused"
+    return [note(key, id=t.id)] if t.paused else []
 
 
 def bouts(t: Tournament, now: int) -> list[Note]:
@@ -119,11 +118,12 @@ def bouts(t: Tournament, now: int) -> list[Note]:
             name = round_name(t.bracket, match)
             left = roughly(flow.forfeit_time(t, meeting) - t.time(now))
             state: Note | str = note("bracket.last_call" if meeting.overdue else "bracket.left", left=left)
+            ready = () if meeting.fight else meeting.ready
             listed.append(
                 note(
                     "bracket.pair",
                     round="" if name == last else note("bracket.heading", round=name),
-                    names=[who + "*" * (who in meeting.ready and not meeting.fight) for who in meeting.names],
+                    names=[f"{who}*" if who in ready else who for who in meeting.names],
                     state=f"F{meeting.fight}" if meeting.fight else state,
                 )
             )
@@ -135,7 +135,7 @@ def results(t: Tournament) -> list[Note]:
     """List an elimination's results, the last first."""
     fights: dict[str, list[str]] = {}
     for number, played in t.fights.items():
-        fights.setdefault(played.bout, []).extend([f"F{number}"] * played.counts)
+        fights.setdefault(played.bout, []).extend([f"F{number}"] if played.counts else [])
     return [
         note(
             "bracket.result",

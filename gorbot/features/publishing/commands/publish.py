@@ -107,7 +107,7 @@ def _list(request: Request, sitting: Sitting, page: int) -> None:
             )
             for place, line in listed
         ),
-        *[note("publish.unproven", fight=fight.id, count=unproven)] * bool(unproven),
+        *([note("publish.unproven", fight=fight.id, count=unproven)] if unproven else []),
         note("publish.how", fight=fight.id, n=listed[-1][0], more=more),
     ]
     request.feature(Publishing).send_listing(request.network, reader, notes)
@@ -122,11 +122,8 @@ def _require_listing_out(request: Request) -> int:
 
 
 def _release(request: Request, sitting: Sitting, kept: str) -> None:
-    fight, store, unreleased = (
-        sitting.fight,
-        ReleasedWords(request.engine.db),
-        _unreleased(request, sitting)[0],
-    )
+    fight, store = sitting.fight, ReleasedWords(request.engine.db)
+    unreleased, _ = _unreleased(request, sitting)
     states = store.states(fight.number)
     listed = {place: line.n for place, line in unreleased.items() if line.n in states}
     if not listed:
@@ -141,11 +138,8 @@ def _release(request: Request, sitting: Sitting, kept: str) -> None:
     store.put(fight.number, chosen, "chosen", writer)
     store.revise(fight.number)
     left = len(unreleased) - len(chosen)
-    request.reply(
-        note("publish.done", fight=fight.id, count=len(chosen)),
-        *[note("publish.left", fight=fight.id, count=left)] * bool(left),
-        priority=Priority.ANSWER,
-    )
+    also = [note("publish.left", fight=fight.id, count=left)] if left else []
+    request.reply(note("publish.done", fight=fight.id, count=len(chosen)), *also, priority=Priority.ANSWER)
 
 
 COMMANDS = (

@@ -6,6 +6,7 @@ from gorbot.base.notes import Refusal, note
 from gorbot.base.text import MINUTE, clip, span, squash, suggest
 from gorbot.commands.listing import channel_among, next_page, split_page
 from gorbot.commands.request import Command, Request
+from gorbot.commands.verbs import require_channel
 from gorbot.engine import permissions
 from gorbot.engine.people.naming import require_name_only
 from gorbot.features.ratings.queries.cities import Cities
@@ -77,9 +78,7 @@ def season(request: Request) -> None:
 
 
 def _start(request: Request, typed: str) -> None:
-    engine, network, channel = request.engine, request.network, request.channel
-    if channel is None:
-        raise Refusal("command.in_channel", command="season new", channels=network.settings.channels[:4])
+    engine, network, channel = request.engine, request.network, require_channel(request, "season new")
     permissions.require_presiding(network, request.user, channel)
     kept, name = Seasons(engine.db), _checked_name(request, typed)
     if taken := kept.called(network.name, channel, name):

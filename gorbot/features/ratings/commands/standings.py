@@ -27,22 +27,20 @@ def _characters(request: Request, typed: str) -> list[Character]:
     user = network.link.user(name) if name else request.user
     person = network.identities.find(user) if user else None
     playing = engine.characters.in_use(person) if person else None
-    recorded = [c for c in called if request.feature(Ratings).records.outcomes(c.id)]
-    if (
-        not recorded
-        and playing
-        and request.feature(Ratings).records.outcomes(playing.id)
-        and all(c.person != person for c in called)
-    ):
+    records = request.feature(Ratings).records
+    recorded = [c for c in called if records.outcomes(c.id)]
+    if not recorded and playing and records.outcomes(playing.id) and all(c.person != person for c in called):
         return [playing]
     ranked = sorted(
         recorded or called,
         key=lambda c: (c.person is not None, c.verified, c == playing, c.named, c.id),
         reverse=True,
     )
-    if not ranked and playing is None:
+    if ranked:
+        return ranked
+    if playing is None:
         raise Refusal("record.none", name=clip(name) or request.user.nick)
-    return ranked or list(filter(None, [playing]))
+    return [playing]
 
 
 def _character(request: Request, typed: str) -> Character:
@@ -61,19 +59,18 @@ def _marked(name: str, verified: bool, died_in: int | None) -> Note:
 def record(request: Request) -> None:
     first, *other = _VERSUS.split(f" {request.args}", maxsplit=1)
     character, *namesakes = _characters(request, first)
-    outcomes = request.feature(Ratings).records.outcomes(character.id)
+    records = request.feature(Ratings).records
+    outcomes = records.outcomes(character.id)
     name = _marked(character.name, character.verified, character.died_in)
     if not outcomes:
         request.reply(note("record.none", name=name), *request.about(character))
         return
-    rivals = request.feature(Ratings).records.rivals(
-        character.id, _character(request, other[0]).id if other else None
-    )
+    rivals = records.rivals(character.id, _character(request, other[0]).id if other else None)
     tallies = [
         note("record.rival", name=rival, wins=wins, losses=losses, draws=draws)
         for rival, wins, losses, draws in rivals
     ]
-    unrated = request.feature(Ratings).records.unrated(character.id)
+    unrated = records.unrated(character.id)
     streak = sum(1 for _ in takewhile(outcomes[0].__eq__, outcomes))
     request.reply(
         note(
@@ -157,13 +154,13 @@ def ladder(request: Request) -> None:
             network.name, channel, pack, groups, LADDER_LENGTH + 1, skip
         )
     onward = next_page(request, "ladder", channel, seasons.with_name_quoted(request, channel, asked), page)
-    more = onward if rows[LADDER_LENGTH:] else ""
+    more = [onward] if rows[LADDER_LENGTH:] else []
     rows = rows[:LADDER_LENGTH]
     places = [
         note(
             "ladder.place",
             n=n,
-            name=row.name + "*" * (not row.verified),
+            name=row.name if row.verified else f"{row.name}*",
             dead=note("record.dead") if row.died_in else "",
             rating=round(row.rating),
         )
@@ -183,7 +180,7 @@ def ladder(request: Request) -> None:
             places=places,
             legend=legend,
         ),
-        *filter(None, [more]),
+        *more,
         *([note("season.see_all")] if season and not season_typed else []),
     )
 

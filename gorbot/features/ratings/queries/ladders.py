@@ -60,9 +60,8 @@ class Ladders:
             *in_groups(characters, groups),
             table.c.character.not_in(select(aliases.c.character)),
         )
-        ties = (
-            [table.c.character.desc()] if table is season_ratings else []
-        )  # as they will stand when it closes
+        # Ties in a season stand as they will when it closes.
+        ties = [table.c.character.desc()] if table is season_ratings else []
         query = query.order_by(table.c.rating.desc(), *ties)
         return [Place(*row) for row in self.db.execute(query.offset(skip).limit(most))]
 

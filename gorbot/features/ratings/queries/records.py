@@ -7,18 +7,14 @@ from typing import NamedTuple
 from sqlalchemy import Connection, case, func, select
 
 from gorbot.base.text import channel_key
-from gorbot.features.ratings.model.ratings import Finish as Finish
 from gorbot.features.ratings.model.ratings import Rating, finishes
 from gorbot.features.ratings.queries.cities import Cities
-from gorbot.features.ratings.queries.ladders import Ladder as Ladder
-from gorbot.features.ratings.queries.ladders import Ladders
-from gorbot.features.ratings.queries.ladders import Place as Place
+from gorbot.features.ratings.queries.ladders import Ladder, Ladders, Place
 from gorbot.features.ratings.queries.seasons import Seasons
 from gorbot.fights.results import Outcome
 from gorbot.fights.state import Fight
 from gorbot.store.aftermath import Aftermath
 from gorbot.store.people.characters import Characters
-from gorbot.store.people.characters import group_key as group_key
 from gorbot.store.tables.core import characters, fights, ratings, results, scalar, stale_ladders
 from gorbot.store.tables.standings import season_ratings
 

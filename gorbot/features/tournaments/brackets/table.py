@@ -37,7 +37,8 @@ def table(names: Sequence[str], matches: Collection[Match], swiss: bool, scoring
         for name in match.names:
             halves = 2 if match.result.winner == name else int(match.result.how == "draw")
             scored[name].append((match.other(name), halves))
-            met[name] += [match.other(name)] * match.was_fought
+            if match.was_fought:
+                met[name].append(match.other(name))
     rounds = max((match.round for match in matches if match.result), default=0)
     total = {name: sum(halves for _, halves in scored[name]) for name in names}
 

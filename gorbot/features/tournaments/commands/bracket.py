@@ -59,7 +59,7 @@ def bracket(request: Request) -> None:
             request.reply(standing.next_for(t, name, now))
     else:
         request.reply(note("bracket.signing_up", id=t.id, what=standing.describe(t, now)))
-        names = [name + "*" * (name in t.checked_in) for name in t.entrants]
+        names = [f"{name}*" if name in t.checked_in else name for name in t.entrants]
         _list(
             request, "bracket.checking_in" if t.check_in_ends else "bracket.entrants", names, count=len(names)
         )
@@ -69,7 +69,7 @@ def _list(request: Request, key: str, items: Sequence[Note | str], *after: Note,
     """Answer with as many of the items as fit in one line."""
     say, width = request.network.voice.say, request.network.link.width(request.channel or request.user.nick)
     for count in range(len(items), 0, -1):
-        more = [note("bracket.more", count=len(items) - count)] * (count < len(items))
+        more = [note("bracket.more", count=len(items) - count)] if count < len(items) else []
         line = " ".join(map(say, (note(key, items=[*items[:count], *more], **values), *after)))
         if len(line.encode()) <= width or count == 1:
             request.reply(line)

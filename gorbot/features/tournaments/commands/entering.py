@@ -24,7 +24,7 @@ from gorbot.wording.news import News
 
 
 def join(request: Request) -> None:
-    engine, network = request.engine, request.network
+    engine, network, tournaments = request.engine, request.network, request.feature(Tournaments)
     held = which(request, lambda one: not own_name(request, one), lambda one: not one.state.started)
     t, conditions = held.state, held.state.conditions
     require_heeded(request, held)
@@ -35,10 +35,8 @@ def join(request: Request) -> None:
     luck, typed = split_terms(request.args)
     if len(luck) > MAX_LUCK:
         raise Refusal("terms.too_long", term="words", limit=MAX_LUCK)
-    enrolling, character = (
-        arranging.enrolment(engine, network, held.channel, conditions),
-        character_of(engine, network, request.user),
-    )
+    enrolling = arranging.enrolment(engine, network, held.channel, conditions)
+    character = character_of(engine, network, request.user)
     name = free_name(character.fighting_name(request.user.nick), None, list(t.entrants))
     if t.started:
         _require_a_newcomer(request, held, name_taken=name != character.fighting_name(request.user.nick))
@@ -47,8 +45,8 @@ def join(request: Request) -> None:
     if words(luck) and enrolling.is_a_kit(luck):
         raise Refusal("challenge.bare_term", example=f"!tourney join {enrolling.rules.npc_term}={luck}")
     player = arranging.equipped(enrolling, conditions, seated, typed)
-    request.feature(Tournaments).add(held, ev.Entered(player=player, words=dice_text(luck)))
-    request.feature(Tournaments).note_origin(held, name, request.user)
+    tournaments.add(held, ev.Entered(player=player, words=dice_text(luck)))
+    tournaments.note_origin(held, name, request.user)
     entrant = enrolling.rules.describe(player.entrant())
     request.acknowledge(
         note(
@@ -98,14 +96,12 @@ def _is_awaited(request: Request, held: Held[Tournament]) -> bool:
 
 
 def is_awaited(request: Request) -> bool:
-    return any(
-        _is_awaited(request, held)
-        for held in request.feature(Tournaments).held_in(request.network, request.channel)
-    )
+    here = request.feature(Tournaments).held_in(request.network, request.channel)
+    return any(_is_awaited(request, held) for held in here)
 
 
 def ready(request: Request) -> None:
-    engine, now = request.engine, request.engine.clock()
+    engine, tournaments, now = request.engine, request.feature(Tournaments), request.engine.clock()
     held = which(request, lambda one: _is_awaited(request, one), lambda one: own_name(request, one))
     t, name = held.state, own_name(request, held)
     if not name:
@@ -118,20 +114,17 @@ def ready(request: Request) -> None:
         require_living(
             engine, request.network, request.user, engine.characters.get(t.entrants[name].character or 0)
         )
-        request.feature(Tournaments).note_origin(held, name, request.user)
+        tournaments.note_origin(held, name, request.user)
         if t.started:
             _ready_to_fight(request, held, name)
         else:
-            request.feature(Tournaments).add(held, ev.Readied(name=name))
+            tournaments.add(held, ev.Readied(name=name))
             request.acknowledge(note("tourney.checked_in", id=t.id))
 
 
 def _ready_to_fight(request: Request, held: Held[Tournament], name: str) -> None:
-    tournaments, now, meeting = (
-        request.feature(Tournaments),
-        request.engine.clock(),
-        held.state.meeting_of(name),
-    )
+    tournaments, now = request.feature(Tournaments), request.engine.clock()
+    meeting = held.state.meeting_of(name)
     assert meeting is not None
     if news := is_news(meeting.ready, name, now):
         tournaments.add(held, ev.Readied(name=name))
@@ -143,7 +136,8 @@ def _ready_to_fight(request: Request, held: Held[Tournament], name: str) -> None
         said = note(
             "tourney.foe_ready", name=name, bout=standing.bout_name(t, meeting.bout), channel=held.channel
         )
-        tournaments.announce(held, [News(said, t.entrants[waiting[0]].character, summons=True)] * news)
+        foe = t.entrants[waiting[0]].character
+        tournaments.announce(held, [News(said, foe, summons=True)] if news else [])
     else:
         try:
             tournaments.open_bout(held, meeting)

@@ -93,21 +93,16 @@ def new(request: Request) -> None:
         typed["name"] = named
     conditions = arranging.read_conditions(engine, network, channel, typed, _TERMS)
     asked = typed.get("format", "knockout")
-    format_, best_of = (
-        pick("format", _FORMAT_WORDS.get(squash(asked), asked), _FORMATS),
-        pick("best", typed.get("best", "1"), _BEST_OF),
-    )
+    format_ = pick("format", _FORMAT_WORDS.get(squash(asked), asked), _FORMATS)
+    best_of = pick("best", typed.get("best", "1"), _BEST_OF)
     if conditions.terms.stakes == "death" and (format_, best_of) != ("knockout", 1):
         raise Refusal("tourney.death")
     on = SWITCH.get(squash(typed.get("checkin", "off")))
-    check_in = read_period("checkin", typed["checkin"]) if on is None else CHECK_IN * on
+    check_in = read_period("checkin", typed["checkin"]) if on is None else CHECK_IN if on else 0
     prize = _prize(request, channel, typed["prize"]) if "prize" in typed else None
     _require_room(request, channel)
-    seed, number, publish = (
-        engine.entropy(SEED_BYTES),
-        request.feature(Tournaments).journals.last_number() + 1,
-        network.room(channel).publish,
-    )
+    tournaments, publish = request.feature(Tournaments), network.room(channel).publish
+    seed, number = engine.entropy(SEED_BYTES), tournaments.journals.last_number() + 1
     organiser, presides = character_of(engine, network, request.user), network.presides(request.user, channel)
     identities = network.identities
     if not (
@@ -137,7 +132,7 @@ def new(request: Request) -> None:
         publish="" if publish == "off" else publish,
         scoring=SCORING,
     )
-    request.feature(Tournaments).open(network, channel, opened, ev.Seeded(seed=seed))
+    tournaments.open(network, channel, opened, ev.Seeded(seed=seed))
     if not presides:
         offer_phrase(engine, network, request.user)
 
@@ -153,11 +148,8 @@ def _prize(request: Request, channel: str, typed: str) -> tuple[int, str]:
 
 
 def _require_room(request: Request, channel: str) -> None:
-    running = [
-        held
-        for held in request.feature(Tournaments).held_in(request.network, channel)
-        if not held.state.ended
-    ]
+    here = request.feature(Tournaments).held_in(request.network, channel)
+    running = [held for held in here if not held.state.ended]
     if len(running) >= MAX_OPEN:
         raise Refusal("tourney.too_many", limit=MAX_OPEN)
     for held in () if request.network.presides(request.user, channel) else running:

@@ -147,10 +147,8 @@ def _entrant(request: Request, held: Held[Tournament], example: str) -> tuple[st
         for name, p in t.entrants.items()
     }
     nicks = {user.nick: name for name, user in users.items() if user}
-    names, exact = (
-        Names(t.entrants, lambda: nicks, held.network.link.fold),
-        {squash(name) for name in t.entrants},
-    )
+    names = Names(t.entrants, lambda: nicks, held.network.link.fold)
+    exact = {squash(name) for name in t.entrants}
     if not parts:
         raise Refusal("command.usage", example=example)
     size = max(
