@@ -1,4 +1,4 @@
-"""One line from one user, and the ways to answer it."""
+"""A `Request` is one line from one user, with the ways to answer it. A `Command` declares what a line can run."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from gorbot.base.messages import Message
 from gorbot.base.notes import Chatter, Note, Refusal, note
 from gorbot.engine import answers, permissions
 from gorbot.engine.core import Engine, F
-from gorbot.engine.enrolling import free_name
+from gorbot.engine.enrolling import Enrolment, free_name
 from gorbot.engine.network import Network
 from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning
@@ -60,7 +60,7 @@ class Request:
         return self.person
 
     def is_proven(self, sitting: Sitting) -> bool:
-        """Whether this connection is proven to be whoever took its person's seat in this fight."""
+        """Say whether this connection is proven to be whoever took its person's seat in this fight."""
         theirs = (name for name, party in sitting.parties.items() if party.person == self.person)
         return any(sitting.is_proven(name, self.user) for name in theirs)
 
@@ -88,7 +88,7 @@ class Request:
         return proven
 
     def claims_a_proof(self) -> bool:
-        """Whether someone has a phrase or an address already, as the person whom this connection matches."""
+        """Say whether someone already has a phrase or an address as the person whom this connection matches."""
         claims, person = self.network.identities.claims, self.require_person()
         return any(map(claims.has_proof, (person, *claims.claimants(person))))
 
@@ -98,14 +98,13 @@ class Request:
             self.require_proof(character)
 
     def require_proof_or_rank(self, sitting: Sitting) -> None:
-        """For what a party or a proctor may do. An operator's standing does not rest on who they were."""
-        if sitting.name_of(self.person, "fighter", "former") or not self.network.presides(
-            self.user, sitting.channel
-        ):
+        """Require proof, except from an operator who did not fight, whose rank does not rest on who they are."""
+        fought = sitting.name_of(self.person, "fighter", "former")
+        if fought or not self.network.presides(self.user, sitting.channel):
             self.require_proof(sitting)
 
     def may_act(self, sitting: Sitting) -> bool:
-        """False if this connection must prove who it is before it plays its person's part in this fight."""
+        """Say whether this connection may play its person's part in this fight without first proving who it is."""
         return returning.may_act(sitting, self.user, self.person)
 
     def require_may_act(self, sitting: Sitting) -> None:
@@ -117,7 +116,7 @@ class Request:
 
     @property
     def attempt(self) -> Hashable:
-        """That this is the user's latest try at this command."""
+        """The key of this user's tries at this command, so that a new try drops an unsent refusal of the last."""
         return self.network.name, self.user.session, self.command
 
     def reply(
@@ -156,7 +155,7 @@ class Request:
         )
 
     def acknowledge(self, *said: Note | str) -> None:
-        """In private, or sixty-four entrants would fill the channel."""
+        """Answer in private, so that many answers do not flood the channel."""
         self.reply(*said, private=True, priority=Priority.ANSWER)
 
     def refuse(self, refusal: Refusal, private: bool = False) -> None:
@@ -188,7 +187,7 @@ class Request:
             self.number, self.args = split_fight(self.args, self._is_only_a_name)
 
     def _is_only_a_name(self, word: str) -> bool:
-        """A fighter may be called `F2`. The fight comes first, if it is open."""
+        """Say whether a word such as `F2` is a fighter's name, and not the id of an open fight."""
         sittings = self.engine.open_fights.held_in(self.network, self.channel)
         return all(sitting.fight.id != word.upper() for sitting in sittings) and any(
             sitting.is_called(word) for sitting in sittings
@@ -197,6 +196,9 @@ class Request:
     def fighter_name(self, sitting: Sitting) -> str | None:
         name = sitting.name_of(self.person, "fighter")
         return name if name not in sitting.fight.fates else None
+
+    def enrolment(self, sitting: Sitting) -> Enrolment:
+        return Enrolment(self.engine, self.network, sitting.channel, sitting.fight.rules, sitting.fight.terms)
 
     def is_here(self, sitting: Sitting) -> bool:
         return sitting.channel == self.channel
@@ -222,7 +224,7 @@ class Request:
     def as_ruler(
         self, sitting: Sitting, seats: Mapping[str, Party | None] | None = None
     ) -> tuple[str, Mapping[str, Party | None]]:
-        """This proctor's name in a fight, and the seats with their own added if they have none."""
+        """Give this proctor's name in a fight, and the seats with their own added if they have none."""
         name, seats = sitting.name_of(self.require_person()), seats or {}
         if name and sitting.parties[name].role != "nominee":
             return name, seats
@@ -234,7 +236,7 @@ class Request:
         announce(self.engine, self.network, channel, said)
 
     def about(self, character: Character) -> list[Note]:
-        """Their titles and captives."""
+        """Give what the features say of a character, such as their titles and captives."""
         return [said for feature in self.engine.features for said in feature.about(self.network, character)]
 
     def act(self, sitting: Sitting, decision: Decision) -> None:
@@ -285,9 +287,8 @@ class Command:
     example: str
     aliases: tuple[str, ...] = ()
     where: Literal["anywhere", "channel", "private"] = "anywhere"
-    takes: str = (
-        ""  # its parameters in order, as in `@opponent [terms]`: `@` marks a user, and brackets an option
-    )
+    # Its parameters in order, as in `@opponent [terms]`: `@` marks a user, and brackets an option.
+    takes: str = ""
     # Who can get anything done with it. Only an operator is checked for here, since the rest depend on the fight.
     who: Literal["anyone", "party", "proctor", "operator"] = "anyone"
     ruleset_verb: bool = False
@@ -298,12 +299,11 @@ class Command:
     answers_a_summons: bool = False  # so it works for them when a tournament or a title awaits them
     needs_proof: bool = False  # refused unless `Request.require_proof()` passes
     any_match_may: bool = False  # it names a fight, but needs no proof whatever the stakes
-    # What a feature's command can add to the bot's guesses
-    awaits: Callable[[Request], bool] = lambda request: False  # this user owes it their `ready`
-    answers: Callable[[Request, bool], bool] = lambda request, accepting: (
-        False
-    )  # it took a bare accept or decline
-    hints: Callable[[Request, str], Note | None] = lambda request, word: None  # at a word that is no command
+    # What a feature's command can add to the bot's guesses: whether this user owes it their `ready`, whether it
+    # took a bare accept or decline, and a hint at a word that is no command.
+    awaits: Callable[[Request], bool] = lambda request: False
+    answers: Callable[[Request, bool], bool] = lambda request, accepting: False
+    hints: Callable[[Request, str], Note | None] = lambda request, word: None
 
     @property
     def parameters(self) -> list[Parameter]:

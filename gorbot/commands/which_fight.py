@@ -26,23 +26,18 @@ def named_fight(request: Request) -> Sitting | None:
 
 
 def _not_open(request: Request, number: int) -> Refusal:
-    """It needs no journal, so that a stray move costs no replay."""
+    """Give the refusal for a fight that is not open. It reads no journal, so a stray move costs no replay."""
     journals, network = request.engine.journals, request.network.name
-    over = journals.final(network, number) is not None
-    key = (
-        "fight.over"
-        if over
-        else "fight.damaged"
-        if journals.network_of(number) == network
-        else "fight.unknown"
-    )
+    if journals.final(network, number) is not None:
+        return Refusal("fight.over", fight=f"F{number}")
+    key = "fight.damaged" if journals.network_of(number) == network else "fight.unknown"
     return Refusal(key, fight=f"F{number}")
 
 
 def choose(
     request: Request, candidates: Sequence[Sitting], missing: str, *preferences: Preference
 ) -> Sitting:
-    """The one fight that is meant. Each preference narrows the field, if any fight meets it."""
+    """Pick the one fight that is meant, or refuse. Each preference narrows the field, if any fight meets it."""
     request.take_id()
     if request.number is not None:
         named = request.engine.open_fights.sittings.get(request.number)
@@ -70,7 +65,11 @@ def own_fights(request: Request) -> list[Sitting]:
 
 
 def own_fight(request: Request, *preferences: Preference) -> tuple[Sitting, str]:
-    usual = (lambda b: b.fight.running, lambda b: b.fight.phase is not Phase.CHALLENGE, request.is_here)
+    usual = (
+        lambda one: one.fight.running,
+        lambda one: one.fight.phase is not Phase.CHALLENGE,
+        request.is_here,
+    )
     sitting = choose(request, own_fights(request), "fight.not_yours", *preferences, *usual)
     return sitting, request.fighter_name(sitting) or ""
 
@@ -81,7 +80,7 @@ def nearby_fights(request: Request) -> list[Sitting]:
 
 
 def named_or_last(request: Request) -> int | None:
-    """The number that was typed or else, if no open fight could be meant, that of the user's last fight."""
+    """Give the number that was typed or else, if no open fight could be meant, that of the user's last fight."""
     request.take_id()
     person = request.person
     if request.number is None and person and not request.engine.open_fights.of(person):
@@ -91,11 +90,11 @@ def named_or_last(request: Request) -> int | None:
 
 
 def any_fight(request: Request, *preferences: Preference) -> Sitting:
-    """The fight named, else the user's own, else the only one here, else the user's last."""
+    """Find the fight that is named, else the user's own, else the only one here, else the user's last."""
     if named_or_last(request) is not None and (named := named_fight(request)):
         return named
     own = request.engine.open_fights.of(request.person)
-    usual = (request.is_here, lambda b: b in own, request.fighter_name, lambda b: b.fight.running)
+    usual = (request.is_here, lambda one: one in own, request.fighter_name, lambda one: one.fight.running)
     candidates = list(dict.fromkeys(own + nearby_fights(request)))
     return choose(request, candidates, "fight.none", *preferences, *usual)
 
@@ -106,5 +105,5 @@ def ruled_fight(request: Request, *preferences: Preference) -> Sitting:
     for sitting in () if mine else nearby:
         permissions.require_no_entrant(sitting, request.user, request.person)
     missing = "proctor.fighter" if own_fights(request) else "proctor.only" if nearby else "fight.none"
-    usual = (lambda b: b.name_of(request.person), lambda b: b.fight.running)
+    usual = (lambda one: one.name_of(request.person), lambda one: one.fight.running)
     return choose(request, mine, missing, *preferences, *usual)

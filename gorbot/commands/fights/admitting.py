@@ -1,4 +1,4 @@
-"""Asking leave to join a fight, and giving it. The fight goes on meanwhile."""
+"""The commands for asking leave to join a fight, and for giving it. The fight goes on meanwhile."""
 
 from functools import partial
 
@@ -52,7 +52,7 @@ def ask(request: Request, sitting: Sitting, player: Player) -> None:
 
 
 def take_back(request: Request) -> bool:
-    """`!withdraw` from someone who is only asking. False if they are not."""
+    """Take back this user's requests to join, for `!withdraw`. Return False if they have made none."""
     applicants, person, asking = request.engine.applicants, request.person or 0, False
     for number in applicants.fights():
         if (asked := applicants.of(number).get(person)) and asked.player and request.number in (None, number):
@@ -80,7 +80,8 @@ def _applicant(request: Request, sitting: Sitting) -> Applicant | None:
 
 def admit(request: Request) -> None:
     engine = request.engine
-    mine = [b for b in which_fight.nearby_fights(request) if request.fighter_name(b) or request.is_proctor(b)]
+    nearby = which_fight.nearby_fights(request)
+    mine = [sitting for sitting in nearby if request.fighter_name(sitting) or request.is_proctor(sitting)]
     sitting = which_fight.choose(request, mine, "admit.not_yours", partial(_applicant, request))
     if sitting.fight.kind == "duel" or sitting.fight.terms.join == "closed":
         raise Refusal("join.agreed_closed", fight=sitting.fight.id)

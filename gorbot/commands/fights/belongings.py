@@ -39,7 +39,7 @@ def keep(request: Request, thing: Keepable) -> None:
 
 
 def _in_fight(request: Request, thing: Keepable) -> Note | None:
-    """What a named fighter, or else the asker, has brought to an open fight."""
+    """Describe what a named fighter, or else the asker, has brought to an open fight."""
     named = which_fight.named_fight(request)
     if squash(request.args) in map(squash, request.engine.library.packs):
         return None
@@ -57,16 +57,14 @@ def _in_fight(request: Request, thing: Keepable) -> Note | None:
 
 
 def _pack_meant(request: Request, thing: Keepable) -> tuple[Pack, str]:
-    """The pack that is named, else that of the user's fight, else the channel's; and the other words."""
+    """Give the pack that is named, else that of the user's fight, else the channel's, and the remaining words."""
     packs = {name: pack for name, pack in request.engine.library.packs.items() if pack.rules.keeps == thing}
     text = request.args
     if term := _RULES_TERM.search(text):
         text = _RULES_TERM.sub("", text).strip()
         if thing.usual_pack:
             return pick("rules", term[1], packs), text
-    if (
-        not thing.usual_pack
-    ):  # then the words begin with a pack, and never with a name of the player's choosing
+    if not thing.usual_pack:  # then the words begin with a pack, and never with a name that the player chose
         by_key = {squash(name): pack for name, pack in packs.items()}
         text = _IDLE.sub("", text)
         parts = [*([term[1]] if term else []), *text.split()]

@@ -1,4 +1,4 @@
-"""Issuing and answering challenges."""
+"""The commands that issue a challenge, answer it or withdraw it."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -9,7 +9,6 @@ from gorbot.commands import which_fight
 from gorbot.commands.fights import admitting
 from gorbot.commands.request import Command, Request
 from gorbot.engine import opening, permissions
-from gorbot.engine.enrolling import Enrolment
 from gorbot.engine.open_fights import Sitting
 from gorbot.engine.seating import require_as_entered
 from gorbot.fights import entering, officials
@@ -42,7 +41,7 @@ def challenge(request: Request, kind: Kind) -> None:
 
 
 def _opponents(request: Request, named: str, kind: Kind) -> list[User]:
-    """The attacker and the defender."""
+    """Give the attacker and the defender. If only one is named, the user attacks."""
     network, channel = request.network, request.channel or ""
     for character in request.engine.characters.called(network.name, unquote(named)) if named else ():
         user = network.identities.user_of(character.person)
@@ -90,32 +89,26 @@ def _is_asked(sitting: Sitting, name: str) -> bool:
     return name in fight.players and fight.players[name].kit is None
 
 
+def _invitations(request: Request) -> list[Sitting]:
+    own = request.engine.open_fights.of(request.person)
+    return [sitting for sitting in own if _is_asked(sitting, sitting.name_of(request.person) or "")]
+
+
 def _invitation(request: Request) -> tuple[Sitting, str, Mapping[str, str]]:
-    """The challenge or nomination that awaits this user's answer, and their terms."""
+    """Find the challenge or nomination that awaits this user. Give it with their name in it and their terms."""
     request.take_id()
     named, typed = split_terms(request.args)
-    asked = [
-        sitting
-        for sitting in request.engine.open_fights.of(request.person)
-        if _is_asked(sitting, sitting.name_of(request.person) or "")
-    ]
     sitting = which_fight.choose(
-        request, asked, "accept.nothing", lambda b: b.names().find(named), request.is_here
+        request, _invitations(request), "accept.nothing", lambda one: one.names().find(named), request.is_here
     )
     idle = words(named) and not sitting.names().find(named) and len(named.split()) <= 2
-    if idle and _enrolment(request, sitting).is_a_kit(named):
+    if idle and request.enrolment(sitting).is_a_kit(named):
         raise Refusal("challenge.bare_term", example=f"!accept {sitting.fight.rules.npc_term}={named}")
     return sitting, sitting.name_of(request.person) or "", typed
 
 
-def _enrolment(request: Request, sitting: Sitting) -> Enrolment:
-    return Enrolment(
-        request.engine, request.network, sitting.channel, sitting.fight.rules, sitting.fight.terms
-    )
-
-
 def _require_plain(request: Request, sitting: Sitting) -> None:
-    """Words after `accept` feed the dice. But `accept my apologies` and `!accept or !decline?` accept nothing."""
+    """Refuse what is no clear acceptance, such as `accept my apologies`. Other words after it feed the dice."""
     named, fight = split_terms(request.args)[0], sitting.fight
     if not words(named) or sitting.names().find(named):
         return
@@ -125,16 +118,9 @@ def _require_plain(request: Request, sitting: Sitting) -> None:
         raise Refusal("guess.accept", fight=fight.id, stakes=fight.terms.stakes)
 
 
-def _is_invited(request: Request) -> bool:
-    return any(
-        _is_asked(sitting, sitting.name_of(request.person) or "")
-        for sitting in request.engine.open_fights.of(request.person)
-    )
-
-
 def _answers_another_offer(request: Request, accepting: bool) -> bool:
-    """With no challenge to answer, the word may be meant for a title or a ransom."""
-    return not _is_invited(request) and any(one.answers(request, accepting) for one in request.declared())
+    """Offer the answer to a title or a ransom if no challenge awaits it, and say whether one took it."""
+    return not _invitations(request) and any(one.answers(request, accepting) for one in request.declared())
 
 
 def accept(request: Request) -> None:
@@ -152,7 +138,7 @@ def accept(request: Request) -> None:
         if term in (*chat_terms.COMMON, *fight.rules.terms):
             raise Refusal("accept.fixed_term", term=term)
     check_known(typed, fight.rules.kit_terms)
-    enrolment, seated = _enrolment(request, sitting), fight.players[name]
+    enrolment, seated = request.enrolment(sitting), fight.players[name]
     check_free(request, sitting)
     for one in fight.players.values():
         if user := sitting.user_of(one.name):
@@ -166,14 +152,12 @@ def accept(request: Request) -> None:
 
 
 def check_free(request: Request, sitting: Sitting) -> None:
-    """Before a fight starts or wakes: its fighters may have entered another, or died, since."""
-    for name in sitting.fight.standing() if not sitting.fight.running else ():
-        busy = (
-            request.engine.open_fights.fighting(sitting.parties[name].person)
-            if name in sitting.parties
-            else None
-        )
-        if busy:
+    """Refuse to start or resume a fight if one of its fighters has since entered another, or died."""
+    if sitting.fight.running:
+        return
+    for name in sitting.fight.standing():
+        party = sitting.parties.get(name)
+        if party and (busy := request.engine.open_fights.fighting(party.person)):
             raise Refusal("fight.busy", nick=name, fight=busy.fight.id)
         character = sitting.fight.players[name].character
         if character and (died_in := request.engine.characters.get(character).died_in):
@@ -199,8 +183,8 @@ def withdraw(request: Request) -> None:
         request,
         list(dict.fromkeys(which_fight.own_fights(request) + run)),
         "fight.not_yours",
-        lambda b: b.fight.running,
-        lambda b: b in run,
+        lambda one: one.fight.running,
+        lambda one: one in run,
     )
     if sitting.fight.part_of:
         raise Refusal("arranged.no_withdrawing", fight=sitting.fight.id)
@@ -209,7 +193,7 @@ def withdraw(request: Request) -> None:
 
 def muster(request: Request) -> None:
     sitting, name = which_fight.own_fight(
-        request, lambda b: b.fight.phase is Phase.CHALLENGE and b.fight.kind == "battle"
+        request, lambda one: one.fight.phase is Phase.CHALLENGE and one.fight.kind == "battle"
     )
     request.act(
         sitting,

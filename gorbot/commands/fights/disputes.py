@@ -1,4 +1,4 @@
-"""Asking for a fight's log, and disputing its result."""
+"""The commands that ask for a fight's log, dispute its result and list the disputes."""
 
 import re
 from functools import partial
@@ -30,9 +30,8 @@ _HERE = re.compile(rf"here(?: (?P<part>{'|'.join(PARTS)}))?(?: (?P<place>[pr]?[0
 def _their_fight(request: Request) -> Sitting:
     request.take_id()
     if request.number is None and request.person:
-        unanswered = [
-            b.fight.number for b in request.engine.open_fights.of(request.person) if b.fight.game is None
-        ]
+        own = request.engine.open_fights.of(request.person)
+        unanswered = [sitting.fight.number for sitting in own if sitting.fight.game is None]
         request.number = request.engine.journals.last_fight_of(request.person, unanswered)
     sitting = which_fight.named_fight(request)
     if sitting is None:
@@ -160,7 +159,7 @@ def waiting_disputes(
 
 
 def disputes(request: Request) -> None:
-    """Anyone may see which fights wait for an answer. Only proctors are told the reasons again."""
+    """List the fights whose disputes wait for a ruling. Anyone may ask, but only proctors are told the reasons."""
     network = request.network
     channels = [request.channel] if request.channel else network.settings.channels
     found = (

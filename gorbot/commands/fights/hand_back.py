@@ -1,4 +1,4 @@
-"""A fighter's word that someone under another nick is the opponent who dropped out."""
+"""`!seat` from a fighter, who gives a missing opponent's seat back to them under a new nick."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ from gorbot.base.notes import Refusal
 from gorbot.commands import which_fight
 from gorbot.commands.request import Request
 from gorbot.engine import permissions
-from gorbot.engine.enrolling import Enrolment, free_name
+from gorbot.engine.enrolling import free_name
 from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning
 from gorbot.fights import rulings
@@ -16,7 +16,7 @@ from gorbot.store.people.claims import NOBODY, SeatClaim
 
 
 def is_meant(request: Request, who: str) -> bool:
-    """Whether this `!seat` is about someone who is missing from the user's own fight."""
+    """Say whether this `!seat` is about someone who is missing from the user's own fight."""
     return any(
         request.number in (None, sitting.fight.number)
         and (name := sitting.names().find(unquote(who)))
@@ -27,9 +27,9 @@ def is_meant(request: Request, who: str) -> bool:
 
 
 def hand_back(request: Request, who: str, nick: str) -> None:
-    """The seat passes without its waiting move or its log, since the new holder has proved nothing."""
+    """Give a seat to this nick, without its waiting move or its log, since the new holder has proved nothing."""
     network = request.network
-    sitting, by = which_fight.own_fight(request, lambda b: b.names().find(unquote(who)))
+    sitting, by = which_fight.own_fight(request, lambda one: one.names().find(unquote(who)))
     fight, name = sitting.fight, sitting.names().require(unquote(who))
     permissions.require_heeded(sitting, request.user, playing=True)
     _require_may_hand_back(sitting, by, name)
@@ -38,7 +38,7 @@ def hand_back(request: Request, who: str, nick: str) -> None:
     former = sitting.name_of(person, "former")
     if sitting.name_of(person) != former:
         raise Refusal("seat.taken", nick=user.nick, fight=fight.id)
-    Enrolment(request.engine, network, sitting.channel, fight.rules, fight.terms).check(user)
+    request.enrolment(sitting).check(user)
     seats = {
         name: Party("fighter", person),
         free_name(f"{name} (earlier)", sitting): Party("former", sitting.parties[name].person),

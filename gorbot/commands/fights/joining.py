@@ -1,4 +1,4 @@
-"""Entering a fight that is already running, in person or as a proctor's non-player fighter."""
+"""The commands for entering a fight that is already running, in person or as a proctor's non-player fighter."""
 
 import re
 from collections.abc import Mapping
@@ -42,9 +42,9 @@ def enter(
         request,
         which_fight.nearby_fights(request),
         "join.nothing",
-        lambda b: b.names().find(ally),
-        lambda b: b.fight.kind != "duel",
-        lambda b: b.fight.running,
+        lambda one: one.names().find(ally),
+        lambda one: one.fight.kind != "duel",
+        lambda one: one.fight.running,
     )
     fight = sitting.fight
     if known := sitting.name_of(request.person):
@@ -53,7 +53,7 @@ def enter(
         raise Refusal("join.closed" if fight.kind == "duel" else "join.agreed_closed", fight=fight.id)
     entering.require_under_way(fight)
     check_known(typed, fight.rules.kit_terms)
-    enrolment = Enrolment(request.engine, request.network, sitting.channel, fight.rules, fight.terms)
+    enrolment = request.enrolment(sitting)
     character = character_of(request.engine, request.network, request.user)
     name = free_name(character.fighting_name(request.user.nick), sitting)
     player = enrolment.equipped(
@@ -86,7 +86,9 @@ def aboard(request: Request) -> None:
     at_sea = [
         sitting for sitting in nearby if named and sitting.fight.rules.takes_passengers and sitting.fight.game
     ]
-    sitting = which_fight.choose(request, at_sea, "naval.aboard.whose", is_known, lambda b: b.fight.running)
+    sitting = which_fight.choose(
+        request, at_sea, "naval.aboard.whose", is_known, lambda one: one.fight.running
+    )
     request.number = sitting.fight.number
     enter(request, carrier(sitting), typed, implied={"aboard": carrier(sitting)})
 
@@ -96,11 +98,11 @@ def _side(sitting: Sitting, ally: str) -> str | None:
 
 
 def field_npcs(request: Request) -> None:
-    """`!npc two guards for Marcus name=Guard`"""
+    """Add non-player fighters to a fight, as in `!npc two guards for Marcus name=Guard`."""
     request.take_id()
     described, typed = split_terms(request.args)
     what, ally = (*_FOR.split(described, maxsplit=1), "")[:2]
-    sitting = which_fight.ruled_fight(request, lambda b: b.names().find(ally))
+    sitting = which_fight.ruled_fight(request, lambda one: one.names().find(ally))
     fight = sitting.fight
     count, what = counted(what)
     if not what or not 1 <= count <= MAX_FIGHTERS:
@@ -109,7 +111,7 @@ def field_npcs(request: Request) -> None:
         raise Refusal("auto.unsupported")
     check_known(typed, ("name", *fight.rules.kit_terms))
     given = typed.pop("name", None)
-    enrolment = Enrolment(request.engine, request.network, sitting.channel, fight.rules, fight.terms)
+    enrolment = request.enrolment(sitting)
     what, kit = _first_that_fits(enrolment, what, typed, several=count > 1)
     base = check_name(given) if given else clip("-".join(re.findall(r"\w+", what.title())), 30)
     side = _side(sitting, ally)
@@ -124,7 +126,7 @@ def field_npcs(request: Request) -> None:
 def _first_that_fits(
     enrolment: Enrolment, what: str, typed: Mapping[str, str], several: bool
 ) -> tuple[str, Player]:
-    """Two `guards` are each a `guard`."""
+    """Equip a non-player fighter, trying both the singular and the plural, since two `guards` are each a `guard`."""
     blank, term = Player(name="", side="", npc=True), enrolment.rules.npc_term
     singular = re.sub(r"men$", "man", what).removesuffix("s")
     first, second = (singular, what) if several else (what, singular)

@@ -1,4 +1,4 @@
-"""Who is likely to win."""
+"""The `!odds` command, which says who is likely to win."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,7 +7,6 @@ from gorbot.base.notes import Refusal, note
 from gorbot.commands import which_fight
 from gorbot.commands.help import asked_pack
 from gorbot.commands.request import Command, Request
-from gorbot.engine.enrolling import Enrolment
 from gorbot.engine.open_fights import Sitting
 from gorbot.fights.draft import run
 from gorbot.fights.events import Cause
@@ -16,7 +15,7 @@ from gorbot.rules.typed_terms import check_known, split_terms
 
 
 def odds(request: Request) -> None:
-    """`!odds` for a fight as it stands, `!odds Tarl`, `!odds warrior kur` or `!odds 6 4`."""
+    """Give the odds of a fight as it stands, or of a matchup: `!odds Tarl`, `!odds warrior kur` or `!odds 6 4`."""
     request.take_id()
     named, typed = split_terms(request.args)
     if not named:
@@ -50,9 +49,9 @@ def odds(request: Request) -> None:
 
 
 def _as_it_would_open(request: Request, sitting: Sitting) -> object:
-    """Whoever has yet to accept is taken to bring what they usually do."""
+    """Give the game as it would start, if whoever has yet to accept brings what they usually do."""
     fight = sitting.fight
-    enrolment = Enrolment(request.engine, request.network, sitting.channel, fight.rules, fight.terms)
+    enrolment = request.enrolment(sitting)
     players = {
         name: p if p.kit is not None else enrolment.equipped(p, {}) for name, p in fight.players.items()
     }

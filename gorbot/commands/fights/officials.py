@@ -1,4 +1,4 @@
-"""Asking someone to call a fight, or to judge it."""
+"""The commands that ask someone to call a fight, or to judge it."""
 
 import re
 from functools import partial
@@ -32,7 +32,7 @@ def _callers(sitting: Sitting) -> list[str]:
 
 
 def caller(request: Request) -> None:
-    """`!caller Vika`, `!caller Vika for Marcus, Tarl, Kamchak`, `!caller bot`"""
+    """Choose who calls a fight: `!caller Vika`, `!caller Vika for Marcus, Tarl, Kamchak` or `!caller bot`."""
 
     def calls(sitting: Sitting) -> bool:
         name = sitting.name_of(request.person) or ""
@@ -50,7 +50,7 @@ def caller(request: Request) -> None:
         list(filter(may_choose, which_fight.nearby_fights(request))),
         "caller.not_yours",
         calls,
-        lambda b: b.name_of(request.person),
+        lambda one: one.name_of(request.person),
     )
     permissions.require_heeded(sitting, request.user)
     nick, _, rest = request.args.partition(" ")
@@ -88,12 +88,8 @@ def judge(request: Request) -> None:
     if len(request.args.split()) != 1:
         raise Refusal("command.usage", example="judge Vika")
     name, seats = _nominee(request, sitting, request.args.strip())
-    if (
-        sitting.network.part_in(
-            sitting.fight.part_of, request.network.member(request.args.strip(), sitting.channel)
-        )
-        == "entrant"
-    ):
+    user = request.network.member(request.args.strip(), sitting.channel)
+    if sitting.network.part_in(sitting.fight.part_of, user) == "entrant":
         raise Refusal("tourney.entrant_as_judge", name=name, id=sitting.fight.part_of)
     request.engine.open_fights.act(sitting, partial(officials.nominate_judge, by=by, name=name), seats)
 

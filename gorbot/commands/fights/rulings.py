@@ -1,4 +1,4 @@
-"""A proctor's commands."""
+"""The commands by which a proctor rules on a fight, and a fighter assents to a ruling."""
 
 import re
 from collections.abc import Callable
@@ -35,7 +35,7 @@ def adjust(request: Request) -> None:
     request.take_id()
     match = _ADJUSTMENT.fullmatch(request.args)
     who = unquote(match[1]) if match else ""
-    sitting = which_fight.ruled_fight(request, lambda b: b.names().find(who.partition("/")[0]))
+    sitting = which_fight.ruled_fight(request, lambda one: one.names().find(who.partition("/")[0]))
     if not match:
         raise Refusal("command.usage", example="adjust Tarl +1 REASON")
     require_started(sitting.fight)
@@ -54,7 +54,7 @@ def seat(request: Request) -> None:
     if hand_back.is_meant(request, who):
         hand_back.hand_back(request, who, nick)
         return
-    sitting = which_fight.ruled_fight(request, lambda b: b.names().find(who))
+    sitting = which_fight.ruled_fight(request, lambda one: one.names().find(who))
     if not who:
         raise Refusal("command.usage", example="seat Tarl NEWNICK")
     fight, name = sitting.fight, sitting.names().require(unquote(who))
@@ -81,7 +81,7 @@ def eject(request: Request) -> None:
     parts = request.args.split()
 
     def split(sitting: Sitting) -> tuple[str, str] | None:
-        """A name may have several words, so the longest that fits is taken."""
+        """Split the words into a fighter and a reason. A name may have several words, so take the longest that fits."""
         for size in range(min(len(parts), MAX_NAME_WORDS), 0, -1):
             typed = unquote(" ".join(parts[:size]).rstrip(":,"))
             if sitting.is_called(typed) or size == 1:
@@ -113,7 +113,7 @@ def assent(request: Request) -> None:
         if sitting and sitting.name_of(request.person) and (waiting := ruling.proposal_for(engine, sitting)):
             raise Refusal("assent.not_yours", names=waiting[1].needed[:8])
     if len(asked) != 1:
-        raise Refusal("fight.which" if asked else "assent.nothing", fights=[b.fight.id for b, _ in asked])
+        raise Refusal("fight.which" if asked else "assent.nothing", fights=[one.fight.id for one, _ in asked])
     request.require_proof(asked[0][0])
     permissions.require_heeded(asked[0][0], request.user, playing=True)
     if waiting_for := ruling.assent(engine, *asked[0]):
@@ -138,7 +138,7 @@ def _finished(request: Request) -> Sitting | None:
 
 
 def _review_several(request: Request, command: str, decision: Callable[..., None]) -> bool:
-    """`!void F8 F9 F10 REASON`. False unless more than one fight is named."""
+    """Rule on several fights at once, as in `!void F8 F9 REASON`. Return False if fewer than two are named."""
     numbers, rest = split_fights(request.args)
     if len(numbers) < 2:
         return False

@@ -1,4 +1,4 @@
-"""Listing captives, and the ways in which a captivity is ended by someone's word."""
+"""The commands that list captives, and that end a captivity by release, by ransom or by walking away."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from gorbot.features.captives.queries import Capture, How, Offer
 from gorbot.features.captives.service import Captives
 from gorbot.platforms.seam import Priority
 from gorbot.rules.typed_terms import unquote
+from gorbot.store.people.characters import Character
 
 A_PAGE = 5
 MAX_TERMS = 200
@@ -43,25 +44,27 @@ def _is_mine(request: Request, character: int) -> bool:
     return request.person is not None and request.engine.characters.get(character).person == request.person
 
 
+def _captures_of(request: Request, characters: Sequence[Character]) -> list[Capture]:
+    kept, now = request.feature(Captives).kept, request.engine.clock()
+    return [capture for one in characters if (capture := kept.of(one.id, now))]
+
+
 def _as_captive(request: Request, person: int | None) -> list[Capture]:
-    engine = request.engine
-    own = engine.characters.of(person) if person else []
-    return [capture for one in own if (capture := request.feature(Captives).kept.of(one.id, engine.clock()))]
+    return _captures_of(request, request.engine.characters.of(person) if person else [])
 
 
 def _as_captor(request: Request) -> list[Capture]:
-    engine = request.engine
-    own = engine.characters.of(request.person) if request.person else []
-    return [
-        capture for one in own for capture in request.feature(Captives).kept.held_by(one.id, engine.clock())
-    ]
+    kept, now = request.feature(Captives).kept, request.engine.clock()
+    own = request.engine.characters.of(request.person) if request.person else []
+    return [capture for one in own for capture in kept.held_by(one.id, now)]
 
 
 def _spellings(request: Request, capture: Capture) -> tuple[set[str], set[str]]:
-    """Its exact names, and its loose ones: a nick or a first name. A captive may name their captor instead."""
+    """Give a capture's exact names, and its loose ones: a nick or a first name. A captive may name their captor."""
     mine = _is_mine(request, capture.captive)
     exact, loose = set[str](), {"me", "myself"} if mine else set[str]()
-    for one in map(request.engine.characters.get, (capture.captive, capture.captor)[: 1 + mine]):
+    named = (capture.captive, capture.captor) if mine else (capture.captive,)
+    for one in map(request.engine.characters.get, named):
         user = request.network.identities.user_of(one.person)
         exact |= {name_key(one.name), name_key(f"{one.name} F{capture.fight}")}
         loose |= {name_key(one.name.split()[0]), name_key(user.nick if user else one.name)}
@@ -69,7 +72,7 @@ def _spellings(request: Request, capture: Capture) -> tuple[set[str], set[str]]:
 
 
 def _named(request: Request, text: str, among: Sequence[Capture]) -> tuple[Capture, str] | None:
-    """The capture that the text begins by naming, and the rest of the text."""
+    """Find the capture that the text begins by naming, and give it with the rest of the text."""
     known = {capture: _spellings(request, capture) for capture in among}
     for word in reversed(list(re.finditer(r"\S+", text))[:MAX_NAME_WORDS]):
         key = name_key(text[: word.end()])
@@ -105,7 +108,7 @@ def _say(request: Request, capture: Capture, said: Note) -> None:
 
 
 def _require_proof(request: Request, capture: Capture) -> None:
-    """Of the captor or the captive, whichever the user plays."""
+    """Require proof that the user made the captor or the captive, whichever they play."""
     for character in (capture.captor, capture.captive):
         if _is_mine(request, character):
             request.require_proof(request.engine.characters.get(character))
@@ -120,7 +123,7 @@ def _end(request: Request, capture: Capture, how: How, **values: str) -> None:
 
 
 def release(request: Request) -> None:
-    network, typed = request.network, unquote(request.args)
+    feature, network, typed = request.feature(Captives), request.network, unquote(request.args)
     held = _as_captor(request)
     if not typed:
         if len(held) > 1:
@@ -132,7 +135,7 @@ def release(request: Request) -> None:
     if found is None or squash(found[1]):
         raise Refusal("captive.unknown", name=clip(typed))
     capture = found[0]
-    channel = request.feature(Captives).channel_of(capture)
+    channel = feature.channel_of(capture)
     if _is_mine(request, capture.captor):
         _end(request, capture, "released")
     elif _is_mine(request, capture.captive):
@@ -143,21 +146,17 @@ def release(request: Request) -> None:
         _end(request, capture, "proctor", by=request.user.nick)
     else:
         raise Refusal(
-            "captive.not_yours",
-            held=request.feature(Captives).described("captive.is_held", capture),
-            channel=channel,
+            "captive.not_yours", held=feature.described("captive.is_held", capture), channel=channel
         )
 
 
 def _anyones(request: Request, typed: str) -> list[Capture]:
-    """The captives who have this name, or whose player has this nick."""
+    """List the captures whose captive has this name, or whose captive's player has this nick."""
     engine, network = request.engine, request.network
     called = engine.characters.called(network.name, re.sub(r"(?i)\s+F[0-9]+$", "", typed))
     user = network.link.user(typed)
-    found = [
-        capture for one in called if (capture := request.feature(Captives).kept.of(one.id, engine.clock()))
-    ]
-    return found + _as_captive(request, network.identities.find(user) if user else None)
+    person = network.identities.find(user) if user else None
+    return _captures_of(request, called) + _as_captive(request, person)
 
 
 def walk_away(request: Request) -> None:
@@ -211,21 +210,21 @@ def _is_an_answer(text: str) -> bool:
 
 
 def _is_no_name(text: str) -> bool:
-    """`10 gold tarns`, `for a ship`"""
+    """Say whether the text begins as terms do and a name does not, as in `10 gold tarns` or `for a ship`."""
     return bool(re.match(r"(?i)[0-9]|(?:for|an?) ", text))
 
 
 def _are_the_same(first: str, second: str) -> bool:
-    """Punctuation within them matters, as in `1.5` and `1-5`."""
+    """Say whether two offers have the same terms. Punctuation within them matters, as in `1.5` and `1-5`."""
     return first.casefold().rstrip(".! ").split() == second.casefold().rstrip(".! ").split()
 
 
 def _offer(request: Request, capture: Capture, offer: Offer) -> None:
-    network, channel = request.network, request.feature(Captives).channel_of(capture)
+    feature = request.feature(Captives)
     if len(offer.terms) > MAX_TERMS:
         raise Refusal("terms.too_long", term="ransom", limit=MAX_TERMS)
-    permissions.require_heeded_in(network, channel, request.user)
-    request.feature(Captives).kept.set_offer(capture, offer)
+    permissions.require_heeded_in(request.network, feature.channel_of(capture), request.user)
+    feature.kept.set_offer(capture, offer)
     _say(request, capture, _stated(request, capture, offer))
 
 
@@ -236,7 +235,7 @@ def _stated(request: Request, capture: Capture, offer: Offer) -> Note:
 
 
 def awaited_offer(request: Request) -> Note | None:
-    """A ransom that waits for this player's answer, with how to give it."""
+    """Describe a ransom that waits for this player's answer, and how to give that answer."""
     for capture in _as_captor(request) + _as_captive(request, request.person):
         offer = request.feature(Captives).kept.offer_for(capture)
         if offer and offer.terms and offer.by_captor != _is_mine(request, capture.captor):
@@ -251,7 +250,7 @@ def _points_to_an_offer(request: Request, accepting: bool) -> bool:
 
 
 def hint(request: Request, word: str) -> Note | None:
-    """What to tell a captive or a captor who has tried a word that is no command."""
+    """Give a hint to a captive or a captor who has tried a word that is no command."""
     if word in _PAYING and (offer := awaited_offer(request)):
         return offer
     if word in _PAYING | _ESCAPING and (own := _as_captive(request, request.person)):

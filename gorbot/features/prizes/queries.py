@@ -1,4 +1,4 @@
-"""Belongings that change hands in a fight, and go back if it is voided."""
+"""The record of belongings that change hands in a fight, so that they can go back if it is voided."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -17,7 +17,7 @@ class Prizes:
     db: Connection
 
     def hand_over(self, fight: int, prize: Prize, loser: int | None, winner: int | None, now: int) -> str:
-        """The name under which the winner keeps it (its own, if it is destroyed), or none if nothing changes."""
+        """Move a prize to its winner, or destroy it. Give the name that it then has, or "" if nothing changes."""
         characters = Characters(self.db)
         loser, winner = (party and characters.resolve(party) for party in (loser, winner))
         parties = (loser, winner) if prize.winner else (loser,)
@@ -40,7 +40,7 @@ class Prizes:
         return self.db.scalar(query) is not None
 
     def hand_back(self, fight: int, now: int) -> list[tuple[str, int]]:
-        """Each thing's name and owner. One that has been lost again since comes back from its last holder."""
+        """Return a fight's prizes, each from its last holder, and list their names and owners."""
         returned = list[tuple[str, int]]()
         for first in self.db.execute(select(prizes).where(prizes.c.fight == fight)).all():
             last = first
@@ -67,14 +67,14 @@ class Prizes:
     def _take(self, character: int, kind: str, name: str, now: int) -> Data | None:
         characters = Characters(self.db)
         character = characters.resolve(character)
-        held = [b for b in characters.belongings(character, now) if b.kind == kind]
+        held = [one for one in characters.belongings(character, now) if one.kind == kind]
         characters.discard(character, kind, name)
-        return next((b.data for b in held if name_key(b.name) == name_key(name)), None)
+        return next((one.data for one in held if name_key(one.name) == name_key(name)), None)
 
     def _give(self, character: int, kind: str, name: str, data: Data, now: int) -> str:
         characters = Characters(self.db)
         character = characters.resolve(character)
-        taken = {name_key(b.name) for b in characters.belongings(character, now) if b.kind == kind}
+        taken = {name_key(one.name) for one in characters.belongings(character, now) if one.kind == kind}
         names = (name if n == 1 else f"{name} {n}" for n in count(1))
         free = next(candidate for candidate in names if name_key(candidate) not in taken)
         characters.keep(character, kind, free, data, now)

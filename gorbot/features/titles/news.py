@@ -1,4 +1,4 @@
-"""What a change to a title says, and how one stands."""
+"""What the bot says when a title changes, and when it is asked how one stands."""
 
 from collections.abc import Iterator
 
@@ -22,19 +22,16 @@ def told_reign(reign: Reign) -> Note:
 
 
 def owed(title: Title, now: int) -> Note | str:
-    """Where the present challenge stands."""
+    """Say where the present challenge stands."""
     challenge = title.challenge
     if challenge is None:
         return ""
-    key = (
-        "fighting"
-        if challenge.fight
-        else "last_call"
-        if challenge.overdue
-        else "fight"
-        if challenge.answered
-        else "answer"
-    )
+    if challenge.fight:
+        key = "fighting"
+    elif challenge.overdue:
+        key = "last_call"
+    else:
+        key = "fight" if challenge.answered else "answer"
     by = when(deadline(title, challenge), now)
     return note(f"title.owed.{key}", challenger=title.queue[0].name, when=by, fight=f"F{challenge.fight}")
 

@@ -25,7 +25,7 @@ from gorbot.rules.typed_terms import unquote
 from gorbot.store.people.characters import Character
 from gorbot.wording.news import News, conditions_of
 
-Draft: TypeAlias = Change[Title, ev.AnyEvent]
+TitleChange: TypeAlias = Change[Title, ev.AnyEvent]
 
 MOST_NAMED = 4
 
@@ -46,11 +46,9 @@ class Titles(Journalled[Title, ev.AnyEvent]):
     ) -> list[Held[Title]]:
         offered, key = self.offered(network, channel), _key(typed)
         same = [held for held in offered if _key(held.state.name) == key]
-        return (
-            same
-            if same or exactly
-            else [held for held in offered if not key or key in words(held.state.name)]
-        )
+        if same or exactly:
+            return same
+        return [held for held in offered if not key or key in words(held.state.name)]
 
     def called(
         self, network: Network, channel: str | None, typed: str, *preferences: Callable[[Held[Title]], object]
@@ -72,7 +70,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         return held is not None and held.state.has_moved_on(tournament)
 
     def role(self, title: Title, person: int | None) -> ev.Role | None:
-        """In the present challenge."""
+        """Say whether this person is the holder or the challenger in the present challenge, if either."""
         theirs = self.engine.owners.characters(person) if title.challenge else set()
         return next((role for role, one in title.contenders().items() if one.character in theirs), None)
 
@@ -83,21 +81,18 @@ class Titles(Journalled[Title, ev.AnyEvent]):
     def give_prize(
         self, network: Network, number: int, tournament: str, to: Player | None, fight: int | None
     ) -> None:
-        """A tournament has a new ending, or none after all."""
+        """Take back what this tournament gave before, and award the title to its champion if it has one."""
         if held := self.find(network, number):
             events: list[ev.AnyEvent] = (
                 [ev.Struck(source=tournament)] if held.state.rests_on(tournament) else []
             )
             if to and to.character and held.state.retired_at is None:
-                events.append(
-                    ev.Awarded(
-                        holder=ev.Contender(name=to.name, character=to.character), tournament=tournament
-                    )
-                )
+                holder = ev.Contender(name=to.name, character=to.character)
+                events.append(ev.Awarded(holder=holder, tournament=tournament))
             self.add(held, *events, fight=fight)
 
     def open_fight(self, held: Held[Title]) -> None:
-        """Refuses unless both could begin now."""
+        """Open the fight for the title, or refuse if the two cannot both begin now."""
         title, conditions, players = held.state, held.state.opened.conditions, list[Player]()
         enrolling = arranging.enrolment(self.engine, held.network, held.channel, conditions)
         for one in title.contenders().values():
@@ -124,10 +119,9 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         fight, network = decided.sitting.fight, decided.sitting.network
         if held := self.named_by(network, fight.part_of):
             self.add(held, *self._heard(held.state, decided), fight=fight.number)
-        for held in (
-            self.offered(network, None) if (decided.ended or decided.restored) and fight.dead() else ()
-        ):
-            self.add(held, fight=fight.number)  # settling takes the dead out
+        if (decided.ended or decided.restored) and fight.dead():
+            for held in self.offered(network, None):
+                self.add(held, fight=fight.number)  # settling takes the dead out
 
     def _heard(self, title: Title, decided: Decided) -> Iterator[ev.AnyEvent]:
         fight = decided.sitting.fight
@@ -148,7 +142,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         upcoming = flow.upcoming(state)
         return upcoming[0] if upcoming else None
 
-    def ring(self, held: Held[Title], change: Draft) -> None:
+    def ring(self, held: Held[Title], change: TitleChange) -> None:
         conditions = change.state.opened.conditions
         enrolling = arranging.enrolment(self.engine, held.network, held.channel, conditions)
         pair = change.state.contenders()
@@ -159,7 +153,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
     def stand_still(self, held: Held[Title], time: int) -> None:
         self.add(held, ev.Stood(time=time))
 
-    def settle(self, held: Held[Title], change: Draft) -> None:
+    def settle(self, held: Held[Title], change: TitleChange) -> None:
         title = change.state
         if title.retired_at is not None or (title.challenge and title.challenge.fight):
             return
@@ -181,7 +175,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
             return "forgotten"
         return "dead" if self.engine.characters.get(one.character).died_in else None
 
-    def news(self, before: Title, change: Draft) -> Iterable[News]:
+    def news(self, before: Title, change: TitleChange) -> Iterable[News]:
         for event, after in change.steps:
             if isinstance(event, ev.Opened):
                 terms = conditions_of(event.conditions)
@@ -206,15 +200,11 @@ class Titles(Journalled[Title, ev.AnyEvent]):
 
     def has_stake(self, sitting: Sitting, person: int) -> bool:
         """Say whether they hold the title that is fought for, or have challenged for it."""
-        held, theirs = (
-            self.named_by(sitting.network, sitting.fight.part_of),
-            self.engine.owners.characters(person),
-        )
-        return (
-            any(one and one.character in theirs for one in (held.state.holder, *held.state.queue))
-            if held
-            else False
-        )
+        held = self.named_by(sitting.network, sitting.fight.part_of)
+        if not held:
+            return False
+        theirs = self.engine.owners.characters(person)
+        return any(one and one.character in theirs for one in (held.state.holder, *held.state.queue))
 
     def check_restore(self, sitting: Sitting) -> None:
         """Refuse unless the same two are to fight for the title again, and nobody has fought for it since."""

@@ -1,4 +1,4 @@
-"""Seasons and cities."""
+"""The commands that show and start seasons, and rank cities."""
 
 import re
 
@@ -6,6 +6,7 @@ from gorbot.base.notes import Refusal, note
 from gorbot.base.text import MINUTE, clip, span, squash, suggest
 from gorbot.commands.listing import channel_among, next_page, split_page
 from gorbot.commands.request import Command, Request
+from gorbot.commands.verbs import require_channel
 from gorbot.engine import permissions
 from gorbot.engine.people.naming import require_name_only
 from gorbot.features.ratings.queries.cities import Cities
@@ -25,7 +26,7 @@ _UNQUOTED = re.compile(r"""(?<!\S)season\s*=\s*([^\s"“”„=][^"“”„=]*?
 
 
 def with_name_quoted(request: Request, channel: str, text: str) -> str:
-    """Else the end of `season=Spring 2027` would be read as a page, and a bare `preseason` as a city."""
+    """Quote a season's name, or `season=Spring 2027` would end in a page, and a bare `preseason` would be a city."""
     is_pack_or_page = text.lower() in request.engine.library.packs or _PAGE.fullmatch(text)
     if not is_pack_or_page and (name := _name_of(request, channel, text)):
         return f'season="{name}"'
@@ -43,7 +44,7 @@ def _name_of(request: Request, channel: str, typed: str) -> str | None:
 
 
 def asked_for(request: Request, channel: str, typed: str | None) -> Season | None:
-    """None stands for all time."""
+    """Find the season that was typed, or else the current one. None stands for all time."""
     kept, network = Seasons(request.engine.db), request.network.name
     if typed is None or squash(typed) in _CURRENT:
         return kept.current(network, channel)
@@ -77,9 +78,7 @@ def season(request: Request) -> None:
 
 
 def _start(request: Request, typed: str) -> None:
-    engine, network, channel = request.engine, request.network, request.channel
-    if channel is None:
-        raise Refusal("command.in_channel", command="season new", channels=network.settings.channels[:4])
+    engine, network, channel = request.engine, request.network, require_channel(request, "season new")
     permissions.require_presiding(network, request.user, channel)
     kept, name = Seasons(engine.db), _checked_name(request, typed)
     if taken := kept.called(network.name, channel, name):

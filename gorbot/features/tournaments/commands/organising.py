@@ -10,9 +10,10 @@ from gorbot.base.notes import Refusal
 from gorbot.base.text import squash
 from gorbot.commands.request import Request
 from gorbot.commands.verbs import require_heeded
-from gorbot.engine import arranging, permissions
+from gorbot.engine import arranging
 from gorbot.engine.enrolling import character_of
 from gorbot.engine.journalled import Held
+from gorbot.engine.permissions import Authority, authority
 from gorbot.features.tournaments.commands.bracket import own_name, which
 from gorbot.features.tournaments.commands.opening import (
     is_organiser,
@@ -78,7 +79,7 @@ def _require_may_hurry(request: Request, held: Held[Tournament]) -> None:
 
 
 def _require_nobody_waits(t: Tournament, key: str) -> None:
-    """More time for the absent could cost whoever is ready a walkover."""
+    """Refuse if anyone is ready for a bout, since more time for the absent could cost them a walkover."""
     if waiting := [name for meeting in t.due for name in meeting.ready]:
         raise Refusal(key, name=waiting[0], id=t.id)
 
@@ -139,17 +140,15 @@ def set_times(request: Request) -> None:
 
 
 def _entrant(request: Request, held: Held[Tournament], example: str) -> tuple[str, str]:
-    """The entrant whom the words begin with, by name or by nick, and the rest. A name may have several words."""
+    """Find the entrant whose name or nick begins the words, and give the rest too. A name may have several words."""
     engine, t, parts = request.engine, held.state, request.args.split()
     users = {
         name: held.network.identities.user_of(engine.owners.person(p.character))
         for name, p in t.entrants.items()
     }
     nicks = {user.nick: name for name, user in users.items() if user}
-    names, exact = (
-        Names(t.entrants, lambda: nicks, held.network.link.fold),
-        {squash(name) for name in t.entrants},
-    )
+    names = Names(t.entrants, lambda: nicks, held.network.link.fold)
+    exact = {squash(name) for name in t.entrants}
     if not parts:
         raise Refusal("command.usage", example=example)
     size = max(
@@ -186,9 +185,10 @@ def drop(request: Request) -> None:
         name=name, why="dropped", by=request.user.nick, reason=reason(why, "") if why.strip(" :,-") else ""
     )
     request.feature(Tournaments).add(held, left)
-    bout = engine.open_fights.sittings.get(meeting.fight or 0) if (meeting := t.meeting_of(name)) else None
-    if bout and permissions.authority(bout, request.user, request.person) is permissions.Authority.PROCTOR:
-        request.rule(bout, rulings.void, reason=left.reason or without_asides(request.typed))
+    meeting = t.meeting_of(name)
+    sitting = engine.open_fights.sittings.get(meeting.fight or 0) if meeting else None
+    if sitting and authority(sitting, request.user, request.person) is Authority.PROCTOR:
+        request.rule(sitting, rulings.void, reason=left.reason or without_asides(request.typed))
 
 
 def award(request: Request) -> None:
@@ -224,9 +224,9 @@ def choose(request: Request, replay: bool) -> None:
 
 def _another_who_voided(request: Request, number: int) -> str:
     """Name the proctor who voided this fight, unless it was this user or the fighters' own judge."""
-    bout = request.engine.open_fights.find(request.network, number)
-    assert bout is not None
-    party = bout.parties.get(by := bout.fight.voided_by)
+    sitting = request.engine.open_fights.find(request.network, number)
+    assert sitting is not None
+    party = sitting.parties.get(by := sitting.fight.voided_by)
     return by if party and party.role == "proctor" and party.person != request.person else ""
 
 

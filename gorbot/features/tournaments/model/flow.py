@@ -11,21 +11,21 @@ from gorbot.fights.arranged import notice_for
 from gorbot.fights.dice import SealedDice
 from gorbot.journal.series import Change
 
-Draft: TypeAlias = Change[Tournament, ev.AnyEvent]
+TournamentChange: TypeAlias = Change[Tournament, ev.AnyEvent]
 Unfit: TypeAlias = Callable[[str], bool]  # whether an entrant is away, or in another fight
 
 SIGN_UP_LAPSES = 60 * DAY
 
 
 def seeds(t: Tournament, ratings: Mapping[str, int]) -> tuple[str, ...]:
-    """Each is drawn in turn from those who are left, in order of entry. Ratings then sort them, if any are given."""
+    """Draw the seeds one by one from those who are left, in order of entry. Then sort them by any ratings given."""
     dice, left = SealedDice(t.seed, t.words, purpose="draw"), list(t.entrants)
     drawn = [left.pop(dice.roll(len(left)) - 1) for _ in t.entrants]
     return tuple(sorted(drawn, key=lambda name: -ratings.get(name, 0)))
 
 
 def forfeit_time(t: Tournament, meeting: Meeting) -> int:
-    """In the tournament's own time. A late warning puts it back."""
+    """Give the time at which a bout is forfeited, in the tournament's own time. A late warning puts it back."""
     deadline = meeting.began + t.deadline
     notice = notice_for(t.deadline, meeting.overdue)
     return deadline if meeting.warned is None else max(deadline, meeting.warned + notice)
@@ -46,19 +46,19 @@ def unchecked(t: Tournament) -> list[str]:
     return [name for name in t.entrants if t.opened.check_in and name not in t.checked_in]
 
 
-def start(draft: Draft, by: str, ratings: Mapping[str, int]) -> None:
-    t = draft.state
+def start(change: TournamentChange, by: str, ratings: Mapping[str, int]) -> None:
+    t = change.state
     if not by and len(t.entrants) - len(unchecked(t)) < 2:
-        draft.add(ev.Timed(by="", starts_at=None, deadline=t.deadline))
+        change.add(ev.Timed(by="", starts_at=None, deadline=t.deadline))
         return
     for name in unchecked(t) if not by else ():
-        draft.add(ev.Left(name=name, why="unchecked"))
-    ratings = {name: ratings[name] for name in draft.state.entrants if t.opened.seeding == "rating"}
-    draft.add(ev.Started(by=by, ratings=ratings, seeds=seeds(draft.state, ratings)))
+        change.add(ev.Left(name=name, why="unchecked"))
+    ratings = {name: ratings[name] for name in change.state.entrants if t.opened.seeding == "rating"}
+    change.add(ev.Started(by=by, ratings=ratings, seeds=seeds(change.state, ratings)))
 
 
 def _timed(t: Tournament) -> Iterator[tuple[int, ev.AnyEvent]]:
-    """What will happen if nobody does anything, and when."""
+    """Give what will happen if nobody does anything, and when."""
     if t.ended or t.halted:
         return
     if not t.started and t.check_in_ends is None:
@@ -97,7 +97,7 @@ def rung(t: Tournament, now: int, unfit: Unfit = lambda name: False) -> list[ev.
 
 
 def owed(t: Tournament) -> list[ev.AnyEvent]:
-    """What follows at once from the results so far."""
+    """List the events that follow at once from the results so far."""
     bracket = t.bracket
     if t.ended or t.contested or not t.started:
         return []
@@ -111,23 +111,23 @@ def owed(t: Tournament) -> list[ev.AnyEvent]:
 
 
 def must_go(t: Tournament, event: ev.Expired) -> list[str]:
-    """Whom this takes out, so that nobody waits for them again."""
+    """List the absent whom this deadline takes out of the tournament, so that nobody waits for them again."""
     if len(event.absent) == 2 and t.bracket.eliminates:
         return list(event.absent)
     return [name for name in event.absent if name in t.missed]
 
 
-def ring(draft: Draft, unfit: Unfit) -> None:
-    while events := rung(draft.state, draft.now, unfit):
-        going = must_go(draft.state, events[0]) if isinstance(events[0], ev.Expired) else []
-        draft.add(events[0])
+def ring(change: TournamentChange, unfit: Unfit) -> None:
+    while events := rung(change.state, change.now, unfit):
+        going = must_go(change.state, events[0]) if isinstance(events[0], ev.Expired) else []
+        change.add(events[0])
         for name in going:
-            draft.add(ev.Left(name=name, why="absent"))
+            change.add(ev.Left(name=name, why="absent"))
 
 
-def settle(draft: Draft) -> None:
-    if draft.state.bracket.scoring < SCORING and not draft.state.ended:
-        draft.add(ev.Upgraded(scoring=SCORING))
-    while events := owed(draft.state):
+def settle(change: TournamentChange) -> None:
+    if change.state.bracket.scoring < SCORING and not change.state.ended:
+        change.add(ev.Upgraded(scoring=SCORING))
+    while events := owed(change.state):
         for event in events:
-            draft.add(event)
+            change.add(event)
