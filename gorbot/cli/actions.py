@@ -1,4 +1,4 @@
-"""Printing what proctors have done outside any fight."""
+"""`gorbot actions`: printing what proctors have done outside any fight."""
 
 from typing import Annotated
 

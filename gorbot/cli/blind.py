@@ -1,4 +1,4 @@
-"""Making the two lines of a blind move."""
+"""`gorbot commit`: making the two lines of a blind move."""
 
 import re
 import secrets

@@ -1,4 +1,4 @@
-"""Writing the page that checks a log in a browser."""
+"""`gorbot check-page`: writing the page that checks a transcript in a browser."""
 
 from pathlib import Path
 from typing import Annotated

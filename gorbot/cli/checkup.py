@@ -1,4 +1,4 @@
-"""Trying everything that a config promises, without proctoring anything."""
+"""The work of `gorbot check`: trying everything that a config promises, without proctoring anything."""
 
 import asyncio
 import logging
@@ -42,7 +42,7 @@ class Deaf:
 
 
 def check_all(settings: Settings) -> Iterator[tuple[str, str | None]]:
-    """Each thing tried, and what was wrong with it."""
+    """Yield the name of each thing that is tried, with what was wrong with it or None."""
     logging.getLogger("gorbot").addHandler(logging.NullHandler())
     # First, so that a password which cannot be fetched or safely sent is refused before any connection.
     servers = [irc_server(network) for network in settings.networks]

@@ -41,7 +41,7 @@ def reporting() -> Iterator[None]:
 
 
 def local_settings(config: Path | None) -> "Settings":
-    """The config, or with none given and none here, the defaults: data in ./logs."""
+    """Load the config. If none is given and none is here, give the defaults, which keep data in ./logs."""
     from gorbot.config.settings import load_settings, settings_from_url
 
     if config is None and not DEFAULT_CONFIG.exists():
@@ -72,7 +72,7 @@ def using_data(config: Path | None) -> Iterator["Settings"]:
 
 
 def progress_bar() -> "Progress":
-    """On standard error, and only if that is a terminal."""
+    """Make a progress bar on standard error, which shows only if that is a terminal."""
     from rich.console import Console
     from rich.progress import Progress
 

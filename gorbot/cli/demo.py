@@ -1,4 +1,4 @@
-"""A duel in the terminal, through the real engine and database."""
+"""`gorbot demo`: a duel in the terminal or a sample site, through the real engine and database."""
 
 import sys
 from typing import Annotated

@@ -30,7 +30,7 @@ _CAST = tomllib.loads((files("gorbot.cli") / "demo_cast.toml").read_text(encodin
 
 class Arena:
     def __init__(self, settings: Settings, library: Library, db: Connection, now: int) -> None:
-        """Its clock starts in the past, so that `play_history` ends before `now`."""
+        """Start the bot with its clock in the past, so that `play_history` ends at `now`."""
         self.now = now - HISTORY
         self._present = now
         self._random = random.Random(7)
@@ -44,7 +44,7 @@ class Arena:
         self._link.enter(CHANNEL)
 
     def _entropy(self, count: int) -> str:
-        """The same demo every time. Nothing in it is secret."""
+        """Give seeded bytes, so that the demo is the same every time. Nothing in it is secret."""
         return self._random.randbytes(count).hex()
 
     def _say(self, name: str, text: str, public: bool = True) -> None:
@@ -131,7 +131,7 @@ class Arena:
             self._say(name, "!tourney join")
 
     def live(self) -> Iterator[int]:
-        """Duel after duel. It gives the fight's number before each round, and the caller sets `now`."""
+        """Play duel after duel, and yield the fight's number before each round. The caller sets `now`."""
         while True:
             first, second = self._random.sample(self._names, 2)
             self._challenge(first, second, "stakes=honor")

@@ -1,4 +1,4 @@
-"""Running the bot, and looking after its database."""
+"""`gorbot run`, `backup`, `restore` and `rebuild`: running the bot, and looking after its database."""
 
 import logging
 import time

@@ -23,7 +23,7 @@ MAX_WORKERS = 8
 
 
 class SeededDice:
-    """Quick dice for simulations. `random()` is the one method whose sequence Python keeps across versions."""
+    """Quick dice for simulations. They use only `random()`, whose sequence Python keeps across versions."""
 
     def __init__(self, seed: int | str) -> None:
         self._random = random.Random(seed).random

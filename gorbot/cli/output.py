@@ -19,7 +19,7 @@ _SAME = {
 
 
 def put_out(pieces: Iterable[str], form: str, file: Path | None) -> None:
-    """Write or print it. What is printed for a program is in ASCII, since a shell may recode all else."""
+    """Write a transcript to a file, or print it. JSON and HTML are printed in ASCII, which no shell recodes."""
     if file:
         write_text(file, pieces, partial(_is_an_earlier_copy, form))
         print(f"Wrote {file}.")
@@ -32,5 +32,5 @@ def put_out(pieces: Iterable[str], form: str, file: Path | None) -> None:
 
 
 def _is_an_earlier_copy(form: str, old: Path, new: Path) -> bool:
-    """Say whether it is the same transcript, and holds no more, as a whole log does beside a spectator's."""
+    """Say whether `old` is the same transcript and no larger, so that a spectator's copy never replaces a whole one."""
     return _SAME[form](old, new) and old.stat().st_size <= new.stat().st_size

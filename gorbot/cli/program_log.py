@@ -16,7 +16,7 @@ OLD_FILES = 5
 
 class _Formatter(logging.Formatter):
     def formatException(self, ei: Any) -> str:
-        """Where it happened and its type. An exception's own text often quotes the input that caused it."""
+        """Give an exception's traceback and type, but not its text, which often quotes the input that caused it."""
         return "".join([*traceback.format_tb(ei[2]), ei[0].__name__])
 
 
@@ -26,7 +26,7 @@ class _PrivateFile(RotatingFileHandler):
         return super()._open()
 
     def handleError(self, record: logging.LogRecord) -> None:
-        """A full disk must not bury the console in reports of a full disk."""
+        """Ignore a failed write, so that a full disk does not bury the console in reports of it."""
 
 
 def start_logging(data_dir: Path) -> None:

@@ -1,4 +1,4 @@
-"""Listing fights, printing transcripts and verifying them."""
+"""`gorbot fights`, `log` and `verify`: listing fights, printing transcripts and verifying them."""
 
 import os
 import re

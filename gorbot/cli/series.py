@@ -32,7 +32,7 @@ def stored_log(letter: str, number: int, form: str, config: Path | None, spectat
 
 
 def sound(replayed: Replayed, folder: Path) -> list[str]:
-    """A tournament's fights are checked too, if their files are in the folder. Raises Unsound."""
+    """Word the verdict on a sound series. Check any fights of a tournament that are in `folder`, or raise Unsound."""
     state, listing = replayed.state, replayed.series.listing(replayed.state)
     standing = (
         f"{listing.winner} wins"

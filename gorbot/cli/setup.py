@@ -1,4 +1,4 @@
-"""Writing a config by asking, and testing one."""
+"""`gorbot init` and `check`: writing a config by asking, and testing one."""
 
 import json
 from collections.abc import Callable

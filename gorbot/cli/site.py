@@ -1,4 +1,4 @@
-"""Writing the site as static files."""
+"""`gorbot site`: writing the site as static files."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,1 +1,1 @@
-"""SQLite through SQLAlchemy: journals, outboxes, people and records."""
+"""The database, which is SQLite through SQLAlchemy. It holds the journals, the outbox, people and ledgers."""

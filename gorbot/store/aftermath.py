@@ -30,7 +30,7 @@ class Aftermath:
         return [one for character in known for one in Characters(self.db).with_aliases(character)]
 
     def is_bound_up_with(self, fight: Fight, others: Collection[int], now: int) -> bool:
-        """Whether one of these has taken one of its fighters, or been taken by one, and that has not lapsed."""
+        """Say whether one of `others` has captured one of its fighters, or the reverse, and that has not lapsed."""
         own = self._characters(fight)
         holds = facts.c.captor.in_(others) & facts.c.character.in_(own)
         is_held = facts.c.character.in_(others) & facts.c.captor.in_(own)

@@ -30,7 +30,7 @@ class Stored(NamedTuple):
 
 @contextmanager
 def rows_of(number: int) -> Iterator[None]:
-    """Damage met within is this fight's, and no failure of the whole database."""
+    """Turn damage met in this block into DamagedFight, so that it stops one fight and not the whole database."""
     try:
         yield
     except STORAGE_ERRORS as error:
@@ -40,7 +40,7 @@ def rows_of(number: int) -> Iterator[None]:
 
 
 def checked(raw: sqlite3.Connection, number: int) -> Iterator[Stored]:
-    """Each entry, once its link holds. Those missing from the end are found last."""
+    """Yield each entry once its hash is checked, or raise DamagedFight. A missing end is found only after the rest."""
     with rows_of(number):
         over, seal = _ending(raw, number)  # before the entries, since a running bot may add to both
         previous, count, ended, sealed = FIRST_LINK, 0, False, False
@@ -60,7 +60,7 @@ def checked(raw: sqlite3.Connection, number: int) -> Iterator[Stored]:
 
 
 def last(raw: sqlite3.Connection, number: int) -> Stored | None:
-    """A fight's newest entry, if its own link holds. The others are not read."""
+    """Give a fight's newest entry, if its hash follows from the one before. The rest of the chain is not checked."""
     with rows_of(number):
         rows = raw.execute(f"{_ROWS} DESC LIMIT 2", (number, 0)).fetchall()
     previous = (rows[1][2] or b"").decode(errors="replace") if len(rows) > 1 else FIRST_LINK
@@ -72,7 +72,7 @@ def _follows(previous: str, body: bytes | None, stored: bytes | None) -> bool:
 
 
 def _ending(raw: sqlite3.Connection, number: int) -> tuple[bool | None, bytes]:
-    """Whether the fight is listed as over (None if it is not listed), and its last published seal."""
+    """Give whether the fight is listed as over (None if it is not listed), and its final seal if it has one."""
     listed = raw.execute("SELECT ended_at IS NOT NULL FROM fights WHERE id = ?", (number,)).fetchone()
     if not listed or not listed[0]:
         return (False if listed else None), b""
@@ -95,7 +95,7 @@ def _rows(raw: sqlite3.Connection, number: int) -> Iterator[Any]:
 
 
 def _in_batches(raw: sqlite3.Connection, number: int, after: int) -> Iterator[Any]:
-    """While one read lasts the write-ahead log can only grow, and the commit that then empties it is slow."""
+    """Yield a fight's rows in short reads. A long one would let the write-ahead log grow, and slow a commit."""
     while rows := raw.execute(f"{_ROWS} LIMIT {_BATCH}", (number, after)).fetchall():
         yield from rows
         after = rows[-1][0]

@@ -52,7 +52,7 @@ class Channel:
 
 
 def recorded_actions(db: Connection, channel: str | None, limit: int) -> Sequence[Row[Any]]:
-    """The newest first."""
+    """List what proctors have done outside fights, the newest first."""
     if not inspect(db).has_table(actions.name):  # the bot has not yet upgraded it
         return []
     query = select(actions).order_by(actions.c.id.desc()).limit(limit)

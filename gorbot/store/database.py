@@ -76,7 +76,7 @@ def _connect(path: Path, read_only: bool, wait: float, untouched: bool = False) 
 
 @contextmanager
 def open_database(data_dir: Path) -> Iterator[Connection]:
-    """The one writing connection, with the schema brought up to date."""
+    """Open the one connection that may write, and bring the schema up to date."""
     path = data_dir / FILE_NAME
     with _naming_damage(path), ExitStack() as stack:
         try:
@@ -98,7 +98,7 @@ def open_database(data_dir: Path) -> Iterator[Connection]:
 
 @contextmanager
 def read_database(data_dir: Path) -> Iterator[Connection]:
-    """A connection for reading, which works while the bot runs."""
+    """Open the live database for reading, which works while the bot runs."""
     path = data_dir / FILE_NAME
     require_whole(data_dir)
     if not os.path.isfile(path):
@@ -109,7 +109,7 @@ def read_database(data_dir: Path) -> Iterator[Connection]:
 
 @contextmanager
 def read_file(path: Path, is_copy: bool = True) -> Iterator[Connection]:
-    """The same, for a database under any name. A copy keeps its write-ahead log, which a reader would delete."""
+    """Open any database file for reading. A copy keeps its write-ahead log, which a reader would delete."""
     untouched = is_copy and has_log(path)
     try:
         with _naming_damage(path), _connect(path, read_only=True, wait=5, untouched=untouched) as db:
@@ -170,7 +170,7 @@ def has_log(path: Path) -> bool:
 
 
 def _size(path: Path) -> int:
-    """Without opening it: closing any handle on a database drops this process's locks on it."""
+    """Give a file's size, or 0. It is not opened, since closing any handle drops this process's locks on it."""
     return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
@@ -187,7 +187,7 @@ def keep_private(path: Path) -> None:
 
 @contextmanager
 def sole_writer(data_dir: Path, advice: str) -> Iterator[None]:
-    """SQLite's own file lock works on every platform, and goes with the process however that dies."""
+    """Hold the data folder's lock. It is SQLite's own, which works on every system and goes when the process dies."""
     path = data_dir / "gorbot.lock"
     keep_private(path)
     with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as lock:
@@ -210,7 +210,7 @@ def _schema(db: Connection) -> str | None:
 
 
 def _create(db: Connection) -> None:
-    """A new database needs no migrations, and loading Alembic would cost the bot 11 MB."""
+    """Create the tables of a new database without migrations, since loading Alembic would cost the bot 11 MB."""
     db.exec_driver_sql("BEGIN IMMEDIATE")
     metadata.create_all(db)
     db.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
@@ -275,7 +275,7 @@ def back_up(db: Connection, target: Path, progress: Callable[[int, int], None]) 
 
 
 def driver(db: Connection) -> sqlite3.Connection:
-    """SQLite's own connection, in the same transaction. For each move's writes, SQLAlchemy would double the cost."""
+    """Give SQLite's own connection, in the same transaction. SQLAlchemy would double the cost of a move's writes."""
     raw = db.connection.driver_connection
     assert isinstance(raw, sqlite3.Connection)
     return raw

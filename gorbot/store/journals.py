@@ -1,4 +1,4 @@
-"""Fights, their entries, and who was party to them."""
+"""Storing and reading fights: their rows, their entries and their parties."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -33,6 +33,8 @@ class Party(NamedTuple):
 
 
 class Final(NamedTuple):
+    """How a finished fight stands, so that showing it needs no journal."""
+
     result: str
     seal: str
     score: list[Score]
@@ -88,12 +90,12 @@ class Journals:
         return Final(row.result, row.seal, [Score(**one) for one in row.score]) if row else None
 
     def read(self, number: int) -> Iterator[Entry]:
-        """Raises DamagedFight at the first entry that is wrong or missing, so read to the end before acting."""
+        """Yield a fight's entries. A wrong or missing one raises DamagedFight, so read to the end before acting."""
         for body, entry_hash in chains.checked(driver(self.db), number):
             yield read_entry(body.decode(), entry_hash)
 
     def check(self, number: int) -> None:
-        """Raises DamagedFight where `read` would, at a fraction of its cost."""
+        """Raise DamagedFight where `read` would, at a fraction of its cost."""
         for _ in chains.checked(driver(self.db), number):
             pass
 
@@ -106,13 +108,13 @@ class Journals:
             return scalar(self.db, str, select(fights.c.network).where(fights.c.id == number))
 
     def newest_time(self) -> int:
-        """That of the entry last written, or 0."""
+        """Give the time of the entry last written in any fight, or 0."""
         with suppress(DamagedFight), chains.rows_of(0):
             return self._last_time(self.db.scalar(_LAST_WRITTEN) or 0)
         return 0
 
     def open_time(self) -> int:
-        """The latest time that any open fight has seen, or 0."""
+        """Give the latest time that any open fight has seen, or 0."""
         rows = self.db.execute(_OPEN_AND_ALIVE).all()
         return max((max(self._last_time(number), alive_at or 0) for number, alive_at in rows), default=0)
 
@@ -131,7 +133,7 @@ class Journals:
         return self.db.scalars(query.order_by(fights.c.ended_at)).all()
 
     def finished(self) -> Sequence[int]:
-        """In the order in which they ended, which their times alone do not give."""
+        """List the finished fights in the order in which they ended, which their times alone do not give."""
         ending = select(func.min(entries.c.id)).where(
             entries.c.fight == fights.c.id, entries.c.body.contains('"kind":"ended"')
         )
@@ -139,6 +141,7 @@ class Journals:
         return self.db.scalars(query.order_by(ending.scalar_subquery(), fights.c.id)).all()
 
     def unfiled(self, skip: Collection[int] = ()) -> int | None:
+        """Give a fight whose transcript files are missing or out of date, if there is one."""
         return scalar(
             self.db, int, select(fights.c.id).where(text("unfiled = 1"), fights.c.id.not_in(skip)).limit(1)
         )
@@ -149,7 +152,7 @@ class Journals:
     def search(
         self, player: str | None, channel: str | None, since: int | None, until: int | None, limit: int
     ) -> Sequence[Row[Any]]:
-        """The newest fights that match."""
+        """List the fights that match, the newest first."""
         query = select(fights).order_by(fights.c.id.desc()).limit(limit)
         if player:
             named = select(parties.c.fight).where(
@@ -176,7 +179,10 @@ class Journals:
         self.db.execute(parties.delete().where(parties.c.fight == number, parties.c.name == name))
 
     def last_fight_of(self, person: int, unbegun: Collection[int] | None = None) -> int | None:
-        """Their latest fight that was not declined. Given `unbegun`, those and the withdrawn ones come last."""
+        """Give a person's latest fight that was not declined and did not lapse.
+
+        If `unbegun` is given, those fights and any withdrawn ones are chosen only when there is no other.
+        """
         fought = fights.c.result.is_(None) | fights.c.result.not_in(["declined", "lapsed"])
         query = (
             select(parties.c.fight)

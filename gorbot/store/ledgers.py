@@ -15,10 +15,10 @@ from gorbot.store.tables.core import characters
 
 class Ledger(Protocol):
     def enter(self, network: str, fight: Fight) -> object:
-        """Bring it into line with a finished fight."""
+        """Bring the ledger into line with a finished fight."""
 
     def follow_aliases(self, alias: int, same_as: int) -> None:
-        """Bring it into line with a merge that has just made two characters one, or two again."""
+        """Bring the ledger into line with a merge that has just made two characters one, or two again."""
 
     def clear(self) -> None: ...
 

@@ -25,7 +25,7 @@ class Listings:
     def history(
         self, network: str, channel: str | None, character: int | None, skip: int, most: int
     ) -> Sequence[Row[Any]]:
-        """The latest first. Challenges that came to nothing are left out."""
+        """List finished fights, the latest first. Challenges that came to nothing are left out."""
         query = select(fights).where(
             fights.c.network == network,
             fights.c.ended_at.is_not(None),
@@ -41,7 +41,7 @@ class Listings:
         return self.db.execute(query.offset(skip).limit(most)).all()
 
     def channels_of(self, person: int) -> list[str]:
-        """Where they have fought, the most often first."""
+        """List the channels in which a person has fought, the most frequent first."""
         query = (
             select(fights.c.channel)
             .join(parties)
@@ -63,7 +63,7 @@ class Listings:
         self.db.execute(disputes.delete().where(disputes.c.fight == fight))
 
     def disputes(self, network: str, channel: str) -> list[Dispute]:
-        """The oldest first."""
+        """List a channel's unanswered disputes, the oldest first."""
         query = select(disputes.c.fight, disputes.c.name, disputes.c.reason).join(fights)
         query = query.where(fights.c.network == network, fights.c.channel == channel_key(channel))
         return [Dispute(*row) for row in self.db.execute(query.order_by(disputes.c.id))]

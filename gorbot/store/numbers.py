@@ -31,7 +31,7 @@ def given(db: Connection, has_series: bool = True) -> Counter[str]:
 
 
 def used(db: Connection) -> Counter[str]:
-    """Give the same for a database of any schema, counting the numbers that it knows to be lost."""
+    """Give the highest number of each kind in a database of any schema, counting those that a restore lost."""
     lost = db.execute(select(lost_numbers)).all() if has_table(db, lost_numbers.name) else []
     highest = given(db, has_table(db, "series"))
     for letter, number in lost:

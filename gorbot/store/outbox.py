@@ -1,4 +1,4 @@
-"""Lines that were decided, and that the server is not yet known to have."""
+"""The outbox: messages that are committed, and that the server is not yet known to have taken."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

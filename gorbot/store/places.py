@@ -30,14 +30,14 @@ class Places:
 
     @property
     def record_folders(self) -> list[Path]:
-        """List the folders that hold the record. One is beside data_dir, so that it outlives that folder."""
+        """The folders that hold the record of removals. One is beside data_dir, to outlive that folder."""
         whole = Path(os.path.abspath(self.data_dir))
         beside = whole.parent / f".{whole.name}-removals"
         return [self.data_dir, beside, *filter(None, [self.elsewhere])]
 
     @property
     def trusted_folders(self) -> list[Path]:
-        """List those whose record is taken to be up to date. A host would put an old copy in data_dir."""
+        """The folders whose record is taken to be up to date. A host might put an old copy in data_dir."""
         return [one for one in self.record_folders if one.resolve() != self.data_dir.resolve()]
 
     @property

@@ -1,4 +1,4 @@
-"""Which fights are on the site, and the private links to whole logs."""
+"""Which fights are on the site, and the private links to whole transcripts."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class Publication:
         return scalar(self.db, str, select(published.c.level).where(published.c.fight == fight))
 
     def channel_of(self, network: str, fight: int) -> str | None:
-        """Of any fight, published or not."""
+        """Give the channel of any fight, whether it is published or not."""
         return scalar(self.db, str, select(fights.c.channel).filter_by(id=fight, network=network))
 
     def remove(self, fight: int) -> bool:
@@ -51,7 +51,7 @@ class Publication:
             self.db.execute(table.delete().where(table.c.fight.in_(theirs)))
 
     def progress(self, numbers: Collection[int]) -> dict[int, Progress]:
-        """Of those that are still published."""
+        """Say how far each of these fights has got, leaving out any that is not published."""
         length = select(func.max(entries.c.n)).where(entries.c.fight == published.c.fight).scalar_subquery()
         revision = select(word_revisions.c.revision).where(word_revisions.c.fight == published.c.fight)
         released = func.coalesce(revision.scalar_subquery(), 0)
@@ -62,7 +62,7 @@ class Publication:
 
 @dataclass(frozen=True)
 class PrivateLinks:
-    """Only a token's hash is kept, so a copy of the database holds no working link."""
+    """The private links to whole transcripts. Only hashes are kept, so a copy of the database holds no working link."""
 
     db: Connection
 

@@ -26,7 +26,7 @@ OFF_SITE = "offsite"
 
 
 class Removal(NamedTuple):
-    """It holds numbers alone, so the record of removals says nothing about anyone."""
+    """One thing that was removed. It names its subject by number, so the record says nothing about anyone."""
 
     token: str
     kind: str
@@ -34,6 +34,8 @@ class Removal(NamedTuple):
 
 
 class Kind(NamedTuple):
+    """A kind of removal: how to make it again, and how to notice that it was made."""
+
     again: Callable[[Connection, int], object]
     # The change to a table that is such a removal, and the column that gives its subject. SQLite then notes it
     # whichever code makes the change. Without these, the code calls `Removals.add`.
@@ -63,7 +65,7 @@ def _unsettle(db: Connection) -> None:
 
 
 def _unpublish(db: Connection, _: int) -> None:
-    """Let nothing out that anyone may have removed since, because it is not known what they did remove."""
+    """Take everything off the site and drop all waiting letters, since it is not known what people have removed."""
     for table in (*PUBLIC_TABLES, live_writers, private_links, letters):
         db.execute(table.delete())
     given = numbers.given(db)
@@ -102,7 +104,7 @@ def unpublishing() -> Removal:
 
 
 def republishing(recorded: Iterable[Removal]) -> list[Removal]:
-    """Make what cancels each of those among these."""
+    """Make a removal that cancels each "unpublish" among these."""
     return [
         Removal(secrets.token_hex(8), "republish", one.subject) for one in recorded if one.kind == "unpublish"
     ]

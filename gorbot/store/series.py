@@ -50,7 +50,7 @@ class SeriesJournals(Generic[S, E]):
         return [self.series.read(*stored) for stored in sound_entries(self.db, self.series.letter, number)]
 
     def some(self, number: int, skip: int, most: int) -> list[Linked[E]]:
-        """Of a journal that `read` has found sound."""
+        """Read part of a journal without checking it. Use it only on one that `read` has found sound."""
         query = select(series_entries).filter_by(**self._key(number)).where(series_entries.c.n > skip)
         rows = self.db.execute(query.order_by(series_entries.c.n).limit(most))
         return [self.series.read(row.body, row.hash) for row in rows]
@@ -58,7 +58,7 @@ class SeriesJournals(Generic[S, E]):
     def rows(
         self, network: str, channel: str | None = None, open: bool | None = None, most: int | None = None
     ) -> Sequence[Row[Any]]:
-        """The newest first."""
+        """List the rows of a network's journals of this kind, the newest first."""
         query = select(listed).filter_by(letter=self.series.letter, network=network)
         if channel is not None:
             query = query.filter_by(channel=channel_key(channel))
@@ -71,7 +71,7 @@ class SeriesJournals(Generic[S, E]):
         return self.db.execute(query.order_by(listed.c.number.desc())).all()
 
     def mark_filed(self, number: int, length: int) -> None:
-        """Unless it has grown meanwhile."""
+        """Note that a journal's transcripts are written, unless it has grown past `length` meanwhile."""
         self.db.execute(listed.update().filter_by(**self._key(number), length=length).values(unfiled=False))
 
     def relist(self, number: int) -> None:
@@ -94,7 +94,7 @@ def sound_entries(db: Connection, letter: str, number: int) -> list[tuple[str, s
 
 
 def every_journal(db: Connection, unfiled: bool = False) -> list[tuple[str, int]]:
-    """List each by its letter and its number."""
+    """List every tournament, title and scene by its letter and number, or only those that are unfiled."""
     if not (unfiled or inspect(db).has_table(listed.name)):  # the bot may not yet have upgraded it
         return []
     query = select(listed.c.letter, listed.c.number).where(*[listed.c.unfiled.is_(True)] * unfiled)

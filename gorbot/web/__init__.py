@@ -1,1 +1,1 @@
-"""The site. It only reads."""
+"""The public site, which only reads the database. `site.py` lists its routes, and `spectator.py` decides what shows."""

@@ -21,6 +21,8 @@ class Side(NamedTuple):
 
 
 class Bout(NamedTuple):
+    """One pairing of the bracket, as a page shows it."""
+
     key: str
     sides: Sequence[Side]
     state: str  # "waiting", "due" or "running"; or how it was decided
@@ -65,7 +67,7 @@ def _bout(
     played: Mapping[int, Played],
     public: Mapping[int, Mapping[str, str]],
 ) -> Bout:
-    """One with a hidden fight keeps who went through, and has no score."""
+    """Give a bout as a spectator sees it. If one of its fights is hidden, it shows who went through but no score."""
     fights = [number for number in played if number in public]
     scores: Mapping[str, str] = {}
     if fights and len(fights) == len(played) and t.opened.best_of > 1:

@@ -1,4 +1,4 @@
-"""The site as files. A list of what was written is kept beside them, so that nothing else is ever touched."""
+"""Writing the site as files. A list of what was written is kept beside them, so that nothing else is touched."""
 
 import os
 import re
@@ -70,7 +70,7 @@ def _export(site: Site, folder: Path, progress: Callable[[], None]) -> Exported:
 
 
 def _files(site: Site, done: Exported) -> Iterator[tuple[str, bytes]]:
-    """Whatever a reader can reach by links, and so nothing that the served site would not show."""
+    """Yield the name and body of each file, by following links, so that only what the served site shows is written."""
     waiting = [Address(path) for path in _STARTS]
     found = set(waiting)
     while waiting:
@@ -89,12 +89,12 @@ def _files(site: Site, done: Exported) -> Iterator[tuple[str, bytes]]:
 
 
 def _is_inside(folder: Path, name: str) -> bool:
-    """No symbolic link is followed out of the folder."""
+    """Say whether this name lies in the folder with no symbolic link on the way."""
     return (folder / name).resolve() == folder.resolve() / name
 
 
 def _write(folder: Path, path: Path, body: bytes) -> None:
-    """Whole or not at all, since a server may be reading."""
+    """Write a file whole or not at all, since a server may be reading it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with unfinished(folder / WRITTEN, private=False) as partial:
         partial.write_bytes(body)

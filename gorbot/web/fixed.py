@@ -1,4 +1,4 @@
-"""What needs no database: the style sheet, the script, robots.txt, and the two pages that work offline."""
+"""The responses that need no database: the style sheet, the script, robots.txt, and the two offline pages."""
 
 import re
 from base64 import b64encode
@@ -47,7 +47,7 @@ def _file(path: str) -> Response:
 
 
 def self_contained(page: str) -> Response:
-    """With a policy that allows its own script and style, by their hashes, and nothing else."""
+    """Answer with a page whose policy allows its own script and style, by their hashes, and nothing else."""
 
     def allowed(tag: str) -> str:
         blocks = re.findall(rf"<{tag}>(.*?)</{tag}>", page, re.DOTALL)
@@ -60,6 +60,6 @@ def self_contained(page: str) -> Response:
 
 
 def with_downloads(log: str, path: str) -> str:
-    """A private link's page, with the way to its other two forms."""
+    """Add links to the text and the JSON to a private link's page."""
     links = Markup('<p>Download: <a href="./{0}.txt">text</a>, <a href="./{0}.json">JSON</a></p>\n')
     return log.replace("</h1>\n", "</h1>\n" + str(links.format(path.rpartition("/")[2])), 1)

@@ -1,4 +1,4 @@
-"""Addresses. Links are relative, so that pages work under any path, and as files."""
+"""The site's addresses and links. Links are relative, so that pages work under any path, and as files."""
 
 import re
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ class Address(NamedTuple):
 
     @classmethod
     def of(cls, path: str, query: Mapping[str, object] | None = None) -> "Address":
-        """An empty value is left out."""
+        """Make an address, leaving out any empty value of the query."""
         return cls(path, tuple(sorted((key, str(value)) for key, value in (query or {}).items() if value)))
 
     def __str__(self) -> str:
@@ -21,7 +21,7 @@ class Address(NamedTuple):
 
     @property
     def file(self) -> str:
-        """Where `gorbot site` puts it. A page is a folder's index, so that its usual address finds it too."""
+        """The file that `gorbot site` writes. A page is a folder's index, so that its usual address finds it too."""
         stem, dot, suffix = self.path.strip("/").partition(".")
         if self.query:
             words = "-".join(re.findall(r"[a-z0-9]+", " ".join(value for _, value in self.query).lower()))
@@ -30,7 +30,7 @@ class Address(NamedTuple):
 
 
 class Links:
-    """Makes the links of one page, and notes them, so that `gorbot site` can follow."""
+    """The maker of one page's links. It notes each link, so that `gorbot site` can follow it."""
 
     def __init__(self, here: Address, url: str, as_files: bool) -> None:
         self.here, self.as_files = here, as_files
@@ -44,11 +44,11 @@ class Links:
         return (self._up + (address.file if self.as_files else str(address)[1:])) or "./"
 
     def name(self, path: str) -> str:
-        """For a feed's ids, which must be absolute even if the site's address is not known."""
+        """Give a path's id for a feed, which must be absolute even if the site's address is not known."""
         return (self._url or "urn:gorbot:site") + path
 
     def whole(self, path: str, **query: object) -> str:
-        """For feeds and previews, which are read elsewhere."""
+        """Give a link that begins with the site's address, for feeds and previews, which are read elsewhere."""
         address = Address.of(path, query)
         rest = address.file.removesuffix("index.html") if self.as_files else str(address)[1:]
         return f"{self._url or '.'}/{rest}"

@@ -49,7 +49,7 @@ class Section(NamedTuple):
 
     @property
     def prose(self) -> list[Row]:
-        """As a book would set it: a pose that was sent in parts is one paragraph, without the marks of typing."""
+        """The rows as a book would set them. A pose sent in parts is one paragraph, without the marks of typing."""
         set_out, goes_on = list[Row](), False
         for row in (row for row in self.rows if row.style not in ("fact", "score")):
             if row.style == "withheld":
@@ -64,7 +64,7 @@ class Section(NamedTuple):
 
     @property
     def figures(self) -> list[Row]:
-        """Of the scores, only the last: each ruling and each newcomer in a round gives another."""
+        """The facts and the last score. Each ruling and each newcomer in a round adds another score."""
         scores = [row for row in self.rows if row.score]
         passed = set(map(id, scores[:-1]))
         return [
@@ -75,6 +75,8 @@ class Section(NamedTuple):
 
 
 class Fighter(NamedTuple):
+    """One fighter, as a page shows them."""
+
     name: str
     side: str
     character: int | None
@@ -83,7 +85,7 @@ class Fighter(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
-    """Plain words and figures: no page is ever handed the fight itself, which holds the waiting moves."""
+    """A fight in plain words and figures. No page is given the fight itself, which holds the waiting moves."""
 
     version: str  # changes when the story does, and tells how far a reader has got
     withholds: bool  # any writer's words
@@ -109,6 +111,8 @@ class Summary:
 
 
 class Replay:
+    """One fight's story as far as its last seal, in parts. Each full part is put away in a temporary file."""
+
     def __init__(self, level: Level, revision: int) -> None:
         self.level = level
         self.revision = revision  # stands for the lines released later; if that changes, it is read afresh
@@ -196,7 +200,7 @@ class Replay:
         return len(self._full) + 1
 
     def part(self, number: int) -> list[Section]:
-        """Counting from 1."""
+        """Give the sections of one part, counting from 1."""
         if number < self.parts:
             self._file.seek(self._full[number - 1][0])
             return list(pickle.load(self._file))
@@ -266,7 +270,7 @@ class Replay:
         return time, rules.state_type.model_validate(without_words(as_journalled(game), rules.word_keys))
 
     def _games(self, spectator: Spectator, sealed: Fight) -> Iterator[tuple[str, Any]]:
-        """Only a ruleset that draws a map asks for these."""
+        """Yield the game after each step, by reading the journal again. Only a ruleset that draws a map needs it."""
         fight = None
         for entry in spectator.fights.entries_after(sealed.number, 0, FIRST_LINK):
             if entry.n > sealed.length:
@@ -277,7 +281,7 @@ class Replay:
 
 
 class Replays:
-    """The fights last asked for. Whoever asks has first found the fight public, on this very request."""
+    """The replays of the fights last asked for. The caller must have found the fight public in this very request."""
 
     def __init__(self) -> None:
         self._kept: OrderedDict[tuple[int, int, Level], Replay] = OrderedDict()
@@ -285,7 +289,7 @@ class Replays:
         self._lock = Lock()
 
     def download(self, replay: Replay, suffix: str, make: Callable[[], Response]) -> Response:
-        """Made once for each state of the story, since making one reads the whole fight."""
+        """Give a download, made only once for each state of the story, since making it reads the whole fight."""
         key = (replay.name, replay.summary.version, suffix)
         with self._lock:
             response = self._downloads.get(key)

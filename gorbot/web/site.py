@@ -85,7 +85,7 @@ class Site:
             )
 
     def get(self, path: str, query: Mapping[str, str] | None = None) -> Response:
-        """Every public route."""
+        """Answer any public route, with an error page if it is missing or cannot be read."""
         try:
             return self.linked(Address.of(path, query))[0]
         except NotPublic:
@@ -95,7 +95,7 @@ class Site:
             return self._frame(Address(path)).page("unreadable", 503)
 
     def linked(self, address: Address) -> tuple[Response, list[Address]]:
-        """A response, and the addresses that it links to. Raises NotPublic."""
+        """Give a response and the addresses that it links to, or raise NotPublic."""
         frame, path = self._frame(address), address.path.removesuffix("/")
         if response := fixed.get(path, frame):
             return response, []
@@ -106,17 +106,17 @@ class Site:
         raise NotPublic
 
     def missing(self, path: str) -> Response:
-        """The 404. It depends on the shape of the path alone, and so tells nobody whether a fight exists."""
+        """Give the 404 page. It depends only on the shape of the path, so it tells nobody whether a fight exists."""
         template = "expired" if path.startswith("/private/") else "missing"
         return self._frame(Address("/-" * path.count("/"))).page(template, 404)
 
     def update(self, number: int, after: str) -> Update | None:
-        """What a spectator lacks since that id. Raises LookupError if the fight is not public, or no longer."""
+        """Give what a spectator lacks since the update `after`. Raise LookupError if the fight is not public now."""
         with self._visit(self._frame(Address(f"/fights/F{number}"))) as visit:
             return fight.update(visit, number, after)
 
     def whole_log(self, number: int, path: str, form: str) -> Response:
-        """For a private link, whose right the caller has checked. It is the log that would be mailed."""
+        """Give the whole transcript, as it would be mailed. The caller must have checked the private link."""
         with read_database(self._settings.data_dir) as db:
             text = render(Record.read(lambda: Journals(db).read(number)), form, self._voice)
         if form == "html":

@@ -29,7 +29,7 @@ class Named(NamedTuple):
 
 
 def seen(event: ev.AnyEvent, level: Level) -> ev.AnyEvent | None:
-    """As much of one entry as a spectator may read, once a published seal covers it and the gate has passed it."""
+    """Give as much of an event as a spectator may read, once a published seal covers it and the gate has passed it."""
     match event:
         case _ if event.private:
             return None
@@ -65,7 +65,7 @@ def publishing(settings: Settings) -> list[Channel]:
 
 
 def level_of(fight: Listed) -> Level:
-    """The lesser of what its opening said and what its channel says today."""
+    """Give the lesser of the level that the fight opened with and the level that its channel has today."""
     return "scenes" if fight.level == fight.channel.level == "scenes" else "results"
 
 
@@ -87,13 +87,13 @@ class Spectator:
         return cls(fights, PublicCharacters(fights), PublicLadders(fights), tournaments, titles, voice)
 
     def fight(self, number: int) -> Listed:
-        """Raises LookupError alike for one that is not public and one that never was."""
+        """Give a public fight. Raise NotPublic alike for a hidden one and for one that never was."""
         for fight in self.fights.listed([number]):
             return fight
         raise NotPublic
 
     def named(self, journalled: Sequence[tuple[str, int | None]]) -> list[Named]:
-        """What a bracket or a title may call each of these, given their name and character at the time."""
+        """Give what a bracket or a title may call each of these, from their name and character at the time."""
         numbers = [character for _, character in journalled if character]
         known, pages = self.characters.with_players(numbers), self.characters.behind(numbers)
         return [

@@ -60,12 +60,12 @@ class Visit:
     now: int
 
     def typed(self, key: str) -> str:
-        """With nothing in it that a page or the database cannot hold."""
+        """Give a value of the query, cut to length and without characters that a page or the database cannot hold."""
         text = self.query.get(key, "")[:MAX_TYPED]
         return " ".join(re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", " ", text).split())
 
     def number(self, key: str) -> int | None:
-        """From one of the site's own links, so any other value is an address that does not exist."""
+        """Give a number from the query. Only the site's own links set one, so anything else raises NotPublic."""
         if not (text := self.typed(key)):
             return None
         if not re.fullmatch(r"[0-9]{1,9}", text):

@@ -41,7 +41,7 @@ def joined(names: Sequence[str], most: int = 3) -> str:
 
 
 def matchup(fight: Listed) -> str:
-    """The bot's own fighters are no parties, so one name alone has a sparring partner."""
+    """Say who fights whom. The bot's own fighters are not parties, so a lone name faces the sparring partner."""
     names = fight.fighters
     return joined(names) if len(names) > 2 else " v ".join([*names, "the sparring partner"][:2])
 
@@ -55,19 +55,19 @@ def stakes(fight: Listed) -> str:
 
 
 def result(text: str) -> str:
-    """A name keeps its own case."""
+    """Capitalise a result of one word. A longer one may begin with a name, which keeps its own case."""
     return text if " " in text else text.capitalize()
 
 
 def untagged(row: Row) -> str:
-    """A score line without the tag and the seal, for which a page has places of its own."""
+    """Give a row's text. A score line loses its tag and seal, which a page shows in places of their own."""
     if row.style != "score":
         return row.text
     return re.sub(r"^\[F\d+ \w+\] ", "", row.text).removesuffix(f"seal {row.seal}").removesuffix(" | ")
 
 
 def as_written(row: Row) -> Row:
-    """`*ducks*`, and a sentence that begins with its writer's name, read as `/me` does."""
+    """Drop the marks of typing from a pose. Set `*ducks*`, or one that begins with its writer's name, as `/me`."""
     text = without_any_mark(row.text)
     if row.action:
         return replace(row, text=text)
@@ -78,7 +78,7 @@ def as_written(row: Row) -> Row:
 
 
 def described(fight: Listed) -> str:
-    """For previews and the feed. It holds no writing, at any level."""
+    """Describe a fight for previews and the feed. This holds nobody's writing, at any level."""
     state = result(fight.result) or "Under way"
     return f"{state}. {kind(fight)} in {fight.channel.label}, {stakes(fight)}, {day(fight.opened_at)}."
 

@@ -45,6 +45,8 @@ class Asker(NamedTuple):
 
 @dataclass(frozen=True)
 class Forgotten:
+    """The people who are to be erased from the copies."""
+
     lineage: int
     people: frozenset[int]
     # A copy may know an asker under a number that the live database lacks, if that was restored or begun anew.
@@ -86,6 +88,7 @@ def _erase_from(path: Path, places: Places, forgotten: Forgotten) -> None:
 
 
 def _is_the_bots(path: Path) -> bool:
+    """Say whether the bot made this unreadable file, going by its name and its first bytes."""
     if path.name == FILE_NAME:  # a restore set it aside
         return True
     if not (fnmatch(path.name, "gorbot-*.db") or path.suffix == ".damaged") or not path.is_file():
@@ -144,7 +147,7 @@ def _erase(path: Path, people: Collection[int]) -> None:
 
 
 def _salvage(path: Path, places: Places, forgotten: Forgotten) -> None:
-    """Put in a damaged copy's place all that can be read of it, less these people. Its bad pages could hide them."""
+    """Replace a damaged copy with all that can be read of it, less these people, whom its bad pages could hide."""
     with unfinished(path) as partial:
         with closing(sqlite3.connect(path)) as damaged, _changing(partial) as saved, saved:
             _copy_readable(damaged, saved)

@@ -25,7 +25,7 @@ Progress: TypeAlias = Callable[[Sequence[int]], Iterable[int]]
 
 
 def require_sound(db: Connection, path: Path, progress: Progress = iter) -> None:
-    """Raises DamagedDatabase, which blames `path`, if any page or any fight's chain is wrong."""
+    """Raise DamagedDatabase, naming `path`, if any page or any journal's chain is wrong."""
     raw = driver(db)
     found = [*_findings(_in_fights(db, progress)), *_findings(_in_series(db)), *_findings(_in_pages(raw))]
     found = list(dict.fromkeys(found)) or _findings(_in_sequence(raw))
@@ -41,7 +41,7 @@ def check_folder(data_dir: Path, progress: Progress = iter) -> None:
 
 
 def _findings(search: Iterator[str]) -> list[str]:
-    """Damage may stop the search itself."""
+    """Collect what a search finds. If damage stops the search itself, that is one more finding."""
     found: list[str] = []
     try:
         found.extend(search)
@@ -75,7 +75,7 @@ def _in_series(db: Connection) -> Iterator[str]:
 
 
 def _in_sequence(raw: sqlite3.Connection) -> Iterator[str]:
-    """Nothing deletes an entry, so a gap shows the loss of one that no seal covers, as at an open fight's end."""
+    """Report losses that break no chain, as at an open fight's end. Nothing deletes an entry, so a gap is a loss."""
     (lost,) = raw.execute("SELECT (SELECT max(id) FROM entries) - (SELECT count(*) FROM entries)").fetchone()
     if lost:
         yield f"entries are missing from the end of a fight ({lost} in all)"

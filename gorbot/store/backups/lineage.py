@@ -22,7 +22,7 @@ def stamp(db: Connection, lineage: int) -> None:
 
 
 def covers(new: Connection, old: Connection) -> bool:
-    """Say whether `new` is `old` at the same time or later, so that nothing is lost with `old`."""
+    """Say whether `new` is `old` at the same time or later, so that deleting `old` would lose nothing."""
     if not (given := numbers.used(old)):
         return True
     if lineage_of(old) not in (None, lineage_of(new)) or given - numbers.used(new):

@@ -41,6 +41,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Recorded:
+    """What a record holds: the removals, and the highest number given out of each kind."""
+
     removals: list[Removal] = field(default_factory=list)  # in the order in which they were made
     numbers: Counter[str] = field(default_factory=Counter)
 
@@ -77,7 +79,7 @@ def read_record(folders: Iterable[Path], lineage: int) -> Recorded:
 
 
 def latest_lineage(folders: Iterable[Path]) -> int | None:
-    """Give that of the record last written, for an older gorbot's backup that has no fight to know it by."""
+    """Give the lineage of the newest record. An older gorbot's backup with no fights has none of its own."""
     paths = [path for folder in folders for path in folder.glob(RECORDS.replace("*", "[0-9a-f]" * DIGITS))]
     return int(max(paths, key=os.path.getmtime).stem[-DIGITS:], 16) if paths else None
 
@@ -94,7 +96,7 @@ def catch_up(places: Places, ledgers: Ledgers) -> None:
 
 
 class RemovalRecord:
-    """Keeps the sole writer's database and the record in step, each with the other."""
+    """The record on disk, kept in step with the sole writer's database in both directions."""
 
     def __init__(
         self, db: Connection, places: Places, ledgers: Ledgers, also: Recorded | None = None
@@ -122,7 +124,7 @@ class RemovalRecord:
         self.mend()
 
     def mend(self) -> None:
-        """Between commits, fill in any file that is missing or has missed lines."""
+        """Fill in any record file that is missing or has missed lines. Do nothing during a transaction."""
         if not driver(self._db).in_transaction:
             self._write(Recorded())
 

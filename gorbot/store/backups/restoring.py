@@ -162,7 +162,10 @@ def _first_line(path: Path) -> bytes:
 
 
 def _set_aside(data_dir: Path, transcripts: list[str], now: datetime) -> Path | None:
-    """Move the database first, so that no bot can open it without its write-ahead log."""
+    """Move the database and these transcripts to a dated folder, and give that folder if anything was moved.
+
+    The database goes first, so that no bot can open it without its write-ahead log.
+    """
     gathering = data_dir / f"{SET_ASIDE}unfinished"  # a second restore finds it, and so keeps them together
     if (gathering / FILE_NAME).exists() and (data_dir / FILE_NAME).exists():
         _close(gathering, now)

@@ -41,7 +41,7 @@ def write_backup(
     copying: Callable[[int, int], None] = lambda done, total: None,
     checking: Progress = iter,
 ) -> None:
-    """Raise FileProblem and leave `target` alone, unless the copy is sound and covers what is there."""
+    """Copy the database to `target`. Unless the copy is sound and covers what is there, only raise FileProblem."""
     try:
         with unfinished(target) as unchecked:
             with read_database(data_dir) as db:
@@ -122,6 +122,7 @@ def _due(places: Places, day: date) -> Path | None:
 
 
 def _extent(db: Connection) -> int:
+    """Measure roughly how much a database holds, by its entries, its mail addresses and its numbers."""
     entries = driver(db).execute("SELECT max(id) FROM entries").fetchone()[0] or 0
     details = driver(db).execute("SELECT count(email) FROM people").fetchone()[0]
     return int(entries + details + numbers.used(db).total())

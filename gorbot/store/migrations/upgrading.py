@@ -13,7 +13,7 @@ _COPY = "_alembic_tmp_"  # how Alembic names a table while it rebuilds it
 
 
 class BrokenLinks(Exception):
-    """Its text names the tables whose rows would point at nothing."""
+    """A migration would leave rows that point at nothing. The text names their tables."""
 
 
 def _config(db: Connection | None = None) -> Config:
@@ -33,7 +33,7 @@ def upgrade(db: Connection) -> None:
 
 
 def safely(db: Connection, migrate: Callable[[], None]) -> None:
-    """All of it or none, even in a crash."""
+    """Run a migration in one transaction, so that even a crash leaves all of it or none."""
     db.commit()
     db.exec_driver_sql("PRAGMA foreign_keys=OFF")  # or dropping the old table would cascade
     try:
@@ -55,7 +55,7 @@ def _broken_links(db: Connection) -> Counter[str]:
 
 @contextmanager
 def _keeping_counters(db: Connection) -> Iterator[None]:
-    """A copied table would lose AUTOINCREMENT and its count, and a forgotten person's number pass to another."""
+    """Keep AUTOINCREMENT and its count on copied tables, or a forgotten person's number could pass to another."""
     listed = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE '%AUTOINCREMENT%'"
     counting = set(db.exec_driver_sql(listed).scalars())
     counts = db.exec_driver_sql("SELECT name, seq FROM sqlite_sequence").all() if counting else []

@@ -1,4 +1,4 @@
-"""Players' characters, and what those keep."""
+"""Storing characters and their belongings."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -39,14 +39,14 @@ class Characters:
         return self._where(characters.c.id == self.resolve(character))[0]
 
     def resolve(self, character: int, for_rating: bool = False) -> int:
-        """The character for whom this one's fights count: itself, unless a merge has made it an alias."""
+        """Give the character for whom this one's fights count: itself, unless a merge has made it an alias."""
         query = select(aliases.c.same_as).where(*[aliases.c.one_rating] * for_rating)
         while same_as := self.db.scalar(query.where(aliases.c.character == character)):
             character = same_as
         return character
 
     def with_aliases(self, character: int) -> list[int]:
-        """Every id under which this character may stand in a journal."""
+        """List every id under which this character may stand in a journal."""
         found = [self.resolve(character)]
         for one in found:
             found += self.db.scalars(select(aliases.c.character).where(aliases.c.same_as == one)).all()
@@ -62,7 +62,7 @@ class Characters:
         return self._where(characters.c.network == network, characters.c.name_key == name_key(name))
 
     def names(self, network: str) -> list[tuple[int, str]]:
-        """The id and name of every character whose name is worth imitating."""
+        """List the id and name of each character worth imitating: those with a chosen name or a result."""
         known = characters.c.named | characters.c.id.in_(select(results.c.character))
         query = select(characters.c.id, characters.c.name).where(characters.c.network == network, known)
         return [(row.id, row.name) for row in self.db.execute(query)]
@@ -135,5 +135,5 @@ class Characters:
 
 
 def group_key(name: str) -> str:
-    """One key for `Warriors`, `warrior` and `the Warriors`."""
+    """Give the key of a city or a caste, which is the same for `Warriors`, `warrior` and `the Warriors`."""
     return squash(name.lower().removeprefix("the ")).removesuffix("s")

@@ -35,7 +35,7 @@ class Claims:
         return int(self.db.execute(people.insert(), {"network": network, "claims": person}).lastrowid)
 
     def person_of(self, who: int) -> int:
-        """The person whom a claimant plays as. Anyone else plays as themself."""
+        """Give the person whom a claimant plays as. Anyone else plays as themself."""
         return scalar(self.db, int, select(people.c.claims).where(people.c.id == who)) or who
 
     def claimants(self, person: int) -> list[int]:
@@ -47,7 +47,10 @@ class Claims:
         return self.db.scalar(select(people.c.id).where(people.c.id == who, _HAS_PROOF)) is not None
 
     def keeper(self, person: int, mark: int) -> int | None:
-        """Whose proof reaches what bears this mark. What was done with no proof falls to the oldest proof before it."""
+        """Give the person or claimant whose proof opens what bears this mark, or None if nobody's does.
+
+        What a claimant did with no proof falls to the oldest proof before theirs, and failing that to the person.
+        """
         if mark == OWN:
             return person
         if self.person_of(mark) != person:
@@ -95,7 +98,7 @@ class Claims:
             self.db.execute(character_claims.insert(), {"character": character, "holder": holder})
 
     def join(self, claimant: int, elder: int) -> None:
-        """The claimant has proved to be the elder, whose phrase and address stand."""
+        """Fold a claimant into the elder whom they have proved to be. Any phrase or address of the elder's stands."""
         was, now = (self.db.execute(select(people).filter_by(id=one)).one() for one in (claimant, elder))
         self._pass_marks(claimant, elder if now.claims else OWN)
         self.pass_entries(claimant, elder)
@@ -117,7 +120,7 @@ class Claims:
         self.db.execute(seat_claims.update().filter_by(holder=claimant).where(theirs).values(holder=OWN))
 
     def set_apart(self, claimant: int) -> list[int]:
-        """Make a claimant a person, with what they hold. Returns the fights in which a seat has moved."""
+        """Make a claimant a person of their own, with what they hold. Give the fights in which a seat has moved."""
         held = select(seat_claims.c.fight, seat_claims.c.name).filter_by(holder=claimant)
         made = select(character_claims.c.character).filter_by(holder=claimant)
         fights, person = list(self.db.scalars(held)), self.person_of(claimant)
@@ -138,7 +141,10 @@ class Claims:
         return fights
 
     def dismiss(self, person: int) -> list[int]:
-        """Nobody may claim a person who has an account. Returns the fights in which a seat has moved."""
+        """End every claim on a person who now has an account, and give the fights in which a seat has moved.
+
+        A claimant with proof is set apart, and any other is folded into the person.
+        """
         fights = []
         for claimant in self.claimants(person):
             if self.has_proof(claimant):

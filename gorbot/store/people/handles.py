@@ -33,7 +33,7 @@ class People:
         return scalar(self.db, str, select(people.c.account).where(people.c.id == person))
 
     def set_account(self, person: int, account: str) -> None:
-        """From now on only the account will do: a nick and host no longer stand for this person."""
+        """Give a person an account, and drop their handles and phrase, since only the account now proves them."""
         self.db.execute(people.update().where(people.c.id == person).values(account=account, phrase=None))
         self.db.execute(handles.delete().where(handles.c.person == person))
 
@@ -65,7 +65,7 @@ class People:
         return list(self.db.scalars(select(people.c.id).where(people.c.network == network, same)))
 
     def known_as(self, network: str, nick: str, name: str) -> list[int]:
-        """Whoever has gone by this nick (folded) or name: first in an open fight, then by their characters."""
+        """List those who have gone by this folded nick or this name. Fighters in open fights come first."""
         key = name_key(name)
         seated = (
             select(parties.c.person)
@@ -95,12 +95,12 @@ class People:
         self.db.execute(people.update().where(people.c.id == person).values(email=address))
 
     def forget(self, person: int) -> None:
-        """Handles, codes and letters go with the row; seats and characters are left with no owner."""
+        """Delete a person, with their handles, codes and letters. Their seats and characters lose their owner."""
         self.db.execute(outbox.delete().where(outbox.c.person == person))
         self.db.execute(people.delete().where(people.c.id == person))
 
     def scrub(self) -> bool:
-        """After the commit: empty the write-ahead log, where erased rows linger. False if it is in use."""
+        """Empty the write-ahead log, where erased rows linger after a commit. Return False if it is in use."""
         raw = driver(self.db)
         if raw.in_transaction:
             return False

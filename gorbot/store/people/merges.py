@@ -59,9 +59,9 @@ class Merges:
     ledgers: Ledgers  # which must follow each alias
 
     def merge(self, old: int, new: int, label: str, by_proctor: bool, unbegun: Sequence[int]) -> None:
-        """All that was `old`'s becomes `new`'s, and `old` is no more.
+        """Give `new` all that was `old`'s, delete `old`, and keep what is needed to undo it.
 
-        `label` is the name by which it is known, and `unbegun` lists its open fights that have yet to begin.
+        `label` is the name by which the merge is known, and `unbegun` lists `old`'s open fights that have yet to begin.
         """
         db, kept = self.db, Characters(self.db)
         was, now = (db.execute(select(people).where(people.c.id == one)).one() for one in (old, new))
@@ -127,7 +127,7 @@ class Merges:
         db.execute(merges.insert(), {"person": new, "moved": moved})
 
     def clear_claims(self, person: int) -> dict[str, list[dict[str, Any]]]:
-        """A proctor's word gives them all that was done in this person's name. Returns the rows, by table."""
+        """Make all that claimants did in this person's name the person's own. Give the deleted rows, by table."""
         seated = select(parties.c.fight, parties.c.name).filter_by(person=person)
         owned = select(characters.c.id).filter_by(person=person)
         cleared = {}
@@ -140,7 +140,7 @@ class Merges:
         return cleared
 
     def _alias(self, stand_in: Character, original: Character, one_rating: bool) -> dict[str, Any]:
-        """A character that only went by a nick was the older one all along."""
+        """Make a character that only went by a nick an alias of the older one, and give what undoes that."""
         held = select(belongings.c.kind, belongings.c.name_key)
         free = ~tuple_(belongings.c.kind, belongings.c.name_key).in_(
             held.where(belongings.c.character == original.id)
@@ -229,7 +229,7 @@ class Merges:
         return not set(fights).isdisjoint(self.db.scalars(query.where(characters.c.person == person, lost)))
 
     def undo(self, merge: Merge, proctor: str = "") -> int:
-        """Return the person who is back, with their characters as they were. Later fights are left to be voided."""
+        """Undo a merge and give the person who is back, characters and all. Later fights are left to be voided."""
         db, moved, new = self.db, merge.moved, merge.person
         seated = select(parties.c.fight).where(
             parties.c.person == new, parties.c.role.in_(("fighter", "former"))
@@ -285,7 +285,7 @@ class Merges:
                 self.db.execute(belongings.insert().prefix_with("OR REPLACE"), row)
 
     def _changes_hands(self, character: int, kind: str) -> bool:
-        """Say whether it has won or lost such a thing. To put one of those back might double it."""
+        """Say whether a character has won or lost a prize of this kind. To put one back might double it."""
         theirs = (prizes.c.loser == character) | (prizes.c.winner == character)
         return self.db.scalar(select(prizes.c.id).filter_by(kind=kind).where(theirs)) is not None
 

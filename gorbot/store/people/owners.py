@@ -1,4 +1,4 @@
-"""Whose a character is. Journals name only characters, so a merge or `forget me` needs no change to them."""
+"""Finding who owns a character. Journals name only characters, so a merge or `forget me` changes none of them."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ class Owners:
         return scalar(self.db, int, select(characters.c.person).where(characters.c.id == character))
 
     def characters(self, person: int | None) -> set[int]:
-        """Those that a merge has made aliases too."""
+        """Give a person's characters, including any that a merge has made aliases."""
         if person is None:
             return set()
         return set(self.db.scalars(select(characters.c.id).where(characters.c.person == person)))

@@ -1,4 +1,4 @@
-"""The sign-on times that show a connection to have outlived the bot's sight of it."""
+"""The times at which proven users signed on, which show that a user is the same one after the bot was away."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class SignOns:
     network: str
 
     def under(self, nick: str, userhost: str) -> dict[int, int]:
-        """Who was proven under this nick and address, by the time at which they had signed on."""
+        """Give the people who were proven under this nick and address, by the time at which each had signed on."""
         rows = self.db.execute(_UNDER, {"network": self.network, "nick": nick, "userhost": userhost})
         return {row.signed_on: row.person for row in rows}
 

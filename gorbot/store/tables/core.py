@@ -1,4 +1,4 @@
-"""The schema. Any change here needs a migration. Times are milliseconds since 1970, UTC."""
+"""The tables of fights, people, ratings and mail. Any change needs a migration. Times are ms since 1970, UTC."""
 
 from collections.abc import Mapping
 from typing import TypeVar
@@ -316,7 +316,7 @@ actions = Table(
 def scalar(
     db: Connection, kind: type[T], query: Executable, values: Mapping[str, object] | None = None
 ) -> T | None:
-    """The first value that a query gives, if any."""
+    """Give the first value of a query, if there is any."""
     value = db.scalar(query, values)
     assert value is None or isinstance(value, kind)
     return value

@@ -1,4 +1,4 @@
-"""Every table, whichever module declares it."""
+"""The whole schema. Importing it puts every table in `metadata`, whichever module declares it."""
 
 from gorbot.store.tables import proof, removals, series, site, standings, unmerged_fights, waiting
 from gorbot.store.tables.core import metadata

@@ -1,4 +1,4 @@
-"""What waits on the fighters' word, kept so that it outlives a restart. Any change here needs a migration."""
+"""The table of rulings and requests to join that wait for the fighters' assent. Any change needs a migration."""
 
 from sqlalchemy import JSON, Column, ForeignKey, Integer, Table, Text
 

@@ -66,7 +66,10 @@ def page(visit: Visit, number: int) -> Response:
 
 
 def _ratings(visit: Visit, character: Profile, results: Sequence[Result]) -> Iterator[Rated]:
-    """Only the rating going into each public fight is drawn. With the one after it too, a hidden fight would show."""
+    """Yield a character's rating and its chart for each ladder on which they fight most.
+
+    Only the rating going into each public fight is drawn. With the one after it too, a hidden fight would show.
+    """
     for ladder, _ in Counter(one.ladder for one in results if one.rating is not None).most_common(CHARTS):
         if (rating := visit.spectator.ladders.of(ladder).rating(character.id)) is None:
             continue

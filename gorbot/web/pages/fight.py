@@ -1,4 +1,4 @@
-"""A fight: its page, its two downloads, and what a live page lacks."""
+"""A fight's page, its two downloads, and the updates to its live page."""
 
 import json
 import re
@@ -68,7 +68,7 @@ def update(visit: Visit, number: int, after: str) -> Update | None:
 
 
 def _announcement(summary: Summary, sections: Sequence[Section]) -> str:
-    """For a screen reader: the call and the score, and not the poses, which are read at leisure."""
+    """Word an update for a screen reader: the call and the score, but not the poses, which are read at leisure."""
     calls = [
         row.text
         for one in sections

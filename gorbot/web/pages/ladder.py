@@ -91,7 +91,7 @@ def _chosen(visit: Visit) -> Choice | None:
 
 
 def _season(visit: Visit, choice: Choice) -> Season | None:
-    """As in chat: the open one, unless another or all time is asked for."""
+    """Choose the season as chat does: the open one, unless another is asked for. None stands for all time."""
     typed, seasons = name_key(visit.typed("season")), visit.spectator.ladders.seasons(*choice.ladder[:2])
     if typed == ALL_TIME or not (typed or seasons):
         return None
@@ -102,7 +102,7 @@ def _season(visit: Visit, choice: Choice) -> Season | None:
 
 
 def leaders(visit: Visit, choice: Choice, most: int) -> tuple[Season | None, list[Rung]]:
-    """Of the open season, or of all time while that is empty."""
+    """Give the open season and its leaders, or None and those of all time if it has none."""
     store = visit.spectator.ladders
     for season in store.seasons(*choice.ladder[:2])[:1]:
         if rungs := store.of(choice.ladder, season).rungs(most):
@@ -132,7 +132,7 @@ def _standings(visit: Visit) -> Standings:
 
 
 def _cities(rungs: Sequence[Rung]) -> dict[str, str]:
-    """By key, each as its best character spells it."""
+    """Give these characters' cities by key, each as its best character spells it."""
     named = (rung.character.traits.get("city", "") for rung in reversed(rungs))
     return dict(sorted({group_key(city): city for city in named if group_key(city)}.items()))
 

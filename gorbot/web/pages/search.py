@@ -1,4 +1,4 @@
-"""Every public fight, the newest first, narrowed by a name and by dates."""
+"""The page that lists public fights, the newest first, and narrows them by a name and by dates."""
 
 import re
 from calendar import monthrange
@@ -14,7 +14,7 @@ _NO_LIMIT = 10**10
 
 
 def _days(typed: str) -> tuple[int, int]:
-    """When a day, a month or a year starts, and when the next does. Raises ValueError."""
+    """Give the start of a typed day, month or year, and the start of the next. Raise ValueError if it is no date."""
     match = re.fullmatch(r"([0-9]{4})(?:[-/. ]([0-9]{1,2})(?:[-/. ]([0-9]{1,2}))?)?", typed)
     if not match:
         raise ValueError

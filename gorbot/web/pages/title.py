@@ -1,4 +1,4 @@
-"""A title and those who have held it."""
+"""A title's page, which lists those who have held it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -29,7 +29,7 @@ class Held(NamedTuple):
 
 
 def _held(visit: Visit, title: Listing, reigns: Sequence[Reign]) -> Iterator[Held]:
-    """The latest first."""
+    """Yield these reigns as a spectator sees them, the latest first."""
     spectator, reigns = visit.spectator, reigns[-REIGNS:][::-1]
     ids = [one for reign in reigns for one in (reign.source, *reign.defences[-DEFENCES:])]
     public = spectator.fights.scores([int(one[1:]) for one in ids if one.startswith("F")])
@@ -44,7 +44,7 @@ def _held(visit: Visit, title: Listing, reigns: Sequence[Reign]) -> Iterator[Hel
 
 
 def held_by(visit: Visit, characters: Sequence[int]) -> list[Held]:
-    """Those still held come first."""
+    """List the reigns of these characters, with those that still last first."""
     found, titles = list[Held](), visit.spectator.titles
     for listing in (*titles.latest(True, SEARCHED), *titles.latest(False, SEARCHED)):
         with suppress(DamagedJournal):  # its own page says so

@@ -26,7 +26,7 @@ PART_BOUTS = 128  # a larger round robin or Swiss is read in parts
 
 @dataclass(frozen=True)
 class Outline:
-    """All that lists show of one. No page is handed the tournament itself, which holds the seed of its draw."""
+    """What lists show of a tournament. No page is given the tournament itself, which holds the seed of its draw."""
 
     listing: Listing
     format: str
@@ -46,7 +46,7 @@ def _outline(visit: Visit, listing: Listing, t: Tournament) -> Outline:
 
 
 def coming(visit: Visit) -> Iterator[Outline]:
-    """Those that are open to entrants or under way."""
+    """Yield the tournaments that are open to entrants or under way."""
     for listing in visit.spectator.tournaments.latest(True, OPEN):
         with suppress(DamagedJournal):  # its own page says so
             yield _outline(visit, listing, visit.states.of(visit.spectator, TOURNAMENTS, listing))
@@ -75,7 +75,7 @@ def _read(visit: Visit, number: int) -> tuple[Outline, Tournament, dict[str, Nam
 
 
 def _entrants(t: Tournament, named: dict[str, Named]) -> list[Named]:
-    """In the order of their seeds, once those are drawn."""
+    """List the entrants, in the order of their seeds once those are drawn."""
     return [named[name] for name in t.bracket.seeds or t.entrants if name in named]
 
 

@@ -35,7 +35,10 @@ PROFILE = f"c.id, c.network, c.name, c.traits, CASE WHEN {is_public('c.died_in')
 
 
 def is_shown(fought: str = "1") -> str:
-    """Those with a player and a public result. Others were never told of the site, or have left it."""
+    """Give the SQL condition that character `c` has a player and a public result, and is no alias.
+
+    The players of any others were never told of the site, or have left it.
+    """
     return f"""c.person IS NOT NULL AND NOT EXISTS (SELECT 1 FROM aliases WHERE aliases.character = c.id)
         AND EXISTS (SELECT 1 FROM results own WHERE own.character = c.id AND {fought} AND {is_public("own.fight")})"""
 
@@ -73,7 +76,7 @@ class PublicCharacters:
         return {row[0]: profile_of(*row) for row in self.fights.rows(_SOME, ids=ids)}
 
     def behind(self, journalled: Sequence[int]) -> dict[int, Profile]:
-        """By the numbers that a journal holds, which a merge may since have made aliases."""
+        """Give the profile behind each number in a journal, following any alias that a merge has made since."""
         now = {one: one for one in journalled}
         while moved := dict(self.fights.rows(_MAINS, ids=list(now.values()))):
             now = {one: moved.get(main, main) for one, main in now.items()}
@@ -81,7 +84,7 @@ class PublicCharacters:
         return {one: found[main] for one, main in now.items() if main in found}
 
     def by_name(self, start: str, after: tuple[str, int], most: int) -> list[tuple[str, Profile]]:
-        """With the key of each name, in its order."""
+        """List the characters whose names begin with `start`, each with its name's key, in the order of those."""
         values = {"start": name_key(start), "key": after[0], "id": after[1], "most": most}
         networks = {channel.network for channel in self.fights.channels}
         rows = sorted(
@@ -96,7 +99,7 @@ class PublicCharacters:
         return Characters(self.fights.db).with_aliases(character)
 
     def results(self, character: int, before: int | None, most: int) -> list[Result]:
-        """The latest first. `before` is a fight of theirs."""
+        """List a character's public results, the latest first. `before` is a fight of theirs."""
         key = (
             inf
             if before is None
@@ -110,5 +113,5 @@ class PublicCharacters:
         ]
 
     def meetings(self, fought: Sequence[Result]) -> list[tuple[int, Outcome]]:
-        """Each opponent in those, with how it went against them. Two who both lost have not met."""
+        """List each opponent in these results, with the outcome against them. Two who both lost have not met."""
         return self.fights.rows(_MEETINGS, ids=[result.id for result in fought])

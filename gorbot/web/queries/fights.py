@@ -22,7 +22,7 @@ _BATCH = 200  # entries; the database is free between batches
 
 
 class Channel(NamedTuple):
-    """One that publishes today."""
+    """A channel that publishes today."""
 
     network: str
     key: str
@@ -44,17 +44,17 @@ class Listed(NamedTuple):
 
 
 def among(name: str) -> str:
-    """SQL for the members of a list that is given as one value."""
+    """Give the SQL for the members of a list that is passed as one value."""
     return f"(SELECT value FROM json_each(:{name}))"
 
 
 def is_public_channel(table: str) -> str:
-    """SQL. As one text, so that SQLite never takes it for a reason to walk a whole channel."""
+    """Give the SQL condition that a row's channel publishes. It compares one text, so SQLite walks no channel."""
     return f"{table}.network || char(10) || {table}.channel IN {among('channels')}"
 
 
 def is_public(fight: str) -> str:
-    """SQL for whether the fight with that number is public. Nothing else on the site decides it."""
+    """Give the SQL condition that the fight with this number is public. Nothing else on the site decides that."""
     return f"EXISTS (SELECT 1 FROM published pub WHERE pub.fight = {fight} AND {is_public_channel('pub')})"
 
 
@@ -94,7 +94,7 @@ class PublicFights:
         return json.dumps([f"{channel.network}\n{channel.key}" for channel in self.channels])
 
     def rows(self, query: str, **values: object) -> list[Any]:
-        """All at once, so that no read stays open. A list is for `among`."""
+        """Run a query and fetch all its rows, so that no read stays open. A list is passed as `among` needs it."""
         given = {
             key: json.dumps(value) if isinstance(value, list) else value for key, value in values.items()
         }
@@ -107,7 +107,7 @@ class PublicFights:
         return next(one for one in self.channels if (one.network, one.key) == (network, key))
 
     def listed(self, numbers: list[int]) -> list[Listed]:
-        """Those of them that are public, in the order given."""
+        """List those of these fights that are public, in the order given."""
         found = {}
         for number, network, key, *facts in self.rows(_LISTED, numbers=numbers):
             found[number] = Listed._make((number, self.channel(network, key), *facts, []))
@@ -116,7 +116,7 @@ class PublicFights:
         return [found[number] for number in numbers if number in found]
 
     def scores(self, numbers: list[int]) -> dict[int, dict[str, str]]:
-        """Of those that are public, how each ended, by name. One that is running has none yet."""
+        """Give the final score of each of these fights that is public, by name. A running fight's is empty."""
         rows = self.rows(_SCORES, numbers=numbers)
         return {
             number: {one["label"]: one["shown"] for one in json.loads(score or "[]")}
@@ -127,11 +127,11 @@ class PublicFights:
         return self.listed(self.column(_UNDER_WAY, most=most))
 
     def recent(self, most: int) -> list[Listed]:
-        """The latest to end first."""
+        """List finished fights, the latest to end first."""
         return self._of_each_channel(_RECENT, most)
 
     def _of_each_channel(self, query: str, most: int, **values: object) -> list[Listed]:
-        """Asked of each in turn, so that a channel that has stopped publishing costs nothing."""
+        """Run a query for each public channel and merge the fights, so that other channels cost nothing."""
         rows = [
             row
             for channel in self.channels
@@ -140,7 +140,7 @@ class PublicFights:
         return self.listed([row[-1] for row in sorted(rows, reverse=True)[:most]])
 
     def search(self, name: str, since: int | None, until: int | None, before: int, most: int) -> list[Listed]:
-        """The latest to open first. Fights are numbered as they open, so dates become a range of numbers."""
+        """List the fights that match, the newest first. Fights are numbered as they open, so dates become numbers."""
         first = 0 if since is None else min([before, *self.column(_FIRST_OPENED, since=since)])
         before = min([before, *self.column(_FIRST_OPENED, since=until)])
         if name:
@@ -155,7 +155,7 @@ class PublicFights:
         return int(self.column(query, fight=number)[0])
 
     def entries_after(self, number: int, n: int, previous: str) -> Iterator[Entry]:
-        """The rest of a journal, after an entry whose hash is known. The state needs the private ones too."""
+        """Yield the entries after entry `n`, whose hash is `previous`. The state needs the private ones too."""
         while True:
             with rows_of(number):
                 rows = self.rows(_ENTRIES, fight=number, n=n)

@@ -61,14 +61,14 @@ _CITIES = """
 
 @dataclass(frozen=True)
 class PublicLadder:
-    """One ladder, for all time or for a season. It has those with a public fight in it."""
+    """One ladder, for all time or for a season. It shows only characters with a public fight on it."""
 
     fights: PublicFights
     season: Season | None
     values: dict[str, Any]
 
     def rungs(self, most: int, city: str = "", below: tuple[float, int] | None = None) -> list[Rung]:
-        """`below` is the rating and the key of the last on the page before."""
+        """List the ladder from the top, or from `below`: the rating and the key that ended the page before."""
         rating, key = below or (inf, 0)
         values = {**self.values, "city": group_key(city), "rating": rating, "key": key, "most": most}
         query = _ALL_TIME if not self.season else _CLOSED_SEASON if self.season.ended_at else _OPEN_SEASON
@@ -79,11 +79,11 @@ class PublicLadder:
         return [Rung(profile_of(*row[2:]), *row[:2]) for row in self.fights.rows(query, **values)]
 
     def rating(self, character: int) -> float | None:
-        """For all time."""
+        """Give a character's rating for all time, whatever the season."""
         return next(iter(self.fights.column(_RATING, id=character, **self.values)), None)
 
     def form(self, character: int, most: int) -> list[Outcome]:
-        """The last public results, the latest first."""
+        """List a character's last public outcomes on this ladder, the latest first."""
         return self.fights.column(_FORM, id=character, most=most, **self.values)
 
 
@@ -106,11 +106,11 @@ class PublicLadders:
         return next((id for one in seasons for id in self.fights.column(_FIRST_RESULT, season=one.id)), inf)
 
     def seasons(self, network: str, channel: str) -> list[Season]:
-        """The latest first."""
+        """List a channel's seasons, the latest first."""
         return [Season(*row) for row in self.fights.rows(_SEASONS, network=network, channel=channel)]
 
     def packs(self, channel: Channel) -> Iterator[str]:
-        """Those with anyone on their ladder."""
+        """Yield the packs whose ladder in this channel shows anyone."""
         ladder = Ladder(channel.network, channel.key, "")
         while pack := self.fights.column(_NEXT_PACK, **ladder._asdict())[0]:
             ladder = ladder._replace(pack=pack)
@@ -118,7 +118,7 @@ class PublicLadders:
                 yield pack
 
     def cities(self, channel: Channel, fights: int, most: int) -> list[City]:
-        """Over the latest public fights. The bot's own sums would give away the others."""
+        """Rank cities by the latest public fights. The bot's own sums would give away the hidden ones."""
         rows = self.fights.rows(
             _CITIES, network=channel.network, channel=channel.key, fights=fights, most=most
         )

@@ -1,4 +1,4 @@
-"""What the site's own process does."""
+"""The work of the site's own process: it serves, logs through the bot, and ends when the bot does."""
 
 import asyncio
 import gc
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 class ToTheBot(logging.Handler):
-    """A line for each record, and so few that no reader can fill the bot's log or keep it busy."""
+    """A handler that sends log lines to the bot, but so few that no reader can fill its log or keep it busy."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,7 +49,7 @@ class ToTheBot(logging.Handler):
 
 
 def _end_with_the_bot(pipe: int) -> None:
-    """The system closes the bot's end of the pipe, even if it is killed."""
+    """Exit when the bot's end of the pipe closes. The system closes it even if the bot is killed."""
     with suppress(OSError):
         while os.read(pipe, 1):
             pass

@@ -1,4 +1,4 @@
-"""What aiohttp leaves to a proxy: a limit on connections, and dropping those that are idle or read too slowly."""
+"""Limiting connections, and dropping those that are idle or read too slowly. aiohttp leaves both to a proxy."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -36,6 +36,8 @@ class Connections:
 
 
 class Connection(asyncio.Protocol):
+    """One client's connection. It is dropped if it is over a limit, is idle, or reads too slowly."""
+
     def __init__(self, every: Connections) -> None:
         self._every = every
         self._inner = asyncio.Protocol()

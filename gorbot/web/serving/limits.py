@@ -22,7 +22,7 @@ class TooMany(Exception):
 
 
 def _address(text: str) -> IPv4Address | IPv6Address | None:
-    """Some proxies add the port."""
+    """Read an IP address without the port that some proxies add, or give None if it is not one."""
     text = text.strip()
     text = text[1:].partition("]")[0] if text.startswith("[") else text
     try:
@@ -42,7 +42,7 @@ class Clients:
         return address is not None and any(address in network for network in self._proxies)
 
     def of(self, peer: str, forwarded_for: Sequence[str] = ()) -> str:
-        """The nearest sender that is no proxy of the host's. Whatever is listed before that, it could make up."""
+        """Name the client: the nearest sender that is not the host's proxy. It could forge any listed before it."""
         hops = [hop for header in forwarded_for for hop in header.split(",")]
         if hops and not self.is_proxy(peer):
             self._advise(peer)
@@ -66,7 +66,7 @@ class Clients:
 
 
 class Places:
-    """So many at once, overall and for each client."""
+    """A limit on how many things may be open at once, overall and for each client."""
 
     def __init__(self, overall: int, each: int) -> None:
         self._overall, self._each = overall, each
@@ -78,7 +78,7 @@ class Places:
 
     @contextmanager
     def take(self, client: str | None) -> Iterator[None]:
-        """None stands for a proxy, which speaks for many."""
+        """Hold one place, or raise TooMany. None stands for a proxy, which has only the overall limit."""
         if client is not None and self._held[client] >= self._each:
             raise TooMany(own=True)
         if self._taken >= self._overall:
@@ -116,7 +116,7 @@ class Requests:
 
     @asynccontextmanager
     async def turn(self, client: str) -> AsyncIterator[None]:
-        """A client's pages are made one at a time, so that nobody's long fights hold up the rest."""
+        """Wait for a client's turn. Its pages are made one at a time, so that its long fights hold up nobody else."""
         try:
             with self._waiting.take(client):
                 async with self._turns.setdefault(client, asyncio.Lock()):

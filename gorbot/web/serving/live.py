@@ -39,7 +39,7 @@ class Live:
 
     @contextmanager
     def next_update(self, fight: int, after: str) -> Iterator[asyncio.Future[Update | Failed | None]]:
-        """The future is shared, so it must not be cancelled."""
+        """Give a future for a fight's next update. Streams share it, so it must not be cancelled."""
         key = (fight, after)
         if key not in self._waits:
             self._waits[key] = _Wait(asyncio.get_running_loop().create_future())
@@ -53,7 +53,7 @@ class Live:
                 del self._waits[key]
 
     async def watch(self) -> None:
-        """One short query tells which of all the followed fights have changed."""
+        """Poll the followed fights with one short query, and answer the streams of those that have changed."""
         while True:
             await asyncio.sleep(POLL)
             if not (waits := dict(self._waits)):

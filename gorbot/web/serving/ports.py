@@ -27,7 +27,7 @@ class PortProblem(FileProblem):
 
 
 def open_port(listen: Listen) -> list[socket.socket]:
-    """A name such as `localhost` may stand for several addresses, some of which this machine lacks."""
+    """Listen on each address that the host name stands for and this machine has, or raise PortProblem."""
     with ExitStack() as stack:
         try:
             found = socket.getaddrinfo(listen.host, listen.port, type=socket.SOCK_STREAM)
@@ -51,7 +51,7 @@ def open_port(listen: Listen) -> list[socket.socket]:
 
 
 def is_a_site(listen: Listen) -> bool:
-    """Whether what holds this port of this machine is a running gorbot."""
+    """Say whether the program that holds this port of this machine is a running gorbot."""
     with (
         suppress(OSError, HTTPException),
         closing(HTTPConnection(*listen.from_here, timeout=ANSWER_WITHIN)) as asking,

@@ -1,4 +1,4 @@
-"""Answering one request: a page, a private log, or a stream of a running fight."""
+"""Answering one request with a page, a private transcript, or the stream of a running fight."""
 
 import asyncio
 import logging
@@ -141,7 +141,7 @@ class Routes:
         return http.Response(status=page.status, body=page.body, headers=headers)
 
     async def _stream(self, request: http.BaseRequest, client: str, fight: int) -> http.StreamResponse:
-        """Raises LookupError, before anything is sent, unless the fight is public."""
+        """Stream a fight's updates. Raise LookupError, before anything is sent, unless the fight is public."""
         after = (request.headers.get("Last-Event-ID") or request.query.get("after", ""))[:MAX_ID]
         with self._streams.take(client):
             update = await self._made(client, partial(self._site.update, fight, after))
@@ -157,7 +157,7 @@ class Routes:
     async def _follow(
         self, response: http.StreamResponse, fight: int, after: str, first: Update | None
     ) -> None:
-        """Nothing is queued for a stream: one that falls behind asks for all that it lacks."""
+        """Send updates until the fight ends. None is queued: a stream that falls behind asks for all it lacks."""
         news = first or await self._next(response, fight, after)
         while isinstance(news, Update):
             data = "".join(f"data: {line}\n" for line in re.split(r"\r\n|\r|\n", news.data))

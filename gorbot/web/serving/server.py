@@ -35,7 +35,7 @@ def wall_clock() -> int:
 async def serving(
     settings: Settings, library: Library, clock: Callable[[], int] = wall_clock
 ) -> AsyncIterator[str]:
-    """Gives the site's address. With no `[web]`, it takes any free port on loopback. Raises PortProblem."""
+    """Serve the site and give its address, or raise PortProblem. With no `[web]`, take any free port on loopback."""
     web = settings.web or Web.model_validate({})
     listen = web.listen if settings.web and web.listen else Listen(LOOPBACK, 0)
     async with AsyncExitStack() as stack:
@@ -64,7 +64,7 @@ async def serving(
 def serving_in_thread(
     settings: Settings, library: Library, clock: Callable[[], int] = wall_clock
 ) -> Iterator[str]:
-    """The same, for a caller with no event loop."""
+    """Serve the site from a thread and give its address, for a caller with no event loop."""
     loop, stack = asyncio.new_event_loop(), AsyncExitStack()
     thread = Thread(target=loop.run_forever, name="site", daemon=True)
     thread.start()

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def without_secrets(settings: Settings) -> Settings:
-    """Of each network, only what pages are made from."""
+    """Copy the settings without mail, and with only what pages need of each network."""
     networks = tuple(
         Network(
             name=network.name,
@@ -37,7 +37,7 @@ def without_secrets(settings: Settings) -> Settings:
 
 
 def _variables(value: object) -> Iterator[str]:
-    """Those of the environment that hold a password."""
+    """Yield the names of the environment variables from which these settings take a password."""
     if isinstance(value, Secret) and value.env:
         yield value.env.upper()
     elif isinstance(value, BaseModel):
@@ -58,7 +58,7 @@ async def keep_serving(
     clock: Callable[[], float] = time.monotonic,
     sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
 ) -> None:
-    """Until it is cancelled."""
+    """Run the site's process, and start it again whenever it stops, until this task is cancelled."""
     pause = FIRST_PAUSE
     while True:
         started = clock()
