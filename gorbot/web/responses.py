@@ -23,7 +23,5 @@ class Update(NamedTuple):
     over: bool
 
 
-def as_json(data: object, filename: str = "") -> Response:
-    return Response(
-        200, JSON, orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE), filename
-    )
+def as_json(data: object) -> Response:
+    return Response(200, JSON, orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -16,9 +15,7 @@ from gorbot.web import fixed
 from gorbot.web.links import Address, Links
 from gorbot.web.pages import characters, fight, home, ladder, search, title, tournament
 from gorbot.web.replays import Replays
-from gorbot.web.responses import JSON, TEXT
-from gorbot.web.responses import Response as Response
-from gorbot.web.responses import Update as Update
+from gorbot.web.responses import JSON, TEXT, Response, Update
 from gorbot.web.series import States
 from gorbot.web.spectator import NotPublic, Spectator, publishing
 from gorbot.web.visit import Frame, Visit
@@ -46,20 +43,9 @@ _ROUTES: dict[str, Callable[..., Response]] = {
 }
 
 
-def _now() -> int:
-    return time.time_ns() // 1_000_000
-
-
 class Site:
-    def __init__(
-        self,
-        settings: Settings,
-        library: Library,
-        url: str,
-        clock: Callable[[], int] = _now,
-        as_files: bool = False,
-    ) -> None:
-        self._settings, self._url, self._clock, self._as_files = settings, url, clock, as_files
+    def __init__(self, settings: Settings, library: Library, url: str, as_files: bool = False) -> None:
+        self._settings, self._url, self._as_files = settings, url, as_files
         self._voice = Narrator(library.catalogue, lambda: settings.networks[0].nick, url.rstrip("/"))
         self._channels = publishing(settings)
         self._replays, self._states = Replays(), States()
@@ -80,9 +66,7 @@ class Site:
     def _visit(self, frame: Frame) -> Iterator[Visit]:
         with read_database(self._settings.data_dir) as db:
             spectator = Spectator.of(db, self._channels, self._voice)
-            yield Visit(
-                frame, dict(frame.links.here.query), spectator, self._replays, self._states, self._clock()
-            )
+            yield Visit(frame, dict(frame.links.here.query), spectator, self._replays, self._states)
 
     def get(self, path: str, query: Mapping[str, str] | None = None) -> Response:
         """Answer any public route, with an error page if it is missing or cannot be read."""

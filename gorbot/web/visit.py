@@ -57,7 +57,6 @@ class Visit:
     spectator: Spectator
     replays: Replays
     states: States
-    now: int
 
     def typed(self, key: str) -> str:
         """Give a value of the query, cut to length and without characters that a page or the database cannot hold."""

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from gorbot.store.database import read_database
 from gorbot.store.publication import Progress, Publication
-from gorbot.web.site import Site, Update
+from gorbot.web.responses import Update
+from gorbot.web.site import Site
 
 POLL = 0.15  # seconds
 

@@ -18,11 +18,12 @@ from aiohttp import web as http
 from gorbot.config.web import Web
 from gorbot.store.database import read_database
 from gorbot.store.publication import TOKEN, PrivateLinks
+from gorbot.web.responses import TEXT, Response, Update
 from gorbot.web.serving.connections import Connection
 from gorbot.web.serving.limits import Clients, Places, Requests, TooMany
 from gorbot.web.serving.live import Failed, Live
 from gorbot.web.serving.ports import SERVER
-from gorbot.web.site import Response, Site, Update
+from gorbot.web.site import Site
 
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -37,7 +38,6 @@ _EVENTS = re.compile(r"/fights/F([1-9][0-9]{0,8})/events")
 # A chat client may take the sentence's last mark for a part of the link.
 _PRIVATE = re.compile(rf"/private/({TOKEN})(\.txt|\.json|\.html)?[.,)>]?")
 _FORMS = {".txt": "text", ".json": "json"}
-_PLAIN = "text/plain; charset=utf-8"
 
 T = TypeVar("T")
 
@@ -127,7 +127,7 @@ class Routes:
 
     def _plain(self, status: int, text: str, headers: dict[str, str]) -> http.Response:
         return http.Response(
-            status=status, body=f"{text}\n".encode(), headers=self._headers(_PLAIN, private=True) | headers
+            status=status, body=f"{text}\n".encode(), headers=self._headers(TEXT, private=True) | headers
         )
 
     def _page(self, request: http.BaseRequest, page: Response, private: bool = False) -> http.Response:

@@ -44,7 +44,7 @@ async def serving(
         pages, updates, poller = pools = [ThreadPoolExecutor(n) for n in (PAGE_THREADS, LIVE_THREADS, 1)]
         for pool in pools:
             stack.callback(pool.shutdown, cancel_futures=True)
-        site = Site(settings, library, url, clock)
+        site = Site(settings, library, url)
         live = Live(site, settings.data_dir, updates, poller)
         routes = Routes(web, settings.data_dir, site, live, pages, clock)
         handlers = http.Server(

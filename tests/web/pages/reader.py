@@ -31,7 +31,7 @@ def words_of(html):
 class Reader:
     def __init__(self, scene, **options):
         self.scene = scene
-        self.site = Site(scene.settings, scene.app.library, URL, lambda: scene.now, **options)
+        self.site = Site(scene.settings, scene.app.library, URL, **options)
 
     def get(self, address):
         parts = urlsplit(address)

@@ -8,10 +8,11 @@ import pytest
 from gorbot.config.web import Web
 from gorbot.features.publishing.service import LINK_LIFE
 from gorbot.verify.file import verify
+from gorbot.web.responses import Response
 from gorbot.web.serving import connections
 from gorbot.web.serving.limits import Clients
 from gorbot.web.serving.server import serving_in_thread
-from gorbot.web.site import Response, Site
+from gorbot.web.site import Site
 from tests.support.ircd import PATIENCE, until
 from tests.web.serving.reader import Reader, private_path
 
