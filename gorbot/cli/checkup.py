@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gorbot.base.addresses import MailProblem
 from gorbot.base.problems import FileProblem
-from gorbot.cli.common import progress_bar
+from gorbot.cli.common import progress_bar, tracking
 from gorbot.config.settings import Settings
 from gorbot.config.site_slips import site_warnings
 from gorbot.config.web import Listen
@@ -83,7 +83,7 @@ def _try_database(data_dir: Path) -> str | None:
         if not (os.path.isfile(path) and path.stat().st_size):  # the first start will make it
             return None
         with progress_bar() as bar:
-            check_folder(data_dir, lambda numbers: bar.track(numbers, description="Checking"))
+            check_folder(data_dir, tracking(bar, "Checking"))
     except FileProblem as problem:
         return str(problem)
     return None

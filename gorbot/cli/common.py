@@ -1,10 +1,10 @@
 """What the commands share: finding the config, reporting problems, and progress bars."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeAlias
 
 import typer
 
@@ -77,3 +77,8 @@ def progress_bar() -> "Progress":
     from rich.progress import Progress
 
     return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+
+
+def tracking(bar: "Progress", description: str) -> Callable[[Iterable[Any]], Iterable[Any]]:
+    """Give a function that passes items through, and shows on the bar how many have gone by."""
+    return lambda items: bar.track(items, description=description)

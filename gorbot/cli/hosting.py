@@ -16,6 +16,7 @@ from gorbot.cli.common import (
     naming_backups,
     progress_bar,
     reporting,
+    tracking,
     using_data,
 )
 
@@ -96,7 +97,7 @@ def backup(
                 target if file.is_symlink() else file,
                 if_damaged=file.with_name(f"{file.name}.damaged"),
                 copying=lambda done, total: bar.update(task, completed=done, total=total),
-                checking=lambda numbers: bar.track(numbers, description="Checking"),
+                checking=tracking(bar, "Checking"),
             )
     print(f"Wrote {file}. To restore it, stop the bot and run: {restore_command(file, config)}")
 
@@ -122,7 +123,7 @@ def restore(
             LEDGERS,
             datetime.now(UTC),
             copying=lambda done, total: bar.update(task, completed=done, total=total),
-            checking=lambda numbers: bar.track(numbers, description="Checking"),
+            checking=tracking(bar, "Checking"),
             republish=republish,
             shows_titles=any(
                 one.room(channel).publish != "off" for one in settings.networks for channel in one.channels
@@ -149,10 +150,8 @@ def rebuild(config: ConfigOption = None) -> None:
     from gorbot.store.series import SeriesJournals, every_journal
 
     with using_data(config) as settings, open_database(settings.data_dir) as db, progress_bar() as bar:
-        require_sound(
-            db, settings.data_dir / FILE_NAME, lambda numbers: bar.track(numbers, description="Checking")
-        )
-        count = ledgers.rebuild(db, LEDGERS, lambda numbers: bar.track(numbers, description="Replaying"))
+        require_sound(db, settings.data_dir / FILE_NAME, tracking(bar, "Checking"))
+        count = ledgers.rebuild(db, LEDGERS, tracking(bar, "Replaying"))
         for letter, number in every_journal(db):
             SeriesJournals(db, SERIES[letter]).relist(number)
         db.commit()

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
-from gorbot.cli.common import ConfigOption, fail, progress_bar, reporting, using_data
+from gorbot.cli.common import ConfigOption, fail, progress_bar, reporting, tracking, using_data
 
 if TYPE_CHECKING:
     from gorbot.store.journals import Journals
@@ -158,7 +158,7 @@ def _log_of_file(file: Path, form: Format, spectator: bool, put: Put) -> None:
             put([_CONTROLS.sub("", text)], Format.TEXT)
             return
         with progress_bar() as bar:
-            verdict = verify_file(opener, None, lambda items: bar.track(items, description="Replaying"))
+            verdict = verify_file(opener, None, tracking(bar, "Replaying"))
     except Unsound as error:
         fail(clean(f"NOT SOUND: {error}."))
     record, voice = record_of(opener, verdict), Narrator(standard(), lambda: "Proctor")
@@ -226,14 +226,7 @@ def verify(
                 _print(sound(verify_series(series, opener, seal), file.parent))
             return
         with progress_bar() as bar:
-            checked = check(
-                opener,
-                seal,
-                logs,
-                bot or (),
-                me or (),
-                lambda items: bar.track(items, description="Replaying"),
-            )
+            checked = check(opener, seal, logs, bot or (), me or (), tracking(bar, "Replaying"))
     except (Unreadable, Unclear) as error:
         option = _OPTIONS.get(getattr(error, "ask", ""), "")
         _print([f"NOT CHECKED: {error}.{option}"])

@@ -3,17 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from gorbot.fights.state import Fight
+from gorbot.store.journals import ending_id
 from gorbot.store.people.characters import Characters
-from gorbot.store.tables.core import characters, entries, fights, results, scalar
+from gorbot.store.tables.core import characters, fights, results, scalar
 from gorbot.store.tables.standings import capture_facts as facts
-
-
-def _ending(fight: ColumnElement[int] | int) -> ColumnElement[int]:
-    is_the_end = entries.c.body.contains('"kind":"ended"')
-    return select(func.min(entries.c.id)).where(entries.c.fight == fight, is_the_end).scalar_subquery()
 
 
 @dataclass(frozen=True)
@@ -22,7 +18,7 @@ class Aftermath:
 
     def _ended_after(self, number: int) -> Select[tuple[int]]:
         at = scalar(self.db, int, select(fights.c.ended_at).where(fights.c.id == number))
-        just_after = (fights.c.ended_at == at) & (_ending(fights.c.id) > _ending(number))
+        just_after = (fights.c.ended_at == at) & (ending_id(fights.c.id) > ending_id(number))
         return select(fights.c.id).where((fights.c.ended_at > at) | just_after)
 
     def _characters(self, fight: Fight) -> list[int]:

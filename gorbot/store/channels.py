@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Table, inspect, select
+from sqlalchemy import Connection, Row, Table, select
 
 from gorbot.base.text import channel_key
+from gorbot.store.database import has_table
 from gorbot.store.tables.core import actions, ignores, room_settings
 
 
@@ -53,7 +54,7 @@ class Channel:
 
 def recorded_actions(db: Connection, channel: str | None, limit: int) -> Sequence[Row[Any]]:
     """List what proctors have done outside fights, the newest first."""
-    if not inspect(db).has_table(actions.name):  # the bot has not yet upgraded it
+    if not has_table(db, actions.name):  # the bot has not yet upgraded it
         return []
     query = select(actions).order_by(actions.c.id.desc()).limit(limit)
     if channel:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, Row, bindparam, func, select, text
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select, text
 from sqlalchemy.dialects.sqlite import insert
 
 from gorbot.base.text import channel_key, name_key
@@ -38,6 +38,12 @@ class Final(NamedTuple):
     result: str
     seal: str
     score: list[Score]
+
+
+def ending_id(fight: ColumnElement[int] | int) -> ColumnElement[int]:
+    """Give the SQL for the id of the entry that ended a fight. These ids are in the order in which fights ended."""
+    is_the_end = entries.c.body.contains('"kind":"ended"')
+    return select(func.min(entries.c.id)).where(entries.c.fight == fight, is_the_end).scalar_subquery()
 
 
 @dataclass(frozen=True)
@@ -134,11 +140,8 @@ class Journals:
 
     def finished(self) -> Sequence[int]:
         """List the finished fights in the order in which they ended, which their times alone do not give."""
-        ending = select(func.min(entries.c.id)).where(
-            entries.c.fight == fights.c.id, entries.c.body.contains('"kind":"ended"')
-        )
         query = select(fights.c.id).where(fights.c.ended_at.is_not(None))
-        return self.db.scalars(query.order_by(ending.scalar_subquery(), fights.c.id)).all()
+        return self.db.scalars(query.order_by(ending_id(fights.c.id), fights.c.id)).all()
 
     def unfiled(self, skip: Collection[int] = ()) -> int | None:
         """Give a fight whose transcript files are missing or out of date, if there is one."""

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
-from sqlalchemy import Connection, Row, func, inspect, select
+from sqlalchemy import Connection, Row, func, select
 
 from gorbot.base.text import channel_key
 from gorbot.journal.chain import FIRST_LINK, Linked, follows
 from gorbot.journal.series import E, S, Series
-from gorbot.store.database import HOW_TO_RESTORE, StoreProblem
+from gorbot.store.database import HOW_TO_RESTORE, StoreProblem, has_table
 from gorbot.store.numbers import last_lost
 from gorbot.store.tables.series import series as listed
 from gorbot.store.tables.series import series_entries
@@ -95,7 +95,7 @@ def sound_entries(db: Connection, letter: str, number: int) -> list[tuple[str, s
 
 def every_journal(db: Connection, unfiled: bool = False) -> list[tuple[str, int]]:
     """List every tournament, title and scene by its letter and number, or only those that are unfiled."""
-    if not (unfiled or inspect(db).has_table(listed.name)):  # the bot may not yet have upgraded it
+    if not (unfiled or has_table(db, listed.name)):  # the bot may not yet have upgraded it
         return []
     query = select(listed.c.letter, listed.c.number).where(*[listed.c.unfiled.is_(True)] * unfiled)
     return [(letter, number) for letter, number in db.execute(query)]

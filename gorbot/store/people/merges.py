@@ -243,16 +243,9 @@ class Merges:
         old = was["account"] and People(db).by_account(was["network"], was["account"])
         if not old:
             old = was["id"]
-            db.execute(
-                people.update()
-                .where(people.c.id == new, people.c.phrase == (was["phrase"] or ""))
-                .values(phrase=None)
-            )
-            db.execute(
-                people.update()
-                .where(people.c.id == new, people.c.email == (was["email"] or ""))
-                .values(email=None)
-            )
+            for detail in ("phrase", "email"):
+                carried_over = people.c[detail] == (was[detail] or "")
+                db.execute(people.update().where(people.c.id == new, carried_over).values({detail: None}))
             db.execute(people.insert(), was)
         if moved.get("live"):
             ReleasedWords(db).pass_live(new, old)
