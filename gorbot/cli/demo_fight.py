@@ -59,9 +59,8 @@ def play_demo(interactive: bool) -> None:
                     print("\nThe fight is saved. Run the demo again to go on with it.")
                     return
                 say(text, writing or text.startswith("!"), typed=True)
-                if (
-                    bout.fight.closing_poses()
-                ):  # no client splits a line here, so there is nothing to wait for
+                # No client splits a line here, so there is nothing to wait for.
+                if bout.fight.closing_poses():
                     say("!done", public=True, typed=True)
             elif bout.fight.halt:
                 say("!resume", public=True)

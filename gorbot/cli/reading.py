@@ -234,7 +234,8 @@ def verify(
         _print([f"NOT CONFIRMED: {error}."])
     except Unsound as error:
         _print([f"NOT SOUND: {error}."] if series else verdicts.plainly(answer_to(error)))
-        _print([f"In detail: {error}."] * (details and not series))
+        if details and not series:
+            _print([f"In detail: {error}."])
     else:
         _print([*verdicts.plainly(checked.answer), *verdicts.left_out(checked.verdict)])
         _print(verdicts.in_detail(checked) if details else ())

@@ -34,13 +34,8 @@ def stored_log(letter: str, number: int, form: str, config: Path | None, spectat
 def sound(replayed: Replayed, folder: Path) -> list[str]:
     """Word the verdict on a sound series. Check any fights of a tournament that are in `folder`, or raise Unsound."""
     state, listing = replayed.state, replayed.series.listing(replayed.state)
-    standing = (
-        f"{listing.winner} wins"
-        if listing.winner and not listing.open
-        else "open"
-        if listing.open
-        else "over"
-    )
+    ending = f"{listing.winner} wins" if listing.winner else "over"
+    standing = "open" if listing.open else ending
     if replayed.pinned is None:
         pin = f"Its last seal is {replayed.head[:16]}. Give --seal from your own log, to show that it is what you saw."
     elif replayed.pinned == replayed.length:

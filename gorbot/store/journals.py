@@ -22,9 +22,8 @@ from gorbot.store.tables.core import entries, fights, finals, parties, presence,
 # a "former" fighter held a seat that has passed to another.
 Role: TypeAlias = Literal["fighter", "proctor", "official", "nominee", "former"]
 
-_APPEND = (
-    "INSERT INTO entries (fight, n, body, hash) VALUES (?, ?, ?, ?)"  # ready-made: it runs for every move
-)
+# Ready-made, since it runs for every move.
+_APPEND = "INSERT INTO entries (fight, n, body, hash) VALUES (?, ?, ?, ?)"
 
 
 class Party(NamedTuple):
@@ -193,9 +192,8 @@ class Journals:
             .where(parties.c.person == person, parties.c.role != "nominee", fought)
         )
         if unbegun is not None:
-            query = query.order_by(
-                fights.c.result.is_not_distinct_from("withdrawn") | fights.c.id.in_(unbegun)
-            )
+            never_began = fights.c.result.is_not_distinct_from("withdrawn") | fights.c.id.in_(unbegun)
+            query = query.order_by(never_began)
         return scalar(self.db, int, query.order_by(parties.c.fight.desc()).limit(1))
 
     def alive_at(self, network: str, channel: str) -> int:

@@ -34,24 +34,17 @@ class Listings:
         if channel:
             query = query.where(fights.c.channel == channel_key(channel))
         if character:
-            query = query.where(
-                fights.c.id.in_(select(results.c.fight).where(results.c.character == character))
-            )
+            theirs = select(results.c.fight).where(results.c.character == character)
+            query = query.where(fights.c.id.in_(theirs))
         query = query.order_by(fights.c.ended_at.desc(), fights.c.id.desc())
         return self.db.execute(query.offset(skip).limit(most)).all()
 
     def channels_of(self, person: int) -> list[str]:
         """List the channels in which a person has fought, the most frequent first."""
-        query = (
-            select(fights.c.channel)
-            .join(parties)
-            .where(parties.c.person == person, parties.c.role == "fighter")
-        )
+        fought = (parties.c.person == person) & (parties.c.role == "fighter")
         begun = fights.c.result.is_(None) | fights.c.result.not_in(_CAME_TO_NOTHING)
-        query = (
-            query.where(begun).group_by(fights.c.channel).order_by(func.count().desc(), func.min(fights.c.id))
-        )
-        return list(self.db.scalars(query))
+        query = select(fights.c.channel).join(parties).where(fought, begun).group_by(fights.c.channel)
+        return list(self.db.scalars(query.order_by(func.count().desc(), func.min(fights.c.id))))
 
     def is_unrated(self, fight: int) -> bool:
         return set(self.db.scalars(select(results.c.rated).where(results.c.fight == fight))) == {False}

@@ -97,5 +97,7 @@ def every_journal(db: Connection, unfiled: bool = False) -> list[tuple[str, int]
     """List every tournament, title and scene by its letter and number, or only those that are unfiled."""
     if not (unfiled or has_table(db, listed.name)):  # the bot may not yet have upgraded it
         return []
-    query = select(listed.c.letter, listed.c.number).where(*[listed.c.unfiled.is_(True)] * unfiled)
+    query = select(listed.c.letter, listed.c.number)
+    if unfiled:
+        query = query.where(listed.c.unfiled.is_(True))
     return [(letter, number) for letter, number in db.execute(query)]

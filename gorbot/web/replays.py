@@ -247,7 +247,7 @@ class Replay:
                 )
                 for name, player in fight.players.items()
             ],
-            terms=terms_of(fight)[: None if scenes else 2],
+            terms=terms_of(fight) if scenes else terms_of(fight)[:2],
             at_stake=fight.at_stake if scenes and not fight.part_of else "",  # a bout's tells of other fights
             part_of=fight.part_of,
             result=voice.say(outcome(fight)) if fight.ended else "",

@@ -175,16 +175,11 @@ def _copy_readable(damaged: sqlite3.Connection, saved: sqlite3.Connection) -> No
         if not name.startswith("sqlite_"):
             saved.execute(sql)
     for table in (name for kind, name, _ in schema if kind == "table" and not name.startswith("sqlite_")):
-        columns = ", ".join(
-            ["rowid", *(f'"{row[1]}"' for row in saved.execute(f"PRAGMA table_info({table})"))]
-        )
-        add = (
-            f"INSERT OR IGNORE INTO {table} ({columns}) VALUES ({', '.join('?' * (columns.count(',') + 1))})"
-        )
+        columns = ["rowid", *(f'"{row[1]}"' for row in saved.execute(f"PRAGMA table_info({table})"))]
+        names, blanks = ", ".join(columns), ", ".join("?" * len(columns))
         for direction in ("ASC", "DESC"):  # from each end as far as the damage
-            saved.executemany(
-                add, _readable(damaged, f"SELECT {columns} FROM {table} ORDER BY rowid {direction}")
-            )
+            rows = _readable(damaged, f"SELECT {names} FROM {table} ORDER BY rowid {direction}")
+            saved.executemany(f"INSERT OR IGNORE INTO {table} ({names}) VALUES ({blanks})", rows)
     # A row whose owner was on a bad page could no longer be erased with that owner.
     for table, row, parent, _ in saved.execute("PRAGMA foreign_key_check").fetchall():
         if parent == "people" and table in ("parties", "characters"):

@@ -40,7 +40,9 @@ class Characters:
 
     def resolve(self, character: int, for_rating: bool = False) -> int:
         """Give the character for whom this one's fights count: itself, unless a merge has made it an alias."""
-        query = select(aliases.c.same_as).where(*[aliases.c.one_rating] * for_rating)
+        query = select(aliases.c.same_as)
+        if for_rating:
+            query = query.where(aliases.c.one_rating)
         while same_as := self.db.scalar(query.where(aliases.c.character == character)):
             character = same_as
         return character
@@ -68,9 +70,8 @@ class Characters:
         return [(row.id, row.name) for row in self.db.execute(query)]
 
     def in_use(self, person: int) -> Character | None:
-        found = self._where(
-            characters.c.id == select(people.c.character).where(people.c.id == person).scalar_subquery()
-        )
+        chosen = select(people.c.character).where(people.c.id == person).scalar_subquery()
+        found = self._where(characters.c.id == chosen)
         return found[0] if found else None
 
     def add(self, network: str, person: int, name: str, named: bool, verified: bool) -> Character:
@@ -84,10 +85,8 @@ class Characters:
     def wins(self, character: int, channel: str) -> int:
         """Count the rated wins in a channel, which can earn a bonus there."""
         won = select(func.count()).select_from(results).where(results.c.rated, results.c.rated_as.is_(None))
-        return (
-            self.db.scalar(won.filter_by(character=character, channel=channel_key(channel), outcome="win"))
-            or 0
-        )
+        won = won.filter_by(character=character, channel=channel_key(channel), outcome="win")
+        return self.db.scalar(won) or 0
 
     def bring_back(self, character: int, network: str) -> None:
         """Put a blank row under a deleted character's number, for `change` to fill. One that exists is left alone."""
@@ -102,9 +101,8 @@ class Characters:
         if "name" in values:
             values["name_key"] = name_key(values["name"])
         if "traits" in values:
-            values |= {
-                f"{trait}_key": group_key(values["traits"].get(trait, "")) for trait in ("city", "caste")
-            }
+            for trait in ("city", "caste"):
+                values[f"{trait}_key"] = group_key(values["traits"].get(trait, ""))
         self.db.execute(characters.update().where(characters.c.id == character).values(**values))
 
     def verify_all(self, person: int) -> None:
@@ -126,12 +124,8 @@ class Characters:
         self.db.execute(belongings.insert().prefix_with("OR REPLACE"), row | {"changed_at": now})
 
     def discard(self, character: int, kind: str, name: str) -> None:
-        columns = belongings.c
-        self.db.execute(
-            belongings.delete().where(
-                columns.character == character, columns.kind == kind, columns.name_key == name_key(name)
-            )
-        )
+        which = {"character": character, "kind": kind, "name_key": name_key(name)}
+        self.db.execute(belongings.delete().filter_by(**which))
 
 
 def group_key(name: str) -> str:

@@ -65,22 +65,16 @@ class Merges:
         """
         db, kept = self.db, Characters(self.db)
         was, now = (db.execute(select(people).where(people.c.id == one)).one() for one in (old, new))
+        seats = select(parties.c.fight, parties.c.name)
+        played = select(characters.c.id, characters.c.verified, characters.c.name, characters.c.named)
+        their_fights = select(parties.c.fight).filter_by(person=old)
+        on_the_site = select(published.c.fight).where(published.c.fight.in_(their_fights))
         moved = {
             "label": label,
             "person": was._asdict(),
             "handles": [row._asdict() for row in db.execute(select(handles).where(handles.c.person == old))],
-            "seats": [
-                list(row)
-                for row in db.execute(select(parties.c.fight, parties.c.name).where(parties.c.person == old))
-            ],
-            "characters": [
-                list(row)
-                for row in db.execute(
-                    select(
-                        characters.c.id, characters.c.verified, characters.c.name, characters.c.named
-                    ).where(characters.c.person == old)
-                )
-            ],
+            "seats": [list(row) for row in db.execute(seats.filter_by(person=old))],
+            "characters": [list(row) for row in db.execute(played.filter_by(person=old))],
             "merges": list(db.scalars(select(merges.c.id).where(merges.c.person == old))),
             "traits": [[one.id, one.traits] for one in kept.of(old)],
             "belongings": [
@@ -88,13 +82,7 @@ class Merges:
                 for row in db.execute(select(belongings).join(characters).where(characters.c.person == old))
                 if not self._changes_hands(row.character, row.kind)
             ],
-            "published": list(
-                db.scalars(
-                    select(published.c.fight).where(
-                        published.c.fight.in_(select(parties.c.fight).filter_by(person=old))
-                    )
-                )
-            ),
+            "published": list(db.scalars(on_the_site)),
             "last_fight": Journals(db).last_number(),
             "unbegun": list(unbegun),
             "using": now.character,
@@ -142,12 +130,8 @@ class Merges:
     def _alias(self, stand_in: Character, original: Character, one_rating: bool) -> dict[str, Any]:
         """Make a character that only went by a nick an alias of the older one, and give what undoes that."""
         held = select(belongings.c.kind, belongings.c.name_key)
-        free = ~tuple_(belongings.c.kind, belongings.c.name_key).in_(
-            held.where(belongings.c.character == original.id)
-        )
-        things = [
-            list(row) for row in self.db.execute(held.where(belongings.c.character == stand_in.id, free))
-        ]
+        taken = tuple_(belongings.c.kind, belongings.c.name_key).in_(held.filter_by(character=original.id))
+        things = [list(row) for row in self.db.execute(held.filter_by(character=stand_in.id).where(~taken))]
         self._move_things(things, stand_in.id, original.id)
         self.db.execute(
             aliases.insert(), {"character": stand_in.id, "same_as": original.id, "one_rating": one_rating}
@@ -184,10 +168,8 @@ class Merges:
         """Give the mail addresses of those whom a proctor has ruled to be this person."""
         found = set()
         for merge in self.by_proctors(person):
-            found |= {
-                merge.moved["person"]["email"],
-                *map(People(self.db).email_of, merge.moved["claimants"]),
-            }
+            found.add(merge.moved["person"]["email"])
+            found.update(map(People(self.db).email_of, merge.moved["claimants"]))
         return set(filter(None, found))
 
     def absorbed(self, person: int) -> list[int]:

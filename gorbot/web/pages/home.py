@@ -24,10 +24,8 @@ def page(visit: Visit) -> Response:
     best = [(one, *leaders(visit, one, LEADERS)) for one in islice(ladders(visit), LADDERS)]
     live, scores = fights.under_way(UNDER_WAY), {}
     for fight in live[:SCORED]:
-        with (
-            suppress(DamagedFight),
-            visit.replays.of(visit.spectator, fight) as replay,
-        ):  # its own page says so
+        # A damaged fight is passed over, since its own page says so.
+        with suppress(DamagedFight), visit.replays.of(spectator, fight) as replay:
             scores[fight.number] = replay.summary
     return visit.frame.page(
         "home",

@@ -32,12 +32,9 @@ class Choice(NamedTuple):
 
     @classmethod
     def of(cls, visit: Visit, ladder: Ladder) -> "Choice":
-        channel, channels = (
-            visit.spectator.fights.channel(ladder.network, ladder.channel),
-            visit.frame.channels,
-        )
+        channel = visit.spectator.fights.channel(ladder.network, ladder.channel)
         query = {"rules": ladder.pack, "channel": channel.key}
-        if len({one.network for one in channels}) > 1:
+        if len({one.network for one in visit.frame.channels}) > 1:
             query["network"] = channel.network
         return cls(channel, ladder.pack, query)
 
@@ -74,11 +71,8 @@ def ladders(visit: Visit, channels: Sequence[Channel] | None = None) -> Iterator
 
 
 def _chosen(visit: Visit) -> Choice | None:
-    network, key, pack = (
-        visit.typed("network"),
-        channel_key(visit.typed("channel")),
-        visit.typed("rules").lower(),
-    )
+    network, key = visit.typed("network"), channel_key(visit.typed("channel"))
+    pack = visit.typed("rules").lower()
     channels = [
         one
         for one in visit.frame.channels
@@ -159,6 +153,7 @@ def data(visit: Visit) -> Response:
     standings, links = _standings(visit), visit.frame.links
     choice = standings.choice
     cities = visit.spectator.ladders.cities(choice.channel, CITY_FIGHTS, CITIES) if choice else []
+    more = links.to("/ladder.json", **standings.query, after=standings.after) if standings.after else None
     return as_json(
         {
             "network": choice and choice.channel.network,
@@ -178,8 +173,6 @@ def data(visit: Visit) -> Response:
                 for place in standings.places
             ],
             "cities": [city._asdict() for city in cities],
-            "next": links.to("/ladder.json", **standings.query, after=standings.after)
-            if standings.after
-            else None,
+            "next": more,
         }
     )

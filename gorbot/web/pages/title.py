@@ -40,7 +40,8 @@ def _held(visit: Visit, title: Listing, reigns: Sequence[Reign]) -> Iterator[Hel
             number in public if reign.how == "won" else spectator.tournaments.one(number)
         )
         defences = [int(one[1:]) for one in reign.defences[-DEFENCES:] if int(one[1:]) in public]
-        yield Held(title, holder, reign.since, reign.until, reign.how * told, reign.source * told, defences)
+        how, source = (reign.how, reign.source) if told else ("", "")
+        yield Held(title, holder, reign.since, reign.until, how, source, defences)
 
 
 def held_by(visit: Visit, characters: Sequence[int]) -> list[Held]:

@@ -102,7 +102,7 @@ def page(visit: Visit, number: int) -> Response:
         parts=parts,
         table=_table(t, named),
         entrants=_entrants(t, named),
-        terms=[*conditions_of(t.opened.conditions), *["best of three"] * (t.opened.best_of > 1)],
+        terms=[*conditions_of(t.opened.conditions), *(["best of three"] if t.opened.best_of > 1 else [])],
     )
 
 

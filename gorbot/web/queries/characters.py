@@ -100,16 +100,13 @@ class PublicCharacters:
 
     def results(self, character: int, before: int | None, most: int) -> list[Result]:
         """List a character's public results, the latest first. `before` is a fight of theirs."""
-        key = (
-            inf
-            if before is None
-            else min(self.fights.column(_RESULT_IN, fight=before, id=character), default=0)
-        )
+        key = inf
+        if before is not None:
+            key = min(self.fights.column(_RESULT_IN, fight=before, id=character), default=0)
+        rows = self.fights.rows(_RESULTS, id=character, before=key, most=most)
         return [
-            Result(
-                row[0], row[1], Ladder(*row[2:5]), row[5], row[6], Rating(*row[8:]).points if row[7] else None
-            )
-            for row in self.fights.rows(_RESULTS, id=character, before=key, most=most)
+            Result(number, fight, Ladder(*ladder), outcome, at, Rating(mu, sigma).points if rated else None)
+            for number, fight, *ladder, outcome, at, rated, mu, sigma in rows
         ]
 
     def meetings(self, fought: Sequence[Result]) -> list[tuple[int, Outcome]]:

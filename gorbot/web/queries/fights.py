@@ -144,9 +144,8 @@ class PublicFights:
         first = 0 if since is None else min([before, *self.column(_FIRST_OPENED, since=since)])
         before = min([before, *self.column(_FIRST_OPENED, since=until)])
         if name:
-            return self.listed(
-                self.column(_NAMED, name=name_key(name), first=first, before=before, most=most)
-            )
+            numbers = self.column(_NAMED, name=name_key(name), first=first, before=before, most=most)
+            return self.listed(numbers)
         return self._of_each_channel(_NUMBERED, most, first=first, before=before)
 
     def revision(self, number: int) -> int:

@@ -95,10 +95,8 @@ class PublicLadders:
         first, past = 0.0, inf  # the ids of its results
         if season:
             later = [one for one in self.seasons(ladder.network, ladder.channel) if one.id > season.id]
-            first, past = (
-                self._first_result([season]) if season.started_at else 0,
-                self._first_result(later[::-1]),
-            )
+            first = self._first_result([season]) if season.started_at else 0
+            past = self._first_result(later[::-1])
         values = {**ladder._asdict(), "first": first, "past": past, "season": season and season.id}
         return PublicLadder(self.fights, season, values)
 
