@@ -65,16 +65,18 @@ class Arena:
 
     def _rounds(self) -> Iterator[None]:
         """Fight the open duel to its end, stopping before each round."""
-        bout = next(bout for bout in self._app.open_fights.sittings.values() if not bout.fight.ended)
-        while not bout.fight.ended:
+        sitting = next(
+            sitting for sitting in self._app.open_fights.sittings.values() if not sitting.fight.ended
+        )
+        while not sitting.fight.ended:
             yield
-            for name in bout.fight.standing():
+            for name in sitting.fight.standing():
                 self._say(name, self._random.choice(list(_CAST["poses"])), public=False)
-            for name in bout.fight.unwritten():
-                self._write(name, _CAST["poses"][bout.fight.locked[name].label], bout.fight)
-            assert not bout.fight.unwritten(), "a pose of the demo was taken for talk"
-        for name in bout.fight.ended.winners:
-            self._write(name, _CAST["last_words"]["won"], bout.fight)
+            for name in sitting.fight.unwritten():
+                self._write(name, _CAST["poses"][sitting.fight.locked[name].label], sitting.fight)
+            assert not sitting.fight.unwritten(), "a pose of the demo was taken for talk"
+        for name in sitting.fight.ended.winners:
+            self._write(name, _CAST["last_words"]["won"], sitting.fight)
             self._release(name)
 
     def _release(self, name: str) -> None:

@@ -49,9 +49,9 @@ def play_demo(interactive: bool) -> None:
             )
         if not app.open_fights.sittings:  # else the last demo was left unfinished, and carries on
             say("!spar", public=True)
-        bout = next(iter(app.open_fights.sittings.values()))
-        while not bout.fight.ended:
-            writing = bool(bout.fight.unwritten())
+        sitting = next(iter(app.open_fights.sittings.values()))
+        while not sitting.fight.ended:
+            writing = bool(sitting.fight.unwritten())
             if interactive:
                 try:
                     text = input("your action> " if writing else "your move, in private> ")
@@ -60,18 +60,21 @@ def play_demo(interactive: bool) -> None:
                     return
                 say(text, writing or text.startswith("!"), typed=True)
                 # No client splits a line here, so there is nothing to wait for.
-                if bout.fight.closing_poses():
+                if sitting.fight.closing_poses():
                     say("!done", public=True, typed=True)
-            elif bout.fight.halt:
+            elif sitting.fight.halt:
                 say("!resume", public=True)
             elif writing:
-                say(f"/me {_POSES.get(bout.fight.locked[PLAYER].label, 'breaks for the gate.')}", public=True)
+                say(
+                    f"/me {_POSES.get(sitting.fight.locked[PLAYER].label, 'breaks for the gate.')}",
+                    public=True,
+                )
             else:
                 say(random.choice(list(_POSES)), public=False)
-        file_transcripts(settings.data_dir, bout.fight.number, bout.network.voice)
-        app.journals.mark_filed(bout.fight.number)
+        file_transcripts(settings.data_dir, sitting.fight.number, sitting.network.voice)
+        app.journals.mark_filed(sitting.fight.number)
         app.transaction.commit()
-    stem, published = settings.data_dir / bout.fight.id, bout.fight.published
+    stem, published = settings.data_dir / sitting.fight.id, sitting.fight.published
     print(
         f"\nRead the log in {stem}.html. Check it with: gorbot verify {stem}.json --seal {published and published.seal}"
     )

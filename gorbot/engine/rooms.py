@@ -16,7 +16,7 @@ from gorbot.config.settings import Room
 from gorbot.engine.transaction import Transaction
 from gorbot.platforms.seam import Link, User
 from gorbot.rules.packs import Pack
-from gorbot.store.channels import Channel, Ignore
+from gorbot.store.channels import Ignore, StoredChannel
 
 PERIODS = ("title_answer", "title_fight", "captivity")
 HABITS = ("prefix", "pose_wait", "rated", *PERIODS, "captives_challenge")
@@ -59,7 +59,7 @@ class Rooms:
         self._packs = packs
         self._transaction = transaction
         self._clock = clock
-        self.stored = {name: Channel(db, settings.name, name) for name in settings.channels}
+        self.stored = {name: StoredChannel(db, settings.name, name) for name in settings.channels}
         self._rooms = {name: settings.room(name) for name in settings.channels}
         for name in settings.channels:
             if changes := self.changes(name):

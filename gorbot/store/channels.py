@@ -18,7 +18,7 @@ class Ignore(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Channel:
+class StoredChannel:
     db: Connection
     network: str
     name: str

@@ -16,7 +16,7 @@ TOKEN = f"[0-9a-f]{{{2 * TOKEN_BYTES}}}"  # a pattern
 PUBLIC_TABLES = (published, released_words)
 
 
-class Progress(NamedTuple):
+class FightProgress(NamedTuple):
     length: int  # of the journal
     released: int  # it changes whenever a line is released or taken back
     ended: bool
@@ -50,14 +50,14 @@ class Publication:
         for table in PUBLIC_TABLES:
             self.db.execute(table.delete().where(table.c.fight.in_(theirs)))
 
-    def progress(self, numbers: Collection[int]) -> dict[int, Progress]:
+    def progress(self, numbers: Collection[int]) -> dict[int, FightProgress]:
         """Say how far each of these fights has got, leaving out any that is not published."""
         length = select(func.max(entries.c.n)).where(entries.c.fight == published.c.fight).scalar_subquery()
         revision = select(word_revisions.c.revision).where(word_revisions.c.fight == published.c.fight)
         released = func.coalesce(revision.scalar_subquery(), 0)
         query = select(published.c.fight, length, released, published.c.ended_at)
         rows = self.db.execute(query.where(published.c.fight.in_(numbers)))
-        return {fight: Progress(n, lines, at is not None) for fight, n, lines, at in rows}
+        return {fight: FightProgress(n, lines, at is not None) for fight, n, lines, at in rows}
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class Removal(NamedTuple):
     subject: int
 
 
-class Kind(NamedTuple):
+class RemovalKind(NamedTuple):
     """A kind of removal: how to make it again, and how to notice that it was made."""
 
     again: Callable[[Connection, int], object]
@@ -74,27 +74,31 @@ def _unpublish(db: Connection, _: int) -> None:
 
 
 KINDS = {
-    "forget": Kind(_forget, detail="id"),
-    "unlist": Kind(lambda db, fight: Publication(db).remove(fight), "DELETE ON published", "old.fight"),
-    "live": Kind(_sql("DELETE FROM live_writers WHERE person = ?"), "DELETE ON live_writers", "old.person"),
-    "phrase": Kind(
+    "forget": RemovalKind(_forget, detail="id"),
+    "unlist": RemovalKind(
+        lambda db, fight: Publication(db).remove(fight), "DELETE ON published", "old.fight"
+    ),
+    "live": RemovalKind(
+        _sql("DELETE FROM live_writers WHERE person = ?"), "DELETE ON live_writers", "old.person"
+    ),
+    "phrase": RemovalKind(
         _sql("UPDATE people SET phrase = NULL WHERE id = ?"),
         "UPDATE OF phrase ON people "
         "WHEN old.phrase IS NOT NULL AND new.phrase IS NOT old.phrase AND new.account IS NULL",
         "old.id",
         detail="phrase",
     ),
-    "address": Kind(
+    "address": RemovalKind(
         _sql("UPDATE people SET email = NULL WHERE id = ?", "DELETE FROM letters WHERE person = ?"),
         "UPDATE OF email ON people WHEN old.email IS NOT NULL AND new.email IS NOT old.email",
         "old.id",
         detail="email",
     ),
-    "unmerge": Kind(lambda db, merge: None, "DELETE ON merges", "old.id"),  # see `_again`
-    "character": Kind(_disown, "DELETE ON characters", "old.id"),
+    "unmerge": RemovalKind(lambda db, merge: None, "DELETE ON merges", "old.id"),  # see `_again`
+    "character": RemovalKind(_disown, "DELETE ON characters", "old.id"),
     # These two are a restore's own. The second cancels the first that has the same subject.
-    "unpublish": Kind(_unpublish),
-    "republish": Kind(lambda db, subject: None),
+    "unpublish": RemovalKind(_unpublish),
+    "republish": RemovalKind(lambda db, subject: None),
 }
 
 

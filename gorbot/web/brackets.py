@@ -34,7 +34,7 @@ class Bout(NamedTuple):
         return all(side.known and not side.who for side in self.sides)
 
 
-class Round(NamedTuple):
+class BracketRound(NamedTuple):
     stage: str
     name: str
     bouts: Sequence[Bout]
@@ -47,7 +47,7 @@ def matches_by_round(t: Tournament) -> list[list[Match]]:
 
 def rounds_of(
     spectator: Spectator, t: Tournament, named: Mapping[str, Named], matches: Sequence[Sequence[Match]]
-) -> Iterator[Round]:
+) -> Iterator[BracketRound]:
     wanted = {match.key for group in matches for match in group}
     played: defaultdict[str, dict[int, Played]] = defaultdict(dict)
     for number, one in t.fights.items():
@@ -57,7 +57,7 @@ def rounds_of(
     for group in matches:
         name = spectator.voice.say(round_name(t.bracket, group[0]))
         bouts = [_bout(t, match, named, played[match.key], public) for match in group]
-        yield Round(group[0].stage, name[:1].upper() + name[1:], bouts)
+        yield BracketRound(group[0].stage, name[:1].upper() + name[1:], bouts)
 
 
 def _bout(

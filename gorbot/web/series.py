@@ -6,7 +6,7 @@ from typing import Any
 
 from gorbot.journal.series import E, S, Series
 from gorbot.store.series import SeriesJournals
-from gorbot.web.queries.series import Listing
+from gorbot.web.queries.series import ListedSeries
 from gorbot.web.spectator import Spectator
 
 KEPT = 200
@@ -17,7 +17,7 @@ class States:
         self._kept: OrderedDict[tuple[str, int], tuple[int, Any]] = OrderedDict()
         self._lock = Lock()
 
-    def of(self, spectator: Spectator, series: Series[S, E], listing: Listing) -> S:
+    def of(self, spectator: Spectator, series: Series[S, E], listing: ListedSeries) -> S:
         key, journals = (series.letter, listing.number), SeriesJournals(spectator.fights.db, series)
         with self._lock:
             kept = self._kept.get(key)

@@ -15,7 +15,7 @@ from gorbot.store.releases import ReleasedWords
 from gorbot.transcripts.gate import Releases
 from gorbot.transcripts.record import Record
 from gorbot.web.queries.characters import PublicCharacters
-from gorbot.web.queries.fights import Channel, Listed, PublicFights
+from gorbot.web.queries.fights import Listed, PublicChannel, PublicFights
 from gorbot.web.queries.ladders import PublicLadders
 from gorbot.web.queries.series import PublicSeries
 from gorbot.wording.voice import Narrator
@@ -50,7 +50,7 @@ def seen(event: ev.AnyEvent, level: Level) -> ev.AnyEvent | None:
     return None
 
 
-def publishing(settings: Settings) -> list[Channel]:
+def publishing(settings: Settings) -> list[PublicChannel]:
     found = [
         (network.name, channel, network.room(channel).publish)
         for network in settings.networks
@@ -59,7 +59,7 @@ def publishing(settings: Settings) -> list[Channel]:
     ]
     several = len({network for network, _, _ in found}) > 1
     return [
-        Channel(network, channel_key(channel), level, f"{channel} on {network}" if several else channel)
+        PublicChannel(network, channel_key(channel), level, f"{channel} on {network}" if several else channel)
         for network, channel, level in found
     ]
 
@@ -81,7 +81,7 @@ class Spectator:
     voice: Narrator
 
     @classmethod
-    def of(cls, db: Connection, channels: list[Channel], voice: Narrator) -> "Spectator":
+    def of(cls, db: Connection, channels: list[PublicChannel], voice: Narrator) -> "Spectator":
         fights = PublicFights(db, channels)
         tournaments, titles = PublicSeries(fights, "T"), PublicSeries(fights, "C")
         return cls(fights, PublicCharacters(fights), PublicLadders(fights), tournaments, titles, voice)

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gorbot.web import wording
 from gorbot.web.links import Links
-from gorbot.web.queries.fights import Channel
+from gorbot.web.queries.fights import PublicChannel
 from gorbot.web.replays import Replays
 from gorbot.web.responses import HTML, Response
 from gorbot.web.series import States
@@ -39,7 +39,7 @@ class Frame:
 
     title: str
     search_engines: bool
-    channels: list[Channel]
+    channels: list[PublicChannel]
     prefix: str  # of the commands that a page suggests
     links: Links
 

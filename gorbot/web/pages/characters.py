@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gorbot.fights.results import Outcome
 from gorbot.transcripts.charts import Chart, rating_chart
-from gorbot.web.pages.ladder import Choice
+from gorbot.web.pages.ladder import NamedLadder
 from gorbot.web.pages.title import held_by
 from gorbot.web.queries.characters import Profile, Result
 from gorbot.web.responses import Response
@@ -24,7 +24,7 @@ TOURNAMENTS = 12
 
 
 class Rated(NamedTuple):
-    choice: Choice
+    choice: NamedLadder
     rating: float
     chart: Chart
 
@@ -79,7 +79,7 @@ def _ratings(visit: Visit, character: Profile, results: Sequence[Result]) -> Ite
             character.name, [*points, (None, rating)], lambda at: short_day(at) if at else "now"
         )
         chart.caption = f"From {points[0][1]:.0f} to {rating:.0f}: the rating going into each fight, and now."
-        yield Rated(Choice.of(visit, ladder), rating, chart)
+        yield Rated(NamedLadder.of(visit, ladder), rating, chart)
 
 
 def _rivals(visit: Visit, results: Sequence[Result]) -> list[tuple[Profile, Counter[Outcome]]]:

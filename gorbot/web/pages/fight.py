@@ -35,9 +35,9 @@ def page(visit: Visit, number: int) -> Response:
         [one.character for one in shown["summary"].fighters if one.character]
     )
     part_of = shown["summary"].part_of
-    series = visit.spectator.tournaments if part_of.startswith("T") else visit.spectator.titles
-    event = series.one(int(part_of[1:])) if part_of else None
-    return visit.frame.page("fight", **shown, event=event, pages=pages, downloads=downloads)
+    of_its_kind = visit.spectator.tournaments if part_of.startswith("T") else visit.spectator.titles
+    series = of_its_kind.one(int(part_of[1:])) if part_of else None
+    return visit.frame.page("fight", **shown, series=series, pages=pages, downloads=downloads)
 
 
 def update(visit: Visit, number: int, after: str) -> Update | None:

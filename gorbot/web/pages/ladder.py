@@ -10,7 +10,7 @@ from gorbot.features.ratings.queries.ladders import Ladder
 from gorbot.fights.results import Outcome
 from gorbot.store.people.characters import group_key
 from gorbot.web.queries.characters import Profile
-from gorbot.web.queries.fights import Channel
+from gorbot.web.queries.fights import PublicChannel
 from gorbot.web.queries.ladders import Rung, Season
 from gorbot.web.responses import Response, as_json
 from gorbot.web.spectator import NotPublic
@@ -25,13 +25,13 @@ ALL_TIME = "all"
 USUAL_PACK = "gor"
 
 
-class Choice(NamedTuple):
-    channel: Channel
+class NamedLadder(NamedTuple):
+    channel: PublicChannel
     pack: str
     query: dict[str, str]  # that of its address
 
     @classmethod
-    def of(cls, visit: Visit, ladder: Ladder) -> "Choice":
+    def of(cls, visit: Visit, ladder: Ladder) -> "NamedLadder":
         channel = visit.spectator.fights.channel(ladder.network, ladder.channel)
         query = {"rules": ladder.pack, "channel": channel.key}
         if len({one.network for one in visit.frame.channels}) > 1:
@@ -52,7 +52,7 @@ class Place(NamedTuple):
 
 @dataclass
 class Standings:
-    choice: Choice | None = None
+    choice: NamedLadder | None = None
     season: Season | None = None
     city: str = ""
     places: list[Place] = field(default_factory=list)
@@ -64,13 +64,13 @@ class Standings:
         return {**(self.choice.query if self.choice else {}), "season": season, "city": self.city}
 
 
-def ladders(visit: Visit, channels: Sequence[Channel] | None = None) -> Iterator[Choice]:
+def ladders(visit: Visit, channels: Sequence[PublicChannel] | None = None) -> Iterator[NamedLadder]:
     for channel in visit.frame.channels if channels is None else channels:
         for pack in sorted(visit.spectator.ladders.packs(channel), key=lambda pack: pack != USUAL_PACK):
-            yield Choice.of(visit, Ladder(channel.network, channel.key, pack))
+            yield NamedLadder.of(visit, Ladder(channel.network, channel.key, pack))
 
 
-def _chosen(visit: Visit) -> Choice | None:
+def _chosen(visit: Visit) -> NamedLadder | None:
     network, key = visit.typed("network"), channel_key(visit.typed("channel"))
     pack = visit.typed("rules").lower()
     channels = [
@@ -84,7 +84,7 @@ def _chosen(visit: Visit) -> Choice | None:
     return choice
 
 
-def _season(visit: Visit, choice: Choice) -> Season | None:
+def _season(visit: Visit, choice: NamedLadder) -> Season | None:
     """Choose the season as chat does: the open one, unless another is asked for. None stands for all time."""
     typed, seasons = name_key(visit.typed("season")), visit.spectator.ladders.seasons(*choice.ladder[:2])
     if typed == ALL_TIME or not (typed or seasons):
@@ -95,7 +95,7 @@ def _season(visit: Visit, choice: Choice) -> Season | None:
     raise NotPublic
 
 
-def leaders(visit: Visit, choice: Choice, most: int) -> tuple[Season | None, list[Rung]]:
+def leaders(visit: Visit, choice: NamedLadder, most: int) -> tuple[Season | None, list[Rung]]:
     """Give the open season and its leaders, or None and those of all time if it has none."""
     store = visit.spectator.ladders
     for season in store.seasons(*choice.ladder[:2])[:1]:

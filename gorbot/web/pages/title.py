@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gorbot.features.titles.model import TITLES
 from gorbot.features.titles.model.state import Reign
 from gorbot.store.series import DamagedJournal
-from gorbot.web.queries.series import Listing
+from gorbot.web.queries.series import ListedSeries
 from gorbot.web.responses import Response
 from gorbot.web.spectator import Named, NotPublic
 from gorbot.web.visit import Visit
@@ -18,8 +18,8 @@ DEFENCES = 30  # of each, the latest
 SEARCHED = 40  # titles, for a character's page
 
 
-class Held(NamedTuple):
-    title: Listing
+class ShownReign(NamedTuple):
+    title: ListedSeries
     holder: Named
     since: int
     until: int | None
@@ -28,7 +28,7 @@ class Held(NamedTuple):
     defences: Sequence[int]
 
 
-def _held(visit: Visit, title: Listing, reigns: Sequence[Reign]) -> Iterator[Held]:
+def _held(visit: Visit, title: ListedSeries, reigns: Sequence[Reign]) -> Iterator[ShownReign]:
     """Yield these reigns as a spectator sees them, the latest first."""
     spectator, reigns = visit.spectator, reigns[-REIGNS:][::-1]
     ids = [one for reign in reigns for one in (reign.source, *reign.defences[-DEFENCES:])]
@@ -41,12 +41,12 @@ def _held(visit: Visit, title: Listing, reigns: Sequence[Reign]) -> Iterator[Hel
         )
         defences = [int(one[1:]) for one in reign.defences[-DEFENCES:] if int(one[1:]) in public]
         how, source = (reign.how, reign.source) if told else ("", "")
-        yield Held(title, holder, reign.since, reign.until, how, source, defences)
+        yield ShownReign(title, holder, reign.since, reign.until, how, source, defences)
 
 
-def held_by(visit: Visit, characters: Sequence[int]) -> list[Held]:
+def held_by(visit: Visit, characters: Sequence[int]) -> list[ShownReign]:
     """List the reigns of these characters, with those that still last first."""
-    found, titles = list[Held](), visit.spectator.titles
+    found, titles = list[ShownReign](), visit.spectator.titles
     for listing in (*titles.latest(True, SEARCHED), *titles.latest(False, SEARCHED)):
         with suppress(DamagedJournal):  # its own page says so
             reigns = visit.states.of(visit.spectator, TITLES, listing).reigns

@@ -11,8 +11,8 @@ from gorbot.features.tournaments.model import TOURNAMENTS, flow
 from gorbot.features.tournaments.model.state import Tournament
 from gorbot.store.series import DamagedJournal
 from gorbot.web import wording
-from gorbot.web.brackets import Round, matches_by_round, rounds_of
-from gorbot.web.queries.series import Listing
+from gorbot.web.brackets import BracketRound, matches_by_round, rounds_of
+from gorbot.web.queries.series import ListedSeries
 from gorbot.web.responses import Response, as_json
 from gorbot.web.spectator import Named, NotPublic
 from gorbot.web.visit import Visit
@@ -28,7 +28,7 @@ PART_BOUTS = 128  # a larger round robin or Swiss is read in parts
 class Outline:
     """What lists show of a tournament. No page is given the tournament itself, which holds the seed of its draw."""
 
-    listing: Listing
+    listing: ListedSeries
     format: str
     state: str  # "sign-up", "running" or "paused"; or how it ended
     entrants: int
@@ -36,7 +36,7 @@ class Outline:
     prize: str
 
 
-def _outline(visit: Visit, listing: Listing, t: Tournament) -> Outline:
+def _outline(visit: Visit, listing: ListedSeries, t: Tournament) -> Outline:
     state = t.ended.how if t.ended else "paused" if t.halted else "running" if t.started else "sign-up"
     starts_at = (flow.start_time(t) or t.starts_at) if state == "sign-up" else None
     worded = visit.spectator.voice.say(note(f"bracket.format.{t.opened.format}"))
@@ -70,7 +70,7 @@ def _read(visit: Visit, number: int) -> tuple[Outline, Tournament, dict[str, Nam
     if listing is None:
         raise NotPublic
     t = visit.states.of(visit.spectator, TOURNAMENTS, listing)
-    named = visit.spectator.named([(name, player.character) for name, player in t.entrants.items()])
+    named = visit.spectator.named([(name, entrant.character) for name, entrant in t.entrants.items()])
     return _outline(visit, listing, t), t, dict(zip(t.entrants, named, strict=True))
 
 
@@ -110,7 +110,7 @@ def _who(named: Named | None) -> dict[str, Any] | None:
     return None if named is None else {"name": named.name, "character": named.page}
 
 
-def _bouts(rounds: Sequence[Round]) -> Iterator[dict[str, Any]]:
+def _bouts(rounds: Sequence[BracketRound]) -> Iterator[dict[str, Any]]:
     for stage, name, bouts in rounds:
         for bout in bouts:
             yield {

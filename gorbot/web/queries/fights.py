@@ -21,7 +21,7 @@ from gorbot.store.database import driver
 _BATCH = 200  # entries; the database is free between batches
 
 
-class Channel(NamedTuple):
+class PublicChannel(NamedTuple):
     """A channel that publishes today."""
 
     network: str
@@ -32,7 +32,7 @@ class Channel(NamedTuple):
 
 class Listed(NamedTuple):
     number: int
-    channel: Channel
+    channel: PublicChannel
     level: str  # as its opening said
     kind: str
     pack: str
@@ -87,7 +87,7 @@ _ENTRIES = f"SELECT n, body, hash FROM entries WHERE fight = :fight AND n > :n O
 @dataclass(frozen=True)
 class PublicFights:
     db: Connection
-    channels: Sequence[Channel]
+    channels: Sequence[PublicChannel]
 
     @cached_property
     def _places(self) -> str:
@@ -103,7 +103,7 @@ class PublicFights:
     def column(self, query: str, **values: object) -> list[Any]:
         return [row[0] for row in self.rows(query, **values)]
 
-    def channel(self, network: str, key: str) -> Channel:
+    def channel(self, network: str, key: str) -> PublicChannel:
         return next(one for one in self.channels if (one.network, one.key) == (network, key))
 
     def listed(self, numbers: list[int]) -> list[Listed]:

@@ -10,7 +10,7 @@ from gorbot.features.ratings.queries.ladders import Ladder
 from gorbot.fights.results import Outcome
 from gorbot.store.people.characters import group_key
 from gorbot.web.queries.characters import PROFILE, Profile, is_shown, profile_of
-from gorbot.web.queries.fights import Channel, PublicFights, is_public
+from gorbot.web.queries.fights import PublicChannel, PublicFights, is_public
 
 
 class Season(NamedTuple):
@@ -107,7 +107,7 @@ class PublicLadders:
         """List a channel's seasons, the latest first."""
         return [Season(*row) for row in self.fights.rows(_SEASONS, network=network, channel=channel)]
 
-    def packs(self, channel: Channel) -> Iterator[str]:
+    def packs(self, channel: PublicChannel) -> Iterator[str]:
         """Yield the packs whose ladder in this channel shows anyone."""
         ladder = Ladder(channel.network, channel.key, "")
         while pack := self.fights.column(_NEXT_PACK, **ladder._asdict())[0]:
@@ -115,7 +115,7 @@ class PublicLadders:
             if self.of(ladder).rungs(1):
                 yield pack
 
-    def cities(self, channel: Channel, fights: int, most: int) -> list[City]:
+    def cities(self, channel: PublicChannel, fights: int, most: int) -> list[City]:
         """Rank cities by the latest public fights. The bot's own sums would give away the hidden ones."""
         rows = self.fights.rows(
             _CITIES, network=channel.network, channel=channel.key, fights=fights, most=most

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gorbot.store.removals import OFF_SITE
-from gorbot.web.queries.fights import Channel, PublicFights, among, is_public_channel
+from gorbot.web.queries.fights import PublicChannel, PublicFights, among, is_public_channel
 
 
-class Listing(NamedTuple):
+class ListedSeries(NamedTuple):
     number: int
-    channel: Channel
+    channel: PublicChannel
     length: int
     name: str
     winner: str  # or a title's holder; empty too if they have been forgotten
@@ -38,14 +38,14 @@ class PublicSeries:
     fights: PublicFights
     letter: str
 
-    def _listings(self, query: str, **values: object) -> list[Listing]:
+    def _listings(self, query: str, **values: object) -> list[ListedSeries]:
         rows = self.fights.rows(query, letter=self.letter, **values)
-        return [Listing(row[0], self.fights.channel(*row[1:3]), *row[3:]) for row in rows]
+        return [ListedSeries(row[0], self.fights.channel(*row[1:3]), *row[3:]) for row in rows]
 
-    def one(self, number: int) -> Listing | None:
+    def one(self, number: int) -> ListedSeries | None:
         return next(iter(self._listings(_ONE, number=number)), None)
 
-    def latest(self, open: bool, most: int, before: int | None = None) -> list[Listing]:
+    def latest(self, open: bool, most: int, before: int | None = None) -> list[ListedSeries]:
         values = {"open": open, "most": most, "before": before or _NO_LIMIT}
         found = (
             listing
@@ -54,5 +54,5 @@ class PublicSeries:
         )
         return sorted(found, reverse=True)[:most]
 
-    def won_by(self, characters: list[int], most: int) -> list[Listing]:
+    def won_by(self, characters: list[int], most: int) -> list[ListedSeries]:
         return self._listings(_WON, characters=characters, most=most)

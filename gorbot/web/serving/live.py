@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gorbot.store.database import read_database
-from gorbot.store.publication import Progress, Publication
+from gorbot.store.publication import FightProgress, Publication
 from gorbot.web.responses import Update
 from gorbot.web.site import Site
 
@@ -26,7 +26,7 @@ class Failed(Exception):
 class _Wait:
     answer: asyncio.Future[Update | Failed | None]  # None: there will be no more
     streams: int = 0
-    seen: Progress | None = None  # the journal, when it last held nothing new for them
+    seen: FightProgress | None = None  # the journal, when it last held nothing new for them
     looking: asyncio.Task[None] | None = None
 
 
@@ -72,11 +72,11 @@ class Live:
                 elif now != wait.seen and not wait.looking:
                     wait.looking = asyncio.create_task(self._look(key, wait, now))
 
-    def _progress(self, fights: Collection[int]) -> dict[int, Progress]:
+    def _progress(self, fights: Collection[int]) -> dict[int, FightProgress]:
         with read_database(self._data_dir) as db:
             return Publication(db).progress(fights)
 
-    async def _look(self, key: tuple[int, str], wait: _Wait, now: Progress) -> None:
+    async def _look(self, key: tuple[int, str], wait: _Wait, now: FightProgress) -> None:
         try:
             update = await asyncio.get_running_loop().run_in_executor(self._threads, self._site.update, *key)
             if update or now.ended:
