@@ -65,9 +65,7 @@ class Arena:
 
     def _rounds(self) -> Iterator[None]:
         """Fight the open duel to its end, stopping before each round."""
-        sitting = next(
-            sitting for sitting in self._app.open_fights.sittings.values() if not sitting.fight.ended
-        )
+        sitting = next(one for one in self._app.open_fights.sittings.values() if not one.fight.ended)
         while not sitting.fight.ended:
             yield
             for name in sitting.fight.standing():

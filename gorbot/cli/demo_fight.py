@@ -65,10 +65,8 @@ def play_demo(interactive: bool) -> None:
             elif sitting.fight.halt:
                 say("!resume", public=True)
             elif writing:
-                say(
-                    f"/me {_POSES.get(sitting.fight.locked[PLAYER].label, 'breaks for the gate.')}",
-                    public=True,
-                )
+                pose = _POSES.get(sitting.fight.locked[PLAYER].label, "breaks for the gate.")
+                say(f"/me {pose}", public=True)
             else:
                 say(random.choice(list(_POSES)), public=False)
         file_transcripts(settings.data_dir, sitting.fight.number, sitting.network.voice)

@@ -41,7 +41,7 @@ def write_backup(
     copying: Callable[[int, int], None] = lambda done, total: None,
     checking: Progress = iter,
 ) -> None:
-    """Copy the database to `target`. Unless the copy is sound and covers what is there, only raise FileProblem."""
+    """Copy the database to `target` if the copy is sound and covers what is there. Otherwise raise FileProblem."""
     try:
         with unfinished(target) as unchecked:
             with read_database(data_dir) as db:
