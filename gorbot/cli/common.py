@@ -1,10 +1,10 @@
 """What the commands share: finding the config, reporting problems, and progress bars."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeAlias
 
 import typer
 
@@ -41,7 +41,7 @@ def reporting() -> Iterator[None]:
 
 
 def local_settings(config: Path | None) -> "Settings":
-    """The config, or with none given and none here, the defaults: data in ./logs."""
+    """Load the config. If none is given and none is here, give the defaults, which keep data in ./logs."""
     from gorbot.config.settings import load_settings, settings_from_url
 
     if config is None and not DEFAULT_CONFIG.exists():
@@ -72,8 +72,13 @@ def using_data(config: Path | None) -> Iterator["Settings"]:
 
 
 def progress_bar() -> "Progress":
-    """On standard error, and only if that is a terminal."""
+    """Make a progress bar on standard error, which shows only if that is a terminal."""
     from rich.console import Console
     from rich.progress import Progress
 
     return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+
+
+def tracking(bar: "Progress", description: str) -> Callable[[Iterable[Any]], Iterable[Any]]:
+    """Give a function that passes items through, and shows on the bar how many have gone by."""
+    return lambda items: bar.track(items, description=description)

@@ -1,11 +1,11 @@
-"""Fights, their entries, and who was party to them."""
+"""Storing and reading fights: their rows, their entries and their parties."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, Row, bindparam, func, select, text
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select, text
 from sqlalchemy.dialects.sqlite import insert
 
 from gorbot.base.text import channel_key, name_key
@@ -22,9 +22,8 @@ from gorbot.store.tables.core import entries, fights, finals, parties, presence,
 # a "former" fighter held a seat that has passed to another.
 Role: TypeAlias = Literal["fighter", "proctor", "official", "nominee", "former"]
 
-_APPEND = (
-    "INSERT INTO entries (fight, n, body, hash) VALUES (?, ?, ?, ?)"  # ready-made: it runs for every move
-)
+# Ready-made, since it runs for every move.
+_APPEND = "INSERT INTO entries (fight, n, body, hash) VALUES (?, ?, ?, ?)"
 
 
 class Party(NamedTuple):
@@ -33,9 +32,17 @@ class Party(NamedTuple):
 
 
 class Final(NamedTuple):
+    """How a finished fight stands, so that showing it needs no journal."""
+
     result: str
     seal: str
     score: list[Score]
+
+
+def ending_id(fight: ColumnElement[int] | int) -> ColumnElement[int]:
+    """Give the SQL for the id of the entry that ended a fight. These ids are in the order in which fights ended."""
+    is_the_end = entries.c.body.contains('"kind":"ended"')
+    return select(func.min(entries.c.id)).where(entries.c.fight == fight, is_the_end).scalar_subquery()
 
 
 @dataclass(frozen=True)
@@ -88,12 +95,12 @@ class Journals:
         return Final(row.result, row.seal, [Score(**one) for one in row.score]) if row else None
 
     def read(self, number: int) -> Iterator[Entry]:
-        """Raises DamagedFight at the first entry that is wrong or missing, so read to the end before acting."""
+        """Yield a fight's entries. A wrong or missing one raises DamagedFight, so read to the end before acting."""
         for body, entry_hash in chains.checked(driver(self.db), number):
             yield read_entry(body.decode(), entry_hash)
 
     def check(self, number: int) -> None:
-        """Raises DamagedFight where `read` would, at a fraction of its cost."""
+        """Raise DamagedFight where `read` would, at a fraction of its cost."""
         for _ in chains.checked(driver(self.db), number):
             pass
 
@@ -106,13 +113,13 @@ class Journals:
             return scalar(self.db, str, select(fights.c.network).where(fights.c.id == number))
 
     def newest_time(self) -> int:
-        """That of the entry last written, or 0."""
+        """Give the time of the entry last written in any fight, or 0."""
         with suppress(DamagedFight), chains.rows_of(0):
             return self._last_time(self.db.scalar(_LAST_WRITTEN) or 0)
         return 0
 
     def open_time(self) -> int:
-        """The latest time that any open fight has seen, or 0."""
+        """Give the latest time that any open fight has seen, or 0."""
         rows = self.db.execute(_OPEN_AND_ALIVE).all()
         return max((max(self._last_time(number), alive_at or 0) for number, alive_at in rows), default=0)
 
@@ -131,14 +138,12 @@ class Journals:
         return self.db.scalars(query.order_by(fights.c.ended_at)).all()
 
     def finished(self) -> Sequence[int]:
-        """In the order in which they ended, which their times alone do not give."""
-        ending = select(func.min(entries.c.id)).where(
-            entries.c.fight == fights.c.id, entries.c.body.contains('"kind":"ended"')
-        )
+        """List the finished fights in the order in which they ended, which their times alone do not give."""
         query = select(fights.c.id).where(fights.c.ended_at.is_not(None))
-        return self.db.scalars(query.order_by(ending.scalar_subquery(), fights.c.id)).all()
+        return self.db.scalars(query.order_by(ending_id(fights.c.id), fights.c.id)).all()
 
     def unfiled(self, skip: Collection[int] = ()) -> int | None:
+        """Give a fight whose transcript files are missing or out of date, if there is one."""
         return scalar(
             self.db, int, select(fights.c.id).where(text("unfiled = 1"), fights.c.id.not_in(skip)).limit(1)
         )
@@ -149,7 +154,7 @@ class Journals:
     def search(
         self, player: str | None, channel: str | None, since: int | None, until: int | None, limit: int
     ) -> Sequence[Row[Any]]:
-        """The newest fights that match."""
+        """List the fights that match, the newest first."""
         query = select(fights).order_by(fights.c.id.desc()).limit(limit)
         if player:
             named = select(parties.c.fight).where(
@@ -176,7 +181,10 @@ class Journals:
         self.db.execute(parties.delete().where(parties.c.fight == number, parties.c.name == name))
 
     def last_fight_of(self, person: int, unbegun: Collection[int] | None = None) -> int | None:
-        """Their latest fight that was not declined. Given `unbegun`, those and the withdrawn ones come last."""
+        """Give a person's latest fight that was not declined and did not lapse.
+
+        If `unbegun` is given, those fights and any withdrawn ones are chosen only when there is no other.
+        """
         fought = fights.c.result.is_(None) | fights.c.result.not_in(["declined", "lapsed"])
         query = (
             select(parties.c.fight)
@@ -184,9 +192,8 @@ class Journals:
             .where(parties.c.person == person, parties.c.role != "nominee", fought)
         )
         if unbegun is not None:
-            query = query.order_by(
-                fights.c.result.is_not_distinct_from("withdrawn") | fights.c.id.in_(unbegun)
-            )
+            never_began = fights.c.result.is_not_distinct_from("withdrawn") | fights.c.id.in_(unbegun)
+            query = query.order_by(never_began)
         return scalar(self.db, int, query.order_by(parties.c.fight.desc()).limit(1))
 
     def alive_at(self, network: str, channel: str) -> int:

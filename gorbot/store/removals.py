@@ -26,14 +26,16 @@ OFF_SITE = "offsite"
 
 
 class Removal(NamedTuple):
-    """It holds numbers alone, so the record of removals says nothing about anyone."""
+    """One thing that was removed. It names its subject by number, so the record says nothing about anyone."""
 
     token: str
     kind: str
     subject: int
 
 
-class Kind(NamedTuple):
+class RemovalKind(NamedTuple):
+    """A kind of removal: how to make it again, and how to notice that it was made."""
+
     again: Callable[[Connection, int], object]
     # The change to a table that is such a removal, and the column that gives its subject. SQLite then notes it
     # whichever code makes the change. Without these, the code calls `Removals.add`.
@@ -63,7 +65,7 @@ def _unsettle(db: Connection) -> None:
 
 
 def _unpublish(db: Connection, _: int) -> None:
-    """Let nothing out that anyone may have removed since, because it is not known what they did remove."""
+    """Take everything off the site and drop all waiting letters, since it is not known what people have removed."""
     for table in (*PUBLIC_TABLES, live_writers, private_links, letters):
         db.execute(table.delete())
     given = numbers.given(db)
@@ -72,27 +74,31 @@ def _unpublish(db: Connection, _: int) -> None:
 
 
 KINDS = {
-    "forget": Kind(_forget, detail="id"),
-    "unlist": Kind(lambda db, fight: Publication(db).remove(fight), "DELETE ON published", "old.fight"),
-    "live": Kind(_sql("DELETE FROM live_writers WHERE person = ?"), "DELETE ON live_writers", "old.person"),
-    "phrase": Kind(
+    "forget": RemovalKind(_forget, detail="id"),
+    "unlist": RemovalKind(
+        lambda db, fight: Publication(db).remove(fight), "DELETE ON published", "old.fight"
+    ),
+    "live": RemovalKind(
+        _sql("DELETE FROM live_writers WHERE person = ?"), "DELETE ON live_writers", "old.person"
+    ),
+    "phrase": RemovalKind(
         _sql("UPDATE people SET phrase = NULL WHERE id = ?"),
         "UPDATE OF phrase ON people "
         "WHEN old.phrase IS NOT NULL AND new.phrase IS NOT old.phrase AND new.account IS NULL",
         "old.id",
         detail="phrase",
     ),
-    "address": Kind(
+    "address": RemovalKind(
         _sql("UPDATE people SET email = NULL WHERE id = ?", "DELETE FROM letters WHERE person = ?"),
         "UPDATE OF email ON people WHEN old.email IS NOT NULL AND new.email IS NOT old.email",
         "old.id",
         detail="email",
     ),
-    "unmerge": Kind(lambda db, merge: None, "DELETE ON merges", "old.id"),  # see `_again`
-    "character": Kind(_disown, "DELETE ON characters", "old.id"),
+    "unmerge": RemovalKind(lambda db, merge: None, "DELETE ON merges", "old.id"),  # see `_again`
+    "character": RemovalKind(_disown, "DELETE ON characters", "old.id"),
     # These two are a restore's own. The second cancels the first that has the same subject.
-    "unpublish": Kind(_unpublish),
-    "republish": Kind(lambda db, subject: None),
+    "unpublish": RemovalKind(_unpublish),
+    "republish": RemovalKind(lambda db, subject: None),
 }
 
 
@@ -102,7 +108,7 @@ def unpublishing() -> Removal:
 
 
 def republishing(recorded: Iterable[Removal]) -> list[Removal]:
-    """Make what cancels each of those among these."""
+    """Make a removal that cancels each "unpublish" among these."""
     return [
         Removal(secrets.token_hex(8), "republish", one.subject) for one in recorded if one.kind == "unpublish"
     ]

@@ -15,7 +15,7 @@ from gorbot.store.releases import ReleasedWords
 from gorbot.transcripts.gate import Releases
 from gorbot.transcripts.record import Record
 from gorbot.web.queries.characters import PublicCharacters
-from gorbot.web.queries.fights import Channel, Listed, PublicFights
+from gorbot.web.queries.fights import Listed, PublicChannel, PublicFights
 from gorbot.web.queries.ladders import PublicLadders
 from gorbot.web.queries.series import PublicSeries
 from gorbot.wording.voice import Narrator
@@ -29,7 +29,7 @@ class Named(NamedTuple):
 
 
 def seen(event: ev.AnyEvent, level: Level) -> ev.AnyEvent | None:
-    """As much of one entry as a spectator may read, once a published seal covers it and the gate has passed it."""
+    """Give as much of an event as a spectator may read, once a published seal covers it and the gate has passed it."""
     match event:
         case _ if event.private:
             return None
@@ -50,7 +50,7 @@ def seen(event: ev.AnyEvent, level: Level) -> ev.AnyEvent | None:
     return None
 
 
-def publishing(settings: Settings) -> list[Channel]:
+def publishing(settings: Settings) -> list[PublicChannel]:
     found = [
         (network.name, channel, network.room(channel).publish)
         for network in settings.networks
@@ -59,13 +59,13 @@ def publishing(settings: Settings) -> list[Channel]:
     ]
     several = len({network for network, _, _ in found}) > 1
     return [
-        Channel(network, channel_key(channel), level, f"{channel} on {network}" if several else channel)
+        PublicChannel(network, channel_key(channel), level, f"{channel} on {network}" if several else channel)
         for network, channel, level in found
     ]
 
 
 def level_of(fight: Listed) -> Level:
-    """The lesser of what its opening said and what its channel says today."""
+    """Give the lesser of the level that the fight opened with and the level that its channel has today."""
     return "scenes" if fight.level == fight.channel.level == "scenes" else "results"
 
 
@@ -81,19 +81,19 @@ class Spectator:
     voice: Narrator
 
     @classmethod
-    def of(cls, db: Connection, channels: list[Channel], voice: Narrator) -> "Spectator":
+    def of(cls, db: Connection, channels: list[PublicChannel], voice: Narrator) -> "Spectator":
         fights = PublicFights(db, channels)
         tournaments, titles = PublicSeries(fights, "T"), PublicSeries(fights, "C")
         return cls(fights, PublicCharacters(fights), PublicLadders(fights), tournaments, titles, voice)
 
     def fight(self, number: int) -> Listed:
-        """Raises LookupError alike for one that is not public and one that never was."""
+        """Give a public fight. Raise NotPublic alike for a hidden one and for one that never was."""
         for fight in self.fights.listed([number]):
             return fight
         raise NotPublic
 
     def named(self, journalled: Sequence[tuple[str, int | None]]) -> list[Named]:
-        """What a bracket or a title may call each of these, given their name and character at the time."""
+        """Give what a bracket or a title may call each of these, from their name and character at the time."""
         numbers = [character for _, character in journalled if character]
         known, pages = self.characters.with_players(numbers), self.characters.behind(numbers)
         return [

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gorbot.web import wording
 from gorbot.web.links import Links
-from gorbot.web.queries.fights import Channel
+from gorbot.web.queries.fights import PublicChannel
 from gorbot.web.replays import Replays
 from gorbot.web.responses import HTML, Response
 from gorbot.web.series import States
@@ -39,7 +39,7 @@ class Frame:
 
     title: str
     search_engines: bool
-    channels: list[Channel]
+    channels: list[PublicChannel]
     prefix: str  # of the commands that a page suggests
     links: Links
 
@@ -57,15 +57,14 @@ class Visit:
     spectator: Spectator
     replays: Replays
     states: States
-    now: int
 
     def typed(self, key: str) -> str:
-        """With nothing in it that a page or the database cannot hold."""
+        """Give a value of the query, cut to length and without characters that a page or the database cannot hold."""
         text = self.query.get(key, "")[:MAX_TYPED]
         return " ".join(re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", " ", text).split())
 
     def number(self, key: str) -> int | None:
-        """From one of the site's own links, so any other value is an address that does not exist."""
+        """Give a number from the query. Only the site's own links set one, so anything else raises NotPublic."""
         if not (text := self.typed(key)):
             return None
         if not re.fullmatch(r"[0-9]{1,9}", text):

@@ -45,6 +45,8 @@ class Asker(NamedTuple):
 
 @dataclass(frozen=True)
 class Forgotten:
+    """The people who are to be erased from the copies."""
+
     lineage: int
     people: frozenset[int]
     # A copy may know an asker under a number that the live database lacks, if that was restored or begun anew.
@@ -86,6 +88,7 @@ def _erase_from(path: Path, places: Places, forgotten: Forgotten) -> None:
 
 
 def _is_the_bots(path: Path) -> bool:
+    """Say whether the bot made this unreadable file, going by its name and its first bytes."""
     if path.name == FILE_NAME:  # a restore set it aside
         return True
     if not (fnmatch(path.name, "gorbot-*.db") or path.suffix == ".damaged") or not path.is_file():
@@ -144,7 +147,7 @@ def _erase(path: Path, people: Collection[int]) -> None:
 
 
 def _salvage(path: Path, places: Places, forgotten: Forgotten) -> None:
-    """Put in a damaged copy's place all that can be read of it, less these people. Its bad pages could hide them."""
+    """Replace a damaged copy with all that can be read of it, less these people, whom its bad pages could hide."""
     with unfinished(path) as partial:
         with closing(sqlite3.connect(path)) as damaged, _changing(partial) as saved, saved:
             _copy_readable(damaged, saved)
@@ -172,16 +175,11 @@ def _copy_readable(damaged: sqlite3.Connection, saved: sqlite3.Connection) -> No
         if not name.startswith("sqlite_"):
             saved.execute(sql)
     for table in (name for kind, name, _ in schema if kind == "table" and not name.startswith("sqlite_")):
-        columns = ", ".join(
-            ["rowid", *(f'"{row[1]}"' for row in saved.execute(f"PRAGMA table_info({table})"))]
-        )
-        add = (
-            f"INSERT OR IGNORE INTO {table} ({columns}) VALUES ({', '.join('?' * (columns.count(',') + 1))})"
-        )
+        columns = ["rowid", *(f'"{row[1]}"' for row in saved.execute(f"PRAGMA table_info({table})"))]
+        names, blanks = ", ".join(columns), ", ".join("?" * len(columns))
         for direction in ("ASC", "DESC"):  # from each end as far as the damage
-            saved.executemany(
-                add, _readable(damaged, f"SELECT {columns} FROM {table} ORDER BY rowid {direction}")
-            )
+            rows = _readable(damaged, f"SELECT {names} FROM {table} ORDER BY rowid {direction}")
+            saved.executemany(f"INSERT OR IGNORE INTO {table} ({names}) VALUES ({blanks})", rows)
     # A row whose owner was on a bad page could no longer be erased with that owner.
     for table, row, parent, _ in saved.execute("PRAGMA foreign_key_check").fetchall():
         if parent == "people" and table in ("parties", "characters"):

@@ -1,4 +1,4 @@
-"""Players' characters, and what those keep."""
+"""Storing characters and their belongings."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -39,14 +39,16 @@ class Characters:
         return self._where(characters.c.id == self.resolve(character))[0]
 
     def resolve(self, character: int, for_rating: bool = False) -> int:
-        """The character for whom this one's fights count: itself, unless a merge has made it an alias."""
-        query = select(aliases.c.same_as).where(*[aliases.c.one_rating] * for_rating)
+        """Give the character for whom this one's fights count: itself, unless a merge has made it an alias."""
+        query = select(aliases.c.same_as)
+        if for_rating:
+            query = query.where(aliases.c.one_rating)
         while same_as := self.db.scalar(query.where(aliases.c.character == character)):
             character = same_as
         return character
 
     def with_aliases(self, character: int) -> list[int]:
-        """Every id under which this character may stand in a journal."""
+        """List every id under which this character may stand in a journal."""
         found = [self.resolve(character)]
         for one in found:
             found += self.db.scalars(select(aliases.c.character).where(aliases.c.same_as == one)).all()
@@ -62,15 +64,14 @@ class Characters:
         return self._where(characters.c.network == network, characters.c.name_key == name_key(name))
 
     def names(self, network: str) -> list[tuple[int, str]]:
-        """The id and name of every character whose name is worth imitating."""
+        """List the id and name of each character worth imitating: those with a chosen name or a result."""
         known = characters.c.named | characters.c.id.in_(select(results.c.character))
         query = select(characters.c.id, characters.c.name).where(characters.c.network == network, known)
         return [(row.id, row.name) for row in self.db.execute(query)]
 
     def in_use(self, person: int) -> Character | None:
-        found = self._where(
-            characters.c.id == select(people.c.character).where(people.c.id == person).scalar_subquery()
-        )
+        chosen = select(people.c.character).where(people.c.id == person).scalar_subquery()
+        found = self._where(characters.c.id == chosen)
         return found[0] if found else None
 
     def add(self, network: str, person: int, name: str, named: bool, verified: bool) -> Character:
@@ -84,10 +85,8 @@ class Characters:
     def wins(self, character: int, channel: str) -> int:
         """Count the rated wins in a channel, which can earn a bonus there."""
         won = select(func.count()).select_from(results).where(results.c.rated, results.c.rated_as.is_(None))
-        return (
-            self.db.scalar(won.filter_by(character=character, channel=channel_key(channel), outcome="win"))
-            or 0
-        )
+        won = won.filter_by(character=character, channel=channel_key(channel), outcome="win")
+        return self.db.scalar(won) or 0
 
     def bring_back(self, character: int, network: str) -> None:
         """Put a blank row under a deleted character's number, for `change` to fill. One that exists is left alone."""
@@ -102,9 +101,8 @@ class Characters:
         if "name" in values:
             values["name_key"] = name_key(values["name"])
         if "traits" in values:
-            values |= {
-                f"{trait}_key": group_key(values["traits"].get(trait, "")) for trait in ("city", "caste")
-            }
+            for trait in ("city", "caste"):
+                values[f"{trait}_key"] = group_key(values["traits"].get(trait, ""))
         self.db.execute(characters.update().where(characters.c.id == character).values(**values))
 
     def verify_all(self, person: int) -> None:
@@ -126,14 +124,10 @@ class Characters:
         self.db.execute(belongings.insert().prefix_with("OR REPLACE"), row | {"changed_at": now})
 
     def discard(self, character: int, kind: str, name: str) -> None:
-        columns = belongings.c
-        self.db.execute(
-            belongings.delete().where(
-                columns.character == character, columns.kind == kind, columns.name_key == name_key(name)
-            )
-        )
+        which = {"character": character, "kind": kind, "name_key": name_key(name)}
+        self.db.execute(belongings.delete().filter_by(**which))
 
 
 def group_key(name: str) -> str:
-    """One key for `Warriors`, `warrior` and `the Warriors`."""
+    """Give the key of a city or a caste, which is the same for `Warriors`, `warrior` and `the Warriors`."""
     return squash(name.lower().removeprefix("the ")).removesuffix("s")

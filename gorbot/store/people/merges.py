@@ -59,28 +59,22 @@ class Merges:
     ledgers: Ledgers  # which must follow each alias
 
     def merge(self, old: int, new: int, label: str, by_proctor: bool, unbegun: Sequence[int]) -> None:
-        """All that was `old`'s becomes `new`'s, and `old` is no more.
+        """Give `new` all that was `old`'s, delete `old`, and keep what is needed to undo it.
 
-        `label` is the name by which it is known, and `unbegun` lists its open fights that have yet to begin.
+        `label` is the name by which the merge is known, and `unbegun` lists `old`'s open fights that have yet to begin.
         """
         db, kept = self.db, Characters(self.db)
         was, now = (db.execute(select(people).where(people.c.id == one)).one() for one in (old, new))
+        seats = select(parties.c.fight, parties.c.name)
+        played = select(characters.c.id, characters.c.verified, characters.c.name, characters.c.named)
+        their_fights = select(parties.c.fight).filter_by(person=old)
+        on_the_site = select(published.c.fight).where(published.c.fight.in_(their_fights))
         moved = {
             "label": label,
             "person": was._asdict(),
             "handles": [row._asdict() for row in db.execute(select(handles).where(handles.c.person == old))],
-            "seats": [
-                list(row)
-                for row in db.execute(select(parties.c.fight, parties.c.name).where(parties.c.person == old))
-            ],
-            "characters": [
-                list(row)
-                for row in db.execute(
-                    select(
-                        characters.c.id, characters.c.verified, characters.c.name, characters.c.named
-                    ).where(characters.c.person == old)
-                )
-            ],
+            "seats": [list(row) for row in db.execute(seats.filter_by(person=old))],
+            "characters": [list(row) for row in db.execute(played.filter_by(person=old))],
             "merges": list(db.scalars(select(merges.c.id).where(merges.c.person == old))),
             "traits": [[one.id, one.traits] for one in kept.of(old)],
             "belongings": [
@@ -88,13 +82,7 @@ class Merges:
                 for row in db.execute(select(belongings).join(characters).where(characters.c.person == old))
                 if not self._changes_hands(row.character, row.kind)
             ],
-            "published": list(
-                db.scalars(
-                    select(published.c.fight).where(
-                        published.c.fight.in_(select(parties.c.fight).filter_by(person=old))
-                    )
-                )
-            ),
+            "published": list(db.scalars(on_the_site)),
             "last_fight": Journals(db).last_number(),
             "unbegun": list(unbegun),
             "using": now.character,
@@ -127,7 +115,7 @@ class Merges:
         db.execute(merges.insert(), {"person": new, "moved": moved})
 
     def clear_claims(self, person: int) -> dict[str, list[dict[str, Any]]]:
-        """A proctor's word gives them all that was done in this person's name. Returns the rows, by table."""
+        """Make all that claimants did in this person's name the person's own. Give the deleted rows, by table."""
         seated = select(parties.c.fight, parties.c.name).filter_by(person=person)
         owned = select(characters.c.id).filter_by(person=person)
         cleared = {}
@@ -140,14 +128,10 @@ class Merges:
         return cleared
 
     def _alias(self, stand_in: Character, original: Character, one_rating: bool) -> dict[str, Any]:
-        """A character that only went by a nick was the older one all along."""
+        """Make a character that only went by a nick an alias of the older one, and give what undoes that."""
         held = select(belongings.c.kind, belongings.c.name_key)
-        free = ~tuple_(belongings.c.kind, belongings.c.name_key).in_(
-            held.where(belongings.c.character == original.id)
-        )
-        things = [
-            list(row) for row in self.db.execute(held.where(belongings.c.character == stand_in.id, free))
-        ]
+        taken = tuple_(belongings.c.kind, belongings.c.name_key).in_(held.filter_by(character=original.id))
+        things = [list(row) for row in self.db.execute(held.filter_by(character=stand_in.id).where(~taken))]
         self._move_things(things, stand_in.id, original.id)
         self.db.execute(
             aliases.insert(), {"character": stand_in.id, "same_as": original.id, "one_rating": one_rating}
@@ -184,10 +168,8 @@ class Merges:
         """Give the mail addresses of those whom a proctor has ruled to be this person."""
         found = set()
         for merge in self.by_proctors(person):
-            found |= {
-                merge.moved["person"]["email"],
-                *map(People(self.db).email_of, merge.moved["claimants"]),
-            }
+            found.add(merge.moved["person"]["email"])
+            found.update(map(People(self.db).email_of, merge.moved["claimants"]))
         return set(filter(None, found))
 
     def absorbed(self, person: int) -> list[int]:
@@ -229,7 +211,7 @@ class Merges:
         return not set(fights).isdisjoint(self.db.scalars(query.where(characters.c.person == person, lost)))
 
     def undo(self, merge: Merge, proctor: str = "") -> int:
-        """Return the person who is back, with their characters as they were. Later fights are left to be voided."""
+        """Undo a merge and give the person who is back, characters and all. Later fights are left to be voided."""
         db, moved, new = self.db, merge.moved, merge.person
         seated = select(parties.c.fight).where(
             parties.c.person == new, parties.c.role.in_(("fighter", "former"))
@@ -243,16 +225,9 @@ class Merges:
         old = was["account"] and People(db).by_account(was["network"], was["account"])
         if not old:
             old = was["id"]
-            db.execute(
-                people.update()
-                .where(people.c.id == new, people.c.phrase == (was["phrase"] or ""))
-                .values(phrase=None)
-            )
-            db.execute(
-                people.update()
-                .where(people.c.id == new, people.c.email == (was["email"] or ""))
-                .values(email=None)
-            )
+            for detail in ("phrase", "email"):
+                carried_over = people.c[detail] == (was[detail] or "")
+                db.execute(people.update().where(people.c.id == new, carried_over).values({detail: None}))
             db.execute(people.insert(), was)
         if moved.get("live"):
             ReleasedWords(db).pass_live(new, old)
@@ -285,7 +260,7 @@ class Merges:
                 self.db.execute(belongings.insert().prefix_with("OR REPLACE"), row)
 
     def _changes_hands(self, character: int, kind: str) -> bool:
-        """Say whether it has won or lost such a thing. To put one of those back might double it."""
+        """Say whether a character has won or lost a prize of this kind. To put one back might double it."""
         theirs = (prizes.c.loser == character) | (prizes.c.winner == character)
         return self.db.scalar(select(prizes.c.id).filter_by(kind=kind).where(theirs)) is not None
 

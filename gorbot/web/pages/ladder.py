@@ -10,7 +10,7 @@ from gorbot.features.ratings.queries.ladders import Ladder
 from gorbot.fights.results import Outcome
 from gorbot.store.people.characters import group_key
 from gorbot.web.queries.characters import Profile
-from gorbot.web.queries.fights import Channel
+from gorbot.web.queries.fights import PublicChannel
 from gorbot.web.queries.ladders import Rung, Season
 from gorbot.web.responses import Response, as_json
 from gorbot.web.spectator import NotPublic
@@ -25,19 +25,16 @@ ALL_TIME = "all"
 USUAL_PACK = "gor"
 
 
-class Choice(NamedTuple):
-    channel: Channel
+class NamedLadder(NamedTuple):
+    channel: PublicChannel
     pack: str
     query: dict[str, str]  # that of its address
 
     @classmethod
-    def of(cls, visit: Visit, ladder: Ladder) -> "Choice":
-        channel, channels = (
-            visit.spectator.fights.channel(ladder.network, ladder.channel),
-            visit.frame.channels,
-        )
+    def of(cls, visit: Visit, ladder: Ladder) -> "NamedLadder":
+        channel = visit.spectator.fights.channel(ladder.network, ladder.channel)
         query = {"rules": ladder.pack, "channel": channel.key}
-        if len({one.network for one in channels}) > 1:
+        if len({one.network for one in visit.frame.channels}) > 1:
             query["network"] = channel.network
         return cls(channel, ladder.pack, query)
 
@@ -55,7 +52,7 @@ class Place(NamedTuple):
 
 @dataclass
 class Standings:
-    choice: Choice | None = None
+    choice: NamedLadder | None = None
     season: Season | None = None
     city: str = ""
     places: list[Place] = field(default_factory=list)
@@ -67,18 +64,15 @@ class Standings:
         return {**(self.choice.query if self.choice else {}), "season": season, "city": self.city}
 
 
-def ladders(visit: Visit, channels: Sequence[Channel] | None = None) -> Iterator[Choice]:
+def ladders(visit: Visit, channels: Sequence[PublicChannel] | None = None) -> Iterator[NamedLadder]:
     for channel in visit.frame.channels if channels is None else channels:
         for pack in sorted(visit.spectator.ladders.packs(channel), key=lambda pack: pack != USUAL_PACK):
-            yield Choice.of(visit, Ladder(channel.network, channel.key, pack))
+            yield NamedLadder.of(visit, Ladder(channel.network, channel.key, pack))
 
 
-def _chosen(visit: Visit) -> Choice | None:
-    network, key, pack = (
-        visit.typed("network"),
-        channel_key(visit.typed("channel")),
-        visit.typed("rules").lower(),
-    )
+def _chosen(visit: Visit) -> NamedLadder | None:
+    network, key = visit.typed("network"), channel_key(visit.typed("channel"))
+    pack = visit.typed("rules").lower()
     channels = [
         one
         for one in visit.frame.channels
@@ -90,8 +84,8 @@ def _chosen(visit: Visit) -> Choice | None:
     return choice
 
 
-def _season(visit: Visit, choice: Choice) -> Season | None:
-    """As in chat: the open one, unless another or all time is asked for."""
+def _season(visit: Visit, choice: NamedLadder) -> Season | None:
+    """Choose the season as chat does: the open one, unless another is asked for. None stands for all time."""
     typed, seasons = name_key(visit.typed("season")), visit.spectator.ladders.seasons(*choice.ladder[:2])
     if typed == ALL_TIME or not (typed or seasons):
         return None
@@ -101,8 +95,8 @@ def _season(visit: Visit, choice: Choice) -> Season | None:
     raise NotPublic
 
 
-def leaders(visit: Visit, choice: Choice, most: int) -> tuple[Season | None, list[Rung]]:
-    """Of the open season, or of all time while that is empty."""
+def leaders(visit: Visit, choice: NamedLadder, most: int) -> tuple[Season | None, list[Rung]]:
+    """Give the open season and its leaders, or None and those of all time if it has none."""
     store = visit.spectator.ladders
     for season in store.seasons(*choice.ladder[:2])[:1]:
         if rungs := store.of(choice.ladder, season).rungs(most):
@@ -132,7 +126,7 @@ def _standings(visit: Visit) -> Standings:
 
 
 def _cities(rungs: Sequence[Rung]) -> dict[str, str]:
-    """By key, each as its best character spells it."""
+    """Give these characters' cities by key, each as its best character spells it."""
     named = (rung.character.traits.get("city", "") for rung in reversed(rungs))
     return dict(sorted({group_key(city): city for city in named if group_key(city)}.items()))
 
@@ -159,6 +153,7 @@ def data(visit: Visit) -> Response:
     standings, links = _standings(visit), visit.frame.links
     choice = standings.choice
     cities = visit.spectator.ladders.cities(choice.channel, CITY_FIGHTS, CITIES) if choice else []
+    more = links.to("/ladder.json", **standings.query, after=standings.after) if standings.after else None
     return as_json(
         {
             "network": choice and choice.channel.network,
@@ -178,8 +173,6 @@ def data(visit: Visit) -> Response:
                 for place in standings.places
             ],
             "cities": [city._asdict() for city in cities],
-            "next": links.to("/ladder.json", **standings.query, after=standings.after)
-            if standings.after
-            else None,
+            "next": more,
         }
     )

@@ -11,8 +11,8 @@ from gorbot.features.tournaments.model import TOURNAMENTS, flow
 from gorbot.features.tournaments.model.state import Tournament
 from gorbot.store.series import DamagedJournal
 from gorbot.web import wording
-from gorbot.web.brackets import Round, matches_by_round, rounds_of
-from gorbot.web.queries.series import Listing
+from gorbot.web.brackets import BracketRound, matches_by_round, rounds_of
+from gorbot.web.queries.series import ListedSeries
 from gorbot.web.responses import Response, as_json
 from gorbot.web.spectator import Named, NotPublic
 from gorbot.web.visit import Visit
@@ -26,9 +26,9 @@ PART_BOUTS = 128  # a larger round robin or Swiss is read in parts
 
 @dataclass(frozen=True)
 class Outline:
-    """All that lists show of one. No page is handed the tournament itself, which holds the seed of its draw."""
+    """What lists show of a tournament. No page is given the tournament itself, which holds the seed of its draw."""
 
-    listing: Listing
+    listing: ListedSeries
     format: str
     state: str  # "sign-up", "running" or "paused"; or how it ended
     entrants: int
@@ -36,7 +36,7 @@ class Outline:
     prize: str
 
 
-def _outline(visit: Visit, listing: Listing, t: Tournament) -> Outline:
+def _outline(visit: Visit, listing: ListedSeries, t: Tournament) -> Outline:
     state = t.ended.how if t.ended else "paused" if t.halted else "running" if t.started else "sign-up"
     starts_at = (flow.start_time(t) or t.starts_at) if state == "sign-up" else None
     worded = visit.spectator.voice.say(note(f"bracket.format.{t.opened.format}"))
@@ -46,7 +46,7 @@ def _outline(visit: Visit, listing: Listing, t: Tournament) -> Outline:
 
 
 def coming(visit: Visit) -> Iterator[Outline]:
-    """Those that are open to entrants or under way."""
+    """Yield the tournaments that are open to entrants or under way."""
     for listing in visit.spectator.tournaments.latest(True, OPEN):
         with suppress(DamagedJournal):  # its own page says so
             yield _outline(visit, listing, visit.states.of(visit.spectator, TOURNAMENTS, listing))
@@ -70,12 +70,12 @@ def _read(visit: Visit, number: int) -> tuple[Outline, Tournament, dict[str, Nam
     if listing is None:
         raise NotPublic
     t = visit.states.of(visit.spectator, TOURNAMENTS, listing)
-    named = visit.spectator.named([(name, player.character) for name, player in t.entrants.items()])
+    named = visit.spectator.named([(name, entrant.character) for name, entrant in t.entrants.items()])
     return _outline(visit, listing, t), t, dict(zip(t.entrants, named, strict=True))
 
 
 def _entrants(t: Tournament, named: dict[str, Named]) -> list[Named]:
-    """In the order of their seeds, once those are drawn."""
+    """List the entrants, in the order of their seeds once those are drawn."""
     return [named[name] for name in t.bracket.seeds or t.entrants if name in named]
 
 
@@ -102,7 +102,7 @@ def page(visit: Visit, number: int) -> Response:
         parts=parts,
         table=_table(t, named),
         entrants=_entrants(t, named),
-        terms=[*conditions_of(t.opened.conditions), *["best of three"] * (t.opened.best_of > 1)],
+        terms=[*conditions_of(t.opened.conditions), *(["best of three"] if t.opened.best_of > 1 else [])],
     )
 
 
@@ -110,7 +110,7 @@ def _who(named: Named | None) -> dict[str, Any] | None:
     return None if named is None else {"name": named.name, "character": named.page}
 
 
-def _bouts(rounds: Sequence[Round]) -> Iterator[dict[str, Any]]:
+def _bouts(rounds: Sequence[BracketRound]) -> Iterator[dict[str, Any]]:
     for stage, name, bouts in rounds:
         for bout in bouts:
             yield {

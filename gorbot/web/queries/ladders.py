@@ -10,7 +10,7 @@ from gorbot.features.ratings.queries.ladders import Ladder
 from gorbot.fights.results import Outcome
 from gorbot.store.people.characters import group_key
 from gorbot.web.queries.characters import PROFILE, Profile, is_shown, profile_of
-from gorbot.web.queries.fights import Channel, PublicFights, is_public
+from gorbot.web.queries.fights import PublicChannel, PublicFights, is_public
 
 
 class Season(NamedTuple):
@@ -61,14 +61,14 @@ _CITIES = """
 
 @dataclass(frozen=True)
 class PublicLadder:
-    """One ladder, for all time or for a season. It has those with a public fight in it."""
+    """One ladder, for all time or for a season. It shows only characters with a public fight on it."""
 
     fights: PublicFights
     season: Season | None
     values: dict[str, Any]
 
     def rungs(self, most: int, city: str = "", below: tuple[float, int] | None = None) -> list[Rung]:
-        """`below` is the rating and the key of the last on the page before."""
+        """List the ladder from the top, or from `below`: the rating and the key that ended the page before."""
         rating, key = below or (inf, 0)
         values = {**self.values, "city": group_key(city), "rating": rating, "key": key, "most": most}
         query = _ALL_TIME if not self.season else _CLOSED_SEASON if self.season.ended_at else _OPEN_SEASON
@@ -79,11 +79,11 @@ class PublicLadder:
         return [Rung(profile_of(*row[2:]), *row[:2]) for row in self.fights.rows(query, **values)]
 
     def rating(self, character: int) -> float | None:
-        """For all time."""
+        """Give a character's rating for all time, whatever the season."""
         return next(iter(self.fights.column(_RATING, id=character, **self.values)), None)
 
     def form(self, character: int, most: int) -> list[Outcome]:
-        """The last public results, the latest first."""
+        """List a character's last public outcomes on this ladder, the latest first."""
         return self.fights.column(_FORM, id=character, most=most, **self.values)
 
 
@@ -95,10 +95,8 @@ class PublicLadders:
         first, past = 0.0, inf  # the ids of its results
         if season:
             later = [one for one in self.seasons(ladder.network, ladder.channel) if one.id > season.id]
-            first, past = (
-                self._first_result([season]) if season.started_at else 0,
-                self._first_result(later[::-1]),
-            )
+            first = self._first_result([season]) if season.started_at else 0
+            past = self._first_result(later[::-1])
         values = {**ladder._asdict(), "first": first, "past": past, "season": season and season.id}
         return PublicLadder(self.fights, season, values)
 
@@ -106,19 +104,19 @@ class PublicLadders:
         return next((id for one in seasons for id in self.fights.column(_FIRST_RESULT, season=one.id)), inf)
 
     def seasons(self, network: str, channel: str) -> list[Season]:
-        """The latest first."""
+        """List a channel's seasons, the latest first."""
         return [Season(*row) for row in self.fights.rows(_SEASONS, network=network, channel=channel)]
 
-    def packs(self, channel: Channel) -> Iterator[str]:
-        """Those with anyone on their ladder."""
+    def packs(self, channel: PublicChannel) -> Iterator[str]:
+        """Yield the packs whose ladder in this channel shows anyone."""
         ladder = Ladder(channel.network, channel.key, "")
         while pack := self.fights.column(_NEXT_PACK, **ladder._asdict())[0]:
             ladder = ladder._replace(pack=pack)
             if self.of(ladder).rungs(1):
                 yield pack
 
-    def cities(self, channel: Channel, fights: int, most: int) -> list[City]:
-        """Over the latest public fights. The bot's own sums would give away the others."""
+    def cities(self, channel: PublicChannel, fights: int, most: int) -> list[City]:
+        """Rank cities by the latest public fights. The bot's own sums would give away the hidden ones."""
         rows = self.fights.rows(
             _CITIES, network=channel.network, channel=channel.key, fights=fights, most=most
         )

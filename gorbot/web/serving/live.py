@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gorbot.store.database import read_database
-from gorbot.store.publication import Progress, Publication
-from gorbot.web.site import Site, Update
+from gorbot.store.publication import FightProgress, Publication
+from gorbot.web.responses import Update
+from gorbot.web.site import Site
 
 POLL = 0.15  # seconds
 
@@ -25,7 +26,7 @@ class Failed(Exception):
 class _Wait:
     answer: asyncio.Future[Update | Failed | None]  # None: there will be no more
     streams: int = 0
-    seen: Progress | None = None  # the journal, when it last held nothing new for them
+    seen: FightProgress | None = None  # the journal, when it last held nothing new for them
     looking: asyncio.Task[None] | None = None
 
 
@@ -39,7 +40,7 @@ class Live:
 
     @contextmanager
     def next_update(self, fight: int, after: str) -> Iterator[asyncio.Future[Update | Failed | None]]:
-        """The future is shared, so it must not be cancelled."""
+        """Give a future for a fight's next update. Streams share it, so it must not be cancelled."""
         key = (fight, after)
         if key not in self._waits:
             self._waits[key] = _Wait(asyncio.get_running_loop().create_future())
@@ -53,7 +54,7 @@ class Live:
                 del self._waits[key]
 
     async def watch(self) -> None:
-        """One short query tells which of all the followed fights have changed."""
+        """Poll the followed fights with one short query, and answer the streams of those that have changed."""
         while True:
             await asyncio.sleep(POLL)
             if not (waits := dict(self._waits)):
@@ -71,11 +72,11 @@ class Live:
                 elif now != wait.seen and not wait.looking:
                     wait.looking = asyncio.create_task(self._look(key, wait, now))
 
-    def _progress(self, fights: Collection[int]) -> dict[int, Progress]:
+    def _progress(self, fights: Collection[int]) -> dict[int, FightProgress]:
         with read_database(self._data_dir) as db:
             return Publication(db).progress(fights)
 
-    async def _look(self, key: tuple[int, str], wait: _Wait, now: Progress) -> None:
+    async def _look(self, key: tuple[int, str], wait: _Wait, now: FightProgress) -> None:
         try:
             update = await asyncio.get_running_loop().run_in_executor(self._threads, self._site.update, *key)
             if update or now.ended:

@@ -1,4 +1,4 @@
-"""Answering one request: a page, a private log, or a stream of a running fight."""
+"""Answering one request with a page, a private transcript, or the stream of a running fight."""
 
 import asyncio
 import logging
@@ -18,11 +18,12 @@ from aiohttp import web as http
 from gorbot.config.web import Web
 from gorbot.store.database import read_database
 from gorbot.store.publication import TOKEN, PrivateLinks
+from gorbot.web.responses import TEXT, Response, Update
 from gorbot.web.serving.connections import Connection
 from gorbot.web.serving.limits import Clients, Places, Requests, TooMany
 from gorbot.web.serving.live import Failed, Live
 from gorbot.web.serving.ports import SERVER
-from gorbot.web.site import Response, Site, Update
+from gorbot.web.site import Site
 
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -37,7 +38,6 @@ _EVENTS = re.compile(r"/fights/F([1-9][0-9]{0,8})/events")
 # A chat client may take the sentence's last mark for a part of the link.
 _PRIVATE = re.compile(rf"/private/({TOKEN})(\.txt|\.json|\.html)?[.,)>]?")
 _FORMS = {".txt": "text", ".json": "json"}
-_PLAIN = "text/plain; charset=utf-8"
 
 T = TypeVar("T")
 
@@ -127,7 +127,7 @@ class Routes:
 
     def _plain(self, status: int, text: str, headers: dict[str, str]) -> http.Response:
         return http.Response(
-            status=status, body=f"{text}\n".encode(), headers=self._headers(_PLAIN, private=True) | headers
+            status=status, body=f"{text}\n".encode(), headers=self._headers(TEXT, private=True) | headers
         )
 
     def _page(self, request: http.BaseRequest, page: Response, private: bool = False) -> http.Response:
@@ -141,7 +141,7 @@ class Routes:
         return http.Response(status=page.status, body=page.body, headers=headers)
 
     async def _stream(self, request: http.BaseRequest, client: str, fight: int) -> http.StreamResponse:
-        """Raises LookupError, before anything is sent, unless the fight is public."""
+        """Stream a fight's updates. Raise LookupError, before anything is sent, unless the fight is public."""
         after = (request.headers.get("Last-Event-ID") or request.query.get("after", ""))[:MAX_ID]
         with self._streams.take(client):
             update = await self._made(client, partial(self._site.update, fight, after))
@@ -157,7 +157,7 @@ class Routes:
     async def _follow(
         self, response: http.StreamResponse, fight: int, after: str, first: Update | None
     ) -> None:
-        """Nothing is queued for a stream: one that falls behind asks for all that it lacks."""
+        """Send updates until the fight ends. None is queued: a stream that falls behind asks for all it lacks."""
         news = first or await self._next(response, fight, after)
         while isinstance(news, Update):
             data = "".join(f"data: {line}\n" for line in re.split(r"\r\n|\r|\n", news.data))
