@@ -22,27 +22,27 @@ class _Fact:
 
 
 def stage_of(fight: str) -> Hashable:
-    """Whether a fight has begun, halted or ended, who is in it, and how its result stands."""
+    """Give the topic of whether a fight has begun, halted or ended, who is in it, and how its result stands."""
     return "stage", fight
 
 
 def round_of(fight: str) -> Hashable:
-    """A fight's score, and for whom it waits."""
+    """Give the topic of a fight's score, and of whom it waits for."""
     return "round", fight
 
 
 def fights_of(person: int | None) -> Hashable:
-    """The stages of all the fights that this person has a part in."""
+    """Give the topic of the stages of all the fights that this person has a part in."""
     return "fights", person
 
 
 def move_of(fight: str, name: str) -> Hashable:
-    """That this fighter has had no further move taken."""
+    """Give the topic of this fighter's move, which changes when another is taken."""
     return "move", fight, name
 
 
 def behind(refusal: Note, person: int | None, own: Sequence[Sitting]) -> Iterator[Hashable]:
-    """Give what a refusal depends on, going by what it names. `own` are the open fights of whoever is refused."""
+    """Give the topics that a refusal depends on, going by what it names. `own` are the refused person's open fights."""
     if person is not None:
         yield fights_of(person)
     if isinstance(fight := refusal.values.get("fight"), str):

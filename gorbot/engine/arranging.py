@@ -22,7 +22,7 @@ from gorbot.store.journals import Party
 def read_conditions(
     engine: Engine, network: Network, channel: str, typed: Mapping[str, str], others: Sequence[str] = ()
 ) -> Conditions:
-    """`others` are terms that the caller reads."""
+    """Read the typed terms of fights to come, or refuse them. `others` are terms that are read elsewhere."""
     defaults = {term: value for term, value in network.room(channel).defaults.items() if term != "caller"}
     pack = chat_terms.choose_pack(engine.library.packs, "duel", typed, defaults)
     left_open = [term for term in ("as", pack.rules.npc_term) if squash(typed.get(term, "")) == "any"]
@@ -72,13 +72,13 @@ def equipped(
 
 
 def user_behind(engine: Engine, network: Network, channel: str, character: int | None) -> User | None:
-    """If they are in the channel."""
+    """Give the user who plays this character, if they are in the channel."""
     user = network.identities.user_of(engine.owners.person(character))
     return user if user and network.link.is_member(user, channel) else None
 
 
 def require_fit(enrolling: Enrolment, character: int | None, name: str) -> User:
-    """That this fighter could begin now."""
+    """Give the user who plays this character, or refuse if they could not begin a fight now."""
     engine, network = enrolling.engine, enrolling.network
     user = user_behind(engine, network, enrolling.channel, character)
     if user is None:
@@ -100,7 +100,7 @@ def is_fit(enrolling: Enrolment, character: int | None) -> bool:
 def open_arranged(
     enrolling: Enrolment, conditions: Conditions, players: Sequence[Player], part_of: str, at_stake: Note
 ) -> None:
-    """Refuses, with nothing changed, unless both could begin now."""
+    """Open a duel on these conditions. Unless both could begin now, refuse with nothing changed."""
     engine, network = enrolling.engine, enrolling.network
     users = [require_fit(enrolling, player.character, player.name) for player in players]
     people = [network.identities.require(user) for user in users]

@@ -21,12 +21,15 @@ LONG = 3000  # entries in a journal
 
 
 def at_once(work: Callable[[], Any], done: Callable[[Callable[[], Any]], None]) -> None:
-    """For a program with no event loop to protect."""
+    """Run the work on the spot. It is the `Runner` for a program with no event loop to protect."""
     done(work)
 
 
 class NotReady(Exception):
-    """Raise it before changing anything. `work` may touch nothing that the loop does; `keep` takes its result."""
+    """A command's request for slow work, which must be raised before the command changes anything.
+
+    `work` may touch nothing that the loop does, and `keep` takes its result.
+    """
 
     def __init__(
         self, key: Hashable, work: Callable[[], T], keep: Callable[[T], object], entries: int
@@ -44,7 +47,7 @@ class _Task:
 
 
 class Background:
-    """Those who ask take turns. Long fights have a queue of their own, so that no short one waits for them."""
+    """The slow work that waits. Askers take turns, and long fights queue apart so that no short one waits for them."""
 
     def __init__(self, transaction: Transaction, run: Runner) -> None:
         self._transaction = transaction
@@ -55,7 +58,7 @@ class Background:
         self._kept: dict[Hashable, Any] = {}
 
     def result(self, key: Hashable, work: Callable[[], T], entries: int) -> T:
-        """Raises NotReady the first time."""
+        """Give the result of this work if it has been done, or else raise NotReady."""
         if key not in self._kept:
             raise NotReady(key, work, partial(self._keep, key), entries)
         kept: T = self._kept[key]

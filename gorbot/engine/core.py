@@ -44,7 +44,7 @@ F = TypeVar("F", bound=Hooks)
 
 
 class Engine:
-    """It names no feature and no platform. `gorbot/app.py` adds those."""
+    """The running bot's services. It names no feature and no platform: `gorbot/app.py` adds those."""
 
     def __init__(
         self,
@@ -140,7 +140,7 @@ class Engine:
     def add_network(
         self, link: Link, network: NetworkSettings, loaded: Mapping[int, Fight | Exception] | None = None
     ) -> None:
-        """`loaded` is what `read_at_start` gave, if it was run."""
+        """Take up a network, and resume its fights. `loaded` is what `read_at_start` gave, if it was run."""
         fights = self.open_fights
         added = self.networks[network.name] = Network(
             link,

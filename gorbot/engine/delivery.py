@@ -1,4 +1,4 @@
-"""Carrying the lines that must not be lost, from the outbox to the server."""
+"""Carrying the messages that must not be lost, from the outbox to a link."""
 
 from bisect import insort
 from collections import defaultdict
@@ -64,7 +64,7 @@ class Delivery:
         priority: Priority,
         summons: str | None = None,
     ) -> None:
-        """Queue a line for a channel or a person, to go once the job is committed.
+        """Queue a message for a channel or a person, to go once the job is committed.
 
         A `summons` to a tournament or a title goes out of date, so one that has had to wait is worded afresh.
         """
@@ -93,7 +93,7 @@ class Delivery:
         return not any(line.channel and line.priority == Priority.PLAY for line in unsent)
 
     def mark_warning(self, fight: int) -> None:
-        """The line just posted says how much time is left, so that time starts when it is sent."""
+        """Note that the message just posted says how much time is left, so that the time starts when it is sent."""
         self._transaction.undo(partial(self._warnings.pop, fight, None))
         self._warnings[fight] = self._last_id
 
@@ -105,13 +105,14 @@ class Delivery:
             self._delays[fight] = delay
 
     def take_delay(self, fight: int) -> int:
-        """For how long a fight's last result or cue, or any line of a spar, waited to be sent. It is told once."""
+        """Give, once only, how long a fight's last result or cue, or any message of a spar, waited to be sent."""
         return self._delays.pop(fight, 0)
 
     def delayed(self) -> list[int]:
         return list(self._delays)
 
     def welcome(self, person: int) -> None:
+        """Send what was kept for a person while they were away."""
         lines = self._parked.pop(person, [])
         for line in lines:
             if line.summons:
@@ -125,7 +126,7 @@ class Delivery:
         self._parked.pop(person, None)
 
     def sweep(self) -> None:
-        """Clear delivered and expired lines out of the outbox."""
+        """Clear delivered and expired messages out of the outbox."""
         if self._clock() >= self._next_expiry:
             self._expire()
         if self._done:
@@ -188,13 +189,14 @@ class Delivery:
                 self.add_delay(line.fight, self._clock() - line.created_at)
 
     def _abandon(self, line: Pending) -> None:
-        """The channel will never take it, and a name that trips a filter must not hide a fight from its fighters."""
+        """Send the fighters what their channel will never take, so that a word filter cannot hide their fight."""
         self._finish(line)
         with self._transaction.guard("passing on a refused line"):
             for person in self._people_of(line.fight) if line.channel and line.fight else ():
                 self.post(line.network, line.fight, person, line.said, Priority.NEWS)
 
     def _park(self, line: Pending) -> None:
+        """Keep a message for a person who cannot be reached, and drop their oldest if there are too many."""
         assert line.person is not None
         self._strike(line)
         parked = self._parked[line.person]

@@ -1,4 +1,4 @@
-"""From a user to a fighter: their character, what they bring, and whether they may fight here."""
+"""Making a user a fighter: their character, what they bring, and whether they may fight here."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ MAX_ADJOURNED = 5  # fights that one person may leave set aside
 
 
 def free_name(wanted: str, sitting: Sitting | None, taken: Sequence[str] = ()) -> str:
-    """Names within a fight are unique, whatever their case."""
+    """Give this name, with a number added if the fight already has it in any case."""
     used = {
         name.lower() for name in (*taken, *((*sitting.parties, *sitting.fight.players) if sitting else ()))
     }
@@ -37,7 +37,7 @@ def add_character(engine: Engine, network: Network, user: User, name: str, named
 
 
 def character_of(engine: Engine, network: Network, user: User) -> Character:
-    """The character in use. A player who has made none is a warrior who goes by their nick."""
+    """Give the character in use. A player who has none is given one that goes by their nick."""
     person = network.identities.require(user)
     character = engine.characters.in_use(person) or next(
         (c for c in engine.characters.of(person) if not c.named), None
@@ -58,6 +58,8 @@ def character_of(engine: Engine, network: Network, user: User) -> Character:
 
 @dataclass(frozen=True)
 class Enrolment:
+    """The checks and steps that make users fighters, in one channel and under one set of terms."""
+
     engine: Engine
     network: Network
     channel: str
@@ -73,7 +75,7 @@ class Enrolment:
             )
 
     def check_proof(self, user: User, character: Character) -> None:
-        """At high stakes, only whoever made a character may stake it."""
+        """At high stakes, refuse a user who is not proven to be whoever made the character."""
         identities = self.network.identities
         holder = identities.claims.holder(character.id)
         if self.terms.high_stakes and not identities.reaches(user, character.person, holder):
@@ -93,17 +95,17 @@ class Enrolment:
             raise Refusal("fight.too_many_adjourned", nick=user.nick, fights=waiting[:8])
 
     def seat(self, user: User, character: Character, name: str, side: str) -> Player:
-        """A place for a user, with no kit yet."""
+        """Make a fighter with no kit yet, or refuse if the user is not free to fight or may not stake the character."""
         self.check_proof(user, character)
         return self.invite(user, character, name, side)
 
     def invite(self, user: User, character: Character, name: str, side: str) -> Player:
-        """The same, for someone who has yet to accept."""
+        """Do as `seat` does for someone who has yet to accept, and so needs no proof yet."""
         self.check(user)
         return self._player(user, character, name, side)
 
     def place(self, user: User, character: Character, name: str, side: str) -> Player:
-        """The same, for a fight to come: they need not be free just now."""
+        """Do as `seat` does for a fight to come, so the user need not be free just now."""
         self.check_proof(user, character)
         player = self._player(user, character, name, side)
         if self.terms.high_stakes:
@@ -126,7 +128,7 @@ class Enrolment:
         )
 
     def is_a_kit(self, typed: str) -> bool:
-        """`kur` by itself is no idle word, and a warrior in its place would be a misreading."""
+        """Say whether a bare word such as `kur` names a kit, since a warrior in its place would be a misreading."""
         try:
             self.equipped(Player(name="", side=""), {self.rules.npc_term: typed})
         except Refusal:

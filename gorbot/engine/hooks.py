@@ -23,34 +23,34 @@ class Hooks:
     # What has happened
 
     def start(self, network: Network) -> None:
-        """The network's open fights are loaded, and it is about to connect."""
+        """Hear that a network's open fights are loaded, and that it is about to connect."""
 
     def left(self, network: Network, channel: str) -> None:
-        """The bot can no longer speak or hear in this channel."""
+        """Hear that the bot can no longer speak or hear in this channel."""
 
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
-        """Someone has written a line in a channel, and it is no command."""
+        """Hear a line that someone has written in a channel, and that is no command."""
 
     def decided(self, decided: Decided) -> None:
-        """A fight has changed."""
+        """Hear that a fight has changed."""
 
     def summon(self, network: Network, journal: str, person: int) -> None:
-        """Someone is back who missed a summons to the tournament or title with this id."""
+        """Hear that someone is back who missed a summons to the tournament or title with this id."""
 
     def merging(self, network: Network, old: int, new: int) -> None:
-        """A proctor is about to make these two people one."""
+        """Hear that a proctor is about to make these two people one."""
 
     def regrouped(self) -> None:
-        """A merge has been made or undone."""
+        """Hear that a merge has been made or undone."""
 
     def disowned(self, fight: int) -> None:
-        """This fight was fought by an impostor, under a merge that has been undone."""
+        """Hear that this fight was fought by an impostor, under a merge that has been undone."""
 
     def forget(self, person: int) -> None:
-        """This person's characters and seats are about to lose their owner."""
+        """Hear that this person's characters and seats are about to lose their owner."""
 
     def tick(self) -> None:
-        """A tenth of a second has passed."""
+        """Do whatever is due. It is called ten times a second."""
 
     def next_alarm(self) -> int | None:
         """Say when `tick` next has something to do."""

@@ -1,4 +1,4 @@
-"""A feature that keeps journals of its own, with deadlines that never charge for the bot's absence."""
+"""The base of a feature that keeps journals of its own, with deadlines that never charge for the bot's absence."""
 
 import logging
 from abc import ABC, abstractmethod
@@ -57,25 +57,25 @@ class Journalled(Feature, ABC, Generic[S, E]):
 
     @abstractmethod
     def ring(self, held: Held[S], change: Change[S, E]) -> None:
-        """Its alarm has come."""
+        """Add to the change whatever happens now that the journal's alarm is due."""
 
     def stand_still(self, held: Held[S], time: int) -> None:
-        """The bot is back after so long."""
+        """Move a journal's deadlines on, since the bot was away for this long."""
 
     def settle(self, held: Held[S], change: Change[S, E]) -> None:
-        """Add whatever follows at once."""
+        """Add to the change whatever follows from it at once."""
 
     @abstractmethod
     def news(self, before: S, change: Change[S, E]) -> Iterable[News]: ...
 
     def changed(self, held: Held[S], before: S, fight: int | None) -> None:
-        """It is journalled and announced."""
+        """Act on a change that has just been journalled and announced."""
 
     def open_fights(self, held: Held[S]) -> None:
-        """Open any for which both are ready."""
+        """Open any of this journal's fights for which both sides are ready."""
 
     def summons(self, held: Held[S], person: int) -> Iterable[News]:
-        """Tell this person what is due from them now, if anything is."""
+        """Give the news that tells this person what is due from them now, if anything is."""
         return ()
 
     # Finding
@@ -105,7 +105,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
         return held if held and held.network is network else None
 
     def named_by(self, network: Network, journal: str) -> Held[S] | None:
-        """By an id such as a fight's `part_of`."""
+        """Find a journal by an id such as a fight's `part_of`, if it is of this series."""
         return self.find(network, int(journal[1:])) if journal.startswith(self.series.letter) else None
 
     def held_in(self, network: Network, channel: str | None = None) -> list[Held[S]]:
@@ -125,7 +125,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
         return held
 
     def add(self, held: Held[S], *events: E, fight: int | None = None) -> None:
-        """A Refusal leaves nothing changed. Its lines follow those of `fight`."""
+        """Journal and announce events, or refuse with nothing changed. The messages follow those of `fight`."""
         change = self.trial(held, *events)
         self.settle(held, change)
         self._take(held, change, fight)
@@ -183,7 +183,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
                     self.engine.delivery.post(network.name, lane, hearer, message, Priority.NEWS, calls_to)
 
     def summon(self, network: Network, journal: str, person: int) -> None:
-        """A person is back who missed a summons. After the bot's own absence, its deadlines must move first."""
+        """Summon again a person who is back. If the bot was away too, wait until the deadlines have moved."""
         if held := self.named_by(network, journal):
             held.to_summon.add(person)
             if held.away_since is None:
@@ -242,7 +242,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
                 self.act(held, partial(self.ring, held))
 
     def _heartbeat(self) -> None:
-        """So that after a crash the deadlines go on from about here."""
+        """Note that the bot is listening, so that after a crash the deadlines go on from about here."""
         rooms = {(held.network.name, held.channel): held.network for _, held in self._alarms()}
         if rooms:
             with self.engine.transaction.guard("noting the time"):
@@ -252,7 +252,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
 
 
 def narrowed(candidates: Sequence[Held[S]], *preferences: Callable[[Held[S]], object]) -> Sequence[Held[S]]:
-    """Each preference narrows the field, if any meets it."""
+    """Narrow the candidates by each preference in turn, passing over any that none of them meets."""
     for preferred in preferences:
         candidates = [held for held in candidates if preferred(held)] or candidates
     return candidates

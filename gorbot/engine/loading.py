@@ -15,7 +15,7 @@ BRIEFLY = 0.01  # seconds
 
 
 def restore_briefly(entries: Iterable[Entry]) -> Fight | None:
-    """None if it would take longer than the loop can spare."""
+    """Restore a fight from its entries, or give None if that takes longer than the loop can spare."""
     fight, deadline = None, time.perf_counter() + BRIEFLY
     for entry in entries:
         if time.perf_counter() > deadline:
@@ -30,7 +30,7 @@ def read_fight(data_dir: Path, number: int) -> Fight:
 
 
 def wanted_at_start(journals: Journals, network: str, now: int) -> Sequence[int]:
-    """The open fights, and those that may still take last words."""
+    """List the open fights, and those that may still take last words."""
     # Bounded both ways, or a clock that was set back would load the whole archive.
     return [
         *journals.unfinished(network),
@@ -44,7 +44,7 @@ def read_at_start(data_dir: Path, network: str, now: int) -> dict[int, Fight | E
 
 
 def read_each(journals: Journals, network: str, now: int) -> dict[int, Fight | Exception]:
-    """One that cannot be read leaves the others running."""
+    """Restore the fights that are wanted at the start. One that fails gives its error, so that the rest go on."""
     loaded: dict[int, Fight | Exception] = {}
     for number in wanted_at_start(journals, network, now):
         try:

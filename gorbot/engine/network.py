@@ -1,4 +1,4 @@
-"""One network as the proctor sees it: its link, its settings, its people and the bot's voice there."""
+"""One network as the engine sees it: its link, its settings, its people and the bot's voice there."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class Network:
         return self.link.fold(nick) == self.link.fold(self.link.nick)
 
     def spelling(self, channel: str) -> str:
-        """As today's config has it."""
+        """Give a channel's name as today's config spells it."""
         return next(
             (name for name in self.settings.channels if channel_key(name) == channel_key(channel)), channel
         )
@@ -56,7 +56,7 @@ class Network:
         return {self.room(channel).prefix for channel in self.settings.channels}
 
     def room(self, channel: str | None) -> Room:
-        """A channel's settings as they now stand."""
+        """Give a channel's settings as they now stand."""
         return (self.set_by_proctors or self.settings).room(channel or "")
 
     def worded(self, said: Note | Message, channel: str | None) -> Message:
@@ -72,7 +72,7 @@ class Network:
         return Message(" ".join(map(self.voice.say, said)))
 
     def member(self, nick: str, channel: str) -> User:
-        """The user of this nick in the channel."""
+        """Give the user of this nick in the channel, or refuse and suggest the nearest nicks."""
         nick = nick.strip(" :,.!?@+\"'“”")
         user = self.link.user(nick)
         if user and self.link.is_member(user, channel) and not self.is_bot(nick):
@@ -84,11 +84,11 @@ class Network:
         raise Refusal("nick.near" if near else "nick.absent", nick=clip(nick), channel=channel, options=near)
 
     def is_named(self, user: User) -> bool:
-        """As a proctor, in the config."""
+        """Say whether the config names this user as a proctor."""
         return any(self.link.matches(listed, user) for listed in self.settings.proctors)
 
     def presides(self, user: User, channel: str) -> bool:
-        """A channel operator, or someone whom the config names by account or by mask."""
+        """Say whether this user is an operator of the channel, or a proctor whom the config names."""
         return self.is_named(user) or any(op.session == user.session for op in self.link.operators(channel))
 
     def tell(
@@ -99,7 +99,7 @@ class Network:
         channel: str | None = None,
         wanted: Callable[[], bool] = lambda: True,
     ) -> None:
-        """Send a line that need not outlive a crash, in private unless a channel is given."""
+        """Send a message that need not outlive a crash, in private unless a channel is given."""
 
         def nick() -> str | None:
             current = self.link.session(user.session)

@@ -101,7 +101,7 @@ class OpenFights:
         )
 
     def logging(self, person: int | None) -> list[tuple[Sitting, str]]:
-        """The fights that keep this person's lines, and their name in each. Entering one leaves the others."""
+        """List the fights that keep this person's lines, with their name in each. Entering one leaves the others."""
         closing = [self._closing[number] for number in self._closing_by_person.get(person, ()) if person]
         seats = [
             (sitting, name) for sitting in (*self.of(person), *closing) if (name := sitting.name_of(person))
@@ -117,7 +117,7 @@ class OpenFights:
         return self.sittings.get(number) or self._closing.get(number) or self._recalled.get(number)
 
     def find(self, network: Network, number: int) -> Sitting | None:
-        """Any fight of this network, open or finished. Raises NotReady for a long one that is not in memory."""
+        """Find any fight of this network, open or finished. Raise NotReady for a long one that is not in memory."""
         if sitting := self._held(number):
             return sitting if sitting.network is network else None
         if self._journals.network_of(number) != network.name:
@@ -157,7 +157,7 @@ class OpenFights:
         ]
 
     def fighting(self, person: int | None) -> Sitting | None:
-        """The running fight in which this person still stands."""
+        """Give the running fight in which this person still stands, if there is one."""
         for sitting in self.of(person):
             name = sitting.name_of(person, "fighter")
             if sitting.fight.running and name and name not in sitting.fight.fates:
@@ -191,11 +191,11 @@ class OpenFights:
         return steps
 
     def trial(self, sitting: Sitting, command: Command) -> list[Step]:
-        """What a command would lead to. Nothing is kept."""
+        """Give the steps that a command would lead to, and keep nothing."""
         return decide(sitting.fight, command, self.around(sitting.network, sitting))
 
     def reload_parties(self, numbers: Iterable[int]) -> None:
-        """The store has changed who they are."""
+        """Read again who has each seat in these fights, after the store has changed that."""
         for number in numbers:
             if sitting := self._held(number):
                 self._transaction.undo(partial(self._set, sitting, sitting.fight, sitting.parties))
@@ -247,7 +247,7 @@ class OpenFights:
         self._decided(decided)
 
     def _follow_roles(self, sitting: Sitting, event: ev.AnyEvent, changes: dict[str, Party | None]) -> None:
-        """Only those who serve become parties to a fight; being asked gives no claim on its log."""
+        """Add the changes of seat that an event brings. Someone who was only asked keeps no claim on the log."""
         if isinstance(event, ev.Appointed | ev.Dismissed):
             party = changes.get(event.name) or sitting.parties[event.name]
             if isinstance(event, ev.Dismissed) and party.role == "nominee":

@@ -33,7 +33,7 @@ def challenge(
     by: User,
     users: Sequence[User],
 ) -> Sitting:
-    """`users` are the attacker and the defender. `by` is the attacker, or else runs the fight for them."""
+    """Open a challenge between `users`, the attacker first. `by` is the attacker, or runs the fight for them."""
     people = [network.identities.require(user) for user in users]
     opener = network.identities.require(by)
     if len(set(people)) < 2:
@@ -98,7 +98,7 @@ def spar(
 
 
 def issued_by(engine: Engine, person: int | None) -> list[Sitting]:
-    """Their challenges that are still unanswered."""
+    """List this person's challenges that are still unanswered."""
     return [
         sitting
         for sitting in engine.open_fights.of(person)
@@ -116,7 +116,7 @@ def open_fight(
     players: Sequence[Player],
     parties: dict[str, Party],
 ) -> Sitting:
-    """Journal and announce the challenge. `by` is a name among the parties."""
+    """Check the limits, find any caller, and open the fight. `by` is a name among the parties."""
     fights, opener = engine.open_fights, parties[by].person
     if len(issued_by(engine, opener)) >= MAX_CHALLENGES:
         raise Refusal("challenge.too_many", limit=MAX_CHALLENGES)
@@ -153,7 +153,7 @@ def begin(
     part_of: str = "",
     at_stake: Sequence[Note] = (),
 ) -> Sitting:
-    """With no limit on who opens how many. If every player has a kit, the fight starts at once."""
+    """Open a fight, with no limit on who opens how many. If every fighter has a kit, it starts at once."""
     fights, seed, publish = engine.open_fights, engine.entropy(SEED_BYTES), network.room(channel).publish
     also = (
         said for one in engine.features for said in one.at_stake(network, channel, agreement.terms, players)

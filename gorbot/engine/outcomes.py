@@ -8,7 +8,7 @@ from gorbot.store.listings import Dispute
 
 
 class Outcomes(Feature):
-    """It is added first, since other features ask who is dead."""
+    """The feature that records deaths and disputes. It is added first, since others ask who is dead."""
 
     def decided(self, decided: Decided) -> None:
         fight, events = decided.sitting.fight, [step.entry.event for step in decided.steps]

@@ -13,7 +13,7 @@ from gorbot.platforms.seam import User
 
 
 class Authority(IntEnum):
-    """Over one fight."""
+    """How far someone may rule on one fight."""
 
     NONE = 0
     OPENER = 1  # only opened it for others, or organises its tournament, which anyone can do
@@ -33,12 +33,12 @@ def authority(sitting: Sitting, user: User, person: int | None) -> Authority:
 
 
 def is_proctor(sitting: Sitting, user: User, person: int | None) -> bool:
-    """Whether they have a proctor's commands, though a ruling of theirs may need assent."""
+    """Say whether this user has a proctor's commands in a fight, though a ruling of theirs may need assent."""
     return authority(sitting, user, person) > Authority.NONE
 
 
 def require_no_entrant(sitting: Sitting, user: User, person: int | None) -> None:
-    """Say why someone who has entered a tournament cannot rule in another of its bouts."""
+    """Refuse someone who has entered a tournament, and so cannot rule in another of its bouts."""
     if (
         not sitting.name_of(person, "fighter", "former")
         and sitting.network.part_in(sitting.fight.part_of, user) == "entrant"
@@ -53,7 +53,7 @@ def require_proctor(sitting: Sitting, user: User, person: int | None) -> None:
 
 
 def must_assent(sitting: Sitting, ruler: Authority, ruling: Sequence[Step]) -> list[str]:
-    """The fighters without whose word these entries cannot be made."""
+    """List the fighters who must assent before this ruling is made."""
     if ruler < Authority.PROCTOR:
         return harmed(sitting.fight, ruling)
     events = (step.entry.event for step in ruling)
@@ -72,13 +72,16 @@ def require_reader(sitting: Sitting, user: User, person: int | None) -> None:
 
 
 def require_presiding(network: Network, user: User, channel: str) -> None:
-    """For what reaches beyond one fight: settings, ignores and merges."""
+    """Refuse anyone who does not preside here. It guards what reaches beyond a fight: settings, ignores, merges."""
     if not network.presides(user, channel):
         raise Refusal("proctor.of_channel", channel=channel)
 
 
 def require_merger(network: Network, user: User, home: str, of_an_account: bool) -> None:
-    """`home` is where the player has fought most. An account is proof enough that no mere operator can overrule it."""
+    """Refuse unless this user presides in `home`, where the player to be merged has fought most.
+
+    An account is proof that no mere operator can overrule, so merging one takes a proctor whom the config names.
+    """
     if not network.presides(user, home):
         raise Refusal("merge.elsewhere", channel=home)
     if of_an_account and not network.is_named(user):
@@ -86,7 +89,7 @@ def require_merger(network: Network, user: User, home: str, of_an_account: bool)
 
 
 def is_heeded(network: Network, user: User, channel: str) -> bool:
-    """Whether the bot will say anything in this channel on their behalf."""
+    """Say whether the bot will say anything in this channel on this user's behalf."""
     if network.link.is_member(user, channel) and not network.rooms.ignores(user, channel):
         return True
     return network.presides(user, channel)
@@ -97,14 +100,17 @@ def require_heeded(sitting: Sitting, user: User, playing: bool = False) -> None:
 
 
 def require_heeded_in(network: Network, channel: str, user: User, playing: bool = False) -> None:
-    """Being ignored takes nothing away that is needed for `playing` a fight out."""
+    """Refuse a user who is ignored or outside the channel. One who is ignored may still go on `playing` a fight."""
     present = network.link.is_member(user, channel)
     if not (playing and present) and not is_heeded(network, user, channel):
         raise Refusal("ignore.you" if present else "ignore.outside", channel=channel)
 
 
 def require_may_name(network: Network, user: User, on_a_ladder: bool) -> None:
-    """Others make the bot say a character's name, so choosing one is a way to speak."""
+    """Refuse a new name from a user who is ignored, or who is `on_a_ladder` and in none of the channels.
+
+    Others make the bot say a character's name, so choosing one is a way to speak.
+    """
     channels = network.settings.channels
     if ignoring := [channel for channel in channels if network.rooms.ignores(user, channel)]:
         if not network.presides(user, ignoring[0]):

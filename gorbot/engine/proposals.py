@@ -89,7 +89,7 @@ class Proposal(Asked):
         )
 
     def fits(self, fight: Fight) -> bool:
-        """Assent is to a ruling on the fight as it stood."""
+        """Say whether the fight still stands as it did, since assent is to a ruling on the fight as it was then."""
         return self.fight == _as_it_stands(fight)
 
     def command(self) -> Command:
@@ -108,7 +108,7 @@ T = TypeVar("T", Proposal, Applicant)
 
 
 class Waiting(Generic[T]):
-    """Those of one kind, by fight and then by whoever asked."""
+    """The proposals or the applicants that wait for an answer, by fight and then by whoever asked."""
 
     def __init__(
         self, sort: type[T], db: Connection, transaction: Transaction, clock: Callable[[], int]

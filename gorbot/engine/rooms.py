@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def overlaid(room: Room, changes: Mapping[str, str], packs: Mapping[str, Pack]) -> Room:
-    """The config's room with a proctor's settings over it, checked as the config is."""
+    """Give the config's room with a proctor's settings over it, checked as the config is."""
     data: dict[str, Any] = {key: changes[key] for key in HABITS if key in changes}
     figures = {key: changes[key] for key in REWARDS if key in changes}
     if "rewards" in changes or figures:
@@ -70,7 +70,7 @@ class Rooms:
         return self._rooms.get(channel) or self._settings.room(channel)
 
     def changes(self, channel: str) -> dict[str, str]:
-        """Those that still hold: the host may have removed a pack that one names."""
+        """Give a proctor's settings that still work: the host may have removed a pack that one names."""
         changes = self.stored[channel].settings()
         for key, value in list(changes.items()):
             try:

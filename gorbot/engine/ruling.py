@@ -62,13 +62,13 @@ def make_ruling(
 
 
 def proposal_for(engine: Engine, sitting: Sitting) -> tuple[int, Proposal] | None:
-    """The ruling that waits for assent, and who made it."""
+    """Give the person whose ruling waits for assent in this fight, and the ruling."""
     waiting = engine.proposals.of(sitting.fight.number).items()
     return next(((person, one) for person, one in waiting if one.fits(sitting.fight)), None)
 
 
 def assent(engine: Engine, sitting: Sitting, name: str) -> list[str]:
-    """Returns those who have yet to."""
+    """Record a fighter's assent, and make the ruling if it was the last. Give those who have yet to assent."""
     pending = proposal_for(engine, sitting)
     if pending is None or name not in pending[1].needed:
         raise Refusal("assent.nothing")
@@ -121,7 +121,7 @@ def require_restorable(engine: Engine, sitting: Sitting) -> None:
 
 
 def has_stake(engine: Engine, sitting: Sitting, person: int) -> bool:
-    """Whether they hold or have challenged for its title, or hold or are held by someone whose fate it decides."""
+    """Say whether a person has a stake in a fight, through its title or through a captive or captor who fights."""
     fight, theirs = sitting.fight, engine.owners.characters(person)
     if any(one.has_stake(sitting, person) for one in engine.features):
         return True

@@ -1,4 +1,4 @@
-"""The last look at someone who takes a seat, since they may have waited some minutes for it."""
+"""Checking someone once more as they take a seat, since they may have waited some minutes for it."""
 
 from gorbot.base.notes import Refusal
 from gorbot.engine.core import Engine
@@ -12,7 +12,7 @@ from gorbot.platforms.seam import User
 def require_may_sit(
     engine: Engine, sitting: Sitting, name: str, person: int | None, joining: Player | None
 ) -> None:
-    """`joining` is a newcomer. Without it, the person takes over a seat that is there already."""
+    """Refuse a person who may not take this seat now. `joining` is a newcomer, or None if the seat is taken over."""
     fight, network = sitting.fight, sitting.network
     user = network.identities.user_of(person)
     has_a_part = sitting.name_of(person) not in (

@@ -1,4 +1,4 @@
-"""What the line budget needs to know of a fight: whose it is, and whether it is only practice."""
+"""What a link needs to know to share its sending among fights: whose each is, and whether it is only practice."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -20,7 +20,7 @@ def is_practice(players: Iterable[Player]) -> bool:
 
 
 def is_spare(fight: Fight) -> bool:
-    """A spar, or a fight that goes on with nobody typing."""
+    """Say whether a fight is a spar, or goes on with nobody typing. Its messages can wait for all others."""
     if is_practice(fight.players.values()):
         return True
     if fight.game is None or fight.halt:
@@ -31,7 +31,7 @@ def is_spare(fight: Fight) -> bool:
 
 
 def share_of(sitting: Sitting) -> Share:
-    """Being challenged costs nothing, or anyone could run up another's load."""
+    """Give who pays for a fight's messages. Being challenged costs nothing, or anyone could run up another's load."""
     fight = sitting.fight
     unwilling = {name for name, player in fight.players.items() if player.kit is None} - {fight.opened_by}
     willing = [party for name, party in sitting.parties.items() if name not in unwilling]
@@ -59,7 +59,7 @@ class Shares:
         self._openings: dict[int, tuple[Sitting, int]] = {}  # with the last line of the announcement
 
     def decided(self, decided: Decided) -> None:
-        """Note a fight's opening and ending. It is called after all else that posts the fight's lines."""
+        """Note a fight's opening and ending. It is called after all else that posts the fight's messages."""
         sitting, number = decided.sitting, decided.sitting.fight.number
         if isinstance(decided.steps[0].entry.event, Opened):
             self._transaction.undo(partial(self._openings.pop, number, None))
@@ -71,7 +71,7 @@ class Shares:
             self._ended[number] = sitting
 
     def of(self, network: Network, number: int) -> Callable[[], Share]:
-        """To be asked when a line is waiting, since a fight may change hands meanwhile."""
+        """Give a way to ask for a fight's share later, since the fight may change hands while a message waits."""
         if sitting := self._open.get(number) or self._ended.get(number):
             return partial(share_of, sitting)
         parties: list[Party] = []  # it is over, and not worth a replay
@@ -81,7 +81,7 @@ class Shares:
         return lambda: Share(_payers(network, parties), alone)
 
     def unannounced(self, person: int | None) -> list[Fight]:
-        """The fights that this person has opened, and that the channel has yet to hear of."""
+        """List the fights that this person has opened, and that the channel has yet to hear of."""
         self._openings = {
             number: (sitting, last)
             for number, (sitting, last) in self._openings.items()

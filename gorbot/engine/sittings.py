@@ -24,7 +24,7 @@ class Sitting:
     channel: str  # as today's config spells it
 
     def name_of(self, person: int | None, *roles: str) -> str | None:
-        """After a merge, someone may be a former holder of their own seat. The seat comes first."""
+        """Give a person's name in this fight, in any of these roles. A seat comes before one that they once held."""
         former = None
         for name, party in self.parties.items():
             if person is not None and party.person == person and (not roles or party.role in roles):
@@ -40,16 +40,16 @@ class Sitting:
         return self.network.identities.marks.seats(self.fight.number).get(name, SeatClaim())
 
     def keeper(self, name: str) -> int | None:
-        """The person or claimant to whom this seat's log may be mailed."""
+        """Give the person or claimant to whom this seat's log may be mailed."""
         person = self.parties[name].person
         return person and self.network.identities.claims.keeper(person, self.claim_on(name).holder)
 
     def is_proven(self, name: str, user: User) -> bool:
-        """Whether this connection is proven to be whoever took the seat."""
+        """Say whether this connection is proven to be whoever took the seat."""
         return self.network.identities.reaches(user, self.parties[name].person, self.claim_on(name).holder)
 
     def entitled(self, name: str) -> list[User]:
-        """The connections that may act in a seat now, with the one last heard from at the end.
+        """List the connections that may act in a seat now, with the one last heard from at the end.
 
         A match is enough for a fighter at low stakes, unless a proven connection is here too. It is not enough for a
         caller, who is told the moves.
@@ -67,12 +67,12 @@ class Sitting:
         return users
 
     def hearer(self, name: str) -> int | None:
-        """The person or claimant to whom a receipt or a brief belongs."""
+        """Give the person or claimant to whom this seat's receipts and briefs belong."""
         identities, user = self.network.identities, self.user_of(name)
         return identities.proven(user) if user and not identities.is_in_doubt(user) else self.keeper(name)
 
     def is_awaiting_the_server(self) -> bool:
-        """Say whether the server has yet to tell if someone here stayed connected, or their lines wait for that."""
+        """Say whether the platform has yet to tell if someone here stayed connected, or their lines wait for that."""
         identities = self.network.identities
         return any(
             identities.is_in_doubt(user) or self.network.link.is_holding(user)
@@ -95,7 +95,7 @@ class Sitting:
         return Names(self.fight.players, self.nicks, self.network.link.fold)
 
     def is_called(self, word: str) -> bool:
-        """Whether this is exactly a fighter's name or nick."""
+        """Say whether this word is a fighter's whole name or nick, in any case."""
         return word.lower() in (name.lower() for name in (*self.fight.players, *self.nicks()))
 
     def announcer(self) -> Announcer:
@@ -116,7 +116,7 @@ class Decided:
 
     @property
     def reviewed(self) -> bool:
-        """A proctor has upheld the result, or overturned it."""
+        """Whether a proctor has just upheld the result, or overturned it."""
         return any(isinstance(step.entry.event, ev.Reviewed) for step in self.steps)
 
     @property
@@ -125,5 +125,5 @@ class Decided:
 
     @property
     def restored(self) -> bool:
-        """A proctor has brought back a result that was voided."""
+        """Whether a proctor has just brought back a result that was voided."""
         return self.before.overturned and not self.steps[-1].fight.overturned

@@ -31,7 +31,7 @@ def _runs_by_itself(fight: Fight) -> bool:
 
 
 def _is_worth_giving_back(fight: Fight, delay: int) -> bool:
-    """With no clock, only a long wait matters: it brings the reminder and the adjournment nearer."""
+    """Say whether to give a delay back. With no clock only a long one matters, as it brings adjournment nearer."""
     return bool(fight.terms.clock) or fight.phase is Phase.REVEAL or delay >= MINUTE
 
 
@@ -98,7 +98,7 @@ class Timekeeper:
             self._away.setdefault(number, self._last_heard(network))
 
     def excuse(self, sitting: Sitting) -> None:
-        """The bot cannot take moves just now, so nobody may be late. Once it can, the time is given back."""
+        """Count the bot as away from a fight, so that nobody is late. The time is given back once it takes moves."""
         self._away.setdefault(sitting.fight.number, sitting.fight.last_at)
 
     def entered(self, network: Network, channel: str) -> None:
@@ -157,12 +157,12 @@ class Timekeeper:
                 )
 
     def _reminded(self, number: int, queued_at: int) -> None:
-        """It waited behind whatever had to be said again, and until then nobody knew where the fight stood."""
+        """Count a reminder's wait as a delay, since until it was sent nobody knew where the fight stood."""
         self._reminding.discard(number)
         self._delivery.add_delay(number, self._clock() - queued_at)
 
     def notice(self, person: int | None) -> None:
-        """Someone came or went."""
+        """Tell a person's fights whether they are present, after they have come or gone."""
         for sitting in self._open_fights.of(person):
             if sitting.fight.number not in self._away and (name := sitting.name_of(person)):
                 self._open_fights.act(
@@ -240,7 +240,10 @@ class Timekeeper:
                 self._open_fights.act(sitting, clocks.tick)
 
     def _has_more_to_say(self, fight: Fight) -> bool:
-        """Between people only a result counts, or one of them could hold the clock back with chatter."""
+        """Say whether a fight's clock must wait for messages that have yet to be sent.
+
+        Between people only a result, a warning or a reminder counts, or one could hold the clock back with chatter.
+        """
         if fight.number in self._reminding or self._delivery.is_warning(fight.number):
             return True
         if fight.awaited() and not is_spare(fight):

@@ -57,7 +57,7 @@ class Transaction:
         self.schedule()
 
     def undo(self, action: Action) -> None:
-        """Do this if it is not. Give it before making the change, which may itself fail halfway."""
+        """Do this if the job is taken back. Give it before making the change, which may itself fail halfway."""
         self._undo.append(action)
         self.schedule()
 

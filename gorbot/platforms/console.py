@@ -45,7 +45,7 @@ class ConsoleLink(Link):
         operator: bool = False,
         signed_on: int = UNTOLD,
     ) -> None:
-        """Someone who arrives with the sign-on time that they had before has stayed connected."""
+        """Bring a user in. One who arrives with the sign-on time that they had before has stayed connected."""
         user = User(next(self._sessions), nick, origin, account, signed_on)
         if operator:
             self._operators.add(user.session)
@@ -120,10 +120,10 @@ class ConsoleLink(Link):
         return 0
 
     def probe(self) -> None:
-        """There is no server to wake."""
+        """Do nothing, since the console is never silent."""
 
     def ask_sign_on(self, user: User, urgency: Urgency) -> None:
-        """It is known from the start."""
+        """Do nothing, since a sign-on time is known from the start."""
 
     def is_holding(self, user: User) -> bool:
         return False

@@ -53,7 +53,7 @@ class Urgency(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Share:
-    """Whose lines a lane carries. It matters only when lines have to wait."""
+    """Who is charged for a lane's messages. It matters only when messages have to wait."""
 
     payers: tuple[str, ...] = ()  # the lanes of the users who are charged, besides the lane itself
     spare: bool = False  # it gets only what the other lanes leave
@@ -79,7 +79,7 @@ class Outgoing:
 
 
 class Link(Protocol):
-    """One network."""
+    """The bot's connection to one network."""
 
     name: str
 
@@ -87,7 +87,7 @@ class Link(Protocol):
     def nick(self) -> str: ...
 
     def fold(self, name: str) -> str:
-        """A nick or an account under the server's case rules."""
+        """Give a nick or an account in the form in which the network compares them."""
 
     def user(self, nick: str) -> User | None: ...
 
@@ -123,13 +123,13 @@ class Link(Protocol):
     def send(self, line: Outgoing) -> None: ...
 
     def backlog(self) -> int:
-        """Lines waiting for their turn."""
+        """Count what is waiting for its turn to be sent."""
 
     def silence(self) -> float:
-        """Seconds since the server was last heard."""
+        """Give the seconds since the network was last heard."""
 
     def probe(self) -> None:
-        """Get the server to say something."""
+        """Get the network to say something."""
 
     def ask_sign_on(self, user: User, urgency: Urgency) -> None:
         """Find out when a user signed on. The listener then sees them again."""
@@ -149,16 +149,16 @@ class Listener(Protocol):
     def heard(self, link: Link, message: Heard) -> None: ...
 
     def user_seen(self, link: Link, user: User) -> None:
-        """Someone arrived, or changed nick, host, account or rank."""
+        """Hear that someone arrived, or changed nick, origin, account or rank."""
 
     def user_gone(self, link: Link, user: User) -> None:
-        """Someone is out of sight. If their connection is known to have ended, they have no sign-on time."""
+        """Hear that someone is out of sight. If their connection is known to have ended, they have no sign-on time."""
 
     def entered(self, link: Link, channel: str) -> None:
-        """The bot is in the channel, knows who else is, and can speak and hear there."""
+        """Hear that the bot is in the channel, knows who else is, and can speak and hear there."""
 
     def left(self, link: Link, channel: str) -> None:
-        """That is no longer so. It comes again if a bot that was muted is then put out."""
+        """Hear that the bot can no longer take part there. It comes again if a bot that was muted is then put out."""
 
     def blocked(self, link: Link, user: User, by_user: bool) -> None:
-        """A private line was dropped, by the user's modes or else by the server's limits."""
+        """Hear that a private message was dropped, by the user's own settings or else by the network's limits."""

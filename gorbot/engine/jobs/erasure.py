@@ -51,7 +51,7 @@ class Erasure:
         self._erase_at: int | None = 0
 
     def forget(self, person: int | None, asker: Asker, tell: Callable[[Note], None]) -> None:
-        """Erase a person, and tell them once no copy holds them. A copy may hold one who is unknown here."""
+        """Erase a person, and tell them once no copy holds them. With no `person`, a copy may still hold the asker."""
         if person is not None:
             self._transaction.write()  # their waiting lines go too
             self._removals.forget(person)

@@ -1,4 +1,4 @@
-"""Slow work runs in a thread of its own, so that fights go on meanwhile."""
+"""Running slow work in a thread of its own, so that fights go on meanwhile."""
 
 import asyncio
 import threading
@@ -12,7 +12,7 @@ _running: set[object] = set()  # the loop itself keeps no hold on a task
 
 
 async def off_loop(work: Callable[[], T]) -> T:
-    """Unlike `asyncio.to_thread`, a stalled mail server cannot hold up the bot's exit."""
+    """Run work in a daemon thread. With `asyncio.to_thread`, a stalled mail server could hold up the bot's exit."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
 
@@ -27,7 +27,7 @@ async def off_loop(work: Callable[[], T]) -> T:
 
 
 def run_off_loop(work: Callable[[], T], done: Callable[[Callable[[], T]], None]) -> None:
-    """The same, for code that cannot wait."""
+    """Start work in a thread, for code that cannot await it. `done` is given a function that returns its result."""
 
     def finished(task: asyncio.Task[T]) -> None:
         _running.discard(task)

@@ -1,4 +1,4 @@
-"""The jobs that leave the event loop. Each call does one piece of work, and says whether there was any."""
+"""The work that leaves the event loop. Each call does one piece of it, and says whether there was any."""
 
 from gorbot.engine.core import Engine
 from gorbot.engine.jobs.watch_database import DatabaseWatcher

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def cause(frame: FrameType | None) -> str:
-    """The bot's own functions that are under way, the innermost first. It holds no values, and so no moves."""
+    """Name the bot's own functions that are under way, the innermost first. It gives no values, and so no moves."""
     places = []
     while frame and frame.f_code.co_name != "_run_once":  # the frames beyond it only run the loop
         if (path := Path(frame.f_code.co_filename)).is_relative_to(_PACKAGE):
@@ -27,7 +27,7 @@ def cause(frame: FrameType | None) -> str:
 
 
 async def watch_for_stalls() -> None:
-    """Only another thread can see what the loop is doing while it is stuck."""
+    """Log each stall with its cause, which a second thread looks for while the loop is stuck."""
     loop_thread, beat_at, causes, stop = (
         threading.get_ident(),
         time.monotonic(),

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 class SteadyClock:
-    """Never runs backwards, and leaps forwards only in `follow`. Its sources give seconds."""
+    """A clock that never runs backwards, and leaps forwards only in `follow`. Its two sources give seconds."""
 
     def __init__(
         self,

@@ -21,7 +21,7 @@ class DatabaseWatcher:
         self._again_at = 0  # after a backup that failed
 
     async def watch(self) -> bool:
-        """Do whichever is due. False if neither was."""
+        """Check the database the first time, and after that back it up when due. Say whether there was work."""
         if not self._checked:
             self._checked = True
             await self._check()

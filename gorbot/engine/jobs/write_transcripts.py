@@ -45,7 +45,7 @@ class TranscriptWriter:
         self._series_not_before: dict[tuple[str, int], int] = {}
 
     async def file_fight(self) -> bool:
-        """Write the transcripts of one finished fight. False if there was none."""
+        """Write the transcripts of one finished fight, or else of one series. Say whether any were written."""
         engine, now = self._engine, self._engine.clock()
         engine.transaction.commit()
         self._unfileable = {number: at for number, at in self._unfileable.items() if at > now}
@@ -70,7 +70,7 @@ class TranscriptWriter:
         return True
 
     async def _file_series(self) -> bool:
-        """The same for a tournament, a title or a scene."""
+        """Write the transcripts of one tournament, title or scene. Say whether any were written."""
         engine = self._engine
         for key in every_journal(engine.db, unfiled=True):
             journals, number = engine.series_journals()[key[0]], key[1]

@@ -1,4 +1,4 @@
-"""The mail queue, confirmation codes, and the count of recent letters."""
+"""The stored letters that wait, the confirmation codes, and the count of recent letters."""
 
 from dataclasses import dataclass
 from hashlib import sha256
@@ -20,7 +20,7 @@ class Recent(NamedTuple):
 
 
 def mailbox(address: str) -> str:
-    """`Tarl+1@` and `t.arl@` often reach one inbox, so they share one limit."""
+    """Give a hash of the inbox behind an address, so that `Tarl+1@` and `t.arl@` share one limit."""
     local, _, domain = address.lower().partition("@")
     return sha256(f"{local.partition('+')[0].replace('.', '')}@{domain}".encode()).hexdigest()
 

@@ -76,7 +76,7 @@ class MailQueue:
     def queue(
         self, person: int, address: str, fight: int | None = None, code: str | None = None, delay: int = 0
     ) -> None:
-        """Within the limits, or else a Refusal."""
+        """Queue a letter, or refuse if it would pass a limit."""
         limits = self.require_mail().limits
         recent = self.letters.recent(person, address, self._clock())
         # Anyone can ask for a code, so codes may use only half of the hour's letters and never crowd out logs.
@@ -109,7 +109,7 @@ class MailQueue:
             self._transaction.after(lambda: self.farewells.extend(owed))
 
     def send_to_parties(self, sitting: Sitting, delay: int = 0) -> list[str]:
-        """Mail the log to each party who has a confirmed address and is within the limits. Returns their names."""
+        """Mail the log to each party who has a confirmed address and is within the limits, and give their names."""
         mailed = []
         for name, (role, person) in sitting.parties.items() if self._mail else ():
             if (
@@ -141,6 +141,7 @@ class MailQueue:
         self.letters.postpone(letter.id, self._clock() + retry_after(letter.attempts))
 
     def attempted(self, letter: Row[Any], problem: MailProblem | None) -> None:
+        """Strike off a letter that has gone or never will, and tell its person if it failed."""
         expired = self._clock() - letter.created_at > (CODE_LIFE if letter.code else GIVE_UP_AFTER)
         if problem and not problem.permanent and not expired:
             return

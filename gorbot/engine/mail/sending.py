@@ -52,7 +52,7 @@ class MailSender:
         self._mail_again_at = 0
 
     async def send_letter(self) -> bool:
-        """Try the letter that is next due. False if there was none."""
+        """Try to send the letter that is next due, and say whether one was tried."""
         engine, server = self._engine, self._server
         now = engine.clock()
         if server and (farewell := next((f for f in engine.mail_queue.farewells if f.due_at <= now), None)):

@@ -77,7 +77,7 @@ def deliver(server: Server, letter: Letter) -> None:
 
 
 def rehearse(server: Server) -> None:
-    """Go as far with a letter as can be gone without one to send."""
+    """Test the mail settings, by going through the steps of sending but stopping short of a letter."""
     with session(server) as smtp:
         sender = read_sender(server.sender).addr_spec
         smtp.ehlo_or_helo_if_needed()
@@ -92,7 +92,7 @@ def rehearse(server: Server) -> None:
 
 @contextmanager
 def session(server: Server) -> Iterator[smtplib.SMTP]:
-    """Connected, encrypted as configured, and logged in. It never falls back to plain text."""
+    """Connect, encrypt as configured, and log in. It never falls back to plain text."""
     smtp: smtplib.SMTP | None = None
     try:
         name = read_sender(server.sender).domain  # smtplib would otherwise look up this machine's name
@@ -140,7 +140,7 @@ def _log_in(smtp: smtplib.SMTP, username: str, password: str) -> None:
 
 
 def _log_in_as_utf8(smtp: smtplib.SMTP, way: str, username: bytes, password: bytes) -> None:
-    """RFC 4616 asks for UTF-8, and smtplib sends only ASCII."""
+    """Log in by hand, since RFC 4616 asks for UTF-8 and smtplib sends only ASCII."""
     code, reply = smtp.docmd("AUTH", way)
     if way == "CRAM-MD5" and code == 334:
         answers = [username + b" " + hmac.new(password, b64decode(reply), "md5").hexdigest().encode()]

@@ -11,7 +11,7 @@ from gorbot.platforms.seam import Priority, User
 
 
 def give_phrase(engine: Engine, network: Network, user: User, key: str = "recover.phrase") -> None:
-    """It replaces this connection's own. It never enters the outbox, so it is never on disk."""
+    """Give a user a new recovery phrase in place of their own. It skips the outbox, so its words are never on disk."""
     identities = network.identities
     who, made = identities.require_proven(user), phrases.make(engine.entropy(phrases.RANDOM_BYTES))
     engine.people.set_phrase(who, phrases.hashed(made))
@@ -25,7 +25,7 @@ def give_phrase(engine: Engine, network: Network, user: User, key: str = "recove
 
 
 def offer_phrase(engine: Engine, network: Network, user: User) -> None:
-    """Give one to a user who has no way to prove who they are."""
+    """Give a recovery phrase to a user who has no way to prove who they are."""
     identities = network.identities
     if not identities.is_in_doubt(user) and not identities.claims.has_proof(identities.require_proven(user)):
         give_phrase(engine, network, user, "proof.phrase_given")
@@ -33,7 +33,7 @@ def offer_phrase(engine: Engine, network: Network, user: User) -> None:
 
 class PhrasesForEntrants(Feature):
     def decided(self, decided: Decided) -> None:
-        """Offer one to each fighter who has just entered a fight at high stakes."""
+        """Offer a recovery phrase to each fighter who has just entered a fight at high stakes."""
         sitting, before = decided.sitting, decided.before
         if not sitting.fight.terms.high_stakes or sitting.fight.ended:
             return

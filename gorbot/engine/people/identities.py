@@ -1,7 +1,8 @@
 """Which person is behind a connection, and whether that is proven.
 
-An account is proof, and so is staying connected, which the server's sign-on time shows across anything that the bot
-could not see. A nick and user@host only match a person: such a connection is a claimant (see `store/people/claims.py`).
+An account is proof, and so is staying connected, which the platform's sign-on time shows across anything that the bot
+could not see. A handle, which is a nick with an origin, only matches a person: such a connection is a claimant (see
+`store/people/claims.py`).
 """
 
 from collections.abc import Callable, Iterable
@@ -55,7 +56,7 @@ class Identities:
     # Who someone is
 
     def find(self, user: User) -> int | None:
-        """The person, if they have ever needed to be one."""
+        """Give the person behind a user, or None if the bot has never needed to store one."""
         known = self._known.get(user.session)
         if known is None or known.user != user:
             self._judge(user, known or _Known(user))
@@ -88,30 +89,31 @@ class Identities:
     # What they have proved
 
     def proven(self, user: User) -> int | None:
-        """The person or the claimant whom this connection is known to be, and whose phrase and address are its own."""
+        """Give the person or claimant whom this connection is known to be, and whose phrase and address are its own."""
         known = self._known.get(user.session)
         return known.proven if known else None
 
     def require_proven(self, user: User) -> int:
-        """The same, making a claimant of a connection that has proved nothing."""
+        """Do as `proven` does, but make a claimant of a connection that has proved nothing."""
         person = self.require(user)
         if (proven := self.proven(user)) is None:
             self._bind(user, person, proven := self.claims.add(self._link.name, person))
         return proven
 
     def require_mark(self, user: User) -> int:
-        """The mark for what this connection makes."""
+        """Give the mark to put on the seats and characters that this connection takes or makes."""
         proven = self.require_proven(user)
         return OWN if proven == self._known[user.session].person else proven
 
     def reaches(self, user: User, person: int | None, mark: int = OWN) -> bool:
-        """Whether this connection has proved its right to something of this person's that bears this mark."""
+        """Say whether this connection has proved its right to something of this person's that bears this mark."""
         known = self._known.get(user.session)
         if person is None or known is None or known.person != person or known.proven is None:
             return False
         return known.proven == mark or known.proven == self.claims.keeper(person, mark)
 
     def is_in_doubt(self, user: User) -> bool:
+        """Say whether this may be a proven connection, whose sign-on time the platform has yet to give."""
         return user.session in self._known and self._known[user.session].doubted is not None
 
     def proven_user(self, who: int | None) -> User | None:
@@ -119,7 +121,7 @@ class Identities:
         return self._link.session(sessions[-1]) if sessions else None
 
     def prove(self, user: User, who: int) -> None:
-        """This connection has shown that it is this person or claimant."""
+        """Record that this connection has shown itself to be this person or claimant."""
         known, person = self._known[user.session], self.claims.person_of(who)
         if known.person == person and known.proven not in (None, who):
             who = self._join(known.proven or 0, who, person)
@@ -136,14 +138,14 @@ class Identities:
             self._bind(self._known[session].user, claimant, claimant)
 
     def require_own_person(self, user: User) -> int:
-        """The person whom this connection is proven to be, so that nothing of a mere match's goes with it."""
+        """Give the person whom this connection is proven to be, first parting a claimant from whom they match."""
         proven = self.require_proven(user)
         if proven != self.find(user):
             self.set_apart(proven)
         return proven
 
     def dismiss_claimants(self, person: int) -> None:
-        """From now on only their account will do."""
+        """End every claim to a person, since from now on only their account will do."""
         self._transaction.write()
         claimants = [
             known for s in self._sessions.get(person, ()) if (known := self._known[s]).proven != person
@@ -181,7 +183,7 @@ class Identities:
             self._bind(self._known[session].user, None, None)
 
     def absorb(self, old: int, new: int) -> None:
-        """Any connection that was `old` is `new`, and a claimant to the one is a claimant to the other."""
+        """Make each connection that was `old` into `new`, and each claimant to the one a claimant to the other."""
         self.marks.changed()
         for known in [self._known[session] for session in self._sessions.get(old, ())]:
             self._bind(known.user, new, new if known.proven == old else known.proven)
@@ -189,7 +191,7 @@ class Identities:
             self.dismiss_claimants(new)
 
     def reconsider(self, person: int) -> None:
-        """A merge is undone, so each of their connections may be someone else after all."""
+        """Work out afresh who each of this person's connections is, after a merge has been undone."""
         self.marks.changed()
         for user, _, proven, _ in [self._known[session] for session in self._sessions.get(person, ())]:
             if user.account:
@@ -208,7 +210,7 @@ class Identities:
         return self._account_owner(account) is not None
 
     def userhosts(self, person: int) -> set[str]:
-        """Where they are, and where they have been known without an account."""
+        """Give the origins that this person has now, and those at which they were known without an account."""
         present = {self._known[session].user.origin.lower() for session in self._sessions.get(person, ())}
         return present | self._people.userhosts(person)
 
@@ -216,7 +218,7 @@ class Identities:
         self._people.stamp(self._link.name, self._link.fold(_MARKS), person)
 
     def _as_once_folded(self, name: str) -> dict[str, str]:
-        """Other spellings under which a name may be stored, by their case rules."""
+        """Give the other spellings under which a name may be stored, each by the case rules that make it."""
         now = self._link.fold(name)
         spelt = {marks: name.lower().translate(str.maketrans(_MARKS, marks)) for marks in _FOLDINGS}
         return {marks: spelling for marks, spelling in spelt.items() if spelling != now}
@@ -252,7 +254,7 @@ class Identities:
             self._bind(user, found, proven if found == person else None)
 
     def _by_account(self, user: User, proven: int | None) -> int | None:
-        """Logging in brings along only what the connection is proven to hold."""
+        """Give the person behind a user who is logged in, and bring along only what they are proven to hold."""
         account = self._link.fold(user.account or "")
         owner = self._account_owner(user.account or "")
         if proven is None or proven == owner:
@@ -282,7 +284,7 @@ class Identities:
         return followed if settled else self._absent_owner(user) or followed
 
     def _absent_owner(self, user: User) -> int | None:
-        """A handle stands for its person only while they are not here under another nick."""
+        """Give the person who has this user's handle, unless they are here already under another nick."""
         owner = self._handle_owner(user)
         return None if owner in self._sessions else owner
 

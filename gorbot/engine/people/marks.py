@@ -1,4 +1,4 @@
-"""The marks on seats, kept in memory for the fights in play, since every line of a fight needs them."""
+"""The marks that say whether a person or a claimant took each seat, kept in memory since every line needs them."""
 
 from gorbot.engine.transaction import Transaction
 from gorbot.store.people.claims import Claims, SeatClaim
@@ -26,6 +26,6 @@ class Marks:
             del self._kept[fight]
 
     def changed(self) -> None:
-        """The store has changed them."""
+        """Forget the marks in memory, after the store has changed them."""
         self._transaction.undo(self._kept.clear)
         self._kept.clear()

@@ -22,11 +22,11 @@ _PLAIN = re.compile(r"[^\W_][\w '’.,&-]*")
 
 @cache
 def prototypes() -> dict[int, str]:
-    """Unicode's confusables, each with the letters that it looks like."""
+    """Map each of Unicode's confusable characters to the letters that it looks like."""
     from confusable_homoglyphs.utils import path
 
     def without_names(pairs: list[tuple[str, Any]]) -> Any:
-        """The letters' names would take 6 MB."""
+        """Drop the letters' names as the file is read, since they would take 6 MB."""
         return (
             {key.strip("\u200e"): held for key, held in pairs}
             if len(pairs) > 2
@@ -45,7 +45,10 @@ def prototypes() -> dict[int, str]:
 
 
 def looks(name: str) -> set[str]:
-    """Two names look alike if these overlap. Case is dropped both before and after, since `I` is like `l`."""
+    """Give the shapes of a name. Two names that share one look alike.
+
+    Case is dropped both before and after the letters are swapped, since `I` is like `l`.
+    """
 
     def skeleton(text: str) -> str:
         return unicodedata.normalize("NFKD", text).translate(prototypes())
@@ -54,7 +57,7 @@ def looks(name: str) -> set[str]:
 
 
 def require_name_only(network: Network, term: str, text: str, plain: bool = False) -> None:
-    """The bot repeats this, so it must not be a way to post links or to ping the channel."""
+    """Refuse text that holds a link or several nicks, since the bot will repeat it in the channel."""
     named = {word for word in re.split(r"[\s,]+", text) if network.link.user(word)}
     unmarked = "".join(c for c in text if not unicodedata.category(c).startswith("M"))
     wordy = plain and (not _PLAIN.fullmatch(unmarked) or len(text.split()) > MAX_WORDS)
@@ -63,7 +66,7 @@ def require_name_only(network: Network, term: str, text: str, plain: bool = Fals
 
 
 def require_free(engine: Engine, network: Network, user: User, person: int, name: str) -> None:
-    """For a new character, or a new name."""
+    """Refuse a new name for a character if it is taken, is dead, or looks like someone else's."""
     called = engine.characters.called(network.name, name)
     own = [one for one in called if one.person == person]
     # Whoever has fought under this nick, or has the account, is not kept out by someone who took it first.
@@ -93,7 +96,7 @@ def require_free(engine: Engine, network: Network, user: User, person: int, name
 
 
 def require_living(engine: Engine, network: Network, user: User, character: Character) -> None:
-    """A dead name does not come back with a new character, whether by `forget me` or from a new address."""
+    """Refuse a dead character, or a new one that brings a dead name back by `forget me` or from a new origin."""
     if character.died_in:
         raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
     called = engine.characters.called(network.name, character.fighting_name(user.nick))

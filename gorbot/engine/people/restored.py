@@ -10,7 +10,7 @@ from gorbot.store.removals import OFF_SITE, Removals
 
 
 class Restored(Feature):
-    """It comes last among the features, since it needs the others to have started."""
+    """The feature that applies removals again at the start. It comes last, since the others must have started."""
 
     def start(self, network: Network) -> None:
         engine, removals = self.engine, Removals(self.engine.db)

@@ -16,19 +16,19 @@ _SUFFIX = re.compile(r"(?<=.)(?:[|\[{].*|[-_](?:away|afk|phone|mobile)|[_`^\d-]+
 
 
 def stem(nick: str) -> str:
-    """`Tarl` for `Tarl_`, `Tarl2` and `Tarl|phone`."""
+    """Give a nick without its suffix: `Tarl` for `Tarl_`, `Tarl2` and `Tarl|phone`."""
     return _SUFFIX.sub("", nick)
 
 
 def namesakes(engine: Engine, network: Network, nick: str) -> list[int]:
-    """The people who have gone by this nick, or by what it is a variant of."""
+    """List the people who have gone by this nick, or by its stem."""
     names = dict.fromkeys((nick, stem(nick)))
     found = (p for name in names for p in engine.people.known_as(network.name, network.link.fold(name), name))
     return list(dict.fromkeys(found))
 
 
 def _renumbered(engine: Engine, network: Network, user: User) -> list[int]:
-    """Give the absent fighters who had this address, and then any who was `Guest4821` to this `Guest7730`."""
+    """Give the absent fighters who had this origin, and then any who was `Guest4821` to this `Guest7730`."""
     key, address = stem(user.nick).lower(), user.origin.lower()
     found = [
         party.person
@@ -43,7 +43,7 @@ def _renumbered(engine: Engine, network: Network, user: User) -> list[int]:
 def way_back(
     engine: Engine, network: Network, user: User, to_a_seat: bool = False, asked: bool = False
 ) -> Note | None:
-    """How to get back in, if this user may be someone else whom the bot knows. If `asked`, it looks further."""
+    """Say how to get back in, if this user may be someone else whom the bot knows. If `asked`, look further."""
     person = network.identities.find(user)
     if engine.open_fights.fighting(person):
         return None
@@ -70,7 +70,7 @@ def way_back(
 
 
 def _name_for(engine: Engine, network: Network, user: User, person: int) -> str:
-    """The nick or its stem, whichever `!merge` will know this person by."""
+    """Give the nick or its stem, whichever `!merge` will know this person by."""
     name = stem(user.nick)
     return (
         name if person in engine.people.known_as(network.name, network.link.fold(name), name) else user.nick
@@ -78,7 +78,7 @@ def _name_for(engine: Engine, network: Network, user: User, person: int) -> str:
 
 
 def may_hand_back(sitting: Sitting, name: str) -> list[str]:
-    """The fighters who may give this seat to someone who cannot prove that it is theirs."""
+    """List the fighters who may give this seat to someone who cannot prove that it is theirs."""
     fight = sitting.fight
     if fight.terms.high_stakes or fight.part_of or fight.at_stake or fight.game is None:
         return []
@@ -96,7 +96,7 @@ def _by_mail(engine: Engine, name: str) -> Note | str:
 
 
 def ways_to_prove(engine: Engine, user: User) -> Note:
-    """For a connection that matches its person already."""
+    """Say how a connection that already matches its person can prove it."""
     return note("proof.ways", nick=user.nick, mail=_by_mail(engine, user.nick))
 
 
@@ -105,7 +105,7 @@ def kept_out_of(engine: Engine, sitting: Sitting, user: User) -> Note:
 
 
 def may_act(sitting: Sitting, user: User, person: int | None) -> bool:
-    """False only if the person has a part in this open fight, which this connection may not play."""
+    """Say whether this connection may play the person's part in a fight. It is true if they have no part."""
     name = sitting.name_of(person)
     if name is None or sitting.parties[name].role == "former":
         return True
@@ -113,7 +113,7 @@ def may_act(sitting: Sitting, user: User, person: int | None) -> bool:
 
 
 def shut_out(engine: Engine, network: Network, user: User) -> Note | None:
-    """What to tell someone who matches a fighter or a caller, and must prove it before they can go on."""
+    """Give what to tell someone who matches a fighter or a caller, and must prove it before they can go on."""
     person = network.identities.find(user)
     sitting = next(
         (sitting for sitting in engine.open_fights.of(person) if not may_act(sitting, user, person)), None
@@ -122,7 +122,7 @@ def shut_out(engine: Engine, network: Network, user: User) -> Note | None:
 
 
 def welcome(engine: Engine, network: Network, user: User) -> None:
-    """Send a user the lines that have waited for them, and let their fights see whether they are back."""
+    """Send a user the messages that have waited for them, and let their fights see whether they are back."""
     identities = network.identities
     person = identities.find(user)
     for who in filter(None, dict.fromkeys((person, identities.proven(user)))):
@@ -157,7 +157,7 @@ def require_mergeable(engine: Engine, old: int, new: int) -> None:
 
 
 def merging_into(engine: Engine, network: Network, user: User, old: int) -> int:
-    """The person who will take over `old`. A claimant is first parted from the person whom they only match."""
+    """Give the person who will take over `old`. A claimant is first parted from the person whom they only match."""
     if (matched := network.identities.require(user)) != old:
         require_mergeable(engine, old, matched)
     return network.identities.require_own_person(user)

@@ -16,7 +16,7 @@ def _marks(merge: Merge, signs: Iterable[str]) -> set[str]:
 
 
 def _signs(engine: Engine, network: Network, user: User) -> set[str]:
-    """Give all that tells who this is: whom they are and have been, their account, and their addresses."""
+    """Give all that tells who this is: whom they are and have been, their account, and their origins."""
     person = network.identities.require(user)
     addresses = {user.origin.lower(), *network.identities.userhosts(person)}
     return {
@@ -28,7 +28,7 @@ def _signs(engine: Engine, network: Network, user: User) -> set[str]:
 
 
 def sign(engine: Engine, network: Network, merge: Merge, proctor: User, user: User) -> None:
-    """Note who vouches for this user. A host that bystanders have too is a gateway's, and so marks nobody."""
+    """Note who vouches for this user. A source that bystanders have too is a gateway's, and so marks nobody."""
     bystanders = (one for one in network.link.users() if one.session not in (proctor.session, user.session))
     gateways = {f"host {network.link.source_of(one.origin)}" for one in bystanders}
     engine.merges.sign(merge, _marks(merge, _signs(engine, network, proctor) - gateways))

@@ -18,7 +18,7 @@ def is_from_bouncer(message: Received) -> bool:
 
 
 def says_offline(message: Received) -> bool:
-    """Of a line from the bouncer. Its words are missed in another language, and then silence tells instead."""
+    """Say whether a bouncer's line means that it has no network. In another language, only silence will tell."""
     if message.command == "001":  # with the network, it passes on the server's own welcome
         return True
     return message.nick.endswith("status") and bool(_OFFLINE.match(message.param(1)))

@@ -56,7 +56,7 @@ class Channels:
         return channel in self.rooms and self.rooms[channel].standing in _JOINED and not self._me.deafness()
 
     def may_speak(self, channel: str) -> bool:
-        """As far as can be told without trying."""
+        """Say whether the bot can speak in a channel, as far as can be told without trying."""
         return self.hears(channel) and not self.rooms[channel].is_silenced()
 
     # Coming and going
@@ -90,6 +90,7 @@ class Channels:
             (self._ask if room.questions else self._knock)(room)
 
     def _knock(self, room: Room) -> None:
+        """Try again to get into a channel, or to learn who is there."""
         room.tried(self._clock())
         if room.standing is Standing.SYNCING:
             self.ask_who(room)
@@ -121,7 +122,7 @@ class Channels:
         self._roster.leave(room.name)
 
     def joined(self, channel: str) -> bool:
-        """The bot's own JOIN. False if the channel is not one of its own."""
+        """Take in the bot's own JOIN, and say whether the channel is one of its own."""
         room, features = self.find(channel), self._roster.features
         if room is None:
             if features.fold(channel) in self._forwarded_to:
@@ -268,7 +269,7 @@ class Channels:
                 self._heard(message, room)
 
     def unlisted_speaker(self, room: Room) -> None:
-        """Such a user is no member, since their quits and changes of nick would go unseen."""
+        """Warn once that a speaker is not listed. They are no member, since their quit or new nick would go unseen."""
         if not room.hides:
             room.hides = True
             log.warning(

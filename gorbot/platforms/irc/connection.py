@@ -30,7 +30,7 @@ def delays(jitter: Callable[[float, float], float] = random.uniform) -> Iterator
 
 
 async def stay_connected(link: IrcLink) -> Failure:
-    """Returns only with a failure that trying again will not mend."""
+    """Connect again each time the connection is lost, and return only with a failure that this will not mend."""
     loop, waits = asyncio.get_running_loop(), delays()
     recent: list[float] = []
     while True:

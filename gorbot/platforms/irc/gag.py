@@ -1,4 +1,4 @@
-"""A channel that has refused a line: finding out whether it refuses that text, or the bot."""
+"""Finding out whether a channel that has refused a line refuses that text, or the bot."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -21,15 +21,14 @@ class Step(Enum):
 
 
 def fallback(piece: Piece) -> str | None:
-    """It stands for the end of a message, so the earlier pieces of a long one have none."""
-    """Give a line from its tag on, if prose comes before that."""
+    """Give a line from its tag on, if prose comes before that. The earlier pieces of a long message have no tag."""
     tag = piece.message.said.tag
     return piece.text[at:] if tag and (at := piece.text.rfind(tag)) > 0 else None
 
 
 @dataclass
 class Gag:
-    """The first of the refused lines is tried in ever plainer forms, and the rest wait."""
+    """The lines that one channel has refused. The first is tried in ever plainer forms, and the rest wait."""
 
     reason: str
     try_at: float
@@ -46,7 +45,7 @@ class Gag:
         return piece.text if self.step is Step.WHOLE else fallback(piece) or piece.text
 
     def passed(self) -> bool:
-        """True if the line is out."""
+        """Note that the channel took the trial, and say whether that was the line itself and not a stand-in."""
         self.trial = None
         if self.step is not Step.STAND_IN:
             return True
@@ -54,7 +53,7 @@ class Gag:
         return False
 
     def failed(self, refusal: Rejection, now: float) -> bool:
-        """True if the line will never pass."""
+        """Note that the channel refused the trial, and say whether the line will never pass."""
         self.trial, self.reason = None, refusal.reason
         if self.stale:
             self.step, self.stale = Step.WHOLE, False
@@ -68,7 +67,7 @@ class Gag:
         return False
 
     def start_again(self, now: float) -> None:
-        """The channel has changed, so what was refused before proves nothing."""
+        """Try the whole line again, since the channel has changed and what it refused before proves nothing."""
         self.try_at, self.stale = now, self.trial is not None
         if not self.stale:
             self.step = Step.WHOLE

@@ -58,7 +58,7 @@ class InFlight:
         return self.checkpoints[-1][0]
 
     def echoed(self, is_target: Callable[[str], bool], text: str) -> bool:
-        """False if no line was waiting for it. The text may have been censored, or stripped of colour."""
+        """Count an echoed line as taken, and say whether one was waiting. Its text may be censored or stripped."""
         oldest = None
         for sent in self.lines:
             if sent.echoes and is_target(sent.target):
@@ -72,7 +72,7 @@ class InFlight:
         return oldest is not None
 
     def error(self, target: str | None, refusal: Rejection) -> bool:
-        """True if it takes a checkpoint to tell which line this was."""
+        """Match an error to the line that caused it, and say whether it takes a checkpoint to be sure which."""
         suspects = (s for s in self.lines if not s.refusal and target in (s.target, None))
         if (sent := next(suspects, None)) is None:
             return False
@@ -88,7 +88,7 @@ class InFlight:
         return True
 
     def answered(self, serial: int) -> None:
-        """The server has dealt with every line before this checkpoint."""
+        """Settle every line before this checkpoint, which the server has now answered."""
         while self.checkpoints and self.checkpoints[0][0] <= serial:
             self.checkpoints.popleft()
         by_target: dict[str, list[Sent]] = defaultdict(list)

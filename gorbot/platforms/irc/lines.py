@@ -22,17 +22,17 @@ _FORBIDDEN = re.compile(r"[\r\n\0\x01]")
 
 
 def clean(text: str) -> str:
-    """The text without colour, bold or control codes."""
+    """Give the text without colour, bold or control codes."""
     return _FORMATTING.sub("", text[:MAX_TEXT].translate(_WINDOWS)).strip()
 
 
 def one_line(text: str) -> str:
-    """CR and LF would start a command of their own, NUL ends the line early, and 0x01 makes it a CTCP."""
+    """Put spaces for CR and LF, which start a new command, NUL, which ends the line, and 0x01, which makes a CTCP."""
     return _FORBIDDEN.sub(" ", text)
 
 
 def split_bytes(text: str, width: int) -> list[str]:
-    """Pieces of at most `width` bytes, cut between words where possible and never inside a character."""
+    """Cut text into pieces of at most `width` bytes, between words where possible and never inside a character."""
     pieces, rest = [], text.encode(errors="replace")
     while len(rest) > width:
         cut = rest.rfind(b" ", 1, width + 1)

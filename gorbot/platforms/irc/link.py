@@ -187,7 +187,7 @@ class IrcLink(Link):
         self._sign_ons.reset()
 
     def tick(self) -> None:
-        """Raises Failure if the connection is as good as dead."""
+        """Do whatever is due, or raise Failure if the connection is as good as dead."""
         if not self.registered:
             if self._clock() - self._connected_at <= REGISTER_WITHIN:
                 return
@@ -208,7 +208,7 @@ class IrcLink(Link):
         self._ctcp.tick()
 
     def receive(self, message: Received) -> None:
-        """Raises Failure if the server turns the bot away."""
+        """Handle one line from the server, and raise Failure if it turns the bot away."""
         command = message.command
         if command == "PING":
             (self._sender.at_once if self.registered else self._write)(f"PONG :{message.param(0)}")
@@ -269,7 +269,7 @@ class IrcLink(Link):
         self._channels.welcomed()
 
     def _ison(self) -> str:
-        """A cheap question that a bouncer leaves to the server."""
+        """Give a cheap question that a bouncer leaves to the server."""
         return f"ISON {' '.join(dict.fromkeys((self.nick, self.server.nick)))}"
 
     def _meet(self, message: Received, channel: str | None = None) -> User:
@@ -284,7 +284,7 @@ class IrcLink(Link):
         return self._roster.meet(message.nick, message.userhost, account or None, tagged, channel)
 
     def _follows_accounts(self) -> bool:
-        """An account is believed only if a change to it would be seen."""
+        """Say whether a change of account would be seen, since only then is an account believed."""
         return "account-tag" in self._login.caps or {"account-notify", "extended-join"} <= self._login.caps
 
     def _chat(self, message: Received) -> None:
@@ -324,7 +324,7 @@ class IrcLink(Link):
             self._listener.blocked(self, user, refusal.code in BLOCKED_BY_USER)
 
     def _event(self, message: Received) -> None:
-        """These count from the first line on: a bouncer or a server may join the bot before its login is done."""
+        """Follow joins, parts and other changes, even during the login: a bouncer or server may join the bot early."""
         room, user = self._channels.find(message.param(0)), self.user(message.nick)
         mine, deafness = self._me.is_me(message.nick), self._me.deafness()
         self._me.observe(message)

@@ -41,7 +41,7 @@ class OwnUser:
         return self._roster.features.fold(one) == self._roster.features.fold(other)
 
     def deafness(self) -> str:
-        """The modes that keep channel or private lines from the bot."""
+        """Give those of the bot's modes that keep channel or private lines from it."""
         tokens = self._roster.features.tokens
         caller_id = (tokens["CALLERID"] or "g") if "CALLERID" in tokens else ""
         return "".join(sorted(self._modes & {"d", "D", *tokens.get("DEAF", ""), *caller_id}))

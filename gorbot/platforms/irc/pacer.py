@@ -115,7 +115,7 @@ class Queue:
         return self._take_chatter(claim.lane)
 
     def _take_first(self, can_go: Callable[[Outgoing], bool]) -> Piece | None:
-        """With no limit there is nothing to share."""
+        """Take the first line that can go, play first. With no limit on the pace there is nothing to share."""
         for lanes in (self._urgent, self._fights):
             for lane in lanes:
                 if can_go(self._fights[lane][0].message):
@@ -145,7 +145,7 @@ class Queue:
         return piece
 
     def _take_chatter(self, lane: str) -> Piece:
-        """One line answers all who asked. They are merged only now, so that none waits in a spammer's lane."""
+        """Take a lane's next answer, and drop its twins in others. They merge only now, so none waits on a spammer."""
         piece = self._next_in(self._chatter, lane)
         to, said = piece.message.to, piece.message.said
         for other, pieces in list(self._chatter.items()) if piece.last and isinstance(to, str) else ():

@@ -1,4 +1,4 @@
-"""From an open socket to a logged-in nick: capabilities, SASL, NickServ, and a nick that is free."""
+"""Getting from an open socket to a logged-in nick: capabilities, SASL, NickServ, and a nick that is free."""
 
 import base64
 import re
@@ -56,7 +56,7 @@ class Registration:
         self.done = False
 
     def receive(self, message: Received) -> None:
-        """Raises Failure if the login cannot go on."""
+        """Take the login a step further, or raise Failure if it cannot go on."""
         server, reason = self._server, message.param(-1)
         match message.command:
             case "CAP":
@@ -99,7 +99,7 @@ class Registration:
         self.done = self._greeted and (self._logged_in or not server.nickserv)
 
     def turned_away(self, message: Received) -> Failure:
-        """What an ERROR or a 465 means."""
+        """Give the failure that an ERROR or a 465 means."""
         reason = message.param(-1)
         if not self.done and (_WRONG_PASSWORD.search(reason) or "access denied" in reason.lower()):
             return self._refused(
@@ -110,7 +110,7 @@ class Registration:
         return Failure("ban" if banned else "connection", f"the server says: {reason}")
 
     def _refused(self, detail: str, wrong_password: bool = False) -> Failure:
-        """Once a login has worked the config is right, so any other cause is the network's, and will pass."""
+        """Give the failure of a login. Once one has worked the config is right, so only a bad password is fatal."""
         return Failure("login", detail, wrong_password or not self._has_worked)
 
     def _no_services(self, service: str) -> Failure:

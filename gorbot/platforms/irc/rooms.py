@@ -41,7 +41,7 @@ class Room:
         self.retry_at, self.delay = now + self.delay, min(LONGEST_RETRY, self.delay * 2)
 
     def lost(self, standing: Standing, now: float) -> None:
-        """Come back quickly, unless it keeps happening."""
+        """Note that the bot cannot take part, and set the next try: soon, unless this keeps happening."""
         if now - self.entered_at > LONGEST_RETRY:
             self.delay = FIRST_RETRY
         self.standing, self.retry_at, self.held = standing, now + self.delay / 5, []

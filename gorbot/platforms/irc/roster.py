@@ -40,12 +40,12 @@ class Features:
         return lambda other: self.fold(other) == folded
 
     def ranks(self) -> dict[str, str]:
-        """The mode for each prefix, highest first."""
+        """Give the mode for each prefix, highest first."""
         modes, _, prefixes = self.tokens.get("PREFIX", "(ov)@+").lstrip("(").partition(")")
         return dict(zip(prefixes, modes, strict=False))
 
     def may_filter(self) -> bool:
-        """A word filter is a list mode, or an extended ban."""
+        """Say whether the server may have a word filter, which would be a list mode or an extended ban."""
         lists = self.tokens.get("CHANMODES", "?").partition(",")[0]
         return "EXTBAN" in self.tokens or not set(lists) <= set("beI")
 
@@ -53,7 +53,7 @@ class Features:
         return set("".join(self.ranks().values()).partition("o")[0] + "o")
 
     def mode_changes(self, modes: str, arguments: Iterable[str]) -> Iterator[tuple[str, bool, str]]:
-        """The mode, direction and argument of each change in a channel's MODE line."""
+        """Give the mode, direction and argument of each change in a channel's MODE line."""
         lists, always, when_set, *_ = (self.tokens.get("CHANMODES", "beI,k,l,") + ",,").split(",")
         ranks, values, adding = set(self.ranks().values()), iter(arguments), True
         for mode in modes:
@@ -122,7 +122,7 @@ class Roster:
         return user.session in self._strangers
 
     def renew(self, user: User, signed_on: int) -> User:
-        """Their nick has passed to another connection, out of sight."""
+        """Replace a user with a new one, since their nick has passed to another connection out of sight."""
         ranks = {
             name: members[user.session] for name, members in self.channels.items() if user.session in members
         }

@@ -64,7 +64,7 @@ class Sender:
         self.echoes = False  # the server echoes each line that it takes
 
     def start(self, write: Callable[[str], None], question: Callable[[], str] | None = None) -> None:
-        """`question` gives a line to use for checkpoints, where a PING would not reach the server."""
+        """Begin to send. `question` gives a line to use for checkpoints, where a PING would not reach the server."""
         self._write, self._question, self._echoes_lag = write, question, False
         self._since_chore = CHORE_AFTER
         self.pump()
@@ -82,7 +82,7 @@ class Sender:
         return self._bucket.is_full()
 
     def unanswered(self) -> float:
-        """For how many seconds the server has owed an answer."""
+        """Give the seconds for which the server has owed an answer."""
         return self._clock() - self._flight.checkpoints[0][1] if self._flight.checkpoints else 0
 
     # Going out
@@ -100,7 +100,7 @@ class Sender:
         self.pump()
 
     def command(self, line: str) -> None:
-        """A JOIN, WHO or the like: paced, but ahead of every message."""
+        """Queue a JOIN, a WHO or the like, which is paced but goes ahead of every message."""
         if line not in self._commands:
             self._commands.append(line)
         self.pump()
@@ -189,7 +189,7 @@ class Sender:
                 self.ping()
 
     def ping(self) -> None:
-        """Its answer shows that the server is alive, and has dealt with every line sent before it."""
+        """Send a checkpoint, unless one is out. Its answer shows that the server has dealt with all before it."""
         if not self._flight.checkpoints:
             self._checkpoint()
 
@@ -201,7 +201,7 @@ class Sender:
     # What the server made of it
 
     def ponged(self, token: str) -> None:
-        """An answer without a serial is to the oldest checkpoint."""
+        """Take in the answer to a checkpoint. One without a serial is to the oldest."""
         if waiting := self._flight.checkpoints:
             self._flight.answered(min(int(token), waiting[-1][0]) if token.isdecimal() else waiting[0][0])
             self.pump()
@@ -218,7 +218,7 @@ class Sender:
         self.pump()
 
     def channel_changed(self, channel: str, closing: bool) -> None:
-        """A kick, or a mode that may bear on who can speak."""
+        """Note a kick, or a change of mode that may bear on who can speak."""
         (self._flight.closing.add if closing else self._flight.closing.discard)(self._fold(channel))
         if channel in self.gags and not closing:
             self.gags[channel].start_again(self._clock())

@@ -1,4 +1,4 @@
-"""From the config to what an IRC connection needs, with the passwords fetched."""
+"""Turning the config into what an IRC connection needs, with the passwords fetched."""
 
 from gorbot.config.hosts import in_dns, refuse_in_clear
 from gorbot.config.settings import Network, Secret

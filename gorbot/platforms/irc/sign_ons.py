@@ -29,12 +29,12 @@ class _Question:
 
     @property
     def rank(self) -> int:
-        """A user whose lines are waiting comes first."""
+        """The question's place in the queue, in which a user whose lines are waiting comes first."""
         return Urgency.NOW + 1 if self.held else self.urgency
 
 
 def _time_in(message: Received) -> int:
-    """Some servers give only the idle time."""
+    """Give the sign-on time in a 317, or UNTOLD, since some servers give only the idle time."""
     told = len(message.params) > 4 and message.param(3).isdecimal() and len(message.param(3)) <= 12
     return int(message.param(3)) if told else UNTOLD
 
@@ -66,7 +66,7 @@ class SignOns:
             self._ask_next()
 
     def doubt(self, user: User) -> None:
-        """Outside the channels a nick can change hands unseen, so it is asked about again."""
+        """Ask again about a user who is outside the channels, where a nick can change hands unseen."""
         if user.signed_on and self._roster.is_stranger(user):
             self.want(user, Urgency.BEFORE_HEARING)
 
@@ -84,7 +84,7 @@ class SignOns:
         return user.session in self._questions and bool(self._questions[user.session].held)
 
     def _let_through(self, question: _Question) -> None:
-        """A newcomer's lines wait only in case of a crash, which is not worth a long delay."""
+        """Pass on a newcomer's lines after a short wait, since they are held only in case of a crash."""
         if question.urgency is Urgency.FOR_LATER and self._clock() >= question.held_since + HOLD_NEWCOMER:
             held, question.held = question.held, []
             for line in held:

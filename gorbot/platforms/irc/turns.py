@@ -29,7 +29,7 @@ class Turns:
         self._in_play_until = 0.0
 
     def give(self, claims: Sequence[Claim], now: float, budget_is_full: bool) -> Claim | None:
-        """Among equals, the earlier claim wins."""
+        """Choose the lane whose line goes next, if any should. Among equals, the earlier one wins."""
         lightest: dict[int, tuple[float, Claim]] = {}  # by rank
         for claim in claims:
             if claim.resting and not budget_is_full:
@@ -55,7 +55,7 @@ class Turns:
         return chosen
 
     def _may_cut_in(self, claim: Claim, leader: Claim) -> bool:
-        """Never twice running, so that a crowd of light users cannot hold up a fight."""
+        """Say whether a lane may go before the leader. None may twice running, or a crowd could hold up a fight."""
         if self._cut_in or claim.rank == SPARE:
             return False
         answer_in_play = leader.rank == Priority.PLAY and claim.rank > Priority.NEWS

@@ -37,7 +37,7 @@ class Received:
 
 
 class _BoundedBuffer(LenientDecodingLineBuffer):  # type: ignore[misc]
-    """Drops an overlong line whole: a part of one could read as a different message."""
+    """A buffer that drops an overlong line whole, since a part of one could read as a different line."""
 
     _skipping = False
 
@@ -106,10 +106,10 @@ class Wire(AioConnection):  # type: ignore[misc]
     _handle_other = _handle_message
 
     def _handle_event(self, event: Any) -> None:
-        """Messages go straight to `receive`; the package's own handlers are not used."""
+        """Skip the package's own handlers, since lines go straight to `receive`."""
 
     def send_raw(self, line: str) -> None:
-        """The one place that sends. Lines from one turn of the loop go out in one write."""
+        """Send a line. Nothing else writes to the socket, and lines from one turn of the loop go in one write."""
         data = (line if _CTCP_REPLY.fullmatch(line) else one_line(line)).encode(errors="replace")
         if len(data) > MAX_OUTGOING:
             data = data[:MAX_OUTGOING].decode(errors="ignore").encode()
@@ -123,6 +123,6 @@ class Wire(AioConnection):  # type: ignore[misc]
             self.transport.write(data)
 
     def drop(self) -> None:
-        """Abort rather than close, which would wait for ever on a peer that has gone silent."""
+        """Abort the connection, since closing it would wait for ever on a peer that has gone silent."""
         if self.transport:
             self.transport.abort()
