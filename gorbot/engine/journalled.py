@@ -197,10 +197,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
 
     def left(self, network: Network, channel: str) -> None:
         for held in self.held_in(network, channel):
-            held.away_since = held.away_since or self._last_heard(network)
-
-    def _last_heard(self, network: Network) -> int:
-        return self.engine.clock() - round(network.link.silence() * SECOND)
+            held.away_since = held.away_since or network.last_heard(self.engine.clock())
 
     def _alarms(self) -> list[tuple[int, Held[S]]]:
         present = (held for held in self.held.values() if held.away_since is None)
@@ -248,7 +245,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
             with self.engine.transaction.guard("noting the time"):
                 self.engine.transaction.schedule()
                 for (name, channel), network in rooms.items():
-                    self.engine.journals.mark_alive(name, channel, self._last_heard(network))
+                    self.engine.journals.mark_alive(name, channel, network.last_heard(self.engine.clock()))
 
 
 def narrowed(candidates: Sequence[Held[S]], *preferences: Callable[[Held[S]], object]) -> Sequence[Held[S]]:

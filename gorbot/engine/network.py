@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from gorbot.base.messages import Message
 from gorbot.base.notes import Note, Refusal
-from gorbot.base.text import channel_key, clip, nearest
+from gorbot.base.text import SECOND, channel_key, clip, nearest
 from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Room
 from gorbot.engine.people.identities import Identities
@@ -31,17 +31,15 @@ class Network:
     voice: Narrator
     identities: Identities
     rate_limit: RateLimit
-    set_by_proctors: Rooms | None = None
-    part_in: Callable[[str, User], Part] = lambda tournament, user: ""  # by a fight's `part_of`
+    rooms: Rooms
+    part_in: Callable[[str, User], Part]  # by a fight's `part_of`
 
     @property
     def name(self) -> str:
         return self.settings.name
 
-    @property
-    def rooms(self) -> Rooms:
-        assert self.set_by_proctors is not None
-        return self.set_by_proctors
+    def last_heard(self, now: int) -> int:
+        return now - round(self.link.silence() * SECOND)
 
     def is_bot(self, nick: str) -> bool:
         return self.link.fold(nick) == self.link.fold(self.link.nick)
@@ -57,7 +55,7 @@ class Network:
 
     def room(self, channel: str | None) -> Room:
         """Give a channel's settings as they now stand."""
-        return (self.set_by_proctors or self.settings).room(channel or "")
+        return self.rooms.room(channel or "")
 
     def worded(self, said: Note | Message, channel: str | None) -> Message:
         """Give a message with its commands as they are typed in this channel, or else in all of them."""

@@ -185,7 +185,7 @@ class OpenFights:
         self, sitting: Sitting, command: Command, seats: Mapping[str, Party | None] | None = None
     ) -> list[Step]:
         """Decide, journal and announce. `seats` take effect only if the command is not refused."""
-        steps = decide(sitting.fight, command, self.around(sitting.network, sitting))
+        steps = self.trial(sitting, command)
         if steps:
             self.take(sitting, steps, seats or {})
         return steps

@@ -95,7 +95,7 @@ class Timekeeper:
                 self._muted.pop(number, None)
             elif number not in self._away:
                 self._muted[number] = self._clock()
-            self._away.setdefault(number, self._last_heard(network))
+            self._away.setdefault(number, network.last_heard(self._clock()))
 
     def excuse(self, sitting: Sitting) -> None:
         """Count the bot as away from a fight, so that nobody is late. The time is given back once it takes moves."""
@@ -168,9 +168,6 @@ class Timekeeper:
                 self._open_fights.act(
                     sitting, partial(clocks.notice, name=name, present=sitting.is_present(name))
                 )
-
-    def _last_heard(self, network: Network) -> int:
-        return self._clock() - round(network.link.silence() * SECOND)
 
     def tick(self) -> None:
         now = self._clock()
@@ -261,4 +258,4 @@ class Timekeeper:
             with self._transaction.guard("noting the time"):
                 self._transaction.schedule()
                 for (name, channel), network in rooms.items():
-                    self._journals.mark_alive(name, channel, self._last_heard(network))
+                    self._journals.mark_alive(name, channel, network.last_heard(self._clock()))

@@ -13,18 +13,8 @@ class Jobs:
         voice = Narrator(
             engine.library.catalogue, lambda: engine.settings.networks[0].nick, engine.settings.site
         )
-        self._sender = MailSender(engine, server, voice)
-        self._writer = TranscriptWriter(engine, voice)
-        self._watcher = DatabaseWatcher(engine)
-
-    async def send_letter(self) -> bool:
-        return await self._sender.send_letter()
-
-    async def file_fight(self) -> bool:
-        return await self._writer.file_fight()
-
-    async def watch_database(self) -> bool:
-        return await self._watcher.watch()
-
-    async def back_up(self) -> bool:
-        return await self._watcher.back_up()
+        watcher = DatabaseWatcher(engine)
+        self.send_letter = MailSender(engine, server, voice).send_letter
+        self.file_fight = TranscriptWriter(engine, voice).file_fight
+        self.watch_database = watcher.watch
+        self.back_up = watcher.back_up

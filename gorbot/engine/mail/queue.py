@@ -127,15 +127,12 @@ class MailQueue:
         return mailed
 
     def decided(self, decided: Decided) -> None:
+        fight = decided.sitting.fight
         if decided.ended:
-            self.fight_ended(decided.sitting)
+            if fight.terms.stakes in ("death", "capture") and fight.published and fight.game is not None:
+                self.send_to_parties(decided.sitting, delay=LAST_WORDS)
         elif decided.reviewed:
             self.send_to_parties(decided.sitting)
-
-    def fight_ended(self, sitting: Sitting) -> None:
-        fight = sitting.fight
-        if fight.terms.stakes in ("death", "capture") and fight.published and fight.game is not None:
-            self.send_to_parties(sitting, delay=LAST_WORDS)
 
     def book_retry(self, letter: Row[Any]) -> None:
         self.letters.postpone(letter.id, self._clock() + retry_after(letter.attempts))

@@ -30,7 +30,6 @@ from gorbot.platforms.seam import Link, Listener, Outgoing, Urgency, User
 REGISTER_WITHIN = 60  # seconds
 PING_AFTER = 20
 DEAD_AFTER = 75
-REGAIN_EVERY = own_user.REGAIN_EVERY
 LONGEST_USERHOST = 12 + 1 + 64
 LONGEST_NICK = 32
 _NO_NETWORK = "the bouncer is not connected to the network"
