@@ -56,9 +56,10 @@ def equipped(
     """Give a fighter their kit. Unless the terms leave it open, all are alike but for a weapon that is for show."""
     check_known(typed, enrolling.rules.kit_terms)
     bound = conditions.kit
+    fixed = [f"{term}={value}" for term, value in bound.items()]
     for term in typed.keys() & bound.keys():
         if typed[term].lower() != bound[term].lower():
-            raise Refusal("arranged.fixed_kit", term=term, terms=[f"{key}={bound[key]}" for key in bound])
+            raise Refusal("arranged.fixed_kit", term=term, terms=fixed)
     if conditions.any_kit and enrolling.rules.npc_term not in bound:
         return enrolling.equipped(player, {**typed, **bound})
     nobody = player.model_copy(update={"character": None, "bonus": 0})
@@ -66,8 +67,7 @@ def equipped(
     alike = enrolling.equipped(nobody, {**shown, **bound})
     for term in typed:
         if enrolling.equipped(nobody, {**shown, term: typed[term], **bound}) != alike:
-            terms = [f"{key}={bound[key]}" for key in bound]
-            raise Refusal("arranged.fixed_kit" if bound else "arranged.alike", term=term, terms=terms)
+            raise Refusal("arranged.fixed_kit" if bound else "arranged.alike", term=term, terms=fixed)
     return alike.model_copy(update={"character": player.character})
 
 

@@ -47,11 +47,13 @@ class Delivery:
     def resume(self, network: str) -> None:
         """Send again whatever the last run left."""
         for line in self._stored:
-            if line.network == network and line.created_at < self._clock() - KEEP_FOR:
+            if line.network != network:
+                continue
+            if line.created_at < self._clock() - KEEP_FOR:
                 self._done.append(line.id)
-            elif line.network == network and line.summons:
+            elif line.summons:
                 self._park(line)
-            elif line.network == network:
+            else:
                 self._hand_over(line)
         self._stored = [line for line in self._stored if line.network != network]
 
@@ -145,10 +147,9 @@ class Delivery:
 
         def nick() -> str | None:
             # A receipt or a brief tells of a move, so a connection that only matches its person never gets it.
-            secret, identities = line.priority == Priority.PLAY, network.identities
-            user = identities.proven_user(line.person) or (
-                None if secret else identities.user_of(line.person)
-            )
+            user = network.identities.proven_user(line.person)
+            if user is None and line.priority != Priority.PLAY:
+                user = network.identities.user_of(line.person)
             return user.nick if user else None
 
         share = self._share_of(network, line.fight) if line.fight else Share

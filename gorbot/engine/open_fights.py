@@ -203,9 +203,8 @@ class OpenFights:
 
     def move_seats(self, earlier: int, person: int) -> None:
         for sitting in self.of(earlier):
-            if (name := sitting.name_of(earlier)) and sitting.name_of(person) == sitting.name_of(
-                person, "former"
-            ):
+            has_no_seat = sitting.name_of(person) == sitting.name_of(person, "former")
+            if (name := sitting.name_of(earlier)) and has_no_seat:
                 self._seat(sitting, {name: Party(sitting.parties[name].role, person)})
 
     def take(self, sitting: Sitting, steps: Sequence[Step], seats: Mapping[str, Party | None]) -> None:
@@ -228,17 +227,14 @@ class OpenFights:
         for line in lines:
             text = sitting.network.worded(line.message, sitting.channel)
             priority = Priority.PLAY if line.urgent and fight.game is not None else Priority.NEWS
-            to = (
-                sitting.channel
-                if line.to is None
-                else sitting.parties[line.to].person
-                if line.to in sitting.parties
-                else None
-            )
-            if line.urgent and line.to and line.to in sitting.parties:
-                to = sitting.hearer(line.to)
+            to: str | int | None = None
+            if line.to is None:
+                to = sitting.channel
+            elif line.to in sitting.parties:
+                to = sitting.hearer(line.to) if line.urgent else sitting.parties[line.to].person
             if line.passing and line.to and (user := sitting.user_of(line.to)):
-                wanted = self.answers.while_true(*[move_of(fight.id, line.to)] * line.refuses)
+                topics = [move_of(fight.id, line.to)] if line.refuses else []
+                wanted = self.answers.while_true(*topics)
                 self._transaction.after(
                     partial(sitting.network.tell, user, text, Priority.ANSWER, None, wanted)
                 )
@@ -264,11 +260,8 @@ class OpenFights:
             else:
                 self._journals.unseat(sitting.fight.number, name)
         self._transaction.undo(partial(self._set, sitting, sitting.fight, sitting.parties))
-        self._set(
-            sitting,
-            sitting.fight,
-            {name: party for name, party in {**sitting.parties, **changes}.items() if party},
-        )
+        parties = {name: party for name, party in {**sitting.parties, **changes}.items() if party}
+        self._set(sitting, sitting.fight, parties)
 
     def _set(self, sitting: Sitting, fight: Fight, parties: Mapping[str, Party]) -> None:
         refile = parties is not sitting.parties or (fight.ended is None) != (fight.number in self.sittings)

@@ -39,10 +39,8 @@ def is_proctor(sitting: Sitting, user: User, person: int | None) -> bool:
 
 def require_no_entrant(sitting: Sitting, user: User, person: int | None) -> None:
     """Refuse someone who has entered a tournament, and so cannot rule in another of its bouts."""
-    if (
-        not sitting.name_of(person, "fighter", "former")
-        and sitting.network.part_in(sitting.fight.part_of, user) == "entrant"
-    ):
+    fought = sitting.name_of(person, "fighter", "former")
+    if not fought and sitting.network.part_in(sitting.fight.part_of, user) == "entrant":
         raise Refusal("tourney.entrant", id=sitting.fight.part_of)
 
 
@@ -65,9 +63,8 @@ def must_assent(sitting: Sitting, ruler: Authority, ruling: Sequence[Step]) -> l
 
 
 def require_reader(sitting: Sitting, user: User, person: int | None) -> None:
-    if not sitting.name_of(person, "fighter", "former", "proctor", "official") and not is_proctor(
-        sitting, user, person
-    ):
+    took_part = sitting.name_of(person, "fighter", "former", "proctor", "official")
+    if not took_part and not is_proctor(sitting, user, person):
         raise Refusal("log.not_yours", fight=sitting.fight.id)
 
 

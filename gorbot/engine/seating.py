@@ -15,10 +15,9 @@ def require_may_sit(
     """Refuse a person who may not take this seat now. `joining` is a newcomer, or None if the seat is taken over."""
     fight, network = sitting.fight, sitting.network
     user = network.identities.user_of(person)
-    has_a_part = sitting.name_of(person) not in (
-        (None,) if joining else (None, sitting.name_of(person, "former"))
-    )
-    if not user or has_a_part:
+    part = sitting.name_of(person)
+    comes_back = not joining and part == sitting.name_of(person, "former")
+    if not user or (part is not None and not comes_back):
         raise Refusal("admit.nobody", nick=user.nick if user else name, fight=fight.id)
     Enrolment(engine, network, sitting.channel, fight.rules, fight.terms).check(user)
     if joining:

@@ -56,11 +56,8 @@ class Sitting:
         """
         identities, fight = self.network.identities, self.fight
         users = identities.users_of(self.parties[name].person) if name in self.parties else []
-        only_asked = (
-            name in fight.players and fight.players[name].kit is None
-        )  # accepting checks the character
-        if only_asked:
-            return users
+        if name in fight.players and fight.players[name].kit is None:
+            return users  # they are only challenged, and accepting checks the character
         proven = [user for user in users if self.is_proven(name, user)]
         if proven or fight.terms.high_stakes or name in fight.officials:
             return proven or [user for user in users if identities.is_in_doubt(user)]

@@ -113,9 +113,8 @@ class Timekeeper:
             return
         since = self._away[number]
         if not sitting.network.link.is_in(sitting.channel):
-            if (
-                self._clock() - max(since, sitting.fight.last_at) >= SECOND
-            ):  # or this line could be found late
+            # Give back the time so far, or the line that is being handled could be found late.
+            if self._clock() - max(since, sitting.fight.last_at) >= SECOND:
                 self._open_fights.act(sitting, partial(self._give_back, since=since))
             return
         self._transaction.undo(partial(self._away.__setitem__, number, since))

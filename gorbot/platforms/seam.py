@@ -44,9 +44,7 @@ class Priority(IntEnum):
 class Urgency(IntEnum):
     """How soon a sign-on time is needed."""
 
-    FOR_LATER = (
-        0  # in case of a crash: it is asked ahead of the bot's answer, and their next lines wait a little
-    )
+    FOR_LATER = 0  # in case of a crash: it is asked before the bot answers, and their next lines wait a bit
     BEFORE_HEARING = 1  # the user's lines wait for it
     NOW = 2  # and so does a fight
 

@@ -28,12 +28,10 @@ def cause(frame: FrameType | None) -> str:
 
 async def watch_for_stalls() -> None:
     """Log each stall with its cause, which a second thread looks for while the loop is stuck."""
-    loop_thread, beat_at, causes, stop = (
-        threading.get_ident(),
-        time.monotonic(),
-        list[str](),
-        threading.Event(),
-    )
+    loop_thread = threading.get_ident()
+    beat_at = time.monotonic()
+    causes: list[str] = []
+    stop = threading.Event()
 
     def look() -> None:
         while not stop.wait(BEAT):

@@ -37,7 +37,8 @@ class SteadyClock:
         read_at = self._monotonic()
         # On Windows, and in a paused virtual machine, the monotonic clock runs on through a sleep.
         passed = (read_at - self._read_at) * SECOND
-        self._now += 0 if passed > LONGEST_GAP else passed * (1 - SLOWING * self._ahead)
+        if passed <= LONGEST_GAP:
+            self._now += passed * (1 - SLOWING) if self._ahead else passed
         self._read_at = read_at
         return round(self._now)
 

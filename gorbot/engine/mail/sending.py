@@ -97,9 +97,8 @@ class MailSender:
         try:
             await off_loop(partial(smtp.deliver, server, letter))
         except MailProblem as problem:
-            log.warning(
-                "Mail: a letter that tells of an erasure did not go."
-            )  # the cause may name the address
+            # The cause is left out, since it may name the address.
+            log.warning("Mail: a letter that tells of an erasure did not go.")
             if not problem.permanent and now - farewell.created_at < GIVE_UP_AFTER:
                 return
         self._engine.mail_queue.farewells.remove(farewell)

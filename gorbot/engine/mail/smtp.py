@@ -15,10 +15,7 @@ from email.utils import formatdate, make_msgid
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from gorbot.base.addresses import (
-    MailProblem,
-    read_sender,
-)
+from gorbot.base.addresses import MailProblem, read_sender
 from gorbot.base.certificates import distrust
 from gorbot.config.hosts import in_dns, refuse_in_clear
 from gorbot.config.settings import Mail

@@ -15,12 +15,10 @@ def give_phrase(engine: Engine, network: Network, user: User, key: str = "recove
     identities = network.identities
     who, made = identities.require_proven(user), phrases.make(engine.entropy(phrases.RANDOM_BYTES))
     engine.people.set_phrase(who, phrases.hashed(made))
-    claimant = who != identities.find(user)
-    said = [
-        note("proof.phrase_given" if claimant else key, phrase=made),
-        *[note("proof.from_now_on")] * claimant,
-    ]
-    text = network.plain(*said)
+    if who == identities.find(user):
+        text = network.plain(note(key, phrase=made))
+    else:  # a claimant
+        text = network.plain(note("proof.phrase_given", phrase=made), note("proof.from_now_on"))
     engine.transaction.after(partial(network.tell, user, text, Priority.NEWS))  # an answer might be shed
 
 

@@ -27,11 +27,9 @@ def prototypes() -> dict[int, str]:
 
     def without_names(pairs: list[tuple[str, Any]]) -> Any:
         """Drop the letters' names as the file is read, since they would take 6 MB."""
-        return (
-            {key.strip("\u200e"): held for key, held in pairs}
-            if len(pairs) > 2
-            else dict(pairs)["c"].strip("\u200e")
-        )
+        if len(pairs) > 2:
+            return {key.strip("\u200e"): held for key, held in pairs}
+        return dict(pairs)["c"].strip("\u200e")
 
     # The library lists every pair both ways, and a prototype lists all that look like it.
     text = Path(path("confusables.json")).read_text(encoding="utf-8")
@@ -70,9 +68,8 @@ def require_free(engine: Engine, network: Network, user: User, person: int, name
     called = engine.characters.called(network.name, name)
     own = [one for one in called if one.person == person]
     # Whoever has fought under this nick, or has the account, is not kept out by someone who took it first.
-    entitled = any(engine.characters.has_record(one.id) for one in own) or name_key(
-        user.account or ""
-    ) == name_key(name)
+    has_the_account = name_key(user.account or "") == name_key(name)
+    entitled = has_the_account or any(engine.characters.has_record(one.id) for one in own)
     holder = network.link.user(name)
     held = holder is not None and holder.session != user.session and network.identities.find(holder) != person
     owned = any(

@@ -49,11 +49,11 @@ def way_back(
         return None
     renumbered = _renumbered(engine, network, user) if asked and user.nick[-1].isdigit() else []
     for earlier in (*namesakes(engine, network, user.nick), *renumbered):
-        seat = next((b for b in engine.open_fights.of(earlier) if b.name_of(earlier, "fighter")), None)
+        seat = next((s for s in engine.open_fights.of(earlier) if s.name_of(earlier, "fighter")), None)
         absent = network.identities.user_of(earlier) is None
         account = engine.people.account_of(earlier)
         # One who is still here may be a connection that has yet to time out.
-        likely = (seat or absent) if not to_a_seat else (seat and absent)
+        likely = (seat and absent) if to_a_seat else (seat or absent)
         if earlier != person and likely and not (account and user.account):
             name = (seat and seat.name_of(earlier)) or _name_for(engine, network, user, earlier)
             who = (
@@ -115,10 +115,10 @@ def may_act(sitting: Sitting, user: User, person: int | None) -> bool:
 def shut_out(engine: Engine, network: Network, user: User) -> Note | None:
     """Give what to tell someone who matches a fighter or a caller, and must prove it before they can go on."""
     person = network.identities.find(user)
-    sitting = next(
-        (sitting for sitting in engine.open_fights.of(person) if not may_act(sitting, user, person)), None
-    )
-    return kept_out_of(engine, sitting, user) if sitting else None
+    for sitting in engine.open_fights.of(person):
+        if not may_act(sitting, user, person):
+            return kept_out_of(engine, sitting, user)
+    return None
 
 
 def welcome(engine: Engine, network: Network, user: User) -> None:

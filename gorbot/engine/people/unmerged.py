@@ -97,10 +97,7 @@ class Unmerged(Feature):
         if not fight.ended or fight.counts():
             # Nobody rules in their own fight, so the bot does it for a proctor who had a part in this one.
             had_a_part = proctor in fight.rulers or free_name(proctor, sitting) != proctor
-            by = (
-                proctor
-                if proctor and not had_a_part
-                else free_name(network.link.nick, sitting, list(fight.rulers))
-            )
+            bot = free_name(network.link.nick, sitting, list(fight.rulers))
+            by = proctor if proctor and not had_a_part else bot
             why = network.voice.say(note("merge.fought_since"))
             engine.open_fights.act(sitting, partial(rulings.void, by=by, reason=why))

@@ -103,7 +103,7 @@ class Channels:
 
     def ask_who(self, room: Room) -> None:
         extended = "WHOX" in self._roster.features.tokens
-        room.questions.append(f"WHO {room.name}" + f" %tcuhnfa,{_WHOX_TOKEN}" * extended)
+        room.questions.append(f"WHO {room.name} %tcuhnfa,{_WHOX_TOKEN}" if extended else f"WHO {room.name}")
         if not self._sender.has_commands():
             self._ask(room)
 

@@ -42,9 +42,7 @@ class History:
             self._skew = sent - self._wall_clock()
 
     def is_replay(self, message: Received, channel: str) -> bool:
-        if (
-            message.nick == "***"
-        ):  # ZNC brackets its playback with these, for clients that have no server-time
+        if message.nick == "***":  # ZNC brackets its playback so, for clients that have no server-time
             starts = "complete" not in message.param(1).lower()
             self._playing_back = self._playing_back | {channel} if starts else self._playing_back - {channel}
             return True

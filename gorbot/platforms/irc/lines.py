@@ -52,7 +52,7 @@ def lay_out(message: Message, width: int) -> list[str]:
             parts = [piece for part in parts for piece in wrap(part.split(" "), " ", width - _TAG_AND_SEAL)]
             parts.append(f"seal {message.seal}")
         pieces = wrap(parts, message.joiner, width - len(message.tag) - 1)
-        tagged = [f"{message.tag} {piece}" for piece in pieces] or [message.tag] * bool(message.tag)
+        tagged = [f"{message.tag} {piece}" for piece in pieces] or ([message.tag] if message.tag else [])
         lines = [*wrap([*message.prose.split(), *message.items, *tagged[:1]], " ", width), *tagged[1:]]
     return [piece for line in lines for piece in split_bytes(one_line(line), width)]
 

@@ -293,7 +293,8 @@ class IrcLink(Link):
             self._sender.echoed(self._roster.features.named(target), message.param(1))
         elif (room or private) and not self._history.is_replay(message, room.name if room else ""):
             if room and room.standing is Standing.SYNCING:
-                room.held += [message] * (len(room.held) < MAX_HELD)
+                if len(room.held) < MAX_HELD:
+                    room.held.append(message)
             elif self.registered and (room is None or room.standing is not Standing.OUT):
                 self._pass_on(message, room)
 
@@ -356,9 +357,8 @@ class IrcLink(Link):
             case "CHGHOST" if user:
                 self._roster.change(user, replace(user, origin=f"{message.param(0)}@{message.param(1)}"))
             case "ACCOUNT" if user and self._follows_accounts():
-                self._roster.change(
-                    user, replace(user, account=None if message.param(0) in ("*", "") else message.param(0))
-                )
+                account = None if message.param(0) in ("*", "") else message.param(0)
+                self._roster.change(user, replace(user, account=account))
             case "QUIT" if user:
                 split = _NETSPLIT.fullmatch(message.param(0))
                 self._roster.remove(user if split else replace(user, signed_on=None))

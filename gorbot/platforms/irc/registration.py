@@ -158,7 +158,8 @@ class Registration:
     def _request(self) -> None:
         if self._server.sasl and "sasl" not in self._offered:
             raise self._no_services("SASL")
-        if wanted := [cap for cap in WANTED if cap in self._offered] + ["sasl"] * bool(self._server.sasl):
+        usable = (*WANTED, "sasl") if self._server.sasl else WANTED
+        if wanted := [cap for cap in usable if cap in self._offered]:
             self._write(f"CAP REQ :{' '.join(wanted)}")
         else:
             self._finish_negotiating()

@@ -168,9 +168,8 @@ class Sender:
     def _transmit(self, piece: Piece, target: str, text: str) -> Sent:
         sent = Sent(piece, text, self._fold(target), self._clock(), self.echoes and not self._echoes_lag)
         # With a checkpoint between two lines, an error is known to be about one of them. It costs a line.
-        worth_it = (
-            self.may_filter and not self._server.lines_per_second
-        ) or sent.target in self._flight.selective
+        unpaced = not self._server.lines_per_second
+        worth_it = (self.may_filter and unpaced) or sent.target in self._flight.selective
         if sent.channel and not sent.echoes and worth_it and sent.target in self._flight.unchecked:
             self._checkpoint()
         self.at_once(f"PRIVMSG {target} :{text}")

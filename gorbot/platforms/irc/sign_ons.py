@@ -76,7 +76,8 @@ class SignOns:
             self._heard(line)
         else:
             question.held_since = min(question.held_since, self._clock())
-            question.held += [line] * (len(question.held) < MAX_HELD)
+            if len(question.held) < MAX_HELD:
+                question.held.append(line)
             self._let_through(question)
             self._ask_next()
 
@@ -127,11 +128,8 @@ class SignOns:
 
     def observe(self, message: Received) -> bool:
         """Take in a line if it is part of the answer, and say whether it was."""
-        if (
-            message.command == "317"
-            and (late := self._roster.user(message.param(1)))
-            and late.signed_on == UNTOLD
-        ):
+        late = self._roster.user(message.param(1)) if message.command == "317" else None
+        if late and late.signed_on == UNTOLD:
             self._roster.change(late, replace(late, signed_on=_time_in(message)))
         if self._asking is None:
             return False
