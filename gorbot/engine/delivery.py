@@ -12,7 +12,7 @@ from gorbot.engine.transaction import Transaction
 from gorbot.platforms.seam import Outgoing, Priority, Share
 from gorbot.store.outbox import Outbox, Pending
 
-MAX_PARKED = 5  # lines kept for one absent person
+MAX_PARKED = 5  # messages kept for one absent person
 KEEP_FOR = 7 * DAY
 TOLERATED_DELAY = SECOND
 
@@ -42,20 +42,20 @@ class Delivery:
         self._done: list[int] = []
         self._next_expiry = 0
         self._delays: dict[int, int] = {}
-        self._warnings: dict[int, int] = {}  # fight -> the line that warns of its clock
+        self._warnings: dict[int, int] = {}  # fight -> the message that warns of its clock
 
     def resume(self, network: str) -> None:
         """Send again whatever the last run left."""
-        for line in self._stored:
-            if line.network != network:
+        for pending in self._stored:
+            if pending.network != network:
                 continue
-            if line.created_at < self._clock() - KEEP_FOR:
-                self._done.append(line.id)
-            elif line.summons:
-                self._park(line)
+            if pending.created_at < self._clock() - KEEP_FOR:
+                self._done.append(pending.id)
+            elif pending.summons:
+                self._park(pending)
             else:
-                self._hand_over(line)
-        self._stored = [line for line in self._stored if line.network != network]
+                self._hand_over(pending)
+        self._stored = [pending for pending in self._stored if pending.network != network]
 
     def post(
         self,
@@ -72,13 +72,13 @@ class Delivery:
         """
         self._last_id += 1
         channel, person = (to, None) if isinstance(to, str) else (None, to)
-        line = Pending(
+        pending = Pending(
             self._last_id, network, fight, channel, person, said, int(priority), self._clock(), summons
         )
-        self._transaction.undo(partial(self._strike, line))
-        self._unsent[fight][line.id] = line
-        self._transaction.lines.append(line)
-        self._transaction.after(partial(self._hand_over, line))
+        self._transaction.undo(partial(self._strike, pending))
+        self._unsent[fight][pending.id] = pending
+        self._transaction.messages.append(pending)
+        self._transaction.after(partial(self._hand_over, pending))
 
     def backlog(self, fight: int) -> int:
         return len(self._unsent.get(fight, ()))
@@ -87,12 +87,12 @@ class Delivery:
     def last_posted(self) -> int:
         return self._last_id
 
-    def is_waiting(self, fight: int | None, line: int) -> bool:
-        return line in self._unsent.get(fight, ())
+    def is_waiting(self, fight: int | None, message_id: int) -> bool:
+        return message_id in self._unsent.get(fight, ())
 
     def result_is_out(self, fight: int) -> bool:
         unsent = self._unsent.get(fight, {}).values()
-        return not any(line.channel and line.priority == Priority.PLAY for line in unsent)
+        return not any(pending.channel and pending.priority == Priority.PLAY for pending in unsent)
 
     def mark_warning(self, fight: int) -> None:
         """Note that the message just posted says how much time is left, so that the time starts when it is sent."""
@@ -115,13 +115,15 @@ class Delivery:
 
     def welcome(self, person: int) -> None:
         """Send what was kept for a person while they were away."""
-        lines = self._parked.pop(person, [])
-        for line in lines:
-            if line.summons:
-                self._done.append(line.id)
+        parked = self._parked.pop(person, [])
+        for pending in parked:
+            if pending.summons:
+                self._done.append(pending.id)
             else:
-                self._hand_over(line)
-        for network, journal in dict.fromkeys((line.network, line.summons) for line in lines if line.summons):
+                self._hand_over(pending)
+        for network, journal in dict.fromkeys(
+            (pending.network, pending.summons) for pending in parked if pending.summons
+        ):
             self._summon(self._networks[network], journal, person)
 
     def forget(self, person: int) -> None:
@@ -138,69 +140,71 @@ class Delivery:
 
     def _expire(self) -> None:
         self._next_expiry = self._clock() + DAY
-        for person, lines in list(self._parked.items()):
-            if lines[-1].created_at < self._clock() - KEEP_FOR:
-                self._done += [line.id for line in self._parked.pop(person)]
+        for person, parked in list(self._parked.items()):
+            if parked[-1].created_at < self._clock() - KEEP_FOR:
+                self._done += [pending.id for pending in self._parked.pop(person)]
 
-    def _hand_over(self, line: Pending) -> None:
-        network = self._networks[line.network]
+    def _hand_over(self, pending: Pending) -> None:
+        network = self._networks[pending.network]
 
         def nick() -> str | None:
             # A receipt or a brief tells of a move, so a connection that only matches its person never gets it.
-            user = network.identities.proven_user(line.person)
-            if user is None and line.priority != Priority.PLAY:
-                user = network.identities.user_of(line.person)
+            user = network.identities.proven_user(pending.person)
+            if user is None and pending.priority != Priority.PLAY:
+                user = network.identities.user_of(pending.person)
             return user.nick if user else None
 
-        share = self._share_of(network, line.fight) if line.fight else Share
-        self._await(line)
+        share = self._share_of(network, pending.fight) if pending.fight else Share
+        self._await(pending)
         network.link.send(
             Outgoing(
-                line.channel or nick,
-                line.said,
-                Priority(line.priority),
-                lane=f"fight {line.fight}" if line.fight else f"notices to {line.channel or line.person}",
-                sent=partial(self._sent, line, share),
-                confirmed=partial(self._finish, line),
-                undeliverable=partial(self._park, line),
-                refused=partial(self._await, line),
-                abandoned=partial(self._abandon, line),
+                pending.channel or nick,
+                pending.said,
+                Priority(pending.priority),
+                lane=f"fight {pending.fight}"
+                if pending.fight
+                else f"notices to {pending.channel or pending.person}",
+                sent=partial(self._sent, pending, share),
+                confirmed=partial(self._finish, pending),
+                undeliverable=partial(self._park, pending),
+                refused=partial(self._await, pending),
+                abandoned=partial(self._abandon, pending),
                 share=share,
             )
         )
 
-    def _await(self, line: Pending) -> None:
-        self._unsent[line.fight][line.id] = line
+    def _await(self, pending: Pending) -> None:
+        self._unsent[pending.fight][pending.id] = pending
 
-    def _finish(self, line: Pending) -> None:
-        self._sent(line)  # it still counts as unsent if it was ever refused
-        self._done.append(line.id)
+    def _finish(self, pending: Pending) -> None:
+        self._sent(pending)  # it still counts as unsent if it was ever refused
+        self._done.append(pending.id)
 
-    def _strike(self, line: Pending) -> bool:
-        unsent = self._unsent[line.fight]
-        struck = unsent.pop(line.id, None) is not None
+    def _strike(self, pending: Pending) -> bool:
+        unsent = self._unsent[pending.fight]
+        struck = unsent.pop(pending.id, None) is not None
         if not unsent:
-            del self._unsent[line.fight]
+            del self._unsent[pending.fight]
         return struck
 
-    def _sent(self, line: Pending, share: Callable[[], Share] = Share) -> None:
-        if self._strike(line) and line.channel and line.fight:
-            warned = self._warnings.get(line.fight) == line.id and self._warnings.pop(line.fight)
-            if warned or line.priority == Priority.PLAY or share().spare:
-                self.add_delay(line.fight, self._clock() - line.created_at)
+    def _sent(self, pending: Pending, share: Callable[[], Share] = Share) -> None:
+        if self._strike(pending) and pending.channel and pending.fight:
+            warned = self._warnings.get(pending.fight) == pending.id and self._warnings.pop(pending.fight)
+            if warned or pending.priority == Priority.PLAY or share().spare:
+                self.add_delay(pending.fight, self._clock() - pending.created_at)
 
-    def _abandon(self, line: Pending) -> None:
+    def _abandon(self, pending: Pending) -> None:
         """Send the fighters what their channel will never take, so that a word filter cannot hide their fight."""
-        self._finish(line)
+        self._finish(pending)
         with self._transaction.guard("passing on a refused line"):
-            for person in self._people_of(line.fight) if line.channel and line.fight else ():
-                self.post(line.network, line.fight, person, line.said, Priority.NEWS)
+            for person in self._people_of(pending.fight) if pending.channel and pending.fight else ():
+                self.post(pending.network, pending.fight, person, pending.said, Priority.NEWS)
 
-    def _park(self, line: Pending) -> None:
+    def _park(self, pending: Pending) -> None:
         """Keep a message for a person who cannot be reached, and drop their oldest if there are too many."""
-        assert line.person is not None
-        self._strike(line)
-        parked = self._parked[line.person]
-        insort(parked, line, key=lambda one: one.id)  # fights take turns, so they do not come in order
+        assert pending.person is not None
+        self._strike(pending)
+        parked = self._parked[pending.person]
+        insort(parked, pending, key=lambda one: one.id)  # fights take turns, so they do not come in order
         if len(parked) > MAX_PARKED:
             self._done.append(parked.pop(0).id)

@@ -20,7 +20,7 @@ from gorbot.store.people.characters import Character
 
 MAX_CHALLENGES = 5  # unanswered, from one person
 MAX_OPEN_FIGHTS = 5000
-MAX_WAITING_LINES = 2000
+MAX_BACKLOG = 2000
 SEED_BYTES = 32
 
 
@@ -126,7 +126,7 @@ def open_fight(
         raise Refusal("challenge.too_fast")
     if len(fights.sittings) >= MAX_OPEN_FIGHTS:
         raise Refusal("fight.too_many", limit=MAX_OPEN_FIGHTS)
-    if unannounced and network.link.backlog() >= MAX_WAITING_LINES:  # else one user could shut everyone out
+    if unannounced and network.link.backlog() >= MAX_BACKLOG:  # else one user could shut everyone out
         raise Refusal("error.backlog")
     caller = None
     if agreement.caller and not network.is_bot(agreement.caller):

@@ -55,8 +55,8 @@ class Shares:
         self._journals = journals
         self._delivery = delivery
         self._transaction = transaction
-        self._ended: dict[int, Sitting] = {}  # until their lines are handed over
-        self._openings: dict[int, tuple[Sitting, int]] = {}  # with the last line of the announcement
+        self._ended: dict[int, Sitting] = {}  # until their messages are handed over
+        self._openings: dict[int, tuple[Sitting, int]] = {}  # with the last message of the announcement
 
     def decided(self, decided: Decided) -> None:
         """Note a fight's opening and ending. It is called after all else that posts the fight's messages."""

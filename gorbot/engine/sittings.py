@@ -68,7 +68,7 @@ class Sitting:
         identities, user = self.network.identities, self.user_of(name)
         return identities.proven(user) if user and not identities.is_in_doubt(user) else self.keeper(name)
 
-    def is_awaiting_the_server(self) -> bool:
+    def is_awaiting_sign_on(self) -> bool:
         """Say whether the platform has yet to tell if someone here stayed connected, or their lines wait for that."""
         identities = self.network.identities
         return any(

@@ -22,8 +22,8 @@ from gorbot.platforms.seam import Outgoing, Overhearing, Priority
 from gorbot.store.journals import Journals
 
 HEARTBEAT = 5 * SECOND
-FRESH = 2  # seconds; a server silent for longer is probed before anyone is ruled late
-BRIEF_MUTE = MINUTE  # no reminder follows one, since nothing was missed and the refused lines are said
+FRESH = 2  # seconds; a link that is silent for longer is probed before anyone is ruled late
+BRIEF_MUTE = MINUTE  # no reminder follows one, since nothing was missed and what was refused is sent again
 
 
 def _runs_by_itself(fight: Fight) -> bool:
@@ -228,8 +228,8 @@ class Timekeeper:
                 self.catch_up(sitting)
             elif clocks.finished_poses(sitting.fight, now):  # it makes nobody late, so it is worth no probe
                 self._open_fights.act(sitting, clocks.close_poses)
-            elif self._has_more_to_say(sitting.fight) or sitting.is_awaiting_the_server():
-                pass  # and no probe, which would take the very lines that it is waiting for
+            elif self._has_more_to_say(sitting.fight) or sitting.is_awaiting_sign_on():
+                pass  # and no probe, which would only delay what it is waiting for
             elif link.silence() > FRESH and not _runs_by_itself(sitting.fight):
                 link.probe()
             else:
@@ -249,9 +249,9 @@ class Timekeeper:
     def heartbeat(self) -> None:
         """Note that the bot is listening, so that after a crash the clocks resume from about here."""
         rooms = {
-            (b.network.name, b.channel): b.network
-            for n, b in self._open_fights.sittings.items()
-            if n in self._alarms and n not in self._away
+            (sitting.network.name, sitting.channel): sitting.network
+            for number, sitting in self._open_fights.sittings.items()
+            if number in self._alarms and number not in self._away
         }
         if rooms and not self._transaction.failing:
             with self._transaction.guard("noting the time"):

@@ -23,7 +23,7 @@ class _Mark(NamedTuple):
     """How far the transaction had got when a job began."""
 
     entries: int = 0
-    lines: int = 0
+    messages: int = 0
     after: int = 0
     undo: int = 0
     written: tuple[int, int] = (0, 0)
@@ -44,7 +44,7 @@ class Transaction:
         self._soon = soon
         self._scheduled = False
         self.entries: list[tuple[int, Entry]] = []
-        self.lines: list[Pending] = []
+        self.messages: list[Pending] = []
         self._written = (0, 0)  # how many of each the database has been handed
         self._after: list[Action] = []
         self._undo: list[Action] = []
@@ -71,9 +71,9 @@ class Transaction:
         """Hand the rows gathered so far to the database, uncommitted, so that they can be read back."""
         if entries := self.entries[self._written[0] :]:
             Journals(self._db).append(entries)
-        if lines := self.lines[self._written[1] :]:
-            Outbox(self._db).add(lines)
-        self._written = (len(self.entries), len(self.lines))
+        if messages := self.messages[self._written[1] :]:
+            Outbox(self._db).add(messages)
+        self._written = (len(self.entries), len(self.messages))
 
     @contextmanager
     def guard(self, doing: str, failed: Action = lambda: None) -> Iterator[None]:
@@ -81,7 +81,7 @@ class Transaction:
         number, raw = self._number, driver(self._db)
         mark = _Mark(
             len(self.entries),
-            len(self.lines),
+            len(self.messages),
             len(self._after),
             len(self._undo),
             self._written,
@@ -121,7 +121,7 @@ class Transaction:
             log.warning("The database takes writes again.")
             self.failing = False
         after, self._after, self._undo = self._after, [], []
-        self.entries, self.lines, self._written = [], [], (0, 0)
+        self.entries, self.messages, self._written = [], [], (0, 0)
         self._number += 1
         waiting = deque(after)
         while waiting:  # one guard serves until an action fails or writes
@@ -144,7 +144,7 @@ class Transaction:
         else:
             roll_back(self._db)
         undo = self._undo[mark.undo :]
-        del self.entries[mark.entries :], self.lines[mark.lines :]
+        del self.entries[mark.entries :], self.messages[mark.messages :]
         del self._after[mark.after :], self._undo[mark.undo :]
         self._written = mark.written
         for action in reversed(undo):

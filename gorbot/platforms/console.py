@@ -104,14 +104,14 @@ class ConsoleLink(Link):
     def source_of(self, origin: str) -> str:
         return origin
 
-    def send(self, line: Outgoing) -> None:
-        target = line.to if isinstance(line.to, str) else line.to()
+    def send(self, message: Outgoing) -> None:
+        target = message.to if isinstance(message.to, str) else message.to()
         if target is None:
-            line.undeliverable()
+            message.undeliverable()
             return
-        self._show(target, line.said)
-        line.sent()
-        line.confirmed()
+        self._show(target, message.said)
+        message.sent()
+        message.confirmed()
 
     def backlog(self) -> int:
         return 0

@@ -13,7 +13,7 @@ from typing import Protocol, runtime_checkable
 from gorbot.base.messages import Message
 
 _COMMAND = re.compile(r"(?<![^\s(])!(?=[a-z]{2})")
-UNTOLD = 0  # the sign-on time on a server that does not give it
+UNTOLD = 0  # the sign-on time on a network that does not give it
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class User:
     nick: str
     origin: str  # where they connect from, which the bot only compares
     account: str | None = None
-    signed_on: int | None = None  # in the server's seconds, once it has been asked
+    signed_on: int | None = None  # in the network's seconds, once it has been asked
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Heard:
 class Priority(IntEnum):
     PLAY = 0  # results, cues and receipts
     NEWS = 1  # whatever else a fight announces
-    ANSWER = 2  # why a fighter's move was not taken; from here down, lines are merged or shed under pressure
+    ANSWER = 2  # why a fighter's move was not taken; from here down, messages may be merged or shed
     CHATTER = 3  # help and other errors
 
 
@@ -66,12 +66,12 @@ class Outgoing:
     to: str | Callable[[], str | None]  # a channel, or a way to find a person's nick at the moment of sending
     said: Message
     priority: Priority
-    lane: str  # lines keep their order within a lane, and lanes take turns
+    lane: str  # messages keep their order within a lane, and lanes take turns
     sent: Callable[[], None] = _nothing  # again, if it has to be repeated
-    confirmed: Callable[[], None] = _nothing  # the server is known to have taken it
+    confirmed: Callable[[], None] = _nothing  # the network is known to have taken it
     undeliverable: Callable[[], None] = _nothing  # the person is not there, or cannot be reached
     refused: Callable[[], None] = _nothing  # it was sent to a channel, but is waiting to go again
-    abandoned: Callable[[], None] = _nothing  # the channel takes other lines, but no form of this one
+    abandoned: Callable[[], None] = _nothing  # the channel takes other messages, but no form of this one
     share: Callable[[], Share] | None = None  # the latest that is given stands for the whole lane
     wanted: Callable[[], bool] = lambda: True  # an answer that waits is dropped once this is false
 
@@ -118,7 +118,7 @@ class Link(Protocol):
     def source_of(self, origin: str) -> str:
         """Give the part of an origin that its user cannot change at will, for limits on abuse."""
 
-    def send(self, line: Outgoing) -> None: ...
+    def send(self, message: Outgoing) -> None: ...
 
     def backlog(self) -> int:
         """Count what is waiting for its turn to be sent."""

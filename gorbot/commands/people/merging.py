@@ -108,7 +108,7 @@ def _require_may_vouch(request: Request, channel: str, old: int, user: User) -> 
     permissions.require_merger(network, request.user, home, engine.people.account_of(old) is not None)
     if proctor in (old, network.identities.require(user)):
         raise Refusal("merge.self")
-    if user.origin.lower() in {request.user.origin.lower(), *network.identities.userhosts(proctor)}:
+    if user.origin.lower() in {request.user.origin.lower(), *network.identities.origins(proctor)}:
         raise Refusal("merge.own_address", new=user.nick)
     rivals = [one.is_rival(network, request.user, proctor, old) for one in engine.features]
     stake = Refusal("proof.stake", nick=user.nick)

@@ -53,7 +53,7 @@ class Erasure:
     def forget(self, person: int | None, asker: Asker, tell: Callable[[Note], None]) -> None:
         """Erase a person, and tell them once no copy holds them. With no `person`, a copy may still hold the asker."""
         if person is not None:
-            self._transaction.write()  # their waiting lines go too
+            self._transaction.write()  # their waiting messages go too
             self._removals.forget(person)
 
         def begin() -> None:

@@ -28,10 +28,10 @@ GIVE_UP_AFTER = 2 * DAY
 MAX_QUEUE = 5000
 RECOVERY_DIGITS = 8  # and so a recovery code is told from one that confirms an address
 
-# Codes an hour. One host cannot use up an address's share, so a stranger cannot keep its owner out.
+# Codes an hour. One source cannot use up an address's share, so a stranger cannot keep its owner out.
 CODES_BY_USER = 5
-CODES_BY_HOST = 10
-CODES_BY_HOST_TO_ADDRESS = 3
+CODES_BY_SOURCE = 10
+CODES_BY_SOURCE_TO_ADDRESS = 3
 CODES_TO_ADDRESS = 6
 
 
@@ -91,11 +91,11 @@ class MailQueue:
         self, person: int, network: Network, user: User, address: str, code: str, recovers: int | None = None
     ) -> None:
         limits, now = self.require_mail().limits, self._clock()
-        host, to = network.link.source_of(user.origin), mailbox(address)
+        source, to = network.link.source_of(user.origin), mailbox(address)
         own_limits = {
             f"code {user.origin.lower()}": min(CODES_BY_USER, limits.per_person),
-            f"code {host}": CODES_BY_HOST,
-            f"code {host} {to}": CODES_BY_HOST_TO_ADDRESS,
+            f"code {source}": CODES_BY_SOURCE,
+            f"code {source} {to}": CODES_BY_SOURCE_TO_ADDRESS,
             f"code {to}": min(CODES_TO_ADDRESS, limits.per_address),
         }
         if not Attempts(self.letters.db).spend(own_limits, now):

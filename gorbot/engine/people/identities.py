@@ -18,8 +18,8 @@ from gorbot.store.people.handles import People
 from gorbot.store.people.sign_ons import SignOns
 from gorbot.store.releases import ReleasedWords
 
-# The case rules that networks use, as what each makes of these marks.
-_MARKS = "[]\\~"
+# The case rules that networks use, as what each makes of these characters.
+_BRACKETS = "[]\\~"
 _FOLDINGS = ("[]\\~", "{}|~", "{}|^")
 
 
@@ -27,7 +27,9 @@ class _Known(NamedTuple):
     user: User  # as last judged
     person: int | None = None  # whom they play as
     proven: int | None = None  # that person or a claimant to them; None until a claimant needs a row
-    doubted: User | None = None  # as they arrived, until the server says whether that was a proven connection
+    doubted: User | None = (
+        None  # as they arrived, until the platform says whether that was a proven connection
+    )
 
 
 class Identities:
@@ -209,27 +211,27 @@ class Identities:
     def has_account(self, account: str) -> bool:
         return self._account_owner(account) is not None
 
-    def userhosts(self, person: int) -> set[str]:
+    def origins(self, person: int) -> set[str]:
         """Give the origins that this person has now, and those at which they were known without an account."""
         present = {self._known[session].user.origin.lower() for session in self._sessions.get(person, ())}
         return present | self._people.userhosts(person)
 
     def note_folding(self, person: int | None = None) -> None:
-        self._people.stamp(self._link.name, self._link.fold(_MARKS), person)
+        self._people.stamp(self._link.name, self._link.fold(_BRACKETS), person)
 
     def _as_once_folded(self, name: str) -> dict[str, str]:
         """Give the other spellings under which a name may be stored, each by the case rules that make it."""
         now = self._link.fold(name)
-        spelt = {marks: name.lower().translate(str.maketrans(_MARKS, marks)) for marks in _FOLDINGS}
-        return {marks: spelling for marks, spelling in spelt.items() if spelling != now}
+        spelt = {folding: name.lower().translate(str.maketrans(_BRACKETS, folding)) for folding in _FOLDINGS}
+        return {folding: spelling for folding, spelling in spelt.items() if spelling != now}
 
     def _account_owner(self, account: str) -> int | None:
         if (owner := self._people.by_account(self._link.name, self._link.fold(account))) is not None:
             return owner
-        for marks, spelling in self._as_once_folded(account).items():
+        for folding, spelling in self._as_once_folded(account).items():
             owner = self._people.by_account(self._link.name, spelling)
             # Under today's rules that spelling is another's account, so it must date from the old ones.
-            if owner is not None and self._people.folding_of(owner) == marks:
+            if owner is not None and self._people.folding_of(owner) == folding:
                 self._transaction.schedule()
                 self._people.set_account(owner, self._link.fold(account))
                 self.note_folding(owner)
@@ -276,7 +278,7 @@ class Identities:
 
     def _after_a_change(self, user: User, followed: int, proven: int | None) -> int:
         if self._people.account_of(followed) is not None:
-            return followed  # logged out, or services fell over, but it is still the same connection
+            return followed  # logged out, or accounts are down, but it is still the same connection
         if self._handle_owner(user) is None:
             self._set_handle(user, followed)
         # `Tarl_` becomes `Tarl` again once the ghost has gone, unless `Tarl_` has a fight or a proof to lose.

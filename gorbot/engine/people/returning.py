@@ -29,15 +29,15 @@ def namesakes(engine: Engine, network: Network, nick: str) -> list[int]:
 
 def _renumbered(engine: Engine, network: Network, user: User) -> list[int]:
     """Give the absent fighters who had this origin, and then any who was `Guest4821` to this `Guest7730`."""
-    key, address = stem(user.nick).lower(), user.origin.lower()
+    key, origin = stem(user.nick).lower(), user.origin.lower()
     found = [
         party.person
         for sitting in engine.open_fights.held_in(network, None)
         for name, party in sitting.parties.items()
         if party.person and party.role == "fighter" and network.identities.user_of(party.person) is None
-        if stem(name).lower() == key or address in engine.people.userhosts(party.person)
+        if stem(name).lower() == key or origin in engine.people.userhosts(party.person)
     ]
-    return sorted(found, key=lambda person: address not in engine.people.userhosts(person))
+    return sorted(found, key=lambda person: origin not in engine.people.userhosts(person))
 
 
 def way_back(
@@ -165,7 +165,7 @@ def merging_into(engine: Engine, network: Network, user: User, old: int) -> int:
 
 def merge(engine: Engine, network: Network, old: int, new: int, label: str, by_proctor: bool) -> Merge:
     require_mergeable(engine, old, new)
-    engine.transaction.write()  # lines that wait for `old` go with it
+    engine.transaction.write()  # messages that wait for `old` go with it
     merges = engine.merges
     unbegun = [sitting.fight.number for sitting in engine.open_fights.of(old) if sitting.fight.game is None]
     merges.merge(old, new, label, by_proctor, unbegun)

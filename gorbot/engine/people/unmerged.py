@@ -22,7 +22,7 @@ from gorbot.store.tables.core import fights
 from gorbot.store.tables.unmerged_fights import unmerged_fights
 
 AT_ONCE = 5
-THEN_EVERY = 5 * SECOND  # since each void takes a line in its channel
+THEN_EVERY = 5 * SECOND  # since each void takes a message in its channel
 
 log = logging.getLogger(__name__)
 

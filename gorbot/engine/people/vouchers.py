@@ -8,7 +8,7 @@ from gorbot.engine.network import Network
 from gorbot.platforms.seam import User
 from gorbot.store.people.merges import Merge
 
-DIGITS = 6  # the marks outlive the proctor's own `forget me`, so they are too short to give a host away
+DIGITS = 6  # the marks outlive the proctor's own `forget me`, so they are too short to give an origin away
 
 
 def _marks(merge: Merge, signs: Iterable[str]) -> set[str]:
@@ -18,12 +18,12 @@ def _marks(merge: Merge, signs: Iterable[str]) -> set[str]:
 def _signs(engine: Engine, network: Network, user: User) -> set[str]:
     """Give all that tells who this is: whom they are and have been, their account, and their origins."""
     person = network.identities.require(user)
-    addresses = {user.origin.lower(), *network.identities.userhosts(person)}
+    origins = {user.origin.lower(), *network.identities.origins(person)}
     return {
         *(f"person {one}" for one in (person, *engine.merges.absorbed(person))),
         *(f"account {network.link.fold(account)}" for account in [user.account] if account),
-        *(f"address {address}" for address in addresses),
-        *(f"host {network.link.source_of(address)}" for address in addresses),
+        *(f"address {origin}" for origin in origins),
+        *(f"host {network.link.source_of(origin)}" for origin in origins),
     }
 
 

@@ -45,7 +45,7 @@ class Ratings(Feature):
         @cache
         def marks(name: str) -> set[object]:
             person = sitting.parties[name].person
-            return {person, *network.identities.userhosts(person)} if person else set()
+            return {person, *network.identities.origins(person)} if person else set()
 
         def is_new(name: str) -> bool:
             first = self.records.first_rated_at(character(name))

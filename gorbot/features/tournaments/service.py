@@ -52,7 +52,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
     def shares_an_origin(self, held: Held[Tournament], user: User) -> bool:
         """Say whether any entrant has had this user's account or user@host."""
         people = (self.engine.owners.person(player.character) for player in held.state.entrants.values())
-        known = (held.network.identities.userhosts(person) for person in people if person)
+        known = (held.network.identities.origins(person) for person in people if person)
         return bool(self._marked(held.state, user)) or any(user.origin.lower() in one for one in known)
 
     def _marked(self, t: Tournament, user: User) -> set[int]:

@@ -80,7 +80,7 @@ def test_a_starved_spar_holds_up_nothing_else_of_its_player_but_another_spar(bot
 
 
 def test_one_users_backlog_shuts_nobody_else_out(bot, monkeypatch):
-    monkeypatch.setattr(opening, "MAX_WAITING_LINES", 5)
+    monkeypatch.setattr(opening, "MAX_BACKLOG", 5)
     take_every_line(bot)
     assert bot.time_to_hear("Marcus", "!duel Tarl", "Marcus challenges") <= 10
 
