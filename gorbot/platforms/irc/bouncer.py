@@ -11,14 +11,14 @@ _OFFLINE = re.compile(
 )
 
 
-def is_from_bouncer(message: Received) -> bool:
-    if message.userhost:
-        return message.userhost.endswith("@znc.in") and bool(_MODULE.match(message.nick))
-    return message.nick == _SERVER
+def is_from_bouncer(line: Received) -> bool:
+    if line.userhost:
+        return line.userhost.endswith("@znc.in") and bool(_MODULE.match(line.nick))
+    return line.nick == _SERVER
 
 
-def says_offline(message: Received) -> bool:
+def says_offline(line: Received) -> bool:
     """Say whether a bouncer's line means that it has no network. In another language, only silence will tell."""
-    if message.command == "001":  # with the network, it passes on the server's own welcome
+    if line.command == "001":  # with the network, it passes on the server's own welcome
         return True
-    return message.nick.endswith("status") and bool(_OFFLINE.match(message.param(1)))
+    return line.nick.endswith("status") and bool(_OFFLINE.match(line.param(1)))

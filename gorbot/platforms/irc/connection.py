@@ -55,14 +55,14 @@ async def connect_once(link: IrcLink, until: Callable[[], bool] = lambda: False)
     """Run one connection until it fails, or until `until` is true."""
     failures: list[Failure] = []
 
-    def receive(message: Received) -> None:
+    def receive(line: Received) -> None:
         try:
             if not failures:
-                link.receive(message)
+                link.receive(line)
         except Failure as failure:
             failures.append(failure)
         except Exception:
-            log.exception("%s: error while handling a %s line", link.name, message.command[:20])
+            log.exception("%s: error while handling a %s line", link.name, line.command[:20])
 
     wire = Wire(receive, asyncio.get_running_loop())
     link.connected(wire.send_raw)

@@ -13,7 +13,7 @@ LONGEST_PAUSE = 60.0
 STAND_INS = ("(The channel refused a line of mine.)", "...")
 
 
-class Step(Enum):
+class Form(Enum):
     WHOLE = auto()
     FALLBACK = auto()
     STAND_IN = auto()
@@ -34,40 +34,40 @@ class Gag:
     try_at: float
     held: list[Piece] = field(default_factory=list)
     trial: Sent | None = None
-    step: Step = Step.WHOLE
+    form: Form = Form.WHOLE
     rounds: int = 0
     stale: bool = False  # the channel has changed since the trial was sent
 
     def text(self) -> str:
         piece = self.held[0]
-        if self.step is Step.STAND_IN:
+        if self.form is Form.STAND_IN:
             return STAND_INS[self.rounds % len(STAND_INS)]
-        return piece.text if self.step is Step.WHOLE else fallback(piece) or piece.text
+        return piece.text if self.form is Form.WHOLE else fallback(piece) or piece.text
 
     def passed(self) -> bool:
         """Note that the channel took the trial, and say whether that was the line itself and not a stand-in."""
         self.trial = None
-        if self.step is not Step.STAND_IN:
+        if self.form is not Form.STAND_IN:
             return True
-        self.step, self.stale = Step.WHOLE if self.stale else Step.LAST, False
+        self.form, self.stale = Form.WHOLE if self.stale else Form.LAST, False
         return False
 
-    def failed(self, refusal: Rejection, now: float) -> bool:
+    def failed(self, rejection: Rejection, now: float) -> bool:
         """Note that the channel refused the trial, and say whether the line will never pass."""
-        self.trial, self.reason = None, refusal.reason
+        self.trial, self.reason = None, rejection.reason
         if self.stale:
-            self.step, self.stale = Step.WHOLE, False
-        elif self.step is Step.STAND_IN or not refusal.may_be_the_text:
+            self.form, self.stale = Form.WHOLE, False
+        elif self.form is Form.STAND_IN or not rejection.may_be_the_text:
             self.rounds += 1
-            self.step, self.try_at = Step.WHOLE, now + min(LONGEST_PAUSE, 5 * self.rounds)
-        elif self.step is Step.LAST:
+            self.form, self.try_at = Form.WHOLE, now + min(LONGEST_PAUSE, 5 * self.rounds)
+        elif self.form is Form.LAST:
             return True
         else:
-            self.step = Step.FALLBACK if self.step is Step.WHOLE and fallback(self.held[0]) else Step.STAND_IN
+            self.form = Form.FALLBACK if self.form is Form.WHOLE and fallback(self.held[0]) else Form.STAND_IN
         return False
 
     def start_again(self, now: float) -> None:
         """Try the whole line again, since the channel has changed and what it refused before proves nothing."""
         self.try_at, self.stale = now, self.trial is not None
         if not self.stale:
-            self.step = Step.WHOLE
+            self.form = Form.WHOLE

@@ -22,45 +22,43 @@ class History:
         self._batches: set[str] = set()
         self._playing_back: set[str] = set()
 
-    def observe(self, message: Received) -> None:
+    def observe(self, line: Received) -> None:
         """Take note of any line that is not itself a chat message."""
-        if message.command == "BATCH":
-            sign, name = message.param(0)[:1], message.param(0)[1:]
-            replay = _REPLAY_BATCHES.search(message.param(1)) or message.tags.get("batch") in self._batches
+        if line.command == "BATCH":
+            sign, name = line.param(0)[:1], line.param(0)[1:]
+            replay = _REPLAY_BATCHES.search(line.param(1)) or line.tags.get("batch") in self._batches
             if sign == "+" and replay and len(self._batches) < REMEMBERED_IDS:
                 self._batches.add(name)
             elif sign == "-":
                 self._batches.discard(name)
-        elif (message.command.isdecimal() or message.command == "PONG") and (
-            sent := _time(message)
-        ) is not None:
+        elif (line.command.isdecimal() or line.command == "PONG") and (sent := _time(line)) is not None:
             self._skew = sent - self._wall_clock()  # a reply to the bot is never a replay
 
-    def joined(self, channel: str, message: Received) -> None:
+    def joined(self, channel: str, line: Received) -> None:
         self._since[channel] = self._wall_clock()
-        if self._skew is None and (sent := _time(message)) is not None:
+        if self._skew is None and (sent := _time(line)) is not None:
             self._skew = sent - self._wall_clock()
 
-    def is_replay(self, message: Received, channel: str) -> bool:
-        if message.nick == "***":  # ZNC brackets its playback so, for clients that have no server-time
-            starts = "complete" not in message.param(1).lower()
+    def is_replay(self, line: Received, channel: str) -> bool:
+        if line.nick == "***":  # ZNC brackets its playback so, for clients that have no server-time
+            starts = "complete" not in line.param(1).lower()
             self._playing_back = self._playing_back | {channel} if starts else self._playing_back - {channel}
             return True
-        if channel in self._playing_back or message.tags.get("batch") in self._batches:
+        if channel in self._playing_back or line.tags.get("batch") in self._batches:
             return True
-        if msgid := message.tags.get("msgid"):
+        if msgid := line.tags.get("msgid"):
             if msgid in self._ids:
                 return True
             self._ids[msgid] = None
             if len(self._ids) > REMEMBERED_IDS:
                 del self._ids[next(iter(self._ids))]
-        sent = _time(message)
+        sent = _time(line)
         # Some servers stamp whole seconds.
         return sent is not None and sent - (self._skew or 0) < self._since.get(channel, 0) - 1
 
 
-def _time(message: Received) -> float | None:
+def _time(line: Received) -> float | None:
     try:
-        return datetime.fromisoformat(message.tags["time"]).timestamp() if "time" in message.tags else None
+        return datetime.fromisoformat(line.tags["time"]).timestamp() if "time" in line.tags else None
     except (ValueError, OverflowError):
         return None

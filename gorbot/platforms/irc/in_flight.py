@@ -24,7 +24,7 @@ class Sent:
     at: float
     echoes: bool  # the server will echo it, if it takes it
     serial: int = 0
-    refusal: Rejection | None = None
+    rejection: Rejection | None = None
 
     @property
     def kept(self) -> bool:
@@ -71,20 +71,20 @@ class InFlight:
             self._taken(oldest)
         return oldest is not None
 
-    def error(self, target: str | None, refusal: Rejection) -> bool:
+    def error(self, target: str | None, rejection: Rejection) -> bool:
         """Match an error to the line that caused it, and say whether it takes a checkpoint to be sure which."""
-        suspects = (s for s in self.lines if not s.refusal and target in (s.target, None))
+        suspects = (s for s in self.lines if not s.rejection and target in (s.target, None))
         if (sent := next(suspects, None)) is None:
             return False
         if sent.echoes:
             self.lines.remove(sent)
-            self._refused(sent, refusal)
+            self._refused(sent, rejection)
             return False
-        sent.refusal = refusal
+        sent.rejection = rejection
         if target is None:  # it may have been any line before the next checkpoint
             end = self.checkpoints[0][0] if self.checkpoints else self.lines[-1].serial
             for other in takewhile(lambda s: s.serial <= end, suspects):
-                other.refusal = refusal
+                other.rejection = rejection
         return True
 
     def answered(self, serial: int) -> None:
@@ -95,24 +95,24 @@ class InFlight:
         while self.lines and self.lines[0].serial < serial:
             sent = self.lines.popleft()
             if sent.echoes and sent.channel:  # a private line's echo may come from another server, and later
-                sent.refusal = sent.refusal or _NO_ECHO
+                sent.rejection = sent.rejection or _NO_ECHO
             by_target[sent.target].append(sent)
         for target, lines in by_target.items():
             self._settle(target, lines)
         self.closing.clear()
 
     def _settle(self, target: str, lines: list[Sent]) -> None:
-        refusals = [sent.refusal for sent in lines if sent.refusal]
-        if not refusals:
+        rejections = [sent.rejection for sent in lines if sent.rejection]
+        if not rejections:
             lost = []
-        elif len(refusals) == len(lines) or target in self.closing or refusals[0].code == NO_SUCH_NICK:
-            lost = lines[-len(refusals) :]
+        elif len(rejections) == len(lines) or target in self.closing or rejections[0].code == NO_SUCH_NICK:
+            lost = lines[-len(rejections) :]
         else:  # there is no telling which, and a line said twice is better than a line lost
             self.selective.add(target)
             lost = [sent for sent in lines if sent.kept] or lines[-1:]
         for sent in lines:
             if sent in lost:
-                self._refused(sent, refusals[-1])
+                self._refused(sent, rejections[-1])
             else:
                 self._taken(sent)
 

@@ -16,10 +16,10 @@ from gorbot.platforms.irc.refusals import (
     BLOCKED_BY_USER,
     NO_SUCH_NICK,
     Rejection,
-    read_refusal,
+    read_rejection,
 )
 from gorbot.platforms.irc.registration import Registration
-from gorbot.platforms.irc.rooms import MAX_HELD, Room, Standing
+from gorbot.platforms.irc.rooms import MAX_HELD, ChannelState, Presence
 from gorbot.platforms.irc.roster import Roster
 from gorbot.platforms.irc.sender import Sender
 from gorbot.platforms.irc.server import Failure, Server
@@ -92,14 +92,14 @@ class IrcLink(Link):
         self._bounced = False
         self._connected_at = self._heard_at = clock()
 
-    # What the proctor asks
+    # What the engine asks
 
     @property
     def nick(self) -> str:
         return self._me.nick
 
     def fold(self, name: str) -> str:
-        return self._roster.features.fold(name)
+        return self._roster.dialect.fold(name)
 
     def user(self, nick: str) -> User | None:
         return self._roster.user(nick)
@@ -112,7 +112,7 @@ class IrcLink(Link):
 
     def is_in(self, channel: str) -> bool:
         room = self._channels.rooms.get(channel)
-        return room is not None and room.standing is Standing.IN
+        return room is not None and room.presence is Presence.IN
 
     def hears(self, channel: str) -> bool:
         return self._channels.hears(channel)
@@ -121,7 +121,7 @@ class IrcLink(Link):
         return user.session in self._roster.channels.get(channel, ())
 
     def operators(self, channel: str) -> list[User]:
-        high = self._roster.features.operator_modes()
+        high = self._roster.dialect.operator_modes()
         return [
             self._roster.by_session[s]
             for s, modes in self._roster.channels.get(channel, {}).items()
@@ -140,11 +140,13 @@ class IrcLink(Link):
     read_pattern = staticmethod(masks.read_pattern)
     source_of = staticmethod(masks.source_of)
 
-    def send(self, line: Outgoing) -> None:
-        if self._before_joining is not None and isinstance(line.to, str):
-            self._before_joining.append(line)
+    def send(self, message: Outgoing) -> None:
+        if self._before_joining is not None and isinstance(message.to, str):
+            self._before_joining.append(message)
             return
-        self._sender.send(line, self.width(line.to if isinstance(line.to, str) else "x" * LONGEST_NICK))
+        self._sender.send(
+            message, self.width(message.to if isinstance(message.to, str) else "x" * LONGEST_NICK)
+        )
 
     def backlog(self) -> int:
         return self._sender.backlog() + len(self._before_joining or ())
@@ -206,57 +208,57 @@ class IrcLink(Link):
         self._sign_ons.tick()
         self._ctcp.tick()
 
-    def receive(self, message: Received) -> None:
+    def receive(self, line: Received) -> None:
         """Handle one line from the server, and raise Failure if it turns the bot away."""
-        command = message.command
+        command = line.command
         if command == "PING":
-            (self._sender.at_once if self.registered else self._write)(f"PONG :{message.param(0)}")
-        if bouncer.is_from_bouncer(message):
-            self._from_bouncer(message)
-        elif not self._bounced or not (command == "PING" or self._me.is_me(message.nick)):
+            (self._sender.at_once if self.registered else self._write)(f"PONG :{line.param(0)}")
+        if bouncer.is_from_bouncer(line):
+            self._from_bouncer(line)
+        elif not self._bounced or not (command == "PING" or self._me.is_me(line.nick)):
             self._heard_at = self._clock()  # a bouncer pings and echoes by itself
-        if command == "PRIVMSG" and message.nick.lower() != "nickserv":
-            self._chat(message)
+        if command == "PRIVMSG" and line.nick.lower() != "nickserv":
+            self._chat(line)
             return
-        if self._sign_ons.observe(message):
+        if self._sign_ons.observe(line):
             return
-        self._history.observe(message)
+        self._history.observe(line)
         if command == "005":
-            self._roster.features.load(message.params[1:-1])
-            self._sender.may_filter = self._roster.features.may_filter()
+            self._roster.dialect.load(line.params[1:-1])
+            self._sender.may_filter = self._roster.dialect.may_filter()
         elif command in ("465", "ERROR"):
-            raise self._login.turned_away(message)
+            raise self._login.turned_away(line)
         elif command == "001" and self.registered:
             raise Failure("connection", "the bouncer has joined the network afresh")
         elif command == "CAP":
-            self._capabilities(message)
+            self._capabilities(line)
         elif not self.registered:
-            self._login.receive(message)
+            self._login.receive(line)
             self._me.nick = self._login.nick
             if self.registered:
                 self._welcome()
-        elif refusal := read_refusal(message):
-            self._refused(refusal, message)
-        self._event(message)
+        elif rejection := read_rejection(line):
+            self._refused(rejection, line)
+        self._event(line)
 
-    def _from_bouncer(self, message: Received) -> None:
+    def _from_bouncer(self, line: Received) -> None:
         self._bounced = True
-        if bouncer.says_offline(message):
+        if bouncer.says_offline(line):
             if self.registered:
                 raise Failure("connection", _NO_NETWORK)
             if self._offline_since != self._connected_at:  # it says so in answer to every line
                 log.warning("%s: %s; waiting for it", self.name, _NO_NETWORK)
             self._offline_since = self._connected_at
-        elif message.userhost:
+        elif line.userhost:
             self.probe()
 
-    def _capabilities(self, message: Received) -> None:
+    def _capabilities(self, line: Received) -> None:
         followed = self._follows_accounts()
-        self._login.capabilities(message)
+        self._login.capabilities(line)
         self._sender.echoes = "echo-message" in self._login.caps and not self._bounced
         if self._follows_accounts() and not followed:
             for room in self.rooms:
-                if room.standing is not Standing.OUT:
+                if room.presence is not Presence.OUT:
                     self._channels.ask_who(room)
 
     def _welcome(self) -> None:
@@ -271,98 +273,98 @@ class IrcLink(Link):
         """Give a cheap question that a bouncer leaves to the server."""
         return f"ISON {' '.join(dict.fromkeys((self.nick, self.server.nick)))}"
 
-    def _meet(self, message: Received, channel: str | None = None) -> User:
+    def _meet(self, line: Received, channel: str | None = None) -> User:
         caps = self._login.caps
-        if known := self.user(message.nick):
+        if known := self.user(line.nick):
             self._sign_ons.doubt(known)
-        if message.command == "JOIN" and self._follows_accounts() and "extended-join" in caps:
-            account = None if message.param(1) in ("*", "") else message.param(1)
-            return self._roster.meet(message.nick, message.userhost, account, True, channel)
+        if line.command == "JOIN" and self._follows_accounts() and "extended-join" in caps:
+            account = None if line.param(1) in ("*", "") else line.param(1)
+            return self._roster.meet(line.nick, line.userhost, account, True, channel)
         tagged = "account-tag" in caps
-        account = message.tags.get("account") if tagged else None
-        return self._roster.meet(message.nick, message.userhost, account or None, tagged, channel)
+        account = line.tags.get("account") if tagged else None
+        return self._roster.meet(line.nick, line.userhost, account or None, tagged, channel)
 
     def _follows_accounts(self) -> bool:
         """Say whether a change of account would be seen, since only then is an account believed."""
         return "account-tag" in self._login.caps or {"account-notify", "extended-join"} <= self._login.caps
 
-    def _chat(self, message: Received) -> None:
-        target, private = message.param(0), self._me.is_me(message.param(0))
+    def _chat(self, line: Received) -> None:
+        target, private = line.param(0), self._me.is_me(line.param(0))
         room = None if private else self._channels.find(target)
-        if self._me.is_me(message.nick):
-            self._sender.echoed(self._roster.features.named(target), message.param(1))
-        elif (room or private) and not self._history.is_replay(message, room.name if room else ""):
-            if room and room.standing is Standing.SYNCING:
+        if self._me.is_me(line.nick):
+            self._sender.echoed(self._roster.dialect.named(target), line.param(1))
+        elif (room or private) and not self._history.is_replay(line, room.name if room else ""):
+            if room and room.presence is Presence.SYNCING:
                 if len(room.held) < MAX_HELD:
-                    room.held.append(message)
-            elif self.registered and (room is None or room.standing is not Standing.OUT):
-                self._pass_on(message, room)
+                    room.held.append(line)
+            elif self.registered and (room is None or room.presence is not Presence.OUT):
+                self._pass_on(line, room)
 
-    def _pass_on(self, message: Received, room: Room | None) -> None:
-        text = message.param(1)
+    def _pass_on(self, line: Received, room: ChannelState | None) -> None:
+        text = line.param(1)
         action = text[:8].upper() == "\x01ACTION "
-        if not message.userhost or bouncer.is_from_bouncer(message):
+        if not line.userhost or bouncer.is_from_bouncer(line):
             return
         if text.startswith("\x01") and not action:
             if room is None:
-                self._ctcp.asked(message.nick, text)
-        elif "bot" not in message.tags and "draft/bot" not in message.tags:
-            user = self._meet(message)
+                self._ctcp.asked(line.nick, text)
+        elif "bot" not in line.tags and "draft/bot" not in line.tags:
+            user = self._meet(line)
             if room and not self.is_member(user, room.name):
                 self._channels.unlisted_speaker(room)
             text = text[8:].removesuffix("\x01") if action else text
             self._sign_ons.pass_on(as_heard(user, room.name if room else None, text, action))
 
-    def _refused(self, refusal: Rejection, message: Received) -> None:
-        room, user = self._channels.find(refusal.target or ""), self.user(refusal.target or "")
+    def _refused(self, rejection: Rejection, line: Received) -> None:
+        room, user = self._channels.find(rejection.target or ""), self.user(rejection.target or "")
         if room:
-            self._channels.refused(room, refusal, message)
-        elif user and refusal.code == NO_SUCH_NICK:
+            self._channels.refused(room, rejection, line)
+        elif user and rejection.code == NO_SUCH_NICK:
             self._roster.remove(user)
-        self._sender.refused(refusal)
-        if user and refusal.code in BLOCKED_BY_USER | BLOCKED_BY_SERVER:
-            self._listener.blocked(self, user, refusal.code in BLOCKED_BY_USER)
+        self._sender.refused(rejection)
+        if user and rejection.code in BLOCKED_BY_USER | BLOCKED_BY_SERVER:
+            self._listener.blocked(self, user, rejection.code in BLOCKED_BY_USER)
 
-    def _event(self, message: Received) -> None:
+    def _event(self, line: Received) -> None:
         """Follow joins, parts and other changes, even during the login: a bouncer or server may join the bot early."""
-        room, user = self._channels.find(message.param(0)), self.user(message.nick)
-        mine, deafness = self._me.is_me(message.nick), self._me.deafness()
-        self._me.observe(message)
+        room, user = self._channels.find(line.param(0)), self.user(line.nick)
+        mine, deafness = self._me.is_me(line.nick), self._me.deafness()
+        self._me.observe(line)
         if deafness != self._me.deafness():
             for each in self.rooms:
                 self._channels.review(each)
-        match message.command:
+        match line.command:
             case "PONG" if not self._bounced:
-                self._sender.ponged(message.param(-1))
-            case "303" if self._bounced and any(map(self._me.is_me, message.param(1).split())):
+                self._sender.ponged(line.param(-1))
+            case "303" if self._bounced and any(map(self._me.is_me, line.param(1).split())):
                 self._sender.ponged("")
             case "JOIN" if mine:
                 waiting, self._before_joining = self._before_joining, None
-                for line in waiting or ():
-                    self.send(line)
-                if self._channels.joined(message.param(0)) and room:
-                    self._history.joined(room.name, message)
-            case "JOIN" if room and message.userhost:
-                self._meet(message, room.name)
+                for message in waiting or ():
+                    self.send(message)
+                if self._channels.joined(line.param(0)) and room:
+                    self._history.joined(room.name, line)
+            case "JOIN" if room and line.userhost:
+                self._meet(line, room.name)
             case "PART" | "KICK" if room:
-                nick = message.param(1) if message.command == "KICK" else message.nick
+                nick = line.param(1) if line.command == "KICK" else line.nick
                 if self._me.is_me(nick):
                     self._channels.put_out(room)
                 elif leaver := self.user(nick):
                     self._roster.part(leaver, room.name)
-            case "NICK" if mine and message.param(0):
-                self._me.renamed(message.param(0))
-            case "NICK" if message.param(0):
-                self._roster.rename(message.nick, message.param(0))
+            case "NICK" if mine and line.param(0):
+                self._me.renamed(line.param(0))
+            case "NICK" if line.param(0):
+                self._roster.rename(line.nick, line.param(0))
             case "CHGHOST" if user:
-                self._roster.change(user, replace(user, origin=f"{message.param(0)}@{message.param(1)}"))
+                self._roster.change(user, replace(user, origin=f"{line.param(0)}@{line.param(1)}"))
             case "ACCOUNT" if user and self._follows_accounts():
-                account = None if message.param(0) in ("*", "") else message.param(0)
+                account = None if line.param(0) in ("*", "") else line.param(0)
                 self._roster.change(user, replace(user, account=account))
             case "QUIT" if user:
-                split = _NETSPLIT.fullmatch(message.param(0))
+                split = _NETSPLIT.fullmatch(line.param(0))
                 self._roster.remove(user if split else replace(user, signed_on=None))
             case "MODE" if room:
-                self._channels.modes(room, message, "multi-prefix" in self._login.caps)
+                self._channels.modes(room, line, "multi-prefix" in self._login.caps)
             case _:
-                self._channels.observe(message)
+                self._channels.observe(line)

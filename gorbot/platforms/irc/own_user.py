@@ -38,16 +38,16 @@ class OwnUser:
         return nick == self.nick or self._same(nick, self.nick)
 
     def _same(self, one: str, other: str) -> bool:
-        return self._roster.features.fold(one) == self._roster.features.fold(other)
+        return self._roster.dialect.fold(one) == self._roster.dialect.fold(other)
 
     def deafness(self) -> str:
         """Give those of the bot's modes that keep channel or private lines from it."""
-        tokens = self._roster.features.tokens
+        tokens = self._roster.dialect.tokens
         caller_id = (tokens["CALLERID"] or "g") if "CALLERID" in tokens else ""
         return "".join(sorted(self._modes & {"d", "D", *tokens.get("DEAF", ""), *caller_id}))
 
     def welcomed(self) -> None:
-        if mode := self._roster.features.tokens.get("BOT"):
+        if mode := self._roster.dialect.tokens.get("BOT"):
             self._command(f"MODE {self.nick} +{mode}")
         self.renamed(self.nick)
         if self.nick != self._server.nick:
@@ -59,19 +59,19 @@ class OwnUser:
         has_account = self._server.sasl or self._server.nickserv
         self._recoveries = list(_RECOVERIES) if has_account and self._server.recovers_nick else []
 
-    def observe(self, message: Received) -> None:
-        command, about = message.command, message.param(1)
-        if command == "221" or (command == "MODE" and self.is_me(message.param(0))):
+    def observe(self, line: Received) -> None:
+        command, about = line.command, line.param(1)
+        if command == "221" or (command == "MODE" and self.is_me(line.param(0))):
             self._change_modes(about, afresh=command == "221")
         elif command == "396":
             self.userhost = about if "@" in about else f"{'x' * 12}@{about}"
-        elif command in ("JOIN", "CHGHOST") and self.is_me(message.nick):
-            self.userhost = (message.userhost or None) if command == "JOIN" else f"{message.param(0)}@{about}"
-        elif command in ("QUIT", "NICK") and self._same(message.nick, self._server.nick):
+        elif command in ("JOIN", "CHGHOST") and self.is_me(line.nick):
+            self.userhost = (line.userhost or None) if command == "JOIN" else f"{line.param(0)}@{about}"
+        elif command in ("QUIT", "NICK") and self._same(line.nick, self._server.nick):
             self._mend_at = 0
         elif command in _NICK_HELD and self._same(about, self._server.nick):
             self._recover()
-        elif self._recovering and message.nick.lower() == "nickserv":
+        elif self._recovering and line.nick.lower() == "nickserv":
             self._recovering, self._mend_at = False, 0
 
     def _change_modes(self, changes: str, afresh: bool) -> None:

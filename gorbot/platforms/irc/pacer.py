@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from gorbot.platforms.irc.turns import SPARE, Claim, Turns
+from gorbot.platforms.irc.turns import SPARE, Bid, Turns
 from gorbot.platforms.seam import Outgoing, Priority, Share
 
 MAX_CHATTER = 200  # lines waiting, in all
@@ -106,13 +106,13 @@ class Queue:
         self._resting = {
             lane: until for lane, until in self._resting.items() if until > now and not untouched
         }
-        claim = self._turns.give(list(self._claims(can_go)), now, budget_is_full)
-        if claim is None:
+        bid = self._turns.give(list(self._bids(can_go)), now, budget_is_full)
+        if bid is None:
             return None
-        if claim.lane in self._fights:
-            return self._take_kept(claim.lane)
-        self._resting[claim.lane] = now + REST
-        return self._take_chatter(claim.lane)
+        if bid.lane in self._fights:
+            return self._take_kept(bid.lane)
+        self._resting[bid.lane] = now + REST
+        return self._take_chatter(bid.lane)
 
     def _take_first(self, can_go: Callable[[Outgoing], bool]) -> Piece | None:
         """Take the first line that can go, play first. With no limit on the pace there is nothing to share."""
@@ -125,16 +125,16 @@ class Queue:
                 return self._take_chatter(lane)
         return None
 
-    def _claims(self, can_go: Callable[[Outgoing], bool]) -> Iterator[Claim]:
+    def _bids(self, can_go: Callable[[Outgoing], bool]) -> Iterator[Bid]:
         for lane, pieces in self._fights.items():
             if can_go(pieces[0].message):
                 share = self._shares.get(lane, Share)()
                 rank = SPARE if share.spare else Priority.PLAY if lane in self._urgent else Priority.NEWS
-                yield Claim(lane, rank, (lane, *share.payers))
+                yield Bid(lane, rank, (lane, *share.payers))
         # A user gets one line and then rests, so that spam can cost a result one line and no more.
         for lane, pieces in self._chatter.items():
             if can_go(message := pieces[0].message):
-                yield Claim(lane, message.priority, (lane,), lane in self._resting)
+                yield Bid(lane, message.priority, (lane,), lane in self._resting)
 
     def _take_kept(self, lane: str) -> Piece:
         piece = self._next_in(self._fights, lane)

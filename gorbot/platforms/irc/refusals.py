@@ -30,14 +30,14 @@ class Rejection(NamedTuple):
         return self.code not in _WHATEVER_THE_TEXT
 
 
-def read_refusal(message: Received) -> Rejection | None:
-    code, reason = message.command, message.param(-1)
-    if code == "FAIL" and message.param(0).upper() == "PRIVMSG":
-        return Rejection(message.param(1), reason, message.param(2) if len(message.params) > 3 else None)
+def read_rejection(line: Received) -> Rejection | None:
+    code, reason = line.command, line.param(-1)
+    if code == "FAIL" and line.param(0).upper() == "PRIVMSG":
+        return Rejection(line.param(1), reason, line.param(2) if len(line.params) > 3 else None)
     if not code.isdecimal():
         return None
-    if code in _BAD_TEXT or (message.param(1).upper() == "PRIVMSG" and (code == "263" or int(code) >= 400)):
+    if code in _BAD_TEXT or (line.param(1).upper() == "PRIVMSG" and (code == "263" or int(code) >= 400)):
         return Rejection(code, reason)
-    if int(code) >= 400 and int(code) not in _NEWS and len(message.params) > 2:
-        return Rejection(code, reason, message.param(1))
+    if int(code) >= 400 and int(code) not in _NEWS and len(line.params) > 2:
+        return Rejection(code, reason, line.param(1))
     return None

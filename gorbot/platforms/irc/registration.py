@@ -55,19 +55,19 @@ class Registration:
         self.nick = server.nick
         self.done = False
 
-    def receive(self, message: Received) -> None:
+    def receive(self, line: Received) -> None:
         """Take the login a step further, or raise Failure if it cannot go on."""
-        server, reason = self._server, message.param(-1)
-        match message.command:
+        server, reason = self._server, line.param(-1)
+        match line.command:
             case "CAP":
-                self.capabilities(message)
-            case "AUTHENTICATE" if server.sasl and message.param(0) == "+":
+                self.capabilities(line)
+            case "AUTHENTICATE" if server.sasl and line.param(0) == "+":
                 self._authenticate()
             case "903" | "907":
                 self._logged_in = True
                 self._write("CAP END")
             case "902" | "904" | "905" | "906" if server.sasl:
-                raise self._sasl_failure(message.command, reason)
+                raise self._sasl_failure(line.command, reason)
             case "464" if _PASSING.search(reason):
                 raise Failure("login", f"the server takes no password just now ({reason})")
             case "464":
@@ -78,10 +78,10 @@ class Registration:
                 )
             case "432" | "433" | "436" | "437" if not self._greeted:
                 self._try_another_nick()
-            case "NICK" if message.nick.lower() == self.nick.lower() and message.param(0):
-                self.nick = message.param(0)
+            case "NICK" if line.nick.lower() == self.nick.lower() and line.param(0):
+                self.nick = line.param(0)
             case "001":
-                self.nick, self._negotiating = message.param(0), False
+                self.nick, self._negotiating = line.param(0), False
                 if server.sasl and not self._logged_in:
                     raise self._no_services("SASL")
             case "376" | "422" if not self._greeted:  # the end of the greeting, so 005 has been seen
@@ -94,19 +94,19 @@ class Registration:
                 self._logged_in = True
             case "401" | "440" if self._greeted:
                 raise self._no_services("NickServ")
-            case "NOTICE" | "PRIVMSG" if self._greeted and message.nick.lower() == "nickserv":
+            case "NOTICE" | "PRIVMSG" if self._greeted and line.nick.lower() == "nickserv":
                 self._hear_nickserv(reason)
         self.done = self._greeted and (self._logged_in or not server.nickserv)
 
-    def turned_away(self, message: Received) -> Failure:
+    def turned_away(self, line: Received) -> Failure:
         """Give the failure that an ERROR or a 465 means."""
-        reason = message.param(-1)
+        reason = line.param(-1)
         if not self.done and (_WRONG_PASSWORD.search(reason) or "access denied" in reason.lower()):
             return self._refused(
                 f"the server turned the bot away ({reason}). Check `password`",
                 wrong_password=bool(_WRONG_PASSWORD.search(reason)),
             )
-        banned = message.command == "465" or _BANNED.search(reason)
+        banned = line.command == "465" or _BANNED.search(reason)
         return Failure("ban" if banned else "connection", f"the server says: {reason}")
 
     def _refused(self, detail: str, wrong_password: bool = False) -> Failure:
@@ -138,12 +138,12 @@ class Registration:
                 "NickServ refused the login. Check the account and its password", wrong_password
             )
 
-    def capabilities(self, message: Received) -> None:
-        names = {token.partition("=")[0] for token in message.param(-1).split()}
-        match message.param(1).upper():
+    def capabilities(self, line: Received) -> None:
+        names = {token.partition("=")[0] for token in line.param(-1).split()}
+        match line.param(1).upper():
             case "LS" if self._negotiating:
                 self._offered |= names
-                if message.param(2) != "*" or len(message.params) < 4:
+                if line.param(2) != "*" or len(line.params) < 4:
                     self._request()
             case "NEW":
                 if wanted := [cap for cap in WANTED if cap in names - self.caps]:

@@ -1,4 +1,4 @@
-"""The bot's standing in one channel, and when to try again to get in."""
+"""Whether the bot is in one channel, and when to try again to get in."""
 
 from dataclasses import dataclass, field
 from enum import Enum
@@ -10,7 +10,7 @@ LONGEST_RETRY = 300.0
 MAX_HELD = 200
 
 
-class Standing(Enum):
+class Presence(Enum):
     OUT = "out"
     SYNCING = "syncing"  # joined, and waiting to learn who is there
     IN = "in"
@@ -18,10 +18,10 @@ class Standing(Enum):
 
 
 @dataclass
-class Room:
+class ChannelState:
     name: str
     key: str | None
-    standing: Standing = Standing.OUT
+    presence: Presence = Presence.OUT
     retry_at: float = 0
     delay: float = FIRST_RETRY
     entered_at: float = 0
@@ -40,10 +40,10 @@ class Room:
     def tried(self, now: float) -> None:
         self.retry_at, self.delay = now + self.delay, min(LONGEST_RETRY, self.delay * 2)
 
-    def lost(self, standing: Standing, now: float) -> None:
+    def lost(self, presence: Presence, now: float) -> None:
         """Note that the bot cannot take part, and set the next try: soon, unless this keeps happening."""
         if now - self.entered_at > LONGEST_RETRY:
             self.delay = FIRST_RETRY
-        self.standing, self.retry_at, self.held = standing, now + self.delay / 5, []
-        if standing is Standing.OUT:
+        self.presence, self.retry_at, self.held = presence, now + self.delay / 5, []
+        if presence is Presence.OUT:
             self.questions = []

@@ -21,7 +21,7 @@ _FOLDS = {
 }
 
 
-class Features:
+class Dialect:
     """What the server said of itself in 005."""
 
     def __init__(self) -> None:
@@ -69,7 +69,7 @@ class Roster:
     def __init__(
         self, seen: Callable[[User], None], gone: Callable[[User], None], clock: Callable[[], float]
     ) -> None:
-        self.features = Features()
+        self.dialect = Dialect()
         self._seen = seen
         self._gone = gone
         self._clock = clock
@@ -80,7 +80,7 @@ class Roster:
         self._strangers: dict[int, float] = {}  # when last heard, oldest first
 
     def user(self, nick: str) -> User | None:
-        return self._by_nick.get(self.features.fold(nick))
+        return self._by_nick.get(self.dialect.fold(nick))
 
     def meet(
         self, nick: str, userhost: str, account: str | None, knows_account: bool, channel: str | None = None
@@ -100,7 +100,7 @@ class Roster:
         if user is None or (user.nick, user.origin, user.account) != (nick, userhost, account):
             session, signed_on = (known.session, known.signed_on) if known else (next(self._serials), None)
             user = User(session, nick, userhost, account, signed_on)
-            self._by_nick[self.features.fold(nick)] = self.by_session[user.session] = user
+            self._by_nick[self.dialect.fold(nick)] = self.by_session[user.session] = user
         joins = channel is not None and user.session not in self.channels.setdefault(channel, {})
         was_stranger = self._strangers.pop(user.session, None) is not None
         if channel is not None:
@@ -114,8 +114,8 @@ class Roster:
     def change(self, user: User, changed: User) -> None:
         if (holder := self.user(changed.nick)) and holder.session != user.session:
             self.remove(holder)
-        del self._by_nick[self.features.fold(user.nick)]
-        self._by_nick[self.features.fold(changed.nick)] = self.by_session[user.session] = changed
+        del self._by_nick[self.dialect.fold(user.nick)]
+        self._by_nick[self.dialect.fold(changed.nick)] = self.by_session[user.session] = changed
         self._seen(changed)
 
     def is_stranger(self, user: User) -> bool:
@@ -128,7 +128,7 @@ class Roster:
         }
         self.remove(user)
         new = replace(user, session=next(self._serials), signed_on=signed_on)
-        self._by_nick[self.features.fold(new.nick)] = self.by_session[new.session] = new
+        self._by_nick[self.dialect.fold(new.nick)] = self.by_session[new.session] = new
         for name, modes in ranks.items():
             self.channels[name][new.session] = modes
         if not ranks:
@@ -154,7 +154,7 @@ class Roster:
 
     def remove(self, user: User) -> None:
         if self.by_session.pop(user.session, None):
-            self._by_nick.pop(self.features.fold(user.nick), None)
+            self._by_nick.pop(self.dialect.fold(user.nick), None)
             self._strangers.pop(user.session, None)
             for members in self.channels.values():
                 members.pop(user.session, None)
@@ -177,4 +177,4 @@ class Roster:
 
     def clear(self) -> None:
         self.forget_everyone()
-        self.channels, self.features = {}, Features()
+        self.channels, self.dialect = {}, Dialect()

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 class _Progress:
     pieces: int  # that the server has yet to take
     outcome: Callable[[], None]  # what to tell once there are none
-    refusals: int = 0
+    rejections: int = 0
 
 
 class Sender:
@@ -210,9 +210,9 @@ class Sender:
             self._echoes_lag = True  # the PONG overtook it, so here a missing echo proves nothing
         self.pump()
 
-    def refused(self, refusal: Rejection) -> None:
-        target = None if refusal.target is None else self._fold(refusal.target)
-        if self._flight.error(target, refusal):
+    def refused(self, rejection: Rejection) -> None:
+        target = None if rejection.target is None else self._fold(rejection.target)
+        if self._flight.error(target, rejection):
             self.ping()
         self.pump()
 
@@ -233,31 +233,33 @@ class Sender:
             self._done(sent.piece)
             self.ungag(sent.channel)
 
-    def _refused(self, sent: Sent, refusal: Rejection) -> None:
+    def _refused(self, sent: Sent, rejection: Rejection) -> None:
         if sent.channel:
-            self._refused_by_channel(sent, sent.channel, refusal)
+            self._refused_by_channel(sent, sent.channel, rejection)
         elif progress := self._progress.get(sent.piece.message):
             piece = sent.piece
-            progress.refusals += 1
-            if progress.refusals >= PRIVATE_TRIES * progress.pieces:
+            progress.rejections += 1
+            if progress.rejections >= PRIVATE_TRIES * progress.pieces:
                 self._give_up(piece, piece.message.undeliverable)
-            elif refusal.code == NO_SUCH_NICK:  # they may be here under another
+            elif rejection.code == NO_SUCH_NICK:  # they may be here under another
                 insort(self._later, (self._clock(), piece), key=itemgetter(0))
             else:
-                piece.text = (refusal.may_be_the_text and fallback(piece)) or piece.text
+                piece.text = (rejection.may_be_the_text and fallback(piece)) or piece.text
                 self._later.append((self._clock() + PRIVATE_PAUSE, piece))
 
-    def _refused_by_channel(self, sent: Sent, channel: str, refusal: Rejection) -> None:
+    def _refused_by_channel(self, sent: Sent, channel: str, rejection: Rejection) -> None:
         piece, gag = sent.piece, self.gags.get(channel)
         if gag is None:
-            self.gags[channel] = Gag(refusal.reason, self._clock() + FIRST_PAUSE, [piece])
+            self.gags[channel] = Gag(rejection.reason, self._clock() + FIRST_PAUSE, [piece])
             piece.message.refused()
             self._gag_changed(channel)
         elif gag.trial is not sent:
             gag.held.append(piece)
             piece.message.refused()
-        elif gag.failed(refusal, self._clock()):
-            log.warning("%s: gave up a line that %s refuses: %s", self._server.name, channel, refusal.reason)
+        elif gag.failed(rejection, self._clock()):
+            log.warning(
+                "%s: gave up a line that %s refuses: %s", self._server.name, channel, rejection.reason
+            )
             self._give_up(gag.held.pop(0), piece.message.abandoned)
             self.ungag(channel)
 

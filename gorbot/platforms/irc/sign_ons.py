@@ -33,10 +33,10 @@ class _Question:
         return Urgency.NOW + 1 if self.held else self.urgency
 
 
-def _time_in(message: Received) -> int:
+def _time_in(line: Received) -> int:
     """Give the sign-on time in a 317, or UNTOLD, since some servers give only the idle time."""
-    told = len(message.params) > 4 and message.param(3).isdecimal() and len(message.param(3)) <= 12
-    return int(message.param(3)) if told else UNTOLD
+    told = len(line.params) > 4 and line.param(3).isdecimal() and len(line.param(3)) <= 12
+    return int(line.param(3)) if told else UNTOLD
 
 
 class SignOns:
@@ -126,26 +126,24 @@ class SignOns:
                 self._allowance.spend(line)
             self._sender.command(line)
 
-    def observe(self, message: Received) -> bool:
+    def observe(self, line: Received) -> bool:
         """Take in a line if it is part of the answer, and say whether it was."""
-        late = self._roster.user(message.param(1)) if message.command == "317" else None
+        late = self._roster.user(line.param(1)) if line.command == "317" else None
         if late and late.signed_on == UNTOLD:
-            self._roster.change(late, replace(late, signed_on=_time_in(message)))
+            self._roster.change(late, replace(late, signed_on=_time_in(line)))
         if self._asking is None:
             return False
-        (session, nick), code = self._asking, message.command
-        if code == "263" and message.param(1).upper() == "WHOIS":
+        (session, nick), code = self._asking, line.command
+        if code == "263" and line.param(1).upper() == "WHOIS":
             self._ask_again(session)
             return True
-        if code not in ("317", "318", "401", "402") or not self._roster.features.named(nick)(
-            message.param(1)
-        ):
+        if code not in ("317", "318", "401", "402") or not self._roster.dialect.named(nick)(line.param(1)):
             return False
         holder = self._roster.user(nick)
         if holder is None or holder.session != session:
             self._ask_again(session)
         elif code == "317":
-            self._answer = _time_in(message)
+            self._answer = _time_in(line)
         elif code != "401":
             self._settle(session, self._answer)
         return code != "401"  # which may as well be about a private line

@@ -12,7 +12,7 @@ PLAY_RUN = 3  # lines of play that go before an answer may cut in: two receipts 
 IN_PLAY_FOR = 120  # seconds after a line of play, for which the burst is saved for the next
 
 
-class Claim(NamedTuple):
+class Bid(NamedTuple):
     """A lane that has a line ready."""
 
     lane: str
@@ -28,15 +28,15 @@ class Turns:
         self._cut_in = False  # the last line did
         self._in_play_until = 0.0
 
-    def give(self, claims: Sequence[Claim], now: float, budget_is_full: bool) -> Claim | None:
+    def give(self, bids: Sequence[Bid], now: float, budget_is_full: bool) -> Bid | None:
         """Choose the lane whose line goes next, if any should. Among equals, the earlier one wins."""
-        lightest: dict[int, tuple[float, Claim]] = {}  # by rank
-        for claim in claims:
-            if claim.resting and not budget_is_full:
+        lightest: dict[int, tuple[float, Bid]] = {}  # by rank
+        for bid in bids:
+            if bid.resting and not budget_is_full:
                 continue
-            load, rank = self._loads.heaviest(claim.payers, now), SPARE if claim.resting else claim.rank
+            load, rank = self._loads.heaviest(bid.payers, now), SPARE if bid.resting else bid.rank
             if rank not in lightest or load < lightest[rank][0]:
-                lightest[rank] = load, claim._replace(rank=rank)
+                lightest[rank] = load, bid._replace(rank=rank)
         if not lightest:
             self._passed.clear()
             return None
@@ -44,19 +44,19 @@ class Turns:
         if leader.rank == SPARE and now < self._in_play_until and not budget_is_full:
             return None
         cutting = [
-            (load, claim) for load, claim in others if load <= leader_load and self._may_cut_in(claim, leader)
+            (load, bid) for load, bid in others if load <= leader_load and self._may_cut_in(bid, leader)
         ]
         chosen = min(cutting, key=lambda one: one[0])[1] if cutting else leader
         self._cut_in = chosen is not leader
-        self._passed = Counter({c.rank: self._passed[c.rank] + 1 for c in claims if c.rank != chosen.rank})
+        self._passed = Counter({c.rank: self._passed[c.rank] + 1 for c in bids if c.rank != chosen.rank})
         self._loads.charge(chosen.payers, now)
         if chosen.rank == Priority.PLAY:
             self._in_play_until = now + IN_PLAY_FOR
         return chosen
 
-    def _may_cut_in(self, claim: Claim, leader: Claim) -> bool:
+    def _may_cut_in(self, bid: Bid, leader: Bid) -> bool:
         """Say whether a lane may go before the leader. None may twice running, or a crowd could hold up a fight."""
-        if self._cut_in or claim.rank == SPARE:
+        if self._cut_in or bid.rank == SPARE:
             return False
-        answer_in_play = leader.rank == Priority.PLAY and claim.rank > Priority.NEWS
-        return not answer_in_play or self._passed[claim.rank] >= PLAY_RUN
+        answer_in_play = leader.rank == Priority.PLAY and bid.rank > Priority.NEWS
+        return not answer_in_play or self._passed[bid.rank] >= PLAY_RUN
