@@ -7,7 +7,7 @@ from gorbot.base.text import clip, squash, words
 from gorbot.commands.fights.fighting import is_another_bots
 from gorbot.commands.help import explain, topic_within
 from gorbot.commands.request import Request
-from gorbot.engine.open_fights import Sitting
+from gorbot.engine.sittings import Sitting
 from gorbot.fights.state import Phase
 from gorbot.parsing import intents
 from gorbot.parsing.calls import Call

@@ -20,8 +20,8 @@ from gorbot.commands.people.recovery import revoke_if_shown
 from gorbot.commands.presence import Presence
 from gorbot.commands.request import Command, Request
 from gorbot.engine.background import NotReady
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.permissions import is_heeded, require_presiding
+from gorbot.engine.sittings import Sitting
 from gorbot.fights.writing import poses
 from gorbot.fights.writing.asides import without_asides
 from gorbot.fights.writing.lines import Sort

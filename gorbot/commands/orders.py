@@ -5,7 +5,7 @@ from functools import partial
 
 from gorbot.base.notes import Chatter, NeedsTarget, Note, Refusal
 from gorbot.commands.request import Request
-from gorbot.engine.open_fights import Sitting
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import moves
 from gorbot.fights.state import Phase
 from gorbot.parsing import calls

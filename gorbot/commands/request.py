@@ -11,9 +11,9 @@ from gorbot.engine import answers, permissions
 from gorbot.engine.core import Engine, F
 from gorbot.engine.enrolling import free_name
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning
 from gorbot.engine.ruling import announce, make_ruling
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import moves, rulings
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import Command as Decision

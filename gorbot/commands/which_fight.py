@@ -6,7 +6,7 @@ from typing import TypeAlias
 from gorbot.base.notes import Refusal
 from gorbot.commands.request import Request
 from gorbot.engine import permissions
-from gorbot.engine.open_fights import Sitting
+from gorbot.engine.sittings import Sitting
 from gorbot.fights.state import Phase
 
 Preference: TypeAlias = Callable[[Sitting], object]

@@ -7,10 +7,10 @@ from functools import partial
 from gorbot.base.notes import Refusal
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people.giving_phrases import offer_phrase
 from gorbot.engine.people.naming import require_living, require_name_only
 from gorbot.engine.people.returning import way_back, ways_to_prove
+from gorbot.engine.sittings import Sitting
 from gorbot.fights.events import Player, Terms
 from gorbot.platforms.seam import User
 from gorbot.rules.model import Declaration, as_journalled

@@ -15,8 +15,7 @@ from gorbot.engine.background import NotReady
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.network import Network
 from gorbot.engine.people.seats import mark_new_seats
-from gorbot.engine.sittings import Decided as Decided
-from gorbot.engine.sittings import Sitting as Sitting
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step, Surroundings

@@ -6,8 +6,8 @@ from gorbot.base.notes import Note, Refusal
 from gorbot.engine.core import Engine
 from gorbot.engine.enrolling import Enrolment, character_of, free_name
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.shares import is_practice, is_spare
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import entering
 from gorbot.fights.events import Opened, Player
 from gorbot.fights.state import Phase

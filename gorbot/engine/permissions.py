@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from gorbot.base.notes import Refusal
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Sitting
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step
 from gorbot.fights.harm import harmed

@@ -8,9 +8,9 @@ from gorbot.base.text import clip, span
 from gorbot.engine import permissions
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.proposals import ASSENT_WITHIN, Proposal
 from gorbot.engine.seating import require_may_sit
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft, Step
 from gorbot.fights.flow import Command

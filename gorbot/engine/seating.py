@@ -3,8 +3,8 @@
 from gorbot.base.notes import Refusal
 from gorbot.engine.core import Engine
 from gorbot.engine.enrolling import Enrolment, free_name
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people.naming import require_living
+from gorbot.engine.sittings import Sitting
 from gorbot.fights.events import Player
 from gorbot.platforms.seam import User
 

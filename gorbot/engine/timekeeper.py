@@ -10,8 +10,9 @@ from gorbot.base.notes import note
 from gorbot.base.text import MINUTE, SECOND
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Decided, OpenFights, Sitting
+from gorbot.engine.open_fights import OpenFights
 from gorbot.engine.shares import is_spare, share_of
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights import clocks
 from gorbot.fights.draft import Draft

@@ -8,8 +8,8 @@ from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions, ruling
 from gorbot.engine.enrolling import free_name
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.proposals import ADMIT_WITHIN, Applicant
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import entering, rulings
 from gorbot.fights.events import Player
 from gorbot.fights.motions import holdouts

@@ -10,8 +10,8 @@ from gorbot.commands.fights import admitting
 from gorbot.commands.request import Command, Request
 from gorbot.engine import opening, permissions
 from gorbot.engine.enrolling import Enrolment
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.seating import require_as_entered
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import entering, officials
 from gorbot.fights.state import Phase
 from gorbot.parsing import terms as chat_terms

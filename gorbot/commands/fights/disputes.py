@@ -11,7 +11,7 @@ from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Sitting
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import rulings
 from gorbot.parsing.calls import reason
 from gorbot.platforms.seam import Priority

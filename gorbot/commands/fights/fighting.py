@@ -10,8 +10,8 @@ from gorbot.commands import which_fight
 from gorbot.commands.fights.challenges import check_free
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import entering, flow, motions, moves, rulings
 from gorbot.fights.dice import luck_text
 from gorbot.fights.draft import Draft

@@ -7,8 +7,8 @@ from gorbot.commands import which_fight
 from gorbot.commands.request import Request
 from gorbot.engine import permissions
 from gorbot.engine.enrolling import Enrolment, free_name
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import rulings
 from gorbot.rules.typed_terms import unquote
 from gorbot.store.journals import Party

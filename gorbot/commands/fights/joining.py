@@ -11,7 +11,7 @@ from gorbot.commands.fights import admitting
 from gorbot.commands.people.characters import check_name
 from gorbot.commands.request import Command, Request
 from gorbot.engine.enrolling import Enrolment, character_of, free_name
-from gorbot.engine.open_fights import Sitting
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import entering, rulings
 from gorbot.fights.events import Player
 from gorbot.rules.model import MAX_FIGHTERS

@@ -8,7 +8,7 @@ from gorbot.commands import which_fight
 from gorbot.commands.help import asked_pack
 from gorbot.commands.request import Command, Request
 from gorbot.engine.enrolling import Enrolment
-from gorbot.engine.open_fights import Sitting
+from gorbot.engine.sittings import Sitting
 from gorbot.fights.draft import run
 from gorbot.fights.events import Cause
 from gorbot.fights.odds.matchups import exact_chances, matchup

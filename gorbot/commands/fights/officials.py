@@ -8,7 +8,7 @@ from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
 from gorbot.engine.enrolling import free_name
-from gorbot.engine.open_fights import Sitting
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import officials
 from gorbot.fights.draft import Draft
 from gorbot.fights.state import Phase

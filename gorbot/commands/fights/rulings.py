@@ -12,7 +12,7 @@ from gorbot.commands.people import merging
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions, ruling
 from gorbot.engine.enrolling import free_name
-from gorbot.engine.open_fights import Sitting
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import rulings
 from gorbot.fights.entering import require_started
 from gorbot.parsing.calls import reason, split_fights

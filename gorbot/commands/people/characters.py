@@ -8,10 +8,10 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import clip, words
 from gorbot.commands.request import Command, Request
 from gorbot.engine.enrolling import add_character, character_of
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people.giving_phrases import offer_phrase
 from gorbot.engine.people.naming import require_free, require_name_only
 from gorbot.engine.permissions import require_may_name
+from gorbot.engine.sittings import Sitting
 from gorbot.rules.model import Declaration
 from gorbot.rules.names import Names
 from gorbot.rules.ruleset import AnyRuleset

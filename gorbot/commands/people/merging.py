@@ -6,9 +6,9 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import channel_key, clip
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning, vouchers
 from gorbot.engine.people.unmerged import Unmerged
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import rulings
 from gorbot.platforms.seam import Priority, User
 from gorbot.rules.typed_terms import unquote

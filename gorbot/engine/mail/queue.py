@@ -13,7 +13,7 @@ from gorbot.config.settings import Mail
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.mail.letters import Letters, mailbox
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Decided, Sitting
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights.writing.poses import LAST_WORDS
 from gorbot.platforms.seam import Priority, User

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gorbot.base.messages import Message
 from gorbot.base.notes import Note, note
 from gorbot.engine.core import Engine, Feature
-from gorbot.engine.open_fights import Decided
+from gorbot.engine.sittings import Decided
 from gorbot.features.prizes.queries import Prizes
 from gorbot.fights.state import Fight
 from gorbot.platforms.seam import Priority

@@ -6,7 +6,7 @@ from functools import cache
 from gorbot.base.text import channel_key
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Decided, Sitting
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.features.ratings.model import fairness
 from gorbot.features.ratings.queries.ladders import Ladder, Ladders
 from gorbot.features.ratings.queries.records import Records

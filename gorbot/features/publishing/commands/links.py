@@ -7,8 +7,8 @@ from gorbot.base.text import span, words
 from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.shares import is_practice
+from gorbot.engine.sittings import Sitting
 from gorbot.features.publishing.service import LINK_LIFE, Publishing
 from gorbot.platforms.seam import Priority
 from gorbot.store.publication import Publication

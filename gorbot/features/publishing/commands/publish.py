@@ -6,7 +6,7 @@ from functools import partial
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
-from gorbot.engine.open_fights import Sitting
+from gorbot.engine.sittings import Sitting
 from gorbot.features.publishing.releasing import read_lines
 from gorbot.features.publishing.service import Publishing
 from gorbot.platforms.seam import Priority
