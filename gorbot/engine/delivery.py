@@ -121,9 +121,8 @@ class Delivery:
                 self._done.append(pending.id)
             else:
                 self._hand_over(pending)
-        for network, journal in dict.fromkeys(
-            (pending.network, pending.summons) for pending in parked if pending.summons
-        ):
+        missed = [(pending.network, pending.summons) for pending in parked if pending.summons]
+        for network, journal in dict.fromkeys(missed):
             self._summon(self._networks[network], journal, person)
 
     def forget(self, person: int) -> None:
@@ -155,15 +154,14 @@ class Delivery:
             return user.nick if user else None
 
         share = self._share_of(network, pending.fight) if pending.fight else Share
+        to = pending.channel or pending.person
         self._await(pending)
         network.link.send(
             Outgoing(
                 pending.channel or nick,
                 pending.said,
                 Priority(pending.priority),
-                lane=f"fight {pending.fight}"
-                if pending.fight
-                else f"notices to {pending.channel or pending.person}",
+                lane=f"fight {pending.fight}" if pending.fight else f"notices to {to}",
                 sent=partial(self._sent, pending, share),
                 confirmed=partial(self._finish, pending),
                 undeliverable=partial(self._park, pending),

@@ -27,9 +27,7 @@ class _Known(NamedTuple):
     user: User  # as last judged
     person: int | None = None  # whom they play as
     proven: int | None = None  # that person or a claimant to them; None until a claimant needs a row
-    doubted: User | None = (
-        None  # as they arrived, until the platform says whether that was a proven connection
-    )
+    doubted: User | None = None  # as they arrived, until the link says whether that was a proven connection
 
 
 class Identities:

@@ -160,7 +160,7 @@ class Channels:
         if rejection.code == "470" and len(line.params) > 3:
             self._forwarded_to.add(self._roster.dialect.fold(line.param(2)))
             reason = f"the server forwards the bot to {line.param(2)} ({reason})"
-        room.problem = f"{'ban' if refusal.code == '474' else 'channel'}: cannot join {room.name}: {reason}"
+        room.problem = f"{'ban' if rejection.code == '474' else 'channel'}: cannot join {room.name}: {reason}"
         log.warning("%s: %s", self._name, room.problem)
 
     # Speaking and hearing

@@ -144,9 +144,8 @@ class IrcLink(Link):
         if self._before_joining is not None and isinstance(message.to, str):
             self._before_joining.append(message)
             return
-        self._sender.send(
-            message, self.width(message.to if isinstance(message.to, str) else "x" * LONGEST_NICK)
-        )
+        target = message.to if isinstance(message.to, str) else "x" * LONGEST_NICK
+        self._sender.send(message, self.width(target))
 
     def backlog(self) -> int:
         return self._sender.backlog() + len(self._before_joining or ())
