@@ -15,8 +15,7 @@ from gorbot.engine.background import NotReady
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.network import Network
 from gorbot.engine.people.seats import mark_new_seats
-from gorbot.engine.sittings import Decided as Decided
-from gorbot.engine.sittings import Sitting as Sitting
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step, Surroundings
@@ -101,7 +100,7 @@ class OpenFights:
         )
 
     def logging(self, person: int | None) -> list[tuple[Sitting, str]]:
-        """The fights that keep this person's lines, and their name in each. Entering one leaves the others."""
+        """List the fights that keep this person's lines, with their name in each. Entering one leaves the others."""
         closing = [self._closing[number] for number in self._closing_by_person.get(person, ()) if person]
         seats = [
             (sitting, name) for sitting in (*self.of(person), *closing) if (name := sitting.name_of(person))
@@ -117,7 +116,7 @@ class OpenFights:
         return self.sittings.get(number) or self._closing.get(number) or self._recalled.get(number)
 
     def find(self, network: Network, number: int) -> Sitting | None:
-        """Any fight of this network, open or finished. Raises NotReady for a long one that is not in memory."""
+        """Find any fight of this network, open or finished. Raise NotReady for a long one that is not in memory."""
         if sitting := self._held(number):
             return sitting if sitting.network is network else None
         if self._journals.network_of(number) != network.name:
@@ -157,7 +156,7 @@ class OpenFights:
         ]
 
     def fighting(self, person: int | None) -> Sitting | None:
-        """The running fight in which this person still stands."""
+        """Give the running fight in which this person still stands, if there is one."""
         for sitting in self.of(person):
             name = sitting.name_of(person, "fighter")
             if sitting.fight.running and name and name not in sitting.fight.fates:
@@ -185,17 +184,17 @@ class OpenFights:
         self, sitting: Sitting, command: Command, seats: Mapping[str, Party | None] | None = None
     ) -> list[Step]:
         """Decide, journal and announce. `seats` take effect only if the command is not refused."""
-        steps = decide(sitting.fight, command, self.around(sitting.network, sitting))
+        steps = self.trial(sitting, command)
         if steps:
             self.take(sitting, steps, seats or {})
         return steps
 
     def trial(self, sitting: Sitting, command: Command) -> list[Step]:
-        """What a command would lead to. Nothing is kept."""
+        """Give the steps that a command would lead to, and keep nothing."""
         return decide(sitting.fight, command, self.around(sitting.network, sitting))
 
     def reload_parties(self, numbers: Iterable[int]) -> None:
-        """The store has changed who they are."""
+        """Read again who has each seat in these fights, after the store has changed that."""
         for number in numbers:
             if sitting := self._held(number):
                 self._transaction.undo(partial(self._set, sitting, sitting.fight, sitting.parties))
@@ -203,9 +202,8 @@ class OpenFights:
 
     def move_seats(self, earlier: int, person: int) -> None:
         for sitting in self.of(earlier):
-            if (name := sitting.name_of(earlier)) and sitting.name_of(person) == sitting.name_of(
-                person, "former"
-            ):
+            has_no_seat = sitting.name_of(person) == sitting.name_of(person, "former")
+            if (name := sitting.name_of(earlier)) and has_no_seat:
                 self._seat(sitting, {name: Party(sitting.parties[name].role, person)})
 
     def take(self, sitting: Sitting, steps: Sequence[Step], seats: Mapping[str, Party | None]) -> None:
@@ -228,17 +226,14 @@ class OpenFights:
         for line in lines:
             text = sitting.network.worded(line.message, sitting.channel)
             priority = Priority.PLAY if line.urgent and fight.game is not None else Priority.NEWS
-            to = (
-                sitting.channel
-                if line.to is None
-                else sitting.parties[line.to].person
-                if line.to in sitting.parties
-                else None
-            )
-            if line.urgent and line.to and line.to in sitting.parties:
-                to = sitting.hearer(line.to)
+            to: str | int | None = None
+            if line.to is None:
+                to = sitting.channel
+            elif line.to in sitting.parties:
+                to = sitting.hearer(line.to) if line.urgent else sitting.parties[line.to].person
             if line.passing and line.to and (user := sitting.user_of(line.to)):
-                wanted = self.answers.while_true(*[move_of(fight.id, line.to)] * line.refuses)
+                topics = [move_of(fight.id, line.to)] if line.refuses else []
+                wanted = self.answers.while_true(*topics)
                 self._transaction.after(
                     partial(sitting.network.tell, user, text, Priority.ANSWER, None, wanted)
                 )
@@ -247,7 +242,7 @@ class OpenFights:
         self._decided(decided)
 
     def _follow_roles(self, sitting: Sitting, event: ev.AnyEvent, changes: dict[str, Party | None]) -> None:
-        """Only those who serve become parties to a fight; being asked gives no claim on its log."""
+        """Add the changes of seat that an event brings. Someone who was only asked keeps no claim on the log."""
         if isinstance(event, ev.Appointed | ev.Dismissed):
             party = changes.get(event.name) or sitting.parties[event.name]
             if isinstance(event, ev.Dismissed) and party.role == "nominee":
@@ -264,11 +259,8 @@ class OpenFights:
             else:
                 self._journals.unseat(sitting.fight.number, name)
         self._transaction.undo(partial(self._set, sitting, sitting.fight, sitting.parties))
-        self._set(
-            sitting,
-            sitting.fight,
-            {name: party for name, party in {**sitting.parties, **changes}.items() if party},
-        )
+        parties = {name: party for name, party in {**sitting.parties, **changes}.items() if party}
+        self._set(sitting, sitting.fight, parties)
 
     def _set(self, sitting: Sitting, fight: Fight, parties: Mapping[str, Party]) -> None:
         refile = parties is not sitting.parties or (fight.ended is None) != (fight.number in self.sittings)

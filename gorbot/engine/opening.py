@@ -6,8 +6,8 @@ from gorbot.base.notes import Note, Refusal
 from gorbot.engine.core import Engine
 from gorbot.engine.enrolling import Enrolment, character_of, free_name
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.shares import is_practice, is_spare
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import entering
 from gorbot.fights.events import Opened, Player
 from gorbot.fights.state import Phase
@@ -20,7 +20,7 @@ from gorbot.store.people.characters import Character
 
 MAX_CHALLENGES = 5  # unanswered, from one person
 MAX_OPEN_FIGHTS = 5000
-MAX_WAITING_LINES = 2000
+MAX_BACKLOG = 2000
 SEED_BYTES = 32
 
 
@@ -33,7 +33,7 @@ def challenge(
     by: User,
     users: Sequence[User],
 ) -> Sitting:
-    """`users` are the attacker and the defender. `by` is the attacker, or else runs the fight for them."""
+    """Open a challenge between `users`, the attacker first. `by` is the attacker, or runs the fight for them."""
     people = [network.identities.require(user) for user in users]
     opener = network.identities.require(by)
     if len(set(people)) < 2:
@@ -98,7 +98,7 @@ def spar(
 
 
 def issued_by(engine: Engine, person: int | None) -> list[Sitting]:
-    """Their challenges that are still unanswered."""
+    """List this person's challenges that are still unanswered."""
     return [
         sitting
         for sitting in engine.open_fights.of(person)
@@ -116,7 +116,7 @@ def open_fight(
     players: Sequence[Player],
     parties: dict[str, Party],
 ) -> Sitting:
-    """Journal and announce the challenge. `by` is a name among the parties."""
+    """Check the limits, find any caller, and open the fight. `by` is a name among the parties."""
     fights, opener = engine.open_fights, parties[by].person
     if len(issued_by(engine, opener)) >= MAX_CHALLENGES:
         raise Refusal("challenge.too_many", limit=MAX_CHALLENGES)
@@ -126,7 +126,7 @@ def open_fight(
         raise Refusal("challenge.too_fast")
     if len(fights.sittings) >= MAX_OPEN_FIGHTS:
         raise Refusal("fight.too_many", limit=MAX_OPEN_FIGHTS)
-    if unannounced and network.link.backlog() >= MAX_WAITING_LINES:  # else one user could shut everyone out
+    if unannounced and network.link.backlog() >= MAX_BACKLOG:  # else one user could shut everyone out
         raise Refusal("error.backlog")
     caller = None
     if agreement.caller and not network.is_bot(agreement.caller):
@@ -153,7 +153,7 @@ def begin(
     part_of: str = "",
     at_stake: Sequence[Note] = (),
 ) -> Sitting:
-    """With no limit on who opens how many. If every player has a kit, the fight starts at once."""
+    """Open a fight, with no limit on who opens how many. If every fighter has a kit, it starts at once."""
     fights, seed, publish = engine.open_fights, engine.entropy(SEED_BYTES), network.room(channel).publish
     also = (
         said for one in engine.features for said in one.at_stake(network, channel, agreement.terms, players)

@@ -1,10 +1,10 @@
-"""The last look at someone who takes a seat, since they may have waited some minutes for it."""
+"""Checking someone once more as they take a seat, since they may have waited some minutes for it."""
 
 from gorbot.base.notes import Refusal
 from gorbot.engine.core import Engine
 from gorbot.engine.enrolling import Enrolment, free_name
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people.naming import require_living
+from gorbot.engine.sittings import Sitting
 from gorbot.fights.events import Player
 from gorbot.platforms.seam import User
 
@@ -12,13 +12,12 @@ from gorbot.platforms.seam import User
 def require_may_sit(
     engine: Engine, sitting: Sitting, name: str, person: int | None, joining: Player | None
 ) -> None:
-    """`joining` is a newcomer. Without it, the person takes over a seat that is there already."""
+    """Refuse a person who may not take this seat now. `joining` is a newcomer, or None if the seat is taken over."""
     fight, network = sitting.fight, sitting.network
     user = network.identities.user_of(person)
-    has_a_part = sitting.name_of(person) not in (
-        (None,) if joining else (None, sitting.name_of(person, "former"))
-    )
-    if not user or has_a_part:
+    part = sitting.name_of(person)
+    comes_back = not joining and part == sitting.name_of(person, "former")
+    if not user or (part is not None and not comes_back):
         raise Refusal("admit.nobody", nick=user.nick if user else name, fight=fight.id)
     Enrolment(engine, network, sitting.channel, fight.rules, fight.terms).check(user)
     if joining:

@@ -10,8 +10,9 @@ from gorbot.base.notes import note
 from gorbot.base.text import MINUTE, SECOND
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Decided, OpenFights, Sitting
+from gorbot.engine.open_fights import OpenFights
 from gorbot.engine.shares import is_spare, share_of
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights import clocks
 from gorbot.fights.draft import Draft
@@ -22,8 +23,8 @@ from gorbot.platforms.seam import Outgoing, Overhearing, Priority
 from gorbot.store.journals import Journals
 
 HEARTBEAT = 5 * SECOND
-FRESH = 2  # seconds; a server silent for longer is probed before anyone is ruled late
-BRIEF_MUTE = MINUTE  # no reminder follows one, since nothing was missed and the refused lines are said
+FRESH = 2  # seconds; a link that is silent for longer is probed before anyone is ruled late
+BRIEF_MUTE = MINUTE  # no reminder follows one, since nothing was missed and what was refused is sent again
 
 
 def _runs_by_itself(fight: Fight) -> bool:
@@ -31,7 +32,7 @@ def _runs_by_itself(fight: Fight) -> bool:
 
 
 def _is_worth_giving_back(fight: Fight, delay: int) -> bool:
-    """With no clock, only a long wait matters: it brings the reminder and the adjournment nearer."""
+    """Say whether to give a delay back. With no clock only a long one matters, as it brings adjournment nearer."""
     return bool(fight.terms.clock) or fight.phase is Phase.REVEAL or delay >= MINUTE
 
 
@@ -95,10 +96,10 @@ class Timekeeper:
                 self._muted.pop(number, None)
             elif number not in self._away:
                 self._muted[number] = self._clock()
-            self._away.setdefault(number, self._last_heard(network))
+            self._away.setdefault(number, network.last_heard(self._clock()))
 
     def excuse(self, sitting: Sitting) -> None:
-        """The bot cannot take moves just now, so nobody may be late. Once it can, the time is given back."""
+        """Count the bot as away from a fight, so that nobody is late. The time is given back once it takes moves."""
         self._away.setdefault(sitting.fight.number, sitting.fight.last_at)
 
     def entered(self, network: Network, channel: str) -> None:
@@ -113,9 +114,8 @@ class Timekeeper:
             return
         since = self._away[number]
         if not sitting.network.link.is_in(sitting.channel):
-            if (
-                self._clock() - max(since, sitting.fight.last_at) >= SECOND
-            ):  # or this line could be found late
+            # Give back the time so far, or the line that is being handled could be found late.
+            if self._clock() - max(since, sitting.fight.last_at) >= SECOND:
                 self._open_fights.act(sitting, partial(self._give_back, since=since))
             return
         self._transaction.undo(partial(self._away.__setitem__, number, since))
@@ -157,20 +157,17 @@ class Timekeeper:
                 )
 
     def _reminded(self, number: int, queued_at: int) -> None:
-        """It waited behind whatever had to be said again, and until then nobody knew where the fight stood."""
+        """Count a reminder's wait as a delay, since until it was sent nobody knew where the fight stood."""
         self._reminding.discard(number)
         self._delivery.add_delay(number, self._clock() - queued_at)
 
     def notice(self, person: int | None) -> None:
-        """Someone came or went."""
+        """Tell a person's fights whether they are present, after they have come or gone."""
         for sitting in self._open_fights.of(person):
             if sitting.fight.number not in self._away and (name := sitting.name_of(person)):
                 self._open_fights.act(
                     sitting, partial(clocks.notice, name=name, present=sitting.is_present(name))
                 )
-
-    def _last_heard(self, network: Network) -> int:
-        return self._clock() - round(network.link.silence() * SECOND)
 
     def tick(self) -> None:
         now = self._clock()
@@ -232,15 +229,18 @@ class Timekeeper:
                 self.catch_up(sitting)
             elif clocks.finished_poses(sitting.fight, now):  # it makes nobody late, so it is worth no probe
                 self._open_fights.act(sitting, clocks.close_poses)
-            elif self._has_more_to_say(sitting.fight) or sitting.is_awaiting_the_server():
-                pass  # and no probe, which would take the very lines that it is waiting for
+            elif self._has_more_to_say(sitting.fight) or sitting.is_awaiting_sign_on():
+                pass  # and no probe, which would only delay what it is waiting for
             elif link.silence() > FRESH and not _runs_by_itself(sitting.fight):
                 link.probe()
             else:
                 self._open_fights.act(sitting, clocks.tick)
 
     def _has_more_to_say(self, fight: Fight) -> bool:
-        """Between people only a result counts, or one of them could hold the clock back with chatter."""
+        """Say whether a fight's clock must wait for messages that have yet to be sent.
+
+        Between people only a result, a warning or a reminder counts, or one could hold the clock back with chatter.
+        """
         if fight.number in self._reminding or self._delivery.is_warning(fight.number):
             return True
         if fight.awaited() and not is_spare(fight):
@@ -250,12 +250,12 @@ class Timekeeper:
     def heartbeat(self) -> None:
         """Note that the bot is listening, so that after a crash the clocks resume from about here."""
         rooms = {
-            (b.network.name, b.channel): b.network
-            for n, b in self._open_fights.sittings.items()
-            if n in self._alarms and n not in self._away
+            (sitting.network.name, sitting.channel): sitting.network
+            for number, sitting in self._open_fights.sittings.items()
+            if number in self._alarms and number not in self._away
         }
         if rooms and not self._transaction.failing:
             with self._transaction.guard("noting the time"):
                 self._transaction.schedule()
                 for (name, channel), network in rooms.items():
-                    self._journals.mark_alive(name, channel, self._last_heard(network))
+                    self._journals.mark_alive(name, channel, network.last_heard(self._clock()))

@@ -13,7 +13,7 @@ from typing import Protocol, runtime_checkable
 from gorbot.base.messages import Message
 
 _COMMAND = re.compile(r"(?<![^\s(])!(?=[a-z]{2})")
-UNTOLD = 0  # the sign-on time on a server that does not give it
+UNTOLD = 0  # the sign-on time on a network that does not give it
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class User:
     nick: str
     origin: str  # where they connect from, which the bot only compares
     account: str | None = None
-    signed_on: int | None = None  # in the server's seconds, once it has been asked
+    signed_on: int | None = None  # in the network's seconds, once it has been asked
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,23 +37,21 @@ class Heard:
 class Priority(IntEnum):
     PLAY = 0  # results, cues and receipts
     NEWS = 1  # whatever else a fight announces
-    ANSWER = 2  # why a fighter's move was not taken; from here down, lines are merged or shed under pressure
+    ANSWER = 2  # why a fighter's move was not taken; from here down, messages may be merged or shed
     CHATTER = 3  # help and other errors
 
 
 class Urgency(IntEnum):
     """How soon a sign-on time is needed."""
 
-    FOR_LATER = (
-        0  # in case of a crash: it is asked ahead of the bot's answer, and their next lines wait a little
-    )
+    FOR_LATER = 0  # in case of a crash: it is asked before the bot answers, and their next lines wait a bit
     BEFORE_HEARING = 1  # the user's lines wait for it
     NOW = 2  # and so does a fight
 
 
 @dataclass(frozen=True, slots=True)
 class Share:
-    """Whose lines a lane carries. It matters only when lines have to wait."""
+    """Who is charged for a lane's messages. It matters only when messages have to wait."""
 
     payers: tuple[str, ...] = ()  # the lanes of the users who are charged, besides the lane itself
     spare: bool = False  # it gets only what the other lanes leave
@@ -68,18 +66,18 @@ class Outgoing:
     to: str | Callable[[], str | None]  # a channel, or a way to find a person's nick at the moment of sending
     said: Message
     priority: Priority
-    lane: str  # lines keep their order within a lane, and lanes take turns
+    lane: str  # messages keep their order within a lane, and lanes take turns
     sent: Callable[[], None] = _nothing  # again, if it has to be repeated
-    confirmed: Callable[[], None] = _nothing  # the server is known to have taken it
+    confirmed: Callable[[], None] = _nothing  # the network is known to have taken it
     undeliverable: Callable[[], None] = _nothing  # the person is not there, or cannot be reached
     refused: Callable[[], None] = _nothing  # it was sent to a channel, but is waiting to go again
-    abandoned: Callable[[], None] = _nothing  # the channel takes other lines, but no form of this one
+    abandoned: Callable[[], None] = _nothing  # the channel takes other messages, but no form of this one
     share: Callable[[], Share] | None = None  # the latest that is given stands for the whole lane
     wanted: Callable[[], bool] = lambda: True  # an answer that waits is dropped once this is false
 
 
 class Link(Protocol):
-    """One network."""
+    """The bot's connection to one network."""
 
     name: str
 
@@ -87,7 +85,7 @@ class Link(Protocol):
     def nick(self) -> str: ...
 
     def fold(self, name: str) -> str:
-        """A nick or an account under the server's case rules."""
+        """Give a nick or an account in the form in which the network compares them."""
 
     def user(self, nick: str) -> User | None: ...
 
@@ -120,16 +118,16 @@ class Link(Protocol):
     def source_of(self, origin: str) -> str:
         """Give the part of an origin that its user cannot change at will, for limits on abuse."""
 
-    def send(self, line: Outgoing) -> None: ...
+    def send(self, message: Outgoing) -> None: ...
 
     def backlog(self) -> int:
-        """Lines waiting for their turn."""
+        """Count what is waiting for its turn to be sent."""
 
     def silence(self) -> float:
-        """Seconds since the server was last heard."""
+        """Give the seconds since the network was last heard."""
 
     def probe(self) -> None:
-        """Get the server to say something."""
+        """Get the network to say something."""
 
     def ask_sign_on(self, user: User, urgency: Urgency) -> None:
         """Find out when a user signed on. The listener then sees them again."""
@@ -149,16 +147,16 @@ class Listener(Protocol):
     def heard(self, link: Link, message: Heard) -> None: ...
 
     def user_seen(self, link: Link, user: User) -> None:
-        """Someone arrived, or changed nick, host, account or rank."""
+        """Hear that someone arrived, or changed nick, origin, account or rank."""
 
     def user_gone(self, link: Link, user: User) -> None:
-        """Someone is out of sight. If their connection is known to have ended, they have no sign-on time."""
+        """Hear that someone is out of sight. If their connection is known to have ended, they have no sign-on time."""
 
     def entered(self, link: Link, channel: str) -> None:
-        """The bot is in the channel, knows who else is, and can speak and hear there."""
+        """Hear that the bot is in the channel, knows who else is, and can speak and hear there."""
 
     def left(self, link: Link, channel: str) -> None:
-        """That is no longer so. It comes again if a bot that was muted is then put out."""
+        """Hear that the bot can no longer take part there. It comes again if a bot that was muted is then put out."""
 
     def blocked(self, link: Link, user: User, by_user: bool) -> None:
-        """A private line was dropped, by the user's modes or else by the server's limits."""
+        """Hear that a private message was dropped, by the user's own settings or else by the network's limits."""

@@ -6,9 +6,9 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import channel_key, clip
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
-from gorbot.engine.open_fights import Sitting
 from gorbot.engine.people import returning, vouchers
 from gorbot.engine.people.unmerged import Unmerged
+from gorbot.engine.sittings import Sitting
 from gorbot.fights import rulings
 from gorbot.platforms.seam import Priority, User
 from gorbot.rules.typed_terms import unquote
@@ -108,7 +108,7 @@ def _require_may_vouch(request: Request, channel: str, old: int, user: User) -> 
     permissions.require_merger(network, request.user, home, engine.people.account_of(old) is not None)
     if proctor in (old, network.identities.require(user)):
         raise Refusal("merge.self")
-    if user.origin.lower() in {request.user.origin.lower(), *network.identities.userhosts(proctor)}:
+    if user.origin.lower() in {request.user.origin.lower(), *network.identities.origins(proctor)}:
         raise Refusal("merge.own_address", new=user.nick)
     rivals = [one.is_rival(network, request.user, proctor, old) for one in engine.features]
     stake = Refusal("proof.stake", nick=user.nick)

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 class SteadyClock:
-    """Never runs backwards, and leaps forwards only in `follow`. Its sources give seconds."""
+    """A clock that never runs backwards, and leaps forwards only in `follow`. Its two sources give seconds."""
 
     def __init__(
         self,
@@ -37,7 +37,8 @@ class SteadyClock:
         read_at = self._monotonic()
         # On Windows, and in a paused virtual machine, the monotonic clock runs on through a sleep.
         passed = (read_at - self._read_at) * SECOND
-        self._now += 0 if passed > LONGEST_GAP else passed * (1 - SLOWING * self._ahead)
+        if passed <= LONGEST_GAP:
+            self._now += passed * (1 - SLOWING) if self._ahead else passed
         self._read_at = read_at
         return round(self._now)
 

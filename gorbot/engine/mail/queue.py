@@ -13,7 +13,7 @@ from gorbot.config.settings import Mail
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.mail.letters import Letters, mailbox
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Decided, Sitting
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights.writing.poses import LAST_WORDS
 from gorbot.platforms.seam import Priority, User
@@ -28,10 +28,10 @@ GIVE_UP_AFTER = 2 * DAY
 MAX_QUEUE = 5000
 RECOVERY_DIGITS = 8  # and so a recovery code is told from one that confirms an address
 
-# Codes an hour. One host cannot use up an address's share, so a stranger cannot keep its owner out.
+# Codes an hour. One source cannot use up an address's share, so a stranger cannot keep its owner out.
 CODES_BY_USER = 5
-CODES_BY_HOST = 10
-CODES_BY_HOST_TO_ADDRESS = 3
+CODES_BY_SOURCE = 10
+CODES_BY_SOURCE_TO_ADDRESS = 3
 CODES_TO_ADDRESS = 6
 
 
@@ -76,7 +76,7 @@ class MailQueue:
     def queue(
         self, person: int, address: str, fight: int | None = None, code: str | None = None, delay: int = 0
     ) -> None:
-        """Within the limits, or else a Refusal."""
+        """Queue a letter, or refuse if it would pass a limit."""
         limits = self.require_mail().limits
         recent = self.letters.recent(person, address, self._clock())
         # Anyone can ask for a code, so codes may use only half of the hour's letters and never crowd out logs.
@@ -91,11 +91,11 @@ class MailQueue:
         self, person: int, network: Network, user: User, address: str, code: str, recovers: int | None = None
     ) -> None:
         limits, now = self.require_mail().limits, self._clock()
-        host, to = network.link.source_of(user.origin), mailbox(address)
+        source, to = network.link.source_of(user.origin), mailbox(address)
         own_limits = {
             f"code {user.origin.lower()}": min(CODES_BY_USER, limits.per_person),
-            f"code {host}": CODES_BY_HOST,
-            f"code {host} {to}": CODES_BY_HOST_TO_ADDRESS,
+            f"code {source}": CODES_BY_SOURCE,
+            f"code {source} {to}": CODES_BY_SOURCE_TO_ADDRESS,
             f"code {to}": min(CODES_TO_ADDRESS, limits.per_address),
         }
         if not Attempts(self.letters.db).spend(own_limits, now):
@@ -109,7 +109,7 @@ class MailQueue:
             self._transaction.after(lambda: self.farewells.extend(owed))
 
     def send_to_parties(self, sitting: Sitting, delay: int = 0) -> list[str]:
-        """Mail the log to each party who has a confirmed address and is within the limits. Returns their names."""
+        """Mail the log to each party who has a confirmed address and is within the limits, and give their names."""
         mailed = []
         for name, (role, person) in sitting.parties.items() if self._mail else ():
             if (
@@ -127,20 +127,18 @@ class MailQueue:
         return mailed
 
     def decided(self, decided: Decided) -> None:
+        fight = decided.sitting.fight
         if decided.ended:
-            self.fight_ended(decided.sitting)
+            if fight.terms.stakes in ("death", "capture") and fight.published and fight.game is not None:
+                self.send_to_parties(decided.sitting, delay=LAST_WORDS)
         elif decided.reviewed:
             self.send_to_parties(decided.sitting)
-
-    def fight_ended(self, sitting: Sitting) -> None:
-        fight = sitting.fight
-        if fight.terms.stakes in ("death", "capture") and fight.published and fight.game is not None:
-            self.send_to_parties(sitting, delay=LAST_WORDS)
 
     def book_retry(self, letter: Row[Any]) -> None:
         self.letters.postpone(letter.id, self._clock() + retry_after(letter.attempts))
 
     def attempted(self, letter: Row[Any], problem: MailProblem | None) -> None:
+        """Strike off a letter that has gone or never will, and tell its person if it failed."""
         expired = self._clock() - letter.created_at > (CODE_LIFE if letter.code else GIVE_UP_AFTER)
         if problem and not problem.permanent and not expired:
             return

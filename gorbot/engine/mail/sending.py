@@ -52,7 +52,7 @@ class MailSender:
         self._mail_again_at = 0
 
     async def send_letter(self) -> bool:
-        """Try the letter that is next due. False if there was none."""
+        """Try to send the letter that is next due, and say whether one was tried."""
         engine, server = self._engine, self._server
         now = engine.clock()
         if server and (farewell := next((f for f in engine.mail_queue.farewells if f.due_at <= now), None)):
@@ -97,9 +97,8 @@ class MailSender:
         try:
             await off_loop(partial(smtp.deliver, server, letter))
         except MailProblem as problem:
-            log.warning(
-                "Mail: a letter that tells of an erasure did not go."
-            )  # the cause may name the address
+            # The cause is left out, since it may name the address.
+            log.warning("Mail: a letter that tells of an erasure did not go.")
             if not problem.permanent and now - farewell.created_at < GIVE_UP_AFTER:
                 return
         self._engine.mail_queue.farewells.remove(farewell)

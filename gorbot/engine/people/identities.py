@@ -1,7 +1,8 @@
 """Which person is behind a connection, and whether that is proven.
 
-An account is proof, and so is staying connected, which the server's sign-on time shows across anything that the bot
-could not see. A nick and user@host only match a person: such a connection is a claimant (see `store/people/claims.py`).
+An account is proof, and so is staying connected, which the platform's sign-on time shows across anything that the bot
+could not see. A handle, which is a nick with an origin, only matches a person: such a connection is a claimant (see
+`store/people/claims.py`).
 """
 
 from collections.abc import Callable, Iterable
@@ -17,8 +18,8 @@ from gorbot.store.people.handles import People
 from gorbot.store.people.sign_ons import SignOns
 from gorbot.store.releases import ReleasedWords
 
-# The case rules that networks use, as what each makes of these marks.
-_MARKS = "[]\\~"
+# The case rules that networks use, as what each makes of these characters.
+_BRACKETS = "[]\\~"
 _FOLDINGS = ("[]\\~", "{}|~", "{}|^")
 
 
@@ -26,7 +27,7 @@ class _Known(NamedTuple):
     user: User  # as last judged
     person: int | None = None  # whom they play as
     proven: int | None = None  # that person or a claimant to them; None until a claimant needs a row
-    doubted: User | None = None  # as they arrived, until the server says whether that was a proven connection
+    doubted: User | None = None  # as they arrived, until the link says whether that was a proven connection
 
 
 class Identities:
@@ -55,7 +56,7 @@ class Identities:
     # Who someone is
 
     def find(self, user: User) -> int | None:
-        """The person, if they have ever needed to be one."""
+        """Give the person behind a user, or None if the bot has never needed to store one."""
         known = self._known.get(user.session)
         if known is None or known.user != user:
             self._judge(user, known or _Known(user))
@@ -88,30 +89,31 @@ class Identities:
     # What they have proved
 
     def proven(self, user: User) -> int | None:
-        """The person or the claimant whom this connection is known to be, and whose phrase and address are its own."""
+        """Give the person or claimant whom this connection is known to be, and whose phrase and address are its own."""
         known = self._known.get(user.session)
         return known.proven if known else None
 
     def require_proven(self, user: User) -> int:
-        """The same, making a claimant of a connection that has proved nothing."""
+        """Do as `proven` does, but make a claimant of a connection that has proved nothing."""
         person = self.require(user)
         if (proven := self.proven(user)) is None:
             self._bind(user, person, proven := self.claims.add(self._link.name, person))
         return proven
 
     def require_mark(self, user: User) -> int:
-        """The mark for what this connection makes."""
+        """Give the mark to put on the seats and characters that this connection takes or makes."""
         proven = self.require_proven(user)
         return OWN if proven == self._known[user.session].person else proven
 
     def reaches(self, user: User, person: int | None, mark: int = OWN) -> bool:
-        """Whether this connection has proved its right to something of this person's that bears this mark."""
+        """Say whether this connection has proved its right to something of this person's that bears this mark."""
         known = self._known.get(user.session)
         if person is None or known is None or known.person != person or known.proven is None:
             return False
         return known.proven == mark or known.proven == self.claims.keeper(person, mark)
 
     def is_in_doubt(self, user: User) -> bool:
+        """Say whether this may be a proven connection, whose sign-on time the platform has yet to give."""
         return user.session in self._known and self._known[user.session].doubted is not None
 
     def proven_user(self, who: int | None) -> User | None:
@@ -119,7 +121,7 @@ class Identities:
         return self._link.session(sessions[-1]) if sessions else None
 
     def prove(self, user: User, who: int) -> None:
-        """This connection has shown that it is this person or claimant."""
+        """Record that this connection has shown itself to be this person or claimant."""
         known, person = self._known[user.session], self.claims.person_of(who)
         if known.person == person and known.proven not in (None, who):
             who = self._join(known.proven or 0, who, person)
@@ -136,14 +138,14 @@ class Identities:
             self._bind(self._known[session].user, claimant, claimant)
 
     def require_own_person(self, user: User) -> int:
-        """The person whom this connection is proven to be, so that nothing of a mere match's goes with it."""
+        """Give the person whom this connection is proven to be, first parting a claimant from whom they match."""
         proven = self.require_proven(user)
         if proven != self.find(user):
             self.set_apart(proven)
         return proven
 
     def dismiss_claimants(self, person: int) -> None:
-        """From now on only their account will do."""
+        """End every claim to a person, since from now on only their account will do."""
         self._transaction.write()
         claimants = [
             known for s in self._sessions.get(person, ()) if (known := self._known[s]).proven != person
@@ -181,7 +183,7 @@ class Identities:
             self._bind(self._known[session].user, None, None)
 
     def absorb(self, old: int, new: int) -> None:
-        """Any connection that was `old` is `new`, and a claimant to the one is a claimant to the other."""
+        """Make each connection that was `old` into `new`, and each claimant to the one a claimant to the other."""
         self.marks.changed()
         for known in [self._known[session] for session in self._sessions.get(old, ())]:
             self._bind(known.user, new, new if known.proven == old else known.proven)
@@ -189,7 +191,7 @@ class Identities:
             self.dismiss_claimants(new)
 
     def reconsider(self, person: int) -> None:
-        """A merge is undone, so each of their connections may be someone else after all."""
+        """Work out afresh who each of this person's connections is, after a merge has been undone."""
         self.marks.changed()
         for user, _, proven, _ in [self._known[session] for session in self._sessions.get(person, ())]:
             if user.account:
@@ -207,27 +209,27 @@ class Identities:
     def has_account(self, account: str) -> bool:
         return self._account_owner(account) is not None
 
-    def userhosts(self, person: int) -> set[str]:
-        """Where they are, and where they have been known without an account."""
+    def origins(self, person: int) -> set[str]:
+        """Give the origins that this person has now, and those at which they were known without an account."""
         present = {self._known[session].user.origin.lower() for session in self._sessions.get(person, ())}
         return present | self._people.userhosts(person)
 
     def note_folding(self, person: int | None = None) -> None:
-        self._people.stamp(self._link.name, self._link.fold(_MARKS), person)
+        self._people.stamp(self._link.name, self._link.fold(_BRACKETS), person)
 
     def _as_once_folded(self, name: str) -> dict[str, str]:
-        """Other spellings under which a name may be stored, by their case rules."""
+        """Give the other spellings under which a name may be stored, each by the case rules that make it."""
         now = self._link.fold(name)
-        spelt = {marks: name.lower().translate(str.maketrans(_MARKS, marks)) for marks in _FOLDINGS}
-        return {marks: spelling for marks, spelling in spelt.items() if spelling != now}
+        spelt = {folding: name.lower().translate(str.maketrans(_BRACKETS, folding)) for folding in _FOLDINGS}
+        return {folding: spelling for folding, spelling in spelt.items() if spelling != now}
 
     def _account_owner(self, account: str) -> int | None:
         if (owner := self._people.by_account(self._link.name, self._link.fold(account))) is not None:
             return owner
-        for marks, spelling in self._as_once_folded(account).items():
+        for folding, spelling in self._as_once_folded(account).items():
             owner = self._people.by_account(self._link.name, spelling)
             # Under today's rules that spelling is another's account, so it must date from the old ones.
-            if owner is not None and self._people.folding_of(owner) == marks:
+            if owner is not None and self._people.folding_of(owner) == folding:
                 self._transaction.schedule()
                 self._people.set_account(owner, self._link.fold(account))
                 self.note_folding(owner)
@@ -252,7 +254,7 @@ class Identities:
             self._bind(user, found, proven if found == person else None)
 
     def _by_account(self, user: User, proven: int | None) -> int | None:
-        """Logging in brings along only what the connection is proven to hold."""
+        """Give the person behind a user who is logged in, and bring along only what they are proven to hold."""
         account = self._link.fold(user.account or "")
         owner = self._account_owner(user.account or "")
         if proven is None or proven == owner:
@@ -274,7 +276,7 @@ class Identities:
 
     def _after_a_change(self, user: User, followed: int, proven: int | None) -> int:
         if self._people.account_of(followed) is not None:
-            return followed  # logged out, or services fell over, but it is still the same connection
+            return followed  # logged out, or accounts are down, but it is still the same connection
         if self._handle_owner(user) is None:
             self._set_handle(user, followed)
         # `Tarl_` becomes `Tarl` again once the ghost has gone, unless `Tarl_` has a fight or a proof to lose.
@@ -282,7 +284,7 @@ class Identities:
         return followed if settled else self._absent_owner(user) or followed
 
     def _absent_owner(self, user: User) -> int | None:
-        """A handle stands for its person only while they are not here under another nick."""
+        """Give the person who has this user's handle, unless they are here already under another nick."""
         owner = self._handle_owner(user)
         return None if owner in self._sessions else owner
 

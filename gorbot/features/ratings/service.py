@@ -6,7 +6,7 @@ from functools import cache
 from gorbot.base.text import channel_key
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
-from gorbot.engine.open_fights import Decided, Sitting
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.features.ratings.model import fairness
 from gorbot.features.ratings.queries.ladders import Ladder, Ladders
 from gorbot.features.ratings.queries.records import Records
@@ -45,7 +45,7 @@ class Ratings(Feature):
         @cache
         def marks(name: str) -> set[object]:
             person = sitting.parties[name].person
-            return {person, *network.identities.userhosts(person)} if person else set()
+            return {person, *network.identities.origins(person)} if person else set()
 
         def is_new(name: str) -> bool:
             first = self.records.first_rated_at(character(name))

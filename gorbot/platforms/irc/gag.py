@@ -1,4 +1,4 @@
-"""A channel that has refused a line: finding out whether it refuses that text, or the bot."""
+"""Finding out whether a channel that has refused a line refuses that text, or the bot."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -13,7 +13,7 @@ LONGEST_PAUSE = 60.0
 STAND_INS = ("(The channel refused a line of mine.)", "...")
 
 
-class Step(Enum):
+class Form(Enum):
     WHOLE = auto()
     FALLBACK = auto()
     STAND_IN = auto()
@@ -21,54 +21,53 @@ class Step(Enum):
 
 
 def fallback(piece: Piece) -> str | None:
-    """It stands for the end of a message, so the earlier pieces of a long one have none."""
-    """Give a line from its tag on, if prose comes before that."""
+    """Give a line from its tag on, if prose comes before that. The earlier pieces of a long message have no tag."""
     tag = piece.message.said.tag
     return piece.text[at:] if tag and (at := piece.text.rfind(tag)) > 0 else None
 
 
 @dataclass
 class Gag:
-    """The first of the refused lines is tried in ever plainer forms, and the rest wait."""
+    """The lines that one channel has refused. The first is tried in ever plainer forms, and the rest wait."""
 
     reason: str
     try_at: float
     held: list[Piece] = field(default_factory=list)
     trial: Sent | None = None
-    step: Step = Step.WHOLE
+    form: Form = Form.WHOLE
     rounds: int = 0
     stale: bool = False  # the channel has changed since the trial was sent
 
     def text(self) -> str:
         piece = self.held[0]
-        if self.step is Step.STAND_IN:
+        if self.form is Form.STAND_IN:
             return STAND_INS[self.rounds % len(STAND_INS)]
-        return piece.text if self.step is Step.WHOLE else fallback(piece) or piece.text
+        return piece.text if self.form is Form.WHOLE else fallback(piece) or piece.text
 
     def passed(self) -> bool:
-        """True if the line is out."""
+        """Note that the channel took the trial, and say whether that was the line itself and not a stand-in."""
         self.trial = None
-        if self.step is not Step.STAND_IN:
+        if self.form is not Form.STAND_IN:
             return True
-        self.step, self.stale = Step.WHOLE if self.stale else Step.LAST, False
+        self.form, self.stale = Form.WHOLE if self.stale else Form.LAST, False
         return False
 
-    def failed(self, refusal: Rejection, now: float) -> bool:
-        """True if the line will never pass."""
-        self.trial, self.reason = None, refusal.reason
+    def failed(self, rejection: Rejection, now: float) -> bool:
+        """Note that the channel refused the trial, and say whether the line will never pass."""
+        self.trial, self.reason = None, rejection.reason
         if self.stale:
-            self.step, self.stale = Step.WHOLE, False
-        elif self.step is Step.STAND_IN or not refusal.may_be_the_text:
+            self.form, self.stale = Form.WHOLE, False
+        elif self.form is Form.STAND_IN or not rejection.may_be_the_text:
             self.rounds += 1
-            self.step, self.try_at = Step.WHOLE, now + min(LONGEST_PAUSE, 5 * self.rounds)
-        elif self.step is Step.LAST:
+            self.form, self.try_at = Form.WHOLE, now + min(LONGEST_PAUSE, 5 * self.rounds)
+        elif self.form is Form.LAST:
             return True
         else:
-            self.step = Step.FALLBACK if self.step is Step.WHOLE and fallback(self.held[0]) else Step.STAND_IN
+            self.form = Form.FALLBACK if self.form is Form.WHOLE and fallback(self.held[0]) else Form.STAND_IN
         return False
 
     def start_again(self, now: float) -> None:
-        """The channel has changed, so what was refused before proves nothing."""
+        """Try the whole line again, since the channel has changed and what it refused before proves nothing."""
         self.try_at, self.stale = now, self.trial is not None
         if not self.stale:
-            self.step = Step.WHOLE
+            self.form = Form.WHOLE

@@ -22,17 +22,17 @@ _FORBIDDEN = re.compile(r"[\r\n\0\x01]")
 
 
 def clean(text: str) -> str:
-    """The text without colour, bold or control codes."""
+    """Give the text without colour, bold or control codes."""
     return _FORMATTING.sub("", text[:MAX_TEXT].translate(_WINDOWS)).strip()
 
 
 def one_line(text: str) -> str:
-    """CR and LF would start a command of their own, NUL ends the line early, and 0x01 makes it a CTCP."""
+    """Put spaces for CR and LF, which start a new command, NUL, which ends the line, and 0x01, which makes a CTCP."""
     return _FORBIDDEN.sub(" ", text)
 
 
 def split_bytes(text: str, width: int) -> list[str]:
-    """Pieces of at most `width` bytes, cut between words where possible and never inside a character."""
+    """Cut text into pieces of at most `width` bytes, between words where possible and never inside a character."""
     pieces, rest = [], text.encode(errors="replace")
     while len(rest) > width:
         cut = rest.rfind(b" ", 1, width + 1)
@@ -52,7 +52,7 @@ def lay_out(message: Message, width: int) -> list[str]:
             parts = [piece for part in parts for piece in wrap(part.split(" "), " ", width - _TAG_AND_SEAL)]
             parts.append(f"seal {message.seal}")
         pieces = wrap(parts, message.joiner, width - len(message.tag) - 1)
-        tagged = [f"{message.tag} {piece}" for piece in pieces] or [message.tag] * bool(message.tag)
+        tagged = [f"{message.tag} {piece}" for piece in pieces] or ([message.tag] if message.tag else [])
         lines = [*wrap([*message.prose.split(), *message.items, *tagged[:1]], " ", width), *tagged[1:]]
     return [piece for line in lines for piece in split_bytes(one_line(line), width)]
 

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 class _Progress:
     pieces: int  # that the server has yet to take
     outcome: Callable[[], None]  # what to tell once there are none
-    refusals: int = 0
+    rejections: int = 0
 
 
 class Sender:
@@ -64,7 +64,7 @@ class Sender:
         self.echoes = False  # the server echoes each line that it takes
 
     def start(self, write: Callable[[str], None], question: Callable[[], str] | None = None) -> None:
-        """`question` gives a line to use for checkpoints, where a PING would not reach the server."""
+        """Begin to send. `question` gives a line to use for checkpoints, where a PING would not reach the server."""
         self._write, self._question, self._echoes_lag = write, question, False
         self._since_chore = CHORE_AFTER
         self.pump()
@@ -82,7 +82,7 @@ class Sender:
         return self._bucket.is_full()
 
     def unanswered(self) -> float:
-        """For how many seconds the server has owed an answer."""
+        """Give the seconds for which the server has owed an answer."""
         return self._clock() - self._flight.checkpoints[0][1] if self._flight.checkpoints else 0
 
     # Going out
@@ -100,7 +100,7 @@ class Sender:
         self.pump()
 
     def command(self, line: str) -> None:
-        """A JOIN, WHO or the like: paced, but ahead of every message."""
+        """Queue a JOIN, a WHO or the like, which is paced but goes ahead of every message."""
         if line not in self._commands:
             self._commands.append(line)
         self.pump()
@@ -168,9 +168,8 @@ class Sender:
     def _transmit(self, piece: Piece, target: str, text: str) -> Sent:
         sent = Sent(piece, text, self._fold(target), self._clock(), self.echoes and not self._echoes_lag)
         # With a checkpoint between two lines, an error is known to be about one of them. It costs a line.
-        worth_it = (
-            self.may_filter and not self._server.lines_per_second
-        ) or sent.target in self._flight.selective
+        unpaced = not self._server.lines_per_second
+        worth_it = (self.may_filter and unpaced) or sent.target in self._flight.selective
         if sent.channel and not sent.echoes and worth_it and sent.target in self._flight.unchecked:
             self._checkpoint()
         self.at_once(f"PRIVMSG {target} :{text}")
@@ -189,7 +188,7 @@ class Sender:
                 self.ping()
 
     def ping(self) -> None:
-        """Its answer shows that the server is alive, and has dealt with every line sent before it."""
+        """Send a checkpoint, unless one is out. Its answer shows that the server has dealt with all before it."""
         if not self._flight.checkpoints:
             self._checkpoint()
 
@@ -201,7 +200,7 @@ class Sender:
     # What the server made of it
 
     def ponged(self, token: str) -> None:
-        """An answer without a serial is to the oldest checkpoint."""
+        """Take in the answer to a checkpoint. One without a serial is to the oldest."""
         if waiting := self._flight.checkpoints:
             self._flight.answered(min(int(token), waiting[-1][0]) if token.isdecimal() else waiting[0][0])
             self.pump()
@@ -211,14 +210,14 @@ class Sender:
             self._echoes_lag = True  # the PONG overtook it, so here a missing echo proves nothing
         self.pump()
 
-    def refused(self, refusal: Rejection) -> None:
-        target = None if refusal.target is None else self._fold(refusal.target)
-        if self._flight.error(target, refusal):
+    def refused(self, rejection: Rejection) -> None:
+        target = None if rejection.target is None else self._fold(rejection.target)
+        if self._flight.error(target, rejection):
             self.ping()
         self.pump()
 
     def channel_changed(self, channel: str, closing: bool) -> None:
-        """A kick, or a mode that may bear on who can speak."""
+        """Note a kick, or a change of mode that may bear on who can speak."""
         (self._flight.closing.add if closing else self._flight.closing.discard)(self._fold(channel))
         if channel in self.gags and not closing:
             self.gags[channel].start_again(self._clock())
@@ -234,31 +233,33 @@ class Sender:
             self._done(sent.piece)
             self.ungag(sent.channel)
 
-    def _refused(self, sent: Sent, refusal: Rejection) -> None:
+    def _refused(self, sent: Sent, rejection: Rejection) -> None:
         if sent.channel:
-            self._refused_by_channel(sent, sent.channel, refusal)
+            self._refused_by_channel(sent, sent.channel, rejection)
         elif progress := self._progress.get(sent.piece.message):
             piece = sent.piece
-            progress.refusals += 1
-            if progress.refusals >= PRIVATE_TRIES * progress.pieces:
+            progress.rejections += 1
+            if progress.rejections >= PRIVATE_TRIES * progress.pieces:
                 self._give_up(piece, piece.message.undeliverable)
-            elif refusal.code == NO_SUCH_NICK:  # they may be here under another
+            elif rejection.code == NO_SUCH_NICK:  # they may be here under another
                 insort(self._later, (self._clock(), piece), key=itemgetter(0))
             else:
-                piece.text = (refusal.may_be_the_text and fallback(piece)) or piece.text
+                piece.text = (rejection.may_be_the_text and fallback(piece)) or piece.text
                 self._later.append((self._clock() + PRIVATE_PAUSE, piece))
 
-    def _refused_by_channel(self, sent: Sent, channel: str, refusal: Rejection) -> None:
+    def _refused_by_channel(self, sent: Sent, channel: str, rejection: Rejection) -> None:
         piece, gag = sent.piece, self.gags.get(channel)
         if gag is None:
-            self.gags[channel] = Gag(refusal.reason, self._clock() + FIRST_PAUSE, [piece])
+            self.gags[channel] = Gag(rejection.reason, self._clock() + FIRST_PAUSE, [piece])
             piece.message.refused()
             self._gag_changed(channel)
         elif gag.trial is not sent:
             gag.held.append(piece)
             piece.message.refused()
-        elif gag.failed(refusal, self._clock()):
-            log.warning("%s: gave up a line that %s refuses: %s", self._server.name, channel, refusal.reason)
+        elif gag.failed(rejection, self._clock()):
+            log.warning(
+                "%s: gave up a line that %s refuses: %s", self._server.name, channel, rejection.reason
+            )
             self._give_up(gag.held.pop(0), piece.message.abandoned)
             self.ungag(channel)
 

@@ -29,14 +29,14 @@ class _Question:
 
     @property
     def rank(self) -> int:
-        """A user whose lines are waiting comes first."""
+        """The question's place in the queue, in which a user whose lines are waiting comes first."""
         return Urgency.NOW + 1 if self.held else self.urgency
 
 
-def _time_in(message: Received) -> int:
-    """Some servers give only the idle time."""
-    told = len(message.params) > 4 and message.param(3).isdecimal() and len(message.param(3)) <= 12
-    return int(message.param(3)) if told else UNTOLD
+def _time_in(line: Received) -> int:
+    """Give the sign-on time in a 317, or UNTOLD, since some servers give only the idle time."""
+    told = len(line.params) > 4 and line.param(3).isdecimal() and len(line.param(3)) <= 12
+    return int(line.param(3)) if told else UNTOLD
 
 
 class SignOns:
@@ -66,7 +66,7 @@ class SignOns:
             self._ask_next()
 
     def doubt(self, user: User) -> None:
-        """Outside the channels a nick can change hands unseen, so it is asked about again."""
+        """Ask again about a user who is outside the channels, where a nick can change hands unseen."""
         if user.signed_on and self._roster.is_stranger(user):
             self.want(user, Urgency.BEFORE_HEARING)
 
@@ -76,7 +76,8 @@ class SignOns:
             self._heard(line)
         else:
             question.held_since = min(question.held_since, self._clock())
-            question.held += [line] * (len(question.held) < MAX_HELD)
+            if len(question.held) < MAX_HELD:
+                question.held.append(line)
             self._let_through(question)
             self._ask_next()
 
@@ -84,7 +85,7 @@ class SignOns:
         return user.session in self._questions and bool(self._questions[user.session].held)
 
     def _let_through(self, question: _Question) -> None:
-        """A newcomer's lines wait only in case of a crash, which is not worth a long delay."""
+        """Pass on a newcomer's lines after a short wait, since they are held only in case of a crash."""
         if question.urgency is Urgency.FOR_LATER and self._clock() >= question.held_since + HOLD_NEWCOMER:
             held, question.held = question.held, []
             for line in held:
@@ -125,29 +126,24 @@ class SignOns:
                 self._allowance.spend(line)
             self._sender.command(line)
 
-    def observe(self, message: Received) -> bool:
+    def observe(self, line: Received) -> bool:
         """Take in a line if it is part of the answer, and say whether it was."""
-        if (
-            message.command == "317"
-            and (late := self._roster.user(message.param(1)))
-            and late.signed_on == UNTOLD
-        ):
-            self._roster.change(late, replace(late, signed_on=_time_in(message)))
+        late = self._roster.user(line.param(1)) if line.command == "317" else None
+        if late and late.signed_on == UNTOLD:
+            self._roster.change(late, replace(late, signed_on=_time_in(line)))
         if self._asking is None:
             return False
-        (session, nick), code = self._asking, message.command
-        if code == "263" and message.param(1).upper() == "WHOIS":
+        (session, nick), code = self._asking, line.command
+        if code == "263" and line.param(1).upper() == "WHOIS":
             self._ask_again(session)
             return True
-        if code not in ("317", "318", "401", "402") or not self._roster.features.named(nick)(
-            message.param(1)
-        ):
+        if code not in ("317", "318", "401", "402") or not self._roster.dialect.named(nick)(line.param(1)):
             return False
         holder = self._roster.user(nick)
         if holder is None or holder.session != session:
             self._ask_again(session)
         elif code == "317":
-            self._answer = _time_in(message)
+            self._answer = _time_in(line)
         elif code != "401":
             self._settle(session, self._answer)
         return code != "401"  # which may as well be about a private line
