@@ -154,6 +154,8 @@ def _log_of_file(file: Path, form: Format, spectator: bool, put: Put) -> None:
     opener = text_opener(file, MAX_FILE)
     try:
         if series := series_called(kind_of(opener)):
+            if form is not Format.TEXT:
+                fail(f"A {series.noun}'s file can be shown only as text. Leave out --format.")
             text = as_text(series, verify_series(series, opener).entries, spectator)
             put([_CONTROLS.sub("", text)], Format.TEXT)
             return

@@ -16,7 +16,7 @@ from gorbot.base.notes import Chatter, Note, Refusal, note
 from gorbot.commands import guessing, which_fight
 from gorbot.commands.fights.fighting import is_in_play
 from gorbot.commands.orders import order_in_channel, send_order, split_round
-from gorbot.commands.people.recovery import revoke_if_shown
+from gorbot.commands.people.recovery import phrase_owner, revoke_if_shown
 from gorbot.commands.presence import Presence
 from gorbot.commands.request import Command, Request
 from gorbot.engine.background import NotReady
@@ -93,6 +93,10 @@ def _prefix(request: Request, text: str) -> str:
 def hear_in_private(request: Request, call: Call, action: bool) -> None:
     if phrases.within(call.body) and call.word != "recover" and len(call.body.split()) <= 8:
         call = replace(call, word="recover", rest=call.body)
+    elif call.word != "recover" and (
+        found := phrase_owner(request, request.typed)
+    ):  # or it would be journalled
+        call = replace(call, word="recover", rest=found[0])
     elif expected := _code_awaited(request, call.body):
         call = replace(call, word=expected, rest=call.body, marked=True)
     command = None if action else find_command(request, call)

@@ -139,15 +139,20 @@ def _take_back(request: Request, old: int, how: str) -> None:
     request.reply(note(key, name=name, seat=seat), *also, priority=Priority.ANSWER)
 
 
+def phrase_owner(request: Request, text: str) -> tuple[str, int] | None:
+    """Find a phrase in this text that would work, and whose it is."""
+    for shown in phrases.within(text):
+        if owner := request.engine.people.by_phrase(request.network.name, phrases.hashed(shown)):
+            return shown, owner
+    return None
+
+
 def revoke_if_shown(request: Request) -> bool:
     """Revoke a phrase that was typed in a channel, since it is no secret now. Say whether there was one."""
-    people = request.engine.people
-    for shown in phrases.within(request.text):
-        if (owner := people.by_phrase(request.network.name, phrases.hashed(shown))) is not None:
-            people.set_phrase(owner, None)
-            request.reply(note("recover.shown"), private=True, priority=Priority.ANSWER)
-            return True
-    return False
+    if found := phrase_owner(request, request.text):
+        request.engine.people.set_phrase(found[1], None)
+        request.reply(note("recover.shown"), private=True, priority=Priority.ANSWER)
+    return found is not None
 
 
 COMMANDS = (

@@ -99,3 +99,11 @@ def test_a_fighters_pose_is_both_in_the_fight_and_in_the_scene(scene):
     scene.say("Marcus", "Marcus swings hard at the head.")
     assert "Marcus" in scene.fight().written
     assert lines(scene) == [("Marcus", "Marcus swings hard at the head.")]
+
+
+def test_a_phrase_without_its_hyphens_is_kept_out_of_a_long_dispute(scene):
+    phrase = re.search(r"\w{5}(-\w{5}){3}", scene.msg("Tarl", "phrase").text)[0].replace("-", " ")
+    scene.beat("Marcus", "Tarl")
+    said = scene.msg("Tarl", f"dispute F1 it was not me who yielded, and as proof here is {phrase}")
+    assert phrase not in said.text + "".join(entry.body for entry in scene.entries())
+    assert said.to("Tarl")

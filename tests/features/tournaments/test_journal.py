@@ -168,3 +168,11 @@ def test_a_crash_before_or_after_any_commit_loses_nothing_that_was_acknowledged(
     cup = Cup(scene, 3)
     assert f"[T1 over] {cup.seeds[0]} wins" in cup.play_out().text
     assert scene.app.journals.last_number() == 2
+
+
+@pytest.mark.parametrize("form", ["json", "html"])
+def test_a_tournaments_file_is_not_written_as_text_under_another_name(scene, tmp_path, form):
+    Cup(scene, 2)
+    (file := tmp_path / "T1.json").write_text(scene.journal("T1"), encoding="utf-8")
+    result = CliRunner().invoke(app, ["log", str(file), "--format", form])
+    assert (result.exit_code, "only as text" in result.output) == (1, True)

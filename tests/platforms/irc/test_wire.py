@@ -48,7 +48,7 @@ def test_quoting_is_not_decoded_and_only_action_is_taken_from_ctcp(network):
             )
         )
     )
-    assert (network.heard, sent) == (["a\x10rb\x10nc", "a \x01b\x01 c", "cuts", "cuts"], [])
+    assert (network.heard, sent) == (["arbnc", "a b c", "cuts", "cuts"], [])
     assert [message.action for message in network.listener.of("heard")] == [False, False, True, True]
 
 
