@@ -6,7 +6,7 @@ from pathlib import Path
 from gorbot.app import App
 from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
-from gorbot.engine.jobs.write_transcripts import file_transcripts
+from gorbot.engine.chores.write_transcripts import file_transcripts
 from gorbot.platforms.console import ConsoleLink
 from gorbot.store.database import open_database
 

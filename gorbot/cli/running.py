@@ -1,4 +1,4 @@
-"""The running bot: every network, the clocks and the jobs, on one event loop."""
+"""The running bot: every network, the clocks and the chores, on one event loop."""
 
 import asyncio
 import gc
@@ -13,10 +13,10 @@ from functools import partial
 from gorbot.app import App
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
-from gorbot.engine.jobs.off_loop import off_loop, run_off_loop
-from gorbot.engine.jobs.runner import Jobs
-from gorbot.engine.jobs.stalls import watch_for_stalls
-from gorbot.engine.jobs.steady_clock import SteadyClock
+from gorbot.engine.chores.off_loop import off_loop, run_off_loop
+from gorbot.engine.chores.runner import Chores
+from gorbot.engine.chores.stalls import watch_for_stalls
+from gorbot.engine.chores.steady_clock import SteadyClock
 from gorbot.engine.loading import read_at_start
 from gorbot.engine.mail.smtp import mail_server
 from gorbot.engine.people.naming import prototypes
@@ -28,7 +28,7 @@ from gorbot.store.journals import Journals
 
 TICK = 0.1  # seconds
 WAKE_FOR = 0.02
-JOB_TICK = 0.3
+CHORE_TICK = 0.3
 WATCH_TICK = 60
 LAST_BACKUP = 5  # how long a stop waits for one
 SWITCH_THREADS = 0.0002  # a receipt waits this long for a busy thread, at each of a dozen calls to the system
@@ -59,12 +59,10 @@ async def serve(
         clock = SteadyClock(Journals(db))
         app = App(settings, library, db, loop.call_soon, clock, run=run_off_loop)
         app.timekeeper.most_at_once = WAKE_FOR
-        dispatcher, jobs = app.listener, Jobs(app, mailer)
+        listener, chores = app.listener, Chores(app, mailer)
         # Were a link's clock set back, it would take live messages for a replay of old ones.
         epoch = time.time() - time.monotonic()
-        links = [
-            IrcLink(server, dispatcher, wall_clock=lambda: epoch + time.monotonic()) for server in servers
-        ]
+        links = [IrcLink(server, listener, wall_clock=lambda: epoch + time.monotonic()) for server in servers]
         for link, network in zip(links, settings.networks, strict=True):
             loaded = await off_loop(partial(read_at_start, settings.data_dir, network.name, clock()))
             app.add_network(link, network, loaded)
@@ -82,13 +80,13 @@ async def serve(
         networks.add_done_callback(lambda _: stop.set())
         schedule = (
             (tick, TICK),
-            (jobs.send_letter, JOB_TICK),
-            (jobs.file_fight, JOB_TICK),
-            (jobs.watch_database, WATCH_TICK),
+            (chores.send_letter, CHORE_TICK),
+            (chores.file_fight, CHORE_TICK),
+            (chores.watch_database, WATCH_TICK),
         )
-        chores = asyncio.gather(
+        tasks = asyncio.gather(
             watch_for_stalls(),
-            *(_repeat(job, pause) for job, pause in schedule),
+            *(_repeat(chore, pause) for chore, pause in schedule),
             *(start() for start in beside),
             return_exceptions=True,
         )
@@ -96,26 +94,26 @@ async def serve(
             await stop.wait()
             return not networks.done()
         finally:
-            chores.cancel()
+            tasks.cancel()
             app.timekeeper.heartbeat()
             app.transaction.commit()
             for link in links:
                 link.probe()  # so that what was just sent is not said again at the next start
             await asyncio.sleep(0 if networks.done() else 0.3)
             networks.cancel()
-            await asyncio.gather(networks, chores, return_exceptions=True)
+            await asyncio.gather(networks, tasks, return_exceptions=True)
             app.tick()
             app.transaction.commit()
             with suppress(TimeoutError):
-                await asyncio.wait_for(jobs.back_up(), LAST_BACKUP)
+                await asyncio.wait_for(chores.back_up(), LAST_BACKUP)
             log.info("Stopped." if app.transaction.failing else "Stopped. Every fight is saved.")
 
 
-async def _repeat(job: Callable[[], Awaitable[bool]], pause: float) -> None:
-    """Run a job for ever, pausing whenever it found nothing to do."""
+async def _repeat(chore: Callable[[], Awaitable[bool]], pause: float) -> None:
+    """Run a chore for ever, pausing whenever it found nothing to do."""
     while True:
         try:
-            await asyncio.sleep(0 if await job() else pause)
+            await asyncio.sleep(0 if await chore() else pause)
         except Exception:
             log.exception("Error in a background job")
             await asyncio.sleep(5)

@@ -10,9 +10,9 @@ from gorbot.config.library import Library
 from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Settings
 from gorbot.engine.background import Background, Runner
+from gorbot.engine.chores.erasure import Erasure
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.hooks import Hooks
-from gorbot.engine.jobs.erasure import Erasure
 from gorbot.engine.loading import read_fight
 from gorbot.engine.mail.queue import MailQueue
 from gorbot.engine.network import Network, Part

@@ -87,6 +87,14 @@ class Link(Protocol):
     def fold(self, name: str) -> str:
         """Give a nick or an account in the form in which the network compares them."""
 
+    def folding(self) -> str:
+        """Name the case rules in force. It is stored with each person, since a network may change them."""
+        return ""
+
+    def other_foldings(self, name: str) -> dict[str, str]:
+        """Give the other ways in which this name may have been stored, by their `folding`."""
+        return {}
+
     def user(self, nick: str) -> User | None: ...
 
     def session(self, session: int) -> User | None: ...

@@ -3,6 +3,7 @@
 import ast
 import itertools
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -87,3 +88,20 @@ def test_a_database_from_a_newer_gorbot_is_left_alone(tmp_path):
         db.commit()
     with pytest.raises(StoreProblem, match="newer gorbot"), open_database(tmp_path):
         pass
+
+
+def test_no_module_is_in_an_import_circle_even_for_types():
+    files = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in (ROOT / "gorbot").rglob("*.py")
+    }
+    imports = {
+        module: {
+            whole if (whole := f"{node.module}.{alias.name}") in files else node.module
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+            if isinstance(node, ast.ImportFrom)
+            for alias in node.names
+        }
+        for module, path in files.items()
+    }
+    assert set(TopologicalSorter(imports).static_order()) >= set(files)

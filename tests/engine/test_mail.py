@@ -4,7 +4,7 @@ import re
 import pytest
 
 from gorbot.base.addresses import MailProblem
-from gorbot.engine.jobs.runner import Jobs
+from gorbot.engine.chores.runner import Chores
 from gorbot.engine.mail import smtp
 from gorbot.engine.mail.smtp import mail_server
 from gorbot.verify.file import verify
@@ -29,7 +29,7 @@ def deliver(scene):
     """Try every letter that is due, and give what the bot says of it."""
 
     async def run():
-        jobs = Jobs(scene.app, mail_server(scene.settings.mail))
+        jobs = Chores(scene.app, mail_server(scene.settings.mail))
         while await jobs.send_letter():
             pass
 
@@ -252,7 +252,7 @@ def test_a_server_that_will_not_relay_is_the_hosts_to_mend(scene, post, caplog, 
 
 def test_a_slow_server_holds_up_no_fight(scene, post):
     async def play_while_mailing():
-        sending = asyncio.create_task(Jobs(scene.app, mail_server(scene.settings.mail)).send_letter())
+        sending = asyncio.create_task(Chores(scene.app, mail_server(scene.settings.mail)).send_letter())
         await asyncio.sleep(0)
         scene.duel()
         assert scene.round(Marcus="cut", Tarl="thrust").tags

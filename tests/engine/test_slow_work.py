@@ -8,7 +8,7 @@ import pytest
 
 from gorbot.base import text
 from gorbot.engine import background, loading
-from gorbot.engine.jobs import stalls
+from gorbot.engine.chores import stalls
 from gorbot.store.database import driver
 from tests.support import long_fights
 

@@ -7,7 +7,7 @@ import pytest
 
 from gorbot.app import LEDGERS
 from gorbot.base.text import DAY, HOUR, SECOND
-from gorbot.engine.jobs.steady_clock import DRIFT, SteadyClock
+from gorbot.engine.chores.steady_clock import DRIFT, SteadyClock
 from gorbot.store.database import read_database
 from gorbot.store.journals import Journals
 from gorbot.store.ledgers import rebuild

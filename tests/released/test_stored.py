@@ -14,7 +14,7 @@ from sqlalchemy import Column, Text
 
 from gorbot.config.library import load_library
 from gorbot.config.settings import load_settings
-from gorbot.engine.jobs.runner import Jobs
+from gorbot.engine.chores.runner import Chores
 from gorbot.engine.mail.smtp import mail_server
 from gorbot.fights.events import AnyEvent
 from gorbot.rules.names import Names
@@ -156,7 +156,7 @@ def test_disputes_that_were_unanswered_are_listed_and_no_others(upgraded):
 
 def test_waiting_mail_is_sent(upgraded):
     with MailServer() as post:
-        jobs = Jobs(
+        jobs = Chores(
             upgraded.app, mail_server(upgraded.settings.mail.model_copy(update={"port": post.config["port"]}))
         )
         while asyncio.run(jobs.send_letter()):

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from gorbot.engine.jobs.runner import Jobs
+from gorbot.engine.chores.runner import Chores
 from gorbot.store.database import StoreProblem, open_database, read_database
 from gorbot.store.journals import DamagedFight, Journals
 from tests.support.ircd import Bot, gorbot, ngircd
@@ -148,7 +148,7 @@ def test_one_bad_fight_leaves_the_others_running(folder, caplog):
     zero_page_with(folder, b'"fight":1,')
     with closing(Scene(folder)) as scene:
         assert scene.msg("Vika", "cut").tags[0].startswith("[F3 R1]")
-        assert not asyncio.run(Jobs(scene.app, None).file_fight())
+        assert not asyncio.run(Chores(scene.app, None).file_fight())
     assert "Cannot write the transcripts: F1 is damaged" in caplog.text
     assert "Cannot write to the database" not in caplog.text
 
@@ -208,7 +208,7 @@ def test_a_new_fight_takes_no_number_that_a_transcript_has(folder):
 @pytest.mark.logs_errors
 def test_daily_backups_keep_the_newest_and_damage_pushes_none_out(tmp_path, stage, caplog):
     with closing(play(tmp_path, backups={"keep": 2})) as scene:
-        jobs = Jobs(scene.app, None)
+        jobs = Chores(scene.app, None)
         assert watch(scene, jobs) == ["gorbot-2027-01-15.db"]
         (tmp_path / "logs" / "backups" / "mine.db").touch()
         for _ in range(2):
@@ -229,10 +229,10 @@ def test_daily_backups_keep_the_newest_and_damage_pushes_none_out(tmp_path, stag
 def test_a_new_database_pushes_out_no_backup_of_the_one_that_was_lost(tmp_path, caplog):
     backups = {"keep": 1, "folder": "safe"}
     with closing(play(tmp_path, backups=backups)) as scene:
-        watch(scene, Jobs(scene.app, None))
+        watch(scene, Chores(scene.app, None))
     shutil.rmtree(tmp_path / "logs")
     with closing(Scene(tmp_path, backups=backups)) as scene:
-        jobs = Jobs(scene.app, None)
+        jobs = Chores(scene.app, None)
         for _ in range(2):
             scene.wait("1d")
             kept = watch(scene, jobs)
@@ -244,7 +244,7 @@ def test_a_new_database_pushes_out_no_backup_of_the_one_that_was_lost(tmp_path, 
 def test_a_backup_that_cannot_be_written_is_logged_and_tried_again(stage, caplog):
     scene = stage(backups={"folder": "safe"})
     (scene.folder / "safe").touch()
-    jobs = Jobs(scene.app, None)
+    jobs = Chores(scene.app, None)
     while asyncio.run(jobs.watch_database()):
         pass
     assert "Check backups.folder" in caplog.text

@@ -6,7 +6,7 @@ from contextlib import chdir
 from typer.testing import CliRunner
 
 from gorbot.cli import app
-from gorbot.engine.jobs.runner import Jobs
+from gorbot.engine.chores.runner import Chores
 
 PUBLIC = {"rooms": {"#arena": {"publish": "scenes"}}}
 ADDRESS = "tarl.cabot@koroba.example"
@@ -22,7 +22,7 @@ def command(folder, *arguments, code=0):
 
 def do_chores(scene):
     """Write the transcripts and the day's backup."""
-    jobs = Jobs(scene.app, None)
+    jobs = Chores(scene.app, None)
 
     async def chores():
         while await jobs.file_fight() or await jobs.watch_database():

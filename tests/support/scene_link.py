@@ -1,7 +1,7 @@
 """The console, made to read and lay out lines as IRC does, so that a scene shows what a channel would see."""
 
 from gorbot.platforms.console import ConsoleLink
-from gorbot.platforms.irc import lines, masks
+from gorbot.platforms.irc import casing, lines, masks
 
 
 class SceneLink(ConsoleLink):
@@ -21,3 +21,9 @@ class SceneLink(ConsoleLink):
 
     def matches(self, pattern, user):
         return masks.matches(pattern, user, self.fold)
+
+    def folding(self):
+        return casing.folding(self.fold)
+
+    def other_foldings(self, name):
+        return casing.other_foldings(name, self.fold)

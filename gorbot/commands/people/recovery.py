@@ -51,9 +51,9 @@ def _advice(request: Request) -> Note:
 
 
 def _count_guess(request: Request) -> None:
-    userhost = request.user.origin.lower()
-    source = request.network.link.source_of(userhost)
-    limits = {f"guess {userhost}": MAX_GUESSES, f"guess {source}": MAX_GUESSES_BY_HOST}
+    origin = request.user.origin.lower()
+    source = request.network.link.source_of(origin)
+    limits = {f"guess {origin}": MAX_GUESSES, f"guess {source}": MAX_GUESSES_BY_HOST}
     if not Attempts(request.engine.db).spend(limits, request.engine.clock()):
         raise Refusal("recover.too_many")
 

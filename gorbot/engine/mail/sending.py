@@ -7,8 +7,8 @@ from pathlib import Path
 from gorbot.base.addresses import MailProblem
 from gorbot.base.notes import note
 from gorbot.base.text import SECOND
+from gorbot.engine.chores.off_loop import off_loop
 from gorbot.engine.core import Engine
-from gorbot.engine.jobs.off_loop import off_loop
 from gorbot.engine.mail import smtp
 from gorbot.engine.mail.queue import GIVE_UP_AFTER, RECOVERY_DIGITS, Farewell, retry_after
 from gorbot.engine.mail.smtp import Attachment, Letter

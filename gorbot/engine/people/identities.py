@@ -18,10 +18,6 @@ from gorbot.store.people.handles import People
 from gorbot.store.people.sign_ons import SignOns
 from gorbot.store.releases import ReleasedWords
 
-# The case rules that networks use, as what each makes of these characters.
-_BRACKETS = "[]\\~"
-_FOLDINGS = ("[]\\~", "{}|~", "{}|^")
-
 
 class _Known(NamedTuple):
     user: User  # as last judged
@@ -212,21 +208,15 @@ class Identities:
     def origins(self, person: int) -> set[str]:
         """Give the origins that this person has now, and those at which they were known without an account."""
         present = {self._known[session].user.origin.lower() for session in self._sessions.get(person, ())}
-        return present | self._people.userhosts(person)
+        return present | self._people.origins(person)
 
     def note_folding(self, person: int | None = None) -> None:
-        self._people.stamp(self._link.name, self._link.fold(_BRACKETS), person)
-
-    def _as_once_folded(self, name: str) -> dict[str, str]:
-        """Give the other spellings under which a name may be stored, each by the case rules that make it."""
-        now = self._link.fold(name)
-        spelt = {folding: name.lower().translate(str.maketrans(_BRACKETS, folding)) for folding in _FOLDINGS}
-        return {folding: spelling for folding, spelling in spelt.items() if spelling != now}
+        self._people.stamp(self._link.name, self._link.folding(), person)
 
     def _account_owner(self, account: str) -> int | None:
         if (owner := self._people.by_account(self._link.name, self._link.fold(account))) is not None:
             return owner
-        for folding, spelling in self._as_once_folded(account).items():
+        for folding, spelling in self._link.other_foldings(account).items():
             owner = self._people.by_account(self._link.name, spelling)
             # Under today's rules that spelling is another's account, so it must date from the old ones.
             if owner is not None and self._people.folding_of(owner) == folding:
@@ -289,7 +279,7 @@ class Identities:
         return None if owner in self._sessions else owner
 
     def _handle_owner(self, user: User) -> int | None:
-        spellings = (self._link.fold(user.nick), *self._as_once_folded(user.nick).values())
+        spellings = (self._link.fold(user.nick), *self._link.other_foldings(user.nick).values())
         owners = (self._people.by_handle(self._link.name, nick, user.origin.lower()) for nick in spellings)
         return next(filter(None, owners), None)
 

@@ -35,9 +35,9 @@ def _renumbered(engine: Engine, network: Network, user: User) -> list[int]:
         for sitting in engine.open_fights.held_in(network, None)
         for name, party in sitting.parties.items()
         if party.person and party.role == "fighter" and network.identities.user_of(party.person) is None
-        if stem(name).lower() == key or origin in engine.people.userhosts(party.person)
+        if stem(name).lower() == key or origin in engine.people.origins(party.person)
     ]
-    return sorted(found, key=lambda person: origin not in engine.people.userhosts(person))
+    return sorted(found, key=lambda person: origin not in engine.people.origins(person))
 
 
 def way_back(

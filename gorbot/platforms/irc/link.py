@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from gorbot.platforms.irc import bouncer, masks, own_user
+from gorbot.platforms.irc import bouncer, casing, masks, own_user
 from gorbot.platforms.irc.channels import Channels
 from gorbot.platforms.irc.ctcp import Ctcp
 from gorbot.platforms.irc.history import History
@@ -100,6 +100,12 @@ class IrcLink(Link):
 
     def fold(self, name: str) -> str:
         return self._roster.dialect.fold(name)
+
+    def folding(self) -> str:
+        return casing.folding(self.fold)
+
+    def other_foldings(self, name: str) -> dict[str, str]:
+        return casing.other_foldings(name, self.fold)
 
     def user(self, nick: str) -> User | None:
         return self._roster.user(nick)

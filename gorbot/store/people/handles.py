@@ -47,7 +47,7 @@ class People:
         )
         self.db.execute(people.update().where(people.c.network == network, which).values(folding=folding))
 
-    def userhosts(self, person: int) -> set[str]:
+    def origins(self, person: int) -> set[str]:
         return set(self.db.scalars(select(handles.c.userhost).where(handles.c.person == person)))
 
     def by_phrase(self, network: str, hashed: str) -> int | None:

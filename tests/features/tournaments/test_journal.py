@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from gorbot.cli import app
-from gorbot.engine.jobs.runner import Jobs
+from gorbot.engine.chores.runner import Chores
 from gorbot.features.tournaments.model import TOURNAMENTS
 from gorbot.journal.chain import FIRST_LINK, digest, link
 from gorbot.rules.model import canonical
@@ -101,7 +101,7 @@ def test_the_seed_is_withheld_until_the_draw(scene):
 
 def file_all(scene):
     async def run():
-        jobs = Jobs(scene.app, None)
+        jobs = Chores(scene.app, None)
         while await jobs.file_fight():
             pass
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from gorbot.base.own_files import always, write_text
 from gorbot.base.text import DAY, MINUTE
+from gorbot.engine.chores.off_loop import off_loop
 from gorbot.engine.core import Engine
-from gorbot.engine.jobs.off_loop import off_loop
 from gorbot.journal.series import E, S, Series
 from gorbot.store.database import read_database
 from gorbot.store.journals import DamagedFight, Journals

@@ -6,8 +6,8 @@ from functools import partial
 
 from gorbot.base.problems import FileProblem
 from gorbot.base.text import HOUR, SECOND
+from gorbot.engine.chores.off_loop import off_loop
 from gorbot.engine.core import Engine
-from gorbot.engine.jobs.off_loop import off_loop
 from gorbot.store.backups.damage import check_folder
 from gorbot.store.backups.writing import write_daily
 
