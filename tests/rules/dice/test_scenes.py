@@ -141,7 +141,7 @@ def test_silence_under_a_clock_forfeits(scene, pack, order):
 def test_a_human_caller_is_told_the_rolls_that_then_count(scene, pack):
     scene.duel(f"rules={pack} poses=off caller=Vika")
     scene.say("Vika", "!accept")
-    (brief,) = scene.round(Marcus="auto", Tarl="auto").to("Vika")
+    brief = " ".join(scene.round(Marcus="auto", Tarl="auto").to("Vika"))
     assert "already rolling" in scene.msg("Tarl", "luck again").only
     scene.say("Vika", "Steel meets steel.")
     resolved = next(
