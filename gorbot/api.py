@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Refusal
 from gorbot.base.problems import FileProblem
 from gorbot.config.chat_files import read_chats
@@ -25,6 +26,7 @@ from gorbot.wording.catalogue import standard
 from gorbot.wording.voice import Narrator
 
 __all__ = [
+    "Choice",
     "Comparison",
     "Disagrees",
     "FileProblem",

@@ -4,10 +4,18 @@ from typing import NamedTuple
 
 
 class Choice(NamedTuple):
-    """Something that a player may do next. A button for it sends the same text that they could have typed."""
+    """Something that a player may do next. A button for it sends, in private, a line that they could have typed."""
 
     label: str
-    text: str
+    text: str  # a ruleset gives `cut`, and a message carries `F12 r4 cut`
+    targets: tuple[str, ...] = ()  # if there are any, the player must pick one
+    units: tuple[str, ...] = ()  # the player may pick one, or else it orders all that have no order yet
+    who: tuple[str, ...] = ()  # the people that it is for, by their names in the fight
+
+    def line(self, target: str = "", unit: str = "") -> str:
+        """Give what a press sends, as in `F12 r4 archers left at Tarl/infantry`."""
+        parts = self.text.split(" ", 2)
+        return " ".join(filter(None, (*parts[:2], unit, *parts[2:], target and f"at {target}")))
 
 
 class Message(NamedTuple):

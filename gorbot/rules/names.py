@@ -49,3 +49,9 @@ class Names:
         if name is None:
             raise Refusal("name.unknown", typed=clip(typed), options=suggest(typed, self._names))
         return name
+
+
+def to_pick_from(enemies: Iterable[str]) -> tuple[str, ...]:
+    """Give the targets of a choice. A lone enemy goes without saying."""
+    names = tuple(enemies)
+    return names if len(names) > 1 else ()

@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.rules.model import (
     Data,
@@ -92,6 +93,13 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
     @abstractmethod
     def read(self, state: StateT, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         """Read an order, or raise Refusal or Chatter. `held` is what this fighter has locked so far."""
+
+    def offered_choices(self, state: StateT, name: str) -> Sequence[Choice]:
+        """Give the usual orders that `read` would now take from this fighter, for a platform that has buttons.
+
+        Everyone sees them. The life cycle fills in `who`, and puts the fight and the round before the text.
+        """
+        return ()
 
     def check_order(self, state: StateT, name: str, order: Order, held: Order | None) -> Reading | None:
         """A secret order as it would be locked, or a Refusal. Replay asks this of each one.

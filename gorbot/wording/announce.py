@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gorbot.base.messages import Message
+from gorbot.base.messages import Choice, Message
 from gorbot.base.notes import Note, note
 from gorbot.base.text import span
 from gorbot.fights import events as ev
@@ -14,6 +14,9 @@ from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import Mode, Score
 from gorbot.wording.telling import outcome, standing, terms_of
 from gorbot.wording.voice import Narrator
+
+MAX_NAMES = 300  # in the choices of one stored message
+_ASKING = (ev.Played, ev.Resumed)  # after these, a new order may be due
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,10 @@ class Announcer:
                 self._tell_if_public(last)
         if last.phase is Phase.CHALLENGE and not opening and self._prose:
             self._say(note("status.line", fight=last.id, standing=standing(last)))
-        return self._done()
+        told = self._done()
+        if last.phase is Phase.CHALLENGE or any(isinstance(step.entry.event, _ASKING) for step in steps):
+            self._offer(self._kept_small(self._choices(last), last))
+        return told
 
     def status(self, fight: Fight, lead: Note | None = None) -> list[Told]:
         """The answer to `!score`, and the reminder when the bot comes back."""
@@ -68,7 +74,34 @@ class Announcer:
             # Whoever missed them must not reveal on trust.
             if fight.phase is Phase.REVEAL and (fight.awaits_reveals or not fight.halt):
                 self._commitments(fight)
-        return self._done()
+        told = self._done()
+        self._offer(self._choices(fight))
+        return told
+
+    def _choices(self, fight: Fight) -> tuple[Choice, ...]:
+        if fight.phase is not Phase.CHALLENGE:
+            return _orders_open(fight)
+        officials = fight.officials
+        asked = tuple(name for name in fight.awaited() if not (name in officials and officials[name].willing))
+        answers = {"accept": note("choice.accept"), "decline": note("choice.decline")} if asked else {}
+        return tuple(
+            Choice(self._voice.say(label), f"!{word} {fight.id}", who=asked)
+            for word, label in answers.items()
+        )
+
+    def _kept_small(self, choices: tuple[Choice, ...], fight: Fight) -> tuple[Choice, ...]:
+        """In a great melee, offer only `!score`. Its answer has every choice, and is never stored."""
+        if sum(len(choice.who) + len(choice.targets) + len(choice.units) for choice in choices) <= MAX_NAMES:
+            return choices
+        who = tuple(dict.fromkeys(name for choice in choices for name in choice.who))
+        return (Choice(self._voice.say(note("choice.more")), f"!score {fight.id}", who=who),)
+
+    def _offer(self, choices: tuple[Choice, ...]) -> None:
+        """Put the choices on the last message for the channel."""
+        for index, told in reversed(list(enumerate(self._told))):
+            if told.to is None:
+                self._told[index] = Told(None, told.message._replace(choices=choices), told.urgent)
+                return
 
     def _afresh(self, fight: Fight) -> None:
         self._tagged(f"[{fight.id} R{fight.round}]", [afresh(fight)])
@@ -300,6 +333,23 @@ class Announcer:
         if prose := self._take_prose():
             self._told.append(Told(None, Message(prose), self._urgent))
         return self._told
+
+
+def _orders_open(fight: Fight) -> tuple[Choice, ...]:
+    """Give what the awaited fighters may order. They rest on the public game, and never on a locked move."""
+    if fight.phase is not Phase.ORDERS or fight.halt:
+        return ()
+    # A button would show a blind move to the host.
+    modes = (Mode.OPEN,) if fight.terms.blind else (Mode.OPEN, Mode.SECRET)
+    offered: dict[Choice, list[str]] = {}
+    for name in fight.owing(*modes):
+        for choice in fight.rules.offered_choices(fight.game, name):
+            offered.setdefault(choice, []).append(name)
+    lead = f"{fight.id} r{fight.round}"
+    return tuple(
+        Choice(one.label, f"{lead} {one.text}", one.targets, one.units, tuple(who))
+        for one, who in offered.items()
+    )
 
 
 def _brings_a_writer(event: ev.AnyEvent) -> bool:

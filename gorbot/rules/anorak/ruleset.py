@@ -1,7 +1,9 @@
 """Anorak's systems on the common life cycle."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations_with_replacement
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import one_of
 from gorbot.rules.anorak.orders import ACTIONS, PICKING, SPLITTING, label, read_actions, read_split, spell_out
@@ -23,8 +25,10 @@ from gorbot.rules.model import (
 )
 from gorbot.rules.names import Names
 from gorbot.rules.shielding import aims_shielded
-from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices
+from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices, targets_of
 from gorbot.rules.tabletop.ruleset import Tabletop
+
+SPLIT_STEPS = 12  # a greater Combat Skill is offered in steps of more than one point
 
 
 class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
@@ -71,6 +75,16 @@ class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
             Due(name, Mode.SECRET, prompt, not state.played, choices=as_choices(prompt))
             for name, prompt in prompts.items()
         ]
+
+    def offered_choices(self, state: Bout, name: str) -> Sequence[Choice]:
+        targets = targets_of(state, name)
+        if self.tables.system == "a":
+            pairs = [label({"actions": pair}) for pair in combinations_with_replacement(ACTIONS, 2)]
+            return [Choice(pair, pair, targets if "strike" in pair else ()) for pair in pairs]
+        skill, least = self._points(state, state.fighter(name))
+        attacks = {least + (skill - least) * step // SPLIT_STEPS for step in range(SPLIT_STEPS + 1)}
+        splits = [label({"attack": attack, "defence": skill - attack}) for attack in sorted(attacks)]
+        return [Choice(split, split, targets) for split in splits]
 
     def _points(self, state: Bout, fighter: Fighter) -> tuple[int, int]:
         """Combat Skill, and the least of it that must go to Attack."""

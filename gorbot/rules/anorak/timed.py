@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Chatter, Note, note
 from gorbot.rules.anorak.ruleset import Anorak
 from gorbot.rules.anorak.tables import Bout, Fighter, HeldBout, TimedTables
@@ -42,6 +43,11 @@ class TimedAnorak(Anorak):
         if not _is_held(state):
             return super().awaited(state)
         return [Due(f.name, Mode.OPEN, _ask_ready(f.name), announce=True) for f in state.standing()[:1]]
+
+    def offered_choices(self, state: Bout, name: str) -> Sequence[Choice]:
+        return (
+            [Choice(_READY.label, _READY.label)] if _is_held(state) else super().offered_choices(state, name)
+        )
 
     def writers(self, state: Bout) -> Sequence[str]:
         return () if _is_held(state) else super().writers(state)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import clip, pick, span, spelt, whole_number, words
 from gorbot.rules.battle.armies import find_units, keep_army, read_army, write_army
@@ -35,7 +36,7 @@ from gorbot.rules.model import (
     Turn,
     Verb,
 )
-from gorbot.rules.names import Names
+from gorbot.rules.names import Names, to_pick_from
 from gorbot.rules.roles import attacker, told_roles
 from gorbot.rules.ruleset import Ruleset
 
@@ -157,6 +158,18 @@ class Battle(Ruleset[BattleTables, Battlefield]):
             options=self.reader.options,
         )
         return [Due(name, Mode.SECRET, prompt, announce=not state.played) for name in self.writers(state)]
+
+    def offered_choices(self, state: Battlefield, name: str) -> Sequence[Choice]:
+        """Offer each move to the whole army, or unit by unit if some may not repeat it."""
+        army, targets = state.army(name), to_pick_from(unit.label for unit in state.enemies(name))
+        choices = []
+        for move in self.tables.moves:
+            able = tuple(u.name for u in army if not (self.tables.no_repeat and u.last_move == move.id))
+            if len(able) == len(army):
+                choices.append(Choice(move.name, move.id, targets, able if len(able) > 1 else ()))
+            else:
+                choices += [Choice(f"{unit}: {move.name}", f"{unit} {move.id}", targets) for unit in able]
+        return choices
 
     def read(
         self, state: Battlefield, name: str, text: str, names: Names, held: Order | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import whole_number
 from gorbot.rules.heroic import policy
@@ -26,7 +27,7 @@ from gorbot.rules.model import (
     Turn,
 )
 from gorbot.rules.names import Names
-from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices
+from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices, targets_of
 from gorbot.rules.tabletop.ruleset import Tabletop
 
 
@@ -117,6 +118,12 @@ class Heroic(Tabletop[HeroicTables, Bout, HeroicSheet]):
             for f in state.standing()
             for prompt in [self._prompt(state, f)]
         ]
+
+    def offered_choices(self, state: Bout, name: str) -> Sequence[Choice]:
+        retreat, targets = self.tables.retreat, targets_of(state, name)
+        broken = state.fighter(name).must_retreat(state.played + 1)
+        tactics = [retreat] if broken else self.tables.by_boldness()
+        return [Choice(tactic, tactic, () if tactic == retreat else targets) for tactic in tactics]
 
     def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         fighter = state.fighter(name)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import NeedsTarget, Note, Refusal, note
 from gorbot.base.text import SWITCH, clip, nearest, one_of, spelt, squash, words
 from gorbot.rules.matrix.calls import standing_sides
@@ -31,7 +32,7 @@ from gorbot.rules.model import (
     Turn,
     Verb,
 )
-from gorbot.rules.names import Names
+from gorbot.rules.names import Names, to_pick_from
 from gorbot.rules.ruleset import Ruleset
 
 MAX_WEAPON = 40
@@ -166,6 +167,10 @@ class Matrix(Ruleset[MatrixTables, Melee]):
         return _dues(
             tuple(fighter.name for fighter in state.standing()), self.reader.options, not state.played
         )
+
+    def offered_choices(self, state: Melee, name: str) -> Sequence[Choice]:
+        allowed, targets = self._allowed(state.fighter(name)), to_pick_from(state.enemies(name))
+        return [Choice(move.name, move.id, targets) for move in self.tables.moves if move.id in allowed]
 
     def read(self, state: Melee, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         rest, flees = without_flight(text)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import MINUTE, whole_number, words
 from gorbot.rules.matrix.ruleset import Matrix, agree_choices, list_moves
@@ -118,6 +119,10 @@ class Naval(Ruleset[NavalTables, Sea]):
             if owed := engagements.owed(state, ship.captain):
                 dues.append(Due(ship.captain, Mode.POST, note("naval.prompt", names=owed[:8])))
         return dues
+
+    def offered_choices(self, state: Sea, name: str) -> Sequence[Choice]:
+        brawl = boarding.brawl_of(state, name)
+        return self.matrix.offered_choices(brawl.melee, name) if brawl else ()
 
     def read(self, state: Sea, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         if brawl := boarding.brawl_of(state, name):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gorbot.base.notes import Chatter, NeedsTarget, Note, Refusal
 from gorbot.base.text import nearest, words
-from gorbot.rules.names import Names
+from gorbot.rules.names import Names, to_pick_from
 from gorbot.rules.tabletop.field import Field
 
 MAX_WORDS = 30
@@ -117,6 +117,10 @@ def aim(state: Field[Any], name: str, target: str | None, label: str) -> str:
         present = any(fighter.name == target for fighter in state.standing())
         raise Refusal("move.own_side" if present else "move.target_gone", target=target, enemies=enemies[:8])
     return target
+
+
+def targets_of(state: Field[Any], name: str) -> tuple[str, ...]:
+    return to_pick_from(enemy.name for enemy in state.enemies(state.fighter(name)))
 
 
 def aimed_label(state: Field[Any], label: str, target: str | None) -> str:

@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Chatter, Note, Refusal, note
 from gorbot.rules.model import Reading
 from gorbot.rules.names import Names
-from gorbot.rules.tabletop.reading import Vocabulary, aim, aimed_label
+from gorbot.rules.tabletop.reading import Vocabulary, aim, aimed_label, targets_of
 from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Bout, Fighter, target_number
 from gorbot.rules.tirikelu.tables import TirikeluTables
 
@@ -60,6 +61,19 @@ def _responses(name: str, halves: int, cv: int, dodge: int, penalty: int) -> Not
         for cost in range(halves, 0, -1)
     ]
     return note("tirikelu.prompt.turn", name=name, options=[*options, "none"], aiming="")
+
+
+def choices(state: Bout, fighter: Fighter) -> list[Choice]:
+    """Give the answers to the question that this fighter is asked."""
+    if state.stage == "ready":
+        return [Choice("ready", "ready")]
+    if state.attack:
+        sized, free, targets = ["parry", "dodge"], ["none"], tuple[str, ...]()
+    else:
+        sized, targets = ["attack"], targets_of(state, fighter.name)
+        free = ["defer", "pass"] if state.may_defer(fighter) else ["pass"]
+    costly = [f"{SIZES[cost]} {action}" for action in sized for cost in range(fighter.halves, 0, -1)]
+    return [*(Choice(text, text, targets) for text in costly), *(Choice(text, text) for text in free)]
 
 
 def declaration(text: str, names: Names, asked: Note) -> tuple[str, int | None, str | None]:

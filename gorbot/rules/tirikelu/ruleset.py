@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, note
 from gorbot.rules.model import Dice, Due, Entrant, Fate, Lapse, Mode, Moment, Order, Reading, Setup, Turn
 from gorbot.rules.names import Names
@@ -42,6 +43,9 @@ class Tirikelu(Tabletop[TirikeluTables, Bout, TirikeluSheet]):
             return ()
         fighter = orders.due_fighter(state)
         return (Due(fighter.name, Mode.OPEN, orders.prompt(self.tables, state, fighter), announce=True),)
+
+    def offered_choices(self, state: Bout, name: str) -> Sequence[Choice]:
+        return orders.choices(state, state.fighter(name))
 
     def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         return orders.read(self.tables, state, name, text, names)
