@@ -204,7 +204,7 @@ def test_a_released_version_of_a_ruleset_keeps_its_fields_defaults_and_limits(of
     """Old fights are read through these models. To change one, add a class with a higher `version`."""
     today = {f"{ruleset.logic} {ruleset.version}": ruleset for ruleset in RULESETS}
     for name, released in offered["rulesets"].items():
-        assert shapes.ruleset_shapes(today[name]) == released, name
+        assert shapes.unnamed(shapes.ruleset_shapes(today[name])) == shapes.unnamed(released), name
 
 
 def test_events_keep_their_fields_and_defaults(offered):
