@@ -10,9 +10,9 @@ from collections import Counter
 from pathlib import Path
 
 from gorbot.config.library import load_packs
-from gorbot.rules.naval.compass import NORTH
-from gorbot.rules.naval.numbering import split_actions
-from gorbot.rules.naval.prose_flags import flag
+from gorbot.rules.naval.judging.flags import flag
+from gorbot.rules.naval.reading.numbering import split_actions
+from gorbot.rules.naval.sailing.compass import NORTH
 from gorbot.rules.naval.state import Action, Post, Ship
 from gorbot.rules.naval.tables import NavalTables
 

@@ -4,34 +4,34 @@ import json
 from functools import lru_cache
 
 from gorbot.rules.anorak.ruleset import Anorak
-from gorbot.rules.anorak.timed import TimedAnorak
+from gorbot.rules.anorak.v1 import AnorakV1
 from gorbot.rules.battle.ruleset import Battle
-from gorbot.rules.battle.with_roles import BattleWithRoles
+from gorbot.rules.battle.v1 import BattleV1
 from gorbot.rules.heroic.ruleset import Heroic
-from gorbot.rules.heroic.with_footwork import HeroicWithFootwork
-from gorbot.rules.matrix.match import MatrixMatch
+from gorbot.rules.heroic.v1 import HeroicV1
 from gorbot.rules.matrix.ruleset import Matrix
+from gorbot.rules.matrix.v1 import MatrixV1
 from gorbot.rules.model import Data, canonical
-from gorbot.rules.naval.in_prose import NavalInProse
 from gorbot.rules.naval.ruleset import Naval
+from gorbot.rules.naval.v1.ruleset import NavalV1
 from gorbot.rules.ruleset import AnyRuleset
-from gorbot.rules.tirikelu.planned import PlannedTirikelu
 from gorbot.rules.tirikelu.ruleset import Tirikelu
+from gorbot.rules.tirikelu.v1 import TirikeluV1
 
 # Superseded versions stay listed, so that old fights still replay.
 RULESETS: tuple[type[AnyRuleset], ...] = (
+    MatrixV1,
     Matrix,
-    MatrixMatch,
+    BattleV1,
     Battle,
-    BattleWithRoles,
+    NavalV1,
     Naval,
-    NavalInProse,
+    AnorakV1,
     Anorak,
-    TimedAnorak,
+    TirikeluV1,
     Tirikelu,
-    PlannedTirikelu,
+    HeroicV1,
     Heroic,
-    HeroicWithFootwork,
 )
 
 LATEST = {ruleset.logic: ruleset for ruleset in sorted(RULESETS, key=lambda ruleset: ruleset.version)}

@@ -1,171 +1,110 @@
-"""Anorak's systems on the common life cycle."""
+"""Anorak's systems. No one choice is best, and b waits for the challenger when something is at stake."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations_with_replacement
+from dataclasses import replace
 
 from gorbot.base.messages import Choice
-from gorbot.base.notes import Note, Refusal, note
-from gorbot.base.text import one_of
-from gorbot.rules.anorak.orders import ACTIONS, PICKING, SPLITTING, label, read_actions, read_split, spell_out
+from gorbot.base.notes import Chatter, Note, note
+from gorbot.rules.anorak.base import BaseAnorak
 from gorbot.rules.anorak.rounds import Round
-from gorbot.rules.anorak.tables import FIELDS, AnorakSheet, AnorakTables, Bout, Fighter
-from gorbot.rules.model import (
-    Data,
-    Dice,
-    Due,
-    Entrant,
-    Lapse,
-    Mode,
-    Moment,
-    Order,
-    Reading,
-    Setup,
-    Stakes,
-    Turn,
-)
+from gorbot.rules.anorak.tables import AnorakTables, Bout, Fighter, HeldBout
+from gorbot.rules.model import Dice, Due, Lapse, Mode, Moment, Order, Reading, Setup, Turn
 from gorbot.rules.names import Names
-from gorbot.rules.shielding import aims_shielded
-from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices, targets_of
-from gorbot.rules.tabletop.ruleset import Tabletop
+from gorbot.rules.tabletop.reading import Vocabulary
+from gorbot.rules.tabletop.withholding import without_withholders
 
-SPLIT_STEPS = 12  # a greater Combat Skill is offered in steps of more than one point
+GOOD_DEFENCE = 50  # percent; below it, a second strike is worth more
+
+_READY = Reading({"ready": True}, "ready")
+_READYING = Vocabulary({"ready": ("rdy", "begin", "start"), "": ("yes", "now")})
 
 
-class Anorak(Tabletop[AnorakTables, Bout, AnorakSheet]):
-    logic = "anorak"
+def _is_held(state: Bout) -> bool:
+    return isinstance(state, HeldBout) and state.held
+
+
+class Anorak(BaseAnorak):
+    version = 2
+    tables: AnorakTables
     tables_type = AnorakTables
-    state_type = Bout
-    sheet_type = AnorakSheet
-    terms = (*Tabletop.terms, "strength")
+    state_type = HeldBout
+    can_be_blind = True
 
-    @property
-    def fields(self) -> Sequence[str]:
-        return FIELDS[self.tables.system]
-
-    def card(self, sheet: AnorakSheet) -> Note:
-        values = sheet.model_dump()
-        values.update(bonus=f"{sheet.bonus:+}", hit=f"{sheet.hit:+}", skill=self.tables.skill(sheet))
-        return Note(f"anorak.card.{self.tables.system}", values)
-
-    def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
-        agreed = super().agree(stakes, typed)
-        strength = one_of("strength", typed.get("strength", self.tables.strength), "either", "attack")
-        if self.tables.system == "d" and strength != self.tables.strength:
-            agreed["strength"] = strength
-        return agreed
-
-    def entering(self, entrant: Entrant, state: Bout | None = None) -> Fighter:
-        sheet = self.sheet_of(entrant)
-        return Fighter(name=entrant.name, side=entrant.side, hp=sheet.hp, sheet=sheet)
+    def allows_blind(self) -> bool:
+        return self.tables.system != "b"
 
     def start(self, setup: Setup, moment: Moment) -> Turn[Bout]:
-        strength = setup.terms.get("strength", self.tables.strength)
-        state = Bout(
-            fighters=tuple(self.entering(entrant) for entrant in setup.entrants),
-            last_round=self.last_round(setup.terms),
-            strength_attacks=self.tables.system == "d" and strength == "attack",
-        )
-        return Turn(state, mark="R0")
+        # In the other systems nothing is rolled until the challenger has sent a choice.
+        held = self.tables.system == "b" and setup.stakes != "spar"
+        turn = super().start(setup, moment)
+        return replace(turn, state=HeldBout(**dict(turn.state), held=held))
 
     def awaited(self, state: Bout) -> Sequence[Due]:
-        if self.tables.system == "b":
-            return ()
-        prompts = {fighter.name: self._prompt(state, fighter) for fighter in state.standing()}
-        return [
-            Due(name, Mode.SECRET, prompt, not state.played, choices=as_choices(prompt))
-            for name, prompt in prompts.items()
-        ]
+        if not _is_held(state):
+            return super().awaited(state)
+        return [Due(f.name, Mode.OPEN, _ask_ready(f.name), announce=True) for f in state.standing()[:1]]
 
     def offered_choices(self, state: Bout, name: str) -> Sequence[Choice]:
-        targets = targets_of(state, name)
-        if self.tables.system == "a":
-            pairs = [label({"actions": pair}) for pair in combinations_with_replacement(ACTIONS, 2)]
-            return [Choice(pair, pair, targets if "strike" in pair else ()) for pair in pairs]
-        skill, least = self._points(state, state.fighter(name))
-        attacks = {least + (skill - least) * step // SPLIT_STEPS for step in range(SPLIT_STEPS + 1)}
-        splits = [label({"attack": attack, "defence": skill - attack}) for attack in sorted(attacks)]
-        return [Choice(split, split, targets) for split in splits]
-
-    def _points(self, state: Bout, fighter: Fighter) -> tuple[int, int]:
-        """Combat Skill, and the least of it that must go to Attack."""
-        skill = self.tables.skill(fighter.sheet)
-        return skill, min(skill, state.might(fighter))
-
-    def _prompt(self, state: Bout, fighter: Fighter) -> Note:
-        aiming = note("anorak.aiming") if len(state.fighters) > 2 else ""
-        if self.tables.system == "a":
-            return note("anorak.prompt.pick", aiming=aiming)
-        skill, least = self._points(state, fighter)
-        attack = min(skill, max(least, skill // 2 + 1))
-        alike = all(self._points(state, other) == (skill, least) for other in state.standing())
-        return note(
-            "anorak.prompt.split" if alike else "anorak.prompt.own_split",
-            name=fighter.name,
-            skill=skill,
-            least=note("anorak.prompt.least", least=least) if least else "",
-            example=f"{attack}/{skill - attack}",
-            aiming=aiming,
+        return (
+            [Choice(_READY.label, _READY.label)] if _is_held(state) else super().offered_choices(state, name)
         )
 
-    def _choice(self, state: Bout, name: str, text: str, names: Names) -> tuple[Order, str | None]:
-        if self.tables.system == "b":
-            raise Refusal("anorak.no_choice")
-        fighter = state.fighter(name)
-        prompt = self._prompt(state, fighter)
-        if self.tables.system == "a":
-            said = PICKING.read(text, names, prompt)
-            return {"actions": read_actions(said, prompt)}, said.target
-        with aims_shielded(text, names) as (text, names):  # a name such as d3 is no part of the split
-            said = SPLITTING.read(spell_out(text), names, prompt)
-        skill, least = self._points(state, fighter)
-        attack = read_split(said, text, skill, least, prompt)
-        return {"attack": attack, "defence": skill - attack}, said.target
+    def writers(self, state: Bout) -> Sequence[str]:
+        return () if _is_held(state) else super().writers(state)
 
     def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
-        choice, target = self._choice(state, name, text, names)
-        return self.check_order(state, name, choice | {"target": target}, held)
+        if not _is_held(state):
+            return super().read(state, name, text, names, held)
+        if set(_READYING.read(text, names, _ask_ready(name)).meanings) != {"ready"}:
+            raise Chatter("order.unknown", prompt=_ask_ready(name))
+        return _READY
 
-    def check_order(self, state: Bout, name: str, order: Order, held: Order | None) -> Reading:
-        choice: Order
-        if self.tables.system == "a":
-            first, second = sorted(order["actions"], key=ACTIONS.index)
-            choice = {"actions": [first, second]}
-            if first != "strike":
-                return Reading(choice, label(choice))
-        else:
-            skill, least = self._points(state, state.fighter(name))
-            attack = min(skill, max(least, order["attack"]))
-            choice = {"attack": attack, "defence": skill - attack}
-        return _reading(state, choice, aim(state, name, order["target"], label(choice)))
-
-    def standing_order(self, state: Bout, name: str, text: str, names: Names) -> str:
-        choice, target = self._choice(state, name, text, names)
-        return aimed_label(state, label(choice), target and aim(state, name, target, ""))
+    def act(self, state: Bout, name: str, order: Order | None, moment: Moment) -> Turn[Bout]:
+        return Turn(state.but(held=False)) if _is_held(state) else super().act(state, name, order, moment)
 
     def resolve(
         self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
     ) -> Turn[Bout]:
-        return Round(self.tables, state, orders, moment.dice).play()
-
-    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
-        """Press the weakest enemy just hard enough, keep the rest for defence, and vary a little."""
-        fighter = state.fighter(name)
-        enemy = min(state.enemies(fighter), key=lambda other: other.hp)
-        if self.tables.system == "a":
-            sheet = fighter.sheet
-            defence = "parry" if sheet.parry >= sheet.dodge else "dodge"
-            second = defence if dice.roll(100) <= getattr(sheet, defence) - sheet.strike // 3 else "strike"
-            return _reading(state, {"actions": ["strike", second]}, enemy.name)
-        skill, least = self._points(state, fighter)
-        theirs, tied = self._points(state, enemy)
-        attack = min(skill, max(least, (theirs - tied) // 2 + dice.roll(3) - 1))
-        return _reading(state, {"attack": attack, "defence": skill - attack}, enemy.name)
-
-    def moves(self) -> Note:
-        return note(
-            f"anorak.moves.{self.tables.system}", roll=self.tables.roll, rounds=self.tables.max_rounds
+        return without_withholders(
+            state,
+            orders,
+            lapses,
+            lambda left, given: Round(self.tables, left, given, moment.dice).play(),
         )
 
+    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+        """Always attack, and spread over choices that answer one another, so that none can be waited for."""
+        if _is_held(state):
+            return _READY
+        fighter = state.fighter(name)
+        enemy = min(state.enemies(fighter), key=lambda other: other.hp)
+        order: Order
+        if self.tables.system == "a":
+            order = {"actions": ["strike", self._second_action(fighter, dice)]}
+        else:
+            theirs, tied = self._points(state, enemy)
+            spread = max(1, self.tables.quicker_within)
+            order = {"attack": max(1, (theirs - tied) // 2 + dice.roll(2 * spread + 1) - spread - 1)}
+        return self.check_order(state, name, order | {"target": enemy.name}, None)
 
-def _reading(state: Bout, choice: Order, target: str) -> Reading:
-    return Reading(choice | {"target": target}, aimed_label(state, label(choice), target))
+    def _second_action(self, fighter: Fighter, dice: Dice) -> str:
+        sheet = fighter.sheet
+        worthwhile = {
+            "strike": True,
+            "parry": sheet.parry >= max(GOOD_DEFENCE, sheet.dodge),
+            "dodge": sheet.dodge >= max(GOOD_DEFENCE, sheet.parry * (self.tables.dodge_stops == "one")),
+        }
+        options = [action for action, worth in worthwhile.items() if worth]
+        return options[dice.roll(len(options)) - 1]
+
+    def moves(self) -> Note:
+        tables, moves = self.tables, super().moves()
+        if tables.system == "a" and tables.dodge_stops == "all":
+            return note("anorak.moves.dodging", moves=moves)
+        if tables.system in ("c", "d") and tables.quicker_within:
+            return note("anorak.moves.timing", moves=moves, within=tables.quicker_within)
+        return moves
+
+
+def _ask_ready(name: str) -> Note:
+    return note("anorak.prompt.ready", name=name)

@@ -38,7 +38,7 @@ class AnorakSheet(Sheet):
         return highest(self.damage) if field == "damage" else super().measure(field)
 
 
-class AnorakTables(SheetTables[AnorakSheet]):
+class BaseAnorakTables(SheetTables[AnorakSheet]):
     system: Literal["a", "b", "c", "d"]
     roll: Annotated[str, AfterValidator(lambda text: formula(text, with_x=True).text)]
     heavy_weapon_penalty: Figure
@@ -51,8 +51,8 @@ class AnorakTables(SheetTables[AnorakSheet]):
         return max(0, sheet.strength + sheet.agility + sheet.experience + sheet.hit - penalty)
 
 
-class TimedTables(AnorakTables):
-    """Version 2. A pack that leaves these out plays as version 1 did."""
+class AnorakTables(BaseAnorakTables):
+    """The house rules. A pack that leaves them out plays as version 1 did."""
 
     dodge_stops: Literal["one", "all"] = "one"  # of one enemy's strikes in a round
     quicker_within: Figure = 0  # the lead in Attack that still lands first; with 0, blows land together

@@ -13,8 +13,8 @@ from gorbot.rules.battle.calls import commanders_sides, unit_name
 from gorbot.rules.battle.orders import OrderReader, checked, reading
 from gorbot.rules.battle.rounds import play_round
 from gorbot.rules.battle.tables import Battlefield, BattleTables, Unit
+from gorbot.rules.matrix.base import agree_choices, list_moves
 from gorbot.rules.matrix.reading import MoveReader
-from gorbot.rules.matrix.ruleset import agree_choices, list_moves
 from gorbot.rules.model import (
     Data,
     Declaration,
@@ -37,8 +37,9 @@ from gorbot.rules.model import (
     Verb,
 )
 from gorbot.rules.names import Names, to_pick_from
-from gorbot.rules.roles import attacker, told_roles
+from gorbot.rules.roles import agree_role, attacker, told_roles
 from gorbot.rules.ruleset import Ruleset
+from gorbot.rules.shielding import aims_shielded
 
 MAX_LINKS = 300  # characters
 _CHOICES = {
@@ -51,10 +52,11 @@ _CHOICES = {
 
 class Battle(Ruleset[BattleTables, Battlefield]):
     logic = "battle"
+    version = 2
     tables_type = BattleTables
     state_type = Battlefield
     kinds = ("battle",)
-    terms = (*_CHOICES, "cover", "rout")
+    terms = (*_CHOICES, "cover", "rout", "role")
     kit_terms = ("army", "march")
     npc_term = "army"
     verbs = {"retreat": Verb("fighter", "retreat archers", leaves=True)}
@@ -77,7 +79,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
             agreed["cover"] = cover
         if rout := whole_number("rout", typed.get("rout", "0"), 0, 100):
             agreed["rout"] = rout
-        return agreed
+        return agreed | agree_role(typed)
 
     def enlist(self, terms: Data, declared: Declaration) -> Data:
         kept = next((item for item in declared.belongings if item.kind == "army"), None)
@@ -174,7 +176,9 @@ class Battle(Ruleset[BattleTables, Battlefield]):
     def read(
         self, state: Battlefield, name: str, text: str, names: Names, held: Order | None = None
     ) -> Reading:
-        return OrderReader(self.tables, self.reader, state, name, names).read(text, held)
+        with aims_shielded(text, names) as (text, shielded):
+            owners = shielded.hide(text, shielded.spellings(), r"^|[\s;,]", r"(?=/|['’]s\s)")
+            return OrderReader(self.tables, self.reader, state, name, shielded).read(owners, held)
 
     def check_order(self, state: Battlefield, name: str, order: Order, held: Order | None) -> Reading:
         return checked(self.tables, state, name, order, held or {})

@@ -8,7 +8,7 @@ from gorbot.rules.heroic import contests
 from gorbot.rules.heroic.contests import Terms
 from gorbot.rules.heroic.sheet import Blow, blows
 from gorbot.rules.heroic.state import Bout, Fighter
-from gorbot.rules.heroic.tables import HeroicTables, Tactic
+from gorbot.rules.heroic.tables import BaseHeroicTables, Tactic
 from gorbot.rules.heroic.telling import fitted_attack, fitted_event
 from gorbot.rules.model import Dice, Order
 from gorbot.rules.tabletop.field import Exchange
@@ -31,7 +31,9 @@ def _itemised(*terms: tuple[str, int]) -> tuple[Note, ...]:
 
 
 class Attacks(Exchange[Fighter]):
-    def __init__(self, tables: HeroicTables, state: Bout, orders: Mapping[str, Order], dice: Dice) -> None:
+    def __init__(
+        self, tables: BaseHeroicTables, state: Bout, orders: Mapping[str, Order], dice: Dice
+    ) -> None:
         super().__init__(state, dice)
         self.tables = tables
         self.orders = orders

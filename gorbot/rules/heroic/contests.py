@@ -6,13 +6,13 @@ from typing import TypeAlias
 
 from gorbot.rules.heroic.sheet import Blow, HeroicSheet, blows
 from gorbot.rules.heroic.state import Fighter
-from gorbot.rules.heroic.tables import HeroicTables, Tactic
+from gorbot.rules.heroic.tables import BaseHeroicTables, Tactic
 from gorbot.rules.tabletop.formulas import outcomes
 
 Terms: TypeAlias = dict[str, int]  # what a target number is made of, its base first
 
 
-def melee_attack(tables: HeroicTables, fighter: Fighter, target: Fighter, tactic: Tactic) -> Terms:
+def melee_attack(tables: BaseHeroicTables, fighter: Fighter, target: Fighter, tactic: Tactic) -> Terms:
     return {
         "skill": fighter.sheet.skill,
         "tactic": tactic.attack,
@@ -22,7 +22,7 @@ def melee_attack(tables: HeroicTables, fighter: Fighter, target: Fighter, tactic
 
 
 def missile_attack(
-    tables: HeroicTables, fighter: Fighter, target: Fighter, tactic: Tactic, moved: bool
+    tables: BaseHeroicTables, fighter: Fighter, target: Fighter, tactic: Tactic, moved: bool
 ) -> Terms:
     return {
         "skill": fighter.sheet.missile_skill,
@@ -34,7 +34,7 @@ def missile_attack(
     }
 
 
-def defence(tables: HeroicTables, fighter: Fighter, tactic: Tactic, missile: bool) -> Terms:
+def defence(tables: BaseHeroicTables, fighter: Fighter, tactic: Tactic, missile: bool) -> Terms:
     sheet, (times, less) = fighter.sheet, tables.missile_dodge
     if sheet.shield:
         base = {"shield": sheet.shield, "db": sheet.db}
@@ -43,11 +43,11 @@ def defence(tables: HeroicTables, fighter: Fighter, tactic: Tactic, missile: boo
     return base | {"tactic": tactic.defence, "last_stand": _last_stand(tables, fighter)}
 
 
-def _last_stand(tables: HeroicTables, fighter: Fighter) -> int:
+def _last_stand(tables: BaseHeroicTables, fighter: Fighter) -> int:
     return -tables.last_stand_penalty if fighter.hp <= 0 else 0
 
 
-def hits(tables: HeroicTables, made_by: int, defended_by: int) -> int:
+def hits(tables: BaseHeroicTables, made_by: int, defended_by: int) -> int:
     """Before the group multiplier. Each figure is a target number less its roll."""
     margin = made_by - defended_by
     return 1 + margin // tables.margin_per_hit if made_by >= 0 and margin >= 1 else 0
@@ -59,7 +59,9 @@ def injury(damage: int, armour: int, divisor: Decimal, wounding: Decimal) -> int
     return int(max(Decimal(0), damage * divisor - armour) * wounding / divisor)
 
 
-def best_blow(tables: HeroicTables, damage: str, divisor: Decimal, target: HeroicSheet) -> tuple[float, Blow]:
+def best_blow(
+    tables: BaseHeroicTables, damage: str, divisor: Decimal, target: HeroicSheet
+) -> tuple[float, Blow]:
     """The use of a weapon that injures this target most on average, and that average."""
     rated = [
         (

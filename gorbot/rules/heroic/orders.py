@@ -6,7 +6,7 @@ from functools import lru_cache
 from gorbot.base.notes import Chatter, Note, Refusal
 from gorbot.rules.heroic.sheet import KINDS, HeroicSheet, blows
 from gorbot.rules.heroic.state import MELEE
-from gorbot.rules.heroic.tables import DETAILS, HeroicTables
+from gorbot.rules.heroic.tables import DETAILS, BaseHeroicTables
 from gorbot.rules.model import Order
 from gorbot.rules.names import Names
 from gorbot.rules.tabletop.reading import Said, Vocabulary
@@ -51,7 +51,7 @@ def _vocabulary(
 
 
 def read_order(
-    tables: HeroicTables, sheet: HeroicSheet, text: str, names: Names, prompt: Note
+    tables: BaseHeroicTables, sheet: HeroicSheet, text: str, names: Names, prompt: Note
 ) -> tuple[Order, str | None]:
     """The order without its target, and the fighter named."""
     spellings = tuple((name, tactic.also) for name, tactic in tables.tactics.items())
@@ -109,7 +109,7 @@ def _check_weapon(sheet: HeroicSheet, order: Order) -> None:
             raise Refusal("heroic.no_such_blow", weapon=weapon, kinds=possible)
 
 
-def legal_parts(tables: HeroicTables, sheet: HeroicSheet, order: Order) -> Order:
+def legal_parts(tables: BaseHeroicTables, sheet: HeroicSheet, order: Order) -> Order:
     """The order without its target, and without anything that its tactic does not allow."""
     _check_weapon(sheet, order)
     backs = order.get("back") is True and order["tactic"] in tables.backing_tactics()

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from gorbot.rules.heroic import contests
 from gorbot.rules.heroic.state import MELEE, Bout, Fighter
-from gorbot.rules.heroic.tables import FootworkTables, HeroicTables
+from gorbot.rules.heroic.tables import BaseHeroicTables, HeroicTables
 from gorbot.rules.model import Dice, Order
 
 FAIR_SHOT = 9  # the least target number that is worth standing still for
 SURE_BLOW = 12  # with less skill than this, a bonus to attack is worth some defence
 
 
-def choose(tables: HeroicTables, state: Bout, fighter: Fighter, dice: Dice) -> Order:
+def plain_order(tables: BaseHeroicTables, state: Bout, fighter: Fighter, dice: Dice) -> Order:
     if fighter.must_retreat(state.played + 1):
         return {"tactic": tables.retreat}
     enemy = min(state.enemies(fighter), key=lambda other: (fighter.yards_to(other), other.hp))
@@ -34,11 +34,11 @@ def choose(tables: HeroicTables, state: Bout, fighter: Fighter, dice: Dice) -> O
     return {"tactic": pressing, "stop": MELEE, "target": enemy.name}
 
 
-def vary(
-    tables: FootworkTables, state: Bout, fighter: Fighter, last: Mapping[str, Order], dice: Dice
+def choose(
+    tables: HeroicTables, state: Bout, fighter: Fighter, last: Mapping[str, Order], dice: Dice
 ) -> Order:
-    """Version 2: run down whoever keeps away, and in melee mix tactics that answer one another."""
-    order = choose(tables, state, fighter, dice)
+    """Run down whoever keeps away, and in melee mix tactics that answer one another."""
+    order = plain_order(tables, state, fighter, dice)
     if "target" not in order:
         return order
     enemy, tactics = state.fighter(order["target"]), tables.tactics

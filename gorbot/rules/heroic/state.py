@@ -1,7 +1,7 @@
 """The state of a Heroic fight. Everyone stands on one line, so between two of them is one distance."""
 
 from gorbot.rules.heroic.sheet import HeroicSheet
-from gorbot.rules.heroic.tables import HeroicTables
+from gorbot.rules.heroic.tables import BaseHeroicTables
 from gorbot.rules.tabletop import field
 
 MELEE = 1  # yards
@@ -32,7 +32,7 @@ class Fighter(field.Combatant):
     def must_retreat(self, round_number: int) -> bool:
         return 0 < self.broken_in == round_number - 1
 
-    def move(self, tables: HeroicTables) -> int:
+    def move(self, tables: BaseHeroicTables) -> int:
         reeling = not self.is_group and tables.is_low(self.hp, self.sheet.hp)
         return self.sheet.move // (1 << (reeling + tables.is_low(self.fp, self.sheet.fp)))
 

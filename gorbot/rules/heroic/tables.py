@@ -76,7 +76,7 @@ class Loss(Frozen):
     modifier: Modifier
 
 
-class HeroicTables(SheetTables[HeroicSheet]):
+class BaseHeroicTables(SheetTables[HeroicSheet]):
     distance: int = Field(ge=1, le=MAX_YARDS)
     escape_distance: int = Field(ge=2, le=10 * MAX_YARDS)
     margin_per_hit: int = Field(ge=1, le=99)
@@ -146,8 +146,8 @@ class HeroicTables(SheetTables[HeroicSheet]):
         return sum(lost * below >= full * above + over for above, below, over in shares)
 
 
-class FootworkTables(HeroicTables):
-    """Version 2. A pack that leaves these out fights hand to hand as version 1 did."""
+class HeroicTables(BaseHeroicTables):
+    """The house rules. A pack that leaves them out fights hand to hand as version 1 did."""
 
     waiting_tactics: tuple[str, ...] = Field(default=(), max_length=12)  # they strike only when rushed
     bolder_wins_ties: bool = False

@@ -107,7 +107,7 @@ class Melee(Frozen):
 
 
 class Match(Melee):
-    """The state of version 2."""
+    """A duel or brawl, in which either side may attack first, and hits may have a limit."""
 
     opener: str  # who attacked first
     to: int = 0

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import clip, suggest
-from gorbot.rules.matrix.ruleset import Matrix, chosen_power
+from gorbot.rules.matrix.base import BaseMatrix, chosen_power
 from gorbot.rules.model import Data, Declaration, Entrant
 from gorbot.rules.names import Names
-from gorbot.rules.naval import compass
 from gorbot.rules.naval.armament import find_type, read_weapons, tallied, weapons_in
-from gorbot.rules.naval.compass import DIRECTIONS
-from gorbot.rules.naval.state import Player, Sea, Ship
+from gorbot.rules.naval.sailing import compass
+from gorbot.rules.naval.sailing.compass import DIRECTIONS
+from gorbot.rules.naval.state import BaseSea, Player, Ship
 from gorbot.rules.naval.tables import NavalTables
 
 MAX_SHIP_NAME = 40
@@ -26,7 +26,7 @@ def check_ship_name(typed: str) -> str:
     return name
 
 
-def fit_out(tables: NavalTables, matrix: Matrix, declared: Declaration) -> Data:
+def fit_out(tables: NavalTables, matrix: BaseMatrix, declared: Declaration) -> Data:
     typed = declared.typed
     if weapons_in(tables, typed.get("weapon", "")):
         raise Refusal("challenge.bare_term", example=f"weapons={clip(typed['weapon'])}")
@@ -98,7 +98,7 @@ def describe_ship(tables: NavalTables, kit: Mapping[str, object]) -> Note:
     return note("scene.built", ship=ship, scene=str(kit["scene"])) if "scene" in kit else ship
 
 
-def launch(sea: Sea, entrant: Entrant, centre: compass.Point) -> Sea:
+def launch(sea: BaseSea, entrant: Entrant, centre: compass.Point) -> BaseSea:
     """Put a ship at the opening range from `centre`, heading for it."""
     kit = entrant.kit
     places = {point: compass.moved(centre, DIRECTIONS[point], sea.range) for point in _APPROACHES}
@@ -107,7 +107,7 @@ def launch(sea: Sea, entrant: Entrant, centre: compass.Point) -> Sea:
     return place(sea, entrant, places[approach], compass.turned(DIRECTIONS[approach], 180))
 
 
-def place(sea: Sea, entrant: Entrant, at: compass.Point, heading: compass.Point) -> Sea:
+def place(sea: BaseSea, entrant: Entrant, at: compass.Point, heading: compass.Point) -> BaseSea:
     kit = entrant.kit
     ship = Ship(
         captain=entrant.name,

@@ -1,277 +1,192 @@
-"""Sea fights on the common life cycle."""
+"""Sea fights. This adds to the base: claims, a chart that can be mended or off, and second thoughts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 
-from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
-from gorbot.base.text import MINUTE, whole_number, words
-from gorbot.rules.matrix.ruleset import Matrix, agree_choices, list_moves
+from gorbot.rules.matrix.base import agree_choices
 from gorbot.rules.model import (
     Data,
     Declaration,
-    Due,
     Ending,
     Entrant,
-    Fate,
-    Keepable,
-    Kept,
-    Lapse,
-    Listing,
-    Mode,
     Moment,
     Order,
-    Owner,
-    Plot,
+    Prize,
     Reading,
-    Score,
     Setup,
     Stakes,
     Turn,
+    Verb,
     as_journalled,
 )
 from gorbot.rules.names import Names
-from gorbot.rules.naval import boarding, compass, engagements, fleet, judging, logbook, posts, turns, views
-from gorbot.rules.naval.armament import tallied
-from gorbot.rules.naval.kept_ships import keep_ship
-from gorbot.rules.naval.state import Deed, Engagement, Player, Post, Sea, Verdict, Waters
-from gorbot.rules.naval.tables import MAX_RANGE, NavalTables
-from gorbot.rules.naval.verbs import VERBS, read_command
-from gorbot.rules.roles import agree_role, attacker
-from gorbot.rules.ruleset import Ruleset
+from gorbot.rules.naval import fleet
+from gorbot.rules.naval.base import BaseNaval
+from gorbot.rules.naval.judging import claims, prizes
+from gorbot.rules.naval.reading import hints, posts, verbs
+from gorbot.rules.naval.reading.numbering import split_actions
+from gorbot.rules.naval.sailing import boarding, logbook, ranges, revising
+from gorbot.rules.naval.state import BaseSea, Deed, Post, Sea, Waters, narrowed
 
-_CHOICES = {"mirror": ("off", "on"), "count": ("down", "up")}
+_VERBS = {
+    "range": Verb("either", "range Tarl 80", common=True, after_posts=True),
+    "flee": Verb("fighter", "flee", common=True, after_posts=True, is_a_move=True, leaves=True),
+    "sunk": Verb("fighter", "sunk", common=True, after_posts=True, is_a_move=True, leaves=True),
+    "board": Verb("fighter", "board Tarl", common=True, after_posts=True, is_a_move=True),
+    "concede": Verb("fighter", "concede", common=True, after_posts=True, is_a_move=True, leaves=True),
+    "deny": Verb("either", "deny", common=True, after_posts=True, is_a_move=True),
+    "undo": Verb("fighter", "undo", common=True, after_posts=True),
+}
 
 
-class Naval(Ruleset[NavalTables, Sea]):
-    logic = "naval"
-    tables_type = NavalTables
+class Naval(BaseNaval):
+    version = 2
+    can_be_blind = True  # in boarding rounds
     state_type = Sea
-    kinds = ("naval",)
-    terms = ("range", *_CHOICES, "role")
-    kit_terms = ("ship", "weapons", "name", "from", "heading", "wind", "as", "weapon")
-    npc_term = "ship"
-    verbs = VERBS
-    word_keys = ("opening", "text", "ignored", "words", "part", "parts", "reason", "reasons")
-    keeps = Keepable("ship", 'ship new Sea Sleen type=tarn weapons="catapult, archers"', usual_pack="naval")
-    takes_passengers = True
-    default_clock = 10 * MINUTE
-
-    @cached_property
-    def matrix(self) -> Matrix:
-        return Matrix(self.tables.boarding)
+    terms = (*BaseNaval.terms, "chart")
+    verbs = {**BaseNaval.verbs, **_VERBS}
 
     def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
-        if stakes == "death":
-            raise Refusal("naval.no_death")
-        yards = typed.get("range", str(self.tables.default_range)).lower().replace(",", "")
-        for unit in ("yards", "yds", "yd", "y"):
-            yards = yards.removesuffix(unit)
-        agreed = {"range": whole_number("range", yards, 1, MAX_RANGE)}
-        return agreed | agree_choices(_CHOICES, typed) | agree_role(typed)
+        agreed = super().agree(stakes, typed) | agree_choices({"chart": ("on", "off")}, typed)
+        if "chart" in agreed and "range" not in typed:
+            del agreed["range"]
+        return agreed
 
     def enlist(self, terms: Data, declared: Declaration) -> Data:
-        return fleet.fit_out(self.tables, self.matrix, declared)
+        kit = super().enlist(terms, declared)
+        kept = "" if "aboard" in kit else fleet.choose_ship(self.tables, declared)[1]
+        return kit | {"kept": kept} if kept else kit
 
-    def describe(self, entrant: Entrant) -> Note:
-        return fleet.describe(self.tables, entrant)
+    def start(self, setup: Setup, moment: Moment) -> Turn[BaseSea]:
+        turn = super().start(replace(setup, terms={"range": self.tables.default_range} | setup.terms), moment)
+        waters = Waters(ships=turn.state.waters.ships, charted="chart" not in setup.terms)
+        fields = dict(turn.state) | {"base": waters, "waters": waters}
+        sea = Sea(**fields, for_keeps=setup.stakes == "capture")
+        (opening,) = turn.beats
+        said = [opening if waters.charted else replace(opening, key="naval.opening_uncharted")]
+        said += [note("naval.clock.waits")] * bool(sea.clock)
+        return self._staking(replace(turn, state=sea, beats=said), setup.entrants)
 
-    def keep(self, pack: str, owner: Owner, text: str) -> Kept:
-        return keep_ship(self.tables, owner, text)
+    def admit(self, state: BaseSea, entrant: Entrant, moment: Moment) -> Turn[BaseSea]:
+        turn = super().admit(state, entrant, moment)
+        return self._staking(turn if narrowed(state).waters.charted else replace(turn, beats=()), [entrant])
 
-    def carrier(self, state: Sea, typed: str, names: Names) -> str:
-        return posts.Roster(state, names).require(typed)
+    def _staking(self, turn: Turn[BaseSea], entrants: Sequence[Entrant]) -> Turn[BaseSea]:
+        sea = narrowed(turn.state)
+        kept = {e.name: e.kit["kept"] for e in entrants if "kept" in e.kit and sea.for_keeps}
+        said = [note("naval.prize.staked", ships=list(dict.fromkeys(kept.values())))] * bool(kept)
+        return replace(turn, state=sea.but(staked=sea.staked | kept), beats=[*turn.beats, *said])
 
-    def start(self, setup: Setup, moment: Moment) -> Turn[Sea]:
-        first, second = setup.entrants
-        opener, other = (first, second) if attacker(setup) is first else (second, first)
-        sea = Sea(
-            players=(),
-            base=Waters(ships=()),
-            waters=Waters(ships=()),
-            engagements=(Engagement(turn=opener.name, other=other.name),),
-            clock=setup.clock,
-            range=setup.terms["range"],
-            mirrored="mirror" in setup.terms,
-            count_up="count" in setup.terms,
-        )
-        if "from" in second.kit and "from" not in first.kit:
-            opposite = compass.point_of(compass.turned(compass.DIRECTIONS[second.kit["from"]], 180))
-            first = first.model_copy(update={"kit": first.kit | {"from": opposite}})
-        sea = fleet.launch(sea, first, (0, 0))
-        sea = fleet.place(sea, second, (0, 0), compass.DIRECTIONS[first.kit.get("from", "south")])
-        bearing = first.kit.get("from", "south")
-        if opener.name != first.name:
-            bearing = compass.point_of(compass.turned(compass.DIRECTIONS[bearing], 180))
-        opening = note(
-            "naval.opening",
-            name=opener.name,
-            other=other.name,
-            yards=sea.range,
-            bearing=bearing,
-        )
-        return Turn(sea, [opening], mark="R0")
+    def read(self, state: BaseSea, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+        numbered, post = split_actions(text)[1], revising.open_post(narrowed(state), name)
+        if not (post and numbered) or boarding.brawl_of(state, name):
+            return super().read(state, name, text, names, held)
+        following = len(post.actions) + 1
+        if numbered[0][0] > 1:
+            if numbered[0][0] < min(following, post.typed[-1] + 1 if post.typed else following):
+                raise Refusal("naval.revise.taken", post=post.number, n=numbered[0][0], next=following)
+            more = posts.read_addition(self.tables, state, post, text, names)
+            return Reading({"do": "add", "post": as_journalled(more), "to": post.to}, f"P{post.number}")
+        try:
+            return super().read(state, name, text, names, held)
+        except posts.OutOfTurn as refusal:
+            raise Refusal("naval.revise.instead", said=refusal.note, post=post.number, n=following) from None
 
-    def awaited(self, state: Sea) -> Sequence[Due]:
-        dues = [replace(due, announce=False) for b in state.brawls for due in self.matrix.awaited(b.melee)]
-        for ship in state.waters.afloat():
-            if owed := engagements.owed(state, ship.captain):
-                dues.append(Due(ship.captain, Mode.POST, note("naval.prompt", names=owed[:8])))
-        return dues
+    def answerer(self, order: Order) -> str:
+        return str(order["to"]) if order["do"] in ("add", "undo") else ""
 
-    def offered_choices(self, state: Sea, name: str) -> Sequence[Choice]:
-        brawl = boarding.brawl_of(state, name)
-        return self.matrix.offered_choices(brawl.melee, name) if brawl else ()
-
-    def read(self, state: Sea, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
-        if brawl := boarding.brawl_of(state, name):
-            return boarding.read_move(self.matrix, brawl, name, text, names, held)
-        post = posts.read_post(self.tables, state, name, text, names)
-        return Reading({"do": "post", "post": as_journalled(post)}, " ".join(words(text)[:8]))
-
-    def check_order(self, state: Sea, name: str, order: Order, held: Order | None) -> Reading:
-        brawl = boarding.brawl_of(state, name)
-        if brawl is None or order["flee"]:
-            raise Refusal("naval.boarding.no_flight")
-        return self.matrix.check_order(brawl.melee, name, order, held)
-
-    def starts_post(self, state: Sea, name: str, so_far: str, line: str) -> bool:
-        return posts.starts_another(state, name, so_far, line)
+    def hints(self, state: BaseSea, name: str, text: str) -> Iterable[tuple[str, Note]]:
+        return hints.hints(narrowed(state), name, text)
 
     def command(
-        self, state: Sea, verb: str, name: str, text: str, names: Names, now: int
+        self, state: BaseSea, verb: str, name: str, text: str, names: Names, now: int
     ) -> Order | Sequence[Note]:
-        return read_command(self.tables, state, verb, name, text, names, now)
+        sea, roster = narrowed(state), posts.Roster(state, names)
+        captain = verbs.captain_for(sea, self.verbs[verb], name)
+        match verb:
+            case "range":
+                return ranges.read_range(sea, captain, text, roster)
+            case "flee":
+                return claims.read_claim(self.tables, sea, verb, name, "")
+            case "sunk" | "board":
+                return claims.read_claim(self.tables, sea, verb, name, text and roster.require(text))
+            case "concede" | "deny":
+                return claims.read_answer(sea, verb, captain, text, roster)
+            case "undo":
+                return revising.read_undo(sea, name, text and roster.require(text))
+            case "try":
+                return verbs.try_post(self.tables, sea, name, text, names, now, revising.take_post)
+        result = super().command(sea, verb, name, text, names, now)
+        if isinstance(result, dict):
+            if verb == "verdict":
+                prizes.check_verdict(sea, result)
+            return result
+        adrift = {n: post for n, post in sea.waters.adrift.items() if not sea.waters.ship(n).fate}
+        if verb == "chart" and adrift:
+            return [*result, note("naval.chart.adrift", names=sorted(adrift)[:8], post=min(adrift.values()))]
+        return result
 
-    def act(self, state: Sea, name: str, order: Order | None, moment: Moment) -> Turn[Sea]:
-        assert order is not None  # posts are timed by `ring`
-        turn = self._settled(state, self._act(state.but(judged=False), name, order, moment.now), moment)
-        if turn.state.goes_on and order["do"] in ("strike", "restore", "verdict"):
-            return replace(turn, mark=f"P{state.posts}")  # a running fight's transcript ends at the last mark
-        return turn
+    def act(self, state: BaseSea, name: str, order: Order | None, moment: Moment) -> Turn[BaseSea]:
+        turn = super().act(state, name, order, moment)
+        assert order is not None
+        # A running fight's transcript ends at the last mark, and the judge must be able to read of these.
+        told = order["do"] in ("claim", "deny", "dismiss") or (order["do"] == "range" and turn.why)
+        return replace(turn, mark=f"P{state.posts}") if told and state.posts else turn
 
-    def _act(self, sea: Sea, name: str, order: Order, now: int) -> Turn[Sea]:
-        tables = self.tables
+    def _act(self, sea: BaseSea, name: str, order: Order, now: int) -> Turn[BaseSea]:
+        tables, sea = self.tables, narrowed(sea)
         match order["do"]:
             case "post":
-                return turns.take_post(tables, sea, Post.model_validate(order["post"]), now)
-            case "attack" if order["to"]:
-                return Turn(*engagements.mark(tables, sea, name, order["to"], now))
-            case "attack":
-                marking = sea.with_player(sea.player(name).but(marking=True))
-                return Turn(marking, aside=[note("naval.attack.next")])
-            case "set":
-                deed = Deed.model_validate(order["deed"])
-                key = f"naval.set.{deed.verb}" + ("" if deed.what or deed.weapons else "_none")
-                told = note(key, name=name, way=deed.what, drift=deed.amount, weapons=tallied(deed.weapons))
-                return Turn(logbook.record(tables, sea, name, deed), [told])
-            case "boarded":
-                return Turn(logbook.record(tables, sea, name, Deed(verb="boarded"), order["by"]))
+                post = Post.model_validate(order["post"])
+                return revising.take_post(tables, ranges.passed_over(sea, post), post, now)
+            case "add":
+                return revising.add(tables, sea, Post.model_validate(order["post"]), now)
+            case "undo":
+                return revising.undo(tables, sea, order["post"], now)
+            case "range":
+                return ranges.set_range(tables, sea, name, order)
+            case "claim":
+                return Turn(
+                    logbook.record(tables, sea, name, Deed.model_validate(order["deed"]), order["to"])
+                )
+            case "sink":
+                return Turn(logbook.record(tables, sea, name, Deed(verb="out", what="down")))
+            case "concede" | "deny" | "dismiss":
+                sea, told = claims.answer(tables, sea, name, order["do"], order["claimant"])
+                return Turn(revising.answered(sea, order["claimant"], name), [told], [told])
             case "verdict":
-                verdict = Verdict(by=name, findings=order["findings"], reasons=order["reasons"])
-                return judging.give_verdict(tables, sea, verdict)
-        return judging.rule(tables, sea, name, order)
+                named = {ship: by for outcome, ship, by in order["findings"] if outcome == "captured" and by}
+                sea = sea.but(captors=sea.captors | named)
+        return super()._act(sea, name, order, now)
 
-    def _settled(self, before: Sea, turn: Turn[Sea], moment: Moment, told: str = "") -> Turn[Sea]:
-        """Follow a change through to the brawls and the clocks. The fate of `told` is announced already."""
-        news = [
-            note(f"naval.fate.{ship.fate or 'back'}", name=ship.captain)
-            for old, ship in zip(before.waters.ships, turn.state.waters.ships, strict=True)
-            if ship.fate != old.fate and ship.captain != told and not turn.state.judged
-        ]
-        sea, brawling = boarding.settle(self.tables, self.matrix, turn.state, moment)
-        sea = engagements.tidied(sea, moment.now)
-        was_due = {due.name for due in self.awaited(before) if due.mode is Mode.POST}
-        waking = [d.name for d in self.awaited(sea) if d.mode is Mode.POST and d.name not in was_due]
-        changed = (len(sea.brawls), self.fates(sea)) != (len(before.brawls), self.fates(before))
-        if waking and changed and sea.goes_on:
-            brawling.append(note("naval.goes_on", names=waking[:8]))
-        return replace(turn, state=sea, beats=[*turn.beats, *news, *brawling])
+    def _settled(self, before: BaseSea, turn: Turn[BaseSea], moment: Moment, told: str = "") -> Turn[BaseSea]:
+        before, sea = narrowed(before), narrowed(turn.state)
+        sea = claims.granted(self.tables, sea, [claim for claim in sea.waters.claims if not claim.waiting])
+        turn = super()._settled(before, replace(turn, state=sea), moment, told)
+        sea, said = claims.timed(sea, narrowed(turn.state), moment.now)
+        sea = revising.still_open(before, prizes.with_captors(before, sea))
+        return replace(turn, state=sea, beats=[*turn.beats, *said])
 
-    def resolve(
-        self, state: Sea, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
-    ) -> Turn[Sea]:
-        turn = boarding.play_round(self.matrix, state.but(tally=(), judged=False), orders, lapses, moment)
-        return self._settled(state, turn, moment)
+    def alarm(self, state: BaseSea) -> int | None:
+        bells = (super().alarm(state), *claims.alarms(narrowed(state)))
+        return min((bell for bell in bells if bell is not None), default=None)
 
-    def admit(self, state: Sea, entrant: Entrant, moment: Moment) -> Turn[Sea]:
-        if captain := entrant.kit.get("aboard"):
-            if state.waters.ship(captain).fate or state.waters.is_boarding(captain):
-                raise Refusal("naval.aboard.closed", name=captain)
-            passenger = Player(name=entrant.name, aboard=captain, kit=entrant.kit["person"])
-            return Turn(state.but(players=(*state.players, passenger)))
-        enemy = next(ship for ship in state.waters.afloat() if ship.side != entrant.side)
-        sea = fleet.launch(state, entrant, enemy.at)
-        bearing = compass.point_of(
-            compass.toward(enemy.at, sea.waters.ship(entrant.name).at) or compass.NORTH
-        )
-        told = note("naval.arrives", name=entrant.name, other=enemy.captain, yards=sea.range, bearing=bearing)
-        return Turn(sea, [told])
+    def ring(self, state: BaseSea, moment: Moment) -> Turn[BaseSea]:
+        """Claims come first, since one that stands leaves no turn to miss."""
+        sea, said = claims.ring(self.tables, narrowed(state).but(judged=False), moment.now)
+        stood = self._settled(state, Turn(sea, said), moment)
+        turn = super().ring(stood.state, moment)
+        sea = revising.still_open(narrowed(stood.state), narrowed(turn.state))
+        return Turn(sea, [*stood.beats, *turn.beats])
 
-    def remove(self, state: Sea, name: str, fate: Fate, moment: Moment) -> Turn[Sea]:
-        sea, player = state.but(judged=False), state.player(name)
-        if player.aboard == name:
-            sea = logbook.record(self.tables, sea, name, Deed(verb="out", what=fate))
-        elif brawl := boarding.brawl_of(sea, name):
-            sea = boarding.with_brawl(
-                sea, brawl.but(melee=self.matrix.remove(brawl.melee, name, fate, moment).state)
-            )
-        return self._settled(state, Turn(sea.with_player(player.but(fate=fate))), moment, told=name)
+    def situation(self, state: BaseSea) -> Sequence[Note]:
+        return [claims.standing(claim) for claim in narrowed(state).waters.claims[:3]]
 
-    def adjust(self, state: Sea, label: str, amount: int, moment: Moment) -> Turn[Sea]:
-        brawl = boarding.brawl_of(state, label)
-        if brawl is None:
-            raise Refusal("naval.no_points")
-        melee = self.matrix.adjust(brawl.melee, label, amount, moment).state
-        return self._settled(state, Turn(boarding.with_brawl(state, brawl.but(melee=melee))), moment)
+    def ending(self, state: BaseSea, sides: Mapping[str, str]) -> Ending | None:
+        ending = super().ending(state, sides)
+        sunk = ending and any(ship.fate == "down" for ship in state.waters.ships)
+        return replace(ending, reason=note("naval.verdict.ends")) if ending and sunk else ending
 
-    def alarm(self, state: Sea) -> int | None:
-        return engagements.alarm(state)
-
-    def ring(self, state: Sea, moment: Moment) -> Turn[Sea]:
-        return Turn(*engagements.ring(self.tables, state, moment.now))
-
-    def only_warned(self, before: Sea, after: Sea) -> bool:
-        return before.log == after.log
-
-    def round(self, state: Sea) -> int:
-        return state.rounds + 1 if state.brawls else state.posts + 1
-
-    def writers(self, state: Sea) -> Sequence[str]:
-        return [name for brawl in state.brawls for name in self.matrix.writers(brawl.melee)]
-
-    def score(self, state: Sea) -> Sequence[Score]:
-        brawling = [*state.tally, *(s for brawl in state.brawls for s in self.matrix.score(brawl.melee))]
-        ships = state.waters.afloat() or state.waters.ships
-        return brawling or [
-            Score(label=s.captain, shown=f"{s.type} ship" + (f" {s.name}" if s.name else "")) for s in ships
-        ]
-
-    def fates(self, state: Sea) -> Mapping[str, Fate]:
-        ships = {ship.captain: ship.fate for ship in state.waters.ships}
-        return {p.name: fate for p in state.players if (fate := p.fate or ships[p.aboard])}
-
-    def ending(self, state: Sea, sides: Mapping[str, str]) -> Ending | None:
-        ending = super().ending(state, {player.name: sides[player.name] for player in state.players})
-        if state.decided is not None:
-            ending = Ending("win" if state.decided else "draw", state.decided)
-        # The usual closing words would take a sunken ship's captain captive.
-        return replace(ending, reason=note("naval.verdict.ends")) if ending and state.judged else ending
-
-    def might(self, terms: Data, state: Sea, entrant: Entrant) -> Mapping[str, int]:
-        return fleet.might(self.tables, entrant.kit)
-
-    def blocs(self, state: Sea, sides: Mapping[str, str]) -> Mapping[str, str]:
-        return {ship.captain: ship.captain for ship in state.waters.afloat()}
-
-    def moves(self) -> Note:
-        return note("moves.naval", limit=self.tables.actions)
-
-    def present_moves(self, state: Sea, name: str) -> Note | None:
-        if boarding.brawl_of(state, name) or (state.brawls and not name):
-            return note("naval.boarding.moves", moves=list_moves(self.tables.boarding))
-        return None
-
-    def exhibits(self, history: Sequence[tuple[str, Sea]]) -> Sequence[Plot | Listing]:
-        return views.exhibits(history)
+    def prizes(self, state: BaseSea, entrants: Sequence[Entrant]) -> Sequence[Prize]:
+        return prizes.prizes(narrowed(state), entrants)

@@ -1,13 +1,13 @@
 """A sea fight as it stands. The waters follow from the log, so that a judge can strike an action later."""
 
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeAlias
 
 from pydantic import SerializerFunctionWrapHandler, model_serializer
 
 from gorbot.base.notes import Note
 from gorbot.rules.matrix.state import Melee
 from gorbot.rules.model import Data, Fate, Frozen, Score
-from gorbot.rules.naval.compass import Point
+from gorbot.rules.naval.sailing.compass import Point
 
 ATTACKS = ("fire", "ram", "shear", "grapple", "board")
 ANSWERS = ("accept", "minimise", "evade", "block")
@@ -147,7 +147,7 @@ class Grapple(Compact):
     hauled: bool = False
 
 
-class Waters(Compact):
+class BaseWaters(Compact):
     ships: tuple[Ship, ...]
     threats: tuple[Threat, ...] = ()
     grapples: tuple[Grapple, ...] = ()
@@ -166,7 +166,7 @@ class Waters(Compact):
     def is_boarding(self, captain: str) -> bool:
         return any(captain in pair for pair in self.boardings)
 
-    def with_ship(self, changed: Ship) -> "Waters":
+    def with_ship(self, changed: Ship) -> "BaseWaters":
         return self.but(ships=tuple(changed if s.captain == changed.captain else s for s in self.ships))
 
 
@@ -207,11 +207,13 @@ class Verdict(Compact):
     reasons: str
 
 
-class Sea(Compact):
+class BaseSea(Compact):
+    """The part that both versions share."""
+
     players: tuple[Player, ...]
-    base: Waters  # before the log
+    base: BaseWaters  # before the log
     log: tuple[Post, ...] = ()
-    waters: Waters
+    waters: BaseWaters
     engagements: tuple[Engagement, ...] = ()
     brawls: tuple[Brawl, ...] = ()
     tally: tuple[Score, ...] = ()  # how a brawl ended, until the next post
@@ -232,14 +234,89 @@ class Sea(Compact):
     def player(self, name: str) -> Player:
         return next(player for player in self.players if player.name == name)
 
-    def with_player(self, changed: Player) -> "Sea":
+    def with_player(self, changed: Player) -> "BaseSea":
         return self.but(players=tuple(changed if p.name == changed.name else p for p in self.players))
 
     def engagement(self, one: str, other: str) -> Engagement | None:
         return next((e for e in self.engagements if e.pair == {one, other}), None)
 
-    def with_engagement(self, changed: Engagement) -> "Sea":
+    def with_engagement(self, changed: Engagement) -> "BaseSea":
         return self.but(engagements=(*(e for e in self.engagements if e.pair != changed.pair), changed))
 
     def post(self, number: int) -> Post | None:
         return next((post for post in self.log if number and post.number == number), None)
+
+
+Outcome: TypeAlias = Literal["captured", "boarded", "sunk", "escaped"]
+
+
+class Claim(Compact):
+    """A captain has one at a time."""
+
+    by: str
+    outcome: Outcome
+    ship: str  # the captain whose ship it befalls
+    after: int  # the post that it came with, or followed
+    waiting: tuple[str, ...]  # who has yet to concede
+    denied: tuple[str, ...] = ()  # those of them who have answered otherwise
+
+    @property
+    def key(self) -> str:
+        return f"{self.after} {self.outcome} {self.by} {self.ship}"
+
+
+class Waters(BaseWaters):
+    charted: bool = True
+    claims: tuple[Claim, ...] = ()
+    adrift: dict[str, int] = {}  # the first post in which each captain moved in prose alone
+
+    def claim_of(self, captain: str) -> Claim | None:
+        return next((claim for claim in self.claims if claim.by == captain), None)
+
+
+class Silence(Compact):
+    """The wait for an answer to a claim."""
+
+    claim: str  # its key
+    since: int
+    warned: bool = False
+
+
+class Unanswered(Compact):
+    """A post that its captain may still add to, or take back."""
+
+    by: str
+    to: str
+    post: int = 0  # none between taking one back and making the next
+    before: Engagement | None = None
+    retaken: bool = False
+
+
+class Offer(Compact):
+    by: str
+    to: str
+    yards: int
+
+
+class Sea(BaseSea):
+    """A sea fight, with all that is still open to an answer."""
+
+    base: Waters
+    waters: Waters
+    silences: tuple[Silence, ...] = ()
+    unanswered: tuple[Unanswered, ...] = ()
+    taken_back: int = 0  # the last post that was
+    offers: tuple[Offer, ...] = ()  # of a range
+    for_keeps: bool = False  # a capture outlasts the fight
+    staked: dict[str, str] = {}  # by captain, the kept ship that a capture would cost
+    captors: dict[str, str] = {}  # by captive captain
+
+
+def narrowed(sea: BaseSea) -> Sea:
+    """The shared steps copy a state, and so hand back the kind that they were given."""
+    assert isinstance(sea, Sea)
+    return sea
+
+
+def is_charted(waters: BaseWaters) -> bool:
+    return not isinstance(waters, Waters) or waters.charted

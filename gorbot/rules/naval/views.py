@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from gorbot.base.notes import Note, note
 from gorbot.rules.model import Listing, Plot
-from gorbot.rules.naval import compass
 from gorbot.rules.naval.armament import carried, tallied
-from gorbot.rules.naval.open_sea import is_charted
-from gorbot.rules.naval.review import Review
-from gorbot.rules.naval.state import Post, Sea, Ship, Waters
+from gorbot.rules.naval.judging.review import Review
+from gorbot.rules.naval.sailing import compass
+from gorbot.rules.naval.state import BaseSea, BaseWaters, Post, Ship, is_charted
 from gorbot.rules.naval.tables import NavalTables
 
 MAX_CHARTED = 3  # ships described, and enemies listed for each
@@ -31,7 +30,7 @@ def renumbering(post: Post) -> list[Note]:
     return [note("naval.post.renumbered", typed=list(map(str, post.typed)))] if post.typed else []
 
 
-def chart(tables: NavalTables, waters: Waters, captain: str = "", alone: bool = False) -> Note:
+def chart(tables: NavalTables, waters: BaseWaters, captain: str = "", alone: bool = False) -> Note:
     """Every ship if they are few; else this captain's, or the first, and those nearest to it."""
     ships = waters.afloat() or list(waters.ships)
     centre = waters.ship(captain) if captain else ships[0]
@@ -48,7 +47,7 @@ def _nearest(centre: Ship, ships: Sequence[Ship]) -> list[Ship]:
     return sorted(ships, key=lambda s: (s is not centre, compass.distance(centre.at, s.at)))[:MAX_CHARTED]
 
 
-def _station(tables: NavalTables, waters: Waters, ship: Ship) -> Note:
+def _station(tables: NavalTables, waters: BaseWaters, ship: Ship) -> Note:
     facts = {
         "sails": ship.sails,
         "wind": ship.wind,
@@ -82,7 +81,7 @@ def _station(tables: NavalTables, waters: Waters, ship: Ship) -> Note:
     )
 
 
-def _sighting(tables: NavalTables, waters: Waters, ship: Ship, foe: Ship) -> Note:
+def _sighting(tables: NavalTables, waters: BaseWaters, ship: Ship, foe: Ship) -> Note:
     yards, bearing = compass.distance(ship.at, foe.at), compass.toward(ship.at, foe.at)
     bearing_weapons = [
         name
@@ -113,7 +112,7 @@ def flags_of(posts: Sequence[Post]) -> list[Note]:
     return found[-MAX_FLAGS:]
 
 
-def exhibits(history: Sequence[tuple[str, Sea]]) -> list[Plot | Listing]:
+def exhibits(history: Sequence[tuple[str, BaseSea]]) -> list[Plot | Listing]:
     review = Review()
     for time, sea in history:
         review.see(time, sea)

@@ -12,8 +12,8 @@ from gorbot.rules.names import Names
 from gorbot.rules.shielding import aims_shielded
 from gorbot.rules.tabletop.reading import Said, Vocabulary, aim, aimed_label
 from gorbot.rules.tirikelu import orders
-from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Bout, Fighter, Part, PlannedBout, target_number
-from gorbot.rules.tirikelu.tables import PlannedTables
+from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Bout, Fighter, Part, PlannedBout
+from gorbot.rules.tirikelu.tables import TirikeluTables
 
 MAX_PARTS = 4
 
@@ -46,38 +46,17 @@ def asked(state: Bout) -> Fighter | None:
     return orders.due_fighter(state) if state.attack or state.turns or not state.initiative else None
 
 
-def prompt(tables: PlannedTables, state: Bout, fighter: Fighter) -> Note:
+def prompt(tables: TirikeluTables, state: Bout, fighter: Fighter) -> Note:
     if fighter is not asked(state):
         return note("tirikelu.prompt.ahead", name=fighter.name)
-    if state.attack:
-        penalty = tables.parry_penalty(state.attack_value())
-        question = _responses(
-            fighter.name,
-            fighter.halves,
-            fighter.cv,
-            fighter.sheet.dodge,
-            penalty,
-            seen(tables, state.attack.cost),
-        )
-    else:
-        question = orders.prompt(tables, state, fighter)
+    question = orders.prompt(tables, state, fighter, seen(tables, state.attack.cost) if state.attack else 0)
     teach = not state.played and state.initiative and fighter.halves == FULL
     return note("tirikelu.prompt.or_plan", question=question) if teach else question
 
 
-def seen(tables: PlannedTables, cost: int) -> int:
+def seen(tables: TirikeluTables, cost: int) -> int:
     """What an attack of this size adds to a dodge."""
     return tables.dodge_against_full if cost == FULL else 0
-
-
-@lru_cache(maxsize=1024)
-def _responses(name: str, halves: int, cv: int, dodge: int, penalty: int, bonus: int) -> Note:
-    options = [
-        f"{SIZES[cost]} {action} ({target_number(value, cost, less)})"
-        for action, value, less in (("parry", cv, penalty), ("dodge", dodge, -bonus))
-        for cost in range(halves, 0, -1)
-    ]
-    return note("tirikelu.prompt.turn", name=name, options=[*options, "none"], aiming="")
 
 
 def answers(state: Bout, part: Part) -> bool:
@@ -95,7 +74,7 @@ def answer_in(state: Bout, fighter: Fighter, plan: Sequence[Part]) -> Part | Non
     return None
 
 
-def read(tables: PlannedTables, state: PlannedBout, name: str, text: str, names: Names) -> Reading:
+def read(tables: TirikeluTables, state: PlannedBout, name: str, text: str, names: Names) -> Reading:
     fighter = state.fighter(name)
     question, awaited = prompt(tables, state, fighter), fighter is asked(state)
     typed = _typed_parts(text, names, question)

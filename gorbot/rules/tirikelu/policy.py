@@ -2,41 +2,21 @@
 
 from functools import lru_cache
 
-from gorbot.rules.model import Dice, Reading
-from gorbot.rules.tirikelu.orders import reading
+from gorbot.rules.model import Dice
 from gorbot.rules.tirikelu.state import FULL, HALF, Bout, Fighter, Part, target_number
-from gorbot.rules.tirikelu.tables import D10, D20, PlannedTables, TirikeluTables, column, looked_up
+from gorbot.rules.tirikelu.tables import D10, D20, BaseTirikeluTables, TirikeluTables, column, looked_up
 
 CAUTION = 1.25  # a blow taken now also weakens every blow to come
 
 
-def choose(tables: TirikeluTables, state: Bout, name: str, dice: Dice) -> Reading:
-    fighter = state.fighter(name)
-    if state.stage == "ready":
-        return reading(state, "ready")
-    if state.attack:
-        return reading(
-            state, *_response(tables, fighter, state.fighter(state.attack.attacker), state.attack_value())
-        )
-    enemies = state.enemies(fighter)
-    enemy = min(enemies, key=lambda other: other.hp)
-    if not any(other.halves for other in enemies):
-        return reading(state, "attack", fighter.halves, enemy.name)
-    outweighed = _harm(tables, enemy, fighter) > CAUTION * _harm(tables, fighter, enemy)
-    if outweighed and enemy.name in state.turns and state.may_defer(fighter):
-        return reading(state, "defer")
-    commits = tables.parry_penalty(fighter.cv) > 0 or dice.roll(4) > 1
-    return reading(state, "attack", fighter.halves if commits else HALF, enemy.name)
-
-
-def choose_part(tables: PlannedTables, state: Bout, name: str, dice: Dice) -> Part:
-    """For version 2, where a full attack is easy to dodge: so it is kept for an enemy who cannot."""
+def choose_part(tables: TirikeluTables, state: Bout, name: str, dice: Dice) -> Part:
+    """Choose one declaration. A full attack is easy to dodge, so it is kept for an enemy who cannot."""
     fighter = state.fighter(name)
     if state.stage == "ready":
         return Part(action="ready")
     if state.attack:
         bonus = tables.dodge_against_full * (state.attack.cost == FULL)
-        action, cost = _response(
+        action, cost = best_response(
             tables, fighter, state.fighter(state.attack.attacker), state.attack_value(), bonus
         )
         return Part(action=action, cost=cost)
@@ -45,10 +25,10 @@ def choose_part(tables: PlannedTables, state: Bout, name: str, dice: Dice) -> Pa
     return Part(action="attack", cost=fighter.halves if commits else HALF, target=enemy.name)
 
 
-def _response(
-    tables: TirikeluTables, fighter: Fighter, enemy: Fighter, attack: int, bonus: int = 0
+def best_response(
+    tables: BaseTirikeluTables, fighter: Fighter, enemy: Fighter, attack: int, bonus: int = 0
 ) -> tuple[str, int]:
-    dealt, saved = _harm(tables, fighter, enemy), CAUTION * _harm(tables, enemy, fighter)
+    dealt, saved = harm(tables, fighter, enemy), CAUTION * harm(tables, enemy, fighter)
     options = _options(
         fighter.halves, fighter.cv, fighter.sheet.dodge, attack, tables.parry_penalty(attack), bonus
     )
@@ -74,7 +54,7 @@ def _chance(target: int) -> float:
     return min(D20, target) / D20
 
 
-def _harm(tables: TirikeluTables, fighter: Fighter, target: Fighter) -> float:
+def harm(tables: BaseTirikeluTables, fighter: Fighter, target: Fighter) -> float:
     """The share of the target's remaining hit points that one hit takes, on average."""
     return min(
         1.0, _mean_damage(tables.row(fighter.cv), fighter.sheet.damage, target.sheet.armour) / target.hp

@@ -1,23 +1,21 @@
-"""The course of a Tirikelu round: initiative, turns, exchanges and the left-over halves."""
+"""A round of Tirikelu: the declarations in turn, as far as the plans go, and then all of its rolls."""
 
-from gorbot.base.notes import note
+from typing import Any
+
 from gorbot.rules.model import Dice, Order, Turn
-from gorbot.rules.tabletop.field import Exchange, contested
-from gorbot.rules.tabletop.formulas import initiative
-from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, Bout, Fighter
-from gorbot.rules.tirikelu.tables import D10, D20, TirikeluTables, column, looked_up
+from gorbot.rules.tabletop.field import contested
+from gorbot.rules.tirikelu import plans
+from gorbot.rules.tirikelu.base_rounds import BaseStep
+from gorbot.rules.tirikelu.state import HALF, SIZES, Attack, Bout, Fighter, Part, PlannedBout
+from gorbot.rules.tirikelu.tables import TirikeluTables
 
 
-class Step(Exchange[Fighter]):
-    def __init__(self, tables: TirikeluTables, state: Bout, dice: Dice) -> None:
-        super().__init__(state, dice)
-        self.tables = tables
-        self.state = state
+class Step(BaseStep):
+    state: PlannedBout
+    tables: TirikeluTables
 
-    def open(self, mark: str = "") -> Turn[Bout]:
-        self.state = self._new_round(self.state.played)
-        self._explain_initiative()
-        return Turn(self.state, self.beats, self.why, mark)
+    def __init__(self, tables: TirikeluTables, state: PlannedBout, dice: Dice) -> None:
+        super().__init__(tables, state, dice)
 
     def declare(self, name: str, order: Order | None) -> Turn[Bout]:
         state = self.state
@@ -25,210 +23,92 @@ class Step(Exchange[Fighter]):
             return self.open()
         if order is None:
             self.tell("tirikelu.late", name, name=name)
-            order = {"action": "none" if state.attack else "pass", "cost": 0}
-        action, cost = order["action"], order["cost"]
-        fighter = self.fighters[name]
-        if cost:
-            self.change(name, halves=fighter.halves - cost)
-        if state.attack:
-            self.tell(f"tirikelu.declares.{action}", name, name=name, size=SIZES.get(cost, ""))
-            return self._then(attack=state.attack.but(response=action, response_cost=cost))
-        if action == "attack":
-            target = self.fighters[order["target"]]
-            self.tell(
-                "tirikelu.declares.attack" if target.halves else "tirikelu.declares.unopposed",
-                name,
-                target.name,
-                name=name,
-                target=target.name,
-                size=SIZES[cost],
-                value=fighter.value("attack", cost),
-            )
-            attack = Attack(
-                attacker=name, defender=target.name, cost=cost, response="" if target.halves else "none"
-            )
-            return self._then(attack=attack, turns=state.turns[1:], begun=True)
-        self.tell(f"tirikelu.declares.{action}", name, name=name)
-        if action == "defer":
-            self.change(name, deferred=True)
-        return self.move_on(
-            (*state.turns[1:], name) if action == "defer" else state.turns[1:], state.exchanges
+            order = {"plan": [{"action": "none" if state.attack else "pass"}]}
+        plan = tuple(Part(**part) for part in order["plan"])
+        # A new plan replaces the old. An answer to a question keeps whatever of it can still be paid for.
+        earlier = state.plans.get(name, ()) if state.fighter(name) is plans.asked(state) else ()
+        affordable = sum(part.cost for part in (*plan, *earlier)) <= state.fighter(name).halves
+        self._set(plans={**state.plans, name: plan + earlier if affordable else plan})
+        return self.follow_plans()
+
+    def follow_plans(self) -> Turn[Bout]:
+        """Make declarations until one is needed that no plan gives."""
+        self._next_turn()
+        while fighter := plans.asked(self.state):
+            plan = [
+                part for part in self.state.plans.get(fighter.name, ()) if self._is_possible(fighter, part)
+            ]
+            part = plans.answer_in(self.state, fighter, plan)
+            if part is None:
+                break
+            if part in plan:
+                plan.remove(part)
+            self._set(plans={**self.state.plans, fighter.name: tuple(plan)})
+            self._make(fighter, part)
+            self._next_turn()
+        return Turn(self.state, self.beats, self.why)
+
+    def _is_possible(self, fighter: Fighter, part: Part) -> bool:
+        """A plan made ahead may have lost its target, or its chance to defer."""
+        if part.action == "defer" and not self.state.attack:
+            return self.state.may_defer(fighter)
+        return not (part.target and self.fighters[part.target].fate)
+
+    def _make(self, fighter: Fighter, part: Part) -> None:
+        state, name, size = self.state, fighter.name, SIZES.get(part.cost, "")
+        self.change(
+            name, halves=fighter.halves - part.cost, deferred=fighter.deferred or part.action == "defer"
         )
+        if part.action != "attack":
+            self.tell(f"tirikelu.declares.{part.action}", name, name=name, size=size)
+        if state.attack:
+            answered = state.attack.but(response=part.action, response_cost=part.cost)
+            self._set(attack=None, attacks=(*state.attacks, answered))
+            return
+        self._set(turns=(*state.turns[1:], *[name] * (part.action == "defer")), begun=True)
+        if part.action == "attack" and part.target:
+            opposed = self.fighters[part.target].halves
+            key = "tirikelu.declares.attack" if opposed else "tirikelu.declares.unopposed"
+            value = fighter.value("attack", part.cost)
+            self.tell(key, name, part.target, name=name, target=part.target, size=size, value=value)
+            attack = Attack(
+                attacker=name, defender=part.target, cost=part.cost, response="" if opposed else "none"
+            )
+            self._set(attack=attack if opposed else None, attacks=(*state.attacks, *[attack] * (not opposed)))
+
+    def _next_turn(self) -> None:
+        """On to the next fighter who can act, and then to the left-over halves."""
+        state, fighters = self.state, self.fighters
+        if state.attack:
+            return
+        able = [name for name in state.turns if fighters[name].halves and not fighters[name].fate]
+        if not able and not state.closing:
+            able = [n for n, _ in state.initiative if fighters[n].halves == HALF and not fighters[n].fate]
+            self._set(closing=True)
+        self._set(turns=tuple(able))
+
+    def _set(self, **changes: Any) -> None:
+        self.state = self.state.but(fighters=tuple(self.fighters.values()), **changes)
 
     def resolve(self) -> Turn[Bout]:
-        state = self.state
-        if not state.exchanges:
+        attacks = self.state.attacks
+        if self.state.played:  # the first round's was told as it was rolled
             self._explain_initiative()
-        if attack := state.attack:
-            attacker, defender = self.fighters[attack.attacker], self.fighters[attack.defender]
+        for attack in attacks:
+            pair = (attack.attacker, attack.defender)
+            attacker, defender = (self.fighters[name] for name in pair)
             if attacker.fate or defender.fate:
-                self.tell("tirikelu.broken_off")
-                self.explain("tirikelu.broken_off")
+                self.explain("tirikelu.why.never_made", *pair, name=attacker.name, target=defender.name)
             else:
                 self._exchange(attacker, defender, attack)
-        return self.move_on(state.turns, state.exchanges + 1)
-
-    def move_on(self, turns: tuple[str, ...], exchanges: int) -> Turn[Bout]:
-        """On to the next fighter who can act, then to the left-over halves, then to a new round."""
-        state, fighters = self.state, self.fighters
-        if contested(fighters.values()):
-            able = [name for name in turns if fighters[name].halves and not fighters[name].fate]
-            closing = state.closing or not able
-            if not able and not state.closing:
-                able = [n for n, _ in state.initiative if fighters[n].halves == HALF and not fighters[n].fate]
-            if able:
-                return self._then(
-                    attack=None, turns=tuple(able), closing=closing, begun=True, exchanges=exchanges
-                )
-        if not exchanges:
-            self._explain_initiative()
+        if not attacks:
+            self.tell("tirikelu.lull")
             self.explain("tirikelu.why.no_attack")
-        if contested(fighters.values()) and self.round < state.last_round:
-            return Turn(self._new_round(self.round), self.beats, self.why, f"R{self.round}")
-        state = state.but(fighters=tuple(fighters.values()), played=self.round, attack=None, turns=())
-        return Turn(state, self.beats, self.why, f"R{self.round}")
-
-    def _then(self, **changes: object) -> Turn[Bout]:
-        return Turn(self.state.but(fighters=tuple(self.fighters.values()), **changes), self.beats, self.why)
-
-    def _new_round(self, played: int) -> Bout:
-        bonuses = {fighter.name: fighter.sheet.dexterity for fighter in self.standing()}
-        rolls = initiative(bonuses, self.tables.initiative_die, self.dice)
-        return self.state.but(
-            fighters=tuple([f.but(halves=FULL, deferred=False) for f in self.fighters.values()]),
-            played=played,
-            initiative=tuple([(name, tuple(faces)) for name, faces in rolls.items()]),
-            turns=tuple(rolls),
-            closing=False,
-            begun=False,
-            exchanges=0,
-            attack=None,
-        )
-
-    def _explain_initiative(self) -> None:
-        rolls = [
-            f"{name} {'/'.join(map(str, faces))}+{self.fighters[name].sheet.dexterity}"
-            for name, faces in self.state.initiative
-            if faces
-        ]
-        self.explain("tirikelu.why.initiative", round=self.round, rolls=rolls)
-
-    def _exchange(self, attacker: Fighter, defender: Fighter, attack: Attack) -> None:
-        pair = (attacker.name, defender.name)
-        value = attacker.value("attack", attack.cost)
-        roll = self._roll(pair, attacker, "attack", attack.cost, value)
-        figures = [f"attack {roll} v {value}"]
-        answer, defended = 0, False
-        if attack.response_cost:
-            target = self._response_target(defender, attack, value)
-            answer = self._roll(pair, defender, attack.response, attack.response_cost, target)
-            defended = answer <= target
-            figures.append(f"{attack.response} {answer} v {target}")
-        if roll <= value and not defended:
-            self._hit(attacker, defender, figures)
-        elif roll <= value:
-            self._narrate(attack.response, attacker, defender, figures)
-        elif defended and attack.response == "parry":
-            self._narrate("opening", attacker, defender, figures)
-            self._riposte(defender, attacker, answer)
-        else:
-            self._narrate("miss", attacker, defender, figures[:1])
+        self._set(attacks=(), plans={}, played=self.round, turns=())
+        goes_on = contested(self.fighters.values()) and self.round < self.state.last_round
+        state = self._new_round(self.round) if goes_on else self.state
+        return Turn(state, self.beats, self.why, f"R{self.round}", idle=not attacks)
 
     def _response_target(self, defender: Fighter, attack: Attack, value: int) -> int:
-        penalty = self.tables.parry_penalty(value) if attack.response == "parry" else 0
-        return defender.value(attack.response, attack.response_cost, penalty)
-
-    def _roll(self, pair: tuple[str, str], fighter: Fighter, action: str, cost: int, target: int) -> int:
-        roll, excess = self.dice.roll(D20), fighter.value(action, cost) - target
-        dodges = action == "dodge"
-        self.explain(
-            "tirikelu.why.success" if roll <= target else "tirikelu.why.failure",
-            *pair,
-            name=fighter.name,
-            action=f"{SIZES[cost]} {action}",
-            roll=roll,
-            target=target,
-            base=f"dodge {fighter.sheet.dodge}" if dodges else f"CV {fighter.sheet.cv}",
-            wounds=note("tirikelu.why.wounds", penalty=fighter.penalty)
-            if fighter.penalty and not dodges
-            else "",
-            halved=note("tirikelu.why.halved") if cost == HALF else "",
-            excess=note(f"tirikelu.why.{'excess' if excess > 0 else 'seen'}", excess=abs(excess))
-            if excess
-            else "",
-        )
-        return roll
-
-    def _riposte(self, fighter: Fighter, target: Fighter, value: int) -> None:
-        roll = self.dice.roll(D20)
-        key = "tirikelu.why.riposte" if roll <= value else "tirikelu.why.riposte_missed"
-        self.explain(key, fighter.name, target.name, name=fighter.name, roll=roll, target=value)
-        if roll <= value:
-            self._hit(fighter, target, [f"riposte {roll} v {value}"])
-        else:
-            self._narrate("riposte_missed", fighter, target, [f"{roll} v {value}"])
-
-    def _hit(self, fighter: Fighter, target: Fighter, figures: list[str]) -> None:
-        tables, name, pair = self.tables, target.name, (fighter.name, target.name)
-        roll = self.dice.roll(D10)
-        read_at = column(roll, fighter.sheet.damage)
-        listed = looked_up(tables.row(fighter.cv), read_at)
-        damage = max(0, listed - target.sheet.armour)
-        level = tables.level(target.sheet.hp, damage)
-        target = self.change(name, hp=target.hp - damage)
-        self.explain(
-            "tirikelu.why.damage",
-            *pair,
-            roll=roll,
-            modifier=f"{fighter.sheet.damage:+}",
-            column=read_at,
-            cv=fighter.cv,
-            listed=listed,
-            armour=target.sheet.armour,
-            name=name,
-            damage=damage,
-            hp=max(0, target.hp),
-        )
-        if target.hp <= 0:
-            self.put_out(name)
-            self.explain("tirikelu.why.down", *pair, name=name)
-            self._narrate("felling", fighter, target, figures, damage)
-            return
-        self._narrate(level or ("scratch" if damage else "harmless"), fighter, target, figures, damage)
-        if level:
-            self._wound(pair, target, level)
-
-    def _wound(self, pair: tuple[str, str], fighter: Fighter, level: str) -> None:
-        wound, name = getattr(self.tables.wounds, level), fighter.name
-        fighter = self.change(name, penalty=fighter.penalty + wound.penalty)
-        roll, target = self.dice.roll(D20), fighter.sheet.stamina + wound.stamina
-        outcome = "endures" if roll <= target else "faints"
-        self.explain(
-            f"tirikelu.why.{outcome}",
-            *pair,
-            name=name,
-            level=level,
-            penalty=wound.penalty,
-            roll=roll,
-            target=target,
-            stamina=f"{fighter.sheet.stamina}{wound.stamina:+}",
-        )
-        self.tell(
-            f"tirikelu.{outcome}", *pair, name=name, roll=roll, target=target, cv=fighter.cv, hp=fighter.hp
-        )
-        if roll > target:
-            self.put_out(name)
-
-    def _narrate(
-        self, what: str, fighter: Fighter, target: Fighter, figures: list[str], damage: int = 0
-    ) -> None:
-        self.tell(
-            f"tirikelu.blow.{what}",
-            fighter.name,
-            target.name,
-            name=fighter.name,
-            target=target.name,
-            weapon=fighter.sheet.weapon,
-            figures=", ".join(figures),
-            damage=damage,
-        )
+        bonus = plans.seen(self.tables, attack.cost) if attack.response == "dodge" else 0
+        return super()._response_target(defender, attack, value) + bonus

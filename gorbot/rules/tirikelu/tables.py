@@ -39,7 +39,7 @@ class Wounds(Frozen):
         return self
 
 
-class TirikeluTables(SheetTables[TirikeluSheet]):
+class BaseTirikeluTables(SheetTables[TirikeluSheet]):
     initiative_die: int = Field(ge=2, le=100)
     parry_penalty_above: Figure
     cv_per_row: int = Field(ge=1, le=99)
@@ -71,7 +71,7 @@ class TirikeluTables(SheetTables[TirikeluSheet]):
         return max(0, attack - self.parry_penalty_above)
 
 
-class PlannedTables(TirikeluTables):
+class TirikeluTables(BaseTirikeluTables):
     dodge_against_full: Figure = 0  # added to a dodge, since a full swing can be seen coming
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from gorbot.rules.naval import logbook
+from gorbot.rules.naval.sailing import logbook
 
 SIX = "(1) Row. (2) Turn. (3) I fire, and your mast falls. (4) Reload. (5) Row. (6) Turn."
 

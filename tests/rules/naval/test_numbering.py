@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gorbot.rules.naval.numbering import split_actions
+from gorbot.rules.naval.reading.numbering import split_actions
 
 
 @pytest.mark.parametrize(

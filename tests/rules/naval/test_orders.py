@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gorbot.rules.naval import compass
+from gorbot.rules.naval.sailing import compass
 
 
 def test_the_worked_case(sea):

@@ -1,0 +1,166 @@
+"""A round of Anorak without the house rules. rounds.py adds them, and version 1 plays it as it is."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+from gorbot.base.notes import Note, note
+from gorbot.rules.anorak.orders import label
+from gorbot.rules.anorak.tables import BaseAnorakTables, Bout, Fighter
+from gorbot.rules.model import Dice, Order, Turn
+from gorbot.rules.tabletop.field import Exchange
+from gorbot.rules.tabletop.formulas import Rolled, formula
+
+PERCENTILE = 100
+
+
+def succeeds(roll: int, skill: int) -> bool:
+    return roll <= skill and roll < PERCENTILE
+
+
+class BaseRound(Exchange[Fighter]):
+    def __init__(
+        self, tables: BaseAnorakTables, state: Bout, orders: Mapping[str, Order], dice: Dice
+    ) -> None:
+        super().__init__(state, dice)
+        self.tables = tables
+        self.state = state
+        self.orders = orders
+        self.dicex = formula(tables.roll, True)
+
+    def play(self) -> Turn[Bout]:
+        standing = self.standing()
+        if self.tables.system == "b":
+            self._contests(standing)
+        else:
+            chosen = [f"{f.name} {label(self.orders[f.name])}" for f in standing if f.name in self.orders]
+            if chosen:
+                self.tell("anorak.choices", choices=chosen)
+            for fighter in standing:
+                if fighter.name not in self.orders:
+                    self.tell("anorak.late", fighter.name, name=fighter.name)
+                    self.explain("anorak.late", fighter.name, name=fighter.name)
+            (self._strikes if self.tables.system == "a" else self._splits)(standing)
+        for name in [fighter.name for fighter in self.standing() if fighter.hp <= 0]:
+            self.put_out(name)
+            self.tell("anorak.down", name, name=name)
+            self.explain("anorak.why.down", name, name=name)
+        state = self.state.but(fighters=tuple(self.fighters.values()), played=self.round)
+        return Turn(state, self.beats, self.why, f"R{self.round}")
+
+    def _target(self, fighter: Fighter) -> Fighter | None:
+        """Nobody, if the fighter is late or the target has left since the order was locked."""
+        target = self.fighters.get(self.orders.get(fighter.name, {}).get("target", ""))
+        return target if target and not target.fate else None
+
+    def _strikes(self, standing: list[Fighter]) -> None:
+        chosen = {f.name: self.orders.get(f.name, {}).get("actions", ["parry", "dodge"]) for f in standing}
+        defences = {name: [a for a in actions if a != "strike"] for name, actions in chosen.items()}
+        for fighter in standing:
+            name, actions = fighter.name, chosen[fighter.name]
+            self.explain("anorak.why.chose", name, name=name, actions=actions)
+            if target := self._target(fighter):
+                for _ in range(actions.count("strike")):
+                    self._strike(fighter, target, defences[target.name])
+            elif name in self.orders:
+                guards = note("anorak.guards", name, name=name, actions=actions)
+                self.beats.append(guards.retold(note("anorak.told.guards", name, name=name)))
+
+    def _strike(self, fighter: Fighter, target: Fighter, defences: list[str]) -> None:
+        pair, skill = (fighter.name, target.name), fighter.sheet.strike
+        roll = self.dice.roll(PERCENTILE)
+        if not self._checked(pair, fighter, "strike", roll):
+            self._narrate("miss", fighter, target, f"{roll} v {skill}%")
+            return
+        while defences:
+            defence, answer = defences.pop(0), self.dice.roll(PERCENTILE)
+            if self._checked(pair, target, defence, answer):
+                self._narrate(defence, fighter, target, f"{answer} v {getattr(target.sheet, defence)}%")
+                return
+        rolled = formula(fighter.sheet.damage).roll(self.dice)
+        self.explain("anorak.why.tens", *pair, dice=fighter.sheet.damage, rolled=str(rolled), tens=roll // 10)
+        self._wound(fighter, target, rolled.total + roll // 10, f"{roll} v {skill}%")
+
+    def _checked(self, pair: tuple[str, str], fighter: Fighter, action: str, roll: int) -> bool:
+        skill = getattr(fighter.sheet, action)
+        key = "anorak.why.success" if succeeds(roll, skill) else "anorak.why.failure"
+        self.explain(key, *pair, name=fighter.name, action=action, roll=roll, skill=skill)
+        return succeeds(roll, skill)
+
+    def _contests(self, standing: list[Fighter]) -> None:
+        rolls = {f.name: self.dicex.roll(self.dice, f.sheet.skill) for f in standing}
+        for name, rolled in rolls.items():
+            self.explain("anorak.why.skill", name=name, rolled=str(rolled))
+        for pair in self._pairs(standing):
+            winner, loser = sorted(pair, key=lambda fighter: -rolls[fighter.name].total)
+            self._compare(winner, loser, rolls[winner.name], rolls[loser.name], "tie")
+
+    def _pairs(self, standing: list[Fighter]) -> list[tuple[Fighter, Fighter]]:
+        """Everyone faces someone: a free enemy if there is one, else the enemies in turn."""
+        pairs, engaged, places = [], set(), cycle(range(len(standing)))
+        for fighter in standing:
+            if fighter.name not in engaged:
+                enemies = self.state.enemies(fighter)
+                free = [enemy for enemy in enemies if enemy.name not in engaged]
+                enemy = free[0] if free else enemies[next(places) % len(enemies)]
+                pairs.append((fighter, enemy))
+                engaged |= {fighter.name, enemy.name}
+        return pairs
+
+    def _splits(self, standing: list[Fighter]) -> None:
+        for fighter in standing:
+            if target := self._target(fighter):
+                order = self.orders[fighter.name]
+                unaided = max(0, self.tables.skill(target.sheet) - self.state.might(target))
+                attack = self.dicex.roll(self.dice, order["attack"])
+                defence = self.dicex.roll(self.dice, self.orders.get(target.name, {}).get("defence", unaided))
+                pair, split = (fighter.name, target.name), f"{order['attack']}/{order['defence']}"
+                self.explain(
+                    "anorak.why.split",
+                    *pair,
+                    name=fighter.name,
+                    split=split,
+                    target=target.name,
+                    attack=str(attack),
+                    defence=str(defence),
+                )
+                self._compare(fighter, target, attack, defence, "held", f"{split}: ")
+
+    def _compare(
+        self, fighter: Fighter, target: Fighter, high: Rolled, low: Rolled, failure: str, split: str = ""
+    ) -> None:
+        pair, margin = (fighter.name, target.name), high.total - low.total
+        figures = f"{split}{high.total} v {low.total}"
+        if margin <= 0:
+            self.explain("anorak.why.no_hit", *pair)
+            self._narrate(failure, fighter, target, figures)
+            return
+        might = self.state.might(fighter)
+        total = margin + fighter.sheet.bonus + might
+        rolled = self.dicex.roll(self.dice, total)
+        self.explain(
+            "anorak.why.input",
+            *pair,
+            name=fighter.name,
+            margin=margin,
+            bonus=f"{fighter.sheet.bonus:+}",
+            might=note("anorak.why.might", might=might) if might else "",
+            total=total,
+            rolled=str(rolled),
+        )
+        self._wound(fighter, target, rolled.total, figures)
+
+    def _wound(self, fighter: Fighter, target: Fighter, rolled: int, figures: str) -> None:
+        armour = target.sheet.armour
+        damage = max(0, rolled - armour)
+        self.change(target.name, hp=self.fighters[target.name].hp - damage)
+        self.explain(
+            "anorak.why.damage", fighter.name, target.name, name=target.name, armour=armour, damage=damage
+        )
+        weight = "harmless" if not damage else "heavy" if damage * 3 > target.sheet.hp else "light"
+        self._narrate(weight, fighter, target, figures, damage)
+
+    def _narrate(self, what: str, fighter: Fighter, target: Fighter, figures: str, damage: int = 0) -> None:
+        pair = fighter.name, target.name
+        values = {"name": fighter.name, "target": target.name, "weapon": fighter.sheet.weapon}
+        beat = Note(f"anorak.blow.{what}", {**values, "figures": figures, "damage": damage}, pair)
+        self.beats.append(beat.retold(Note(f"anorak.told.{what}", values, pair)))

@@ -1,0 +1,42 @@
+"""Version 1 of Anorak's systems, kept for old fights and for packs that ask for it."""
+
+from collections.abc import Mapping, Sequence
+
+from gorbot.rules.anorak.base import BaseAnorak, aimed_reading
+from gorbot.rules.anorak.base_rounds import BaseRound
+from gorbot.rules.anorak.tables import BaseAnorakTables, Bout
+from gorbot.rules.model import (
+    Dice,
+    Lapse,
+    Moment,
+    Order,
+    Reading,
+    Turn,
+)
+
+
+class AnorakV1(BaseAnorak):
+    """Blows land together, a dodge stops one strike, and no fight is blind or waits for the challenger."""
+
+    version = 1
+    tables_type = BaseAnorakTables
+    state_type = Bout
+
+    def resolve(
+        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[Bout]:
+        return BaseRound(self.tables, state, orders, moment.dice).play()
+
+    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+        """Press the weakest enemy just hard enough, keep the rest for defence, and vary a little."""
+        fighter = state.fighter(name)
+        enemy = min(state.enemies(fighter), key=lambda other: other.hp)
+        if self.tables.system == "a":
+            sheet = fighter.sheet
+            defence = "parry" if sheet.parry >= sheet.dodge else "dodge"
+            second = defence if dice.roll(100) <= getattr(sheet, defence) - sheet.strike // 3 else "strike"
+            return aimed_reading(state, {"actions": ["strike", second]}, enemy.name)
+        skill, least = self._points(state, fighter)
+        theirs, tied = self._points(state, enemy)
+        attack = min(skill, max(least, (theirs - tied) // 2 + dice.roll(3) - 1))
+        return aimed_reading(state, {"attack": attack, "defence": skill - attack}, enemy.name)

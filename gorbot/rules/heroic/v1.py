@@ -1,0 +1,32 @@
+"""Version 1 of Heroic Combat, kept for old fights and for packs that ask for it."""
+
+from collections.abc import Mapping, Sequence
+
+from gorbot.rules.heroic import policy
+from gorbot.rules.heroic.base import BaseHeroic, aimed_reading
+from gorbot.rules.heroic.base_rounds import play_round
+from gorbot.rules.heroic.state import Bout
+from gorbot.rules.heroic.tables import BaseHeroicTables
+from gorbot.rules.model import (
+    Dice,
+    Lapse,
+    Moment,
+    Order,
+    Reading,
+    Turn,
+)
+
+
+class HeroicV1(BaseHeroic):
+    """Nobody can give ground or wait to be rushed, and no fight is blind."""
+
+    version = 1
+    tables_type = BaseHeroicTables
+
+    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+        return aimed_reading(state, policy.plain_order(self.tables, state, state.fighter(name), dice))
+
+    def resolve(
+        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[Bout]:
+        return play_round(self.tables, state, orders, moment.dice)

@@ -1,0 +1,1 @@
+"""Deciding what stands: claims, flags, the judge's rulings, and prizes."""

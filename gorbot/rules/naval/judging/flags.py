@@ -1,0 +1,201 @@
+"""Flags for the judge. They are guesses from English words, so they never void anything."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from gorbot.base.text import clip
+from gorbot.rules.naval.armament import carried
+from gorbot.rules.naval.reading.brackets import BRACKETS
+from gorbot.rules.naval.reading.prose import (
+    MINUTES,
+    MOVEMENT_MINUTES,
+    SPOKEN,
+    any_of,
+    foe_pattern,
+    sentences,
+    weapons_fired,
+)
+from gorbot.rules.naval.state import ANSWERS, Action, Post, Remark, Ship, remark
+from gorbot.rules.naval.tables import NavalTables
+
+_SPEECH = re.compile(r"\"[^\"]*\"|“[^”]*”")
+_SHOOTS = any_of(
+    r"(?<!on )(?<!the )(?<!of )(?<!hold )(?<!their )fir(?:e|es|ed|ing)|loos(?:e|es|ed|ing)|shoot(?:s|ing)?|"
+    r"launch(?:es|ed)?|hurl(?:s|ed)?|lets? fly|releas(?:e|es)|volleys?|sends?|flings?|throws?|lobs?|fl(?:y|ies)"
+)
+_READIES = any_of(r"prepar\w+|read(?:y|ies)|holds?|waits?|stands? by|not|no")
+_AGAIN = any_of(
+    r"again|once more|(?:another|a second) (?:stone|shot|volley|flight|pot|jar|arrow) (?:follows|flies)"
+)
+_TWICE = any_of(r"twice|(?:two|three) (?:times|volleys|shots|stones)")
+_WAY = r"(?:port|starboard|north|south|east|west|about)"
+_DOINGS = {
+    "move": any_of(
+        r"rows?|rowing|rowed|(?<!the )(?<!your )sails? (?:on|north|south|east|west|toward\w*|away)|"
+        r"clos(?:es?|ing) (?:to|in|on|the (?:gap|distance|range)|with)|we close|pulls? (?:away|alongside)|"
+        r"we (?:race|run|pull|advance|approach|speed|surge|back)"
+    ),
+    "turn": any_of(rf"(?:turn|swing|veer|wheel)(?:s|ing)?(?: \w+){{0,3}} {_WAY}|com(?:es?|ing) about"),
+    "sails": any_of(r"(?:rais|hoist|strik|lower|furl|unfurl|drop)\w* (?:(?!your)\w+ )?(?:sails?|canvas)"),
+    "reload": any_of(r"reload\w*"),
+    "ram": any_of(r"rams|ramming|to ram|(?:i|we) ram|shears|shearing (?:his|her|their|your|the)"),
+    "grapple": any_of(r"grappl\w+|grapnels?"),
+    "board": any_of(r"boards|(?:i|we|and|then) board|swarms? aboard"),
+    "repair": any_of(r"repair\w*|patch\w*|douse\w*"),
+}
+_NEARER = any_of(r"(?:to|within) [0-9]+ (?:yards|yds)|alongside|we flee")
+_JOINS = re.compile(r"\b(?:and|then|while|as|before|after)\b|,", re.IGNORECASE)
+_ANSWERS = any_of(
+    r"accept\w*|minimi[sz]\w+|evad\w+|evasi\w+|dodg\w+|block\w*|deflect\w*|shields|miss(?:es|ed)?|swerv\w+|"
+    r"(?:falls?|fell) short|splash\w*|takes? (?:the|a) (?:\w+ )?(?:hit|blow|volley|stone)|glanc\w+|graz\w+|"
+    r"duck\w*|harmless\w*|douse\w*|smother\w*|wounded|just in time|(?:cuts?|hacks?) (?:\w+ ){0,2}(?:lines?|ropes?)|"
+    r"(?:of )?my (?:men|crew|rowers) (?:go down|fall|die)|"
+    r"(?:strikes?|hits?|struck|(?:crash|smash|slam|thud|tear|rip|land|punch|bit|spread)\w*)"
+    r" (?:\w+ ){0,2}(?:my|our|us|the (?:deck|hull|rail|mast|stern|bow))"
+)
+_MISSILE = (
+    r"(?:stones?|arrows?|shafts?|shots?|volleys?|oil|ram|blades?|hooks?|grapnels?|nets?|missiles?|attack)"
+)
+_HARM = (
+    r"sink(?:s|ing)?|shatter\w*|destroy\w*|kill\w*|slay\w*|snap(?:s|ping)?|splinter(?:s|ing)?|crush\w*|cripp\w+|"
+    r"topples?|toppling|burn(?:s|ing)?|holing|holes|break(?:s|ing)?|smash(?:es|ing)|wreck\w*|"
+    r"capsiz\w+|flood\w*|swamp\w*|tear(?:s|ing)|ripp?(?:s|ing)|collaps\w+|drown\w*|ignit\w+|engulf\w+|shred\w+"
+)
+# What the other ship or its people are made to suffer, and to do.
+_SUFFERS = (
+    rf"{_HARM}|ablaze|aflame|alight|on fire|dies?|dead|dying|slain|sunk|holed|broken|torn|"
+    r"(?:burst|erupt|explod|go)\w* (?:up )?in(?:to)? (?:\w+ ){0,3}flames?|catch\w* fire|falls?|falling|"
+    r"crashing down|panic\w*|overboard|aground|helpless\w*"
+)
+_DRIVEN = (
+    r"(?:is|are|gets?|being) (?:\w+ly )?(?:forced|caught|carried|swept|dragged|driven|pushed|pulled|blown|"
+    r"thrown|spun|turned|becalmed|stopped|trapped)|cannot|can['’]t"
+)
+_MOVES = r"stops?|slows?|turns?|veers?|drifts?|lists?|heels?|loses?|spins?"
+_HEDGE = any_of(
+    r"aim\w*|hop\w+|try\w*|tries|attempt\w*|seek\w*|intend\w*|mean\w*|if|should|might|may|would|could|will"
+)
+_WATCHING = any_of(r"watch\w*|see\w*|saw|notic\w+")
+_MEANWHILE = any_of(r"as|when|while")
+_OURS = any_of(r"my|our|us")
+_BACK = any_of(
+    r"had (?:already|secretly|earlier|previously|quietly|long since|in fact)|all along|the whole time|"
+    r"unbeknown\w*|unknown to you|(?:you|u) (?:did not|didn['’]t|never|failed to) (?:know|see|notice)|"
+    r"(?:in|during) (?:my|our|the) (?:last|previous|earlier|first) (?:post|turn|move)|"
+    r"before (?:you|your \w+|that|the \w+)(?: \w+)? (?:\w+ed|could|struck|hit|came|shot|fell)|"
+    r"(?:actually|in fact|in truth|really),? (?:i|we) (?:had|never|did|was|were|\w+ed)|"
+    r"(?:i|we) (?:actually|never really) (?:had|never|did|was|were|\w+ed)|earlier,? (?:i|we|my|our)|"
+    r"(?:i|we) had (?:\w+ ){1,6}(?:earlier|ago|beforehand)|"
+    r"while you were [^.]{1,40} had|(?:i|we) meant to say|forgot to (?:say|mention|post)|retroactive\w*"
+)
+_LONG = any_of(r"(?:an|one|two|\d+) (?:hours?|ahns?)|for hours|all (?:day|night|morning)")
+_UNANSWERED = remark("flag.unanswered")
+
+
+def narration(text: str) -> str:
+    """Without its orders and its speech: a threat does no damage."""
+    return _SPEECH.sub(" ", BRACKETS.sub(" ", text))
+
+
+def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -> Post:
+    """`attacks` counts those that this post has to answer."""
+    mounted, shots, actions = carried(tables, ship.type, ship.weapons), Counter[str](), []
+    for action in post.actions:
+        prose, found = narration(action.text), []
+        ordered = [deed.what for deed in action.deeds if deed.verb == "fire"]
+        shots.update(ordered if not action.void else ())
+        for weapon in () if ordered else _fired(tables, prose, foe) or _fired_again(prose, shots):
+            shots[weapon] += 1 + bool(_TWICE.search(prose))
+            # A captain who has told the bot of no weapons may have declared them in prose.
+            if not mounted[weapon] and (ship.weapons or weapon in tables.ships[ship.type].never):
+                found.append(remark("flag.undeclared", weapon=weapon))
+            elif shots[weapon] > max(1, mounted[weapon]):
+                found.append(remark("flag.second_shot", weapon=weapon))
+        actions.append(action.but(flags=(*found, *_of_doings(tables, prose, foe), *_of_telling(prose, foe))))
+    unanswered = post.lateness != "void" and not _answers(post, attacks, foe)
+    own = (*_of_telling(narration(post.opening), foe), *[_UNANSWERED] * unanswered)
+    return post.but(actions=tuple(actions), flags=own)
+
+
+def flag_added(tables: NavalTables, post: Post, ship: Ship, foe: Ship, earlier: int) -> Post:
+    """The first so many actions keep their flags, since the log may no longer hold their words."""
+    added = flag(tables, post, ship, foe, 0).actions[earlier:]
+    answered = _answers(post.but(opening="", lead=(), actions=added), 1, foe)
+    flags = tuple(found for found in post.flags if not (answered and found == _UNANSWERED))
+    return post.but(actions=(*post.actions[:earlier], *added), flags=flags)
+
+
+def threatens(tables: NavalTables, post: Post, foe: Ship) -> bool:
+    """Whether the prose seems to hold an attack that wants an answer."""
+    prose = [narration(action.text) for action in post.actions if not action.void and not action.deeds]
+    closes = any(_DOINGS[kind].search(text) for text in prose for kind in ("ram", "grapple", "board"))
+    return post.marked or closes or any(_fired(tables, text, foe) for text in prose)
+
+
+def moves_in_prose(post: Post) -> bool:
+    """Whether the ship seems to go somewhere with no order to move it."""
+
+    def moves(action: Action) -> bool:
+        if any(deed.verb in ("row", "sail", "both", "flee", "haul") for deed in action.deeds):
+            return False
+        prose = narration(action.text)
+        return bool(_DOINGS["move"].search(prose) or _NEARER.search(prose))
+
+    return any(map(moves, post.actions))
+
+
+_fired = partial(weapons_fired, _SHOOTS, _READIES)
+
+
+def _fired_again(prose: str, shots: Counter[str]) -> list[str]:
+    """A shot that names no weapon, as in "it fires again", means the last one."""
+    again = _AGAIN.search(prose)
+    return list(shots)[-1:] if again and (" " in again[0] or _SHOOTS.search(prose)) else []
+
+
+def _of_doings(tables: NavalTables, prose: str, foe: Ship) -> Iterator[Remark]:
+    own = re.sub(rf"\b{foe_pattern(foe)}(?: \w+){{1,2}}", " ", prose, flags=re.IGNORECASE)
+    doings = [kind for kind, pattern in _DOINGS.items() if pattern.search(own)] + _fired(tables, prose, foe)
+    if len(doings) > 1 and _JOINS.search(prose):
+        yield remark("flag.combination", first=doings[0], second=doings[1])
+    said = MINUTES.findall(prose)
+    minutes = [int(n) if n.isascii() and n.isdigit() else SPOKEN.get(n.lower(), 0) for n in said]
+    if "move" in doings and (max(minutes, default=0) > MOVEMENT_MINUTES or _LONG.search(prose)):
+        yield remark("flag.overlong", limit=MOVEMENT_MINUTES)
+
+
+def _of_telling(prose: str, foe: Ship) -> Iterator[Remark]:
+    if forced := next(filter(None, (_forced(sentence, foe) for sentence in sentences(prose))), None):
+        yield remark("flag.force", words=clip(forced, 60))
+    if back := _BACK.search(prose):
+        yield remark("flag.back", words=clip(back[0], 60))
+
+
+def _forced(sentence: str, foe: Ship) -> str:
+    """The words that say what befalls the other ship. What their own shot does is an answer, and no such thing."""
+    theirs = rf"{foe_pattern(foe)}(?! (?:\w+ )?{_MISSILE}\b)"
+    told = any_of(
+        rf"{theirs}(?: \w+){{0,4}} (?:{_SUFFERS}|{_DRIVEN})|forc(?:es|ing) {theirs}"
+        rf"|(?:{_HARM})(?: (?!at|toward|behind)\w+){{0,3}} (?:{theirs}|his|her|their)"
+        rf"|(?P<seen>{theirs}(?: \w+)? (?:{_MOVES}))"
+    )
+    for match in told.finditer(sentence):
+        before = sentence[: match.start()]
+        if _HEDGE.search(sentence[: match.end()]) or _WATCHING.search(before[-15:]):
+            continue
+        if _OURS.search(match[0]) or re.match(r"(?: \w+)? (?:my|our|us)\b", sentence[match.end() :]):
+            continue
+        if not (match["seen"] and _MEANWHILE.search(before[-15:])):  # "as you turn, I follow"
+            return match[0]
+    return ""
+
+
+def _answers(post: Post, attacks: int, foe: Ship) -> bool:
+    answers = [deed for deed in post.carried_out() if deed.verb in (*ANSWERS, "cut")]
+    if len(answers) >= attacks or any(deed.what == "all" for deed in answers):
+        return True
+    told = [post.opening, *(action.text for action in post.actions if not action.void and not action.deeds)]
+    named = any_of(rf"{foe_pattern(foe)} (?:\w+ )?{_MISSILE}")
+    return any(_ANSWERS.search(prose) or named.search(prose) for prose in map(narration, told))

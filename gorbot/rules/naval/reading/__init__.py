@@ -1,0 +1,1 @@
+"""Reading what captains type: posts, numbered actions, orders in brackets, and commands."""

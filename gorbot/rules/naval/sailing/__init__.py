@@ -1,0 +1,1 @@
+"""Carrying out posts: the chart, the turns and their clocks, and boardings."""
