@@ -7,7 +7,7 @@ from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import one_of
 from gorbot.rules.anorak.orders import ACTIONS, PICKING, SPLITTING, label, read_actions, read_split, spell_out
-from gorbot.rules.anorak.tables import FIELDS, AnorakSheet, BaseAnorakTables, Bout, Fighter
+from gorbot.rules.anorak.tables import FIELDS, AnorakFighter, AnorakSheet, BaseAnorakGame, BaseAnorakTables
 from gorbot.rules.model import (
     Data,
     Due,
@@ -28,7 +28,7 @@ from gorbot.rules.tabletop.ruleset import Tabletop
 SPLIT_STEPS = 12  # a greater Combat Skill is offered in steps of more than one point
 
 
-class BaseAnorak(Tabletop[BaseAnorakTables, Bout, AnorakSheet]):
+class BaseAnorak(Tabletop[BaseAnorakTables, BaseAnorakGame, AnorakSheet]):
     logic = "anorak"
     sheet_type = AnorakSheet
     terms = (*Tabletop.terms, "strength")
@@ -49,20 +49,20 @@ class BaseAnorak(Tabletop[BaseAnorakTables, Bout, AnorakSheet]):
             agreed["strength"] = strength
         return agreed
 
-    def entering(self, entrant: Entrant, state: Bout | None = None) -> Fighter:
+    def entering(self, entrant: Entrant, state: BaseAnorakGame | None = None) -> AnorakFighter:
         sheet = self.sheet_of(entrant)
-        return Fighter(name=entrant.name, side=entrant.side, hp=sheet.hp, sheet=sheet)
+        return AnorakFighter(name=entrant.name, side=entrant.side, hp=sheet.hp, sheet=sheet)
 
-    def start(self, setup: Setup, moment: Moment) -> Turn[Bout]:
+    def start(self, setup: Setup, moment: Moment) -> Turn[BaseAnorakGame]:
         strength = setup.terms.get("strength", self.tables.strength)
-        state = Bout(
+        state = BaseAnorakGame(
             fighters=tuple(self.entering(entrant) for entrant in setup.entrants),
             last_round=self.last_round(setup.terms),
             strength_attacks=self.tables.system == "d" and strength == "attack",
         )
         return Turn(state, mark="R0")
 
-    def awaited(self, state: Bout) -> Sequence[Due]:
+    def awaited(self, state: BaseAnorakGame) -> Sequence[Due]:
         if self.tables.system == "b":
             return ()
         prompts = {fighter.name: self._prompt(state, fighter) for fighter in state.standing()}
@@ -71,7 +71,7 @@ class BaseAnorak(Tabletop[BaseAnorakTables, Bout, AnorakSheet]):
             for name, prompt in prompts.items()
         ]
 
-    def offered_choices(self, state: Bout, name: str) -> Sequence[Choice]:
+    def offered_choices(self, state: BaseAnorakGame, name: str) -> Sequence[Choice]:
         targets = targets_of(state, name)
         if self.tables.system == "a":
             pairs = [label({"actions": pair}) for pair in combinations_with_replacement(ACTIONS, 2)]
@@ -81,12 +81,12 @@ class BaseAnorak(Tabletop[BaseAnorakTables, Bout, AnorakSheet]):
         splits = [label({"attack": attack, "defence": skill - attack}) for attack in sorted(attacks)]
         return [Choice(split, split, targets) for split in splits]
 
-    def _points(self, state: Bout, fighter: Fighter) -> tuple[int, int]:
+    def _points(self, state: BaseAnorakGame, fighter: AnorakFighter) -> tuple[int, int]:
         """Combat Skill, and the least of it that must go to Attack."""
         skill = self.tables.skill(fighter.sheet)
         return skill, min(skill, state.might(fighter))
 
-    def _prompt(self, state: Bout, fighter: Fighter) -> Note:
+    def _prompt(self, state: BaseAnorakGame, fighter: AnorakFighter) -> Note:
         aiming = note("anorak.aiming") if len(state.fighters) > 2 else ""
         if self.tables.system == "a":
             return note("anorak.prompt.pick", aiming=aiming)
@@ -102,7 +102,7 @@ class BaseAnorak(Tabletop[BaseAnorakTables, Bout, AnorakSheet]):
             aiming=aiming,
         )
 
-    def _choice(self, state: Bout, name: str, text: str, names: Names) -> tuple[Order, str | None]:
+    def _choice(self, state: BaseAnorakGame, name: str, text: str, names: Names) -> tuple[Order, str | None]:
         if self.tables.system == "b":
             raise Refusal("anorak.no_choice")
         fighter = state.fighter(name)
@@ -116,11 +116,13 @@ class BaseAnorak(Tabletop[BaseAnorakTables, Bout, AnorakSheet]):
         attack = read_split(said, text, skill, least, prompt)
         return {"attack": attack, "defence": skill - attack}, said.target
 
-    def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+    def read(
+        self, state: BaseAnorakGame, name: str, text: str, names: Names, held: Order | None = None
+    ) -> Reading:
         choice, target = self._choice(state, name, text, names)
         return self.check_order(state, name, choice | {"target": target}, held)
 
-    def check_order(self, state: Bout, name: str, order: Order, held: Order | None) -> Reading:
+    def check_order(self, state: BaseAnorakGame, name: str, order: Order, held: Order | None) -> Reading:
         choice: Order
         if self.tables.system == "a":
             first, second = sorted(order["actions"], key=ACTIONS.index)
@@ -133,7 +135,7 @@ class BaseAnorak(Tabletop[BaseAnorakTables, Bout, AnorakSheet]):
             choice = {"attack": attack, "defence": skill - attack}
         return aimed_reading(state, choice, aim(state, name, order["target"], label(choice)))
 
-    def standing_order(self, state: Bout, name: str, text: str, names: Names) -> str:
+    def standing_order(self, state: BaseAnorakGame, name: str, text: str, names: Names) -> str:
         choice, target = self._choice(state, name, text, names)
         return aimed_label(state, label(choice), target and aim(state, name, target, ""))
 
@@ -143,5 +145,5 @@ class BaseAnorak(Tabletop[BaseAnorakTables, Bout, AnorakSheet]):
         )
 
 
-def aimed_reading(state: Bout, choice: Order, target: str) -> Reading:
+def aimed_reading(state: BaseAnorakGame, choice: Order, target: str) -> Reading:
     return Reading(choice | {"target": target}, aimed_label(state, label(choice), target))

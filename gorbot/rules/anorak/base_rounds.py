@@ -5,7 +5,7 @@ from itertools import cycle
 
 from gorbot.base.notes import Note, note
 from gorbot.rules.anorak.orders import label
-from gorbot.rules.anorak.tables import BaseAnorakTables, Bout, Fighter
+from gorbot.rules.anorak.tables import AnorakFighter, BaseAnorakGame, BaseAnorakTables
 from gorbot.rules.model import Dice, Order, Turn
 from gorbot.rules.tabletop.field import Exchange
 from gorbot.rules.tabletop.formulas import Rolled, formula
@@ -17,9 +17,9 @@ def succeeds(roll: int, skill: int) -> bool:
     return roll <= skill and roll < PERCENTILE
 
 
-class BaseRound(Exchange[Fighter]):
+class BaseAnorakRound(Exchange[AnorakFighter]):
     def __init__(
-        self, tables: BaseAnorakTables, state: Bout, orders: Mapping[str, Order], dice: Dice
+        self, tables: BaseAnorakTables, state: BaseAnorakGame, orders: Mapping[str, Order], dice: Dice
     ) -> None:
         super().__init__(state, dice)
         self.tables = tables
@@ -27,7 +27,7 @@ class BaseRound(Exchange[Fighter]):
         self.orders = orders
         self.dicex = formula(tables.roll, True)
 
-    def play(self) -> Turn[Bout]:
+    def play(self) -> Turn[BaseAnorakGame]:
         standing = self.standing()
         if self.tables.system == "b":
             self._contests(standing)
@@ -47,12 +47,12 @@ class BaseRound(Exchange[Fighter]):
         state = self.state.but(fighters=tuple(self.fighters.values()), played=self.round)
         return Turn(state, self.beats, self.why, f"R{self.round}")
 
-    def _target(self, fighter: Fighter) -> Fighter | None:
+    def _target(self, fighter: AnorakFighter) -> AnorakFighter | None:
         """Nobody, if the fighter is late or the target has left since the order was locked."""
         target = self.fighters.get(self.orders.get(fighter.name, {}).get("target", ""))
         return target if target and not target.fate else None
 
-    def _strikes(self, standing: list[Fighter]) -> None:
+    def _strikes(self, standing: list[AnorakFighter]) -> None:
         chosen = {f.name: self.orders.get(f.name, {}).get("actions", ["parry", "dodge"]) for f in standing}
         defences = {name: [a for a in actions if a != "strike"] for name, actions in chosen.items()}
         for fighter in standing:
@@ -65,7 +65,7 @@ class BaseRound(Exchange[Fighter]):
                 guards = note("anorak.guards", name, name=name, actions=actions)
                 self.beats.append(guards.retold(note("anorak.told.guards", name, name=name)))
 
-    def _strike(self, fighter: Fighter, target: Fighter, defences: list[str]) -> None:
+    def _strike(self, fighter: AnorakFighter, target: AnorakFighter, defences: list[str]) -> None:
         pair, skill = (fighter.name, target.name), fighter.sheet.strike
         roll = self.dice.roll(PERCENTILE)
         if not self._checked(pair, fighter, "strike", roll):
@@ -80,13 +80,13 @@ class BaseRound(Exchange[Fighter]):
         self.explain("anorak.why.tens", *pair, dice=fighter.sheet.damage, rolled=str(rolled), tens=roll // 10)
         self._wound(fighter, target, rolled.total + roll // 10, f"{roll} v {skill}%")
 
-    def _checked(self, pair: tuple[str, str], fighter: Fighter, action: str, roll: int) -> bool:
+    def _checked(self, pair: tuple[str, str], fighter: AnorakFighter, action: str, roll: int) -> bool:
         skill = getattr(fighter.sheet, action)
         key = "anorak.why.success" if succeeds(roll, skill) else "anorak.why.failure"
         self.explain(key, *pair, name=fighter.name, action=action, roll=roll, skill=skill)
         return succeeds(roll, skill)
 
-    def _contests(self, standing: list[Fighter]) -> None:
+    def _contests(self, standing: list[AnorakFighter]) -> None:
         rolls = {f.name: self.dicex.roll(self.dice, f.sheet.skill) for f in standing}
         for name, rolled in rolls.items():
             self.explain("anorak.why.skill", name=name, rolled=str(rolled))
@@ -94,7 +94,7 @@ class BaseRound(Exchange[Fighter]):
             winner, loser = sorted(pair, key=lambda fighter: -rolls[fighter.name].total)
             self._compare(winner, loser, rolls[winner.name], rolls[loser.name], "tie")
 
-    def _pairs(self, standing: list[Fighter]) -> list[tuple[Fighter, Fighter]]:
+    def _pairs(self, standing: list[AnorakFighter]) -> list[tuple[AnorakFighter, AnorakFighter]]:
         """Everyone faces someone: a free enemy if there is one, else the enemies in turn."""
         pairs, engaged, places = [], set(), cycle(range(len(standing)))
         for fighter in standing:
@@ -106,7 +106,7 @@ class BaseRound(Exchange[Fighter]):
                 engaged |= {fighter.name, enemy.name}
         return pairs
 
-    def _splits(self, standing: list[Fighter]) -> None:
+    def _splits(self, standing: list[AnorakFighter]) -> None:
         for fighter in standing:
             if target := self._target(fighter):
                 order = self.orders[fighter.name]
@@ -126,7 +126,13 @@ class BaseRound(Exchange[Fighter]):
                 self._compare(fighter, target, attack, defence, "held", f"{split}: ")
 
     def _compare(
-        self, fighter: Fighter, target: Fighter, high: Rolled, low: Rolled, failure: str, split: str = ""
+        self,
+        fighter: AnorakFighter,
+        target: AnorakFighter,
+        high: Rolled,
+        low: Rolled,
+        failure: str,
+        split: str = "",
     ) -> None:
         pair, margin = (fighter.name, target.name), high.total - low.total
         figures = f"{split}{high.total} v {low.total}"
@@ -149,7 +155,7 @@ class BaseRound(Exchange[Fighter]):
         )
         self._wound(fighter, target, rolled.total, figures)
 
-    def _wound(self, fighter: Fighter, target: Fighter, rolled: int, figures: str) -> None:
+    def _wound(self, fighter: AnorakFighter, target: AnorakFighter, rolled: int, figures: str) -> None:
         armour = target.sheet.armour
         damage = max(0, rolled - armour)
         self.change(target.name, hp=self.fighters[target.name].hp - damage)
@@ -159,7 +165,9 @@ class BaseRound(Exchange[Fighter]):
         weight = "harmless" if not damage else "heavy" if damage * 3 > target.sheet.hp else "light"
         self._narrate(weight, fighter, target, figures, damage)
 
-    def _narrate(self, what: str, fighter: Fighter, target: Fighter, figures: str, damage: int = 0) -> None:
+    def _narrate(
+        self, what: str, fighter: AnorakFighter, target: AnorakFighter, figures: str, damage: int = 0
+    ) -> None:
         pair = fighter.name, target.name
         values = {"name": fighter.name, "target": target.name, "weapon": fighter.sheet.weapon}
         beat = Note(f"anorak.blow.{what}", {**values, "figures": figures, "damage": damage}, pair)

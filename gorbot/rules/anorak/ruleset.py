@@ -6,8 +6,8 @@ from dataclasses import replace
 from gorbot.base.messages import Choice
 from gorbot.base.notes import Chatter, Note, note
 from gorbot.rules.anorak.base import BaseAnorak
-from gorbot.rules.anorak.rounds import Round
-from gorbot.rules.anorak.tables import AnorakTables, Bout, Fighter, HeldBout
+from gorbot.rules.anorak.rounds import AnorakRound
+from gorbot.rules.anorak.tables import AnorakFighter, AnorakGame, AnorakTables, BaseAnorakGame
 from gorbot.rules.model import Dice, Due, Lapse, Mode, Moment, Order, Reading, Setup, Turn
 from gorbot.rules.names import Names
 from gorbot.rules.tabletop.reading import Vocabulary
@@ -19,60 +19,66 @@ _READY = Reading({"ready": True}, "ready")
 _READYING = Vocabulary({"ready": ("rdy", "begin", "start"), "": ("yes", "now")})
 
 
-def _is_held(state: Bout) -> bool:
-    return isinstance(state, HeldBout) and state.held
+def _is_held(state: BaseAnorakGame) -> bool:
+    return isinstance(state, AnorakGame) and state.held
 
 
 class Anorak(BaseAnorak):
     version = 2
     tables: AnorakTables
     tables_type = AnorakTables
-    state_type = HeldBout
+    state_type = AnorakGame
     can_be_blind = True
 
     def allows_blind(self) -> bool:
         return self.tables.system != "b"
 
-    def start(self, setup: Setup, moment: Moment) -> Turn[Bout]:
+    def start(self, setup: Setup, moment: Moment) -> Turn[BaseAnorakGame]:
         # In the other systems nothing is rolled until the challenger has sent a choice.
         held = self.tables.system == "b" and setup.stakes != "spar"
         turn = super().start(setup, moment)
-        return replace(turn, state=HeldBout(**dict(turn.state), held=held))
+        return replace(turn, state=AnorakGame(**dict(turn.state), held=held))
 
-    def awaited(self, state: Bout) -> Sequence[Due]:
+    def awaited(self, state: BaseAnorakGame) -> Sequence[Due]:
         if not _is_held(state):
             return super().awaited(state)
         return [Due(f.name, Mode.OPEN, _ask_ready(f.name), announce=True) for f in state.standing()[:1]]
 
-    def offered_choices(self, state: Bout, name: str) -> Sequence[Choice]:
+    def offered_choices(self, state: BaseAnorakGame, name: str) -> Sequence[Choice]:
         return (
             [Choice(_READY.label, _READY.label)] if _is_held(state) else super().offered_choices(state, name)
         )
 
-    def writers(self, state: Bout) -> Sequence[str]:
+    def writers(self, state: BaseAnorakGame) -> Sequence[str]:
         return () if _is_held(state) else super().writers(state)
 
-    def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+    def read(
+        self, state: BaseAnorakGame, name: str, text: str, names: Names, held: Order | None = None
+    ) -> Reading:
         if not _is_held(state):
             return super().read(state, name, text, names, held)
         if set(_READYING.read(text, names, _ask_ready(name)).meanings) != {"ready"}:
             raise Chatter("order.unknown", prompt=_ask_ready(name))
         return _READY
 
-    def act(self, state: Bout, name: str, order: Order | None, moment: Moment) -> Turn[Bout]:
+    def act(
+        self, state: BaseAnorakGame, name: str, order: Order | None, moment: Moment
+    ) -> Turn[BaseAnorakGame]:
         return Turn(state.but(held=False)) if _is_held(state) else super().act(state, name, order, moment)
 
     def resolve(
-        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
-    ) -> Turn[Bout]:
+        self, state: BaseAnorakGame, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[BaseAnorakGame]:
         return without_withholders(
             state,
             orders,
             lapses,
-            lambda left, given: Round(self.tables, left, given, moment.dice).play(),
+            lambda left, given: AnorakRound(self.tables, left, given, moment.dice).play(),
         )
 
-    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+    def choose(
+        self, state: BaseAnorakGame, name: str, history: Sequence[Mapping[str, Order]], dice: Dice
+    ) -> Reading:
         """Always attack, and spread over choices that answer one another, so that none can be waited for."""
         if _is_held(state):
             return _READY
@@ -87,7 +93,7 @@ class Anorak(BaseAnorak):
             order = {"attack": max(1, (theirs - tied) // 2 + dice.roll(2 * spread + 1) - spread - 1)}
         return self.check_order(state, name, order | {"target": enemy.name}, None)
 
-    def _second_action(self, fighter: Fighter, dice: Dice) -> str:
+    def _second_action(self, fighter: AnorakFighter, dice: Dice) -> str:
         sheet = fighter.sheet
         worthwhile = {
             "strike": True,

@@ -58,17 +58,17 @@ class AnorakTables(BaseAnorakTables):
     quicker_within: Figure = 0  # the lead in Attack that still lands first; with 0, blows land together
 
 
-class Fighter(field.Combatant):
+class AnorakFighter(field.Combatant):
     sheet: AnorakSheet
 
 
-class Bout(field.Field[Fighter]):
+class BaseAnorakGame(field.Field[AnorakFighter]):
     strength_attacks: bool = False  # the option of d
 
-    def might(self, fighter: Fighter) -> int:
+    def might(self, fighter: AnorakFighter) -> int:
         """The Strength that is tied to Attack and added to damage."""
         return fighter.sheet.strength if self.strength_attacks else 0
 
 
-class HeldBout(Bout):
+class AnorakGame(BaseAnorakGame):
     held: bool = False  # until the challenger, who has now seen the other sheet, is ready

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from gorbot.rules.anorak.base import BaseAnorak, aimed_reading
-from gorbot.rules.anorak.base_rounds import BaseRound
-from gorbot.rules.anorak.tables import BaseAnorakTables, Bout
+from gorbot.rules.anorak.base_rounds import BaseAnorakRound
+from gorbot.rules.anorak.tables import BaseAnorakGame, BaseAnorakTables
 from gorbot.rules.model import (
     Dice,
     Lapse,
@@ -20,14 +20,16 @@ class AnorakV1(BaseAnorak):
 
     version = 1
     tables_type = BaseAnorakTables
-    state_type = Bout
+    state_type = BaseAnorakGame
 
     def resolve(
-        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
-    ) -> Turn[Bout]:
-        return BaseRound(self.tables, state, orders, moment.dice).play()
+        self, state: BaseAnorakGame, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[BaseAnorakGame]:
+        return BaseAnorakRound(self.tables, state, orders, moment.dice).play()
 
-    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+    def choose(
+        self, state: BaseAnorakGame, name: str, history: Sequence[Mapping[str, Order]], dice: Dice
+    ) -> Reading:
         """Press the weakest enemy just hard enough, keep the rest for defence, and vary a little."""
         fighter = state.fighter(name)
         enemy = min(state.enemies(fighter), key=lambda other: other.hp)

@@ -7,7 +7,7 @@ from gorbot.base.notes import Note, Value, note
 from gorbot.rules.heroic import contests
 from gorbot.rules.heroic.contests import Terms
 from gorbot.rules.heroic.sheet import Blow, blows
-from gorbot.rules.heroic.state import Bout, Fighter
+from gorbot.rules.heroic.state import HeroicFighter, HeroicGame
 from gorbot.rules.heroic.tables import BaseHeroicTables, Tactic
 from gorbot.rules.heroic.telling import fitted_attack, fitted_event
 from gorbot.rules.model import Dice, Order
@@ -17,7 +17,7 @@ from gorbot.rules.tabletop.formulas import formula
 LEAST_ROLL = 3
 
 
-def who(fighter: Fighter) -> str | Note:
+def who(fighter: HeroicFighter) -> str | Note:
     return note("heroic.band", name=fighter.name) if fighter.is_group else fighter.name
 
 
@@ -30,25 +30,25 @@ def _itemised(*terms: tuple[str, int]) -> tuple[Note, ...]:
     )
 
 
-class Attacks(Exchange[Fighter]):
+class Attacks(Exchange[HeroicFighter]):
     def __init__(
-        self, tables: BaseHeroicTables, state: Bout, orders: Mapping[str, Order], dice: Dice
+        self, tables: BaseHeroicTables, state: HeroicGame, orders: Mapping[str, Order], dice: Dice
     ) -> None:
         super().__init__(state, dice)
         self.tables = tables
         self.orders = orders
 
-    def tactic(self, fighter: Fighter) -> Tactic:
+    def tactic(self, fighter: HeroicFighter) -> Tactic:
         return self.tables.tactics[self.orders[fighter.name]["tactic"]]
 
     def three_dice(self) -> int:
         return self.dice.roll(6) + self.dice.roll(6) + self.dice.roll(6)
 
-    def strike(self, fighter: Fighter, target: Fighter) -> None:
+    def strike(self, fighter: HeroicFighter, target: HeroicFighter) -> None:
         terms = contests.melee_attack(self.tables, fighter, target, self.tactic(fighter))
         self._contest(fighter, target, terms | self._numbers(fighter, target), shots=0)
 
-    def shoot(self, fighter: Fighter, target: Fighter, shots: int, moved: bool) -> bool:
+    def shoot(self, fighter: HeroicFighter, target: HeroicFighter, shots: int, moved: bool) -> bool:
         """False if no shot could hit from here."""
         terms = contests.missile_attack(self.tables, fighter, target, self.tactic(fighter), moved)
         terms |= self._numbers(fighter, target)
@@ -60,13 +60,13 @@ class Attacks(Exchange[Fighter]):
         self._contest(fighter, target, terms, shots)
         return True
 
-    def _numbers(self, fighter: Fighter, target: Fighter) -> Terms:
+    def _numbers(self, fighter: HeroicFighter, target: HeroicFighter) -> Terms:
         standing = self.standing()
         ours = sum([f.members for f in standing if f.side == fighter.side])
         theirs = sum([f.members for f in standing if f.side == target.side])
         return {"numbers": self.tables.outnumbering_bonus} if self.tables.outnumbers(ours, theirs) else {}
 
-    def _contest(self, fighter: Fighter, target: Fighter, terms: Terms, shots: int) -> None:
+    def _contest(self, fighter: HeroicFighter, target: HeroicFighter, terms: Terms, shots: int) -> None:
         """`shots` is 0 in melee."""
         pair, sheet = (fighter.name, target.name), fighter.sheet
         guard = contests.defence(self.tables, target, self.tactic(target), missile=shots > 0)
@@ -109,10 +109,10 @@ class Attacks(Exchange[Fighter]):
         if injury:
             self._casualties(target, self.fighters[target.name])
 
-    def _hits(self, fighter: Fighter, target: Fighter, made_by: int, defended_by: int) -> int:
+    def _hits(self, fighter: HeroicFighter, target: HeroicFighter, made_by: int, defended_by: int) -> int:
         return contests.hits(self.tables, made_by, defended_by)
 
-    def _injure(self, fighter: Fighter, target: Fighter, hits: int, missile: bool) -> int:
+    def _injure(self, fighter: HeroicFighter, target: HeroicFighter, hits: int, missile: bool) -> int:
         sheet = fighter.sheet
         listed, divisor = (
             (sheet.missile_damage, sheet.missile_divisor) if missile else (sheet.damage, sheet.divisor)
@@ -142,7 +142,7 @@ class Attacks(Exchange[Fighter]):
         )
         return each * hits
 
-    def _casualties(self, before: Fighter, after: Fighter) -> None:
+    def _casualties(self, before: HeroicFighter, after: HeroicFighter) -> None:
         name = after.name
         if after.is_group:
             if after.hp <= 0:
@@ -162,14 +162,14 @@ class Attacks(Exchange[Fighter]):
             )
 
     def narrate(
-        self, what: str, fighter: Fighter, target: Fighter | None = None, **values: int | str
+        self, what: str, fighter: HeroicFighter, target: HeroicFighter | None = None, **values: int | str
     ) -> None:
         names = {"name": who(fighter), "target": who(target) if target else ""}
         beat = Note(f"heroic.{what}", {**values, **names}, (fighter.name,))
         self.beats.append(fitted_event(beat, what, fighter, crowded=len(self.fighters) > 2))
 
     def announce(
-        self, what: str, fighter: Fighter, target: Fighter | None = None, **values: int | str
+        self, what: str, fighter: HeroicFighter, target: HeroicFighter | None = None, **values: int | str
     ) -> None:
         """Both narrate it and list it among the facts."""
         self.narrate(what, fighter, target, **values)

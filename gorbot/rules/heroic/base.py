@@ -8,7 +8,7 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import whole_number
 from gorbot.rules.heroic.orders import label, legal_parts, read_order
 from gorbot.rules.heroic.sheet import KINDS, MAX_YARDS, HeroicSheet
-from gorbot.rules.heroic.state import MELEE, Bout, Fighter
+from gorbot.rules.heroic.state import MELEE, HeroicFighter, HeroicGame
 from gorbot.rules.heroic.tables import BaseHeroicTables
 from gorbot.rules.model import (
     Data,
@@ -27,9 +27,9 @@ from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices, targets_
 from gorbot.rules.tabletop.ruleset import Tabletop
 
 
-class BaseHeroic(Tabletop[BaseHeroicTables, Bout, HeroicSheet]):
+class BaseHeroic(Tabletop[BaseHeroicTables, HeroicGame, HeroicSheet]):
     logic = "heroic"
-    state_type = Bout
+    state_type = HeroicGame
     sheet_type = HeroicSheet
     terms = (*Tabletop.terms, "distance")
 
@@ -59,9 +59,9 @@ class BaseHeroic(Tabletop[BaseHeroicTables, Bout, HeroicSheet]):
             agreed["distance"] = whole_number("distance", yards, MELEE, MAX_YARDS)
         return agreed
 
-    def _placed(self, entrant: Entrant, place: int, yards: int) -> Fighter:
+    def _placed(self, entrant: Entrant, place: int, yards: int) -> HeroicFighter:
         sheet = self.sheet_of(entrant)
-        return Fighter(
+        return HeroicFighter(
             name=entrant.name,
             side=entrant.side,
             hp=sheet.hp * sheet.members,
@@ -71,7 +71,7 @@ class BaseHeroic(Tabletop[BaseHeroicTables, Bout, HeroicSheet]):
             missile_ready=bool(sheet.missile) and yards > MELEE,
         )
 
-    def entering(self, entrant: Entrant, state: Bout) -> Fighter:
+    def entering(self, entrant: Entrant, state: HeroicGame) -> HeroicFighter:
         """A newcomer stands with an ally, or else at the opening distance beyond everyone."""
         standing = state.standing()
         allies = [fighter.place for fighter in standing if fighter.side == entrant.side]
@@ -79,9 +79,9 @@ class BaseHeroic(Tabletop[BaseHeroicTables, Bout, HeroicSheet]):
         gaps = [abs(fighter.place - place) for fighter in standing if fighter.side != entrant.side]
         return self._placed(entrant, place, min(gaps, default=MELEE))
 
-    def start(self, setup: Setup, moment: Moment) -> Turn[Bout]:
+    def start(self, setup: Setup, moment: Moment) -> Turn[HeroicGame]:
         yards, first = setup.terms.get("distance", self.tables.distance), setup.entrants[0].side
-        state = Bout(
+        state = HeroicGame(
             fighters=tuple(self._placed(e, 0 if e.side == first else yards, yards) for e in setup.entrants),
             last_round=self.last_round(setup.terms),
             opening_distance=yards,
@@ -96,12 +96,12 @@ class BaseHeroic(Tabletop[BaseHeroicTables, Bout, HeroicSheet]):
             note(f"heroic.prompt.{kind}", tactics=self.tables.by_boldness()) for kind in ("duel", "brawl")
         ]
 
-    def _prompt(self, state: Bout, fighter: Fighter) -> Note:
+    def _prompt(self, state: HeroicGame, fighter: HeroicFighter) -> Note:
         if fighter.must_retreat(state.played + 1):
             return note("heroic.prompt.broken", name=fighter.name, tactic=self.tables.retreat)
         return self._prompts[len(state.fighters) > 2]
 
-    def awaited(self, state: Bout) -> Sequence[Due]:
+    def awaited(self, state: HeroicGame) -> Sequence[Due]:
         return [
             Due(
                 f.name,
@@ -114,18 +114,20 @@ class BaseHeroic(Tabletop[BaseHeroicTables, Bout, HeroicSheet]):
             for prompt in [self._prompt(state, f)]
         ]
 
-    def offered_choices(self, state: Bout, name: str) -> Sequence[Choice]:
+    def offered_choices(self, state: HeroicGame, name: str) -> Sequence[Choice]:
         retreat, targets = self.tables.retreat, targets_of(state, name)
         broken = state.fighter(name).must_retreat(state.played + 1)
         tactics = [retreat] if broken else self.tables.by_boldness()
         return [Choice(tactic, tactic, () if tactic == retreat else targets) for tactic in tactics]
 
-    def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+    def read(
+        self, state: HeroicGame, name: str, text: str, names: Names, held: Order | None = None
+    ) -> Reading:
         fighter = state.fighter(name)
         order, target = read_order(self.tables, fighter.sheet, text, names, self._prompt(state, fighter))
         return self.check_order(state, name, order | {"target": target}, held)
 
-    def check_order(self, state: Bout, name: str, order: Order, held: Order | None) -> Reading:
+    def check_order(self, state: HeroicGame, name: str, order: Order, held: Order | None) -> Reading:
         fighter, target = state.fighter(name), order.get("target")
         order = legal_parts(self.tables, fighter.sheet, order)
         if order["tactic"] == self.tables.retreat:
@@ -136,18 +138,18 @@ class BaseHeroic(Tabletop[BaseHeroicTables, Bout, HeroicSheet]):
             raise Refusal("heroic.no_room" if "back" in order else "heroic.too_close", tactic=order["tactic"])
         return aimed_reading(state, order | {"target": aim(state, name, target, label(order))})
 
-    def standing_order(self, state: Bout, name: str, text: str, names: Names) -> str:
+    def standing_order(self, state: HeroicGame, name: str, text: str, names: Names) -> str:
         order, target = read_order(self.tables, state.fighter(name).sheet, text, names, self._prompts[0])
         return aimed_label(state, label(order), target and aim(state, name, target, ""))
 
-    def shown(self, fighter: Fighter) -> str:
+    def shown(self, fighter: HeroicFighter) -> str:
         return (
             f"{fighter.hp} ({fighter.members} of {fighter.sheet.members})"
             if fighter.is_group
             else str(fighter.hp)
         )
 
-    def situation(self, state: Bout) -> Sequence[Note]:
+    def situation(self, state: HeroicGame) -> Sequence[Note]:
         standing = state.standing()
         gaps = {fighter.name: _gap(state, fighter) for fighter in standing}
         if not all(gaps.values()):
@@ -186,10 +188,10 @@ class BaseHeroic(Tabletop[BaseHeroicTables, Bout, HeroicSheet]):
         return note("heroic.moves.all", tactics=tactics, rounds=self.tables.max_rounds)
 
 
-def _gap(state: Bout, fighter: Fighter) -> int:
+def _gap(state: HeroicGame, fighter: HeroicFighter) -> int:
     """Yards to the nearest enemy, or 0 if none is left."""
     return min(map(fighter.yards_to, state.enemies(fighter)), default=0)
 
 
-def aimed_reading(state: Bout, order: Order) -> Reading:
+def aimed_reading(state: HeroicGame, order: Order) -> Reading:
     return Reading(order, aimed_label(state, label(order), order.get("target")))

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from gorbot.rules.heroic.attacks import Attacks
-from gorbot.rules.heroic.state import MELEE, Bout, Fighter
+from gorbot.rules.heroic.state import MELEE, HeroicFighter, HeroicGame
 from gorbot.rules.heroic.tables import BaseHeroicTables
 from gorbot.rules.model import Dice, Order, Turn
 from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tabletop.formulas import initiative
 
 
-class BaseRound(Attacks):
+class BaseHeroicRound(Attacks):
     def play(self) -> None:
         standing = self.standing()
         rolls = initiative({fighter.side: 0 for fighter in standing}, 6, self.dice)
@@ -34,15 +34,15 @@ class BaseRound(Attacks):
         """Version 1 knows no standoff."""
         return False
 
-    def _enemies(self, fighter: Fighter) -> list[Fighter]:
+    def _enemies(self, fighter: HeroicFighter) -> list[HeroicFighter]:
         """The nearest first."""
         return sorted([f for f in self.standing() if f.side != fighter.side], key=fighter.yards_to)
 
-    def _target(self, fighter: Fighter, enemies: list[Fighter]) -> Fighter:
+    def _target(self, fighter: HeroicFighter, enemies: list[HeroicFighter]) -> HeroicFighter:
         wanted = self.orders[fighter.name].get("target")
         return next((enemy for enemy in enemies if enemy.name == wanted), enemies[0])
 
-    def _ready(self, fighter: Fighter, missile: bool, reach: int) -> tuple[Fighter, int]:
+    def _ready(self, fighter: HeroicFighter, missile: bool, reach: int) -> tuple[HeroicFighter, int]:
         """The fighter with that weapon in hand, and the movement that is left."""
         if missile == fighter.missile_ready:
             return fighter, reach
@@ -50,7 +50,7 @@ class BaseRound(Attacks):
         self.announce("readies", fighter, weapon=(missile and fighter.sheet.missile) or fighter.sheet.weapon)
         return fighter, reach // 2
 
-    def _engage(self, fighter: Fighter, enemies: list[Fighter]) -> None:
+    def _engage(self, fighter: HeroicFighter, enemies: list[HeroicFighter]) -> None:
         name, order, tactic = fighter.name, self.orders[fighter.name], self.tactic(fighter)
         target = self._target(fighter, enemies)
         yards, move = fighter.yards_to(target), fighter.move(self.tables)
@@ -85,7 +85,7 @@ class BaseRound(Attacks):
         if not (attacked or steps):
             self.announce("waits", fighter, target, yards=yards)
 
-    def _retreat(self, fighter: Fighter, enemies: list[Fighter]) -> None:
+    def _retreat(self, fighter: HeroicFighter, enemies: list[HeroicFighter]) -> None:
         name, nearest = fighter.name, enemies[0]
         steps = fighter.move(self.tables) * self.tactic(fighter).move
         if not steps:
@@ -159,11 +159,11 @@ class BaseRound(Attacks):
 
 def play_round(
     tables: BaseHeroicTables,
-    state: Bout,
+    state: HeroicGame,
     orders: Mapping[str, Order],
     dice: Dice,
-    kind: type[BaseRound] = BaseRound,
-) -> Turn[Bout]:
+    kind: type[BaseHeroicRound] = BaseHeroicRound,
+) -> Turn[HeroicGame]:
     late = [fighter for fighter in state.standing() if fighter.name not in orders]
     unordered = {
         f.name: {"tactic": tables.retreat if f.must_retreat(state.played + 1) else tables.late_tactic}

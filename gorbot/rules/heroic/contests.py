@@ -5,14 +5,16 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from gorbot.rules.heroic.sheet import Blow, HeroicSheet, blows
-from gorbot.rules.heroic.state import Fighter
+from gorbot.rules.heroic.state import HeroicFighter
 from gorbot.rules.heroic.tables import BaseHeroicTables, Tactic
 from gorbot.rules.tabletop.formulas import outcomes
 
 Terms: TypeAlias = dict[str, int]  # what a target number is made of, its base first
 
 
-def melee_attack(tables: BaseHeroicTables, fighter: Fighter, target: Fighter, tactic: Tactic) -> Terms:
+def melee_attack(
+    tables: BaseHeroicTables, fighter: HeroicFighter, target: HeroicFighter, tactic: Tactic
+) -> Terms:
     return {
         "skill": fighter.sheet.skill,
         "tactic": tactic.attack,
@@ -22,7 +24,7 @@ def melee_attack(tables: BaseHeroicTables, fighter: Fighter, target: Fighter, ta
 
 
 def missile_attack(
-    tables: BaseHeroicTables, fighter: Fighter, target: Fighter, tactic: Tactic, moved: bool
+    tables: BaseHeroicTables, fighter: HeroicFighter, target: HeroicFighter, tactic: Tactic, moved: bool
 ) -> Terms:
     return {
         "skill": fighter.sheet.missile_skill,
@@ -34,7 +36,7 @@ def missile_attack(
     }
 
 
-def defence(tables: BaseHeroicTables, fighter: Fighter, tactic: Tactic, missile: bool) -> Terms:
+def defence(tables: BaseHeroicTables, fighter: HeroicFighter, tactic: Tactic, missile: bool) -> Terms:
     sheet, (times, less) = fighter.sheet, tables.missile_dodge
     if sheet.shield:
         base = {"shield": sheet.shield, "db": sheet.db}
@@ -43,7 +45,7 @@ def defence(tables: BaseHeroicTables, fighter: Fighter, tactic: Tactic, missile:
     return base | {"tactic": tactic.defence, "last_stand": _last_stand(tables, fighter)}
 
 
-def _last_stand(tables: BaseHeroicTables, fighter: Fighter) -> int:
+def _last_stand(tables: BaseHeroicTables, fighter: HeroicFighter) -> int:
     return -tables.last_stand_penalty if fighter.hp <= 0 else 0
 
 

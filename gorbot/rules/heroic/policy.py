@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from gorbot.rules.heroic import contests
-from gorbot.rules.heroic.state import MELEE, Bout, Fighter
+from gorbot.rules.heroic.state import MELEE, HeroicFighter, HeroicGame
 from gorbot.rules.heroic.tables import BaseHeroicTables, HeroicTables
 from gorbot.rules.model import Dice, Order
 
@@ -11,7 +11,7 @@ FAIR_SHOT = 9  # the least target number that is worth standing still for
 SURE_BLOW = 12  # with less skill than this, a bonus to attack is worth some defence
 
 
-def plain_order(tables: BaseHeroicTables, state: Bout, fighter: Fighter, dice: Dice) -> Order:
+def plain_order(tables: BaseHeroicTables, state: HeroicGame, fighter: HeroicFighter, dice: Dice) -> Order:
     if fighter.must_retreat(state.played + 1):
         return {"tactic": tables.retreat}
     enemy = min(state.enemies(fighter), key=lambda other: (fighter.yards_to(other), other.hp))
@@ -35,7 +35,7 @@ def plain_order(tables: BaseHeroicTables, state: Bout, fighter: Fighter, dice: D
 
 
 def choose(
-    tables: HeroicTables, state: Bout, fighter: Fighter, last: Mapping[str, Order], dice: Dice
+    tables: HeroicTables, state: HeroicGame, fighter: HeroicFighter, last: Mapping[str, Order], dice: Dice
 ) -> Order:
     """Run down whoever keeps away, and in melee mix tactics that answer one another."""
     order = plain_order(tables, state, fighter, dice)

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 
-from gorbot.rules.heroic.base_rounds import BaseRound
+from gorbot.rules.heroic.base_rounds import BaseHeroicRound
 from gorbot.rules.heroic.contests import Terms
-from gorbot.rules.heroic.state import MELEE, Bout, Fighter
+from gorbot.rules.heroic.state import MELEE, HeroicFighter, HeroicGame
 from gorbot.rules.heroic.tables import HeroicTables
 from gorbot.rules.model import Dice, Order
 
 BACKWARDS = 2  # yards of movement for each yard given
 
 
-class Round(BaseRound):
+class HeroicRound(BaseHeroicRound):
     tables: HeroicTables
 
-    def __init__(self, tables: HeroicTables, state: Bout, orders: Mapping[str, Order], dice: Dice) -> None:
+    def __init__(
+        self, tables: HeroicTables, state: HeroicGame, orders: Mapping[str, Order], dice: Dice
+    ) -> None:
         super().__init__(tables, state, orders, dice)
         self._before = dict(self.fighters)
         self._attacked = False
@@ -28,11 +30,11 @@ class Round(BaseRound):
             for name, target in self._closing
         )
 
-    def _contest(self, fighter: Fighter, target: Fighter, terms: Terms, shots: int) -> None:
+    def _contest(self, fighter: HeroicFighter, target: HeroicFighter, terms: Terms, shots: int) -> None:
         self._attacked = True
         super()._contest(fighter, target, terms, shots)
 
-    def _hits(self, fighter: Fighter, target: Fighter, made_by: int, defended_by: int) -> int:
+    def _hits(self, fighter: HeroicFighter, target: HeroicFighter, made_by: int, defended_by: int) -> int:
         ours, theirs = self.tactic(fighter), self.tactic(target)
         wins_tie = (
             self.tables.bolder_wins_ties
@@ -45,10 +47,10 @@ class Round(BaseRound):
             return 1
         return super()._hits(fighter, target, made_by, defended_by)
 
-    def _waits(self, fighter: Fighter) -> bool:
+    def _waits(self, fighter: HeroicFighter) -> bool:
         return self.orders[fighter.name]["tactic"] in self.tables.waiting_tactics
 
-    def strike(self, fighter: Fighter, target: Fighter) -> None:
+    def strike(self, fighter: HeroicFighter, target: HeroicFighter) -> None:
         theirs = self.tactic(target)
         facing = self.orders[target.name].get("target", fighter.name) == fighter.name
         wary = facing and not (theirs.charges or theirs.retreats)
@@ -57,7 +59,7 @@ class Round(BaseRound):
         else:
             super().strike(fighter, target)
 
-    def _engage(self, fighter: Fighter, enemies: list[Fighter]) -> None:
+    def _engage(self, fighter: HeroicFighter, enemies: list[HeroicFighter]) -> None:
         target = self._target(fighter, enemies)
         # Whoever is caught before stepping back must fight.
         if self.orders[fighter.name].get("back") and fighter.yards_to(enemies[0]) > MELEE:
@@ -67,7 +69,9 @@ class Round(BaseRound):
         if self.fighters[fighter.name].place != fighter.place:
             self._closing.append((fighter.name, target.name))
 
-    def _give_ground(self, fighter: Fighter, target: Fighter, enemies: list[Fighter]) -> None:
+    def _give_ground(
+        self, fighter: HeroicFighter, target: HeroicFighter, enemies: list[HeroicFighter]
+    ) -> None:
         """The shot comes before the step, since Bulk would leave most missiles no chance after it."""
         order, move, nearest = self.orders[fighter.name], fighter.move(self.tables), enemies[0]
         shooting = bool(fighter.sheet.missile) and order.get("arm") != "melee"

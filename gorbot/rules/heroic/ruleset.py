@@ -6,8 +6,8 @@ from gorbot.base.notes import Note, note
 from gorbot.rules.heroic import policy
 from gorbot.rules.heroic.base import BaseHeroic
 from gorbot.rules.heroic.base_rounds import play_round
-from gorbot.rules.heroic.rounds import Round
-from gorbot.rules.heroic.state import Bout
+from gorbot.rules.heroic.rounds import HeroicRound
+from gorbot.rules.heroic.state import HeroicGame
 from gorbot.rules.heroic.tables import HeroicTables
 from gorbot.rules.model import Dice, Lapse, Moment, Order, Reading, Turn
 from gorbot.rules.tabletop.withholding import without_withholders
@@ -19,15 +19,17 @@ class Heroic(BaseHeroic):
     tables_type = HeroicTables
     can_be_blind = True
 
-    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+    def choose(
+        self, state: HeroicGame, name: str, history: Sequence[Mapping[str, Order]], dice: Dice
+    ) -> Reading:
         order = policy.choose(self.tables, state, state.fighter(name), history[-1] if history else {}, dice)
         return self.check_order(state, name, order, None)
 
     def resolve(
-        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
-    ) -> Turn[Bout]:
-        def play(left: Bout, given: Mapping[str, Order]) -> Turn[Bout]:
-            return play_round(self.tables, left, given, moment.dice, Round)
+        self, state: HeroicGame, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[HeroicGame]:
+        def play(left: HeroicGame, given: Mapping[str, Order]) -> Turn[HeroicGame]:
+            return play_round(self.tables, left, given, moment.dice, HeroicRound)
 
         return without_withholders(state, orders, lapses, play)
 

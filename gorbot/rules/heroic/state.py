@@ -7,7 +7,7 @@ from gorbot.rules.tabletop import field
 MELEE = 1  # yards
 
 
-class Fighter(field.Combatant):
+class HeroicFighter(field.Combatant):
     """A fighter or a group. A group's `hp` is its pool."""
 
     sheet: HeroicSheet
@@ -26,7 +26,7 @@ class Fighter(field.Combatant):
     def members(self) -> int:
         return max(0, -(-self.hp // self.sheet.hp)) if self.is_group else 1
 
-    def yards_to(self, other: "Fighter") -> int:
+    def yards_to(self, other: "HeroicFighter") -> int:
         return max(MELEE, abs(self.place - other.place))
 
     def must_retreat(self, round_number: int) -> bool:
@@ -37,5 +37,5 @@ class Fighter(field.Combatant):
         return self.sheet.move // (1 << (reeling + tables.is_low(self.fp, self.sheet.fp)))
 
 
-class Bout(field.Field[Fighter]):
+class HeroicGame(field.Field[HeroicFighter]):
     opening_distance: int

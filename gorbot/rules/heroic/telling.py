@@ -1,7 +1,7 @@
 """Fitting Heroic's narration to who is in it: a band is not told as one fighter, and a crowd needs names."""
 
 from gorbot.base.notes import Note
-from gorbot.rules.heroic.state import Fighter
+from gorbot.rules.heroic.state import HeroicFighter
 
 # What has words of its own, under heroic.one, heroic.band_does and heroic.crowd.
 _ALONE = frozenset(("last_stand", "drops", "breaks"))
@@ -11,7 +11,7 @@ _BAND = _CROWD.union(
 )
 
 
-def fitted_event(beat: Note, what: str, fighter: Fighter, crowded: bool) -> Note:
+def fitted_event(beat: Note, what: str, fighter: HeroicFighter, crowded: bool) -> Note:
     if what == "thinned":
         key = "band_does.thinned." + (
             "to_one" if fighter.members == 1 else "by_one" if beat.values["fallen"] == 1 else "by_many"
@@ -27,7 +27,9 @@ def fitted_event(beat: Note, what: str, fighter: Fighter, crowded: bool) -> Note
     return beat.retold(Note(f"heroic.{key}", beat.values, beat.about))
 
 
-def fitted_attack(beat: Note, kind: str, outcome: str, hits: int, fighter: Fighter, target: Fighter) -> Note:
+def fitted_attack(
+    beat: Note, kind: str, outcome: str, hits: int, fighter: HeroicFighter, target: HeroicFighter
+) -> Note:
     """`kind` is melee or missile. Both fighters are as they stood before the blow."""
     wounds = outcome in ("light", "heavy")
     if fighter.members > 1:

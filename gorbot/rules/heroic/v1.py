@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from gorbot.rules.heroic import policy
 from gorbot.rules.heroic.base import BaseHeroic, aimed_reading
 from gorbot.rules.heroic.base_rounds import play_round
-from gorbot.rules.heroic.state import Bout
+from gorbot.rules.heroic.state import HeroicGame
 from gorbot.rules.heroic.tables import BaseHeroicTables
 from gorbot.rules.model import (
     Dice,
@@ -23,10 +23,12 @@ class HeroicV1(BaseHeroic):
     version = 1
     tables_type = BaseHeroicTables
 
-    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+    def choose(
+        self, state: HeroicGame, name: str, history: Sequence[Mapping[str, Order]], dice: Dice
+    ) -> Reading:
         return aimed_reading(state, policy.plain_order(self.tables, state, state.fighter(name), dice))
 
     def resolve(
-        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
-    ) -> Turn[Bout]:
+        self, state: HeroicGame, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
+    ) -> Turn[HeroicGame]:
         return play_round(self.tables, state, orders, moment.dice)

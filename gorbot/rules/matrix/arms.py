@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from gorbot.base.text import words
-from gorbot.rules.matrix.state import Fighter
+from gorbot.rules.matrix.state import MatrixFighter
 
 # Each is matched against a whole word, less any plural.
 _KINDS = {
@@ -42,19 +42,19 @@ def is_a_weapon(word: str) -> bool:
     return any(re.fullmatch(f"(?:{pattern})(?:e?s)?", last) for pattern in _KINDS.values())
 
 
-def manner(fighter: Fighter) -> str:
+def manner(fighter: MatrixFighter) -> str:
     """The section of arms.toml or beasts.toml that tells of this fighter."""
     if fighter.mount_points:
         return "flier" if "tarn" in words(fighter.mount) else "rider"
     return weapon_kind(fighter.weapon)
 
 
-def striking_manner(fighter: Fighter) -> str:
+def striking_manner(fighter: MatrixFighter) -> str:
     """A bow is not swung, even from the saddle."""
     kind = weapon_kind(fighter.weapon)
     return kind if kind in ("bow", "hands") else manner(fighter)
 
 
-def bearing(fighter: Fighter) -> str:
+def bearing(fighter: MatrixFighter) -> str:
     """How a fighter dodges and runs."""
     return {"flier": "rider", "rider": "rider", "beast": "beast"}.get(manner(fighter), "foot")

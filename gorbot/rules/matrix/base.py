@@ -12,7 +12,7 @@ from gorbot.rules.matrix.learner import Round, counter_move
 from gorbot.rules.matrix.odds import Chances, exact_odds
 from gorbot.rules.matrix.reading import MoveReader, is_no_name, without_flight
 from gorbot.rules.matrix.rounds import play_round
-from gorbot.rules.matrix.state import Fighter, Melee
+from gorbot.rules.matrix.state import MatrixFighter, Melee
 from gorbot.rules.matrix.tables import MatrixTables, MoveTable
 from gorbot.rules.model import (
     Data,
@@ -143,7 +143,7 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
             "duel.entrant",
             name=entrant.name,
             what=kit["class"],
-            power=Fighter.entering(entrant).score(count_up=False).shown,
+            power=MatrixFighter.entering(entrant).score(count_up=False).shown,
             mount=note("duel.entrant_mount", mount=kit["mount"]) if kit["mount"] else "",
             weapon=note("duel.entrant_weapon", weapon=kit["weapon"]) if named_weapon else "",
             bonus=note("duel.entrant_bonus", bonus=kit["bonus"]) if kit["bonus"] else "",
@@ -152,7 +152,7 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
     def start(self, setup: Setup, moment: Moment) -> Turn[Melee]:
         terms = setup.terms
         state = Melee(
-            fighters=tuple(map(Fighter.entering, setup.entrants)),
+            fighters=tuple(map(MatrixFighter.entering, setup.entrants)),
             attacking=setup.entrants[0].side,
             deadly=setup.stakes == "death",
             count_up="count" in terms,
@@ -214,7 +214,7 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
             label += f" at {target}"
         return Reading({"move": move, "target": target, "flee": flees}, label + " and flee" * flees)
 
-    def _allowed(self, fighter: Fighter) -> list[str]:
+    def _allowed(self, fighter: MatrixFighter) -> list[str]:
         barred = fighter.last_move if self.tables.no_repeat else None
         return [move.id for move in self.tables.moves if move.id != barred]
 
@@ -251,7 +251,7 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
         return False
 
     def admit(self, state: Melee, entrant: Entrant, moment: Moment) -> Turn[Melee]:
-        return Turn(state.model_copy(update={"fighters": (*state.fighters, Fighter.entering(entrant))}))
+        return Turn(state.model_copy(update={"fighters": (*state.fighters, MatrixFighter.entering(entrant))}))
 
     def remove(self, state: Melee, name: str, fate: Fate, moment: Moment) -> Turn[Melee]:
         after = state.changed({name: state.fighter(name).leaving(fate, state.played)})

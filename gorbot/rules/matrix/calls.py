@@ -9,7 +9,7 @@ from functools import cached_property
 from gorbot.base.notes import Note, note
 from gorbot.rules.matrix.arms import bearing, manner, striking_manner, weapon_kind
 from gorbot.rules.matrix.melee import Clash
-from gorbot.rules.matrix.state import Fighter, Melee
+from gorbot.rules.matrix.state import MatrixFighter, Melee
 from gorbot.rules.matrix.tables import MoveTable
 
 TOLD_IN_FULL = 3  # blows in a crowd
@@ -125,7 +125,9 @@ class Call:
             second_move=self.table.name_of(clash.second.move),
         ).retold(*fitted)
 
-    def _blow_in_crowd(self, clash: Clash, first: Fighter, second: Fighter, shooting: bool) -> Sequence[Note]:
+    def _blow_in_crowd(
+        self, clash: Clash, first: MatrixFighter, second: MatrixFighter, shooting: bool
+    ) -> Sequence[Note]:
         if self.brief:
             kind = "plain" if shooting or striking_manner(first) in _FENCERS else striking_manner(first)
             if kind == "plain" and not second.mount_points:
@@ -140,13 +142,13 @@ class Call:
         fighter, foe = self.before.fighter(clash.first.name), self.before.fighter(clash.second.name)
         return _of(f"arms.{striking_manner(fighter)}.lands.{clash.first.move}", fighter, self._struck(foe))
 
-    def _struck(self, fighter: Fighter) -> Fighter | Note:
+    def _struck(self, fighter: MatrixFighter) -> MatrixFighter | Note:
         """The mount, if it takes all of this round's hits."""
         if self.hits[fighter.name] > fighter.mount_points:
             return fighter
         return note("arms.mount", name=fighter.name, mount=fighter.mount)
 
-    def _aftermath(self, before: Fighter, after: Fighter) -> Iterator[Note]:
+    def _aftermath(self, before: MatrixFighter, after: MatrixFighter) -> Iterator[Note]:
         name, scale = before.name, "brawl" if self.crowd else "duel"
         beast = manner(before) == "beast"
 
@@ -182,22 +184,22 @@ class Call:
             yield told("duel.caught")
 
 
-def _of(key: str, fighter: Fighter, foe: Fighter | Note | None = None) -> Note:
+def _of(key: str, fighter: MatrixFighter, foe: MatrixFighter | Note | None = None) -> Note:
     return note(
         key,
         name=fighter.name,
         weapon=fighter.weapon,
         mount=fighter.mount,
         arrow=note("arms.bolt" if re.search("cross|arbal", fighter.weapon, re.I) else "arms.arrow"),
-        foe=foe.name if isinstance(foe, Fighter) else foe or "",
+        foe=foe.name if isinstance(foe, MatrixFighter) else foe or "",
     )
 
 
-def _attempt(fighter: Fighter, move: str) -> Note:
+def _attempt(fighter: MatrixFighter, move: str) -> Note:
     return _of(f"arms.{manner(fighter)}.tries.{move}", fighter)
 
 
-def _shot(shooter: Fighter, mark: Fighter, outcome: str) -> Sequence[Note]:
+def _shot(shooter: MatrixFighter, mark: MatrixFighter, outcome: str) -> Sequence[Note]:
     bow = weapon_kind(shooter.weapon) == "bow"
     if not bow and bearing(mark) == "foot":
         return ()

@@ -9,7 +9,7 @@ from gorbot.base.text import COUNTS, clip, words
 from gorbot.rules.matrix.base import BaseMatrix
 from gorbot.rules.matrix.learner import Round
 from gorbot.rules.matrix.reading import without_flight
-from gorbot.rules.matrix.state import Match, Melee
+from gorbot.rules.matrix.state import MatrixGame, Melee
 from gorbot.rules.model import Data, Moment, Order, Reading, Setup, Stakes, Turn
 from gorbot.rules.names import Names
 from gorbot.rules.roles import agree_role, attacker, told_roles
@@ -33,7 +33,7 @@ def _read_limit(typed: str) -> int:
 
 class Matrix(BaseMatrix):
     version = 2
-    state_type = Match
+    state_type = MatrixGame
     terms = (*BaseMatrix.terms, "role", "to")
 
     def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
@@ -50,7 +50,7 @@ class Matrix(BaseMatrix):
         beats = told_roles(setup)
         if limit:
             beats.append(note("match.to_hits" if limit > 1 else "match.to_blood", hits=limit))
-        return Turn(Match(**fields, opener=first.name, to=limit), beats, mark="R0")
+        return Turn(MatrixGame(**fields, opener=first.name, to=limit), beats, mark="R0")
 
     def read(self, state: Melee, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         if self.reader.is_spelt(text):

@@ -12,7 +12,7 @@ def _score(label: str, shown: str, points: int) -> Score:
     return Score(label=label, shown=shown, points=points)
 
 
-class Fighter(Frozen):
+class MatrixFighter(Frozen):
     name: str
     side: str
     weapon: str
@@ -26,7 +26,7 @@ class Fighter(Frozen):
     left_in: int = 0  # the round in which the fate was met
 
     @classmethod
-    def entering(cls, entrant: Entrant) -> "Fighter":
+    def entering(cls, entrant: Entrant) -> "MatrixFighter":
         kit = entrant.kit
         return cls(
             name=entrant.name,
@@ -39,7 +39,7 @@ class Fighter(Frozen):
             mount_points=kit["mount_power"],
         )
 
-    def struck(self, hits: int, in_round: int) -> "Fighter":
+    def struck(self, hits: int, in_round: int) -> "MatrixFighter":
         """Hits fall on the mount first."""
         if self.points and not hits:
             return self
@@ -48,7 +48,7 @@ class Fighter(Frozen):
         hurt = self.model_copy(update={"mount_points": self.mount_points - on_mount, "points": points})
         return hurt if points else hurt.leaving("down", in_round)
 
-    def leaving(self, fate: Fate, in_round: int) -> "Fighter":
+    def leaving(self, fate: Fate, in_round: int) -> "MatrixFighter":
         return self.model_copy(update={"fate": fate, "left_in": in_round})
 
     def score(self, count_up: bool) -> Score:
@@ -60,7 +60,7 @@ class Fighter(Frozen):
 
 
 class Melee(Frozen):
-    fighters: tuple[Fighter, ...]  # as they joined
+    fighters: tuple[MatrixFighter, ...]  # as they joined
     attacking: str  # a side
     played: int = 0
     deadly: bool = False
@@ -70,13 +70,13 @@ class Melee(Frozen):
     by_turns: bool = False
     missile: Literal["off", "on", "both"] = "off"  # with "on", the first fighter shoots
 
-    def fighter(self, name: str) -> Fighter:
+    def fighter(self, name: str) -> MatrixFighter:
         for fighter in self.fighters:
             if fighter.name == name:
                 return fighter
         raise KeyError(name)
 
-    def standing(self) -> list[Fighter]:
+    def standing(self) -> list[MatrixFighter]:
         return [fighter for fighter in self.fighters if fighter.fate is None]
 
     def enemies(self, name: str) -> list[str]:
@@ -91,22 +91,22 @@ class Melee(Frozen):
         """The hits that put anyone out, in a match that has such a limit."""
         return 0
 
-    def bearable(self, fighter: Fighter) -> int:
+    def bearable(self, fighter: MatrixFighter) -> int:
         """How many more hits put this fighter out. One on the mount counts toward a limit."""
         left = fighter.points + fighter.mount_points
         taken = fighter.power + fighter.mount_power - left
         return min(left, self.limit() - taken) if self.limit() else left
 
-    def struck(self, fighter: Fighter, hits: int, in_round: int) -> Fighter:
+    def struck(self, fighter: MatrixFighter, hits: int, in_round: int) -> MatrixFighter:
         hurt = fighter.struck(hits, in_round)
         return hurt.leaving("down", in_round) if self.bearable(hurt) <= 0 else hurt
 
-    def changed(self, fighters: Mapping[str, Fighter], **fields: object) -> "Melee":
+    def changed(self, fighters: Mapping[str, MatrixFighter], **fields: object) -> "Melee":
         updated = tuple(fighters.get(fighter.name, fighter) for fighter in self.fighters)
         return self.model_copy(update={"fighters": updated, **fields})
 
 
-class Match(Melee):
+class MatrixGame(Melee):
     """A duel or brawl, in which either side may attack first, and hits may have a limit."""
 
     opener: str  # who attacked first

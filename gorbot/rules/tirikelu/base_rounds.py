@@ -4,22 +4,22 @@ from gorbot.base.notes import note
 from gorbot.rules.model import Dice, Turn
 from gorbot.rules.tabletop.field import Exchange
 from gorbot.rules.tabletop.formulas import initiative
-from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, Bout, Fighter
+from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, BaseTirikeluGame, TirikeluFighter
 from gorbot.rules.tirikelu.tables import D10, D20, BaseTirikeluTables, column, looked_up
 
 
-class BaseStep(Exchange[Fighter]):
-    def __init__(self, tables: BaseTirikeluTables, state: Bout, dice: Dice) -> None:
+class BaseStep(Exchange[TirikeluFighter]):
+    def __init__(self, tables: BaseTirikeluTables, state: BaseTirikeluGame, dice: Dice) -> None:
         super().__init__(state, dice)
         self.tables = tables
         self.state = state
 
-    def open(self, mark: str = "") -> Turn[Bout]:
+    def open(self, mark: str = "") -> Turn[BaseTirikeluGame]:
         self.state = self._new_round(self.state.played)
         self._explain_initiative()
         return Turn(self.state, self.beats, self.why, mark)
 
-    def _new_round(self, played: int) -> Bout:
+    def _new_round(self, played: int) -> BaseTirikeluGame:
         bonuses = {fighter.name: fighter.sheet.dexterity for fighter in self.standing()}
         rolls = initiative(bonuses, self.tables.initiative_die, self.dice)
         return self.state.but(
@@ -41,7 +41,7 @@ class BaseStep(Exchange[Fighter]):
         ]
         self.explain("tirikelu.why.initiative", round=self.round, rolls=rolls)
 
-    def _exchange(self, attacker: Fighter, defender: Fighter, attack: Attack) -> None:
+    def _exchange(self, attacker: TirikeluFighter, defender: TirikeluFighter, attack: Attack) -> None:
         pair = (attacker.name, defender.name)
         value = attacker.value("attack", attack.cost)
         roll = self._roll(pair, attacker, "attack", attack.cost, value)
@@ -62,11 +62,13 @@ class BaseStep(Exchange[Fighter]):
         else:
             self._narrate("miss", attacker, defender, figures[:1])
 
-    def _response_target(self, defender: Fighter, attack: Attack, value: int) -> int:
+    def _response_target(self, defender: TirikeluFighter, attack: Attack, value: int) -> int:
         penalty = self.tables.parry_penalty(value) if attack.response == "parry" else 0
         return defender.value(attack.response, attack.response_cost, penalty)
 
-    def _roll(self, pair: tuple[str, str], fighter: Fighter, action: str, cost: int, target: int) -> int:
+    def _roll(
+        self, pair: tuple[str, str], fighter: TirikeluFighter, action: str, cost: int, target: int
+    ) -> int:
         roll, excess = self.dice.roll(D20), fighter.value(action, cost) - target
         dodges = action == "dodge"
         self.explain(
@@ -87,7 +89,7 @@ class BaseStep(Exchange[Fighter]):
         )
         return roll
 
-    def _riposte(self, fighter: Fighter, target: Fighter, value: int) -> None:
+    def _riposte(self, fighter: TirikeluFighter, target: TirikeluFighter, value: int) -> None:
         roll = self.dice.roll(D20)
         key = "tirikelu.why.riposte" if roll <= value else "tirikelu.why.riposte_missed"
         self.explain(key, fighter.name, target.name, name=fighter.name, roll=roll, target=value)
@@ -96,7 +98,7 @@ class BaseStep(Exchange[Fighter]):
         else:
             self._narrate("riposte_missed", fighter, target, [f"{roll} v {value}"])
 
-    def _hit(self, fighter: Fighter, target: Fighter, figures: list[str]) -> None:
+    def _hit(self, fighter: TirikeluFighter, target: TirikeluFighter, figures: list[str]) -> None:
         tables, name, pair = self.tables, target.name, (fighter.name, target.name)
         roll = self.dice.roll(D10)
         read_at = column(roll, fighter.sheet.damage)
@@ -126,7 +128,7 @@ class BaseStep(Exchange[Fighter]):
         if level:
             self._wound(pair, target, level)
 
-    def _wound(self, pair: tuple[str, str], fighter: Fighter, level: str) -> None:
+    def _wound(self, pair: tuple[str, str], fighter: TirikeluFighter, level: str) -> None:
         wound, name = getattr(self.tables.wounds, level), fighter.name
         fighter = self.change(name, penalty=fighter.penalty + wound.penalty)
         roll, target = self.dice.roll(D20), fighter.sheet.stamina + wound.stamina
@@ -148,7 +150,12 @@ class BaseStep(Exchange[Fighter]):
             self.put_out(name)
 
     def _narrate(
-        self, what: str, fighter: Fighter, target: Fighter, figures: list[str], damage: int = 0
+        self,
+        what: str,
+        fighter: TirikeluFighter,
+        target: TirikeluFighter,
+        figures: list[str],
+        damage: int = 0,
     ) -> None:
         self.tell(
             f"tirikelu.blow.{what}",

@@ -5,7 +5,7 @@ from functools import lru_cache
 from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, note
 from gorbot.rules.tabletop.reading import targets_of
-from gorbot.rules.tirikelu.state import SIZES, Bout, Fighter, target_number
+from gorbot.rules.tirikelu.state import SIZES, BaseTirikeluGame, TirikeluFighter, target_number
 from gorbot.rules.tirikelu.tables import BaseTirikeluTables
 
 _BLOWS = ("attack", "blow", "strike")
@@ -21,13 +21,15 @@ ACTIONS = {
 ON_TURN, IN_RESPONSE = ("attack", "defer", "pass"), ("parry", "dodge", "none")
 
 
-def due_fighter(state: Bout) -> Fighter:
+def due_fighter(state: BaseTirikeluGame) -> TirikeluFighter:
     if state.attack:
         return state.fighter(state.attack.defender)
     return state.fighter(state.turns[0]) if state.initiative else state.standing()[0]
 
 
-def prompt(tables: BaseTirikeluTables, state: Bout, fighter: Fighter, dodge_bonus: int = 0) -> Note:
+def prompt(
+    tables: BaseTirikeluTables, state: BaseTirikeluGame, fighter: TirikeluFighter, dodge_bonus: int = 0
+) -> Note:
     """List exactly the answers that are legal, each with its target number."""
     if state.stage == "ready":
         return note("tirikelu.prompt.ready", name=fighter.name)
@@ -58,7 +60,7 @@ def _responses(name: str, halves: int, cv: int, dodge: int, penalty: int, bonus:
     return note("tirikelu.prompt.turn", name=name, options=[*options, "none"], aiming="")
 
 
-def choices(state: Bout, fighter: Fighter) -> list[Choice]:
+def choices(state: BaseTirikeluGame, fighter: TirikeluFighter) -> list[Choice]:
     """Give the answers to the question that this fighter is asked."""
     if state.stage == "ready":
         return [Choice("ready", "ready")]

@@ -12,7 +12,15 @@ from gorbot.rules.names import Names
 from gorbot.rules.shielding import aims_shielded
 from gorbot.rules.tabletop.reading import Said, Vocabulary, aim, aimed_label
 from gorbot.rules.tirikelu import orders
-from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Bout, Fighter, Part, PlannedBout
+from gorbot.rules.tirikelu.state import (
+    FULL,
+    HALF,
+    SIZES,
+    BaseTirikeluGame,
+    Part,
+    TirikeluFighter,
+    TirikeluGame,
+)
 from gorbot.rules.tirikelu.tables import TirikeluTables
 
 MAX_PARTS = 4
@@ -41,12 +49,12 @@ _FIGURE = re.compile(r"\(\d+\)")  # copied from the prompt
 _BETWEEN = re.compile(r"[,;+&]|(?<![0-9])/|\b(?:and|then|plus)\b", re.IGNORECASE)
 
 
-def asked(state: Bout) -> Fighter | None:
+def asked(state: BaseTirikeluGame) -> TirikeluFighter | None:
     """Whose declaration comes next."""
     return orders.due_fighter(state) if state.attack or state.turns or not state.initiative else None
 
 
-def prompt(tables: TirikeluTables, state: Bout, fighter: Fighter) -> Note:
+def prompt(tables: TirikeluTables, state: BaseTirikeluGame, fighter: TirikeluFighter) -> Note:
     if fighter is not asked(state):
         return note("tirikelu.prompt.ahead", name=fighter.name)
     question = orders.prompt(tables, state, fighter, seen(tables, state.attack.cost) if state.attack else 0)
@@ -59,12 +67,12 @@ def seen(tables: TirikeluTables, cost: int) -> int:
     return tables.dodge_against_full if cost == FULL else 0
 
 
-def answers(state: Bout, part: Part) -> bool:
+def answers(state: BaseTirikeluGame, part: Part) -> bool:
     """Whether it is of the kind that the present question wants."""
     return part.action in (orders.IN_RESPONSE if state.attack else orders.ON_TURN)
 
 
-def answer_in(state: Bout, fighter: Fighter, plan: Sequence[Part]) -> Part | None:
+def answer_in(state: BaseTirikeluGame, fighter: TirikeluFighter, plan: Sequence[Part]) -> Part | None:
     """What a plan says to the present question. One that spends the whole action otherwise says no."""
     if part := next((part for part in plan if answers(state, part)), None):
         return part
@@ -74,7 +82,7 @@ def answer_in(state: Bout, fighter: Fighter, plan: Sequence[Part]) -> Part | Non
     return None
 
 
-def read(tables: TirikeluTables, state: PlannedBout, name: str, text: str, names: Names) -> Reading:
+def read(tables: TirikeluTables, state: TirikeluGame, name: str, text: str, names: Names) -> Reading:
     fighter = state.fighter(name)
     question, awaited = prompt(tables, state, fighter), fighter is asked(state)
     typed = _typed_parts(text, names, question)
@@ -92,7 +100,9 @@ def read(tables: TirikeluTables, state: PlannedBout, name: str, text: str, names
     return reading(state, [_aimed(state, name, part) for part in plan])
 
 
-def _answering(state: Bout, fighter: Fighter, plan: list[Part], question: Note) -> list[Part]:
+def _answering(
+    state: BaseTirikeluGame, fighter: TirikeluFighter, plan: list[Part], question: Note
+) -> list[Part]:
     answer = answer_in(state, fighter, plan)
     if answer is None and state.attack:
         raise Refusal("tirikelu.not_now.response", prompt=question)
@@ -103,7 +113,7 @@ def _answering(state: Bout, fighter: Fighter, plan: list[Part], question: Note) 
     )  # on one's turn, to name a defence is to hold back
 
 
-def _aimed(state: Bout, name: str, part: Part) -> Part:
+def _aimed(state: BaseTirikeluGame, name: str, part: Part) -> Part:
     target = aim(state, name, part.target, _label(part)) if part.action == "attack" else None
     return part.but(target=target)
 
@@ -156,17 +166,17 @@ def _label(part: Part) -> str:
     return f"{SIZES[part.cost]} {part.action}" if part.cost else part.action
 
 
-def reading(state: Bout, plan: Sequence[Part]) -> Reading:
+def reading(state: BaseTirikeluGame, plan: Sequence[Part]) -> Reading:
     label = ", ".join(aimed_label(state, _label(part), part.target) for part in plan)
     return Reading({"plan": [part.model_dump(exclude_defaults=True) for part in plan]}, label)
 
 
-def standing_order(state: Bout, name: str, text: str, names: Names) -> str:
+def standing_order(state: BaseTirikeluGame, name: str, text: str, names: Names) -> str:
     plan = _sized(_typed_parts(text, names, note("tirikelu.prompt.standing")), FULL)
     return reading(state, [_aimed(state, name, p) if p.target else p for p in plan]).label
 
 
-def standing_answer(state: Bout, name: str, label: str, names: Names) -> Reading | None:
+def standing_answer(state: BaseTirikeluGame, name: str, label: str, names: Names) -> Reading | None:
     """The first part of a standing order that answers the question, and that its giver can still pay for."""
     fighter = state.fighter(name)
     if fighter is not asked(state):

@@ -3,13 +3,13 @@
 from functools import lru_cache
 
 from gorbot.rules.model import Dice
-from gorbot.rules.tirikelu.state import FULL, HALF, Bout, Fighter, Part, target_number
+from gorbot.rules.tirikelu.state import FULL, HALF, BaseTirikeluGame, Part, TirikeluFighter, target_number
 from gorbot.rules.tirikelu.tables import D10, D20, BaseTirikeluTables, TirikeluTables, column, looked_up
 
 CAUTION = 1.25  # a blow taken now also weakens every blow to come
 
 
-def choose_part(tables: TirikeluTables, state: Bout, name: str, dice: Dice) -> Part:
+def choose_part(tables: TirikeluTables, state: BaseTirikeluGame, name: str, dice: Dice) -> Part:
     """Choose one declaration. A full attack is easy to dodge, so it is kept for an enemy who cannot."""
     fighter = state.fighter(name)
     if state.stage == "ready":
@@ -26,7 +26,7 @@ def choose_part(tables: TirikeluTables, state: Bout, name: str, dice: Dice) -> P
 
 
 def best_response(
-    tables: BaseTirikeluTables, fighter: Fighter, enemy: Fighter, attack: int, bonus: int = 0
+    tables: BaseTirikeluTables, fighter: TirikeluFighter, enemy: TirikeluFighter, attack: int, bonus: int = 0
 ) -> tuple[str, int]:
     dealt, saved = harm(tables, fighter, enemy), CAUTION * harm(tables, enemy, fighter)
     options = _options(
@@ -54,7 +54,7 @@ def _chance(target: int) -> float:
     return min(D20, target) / D20
 
 
-def harm(tables: BaseTirikeluTables, fighter: Fighter, target: Fighter) -> float:
+def harm(tables: BaseTirikeluTables, fighter: TirikeluFighter, target: TirikeluFighter) -> float:
     """The share of the target's remaining hit points that one hit takes, on average."""
     return min(
         1.0, _mean_damage(tables.row(fighter.cv), fighter.sheet.damage, target.sheet.armour) / target.hp

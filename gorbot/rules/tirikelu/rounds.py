@@ -6,18 +6,26 @@ from gorbot.rules.model import Dice, Order, Turn
 from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tirikelu import plans
 from gorbot.rules.tirikelu.base_rounds import BaseStep
-from gorbot.rules.tirikelu.state import HALF, SIZES, Attack, Bout, Fighter, Part, PlannedBout
+from gorbot.rules.tirikelu.state import (
+    HALF,
+    SIZES,
+    Attack,
+    BaseTirikeluGame,
+    Part,
+    TirikeluFighter,
+    TirikeluGame,
+)
 from gorbot.rules.tirikelu.tables import TirikeluTables
 
 
 class Step(BaseStep):
-    state: PlannedBout
+    state: TirikeluGame
     tables: TirikeluTables
 
-    def __init__(self, tables: TirikeluTables, state: PlannedBout, dice: Dice) -> None:
+    def __init__(self, tables: TirikeluTables, state: TirikeluGame, dice: Dice) -> None:
         super().__init__(tables, state, dice)
 
-    def declare(self, name: str, order: Order | None) -> Turn[Bout]:
+    def declare(self, name: str, order: Order | None) -> Turn[BaseTirikeluGame]:
         state = self.state
         if state.stage == "ready":
             return self.open()
@@ -31,7 +39,7 @@ class Step(BaseStep):
         self._set(plans={**state.plans, name: plan + earlier if affordable else plan})
         return self.follow_plans()
 
-    def follow_plans(self) -> Turn[Bout]:
+    def follow_plans(self) -> Turn[BaseTirikeluGame]:
         """Make declarations until one is needed that no plan gives."""
         self._next_turn()
         while fighter := plans.asked(self.state):
@@ -48,13 +56,13 @@ class Step(BaseStep):
             self._next_turn()
         return Turn(self.state, self.beats, self.why)
 
-    def _is_possible(self, fighter: Fighter, part: Part) -> bool:
+    def _is_possible(self, fighter: TirikeluFighter, part: Part) -> bool:
         """A plan made ahead may have lost its target, or its chance to defer."""
         if part.action == "defer" and not self.state.attack:
             return self.state.may_defer(fighter)
         return not (part.target and self.fighters[part.target].fate)
 
-    def _make(self, fighter: Fighter, part: Part) -> None:
+    def _make(self, fighter: TirikeluFighter, part: Part) -> None:
         state, name, size = self.state, fighter.name, SIZES.get(part.cost, "")
         self.change(
             name, halves=fighter.halves - part.cost, deferred=fighter.deferred or part.action == "defer"
@@ -90,7 +98,7 @@ class Step(BaseStep):
     def _set(self, **changes: Any) -> None:
         self.state = self.state.but(fighters=tuple(self.fighters.values()), **changes)
 
-    def resolve(self) -> Turn[Bout]:
+    def resolve(self) -> Turn[BaseTirikeluGame]:
         attacks = self.state.attacks
         if self.state.played:  # the first round's was told as it was rolled
             self._explain_initiative()
@@ -109,6 +117,6 @@ class Step(BaseStep):
         state = self._new_round(self.round) if goes_on else self.state
         return Turn(state, self.beats, self.why, f"R{self.round}", idle=not attacks)
 
-    def _response_target(self, defender: Fighter, attack: Attack, value: int) -> int:
+    def _response_target(self, defender: TirikeluFighter, attack: Attack, value: int) -> int:
         bonus = plans.seen(self.tables, attack.cost) if attack.response == "dodge" else 0
         return super()._response_target(defender, attack, value) + bonus

@@ -9,26 +9,26 @@ from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tirikelu import plans, policy
 from gorbot.rules.tirikelu.base import BaseTirikelu
 from gorbot.rules.tirikelu.rounds import Step
-from gorbot.rules.tirikelu.state import Bout, PlannedBout
+from gorbot.rules.tirikelu.state import BaseTirikeluGame, TirikeluGame
 from gorbot.rules.tirikelu.tables import TirikeluTables
 
 
-def _planned(state: Bout) -> PlannedBout:
-    assert isinstance(state, PlannedBout)
+def _planned(state: BaseTirikeluGame) -> TirikeluGame:
+    assert isinstance(state, TirikeluGame)
     return state
 
 
 class Tirikelu(BaseTirikelu):
     version = 2
     tables_type = TirikeluTables
-    state_type = PlannedBout
+    state_type = TirikeluGame
     tables: TirikeluTables
 
-    def start(self, setup: Setup, moment: Moment) -> Turn[Bout]:
+    def start(self, setup: Setup, moment: Moment) -> Turn[BaseTirikeluGame]:
         turn = super().start(setup, moment)
-        return Turn(PlannedBout(**dict(turn.state)), turn.beats, turn.why, turn.mark)
+        return Turn(TirikeluGame(**dict(turn.state)), turn.beats, turn.why, turn.mark)
 
-    def awaited(self, state: Bout) -> Sequence[Due]:
+    def awaited(self, state: BaseTirikeluGame) -> Sequence[Due]:
         fighter = plans.asked(state) if contested(state.fighters) else None
         if fighter is None:
             return ()
@@ -48,29 +48,43 @@ class Tirikelu(BaseTirikelu):
             ),
         ]
 
-    def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+    def read(
+        self, state: BaseTirikeluGame, name: str, text: str, names: Names, held: Order | None = None
+    ) -> Reading:
         return plans.read(self.tables, _planned(state), name, text, names)
 
-    def standing_order(self, state: Bout, name: str, text: str, names: Names) -> str:
+    def standing_order(self, state: BaseTirikeluGame, name: str, text: str, names: Names) -> str:
         return plans.standing_order(state, name, text, names)
 
-    def first_legal(self, state: Bout, name: str, labels: Sequence[str], names: Names) -> Reading | None:
+    def first_legal(
+        self, state: BaseTirikeluGame, name: str, labels: Sequence[str], names: Names
+    ) -> Reading | None:
         return next(
             filter(None, (plans.standing_answer(state, name, label, names) for label in labels)), None
         )
 
-    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+    def choose(
+        self, state: BaseTirikeluGame, name: str, history: Sequence[Mapping[str, Order]], dice: Dice
+    ) -> Reading:
         return plans.reading(state, [policy.choose_part(self.tables, state, name, dice)])
 
-    def act(self, state: Bout, name: str, order: Order | None, moment: Moment) -> Turn[Bout]:
+    def act(
+        self, state: BaseTirikeluGame, name: str, order: Order | None, moment: Moment
+    ) -> Turn[BaseTirikeluGame]:
         return Step(self.tables, _planned(state), moment.dice).declare(name, order)
 
     def resolve(
-        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
-    ) -> Turn[Bout]:
+        self,
+        state: BaseTirikeluGame,
+        orders: Mapping[str, Order],
+        lapses: Mapping[str, Lapse],
+        moment: Moment,
+    ) -> Turn[BaseTirikeluGame]:
         return Step(self.tables, _planned(state), moment.dice).resolve()
 
-    def remove(self, state: Bout, name: str, fate: Fate, moment: Moment) -> Turn[Bout]:
+    def remove(
+        self, state: BaseTirikeluGame, name: str, fate: Fate, moment: Moment
+    ) -> Turn[BaseTirikeluGame]:
         state = super().remove(state, name, fate, moment).state
         if state.stage == "ready" or not contested(state.fighters):
             return Turn(state)
@@ -80,7 +94,7 @@ class Tirikelu(BaseTirikelu):
             state = state.but(attack=None, turns=(attacker.name, *state.turns))
         return Step(self.tables, _planned(state), moment.dice).follow_plans()
 
-    def writers(self, state: Bout) -> Sequence[str]:
+    def writers(self, state: BaseTirikeluGame) -> Sequence[str]:
         standing = {fighter.name for fighter in state.standing()}
         rolled = [name for name, _ in state.initiative if name in standing]
         return [*rolled, *sorted(standing.difference(rolled))] if state.initiative else ()

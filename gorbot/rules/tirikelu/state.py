@@ -11,7 +11,7 @@ SIZES = {HALF: "half", FULL: "full"}
 Stage: TypeAlias = Literal["ready", "turn", "response", "exchange"]
 
 
-class Fighter(field.Combatant):
+class TirikeluFighter(field.Combatant):
     sheet: TirikeluSheet
     halves: int = FULL
     deferred: bool = False
@@ -33,7 +33,7 @@ class Attack(field.Changing):
     response_cost: int = 0
 
 
-class Bout(field.Field[Fighter]):
+class BaseTirikeluGame(field.Field[TirikeluFighter]):
     initiative: tuple[tuple[str, tuple[int, ...]], ...] = ()  # this round's rolls, in the order of acting
     turns: tuple[str, ...] = ()  # still to come
     closing: bool = False  # the turns are those of the left-over halves
@@ -47,7 +47,7 @@ class Bout(field.Field[Fighter]):
             return "exchange" if self.attack.response else "response"
         return "turn" if self.initiative else "ready"
 
-    def may_defer(self, fighter: Fighter) -> bool:
+    def may_defer(self, fighter: TirikeluFighter) -> bool:
         if fighter.deferred or self.closing:
             return False
         return any(f.halves and not f.fate and f.name in self.turns[1:] for f in self.fighters)
@@ -65,7 +65,7 @@ class Part(field.Changing):
     target: str | None = None
 
 
-class PlannedBout(Bout):
+class TirikeluGame(BaseTirikeluGame):
     """All of a round is declared, and then all of it is rolled."""
 
     attacks: tuple[Attack, ...] = ()  # declared and answered

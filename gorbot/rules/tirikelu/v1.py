@@ -10,7 +10,7 @@ from gorbot.rules.tabletop.reading import Vocabulary, aim, aimed_label
 from gorbot.rules.tirikelu import orders, policy
 from gorbot.rules.tirikelu.base import BaseTirikelu
 from gorbot.rules.tirikelu.base_rounds import BaseStep
-from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, Bout
+from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, BaseTirikeluGame
 from gorbot.rules.tirikelu.tables import BaseTirikeluTables
 
 
@@ -19,33 +19,45 @@ class TirikeluV1(BaseTirikelu):
 
     version = 1
     tables_type = BaseTirikeluTables
-    state_type = Bout
+    state_type = BaseTirikeluGame
 
-    def awaited(self, state: Bout) -> Sequence[Due]:
+    def awaited(self, state: BaseTirikeluGame) -> Sequence[Due]:
         stage = state.stage
         if stage == "exchange" or (stage == "turn" and not state.turns) or not contested(state.fighters):
             return ()
         fighter = orders.due_fighter(state)
         return (Due(fighter.name, Mode.OPEN, orders.prompt(self.tables, state, fighter), announce=True),)
 
-    def read(self, state: Bout, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
+    def read(
+        self, state: BaseTirikeluGame, name: str, text: str, names: Names, held: Order | None = None
+    ) -> Reading:
         return read(self.tables, state, name, text, names)
 
-    def standing_order(self, state: Bout, name: str, text: str, names: Names) -> str:
+    def standing_order(self, state: BaseTirikeluGame, name: str, text: str, names: Names) -> str:
         return standing_order(state, name, text, names)
 
-    def choose(self, state: Bout, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
+    def choose(
+        self, state: BaseTirikeluGame, name: str, history: Sequence[Mapping[str, Order]], dice: Dice
+    ) -> Reading:
         return choose(self.tables, state, name, dice)
 
-    def act(self, state: Bout, name: str, order: Order | None, moment: Moment) -> Turn[Bout]:
+    def act(
+        self, state: BaseTirikeluGame, name: str, order: Order | None, moment: Moment
+    ) -> Turn[BaseTirikeluGame]:
         return StepV1(self.tables, state, moment.dice).declare(name, order)
 
     def resolve(
-        self, state: Bout, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
-    ) -> Turn[Bout]:
+        self,
+        state: BaseTirikeluGame,
+        orders: Mapping[str, Order],
+        lapses: Mapping[str, Lapse],
+        moment: Moment,
+    ) -> Turn[BaseTirikeluGame]:
         return StepV1(self.tables, state, moment.dice).resolve()
 
-    def remove(self, state: Bout, name: str, fate: Fate, moment: Moment) -> Turn[Bout]:
+    def remove(
+        self, state: BaseTirikeluGame, name: str, fate: Fate, moment: Moment
+    ) -> Turn[BaseTirikeluGame]:
         state = super().remove(state, name, fate, moment).state
         attack = state.attack
         if state.stage in ("ready", "exchange") or not contested(state.fighters):
@@ -61,7 +73,7 @@ class TirikeluV1(BaseTirikelu):
             )
         return StepV1(self.tables, state, moment.dice).move_on(turns, state.exchanges)
 
-    def writers(self, state: Bout) -> Sequence[str]:
+    def writers(self, state: BaseTirikeluGame) -> Sequence[str]:
         return (state.attack.attacker, state.attack.defender) if state.attack else ()
 
     def moves(self) -> Note:
@@ -69,7 +81,7 @@ class TirikeluV1(BaseTirikelu):
 
 
 class StepV1(BaseStep):
-    def declare(self, name: str, order: Order | None) -> Turn[Bout]:
+    def declare(self, name: str, order: Order | None) -> Turn[BaseTirikeluGame]:
         state = self.state
         if state.stage == "ready":
             return self.open()
@@ -105,7 +117,7 @@ class StepV1(BaseStep):
             (*state.turns[1:], name) if action == "defer" else state.turns[1:], state.exchanges
         )
 
-    def resolve(self) -> Turn[Bout]:
+    def resolve(self) -> Turn[BaseTirikeluGame]:
         state = self.state
         if not state.exchanges:
             self._explain_initiative()
@@ -118,7 +130,7 @@ class StepV1(BaseStep):
                 self._exchange(attacker, defender, attack)
         return self.move_on(state.turns, state.exchanges + 1)
 
-    def move_on(self, turns: tuple[str, ...], exchanges: int) -> Turn[Bout]:
+    def move_on(self, turns: tuple[str, ...], exchanges: int) -> Turn[BaseTirikeluGame]:
         """On to the next fighter who can act, then to the left-over halves, then to a new round."""
         state, fighters = self.state, self.fighters
         if contested(fighters.values()):
@@ -138,7 +150,7 @@ class StepV1(BaseStep):
         state = state.but(fighters=tuple(fighters.values()), played=self.round, attack=None, turns=())
         return Turn(state, self.beats, self.why, f"R{self.round}")
 
-    def _then(self, **changes: object) -> Turn[Bout]:
+    def _then(self, **changes: object) -> Turn[BaseTirikeluGame]:
         return Turn(self.state.but(fighters=tuple(self.fighters.values()), **changes), self.beats, self.why)
 
 
@@ -158,7 +170,7 @@ def declaration(text: str, names: Names, asked: Note) -> tuple[str, int | None, 
     return actions[0], (FULL if sizes == ["full"] else HALF) if sizes else None, said.target
 
 
-def read(tables: BaseTirikeluTables, state: Bout, name: str, text: str, names: Names) -> Reading:
+def read(tables: BaseTirikeluTables, state: BaseTirikeluGame, name: str, text: str, names: Names) -> Reading:
     fighter = state.fighter(name)
     asked = orders.prompt(tables, state, fighter)
     action, cost, target = declaration(text, names, asked)
@@ -180,12 +192,12 @@ def read(tables: BaseTirikeluTables, state: Bout, name: str, text: str, names: N
     return reading(state, action, cost, aim(state, name, target, f"{SIZES[cost]} attack"))
 
 
-def reading(state: Bout, action: str, cost: int = 0, target: str | None = None) -> Reading:
+def reading(state: BaseTirikeluGame, action: str, cost: int = 0, target: str | None = None) -> Reading:
     label = f"{SIZES[cost]} {action}" if cost else action
     return Reading({"action": action, "cost": cost, "target": target}, aimed_label(state, label, target))
 
 
-def standing_order(state: Bout, name: str, text: str, names: Names) -> str:
+def standing_order(state: BaseTirikeluGame, name: str, text: str, names: Names) -> str:
     action, cost, target = declaration(text, names, note("tirikelu.prompt.standing"))
     if action not in ("attack", "parry", "dodge"):
         return action
@@ -196,7 +208,7 @@ def standing_order(state: Bout, name: str, text: str, names: Names) -> str:
     ).label
 
 
-def choose(tables: BaseTirikeluTables, state: Bout, name: str, dice: Dice) -> Reading:
+def choose(tables: BaseTirikeluTables, state: BaseTirikeluGame, name: str, dice: Dice) -> Reading:
     fighter = state.fighter(name)
     if state.stage == "ready":
         return reading(state, "ready")
