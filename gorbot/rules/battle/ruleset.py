@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import clip, pick, span, spelt, whole_number, words
 from gorbot.rules.battle.armies import find_units, keep_army, read_army, write_army
@@ -12,8 +13,8 @@ from gorbot.rules.battle.calls import commanders_sides, unit_name
 from gorbot.rules.battle.orders import OrderReader, checked, reading
 from gorbot.rules.battle.rounds import play_round
 from gorbot.rules.battle.tables import Battlefield, BattleTables, Unit
+from gorbot.rules.matrix.base import agree_choices, list_moves
 from gorbot.rules.matrix.reading import MoveReader
-from gorbot.rules.matrix.ruleset import agree_choices, list_moves
 from gorbot.rules.model import (
     Data,
     Declaration,
@@ -35,9 +36,10 @@ from gorbot.rules.model import (
     Turn,
     Verb,
 )
-from gorbot.rules.names import Names
-from gorbot.rules.roles import attacker, told_roles
+from gorbot.rules.names import Names, to_pick_from
+from gorbot.rules.roles import agree_role, attacker, told_roles
 from gorbot.rules.ruleset import Ruleset
+from gorbot.rules.shielding import aims_shielded
 
 MAX_LINKS = 300  # characters
 _CHOICES = {
@@ -50,10 +52,11 @@ _CHOICES = {
 
 class Battle(Ruleset[BattleTables, Battlefield]):
     logic = "battle"
+    version = 2
     tables_type = BattleTables
     state_type = Battlefield
     kinds = ("battle",)
-    terms = (*_CHOICES, "cover", "rout")
+    terms = (*_CHOICES, "cover", "rout", "role")
     kit_terms = ("army", "march")
     npc_term = "army"
     verbs = {"retreat": Verb("fighter", "retreat archers", leaves=True)}
@@ -76,7 +79,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
             agreed["cover"] = cover
         if rout := whole_number("rout", typed.get("rout", "0"), 0, 100):
             agreed["rout"] = rout
-        return agreed
+        return agreed | agree_role(typed)
 
     def enlist(self, terms: Data, declared: Declaration) -> Data:
         kept = next((item for item in declared.belongings if item.kind == "army"), None)
@@ -158,10 +161,24 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         )
         return [Due(name, Mode.SECRET, prompt, announce=not state.played) for name in self.writers(state)]
 
+    def offered_choices(self, state: Battlefield, name: str) -> Sequence[Choice]:
+        """Offer each move to the whole army, or unit by unit if some may not repeat it."""
+        army, targets = state.army(name), to_pick_from(unit.label for unit in state.enemies(name))
+        choices = []
+        for move in self.tables.moves:
+            able = tuple(u.name for u in army if not (self.tables.no_repeat and u.last_move == move.id))
+            if len(able) == len(army):
+                choices.append(Choice(move.name, move.id, targets, able if len(able) > 1 else ()))
+            else:
+                choices += [Choice(f"{unit}: {move.name}", f"{unit} {move.id}", targets) for unit in able]
+        return choices
+
     def read(
         self, state: Battlefield, name: str, text: str, names: Names, held: Order | None = None
     ) -> Reading:
-        return OrderReader(self.tables, self.reader, state, name, names).read(text, held)
+        with aims_shielded(text, names) as (text, shielded):
+            owners = shielded.hide(text, shielded.spellings(), r"^|[\s;,]", r"(?=/|['’]s\s)")
+            return OrderReader(self.tables, self.reader, state, name, shielded).read(owners, held)
 
     def check_order(self, state: Battlefield, name: str, order: Order, held: Order | None) -> Reading:
         return checked(self.tables, state, name, order, held or {})

@@ -1,13 +1,13 @@
 """The state of a Heroic fight. Everyone stands on one line, so between two of them is one distance."""
 
 from gorbot.rules.heroic.sheet import HeroicSheet
-from gorbot.rules.heroic.tables import HeroicTables
+from gorbot.rules.heroic.tables import BaseHeroicTables
 from gorbot.rules.tabletop import field
 
 MELEE = 1  # yards
 
 
-class Fighter(field.Combatant):
+class HeroicFighter(field.Combatant):
     """A fighter or a group. A group's `hp` is its pool."""
 
     sheet: HeroicSheet
@@ -26,16 +26,16 @@ class Fighter(field.Combatant):
     def members(self) -> int:
         return max(0, -(-self.hp // self.sheet.hp)) if self.is_group else 1
 
-    def yards_to(self, other: "Fighter") -> int:
+    def yards_to(self, other: "HeroicFighter") -> int:
         return max(MELEE, abs(self.place - other.place))
 
     def must_retreat(self, round_number: int) -> bool:
         return 0 < self.broken_in == round_number - 1
 
-    def move(self, tables: HeroicTables) -> int:
+    def move(self, tables: BaseHeroicTables) -> int:
         reeling = not self.is_group and tables.is_low(self.hp, self.sheet.hp)
         return self.sheet.move // (1 << (reeling + tables.is_low(self.fp, self.sheet.fp)))
 
 
-class Bout(field.Field[Fighter]):
+class HeroicGame(field.Field[HeroicFighter]):
     opening_distance: int
