@@ -10,6 +10,7 @@ from gorbot.verify.chat.claims import Claims
 from gorbot.verify.chat.comparing import compare
 from gorbot.verify.chat.findings import Comparison, Unclear, listed, round_of, say, where
 from gorbot.verify.chat.shared import WORDS
+from gorbot.verify.chat.terms import as_played
 from gorbot.verify.faults import Unsound
 from gorbot.verify.file import Verdict, verify_file
 from gorbot.verify.links import Opener, Progress, read_seal
@@ -114,7 +115,8 @@ def _answer(claims: Claims, chat: Comparison) -> Answer:
         "what": "scores" if chat.compared["score"] else "seals",
         "me": listed(chat.me),
     }
-    return Answer("Sound", what.format(**values), advice.format(**values), [], more + chat.notes)
+    more = [as_played(claims.fight), *more, *chat.notes]
+    return Answer("Sound", what.format(**values), advice.format(**values), [], more)
 
 
 def answer_to(error: Unsound) -> Answer:

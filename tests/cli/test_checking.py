@@ -81,7 +81,7 @@ def test_a_mismatch_is_shown_side_by_side(scene):
     assert (ran.returncode, ran.stdout.splitlines()[:4]) == (
         1,
         [
-            "NOT SOUND: Round 1, Tarl's move at 08:00 UTC, is not what your log shows.",
+            "NOT SOUND: Round 1: Tarl's move at 08:00 UTC is not what your log shows.",
             "Keep the file and your log. If both are of this fight, send the bot: dispute F1 and your reason.",
             "    Your log (proctor.log, line 1):  cut",
             "    The file:                        thrust",

@@ -1,5 +1,6 @@
 """Honest fights and awkward logs, each with the answer that Python and the check page must both give."""
 
+import json
 import re
 import zipfile
 from contextlib import ExitStack, closing
@@ -15,6 +16,7 @@ from gorbot.transcripts.plain import as_text
 from tests.support.chat_lies import DICE, seen_as, unseen
 from tests.support.chat_logs import BOT, CLIENTS, LoggedScene, saved
 from tests.support.cups import Cup
+from tests.support.forgery import rehash
 from tests.support.ircd import ROOT
 from tests.support.scene import ARENA, START
 from tests.support.slips import slips_and_halts
@@ -71,7 +73,7 @@ def _saved(name, *chats, me=()):
 def real_clients(stage):
     yield _saved("clients", "clients.textual"), SOUND, "Tarl did and saw"
     yield _saved("clients", "clients.irssi-screen"), UNCONFIRMED, "private window"
-    yield _saved("clients", "clients.irssi-screen", me=["Tarl"]), UNCONFIRMED, "Round 1, Tarl's move"
+    yield _saved("clients", "clients.irssi-screen", me=["Tarl"]), UNCONFIRMED, "Round 1: Tarl's move"
     yield _saved("clients", "clients.irssi-screen", me=["nobody"]), SOUND, "5 seals"
     yield _saved("lounge", "lounge.channel", "lounge.private"), UNCONFIRMED, "A /msg may be"
 
@@ -260,7 +262,7 @@ def writing_that_differs(stage):
 @cases
 def an_edited_file(stage):
     file = as_json(fought(stage()).record())
-    told = "Round 2, Marcus's pose at 08:00 UTC, has been changed."
+    told = "Round 2: Marcus's pose at 08:00 UTC has been changed."
     yield Case(file.replace("meets the thrust", "flees the thrust"), {}), UNSOUND, told
     yield (
         Case(file.replace("meets the thrust", "flees the thrust"), {}),
@@ -393,7 +395,7 @@ def nicks_that_change_and_characters(stage):
 def a_partial_log(stage):
     scene = fought(stage())
     middle = next(at for at, line in enumerate(scene.seen) if "[F1 R1] Marcus" in line.text)
-    yield case(scene, scene.logs("Tarl", seen=scene.seen[: middle + 1])), UNCONFIRMED, "Round 2, Tarl's move"
+    yield case(scene, scene.logs("Tarl", seen=scene.seen[: middle + 1])), UNCONFIRMED, "Round 2: Tarl's move"
     yield case(scene, scene.logs("Tarl", seen=scene.seen[middle:])), UNCONFIRMED, "Tarl's acceptance"
     channel = scene.logs("Tarl")["arena.log"]
     yield case(scene, channel), UNCONFIRMED, "does not show which fighter you are"
@@ -480,3 +482,83 @@ def format_1(stage):
                 lines.append(line + seal * (not sealed and "reveal:" not in line))
             seal = sealed[0] if sealed else seal
         yield from [(case(texts[f"{name}.json"], "\n".join(lines)), SOUND, "scores")] * bool(lines)
+
+
+@cases
+def a_refused_acceptance_whose_retry_is_lost(stage):
+    for terms, refused, retry in (
+        ("rules=anorak-c", "sheet=ogre by the Home Stone", "by the Home Stone sheet=ogre"),
+        ("", "as=lihgt ridr of doom", "as=light rider"),
+    ):
+        (scene := stage()).say("Marcus", f"!duel Tarl {terms}")
+        scene.say("Tarl", f"!accept {refused}")
+        start = len(scene.seen) - 1
+        scene.say("Tarl", f"!accept {retry}")
+        scene.say("Tarl", "!yield")
+        yield case(scene, None, "Tarl"), SOUND, ""
+        del scene.seen[start : start + 2]
+        yield case(scene, None, "Tarl"), UNCONFIRMED, "Tarl's acceptance"
+
+
+@cases
+def commands_that_the_bot_does_not_take_or_keep(stage):
+    (scene := stage()).say("Op", "!set prefix=.")
+    scene.say("Marcus", ".duel Tarl poses=off")
+    scene.say("Tarl", ".accept")
+    scene.say("Tarl", "!yield")
+    scene.round(Marcus="cut", Tarl="cut")
+    scene.say("Tarl", ".yield")
+    yield from ((case(scene, scene.logs(name)), SOUND, "") for name in ("Marcus", "Tarl"))
+    (scene := stage()).duel("poses=off to=1", command="brawl")
+    for text in ("!score", "!join Tarl", "!yield?", "Proctor: score"):
+        scene.say("Vika", text)
+    for text in ("!adjourn", "!score", "!resume"):
+        scene.say("Marcus", text), scene.say("Tarl", text), scene.say("Vika", text)
+    scene.round(Marcus="cut at Tarl", Tarl="thrust at Marcus", Vika="cut at Marcus")
+    scene.say("Tarl", "!why")
+    scene.msg("Tarl", "!score")
+    scene.say("Op", "!void F1 enough")
+    for client in ("weechat", "pasted"):
+        yield from ((case(scene, scene.logs(name, client)), SOUND, "") for name in ("Marcus", "Tarl"))
+
+
+@cases
+def the_terms_in_plain_words(stage):
+    (scene := stage()).duel("stakes=honour to=first blood clock=90s as=guard mount=tarn", "as=heavy rider")
+    scene.say("Tarl", "!yield")
+    told = "gor rules, for honor, with a clock of 1m30s, to first blood. Marcus fought as light, on a tarn"
+    yield case(scene, None, "Tarl"), SOUND, told
+    yield case(scene, {}), SOUND, told
+
+
+@cases
+def a_log_with_no_private_window(stage):
+    (scene := stage()).duel("poses=off clock=20s to=1")
+    scene.msg("Marcus", "cut")
+    scene.wait("30s")
+    channel = scene.logs("Tarl", "irssi")["arena.log"]
+    yield case(scene, channel), UNCONFIRMED, "If you sent the bot anything in private"
+    yield case(scene, channel, "Tarl"), SOUND, ""
+    stacked = re.sub(r"(?m)^(\S+) <.(\w+)> ", r"\2\n\1\n", channel)
+    yield case(scene, stacked, "Tarl"), SOUND, "Tarl as you: 1 line of yours"
+
+
+@cases
+def lines_that_never_reached_the_bot_whole(stage):
+    (scene := stage()).duel(command="brawl")
+    scene.note(ARENA, "Vika", "!join Marcus")
+    scene.round(Marcus="parry", Tarl="cut")
+    scene.say("Tarl", "!yield")
+    yield case(scene, scene.logs("Vika"), "Vika"), UNCONFIRMED, "a line of Vika's that the file lacks"
+    logs = edited(scene.logs("Tarl"), "Tarl\tcut", "Tarl\tcut and flee")
+    yield case(scene, logs), UNCONFIRMED, "cut and flee\nThe file: cut"
+
+
+@cases
+def words_that_are_sealed_where_there_are_none(stage):
+    (scene := stage()).duel()
+    scene.say("Tarl", "!yield")
+    document = json.loads(as_json(scene.record()))
+    accepted = next(one for one in document["entries"] if one["event"]["kind"] == "accepted")
+    accepted["words"] = [[["said"], "0" * 32]]
+    yield Case(json.dumps(rehash(document)), {}), UNSOUND, "makes no sense there"

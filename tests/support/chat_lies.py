@@ -393,7 +393,7 @@ def cuts_a_move_short_under_a_true_receipt(scene):
     seen_as(scene, "locked: cut to head", "locked: cut to head and flee")
 
 
-@lie(UNCONFIRMED, "which has another line there")
+@lie(UNCONFIRMED, "is not the line that your log has there")
 def adds_to_a_pose(scene):
     scene.duel("")
     scene.round(Marcus="parry", Tarl="cut")

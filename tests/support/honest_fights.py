@@ -57,6 +57,8 @@ def honest_fight(contest, seed):
         terms = "" if contest == "naval" else chance.choice(["", "poses=off", "clock=2m"])
         rules = "brawl Tarl" if contest == "brawl" else f"{command} Tarl rules={contest}"
         _say(scene, "Marcus", f"!{rules} {own} {terms}")
+        if seed % 2:
+            _say(scene, "Tarl", "!accept sheet=a mistake")
         _say(
             scene,
             "Tarl",
@@ -84,7 +86,15 @@ def honest_fight(contest, seed):
             elif event < 0.5:
                 _say(
                     scene,
-                    *chance.choice([("Op", "!adjust Tarl +1 rest"), ("Vika", "!score"), ("Tarl", ">help")]),
+                    *chance.choice(
+                        [
+                            ("Op", "!adjust Tarl +1 rest"),
+                            ("Vika", "!score"),
+                            ("Tarl", ">help"),
+                            ("Marcus", "!score"),
+                            ("Tarl", "!yield?"),
+                        ]
+                    ),
                 )
             elif event < 0.55:
                 scene.restart(away=30_000)

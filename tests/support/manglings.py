@@ -38,8 +38,9 @@ def wrapped(text, random):
 
 
 def trimmed(text, random):
-    """Either end is cut off, anywhere, and perhaps a stretch is missing from the middle."""
-    rows = text.splitlines(keepends=True)
+    """Either end is cut off, anywhere, and perhaps a stretch or rows here and there are missing."""
+    kept = random.choice([1, 1, 0.7])
+    rows = [row for row in text.splitlines(keepends=True) if kept == 1 or random.random() < kept]
     if random.random() < 0.5:
         start = random.randint(0, len(rows))
         del rows[start : start + random.randint(1, 6)]

@@ -118,7 +118,7 @@ def hears_another_move_than_was_typed(scene):
     seen_as(scene, "thrust", "cut", "Tarl")
 
 
-@lie(UNSOUND, "Round 2, Tarl's move")
+@lie(UNSOUND, "Round 2: Tarl's move")
 def swaps_the_last_move_and_holds_back_its_receipt(scene):
     one_round(scene)
     dropped(scene, "parry")
@@ -126,7 +126,7 @@ def swaps_the_last_move_and_holds_back_its_receipt(scene):
     scene.msg("Marcus", "cut")
 
 
-@lie(UNSOUND, "Round 1, Tarl's move")
+@lie(UNSOUND, "Round 1: Tarl's move")
 def swaps_a_move_and_sends_no_receipt_at_all(scene):
     scene.duel()
     dropped(scene, "parry")
@@ -134,7 +134,7 @@ def swaps_a_move_and_sends_no_receipt_at_all(scene):
     scene.msg("Marcus", "cut")
 
 
-@lie(UNCONFIRMED, "another line there")
+@lie(UNCONFIRMED, "is not the line that your log has there")
 def swaps_a_move_and_records_that_the_bot_was_away(scene):
     one_round(scene)
     dropped(scene, "parry")
@@ -159,7 +159,7 @@ def sends_an_army_round_the_other_flank(scene):
     seen_as(scene, "left at", "right at", "Tarl")
 
 
-@lie(UNCONFIRMED, "Round 2, Tarl's move")
+@lie(UNCONFIRMED, "Round 2: Tarl's move")
 def moves_for_a_player(scene):
     one_round(scene)
     unseen(scene, "Tarl", "thrust", None)
@@ -167,14 +167,14 @@ def moves_for_a_player(scene):
     scene.round(Marcus="cut", Tarl="cut")
 
 
-@lie(UNCONFIRMED, "Round 2, Tarl's move")
+@lie(UNCONFIRMED, "Round 2: Tarl's move")
 def plays_the_move_of_the_round_before_and_gives_a_receipt(scene):
     one_round(scene)
     forged(scene, "Tarl", "cut", None)
     scene.msg("Marcus", "parry")
 
 
-@lie(UNCONFIRMED, "Round 1, Tarl's move")
+@lie(UNCONFIRMED, "Round 1: Tarl's move")
 def plays_a_move_from_an_earlier_fight(scene):
     one_round(scene)
     scene.say("Marcus", "!yield")

@@ -32,7 +32,7 @@ def changes_an_open_order(scene):
     seen_as(scene, "half attack", "full attack", "Tarl")
 
 
-@lie(UNCONFIRMED, "Round 2, Tarl's move", "%M")
+@lie(UNCONFIRMED, "Round 2: Tarl's move", "%M")
 def keeps_a_repeated_move_for_the_next_round(scene):
     scene.duel()
     scene.msg("Tarl", "cut")
@@ -131,7 +131,7 @@ def adds_a_line_to_the_enemys_post(scene):
     post(scene, "Tarl", "(1) [row 10]")
 
 
-@lie(UNSOUND, "light cavalry")
+@lie(UNCONFIRMED, "light cavalry")
 def gives_a_player_another_army(scene):
     scene.duel('poses=off army="archers"', 'army="archers"', "battle")
     seen_as(scene, "archers", "light cavalry", "Tarl")

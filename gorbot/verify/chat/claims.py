@@ -1,7 +1,9 @@
 """What a transcript claims was said: by the bot, and by each player."""
 
 import json
+import re
 from collections import defaultdict
+from math import inf
 from typing import Any, NamedTuple
 
 from gorbot.base.text import squash, words
@@ -13,7 +15,7 @@ from gorbot.journal.chain import timestamp
 from gorbot.journal.withholding import WITHHELD
 from gorbot.parsing.calls import for_journal
 from gorbot.verify.chat.findings import round_of, say, where
-from gorbot.verify.chat.shared import ACTS
+from gorbot.verify.chat.shared import ACTS, FIND
 from gorbot.wording.catalogue import standard
 from gorbot.wording.telling import outcome
 
@@ -23,6 +25,11 @@ TYPED = ("pose", "post", "order", "move", "accept", "luck", "said", "try")
 def key(text: str) -> str:
     """Give what is left of a person's line whichever client, encoding or journal it has been through."""
     return squash(for_journal(text.removeprefix("/me ")))
+
+
+def compact(text: str) -> str:
+    """Give what is left of a line however it is wrapped, spaced or decorated."""
+    return re.sub('["“”]+', '"', FIND.loose.sub("", text.lower()))
 
 
 class Line(NamedTuple):
@@ -62,7 +69,12 @@ class Claims:
         self.lines: dict[str, list[Line]] = defaultdict(list)  # by mark, in small letters
         self.acts: list[Act] = []
         self.names: dict[str, None] = {}  # the people who fought or wrote, in order
-        self.classes: set[str] = set()  # that a fighter may choose
+        self.proctors: dict[str, None] = {}  # those who opened it or ruled
+        self.entered: dict[str, int] = {}  # by fighter, the entry that has what they brought
+        self.unlogged: dict[str, list[list[float]]] = defaultdict(
+            list
+        )  # spans of entries, by name or for all
+        self.things: dict[str, str] = {}  # that a fighter may bring, by each spelling, all compact
         self.move_words: set[str] = set()
         self.whole = False  # whether the private entries are there
         self.first_roll = self.disputed = self._stood = 0
@@ -81,7 +93,7 @@ class Claims:
         told = (get("said"), get("call"), get("prompt"), kind == "reminded" and get("text"))
         self.announced.update(key(text)[:20] for text in told if text)
         self.disputed = n if kind == "disputed" else self.disputed
-        self.classes.update(get("tables", {}).get("classes", ()))
+        self._add_entrants(n, event)
         moves = get("tables", {}).get("moves", ()) if fight.rules.logic == "matrix" else ()
         spelt = [word for move in moves for word in (move["id"], move["name"], *move.get("also", ()))]
         typed = get("text", "") if kind == "locked" or get("part") == "order" else ""
@@ -91,6 +103,21 @@ class Claims:
         if get("mark") or kind == "ended":
             self._last = get("mark", "over"), n
         self._previous = {"kind": kind, "ruling": get("ruling")}
+
+    def _add_entrants(self, n: int, event: dict[str, Any]) -> None:
+        kind, get = event["kind"], event.get
+        for player in get("players", [get("player")]):
+            self.entered |= {player["name"]: n} if player and player.get("kit") else {}
+        for table in ("classes", "mounts", "sheets", "units", "ships"):
+            for name, thing in sorted(get("tables", {}).get(table, {}).items()):
+                also = thing.get("also", ()) if isinstance(thing, dict) else ()
+                spelt = dict.fromkeys(map(compact, also), compact(name))
+                self.things = spelt | self.things | {compact(name): compact(name)}
+        if get("how") == "adjourned" or (kind == "seen" and not get("present")) or kind == "upgraded":
+            self.unlogged[get("name", "")].append([0, n] if kind == "upgraded" else [n, inf])
+        elif kind in ("resumed", "seen"):
+            for span in self.unlogged[get("name", "")]:
+                span[1] = min(span[1], n)
 
     def _add_lines(self, entry: Entry, event: dict[str, Any]) -> None:
         fight, published, n, kind, get = self.fight, self.fight.published, entry.n, event["kind"], event.get
@@ -122,9 +149,10 @@ class Claims:
     def _add_acts(self, entry: Entry, event: dict[str, Any]) -> None:
         fight, (mark, since), sorts = self.fight, self._last, set[str]()
         known = {**event, "previous": self._previous, "contest": fight.kind, "players": list(fight.players)}
-        kept = {one: event.get(one) or "" for one in ("kind", "label", "action", "revealed")}
-        kit = (event.get("player") or event.get("players", [{}])[0]).get("kit") or {}
-        kept |= {"format": fight.format, "publish": fight.publish, "class": kit.get("class", "")}
+        kept = {
+            one: event.get(one) or "" for one in ("kind", "label", "action", "revealed", "said", "detail")
+        }
+        kept |= {"format": fight.format, "publish": fight.publish}
 
         def value(path: str) -> Any:
             first, _, second = path.partition(".")
@@ -151,9 +179,10 @@ class Claims:
                     where(mark, name, rule.get("noun", event["kind"]), timestamp(entry.at)),
                 )
                 text = value(rule["verb"]) if "verb" in rule else text
-                is_a_person = (
-                    name in self.names and name in fight.players if sort in ("command", "accept") else True
-                )
+                is_a_proctor = sort == "ruling" or (event["kind"] == "opened" and name not in fight.players)
+                self.proctors |= {name: None} if is_a_proctor else {}
+                is_a_fighter = name in self.names and name in fight.players
+                is_a_person = is_a_proctor or is_a_fighter or sort not in ("command", "accept")
                 if is_a_person and (text or sort == "deaf"):
                     named = round_of(mark, 1) if sort == "late" else named
                     self.acts.append(

@@ -13,7 +13,8 @@ from gorbot.verify.chat.people import View, compare_acts, is_a_move
 from gorbot.verify.chat.places import name_nicks, place, read_command
 from gorbot.verify.chat.shared import FIND
 from gorbot.verify.chat.tags import Tagged, stem
-from gorbot.verify.chat.unheard import look_for_surrender, look_for_unheard
+from gorbot.verify.chat.terms import compare_terms
+from gorbot.verify.chat.unheard import look_for_commands, look_for_unheard
 
 NOBODY = "nobody"  # what an onlooker gives as their name
 MAX_TAGGED, MAX_SAID, MORE_EACH = 2000, 20_000, 10  # lines about the fight, and so many more for each entry
@@ -118,10 +119,12 @@ def _compare(
     result.nicks = [one.nick for one in theirs if one.name in result.me and one.sure and not one.to]
     mine = result.me or [name for name in claims.names if name in fight.players and not me]
     compare_acts(view, mine)
+    compare_terms(view)
     for name in mine if claims.whole else ():
         look_for_unheard(view, name)
-    for name in (name for name in fight.players if name not in mine):
-        look_for_surrender(view, name)
+    for name in dict.fromkeys([*mine, *fight.players]):
+        if claims.whole or name not in mine:
+            look_for_commands(view, name, name in mine)
     if not result.me and (unplaced := [one for one in result.doubts if one.key in ("no_move", "no_act")]):
         result.doubts = [one for one in result.doubts if one not in unplaced]
         result.find("whose", 0)
@@ -149,12 +152,18 @@ def _who(
     moving = {one for one, then in pairwise(heard) if then in receipts and is_a_move(claims, one.text)}
     votes = Counter(one.who for one in people if not one.to and (one in moving or one.file in private))
     top = max(votes, key=lambda nick: (nick in names, votes[nick]), default="")
-    name = names[top][0] if top in names else None
+    name = names[top][0] if top in names and names[top][0] in claims.names else None
     own = [nick for nick in votes if stem(nick).startswith(stem(top)) or names.get(nick, [""])[0] == name]
     result.me += [name] if name and not me else []
+    # Whoever asked to join is not in the file, if each who is in it has a nick already.
+    asked = [one.nick for one in people if FIND.joining.match("".join(read_command(one, "", ())[:1]))]
+    strangers = [
+        nick.lstrip("~&@%+") for nick in asked if {*claims.names} <= {one for one, _ in names.values()}
+    ]
     for given in (given for given in me if given.lower() != NOBODY):
         exact = [name for same in (str.lower, squash) for name in claims.names if same(name) == same(given)]
-        if not (name := exact[0] if exact else names.get(given.lower(), [""])[0]):
+        name = exact[0] if exact else names.get(given.lower(), [""])[0]
+        if not (name := name or given * (given.lower() in map(str.lower, strangers))):
             raise Unclear(say("which_player", names=listed(claims.names)), "me")
         names[given.lower()] = (name, True)
         result.me += [name] * (name not in result.me)

@@ -74,7 +74,7 @@ class Comparison:
         )
         labels = say("yours") + (f" ({line.file}, line {line.number})" if line else ""), say("theirs")
         sides = list(zip(labels, (seen or say("nothing"), recorded or say("nothing")), strict=True))
-        words = what.format(**values), WORDS["advice"][advice].format(fight=self.fight)
+        words = what.format(**values), WORDS["advice"][advice].format(fight=self.fight, **values)
         found = self.mismatches if advice in ("dispute", "damaged") else self.doubts
         found.append(Finding(key, *words, n, seen, recorded, sides * bool(seen or recorded)))
 

@@ -39,7 +39,9 @@ class Message:
     stretch: int = 0  # in which the landmarks never step back
     in_channel: bool = False  # it may have been
     in_private: bool = False  # likewise
+    is_public: bool = False  # it surely was in the channel
     answered: bool = False  # by the bot, with what may be a refusal
+    by_bot: bool = False
     name: str = ""  # its writer's in the fight
     sure: bool = False  # that its nick is that name's
     command: Sequence[str] = ()  # its words, if the bot would take it for one
@@ -98,7 +100,7 @@ def read_chat(file: str, text: str, near: int) -> Iterator[Message]:
 
 def _rows(text: str) -> list[tuple[int, str]]:
     """Give the rows that have any text, without colours or side columns, and with any time in front."""
-    if any(one[8].startswith("[F") for one in FIND.stacked.finditer(text)):
+    if any("[F" in one[8] and not FIND.marked.match(one[8]) for one in FIND.stacked.finditer(text)):
         text = FIND.stacked.sub(r"\1\n\n\3 <\2> \8", text)
     plain = (FIND.blanks.sub(" ", FIND.codes.sub("", raw[:MAX_ROW])) for raw in re.split(r"\r+\n?|\n", text))
     rows = [

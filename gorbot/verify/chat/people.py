@@ -10,14 +10,14 @@ from gorbot.base.text import words
 from gorbot.fights.asides import without_asides
 from gorbot.fights.dice import dice_text, luck_text
 from gorbot.parsing.calls import for_journal
-from gorbot.verify.chat.claims import TYPED, Act, Claims, key
+from gorbot.verify.chat.claims import TYPED, Act, Claims, compact, key
 from gorbot.verify.chat.findings import Comparison, say
 from gorbot.verify.chat.messages import Message
 from gorbot.verify.chat.shared import FIND
-from gorbot.verify.chat.tags import compact, stem, stream
-from gorbot.wording.telling import terms_of
+from gorbot.verify.chat.tags import stem, stream
 
 MAY_BE_CUT = 300  # bytes; a client or a server may cut a longer line where the log does not show it
+MAY_BE_SPLIT = 90  # characters; a longer line may go on in the next
 MOST_PIECES = 20  # into which one line is split
 NEAR = 60  # characters before the words for the dice, in which the bot says whose they are
 LAST_WORDS = 240  # seconds after the end, in which an action is surely kept
@@ -37,8 +37,8 @@ class View:
         self.said: dict[str, list[Message]] = defaultdict(
             list
         )  # by name; with none, the bot's and onlookers'
-        self.lines: dict[int, Message] = {}  # by entry, where an act was found
-        self.keys = cache(_keys)
+        self.lines: dict[tuple[int, str], Message] = {}  # by entry and name, where an act was found
+        self.keys, self.visible = cache(_keys), cache(_visible)
         self.told = cache(lambda n: stream([one for one in self.said[""] if one.fits(n)]))
 
     def landmark(self, n: float) -> Message | None:
@@ -49,6 +49,11 @@ class View:
 
     def feeds_dice(self, act: Act) -> bool:
         return act.sort in ("accept", "luck") and self.claims.fight.rules.rolls_dice
+
+    def is_copy(self, one: Message, act: Act) -> bool:
+        """Say whether the file has this line word for word. A question mark unmakes a command."""
+        (kept,), seen = self.visible(act.text), self.visible(*one.rows)
+        return kept in seen or (len(one.text) > MAY_BE_SPLIT and kept.startswith(seen[-1]))
 
     def is_recorded(self, one: Message, besides: int = 0) -> bool:
         """Say whether the file has this line at about its place, or a line that it may be a piece of."""
@@ -73,7 +78,7 @@ def is_a_move(claims: Claims, text: str) -> bool:
 def compare_acts(view: View, mine: Collection[str]) -> None:
     """Demand every act of those who are `mine`, and whatever the channel must have seen."""
     acts, reached = view.claims.acts, dict[tuple[str, int], int]()
-    typed = [act for act in acts if act.key and act.sort in (*TYPED[:-2], "command")]
+    typed = [act for act in acts if act.key and act.sort in (*TYPED[:-2], "command", "ruling")]
     missing = [
         act for act in typed if (act.sort != "move" or act.name in mine) and not _take(view, act, reached)
     ]
@@ -97,9 +102,7 @@ def _take(view: View, act: Act, reached: dict[tuple[str, int], int]) -> bool:
         if pieces := pieces[: _count_pieces(view, act, pieces)]:
             for piece in pieces:
                 piece.used = True
-            view.lines[act.n] = one
-            if act.event["kind"] in ("opened", "accepted", "joined") and not act.event["about"]:
-                _compare_terms(view, act, one)
+            view.lines[act.n, act.name] = one
             reached |= {} if is_a_pose or act.n == 1 else {(act.name, one.stretch): one.number}
             view.result.compared.update(["line of yours"] * (act.name in view.result.me))
             view.result.compared.update(["dice contribution"] * view.feeds_dice(act))
@@ -107,25 +110,11 @@ def _take(view: View, act: Act, reached: dict[tuple[str, int], int]) -> bool:
     return False
 
 
-def _compare_terms(view: View, act: Act, one: Message) -> None:
-    """Hold the line that brought someone into the fight against the file's copy of it, and the terms that they got."""
-    claims, own = view.claims, act.event["class"]
-    granted = [*terms_of(claims.fight), *[f"as={own}"] * bool(own)]
-    asked = FIND.term.finditer(without_asides(one.rows[0]).lower())
-    terms = [term[0] for term in asked if not term[1] or (term[1] in claims.classes and term[1] not in own)]
-    early = (a for a in claims.acts if act.n == 1 and a.n < 4 and (a.name, a.sort) == (act.name, "said"))
-    copy = next((a for a in early if set(words(a.text)[:2]) & set(act.text.split())), None)
-    if copy and not any(copy.key in view.keys(*other.rows) for other in view.said[act.name] if other.fits(1)):
-        view.result.find("differs_unsure", act.n, one, copy.text, where=act.where)
-    elif any(term not in granted for term in terms):
-        view.result.find("terms", act.n, one, " ".join(granted), where=act.where)
-
-
 def _count_pieces(view: View, act: Act, said: Sequence[Message]) -> int:
     """Count the messages from the first of these on that make up the act's line, if they do."""
     for count in range(1, len(said) + 1):
         rows = [row for one in said[:count] for row in one.rows]
-        if act.sort == "command":
+        if act.sort in ("command", "ruling"):
             return _is_the_command(view, act, said[0].command)
         if act.sort in ("accept", "luck"):
             found, goes_on = _reads_as(view, act, said[0], rows), count < 3 and bool(said[0].command)
@@ -147,11 +136,13 @@ def _count_pieces(view: View, act: Act, said: Sequence[Message]) -> int:
 
 
 def _is_the_command(view: View, act: Act, said: Sequence[str]) -> bool:
-    """Say whether these words give the command, about the same person."""
+    """Say whether these words give the command, about the same person and by as much."""
     about = act.event["about"]
     nicks = [stem(nick) for nick in (about, *(one.nick for one in view.said[about]))] if about else []
     names_them = len(nicks) < 2 or any(nick.startswith(stem("".join(said[1:])) or "?") for nick in nicks)
-    return "".join(said[:1]) in act.text.split() and names_them
+    amounts = {word for word in said if word.isascii() and word.isdigit()} if act.text == "adjust" else set()
+    as_much = not amounts or bool(amounts & set(words(act.event["detail"])))
+    return bool(said) and (act.text == "*" or said[0] in act.text.split()) and names_them and as_much
 
 
 def _reads_as(view: View, act: Act, one: Message, rows: Sequence[str]) -> bool:
@@ -171,6 +162,9 @@ def _reads_as(view: View, act: Act, one: Message, rows: Sequence[str]) -> bool:
 
 def _judge(view: View, act: Act, is_mine: bool) -> bool:
     """Report a missing act, unless it decides nothing or is another's to confirm. Say if it was dealt with."""
+    if act.sort == "ruling":
+        view.result.find("no_ruling", act.n, None, act.event["said"], where=act.where, name=act.name)
+        return True
     is_stated = view.feeds_dice(act) and _is_stated(view, act)
     if is_stated and not is_mine:
         view.result.compared["dice contribution"] += 1
@@ -206,9 +200,11 @@ def _stands_in(view: View, act: Act, one: Message) -> bool:
         return False
     if act.sort in ("accept", "luck"):
         verbs = ("luck",) if act.sort == "luck" else ("decline", "refuse", "accept")
-        return one.surrounds(act.n) and "".join(one.command[:1]) in verbs
+        was_refused = act.sort == "accept" and one.answered and one.is_public
+        return one.surrounds(act.n) and "".join(one.command[:1]) in verbs and not was_refused
     if act.sort in ("move", "order"):
         is_like = is_a_move(view.claims, one.text) or (act.sort == "order" and _is_like(act.text, one.text))
+        is_like |= one.text.lower().startswith(act.text.lower() + " ")
         is_like &= not one.action and (one.in_private or act.sort == "order")
     else:
         is_like = one.action or _is_like(act.text, one.text) or (act.sort == "post" and "[" in one.text)
@@ -233,6 +229,8 @@ def _contradicts(view: View, act: Act, one: Message, is_stated: bool) -> bool:
     if act.sort in ("accept", "luck"):
         if one.command[0] in ("decline", "refuse"):  # but it may have been for another fight
             return not one.answered and not re.search(rf"[(\[](?!{view.id}\D)f\d", view.told(act.n))
+        if act.sort == "accept" and (not view.alone or FIND.may_be_refused.search(f"{one.text} {act.text}")):
+            return False  # the log may lack both the refusal and the next try
         return (is_stated or not one.answered) and not (seen in act.key and len(one.text) > 30)
     misplaced = any(act.key in view.keys(*other.rows) for other in view.said[act.name] if not other.used)
     if not claims.whole or misplaced or act.key in seen or seen in act.key or "((" in one.text:
@@ -251,6 +249,11 @@ def _keys(*rows: str) -> list[str]:
     """Give a message whole and without asides, and then less its last rows, which may be no part of it."""
     texts = [" ".join(rows[:count]) for count in range(len(rows), 0, -1)]
     return [key(one) for text in texts for one in (text, without_asides(text))]
+
+
+def _visible(*rows: str) -> list[str]:
+    """Give a message as far as each of its rows, less all that wrapping or an encoding may change."""
+    return [FIND.invisible.sub("", for_journal(" ".join(rows[: at + 1]))) for at in range(len(rows))]
 
 
 def _orders(text: str) -> str:

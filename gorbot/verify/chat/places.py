@@ -41,17 +41,19 @@ def place(
     sealed = {one.stretch for one in ours if ours[one].seal}
     receipts = {one.stretch for one in ours if ours[one].is_receipt}
     merged, answer = len({one.file for one in messages}) == 1 and receipts <= sealed, None
+    opened = {one.stretch for one in messages if one.after == 1}
     for one in reversed(messages):
-        one.in_channel = one.stretch in sealed
+        one.in_channel, one.by_bot = one.stretch in sealed, stem(one.nick) in bot and not one.to
         one.in_private = (
             merged or one.stretch in receipts or not (one.in_channel and one.surrounds(one.after + 1))
         )
+        one.is_public = one.stretch in opened and not one.in_private
         if answer and answer.file == one.file and answer not in ours:
             is_private = one.in_private and not (one.in_channel and one.text[0] == "!")
-            one.answered = is_private or answer in tags or answer.text.lower().startswith(one.who + ":")
-        if one in ours or (
-            stem(one.nick) in bot and not one.to and key(one.text)[:20] not in claims.announced
-        ):
+            is_named = answer.text.lower().partition(": ")[0].strip("[]") == one.who
+            one.answered = is_private or answer in tags or is_named
+            one.is_public |= is_named and one.in_channel
+        if one in ours or (one.by_bot and key(one.text)[:20] not in claims.announced):
             answer = one
         elif answer not in ours and FIND.afterwards.match(one.text):
             answer = None
@@ -100,7 +102,9 @@ def name_nicks(
     during = (one for one in said if (its := rows[one.file]) and its[0] - 9 < one.number < its[-1])
     votes = Counter((one.who, *wrote) for one in during if len(wrote := writers[key(one.text)]) == 1)
     nicks, names = dict.fromkeys(one.who for one in said), dict[str, tuple[str, bool]]()
-    exact = [(nick, name) for name in claims.names if (nick := name.lower().strip("[]")) in nicks]
+    exact = [
+        (nick, name) for name in claims.names | claims.proctors if (nick := name.lower().strip("[]")) in nicks
+    ]
     alike = [
         (nick, name) for name in claims.names for nick in nicks if stem(nick).startswith(stem(name) or "?")
     ]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from gorbot.base.text import squash
-from gorbot.verify.chat.claims import Claims, Line
+from gorbot.verify.chat.claims import Claims, Line, compact
 from gorbot.verify.chat.findings import Comparison, Unclear, listed, round_of, say
 from gorbot.verify.chat.messages import Message
 from gorbot.verify.chat.shared import FIND
@@ -17,11 +17,6 @@ from gorbot.wording.telling import terms_of
 NEVER_SPLIT = 200  # bytes; the bot sends a shorter line whole
 LONGEST = 2000  # characters after a tag
 CHALLENGE = "challenge"  # stands for a mark on the line that opens a fight
-
-
-def compact(text: str) -> str:
-    """Give what is left of a line however it is wrapped, spaced or decorated."""
-    return re.sub('["“”]+', '"', FIND.loose.sub("", text.lower()))
 
 
 @lru_cache(maxsize=4096)

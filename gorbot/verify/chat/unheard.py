@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import inf
 
 from gorbot.base.text import clip, span, words
-from gorbot.verify.chat.claims import Act, key
+from gorbot.verify.chat.claims import TYPED, Act, compact, key
 from gorbot.verify.chat.findings import say
 from gorbot.verify.chat.messages import DAY, Message
 from gorbot.verify.chat.people import View, is_a_move
@@ -31,16 +31,18 @@ def look_for_unheard(view: View, name: str) -> None:
     for before, act, after in zip([None, *turns], turns, [*turns[1:], None], strict=False):
         if act.sort == "late":
             _question_lapse(view, before, act, after, said, lost)
-        elif act.sort == "move" and act.n in view.lines and not view.landmark(act.n):  # it got no receipt
-            earlier = before and view.lines.get(before.n)
+        elif (
+            act.sort == "move" and (line := view.lines.get((act.n, name))) and not view.landmark(act.n)
+        ):  # it got no receipt
+            earlier = before and view.lines.get((before.n, name))
             recorded = claims.times[act.n] - claims.times[before.n] if before else 0
             if after and after.sort == "try" and after.since == act.since and after.key != act.key:
                 result.find("differs_unsure", act.n, None, act.text, seen=after.text, where=act.where)
-            elif earlier and _too_soon(earlier, view.lines[act.n], recorded) is not None:
+            elif earlier and _too_soon(earlier, line, recorded) is not None:
                 result.find("no_move", act.n, None, act.text, where=act.where)
     counted = {*(one.text for one in said if one.used), *view.anothers.values()}
     for one in said:
-        if one.text not in counted and one.low < view.end and _is_dropped(view, one, one in lost):
+        if one.text not in counted and one in lost and _is_a_lost_move(view, one):
             result.find("dropped", one.after, one, name=name)
     during = [one for one in lost if one.surrounds(one.after + 1) and 1 < one.after < view.end]
     written = "".join(act.key for act in claims.acts if act.name == name)
@@ -49,16 +51,57 @@ def look_for_unheard(view: View, name: str) -> None:
         result.notes.append(say("left_out", name=name, text=clip(one.text)))
 
 
-def look_for_surrender(view: View, name: str) -> None:
-    """Report another fighter's yield that the bot neither took nor refused."""
-    said = view.said[name]
-    for one in said if not any(one.used and _gives_up(one) for one in said) else ():
-        if one.sure and _gives_up(one) and one.low < view.end and _is_dropped(view, one, True):
-            view.result.find("dropped", one.after, one, name=name)
+def look_for_commands(view: View, name: str, is_mine: bool) -> None:
+    """Report each command that the file should have word for word and lacks, or that decides and came to nothing."""
+    claims, said = view.claims, [one for one in view.said[name] if one.sure]
+    entering = [one for (n, _), one in view.lines.items() if n == 1 or n in claims.entered.values()]
+    marks = {*map(_mark, entering)} - {""} or {"!"}  # the channel's prefix is whichever worked
+    counted = {tuple(one.command) for one in said if one.used or one.twin in view.anothers}
+    firsts = {(one.text, one.time): one for one in reversed(said)}  # a bouncer may play a line again
+    acts = [act for act in claims.acts if act.name == name]
+    spare = [a for a in acts if a.sort == "said" and not any(view.is_copy(one, a) for one in said)]
+    for one in (one for one in said if one.command and one.low < view.end):
+        near = [act for act in acts if act.sort in TYPED and (one.fits(act.n) or act.n == one.before)]
+        is_kept = any(
+            view.is_copy(one, a) if a.sort == "said" else a.key in key(one.text) for a in near if a.key
+        )
+        is_marked = _mark(one) in marks or not (_mark(one) or one.in_private)
+        copy = next((act for act in spare if act in near and one.command[0] in words(act.text)[:2]), None)
+        is_lost = copy or (
+            not is_kept and firsts[one.text, one.time] is one and (one.is_public or not is_mine)
+        )
+        is_idle = tuple(one.command) not in counted and (is_marked or (is_mine and not is_kept))
+        if (is_marked and is_lost and _is_logged(view, one, acts)) or (
+            is_idle and _came_to_nothing(view, one, is_mine)
+        ):
+            view.result.find("dropped", one.after, one, copy.text if copy else "", name=name)
 
 
-def _gives_up(one: Message) -> bool:
-    return bool(FIND.giving_up.match("".join(one.command[:1])))
+def _mark(one: Message) -> str:
+    return mark[0].strip() if (mark := FIND.prefix.match(one.text)) else ""
+
+
+def _is_logged(view: View, one: Message, acts: Sequence[Act]) -> bool:
+    """Say whether the journal was keeping this fighter's lines in the channel when this one was typed."""
+    claims, fight = view.claims, view.claims.fight
+    is_out = len(fight.players) > 2 and fight.ended and one.name in fight.ended.fates
+    last = max((a.n for a in acts if a.sort not in ("pose", "try")), default=0) if is_out else view.end - 1
+    spans = (*claims.unlogged[""], *claims.unlogged[one.name])
+    is_in = max(claims.entered.get(one.name, inf), 2) <= one.after < last and one.surrounds(one.after + 1)
+    is_paused = any(start <= one.before and one.after < stop for start, stop in spans)
+    return claims.whole and fight.format > 2 and one.in_channel and is_in and not is_paused
+
+
+def _came_to_nothing(view: View, one: Message, is_mine: bool) -> bool:
+    """Say whether the bot neither did nor refused what this command asks."""
+    verb, told = one.command[0], view.told(one.low + 1)
+    if is_mine and verb == "luck" and re.search(rf'"{"".join(one.command[1:])}"(?!\((?!{view.id}\))f)', told):
+        return one.after < view.end
+    is_shut_out = one.name not in view.claims.names and compact(one.name) not in told
+    found, at_sea = FIND.deciding.match(verb), view.claims.fight.kind == "naval"
+    decides = found and (is_mine or not found.lastindex) and (at_sea or not found[2]) and "?" not in one.text
+    is_ours = one.surrounds(one.after + 1) or view.alone
+    return bool(decides or (is_shut_out and FIND.joining.match(verb))) and is_ours and not one.answered
 
 
 def _is_plain(view: View, text: str) -> bool:
@@ -84,22 +127,15 @@ def _is_a_turn(view: View, one: Message) -> bool:
     )
 
 
-def _is_dropped(view: View, one: Message, is_lost: bool) -> bool:
-    """Say whether the bot neither did nor refused what this line asks."""
-    fight, verb = view.claims.fight, "".join(one.command[:1])
-    if verb == "luck" and re.search(
-        rf'"{"".join(one.command[1:])}"(?!\((?!{view.id}\))f)', view.told(one.low + 1)
-    ):
-        return one.after < view.end
-    at_sea = fight.kind == "naval"
-    if FIND.deciding.match(verb) or (at_sea and FIND.deciding_at_sea.match(verb)):
-        return not one.answered and (one.surrounds(one.after + 1) or view.alone)  # else of another fight
+def _is_a_lost_move(view: View, one: Message) -> bool:
+    """Say whether a line that the file lacks is a move or a post that should have counted."""
+    fight = view.claims.fight
     is_an_order = one.in_private and is_a_move(view.claims, one.text)
-    is_a_post = at_sea and one.in_channel and "[" in one.text and not verb
+    is_a_post = fight.kind == "naval" and one.in_channel and "[" in one.text and not one.command
     is_kept = fight.format > 2 and one.before < inf and _is_plain(view, one.text)  # even if it is refused
     has_begun = one.after > 0 or (one.before < inf and not (one.answered or one.in_channel))
     counts = (is_an_order or is_a_post) and has_begun and one.after < view.end and fight.format > 1
-    return is_lost and counts and (not one.answered or is_kept)
+    return counts and one.low < view.end and (not one.answered or is_kept)
 
 
 def _question_lapse(

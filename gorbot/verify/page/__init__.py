@@ -20,7 +20,17 @@ from gorbot.verify.chat.shared import ACTS, PATTERNS, WORDS
 FILE_NAME = "check.html"
 _CHAT = [
     f"chat_{name}"
-    for name in ("findings", "messages", "claims", "tags", "places", "people", "unheard", "comparing")
+    for name in (
+        "findings",
+        "messages",
+        "claims",
+        "tags",
+        "places",
+        "people",
+        "unheard",
+        "terms",
+        "comparing",
+    )
 ]
 _SCRIPTS = ("hashes", "reading", "chain", "matrix", "clock", "replay", "story", *_CHAT, "verdict", "page")
 

@@ -52,13 +52,26 @@ function followChain(entries) {
     if (withheld) return;
     mark = entry.event.kind === "ended" ? "over" : entry.event.mark || mark;
     if (!isWellFormed(entry)) throw new Unsound(`Entry ${n} is malformed, or is from a newer gorbot.`);
+    if (entry.words && entry.event.kind !== "played" && !same(entry.words.map(([path]) => path), wordPaths(entry.event))) {
+      throw new Unsound(`Entry ${n} is malformed: it makes no sense there.`, entry, mark);
+    }
   });
   return previous;
 }
 
 const SALT_LENGTH = 32;
-const WORD_KEYS = ["text", "bare", "reason", "detail", "said"];
 const isWithheld = ([, seal]) => seal.length !== SALT_LENGTH;
+
+// Where an entry holds a person's words, as in gorbot/fights/words.py. Only the rules can say that of a step.
+function wordPaths(event) {
+  const { kind, text = "", ruling, reason, by, name } = event;
+  const keys = ["posed", "reacted"].includes(kind) ? ["text", "bare"]
+    : kind === "accepted" && !/^!*accept$/.test(text) ? ["text"]
+    : kind === "luck" ? ["text", "said"]
+    : kind === "ruled" && ruling === "verb" ? ["detail", "said"]
+    : ["ruled", "ended", "reviewed", "disputed"].includes(kind) && reason && (by || name) ? ["reason", "said"] : [];
+  return keys.filter((key) => event[key]).map((key) => [key]);
+}
 
 // An entry as it is hashed: each of a person's texts is replaced, and its salt gives way to its salted hash.
 function withoutWords(body) {
@@ -67,8 +80,7 @@ function withoutWords(body) {
   try {
     const words = body.words.map(([path, seal]) => {
       const text = path.reduce((value, key) => value[key], event);
-      const named = event.kind === "played" || (path.length === 1 && WORD_KEYS.includes(path[0]));
-      if (!named || typeof text !== "string" || typeof seal !== "string") throw new RangeError("no such words");
+      if (typeof text !== "string" || typeof seal !== "string") throw new RangeError("no such words");
       if (isWithheld([path, seal])) return [path, seal];
       event = edited(event, path, [KNOWN.withheld]);
       return [path, digest(seal + text)];

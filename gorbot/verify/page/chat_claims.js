@@ -14,6 +14,7 @@ class Claims {
     this.marks = new Map(fight.seals.map(({ n, mark }) => [n, mark]));
     this.results = new Map(fight.seals.filter(({ result }) => result).map(({ n, result }) => [n, result]));
     Object.assign(this, { times: new Map(), lines: new Map(), names: new Set(), moveWords: new Set(), announced: new Set(), shown: [] });
+    Object.assign(this, { proctors: new Set(), entrants: new Map(), entered: new Map(), unlogged: new Map(), things: new Map(), fates: log.ended?.fates });
     this.firstRoll = entries.find(({ event }) => event.rolls?.length)?.n ?? 0;
     this.disputed = entries.findLast(({ event }) => event.kind === "disputed")?.n ?? 0;
     const now = { format: opened.format, publish: opened.publish, mark: "", since: 0, stood: 0, tries: 1, previous: {}, players: [] };
@@ -35,6 +36,7 @@ class Claims {
       now.players.push(name);
       if (!npc) this.names.add(name);
     }
+    this.addEntrants(n, event);
     if (kind === "upgraded") now.format = event.format;
     if (kind === "unlisted") now.publish = "";
     if (kind === "stood" && event.why !== "extended") now.stood += event.time;
@@ -56,6 +58,20 @@ class Claims {
     now.previous = { kind, ruling: event.ruling };
   }
 
+  addEntrants(n, { kind, name = "", how, present, players, player, tables }) {
+    for (const one of players ?? (player ? [player] : [])) {
+      this.entrants.set(one.name, one);
+      if (isSomething(one.kit)) this.entered.set(one.name, n);
+    }
+    for (const [thing, listed] of ["classes", "mounts", "sheets", "units", "ships"].flatMap((table) => [...mapOf(tables?.[table])])) {
+      for (const spelt of listed?.also ?? []) within(this.things, compact(spelt), compact(thing));
+      this.things.set(compact(thing), compact(thing));
+    }
+    const spans = within(this.unlogged, name, []);
+    if (how === "adjourned" || (kind === "seen" && !present) || kind === "upgraded") spans.push(kind === "upgraded" ? [0, n] : [n, Infinity]);
+    else if (kind === "resumed" || kind === "seen") for (const span of spans) span[1] = Math.min(span[1], n);
+  }
+
   addActs({ n, at }, event, { mark, since, previous, players, format, publish }) {
     const known = { ...event, previous, players, contest: this.opened.contest }, { said = "", text = "" } = event;
     const value = (path) => path.split(".").reduce((outer, part) => outer?.[part], known);
@@ -68,11 +84,13 @@ class Claims {
           : sort === "stated" ? (said.includes(name) && event.ruling !== "verb" ? said : name)
           : sort === "late" ? said || say("late", { name })
           : rule.verbs ?? (text === KNOWN.withheld ? event.bare ?? "" : text);
-        const isAPerson = !["command", "accept"].includes(sort) || (this.names.has(name) && players.includes(name));
+        const isAProctor = sort === "ruling" || (event.kind === "opened" && !players.includes(name));
+        if (isAProctor) this.proctors.add(name);
+        const isAPerson = isAProctor || !["command", "accept"].includes(sort) || (this.names.has(name) && players.includes(name));
         if (!isAPerson || !(words || sort === "deaf")) continue;
         const named = sort === "late" ? roundOf(mark, 1) : where(mark, name, rule.noun ?? event.kind, at);
-        const { kind, label = "", action, revealed } = event, about = rule.about && value(rule.about);
-        this.acts.push({ n, name, sort, text: words, key: keyOf(words), where: named, since, kind, label, action, revealed, about, format, publish, kit: (event.player ?? event.players?.[0])?.kit });
+        const { kind, label = "", action, revealed, detail = "" } = event, about = rule.about && value(rule.about);
+        this.acts.push({ n, name, sort, text: words, key: keyOf(words), where: named, since, kind, label, action, revealed, about, format, publish, said, detail });
         if (TYPED.includes(sort)) this.names.add(name);
       }
       if (TYPED.includes(sort)) return;

@@ -67,8 +67,9 @@ function compareAll(claims, heard, everyones, bot, me, result) {
   result.nicks = theirs.filter(({ name, sure, to }) => result.me.includes(name) && sure && !to).map(({ nick }) => nick);
   const mine = result.me.length || me.length ? result.me : [...claims.names].filter((name) => claims.players.includes(name));
   compareActs(view, mine);
+  compareTerms(view);
   for (const name of claims.whole ? mine : []) lookForUnheard(view, name);
-  for (const name of claims.players.filter((one) => !mine.includes(one))) lookForSurrender(view, name);
+  for (const name of distinct([...mine, ...claims.players])) if (claims.whole || !mine.includes(name)) lookForCommands(view, name, mine.includes(name));
   const isUnplaced = ({ key }) => ["no_move", "no_act"].includes(key);
   if (!result.me.length && result.doubts.some(isUnplaced)) {
     result.doubts = result.doubts.filter((one) => !isUnplaced(one));
@@ -88,15 +89,18 @@ function whoIsWho(claims, heard, people, tagged, me, result) {
   const moving = new Set(leadingTo(heard, tagged.filter(({ isReceipt }) => isReceipt)).filter(({ text }) => isAMove(claims, text)));
   const votes = tally(people.filter((one) => !one.to && (moving.has(one) || own.has(one.file))).map(({ who }) => who));
   const top = best([...votes.keys()], (nick) => votes.get(nick) + heard.length * names.has(nick)) ?? "";
-  const nicks = [...votes.keys()].filter((nick) => stemOf(nick).startsWith(stemOf(top)) || (nameOf(top) && nameOf(nick) === nameOf(top)));
+  const nicks = [...votes.keys()].filter((nick) => stemOf(nick).startsWith(stemOf(top)) || (claims.names.has(nameOf(top)) && nameOf(nick) === nameOf(top)));
+  const known = new Set([...names.values()].map(({ name }) => name)), allKnown = [...claims.names].every((name) => known.has(name));
+  const strangers = people.filter((one) => allKnown && FIND.joining.test(readCommand(one, "", new Set())[0] ?? "")).map(({ nick }) => bareNick(nick));
   for (const given of me.filter((one) => one.toLowerCase() !== NOBODY)) {
     const exact = [(text) => text.toLowerCase(), squashed].flatMap((fold) => [...claims.names].filter((name) => fold(name) === fold(given)))[0];
-    const name = exact ?? nameOf(given.toLowerCase());
+    const name = exact ?? nameOf(given.toLowerCase()) ?? (strangers.some((nick) => nick.toLowerCase() === given.toLowerCase()) && given);
     if (!name) throw new Unclear(say("which_player", { names: listOf(claims.names) }), "me", [...claims.names]);
     names.set(given.toLowerCase(), { name, sure: true });
     result.me = distinct([...result.me, name]);
   }
-  if (!me.length && names.has(top)) result.me.push(nameOf(top));
+  result.choices = distinct([...claims.names, ...strangers.filter((nick) => !names.has(whoIs(nick)))]);
+  if (!me.length && claims.names.has(nameOf(top))) result.me.push(nameOf(top));
   for (const nick of result.me.length ? [...nicks, OWNER] : []) if (!names.get(nick)?.sure) names.set(nick, { name: result.me[0], sure: true });
   return names;
 }

@@ -61,7 +61,7 @@ class Comparison {
     const yours = say("yours") + (line ? ` (${line.file}, line ${line.number})` : "");
     const sides = seen || recorded ? [[yours, seen || say("nothing")], [say("theirs"), recorded || say("nothing")]] : [];
     const found = ["dispute", "damaged"].includes(advice) ? this.mismatches : this.doubts;
-    found.push({ key, what: filled(what, values), advice: filled(WORDS.advice[advice], this), entry, seen, sides });
+    found.push({ key, what: filled(what, values), advice: filled(WORDS.advice[advice], { ...values, fight: this.fight }), entry, seen, sides });
   }
 
   tally() {

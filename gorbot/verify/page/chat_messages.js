@@ -63,7 +63,7 @@ function readChat(file, text, near) {
 }
 
 function rowsIn(text) {
-  if ([...text.matchAll(EVERY.stacked)].some((one) => one[8].startsWith("[F"))) text = text.replace(EVERY.stacked, "$1\n\n$3 <$2> $8");
+  if ([...text.matchAll(EVERY.stacked)].some((one) => one[8].includes("[F") && !FIND.marked.test(one[8]))) text = text.replace(EVERY.stacked, "$1\n\n$3 <$2> $8");
   const plain = text.split(/\r+\n?|\n/).map((raw) => raw.slice(0, MAX_ROW).replace(EVERY.codes, "").replace(EVERY.blanks, " "));
   const rows = plain.map((row, at) => [at + 1, (row.includes("│") ? row.replace(EVERY.columns, "") : row).trimEnd()]).filter(([, row]) => row && !FIND.furniture.test(row));
   const some = rows.slice(0, 200), late = some.filter(([, row]) => FIND.last_stamp.test(row) && !stampOf(row)[0]);

@@ -1,6 +1,6 @@
 // Looking in a chat log for each thing that the file says that a person did.
 
-const MAY_BE_CUT = 300, MOST_PIECES = 20, NEAR = 60, LAST_WORDS = 240;
+const MAY_BE_CUT = 300, MAY_BE_SPLIT = 90, MOST_PIECES = 20, NEAR = 60, LAST_WORDS = 240;
 const ASIDE = new RegExp(KNOWN.aside, "gi");
 const MARK = /^\W*(?:c|m|\+|cont(?:['’]?d|inued?|inues|inuing)?|more(?: to come| coming)?|tbc|mtc|to be continued|\d ?(?:\/|of) ?[\d?])\W*$/i;
 const withoutAsides = (text) => text.replace(ASIDE, (aside) => (MARK.test(aside) ? aside : " ")).trim();
@@ -31,6 +31,7 @@ class View {
     this.anothers = new Map(anothers.map(({ twin, text }) => [twin, text]));
     const texts = (rows) => rows.map((_, cut) => rows.slice(0, rows.length - cut).join(" "));
     this.keys = remembered((rows) => texts(rows).flatMap((text) => [keyOf(text), keyOf(withoutAsides(text))]), (rows) => rows.join("\n"));
+    this.visible = remembered((rows) => texts(rows).reverse().map((text) => asJournalled(text).replace(EVERY.invisible, "")), (rows) => rows.join("\n"));
     this.said = remembered(() => []);
     this.told = remembered((n) => streamOf(this.said("").filter((one) => one.fits(n))));
   }
@@ -47,6 +48,15 @@ class View {
     return ["accept", "luck"].includes(sort) && this.claims.rollsDice;
   }
 
+  lineOf(act) {
+    return this.lines.get(`${act?.n} ${act?.name}`);
+  }
+
+  isCopy(one, act) {
+    const [kept] = this.visible([act.text]), seen = this.visible(one.rows);
+    return seen.includes(kept) || ([...one.text].length > MAY_BE_SPLIT && kept.startsWith(seen.at(-1)));
+  }
+
   isRecorded(one, besides = 0) {
     const keys = this.keys(one.rows), mayBeAPiece = (sort) => one.inChannel || ["move", "try", "order"].includes(sort);
     return this.anothers.has(one.twin) || this.claims.acts.some(({ name, n, sort, key }) => name === one.name && n !== besides
@@ -55,7 +65,7 @@ class View {
 }
 
 function compareActs(view, mine) {
-  const { acts } = view.claims, reached = new Map(), typed = acts.filter(({ sort, key }) => key && [...TYPED.slice(0, -2), "command"].includes(sort));
+  const { acts } = view.claims, reached = new Map(), typed = acts.filter(({ sort, key }) => key && [...TYPED.slice(0, -2), "command", "ruling"].includes(sort));
   const missing = typed.filter((act) => (act.sort !== "move" || mine.includes(act.name)) && !takeAct(view, act, reached));
   const count = missing.filter((act) => !judgeAct(view, act, mine.includes(act.name)) && act.sort === "pose").length;
   if (count) view.result.notes.push(say("unseen", { count }));
@@ -75,26 +85,14 @@ function takeAct(view, act, reached) {
     const count = (isAPose || inTurn) && countPieces(view, act, said.slice(at, at + MOST_PIECES));
     if (!count) return false;
     for (const piece of said.slice(at, at + count)) piece.used = true;
-    view.lines.set(act.n, one);
-    if (["opened", "accepted", "joined"].includes(act.kind) && !act.about) compareTerms(view, act, one);
+    view.lines.set(`${act.n} ${act.name}`, one);
     if (!isAPose && act.n > 1) reached.set(turn, one.number);
     return tally([view.result.me.includes(act.name) && "line of yours", view.feedsDice(act) && "dice contribution"].filter(Boolean), view.result.compared);
   });
 }
 
-function compareTerms(view, act, one) {
-  const { claims } = view, own = act.kit?.class ?? "", granted = termsOf(claims.opened) + (own && ` as=${own}`);
-  const isAClass = (word) => keysOf(claims.opened.tables.classes ?? {}).includes(word);
-  const terms = [...withoutAsides(one.rows[0]).toLowerCase().matchAll(EVERY.term)].filter(([, word]) => !word || (isAClass(word) && !own.includes(word)));
-  const early = claims.acts.filter(({ n, name, sort }) => act.n === 1 && n < 4 && name === act.name && sort === "said");
-  const copy = early.find(({ text }) => wordsOf(text).slice(0, 2).some((word) => act.text.split(" ").includes(word)));
-  if (copy && !view.said(act.name).some((other) => other.fits(1) && view.keys(other.rows).includes(copy.key))) {
-    view.result.find("differs_unsure", act.n, one, copy.text, act);
-  } else if (terms.some(([term]) => !granted.split(" ").includes(term))) view.result.find("terms", act.n, one, granted, act);
-}
-
 function countPieces(view, act, said) {
-  if (act.sort === "command") return Number(isTheCommand(view, act, said[0].command));
+  if (["command", "ruling"].includes(act.sort)) return Number(isTheCommand(view, act, said[0].command));
   for (let count = 1; count <= said.length; count++) {
     const rows = said.slice(0, count).flatMap((one) => one.rows), text = rows.join(" ");
     let found, goesOn;
@@ -114,10 +112,11 @@ function countPieces(view, act, said) {
   return 0;
 }
 
-function isTheCommand(view, { about, text }, said) {
+function isTheCommand(view, { about, text, detail }, said) {
   const nicks = about ? [about, ...view.said(about).map(({ nick }) => nick)].map(stemOf) : [];
   const namesThem = nicks.length < 2 || nicks.some((nick) => nick.startsWith(stemOf(said.slice(1).join("")) || "?"));
-  return text.split(" ").includes(said[0]) && namesThem;
+  const amounts = said.filter((word) => text === "adjust" && /^\d+$/.test(word)), asMuch = !amounts.length || amounts.some((word) => wordsOf(detail).includes(word));
+  return said.length > 0 && (text === "*" || text.split(" ").includes(said[0])) && namesThem && asMuch;
 }
 
 function readsAs(view, act, one, rows) {
@@ -132,6 +131,10 @@ function readsAs(view, act, one, rows) {
 }
 
 function judgeAct(view, act, isMine) {
+  if (act.sort === "ruling") {
+    view.result.find("no_ruling", act.n, null, act.said, act);
+    return true;
+  }
   const stated = view.feedsDice(act) && isStated(view, act);
   if (stated && !isMine) return tally(["dice contribution"], view.result.compared);
   const near = view.said(act.name).filter((one) => one.sure && !one.used && one.fits(act.n)), instead = near.filter((one) => standsIn(view, act, one));
@@ -153,9 +156,11 @@ function isStated(view, act) {
 function standsIn(view, act, one) {
   const { sort, n } = act, { text } = one;
   if (sort === "command" || FIND.not_theirs.test(text)) return false;
+  if (sort === "accept" && one.answered && one.isPublic) return false;
   if (sort === "accept" || sort === "luck") return one.surrounds(n) && (sort === "luck" ? ["luck"] : ["decline", "refuse", "accept"]).includes(one.command[0]);
   const alike = sort === "move" || sort === "order"
-    ? (isAMove(view.claims, text) || (sort === "order" && isLike(act.text, text))) && !one.action && (one.inPrivate || sort === "order")
+    ? (isAMove(view.claims, text) || (sort === "order" && isLike(act.text, text)) || text.toLowerCase().startsWith(`${act.text.toLowerCase()} `))
+      && !one.action && (one.inPrivate || sort === "order")
     : (one.action || isLike(act.text, text) || (sort === "post" && text.includes("["))) && (one.surrounds(n) || (one.after === view.end && view.end < n));
   return alike && !view.isRecorded(one, ["post", "pose"].includes(sort) ? n : 0);
 }
@@ -171,6 +176,7 @@ function contradicts(view, act, one, stated) {
   if (deaf || one.rows.length > 1 || (!isAscii(act.text) && FIND.garbled.test(text))) return false;
   if (["accept", "luck"].includes(act.sort)) {
     if (["decline", "refuse"].includes(one.command[0])) return !one.answered && !new RegExp(`[([](?!${view.id}\\D)f\\d`).test(view.told(act.n));
+    if (act.sort === "accept" && (!view.alone || FIND.may_be_refused.test(`${text} ${act.text}`))) return false;
     return (stated || !one.answered) && !(act.key.includes(seen) && text.length > 30);
   }
   const misplaced = view.said(act.name).some((other) => !other.used && view.keys(other.rows).includes(act.key));

@@ -27,13 +27,17 @@ function place(claims, messages, tags, bot) {
   const stretches = (has) => new Set([...ours].filter(([, tag]) => tag[has]).map(([one]) => one.stretch));
   const sealed = stretches("seal"), receipts = stretches("isReceipt");
   const merged = new Set(messages.map(({ file }) => file)).size === 1 && [...receipts].every((one) => sealed.has(one));
+  const opened = new Set(messages.filter(({ after }) => after === 1).map(({ stretch }) => stretch));
   let answer = null;
   for (const one of [...messages].reverse()) {
     one.inChannel = sealed.has(one.stretch);
     one.inPrivate = merged || receipts.has(one.stretch) || !(one.inChannel && one.surrounds(one.after + 1));
     const isPrivate = one.inPrivate && !(one.inChannel && one.text[0] === "!");
-    one.answered = answer?.file === one.file && !ours.has(answer) && (isPrivate || tags.has(answer) || answer.text.toLowerCase().startsWith(`${one.who}:`));
-    if (ours.has(one) || (bot.has(stemOf(one.nick)) && !one.to && !claims.announced.has(keyOf(one.text).slice(0, 20)))) answer = one;
+    const isNext = answer?.file === one.file && !ours.has(answer), isNamed = isNext && upTo(answer.text.toLowerCase(), ": ").replace(/^[[\]]+|[[\]]+$/g, "") === one.who;
+    one.answered = isNext && (isPrivate || tags.has(answer) || isNamed);
+    one.isPublic = (opened.has(one.stretch) && !one.inPrivate) || (isNamed && one.inChannel);
+    one.byBot = bot.has(stemOf(one.nick)) && !one.to;
+    if (ours.has(one) || (one.byBot && !claims.announced.has(keyOf(one.text).slice(0, 20)))) answer = one;
     else if (!ours.has(answer) && FIND.afterwards.test(one.text)) answer = null;
   }
 }
@@ -65,7 +69,7 @@ function nameNicks(claims, said, tagged) {
     return wrote?.size === 1 ? [`${who}\n${[...wrote]}`] : [];
   }));
   const nicks = distinct(said.map(({ who }) => who)), names = new Map();
-  const exact = [...claims.names].map((name) => [whoIs(name), name]).filter(([nick]) => nicks.includes(nick));
+  const exact = [...claims.names, ...claims.proctors].map((name) => [whoIs(name), name]).filter(([nick]) => nicks.includes(nick));
   const alike = [...claims.names].flatMap((name) => nicks.filter((nick) => stemOf(nick).startsWith(stemOf(name) || "?")).map((nick) => [nick, name]));
   for (const [nick, name] of [...exact, ...[...votes].sort((a, b) => b[1] - a[1]).map(([vote]) => vote.split("\n")), ...alike]) {
     within(names, nick, { name, sure: ![...names.values()].some((one) => one.name === name && one.sure) });

@@ -9,18 +9,18 @@ function lookForUnheard(view, name) {
   const wouldCount = ({ text, revealed, action }) => (isPlainMove(view, text) && !revealed) || (action && wordsOf(text).length > 3);
   const turns = claims.acts.filter((act) => act.name === name && (["move", "order", "late"].includes(act.sort) || (isATry(act) && wouldCount(act))));
   turns.forEach((act, at) => {
-    const before = turns[at - 1], after = turns[at + 1], earlier = view.lines.get(before?.n);
+    const before = turns[at - 1], after = turns[at + 1], earlier = view.lineOf(before);
     if (act.sort === "late") questionLapse(view, before, act, after, said, [...lost]);
-    if (act.sort !== "move" || !view.lines.has(act.n) || view.landmark(act.n)) return;
+    if (act.sort !== "move" || !view.lineOf(act) || view.landmark(act.n)) return;
     if (after?.sort === "try" && after.since === act.since && after.key !== act.key) {
       result.find("differs_unsure", act.n, null, act.text, { seen: after.text, where: act.where });
-    } else if (earlier && tooSoon(earlier, view.lines.get(act.n), claims.times.get(act.n) - claims.times.get(before.n)) !== null) {
+    } else if (earlier && tooSoon(earlier, view.lineOf(act), claims.times.get(act.n) - claims.times.get(before.n)) !== null) {
       result.find("no_move", act.n, null, act.text, act);
     }
   });
   const counted = new Set([...said.filter(({ used }) => used).map(({ text }) => text), ...view.anothers.values()]);
   for (const one of said) {
-    if (!counted.has(one.text) && one.low < view.end && isDropped(view, one, lost.has(one))) result.find("dropped", one.after, one, "", { name });
+    if (!counted.has(one.text) && lost.has(one) && isALostMove(view, one)) result.find("dropped", one.after, one, "", { name });
   }
   const written = claims.acts.filter((act) => act.name === name).map(({ key }) => key).join("");
   const leftOut = [...lost].find((one) => one.surrounds(one.after + 1) && one.after > 1 && one.after < view.end && isWriting(one)
@@ -28,11 +28,41 @@ function lookForUnheard(view, name) {
   if (leftOut && claims.format > 2) result.notes.push(say("left_out", { name, text: clipped(leftOut.text) }));
 }
 
-function lookForSurrender(view, name) {
-  const said = view.said(name).filter(({ command }) => FIND.giving_up.test(command[0] ?? ""));
-  for (const one of said.some(({ used }) => used) ? [] : said) {
-    if (one.sure && one.low < view.end && isDropped(view, one, true)) view.result.find("dropped", one.after, one, "", { name });
+const markOf = ({ text }) => FIND.prefix.exec(text)?.[0].trim() ?? "";
+
+function lookForCommands(view, name, isMine) {
+  const said = view.said(name).filter(({ sure }) => sure), acts = view.claims.acts.filter((act) => act.name === name);
+  const { claims } = view, entering = claims.acts.filter(({ n }) => n === 1 || [...claims.entered.values()].includes(n));
+  const worked = entering.map((act) => view.lineOf(act)).filter(Boolean).map(markOf).filter(Boolean), marks = worked.length ? worked : ["!"];
+  const counted = new Set(said.filter(({ used, twin }) => used || view.anothers.has(twin)).map(({ command }) => command.join(" ")));
+  const firsts = new Set(new Map([...said].reverse().map((one) => [`${one.time} ${one.text}`, one])).values());
+  const spare = new Set(acts.filter((act) => act.sort === "said" && !said.some((one) => view.isCopy(one, act))));
+  for (const one of said.filter(({ command, low }) => command.length && low < view.end)) {
+    const near = acts.filter(({ sort, n }) => TYPED.includes(sort) && (one.fits(n) || n === one.before));
+    const isKept = near.some((act) => act.key && (act.sort === "said" ? view.isCopy(one, act) : keyOf(one.text).includes(act.key)));
+    const isMarked = marks.includes(markOf(one)) || !(markOf(one) || one.inPrivate);
+    const copy = near.find((act) => spare.has(act) && wordsOf(act.text).slice(0, 2).includes(one.command[0]));
+    const isLost = copy || (!isKept && firsts.has(one) && (one.isPublic || !isMine));
+    const isIdle = !counted.has(one.command.join(" ")) && (isMarked || (isMine && !isKept));
+    if ((isMarked && isLost && isLogged(view, one, acts)) || (isIdle && cameToNothing(view, one, isMine))) view.result.find("dropped", one.after, one, copy?.text, { name });
   }
+}
+
+function isLogged({ claims, end }, one, acts) {
+  const isOut = claims.players.length > 2 && keysOf(claims.fates).includes(one.name);
+  const last = isOut ? acts.findLast(({ sort }) => !["pose", "try"].includes(sort))?.n ?? 0 : end - 1;
+  const isIn = Math.max(claims.entered.get(one.name), 2) <= one.after && one.after < last && one.surrounds(one.after + 1);
+  const isPaused = ["", one.name].flatMap((name) => claims.unlogged.get(name) ?? []).some(([start, stop]) => start <= one.before && one.after < stop);
+  return claims.whole && claims.format > 2 && one.inChannel && isIn && !isPaused;
+}
+
+function cameToNothing(view, one, isMine) {
+  const [verb, ...rest] = one.command, told = view.told(one.low + 1);
+  if (isMine && verb === "luck" && new RegExp(`"${rest.join("")}"(?!\\((?!${view.id}\\))f)`).test(told)) return one.after < view.end;
+  const isShutOut = !view.claims.names.has(one.name) && !told.includes(compact(one.name));
+  const found = FIND.deciding.exec(verb), atSea = view.claims.opened.contest === "naval";
+  const decides = found && (isMine || !(found[1] || found[2])) && (atSea || !found[2]) && !one.text.includes("?");
+  return (decides || (isShutOut && FIND.joining.test(verb))) && !one.answered && (one.surrounds(one.after + 1) || view.alone);
 }
 
 const isATry = (act) => ["try", "said"].includes(act?.sort);
@@ -48,14 +78,12 @@ function isATurn(view, one) {
   return isWriting(one) || ["done", "resume"].includes(one.command[0]) || isAMove(view.claims, one.text);
 }
 
-function isDropped(view, one, isLost) {
-  const { claims } = view, [verb = "", ...rest] = one.command, atSea = claims.opened.contest === "naval";
-  if (verb === "luck" && new RegExp(`"${rest.join("")}"(?!\\((?!${view.id}\\))f)`).test(view.told(one.low + 1))) return one.after < view.end;
-  if (FIND.deciding.test(verb) || (atSea && FIND.deciding_at_sea.test(verb))) return !one.answered && (one.surrounds(one.after + 1) || view.alone);
-  const isAnOrder = one.inPrivate && isAMove(claims, one.text), isAPost = atSea && one.inChannel && one.text.includes("[") && !verb;
+function isALostMove(view, one) {
+  const { claims } = view, isAnOrder = one.inPrivate && isAMove(claims, one.text);
+  const isAPost = claims.opened.contest === "naval" && one.inChannel && one.text.includes("[") && !one.command.length;
   const isKept = claims.format > 2 && one.before < Infinity && isPlainMove(view, one.text);
   const hasBegun = one.after > 0 || (one.before < Infinity && !one.answered && !one.inChannel);
-  return isLost && (isAnOrder || isAPost) && hasBegun && one.after < view.end && claims.format > 1 && (!one.answered || isKept);
+  return one.low < view.end && (isAnOrder || isAPost) && hasBegun && one.after < view.end && claims.format > 1 && (!one.answered || isKept);
 }
 
 function questionLapse(view, before, late, after, said, lost) {

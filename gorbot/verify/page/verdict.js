@@ -37,7 +37,7 @@ function answerOf(claims, chat) {
     round: roundOf(claims.marks.get(reached) ?? "").toLowerCase(), what: chat.compared.has("score") ? "scores" : "seals",
   };
   const [what, advice] = WORDS.sound[reach].map((text) => filled(text, values));
-  return { word: "Sound", what, advice, sides: [], more, tone: reach === "whole" ? "good" : "open" };
+  return { word: "Sound", what, advice, sides: [], more: [asPlayed(claims), ...more], tone: reach === "whole" ? "good" : "open" };
 }
 
 function verdictOn(fight, chatLogs, bot, me) {
@@ -46,7 +46,7 @@ function verdictOn(fight, chatLogs, bot, me) {
   const limit = !fight.matrix && "This page does not know these rules, so it takes each round's outcome as written. The command gorbot verify replays them.";
   try {
     const chat = chatLogs.some(({ text }) => text.trim()) ? compareChat(claims, chatLogs, bot, me) : new Comparison(log.id);
-    const unclear = !chat.onlyScores && !chat.me.length && { ask: "me", options: [...claims.names] };
+    const unclear = !chat.onlyScores && !chat.me.length && { ask: "me", options: chat.choices };
     return { ...answerOf(claims, chat), limit, lists, story, unclear };
   } catch (error) {
     if (error instanceof Unclear) return { ...answerTo(error), lists, story };

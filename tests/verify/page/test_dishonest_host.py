@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from gorbot.transcripts.document import as_json
-from tests.support import quiet_lies  # noqa: F401 (it adds to LIES)
+from tests.support import command_lies, quiet_lies  # noqa: F401 (they add to LIES)
 from tests.support.chat_lies import LIES, handed_over
 from tests.support.chat_logs import CLIENTS, LoggedScene
 from tests.support.verdicts import SOUND, Case

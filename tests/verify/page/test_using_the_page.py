@@ -61,7 +61,7 @@ def test_the_story_is_told_as_text(page, duel):
 
 def test_the_answer_comes_first_and_the_detail_is_folded_away(page, duel):
     shown = page.check(duel[0].replace("gives ground", "cowers"))
-    assert shown.headline == "NOT SOUND: Round 1, Tarl's pose at 08:00 UTC, has been changed."
+    assert shown.headline == "NOT SOUND: Round 1: Tarl's pose at 08:00 UTC has been changed."
     assert "dispute F1" in shown.verdict and "Tarl cowers" in shown.verdict
     assert "hash" in shown.details and "hash" not in page.text("main")
 
