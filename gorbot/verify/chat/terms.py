@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from gorbot.base.text import span, words
-from gorbot.fights.asides import without_asides
 from gorbot.fights.state import Fight
+from gorbot.fights.writing.asides import without_asides
 from gorbot.verify.chat.claims import Claims, compact
 from gorbot.verify.chat.findings import say
 from gorbot.verify.chat.messages import Message
