@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
+from cachetools import FIFOCache
+
 from gorbot.base.notes import Refusal
 from gorbot.engine.transaction import Action, Transaction
 
@@ -52,17 +54,14 @@ class Background:
         self._tasks: dict[Hashable, _Task] = {}
         self._served = Counter[Hashable]()  # since the queue was last empty
         self._busy: set[bool] = set()  # the queues at work
-        self._kept: dict[Hashable, Any] = {}
+        self._kept = FIFOCache[Hashable, Any](MAX_KEPT)
 
     def result(self, key: Hashable, work: Callable[[], T], entries: int) -> T:
         """Raises NotReady the first time."""
         if key not in self._kept:
-            raise NotReady(key, work, partial(self._keep, key), entries)
+            raise NotReady(key, work, partial(self._kept.__setitem__, key), entries)
         kept: T = self._kept[key]
         return kept
-
-    def _keep(self, key: Hashable, result: object) -> None:
-        self._kept = dict([*self._kept.items(), (key, result)][-MAX_KEPT:])
 
     def wait_for(
         self, need: NotReady, who: Hashable, again: Action, failed: Callable[[Exception], object]

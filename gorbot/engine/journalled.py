@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic
 
+from cachetools import FIFOCache
+
 from gorbot.base.messages import Message
 from gorbot.base.text import MINUTE, SECOND
 from gorbot.engine.core import Engine, Feature
@@ -47,7 +49,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
         super().__init__(engine)
         self.journals: SeriesJournals[S, E] = SeriesJournals(engine.db, self.series)
         self.held: dict[int, Held[S]] = {}
-        self._recalled: dict[int, Held[S]] = {}
+        self._recalled = FIFOCache[int, Held[S]](MAX_RECALLED)
         self._next_heartbeat = self._next_look = 0
 
     # What each kind supplies
@@ -101,7 +103,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
     def find(self, network: Network, number: int) -> Held[S] | None:
         held = self.held.get(number) or self._recalled.get(number) or self._load(network, number)
         if held and number not in self.held:
-            self._recalled = dict([*self._recalled.items(), (number, held)][-MAX_RECALLED:])
+            self._recalled[number] = held
         return held if held and held.network is network else None
 
     def named_by(self, network: Network, journal: str) -> Held[S] | None:

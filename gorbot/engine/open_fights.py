@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
+from cachetools import FIFOCache
 from sqlalchemy import Connection
 
 from gorbot.base.notes import note
@@ -57,7 +58,7 @@ class OpenFights:
         self._by_person: dict[int | None, dict[int, Sitting]] = defaultdict(dict)
         self._closing: dict[int, Sitting] = {}  # over, but still taking last words
         self._closing_by_person: dict[int | None, set[int]] = {}
-        self._recalled: dict[int, Sitting] = {}  # finished fights that commands have lately named
+        self._recalled = FIFOCache[int, Sitting](MAX_RECALLED)  # finished fights that were lately named
         self.answers = Answers(transaction)
         self._decided = decided
 
@@ -138,9 +139,7 @@ class OpenFights:
         if not self._held(number) and fight.length == self._journals.length(
             number
         ):  # else it changed meanwhile
-            self._recalled = dict(
-                [*self._recalled.items(), (number, self._sitting(network, fight))][-MAX_RECALLED:]
-            )
+            self._recalled[number] = self._sitting(network, fight)
         return self._held(number)
 
     def _sitting(self, network: Network, fight: Fight) -> Sitting:

@@ -1,45 +1,37 @@
 """How much each user may ask of the bot in a minute."""
 
-from dataclasses import dataclass
+from cachetools import LRUCache
 
 from gorbot.base.text import MINUTE
+from gorbot.base.token_bucket import TokenBucket
 
 MAX_TRACKED = 5000
 
 
-@dataclass(slots=True)
-class _Bucket:
-    left: float
-    at: int
-    warned: bool = False
+class _Allowance(TokenBucket):
+    warned = False
 
 
 class RateLimit:
     def __init__(self, per_minute: int) -> None:
         self._per_minute = per_minute
-        self._buckets: dict[int, _Bucket] = {}  # by session
+        self._allowances = LRUCache[int, _Allowance](MAX_TRACKED)  # by session
 
-    def _bucket(self, who: int, now: int) -> _Bucket:
-        bucket = self._buckets.pop(who, None) or _Bucket(self._per_minute, now)
-        self._buckets[who] = bucket
-        if len(self._buckets) > MAX_TRACKED:
-            del self._buckets[next(iter(self._buckets))]
-        bucket.left = min(self._per_minute, bucket.left + max(0, now - bucket.at) * self._per_minute / MINUTE)
-        bucket.at = now
-        bucket.warned &= bucket.left < self._per_minute
-        return bucket
+    def _allowance(self, who: int, now: int) -> _Allowance:
+        allowance = self._allowances.setdefault(who, _Allowance(self._per_minute, self._per_minute, MINUTE))
+        allowance.warned &= not allowance.is_full(now)
+        return allowance
 
     def spend(self, who: int, now: int, cost: int = 1) -> bool:
         if not self._per_minute:
             return True
-        bucket = self._bucket(who, now)
-        if bucket.left < 1:
-            return False
-        bucket.left -= cost
-        return True
+        allowance = self._allowance(who, now)
+        if allowed := allowance.has_room(now):
+            allowance.spend(now, cost)
+        return allowed
 
     def first_warning(self, who: int, now: int) -> bool:
         """True once in each spell of flooding. Another bot that answers the warning gets no second one."""
-        bucket = self._bucket(who, now)
-        warned, bucket.warned = bucket.warned, True
+        allowance = self._allowance(who, now)
+        warned, allowance.warned = allowance.warned, True
         return not warned

@@ -2,14 +2,15 @@
 
 import pickle
 import weakref
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from threading import Lock
 from typing import Any, NamedTuple
+
+from cachetools import FIFOCache, LRUCache
 
 from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
@@ -280,8 +281,11 @@ class Replays:
     """The fights last asked for. Whoever asks has first found the fight public, on this very request."""
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[tuple[int, int, Level], Replay] = OrderedDict()
-        self._downloads: OrderedDict[tuple[object, ...], Response] = OrderedDict()
+        self._kept = LRUCache[tuple[int, int, Level], Replay](KEPT)
+        # A small one counts as its share of the bytes, so that there are never more than KEPT.
+        self._downloads = FIFOCache[tuple[object, ...], Response](
+            KEPT_DOWNLOADS, lambda one: max(len(one.body), KEPT_DOWNLOADS // KEPT)
+        )
         self._lock = Lock()
 
     def download(self, replay: Replay, suffix: str, make: Callable[[], Response]) -> Response:
@@ -291,13 +295,8 @@ class Replays:
             response = self._downloads.get(key)
         if response is None:
             response = make()
-            with self._lock:
+            with self._lock, suppress(ValueError):  # too large to keep
                 self._downloads[key] = response
-                while (
-                    len(self._downloads) > KEPT
-                    or sum(len(one.body) for one in self._downloads.values()) > KEPT_DOWNLOADS
-                ):
-                    self._downloads.popitem(last=False)
         return response
 
     @contextmanager
@@ -308,9 +307,6 @@ class Replays:
             replay = self._kept.get(key)
             if replay is None or replay.revision != revision:
                 replay = self._kept[key] = Replay(level_of(fight), revision)
-            self._kept.move_to_end(key)
-            if len(self._kept) > KEPT:
-                self._kept.popitem(last=False)
         with replay.lock:
             try:
                 replay.read_on(spectator, fight.number)

@@ -1,8 +1,9 @@
 """The states of tournaments and titles, kept between requests and read on from where they stopped."""
 
-from collections import OrderedDict
 from threading import Lock
 from typing import Any
+
+from cachetools import LRUCache
 
 from gorbot.journal.series import E, S, Series
 from gorbot.store.series import SeriesJournals
@@ -14,7 +15,7 @@ KEPT = 200
 
 class States:
     def __init__(self) -> None:
-        self._kept: OrderedDict[tuple[str, int], tuple[int, Any]] = OrderedDict()
+        self._kept = LRUCache[tuple[str, int], tuple[int, Any]](KEPT)
         self._lock = Lock()
 
     def of(self, spectator: Spectator, series: Series[S, E], listing: Listing) -> S:
@@ -35,7 +36,4 @@ class States:
                 state = series.after(state, entry)
         with self._lock:
             self._kept[key] = listing.length, state
-            self._kept.move_to_end(key)
-            if len(self._kept) > KEPT:
-                self._kept.popitem(last=False)
         return state

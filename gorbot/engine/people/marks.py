@@ -1,5 +1,7 @@
 """The marks on seats, kept in memory for the fights in play, since every line of a fight needs them."""
 
+from cachetools import FIFOCache
+
 from gorbot.engine.transaction import Transaction
 from gorbot.store.people.claims import Claims, SeatClaim
 
@@ -10,12 +12,10 @@ class Marks:
     def __init__(self, claims: Claims, transaction: Transaction) -> None:
         self._claims = claims
         self._transaction = transaction
-        self._kept: dict[int, dict[str, SeatClaim]] = {}
+        self._kept = FIFOCache[int, dict[str, SeatClaim]](MAX_KEPT)
 
     def seats(self, fight: int) -> dict[str, SeatClaim]:
         if fight not in self._kept:
-            if len(self._kept) >= MAX_KEPT:
-                self._kept.clear()
             self._kept[fight] = self._claims.seats(fight)
         return self._kept[fight]
 

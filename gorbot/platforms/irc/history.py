@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 
+from cachetools import FIFOCache
+
 from gorbot.platforms.irc.wire import Received
 
 REMEMBERED_IDS = 2000
@@ -13,7 +15,7 @@ _REPLAY_BATCHES = re.compile(r"history|playback", re.IGNORECASE)
 class History:
     def __init__(self, wall_clock: Callable[[], float]) -> None:
         self._wall_clock = wall_clock
-        self._ids: dict[str, None] = {}  # these outlive a connection, as a bouncer's buffer does
+        self._ids = FIFOCache[str, None](REMEMBERED_IDS)  # they outlive a connection, like a bouncer's buffer
         self.reset()
 
     def reset(self) -> None:
@@ -54,8 +56,6 @@ class History:
             if msgid in self._ids:
                 return True
             self._ids[msgid] = None
-            if len(self._ids) > REMEMBERED_IDS:
-                del self._ids[next(iter(self._ids))]
         sent = _time(message)
         # Some servers stamp whole seconds.
         return sent is not None and sent - (self._skew or 0) < self._since.get(channel, 0) - 1

@@ -1,4 +1,4 @@
-"""A small budget of lines, and the lanes that wait for it. Chatter is merged and shed, and the rest is kept."""
+"""The lanes that wait for a small budget of lines. Chatter is merged and shed, and the rest is kept."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
@@ -11,36 +11,6 @@ MAX_CHATTER = 200  # lines waiting, in all
 MAX_CHATTER_EACH = 12
 CHATTER_LIFE = 60  # seconds, after which an answer is no longer wanted
 REST = 15  # seconds that a user waits between answers, unless the budget is untouched
-
-
-class Bucket:
-    """`burst` lines at once, then `rate` a second. With a rate of 0 there is no limit."""
-
-    def __init__(self, burst: int, rate: float, bytes_per_second: int, clock: Callable[[], float]) -> None:
-        self._burst = burst
-        self._rate = rate
-        self._bytes_per_second = bytes_per_second
-        self._clock = clock
-        self._tokens = float(burst)
-        self._at = clock()
-
-    def _level(self) -> float:
-        now = self._clock()
-        self._tokens, self._at = min(self._burst, self._tokens + (now - self._at) * self._rate), now
-        return self._tokens
-
-    def has_room(self, lines: int = 1) -> bool:
-        return not self._rate or self._level() >= min(lines, self._burst)
-
-    def is_full(self) -> bool:
-        return self.has_room(self._burst)
-
-    def spend(self, line: str) -> None:
-        if self._rate:
-            by_length = (
-                len(line.encode()) * self._rate / self._bytes_per_second if self._bytes_per_second else 0
-            )
-            self._tokens = self._level() - max(1, by_length)
 
 
 @dataclass(slots=True, eq=False)

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import itemgetter
 
+from gorbot.base.token_bucket import TokenBucket
 from gorbot.platforms.irc.gag import FIRST_PAUSE, Gag, fallback
 from gorbot.platforms.irc.in_flight import InFlight, Sent
 from gorbot.platforms.irc.lines import lay_out
-from gorbot.platforms.irc.pacer import Bucket, Piece, Queue
+from gorbot.platforms.irc.pacer import Piece, Queue
 from gorbot.platforms.irc.refusals import NO_SUCH_NICK, Rejection
 from gorbot.platforms.irc.server import Server
 from gorbot.platforms.seam import Outgoing, Priority
@@ -43,7 +44,7 @@ class Sender:
         gag_changed: Callable[[str], None] = lambda channel: None,
     ) -> None:
         self._server = server
-        self._bucket = Bucket(server.burst, server.lines_per_second, server.bytes_per_second, clock)
+        self._bucket = TokenBucket(server.burst, server.lines_per_second)
         self._queue = Queue(clock, paced=bool(server.lines_per_second))
         self._commands: deque[str] = deque()
         self._flight = InFlight(self._taken, self._refused)
@@ -79,7 +80,7 @@ class Sender:
         return len(self._queue)
 
     def is_idle(self) -> bool:
-        return self._bucket.is_full()
+        return self._bucket.is_full(self._clock())
 
     def unanswered(self) -> float:
         """For how many seconds the server has owed an answer."""
@@ -113,7 +114,7 @@ class Sender:
 
         Chores take what messages leave, or else one turn in every few, so that neither holds up the other.
         """
-        has_turn = self._bucket.has_room(CHORE_AFTER) or self._since_chore >= CHORE_AFTER
+        has_turn = self._bucket.has_room(self._clock(), CHORE_AFTER) or self._since_chore >= CHORE_AFTER
         if not (self._write and has_turn) or self._commands:
             return False
         self._since_chore = 0
@@ -121,7 +122,8 @@ class Sender:
 
     def at_once(self, line: str) -> None:
         if self._write:
-            self._bucket.spend(line)
+            lines, size = self._server.lines_per_second, self._server.bytes_per_second
+            self._bucket.spend(self._clock(), max(1, len(line.encode()) * lines / size) if size else 1)
             self._write(line)
 
     def pump(self) -> None:
@@ -129,12 +131,16 @@ class Sender:
             return
         self._pumping = True
         try:
-            while self._write and self._bucket.has_room() and len(self._flight.lines) < MAX_UNCONFIRMED:
+            while (
+                self._write
+                and self._bucket.has_room(self._clock())
+                and len(self._flight.lines) < MAX_UNCONFIRMED
+            ):
                 if self._commands:
                     self.at_once(self._commands.popleft())
                 elif self.gags and (channel := next(filter(self._is_due, self.gags), None)):
                     self._try(channel, self.gags[channel])
-                elif piece := self._queue.take(self._can_go, self._bucket.is_full()):
+                elif piece := self._queue.take(self._can_go, self._bucket.is_full(self._clock())):
                     self._deliver(piece)
                 else:
                     break
@@ -184,7 +190,7 @@ class Sender:
         self._put_back(due)
         self.pump()
         if lines := self._flight.lines:
-            wanted = self.gags or (self._bucket.is_full() and any(sent.kept for sent in lines))
+            wanted = self.gags or (self._bucket.is_full(self._clock()) and any(sent.kept for sent in lines))
             if now - lines[0].at >= (CONFIRM_SOON if wanted else CONFIRM_ANYWAY):
                 self.ping()
 

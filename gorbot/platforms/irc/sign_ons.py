@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from math import inf
 
-from gorbot.platforms.irc.pacer import Bucket
+from gorbot.base.token_bucket import TokenBucket
 from gorbot.platforms.irc.roster import Roster
 from gorbot.platforms.irc.sender import Sender
 from gorbot.platforms.irc.wire import Received
@@ -51,7 +51,7 @@ class SignOns:
         self._roster = roster
         self._sender = sender
         self._spacing = ONE_LINE_IN / lines_per_second if lines_per_second else 0
-        self._allowance = Bucket(NEWCOMERS_AT_ONCE, lines_per_second / ONE_LINE_IN, 0, clock)
+        self._allowance = TokenBucket(NEWCOMERS_AT_ONCE, lines_per_second / ONE_LINE_IN)
         self._clock = clock
         self._heard = heard
         self._questions: dict[int, _Question] = {}  # by session
@@ -107,7 +107,7 @@ class SignOns:
             return
         busy = self._sender.backlog()
         newcomers = (one for one in self._questions.items() if one[1].urgency is Urgency.FOR_LATER)
-        ahead = next(newcomers, None) if self._allowance.has_room() else None
+        ahead = next(newcomers, None) if self._allowance.has_room(now) else None
         if busy and not ahead and now < self._last_asked + self._spacing:
             return
         session, question = ahead or max(self._questions.items(), key=lambda one: one[1].rank)
@@ -122,7 +122,7 @@ class SignOns:
             if not ahead:  # a stream of newcomers must not take the others' turns
                 self._last_asked = now
             if ahead or busy:
-                self._allowance.spend(line)
+                self._allowance.spend(now)
             self._sender.command(line)
 
     def observe(self, message: Received) -> bool:
