@@ -1,11 +1,11 @@
 """Reading a player's chat logs from files, or from standard input."""
 
-import codecs
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from gorbot.base.problems import FileProblem
+from gorbot.config.files import encoding_of, read_start
 
 MAX_CHAT = 50_000_000  # bytes, in all the files together
 MAX_LINES = 1_000_000
@@ -16,7 +16,7 @@ def read_chats(paths: Iterable[str | Path]) -> dict[str, str]:
     """Each one's text, by its name."""
     logs, room, lines = {}, MAX_CHAT, 0
     for path in dict.fromkeys(map(str, paths)):
-        raw = _read(path, room + 1)
+        raw = sys.stdin.buffer.read(room + 1) if path == PASTED else read_start(Path(path), room + 1)
         room -= len(raw)
         lines += max(raw.count(b"\n"), raw.count(b"\r"))
         if room < 0 or lines > MAX_LINES:
@@ -28,18 +28,8 @@ def read_chats(paths: Iterable[str | Path]) -> dict[str, str]:
     return logs
 
 
-def _read(path: str, limit: int) -> bytes:
-    if path == PASTED:
-        return sys.stdin.buffer.read(limit)
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(limit)
-    except OSError as error:
-        raise FileProblem(f"{path}: {error.strerror}. Check the name and the permissions.") from None
-
-
 def _decoded(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if encoding_of(raw[: len(raw) // 2 * 2]) == "utf_16":  # even if it is cut short
         return raw.decode("utf-16", errors="replace")
     return "".join(map(_decoded_line, raw.splitlines(keepends=True)))
 

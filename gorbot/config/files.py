@@ -1,34 +1,42 @@
 """Reading the files that hosts edit, however their editor saved them."""
 
-import codecs
 import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from io import StringIO
+from math import inf
 from pathlib import Path
 from typing import TextIO
+
+from charset_normalizer import from_bytes
 
 from gorbot.base.problems import FileProblem
 
 MAX_FILE = 2_000_000  # bytes
 MAX_HELD = 16_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # the last one fits any bytes
+
+
+def encoding_of(raw: bytes) -> str:
+    """Name the first encoding that fits. The likeliest will not do: a password or a colour code looks like noise."""
+    fitting = from_bytes(raw, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    return min((one.encoding for one in fitting), key=ENCODINGS.index).replace("utf_8", "utf_8_sig")
+
+
+def read_start(path: Path, size: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except OSError as error:
+        raise FileProblem(f"{path}: {error.strerror}. Check the name and the permissions.") from None
 
 
 def read_text(path: Path, limit: int = MAX_FILE) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(limit + 1)
-    except OSError as error:
-        raise _unreadable(path, error) from None
+    raw = read_start(path, limit + 1)
     if len(raw) > limit:
         raise _too_large(path, limit)
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")  # Notepad's "ANSI"
-    return re.sub(r"\r+\n?", "\n", text)
+    return re.sub(r"\r+\n?", "\n", raw.decode(encoding_of(raw)))
 
 
 def text_opener(path: Path, limit: int) -> Callable[[], TextIO]:
@@ -39,16 +47,8 @@ def text_opener(path: Path, limit: int) -> Callable[[], TextIO]:
     if size <= MAX_HELD:
         text = read_text(path, MAX_HELD)
         return lambda: StringIO(text)
-    try:
-        with path.open("rb") as file:
-            wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    except OSError as error:
-        raise _unreadable(path, error) from None
-    return lambda: path.open(encoding="utf-16" if wide else "utf-8-sig", errors="replace")
-
-
-def _unreadable(path: Path, error: OSError) -> FileProblem:
-    return FileProblem(f"{path}: {error.strerror}. Check the name and the permissions.")
+    encoding = encoding_of(read_start(path, 12))  # a longer piece could end in the middle of a character
+    return lambda: path.open(encoding=encoding, errors="replace")
 
 
 def _too_large(path: Path, limit: int) -> FileProblem:

@@ -31,6 +31,7 @@ _NEW_ESCAPE = re.compile(r"""^[^#"'\n]*"(?:[^"\\\n]|\\[^ex]){0,1000}\\[ex]""", r
 _KEY = re.compile(rf"\s*([\w.-]{{1,{MAX_KEY}}})\s*=")
 _QUOTED = r"""(?:[^"'#]|"[^"]*"|'[^']*')*"""  # up to the first # that is outside quotes
 _HINTS = (
+    (r"\x00", "It may be UTF-16 with no byte order mark. Save it as UTF-8."),
     (r"^\s*(?:```|~~~)", "Remove the lines of ``` that came with it when it was copied."),
     (
         rf"^{_QUOTED}[\[=.,]\s*#[\w#]",

@@ -15,6 +15,7 @@ _FENCE = re.compile(r"(?:`{3,}|~{3,})[ \t]*\w*")
 # How a file begins, and what that shows it to be.
 _OTHER_FORMS = (
     (r"\Z", "it is empty"),
+    (r".?\x00", "it may be UTF-16 with no byte order mark, so save it as UTF-8"),
     (r"<", "it is a web page"),
     (r"F[0-9]+\b", "it is the text copy, which has no hashes"),
     (r">", "its lines are quoted with >, as in a reply"),

@@ -5,7 +5,10 @@ import shutil
 
 import pytest
 
+from gorbot import api
 from gorbot.base.problems import FileProblem
+from gorbot.config.chat_files import read_chats
+from gorbot.config.files import read_text
 from gorbot.config.library import load_library, load_packs
 from gorbot.config.settings import load_settings, settings_from_url
 from gorbot.platforms.irc.settings import irc_server
@@ -56,6 +59,35 @@ def test_the_example_config_loads_with_every_option_switched_on(tmp_path):
 def test_a_config_saved_by_notepad_loads(tmp_path, encoding):
     text = (MINIMAL + 'realname = "Zoë’s proctor"\n').replace("\n", "\r\n")
     assert load(tmp_path, text.encode(encoding))[0].networks[0].realname == "Zoë’s proctor"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    ["", "é", "£5", "Señor", "x9$Kq!°", "# coding: cp1252\nfür", "\x02\x0304<Señor>\x0f “hi”\n" * 300],
+    ids=lambda text: ascii(text[:9]),
+)
+def test_text_is_read_as_saved_however_short_or_odd(tmp_path, text, encoding):
+    (file := tmp_path / "saved").write_bytes(text.encode(encoding))
+    assert read_text(file) == read_chats([file])[str(file)].removeprefix("\ufeff") == text
+
+
+def test_a_comment_in_another_code_page_does_no_harm(tmp_path):
+    assert load(tmp_path, f"# síť\n{MINIMAL}".encode("cp1250"))[0].networks[0].name == "home"
+
+
+def test_a_chat_log_in_utf_16_may_be_cut_short(tmp_path):
+    (file := tmp_path / "saved").write_bytes("Señor cuts".encode("utf-16")[:-1])
+    assert read_chats([file])[str(file)].startswith("Señor cut")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_with_no_mark_is_named_as_the_cause(tmp_path, encoding):
+    with pytest.raises(FileProblem, match="UTF-16 with no byte order mark"):
+        load(tmp_path, MINIMAL.encode(encoding))
+    (tmp_path / "F1.json").write_text('{"format": 3}', encoding=encoding)
+    with pytest.raises(Exception, match="UTF-16 with no byte order mark"):
+        api.verify_transcript(tmp_path / "F1.json")
 
 
 @pytest.mark.parametrize(
