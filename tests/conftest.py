@@ -5,6 +5,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.browser import quit_chromium
 from tests.support.ircd import MissingProgram
 from tests.support.scene import Scene
 
@@ -28,6 +29,10 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     gc.freeze()  # as the bot does: what is loaded by now stays, so the collector need not keep walking it
     gc.set_threshold(20_000)
+
+
+def pytest_sessionfinish():
+    quit_chromium()
 
 
 @pytest.fixture

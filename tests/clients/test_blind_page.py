@@ -1,8 +1,8 @@
 """The blind page in Chromium: whatever it can make, the bot reads."""
 
-import html
 import json
 import re
+from contextlib import closing
 from hashlib import sha256
 from importlib.resources import files
 
@@ -15,7 +15,7 @@ from gorbot.fights.moves import read_reveal
 from gorbot.fights.state import Commitment
 from gorbot.wording.catalogue import standard
 from tests.fights.test_blind_dice import commit, commitment, grapple, post
-from tests.support.browser import Tab, chromium
+from tests.support.browser import Tab
 from tests.support.ircd import gorbot
 from tests.support.scene import Scene
 
@@ -41,17 +41,22 @@ function everything(ids) {
   const values = control.options ? options.map(option => option.value) : [false, true];
   return values.flatMap(value => (set(ids[0], value), everything(ids.slice(1))));
 }
-document.title = JSON.stringify((() => { STEPS })());
+const outcome = (() => { STEPS })();
 </script>"""
 
 
-def use(folder, steps, before=""):
-    page = (files("gorbot.cli") / "commit.html").read_text(encoding="utf-8")
-    plain_http = f"<script>delete Crypto.prototype.subtle; {before}</script><script>"
-    page = page.replace("<script>", plain_http) + USER.replace("STEPS", steps)
-    (folder / "blind.html").write_text(page, encoding="utf-8")
-    title = re.search("<title>(.*)</title>", chromium(folder / "blind.html", "--dump-dom"))[1]
-    return json.loads(html.unescape(title))
+@pytest.fixture
+def use(browser, page, tmp_path):
+    """Runs steps as the page loads over plain HTTP. Its storage lasts from one call to the next."""
+
+    def run(steps, before=""):
+        plain_http = f"<script>delete Crypto.prototype.subtle; {before}</script><script>"
+        html = (tmp_path / "blind.html").read_text(encoding="utf-8").replace("<script>", plain_http)
+        (tmp_path / "used.html").write_text(html + USER.replace("STEPS", steps), encoding="utf-8")
+        browser.open(tmp_path / "used.html")
+        return browser.value("outcome")
+
+    return run
 
 
 def filled(score, name="marcus", **fields):
@@ -90,7 +95,7 @@ FIGHTS = [  # how it starts, what is set on the page, and how many different ord
 CONTROLS = ["target", "flee", "wing0", "aim0", "wing1", "aim1", "broken", "apart", "missile", "feet", "arm"]
 
 
-def test_every_move_that_the_page_can_make_is_legal(tmp_path):
+def test_every_move_that_the_page_can_make_is_legal(use, tmp_path):
     fights, steps = [], "const made = [];"
     for n, (start, fields, _) in enumerate(FIGHTS):
         (tmp_path / str(n)).mkdir()
@@ -101,7 +106,7 @@ def test_every_move_that_the_page_can_make_is_legal(tmp_path):
         fights.append(scene.fight())
         scene.close()
     for fight, made, (_, fields, count) in zip(
-        fights, use(tmp_path, steps + "return made", "delete window.localStorage"), FIGHTS, strict=True
+        fights, use(steps + "return made", "delete window.localStorage"), FIGHTS, strict=True
     ):
         fight.commitments["Marcus"] = Commitment("", fight.game, tuple(fight.players))
         orders = set()
@@ -119,15 +124,15 @@ def test_every_move_that_the_page_can_make_is_legal(tmp_path):
         assert len(orders) == count, fields
 
 
-def test_it_keeps_the_secret_across_a_reload_and_the_bot_takes_both_lines(scene, tmp_path):
+def test_it_keeps_the_secret_across_a_reload_and_the_bot_takes_both_lines(scene, use):
     scene.msg("Marcus", "char new Zoë")
     score = scene.duel("blind=on poses=off").channel[-1]
-    first, second = use(tmp_path, filled(score, "zoë") + 'press("cut to head"); return lines()')
+    first, second = use(filled(score, "zoë") + 'press("cut to head"); return lines()')
     again = 'field("undo").click(); press("stop thrust"); field("undo").click(); press("cut to head");'
     steps = (
         f'const shown = lines(); {again} const back = lines(); field("next").click(); press("stop thrust");'
     )
-    shown, back, following = use(tmp_path, steps + "return [shown, back, lines()]")
+    shown, back, following = use(steps + "return [shown, back, lines()]")
     assert shown == back == [first, second]
     assert following[1].startswith("reveal F1 R2 Zoë stop thrust ")
     scene.msg("Marcus", first)
@@ -138,7 +143,7 @@ def test_it_keeps_the_secret_across_a_reload_and_the_bot_takes_both_lines(scene,
 @pytest.mark.parametrize(
     "storage", ["localStorage.setItem('gorbot blind', '{')", "delete window.localStorage"]
 )
-def test_slips_make_no_lines_and_a_hosts_own_move_is_marked(tmp_path, storage):
+def test_slips_make_no_lines_and_a_hosts_own_move_is_marked(use, storage):
     score = "<b>x</b> [F3 R1] Marcus 5 | <img src=x> 6 | Vika 2 | seal 41c07be2aa90d315"
     tries = [filled("", fight="F3", round="2"), filled("hello"), filled(score, "Marcsu"), filled(score)]
     steps = "const seen = [];" + "".join(
@@ -146,7 +151,7 @@ def test_slips_make_no_lines_and_a_hosts_own_move_is_marked(tmp_path, storage):
     )
     steps += 'set("rules", "own"); set("move", "fire"); press("Commit to this text, unchecked");'
     steps += 'return [seen, lines()[1], document.images.length, field("forgetful").hidden]'
-    seen, reveal, images, remembers = use(tmp_path, steps, storage)
+    seen, reveal, images, remembers = use(steps, storage)
     assert [text.split()[:2] for text in seen] == [
         *(["Paste", "the"], ["That", "is"], ["Your", "name"], ["Choose", "the"])
     ]
@@ -154,10 +159,10 @@ def test_slips_make_no_lines_and_a_hosts_own_move_is_marked(tmp_path, storage):
     assert (images, remembers) == (0, "setItem" in storage)
 
 
-def test_after_a_voided_round_the_same_move_has_a_new_secret_that_the_bot_takes(tmp_path, scene):
+def test_after_a_voided_round_the_same_move_has_a_new_secret_that_the_bot_takes(use, scene):
     score = scene.duel("poses=off blind=on").channel[-1]
     steps = filled(score) + 'press("cut to head"); const first = lines(); field("afresh").click();'
-    first, second = use(tmp_path, steps + 'press("cut to head"); return [first, lines()]')
+    first, second = use(steps + 'press("cut to head"); return [first, lines()]')
     scene.msg("Marcus", first[0])
     scene.msg("Tarl", f"reveal {commit(scene, Tarl='cutt it')['Tarl']}")
     scene.msg("Marcus", second[0])
@@ -171,23 +176,22 @@ const earlier = () => [...field("earlier").querySelectorAll("textarea")].map(box
 
 
 @pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    tab = Tab(tmp_path_factory.mktemp("profile"))
-    yield tab
-    tab.close()
+def browser():
+    with closing(Tab()) as tab:
+        yield tab
 
 
 @pytest.fixture
 def page(browser, tmp_path):
     """Runs steps in the page, freshly loaded. Its storage starts empty, and lasts from one call to the next."""
     file = tmp_path / "blind.html"
-    file.write_bytes((files("gorbot.cli") / "commit.html").read_bytes())
+    file.write_bytes((files("gorbot.clients") / "commit.html").read_bytes())
     browser.open(file)
     browser.value("localStorage.clear()")
 
     def run(steps):
         browser.open(file)
-        browser.value(USER.removeprefix("<script>").partition("document.title")[0] + READ)
+        browser.value(USER.removeprefix("<script>").partition("const outcome")[0] + READ)
         return browser.value(f"(() => {{ {steps} }})()")
 
     return run
@@ -265,9 +269,9 @@ def test_gorbot_commit_questions_a_move_that_it_does_not_know(words, packs):
     assert (f"a move in {packs}." if packs else "spelt right?") in ran.stderr
 
 
-def test_its_hash_is_sha256_at_every_length(tmp_path):
+def test_its_hash_is_sha256_at_every_length(use):
     steps = "return Array.from({length: 351}, (_, n) => sha256(new Uint8Array(n).fill(200)))"
-    assert use(tmp_path, steps) == [sha256(bytes([200] * n)).hexdigest() for n in range(351)]
+    assert use(steps) == [sha256(bytes([200] * n)).hexdigest() for n in range(351)]
 
 
 def test_gorbot_commit_writes_the_page(tmp_path):

@@ -1,106 +1,83 @@
 """Headless Chromium, on local files and loopback only."""
 
-import json
-import os
-import select
-import subprocess
-from base64 import b64decode
-from itertools import count
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cache, wraps
+
+from playwright.sync_api import sync_playwright
 
 from tests.support.ircd import program, until
 
-_FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run"
-    " --disable-background-networking --disable-component-update --disable-sync"
-)
-_KEYS = {"Tab": (9, ""), "Enter": (13, "\r"), "ArrowLeft": (37, ""), "ArrowRight": (39, ""), "j": (74, "j")}
+_HEARD = ("Log.entryAdded", "Network.requestWillBeSent", "Runtime.exceptionThrown")
+_thread, _running = ThreadPoolExecutor(1), ExitStack()
 
 
-def _command(profile):
-    sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
-    return [program("chromium"), *_FLAGS.split(), *sandbox, f"--user-data-dir={profile}"]
+def _apart(step):
+    """Run a step in Playwright's own thread. It leaves an event loop running, which would break asyncio.run."""
+    return wraps(step)(lambda *given, **named: _thread.submit(step, *given, **named).result())
 
 
-def chromium(page, *flags):
-    """Open a file, and give what Chromium prints."""
-    command = [*_command(page.parent / "profile"), *flags, page.as_uri()]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+@cache
+def _chromium():
+    path = program("chromium")
+    playwright = _running.enter_context(sync_playwright())
+    return _running.enter_context(
+        playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+    )
+
+
+quit_chromium = _apart(_running.close)
 
 
 class Tab:
-    """One page in a running Chromium, driven as a user would, through its DevTools pipe."""
+    """One page with storage of its own, driven as a user would."""
 
-    def __init__(self, profile):
-        # Chromium takes commands on descriptor 3, and answers on 4.
-        wired = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh"]
-        self._process = subprocess.Popen(
-            [*wired, *_command(profile), "--remote-debugging-pipe"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            bufsize=0,
-        )
-        self._received, self._session, self._ids = b"", {}, count(1)
-        self.events = []
-        target = self.send("Target.createTarget", url="about:blank")
-        self._session = self.send("Target.attachToTarget", **target, flatten=True)
-        for domain in ("Page", "Runtime", "Network"):
-            self.send(f"{domain}.enable")
+    @_apart
+    def __init__(self):
+        self._page = _chromium().new_page()
+        self._page.set_default_timeout(120_000)
+        self._devtools = self._page.context.new_cdp_session(self._page)
+        self._events = []
+        for name in _HEARD:
+            self._devtools.on(name, lambda event, name=name: self._events.append((name, event)))
+            self._devtools.send(name.partition(".")[0] + ".enable")
 
-    def _next(self):
-        while b"\0" not in self._received:
-            assert select.select([self._process.stdout], [], [], 120)[0], "Chromium does not answer"
-            more = self._process.stdout.read(1 << 20)
-            assert more, "Chromium has gone"
-            self._received += more
-        message, _, self._received = self._received.partition(b"\0")
-        message = json.loads(message)
-        if "method" in message:
-            self.events.append(message)
-        return message
-
+    @_apart
     def send(self, method, **params):
-        message = {"id": next(self._ids), "method": method, "params": params, **self._session}
-        self._process.stdin.write(json.dumps(message).encode() + b"\0")
-        while (answer := self._next()).get("id") != message["id"]:
-            pass
-        assert "error" not in answer, answer
-        return answer["result"]
-
-    def open(self, page):
-        self.events.clear()
-        self.send("Page.navigate", url=page if isinstance(page, str) else page.as_uri())
-        self.loads()
-
-    def loads(self):
-        while not self.heard("Page.loadEventFired"):
-            self._next()
+        """Give a DevTools command, for what Playwright has no word for."""
+        return self._devtools.send(method, params)
 
     def heard(self, method):
-        return [event["params"] for event in self.events if event["method"] == method]
+        """List the DevTools events of one kind since the page was opened."""
+        assert method in _HEARD
+        return [event for name, event in self._events if name == method]
+
+    @_apart
+    def open(self, page):
+        self._events.clear()
+        self._page.goto(page if isinstance(page, str) else page.as_uri())
 
     def value(self, script):
         answer = self.send("Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
+    @_apart
     def choose(self, selector, *files):
-        found = self.send("Runtime.evaluate", expression=f"document.querySelector({selector!r})")["result"]
-        self.send("DOM.setFileInputFiles", objectId=found["objectId"], files=list(map(str, files)))
+        self._page.set_input_files(selector, files)
 
+    @_apart
     def paste(self, selector, text):
-        """In place of what is there."""
-        self.value(f"document.querySelector({selector!r}).select()")
-        self.send("Input.insertText", text=text)
+        self._page.fill(selector, text)
 
     def drop(self, *files):
         data = {"items": [], "files": list(map(str, files)), "dragOperationsMask": 1}
         for step in ("dragEnter", "dragOver", "drop"):
             self.send("Input.dispatchDragEvent", type=step, x=30, y=30, data=data)
 
+    @_apart
     def press(self, key):
-        code, text = _KEYS[key]
-        for step in ("keyDown", "keyUp"):
-            self.send("Input.dispatchKeyEvent", type=step, key=key, windowsVirtualKeyCode=code, text=text)
+        self._page.keyboard.press(key)
 
     def text(self, selector="body"):
         return self.value(f"document.querySelector({selector!r})?.innerText ?? ''")
@@ -108,36 +85,27 @@ class Tab:
     def shows(self, words, selector="body"):
         until(lambda: words in self.text(selector), f"the page to show {words!r}")
 
+    @_apart
     def follow(self, selector):
         """Click a link or a form's button, and wait for the next page."""
-        self.events.clear()
-        self.value(f"document.querySelector({selector!r}).click()")
-        self.loads()
+        self._events.clear()
+        with self._page.expect_event("load"):
+            self._page.dispatch_event(selector, "click")
 
+    @_apart
+    def has_heading(self, words):
+        """Wait for it, through any reloading."""
+        self._page.get_by_role("heading", level=1, name=words, exact=True).wait_for()
+
+    @_apart
     def screen(self, width, height=800, dark=False):
-        self.send(
-            "Emulation.setDeviceMetricsOverride",
-            width=width,
-            height=height,
-            deviceScaleFactor=1,
-            mobile=False,
-        )
-        self.send("Emulation.setScrollbarsHidden", hidden=True)
-        scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
-        self.send("Emulation.setEmulatedMedia", features=[scheme])
+        self._page.set_viewport_size({"width": width, "height": height})
+        self._page.emulate_media(color_scheme="dark" if dark else "light")
 
-    def screenshot(self, file, height=None):
-        """Of the whole page, or of so much of its top."""
-        size = self.send("Page.getLayoutMetrics")["cssContentSize"]
-        clip = size | {"scale": 1, "height": min(height or size["height"], size["height"])}
-        file.write_bytes(
-            b64decode(self.send("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)["data"])
-        )
+    @_apart
+    def pdf(self):
+        return self._page.pdf()
 
+    @_apart
     def close(self):
-        self._process.stdin.close()  # at which Chromium leaves
-        try:
-            self._process.wait(20)
-        finally:
-            self._process.kill()
-            self._process.stdout.close()
+        self._page.close()

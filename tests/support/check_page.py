@@ -44,7 +44,7 @@ class Shown(NamedTuple):
 
 class CheckPage(Tab):
     def __init__(self, folder):
-        super().__init__(folder / "profile")
+        super().__init__()
         self._folders = (folder / str(n) for n in count())
         self.file = folder / "check.html"
         self.file.write_bytes(check_page().encode())

@@ -1,11 +1,12 @@
 import html
 import re
+from contextlib import closing
 from hashlib import sha256
 
 import pytest
 
 from gorbot.transcripts import FORMATS, render
-from tests.support.browser import chromium
+from tests.support.browser import Tab
 from tests.support.ircd import gorbot
 
 
@@ -55,15 +56,11 @@ def test_the_page_is_self_contained_and_users_text_stays_text(finished):
 
 def test_the_page_fits_a_phone_and_prints(finished, tmp_path):
     (tmp_path / "F1.html").write_text(rendered(finished, "html"), encoding="utf-8")
-    (tmp_path / "phone.html").write_text(
-        '<iframe src="F1.html" width="340" onload="const page = this.contentDocument.documentElement;'
-        " document.title = page.scrollWidth - page.clientWidth + ' wider'\"></iframe>"
-    )
-    assert "<title>0 wider" in chromium(
-        tmp_path / "phone.html", "--allow-file-access-from-files", "--dump-dom"
-    )
-    chromium(tmp_path / "F1.html", f"--print-to-pdf={tmp_path / 'F1.pdf'}")
-    assert (tmp_path / "F1.pdf").read_bytes().startswith(b"%PDF")
+    with closing(Tab()) as tab:
+        tab.screen(340)
+        tab.open(tmp_path / "F1.html")
+        assert tab.value("document.documentElement.scrollWidth - document.documentElement.clientWidth") == 0
+        assert tab.pdf().startswith(b"%PDF")
 
 
 def test_fights_and_log_work_while_the_bot_runs(scene):

@@ -133,6 +133,7 @@ def test_its_own_hashes_are_the_standard_ones(page):
 
 
 def test_it_works_as_on_plain_http_and_can_load_nothing(page, duel):
+    page.send("Page.enable")
     early = page.send("Page.addScriptToEvaluateOnNewDocument", source="delete Crypto.prototype.subtle")
     page.open(page.file)
     page.send("Page.removeScriptToEvaluateOnNewDocument", **early)

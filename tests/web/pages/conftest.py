@@ -18,9 +18,8 @@ def public(stage):
 
 
 @pytest.fixture(scope="session")
-def browser(tmp_path_factory):
-    with closing(Tab(tmp_path_factory.mktemp("profile"))) as tab:
-        tab.send("Log.enable")
+def browser():
+    with closing(Tab()) as tab:
         yield tab
 
 

@@ -228,9 +228,8 @@ def test_a_live_page_goes_when_its_fight_is_unlisted(browser, public):
     with serving_in_thread(scene.settings, scene.app.library) as url:
         browser.open(f"{url}/fights/F1")
         browser.shows("Following live")
-        browser.events.clear()
         scene.say("Tarl", "!unlist F1")
-        browser.loads()
+        browser.has_heading("Not here")
         assert browser.text("h1") == "Not here"
 
 
