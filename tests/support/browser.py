@@ -62,9 +62,10 @@ class Tab:
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    @_apart
     def choose(self, selector, *files):
-        self._page.set_input_files(selector, files)
+        """Choose files through DevTools, since Playwright's own way takes three times as long."""
+        found = self.send("Runtime.evaluate", expression=f"document.querySelector({selector!r})")["result"]
+        self.send("DOM.setFileInputFiles", objectId=found["objectId"], files=list(map(str, files)))
 
     @_apart
     def paste(self, selector, text):
