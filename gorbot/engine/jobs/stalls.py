@@ -11,7 +11,7 @@ from types import FrameType
 STALL = 0.1  # seconds
 BEAT = 0.025
 
-_PACKAGE = Path(__file__).parent.parent
+_PACKAGE = Path(__file__).parents[2]
 
 log = logging.getLogger(__name__)
 
