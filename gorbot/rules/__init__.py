@@ -1,1 +1,1 @@
-"""The games. Pure: time and dice come in as arguments, and tables are data."""
+"""The games, one folder each. They do no I/O: time and dice come in as arguments, and tables are data."""

@@ -37,12 +37,12 @@ class Tables(Frozen):
 
 
 def canonical(value: object) -> str:
-    """The one spelling of a JSON value that is hashed."""
+    """Write a value as JSON with sorted keys, which is the one spelling that is hashed."""
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode()
 
 
 def as_journalled(value: BaseModel | Mapping[str, Any]) -> Data:
-    """The value as it will come back from the journal, so that a restart changes nothing."""
+    """Give the value as it will come back from the journal, so that a restart changes nothing."""
     data: Data = orjson.loads(
         canonical(value.model_dump(mode="json") if isinstance(value, BaseModel) else value)
     )
@@ -51,7 +51,7 @@ def as_journalled(value: BaseModel | Mapping[str, Any]) -> Data:
 
 class Dice(Protocol):
     def roll(self, sides: int) -> int:
-        """A fair number from 1 to `sides`."""
+        """Give a fair number from 1 to `sides`."""
 
 
 @dataclass(frozen=True, slots=True)

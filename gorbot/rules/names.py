@@ -9,7 +9,7 @@ _PUNCTUATION = " :,.!?@\"'*“”‘’()"
 
 
 class Names:
-    """Matches a name or a current nick: exactly if it can, else loosely, and never by a guess."""
+    """A finder of fighters by name or current nick: exactly if it can, else loosely, and never by a guess."""
 
     def __init__(
         self,
@@ -22,7 +22,7 @@ class Names:
         self._fold = fold
 
     def as_typed(self, text: str) -> str:
-        """The text with any names that shielding.py has hidden put back."""
+        """Give the text with any names that shielding.py has hidden put back."""
         return text
 
     def find(self, typed: str) -> str | None:

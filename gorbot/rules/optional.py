@@ -24,7 +24,7 @@ from gorbot.rules.names import Names
 
 
 class SelfPlay(Generic[StateT]):
-    """Spars, `auto`, non-player fighters, standing orders and odds."""
+    """The methods by which the bot gives orders: for spars, `auto`, non-player fighters, standing orders and odds."""
 
     can_play_itself: ClassVar[bool] = False
 
@@ -39,7 +39,7 @@ class SelfPlay(Generic[StateT]):
     ) -> Reading: ...
 
     def choose(self, state: StateT, name: str, history: Sequence[Mapping[str, Order]], dice: Dice) -> Reading:
-        """The bot's own order. `history` holds resolved rounds only: a waiting move is out of its reach."""
+        """Choose the bot's own order. `history` holds resolved rounds only, so it cannot see a waiting move."""
         raise Refusal("rules.unsupported")
 
     def standing_order(self, state: StateT, name: str, text: str, names: Names) -> str:
@@ -47,40 +47,40 @@ class SelfPlay(Generic[StateT]):
         raise Refusal("always.unsupported")
 
     def first_legal(self, state: StateT, name: str, labels: Sequence[str], names: Names) -> Reading | None:
-        """The first of these standing orders that answers what is owed."""
+        """Read the first of these standing orders that answers what is owed."""
         for label in labels:
             with suppress(Refusal):
                 return self.read(state, name, label, names)
         return None
 
     def chances(self, state: StateT) -> tuple[Fraction, Fraction, Fraction] | None:
-        """The first fighter's, the second's and a draw's, where they can be worked out exactly."""
+        """Give the chances of the first fighter, the second and a draw, where they can be worked out exactly."""
         return None
 
 
 class Posts(Generic[StateT]):
-    """Turns taken in prose, on clocks that the ruleset keeps, by captains who may carry passengers."""
+    """The methods for turns taken in prose, on the ruleset's own clocks, by captains who may carry passengers."""
 
     takes_passengers: ClassVar[bool] = False
 
     def starts_post(self, state: StateT, name: str, so_far: str, line: str) -> bool:
-        """Whether a line pasted straight after `so_far` begins a post of its own."""
+        """Say whether a line pasted straight after `so_far` begins a post of its own."""
         return False
 
     def answerer(self, order: Order) -> str:
-        """Who is to answer the post that this order changes, if it changes one."""
+        """Give the fighter who is to answer the post that this order changes, or "" if it changes none."""
         return ""
 
     def hints(self, state: StateT, name: str, text: str) -> Iterable[tuple[str, Note]]:
-        """What a writer's prose suggests that they should be told in private. Each name is given once."""
+        """Give the private hints that a fighter's prose calls for. Each has a name, by which it is sent only once."""
         return ()
 
     def present_moves(self, state: StateT, name: str) -> Note | None:
-        """The answer to `!moves`, while it is not the usual one."""
+        """Give the answer to `!moves` while it is not the usual one, or else None."""
         return None
 
     def alarm(self, state: StateT) -> int | None:
-        """The fight time at which `ring` is due, for a ruleset that keeps its own clocks."""
+        """Give the fight time at which `ring` is due, for a ruleset that keeps its own clocks."""
         return None
 
     def ring(self, state: StateT, moment: Moment) -> Turn[StateT]:
@@ -92,12 +92,12 @@ class Posts(Generic[StateT]):
         return False
 
     def carrier(self, state: StateT, typed: str, names: Names) -> str:
-        """The fighter whom `!aboard` means. A passenger enlists with that name as the term `aboard`."""
+        """Find the fighter whom `!aboard` means. A passenger enlists with that name as the term `aboard`."""
         raise Refusal("rules.unsupported")
 
 
 class Belongings:
-    """What a character keeps between fights."""
+    """The methods for what a character keeps between fights."""
 
     keeps: ClassVar[Keepable | None] = None
 
@@ -106,9 +106,9 @@ class Belongings:
         raise Refusal("rules.unsupported")
 
     def prizes(self, state: Any, entrants: Sequence[Entrant]) -> Sequence[Prize]:
-        """What changes hands, if a fight that ended in this state counts."""
+        """List what changes hands, if a fight that ended in this state counts."""
         return ()
 
     def brought(self, fight: str, name: str, entrant: Entrant | None) -> Note | None:
-        """That command's answer about a fighter in an open fight. `entrant` is None until they accept."""
+        """Answer the `keeps` command about a fighter in an open fight. `entrant` is None until they accept."""
         return None

@@ -47,7 +47,7 @@ def build_pack(name: str, file: str, sources: Mapping[str, Data]) -> Pack:
 
 
 def _version(file: str, logic: str, asked: object) -> type[AnyRuleset]:
-    """The latest, unless the pack keeps to an earlier one."""
+    """Give the ruleset of the version that a pack asks for, or else the latest."""
     versions = {str(ruleset.version): ruleset for ruleset in RULESETS if ruleset.logic == logic}
     if asked is not None and str(asked) not in versions:
         raise FileProblem(
@@ -59,7 +59,7 @@ def _version(file: str, logic: str, asked: object) -> type[AnyRuleset]:
 def _extended(
     table: Data, sources: Mapping[str, Data], file: str, chain: tuple[str, ...], copies: Iterator[int]
 ) -> Data:
-    """A table with `extends = "gor"`, at any depth, starts as a copy of that pack."""
+    """Fill in `extends`: a table with `extends = "gor"`, at any depth, starts as a copy of that pack."""
     own = {
         key: _extended(value, sources, file, chain, copies) if isinstance(value, dict) else value
         for key, value in table.items()

@@ -42,7 +42,7 @@ class UnknownRuleset(LookupError):
 
 
 def recorded(version: int, tables: Data) -> AnyRuleset:
-    """The rules that a fight was opened under. Fights with equal tables share one object."""
+    """Give the rules that a fight was opened under. Fights with equal tables share one object."""
     return _build(version, canonical(tables))
 
 

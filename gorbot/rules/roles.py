@@ -23,7 +23,7 @@ def attacker(setup: Setup) -> Entrant:
 
 
 def told_roles(setup: Setup) -> list[Note]:
-    """It goes without saying that a challenger attacks."""
+    """Announce the roles if the challenger defends. It goes without saying that a challenger attacks."""
     if "role" not in setup.terms:
         return []
     return [note("roles.swapped", attacker=attacker(setup).name, defender=setup.entrants[0].name)]

@@ -65,7 +65,7 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
     # Setting up
 
     def allows_blind(self) -> bool:
-        """`can_be_blind`, for rules in which it depends on the pack."""
+        """Say whether a fight may be blind. Override this where the answer depends on the pack."""
         return self.can_be_blind
 
     def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
@@ -77,18 +77,18 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
         """Check what a fighter brings, and return it as a kit."""
 
     def describe(self, entrant: Entrant) -> Note:
-        """A fighter and their kit, for the opponent to see."""
+        """Describe a fighter and their kit, for the opponent to see."""
         return note("rules.entrant", name=entrant.name)
 
     @abstractmethod
     def start(self, setup: Setup, moment: Moment) -> Turn[StateT]:
-        """The opening position, marked R0."""
+        """Give the opening position, marked R0."""
 
     # Play
 
     @abstractmethod
     def awaited(self, state: StateT) -> Sequence[Due]:
-        """Who owes input. Locking a secret order does not change the state, so its sender stays listed."""
+        """List who owes input. Locking a secret order does not change the state, so its sender stays listed."""
 
     @abstractmethod
     def read(self, state: StateT, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
@@ -102,9 +102,9 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
         return ()
 
     def check_order(self, state: StateT, name: str, order: Order, held: Order | None) -> Reading | None:
-        """A secret order as it would be locked, or a Refusal. Replay asks this of each one.
+        """Give a secret order as it would be locked, or raise Refusal. Replay asks this of each one.
 
-        With None, replay reads the order's label instead, and `read` must then never change its mind.
+        If it gives None, replay reads the order's label instead, and `read` must then never change its mind.
         """
         return None
 
@@ -133,32 +133,32 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
         """Take out a fighter who yields, forfeits or withdraws."""
 
     def adjust(self, state: StateT, label: str, amount: int, moment: Moment) -> Turn[StateT]:
-        """A proctor's change to the score with this label."""
+        """Make a proctor's change to the score with this label."""
         raise Refusal("rules.unsupported")
 
     # The public view
 
     @abstractmethod
     def round(self, state: StateT) -> int:
-        """The number of the round being played."""
+        """Give the number of the round being played."""
 
     def writers(self, state: StateT) -> Sequence[str]:
-        """Who writes an action before the exchange is resolved, in order."""
+        """List the fighters who pose before the exchange is resolved, in order."""
         return [due.name for due in self.awaited(state)]
 
     @abstractmethod
     def score(self, state: StateT) -> Sequence[Score]: ...
 
     def situation(self, state: StateT) -> Sequence[Note]:
-        """What the score alone does not show: who in it has left the fight, and who stands with whom."""
+        """Tell what the score alone does not show: who in it has left the fight, and who stands with whom."""
         return ()
 
     @abstractmethod
     def fates(self, state: StateT) -> Mapping[str, Fate]:
-        """The fighters who are out, and how."""
+        """Give the fighters who are out, and how."""
 
     def ending(self, state: StateT, sides: Mapping[str, str]) -> Ending | None:
-        """How the fight has ended, if it has. `sides` maps each fighter to their side."""
+        """Give the fight's ending, or None while it goes on. `sides` maps each fighter to their side."""
         fates = self.fates(state)
         standing = {side for name, side in sides.items() if name not in fates}
         if len(standing) > 1:
@@ -177,16 +177,16 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
         return {canonical(entrant.kit): 1}
 
     def blocs(self, state: StateT, sides: Mapping[str, str]) -> Mapping[str, str]:
-        """Who has a say in a draw, a pause or the choice of a judge. One voice speaks for each bloc."""
+        """Map each fighter with a say in a draw, a pause or the choice of a judge to a bloc, which has one voice."""
         fates = self.fates(state)
         return {name: side for name, side in sides.items() if name not in fates}
 
     @abstractmethod
     def moves(self) -> Note:
-        """The answer to `!moves`."""
+        """Answer `!moves`."""
 
     def exhibits(self, history: Sequence[tuple[str, StateT]]) -> Sequence[Plot | Listing]:
-        """Maps and tables for the transcript, from every state so far and its UTC time."""
+        """Make maps and tables for the transcript, from every state so far and its UTC time."""
         return ()
 
 

@@ -20,7 +20,7 @@ _CITATION = re.compile(r"S[0-9]+[,;.]?|\S+[./]\w\S*|and", re.IGNORECASE)
 
 
 def _is_a_weapon_name(text: str) -> bool:
-    """It ends at its first weapon (`my old sword`, `hand axe`), or at what the other hand holds (`and shield`)."""
+    """Say whether the text ends at its first weapon (`old sword`, `hand axe`), or at a second (`and shield`)."""
     parts = text.lower().rstrip(".!").split()
     if len(parts) > 2 and parts[-2] in ("and", "&") and (parts[-1] in _SECOND_HAND or is_a_weapon(parts[-1])):
         parts = parts[:-2]
@@ -33,7 +33,10 @@ def _is_a_weapon_name(text: str) -> bool:
 
 
 def _is_a_proper_name(text: str) -> bool:
-    """Small letters begin only a linking word or the one after it, or else every word of a short name."""
+    """Say whether the text reads as one name.
+
+    Small letters may begin only a linking word or the one after it, or else every word of a short name.
+    """
     parts = text.split()
     loose = [b for a, b in pairwise(parts) if b.islower() and not any(map(_LINKING.fullmatch, (a, b)))]
     return not _BREAK.search(text) and len(loose) <= 2 * text.islower()

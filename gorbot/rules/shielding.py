@@ -14,14 +14,14 @@ _NO_NAME = ("their", "your", "from", "with")
 
 
 class Shielded(Names):
-    """Puts a meaningless word in each name's place. Whatever looks a name up sees what was typed."""
+    """Names that can each be hidden behind a meaningless word. Whatever looks a name up sees what was typed."""
 
     def __init__(self, names: Names) -> None:
         super().__init__(names._names, names._nicks, names._fold)
         self._typed: dict[str, str] = {}
 
     def spellings(self, parts: bool = False) -> list[str]:
-        """Every name and nick, and perhaps the single words of longer names."""
+        """List every name and nick and, with `parts`, the single words of longer names."""
         words = [w for name in self._names for w in name.split() if len(w) > 3 and w.lower() not in _NO_NAME]
         return [*self._names, *self._nicks(), *(words if parts else ())]
 
@@ -51,7 +51,7 @@ class Shielded(Names):
 
 @contextmanager
 def shielding(names: Names) -> Iterator[Shielded]:
-    """A refusal that leaves the block quotes what was typed."""
+    """Give names that can be hidden, and put what was typed back into any refusal that leaves the block."""
     shielded = Shielded(names)
     try:
         yield shielded
@@ -64,7 +64,7 @@ def shielding(names: Names) -> Iterator[Shielded]:
 
 @contextmanager
 def aims_shielded(text: str, names: Names) -> Iterator[tuple[str, Shielded]]:
-    """The order with each name after `at` hidden, and the names that see through it."""
+    """Give the order with each name after `at` hidden, and the names that see through the hiding."""
     with shielding(names) as shielded:
         aimed = re.search(AIMED, text, re.IGNORECASE)
         yield shielded.hide(text, shielded.spellings(parts=True)) if aimed else text, shielded

@@ -13,9 +13,9 @@ _AFTER_QUOTES = re.compile(f"[{_QUOTES.strip()}].+?[{_QUOTES.strip()}][ ,;.]+([^
 
 
 def split_terms(text: str, searching: bool = False) -> tuple[str, dict[str, str]]:
-    """The words before the first `term=value`, and the terms. Without quotes, a value runs to the next term.
+    """Split text into the words before the first `term=value`, and the terms.
 
-    A name that may run on into talk is refused, unless it is only for `searching`.
+    Without quotes, a value runs to the next term. A name that may run on into talk is refused, unless `searching`.
     """
     matches = list(_TERM.finditer(text))
     terms: dict[str, str] = {}
@@ -42,7 +42,7 @@ def require_an_end(term: str, typed: str) -> None:
 
 
 def new_name(typed: str) -> str:
-    """Read the name that a command gives to a character or a ship, with the same care."""
+    """Read the name that a command gives to a character or a ship. Refuse one that may run on into talk."""
     if unquote(typed) == typed.strip():
         if after := _AFTER_QUOTES.fullmatch(typed.strip()):
             raise Refusal("name.stray", typed=clip(after[1]))

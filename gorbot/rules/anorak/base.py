@@ -82,7 +82,7 @@ class BaseAnorak(Tabletop[BaseAnorakTables, BaseAnorakGame, AnorakSheet]):
         return [Choice(split, split, targets) for split in splits]
 
     def _points(self, state: BaseAnorakGame, fighter: AnorakFighter) -> tuple[int, int]:
-        """Combat Skill, and the least of it that must go to Attack."""
+        """Give the fighter's Combat Skill, and the least of it that must go to Attack."""
         skill = self.tables.skill(fighter.sheet)
         return skill, min(skill, state.might(fighter))
 

@@ -48,7 +48,7 @@ class BaseAnorakRound(Exchange[AnorakFighter]):
         return Turn(state, self.beats, self.why, f"R{self.round}")
 
     def _target(self, fighter: AnorakFighter) -> AnorakFighter | None:
-        """Nobody, if the fighter is late or the target has left since the order was locked."""
+        """Give the fighter's target, or None if the order names none, never came, or names one who has left."""
         target = self.fighters.get(self.orders.get(fighter.name, {}).get("target", ""))
         return target if target and not target.fate else None
 
@@ -95,7 +95,7 @@ class BaseAnorakRound(Exchange[AnorakFighter]):
             self._compare(winner, loser, rolls[winner.name], rolls[loser.name], "tie")
 
     def _pairs(self, standing: list[AnorakFighter]) -> list[tuple[AnorakFighter, AnorakFighter]]:
-        """Everyone faces someone: a free enemy if there is one, else the enemies in turn."""
+        """Pair every fighter with an enemy: a free one if there is one, else each of the enemies in turn."""
         pairs, engaged, places = [], set(), cycle(range(len(standing)))
         for fighter in standing:
             if fighter.name not in engaged:

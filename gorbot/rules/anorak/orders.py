@@ -1,4 +1,4 @@
-"""Reading Anorak's choices: two actions in a, a split in c and d."""
+"""Reading Anorak's orders: two actions in system a, and a split of Combat Skill in systems c and d."""
 
 import re
 
@@ -52,14 +52,14 @@ def read_actions(said: Said, prompt: Note) -> list[str]:
 
 
 def spell_out(text: str) -> str:
-    """`a5 d3` and `5a 3d`, in full. Both letters must be there, since "a 5/3 split" has one."""
+    """Write `a5 d3` or `5a 3d` in full. Both letters must be there, since "a 5/3 split" has one."""
     if {(match[1] or match[2]).lower() for match in _INITIAL.finditer(text)} != {"a", "d"}:
         return text
     return _INITIAL.sub(lambda match: " attack " if match[0] in "aA" else " defence ", text)
 
 
 def read_split(said: Said, text: str, skill: int, least: int, prompt: Note) -> int:
-    """The Attack. `least` is the Strength that cannot be spent on Defence."""
+    """Give the points that a typed split puts in Attack. `least` is the Strength that cannot go to Defence."""
     named = [meaning for meaning in said.meanings if meaning in ("attack", "defence")]
     numbers, manner = said.numbers, said.among(("all", "even"))
     half = max(least, (skill + 1) // 2)

@@ -54,7 +54,10 @@ class AnorakRound(BaseAnorakRound):
                 super()._splits([fighter])
 
     def _is_slower(self, fighter: AnorakFighter, target: AnorakFighter) -> bool:
-        """Of two who attack each other, the higher Attack is quicker, until it is so high as to be slow."""
+        """Say whether this fighter's blow lands after that of a target who is attacking them too.
+
+        The higher Attack is the quicker, unless it leads by more than `quicker_within`.
+        """
         answer, most = self.orders.get(target.name, {}), self.tables.quicker_within
         if not most or answer.get("target") != fighter.name:
             return False

@@ -1,4 +1,7 @@
-"""Anorak's systems. No one choice is best, and b waits for the challenger when something is at stake."""
+"""Anorak's systems as they are played today, with house rules under which no one choice is best.
+
+System b has no choices, so when something is at stake it waits until the challenger is ready.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -79,7 +82,7 @@ class Anorak(BaseAnorak):
     def choose(
         self, state: BaseAnorakGame, name: str, history: Sequence[Mapping[str, Order]], dice: Dice
     ) -> Reading:
-        """Always attack, and spread over choices that answer one another, so that none can be waited for."""
+        """Attack the weakest enemy, and vary the choice at random so that it cannot be foreseen."""
         if _is_held(state):
             return _READY
         fighter = state.fighter(name)

@@ -52,7 +52,7 @@ class BaseAnorakTables(SheetTables[AnorakSheet]):
 
 
 class AnorakTables(BaseAnorakTables):
-    """The house rules. A pack that leaves them out plays as version 1 did."""
+    """A pack's tables with the house rules. A pack that leaves those out plays as version 1 did."""
 
     dodge_stops: Literal["one", "all"] = "one"  # of one enemy's strikes in a round
     quicker_within: Figure = 0  # the lead in Attack that still lands first; with 0, blows land together
@@ -66,7 +66,7 @@ class BaseAnorakGame(field.Field[AnorakFighter]):
     strength_attacks: bool = False  # the option of d
 
     def might(self, fighter: AnorakFighter) -> int:
-        """The Strength that is tied to Attack and added to damage."""
+        """Give the Strength that is tied to Attack and added to damage."""
         return fighter.sheet.strength if self.strength_attacks else 0
 
 

@@ -16,7 +16,7 @@ from gorbot.rules.model import (
 
 
 class AnorakV1(BaseAnorak):
-    """Blows land together, a dodge stops one strike, and no fight is blind or waits for the challenger."""
+    """Version 1: blows land together, a dodge stops one strike, and no fight is blind or waits to begin."""
 
     version = 1
     tables_type = BaseAnorakTables

@@ -26,7 +26,7 @@ def _stems(text: str) -> list[str]:
 
 
 def read_army(tables: BattleTables, text: str) -> list[str]:
-    """The unit types in `2 heavy infantry, archers and tarn cavalry`."""
+    """Give the type of each unit in `2 heavy infantry, archers and tarn cavalry`."""
     spellings = {s: name for name, unit in tables.units.items() for s in (name, *unit.also)}
     by_stem = {"".join(_stems(spelling)): name for spelling, name in spellings.items()}
     army: list[str] = []
@@ -50,7 +50,7 @@ def write_army(army: Sequence[str]) -> str:
 
 
 def keep_army(tables: BattleTables, owner: Owner, typed: str) -> Kept:
-    """The `!army` command."""
+    """Answer `!army`: show, raise or disband a character's army."""
     kept = next((item for item in owner.belongings if item.kind == "army"), None)
     text = unquote(re.sub(r"^(?:set\s+|army\s*=\s*|=\s*)", "", typed, flags=re.IGNORECASE))
     if words(text) in (["none"], ["disband"]):
@@ -67,7 +67,7 @@ def keep_army(tables: BattleTables, owner: Owner, typed: str) -> Kept:
 
 
 def find_units(tables: BattleTables, text: str, units: Sequence[Unit], names: Names) -> list[Unit]:
-    """The units that `archers`, `cavalry`, `infantry 2`, `Tarl/archers` or `Tarl` could mean."""
+    """Find the units that `archers`, `cavalry`, `infantry 2`, `Tarl/archers` or `Tarl` could mean."""
     if owned := re.match(r"\W*(.+?)(?:/|['’]s\s)(.+)", text):
         commander, text = names.find(owned[1]), owned[2]
         units = [unit for unit in units if unit.commander == commander]

@@ -1,4 +1,4 @@
-"""What to tell of a round of a battle. The more blows there are, the fewer words each gets."""
+"""The narration of a round of a battle. The more blows there are, the fewer words each gets."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ _ARMS = {
 
 
 def unit_name(unit: Unit) -> str | Note:
-    """`second archers`, where the score says `archers #2`."""
+    """Name a unit for narration: `second archers`, where the score says `archers #2`."""
     number = unit.name.removeprefix(unit.type).strip(" #")
     return (
         note("battle.numbered", nth=note(f"battle.nth.{number}", n=number), unit=unit.type)
@@ -82,7 +82,7 @@ def beats(
 
 
 def _arm(tables: BattleTables, unit: Unit) -> str:
-    """The section of troops.toml that tells of this unit."""
+    """Give the section of troops.toml that narrates this unit."""
     if tables.units[unit.type].siege:
         return "engines"
     return next((arm for arm, pattern in _ARMS.items() if re.search(pattern, unit.type, re.I)), "foot")

@@ -62,7 +62,7 @@ class OrderReader:
         return reading(self.tables, self.state, self.commander, given)
 
     def _clauses(self, text: str) -> list[tuple[Sequence[Unit] | None, str, Unit | None]]:
-        """Commas and `and` part either orders or units, so take the shortest run that is a whole order."""
+        """Split text into orders. Commas and `and` also part units, so take the shortest run that is a whole order."""
         found, pending = [], ""
         for code in (code for move in self.tables.moves for code in move.codes if " and " in code):
             text = re.sub(re.escape(code).replace(r"\ and\ ", " (?:and|&) "), squash(code), text, flags=re.I)
@@ -129,7 +129,7 @@ class OrderReader:
 
 
 def checked(tables: BattleTables, state: Battlefield, commander: str, order: Order, held: Order) -> Reading:
-    """What was held stands, whoever has come or gone since. Of the rest, only what is legal is kept."""
+    """Add the legal parts of an order to those already locked, which stand whoever has come or gone since."""
     given, enemies = dict(held), [enemy.label for enemy in state.enemies(commander)]
     for unit in state.army(commander):
         new = None if unit.name in held else order.get(unit.name)

@@ -1,4 +1,4 @@
-"""Battles on the common life cycle."""
+"""The ruleset of battles, in which each fighter commands an army and gives every unit a secret order."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -255,7 +255,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         return commanders_sides(state)
 
     def fates(self, state: Battlefield) -> Mapping[str, Fate]:
-        """A commander who saved any unit got away with it."""
+        """Give the fate of each commander with no unit left. One who saved any unit does not count as down."""
         fates: dict[str, Fate] = {}
         ranked: list[Fate | None] = ["down", "fled", "yielded", "forfeited", "withdrawn"]
         for unit in sorted((u for u in state.units if u.fate), key=lambda u: ranked.index(u.fate)):

@@ -15,7 +15,7 @@ from gorbot.rules.names import Names
 
 
 class BattleV1(Battle):
-    """It has no `role=`, and a commander's name that looks like a word of an order is read as one."""
+    """Version 1: it has no `role=`, and a commander's name that looks like a word of an order is read as one."""
 
     version = 1
     terms = tuple(term for term in Battle.terms if term != "role")

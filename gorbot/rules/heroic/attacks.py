@@ -49,7 +49,7 @@ class Attacks(Exchange[HeroicFighter]):
         self._contest(fighter, target, terms | self._numbers(fighter, target), shots=0)
 
     def shoot(self, fighter: HeroicFighter, target: HeroicFighter, shots: int, moved: bool) -> bool:
-        """False if no shot could hit from here."""
+        """Roll a missile attack, and say whether one was made. None is, if no shot could hit from here."""
         terms = contests.missile_attack(self.tables, fighter, target, self.tactic(fighter), moved)
         terms |= self._numbers(fighter, target)
         if fighter.yards_to(target) > fighter.sheet.ranges[1] or sum(terms.values()) < LEAST_ROLL:
@@ -67,7 +67,7 @@ class Attacks(Exchange[HeroicFighter]):
         return {"numbers": self.tables.outnumbering_bonus} if self.tables.outnumbers(ours, theirs) else {}
 
     def _contest(self, fighter: HeroicFighter, target: HeroicFighter, terms: Terms, shots: int) -> None:
-        """`shots` is 0 in melee."""
+        """Roll an attack against its defence, deal any injury, and narrate it. `shots` is 0 in melee."""
         pair, sheet = (fighter.name, target.name), fighter.sheet
         guard = contests.defence(self.tables, target, self.tactic(target), missile=shots > 0)
         attack, defence = sum(terms.values()), sum(guard.values())
@@ -171,6 +171,6 @@ class Attacks(Exchange[HeroicFighter]):
     def announce(
         self, what: str, fighter: HeroicFighter, target: HeroicFighter | None = None, **values: int | str
     ) -> None:
-        """Both narrate it and list it among the facts."""
+        """Narrate something that happened, and also list it among the facts for `!why`."""
         self.narrate(what, fighter, target, **values)
         self.explain(f"heroic.why.{what}", fighter.name, name=fighter.name, **values)

@@ -72,7 +72,7 @@ class BaseHeroic(Tabletop[BaseHeroicTables, HeroicGame, HeroicSheet]):
         )
 
     def entering(self, entrant: Entrant, state: HeroicGame) -> HeroicFighter:
-        """A newcomer stands with an ally, or else at the opening distance beyond everyone."""
+        """Make a newcomer's fighter, who stands with an ally, or else at the opening distance beyond everyone."""
         standing = state.standing()
         allies = [fighter.place for fighter in standing if fighter.side == entrant.side]
         place = allies[0] if allies else max(fighter.place for fighter in standing) + state.opening_distance
@@ -189,7 +189,7 @@ class BaseHeroic(Tabletop[BaseHeroicTables, HeroicGame, HeroicSheet]):
 
 
 def _gap(state: HeroicGame, fighter: HeroicFighter) -> int:
-    """Yards to the nearest enemy, or 0 if none is left."""
+    """Give the yards to the nearest enemy, or 0 if none is left."""
     return min(map(fighter.yards_to, state.enemies(fighter)), default=0)
 
 

@@ -31,11 +31,11 @@ class BaseHeroicRound(Attacks):
         self._escapes()
 
     def is_idle(self) -> bool:
-        """Version 1 knows no standoff."""
+        """Say whether the round counts toward a standoff. In version 1 none does."""
         return False
 
     def _enemies(self, fighter: HeroicFighter) -> list[HeroicFighter]:
-        """The nearest first."""
+        """List the enemies who still stand, the nearest first."""
         return sorted([f for f in self.standing() if f.side != fighter.side], key=fighter.yards_to)
 
     def _target(self, fighter: HeroicFighter, enemies: list[HeroicFighter]) -> HeroicFighter:
@@ -43,7 +43,7 @@ class BaseHeroicRound(Attacks):
         return next((enemy for enemy in enemies if enemy.name == wanted), enemies[0])
 
     def _ready(self, fighter: HeroicFighter, missile: bool, reach: int) -> tuple[HeroicFighter, int]:
-        """The fighter with that weapon in hand, and the movement that is left."""
+        """Put the missile or the melee weapon in hand. Give the fighter, and the movement that is left."""
         if missile == fighter.missile_ready:
             return fighter, reach
         fighter = self.change(fighter.name, missile_ready=missile)

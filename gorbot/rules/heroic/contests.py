@@ -50,21 +50,21 @@ def _last_stand(tables: BaseHeroicTables, fighter: HeroicFighter) -> int:
 
 
 def hits(tables: BaseHeroicTables, made_by: int, defended_by: int) -> int:
-    """Before the group multiplier. Each figure is a target number less its roll."""
+    """Count an attack's hits, before the group multiplier. Each margin given is a target number less its roll."""
     margin = made_by - defended_by
     return 1 + margin // tables.margin_per_hit if made_by >= 0 and margin >= 1 else 0
 
 
 @lru_cache(maxsize=4096)
 def injury(damage: int, armour: int, divisor: Decimal, wounding: Decimal) -> int:
-    """Of one hit. The one division comes last, so that nothing is rounded twice."""
+    """Give the injury of one hit. The one division comes last, so that nothing is rounded twice."""
     return int(max(Decimal(0), damage * divisor - armour) * wounding / divisor)
 
 
 def best_blow(
     tables: BaseHeroicTables, damage: str, divisor: Decimal, target: HeroicSheet
 ) -> tuple[float, Blow]:
-    """The use of a weapon that injures this target most on average, and that average."""
+    """Find the use of a weapon that injures this target most on average. Give that average, and the blow."""
     rated = [
         (
             _mean_injury(blow.dice, target.armour(blow.kind), divisor, getattr(tables.wounding, blow.kind)),

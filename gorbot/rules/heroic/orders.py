@@ -33,7 +33,7 @@ _MORE = {
 
 
 def _spellings(weapon: str | None) -> list[str]:
-    """`broadsword` also answers to `broadswords` and `sword`, and `war axe` to `axe`."""
+    """List the words for a weapon: `broadsword` also answers to `broadswords` and `sword`, and `war axe` to `axe`."""
     if not weapon:
         return []
     short = [weapon.split()[-1], *(end for end in ("sword", "bow", "axe") if weapon.lower().endswith(end))]
@@ -53,7 +53,7 @@ def _vocabulary(
 def read_order(
     tables: BaseHeroicTables, sheet: HeroicSheet, text: str, names: Names, prompt: Note
 ) -> tuple[Order, str | None]:
-    """The order without its target, and the fighter named."""
+    """Read an order. Give it without its target, and then the fighter whom it names, if any."""
     spellings = tuple((name, tactic.also) for name, tactic in tables.tactics.items())
     said = _vocabulary(spellings, sheet.weapon, sheet.missile).read(text, names, prompt)
     flees = "flee" in said.meanings
@@ -110,7 +110,7 @@ def _check_weapon(sheet: HeroicSheet, order: Order) -> None:
 
 
 def legal_parts(tables: BaseHeroicTables, sheet: HeroicSheet, order: Order) -> Order:
-    """The order without its target, and without anything that its tactic does not allow."""
+    """Give the order without its target, and without anything that its tactic does not allow."""
     _check_weapon(sheet, order)
     backs = order.get("back") is True and order["tactic"] in tables.backing_tactics()
     allowed = {

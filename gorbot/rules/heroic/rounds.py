@@ -23,7 +23,7 @@ class HeroicRound(BaseHeroicRound):
         self._closing: list[tuple[str, str]] = []
 
     def is_idle(self) -> bool:
-        """A chase in which the gap does not shrink gets nobody nearer."""
+        """Say whether nobody attacked or gained on their target. A chase in which the gap does not shrink is idle."""
         before, after = self._before, self.fighters
         return not self._attacked and not any(
             after[name].yards_to(after[target]) < before[name].yards_to(before[target])
@@ -72,7 +72,7 @@ class HeroicRound(BaseHeroicRound):
     def _give_ground(
         self, fighter: HeroicFighter, target: HeroicFighter, enemies: list[HeroicFighter]
     ) -> None:
-        """The shot comes before the step, since Bulk would leave most missiles no chance after it."""
+        """Shoot if possible, and then step back. After the step, Bulk would leave most missiles no chance."""
         order, move, nearest = self.orders[fighter.name], fighter.move(self.tables), enemies[0]
         shooting = bool(fighter.sheet.missile) and order.get("arm") != "melee"
         fighter, reach = self._ready(fighter, shooting, move * self.tactic(fighter).move)

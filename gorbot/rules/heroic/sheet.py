@@ -23,7 +23,7 @@ class Blow(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def blows(text: str) -> tuple[Blow, ...]:
-    """The ways to use a weapon, from `1d+2 cut, 1d+1 imp`."""
+    """Read the ways to use a weapon from text such as `1d+2 cut, 1d+1 imp`."""
     found = [_BLOW.fullmatch(part.strip()) for part in re.split(r"[,;/]| or | and ", text)]
     listed = [
         Blow(formula(match[1]).text, next(kind for kind in KINDS if kind[:2] == match[2].lower()[:2]))

@@ -1,4 +1,4 @@
-"""A Heroic pack."""
+"""The shape of a Heroic pack, and the figures that follow from its tables."""
 
 import re
 from decimal import Decimal
@@ -123,7 +123,7 @@ class BaseHeroicTables(SheetTables[HeroicSheet]):
         return sorted(tactics, key=lambda n: (tactics[n].retreats, -tactics[n].move, -tactics[n].attack))
 
     def backing_tactics(self) -> list[str]:
-        """Those with which a fighter may give ground."""
+        """List the tactics with which a fighter may give ground. Version 1 has none."""
         return []
 
     def range_penalty(self, yards: int) -> int:
@@ -147,7 +147,7 @@ class BaseHeroicTables(SheetTables[HeroicSheet]):
 
 
 class HeroicTables(BaseHeroicTables):
-    """The house rules. A pack that leaves them out fights hand to hand as version 1 did."""
+    """A pack's tables with the house rules. A pack that leaves those out fights hand to hand as version 1 did."""
 
     waiting_tactics: tuple[str, ...] = Field(default=(), max_length=12)  # they strike only when rushed
     bolder_wins_ties: bool = False

@@ -30,7 +30,7 @@ def fitted_event(beat: Note, what: str, fighter: HeroicFighter, crowded: bool) -
 def fitted_attack(
     beat: Note, kind: str, outcome: str, hits: int, fighter: HeroicFighter, target: HeroicFighter
 ) -> Note:
-    """`kind` is melee or missile. Both fighters are as they stood before the blow."""
+    """Reword an attack to suit groups and wounds. `kind` is melee or missile, and the fighters are as before it."""
     wounds = outcome in ("light", "heavy")
     if fighter.members > 1:
         key = f"{'band_on_band' if target.members > 1 else 'band_on_one'}.{kind}.{outcome}"

@@ -18,7 +18,7 @@ from gorbot.rules.model import (
 
 
 class HeroicV1(BaseHeroic):
-    """Nobody can give ground or wait to be rushed, and no fight is blind."""
+    """Version 1: nobody can give ground or wait to be rushed, and no fight is blind."""
 
     version = 1
     tables_type = BaseHeroicTables

@@ -1,4 +1,4 @@
-"""How a fighter fights, for the choice of words. It never touches the score."""
+"""Sorting fighters by weapon and mount, to choose the words of the narration. It never touches the score."""
 
 import re
 from functools import lru_cache
@@ -23,7 +23,7 @@ _MADE = {"steel", "iron", "bronze", "fighting"}
 
 @lru_cache(maxsize=1024)
 def weapon_kind(weapon: str) -> str:
-    """The last telling word decides, as in `hand axe`. In `axe and dagger`, the first weapon does."""
+    """Give a weapon's kind. The last known word decides `hand axe`, and the first weapon `axe and dagger`."""
     for phrase in _AFTERTHOUGHT.split(" ".join(words(weapon))):
         parts = phrase.split()
         for word in reversed(parts):
@@ -43,18 +43,18 @@ def is_a_weapon(word: str) -> bool:
 
 
 def manner(fighter: MatrixFighter) -> str:
-    """The section of arms.toml or beasts.toml that tells of this fighter."""
+    """Give the section of arms.toml or beasts.toml that narrates this fighter."""
     if fighter.mount_points:
         return "flier" if "tarn" in words(fighter.mount) else "rider"
     return weapon_kind(fighter.weapon)
 
 
 def striking_manner(fighter: MatrixFighter) -> str:
-    """A bow is not swung, even from the saddle."""
+    """Give the section that narrates this fighter's blows. A bow or a fist keeps its own, even in the saddle."""
     kind = weapon_kind(fighter.weapon)
     return kind if kind in ("bow", "hands") else manner(fighter)
 
 
 def bearing(fighter: MatrixFighter) -> str:
-    """How a fighter dodges and runs."""
+    """Give the section that narrates how this fighter dodges and runs: rider, beast or foot."""
     return {"flier": "rider", "rider": "rider", "beast": "beast"}.get(manner(fighter), "foot")

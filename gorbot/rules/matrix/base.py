@@ -1,4 +1,4 @@
-"""What duels and brawls of both versions share. A boarding at sea is fought by just this much."""
+"""What duels and brawls of both versions share. A boarding at sea is fought by these rules alone."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -247,7 +247,7 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
         return self._reading(state, name, move, target, flees=False)
 
     def _is_stuck(self, past: Sequence[Round], attacks: bool) -> bool:
-        """Whether to give up on habits, and choose at random."""
+        """Say whether the bot should stop answering its opponent's habits, and choose at random."""
         return False
 
     def admit(self, state: Melee, entrant: Entrant, moment: Moment) -> Turn[Melee]:

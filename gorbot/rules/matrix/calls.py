@@ -1,4 +1,4 @@
-"""What to tell of a round of a duel or brawl. The more blows there are, the fewer words each gets."""
+"""The narration of a round of a duel or brawl. The more blows there are, the fewer words each gets."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ _FENCERS = ("blade", "plain")  # the duel's own sentences suit these
 
 
 def told_sides(sides: Mapping[str, str]) -> list[Note]:
-    """Who stands with whom. `sides` maps those who still fight to their sides."""
+    """Tell who stands with whom. `sides` maps those who still fight to their sides."""
     bands: dict[str, list[str]] = {}
     for name, side in sides.items():
         bands.setdefault(side, []).append(name)
@@ -143,7 +143,7 @@ class Call:
         return _of(f"arms.{striking_manner(fighter)}.lands.{clash.first.move}", fighter, self._struck(foe))
 
     def _struck(self, fighter: MatrixFighter) -> MatrixFighter | Note:
-        """The mount, if it takes all of this round's hits."""
+        """Give what a blow is said to strike: the mount if it takes all of this round's hits, else the fighter."""
         if self.hits[fighter.name] > fighter.mount_points:
             return fighter
         return note("arms.mount", name=fighter.name, mount=fighter.mount)

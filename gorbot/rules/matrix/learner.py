@@ -20,7 +20,7 @@ _DOUBT = 1.5  # imagined contrary sightings, so that one coincidence is not a ha
 def counter_move(
     payoff: Mapping[str, Mapping[str, int]], allowed: Sequence[str], past: Sequence[Round], dice: Dice
 ) -> str:
-    """The move that gains most against the opponent's plainest habit; a random one if there is none."""
+    """Choose the move that gains most against the opponent's plainest habit, or a random one if there is none."""
     gains = dict.fromkeys(allowed, 0.0)
     for depth, context in _CONTEXTS:
         if len(past) <= depth:

@@ -8,7 +8,7 @@ from gorbot.rules.matrix.tables import MoveTable
 
 @dataclass(frozen=True, slots=True)
 class Stroke:
-    """One body's move."""
+    """The move of one fighter or unit."""
 
     name: str
     side: str
@@ -28,7 +28,7 @@ class Clash:
 
 
 def aim(target: str | None, side: str, standing: Mapping[str, str]) -> str | None:
-    """A target who has left gives way to the only enemy there is, or to nobody."""
+    """Give a move's target. If that target has left, give the only enemy there is, or else None."""
     if target in standing:
         return target
     enemies = [name for name, their_side in standing.items() if their_side != side]

@@ -18,7 +18,10 @@ class Chances(NamedTuple):
 
 
 def exact_odds(table: MoveTable, state: Melee) -> Chances | None:
-    """Walk the duel forward one decided round at a time; blocked rounds change nothing."""
+    """Work out the chances of each win and of a draw, or give None if the table allows no exact answer.
+
+    It walks the duel forward one decided round at a time, since blocked rounds change nothing.
+    """
     pair = state.standing()
     swapped = pair[1].name == state.shooter()  # the walk takes a shooter to be the first
     pair = pair[::-1] if swapped else pair

@@ -49,11 +49,11 @@ class MoveReader:
             self._patterns.append((re.compile("|".join(map(_pattern, phrases))), move.id))
 
     def is_spelt(self, text: str) -> bool:
-        """Whether the text is one word that names a move and says nothing else, as most are."""
+        """Say whether the text is one word that names a move and says nothing else, as most moves are."""
         return text in self._exact and not without_flight(text)[1]
 
     def match(self, text: str) -> str | None:
-        """The move that the whole text names."""
+        """Give the move that the whole text names, if any."""
         if text in self._exact:
             return self._exact[text]
         if "?" in text or _EMOTICON.match(text.strip()):
@@ -69,7 +69,7 @@ class MoveReader:
     def aimed(
         self, text: str, find: Callable[[str], T | None], require: Callable[[str], T]
     ) -> tuple[str, T | None] | None:
-        """A move and its target, if any: `cut`, `cut at Tarl`, `cut Tarl`, `cut to Tarl's head`."""
+        """Read a move and its target, if any: `cut`, `cut at Tarl`, `cut Tarl`, `cut to Tarl's head`."""
         if move := self.match(text):
             return move, None
         if "?" in text:
@@ -88,7 +88,7 @@ class MoveReader:
         return None
 
     def doubt(self, text: str) -> Refusal:
-        """Why the text was not taken: a near miss, a move word among others, or plain talk."""
+        """Give the refusal for text that is no move: a suggestion if it comes near one, or else Chatter."""
         parts = words(text)
         spellings = self._phrases | {code: move for code, move in self._exact.items() if len(code) > 3}
         close = nearest(text, spellings, cutoff=0.72) or [
@@ -104,13 +104,13 @@ class MoveReader:
 
 
 def is_no_name(aim: str) -> bool:
-    """Whether a blow is aimed at `his belly` or the like, and not at a misspelt fighter."""
+    """Say whether a blow is aimed at `his belly` or the like, and not at a misspelt fighter."""
     parts = words(aim)
     return bool(parts) and (parts[0] in _POINTING or parts[-1].removesuffix("s") in _BODY)
 
 
 def without_flight(text: str) -> tuple[str, bool]:
-    """Take `and flee` off either end."""
+    """Take `and flee` off either end of the text, and say whether it was there."""
     if not _FLEE_ANYWHERE.search(text) or "?" in text:
         return text, False
     rest = _FLEE_FIRST.sub("", _FLEE_LAST.sub("", text))
@@ -118,7 +118,7 @@ def without_flight(text: str) -> tuple[str, bool]:
 
 
 def _pattern(phrase: str) -> str:
-    """The phrase without spaces, each word perhaps inflected, with or without small words between."""
+    """Make a regex for the phrase without its spaces. Each word may be inflected, with small words between."""
     parts = [word for word in words(phrase) if word not in _SMALL] or words(phrase)
     forms = [
         f"(?:{re.escape(w)}(?:e?s)?" + (f"|{re.escape(w[:-1])}ies)" if w[-1] == "y" else ")") for w in parts

@@ -1,4 +1,4 @@
-"""One round of a duel or brawl: the clashes and the ledger."""
+"""Playing one round of a duel or brawl: who hits whom, and what that costs them."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -76,7 +76,7 @@ def plainly(table: MoveTable, clash: Clash, *about: str) -> Note:
 
 
 def _attacking(state: Melee, landed: Counter[str]) -> str:
-    """The role passes to the defending side that landed most, unless the attackers landed more."""
+    """Give the side that attacks next: the defenders who landed most, unless the attackers landed more."""
     defenders = sorted((-count, side) for side, count in landed.items() if side != state.attacking)
     if state.entrenched or not defenders or -defenders[0][0] < landed[state.attacking]:
         return state.attacking

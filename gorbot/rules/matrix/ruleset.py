@@ -1,4 +1,7 @@
-"""Duels and brawls. A duel is a brawl of two. This adds `role=` and `to=` to the base, and shields names."""
+"""The ruleset of duels and brawls. A duel is a brawl of two.
+
+It adds `role=` and `to=` to base.py, and keeps a fighter's name from being read as a word of a move.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -22,7 +25,7 @@ _LIMITS |= dict.fromkeys(("none", "off", "end", "finish"), 0)
 
 
 def _read_limit(typed: str) -> int:
-    """The hits in `3`, `three hits` or `first blood`, or 0 for `none`."""
+    """Give the number of hits in `3`, `three hits` or `first blood`, or 0 for `none`."""
     said = re.sub(r"^the ?|(?<=.)(?<!the) ?(?:blood|hits?|wounds?|touch(?:es)?)$", "", " ".join(words(typed)))
     if said in _LIMITS:
         return _LIMITS[said]
@@ -61,7 +64,7 @@ class Matrix(BaseMatrix):
             return super().read(state, name, text, names, held)
 
     def _mistakable_for_flight(self, text: str, names: Names) -> str | None:
-        """The fighter whom `cut Escape` may mean."""
+        """Give the fighter whose name could also be read as fleeing, as in `cut Escape`."""
         if without_flight(text)[1]:
             with suppress(Refusal):
                 found = self.reader.aimed(text, names.find, names.require)
@@ -69,7 +72,7 @@ class Matrix(BaseMatrix):
         return None
 
     def _is_stuck(self, past: Sequence[Round], attacks: bool) -> bool:
-        """Two learners can block each other for ever, each answering the other's answer."""
+        """Say whether the last three rounds were blocked. Two bots could otherwise block each other for ever."""
         outcomes = self.tables.outcomes
         last = [outcomes[mine][theirs] if attacks else outcomes[theirs][mine] for mine, theirs in past[-3:]]
         return last == ["blocked"] * 3

@@ -1,4 +1,4 @@
-"""The ledger of a duel or brawl."""
+"""The state of a duel or brawl: the fighters, their points and the terms."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -40,7 +40,7 @@ class MatrixFighter(Frozen):
         )
 
     def struck(self, hits: int, in_round: int) -> "MatrixFighter":
-        """Hits fall on the mount first."""
+        """Give the fighter after these hits, which fall on the mount first."""
         if self.points and not hits:
             return self
         on_mount = min(hits, self.mount_points)
@@ -84,15 +84,15 @@ class Melee(Frozen):
         return [fighter.name for fighter in self.standing() if fighter.side != side]
 
     def shooter(self) -> str | None:
-        """Who shoots while the others duck."""
+        """Give the fighter who shoots while the others duck, if there is one."""
         return self.fighters[0].name if self.missile == "on" else None
 
     def limit(self) -> int:
-        """The hits that put anyone out, in a match that has such a limit."""
+        """Give the number of hits that puts anyone out, or 0 if the fight has no such limit."""
         return 0
 
     def bearable(self, fighter: MatrixFighter) -> int:
-        """How many more hits put this fighter out. One on the mount counts toward a limit."""
+        """Count the further hits that would put this fighter out. One on the mount counts toward a limit."""
         left = fighter.points + fighter.mount_points
         taken = fighter.power + fighter.mount_power - left
         return min(left, self.limit() - taken) if self.limit() else left

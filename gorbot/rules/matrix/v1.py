@@ -4,6 +4,6 @@ from gorbot.rules.matrix.base import BaseMatrix
 
 
 class MatrixV1(BaseMatrix):
-    """It has no `role=` or `to=`, and a name that looks like a word of a move is read as one."""
+    """Version 1: it has no `role=` or `to=`, and a name that looks like a word of a move is read as one."""
 
     version = 1

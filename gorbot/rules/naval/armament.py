@@ -15,13 +15,13 @@ _NO_WEAPON = ("none", "unarmed", "nothing", "boarder", "boarding party", "")
 
 
 def stems(text: str) -> list[str]:
-    """Words without a plural ending, and `25lb` as two."""
+    """Split text into words without their plural endings. `25lb` is two words."""
     parts = words(re.sub(r"(?<=\d)(?=[A-Za-z])", " ", text))
     return [word.removesuffix("s") if len(word) > 2 else word for word in parts]
 
 
 def mentioned(text: str, spellings: Mapping[str, str]) -> list[str]:
-    """What the text names, in order. The longer spelling wins: a great arrow is no arrow."""
+    """List what the text names, in order. The longer spelling wins, so a great arrow is no arrow."""
     rest, found = f" {' '.join(stems(text))} ", []
     for spelling in sorted(spellings, key=lambda spelling: (-len(spelling), spelling)):
         phrase = f" {' '.join(stems(spelling))} "
@@ -32,7 +32,7 @@ def mentioned(text: str, spellings: Mapping[str, str]) -> list[str]:
 
 
 def weapons_in(tables: NavalTables, text: str) -> list[str]:
-    """A weapon's own name outweighs a loose one, so `springal with an arrow` is not archers too."""
+    """List the weapons that the text names. Own names hide loose ones: `springal with an arrow` is not archers too."""
     return mentioned(text, {name: name for name in tables.weapons}) or mentioned(
         text, {spelling: name for name, weapon in tables.weapons.items() for spelling in weapon.also}
     )
@@ -49,7 +49,7 @@ def find_type(tables: NavalTables, typed: str) -> str | None:
 
 
 def read_weapons(tables: NavalTables, ship_type: str, text: str) -> list[str]:
-    """The chosen weapons. The fixed ones and boarders may be listed too, and take no mount."""
+    """Read and check the weapons chosen for a ship. Fixed ones and boarders may be listed too, and take no mount."""
     chosen: list[str] = []
     for part in _SEPARATOR.split(text):
         part = _PADDING.sub(" ", part).strip(" .")

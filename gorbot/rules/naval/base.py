@@ -174,7 +174,7 @@ class BaseNaval(Ruleset[NavalTables, BaseSea]):
         return rulings.rule(tables, sea, name, order)
 
     def _settled(self, before: BaseSea, turn: Turn[BaseSea], moment: Moment, told: str = "") -> Turn[BaseSea]:
-        """Follow a change through to the brawls and the clocks. The fate of `told` is announced already."""
+        """Bring the brawls and clocks into line with a change, and announce each new fate except that of `told`."""
         news = [
             note(f"naval.fate.{ship.fate or 'back'}", name=ship.captain)
             for old, ship in zip(before.waters.ships, turn.state.waters.ships, strict=True)

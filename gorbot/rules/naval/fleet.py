@@ -47,7 +47,7 @@ def fit_out(tables: NavalTables, matrix: BaseMatrix, declared: Declaration) -> D
 
 
 def choose_ship(tables: NavalTables, declared: Declaration) -> tuple[str, str, str]:
-    """The type, name and weapons of the one ship that a captain commands, however many they own."""
+    """Give the type, name and weapons of the one ship that a captain commands, however many they own."""
     kept = {item.name: item.data for item in declared.belongings if item.kind == "ship"}
     asked = declared.typed.get("ship", "")
     if ship_type := find_type(tables, asked) if asked else None if kept else tables.default_ship:

@@ -16,7 +16,7 @@ MAX_SCENE = 120  # characters
 
 
 def keep_ship(tables: NavalTables, owner: Owner, text: str) -> Kept:
-    """`!ship`, `!ship new NAME type= weapons= scene=`, `!ship NAME weapons=`, `!ship delete NAME`"""
+    """Answer `!ship`, `!ship new NAME type= weapons= scene=`, `!ship NAME weapons=` or `!ship delete NAME`."""
     kept = {item.name: item.data for item in owner.belongings if item.kind == "ship"}
     named, typed = split_terms(text)
     typed = {"type" if term == "ship" else term: value for term, value in typed.items()}

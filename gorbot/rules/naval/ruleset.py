@@ -1,4 +1,4 @@
-"""Sea fights. This adds to the base: claims, a chart that can be mended or off, and second thoughts."""
+"""The ruleset of sea fights. To base.py it adds claims, a chart that can be mended or off, and revising a post."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -173,7 +173,7 @@ class Naval(BaseNaval):
         return min((bell for bell in bells if bell is not None), default=None)
 
     def ring(self, state: BaseSea, moment: Moment) -> Turn[BaseSea]:
-        """Claims come first, since one that stands leaves no turn to miss."""
+        """Give a warning or enforce a limit. Claims come first, since one that stands leaves no turn to miss."""
         sea, said = claims.ring(self.tables, narrowed(state).but(judged=False), moment.now)
         stood = self._settled(state, Turn(sea, said), moment)
         turn = super().ring(stood.state, moment)

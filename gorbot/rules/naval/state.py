@@ -15,7 +15,7 @@ FREE = ("accept", "arm", "wind", "current")  # these use up no action
 
 
 class Compact(Frozen):
-    """Defaults are left out of the journal, so they are part of this version and must never change."""
+    """A model whose defaults are left out of the journal. They are part of its version, and must never change."""
 
     @model_serializer(mode="wrap")
     def _without_defaults(self, handler: SerializerFunctionWrapHandler) -> dict[str, Any]:
@@ -76,7 +76,7 @@ class Shot(Compact):
 
 
 class Post(Compact):
-    """An entry of the log. With no number it is something else that changed the waters, such as a yield."""
+    """A post in the log. With no number it is something else that changed the waters, such as a yield."""
 
     by: str
     to: str = ""
@@ -208,7 +208,7 @@ class Verdict(Compact):
 
 
 class BaseSea(Compact):
-    """The part that both versions share."""
+    """The state of a sea fight, as far as both versions share it."""
 
     players: tuple[Player, ...]
     base: BaseWaters  # before the log
@@ -251,7 +251,7 @@ Outcome: TypeAlias = Literal["captured", "boarded", "sunk", "escaped"]
 
 
 class Claim(Compact):
-    """A captain has one at a time."""
+    """A captain's claim of a capture, a boarding, a sinking or an escape. Each has at most one at a time."""
 
     by: str
     outcome: Outcome
@@ -313,7 +313,7 @@ class Sea(BaseSea):
 
 
 def narrowed(sea: BaseSea) -> Sea:
-    """The shared steps copy a state, and so hand back the kind that they were given."""
+    """Narrow a state's type to Sea. The steps that both versions share give back the kind that they were given."""
     assert isinstance(sea, Sea)
     return sea
 

@@ -31,7 +31,7 @@ def renumbering(post: Post) -> list[Note]:
 
 
 def chart(tables: NavalTables, waters: BaseWaters, captain: str = "", alone: bool = False) -> Note:
-    """Every ship if they are few; else this captain's, or the first, and those nearest to it."""
+    """Describe every ship if they are few. Else describe this captain's, or the first, and those nearest to it."""
     ships = waters.afloat() or list(waters.ships)
     centre = waters.ship(captain) if captain else ships[0]
     ships = [centre] if alone else _nearest(centre, ships) if len(ships) > MAX_CHARTED else ships
@@ -100,7 +100,7 @@ def _sighting(tables: NavalTables, waters: BaseWaters, ship: Ship, foe: Ship) ->
 
 
 def flags_of(posts: Sequence[Post]) -> list[Note]:
-    """The newest few."""
+    """List the newest few flags on these posts and their actions."""
     found = []
     for post in posts:
         found += [note("naval.flags.post", post=post.number, flag=flag.note()) for flag in post.flags]

@@ -9,7 +9,7 @@ from gorbot.rules.model import Dice, Fate, Frozen
 
 class Changing(Frozen):
     def but(self, **changes: Any) -> Self:
-        """A copy with these changes. A simulation makes millions, and `model_copy` takes thrice as long."""
+        """Give a copy with these changes. A simulation makes millions, and `model_copy` takes thrice as long."""
         copy, assign = object.__new__(type(self)), object.__setattr__
         assign(copy, "__dict__", self.__dict__ | changes)
         assign(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
@@ -55,7 +55,7 @@ def contested(fighters: Iterable[Combatant]) -> bool:
 
 
 class Exchange(Generic[FighterT]):
-    """Gathers the changes, the narration and the facts of one step."""
+    """A working copy of the fighters for one step, which also gathers the step's narration and facts."""
 
     def __init__(self, state: Field[FighterT], dice: Dice) -> None:
         self.dice = dice

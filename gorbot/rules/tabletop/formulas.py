@@ -18,7 +18,7 @@ _TERM = re.compile(r"([+-])(?:([0-9]{1,2}|x)?d([0-9]{1,3}|x)?|([0-9]{1,3}|x))(?=
 
 
 class Term(NamedTuple):
-    """None stands for x. With no sides, the term is just its number."""
+    """One term of a dice expression. None stands for x. With 0 sides, the term is just its number."""
 
     sign: int
     number: int | None
@@ -53,7 +53,7 @@ class Formula:
 
 @lru_cache(maxsize=1024)
 def formula(typed: str, with_x: bool = False) -> Formula:
-    """A `d` with no sides is a six-sided die. Raises ValueError, which says how to write one."""
+    """Read a dice expression, or raise a ValueError that says how to write one. A bare `d` has six sides."""
     text = re.sub(r"\s*([+-])\s*", r"\1", typed.strip().lower().replace("−", "-").replace("–", "-"))
     found = list(_TERM.finditer("+" + text))
     terms = tuple(map(_term, found))
@@ -93,7 +93,7 @@ def highest(text: str) -> int:
 
 @lru_cache(maxsize=1024)
 def outcomes(text: str) -> dict[int, int]:
-    """Each total that the dice can show, and in how many ways."""
+    """Give each total that the dice can show, and in how many ways."""
     ways = {0: 1}
     for sign, number, sides in formula(text).terms:
         for faces in [range(1, sides + 1)] * (number or 0) if sides else [[number or 0]]:
@@ -105,7 +105,7 @@ def outcomes(text: str) -> dict[int, int]:
 
 
 def initiative(bonuses: Mapping[str, int], sides: int, dice: Dice) -> dict[str, list[int]]:
-    """Everyone's rolls, in the order of acting. Those who tie roll again among themselves."""
+    """Roll for initiative, and give everyone's rolls in the order of acting. Those who tie roll again."""
     if len(bonuses) == 1:
         return {name: [] for name in bonuses}
     faces = {name: dice.roll(sides) for name in bonuses}

@@ -37,14 +37,14 @@ class Said(NamedTuple):
 
 
 def phrase(spelling: str) -> tuple[str, ...]:
-    """The words that count. Digits are parted from letters, as in `atk5`."""
+    """Give the words of a spelling without its filler. Digits are parted from letters, as in `atk5`."""
     parted = re.sub(r"([0-9]+)", r" \1 ", spelling)
     return tuple(word for word in words(parted) if word not in _FILLER)
 
 
 class Vocabulary:
     def __init__(self, spellings: Mapping[str, Iterable[str]]) -> None:
-        """`spellings` lists the ways to say each meaning. Words that mean "" are allowed and ignored."""
+        """Index `spellings`, the ways to say each meaning. Words that mean "" are allowed and ignored."""
         self._meanings: dict[tuple[str, ...], str] = {(joiner,): "" for joiner in _JOINERS}
         for meaning, others in spellings.items():
             for spelling in (meaning, *others):
@@ -54,7 +54,7 @@ class Vocabulary:
         self._words = {word for key in self._meanings for word in key}
 
     def read(self, text: str, names: Names, prompt: Note) -> Said:
-        """The meanings and the fighter named. `prompt` says what could have been answered."""
+        """Read an order into its meanings and the fighter named. `prompt` says what could have been answered."""
         parts = re.sub(r"(@|-*>)", r" \1 ", text).split()
         if "?" in text or _REMARK.match(text) or len(parts) > MAX_WORDS:
             raise Chatter("order.unknown", prompt=prompt)
@@ -92,7 +92,7 @@ class Vocabulary:
         return [meaning for meaning in meanings if meaning]
 
     def _doubt(self, text: str, prompt: Note) -> Refusal:
-        """A slip of the fingers is asked about. Anything further off is talk."""
+        """Give the refusal for text that is no order: a suggestion for a slip of the fingers, or else Chatter."""
         typed = phrase(text)
         mended = " ".join(map(self._mended, typed[:6]))
         if len(typed) <= 6 and self._understood(mended):
@@ -105,7 +105,7 @@ class Vocabulary:
 
 
 def aim(state: Field[Any], name: str, target: str | None, label: str) -> str:
-    """The enemy meant by an order that needs one."""
+    """Give the enemy meant by an order that needs one, or refuse the order."""
     enemies: list[str] = [enemy.name for enemy in state.enemies(state.fighter(name))]
     if not enemies:
         raise Refusal("order.no_enemy")
@@ -124,10 +124,10 @@ def targets_of(state: Field[Any], name: str) -> tuple[str, ...]:
 
 
 def aimed_label(state: Field[Any], label: str, target: str | None) -> str:
-    """In a duel the target goes without saying."""
+    """Add the target to an order's label, except in a duel, where it goes without saying."""
     return f"{label} at {target}" if target and len(state.fighters) > 2 else label
 
 
 def as_choices(prompt: Note) -> Note:
-    """The `GAME.blind` twin of a `GAME.prompt` message."""
+    """Turn a `GAME.prompt` message into its `GAME.blind` twin, for a blind fight."""
     return Note(prompt.key.replace(".prompt.", ".blind."), prompt.values)

@@ -49,16 +49,16 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
 
     @property
     def fields(self) -> Sequence[str]:
-        """What a player may change."""
+        """The fields of a sheet that a player may change."""
         return tuple(self.sheet_type.model_fields)
 
     @abstractmethod
     def card(self, sheet: SheetT) -> Note:
-        """A sheet's figures, under the names by which they are changed."""
+        """Show a sheet's figures, under the names by which they are changed."""
 
     @abstractmethod
     def entering(self, entrant: Entrant, state: FieldT) -> Combatant:
-        """A fresh fighter. `state` is the fight that they walk into."""
+        """Make a fresh fighter for an entrant. `state` is the fight that they walk into."""
 
     def sheet_of(self, entrant: Entrant) -> SheetT:
         return self.sheet_type.model_validate(entrant.kit["sheet"])
@@ -67,7 +67,7 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
         return next((b.data for b in belongings if (b.kind, b.name) == (SHEET, self.logic)), None)
 
     def outfit(self, typed: str, changes: Mapping[str, str], own: Data | None) -> Data:
-        """A kit from a ready sheet such as `8 ogres`, or else from one's own or the default, with changes."""
+        """Make a kit from a ready sheet such as `8 ogres`, or else from one's own or the default, with changes."""
         count, named = counted(typed)
         if squash(named) in _OWN and own:
             title, sheet = own["title"], self.sheet_type.model_validate(own["sheet"])

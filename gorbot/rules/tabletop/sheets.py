@@ -42,7 +42,7 @@ class Sheet(Frozen):
     weapon: ShortName
 
     def measure(self, field: str) -> int | None:
-        """The number that a pack's limit on this field applies to."""
+        """Give the number that a pack's limit on this field applies to, or None if it has none."""
         value = getattr(self, field)
         return value if isinstance(value, int) else None
 
@@ -70,7 +70,7 @@ class SheetTables(Tables, Generic[SheetT]):
         return self
 
     def ready(self, typed: str, plural: bool) -> str | None:
-        """The ready sheet that `an ogre`, `captain` or, as a plural, `swordsmen` means."""
+        """Find the ready sheet that `an ogre`, `captain` or, as a plural, `swordsmen` means."""
         key = "".join(word for word in words(typed) if word not in ("a", "an", "the"))
         forms = [key, re.sub("ves$", "f", key)]
         if plural:
@@ -85,7 +85,7 @@ class SheetTables(Tables, Generic[SheetT]):
 
 
 def split_changes(text: str) -> tuple[str, dict[str, str]]:
-    """The words before the first change, and the changes: `elf hp=9 armour=1`, or `elf hp 9, armour 1`."""
+    """Split `elf hp=9 armour=1` or `elf hp 9, armour 1` into the words before the first change, and the changes."""
     marks = list(_NAMED.finditer(text)) or list(_BARE.finditer(text))
     changes: dict[str, str] = {}
     for mark, end in zip(marks, [*(m.start() for m in marks[1:]), len(text)], strict=False):
@@ -100,7 +100,7 @@ def split_changes(text: str) -> tuple[str, dict[str, str]]:
 def edited(
     sheet: SheetT, changes: Mapping[str, str], fields: Sequence[str], limits: Mapping[str, tuple[int, int]]
 ) -> SheetT:
-    """The sheet with all of the changes, or a refusal."""
+    """Give the sheet with all of the changes made, or refuse them all."""
     values: dict[str, object] = {}
     for typed, text in changes.items():
         field = _field(typed, fields)
@@ -129,7 +129,7 @@ def out_of_bounds(sheet: Sheet, fields: Sequence[str], limits: Mapping[str, tupl
 
 
 def _field(typed: str, fields: Sequence[str]) -> str:
-    """A field by its name, or by a beginning that no other shares: `dex`."""
+    """Find a field by its name, or by a beginning that no other shares, such as `dex`."""
     key = squash(typed)
     key = _SPELLINGS.get(key, key)
     found = [field for field in fields if squash(field) == key] or [

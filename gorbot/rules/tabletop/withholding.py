@@ -21,7 +21,7 @@ def without_withholders(
     lapses: Mapping[str, Lapse],
     play: Callable[[FieldT, Mapping[str, Order]], Turn[FieldT]],
 ) -> Turn[FieldT]:
-    """They fall and their allies forfeit. Then `play` has the round, if two sides are left."""
+    """Put out those who withheld a move, and their allies. Then `play` the round, if two sides are left."""
     silent = {f.name: f.side for f in state.standing() if lapses.get(f.name) == "withheld"}
     if not silent:
         return play(state, orders)

@@ -37,7 +37,7 @@ class BaseTirikelu(Tabletop[BaseTirikeluTables, BaseTirikeluGame, TirikeluSheet]
         return orders.choices(state, state.fighter(name))
 
     def admit(self, state: BaseTirikeluGame, entrant: Entrant, moment: Moment) -> Turn[BaseTirikeluGame]:
-        """A newcomer acts last in the round that they enter."""
+        """Bring in a newcomer, who acts last in the round that they enter."""
         state = super().admit(state, entrant, moment).state
         if state.stage == "ready" or state.closing:
             return Turn(state)

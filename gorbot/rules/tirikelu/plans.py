@@ -50,7 +50,7 @@ _BETWEEN = re.compile(r"[,;+&]|(?<![0-9])/|\b(?:and|then|plus)\b", re.IGNORECASE
 
 
 def asked(state: BaseTirikeluGame) -> TirikeluFighter | None:
-    """Whose declaration comes next."""
+    """Give the fighter whose declaration comes next, or None if the round is all declared."""
     return orders.due_fighter(state) if state.attack or state.turns or not state.initiative else None
 
 
@@ -63,17 +63,17 @@ def prompt(tables: TirikeluTables, state: BaseTirikeluGame, fighter: TirikeluFig
 
 
 def seen(tables: TirikeluTables, cost: int) -> int:
-    """What an attack of this size adds to a dodge."""
+    """Give the bonus to a dodge against an attack of this size, since a full swing can be seen coming."""
     return tables.dodge_against_full if cost == FULL else 0
 
 
 def answers(state: BaseTirikeluGame, part: Part) -> bool:
-    """Whether it is of the kind that the present question wants."""
+    """Say whether a part of a plan is of the kind that the present question wants."""
     return part.action in (orders.IN_RESPONSE if state.attack else orders.ON_TURN)
 
 
 def answer_in(state: BaseTirikeluGame, fighter: TirikeluFighter, plan: Sequence[Part]) -> Part | None:
-    """What a plan says to the present question. One that spends the whole action otherwise says no."""
+    """Give a plan's answer to the present question, if any. A plan that spends the whole action otherwise declines."""
     if part := next((part for part in plan if answers(state, part)), None):
         return part
     left_over = state.closing and not state.attack  # a defence that was never needed is free for an attack
@@ -119,7 +119,7 @@ def _aimed(state: BaseTirikeluGame, name: str, part: Part) -> Part:
 
 
 def _sized(parts: list[Part], halves: int) -> list[Part]:
-    """A size may be left out where there is only one that it could be."""
+    """Give each part its cost. Refuse a missing size, unless there is only one that it could be."""
     costly = [part for part in parts if part.action in _COSTLY]
     if len(costly) == 1 and not costly[0].cost and halves == FULL:
         raise Refusal("tirikelu.which_size", action=costly[0].action)
@@ -127,7 +127,7 @@ def _sized(parts: list[Part], halves: int) -> list[Part]:
 
 
 def _typed_parts(text: str, names: Names, question: Note) -> list[Part]:
-    """As typed: a cost of 0 was not stated."""
+    """Read the parts of a plan as they were typed. A cost of 0 means that none was stated."""
     with aims_shielded(text, names) as (text, names):
         text = _FIGURE.sub("", _AT_YOU.sub("", text))
         clauses = [clause for clause in _BETWEEN.split(text) if clause.strip(" .!")]
@@ -177,7 +177,7 @@ def standing_order(state: BaseTirikeluGame, name: str, text: str, names: Names) 
 
 
 def standing_answer(state: BaseTirikeluGame, name: str, label: str, names: Names) -> Reading | None:
-    """The first part of a standing order that answers the question, and that its giver can still pay for."""
+    """Give the first part of a standing order that answers the question, and that the fighter can still pay for."""
     fighter = state.fighter(name)
     if fighter is not asked(state):
         return None

@@ -40,7 +40,7 @@ def best_response(
 def _options(
     halves: int, cv: int, dodge: int, attack: int, penalty: int, bonus: int
 ) -> list[tuple[float, float, str, int]]:
-    """For each response: the hits that it stops, the hits that it leaves one to deal, its name and cost."""
+    """List each response as the hits that it stops, the hits that it leaves one to deal, its name and its cost."""
     hit, options = _chance(attack), [(0.0, _chance(target_number(cv, halves)), "none", 0)]
     for cost in range(1, halves + 1):
         parry, later = min(D20, target_number(cv, cost, penalty)), _chance(target_number(cv, halves - cost))
@@ -55,7 +55,7 @@ def _chance(target: int) -> float:
 
 
 def harm(tables: BaseTirikeluTables, fighter: TirikeluFighter, target: TirikeluFighter) -> float:
-    """The share of the target's remaining hit points that one hit takes, on average."""
+    """Give the share of the target's remaining hit points that one hit takes, on average."""
     return min(
         1.0, _mean_damage(tables.row(fighter.cv), fighter.sheet.damage, target.sheet.armour) / target.hp
     )

@@ -57,7 +57,7 @@ class Step(BaseStep):
         return Turn(self.state, self.beats, self.why)
 
     def _is_possible(self, fighter: TirikeluFighter, part: Part) -> bool:
-        """A plan made ahead may have lost its target, or its chance to defer."""
+        """Say whether a part can be played. One planned ahead may have lost its target, or its chance to defer."""
         if part.action == "defer" and not self.state.attack:
             return self.state.may_defer(fighter)
         return not (part.target and self.fighters[part.target].fate)
@@ -85,7 +85,7 @@ class Step(BaseStep):
             self._set(attack=attack if opposed else None, attacks=(*state.attacks, *[attack] * (not opposed)))
 
     def _next_turn(self) -> None:
-        """On to the next fighter who can act, and then to the left-over halves."""
+        """Pass the turn to the next fighter who can act, and after the last to those with a half-action left."""
         state, fighters = self.state, self.fighters
         if state.attack:
             return

@@ -66,7 +66,7 @@ class Part(field.Changing):
 
 
 class TirikeluGame(BaseTirikeluGame):
-    """All of a round is declared, and then all of it is rolled."""
+    """The state of a Tirikelu fight, in which all of a round is declared and then all of it is rolled."""
 
     attacks: tuple[Attack, ...] = ()  # declared and answered
     plans: dict[str, tuple[Part, ...]] = {}  # what is yet to be played, for all who have spoken in this round

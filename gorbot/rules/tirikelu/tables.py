@@ -47,7 +47,7 @@ class BaseTirikeluTables(SheetTables[TirikeluSheet]):
     wounds: Wounds
 
     def thresholds(self, hp: int) -> tuple[int, int, int]:
-        """The least blow for each level: at least its share for the first two, more than it for the last."""
+        """Give the least damage for a light, a heavy and a grievous wound. Only the last must exceed its share."""
         light, heavy = (-(-hp * wound.percent // 100) for wound in (self.wounds.light, self.wounds.heavy))
         return light, heavy, hp * self.wounds.grievous.percent // 100 + 1
 
@@ -64,7 +64,7 @@ class BaseTirikeluTables(SheetTables[TirikeluSheet]):
         )
 
     def row(self, cv: int) -> int:
-        """The least damage in the row for this skill."""
+        """Give the row of the damage table for this skill. A row's number is its least damage."""
         return min(self.best_row, max(1, cv // self.cv_per_row - 1))
 
     def parry_penalty(self, attack: int) -> int:

@@ -15,7 +15,7 @@ from gorbot.rules.tirikelu.tables import BaseTirikeluTables
 
 
 class TirikeluV1(BaseTirikelu):
-    """There are no plans. Each attack and its response make one exchange, which is posed and rolled by itself."""
+    """Version 1: there are no plans, and each attack with its response is posed and rolled by itself."""
 
     version = 1
     tables_type = BaseTirikeluTables
@@ -131,7 +131,7 @@ class StepV1(BaseStep):
         return self.move_on(state.turns, state.exchanges + 1)
 
     def move_on(self, turns: tuple[str, ...], exchanges: int) -> Turn[BaseTirikeluGame]:
-        """On to the next fighter who can act, then to the left-over halves, then to a new round."""
+        """Pass the turn to the next fighter who can act, then to those with a half-action left, then to a new round."""
         state, fighters = self.state, self.fighters
         if contested(fighters.values()):
             able = [name for name in turns if fighters[name].halves and not fighters[name].fate]
@@ -160,7 +160,7 @@ _VOCABULARY = Vocabulary(
 
 
 def declaration(text: str, names: Names, asked: Note) -> tuple[str, int | None, str | None]:
-    """The action, its cost if that was stated, and the fighter named."""
+    """Read a declaration into its action, its cost if that was stated, and the fighter named."""
     said = _VOCABULARY.read(text, names, asked)
     actions, sizes = said.among(orders.ACTIONS), said.among(SIZES.values())
     if not actions and not sizes:

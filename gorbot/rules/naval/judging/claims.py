@@ -16,7 +16,7 @@ FATES = {"sunk": "down", "captured": "captured", "escaped": "fled"}
 
 
 def read_claim(tables: NavalTables, sea: Sea, verb: str, name: str, named: str) -> Order:
-    """`!flee`, `!board NAME`, `!sunk NAME`, and `!sunk` of one's own ship."""
+    """Read `!flee`, `!board NAME`, `!sunk NAME`, or `!sunk` of one's own ship."""
     waters = sea.waters
     if waters.is_boarding(name):
         raise Refusal("naval.claim.in_boarding")
@@ -52,7 +52,7 @@ def _order(sea: Sea, name: str, outcome: str, ship: str, to: str) -> Order:
 
 
 def read_answer(sea: Sea, verb: str, name: str, text: str, roster: Roster) -> Order:
-    """`!concede` and `!deny`. With no `name` it is the judge, who may dismiss any claim."""
+    """Read `!concede` or `!deny`. An empty `name` means the judge, who may dismiss any claim."""
     claims = [claim for claim in sea.waters.claims if not name or name in claim.waiting]
     if not claims:
         raise Refusal("naval.claim.none" if name else "naval.claim.none_open")
@@ -75,7 +75,7 @@ def answer(tables: NavalTables, sea: Sea, name: str, how: str, claimant: str) ->
 
 
 def granted(tables: NavalTables, sea: Sea, claims: Sequence[Claim]) -> Sea:
-    """Each goes into the log as a fact, which no later strike undoes."""
+    """Carry out these claims. Each goes into the log as a fact, which no later `!strike` undoes."""
     for claim in claims:
         if not sea.goes_on or not sea.waters.claim_of(claim.by):
             continue  # the one before it left nothing to claim
@@ -93,7 +93,7 @@ def standing(claim: Claim) -> Note:
 
 
 def _limit(sea: Sea) -> int:
-    """As long as a post may take before it is void."""
+    """Give the time allowed to answer a claim. With a clock, it is as long as a post may take before it is void."""
     return sea.clock * 3 // 2 if sea.clock else WITHOUT_CLOCK
 
 

@@ -1,4 +1,4 @@
-"""Flags for the judge. They are guesses from English words, so they never void anything."""
+"""Flagging what a judge may want to see in a post. Flags are guesses from English words, so they void nothing."""
 
 import re
 from collections import Counter
@@ -95,12 +95,12 @@ _UNANSWERED = remark("flag.unanswered")
 
 
 def narration(text: str) -> str:
-    """Without its orders and its speech: a threat does no damage."""
+    """Give the text without its orders and quoted speech, since a spoken threat does no damage."""
     return _SPEECH.sub(" ", BRACKETS.sub(" ", text))
 
 
 def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -> Post:
-    """`attacks` counts those that this post has to answer."""
+    """Give the post with flags on it and on its actions. `attacks` counts the attacks that it has to answer."""
     mounted, shots, actions = carried(tables, ship.type, ship.weapons), Counter[str](), []
     for action in post.actions:
         prose, found = narration(action.text), []
@@ -120,7 +120,7 @@ def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -
 
 
 def flag_added(tables: NavalTables, post: Post, ship: Ship, foe: Ship, earlier: int) -> Post:
-    """The first so many actions keep their flags, since the log may no longer hold their words."""
+    """Flag the actions added to a post. The `earlier` ones keep their flags, as the log may have lost their words."""
     added = flag(tables, post, ship, foe, 0).actions[earlier:]
     answered = _answers(post.but(opening="", lead=(), actions=added), 1, foe)
     flags = tuple(found for found in post.flags if not (answered and found == _UNANSWERED))
@@ -128,14 +128,14 @@ def flag_added(tables: NavalTables, post: Post, ship: Ship, foe: Ship, earlier: 
 
 
 def threatens(tables: NavalTables, post: Post, foe: Ship) -> bool:
-    """Whether the prose seems to hold an attack that wants an answer."""
+    """Say whether the post is marked as an attack, or its prose seems to hold one."""
     prose = [narration(action.text) for action in post.actions if not action.void and not action.deeds]
     closes = any(_DOINGS[kind].search(text) for text in prose for kind in ("ram", "grapple", "board"))
     return post.marked or closes or any(_fired(tables, text, foe) for text in prose)
 
 
 def moves_in_prose(post: Post) -> bool:
-    """Whether the ship seems to go somewhere with no order to move it."""
+    """Say whether the ship seems to go somewhere with no order to move it."""
 
     def moves(action: Action) -> bool:
         if any(deed.verb in ("row", "sail", "both", "flee", "haul") for deed in action.deeds):
@@ -150,7 +150,7 @@ _fired = partial(weapons_fired, _SHOOTS, _READIES)
 
 
 def _fired_again(prose: str, shots: Counter[str]) -> list[str]:
-    """A shot that names no weapon, as in "it fires again", means the last one."""
+    """Give the last weapon fired, if the prose tells of another shot and names none, as in "it fires again"."""
     again = _AGAIN.search(prose)
     return list(shots)[-1:] if again and (" " in again[0] or _SHOOTS.search(prose)) else []
 
@@ -174,7 +174,7 @@ def _of_telling(prose: str, foe: Ship) -> Iterator[Remark]:
 
 
 def _forced(sentence: str, foe: Ship) -> str:
-    """The words that say what befalls the other ship. What their own shot does is an answer, and no such thing."""
+    """Find words that dictate what befalls the other ship. To tell what its own shot does is only an answer."""
     theirs = rf"{foe_pattern(foe)}(?! (?:\w+ )?{_MISSILE}\b)"
     told = any_of(
         rf"{theirs}(?: \w+){{0,4}} (?:{_SUFFERS}|{_DRIVEN})|forc(?:es|ing) {theirs}"

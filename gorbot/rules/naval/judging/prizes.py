@@ -8,7 +8,7 @@ from gorbot.rules.naval.state import Sea
 
 
 def _takers(sea: Sea, captain: str) -> list[str]:
-    """Those who are boarding this ship, or claim to be."""
+    """List the captains who are boarding this ship, or claim to be."""
     boarders = [name for pair in sea.waters.boardings if captain in pair for name in pair if name != captain]
     claims = [c for c in sea.waters.claims if c.ship == captain and c.outcome in ("captured", "boarded")]
     return boarders or [claim.by for claim in claims]
@@ -25,7 +25,7 @@ def check_verdict(sea: Sea, order: Order) -> None:
 
 
 def with_captors(before: Sea, sea: Sea) -> Sea:
-    """A yield gives up the ship. So does abandoning the fight, or silence would save it."""
+    """Record who took each newly lost ship. Yielding gives it up, and so does forfeiting, or silence would save it."""
     captors = {}
     for ship in sea.waters.ships:
         name, takers = ship.captain, _takers(before, ship.captain)
@@ -42,7 +42,10 @@ def with_captors(before: Sea, sea: Sea) -> Sea:
 
 
 def prizes(sea: Sea, entrants: Sequence[Entrant]) -> list[Prize]:
-    """A captor who is taken in turn loses their prizes too. A sunk ship is lost, or scuttling would save it."""
+    """List the staked ships that their owners lose. A captor who is taken in turn loses their prizes too.
+
+    A sunk ship is lost as well, or scuttling would save it.
+    """
     found = []
     for entrant in entrants:
         chain = [entrant.name]

@@ -12,7 +12,7 @@ from gorbot.rules.naval.state import Action, BaseSea, Claim, Post, Sea, is_chart
 
 @dataclass
 class _Seen:
-    """A post's words come from the states that made it, and its standing from the last state that held it."""
+    """A post as the review shows it: its words from when they were posted, and its standing from the last state."""
 
     post: Post
     time: str

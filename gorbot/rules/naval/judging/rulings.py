@@ -34,7 +34,7 @@ _FATES = {"sunk": "down", "captured": "captured", "escaped": "fled"}
 
 
 def read_ruling(sea: BaseSea, verb: str, text: str) -> Order:
-    """`P3 2 REASON`, or `P3 2 "these words" REASON` for a part. With no post named, the last is meant."""
+    """Read a strike or restore: `P3 2 REASON`, or `P3 2 "these words" REASON`. With no post named, it is the last."""
     match = _ACTION.fullmatch(text.strip())
     if not match or re.match(r"(?:and |& )?[0-9]+\b(?! ?(?:yards|yds|lb))", match["reason"]):
         raise Refusal(f"naval.{verb}.usage")
@@ -98,7 +98,7 @@ def _consequences(before: BaseSea, after: BaseSea, post: int, number: int, key: 
 
 
 def read_verdict(tables: NavalTables, sea: BaseSea, text: str, roster: Roster) -> Order:
-    """`Tarl sunk, Vika escaped: REASONS`"""
+    """Read a verdict, such as `Tarl sunk, Vika escaped: REASONS`."""
     outcomes, reasons = (*_REASONS.split(text, maxsplit=1), "")[:2]
     clauses = [part.strip(" .") for part in re.split(r"[,;]|\band\b", outcomes) if words(part)]
     findings = [_finding(tables, sea, clause, roster) for clause in clauses]
@@ -133,7 +133,7 @@ def _finding(tables: NavalTables, sea: BaseSea, clause: str, roster: Roster) -> 
 
 
 def boarder_of(tables: NavalTables, sea: BaseSea, captain: str, typed: str, roster: Roster) -> str:
-    """Who has boarded this ship, where the boarding was told in prose."""
+    """Give the captain who has boarded this ship, where the boarding was told in prose."""
     waters = sea.waters
     able = [
         ship.captain

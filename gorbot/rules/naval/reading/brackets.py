@@ -92,13 +92,13 @@ class UnclearOrder(Refusal):
 
 class OrderReader:
     def __init__(self, tables: NavalTables, ship: Ship, captain_in: Callable[[str], tuple[str, str]]) -> None:
-        """`captain_in` gives the captain whom some words name, if any, and the words without the name."""
+        """Read for this ship. `captain_in` gives the captain whom some words name, and the words without the name."""
         self._tables = tables
         self.ship = ship
         self._captain_in = captain_in
 
     def read(self, text: str) -> list[Deed]:
-        """The orders in one pair of brackets: none if it holds prose, several if it is a combination."""
+        """Give the orders in one pair of brackets: none if it holds prose, several if it is a combination."""
         if not is_order(text):
             return self._not_an_order(text)
         if len(text) > MAX_ORDER:

@@ -36,7 +36,7 @@ def _tells(pattern: re.Pattern[str], prose: str) -> bool:
 
 
 def hints(sea: Sea, name: str, text: str) -> Iterator[tuple[str, Note]]:
-    """`text` is a post that has just been taken, or any other line of prose."""
+    """Give the hints, each with its name, that a post or any other line of a captain's prose calls for."""
     waters, prose = sea.waters, narration(text)
     if sea.player(name).aboard != name or waters.ship(name).fate or waters.is_boarding(name):
         return

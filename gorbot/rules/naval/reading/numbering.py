@@ -36,7 +36,7 @@ class _Marker:
 
 
 def split_actions(text: str) -> tuple[str, list[tuple[int, str]]]:
-    """The prose before the first action, and each action with the number that it was given."""
+    """Split a post into the prose before its first action, and each action with the number that it was given."""
     candidates, taken = _candidates(text), list[_Marker]()
     for index, marker in enumerate(candidates):
         later = candidates[index + 1 : index + LOOKAHEAD]
@@ -76,7 +76,7 @@ def _ends_with(text: str, pattern: str) -> bool:
 
 
 def _leads_on(marker: _Marker, later: Sequence[_Marker]) -> bool:
-    """Whether the count goes on from this number, and from no later one."""
+    """Say whether the count goes on from this number, and not from a later repeat of it."""
     onward = [m.number for m in later if m.style == marker.style and 0 <= m.number - marker.number <= 1]
     return onward[:1] == [marker.number + 1]
 

@@ -58,7 +58,7 @@ class OutOfTurn(Refusal):
 
 
 class Roster:
-    """Finds the captain meant by a name, a nick, a ship's name or a passenger's."""
+    """A finder of the captain who is meant by a name, a nick, a ship's name or a passenger's."""
 
     def __init__(self, sea: BaseSea, names: Names) -> None:
         self._sea = sea
@@ -81,7 +81,7 @@ class Roster:
         return Names(ship.captain for ship in self._sea.waters.ships).require(self._names.as_typed(typed))
 
     def within(self, text: str) -> tuple[str, str]:
-        """The captain named after an order's first word, and the order without that name."""
+        """Give the captain named after an order's first word, and the order without that name."""
         parts = text.split()
         for size in range(min(5, len(parts) - 1), 0, -1):
             for start in range(len(parts) - size, 0, -1):
@@ -108,20 +108,20 @@ def _bare(name: str) -> str:
 def read_post(
     tables: NavalTables, sea: BaseSea, name: str, text: str, names: Names, trial: bool = False
 ) -> Post:
-    """A trial may be made out of turn."""
+    """Read a captain's post, or refuse it. A `trial` is for `!try`, and may be made out of turn."""
     with shielding(names) as shielded:
         return _read_post(tables, sea, name, text, shielded, trial)
 
 
 def read_addition(tables: NavalTables, sea: BaseSea, post: Post, text: str, names: Names) -> Post:
-    """More actions for a post, under its number. They count from 1, and `typed` has the captain's numbers."""
+    """Read more actions for a post, under its number. They count from 1, and `typed` has the captain's numbers."""
     with shielding(names) as shielded:
         more = _read_post(tables, sea, post.by, text, shielded, trial=False, to=post.to)
     return more.but(number=post.number)
 
 
 def _hidden(prose: str, names: Shielded) -> str:
-    """A name is no part of an order, and its brackets hold none."""
+    """Hide the names in the prose, so that none is read as a word of an order, nor its brackets as an order."""
     spellings = names.spellings()
     bracketed = [s for s in spellings if re.search(r"[\[\]]", s) and not is_order(s)]
     prose = names.hide(prose, bracketed, r"(?<!\w)")
@@ -132,7 +132,7 @@ def _hidden(prose: str, names: Shielded) -> str:
 
 
 def _check_heading(order: str, names: Shielded) -> None:
-    """A captain may be called North."""
+    """Refuse an order such as `turn toward North` when North is also someone's name."""
     way = re.search(rf"{_TOWARD}(\w+)\s*$", order, re.IGNORECASE)
     if way and is_order(order) and way[1].lower() in map(str.lower, names.spellings()):
         raise Refusal("naval.order.point_or_name", name=way[1])
@@ -192,7 +192,7 @@ def _read_post(
 
 
 def starts_another(sea: BaseSea, name: str, so_far: str, line: str) -> bool:
-    """A captain who owes several answers may paste them one after the other."""
+    """Say whether a line begins a new post. A captain who owes several answers may paste them one after another."""
     if (
         sea.player(name).aboard != name
         or len(engagements.owed(sea, name)) < 2
@@ -212,7 +212,7 @@ def _address(opening: str, roster: Roster) -> str:
 
 
 def _why_not(tables: NavalTables, sea: BaseSea, name: str, text: str, roster: Roster) -> Refusal:
-    """An unnumbered line is talk, unless it looks meant as a post."""
+    """Give the refusal for a line with no numbered action. It is Chatter, unless it looks meant as a post."""
     if sea.player(name).aboard != name or not engagements.owed(sea, name) or text.rstrip().endswith("?"):
         return Chatter("naval.post.unnumbered")
     seafaring = len({word.lower() for word in _SEAFARING.findall(text)}) + len(weapons_in(tables, text))

@@ -32,7 +32,7 @@ VERBS = {
 
 
 def captain_for(sea: BaseSea, verb: Verb, name: str) -> str:
-    """The captain of the ship that someone is on, if any. Only that captain may give its orders."""
+    """Give the captain of the ship that someone is on, if any. Refuse a passenger who gives a captain's command."""
     aboard = next((player.aboard for player in sea.players if player.name == name), "")
     if aboard != name and (verb.who == "fighter" or (verb.who == "either" and aboard)):
         raise Refusal("naval.passenger", captain=aboard)
@@ -67,7 +67,7 @@ def read_command(
 
 
 def _setting(tables: NavalTables, ship: Ship, verb: str, text: str) -> Deed:
-    """`!arm`, `!wind` and `!current` mean what they mean in brackets."""
+    """Read `!arm`, `!wind` or `!current` as the same order in brackets would be read."""
     usage = Refusal("command.usage", example=VERBS[verb].example)
     try:
         deeds = OrderReader(tables, ship, lambda typed: ("", typed)).read(f"{verb} {text}")

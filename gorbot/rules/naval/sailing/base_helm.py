@@ -30,7 +30,7 @@ class Impossible(Exception):
 
 
 class BaseHelm:
-    """Every check comes before any change, so an impossible order leaves no trace."""
+    """What carries out one post's orders. Every check comes before any change, so a void order leaves no trace."""
 
     def __init__(self, tables: NavalTables, waters: BaseWaters, post: Post) -> None:
         self.waters = waters
@@ -53,7 +53,7 @@ class BaseHelm:
         return self.waters.ship(self._post.to)
 
     def carry_out(self, deed: Deed, allowed: bool = False) -> None:
-        """`allowed` is a judge's word that the order stands whatever the figures say."""
+        """Carry out one order, or raise Impossible. With `allowed`, a judge has overruled the figures."""
         self._allowed = allowed
         if deed.verb in (*ATTACKS, "haul"):
             if deed.at not in ("", self._post.to):
@@ -85,7 +85,7 @@ class BaseHelm:
                 self._record(deed)
 
     def _record(self, deed: Deed) -> None:
-        """What needs no check, since it was settled before it came into the log."""
+        """Apply a deed that needs no check, since it was settled before it came into the log."""
         match deed.verb:
             case "arm":
                 self._change(weapons=deed.weapons)
@@ -103,7 +103,7 @@ class BaseHelm:
                 self._put_out(self._post.by, deed.what)
 
     def finish(self, attacks: bool) -> None:
-        """The post is over: what it left unanswered is for the judge, and the ship may have got away."""
+        """End the post: drop the attacks that it left unanswered, for the judge, and see if the ship has got away."""
         by, to = self._post.by, self._post.to
         threats = tuple(t for t in self.waters.threats if (t.by, t.at) != (to, by))
         self.waters = self.waters.but(threats=threats)
@@ -174,7 +174,7 @@ class BaseHelm:
         self._change(heading=compass.turned(self.ship.heading, degrees) if degrees else self._course(deed))
 
     def _flee(self, deed: Deed) -> None:
-        """Under oars a ship runs straight from its enemy. Under sail it must hold its course."""
+        """Move the ship in flight. Under oars it runs straight from its enemy. Under sail it holds its course."""
         self._require_free()
         ship, heading = self.ship, self._course(deed)
         if ship.sails:
@@ -185,7 +185,10 @@ class BaseHelm:
         self._fled = True
 
     def _chases(self) -> tuple[Chase, ...]:
-        """A gap is measured after the pursuer's answer, so it opens only if they cannot or will not keep up."""
+        """Give the ship's chases after this post.
+
+        A gap is measured after the pursuer's answer, so it opens only if they cannot or will not keep up.
+        """
         by, to = self._post.by, self._post.to
         chases = {chase.pursuer: chase for chase in self.ship.chases}
         if not self._fled:
@@ -200,7 +203,7 @@ class BaseHelm:
         return max(weapon.range for weapon in self._tables.weapons.values())
 
     def _is_clear(self) -> bool:
-        """Out of every enemy's reach, and ahead of each one that has engaged this ship."""
+        """Say whether the ship is out of every enemy's reach, and has outrun each one that has engaged it."""
         ship = self.ship
         posts = {chase.pursuer: chase.posts for chase in ship.chases}
         for enemy in self.waters.enemies(ship.captain):
@@ -250,7 +253,7 @@ class BaseHelm:
         self._change(spent=tuple((Counter(self.ship.spent) - Counter([deed.what])).elements()))
 
     def _answer(self, deed: Deed) -> None:
-        """With no weapon named it answers the earliest attack. One made in prose is in no list, but counts."""
+        """Answer the attack that the deed names, or the earliest. One made in prose is in no list, but still counts."""
         threats = list(self.waters.threats)
         facing = [t for t in threats if (t.by, t.at) == (self._post.to, self._post.by)]
         named = [threat for threat in facing if deed.what in ("", threat.weapon)]

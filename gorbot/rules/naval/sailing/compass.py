@@ -20,7 +20,7 @@ _SPELLINGS = dict(zip(_INITIALS, _NAMES, strict=True)) | {
 
 
 def divide(amount: int, by: int) -> int:
-    """To the nearest whole number, and alike on both sides of zero."""
+    """Divide to the nearest whole number, rounding alike on both sides of zero."""
     return (2 * abs(amount) + by) // (2 * by) * (1 if amount >= 0 else -1)
 
 
@@ -38,7 +38,7 @@ def toward(start: Point, end: Point) -> Point | None:
 
 
 def turned(heading: Point, degrees: int) -> Point:
-    """Clockwise, which is to starboard."""
+    """Give a heading turned clockwise, which is to starboard."""
     (east, north), sine, cosine = heading, _sine(degrees), _sine(degrees + 90)
     return toward((0, 0), (east * cosine + north * sine, north * cosine - east * sine)) or heading
 
@@ -63,7 +63,7 @@ def within(one: Point, other: Point, degrees: int) -> bool:
 
 
 def point_of(heading: Point) -> str:
-    """The nearest of the eight points of the compass."""
+    """Name the nearest of the eight points of the compass."""
     return max(DIRECTIONS, key=lambda name: _agreement(DIRECTIONS[name], heading))
 
 

@@ -18,12 +18,12 @@ def is_suspended(sea: BaseSea, engagement: Engagement) -> bool:
 
 
 def open_to(sea: BaseSea, captain: str) -> list[str]:
-    """The enemies who can be posted to."""
+    """List the enemies whom this captain can post to, which leaves out any in a boarding."""
     return [s.captain for s in sea.waters.enemies(captain) if not sea.waters.is_boarding(s.captain)]
 
 
 def owed(sea: BaseSea, captain: str) -> list[str]:
-    """Whom this captain's turn is with. One who is engaged with nobody may take on any enemy."""
+    """List the enemies to whom this captain owes a post. One who is engaged with nobody may take on any enemy."""
     if sea.waters.is_boarding(captain):
         return []
     own = [e for e in sea.engagements if captain in e.pair and not is_suspended(sea, e)]
@@ -87,7 +87,7 @@ def _started(sea: BaseSea, engagement: Engagement) -> list[Note]:
 
 
 def read_mark(sea: BaseSea, captain: str, enemy: str) -> str:
-    """Whose last post from this captain `!attack` marks; with nobody, it marks the next post."""
+    """Give the enemy to whom the post that `!attack` marks was made, or "" if it marks the captain's next post."""
     enemies = [enemy] if enemy else [s.captain for s in sea.waters.enemies(captain)]
     known = [e for name in enemies if (e := sea.engagement(captain, name))]
     quiet = [e for e in known if not e.joined]
@@ -112,7 +112,7 @@ def mark(tables: NavalTables, sea: BaseSea, captain: str, enemy: str, now: int) 
 
 
 def _bells(clock: int, since: int) -> tuple[int, int, int]:
-    """A warning before each limit, and the first whole second past the second limit."""
+    """Give the times of the warning before each limit, and of the first whole second past the second limit."""
     whole, last = _limits(clock)
     return (
         since + whole - min(MINUTE, whole // 3),
@@ -144,7 +144,7 @@ def ring(tables: NavalTables, sea: BaseSea, now: int) -> tuple[BaseSea, list[Not
 
 
 def lapse(tables: NavalTables, sea: BaseSea, engagement: Engagement, now: int) -> tuple[BaseSea, list[Note]]:
-    """The second limit has passed: the attacks land, and the attacker posts again."""
+    """Enforce the second limit: the unanswered attacks land, and the attacker posts again or the clock stops."""
     late, other, missed = engagement.turn, engagement.other, (*engagement.missed, engagement.turn)
     landing = tallied(t.weapon for t in sea.waters.threats if (t.by, t.at) == (other, late))
     sea = logbook.record(tables, sea, late, Deed(verb="lapse"), other)

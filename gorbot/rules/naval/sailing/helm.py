@@ -48,7 +48,7 @@ class Helm(BaseHelm):
             self.waters = self.waters.but(claims=(*self.waters.claims, claim))
 
     def _claim_escape(self, after: int) -> None:
-        """Against every enemy that has engaged this ship or, if none has, against them all."""
+        """Claim an escape from every enemy that has engaged this ship or, if none has, from them all."""
         by, enemies = self._post.by, self.waters.enemies(self._post.by)
         met = {chase.pursuer for chase in self.ship.chases}
         met |= {enemy.captain for enemy in enemies if any(chase.pursuer == by for chase in enemy.chases)}
@@ -90,7 +90,7 @@ class Helm(BaseHelm):
     # The chart
 
     def _set_range(self, yards: int) -> None:
-        """This ship moves along the line between the two."""
+        """Move this ship along the line between the two, until they are so many yards apart."""
         pair, foe = (self._post.by, self._post.to), self._foe
         line = compass.toward(foe.at, self.ship.at) or compass.turned(self.ship.heading, 180)
         self._change(at=compass.moved(foe.at, line, yards))

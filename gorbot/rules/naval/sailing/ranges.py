@@ -19,7 +19,7 @@ _RANGE = re.compile(
 
 
 def read_range(sea: Sea, name: str, text: str, roster: Roster) -> Order:
-    """With no `name` it is the judge. The ship that moves is the captain's own, or the first that is named."""
+    """Read `!range`. An empty `name` means the judge. The ship that moves is the captain's own, or the first named."""
     if not sea.waters.charted:
         raise Refusal("naval.range.no_chart")
     if not (match := _RANGE.fullmatch(text.strip(" ."))):
@@ -67,7 +67,7 @@ def set_range(tables: NavalTables, sea: Sea, name: str, order: Order) -> Turn[Ba
 
 
 def passed_over(sea: Sea, post: Post) -> Sea:
-    """An offer lapses when the other captain posts without agreeing, or its maker gives new orders."""
+    """Drop the offers of a range that this post ends: any made to its captain, and their own if it gives orders."""
     ordered = bool(post.carried_out())
     return sea.but(
         offers=tuple(o for o in sea.offers if o.to != post.by and not (ordered and o.by == post.by))

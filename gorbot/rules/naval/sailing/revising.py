@@ -38,7 +38,7 @@ def answered(sea: Sea, by: str, to: str) -> Sea:
 
 
 def still_open(before: Sea, sea: Sea) -> Sea:
-    """A missed turn, a boarding and the loss of a ship each close the posts between two captains."""
+    """Close the posts that can no longer be revised, after a missed turn, a boarding or the loss of a ship."""
 
     def is_open(post: Unanswered) -> bool:
         was, now = before.engagement(post.by, post.to), sea.engagement(post.by, post.to)
@@ -50,13 +50,13 @@ def still_open(before: Sea, sea: Sea) -> Sea:
 
 
 def open_post(sea: Sea, captain: str, to: str = "") -> Post | None:
-    """The newest that has had no answer."""
+    """Give this captain's newest post that has had no answer, if any."""
     posts = (sea.post(u.post) for u in reversed(sea.unanswered) if u.by == captain and to in ("", u.to))
     return next(filter(None, posts), None)
 
 
 def _rewound(sea: Sea, post: Post, now: int) -> tuple[Sea, Unanswered, Post]:
-    """The turn and the clock as they were before the post, and the post as if it came now."""
+    """Put the turn and the clock back to before a post, and time the post as if it came now. Refuse if too late."""
     held = next(u for u in sea.unanswered if u.post == post.number)
     others = tuple(e for e in sea.engagements if e.pair != {post.by, post.to})
     rewound = sea.but(engagements=(*others, *filter(None, [held.before])))
@@ -67,7 +67,7 @@ def _rewound(sea: Sea, post: Post, now: int) -> tuple[Sea, Unanswered, Post]:
 
 
 def _require_no_harm(before: BaseSea, after: BaseSea, number: int) -> None:
-    """In a fleet, others may have posted since, and counted on where this ship was."""
+    """Refuse a revision that changes which actions of another post count, as it may in a fleet."""
     for old in before.log:
         new = after.post(old.number) if old.number != number else None
         if new and [bool(a.void) for a in old.actions] != [bool(a.void) for a in new.actions]:
@@ -75,7 +75,7 @@ def _require_no_harm(before: BaseSea, after: BaseSea, number: int) -> None:
 
 
 def add(tables: NavalTables, sea: Sea, more: Post, now: int) -> Turn[BaseSea]:
-    """`more` holds the new actions, and the number of the post that they join."""
+    """Add actions to an unanswered post. `more` holds them, and the number of the post that they join."""
     old, current = sea.post(more.number), sea.engagement(more.by, more.to)
     assert old is not None and current is not None
     rewound, held, timed = _rewound(sea, old, now)
@@ -123,7 +123,7 @@ def read_undo(sea: Sea, captain: str, to: str) -> Order:
 
 
 def undo(tables: NavalTables, sea: Sea, number: int, now: int) -> Turn[BaseSea]:
-    """The captain's clock has run all the while, so taking a post back wins no time."""
+    """Take a post back. The captain's clock has run all the while, so this wins no time."""
     post = sea.post(number)
     assert post is not None
     rewound, _, _ = _rewound(sea, post, now)

@@ -63,7 +63,7 @@ _OURS = any_of(r"my|our|us")
 
 
 def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -> Post:
-    """`attacks` counts those that this post has to answer."""
+    """Give the post with flags on it and on its actions. `attacks` counts the attacks that it has to answer."""
     mounted, shots = carried(tables, ship.type, ship.weapons), Counter[str]()
     actions = []
     for action in post.actions:
@@ -84,7 +84,7 @@ def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -
 
 
 def threatens(tables: NavalTables, post: Post, foe: Ship) -> bool:
-    """Whether the prose seems to hold an attack that wants an answer."""
+    """Say whether the post is marked as an attack, or its prose seems to hold one."""
     prose = [action.text for action in post.actions if not action.void and not action.deeds]
     closes = any(_DOINGS[kind].search(text) for text in prose for kind in ("ram", "grapple"))
     return post.marked or closes or any(_fired(tables, text, foe) for text in prose)
