@@ -84,7 +84,7 @@ class BaseAnorak(Tabletop[BaseAnorakTables, BaseAnorakGame, AnorakSheet]):
     def _points(self, state: BaseAnorakGame, fighter: AnorakFighter) -> tuple[int, int]:
         """Give the fighter's Combat Skill, and the least of it that must go to Attack."""
         skill = self.tables.skill(fighter.sheet)
-        return skill, min(skill, state.might(fighter))
+        return skill, min(skill, state.tied_strength(fighter))
 
     def _prompt(self, state: BaseAnorakGame, fighter: AnorakFighter) -> Note:
         aiming = note("anorak.aiming") if len(state.fighters) > 2 else ""

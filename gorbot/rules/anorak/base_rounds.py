@@ -110,7 +110,7 @@ class BaseAnorakRound(Exchange[AnorakFighter]):
         for fighter in standing:
             if target := self._target(fighter):
                 order = self.orders[fighter.name]
-                unaided = max(0, self.tables.skill(target.sheet) - self.state.might(target))
+                unaided = max(0, self.tables.skill(target.sheet) - self.state.tied_strength(target))
                 attack = self.dicex.roll(self.dice, order["attack"])
                 defence = self.dicex.roll(self.dice, self.orders.get(target.name, {}).get("defence", unaided))
                 pair, split = (fighter.name, target.name), f"{order['attack']}/{order['defence']}"
@@ -140,8 +140,8 @@ class BaseAnorakRound(Exchange[AnorakFighter]):
             self.explain("anorak.why.no_hit", *pair)
             self._narrate(failure, fighter, target, figures)
             return
-        might = self.state.might(fighter)
-        total = margin + fighter.sheet.bonus + might
+        strength = self.state.tied_strength(fighter)
+        total = margin + fighter.sheet.bonus + strength
         rolled = self.dicex.roll(self.dice, total)
         self.explain(
             "anorak.why.input",
@@ -149,7 +149,7 @@ class BaseAnorakRound(Exchange[AnorakFighter]):
             name=fighter.name,
             margin=margin,
             bonus=f"{fighter.sheet.bonus:+}",
-            might=note("anorak.why.might", might=might) if might else "",
+            might=note("anorak.why.might", might=strength) if strength else "",
             total=total,
             rolled=str(rolled),
         )

@@ -65,7 +65,7 @@ class AnorakFighter(field.Combatant):
 class BaseAnorakGame(field.Field[AnorakFighter]):
     strength_attacks: bool = False  # the option of d
 
-    def might(self, fighter: AnorakFighter) -> int:
+    def tied_strength(self, fighter: AnorakFighter) -> int:
         """Give the Strength that is tied to Attack and added to damage."""
         return fighter.sheet.strength if self.strength_attacks else 0
 

@@ -46,7 +46,7 @@ def stood_open(name: str, hits: int) -> Note:
 
 
 @dataclass(frozen=True)
-class Call:
+class Narration:
     table: MoveTable
     before: Melee
     after: Melee

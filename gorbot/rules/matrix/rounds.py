@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from gorbot.base.notes import Note, note
-from gorbot.rules.matrix.calls import Call, stood_open
+from gorbot.rules.matrix.calls import Narration, stood_open
 from gorbot.rules.matrix.melee import Clash, Stroke, aim, clashes
 from gorbot.rules.matrix.state import Melee
 from gorbot.rules.matrix.tables import MoveTable
@@ -55,7 +55,7 @@ def play_round(
 
     late = [stood_open(name, hits[name]) for name in unguarded if hits[name]]
     fleeing = [name for name, stroke in strokes.items() if stroke.flees]
-    beats = list(Call(table, state, result, met, hits, fleeing).beats(late))
+    beats = list(Narration(table, state, result, met, hits, fleeing).beats(late))
     fled = [note("why.fled", name, name=name) for name, fighter in after.items() if fighter.fate == "fled"]
     beaten = [note("why.beaten", n, name=n) for n, f in after.items() if f.fate == "down" and f.points]
     return Turn(

@@ -7,7 +7,7 @@ from gorbot.base.notes import Note
 from gorbot.rules.model import Entrant, Moment, Setup, Turn
 from gorbot.rules.tabletop.ruleset import Tabletop
 from gorbot.rules.tirikelu import orders
-from gorbot.rules.tirikelu.base_rounds import BaseStep
+from gorbot.rules.tirikelu.base_rounds import BaseTirikeluRound
 from gorbot.rules.tirikelu.state import BaseTirikeluGame, TirikeluFighter
 from gorbot.rules.tirikelu.tables import BaseTirikeluTables, TirikeluSheet
 
@@ -31,7 +31,7 @@ class BaseTirikelu(Tabletop[BaseTirikeluTables, BaseTirikeluGame, TirikeluSheet]
         # first gets to see the other's sheet.
         if setup.stakes != "spar":
             return Turn(state, mark="R0")
-        return BaseStep(self.tables, state, moment.dice).open("R0")
+        return BaseTirikeluRound(self.tables, state, moment.dice).open("R0")
 
     def offered_choices(self, state: BaseTirikeluGame, name: str) -> Sequence[Choice]:
         return orders.choices(state, state.fighter(name))

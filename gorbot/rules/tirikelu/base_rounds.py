@@ -8,7 +8,7 @@ from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, BaseTirikeluG
 from gorbot.rules.tirikelu.tables import D10, D20, BaseTirikeluTables, column, looked_up
 
 
-class BaseStep(Exchange[TirikeluFighter]):
+class BaseTirikeluRound(Exchange[TirikeluFighter]):
     def __init__(self, tables: BaseTirikeluTables, state: BaseTirikeluGame, dice: Dice) -> None:
         super().__init__(state, dice)
         self.tables = tables

@@ -5,7 +5,7 @@ from typing import Any
 from gorbot.rules.model import Dice, Order, Turn
 from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tirikelu import plans
-from gorbot.rules.tirikelu.base_rounds import BaseStep
+from gorbot.rules.tirikelu.base_rounds import BaseTirikeluRound
 from gorbot.rules.tirikelu.state import (
     HALF,
     SIZES,
@@ -18,7 +18,7 @@ from gorbot.rules.tirikelu.state import (
 from gorbot.rules.tirikelu.tables import TirikeluTables
 
 
-class Step(BaseStep):
+class TirikeluRound(BaseTirikeluRound):
     state: TirikeluGame
     tables: TirikeluTables
 

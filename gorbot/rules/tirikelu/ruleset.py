@@ -8,7 +8,7 @@ from gorbot.rules.names import Names
 from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tirikelu import plans, policy
 from gorbot.rules.tirikelu.base import BaseTirikelu
-from gorbot.rules.tirikelu.rounds import Step
+from gorbot.rules.tirikelu.rounds import TirikeluRound
 from gorbot.rules.tirikelu.state import BaseTirikeluGame, TirikeluGame
 from gorbot.rules.tirikelu.tables import TirikeluTables
 
@@ -71,7 +71,7 @@ class Tirikelu(BaseTirikelu):
     def act(
         self, state: BaseTirikeluGame, name: str, order: Order | None, moment: Moment
     ) -> Turn[BaseTirikeluGame]:
-        return Step(self.tables, _planned(state), moment.dice).declare(name, order)
+        return TirikeluRound(self.tables, _planned(state), moment.dice).declare(name, order)
 
     def resolve(
         self,
@@ -80,7 +80,7 @@ class Tirikelu(BaseTirikelu):
         lapses: Mapping[str, Lapse],
         moment: Moment,
     ) -> Turn[BaseTirikeluGame]:
-        return Step(self.tables, _planned(state), moment.dice).resolve()
+        return TirikeluRound(self.tables, _planned(state), moment.dice).resolve()
 
     def remove(
         self, state: BaseTirikeluGame, name: str, fate: Fate, moment: Moment
@@ -92,7 +92,7 @@ class Tirikelu(BaseTirikelu):
             attacker = state.fighter(attack.attacker)  # it was never answered, so it costs nothing
             state = state.having(attacker.but(halves=attacker.halves + attack.cost))
             state = state.but(attack=None, turns=(attacker.name, *state.turns))
-        return Step(self.tables, _planned(state), moment.dice).follow_plans()
+        return TirikeluRound(self.tables, _planned(state), moment.dice).follow_plans()
 
     def writers(self, state: BaseTirikeluGame) -> Sequence[str]:
         standing = {fighter.name for fighter in state.standing()}

@@ -9,7 +9,7 @@ from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tabletop.reading import Vocabulary, aim, aimed_label
 from gorbot.rules.tirikelu import orders, policy
 from gorbot.rules.tirikelu.base import BaseTirikelu
-from gorbot.rules.tirikelu.base_rounds import BaseStep
+from gorbot.rules.tirikelu.base_rounds import BaseTirikeluRound
 from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, BaseTirikeluGame
 from gorbot.rules.tirikelu.tables import BaseTirikeluTables
 
@@ -44,7 +44,7 @@ class TirikeluV1(BaseTirikelu):
     def act(
         self, state: BaseTirikeluGame, name: str, order: Order | None, moment: Moment
     ) -> Turn[BaseTirikeluGame]:
-        return StepV1(self.tables, state, moment.dice).declare(name, order)
+        return TirikeluRoundV1(self.tables, state, moment.dice).declare(name, order)
 
     def resolve(
         self,
@@ -53,7 +53,7 @@ class TirikeluV1(BaseTirikelu):
         lapses: Mapping[str, Lapse],
         moment: Moment,
     ) -> Turn[BaseTirikeluGame]:
-        return StepV1(self.tables, state, moment.dice).resolve()
+        return TirikeluRoundV1(self.tables, state, moment.dice).resolve()
 
     def remove(
         self, state: BaseTirikeluGame, name: str, fate: Fate, moment: Moment
@@ -71,7 +71,7 @@ class TirikeluV1(BaseTirikelu):
                 state.having(attacker.but(halves=attacker.halves + attack.cost)),
                 (attacker.name, *turns),
             )
-        return StepV1(self.tables, state, moment.dice).move_on(turns, state.exchanges)
+        return TirikeluRoundV1(self.tables, state, moment.dice).move_on(turns, state.exchanges)
 
     def writers(self, state: BaseTirikeluGame) -> Sequence[str]:
         return (state.attack.attacker, state.attack.defender) if state.attack else ()
@@ -80,7 +80,7 @@ class TirikeluV1(BaseTirikelu):
         return note("tirikelu.moves", rounds=self.tables.max_rounds)
 
 
-class StepV1(BaseStep):
+class TirikeluRoundV1(BaseTirikeluRound):
     def declare(self, name: str, order: Order | None) -> Turn[BaseTirikeluGame]:
         state = self.state
         if state.stage == "ready":
