@@ -102,17 +102,11 @@ class BaseNaval(Ruleset[NavalTables, BaseSea]):
             opposite = compass.point_of(compass.turned(compass.DIRECTIONS[second.kit["from"]], 180))
             first = first.model_copy(update={"kit": first.kit | {"from": opposite}})
         sea = fleet.launch(sea, first, (0, 0))
-        sea = fleet.place(sea, second, (0, 0), compass.DIRECTIONS[first.kit.get("from", "south")])
         bearing = first.kit.get("from", "south")
+        sea = fleet.place(sea, second, (0, 0), compass.DIRECTIONS[bearing])
         if opener.name != first.name:
             bearing = compass.point_of(compass.turned(compass.DIRECTIONS[bearing], 180))
-        opening = note(
-            "naval.opening",
-            name=opener.name,
-            other=other.name,
-            yards=sea.range,
-            bearing=bearing,
-        )
+        opening = note("naval.opening", name=opener.name, other=other.name, yards=sea.range, bearing=bearing)
         return Turn(sea, [opening], mark="R0")
 
     def awaited(self, state: BaseSea) -> Sequence[Due]:

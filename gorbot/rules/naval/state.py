@@ -12,6 +12,7 @@ from gorbot.rules.naval.sailing.compass import Point
 ATTACKS = ("fire", "ram", "shear", "grapple", "board")
 ANSWERS = ("accept", "minimise", "evade", "block")
 FREE = ("accept", "arm", "wind", "current")  # these use up no action
+FATES = {"sunk": "down", "captured": "captured", "escaped": "fled"}  # by the outcome of a claim or verdict
 
 
 class Compact(Frozen):

@@ -57,12 +57,13 @@ def asked(state: BaseTirikeluGame) -> TirikeluFighter | None:
 def prompt(tables: TirikeluTables, state: BaseTirikeluGame, fighter: TirikeluFighter) -> Note:
     if fighter is not asked(state):
         return note("tirikelu.prompt.ahead", name=fighter.name)
-    question = orders.prompt(tables, state, fighter, seen(tables, state.attack.cost) if state.attack else 0)
+    bonus = dodge_bonus(tables, state.attack.cost) if state.attack else 0
+    question = orders.prompt(tables, state, fighter, bonus)
     teach = not state.played and state.initiative and fighter.halves == FULL
     return note("tirikelu.prompt.or_plan", question=question) if teach else question
 
 
-def seen(tables: TirikeluTables, cost: int) -> int:
+def dodge_bonus(tables: TirikeluTables, cost: int) -> int:
     """Give the bonus to a dodge against an attack of this size, since a full swing can be seen coming."""
     return tables.dodge_against_full if cost == FULL else 0
 

@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from gorbot.rules.model import Dice
-from gorbot.rules.tirikelu.state import FULL, HALF, BaseTirikeluGame, Part, TirikeluFighter, target_number
+from gorbot.rules.tirikelu.plans import dodge_bonus
+from gorbot.rules.tirikelu.state import HALF, BaseTirikeluGame, Part, TirikeluFighter, target_number
 from gorbot.rules.tirikelu.tables import D10, D20, BaseTirikeluTables, TirikeluTables, column, looked_up
 
 CAUTION = 1.25  # a blow taken now also weakens every blow to come
@@ -15,7 +16,7 @@ def choose_part(tables: TirikeluTables, state: BaseTirikeluGame, name: str, dice
     if state.stage == "ready":
         return Part(action="ready")
     if state.attack:
-        bonus = tables.dodge_against_full * (state.attack.cost == FULL)
+        bonus = dodge_bonus(tables, state.attack.cost)
         action, cost = best_response(
             tables, fighter, state.fighter(state.attack.attacker), state.attack_value(), bonus
         )

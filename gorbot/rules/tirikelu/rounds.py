@@ -118,5 +118,5 @@ class TirikeluRound(BaseTirikeluRound):
         return Turn(state, self.beats, self.why, f"R{self.round}", idle=not attacks)
 
     def _response_target(self, defender: TirikeluFighter, attack: Attack, value: int) -> int:
-        bonus = plans.seen(self.tables, attack.cost) if attack.response == "dodge" else 0
+        bonus = plans.dodge_bonus(self.tables, attack.cost) if attack.response == "dodge" else 0
         return super()._response_target(defender, attack, value) + bonus

@@ -8,11 +8,10 @@ from gorbot.rules.model import Order, as_journalled
 from gorbot.rules.naval.judging.review import claimed
 from gorbot.rules.naval.reading.posts import Roster
 from gorbot.rules.naval.sailing import engagements, logbook
-from gorbot.rules.naval.state import Claim, Deed, Sea, Silence, narrowed
+from gorbot.rules.naval.state import FATES, Claim, Deed, Sea, Silence, narrowed
 from gorbot.rules.naval.tables import NavalTables
 
 WITHOUT_CLOCK = 30 * MINUTE  # to answer a claim
-FATES = {"sunk": "down", "captured": "captured", "escaped": "fled"}
 
 
 def read_claim(tables: NavalTables, sea: Sea, verb: str, name: str, named: str) -> Order:
@@ -35,7 +34,7 @@ def read_claim(tables: NavalTables, sea: Sea, verb: str, name: str, named: str) 
         )
     if verb == "board" and not tables.ships[waters.ship(name).type].warship:
         raise Refusal("naval.claim.no_boarders", type=waters.ship(name).type)
-    if not any(post.number and (post.by, post.to) == (name, named) for post in sea.log):
+    if not engagements.last_post(sea, name, named):
         raise Refusal("naval.claim.no_post", name=named)
     repels = tables.ships[waters.ship(named).type].warship
     return _order(sea, name, "sunk" if verb == "sunk" else "boarded" if repels else "captured", named, named)

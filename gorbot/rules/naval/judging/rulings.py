@@ -9,7 +9,7 @@ from gorbot.rules.naval import views
 from gorbot.rules.naval.reading.brackets import BRACKETS, is_order
 from gorbot.rules.naval.reading.posts import Roster
 from gorbot.rules.naval.sailing import logbook
-from gorbot.rules.naval.state import Action, BaseSea, Deed, Post, Verdict
+from gorbot.rules.naval.state import FATES, Action, BaseSea, Deed, Post, Verdict
 from gorbot.rules.naval.tables import NavalTables
 
 MAX_PARTS = 5  # struck out of one action
@@ -30,7 +30,6 @@ _CLAUSE = re.compile(
     re.IGNORECASE,
 )
 _OUTCOMES = {"sinks": "sunk", "taken": "captured", "escapes": "escaped", "won": "wins", "wounded": "hurt"}
-_FATES = {"sunk": "down", "captured": "captured", "escaped": "fled"}
 
 
 def read_ruling(sea: BaseSea, verb: str, text: str) -> Order:
@@ -121,7 +120,7 @@ def _finding(tables: NavalTables, sea: BaseSea, clause: str, roster: Roster) -> 
         raise Refusal("naval.verdict.usage")
     name, outcome = roster.require(match["who"]), match["outcome"].lower()
     outcome = _OUTCOMES.get(outcome, outcome)
-    if outcome not in (*_FATES, "wins", "boarded"):
+    if outcome not in (*FATES, "wins", "boarded"):
         if not match["crew"]:
             raise Refusal("naval.verdict.no_death", name=name)
         return ["crew_hurt" if outcome in ("hurt", "maimed") else "crew_killed", name, ""]
@@ -150,8 +149,8 @@ def boarder_of(tables: NavalTables, sea: BaseSea, captain: str, typed: str, rost
 
 def give_verdict(tables: NavalTables, sea: BaseSea, verdict: Verdict) -> Turn[BaseSea]:
     for outcome, name, boarder in verdict.findings:
-        if outcome in _FATES:
-            sea = logbook.record(tables, sea, name, Deed(verb="out", what=_FATES[outcome]))
+        if outcome in FATES:
+            sea = logbook.record(tables, sea, name, Deed(verb="out", what=FATES[outcome]))
         elif outcome == "boarded":
             sea = logbook.record(tables, sea, name, Deed(verb="boarded"), boarder)
         elif outcome in ("wins", "draw"):

@@ -8,6 +8,7 @@ from gorbot.rules.naval.state import Ship
 from gorbot.rules.naval.tables import NavalTables
 
 MINUTES = re.compile(r"\b(\w{1,9}) (?:full |long )?min(?:ute)?s\b", re.IGNORECASE)
+MOVEMENT_MINUTES = 2
 SPOKEN = COUNTS | {"fifteen": 15, "twenty": 20, "thirty": 30}
 
 
@@ -36,6 +37,3 @@ def weapons_fired(
             )
             fired += [name for name in weapons_in(tables, own) if tables.weapons[name].order == "fire"]
     return list(dict.fromkeys(fired))
-
-
-MOVEMENT_MINUTES = 2

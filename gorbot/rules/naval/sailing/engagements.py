@@ -95,15 +95,15 @@ def read_mark(sea: BaseSea, captain: str, enemy: str) -> str:
         raise Refusal("naval.attack.already")
     if len(quiet) > 1 and any(e.other == captain for e in quiet):
         raise Refusal("naval.attack.which", names=sorted(n for e in quiet for n in e.pair - {captain})[:8])
-    return next((e.turn for e in quiet if _last_post(sea, captain, e.turn) and e.other == captain), "")
+    return next((e.turn for e in quiet if last_post(sea, captain, e.turn) and e.other == captain), "")
 
 
-def _last_post(sea: BaseSea, by: str, to: str) -> Post | None:
+def last_post(sea: BaseSea, by: str, to: str) -> Post | None:
     return next((post for post in reversed(sea.log) if post.number and (post.by, post.to) == (by, to)), None)
 
 
 def mark(tables: NavalTables, sea: BaseSea, captain: str, enemy: str, now: int) -> tuple[BaseSea, list[Note]]:
-    engagement, post = sea.engagement(captain, enemy), _last_post(sea, captain, enemy)
+    engagement, post = sea.engagement(captain, enemy), last_post(sea, captain, enemy)
     assert engagement is not None and post is not None
     since = engagement.posted_at if now - engagement.posted_at <= MARK_WITHIN else now
     engagement = engagement.but(joined=True, threatened=True, since=since if sea.clock else None)
