@@ -8,18 +8,7 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import one_of
 from gorbot.rules.anorak.orders import ACTIONS, PICKING, SPLITTING, label, read_actions, read_split, spell_out
 from gorbot.rules.anorak.tables import FIELDS, AnorakFighter, AnorakSheet, BaseAnorakGame, BaseAnorakTables
-from gorbot.rules.model import (
-    Data,
-    Due,
-    Entrant,
-    Mode,
-    Moment,
-    Order,
-    Reading,
-    Setup,
-    Stakes,
-    Turn,
-)
+from gorbot.rules.model import Data, Due, Entrant, Mode, Moment, Order, Reading, Setup, Stakes, Turn
 from gorbot.rules.names import Names
 from gorbot.rules.shielding import aims_shielded
 from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices, targets_of

@@ -5,14 +5,7 @@ from collections.abc import Mapping, Sequence
 from gorbot.rules.anorak.base import BaseAnorak, aimed_reading
 from gorbot.rules.anorak.base_rounds import BaseAnorakRound
 from gorbot.rules.anorak.tables import BaseAnorakGame, BaseAnorakTables
-from gorbot.rules.model import (
-    Dice,
-    Lapse,
-    Moment,
-    Order,
-    Reading,
-    Turn,
-)
+from gorbot.rules.model import Dice, Lapse, Moment, Order, Reading, Turn
 
 
 class AnorakV1(BaseAnorak):

@@ -21,11 +21,9 @@ _ARMS = {
 def unit_name(unit: Unit) -> str | Note:
     """Name a unit for narration: `second archers`, where the score says `archers #2`."""
     number = unit.name.removeprefix(unit.type).strip(" #")
-    return (
-        note("battle.numbered", nth=note(f"battle.nth.{number}", n=number), unit=unit.type)
-        if number
-        else unit.name
-    )
+    if not number:
+        return unit.name
+    return note("battle.numbered", nth=note(f"battle.nth.{number}", n=number), unit=unit.type)
 
 
 def stood_idle(unit: Unit, hits: int) -> Note:

@@ -5,12 +5,7 @@ from collections.abc import Mapping
 from gorbot.rules.battle.orders import OrderReader
 from gorbot.rules.battle.ruleset import Battle
 from gorbot.rules.battle.tables import Battlefield
-from gorbot.rules.model import (
-    Data,
-    Order,
-    Reading,
-    Stakes,
-)
+from gorbot.rules.model import Data, Order, Reading, Stakes
 from gorbot.rules.names import Names
 
 

@@ -10,18 +10,7 @@ from gorbot.rules.heroic.orders import label, legal_parts, read_order
 from gorbot.rules.heroic.sheet import KINDS, MAX_YARDS, HeroicSheet
 from gorbot.rules.heroic.state import MELEE, HeroicFighter, HeroicGame
 from gorbot.rules.heroic.tables import BaseHeroicTables
-from gorbot.rules.model import (
-    Data,
-    Due,
-    Entrant,
-    Mode,
-    Moment,
-    Order,
-    Reading,
-    Setup,
-    Stakes,
-    Turn,
-)
+from gorbot.rules.model import Data, Due, Entrant, Mode, Moment, Order, Reading, Setup, Stakes, Turn
 from gorbot.rules.names import Names
 from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices, targets_of
 from gorbot.rules.tabletop.ruleset import Tabletop
@@ -143,11 +132,9 @@ class BaseHeroic(Tabletop[BaseHeroicTables, HeroicGame, HeroicSheet]):
         return aimed_label(state, label(order), target and aim(state, name, target, ""))
 
     def shown(self, fighter: HeroicFighter) -> str:
-        return (
-            f"{fighter.hp} ({fighter.members} of {fighter.sheet.members})"
-            if fighter.is_group
-            else str(fighter.hp)
-        )
+        if fighter.is_group:
+            return f"{fighter.hp} ({fighter.members} of {fighter.sheet.members})"
+        return str(fighter.hp)
 
     def situation(self, state: HeroicGame) -> Sequence[Note]:
         standing = state.standing()

@@ -16,16 +16,8 @@ _BACK = "give ground"
 # Not among DETAILS, which no tactic may be called: a host's tactic keeps any of these words that it uses.
 _MORE = {
     _BACK: (
-        *(
-            "gives ground",
-            "giving ground",
-            "back off",
-            "backs off",
-            "back away",
-            "backs away",
-            "backing away",
-        ),
-        *("back up", "step back", "steps back", "backpedal", "keep distance"),
+        *("gives ground", "giving ground", "back off", "backs off", "back away", "backs away"),
+        *("backing away", "back up", "step back", "steps back", "backpedal", "keep distance"),
     ),
     "shoot": (*DETAILS["shoot"], "shooting", "firing", "throwing"),
     "": (*DETAILS[""], "while"),
@@ -57,7 +49,7 @@ def read_order(
     spellings = tuple((name, tactic.also) for name, tactic in tables.tactics.items())
     said = _vocabulary(spellings, sheet.weapon, sheet.missile).read(text, names, prompt)
     flees = "flee" in said.meanings
-    tactics = said.among(tables.tactics) or [tables.retreat] * flees
+    tactics = said.among(tables.tactics) or ([tables.retreat] if flees else [])
     backs, backing = _BACK in said.meanings and _BACK not in tables.tactics, tables.backing_tactics()
     shoots_running = tables.retreat in tactics and sheet.missile and said.among(("shoot", _MISSILE))
     if backing and (shoots_running or (backs and not set(tactics) & set(backing))):

@@ -34,7 +34,8 @@ class HeroicFighter(field.Combatant):
 
     def move(self, tables: BaseHeroicTables) -> int:
         reeling = not self.is_group and tables.is_low(self.hp, self.sheet.hp)
-        return self.sheet.move // (1 << (reeling + tables.is_low(self.fp, self.sheet.fp)))
+        winded = tables.is_low(self.fp, self.sheet.fp)
+        return self.sheet.move // (2 if reeling else 1) // (2 if winded else 1)
 
 
 class HeroicGame(field.Field[HeroicFighter]):

@@ -7,14 +7,7 @@ from gorbot.rules.heroic.base import BaseHeroic, aimed_reading
 from gorbot.rules.heroic.base_rounds import play_round
 from gorbot.rules.heroic.state import HeroicGame
 from gorbot.rules.heroic.tables import BaseHeroicTables
-from gorbot.rules.model import (
-    Dice,
-    Lapse,
-    Moment,
-    Order,
-    Reading,
-    Turn,
-)
+from gorbot.rules.model import Dice, Lapse, Moment, Order, Reading, Turn
 
 
 class HeroicV1(BaseHeroic):

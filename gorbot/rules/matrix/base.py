@@ -185,18 +185,13 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
             raise Refusal("move.flee_alone") if flees and not words(rest) else self.reader.doubt(rest)
         move, target = found
         if held and (move, flees) == (held["move"], held["flee"]) and target in (None, held["target"]):
-            return self._reading(
-                state, name, move, held["target"], flees
-            )  # a resend, whoever has come or gone
+            # A resend stands, whoever has come or gone.
+            return self._reading(state, name, move, held["target"], flees)
         return self.check_order(state, name, {"move": move, "target": target, "flee": flees}, held)
 
     def check_order(self, state: Melee, name: str, order: Order, held: Order | None) -> Reading:
-        move, target, flees, enemies = (
-            order["move"],
-            order["target"],
-            bool(order["flee"]),
-            state.enemies(name),
-        )
+        move, target, flees = order["move"], order["target"], bool(order["flee"])
+        enemies = state.enemies(name)
         if target is not None and target not in enemies:
             gone = all(fighter.name != target for fighter in state.standing())
             raise Refusal("move.target_gone" if gone else "move.own_side", target=target, enemies=enemies[:8])
@@ -212,7 +207,9 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
         label = self.tables.name_of(move)
         if target and len(state.enemies(name)) > 1:
             label += f" at {target}"
-        return Reading({"move": move, "target": target, "flee": flees}, label + " and flee" * flees)
+        return Reading(
+            {"move": move, "target": target, "flee": flees}, f"{label} and flee" if flees else label
+        )
 
     def _allowed(self, fighter: MatrixFighter) -> list[str]:
         barred = fighter.last_move if self.tables.no_repeat else None

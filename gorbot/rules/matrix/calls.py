@@ -109,10 +109,9 @@ class Narration:
             fitted = () if fencing else [_attempt(second, clash.second.move), self._blow(clash)]
         else:
             key = f"duel.blocked.{moves}"
-            attempts = (
-                [] if fencing else [_attempt(first, clash.first.move), _attempt(second, clash.second.move)]
-            )
-            fitted = () if fencing else [*attempts, _of("arms.standoff", first, second)]
+            if not fencing:
+                attempts = [_attempt(first, clash.first.move), _attempt(second, clash.second.move)]
+                fitted = [*attempts, _of("arms.standoff", first, second)]
         yield note(
             key,
             first.name,
@@ -136,7 +135,7 @@ class Narration:
         if shooting:
             return _shot(first, second, "hit")
         opens = clash is next(c for c in self.met if c.lands and c.second.name == second.name)
-        return [*[_attempt(second, clash.second.move)] * opens, self._blow(clash)]
+        return [_attempt(second, clash.second.move), self._blow(clash)] if opens else [self._blow(clash)]
 
     def _blow(self, clash: Clash) -> Note:
         fighter, foe = self.before.fighter(clash.first.name), self.before.fighter(clash.second.name)
@@ -154,11 +153,12 @@ class Narration:
 
         def told(key: str, fitted: str = "") -> Note:
             values = {"name": name, "mount": before.mount}
-            return Note(key, values, (name,)).retold(*[Note(fitted, values)] * bool(fitted))
+            plain = Note(key, values, (name,))
+            return plain.retold(Note(fitted, values)) if fitted else plain
 
         if before.mount_points and not after.mount_points:
             fights_on = self.crowd and not self.brief and not after.fate
-            yield told(f"{scale}.mount_down", "brawl.at_length.mount_down" * fights_on)
+            yield told(f"{scale}.mount_down", "brawl.at_length.mount_down" if fights_on else "")
         elif after.mount_points < before.mount_points and not self.crowd:
             yield told("duel.mount_hit")
 
@@ -166,14 +166,14 @@ class Narration:
             yield told("match.bloodied" if self.before.limit() == 1 else "match.beaten")
         elif after.fate == "down":
             end = "slain" if self.before.deadly else "down"
-            fuller = f"arms.beast.{end}" if beast else f"brawl.at_length.{end}" * self.crowd
+            fuller = f"arms.beast.{end}" if beast else f"brawl.at_length.{end}" if self.crowd else ""
             yield told(f"{scale}.{end}", "" if self.brief else fuller)
         elif self.hits[name] and self.after.bearable(after) == 1 < after.points + after.mount_points:
             yield told("match.brink")
         elif after.points < before.points:
             stage = "last" if after.points == 1 else "worn" if 2 * after.points <= after.power else "fresh"
             if not self.crowd:
-                yield told(f"duel.wound.{stage}", f"arms.beast.{stage}" * beast)
+                yield told(f"duel.wound.{stage}", f"arms.beast.{stage}" if beast else "")
             elif not self.brief and (stage == "last" or 2 * after.points <= after.power < 2 * before.points):
                 yield told(f"brawl.wound.{stage}")
 

@@ -65,7 +65,7 @@ class Naval(BaseNaval):
         sea = Sea(**fields, for_keeps=setup.stakes == "capture")
         (opening,) = turn.beats
         said = [opening if waters.charted else replace(opening, key="naval.opening_uncharted")]
-        said += [note("naval.clock.waits")] * bool(sea.clock)
+        said += [note("naval.clock.waits")] if sea.clock else []
         return self._staking(replace(turn, state=sea, beats=said), setup.entrants)
 
     def admit(self, state: BaseSea, entrant: Entrant, moment: Moment) -> Turn[BaseSea]:
@@ -75,7 +75,7 @@ class Naval(BaseNaval):
     def _staking(self, turn: Turn[BaseSea], entrants: Sequence[Entrant]) -> Turn[BaseSea]:
         sea = narrowed(turn.state)
         kept = {e.name: e.kit["kept"] for e in entrants if "kept" in e.kit and sea.for_keeps}
-        said = [note("naval.prize.staked", ships=list(dict.fromkeys(kept.values())))] * bool(kept)
+        said = [note("naval.prize.staked", ships=list(dict.fromkeys(kept.values())))] if kept else []
         return replace(turn, state=sea.but(staked=sea.staked | kept), beats=[*turn.beats, *said])
 
     def read(self, state: BaseSea, name: str, text: str, names: Names, held: Order | None = None) -> Reading:

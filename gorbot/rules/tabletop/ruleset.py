@@ -185,11 +185,9 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
         if fighter.fate:
             raise Refusal("adjust.out", name=label)
         state = state.having(fighter.but(hp=fighter.hp + amount))
-        return (
-            Turn(state)
-            if fighter.hp + amount > 0 or amount > 0
-            else self.remove(state, label, "down", moment)
-        )
+        if fighter.hp + amount > 0 or amount > 0:
+            return Turn(state)
+        return self.remove(state, label, "down", moment)
 
     def round(self, state: FieldT) -> int:
         return state.played + 1

@@ -109,9 +109,8 @@ def _answering(
         raise Refusal("tirikelu.not_now.response", prompt=question)
     if answer and answer.action == "defer" and not state.may_defer(fighter):
         raise Refusal("tirikelu.cannot_defer", prompt=question)
-    return (
-        plan if answer else [Part(action="pass"), *plan]
-    )  # on one's turn, to name a defence is to hold back
+    # On one's turn, to name a defence is to hold back.
+    return plan if answer else [Part(action="pass"), *plan]
 
 
 def _aimed(state: BaseTirikeluGame, name: str, part: Part) -> Part:
@@ -124,7 +123,7 @@ def _sized(parts: list[Part], halves: int) -> list[Part]:
     costly = [part for part in parts if part.action in _COSTLY]
     if len(costly) == 1 and not costly[0].cost and halves == FULL:
         raise Refusal("tirikelu.which_size", action=costly[0].action)
-    return [part.but(cost=(part.cost or HALF) * (part.action in _COSTLY)) for part in parts]
+    return [part.but(cost=(part.cost or HALF) if part.action in _COSTLY else 0) for part in parts]
 
 
 def _typed_parts(text: str, names: Names, question: Note) -> list[Part]:

@@ -73,7 +73,7 @@ class TirikeluRound(BaseTirikeluRound):
             answered = state.attack.but(response=part.action, response_cost=part.cost)
             self._set(attack=None, attacks=(*state.attacks, answered))
             return
-        self._set(turns=(*state.turns[1:], *[name] * (part.action == "defer")), begun=True)
+        self._set(turns=(*state.turns[1:], name) if part.action == "defer" else state.turns[1:], begun=True)
         if part.action == "attack" and part.target:
             opposed = self.fighters[part.target].halves
             key = "tirikelu.declares.attack" if opposed else "tirikelu.declares.unopposed"
@@ -82,7 +82,10 @@ class TirikeluRound(BaseTirikeluRound):
             attack = Attack(
                 attacker=name, defender=part.target, cost=part.cost, response="" if opposed else "none"
             )
-            self._set(attack=attack if opposed else None, attacks=(*state.attacks, *[attack] * (not opposed)))
+            if opposed:
+                self._set(attack=attack)
+            else:
+                self._set(attacks=(*state.attacks, attack))
 
     def _next_turn(self) -> None:
         """Pass the turn to the next fighter who can act, and after the last to those with a half-action left."""

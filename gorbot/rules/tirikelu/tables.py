@@ -53,15 +53,11 @@ class BaseTirikeluTables(SheetTables[TirikeluSheet]):
 
     def level(self, hp: int, damage: int) -> Level | None:
         light, heavy, grievous = self.thresholds(hp)
-        return (
-            "grievous"
-            if damage >= grievous
-            else "heavy"
-            if damage >= heavy
-            else "light"
-            if damage >= light
-            else None
-        )
+        if damage >= grievous:
+            return "grievous"
+        if damage >= heavy:
+            return "heavy"
+        return "light" if damage >= light else None
 
     def row(self, cv: int) -> int:
         """Give the row of the damage table for this skill. A row's number is its least damage."""

@@ -67,10 +67,8 @@ class TirikeluV1(BaseTirikelu):
         turns = state.turns
         if attack:  # it was never answered, so it costs nothing
             attacker = state.fighter(attack.attacker)
-            state, turns = (
-                state.having(attacker.but(halves=attacker.halves + attack.cost)),
-                (attacker.name, *turns),
-            )
+            state = state.having(attacker.but(halves=attacker.halves + attack.cost))
+            turns = (attacker.name, *turns)
         return TirikeluRoundV1(self.tables, state, moment.dice).move_on(turns, state.exchanges)
 
     def writers(self, state: BaseTirikeluGame) -> Sequence[str]:

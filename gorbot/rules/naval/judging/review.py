@@ -88,7 +88,7 @@ def _first_sight(time: str, before: BaseSea, sea: BaseSea, post: Post) -> _Seen:
     if sea.waters.charted:
         adrift = set(pair) & set(sea.waters.adrift)
         yards = compass.distance(*(sea.waters.ship(name).at for name in pair))
-        facts.append(note("naval.listing.range" + "_adrift" * bool(adrift), yards=yards))
+        facts.append(note("naval.listing.range_adrift" if adrift else "naval.listing.range", yards=yards))
     was, now = before.engagement(*pair), sea.engagement(*pair)
     answers = any(entry.number and (entry.to, entry.by) == pair for entry in before.log)
     waited = max(0, now.posted_at - was.posted_at) // SECOND if was and now and answers else None
@@ -127,9 +127,9 @@ def _rows(seen: _Seen) -> list[list[str | Note]]:
     if (seconds := seen.waited if post.seconds is None else post.seconds) is not None:
         how = "free" if post.seconds is None else post.lateness or "whole"
         facts.insert(0, note(f"naval.listing.timed.{how}", time=f"{seconds // 60}:{seconds % 60:02}"))
-    facts += [note("naval.listing.attack")] * post.attacks
-    facts += [note("naval.post.renumbered", typed=list(map(str, post.typed)))] * bool(post.typed)
-    facts += [note("naval.listing.taken_back")] * seen.taken_back
+    facts += [note("naval.listing.attack")] if post.attacks else []
+    facts += [note("naval.post.renumbered", typed=list(map(str, post.typed)))] if post.typed else []
+    facts += [note("naval.listing.taken_back")] if seen.taken_back else []
     heading: list[str | Note] = [
         note("naval.listing.post", post=post.number, name=post.by, to=post.to, time=seen.time),
         seen.opening,

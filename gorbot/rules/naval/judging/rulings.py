@@ -78,9 +78,9 @@ def rule(tables: NavalTables, sea: BaseSea, judge: str, order: Order) -> Turn[Ba
     reason = note("event.reason", reason=order["reason"].rstrip(".")) if order["reason"] else ""
     told = note(f"naval.ruling.{key}", by=judge, post=post.number, n=action.number, part=part, reason=reason)
     changes = _consequences(sea, after, post.number, action.number, key)
-    more = [note("naval.ruling.more")] * (len(changes) > MAX_CHANGES_TOLD)
+    more = [note("naval.ruling.more")] if len(changes) > MAX_CHANGES_TOLD else []
     moved = sea.waters.ship(post.by).at != after.waters.ship(post.by).at
-    station = [views.chart(tables, after.waters, post.by, alone=True)] * moved
+    station = [views.chart(tables, after.waters, post.by, alone=True)] if moved else []
     return Turn(after, [told, *changes[:MAX_CHANGES_TOLD], *more, *station], [told, *changes])
 
 

@@ -57,9 +57,8 @@ def _candidates(text: str) -> list[_Marker]:
         spelled = "|".join(word for word, count in COUNTS.items() if count == number and len(word) > 2)
         lower = bool(re.match(r"\s*(?:\[|(?!then\b)[a-z])", text[match.end() :]))
         doubtful = _ends_with(before, _NAMING) or (style == "round" and _ends_with(before, spelled))
-        if (
-            style == "dot" and last == "\n"
-        ):  # a new line is a clear place, unless a client cut a sentence there
+        if style == "dot" and last == "\n":
+            # A new line is a clear place, unless a client cut a sentence there.
             doubtful = doubtful or (_ends_with(before, "to|at") and not _ends_with(before, _EITHER))
         elif style == "dot":
             doubtful = doubtful or (

@@ -32,6 +32,7 @@ _SEAFARING = re.compile(
 )
 # What follows these is a ship, never a side or a point of the compass.
 _AIMED = r"(?:\b(?:at|against|rams?|shears?|grapples?|boards?)\s+|@)"
+_BEFORE_A_NAME = ("at", "on", "to", "toward", "towards", "from")
 _SIDES = ("port", "starboard")
 _TOWARD = r"\b(?:towards?|away from)\s+"
 # One word of a long name usually finds its owner, but "[turn port]" does not name Tarl of Port Kar.
@@ -85,14 +86,7 @@ class Roster:
         parts = text.split()
         for size in range(min(5, len(parts) - 1), 0, -1):
             for start in range(len(parts) - size, 0, -1):
-                aimed = start == 1 or parts[start - 1].lower() in (
-                    "at",
-                    "on",
-                    "to",
-                    "toward",
-                    "towards",
-                    "from",
-                )
+                aimed = start == 1 or parts[start - 1].lower() in _BEFORE_A_NAME
                 if aimed and (captain := self.find(" ".join(parts[start : start + size]))):
                     return captain, " ".join(parts[:start] + parts[start + size :])
         return "", text

@@ -261,7 +261,7 @@ class BaseHelm:
         for threat in answered:
             threats.remove(threat)
         self.waters = self.waters.but(threats=tuple(threats))
-        weapons = [threat.weapon for threat in answered] or [deed.what] * (deed.what != "all")
+        weapons = [threat.weapon for threat in answered] or ([] if deed.what == "all" else [deed.what])
         harm = sum(weapon != "grapple" for weapon in weapons)
         if deed.verb == "accept":
             self._change(hits=self.ship.hits + harm)

@@ -79,11 +79,9 @@ def answered(sea: BaseSea, post: Post, threatens: bool, now: int) -> tuple[BaseS
 
 
 def _started(sea: BaseSea, engagement: Engagement) -> list[Note]:
-    return (
-        [note("naval.clock.starts", name=engagement.turn, other=engagement.other, time=span(sea.clock))]
-        if sea.clock
-        else []
-    )
+    if not sea.clock:
+        return []
+    return [note("naval.clock.starts", name=engagement.turn, other=engagement.other, time=span(sea.clock))]
 
 
 def read_mark(sea: BaseSea, captain: str, enemy: str) -> str:

@@ -106,7 +106,7 @@ def add(tables: NavalTables, sea: Sea, more: Post, now: int) -> Turn[BaseSea]:
         [note("naval.revise.added", name=post.by, post=post.number), *views.renumbering(post), *started],
         [views.chart(tables, after.waters, post.by, alone=True)],
         f"P{post.number}",
-        views.judged(post, post.to * goes_on),
+        views.judged(post, post.to if goes_on else ""),
         turns.on_ignored(more),
     )
 

@@ -42,7 +42,7 @@ def take_post(
     beats += views.renumbering(post)
     return Turn(
         sea,
-        beats + started * goes_on,
+        beats + started if goes_on else beats,
         [views.chart(tables, sea.waters, post.by, alone=True)],
         f"P{post.number}",
         line,
@@ -51,4 +51,5 @@ def take_post(
 
 
 def on_ignored(post: Post) -> list[Note]:
-    return [note("naval.post.ignored", typed=[f"[{text}]" for text in post.ignored])] * bool(post.ignored)
+    typed = [f"[{text}]" for text in post.ignored]
+    return [note("naval.post.ignored", typed=typed)] if typed else []

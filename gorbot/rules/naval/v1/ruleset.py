@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 
 from gorbot.base.notes import Note
-from gorbot.rules.model import (
-    Order,
-    Turn,
-)
+from gorbot.rules.model import Order, Turn
 from gorbot.rules.names import Names
 from gorbot.rules.naval.base import BaseNaval
 from gorbot.rules.naval.reading import verbs
