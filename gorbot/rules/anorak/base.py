@@ -8,18 +8,7 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import one_of
 from gorbot.rules.anorak.orders import ACTIONS, PICKING, SPLITTING, label, read_actions, read_split, spell_out
 from gorbot.rules.anorak.tables import FIELDS, AnorakFighter, AnorakSheet, BaseAnorakGame, BaseAnorakTables
-from gorbot.rules.model import (
-    Data,
-    Due,
-    Entrant,
-    Mode,
-    Moment,
-    Order,
-    Reading,
-    Setup,
-    Stakes,
-    Turn,
-)
+from gorbot.rules.model import Data, Due, Entrant, Mode, Moment, Order, Reading, Setup, Stakes, Turn
 from gorbot.rules.names import Names
 from gorbot.rules.shielding import aims_shielded
 from gorbot.rules.tabletop.reading import aim, aimed_label, as_choices, targets_of
@@ -82,9 +71,9 @@ class BaseAnorak(Tabletop[BaseAnorakTables, BaseAnorakGame, AnorakSheet]):
         return [Choice(split, split, targets) for split in splits]
 
     def _points(self, state: BaseAnorakGame, fighter: AnorakFighter) -> tuple[int, int]:
-        """Combat Skill, and the least of it that must go to Attack."""
+        """Give the fighter's Combat Skill, and the least of it that must go to Attack."""
         skill = self.tables.skill(fighter.sheet)
-        return skill, min(skill, state.might(fighter))
+        return skill, min(skill, state.tied_strength(fighter))
 
     def _prompt(self, state: BaseAnorakGame, fighter: AnorakFighter) -> Note:
         aiming = note("anorak.aiming") if len(state.fighters) > 2 else ""

@@ -5,18 +5,11 @@ from collections.abc import Mapping, Sequence
 from gorbot.rules.anorak.base import BaseAnorak, aimed_reading
 from gorbot.rules.anorak.base_rounds import BaseAnorakRound
 from gorbot.rules.anorak.tables import BaseAnorakGame, BaseAnorakTables
-from gorbot.rules.model import (
-    Dice,
-    Lapse,
-    Moment,
-    Order,
-    Reading,
-    Turn,
-)
+from gorbot.rules.model import Dice, Lapse, Moment, Order, Reading, Turn
 
 
 class AnorakV1(BaseAnorak):
-    """Blows land together, a dodge stops one strike, and no fight is blind or waits for the challenger."""
+    """Version 1: blows land together, a dodge stops one strike, and no fight is blind or waits to begin."""
 
     version = 1
     tables_type = BaseAnorakTables

@@ -5,17 +5,12 @@ from collections.abc import Mapping
 from gorbot.rules.battle.orders import OrderReader
 from gorbot.rules.battle.ruleset import Battle
 from gorbot.rules.battle.tables import Battlefield
-from gorbot.rules.model import (
-    Data,
-    Order,
-    Reading,
-    Stakes,
-)
+from gorbot.rules.model import Data, Order, Reading, Stakes
 from gorbot.rules.names import Names
 
 
 class BattleV1(Battle):
-    """It has no `role=`, and a commander's name that looks like a word of an order is read as one."""
+    """Version 1: it has no `role=`, and a commander's name that looks like a word of an order is read as one."""
 
     version = 1
     terms = tuple(term for term in Battle.terms if term != "role")

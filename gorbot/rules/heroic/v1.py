@@ -7,18 +7,11 @@ from gorbot.rules.heroic.base import BaseHeroic, aimed_reading
 from gorbot.rules.heroic.base_rounds import play_round
 from gorbot.rules.heroic.state import HeroicGame
 from gorbot.rules.heroic.tables import BaseHeroicTables
-from gorbot.rules.model import (
-    Dice,
-    Lapse,
-    Moment,
-    Order,
-    Reading,
-    Turn,
-)
+from gorbot.rules.model import Dice, Lapse, Moment, Order, Reading, Turn
 
 
 class HeroicV1(BaseHeroic):
-    """Nobody can give ground or wait to be rushed, and no fight is blind."""
+    """Version 1: nobody can give ground or wait to be rushed, and no fight is blind."""
 
     version = 1
     tables_type = BaseHeroicTables

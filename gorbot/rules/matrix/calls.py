@@ -1,4 +1,4 @@
-"""What to tell of a round of a duel or brawl. The more blows there are, the fewer words each gets."""
+"""The narration of a round of a duel or brawl. The more blows there are, the fewer words each gets."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ _FENCERS = ("blade", "plain")  # the duel's own sentences suit these
 
 
 def told_sides(sides: Mapping[str, str]) -> list[Note]:
-    """Who stands with whom. `sides` maps those who still fight to their sides."""
+    """Tell who stands with whom. `sides` maps those who still fight to their sides."""
     bands: dict[str, list[str]] = {}
     for name, side in sides.items():
         bands.setdefault(side, []).append(name)
@@ -46,7 +46,7 @@ def stood_open(name: str, hits: int) -> Note:
 
 
 @dataclass(frozen=True)
-class Call:
+class Narration:
     table: MoveTable
     before: Melee
     after: Melee
@@ -109,10 +109,9 @@ class Call:
             fitted = () if fencing else [_attempt(second, clash.second.move), self._blow(clash)]
         else:
             key = f"duel.blocked.{moves}"
-            attempts = (
-                [] if fencing else [_attempt(first, clash.first.move), _attempt(second, clash.second.move)]
-            )
-            fitted = () if fencing else [*attempts, _of("arms.standoff", first, second)]
+            if not fencing:
+                attempts = [_attempt(first, clash.first.move), _attempt(second, clash.second.move)]
+                fitted = [*attempts, _of("arms.standoff", first, second)]
         yield note(
             key,
             first.name,
@@ -136,14 +135,14 @@ class Call:
         if shooting:
             return _shot(first, second, "hit")
         opens = clash is next(c for c in self.met if c.lands and c.second.name == second.name)
-        return [*[_attempt(second, clash.second.move)] * opens, self._blow(clash)]
+        return [_attempt(second, clash.second.move), self._blow(clash)] if opens else [self._blow(clash)]
 
     def _blow(self, clash: Clash) -> Note:
         fighter, foe = self.before.fighter(clash.first.name), self.before.fighter(clash.second.name)
         return _of(f"arms.{striking_manner(fighter)}.lands.{clash.first.move}", fighter, self._struck(foe))
 
     def _struck(self, fighter: MatrixFighter) -> MatrixFighter | Note:
-        """The mount, if it takes all of this round's hits."""
+        """Give what a blow is said to strike: the mount if it takes all of this round's hits, else the fighter."""
         if self.hits[fighter.name] > fighter.mount_points:
             return fighter
         return note("arms.mount", name=fighter.name, mount=fighter.mount)
@@ -154,11 +153,12 @@ class Call:
 
         def told(key: str, fitted: str = "") -> Note:
             values = {"name": name, "mount": before.mount}
-            return Note(key, values, (name,)).retold(*[Note(fitted, values)] * bool(fitted))
+            plain = Note(key, values, (name,))
+            return plain.retold(Note(fitted, values)) if fitted else plain
 
         if before.mount_points and not after.mount_points:
             fights_on = self.crowd and not self.brief and not after.fate
-            yield told(f"{scale}.mount_down", "brawl.at_length.mount_down" * fights_on)
+            yield told(f"{scale}.mount_down", "brawl.at_length.mount_down" if fights_on else "")
         elif after.mount_points < before.mount_points and not self.crowd:
             yield told("duel.mount_hit")
 
@@ -166,14 +166,14 @@ class Call:
             yield told("match.bloodied" if self.before.limit() == 1 else "match.beaten")
         elif after.fate == "down":
             end = "slain" if self.before.deadly else "down"
-            fuller = f"arms.beast.{end}" if beast else f"brawl.at_length.{end}" * self.crowd
+            fuller = f"arms.beast.{end}" if beast else f"brawl.at_length.{end}" if self.crowd else ""
             yield told(f"{scale}.{end}", "" if self.brief else fuller)
         elif self.hits[name] and self.after.bearable(after) == 1 < after.points + after.mount_points:
             yield told("match.brink")
         elif after.points < before.points:
             stage = "last" if after.points == 1 else "worn" if 2 * after.points <= after.power else "fresh"
             if not self.crowd:
-                yield told(f"duel.wound.{stage}", f"arms.beast.{stage}" * beast)
+                yield told(f"duel.wound.{stage}", f"arms.beast.{stage}" if beast else "")
             elif not self.brief and (stage == "last" or 2 * after.points <= after.power < 2 * before.points):
                 yield told(f"brawl.wound.{stage}")
 

@@ -102,17 +102,11 @@ class BaseNaval(Ruleset[NavalTables, BaseSea]):
             opposite = compass.point_of(compass.turned(compass.DIRECTIONS[second.kit["from"]], 180))
             first = first.model_copy(update={"kit": first.kit | {"from": opposite}})
         sea = fleet.launch(sea, first, (0, 0))
-        sea = fleet.place(sea, second, (0, 0), compass.DIRECTIONS[first.kit.get("from", "south")])
         bearing = first.kit.get("from", "south")
+        sea = fleet.place(sea, second, (0, 0), compass.DIRECTIONS[bearing])
         if opener.name != first.name:
             bearing = compass.point_of(compass.turned(compass.DIRECTIONS[bearing], 180))
-        opening = note(
-            "naval.opening",
-            name=opener.name,
-            other=other.name,
-            yards=sea.range,
-            bearing=bearing,
-        )
+        opening = note("naval.opening", name=opener.name, other=other.name, yards=sea.range, bearing=bearing)
         return Turn(sea, [opening], mark="R0")
 
     def awaited(self, state: BaseSea) -> Sequence[Due]:
@@ -174,7 +168,7 @@ class BaseNaval(Ruleset[NavalTables, BaseSea]):
         return rulings.rule(tables, sea, name, order)
 
     def _settled(self, before: BaseSea, turn: Turn[BaseSea], moment: Moment, told: str = "") -> Turn[BaseSea]:
-        """Follow a change through to the brawls and the clocks. The fate of `told` is announced already."""
+        """Bring the brawls and clocks into line with a change, and announce each new fate except that of `told`."""
         news = [
             note(f"naval.fate.{ship.fate or 'back'}", name=ship.captain)
             for old, ship in zip(before.waters.ships, turn.state.waters.ships, strict=True)

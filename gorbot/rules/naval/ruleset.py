@@ -1,4 +1,4 @@
-"""Sea fights. This adds to the base: claims, a chart that can be mended or off, and second thoughts."""
+"""The ruleset of sea fights. To base.py it adds claims, a chart that can be mended or off, and revising a post."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -65,7 +65,7 @@ class Naval(BaseNaval):
         sea = Sea(**fields, for_keeps=setup.stakes == "capture")
         (opening,) = turn.beats
         said = [opening if waters.charted else replace(opening, key="naval.opening_uncharted")]
-        said += [note("naval.clock.waits")] * bool(sea.clock)
+        said += [note("naval.clock.waits")] if sea.clock else []
         return self._staking(replace(turn, state=sea, beats=said), setup.entrants)
 
     def admit(self, state: BaseSea, entrant: Entrant, moment: Moment) -> Turn[BaseSea]:
@@ -75,7 +75,7 @@ class Naval(BaseNaval):
     def _staking(self, turn: Turn[BaseSea], entrants: Sequence[Entrant]) -> Turn[BaseSea]:
         sea = narrowed(turn.state)
         kept = {e.name: e.kit["kept"] for e in entrants if "kept" in e.kit and sea.for_keeps}
-        said = [note("naval.prize.staked", ships=list(dict.fromkeys(kept.values())))] * bool(kept)
+        said = [note("naval.prize.staked", ships=list(dict.fromkeys(kept.values())))] if kept else []
         return replace(turn, state=sea.but(staked=sea.staked | kept), beats=[*turn.beats, *said])
 
     def read(self, state: BaseSea, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
@@ -173,7 +173,7 @@ class Naval(BaseNaval):
         return min((bell for bell in bells if bell is not None), default=None)
 
     def ring(self, state: BaseSea, moment: Moment) -> Turn[BaseSea]:
-        """Claims come first, since one that stands leaves no turn to miss."""
+        """Give a warning or enforce a limit. Claims come first, since one that stands leaves no turn to miss."""
         sea, said = claims.ring(self.tables, narrowed(state).but(judged=False), moment.now)
         stood = self._settled(state, Turn(sea, said), moment)
         turn = super().ring(stood.state, moment)

@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from gorbot.rules.model import Dice
-from gorbot.rules.tirikelu.state import FULL, HALF, BaseTirikeluGame, Part, TirikeluFighter, target_number
+from gorbot.rules.tirikelu.plans import dodge_bonus
+from gorbot.rules.tirikelu.state import HALF, BaseTirikeluGame, Part, TirikeluFighter, target_number
 from gorbot.rules.tirikelu.tables import D10, D20, BaseTirikeluTables, TirikeluTables, column, looked_up
 
 CAUTION = 1.25  # a blow taken now also weakens every blow to come
@@ -15,7 +16,7 @@ def choose_part(tables: TirikeluTables, state: BaseTirikeluGame, name: str, dice
     if state.stage == "ready":
         return Part(action="ready")
     if state.attack:
-        bonus = tables.dodge_against_full * (state.attack.cost == FULL)
+        bonus = dodge_bonus(tables, state.attack.cost)
         action, cost = best_response(
             tables, fighter, state.fighter(state.attack.attacker), state.attack_value(), bonus
         )
@@ -40,7 +41,7 @@ def best_response(
 def _options(
     halves: int, cv: int, dodge: int, attack: int, penalty: int, bonus: int
 ) -> list[tuple[float, float, str, int]]:
-    """For each response: the hits that it stops, the hits that it leaves one to deal, its name and cost."""
+    """List each response as the hits that it stops, the hits that it leaves one to deal, its name and its cost."""
     hit, options = _chance(attack), [(0.0, _chance(target_number(cv, halves)), "none", 0)]
     for cost in range(1, halves + 1):
         parry, later = min(D20, target_number(cv, cost, penalty)), _chance(target_number(cv, halves - cost))
@@ -55,7 +56,7 @@ def _chance(target: int) -> float:
 
 
 def harm(tables: BaseTirikeluTables, fighter: TirikeluFighter, target: TirikeluFighter) -> float:
-    """The share of the target's remaining hit points that one hit takes, on average."""
+    """Give the share of the target's remaining hit points that one hit takes, on average."""
     return min(
         1.0, _mean_damage(tables.row(fighter.cv), fighter.sheet.damage, target.sheet.armour) / target.hp
     )

@@ -5,7 +5,7 @@ from typing import Any
 from gorbot.rules.model import Dice, Order, Turn
 from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tirikelu import plans
-from gorbot.rules.tirikelu.base_rounds import BaseStep
+from gorbot.rules.tirikelu.base_rounds import BaseTirikeluRound
 from gorbot.rules.tirikelu.state import (
     HALF,
     SIZES,
@@ -18,7 +18,7 @@ from gorbot.rules.tirikelu.state import (
 from gorbot.rules.tirikelu.tables import TirikeluTables
 
 
-class Step(BaseStep):
+class TirikeluRound(BaseTirikeluRound):
     state: TirikeluGame
     tables: TirikeluTables
 
@@ -57,7 +57,7 @@ class Step(BaseStep):
         return Turn(self.state, self.beats, self.why)
 
     def _is_possible(self, fighter: TirikeluFighter, part: Part) -> bool:
-        """A plan made ahead may have lost its target, or its chance to defer."""
+        """Say whether a part can be played. One planned ahead may have lost its target, or its chance to defer."""
         if part.action == "defer" and not self.state.attack:
             return self.state.may_defer(fighter)
         return not (part.target and self.fighters[part.target].fate)
@@ -73,7 +73,7 @@ class Step(BaseStep):
             answered = state.attack.but(response=part.action, response_cost=part.cost)
             self._set(attack=None, attacks=(*state.attacks, answered))
             return
-        self._set(turns=(*state.turns[1:], *[name] * (part.action == "defer")), begun=True)
+        self._set(turns=(*state.turns[1:], name) if part.action == "defer" else state.turns[1:], begun=True)
         if part.action == "attack" and part.target:
             opposed = self.fighters[part.target].halves
             key = "tirikelu.declares.attack" if opposed else "tirikelu.declares.unopposed"
@@ -82,10 +82,13 @@ class Step(BaseStep):
             attack = Attack(
                 attacker=name, defender=part.target, cost=part.cost, response="" if opposed else "none"
             )
-            self._set(attack=attack if opposed else None, attacks=(*state.attacks, *[attack] * (not opposed)))
+            if opposed:
+                self._set(attack=attack)
+            else:
+                self._set(attacks=(*state.attacks, attack))
 
     def _next_turn(self) -> None:
-        """On to the next fighter who can act, and then to the left-over halves."""
+        """Pass the turn to the next fighter who can act, and after the last to those with a half-action left."""
         state, fighters = self.state, self.fighters
         if state.attack:
             return
@@ -118,5 +121,5 @@ class Step(BaseStep):
         return Turn(state, self.beats, self.why, f"R{self.round}", idle=not attacks)
 
     def _response_target(self, defender: TirikeluFighter, attack: Attack, value: int) -> int:
-        bonus = plans.seen(self.tables, attack.cost) if attack.response == "dodge" else 0
+        bonus = plans.dodge_bonus(self.tables, attack.cost) if attack.response == "dodge" else 0
         return super()._response_target(defender, attack, value) + bonus

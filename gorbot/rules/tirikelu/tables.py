@@ -47,24 +47,20 @@ class BaseTirikeluTables(SheetTables[TirikeluSheet]):
     wounds: Wounds
 
     def thresholds(self, hp: int) -> tuple[int, int, int]:
-        """The least blow for each level: at least its share for the first two, more than it for the last."""
+        """Give the least damage for a light, a heavy and a grievous wound. Only the last must exceed its share."""
         light, heavy = (-(-hp * wound.percent // 100) for wound in (self.wounds.light, self.wounds.heavy))
         return light, heavy, hp * self.wounds.grievous.percent // 100 + 1
 
     def level(self, hp: int, damage: int) -> Level | None:
         light, heavy, grievous = self.thresholds(hp)
-        return (
-            "grievous"
-            if damage >= grievous
-            else "heavy"
-            if damage >= heavy
-            else "light"
-            if damage >= light
-            else None
-        )
+        if damage >= grievous:
+            return "grievous"
+        if damage >= heavy:
+            return "heavy"
+        return "light" if damage >= light else None
 
     def row(self, cv: int) -> int:
-        """The least damage in the row for this skill."""
+        """Give the row of the damage table for this skill. A row's number is its least damage."""
         return min(self.best_row, max(1, cv // self.cv_per_row - 1))
 
     def parry_penalty(self, attack: int) -> int:

@@ -9,13 +9,13 @@ from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tabletop.reading import Vocabulary, aim, aimed_label
 from gorbot.rules.tirikelu import orders, policy
 from gorbot.rules.tirikelu.base import BaseTirikelu
-from gorbot.rules.tirikelu.base_rounds import BaseStep
+from gorbot.rules.tirikelu.base_rounds import BaseTirikeluRound
 from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, BaseTirikeluGame
 from gorbot.rules.tirikelu.tables import BaseTirikeluTables
 
 
 class TirikeluV1(BaseTirikelu):
-    """There are no plans. Each attack and its response make one exchange, which is posed and rolled by itself."""
+    """Version 1: there are no plans, and each attack with its response is posed and rolled by itself."""
 
     version = 1
     tables_type = BaseTirikeluTables
@@ -44,7 +44,7 @@ class TirikeluV1(BaseTirikelu):
     def act(
         self, state: BaseTirikeluGame, name: str, order: Order | None, moment: Moment
     ) -> Turn[BaseTirikeluGame]:
-        return StepV1(self.tables, state, moment.dice).declare(name, order)
+        return TirikeluRoundV1(self.tables, state, moment.dice).declare(name, order)
 
     def resolve(
         self,
@@ -53,7 +53,7 @@ class TirikeluV1(BaseTirikelu):
         lapses: Mapping[str, Lapse],
         moment: Moment,
     ) -> Turn[BaseTirikeluGame]:
-        return StepV1(self.tables, state, moment.dice).resolve()
+        return TirikeluRoundV1(self.tables, state, moment.dice).resolve()
 
     def remove(
         self, state: BaseTirikeluGame, name: str, fate: Fate, moment: Moment
@@ -67,11 +67,9 @@ class TirikeluV1(BaseTirikelu):
         turns = state.turns
         if attack:  # it was never answered, so it costs nothing
             attacker = state.fighter(attack.attacker)
-            state, turns = (
-                state.having(attacker.but(halves=attacker.halves + attack.cost)),
-                (attacker.name, *turns),
-            )
-        return StepV1(self.tables, state, moment.dice).move_on(turns, state.exchanges)
+            state = state.having(attacker.but(halves=attacker.halves + attack.cost))
+            turns = (attacker.name, *turns)
+        return TirikeluRoundV1(self.tables, state, moment.dice).move_on(turns, state.exchanges)
 
     def writers(self, state: BaseTirikeluGame) -> Sequence[str]:
         return (state.attack.attacker, state.attack.defender) if state.attack else ()
@@ -80,7 +78,7 @@ class TirikeluV1(BaseTirikelu):
         return note("tirikelu.moves", rounds=self.tables.max_rounds)
 
 
-class StepV1(BaseStep):
+class TirikeluRoundV1(BaseTirikeluRound):
     def declare(self, name: str, order: Order | None) -> Turn[BaseTirikeluGame]:
         state = self.state
         if state.stage == "ready":
@@ -131,7 +129,7 @@ class StepV1(BaseStep):
         return self.move_on(state.turns, state.exchanges + 1)
 
     def move_on(self, turns: tuple[str, ...], exchanges: int) -> Turn[BaseTirikeluGame]:
-        """On to the next fighter who can act, then to the left-over halves, then to a new round."""
+        """Pass the turn to the next fighter who can act, then to those with a half-action left, then to a new round."""
         state, fighters = self.state, self.fighters
         if contested(fighters.values()):
             able = [name for name in turns if fighters[name].halves and not fighters[name].fate]
@@ -160,7 +158,7 @@ _VOCABULARY = Vocabulary(
 
 
 def declaration(text: str, names: Names, asked: Note) -> tuple[str, int | None, str | None]:
-    """The action, its cost if that was stated, and the fighter named."""
+    """Read a declaration into its action, its cost if that was stated, and the fighter named."""
     said = _VOCABULARY.read(text, names, asked)
     actions, sizes = said.among(orders.ACTIONS), said.among(SIZES.values())
     if not actions and not sizes:

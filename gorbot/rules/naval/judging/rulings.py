@@ -9,7 +9,7 @@ from gorbot.rules.naval import views
 from gorbot.rules.naval.reading.brackets import BRACKETS, is_order
 from gorbot.rules.naval.reading.posts import Roster
 from gorbot.rules.naval.sailing import logbook
-from gorbot.rules.naval.state import Action, BaseSea, Deed, Post, Verdict
+from gorbot.rules.naval.state import FATES, Action, BaseSea, Deed, Post, Verdict
 from gorbot.rules.naval.tables import NavalTables
 
 MAX_PARTS = 5  # struck out of one action
@@ -30,11 +30,10 @@ _CLAUSE = re.compile(
     re.IGNORECASE,
 )
 _OUTCOMES = {"sinks": "sunk", "taken": "captured", "escapes": "escaped", "won": "wins", "wounded": "hurt"}
-_FATES = {"sunk": "down", "captured": "captured", "escaped": "fled"}
 
 
 def read_ruling(sea: BaseSea, verb: str, text: str) -> Order:
-    """`P3 2 REASON`, or `P3 2 "these words" REASON` for a part. With no post named, the last is meant."""
+    """Read a strike or restore: `P3 2 REASON`, or `P3 2 "these words" REASON`. With no post named, it is the last."""
     match = _ACTION.fullmatch(text.strip())
     if not match or re.match(r"(?:and |& )?[0-9]+\b(?! ?(?:yards|yds|lb))", match["reason"]):
         raise Refusal(f"naval.{verb}.usage")
@@ -79,9 +78,9 @@ def rule(tables: NavalTables, sea: BaseSea, judge: str, order: Order) -> Turn[Ba
     reason = note("event.reason", reason=order["reason"].rstrip(".")) if order["reason"] else ""
     told = note(f"naval.ruling.{key}", by=judge, post=post.number, n=action.number, part=part, reason=reason)
     changes = _consequences(sea, after, post.number, action.number, key)
-    more = [note("naval.ruling.more")] * (len(changes) > MAX_CHANGES_TOLD)
+    more = [note("naval.ruling.more")] if len(changes) > MAX_CHANGES_TOLD else []
     moved = sea.waters.ship(post.by).at != after.waters.ship(post.by).at
-    station = [views.chart(tables, after.waters, post.by, alone=True)] * moved
+    station = [views.chart(tables, after.waters, post.by, alone=True)] if moved else []
     return Turn(after, [told, *changes[:MAX_CHANGES_TOLD], *more, *station], [told, *changes])
 
 
@@ -98,7 +97,7 @@ def _consequences(before: BaseSea, after: BaseSea, post: int, number: int, key: 
 
 
 def read_verdict(tables: NavalTables, sea: BaseSea, text: str, roster: Roster) -> Order:
-    """`Tarl sunk, Vika escaped: REASONS`"""
+    """Read a verdict, such as `Tarl sunk, Vika escaped: REASONS`."""
     outcomes, reasons = (*_REASONS.split(text, maxsplit=1), "")[:2]
     clauses = [part.strip(" .") for part in re.split(r"[,;]|\band\b", outcomes) if words(part)]
     findings = [_finding(tables, sea, clause, roster) for clause in clauses]
@@ -121,7 +120,7 @@ def _finding(tables: NavalTables, sea: BaseSea, clause: str, roster: Roster) -> 
         raise Refusal("naval.verdict.usage")
     name, outcome = roster.require(match["who"]), match["outcome"].lower()
     outcome = _OUTCOMES.get(outcome, outcome)
-    if outcome not in (*_FATES, "wins", "boarded"):
+    if outcome not in (*FATES, "wins", "boarded"):
         if not match["crew"]:
             raise Refusal("naval.verdict.no_death", name=name)
         return ["crew_hurt" if outcome in ("hurt", "maimed") else "crew_killed", name, ""]
@@ -133,7 +132,7 @@ def _finding(tables: NavalTables, sea: BaseSea, clause: str, roster: Roster) -> 
 
 
 def boarder_of(tables: NavalTables, sea: BaseSea, captain: str, typed: str, roster: Roster) -> str:
-    """Who has boarded this ship, where the boarding was told in prose."""
+    """Give the captain who has boarded this ship, where the boarding was told in prose."""
     waters = sea.waters
     able = [
         ship.captain
@@ -150,8 +149,8 @@ def boarder_of(tables: NavalTables, sea: BaseSea, captain: str, typed: str, rost
 
 def give_verdict(tables: NavalTables, sea: BaseSea, verdict: Verdict) -> Turn[BaseSea]:
     for outcome, name, boarder in verdict.findings:
-        if outcome in _FATES:
-            sea = logbook.record(tables, sea, name, Deed(verb="out", what=_FATES[outcome]))
+        if outcome in FATES:
+            sea = logbook.record(tables, sea, name, Deed(verb="out", what=FATES[outcome]))
         elif outcome == "boarded":
             sea = logbook.record(tables, sea, name, Deed(verb="boarded"), boarder)
         elif outcome in ("wins", "draw"):
