@@ -153,6 +153,30 @@ def no_receipt_and_then_a_request_for_the_log(stage):
 
 
 @cases
+def a_move_that_comes_after_the_end(stage):
+    (scene := stage()).duel("poses=off clock=1m to=1")
+    scene.msg("Marcus", "cut")
+    scene.wait("66s")
+    assert "not in a fight" in scene.msg("Tarl", "parry").text
+    yield case(scene, None, "Tarl"), SOUND, "Marcus wins"
+
+
+@cases
+def rulings_that_were_taken_or_refused(stage):
+    (scene := stage()).duel("poses=off clock=5m")
+    for nick, text in (
+        ("Vika", "!void no"),
+        ("Vika", "!join Tarl"),
+        ("Op", "!extend 5m"),
+        ("Op", "!adjust tar 1 a rest"),
+    ):
+        scene.say(nick, text)
+        scene.round(Marcus="cut", Tarl="cut")
+    scene.say("Tarl", "!yield")
+    yield case(scene, None, "Tarl"), SOUND, "Marcus wins"
+
+
+@cases
 def only_scores_or_seals(stage):
     scene = fought(stage())
     lines = [line[line.index("[F1") :] for line in scene.everything.channel if " seal " in line]

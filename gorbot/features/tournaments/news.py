@@ -105,8 +105,8 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
             )
             said = note("tourney.news.timed", by=event.by, id=t.id, time=span(t.deadline), start=start)
             yield News(said)
-            if kept := [note("bracket.versus", names=t.meetings[key].names) for key in event.kept]:
-                yield News(note("tourney.news.time_kept", bouts=some(kept)))
+            if event.rival and event.deadline < before.deadline and t.due:
+                yield News(note("tourney.news.time_kept"))
             if before.starts_at != t.starts_at:
                 yield from _to(t, list(t.entrants), said)
         case ev.CheckInOpened():
@@ -196,8 +196,6 @@ def _whose_turn_changed(before: Tournament, t: Tournament, events: Sequence[ev.A
     done = [
         name for key, meeting in before.meetings.items() if key not in t.meetings for name in meeting.names
     ]
-    if any(isinstance(e, ev.Timed) and e.rival and e.deadline < before.deadline for e in events):
-        due += [name for meeting in t.due for name in meeting.names]
     resumed = before.halted and not t.halted
     everyone = resumed or any(isinstance(e, ev.Started | ev.Paired) for e in events)
     return [name for name in dict.fromkeys((*due, *done, *(t.entrants if everyone else ()))) if t.is_in(name)]

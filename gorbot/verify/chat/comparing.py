@@ -14,7 +14,7 @@ from gorbot.verify.chat.places import name_nicks, place, read_command
 from gorbot.verify.chat.shared import FIND
 from gorbot.verify.chat.tags import Tagged, stem
 from gorbot.verify.chat.terms import compare_terms
-from gorbot.verify.chat.unheard import look_for_commands, look_for_unheard
+from gorbot.verify.chat.unheard import look_for_commands, look_for_outsiders, look_for_unheard
 
 NOBODY = "nobody"  # what an onlooker gives as their name
 MAX_TAGGED, MAX_SAID, MORE_EACH = 2000, 20_000, 10  # lines about the fight, and so many more for each entry
@@ -125,6 +125,7 @@ def _compare(
     for name in dict.fromkeys([*mine, *fight.players]):
         if claims.whole or name not in mine:
             look_for_commands(view, name, name in mine)
+    look_for_outsiders(view, heard, bot)
     if not result.me and (unplaced := [one for one in result.doubts if one.key in ("no_move", "no_act")]):
         result.doubts = [one for one in result.doubts if one not in unplaced]
         result.find("whose", 0)

@@ -6,9 +6,10 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from math import inf
 
-from gorbot.base.text import words
+from gorbot.base.text import squash, words
 from gorbot.fights.dice import dice_text, luck_text
 from gorbot.fights.writing.asides import without_asides
+from gorbot.journal.withholding import WITHHELD
 from gorbot.parsing.calls import for_journal
 from gorbot.verify.chat.claims import TYPED, Act, Claims, compact, key
 from gorbot.verify.chat.findings import Comparison, say
@@ -58,9 +59,14 @@ class View:
     def is_recorded(self, one: Message, besides: int = 0) -> bool:
         """Say whether the file has this line at about its place, or a line that it may be a piece of."""
         keys = self.keys(*one.rows)
+
+        def may_be_a_piece(sort: str) -> bool:
+            return (
+                len(one.text) > MAY_BE_SPLIT if sort == "try" else one.in_channel or sort in ("move", "order")
+            )
+
         return one.twin in self.anothers or any(
-            act.key in keys
-            or (keys[0] in act.key and (one.in_channel or act.sort in ("move", "try", "order")))
+            act.key in keys or (keys[0] in act.key and may_be_a_piece(act.sort))
             for act in self.claims.acts
             if act.name == one.name and act.sort in TYPED and act.n != besides
             if one.fits(act.n) or act.n == one.before
@@ -115,7 +121,8 @@ def _count_pieces(view: View, act: Act, said: Sequence[Message]) -> int:
     for count in range(1, len(said) + 1):
         rows = [row for one in said[:count] for row in one.rows]
         if act.sort in ("command", "ruling"):
-            return _is_the_command(view, act, said[0].command)
+            is_it = _is_the_command(view, act, said[0].command)
+            return is_it and (act.sort == "command" or _is_the_ruling(view, act, said[0]))
         if act.sort in ("accept", "luck"):
             found, goes_on = _reads_as(view, act, said[0], rows), count < 3 and bool(said[0].command)
         else:
@@ -136,13 +143,28 @@ def _count_pieces(view: View, act: Act, said: Sequence[Message]) -> int:
 
 
 def _is_the_command(view: View, act: Act, said: Sequence[str]) -> bool:
-    """Say whether these words give the command, about the same person and by as much."""
+    """Say whether these words give the command, about the same person."""
     about = act.event["about"]
     nicks = [stem(nick) for nick in (about, *(one.nick for one in view.said[about]))] if about else []
     names_them = len(nicks) < 2 or any(nick.startswith(stem("".join(said[1:])) or "?") for nick in nicks)
-    amounts = {word for word in said if word.isascii() and word.isdigit()} if act.text == "adjust" else set()
-    as_much = not amounts or bool(amounts & set(words(act.event["detail"])))
-    return bool(said) and (act.text == "*" or said[0] in act.text.split()) and names_them and as_much
+    return bool(said) and (act.text == "any" or said[0] in act.text.split()) and names_them
+
+
+def _is_the_ruling(view: View, act: Act, one: Message) -> bool:
+    """Say whether a proctor's line has the details that the file gives to their ruling."""
+    detail, rest = act.event["detail"], one.command[1:]
+    if act.text == "any":  # a ruleset's own, which is journalled as it was typed
+        typed, kept = "".join(one.command), "".join(word for word in words(detail) if word != view.id)
+        return detail == WITHHELD or (bool(typed) and (typed.startswith(kept) or kept.startswith(typed)))
+    if act.text not in ("adjust", "eject"):
+        return True
+    named = [name for name in view.claims.fight.players if f"{detail} ".startswith(f"{name} ")]
+    nicks = [squash(other.nick) for name in named for other in view.said[name]]
+    names_them = any(
+        known.startswith(word) for word in rest[:2] for known in (*words(detail)[:-1], squash(detail), *nicks)
+    )
+    amounts = FIND.amount.findall(one.rows[0])[:1] or [f"+{word}" for word in rest if word.isdigit()][:1]
+    return names_them and (act.text == "eject" or not amounts or detail.endswith(amounts[0]))
 
 
 def _reads_as(view: View, act: Act, one: Message, rows: Sequence[str]) -> bool:
@@ -163,7 +185,18 @@ def _reads_as(view: View, act: Act, one: Message, rows: Sequence[str]) -> bool:
 def _judge(view: View, act: Act, is_mine: bool) -> bool:
     """Report a missing act, unless it decides nothing or is another's to confirm. Say if it was dealt with."""
     if act.sort == "ruling":
-        view.result.find("no_ruling", act.n, None, act.event["said"], where=act.where, name=act.name)
+        theirs = (one for one in view.said[act.name] if not one.used and one.fits(act.n))
+        line = next((one for one in theirs if FIND.of_an_outsider.match(one.text)), None)
+        if line:
+            line.used = True
+        view.result.find(
+            "reworded" if line else "no_ruling",
+            act.n,
+            line,
+            act.event["said"],
+            where=act.where,
+            name=act.name,
+        )
         return True
     is_stated = view.feeds_dice(act) and _is_stated(view, act)
     if is_stated and not is_mine:

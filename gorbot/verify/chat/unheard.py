@@ -1,7 +1,8 @@
 """Looking for what the file leaves out: a line that would have counted, or time that a fighter never had."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Collection, Iterable, Sequence
 from math import inf
 
 from gorbot.base.text import clip, span, words
@@ -10,8 +11,10 @@ from gorbot.verify.chat.findings import say
 from gorbot.verify.chat.messages import DAY, Message
 from gorbot.verify.chat.people import View, is_a_move
 from gorbot.verify.chat.shared import FIND
+from gorbot.verify.chat.tags import stem
 
 LAG = 20  # seconds
+ANSWER_WITHIN = 4  # of the bot's lines
 
 
 def look_for_unheard(view: View, name: str) -> None:
@@ -77,6 +80,28 @@ def look_for_commands(view: View, name: str, is_mine: bool) -> None:
             view.result.find("dropped", one.after, one, copy.text if copy else "", name=name)
 
 
+def look_for_outsiders(view: View, heard: Sequence[Message], bot: Collection[str]) -> None:
+    """Report a ruling, or an offer to join, to which the bot said nothing at all."""
+    claims, answers = view.claims, deque[Message](maxlen=ANSWER_WITHIN)
+    for one in reversed(heard):
+        if stem(one.nick) in bot:
+            answers.appendleft(one)
+        elif FIND.of_an_outsider.match(one.text) and not (one.used or one.name in claims.fight.players):
+            is_ours = (one.in_channel and one.surrounds(one.after + 1)) or (
+                one.after == view.end and view.alone
+            )
+            is_answered = any(_may_answer(view, answer, one) for answer in answers if answer.file == one.file)
+            if is_ours and not is_answered and claims.fight.format > 2:
+                view.result.find("dropped", one.after, one, name=one.nick.lstrip("~&@%+"))
+
+
+def _may_answer(view: View, answer: Message, one: Message) -> bool:
+    """Say whether a line of the bot's names this speaker, or is no part of the fight's own story."""
+    said = compact(answer.text)
+    is_the_story = f"[{view.id}" in said or key(answer.text)[:20] in view.claims.announced
+    return not is_the_story or compact(one.name or one.who) in said
+
+
 def _mark(one: Message) -> str:
     return mark[0].strip() if (mark := FIND.prefix.match(one.text)) else ""
 
@@ -100,7 +125,7 @@ def _came_to_nothing(view: View, one: Message, is_mine: bool) -> bool:
     is_shut_out = one.name not in view.claims.names and compact(one.name) not in told
     found, at_sea = FIND.deciding.match(verb), view.claims.fight.kind == "naval"
     decides = found and (is_mine or not found.lastindex) and (at_sea or not found[2]) and "?" not in one.text
-    is_ours = one.surrounds(one.after + 1) or view.alone
+    is_ours = (one.in_channel and one.surrounds(one.after + 1)) or view.alone
     return bool(decides or (is_shut_out and FIND.joining.match(verb))) and is_ours and not one.answered
 
 
@@ -122,9 +147,15 @@ def _is_writing(one: Message) -> bool:
 
 
 def _is_a_turn(view: View, one: Message) -> bool:
-    return (
-        _is_writing(one) or "".join(one.command[:1]) in ("done", "resume") or is_a_move(view.claims, one.text)
-    )
+    """Say whether a line could have kept its writer from being ruled late."""
+    end = (over := view.landmark(view.end)) and over.time
+    if (
+        one.answered and 0 < (one.time or 0) - (end or inf) < DAY // 4
+    ):  # it came after the end, and was refused
+        return False
+    is_unanswered = one.in_private and not (one.in_channel or one.answered)
+    is_an_order = "".join(one.command[:1]) in ("done", "resume") or is_a_move(view.claims, one.text)
+    return _is_writing(one) or is_unanswered or is_an_order
 
 
 def _is_a_lost_move(view: View, one: Message) -> bool:

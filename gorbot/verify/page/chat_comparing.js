@@ -70,6 +70,7 @@ function compareAll(claims, heard, everyones, bot, me, result) {
   compareTerms(view);
   for (const name of claims.whole ? mine : []) lookForUnheard(view, name);
   for (const name of distinct([...mine, ...claims.players])) if (claims.whole || !mine.includes(name)) lookForCommands(view, name, mine.includes(name));
+  lookForOutsiders(view, heard, bot);
   const isUnplaced = ({ key }) => ["no_move", "no_act"].includes(key);
   if (!result.me.length && result.doubts.some(isUnplaced)) {
     result.doubts = result.doubts.filter((one) => !isUnplaced(one));

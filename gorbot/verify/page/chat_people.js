@@ -58,7 +58,8 @@ class View {
   }
 
   isRecorded(one, besides = 0) {
-    const keys = this.keys(one.rows), mayBeAPiece = (sort) => one.inChannel || ["move", "try", "order"].includes(sort);
+    const keys = this.keys(one.rows), isLongEnough = [...one.text].length > MAY_BE_SPLIT;
+    const mayBeAPiece = (sort) => (sort === "try" ? isLongEnough : one.inChannel || ["move", "order"].includes(sort));
     return this.anothers.has(one.twin) || this.claims.acts.some(({ name, n, sort, key }) => name === one.name && n !== besides
       && (one.fits(n) || n === one.before) && TYPED.includes(sort) && (keys.includes(key) || (key.includes(keys[0]) && mayBeAPiece(sort))));
   }
@@ -92,7 +93,7 @@ function takeAct(view, act, reached) {
 }
 
 function countPieces(view, act, said) {
-  if (["command", "ruling"].includes(act.sort)) return Number(isTheCommand(view, act, said[0].command));
+  if (["command", "ruling"].includes(act.sort)) return Number(isTheCommand(view, act, said[0].command) && (act.sort === "command" || isTheRuling(view, act, said[0])));
   for (let count = 1; count <= said.length; count++) {
     const rows = said.slice(0, count).flatMap((one) => one.rows), text = rows.join(" ");
     let found, goesOn;
@@ -112,11 +113,20 @@ function countPieces(view, act, said) {
   return 0;
 }
 
-function isTheCommand(view, { about, text, detail }, said) {
+function isTheCommand(view, { about, text }, said) {
   const nicks = about ? [about, ...view.said(about).map(({ nick }) => nick)].map(stemOf) : [];
   const namesThem = nicks.length < 2 || nicks.some((nick) => nick.startsWith(stemOf(said.slice(1).join("")) || "?"));
-  const amounts = said.filter((word) => text === "adjust" && /^\d+$/.test(word)), asMuch = !amounts.length || amounts.some((word) => wordsOf(detail).includes(word));
-  return said.length > 0 && (text === "*" || text.split(" ").includes(said[0])) && namesThem && asMuch;
+  return said.length > 0 && (text === "any" || text.split(" ").includes(said[0])) && namesThem;
+}
+
+function isTheRuling(view, { text, detail }, { command, rows }) {
+  const rest = command.slice(1), typed = command.join(""), kept = wordsOf(detail).filter((word) => word !== view.id).join("");
+  if (text === "any") return detail === KNOWN.withheld || typed.startsWith(kept) || kept.startsWith(typed);
+  if (!["adjust", "eject"].includes(text)) return true;
+  const nicks = view.claims.players.filter((name) => `${detail} `.startsWith(`${name} `)).flatMap((name) => view.said(name).map(({ nick }) => squashed(nick)));
+  const namesThem = rest.slice(0, 2).some((word) => [...wordsOf(detail).slice(0, -1), squashed(detail), ...nicks].some((known) => known.startsWith(word)));
+  const amount = FIND.amount.exec(rows[0])?.[0] ?? rest.filter((word) => /^\d+$/.test(word)).map((word) => `+${word}`)[0];
+  return namesThem && (text === "eject" || !amount || detail.endsWith(amount));
 }
 
 function readsAs(view, act, one, rows) {
@@ -132,7 +142,9 @@ function readsAs(view, act, one, rows) {
 
 function judgeAct(view, act, isMine) {
   if (act.sort === "ruling") {
-    view.result.find("no_ruling", act.n, null, act.said, act);
+    const line = view.said(act.name).find((one) => !one.used && one.fits(act.n) && FIND.of_an_outsider.test(one.text));
+    if (line) line.used = true;
+    view.result.find(line ? "reworded" : "no_ruling", act.n, line, act.said, act);
     return true;
   }
   const stated = view.feedsDice(act) && isStated(view, act);

@@ -1,6 +1,6 @@
 // Looking for what the file leaves out: a line that would have counted, or time that a fighter never had.
 
-const LAG = 20;
+const LAG = 20, ANSWER_WITHIN = 4;
 
 function lookForUnheard(view, name) {
   const { claims, result } = view, said = view.said(name).filter(({ sure, text }) => sure && keyOf(text) && !FIND.not_theirs.test(text));
@@ -26,6 +26,24 @@ function lookForUnheard(view, name) {
   const leftOut = [...lost].find((one) => one.surrounds(one.after + 1) && one.after > 1 && one.after < view.end && isWriting(one)
     && !written.includes(keyOf(one.text).slice(0, 20)));
   if (leftOut && claims.format > 2) result.notes.push(say("left_out", { name, text: clipped(leftOut.text) }));
+}
+
+function lookForOutsiders(view, heard, bot) {
+  const { claims } = view;
+  let answers = [];
+  for (const one of [...heard].reverse()) {
+    if (bot.has(stemOf(one.nick))) answers = [one, ...answers].slice(0, ANSWER_WITHIN);
+    else if (FIND.of_an_outsider.test(one.text) && !one.used && !claims.players.includes(one.name)) {
+      const isOurs = (one.inChannel && one.surrounds(one.after + 1)) || (one.after === view.end && view.alone);
+      const isAnswered = answers.some((answer) => answer.file === one.file && mayAnswer(view, answer, one));
+      if (isOurs && !isAnswered && claims.format > 2) view.result.find("dropped", one.after, one, "", { name: bareNick(one.nick) });
+    }
+  }
+}
+
+function mayAnswer(view, { text }, one) {
+  const isTheStory = compact(text).includes(`[${view.id}`) || view.claims.announced.has(keyOf(text).slice(0, 20));
+  return !isTheStory || compact(text).includes(compact(one.name || one.who));
 }
 
 const markOf = ({ text }) => FIND.prefix.exec(text)?.[0].trim() ?? "";
@@ -75,7 +93,9 @@ function isPlainMove({ claims }, text) {
 const isWriting = (one) => one.action || (one.inChannel && !one.answered && one.text[0] !== "!" && wordsOf(one.text).length > 3);
 
 function isATurn(view, one) {
-  return isWriting(one) || ["done", "resume"].includes(one.command[0]) || isAMove(view.claims, one.text);
+  const sinceTheEnd = (one.time || 0) - (view.landmark(view.end)?.time || Infinity);
+  if (one.answered && sinceTheEnd > 0 && sinceTheEnd < A_DAY / 4) return false;
+  return isWriting(one) || (one.inPrivate && !one.inChannel && !one.answered) || ["done", "resume"].includes(one.command[0]) || isAMove(view.claims, one.text);
 }
 
 function isALostMove(view, one) {

@@ -73,9 +73,8 @@ def test_an_organiser_can_go_back_to_the_deadline_that_entrants_signed_up_for(sc
     scene.wait("2h")
     cup.ready("Ana")
     assert "less time" in scene.say("Vika", "!tourney set deadline=29m").only
-    assert "(in 30m)" in scene.say("Vika", "!tourney set deadline=30m").to("Bo")[0]
-    assert "walkover" not in scene.wait("1799s").text
-    assert "Ana wins by a walkover" in scene.wait("1s").text
+    assert "30m for each round" in scene.say("Vika", "!tourney set deadline=30m").text
+    assert cup.state.deadline == 1_800_000
     scene.verify_journals()
 
 
@@ -88,11 +87,12 @@ def test_but_not_once_someone_has_signed_up_for_the_longer_one(scene):
     assert "less time" in scene.say("Vika", "!tourney set deadline=30m").only
 
 
-@pytest.mark.parametrize("proctor", [False, True])
-def test_going_back_takes_no_time_from_someone_who_left_trusting_the_longer_deadline(scene, proctor):
+@pytest.mark.parametrize(("proctor", "connected"), [(False, False), (False, True), (True, False)])
+def test_going_back_takes_no_time_from_someone_who_trusted_the_longer_deadline(scene, proctor, connected):
     cup = Cup(scene, 2, by="Vika")
     scene.say("Vika", "!tourney set deadline=3d")
-    scene.depart("Bo")
+    if not connected:
+        scene.depart("Bo")
     cup.ready("Ana")
     assert "keep the time that they had" in scene.say("Vika", "!tourney set deadline=30m").text
     assert "walkover" not in scene.wait("2d").text

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from gorbot.transcripts.document import as_json
-from tests.support import command_lies, quiet_lies  # noqa: F401 (they add to LIES)
+from tests.support import command_lies, quiet_lies, ruling_lies  # noqa: F401 (they add to LIES)
 from tests.support.chat_lies import LIES, handed_over
 from tests.support.chat_logs import CLIENTS, LoggedScene
 from tests.support.verdicts import SOUND, Case
@@ -21,7 +21,7 @@ UNNAMED = "does not show which fighter you are"
 def answers(name):
     """Give Tarl's cases, with and without a name by turns, and what Python tells of each."""
     clients = [client for client, forms in CLIENTS.items() if LIES[name].needs in "".join(forms)]
-    first = list(LIES).index(name) * LAYOUTS
+    first = sorted(LIES).index(name) * LAYOUTS
     with TemporaryDirectory() as folder, closing(LoggedScene(Path(folder))) as scene:
         file = as_json(handed_over(name, scene))
         logs = [scene.logs("Tarl", clients[(first + n) % len(clients)]) for n in range(LAYOUTS)]

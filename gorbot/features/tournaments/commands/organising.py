@@ -10,7 +10,6 @@ from gorbot.base.notes import Refusal
 from gorbot.base.text import squash
 from gorbot.commands.request import Request
 from gorbot.commands.verbs import require_heeded
-from gorbot.engine import arranging
 from gorbot.engine.enrolling import character_of
 from gorbot.engine.journalled import Held
 from gorbot.engine.permissions import Authority, authority
@@ -84,11 +83,6 @@ def _require_nobody_waits(t: Tournament, key: str) -> None:
         raise Refusal(key, name=waiting[0], id=t.id)
 
 
-def _bouts_of_the_absent(request: Request, held: Held[Tournament]) -> tuple[str, ...]:
-    t, present = held.state, partial(arranging.user_behind, request.engine, held.network, held.channel)
-    return tuple(one.bout for one in t.due if not all(present(t.entrants[n].character) for n in one.names))
-
-
 def start(request: Request) -> None:
     tournaments, held = request.feature(Tournaments), _theirs(request, lambda one: not one.state.started)
     t = held.state
@@ -133,9 +127,8 @@ def set_times(request: Request) -> None:
     rival = not _is_impartial(request, held)
     if rival and deadline > t.deadline:
         _require_nobody_waits(t, "tourney.proctor_extends")
-    kept = _bouts_of_the_absent(request, held) if rival and deadline < t.deadline else ()
     request.feature(Tournaments).add(
-        held, ev.Timed(by=request.user.nick, starts_at=starts_at, deadline=deadline, rival=rival, kept=kept)
+        held, ev.Timed(by=request.user.nick, starts_at=starts_at, deadline=deadline, rival=rival)
     )
 
 

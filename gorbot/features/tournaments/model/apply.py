@@ -155,16 +155,10 @@ def _ruling(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament:
 
 
 def _retimed(t: Tournament, meeting: Meeting, event: ev.Timed, now: int) -> Meeting:
-    """Fit a bout to a new deadline.
-
-    A rival who goes back to a shorter deadline leaves a bout the whole of it, and never adds to its time.
-    """
+    """Fit a bout to a new deadline. One that a rival shortens takes no time from a bout that is already due."""
     if event.rival and event.deadline < t.deadline:
-        unchanged = meeting.began + t.deadline - event.deadline
-        if meeting.bout in event.kept or unchanged <= now:
-            return meeting.begun_at(unchanged)
-        meeting = meeting.begun_at(now)
-    elif event.deadline < t.deadline:
+        return meeting.begun_at(meeting.began + t.deadline - event.deadline)
+    if event.deadline < t.deadline:
         meeting = meeting.begun_at(min(meeting.began, now))
     return meeting._replace(warned=None, overdue=meeting.called is not None)  # a warning gave the old one
 

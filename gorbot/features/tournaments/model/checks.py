@@ -59,7 +59,6 @@ def _of_signing_up(t: Tournament, event: ev.AnyEvent, at: int) -> None:
             require(event.by)
         case ev.Timed():
             require(event.deadline > 0 and (event.by or flow.is_time_to_start(t, at)))
-            require(set(event.kept) <= t.meetings.keys())
             if event.starts_at != t.starts_at:
                 require_unstarted(t)
         case ev.CheckInOpened():

@@ -75,7 +75,6 @@ class Timed(Event):
     starts_at: int | None
     deadline: int
     rival: bool = False  # by anyone but a proctor who has not entered, so a shorter deadline hurries nobody
-    kept: tuple[str, ...] = ()  # the bouts that keep their time, since someone is away and cannot be told
 
 
 class CheckInOpened(Event):
