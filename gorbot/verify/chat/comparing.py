@@ -8,7 +8,7 @@ from gorbot.base.text import squash
 from gorbot.verify.chat import tags
 from gorbot.verify.chat.claims import Claims
 from gorbot.verify.chat.findings import Comparison, Unclear, listed, say
-from gorbot.verify.chat.messages import DAY, OWNER, Message, read_chat
+from gorbot.verify.chat.layouts import DAY, OWNER, ChatLine, read_chat
 from gorbot.verify.chat.people import View, compare_acts, is_a_move
 from gorbot.verify.chat.places import name_nicks, place, read_command
 from gorbot.verify.chat.shared import FIND
@@ -57,7 +57,7 @@ def compare(
     return result
 
 
-def _read(claims: Claims, logs: Mapping[str, str]) -> tuple[list[Message], list[Tagged]]:
+def _read(claims: Claims, logs: Mapping[str, str]) -> tuple[list[ChatLine], list[Tagged]]:
     """Give the messages and the tagged lines, less those of other days, when the number was another fight's."""
     first, last, over = (
         claims.fight.opened_at // 1000,
@@ -69,7 +69,7 @@ def _read(claims: Claims, logs: Mapping[str, str]) -> tuple[list[Message], list[
     messages = [message for file, text in logs.items() for message in read_chat(file, text, first)]
     tagged = list(tags.tagged_lines(messages))
 
-    def is_near(one: Message) -> bool:  # a later dispute shows that the file is out of date
+    def is_near(one: ChatLine) -> bool:  # a later dispute shows that the file is out of date
         time = one.time or 0
         return time < 2 * DAY or (first - 2 * DAY < time and (time < last + 2 * DAY or over in one.text))
 
@@ -85,7 +85,7 @@ def _require_at_most(claims: Claims, count: int, most: int) -> None:
 
 def _compare(
     claims: Claims,
-    heard: Sequence[Message],
+    heard: Sequence[ChatLine],
     everyones: Sequence[Tagged],
     bot: Collection[str],
     me: Collection[str],
@@ -140,8 +140,8 @@ def _compare(
 
 def _who(
     claims: Claims,
-    heard: Sequence[Message],
-    people: Sequence[Message],
+    heard: Sequence[ChatLine],
+    people: Sequence[ChatLine],
     tagged: Sequence[Tagged],
     me: Collection[str],
     result: Comparison,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gorbot.base.text import clip
 from gorbot.parsing.calls import for_journal
-from gorbot.verify.chat.messages import Message
+from gorbot.verify.chat.layouts import ChatLine
 from gorbot.verify.chat.shared import WORDS
 
 
@@ -67,7 +67,7 @@ class Comparison:
     seal: str | None = None  # the last in the chat log that the transcript has too
     only_scores: bool = True  # the log shows nothing that any person did
 
-    def find(self, key: str, n: int, line: Message | None = None, recorded: str = "", **values: str) -> None:
+    def find(self, key: str, n: int, line: ChatLine | None = None, recorded: str = "", **values: str) -> None:
         (what, advice), seen = (
             WORDS["finding"][key],
             values.get("seen") or for_journal(line.text if line else ""),

@@ -13,7 +13,7 @@ from gorbot.journal.withholding import WITHHELD
 from gorbot.parsing.calls import for_journal
 from gorbot.verify.chat.claims import TYPED, Act, Claims, compact, key
 from gorbot.verify.chat.findings import Comparison, say
-from gorbot.verify.chat.messages import Message
+from gorbot.verify.chat.layouts import ChatLine
 from gorbot.verify.chat.shared import FIND
 from gorbot.verify.chat.tags import stem, stream
 
@@ -35,14 +35,14 @@ class View:
     ) -> None:
         self.claims, self.result, self.alone, self.anothers = claims, result, alone, anothers
         self.id, self.end = claims.fight.id.lower(), min(claims.results, default=inf)
-        self.said: dict[str, list[Message]] = defaultdict(
+        self.said: dict[str, list[ChatLine]] = defaultdict(
             list
         )  # by name; with none, the bot's and onlookers'
-        self.lines: dict[tuple[int, str], Message] = {}  # by entry and name, where an act was found
+        self.lines: dict[tuple[int, str], ChatLine] = {}  # by entry and name, where an act was found
         self.keys, self.visible = cache(_keys), cache(_visible)
         self.told = cache(lambda n: stream([one for one in self.said[""] if one.fits(n)]))
 
-    def landmark(self, n: float) -> Message | None:
+    def landmark(self, n: float) -> ChatLine | None:
         return next((one for one in self.said[""] if one.mark == n), None)
 
     def shows_the_seal_after(self, n: int) -> bool:
@@ -51,12 +51,12 @@ class View:
     def feeds_dice(self, act: Act) -> bool:
         return act.sort in ("accept", "luck") and self.claims.fight.rules.rolls_dice
 
-    def is_copy(self, one: Message, act: Act) -> bool:
+    def is_copy(self, one: ChatLine, act: Act) -> bool:
         """Say whether the file has this line word for word. A question mark unmakes a command."""
         (kept,), seen = self.visible(act.text), self.visible(*one.rows)
         return kept in seen or (len(one.text) > MAY_BE_SPLIT and kept.startswith(seen[-1]))
 
-    def is_recorded(self, one: Message, besides: int = 0) -> bool:
+    def is_recorded(self, one: ChatLine, besides: int = 0) -> bool:
         """Say whether the file has this line at about its place, or a line that it may be a piece of."""
         keys = self.keys(*one.rows)
 
@@ -116,7 +116,7 @@ def _take(view: View, act: Act, reached: dict[tuple[str, int], int]) -> bool:
     return False
 
 
-def _count_pieces(view: View, act: Act, said: Sequence[Message]) -> int:
+def _count_pieces(view: View, act: Act, said: Sequence[ChatLine]) -> int:
     """Count the messages from the first of these on that make up the act's line, if they do."""
     for count in range(1, len(said) + 1):
         rows = [row for one in said[:count] for row in one.rows]
@@ -150,7 +150,7 @@ def _is_the_command(view: View, act: Act, said: Sequence[str]) -> bool:
     return bool(said) and (act.text == "any" or said[0] in act.text.split()) and names_them
 
 
-def _is_the_ruling(view: View, act: Act, one: Message) -> bool:
+def _is_the_ruling(view: View, act: Act, one: ChatLine) -> bool:
     """Say whether a proctor's line has the details that the file gives to their ruling."""
     detail, rest = act.event["detail"], one.command[1:]
     if act.text == "any":  # a ruleset's own, which is journalled as it was typed
@@ -167,7 +167,7 @@ def _is_the_ruling(view: View, act: Act, one: Message) -> bool:
     return names_them and (act.text == "eject" or not amounts or detail.endswith(amounts[0]))
 
 
-def _reads_as(view: View, act: Act, one: Message, rows: Sequence[str]) -> bool:
+def _reads_as(view: View, act: Act, one: ChatLine, rows: Sequence[str]) -> bool:
     """Say whether a line gives these words to the dice. It has one reading, down to its spaces."""
     text, old = for_journal(" ".join(rows)), act.event["format"]
     is_bare = old > 2 or (old == 2 and act.event["publish"] == "scenes")
@@ -227,7 +227,7 @@ def _is_stated(view: View, act: Act) -> bool:
     return told >= (len(same) * 2 if twice else 1) and view.shows_the_seal_after(act.n)
 
 
-def _stands_in(view: View, act: Act, one: Message) -> bool:
+def _stands_in(view: View, act: Act, one: ChatLine) -> bool:
     """Say whether the log has this line where the file has the act, and the file has it nowhere."""
     if act.sort == "command" or FIND.not_theirs.match(one.text):
         return False
@@ -245,13 +245,13 @@ def _stands_in(view: View, act: Act, one: Message) -> bool:
     return is_like and not view.is_recorded(one, act.n * (act.sort in ("post", "pose")))
 
 
-def _was_cut_short(view: View, act: Act, one: Message) -> bool:
+def _was_cut_short(view: View, act: Act, one: ChatLine) -> bool:
     """Say whether both a move and its receipt go on, in the same words, past what the file has of them."""
     more, receipt = key(one.text).removeprefix(act.key), act.sort == "move" and view.landmark(act.n)
     return bool(receipt and more and key(receipt.rows[0]).endswith(key(act.event["label"]) + more))
 
 
-def _contradicts(view: View, act: Act, one: Message, is_stated: bool) -> bool:
+def _contradicts(view: View, act: Act, one: ChatLine, is_stated: bool) -> bool:
     """Say whether no honest mishap could have put this line in the act's place."""
     claims, seen, since = view.claims, key(one.text), one.after * (one.after < act.n)
     deaf = any(

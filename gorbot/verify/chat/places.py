@@ -9,7 +9,7 @@ from math import inf
 from gorbot.base.text import words
 from gorbot.fights.writing.asides import without_asides
 from gorbot.verify.chat.claims import Claims, key
-from gorbot.verify.chat.messages import Message
+from gorbot.verify.chat.layouts import ChatLine
 from gorbot.verify.chat.shared import FIND
 from gorbot.verify.chat.tags import CHALLENGE, Tagged, stem
 
@@ -17,7 +17,7 @@ LAG = 3  # so many landmarks may come between a player's line and the one that a
 
 
 def place(
-    claims: Claims, messages: Sequence[Message], tags: Mapping[Message, Tagged], bot: Collection[str]
+    claims: Claims, messages: Sequence[ChatLine], tags: Mapping[ChatLine, Tagged], bot: Collection[str]
 ) -> None:
     """Work out which entries each message can have led to. `tags` has the bot's lines about every fight."""
     fight, stretch = claims.fight.id.lower(), 0
@@ -59,7 +59,7 @@ def place(
             answer = None
 
 
-def _beyond(claims: Claims, gap: Sequence[Message], others: Mapping[Message, Tagged]) -> None:
+def _beyond(claims: Claims, gap: Sequence[ChatLine], others: Mapping[ChatLine, Tagged]) -> None:
     """Place messages that are not between two landmarks, where other fights' lines show how far this one reaches.
 
     Each may end the window before, begin the one after, or be in a private window that has no landmark at all.
@@ -88,7 +88,7 @@ def _beyond(claims: Claims, gap: Sequence[Message], others: Mapping[Message, Tag
 
 
 def name_nicks(
-    claims: Claims, said: Sequence[Message], tagged: Sequence[Tagged]
+    claims: Claims, said: Sequence[ChatLine], tagged: Sequence[Tagged]
 ) -> dict[str, tuple[str, bool]]:
     """Give each nick its name in the fight, and say whether that is sure.
 
@@ -116,7 +116,7 @@ def name_nicks(
     return names
 
 
-def read_command(one: Message, fight: str, bot: Collection[str]) -> list[str]:
+def read_command(one: ChatLine, fight: str, bot: Collection[str]) -> list[str]:
     """Give a line's words from the command on, or none if the bot would not take it for one of this fight."""
     text = without_asides(one.rows[0])
     to = FIND.addressed.match(text)

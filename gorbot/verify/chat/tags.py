@@ -10,7 +10,7 @@ from itertools import accumulate
 from gorbot.base.text import squash
 from gorbot.verify.chat.claims import Claims, Line, compact
 from gorbot.verify.chat.findings import Comparison, Unclear, listed, round_of, say
-from gorbot.verify.chat.messages import Message
+from gorbot.verify.chat.layouts import ChatLine
 from gorbot.verify.chat.shared import FIND
 from gorbot.wording.telling import terms_of
 
@@ -25,7 +25,7 @@ def stem(nick: str) -> str:
 
 
 class Tagged:
-    def __init__(self, message: Message, fight: str, mark: str, words: str, in_its_row: int) -> None:
+    def __init__(self, message: ChatLine, fight: str, mark: str, words: str, in_its_row: int) -> None:
         self.message, self.fight, self.mark, self.words = (
             message,
             fight,
@@ -39,18 +39,18 @@ class Tagged:
         self.is_receipt = self.kind in ("locked", "committed")
 
 
-def joined(messages: Sequence[Message]) -> Iterator[tuple[Message, str]]:
+def joined(messages: Sequence[ChatLine]) -> Iterator[tuple[ChatLine, str]]:
     """Give each row, compact. One speaker's messages run on, in case a line was split."""
     for at, one in enumerate(messages):
         for row in (one.rows[0] if at and messages[at - 1].nick == one.nick else one.head, *one.rows[1:]):
             yield one, compact(row)
 
 
-def stream(messages: Sequence[Message]) -> str:
+def stream(messages: Sequence[ChatLine]) -> str:
     return "".join(row for _, row in joined(messages))
 
 
-def tagged_lines(messages: Sequence[Message]) -> Iterator[Tagged]:
+def tagged_lines(messages: Sequence[ChatLine]) -> Iterator[Tagged]:
     """Give those of every contest, whoever said them."""
     rows = list(joined(messages))
     text, ends = "".join(row for _, row in rows), list(accumulate(len(row) for _, row in rows))

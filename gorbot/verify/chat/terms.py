@@ -8,7 +8,7 @@ from gorbot.fights.state import Fight
 from gorbot.fights.writing.asides import without_asides
 from gorbot.verify.chat.claims import Claims, compact
 from gorbot.verify.chat.findings import say
-from gorbot.verify.chat.messages import Message
+from gorbot.verify.chat.layouts import ChatLine
 from gorbot.verify.chat.people import View
 from gorbot.verify.chat.shared import FIND, WORDS
 from gorbot.verify.chat.tags import stream
@@ -58,7 +58,7 @@ def compare_terms(view: View) -> None:
             result.find("line" if is_whole else "line_unsure", n, line, as_played(claims.fight), **values)
 
 
-def _refused(claims: Claims, name: str, kind: str, line: Message) -> Iterator[bool]:
+def _refused(claims: Claims, name: str, kind: str, line: ChatLine) -> Iterator[bool]:
     """Say of each thing that a line asks for whether the file surely has another. Unknown spellings pass."""
     fight, text = claims.fight, without_asides(line.text).lower()
     played = UNLESS_LISTED | dict(term.split("=", 1) for term in terms_of(fight))

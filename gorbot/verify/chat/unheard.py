@@ -8,7 +8,7 @@ from math import inf
 from gorbot.base.text import clip, span, words
 from gorbot.verify.chat.claims import TYPED, Act, compact, key
 from gorbot.verify.chat.findings import say
-from gorbot.verify.chat.messages import DAY, Message
+from gorbot.verify.chat.layouts import DAY, ChatLine
 from gorbot.verify.chat.people import View, is_a_move
 from gorbot.verify.chat.shared import FIND
 from gorbot.verify.chat.tags import stem
@@ -80,9 +80,9 @@ def look_for_commands(view: View, name: str, is_mine: bool) -> None:
             view.result.find("dropped", one.after, one, copy.text if copy else "", name=name)
 
 
-def look_for_outsiders(view: View, heard: Sequence[Message], bot: Collection[str]) -> None:
+def look_for_outsiders(view: View, heard: Sequence[ChatLine], bot: Collection[str]) -> None:
     """Report a ruling, or an offer to join, to which the bot said nothing at all."""
-    claims, answers = view.claims, deque[Message](maxlen=ANSWER_WITHIN)
+    claims, answers = view.claims, deque[ChatLine](maxlen=ANSWER_WITHIN)
     for one in reversed(heard):
         if stem(one.nick) in bot:
             answers.appendleft(one)
@@ -95,18 +95,18 @@ def look_for_outsiders(view: View, heard: Sequence[Message], bot: Collection[str
                 view.result.find("dropped", one.after, one, name=one.nick.lstrip("~&@%+"))
 
 
-def _may_answer(view: View, answer: Message, one: Message) -> bool:
+def _may_answer(view: View, answer: ChatLine, one: ChatLine) -> bool:
     """Say whether a line of the bot's names this speaker, or is no part of the fight's own story."""
     said = compact(answer.text)
     is_the_story = f"[{view.id}" in said or key(answer.text)[:20] in view.claims.announced
     return not is_the_story or compact(one.name or one.who) in said
 
 
-def _mark(one: Message) -> str:
+def _mark(one: ChatLine) -> str:
     return mark[0].strip() if (mark := FIND.prefix.match(one.text)) else ""
 
 
-def _is_logged(view: View, one: Message, acts: Sequence[Act]) -> bool:
+def _is_logged(view: View, one: ChatLine, acts: Sequence[Act]) -> bool:
     """Say whether the journal was keeping this fighter's lines in the channel when this one was typed."""
     claims, fight = view.claims, view.claims.fight
     is_out = len(fight.players) > 2 and fight.ended and one.name in fight.ended.fates
@@ -117,7 +117,7 @@ def _is_logged(view: View, one: Message, acts: Sequence[Act]) -> bool:
     return claims.whole and fight.format > 2 and one.in_channel and is_in and not is_paused
 
 
-def _came_to_nothing(view: View, one: Message, is_mine: bool) -> bool:
+def _came_to_nothing(view: View, one: ChatLine, is_mine: bool) -> bool:
     """Say whether the bot neither did nor refused what this command asks."""
     verb, told = one.command[0], view.told(one.low + 1)
     if is_mine and verb == "luck" and re.search(rf'"{"".join(one.command[1:])}"(?!\((?!{view.id}\))f)', told):
@@ -141,12 +141,12 @@ def _would_count(view: View, act: Act) -> bool:
     return (_is_plain(view, act.text) and not is_a_slip) or (act.event["action"] and len(words(act.text)) > 3)
 
 
-def _is_writing(one: Message) -> bool:
+def _is_writing(one: ChatLine) -> bool:
     is_prose = one.text[0] != "!" and len(words(one.text)) > 3
     return one.action or (one.in_channel and not one.answered and is_prose)
 
 
-def _is_a_turn(view: View, one: Message) -> bool:
+def _is_a_turn(view: View, one: ChatLine) -> bool:
     """Say whether a line could have kept its writer from being ruled late."""
     end = (over := view.landmark(view.end)) and over.time
     if (
@@ -158,7 +158,7 @@ def _is_a_turn(view: View, one: Message) -> bool:
     return _is_writing(one) or is_unanswered or is_an_order
 
 
-def _is_a_lost_move(view: View, one: Message) -> bool:
+def _is_a_lost_move(view: View, one: ChatLine) -> bool:
     """Say whether a line that the file lacks is a move or a post that should have counted."""
     fight = view.claims.fight
     is_an_order = one.in_private and is_a_move(view.claims, one.text)
@@ -174,8 +174,8 @@ def _question_lapse(
     before: Act | None,
     late: Act,
     after: Act | None,
-    said: Sequence[Message],
-    lost: Iterable[Message],
+    said: Sequence[ChatLine],
+    lost: Iterable[ChatLine],
 ) -> None:
     """Show a line that came in time: one that the file lacks, or has as refused `before`, or puts `after`."""
     is_writing = late.event["kind"] == "finished"
@@ -190,7 +190,7 @@ def _question_lapse(
         view.result.find("late", late.n, line, late.text, seen=seen, round=late.where, name=late.name)
 
 
-def _in_time(view: View, late: Act, after: Act | None, said: Sequence[Message]) -> list[Message]:
+def _in_time(view: View, late: Act, after: Act | None, said: Sequence[ChatLine]) -> list[ChatLine]:
     """Hold a wait against the log's own clock. Give the line that the file puts `after` it, if it came in time."""
     claims, times = view.claims, view.claims.times
     marks = [one for one in view.said[""] if one.mark in claims.marks]
@@ -213,7 +213,7 @@ def _in_time(view: View, late: Act, after: Act | None, said: Sequence[Message]) 
     return [one for one in tries if _too_soon(start, one, times[late.n] - times[start.mark]) is not None]
 
 
-def _too_soon(first: Message, second: Message, recorded: int) -> int | None:
+def _too_soon(first: ChatLine, second: ChatLine, recorded: int) -> int | None:
     """Give the seconds between two messages, if that is less than was recorded by more than lag can explain."""
     if first.time is None or second.time is None:
         return None

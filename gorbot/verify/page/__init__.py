@@ -22,7 +22,7 @@ _CHAT = [
     f"chat_{name}"
     for name in (
         "findings",
-        "messages",
+        "layouts",
         "claims",
         "tags",
         "places",

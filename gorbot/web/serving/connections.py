@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from typing import cast
 
 from gorbot.config.web import Web
-from gorbot.web.serving.limits import Clients, Places, TooMany
+from gorbot.web.serving.limits import Clients, Slots, TooMany
 
 PATIENCE = 15.0  # seconds between two looks at a connection
 LEAST_READ = 16_000  # bytes in that time, while there is more to send
@@ -24,7 +24,7 @@ class Connections:
     def __init__(self, web: Web, clients: Clients, inner: Callable[[], asyncio.Protocol]) -> None:
         self.clients = clients
         self.inner = inner
-        self.places = Places(most_connections(web), web.limits.streams_per_client + SPARE_PER_CLIENT)
+        self.places = Slots(most_connections(web), web.limits.streams_per_client + SPARE_PER_CLIENT)
         self.open: set[asyncio.Transport] = set()
 
     def __call__(self) -> "Connection":

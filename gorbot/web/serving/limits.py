@@ -65,7 +65,7 @@ class Clients:
             )
 
 
-class Places:
+class Slots:
     """A limit on how many things may be open at once, overall and for each client."""
 
     def __init__(self, overall: int, each: int) -> None:
@@ -101,7 +101,7 @@ class Requests:
         self._clock = clock
         self._minute = 0
         self._asked = Counter[str]()
-        self._waiting = Places(web.limits.waiting, WAITING_PER_CLIENT)
+        self._waiting = Slots(web.limits.waiting, WAITING_PER_CLIENT)
         self._turns: dict[str, asyncio.Lock] = {}
 
     def count(self, client: str) -> None:

@@ -20,7 +20,7 @@ from gorbot.store.database import read_database
 from gorbot.store.publication import TOKEN, PrivateLinks
 from gorbot.web.responses import TEXT, Response, Update
 from gorbot.web.serving.connections import Connection
-from gorbot.web.serving.limits import Clients, Places, Requests, TooMany
+from gorbot.web.serving.limits import Clients, Requests, Slots, TooMany
 from gorbot.web.serving.live import Failed, Live
 from gorbot.web.serving.ports import SERVER
 from gorbot.web.site import Site
@@ -56,7 +56,7 @@ class Routes:
         self._clock = clock
         self.clients = Clients(web)
         self._requests = Requests(web, clock)
-        self._streams = Places(web.limits.streams, web.limits.streams_per_client)
+        self._streams = Slots(web.limits.streams, web.limits.streams_per_client)
 
     async def answer(self, request: http.BaseRequest) -> http.StreamResponse:
         connection = request.transport and request.transport.get_protocol()

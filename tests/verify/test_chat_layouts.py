@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gorbot.verify.chat.messages import NAMELESS, OWNER, read_chat
+from gorbot.verify.chat.layouts import NAMELESS, OWNER, read_chat
 
 DAY = 1_799_971_200  # 2027-01-15
 EIGHT = 8 * 3600

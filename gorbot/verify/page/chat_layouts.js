@@ -4,7 +4,7 @@ const MAX_ROW = 5000, MAX_ROWS = 100, A_DAY = 86400, NAMELESS = "?", OWNER = ">"
 
 const whoIs = (nick) => nick.toLowerCase().replace(/^[~&@%+[\]]+|[~&@%+[\]]+$/g, "");
 
-class Message {
+class ChatLine {
   constructor(nick, head, first, more) {
     Object.assign(this, { nick, head, rows: [first], action: false, to: "", time: null, mark: 0, after: 0, before: Infinity, name: "" }, more);
   }
@@ -56,7 +56,7 @@ function readChat(file, text, near) {
     } else if (last && !heading && last.rows.length < MAX_ROWS) {
       last.rows.push((stamp && !message ? stamp[6] : row).replace(/^[ \t|│]+|(?<![ \t|│])[ \t|│]+$/g, ""));
     } else {
-      messages.push(last = new Message(last?.nick ?? NAMELESS, row, row.trim(), { file, number, time: last?.time ?? null, window }));
+      messages.push(last = new ChatLine(last?.nick ?? NAMELESS, row, row.trim(), { file, number, time: last?.time ?? null, window }));
     }
   }
   return messages;
@@ -78,12 +78,12 @@ function stampOf(row) {
 function startOf(row, marked) {
   const [stamp, nick] = stampOf(row), rest = stamp ? stamp[6] : row;
   let said = FIND.sent.exec(rest);
-  if (said && (stamp || !said[1])) return new Message(OWNER, rest, said[3], { to: said[2] });
-  if ((said = FIND.marked.exec(rest))) return new Message(said[1] ?? said[3], rest, said[4], { action: Boolean(said[2]) });
-  if (nick && nick[0] !== "#") return new Message(nick, rest, rest.replace(/^[ \t:>]+|(?<![ \t:>])[ \t:>]+$/g, ""));
+  if (said && (stamp || !said[1])) return new ChatLine(OWNER, rest, said[3], { to: said[2] });
+  if ((said = FIND.marked.exec(rest))) return new ChatLine(said[1] ?? said[3], rest, said[4], { action: Boolean(said[2]) });
+  if (nick && nick[0] !== "#") return new ChatLine(nick, rest, rest.replace(/^[ \t:>]+|(?<![ \t:>])[ \t:>]+$/g, ""));
   if (!(said = FIND.plain.exec(rest))) return null;
   const starts = stamp || (marked.size ? /[\t|│]/.test(said[3]) && marked.has(said[2]) : /[^ ,]/.test(said[3]));
-  return starts ? new Message(said[2], rest, said[4].trim(), { action: FIND.action.test(said[1]) }) : null;
+  return starts ? new ChatLine(said[2], rest, said[4].trim(), { action: FIND.action.test(said[1]) }) : null;
 }
 
 function dayIn(text, near) {

@@ -20,7 +20,7 @@ OWNER = ">"  # the nick of a /msg, which clients log without its sender
 
 
 @dataclass(slots=True, eq=False)
-class Message:
+class ChatLine:
     nick: str
     head: str  # its first row from the nick on, in case that was no nick
     rows: list[str]
@@ -67,7 +67,7 @@ class Message:
         return 0 < self.after < n <= self.before < inf
 
 
-def read_chat(file: str, text: str, near: int) -> Iterator[Message]:
+def read_chat(file: str, text: str, near: int) -> Iterator[ChatLine]:
     """Give a log's messages in order. A date that can be read in several ways is taken to be `near` this time."""
     rows = _rows(text)
     marked = {one.nick for _, row in rows[:5000] if (one := _start(row, {""})) and not one.action}
@@ -94,7 +94,7 @@ def read_chat(file: str, text: str, near: int) -> Iterator[Message]:
             last.rows.append((stamp[6] if stamp and not message else row).strip(" \t|│"))
         else:  # under a row that holds only a nick, each row is a message
             nick, at = (last.nick, last.time) if last else (NAMELESS, None)
-            last = Message(nick, row, [row.strip()], file=file, number=number, time=at, window=window)
+            last = ChatLine(nick, row, [row.strip()], file=file, number=number, time=at, window=window)
             yield last
 
 
@@ -122,20 +122,20 @@ def _stamp(row: str) -> tuple[re.Match[str] | None, str]:
     return (None, "") if len(words) > 1 or (words and row[0] == " ") else (stamp, "".join(words))
 
 
-def _start(row: str, marked: Collection[str]) -> Message | None:
+def _start(row: str, marked: Collection[str]) -> ChatLine | None:
     """Give the message that this row starts. `marked` has the nicks that surely start others in this log."""
     stamp, nick = _stamp(row)
     rest = stamp[6] if stamp else row
     if (sent := FIND.sent.match(rest)) and (stamp or not sent[1]):
-        return Message(OWNER, rest, [sent[3]], to=sent[2])
+        return ChatLine(OWNER, rest, [sent[3]], to=sent[2])
     if said := FIND.marked.match(rest):
-        return Message(said[1] or said[3], rest, [said[4]], bool(said[2]))
+        return ChatLine(said[1] or said[3], rest, [said[4]], bool(said[2]))
     if nick and nick[0] != "#":
-        return Message(nick, rest, [rest.strip(" \t:>")])
+        return ChatLine(nick, rest, [rest.strip(" \t:>")])
     if said := FIND.plain.match(rest):
         in_a_column = "\t" in said[3] or said[3].strip() in ("|", "│")
         if stamp or (in_a_column and said[2] in marked if marked else said[3].strip(" ,")):
-            return Message(said[2], rest, [said[4].strip()], bool(FIND.action.search(said[1])))
+            return ChatLine(said[2], rest, [said[4].strip()], bool(FIND.action.search(said[1])))
     return None
 
 
