@@ -159,6 +159,8 @@ def a_move_that_comes_after_the_end(stage):
     scene.wait("66s")
     assert "not in a fight" in scene.msg("Tarl", "parry").text
     yield case(scene, None, "Tarl"), SOUND, "Marcus wins"
+    scene.note("Tarl", "Tarl", "sorry, doorbell")
+    yield case(scene, None, "Tarl"), SOUND, "Marcus wins"
 
 
 @cases
@@ -174,6 +176,15 @@ def rulings_that_were_taken_or_refused(stage):
         scene.round(Marcus="cut", Tarl="cut")
     scene.say("Tarl", "!yield")
     yield case(scene, None, "Tarl"), SOUND, "Marcus wins"
+
+
+@cases
+def a_ruling_however_it_is_spelt(stage):
+    (scene := stage()).duel()
+    for amount in ("- 1", "−1", "+01"):
+        assert "Op rules" in scene.say("Op", f"!adjust Tarl {amount} a slip").text
+    assert "voids" in scene.say("Op", "!eject Marcus cheating").text
+    yield case(scene, None, "Tarl"), SOUND, "void"
 
 
 @cases

@@ -1,6 +1,6 @@
 """A dishonest host's lies about what a proctor or a bystander said, and about a move that was refused."""
 
-from tests.support.move_lies import TIMED, brawl, dropped, lie, one_round, seen_as
+from tests.support.move_lies import TIMED, brawl, commit, dropped, lie, one_round, seen_as
 from tests.support.scene import ARENA
 from tests.support.verdicts import UNCONFIRMED
 
@@ -62,4 +62,13 @@ def ignores_a_move_in_prose(scene):
     scene.round(Marcus="cut", Tarl="cut")
     scene.msg("Marcus", "cut")
     dropped(scene, "I cut, with a swing at his head")
+    scene.wait("5m")
+
+
+@lie(UNCONFIRMED, "a line of theirs that it did not count")
+def spoils_a_reveal(scene):
+    reveals = commit(scene, "clock=5m")
+    scene.msg("Marcus", reveals["Marcus"])
+    scene.msg("Tarl", reveals["Tarl"] + "x")
+    seen_as(scene, reveals["Tarl"] + "x", reveals["Tarl"], "Tarl")
     scene.wait("5m")

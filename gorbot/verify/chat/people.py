@@ -61,9 +61,7 @@ class View:
         keys = self.keys(*one.rows)
 
         def may_be_a_piece(sort: str) -> bool:
-            return (
-                len(one.text) > MAY_BE_SPLIT if sort == "try" else one.in_channel or sort in ("move", "order")
-            )
+            return _is_long(one.text) if sort == "try" else one.in_channel or sort in ("move", "order")
 
         return one.twin in self.anothers or any(
             act.key in keys or (keys[0] in act.key and may_be_a_piece(act.sort))
@@ -163,8 +161,8 @@ def _is_the_ruling(view: View, act: Act, one: ChatLine) -> bool:
     names_them = any(
         known.startswith(word) for word in rest[:2] for known in (*words(detail)[:-1], squash(detail), *nicks)
     )
-    amounts = FIND.amount.findall(one.rows[0])[:1] or [f"+{word}" for word in rest if word.isdigit()][:1]
-    return names_them and (act.text == "eject" or not amounts or detail.endswith(amounts[0]))
+    amounts = [f"{'-' if minus else '+'}{number}" for minus, number in FIND.amount.findall(one.rows[0])[:2]]
+    return names_them and (act.text == "eject" or not amounts or detail.endswith(tuple(amounts)))
 
 
 def _reads_as(view: View, act: Act, one: ChatLine, rows: Sequence[str]) -> bool:

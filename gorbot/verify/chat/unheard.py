@@ -149,13 +149,11 @@ def _is_writing(one: ChatLine) -> bool:
 def _is_a_turn(view: View, one: ChatLine) -> bool:
     """Say whether a line could have kept its writer from being ruled late."""
     end = (over := view.landmark(view.end)) and over.time
-    if (
-        one.answered and 0 < (one.time or 0) - (end or inf) < DAY // 4
-    ):  # it came after the end, and was refused
-        return False
-    is_unanswered = one.in_private and not (one.in_channel or one.answered)
     is_an_order = "".join(one.command[:1]) in ("done", "resume") or is_a_move(view.claims, one.text)
-    return _is_writing(one) or is_unanswered or is_an_order
+    # Windows may keep different zones, so an order counts as too late only if the bot refused it.
+    if 0 < (one.time or 0) - (end or inf) < DAY // 4 and (one.answered or not is_an_order):
+        return False
+    return is_an_order or _is_writing(one) or (one.in_private and not (one.in_channel or one.answered))
 
 
 def _is_a_lost_move(view: View, one: ChatLine) -> bool:

@@ -58,8 +58,8 @@ class View {
   }
 
   isRecorded(one, besides = 0) {
-    const keys = this.keys(one.rows), isLongEnough = [...one.text].length > MAY_BE_SPLIT;
-    const mayBeAPiece = (sort) => (sort === "try" ? isLongEnough : one.inChannel || ["move", "order"].includes(sort));
+    const keys = this.keys(one.rows);
+    const mayBeAPiece = (sort) => (sort === "try" ? isLong(one.text) : one.inChannel || ["move", "order"].includes(sort));
     return this.anothers.has(one.twin) || this.claims.acts.some(({ name, n, sort, key }) => name === one.name && n !== besides
       && (one.fits(n) || n === one.before) && TYPED.includes(sort) && (keys.includes(key) || (key.includes(keys[0]) && mayBeAPiece(sort))));
   }
@@ -125,8 +125,8 @@ function isTheRuling(view, { text, detail }, { command, rows }) {
   if (!["adjust", "eject"].includes(text)) return true;
   const nicks = view.claims.players.filter((name) => `${detail} `.startsWith(`${name} `)).flatMap((name) => view.said(name).map(({ nick }) => squashed(nick)));
   const namesThem = rest.slice(0, 2).some((word) => [...wordsOf(detail).slice(0, -1), squashed(detail), ...nicks].some((known) => known.startsWith(word)));
-  const amount = FIND.amount.exec(rows[0])?.[0] ?? rest.filter((word) => /^\d+$/.test(word)).map((word) => `+${word}`)[0];
-  return namesThem && (text === "eject" || !amount || detail.endsWith(amount));
+  const amounts = [...rows[0].matchAll(EVERY.amount)].slice(0, 2).map(([, minus, number]) => (minus ? "-" : "+") + number);
+  return namesThem && (text === "eject" || !amounts.length || amounts.some((amount) => detail.endsWith(amount)));
 }
 
 function readsAs(view, act, one, rows) {

@@ -94,8 +94,9 @@ const isWriting = (one) => one.action || (one.inChannel && !one.answered && one.
 
 function isATurn(view, one) {
   const sinceTheEnd = (one.time || 0) - (view.landmark(view.end)?.time || Infinity);
-  if (one.answered && sinceTheEnd > 0 && sinceTheEnd < A_DAY / 4) return false;
-  return isWriting(one) || (one.inPrivate && !one.inChannel && !one.answered) || ["done", "resume"].includes(one.command[0]) || isAMove(view.claims, one.text);
+  const isAnOrder = ["done", "resume"].includes(one.command[0]) || isAMove(view.claims, one.text);
+  if (sinceTheEnd > 0 && sinceTheEnd < A_DAY / 4 && (one.answered || !isAnOrder)) return false;
+  return isAnOrder || isWriting(one) || (one.inPrivate && !one.inChannel && !one.answered);
 }
 
 function isALostMove(view, one) {
