@@ -8,11 +8,14 @@ from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, TextIO, TypeAlias
 
 import typer
 
 from gorbot.cli.common import ConfigOption, fail, progress_bar, reporting, tracking, using_data
+
+if TYPE_CHECKING:
+    from gorbot.journal.series import Series
 
 if TYPE_CHECKING:
     from gorbot.store.journals import Journals
@@ -139,21 +142,32 @@ def _log_of_database(
         put(pieces(record, form.value, voice), form)
 
 
+def _series_in(opener: Callable[[], TextIO]) -> "Series[Any, Any] | None":
+    """Say which series a file holds. A fight's file is told first, so that checking it does not load the whole bot."""
+    from gorbot.transcripts.document import KIND
+    from gorbot.verify.series import kind_of
+
+    if (kind := kind_of(opener)) == KIND:
+        return None
+    from gorbot.app import SERIES
+
+    return next((series for series in SERIES.values() if kind == f"gorbot {series.noun}"), None)
+
+
 def _log_of_file(file: Path, form: Format, spectator: bool, put: Put) -> None:
-    from gorbot.cli.series import series_called
     from gorbot.config.files import text_opener
     from gorbot.platforms.irc.lines import clean
     from gorbot.transcripts import pieces
     from gorbot.verify.faults import Unsound
     from gorbot.verify.file import MAX_FILE, verify_file
     from gorbot.verify.from_file import json_as_it_is, record_of
-    from gorbot.verify.series import as_text, kind_of, verify_series
+    from gorbot.verify.series import as_text, verify_series
     from gorbot.wording.catalogue import standard
     from gorbot.wording.voice import Narrator
 
     opener = text_opener(file, MAX_FILE)
     try:
-        if series := series_called(kind_of(opener)):
+        if series := _series_in(opener):
             if form is not Format.TEXT:
                 fail(f"A {series.noun}'s file can be shown only as text. Leave out --format.")
             text = as_text(series, verify_series(series, opener).entries, spectator)
@@ -198,7 +212,6 @@ def verify(
 ) -> None:
     """Check a transcript, with no database or config. Exits 0 if it is sound, 1 if not."""
     from gorbot.cli import verdicts
-    from gorbot.cli.series import series_called, sound
     from gorbot.config.chat_files import PASTED, read_chats
     from gorbot.config.files import text_opener
     from gorbot.verify.chat.findings import Unclear
@@ -214,7 +227,7 @@ def verify(
         if Path(PASTED) in (chat or ()) and sys.stdin.isatty():
             typer.echo("Paste the chat log, then press Ctrl+D (on Windows, Ctrl+Z and Enter).", err=True)
         logs = read_chats(chat) if chat else None
-        series = series_called(kind_of(opener))
+        series = _series_in(opener)
     if kind_of(opener) == "gorbot result":
         _print(
             ["NOT CHECKED: this is only a summary. The fight's writers can ask the bot for its whole log."]
@@ -224,6 +237,8 @@ def verify(
         fail(f"--chat is for a fight. For a {series.noun}, give its last tagged line with --seal.")
     try:
         if series:
+            from gorbot.cli.series import sound
+
             with reporting():
                 _print(sound(verify_series(series, opener, seal), file.parent))
             return

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from gorbot.app import SERIES
 from gorbot.cli.common import fail, local_settings
 from gorbot.config.files import text_opener
 from gorbot.features.tournaments.model.state import Played, Tournament
-from gorbot.journal.series import Series
 from gorbot.store.database import read_database
 from gorbot.store.series import SeriesJournals, every_journal
 from gorbot.verify.faults import Unsound
@@ -75,8 +73,3 @@ def _check_fight(t: Tournament, name: str, played: Played, file: Path) -> None:
         one not in fight.players or fight.players[one].kit != t.entrants[one].kit for one in played.names
     ):
         raise Unsound(f"{name} did not have the terms, the fighters or the winner that {t.id} says")
-
-
-def series_called(kind: str) -> Series[Any, Any] | None:
-    """Find the kind of journal that a file says that it is."""
-    return next((series for series in SERIES.values() if kind == f"gorbot {series.noun}"), None)

@@ -45,8 +45,8 @@ def split_bytes(text: str, width: int) -> list[str]:
 
 def lay_out(message: Message, width: int) -> list[str]:
     """Give a message as lines. Prose goes before the tag, and a score that does not fit repeats the tag."""
-    lines = [message.prose]
-    if message.tag or message.items:
+    lines = [str(message)]
+    if (message.tag or message.items) and len(lines[0].encode(errors="replace")) > width:
         parts = list(message.score)
         if message.seal:  # a result may name any number of winners
             parts = [piece for part in parts for piece in wrap(part.split(" "), " ", width - _TAG_AND_SEAL)]
