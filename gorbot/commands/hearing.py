@@ -93,10 +93,8 @@ def _prefix(request: Request, text: str) -> str:
 def hear_in_private(request: Request, call: Call, action: bool) -> None:
     if phrases.within(call.body) and call.word != "recover" and len(call.body.split()) <= 8:
         call = replace(call, word="recover", rest=call.body)
-    elif call.word != "recover" and (
-        found := phrase_owner(request, request.typed)
-    ):  # or it would be journalled
-        call = replace(call, word="recover", rest=found[0])
+    elif call.word != "recover" and (found := phrase_owner(request, request.typed)):
+        call = replace(call, word="recover", rest=found[0])  # as anything else, it would be journalled
     elif expected := _code_awaited(request, call.body):
         call = replace(call, word=expected, rest=call.body, marked=True)
     command = None if action else find_command(request, call)

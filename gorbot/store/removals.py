@@ -3,7 +3,7 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -96,10 +96,24 @@ KINDS = {
     ),
     "unmerge": RemovalKind(lambda db, merge: None, "DELETE ON merges", "old.id"),  # see `_again`
     "character": RemovalKind(_disown, "DELETE ON characters", "old.id"),
+    # An unmerge has brought a character back, as a blank row at first. That cancels its earlier deletions.
+    "undelete": RemovalKind(lambda db, character: None, "INSERT ON characters WHEN new.name = ''", "new.id"),
     # These two are a restore's own. The second cancels the first that has the same subject.
     "unpublish": RemovalKind(_unpublish),
     "republish": RemovalKind(lambda db, subject: None),
 }
+
+
+def _cancelled(recorded: Sequence[Removal]) -> set[Removal]:
+    """Give those that are not to be made again, since another among these has undone them."""
+    republished = {one.subject for one in recorded if one.kind == "republish"}
+    undeleted = {one.subject: place for place, one in enumerate(recorded) if one.kind == "undelete"}
+    return {
+        one
+        for place, one in enumerate(recorded)
+        if (one.kind in ("unpublish", "republish") and one.subject in republished)
+        or (one.kind in ("character", "undelete") and place <= undeleted.get(one.subject, -1))
+    }
 
 
 def unpublishing() -> Removal:
@@ -153,12 +167,12 @@ class Removals:
         had = set(self.db.scalars(select(removals.c.token)))
         return [removal for removal in recorded if removal.token not in had and removal.kind in KINDS]
 
-    def apply(self, recorded: Collection[Removal], ledgers: Ledgers) -> list[Removal]:
+    def apply(self, recorded: Sequence[Removal], ledgers: Ledgers) -> list[Removal]:
         """Make each of these that the database has not had, in order, and return those that were made."""
-        cancelled, made = {one.subject for one in recorded if one.kind == "republish"}, []
+        cancelled, made = _cancelled(recorded), []
         for removal in self.lacking(recorded):
             self.db.execute(removals.insert(), removal._asdict())
-            if removal.kind not in ("unpublish", "republish") or removal.subject not in cancelled:
+            if removal not in cancelled:
                 self._again(removal, ledgers)
                 made.append(removal)
         return made

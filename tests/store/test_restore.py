@@ -484,6 +484,24 @@ def test_a_deleted_character_stays_deleted_though_the_backup_has_it_in_a_challen
     assert "Bosk" not in scene.say("Marcus", "!char list").only
 
 
+@pytest.mark.parametrize("deleted_again", [False, True])
+def test_a_character_that_an_unmerge_brought_back_outlasts_a_restore(tmp_path, stage, deleted_again):
+    scene = Scene(tmp_path)
+    scene.say("Tarl", "!char new Bosk")
+    command(tmp_path, "backup", "b.db")
+    scene.depart("Tarl")
+    scene.arrive("Rask")
+    scene.say("Op", "!merge Tarl Rask")
+    assert "deleted" in scene.say("Rask", "!char delete Bosk").only
+    assert "now back: Bosk" in scene.say("Op", "!unmerge Rask").text
+    if deleted_again:
+        scene.arrive("Tarl")
+        scene.say("Op", "!merge Tarl Tarl")
+        assert "deleted" in scene.say("Tarl", "!char delete Bosk").only
+    (bosk,) = restored(scene, stage).app.characters.called("test", "Bosk")
+    assert (bosk.person is None) == deleted_again
+
+
 @pytest.mark.parametrize("name", ["gorbot.db", "gorbot.db-wal"])
 def test_no_receipt_is_given_for_a_move_in_a_database_that_was_deleted(scene, name, caplog):
     scene.duel()
