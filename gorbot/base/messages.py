@@ -11,6 +11,8 @@ class Choice(NamedTuple):
     targets: tuple[str, ...] = ()  # if there are any, the player must pick one
     units: tuple[str, ...] = ()  # the player may pick one, or else it orders all that have no order yet
     who: tuple[str, ...] = ()  # the people that it is for, by their names in the fight
+    beats: tuple[str, ...] = ()  # the labels of the moves that it beats
+    extras: tuple[str, ...] = ()  # the player may add one at the end, such as `and flee`
 
     def line(self, target: str = "", unit: str = "") -> str:
         """Give what a press sends, as in `F12 r4 archers left at Tarl/infantry`."""
@@ -26,6 +28,7 @@ class Message(NamedTuple):
     seal: str = ""
     joiner: str = " | "  # between the parts of the score
     choices: tuple[Choice, ...] = ()
+    speaker: str = ""  # if the prose is not the bot's own, the player for whom it is relayed
 
     def __str__(self) -> str:
         """Give it as one line of text, which is how a log quotes it."""

@@ -5,10 +5,10 @@ import sys
 import typer
 
 from gorbot import __version__
-from gorbot.cli import actions, blind, check_page, demo, hosting, odds, reading, setup, site
+from gorbot.cli import actions, blind, check_page, demo, hosting, odds, play, reading, setup, site
 
 app = typer.Typer(
-    help="A proctor for text role-play combat on IRC.",
+    help="A proctor for text role-play combat, on IRC and in a browser.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,  # the other layout shows <bool> beside each flag, as if it took a value
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 
 for command in (
+    play.play,
     demo.demo,
     hosting.run,
     setup.init,

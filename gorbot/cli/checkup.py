@@ -45,7 +45,7 @@ def check_all(settings: Settings) -> Iterator[tuple[str, str | None]]:
     """Yield the name of each thing that is tried, with what was wrong with it or None."""
     logging.getLogger("gorbot").addHandler(logging.NullHandler())
     # First, so that a password which cannot be fetched or safely sent is refused before any connection.
-    servers = [irc_server(network) for network in settings.networks]
+    servers = [irc_server(network) for network in settings.networks if network.platform == "irc"]
     mailer = mail_server(settings.mail) if settings.mail else None
     yield f"data_dir {_shown(settings.data_dir)}", _try_folder(settings.data_dir)
     yield "database", _try_database(settings.data_dir)

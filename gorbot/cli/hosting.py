@@ -3,7 +3,6 @@
 import logging
 import time
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -60,13 +59,8 @@ def run(
             for slip in (*slips, *site_warnings(settings)):
                 logging.getLogger(__name__).warning("%s", slip)
 
-        beside = []
-        if settings.web and settings.web.listen:
-            from gorbot.web.serving.supervisor import keep_serving
-
-            beside.append(partial(keep_serving, settings))
         with naming_backups(settings, config):
-            if not asyncio.run(serve(settings, library, ready, beside)):
+            if not asyncio.run(serve(settings, library, ready)):
                 raise typer.Exit(1)
     logging.shutdown()
 

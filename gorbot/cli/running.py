@@ -6,7 +6,7 @@ import logging
 import signal
 import sys
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -40,14 +40,14 @@ async def serve(
     settings: Settings,
     library: Library,
     ready: Callable[[], None] = lambda: None,
-    beside: Sequence[Callable[[], Awaitable[None]]] = (),
+    serving: Callable[[], None] = lambda: None,
 ) -> bool:
     """Run until told to stop (True), or until every network has failed for good (False).
 
-    What is `beside` starts once the database is open and the fights are loaded, and is cancelled at the end.
+    `ready` is called once the database is open, and `serving` once the fights are loaded and the site is starting.
     """
     loop = asyncio.get_running_loop()
-    servers = [irc_server(network) for network in settings.networks]
+    servers = [irc_server(network) for network in settings.networks if network.platform == "irc"]
     mailer = mail_server(settings.mail) if settings.mail else None
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -62,10 +62,15 @@ async def serve(
         listener, chores = app.listener, Chores(app, mailer)
         # Were a link's clock set back, it would take live messages for a replay of old ones.
         epoch = time.time() - time.monotonic()
-        links = [IrcLink(server, listener, wall_clock=lambda: epoch + time.monotonic()) for server in servers]
-        for link, network in zip(links, settings.networks, strict=True):
+        links = {
+            one.name: IrcLink(one, listener, wall_clock=lambda: epoch + time.monotonic()) for one in servers
+        }
+        for network in settings.networks:
             loaded = await off_loop(partial(read_at_start, settings.data_dir, network.name, clock()))
-            app.add_network(link, network, loaded)
+            if network.name in links:
+                app.add_network(links[network.name], network, loaded)
+            else:
+                app.add_web_network(network, loaded)
         await off_loop(prototypes)  # or the first new name would hold up the loop
         sys.setswitchinterval(SWITCH_THREADS)
         gc.freeze()  # what is loaded by now stays, so the collector need not keep walking it
@@ -76,7 +81,8 @@ async def serve(
             app.tick()
             return False
 
-        networks = asyncio.gather(*map(stay_connected, links), return_exceptions=True)
+        always_up = [asyncio.Event().wait() for network in settings.networks if network.name not in links]
+        networks = asyncio.gather(*map(stay_connected, links.values()), *always_up, return_exceptions=True)
         networks.add_done_callback(lambda _: stop.set())
         schedule = (
             (tick, TICK),
@@ -87,17 +93,19 @@ async def serve(
         tasks = asyncio.gather(
             watch_for_stalls(),
             *(_repeat(chore, pause) for chore, pause in schedule),
-            *(start() for start in beside),
+            *([_serve_site(app)] if settings.gives_links else []),
             return_exceptions=True,
         )
         try:
+            serving()
+            _print_host_links(app)
             await stop.wait()
             return not networks.done()
         finally:
             tasks.cancel()
             app.timekeeper.heartbeat()
             app.transaction.commit()
-            for link in links:
+            for link in links.values():
                 link.probe()  # so that what was just sent is not said again at the next start
             await asyncio.sleep(0 if networks.done() else 0.3)
             networks.cancel()
@@ -107,6 +115,20 @@ async def serve(
             with suppress(TimeoutError):
                 await asyncio.wait_for(chores.back_up(), LAST_BACKUP)
             log.info("Stopped." if app.transaction.failing else "Stopped. Every fight is saved.")
+
+
+async def _serve_site(app: App) -> None:
+    from gorbot.web.serving.supervisor import keep_serving
+
+    await keep_serving(app.settings, app.desk.take)
+
+
+def _print_host_links(app: App) -> None:
+    """Print the link by which the host of each room without IRC becomes its proctor. The program's log never has it."""
+    for network in (one for one in app.settings.networks if one.platform == "web"):
+        with app.transaction.guard("making the host's link"):
+            said = app.networks[network.name].plain(app.play.make_host_link(network.name))
+            app.transaction.after(partial(print, said, flush=True))
 
 
 async def _repeat(chore: Callable[[], Awaitable[bool]], pause: float) -> None:

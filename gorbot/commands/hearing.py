@@ -1,7 +1,8 @@
 """The way of one line, from the platform to the answer. Read it from the top.
 
 1. `Hearing.heard` finds out who said it, and opens the job that all the rest happens in.
-2. `hear_in_private` or `hear_in_channel` decides what it is: a command, a move, a pose or talk.
+2. `hear_in_private` or `hear_in_channel` decides what it is: a command, a move, a pose or talk. A page has a
+   box for each, so `hear_from_a_box` has nothing to guess.
 3. It is done: a command by `run_command`, a move by `orders.send_order`, and a pose or talk by `_write`.
 4. The job is committed, with any others that arrived at the same time (`Transaction.commit`).
 5. Only then is anything said. `Request.reply` and `Delivery.post` hold their messages until the commit.
@@ -18,6 +19,7 @@ from gorbot.commands.fights.fighting import is_in_play
 from gorbot.commands.orders import order_in_channel, send_order, split_round
 from gorbot.commands.people.recovery import phrase_owner, revoke_if_shown
 from gorbot.commands.presence import Presence
+from gorbot.commands.relaying import write_whole
 from gorbot.commands.request import Command, Request
 from gorbot.engine.background import NotReady
 from gorbot.engine.permissions import is_heeded, require_presiding
@@ -68,8 +70,12 @@ class Hearing(Presence):
             request.person = network.identities.find(message.user)
             for sitting in engine.open_fights.of(request.person):
                 engine.timekeeper.catch_up(sitting)
-            call = calls.read_call(text, message.channel is None, network.is_bot, prefix)
-            if message.channel is None:
+            request.unseen = message.kind != "typed"
+            call = calls.read_call(text, message.channel is None or request.unseen, network.is_bot, prefix)
+            if request.unseen:
+                assert call is not None
+                hear_from_a_box(request, call, message)
+            elif message.channel is None:
                 assert call is not None
                 hear_in_private(request, call, message.action)
             elif not revoke_if_shown(request):
@@ -85,6 +91,23 @@ def _prefix(request: Request, text: str) -> str:
     if text[:4].replace(" ", "").isalnum():  # every prefix has a mark by then
         return "!"
     return max((mark for mark in network.prefixes() if text.lower().startswith(mark)), key=len, default="!")
+
+
+# What it is, if its box has said so
+
+
+def hear_from_a_box(request: Request, call: Call, message: Heard) -> None:
+    request.ignored = not is_heeded(request.network, request.user, request.channel or "")
+    command = find_command(request, call)
+    if message.kind != "command":
+        write_whole(request, _logging(request), message)
+    elif not command or command.where == "private" or command.is_move or command.is_confided:
+        request.channel, request.ignored = None, False
+        hear_in_private(request, call, action=False)
+    elif request.ignored and not _keeps_them_in_play(request, command):
+        request.reply(note("ignore.you", channel=request.channel or ""))
+    else:
+        run_command(request, command, call)
 
 
 # What it is, in private

@@ -150,7 +150,7 @@ def rules(request: Request) -> None:
         request.reply(_about(_pack_named(request, request.args) or asked_pack(request, request.args)))
         return
     own = request.engine.open_fights.of(request.person)
-    here = which_fight.nearby_fights(request) if request.channel else []
+    here = which_fight.watched_fights(request) if request.channel else []
     sitting = sitting or request.engine.open_fights.fighting(request.person) or next(iter(own), None)
     if sitting := sitting or (here[0] if len(here) == 1 else None):
         fight = sitting.fight

@@ -42,6 +42,7 @@ class Request:
     marked: bool = field(default=True, init=False)  # the command came with its "!"
     command: str = field(default="", init=False)
     ignored: bool = field(default=False, init=False)  # in this channel, so nothing is said there for them
+    unseen: bool = field(default=False, init=False)  # by the channel, so the answer is not said there
     acts: bool = field(default=True, init=False)  # it may change the fight that it means
 
     @property
@@ -149,7 +150,7 @@ class Request:
                 self.user,
                 text,
                 priority,
-                None if private or self.ignored else self.channel,
+                None if private or self.ignored or self.unseen else self.channel,
                 self.engine.open_fights.answers.while_true(*rests_on),
             )
         )
@@ -159,7 +160,7 @@ class Request:
         self.reply(*said, private=True, priority=Priority.ANSWER)
 
     def refuse(self, refusal: Refusal, private: bool = False) -> None:
-        named = [f"{self.user.nick}:"] if self.channel and not private else []
+        named = [f"{self.user.nick}:"] if self.channel and not (private or self.unseen) else []
         in_a_fight = self.engine.open_fights.of(self.person)
         lost = refusal.note.key in _NOT_KNOWN and returning.way_back(
             self.engine, self.network, self.user, asked=True
@@ -199,6 +200,11 @@ class Request:
 
     def enrolment(self, sitting: Sitting) -> Enrolment:
         return Enrolment(self.engine, self.network, sitting.channel, sitting.fight.rules, sitting.fight.terms)
+
+    def may_watch(self, number: int) -> bool:
+        """Say whether this user may be told how a fight stands. A guest is told only of their own."""
+        parties = self.engine.journals.parties(number).values() if self.user.invited else None
+        return parties is None or any(party.person == self.person for party in parties)
 
     def is_here(self, sitting: Sitting) -> bool:
         return sitting.channel == self.channel

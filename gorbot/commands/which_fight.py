@@ -20,7 +20,9 @@ def named_fight(request: Request) -> Sitting | None:
     request.take_id()
     if request.number is None:
         return None
-    if sitting := request.engine.open_fights.find(request.network, request.number):
+    if request.may_watch(request.number) and (
+        sitting := request.engine.open_fights.find(request.network, request.number)
+    ):
         return sitting
     raise Refusal("fight.unknown", fight=f"F{request.number}")
 
@@ -79,12 +81,16 @@ def nearby_fights(request: Request) -> list[Sitting]:
     return request.engine.open_fights.held_in(request.network, None if request.number else request.channel)
 
 
+def watched_fights(request: Request) -> list[Sitting]:
+    return [sitting for sitting in nearby_fights(request) if request.may_watch(sitting.fight.number)]
+
+
 def named_or_last(request: Request) -> int | None:
     """Give the number that was typed or else, if no open fight could be meant, that of the user's last fight."""
     request.take_id()
     person = request.person
     if request.number is None and person and not request.engine.open_fights.of(person):
-        watching = request.channel and nearby_fights(request)
+        watching = request.channel and watched_fights(request)
         request.number = None if watching else request.engine.journals.last_fight_of(person)
     return request.number
 
@@ -95,7 +101,7 @@ def any_fight(request: Request, *preferences: Preference) -> Sitting:
         return named
     own = request.engine.open_fights.of(request.person)
     usual = (request.is_here, lambda one: one in own, request.fighter_name, lambda one: one.fight.running)
-    candidates = list(dict.fromkeys(own + nearby_fights(request)))
+    candidates = list(dict.fromkeys(own + watched_fights(request)))
     return choose(request, candidates, "fight.none", *preferences, *usual)
 
 

@@ -114,6 +114,15 @@ def _prefix(value: str) -> str:
     return value.strip().lower()
 
 
+def _channel(text: str, info: ValidationInfo) -> str:
+    if info.data.get("platform") == "web":
+        if not re.fullmatch(r"[^\s,\x00-\x1f]{1,64}", text.strip()):
+            raise ValueError('write a room\'s name with no spaces, such as "yard"')
+    elif not re.fullmatch(r"[#&+!][^\s,\x00-\x1f]{1,63}", text.strip()):
+        raise ValueError('write a channel with its sign and no spaces, such as "#arena"')
+    return text.strip()
+
+
 def _each_name(value: object) -> object:
     """`["Marcus,Tarl"]` is two names, since no account or mask holds a comma."""
     if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
@@ -133,12 +142,7 @@ Host: TypeAlias = Annotated[
         "write the bare host name, such as irc.example.net; the port has its own key",
     ),
 ]
-Channel: TypeAlias = Annotated[
-    str,
-    _matching(
-        r"[#&+!][^\s,\x00-\x1f]{1,63}", 'write a channel with its sign and no spaces, such as "#arena"'
-    ),
-]
+Channel: TypeAlias = Annotated[str, AfterValidator(_channel)]
 Nick: TypeAlias = Annotated[
     str,
     _matching(
@@ -230,9 +234,13 @@ class Room(Frozen):
     captives_challenge: bool = True
 
 
+_WEB_KEYS = {"name", "platform", "nick", "channels", "flood", "rooms"}
+
+
 class Network(Frozen):
     name: Phrase
-    host: Host
+    platform: Annotated[Literal["irc", "web"], _LOWER] = "irc"
+    host: Host = ""
     port: Port | None = None
     tls: bool = True
     ca_file: Local | None = None
@@ -251,6 +259,10 @@ class Network(Frozen):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
+        if self.platform == "irc" and not self.host:
+            raise ValueError("host: this is required. Add the server's name, such as irc.example.net")
+        if self.platform == "web" and (idle := sorted(self.model_fields_set - _WEB_KEYS)):
+            raise ValueError(f'{idle[0]}: it does nothing with platform = "web". Remove it')
         for room in self.rooms:
             if room.lower() not in (channel.lower() for channel in self.channels):
                 raise ValueError(f'rooms."{room}": add {room} to channels, or remove this section')
@@ -324,6 +336,11 @@ class Settings(Frozen):
         return bool(self.web and self.web.listen)
 
     @property
+    def plays(self) -> bool:
+        """Say whether the site takes moves."""
+        return bool(self.web and self.web.play)
+
+    @property
     def site(self) -> str:
         """The site's address, or nothing if there is no site."""
         return self.web.url if self.web else ""
@@ -332,6 +349,8 @@ class Settings(Frozen):
     def _names_differ(self) -> Self:
         if len({network.name for network in self.networks}) < len(self.networks):
             raise ValueError("networks: two have the same name. Give each its own")
+        if not self.plays and any(network.platform == "web" for network in self.networks):
+            raise ValueError('networks: platform = "web" needs the play page. Add play = true under [web]')
         return self
 
 

@@ -93,6 +93,7 @@ class WebLimits(Frozen):
     streams_per_client: int = Field(default=20, ge=0)
     requests_per_minute: int = Field(default=300, ge=0)  # from each client; 0: unlimited
     waiting: int = Field(default=100, ge=1, le=10_000)  # requests, from everyone together
+    newcomers_per_hour: int = Field(default=30, ge=1)  # from each client, in a room that anyone may enter
 
 
 class Web(Frozen):
@@ -100,6 +101,7 @@ class Web(Frozen):
     listen: Annotated[Listen | None, PlainValidator(_listen)] = Listen(LOOPBACK, USUAL_PORT)
     url: Annotated[str, BeforeValidator(_url)] = ""  # always set, once it is checked
     title: Annotated[str, BeforeValidator(_title)] = Field(default="", max_length=100)
+    play: bool = False
     search_engines: bool = False
     proxies: Annotated[tuple[IPv4Network | IPv6Network, ...], PlainValidator(_proxies)] = _proxies(
         "127.0.0.0/8 ::1"
@@ -123,6 +125,8 @@ class Web(Frozen):
     def _has_url(self) -> Self:
         if not self.url:
             raise ValueError('with listen = "off", add the url at which you put the files of `gorbot site`')
+        if self.play and not self.listen:
+            raise ValueError('play = true needs the site to be served, so remove listen = "off"')
         return self
 
     @property

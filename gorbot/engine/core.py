@@ -32,7 +32,7 @@ from gorbot.store.database import watch_files
 from gorbot.store.journals import Journals
 from gorbot.store.ledgers import Ledgers
 from gorbot.store.listings import Listings
-from gorbot.store.outbox import Outbox
+from gorbot.store.outbox import Outbox, Pending
 from gorbot.store.people.characters import Characters
 from gorbot.store.people.handles import People
 from gorbot.store.people.merges import Merges
@@ -82,10 +82,19 @@ class Engine:
             share_of=lambda network, fight: self.shares.of(network, fight),
             people_of=self._fighters,
             summon=self._summon,
+            posted=self._posted,
         )
         read_slowly = partial(read_fight, settings.data_dir)
         self.open_fights = OpenFights(
-            db, self.transaction, self.delivery, clock, entropy, self._unrated, read_slowly, self._decided
+            db,
+            self.transaction,
+            self.delivery,
+            clock,
+            entropy,
+            self._unrated,
+            read_slowly,
+            self._journalled,
+            self._decided,
         )
         self.shares: Shares = Shares(
             self.open_fights.sittings, self.journals, self.delivery, self.transaction
@@ -114,12 +123,20 @@ class Engine:
             text = feature.cited(network, person, text)
         return text
 
+    def _journalled(self, decided: Decided) -> None:
+        for feature in self.features:
+            feature.journalled(decided)
+
     def _decided(self, decided: Decided) -> None:
         self.mail_queue.decided(decided)
         self.timekeeper.decided(decided)
         for feature in self.features:
             feature.decided(decided)
         self.shares.decided(decided)
+
+    def _posted(self, message: Pending, fight: int | None) -> None:
+        for feature in self.features:
+            feature.posted(message, fight)
 
     def _unrated(self, sitting: Sitting, ended: Fight) -> Mapping[str, str]:
         return {name: why for one in self.features for name, why in one.unrated(sitting, ended).items()}

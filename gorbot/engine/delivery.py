@@ -9,7 +9,7 @@ from gorbot.base.messages import Message
 from gorbot.base.text import DAY, SECOND
 from gorbot.engine.network import Network
 from gorbot.engine.transaction import Transaction
-from gorbot.platforms.seam import Outgoing, Priority, Share
+from gorbot.platforms.seam import Outgoing, Priority, Share, User
 from gorbot.store.outbox import Outbox, Pending
 
 MAX_PARKED = 5  # messages kept for one absent person
@@ -27,7 +27,9 @@ class Delivery:
         share_of: Callable[[Network, int], Callable[[], Share]],
         people_of: Callable[[int], Iterable[int]],
         summon: Callable[[Network, str, int], None],
+        posted: Callable[[Pending, int | None], None],
     ) -> None:
+        self._posted = posted
         self._people_of = people_of
         self._summon = summon
         self._share_of = share_of
@@ -65,10 +67,12 @@ class Delivery:
         said: Message,
         priority: Priority,
         summons: str | None = None,
+        about: int | None = None,
     ) -> None:
         """Queue a message for a channel or a person, to go once the job is committed.
 
         A `summons` to a tournament or a title goes out of date, so one that has had to wait is worded afresh.
+        `about` is the fight that a message concerns, if it does not wait its turn among that fight's own.
         """
         self._last_id += 1
         channel, person = (to, None) if isinstance(to, str) else (None, to)
@@ -79,6 +83,7 @@ class Delivery:
         self._unsent[fight][pending.id] = pending
         self._transaction.messages.append(pending)
         self._transaction.after(partial(self._hand_over, pending))
+        self._posted(pending, fight or about)
 
     def backlog(self, fight: int) -> int:
         return len(self._unsent.get(fight, ()))
@@ -146,19 +151,19 @@ class Delivery:
     def _hand_over(self, pending: Pending) -> None:
         network = self._networks[pending.network]
 
-        def nick() -> str | None:
+        def users() -> list[User]:
             # A receipt or a brief tells of a move, so a connection that only matches its person never gets it.
-            user = network.identities.proven_user(pending.person)
-            if user is None and pending.priority != Priority.PLAY:
-                user = network.identities.user_of(pending.person)
-            return user.nick if user else None
+            proven = network.identities.proven_users(pending.person)
+            if proven or pending.priority == Priority.PLAY:
+                return proven
+            return network.identities.users_of(pending.person)
 
         share = self._share_of(network, pending.fight) if pending.fight else Share
         to = pending.channel or pending.person
         self._await(pending)
         network.link.send(
             Outgoing(
-                pending.channel or nick,
+                pending.channel or users,
                 pending.said,
                 Priority(pending.priority),
                 lane=f"fight {pending.fight}" if pending.fight else f"notices to {to}",
@@ -168,6 +173,7 @@ class Delivery:
                 refused=partial(self._await, pending),
                 abandoned=partial(self._abandon, pending),
                 share=share,
+                stored=True,
             )
         )
 

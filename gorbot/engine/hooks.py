@@ -7,12 +7,14 @@ another. Each hook but `tick` runs within a job, so what it writes commits or fa
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Note
 from gorbot.engine.network import Network, Part
 from gorbot.engine.sittings import Decided, Sitting
 from gorbot.fights.events import Player, Terms
 from gorbot.fights.state import Fight
 from gorbot.platforms.seam import Heard, User
+from gorbot.store.outbox import Pending
 from gorbot.store.people.characters import Character
 from gorbot.store.series import SeriesJournals
 
@@ -31,8 +33,14 @@ class Hooks:
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
         """Hear a line that someone has written in a channel, and that is no command."""
 
+    def journalled(self, decided: Decided) -> None:
+        """Hear that a fight has changed, before the bot's messages about that are posted."""
+
+    def posted(self, message: Pending, fight: int | None) -> None:
+        """Hear that a message has gone into the outbox, and which fight it is about."""
+
     def decided(self, decided: Decided) -> None:
-        """Hear that a fight has changed."""
+        """Hear that a fight has changed, and that its messages are posted."""
 
     def summon(self, network: Network, journal: str, person: int) -> None:
         """Hear that someone is back who missed a summons to the tournament or title with this id."""
@@ -64,6 +72,10 @@ class Hooks:
 
     def about(self, network: Network, character: Character) -> list[Note]:
         """Give what `!record` and `!char` add."""
+        return []
+
+    def choices(self, network: Network, person: int) -> list[Choice]:
+        """Give what this person is asked to answer outside any fight, for a platform that has buttons."""
         return []
 
     def way_to_join(self, network: Network, channel: str | None) -> Note | None:

@@ -99,8 +99,8 @@ class Network:
     ) -> None:
         """Send a message that need not outlive a crash, in private unless a channel is given."""
 
-        def nick() -> str | None:
+        def as_they_now_are() -> list[User]:
             current = self.link.session(user.session)
-            return current.nick if current else None
+            return [current] if current else []
 
-        self.link.send(Outgoing(channel or nick, said, priority, lane_of(user), wanted=wanted))
+        self.link.send(Outgoing(channel or as_they_now_are, said, priority, lane_of(user), wanted=wanted))

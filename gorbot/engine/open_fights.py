@@ -43,9 +43,10 @@ class OpenFights:
         entropy: Callable[[int], str],
         unrated: Callable[[Sitting, Fight], Mapping[str, str]],
         read_slowly: Callable[[int], Fight],
+        journalled: Callable[[Decided], None],
         decided: Callable[[Decided], None],
     ) -> None:
-        """`read_slowly` is safe to call off the loop. `decided` is told of every change."""
+        """`read_slowly` is safe to call off the loop. The last two hear of a change before and after its messages."""
         self._read_slowly = read_slowly
         self._unrated = unrated
         self._journals = Journals(db)
@@ -59,6 +60,7 @@ class OpenFights:
         self._closing_by_person: dict[int | None, set[int]] = {}
         self._recalled = FIFOCache[int, Sitting](MAX_RECALLED)  # finished fights that were lately named
         self.answers = Answers(transaction)
+        self._journalled = journalled
         self._decided = decided
 
     def resume(self, network: Network, loaded: Mapping[int, Fight | Exception] | None = None) -> None:
@@ -222,6 +224,7 @@ class OpenFights:
         self._set(sitting, fight, sitting.parties)
         decided = Decided(sitting, before, steps)
         self.answers.decided(decided)
+        self._journalled(decided)
         for line in lines:
             text = sitting.network.worded(line.message, sitting.channel)
             priority = Priority.PLAY if line.urgent and fight.game is not None else Priority.NEWS

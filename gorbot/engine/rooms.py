@@ -92,7 +92,9 @@ class Rooms:
         ]
 
     def ignores(self, user: User, channel: str) -> bool:
-        return any(self._link.matches(one.target, user) for one in self.ignored(channel))
+        """Say whether this user is ignored here, or whoever answers for them is."""
+        users = (user, user.sponsor) if user.sponsor else (user,)
+        return any(self._link.matches(one.target, who) for one in self.ignored(channel) for who in users)
 
     def set_ignored(self, channel: str, ignored: Sequence[Ignore]) -> None:
         self._transaction.undo(partial(self._ignored.__setitem__, channel, self._ignored[channel]))

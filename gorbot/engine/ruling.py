@@ -19,8 +19,10 @@ from gorbot.store.aftermath import Aftermath
 from gorbot.store.journals import Party
 
 
-def announce(engine: Engine, network: Network, channel: str, said: Note) -> None:
-    engine.delivery.post(network.name, None, channel, network.worded(said, channel), Priority.NEWS)
+def announce(engine: Engine, network: Network, channel: str, said: Note, about: int | None = None) -> None:
+    engine.delivery.post(
+        network.name, None, channel, network.worded(said, channel), Priority.NEWS, about=about
+    )
 
 
 def make_ruling(
@@ -58,7 +60,7 @@ def make_ruling(
     said = note(
         key, by=name, fight=fight.id, ruling=clip(typed, 160), names=nicks[:8], time=span(ASSENT_WITHIN)
     )
-    announce(engine, sitting.network, sitting.channel, said)
+    announce(engine, sitting.network, sitting.channel, said, fight.number)
 
 
 def proposal_for(engine: Engine, sitting: Sitting) -> tuple[int, Proposal] | None:

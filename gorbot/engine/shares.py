@@ -40,7 +40,10 @@ def share_of(sitting: Sitting) -> Share:
 
 def _payers(network: Network, parties: Iterable[Party]) -> tuple[str, ...]:
     people = [party.person for party in parties if party.role not in ("nominee", "former")]
-    return tuple(lane_of(user) for user in map(network.identities.user_of, people) if user)
+    users = [user for person in people for user in network.identities.users_of(person)]
+    hosts = [user.sponsor.person for user in users if user.invited and user.sponsor]
+    users += [user for host in hosts for user in network.identities.users_of(host)]
+    return tuple(dict.fromkeys(map(lane_of, users)))
 
 
 class Shares:

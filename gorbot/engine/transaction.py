@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
 
+from gorbot.base.notes import Refusal
 from gorbot.fights.journal import Entry
 from gorbot.store.backups.removal_record import RemovalRecord
 from gorbot.store.database import STORAGE_ERRORS, cause, commit, driver, roll_back
@@ -67,6 +68,11 @@ class Transaction:
             self._scheduled = True
             self._soon(self.commit)
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether all that is in memory is on disk, and so may be shown."""
+        return not (self._undo or self.entries or driver(self._db).in_transaction)
+
     def write(self) -> None:
         """Hand the rows gathered so far to the database, uncommitted, so that they can be read back."""
         if entries := self.entries[self._written[0] :]:
@@ -76,8 +82,13 @@ class Transaction:
         self._written = (len(self.entries), len(self.messages))
 
     @contextmanager
-    def guard(self, doing: str, failed: Action = lambda: None) -> Iterator[None]:
-        """Run one job. An error takes it back whole; a storage failure takes back every uncommitted job."""
+    def guard(
+        self, doing: str, failed: Action = lambda: None, refused: Callable[[Refusal], object] | None = None
+    ) -> Iterator[None]:
+        """Run one job. An error takes it back whole; a storage failure takes back every uncommitted job.
+
+        If `refused` is given, a refusal is no error, though it too takes the job back.
+        """
         number, raw = self._number, driver(self._db)
         mark = _Mark(
             len(self.entries),
@@ -94,10 +105,13 @@ class Transaction:
                 yield
             except STORAGE_ERRORS:
                 raise
-            except Exception:
-                log.exception("Error while %s", doing)
+            except Exception as error:
                 self._take_back(mark if number == self._number else _Mark())
-                failed()
+                if refused and isinstance(error, Refusal):
+                    refused(error)
+                else:
+                    log.exception("Error while %s", doing)
+                    failed()
             if mark.savepoint and number == self._number:
                 raw.execute("RELEASE job")
         except STORAGE_ERRORS as error:

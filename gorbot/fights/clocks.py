@@ -1,5 +1,7 @@
 """What the passing of time does to a fight. There are no timers to go stale: all follows from the state."""
 
+from typing import Literal
+
 from gorbot.base.notes import Note, note
 from gorbot.base.text import DAY, MINUTE, span
 from gorbot.fights import events as ev
@@ -42,6 +44,22 @@ def _next_deadline(fight: Fight, now: int) -> int | None:
     else:
         times = [time for time in (_next_ring(fight), _next_limit(fight)) if time is not None]
     return min(times) + fight.opened_at + fight.stood if times else None
+
+
+def runs_out(fight: Fight) -> tuple[int, Literal["lapses", "late", "adjourns"]] | None:
+    """Give the real time at which the present wait ends, and what happens then. Give None if no clock runs."""
+    if fight.halt:
+        return fight.halted_at + LAPSE_AFTER, "lapses"
+    if fight.stopped_at is not None or not fight.awaited():
+        return None
+    start = fight.opened_at + fight.stood
+    if fight.phase is Phase.CHALLENGE:
+        return start + fight.lapses_at, "lapses"
+    if deadline := _deadline(fight):
+        return start + fight.waiting_since + deadline, "late"
+    if (post := fight.rules.post_due(fight.game)) is not None:
+        return start + post, "late"
+    return start + fight.waiting_since + ADJOURN_AFTER, "adjourns"
 
 
 def tick(draft: Draft) -> None:

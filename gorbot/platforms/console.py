@@ -105,7 +105,7 @@ class ConsoleLink(Link):
         return origin
 
     def send(self, message: Outgoing) -> None:
-        target = message.to if isinstance(message.to, str) else message.to()
+        target = message.target()
         if target is None:
             message.undeliverable()
             return

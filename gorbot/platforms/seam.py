@@ -5,10 +5,10 @@ to lay out as it sees fit. A button or a slash command arrives as the text that 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
 from gorbot.base.messages import Message
 
@@ -23,6 +23,10 @@ class User:
     origin: str  # where they connect from, which the bot only compares
     account: str | None = None
     signed_on: int | None = None  # in the network's seconds, once it has been asked
+    person: int | None = None  # the person or claimant, if the bot itself has signed them in
+    # Who answers for such a user: whoever invited them, or else their own self on the network.
+    sponsor: "User | None" = None
+    invited: bool = False  # they are someone's guest, and see only their own fights
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,8 @@ class Heard:
     text: str  # with no formatting
     action: bool = False
     may_be_split: bool = False  # it is so long that the sender's client may send the rest next
+    # Any but "typed" came from a box that says what it is. It is whole, and nobody in the channel has seen it.
+    kind: Literal["typed", "pose", "talk", "command"] = "typed"
 
 
 class Priority(IntEnum):
@@ -63,7 +69,8 @@ def _nothing() -> None:
 
 @dataclass(slots=True, eq=False)
 class Outgoing:
-    to: str | Callable[[], str | None]  # a channel, or a way to find a person's nick at the moment of sending
+    # A channel, or a way to find a person's users at the moment of sending. The one last heard from is at the end.
+    to: str | Callable[[], Sequence[User]]
     said: Message
     priority: Priority
     lane: str  # messages keep their order within a lane, and lanes take turns
@@ -74,6 +81,14 @@ class Outgoing:
     abandoned: Callable[[], None] = _nothing  # the channel takes other messages, but no form of this one
     share: Callable[[], Share] | None = None  # the latest that is given stands for the whole lane
     wanted: Callable[[], bool] = lambda: True  # an answer that waits is dropped once this is false
+    stored: bool = False  # it comes from the outbox
+
+    def target(self) -> str | None:
+        """Give the channel or the nick to send it to just now, or None if the person is not there."""
+        if isinstance(self.to, str):
+            return self.to
+        users = self.to()
+        return users[-1].nick if users else None
 
 
 class Link(Protocol):
@@ -102,6 +117,10 @@ class Link(Protocol):
     def is_in(self, channel: str) -> bool: ...
 
     def is_member(self, user: User, channel: str) -> bool: ...
+
+    def is_banned(self, user: User, channel: str) -> bool:
+        """Say whether the channel would keep this user out, or silence them."""
+        return False
 
     def operators(self, channel: str) -> list[User]: ...
 
@@ -149,6 +168,15 @@ class Overhearing(Protocol):
     """A link that can be out of a channel for play, and yet hear it."""
 
     def hears(self, channel: str) -> bool: ...
+
+
+@runtime_checkable
+class Door(Protocol):
+    """A link whose users the bot signs in itself, and whose history it keeps."""
+
+    def let_in(self, user: User, channels: Collection[str], operator: bool) -> None: ...
+
+    def let_out(self, user: User) -> None: ...
 
 
 class Listener(Protocol):

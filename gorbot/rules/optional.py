@@ -83,6 +83,10 @@ class Posts(Generic[StateT]):
         """Give the fight time at which `ring` is due, for a ruleset that keeps its own clocks."""
         return None
 
+    def post_due(self, state: StateT) -> int | None:
+        """Give the fight time after which the next post is late, if a clock runs on it."""
+        return None
+
     def ring(self, state: StateT, moment: Moment) -> Turn[StateT]:
         """Give a warning or enforce a limit. It must move `alarm` on."""
         raise Refusal("rules.unsupported")

@@ -15,6 +15,7 @@ from gorbot.store.ledgers import Ledgers
 from gorbot.store.people.merges import Merge, Merges
 from gorbot.store.publication import PUBLIC_TABLES, Publication
 from gorbot.store.tables.core import characters, letters, merges, people
+from gorbot.store.tables.play import page_links
 from gorbot.store.tables.removals import removals, unsettled_networks
 from gorbot.store.tables.site import live_writers, private_links
 
@@ -66,7 +67,7 @@ def _unsettle(db: Connection) -> None:
 
 def _unpublish(db: Connection, _: int) -> None:
     """Take everything off the site and drop all waiting letters, since it is not known what people have removed."""
-    for table in (*PUBLIC_TABLES, live_writers, private_links, letters):
+    for table in (*PUBLIC_TABLES, live_writers, private_links, letters, page_links):
         db.execute(table.delete())
     given = numbers.given(db)
     for letter in "FTC":
@@ -98,6 +99,18 @@ KINDS = {
     "character": RemovalKind(_disown, "DELETE ON characters", "old.id"),
     # An unmerge has brought a character back, as a blank row at first. That cancels its earlier deletions.
     "undelete": RemovalKind(lambda db, character: None, "INSERT ON characters WHEN new.name = ''", "new.id"),
+    # A link to the play page has been used up, or a person has signed out, or is no longer a proctor there.
+    "link": RemovalKind(
+        _sql("DELETE FROM page_links WHERE coalesce(person, 0) = ?"),
+        "DELETE ON page_links",
+        "coalesce(old.person, 0)",
+    ),
+    "sign_out": RemovalKind(_sql("DELETE FROM browsers WHERE person = ?")),
+    "dismiss": RemovalKind(
+        _sql("UPDATE visitors SET rank = '' WHERE person = ?"),
+        "UPDATE OF rank ON visitors WHEN new.rank = '' AND old.rank != ''",
+        "old.person",
+    ),
     # These two are a restore's own. The second cancels the first that has the same subject.
     "unpublish": RemovalKind(_unpublish),
     "republish": RemovalKind(lambda db, subject: None),

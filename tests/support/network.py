@@ -3,6 +3,7 @@
 from gorbot.platforms.irc.link import IrcLink
 from gorbot.platforms.irc.server import Server
 from gorbot.platforms.irc.wire import Wire
+from gorbot.platforms.seam import User
 
 WALL = 1_800_000_000  # 2027-01-15T08:00:00Z
 
@@ -144,3 +145,8 @@ class Bounced(Network):
         )
         self.enter(members)
         return self
+
+
+def to_nick(nick):
+    """Give the `to` of a private message."""
+    return lambda: [User(0, nick, "")]

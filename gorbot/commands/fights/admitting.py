@@ -48,7 +48,7 @@ def ask(request: Request, sitting: Sitting, player: Player) -> None:
         nick=request.user.nick,
         time=span(ADMIT_WITHIN),
     )
-    request.announce(sitting.channel, said)
+    ruling.announce(engine, request.network, sitting.channel, said, fight.number)
 
 
 def take_back(request: Request) -> bool:

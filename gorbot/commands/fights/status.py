@@ -12,7 +12,11 @@ MAX_LISTED = 8
 
 def score(request: Request) -> None:
     network, number = request.network, which_fight.named_or_last(request)
-    if number is not None and (final := request.engine.journals.final(network.name, number)):
+    if (
+        number is not None
+        and request.may_watch(number)
+        and (final := request.engine.journals.final(network.name, number))
+    ):
         lines = Announcer(network.voice, lambda name: None).final(f"F{number}", *final)
     else:
         sitting = which_fight.any_fight(request, lambda one: one.names().find(request.args))
@@ -23,7 +27,11 @@ def score(request: Request) -> None:
 
 def fights(request: Request) -> None:
     sittings = sorted(
-        request.engine.open_fights.held_in(request.network, request.channel),
+        (
+            one
+            for one in request.engine.open_fights.held_in(request.network, request.channel)
+            if request.may_watch(one.fight.number)
+        ),
         key=lambda one: (not one.fight.running, -one.fight.number),
     )
     listed = []

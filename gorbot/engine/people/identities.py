@@ -1,8 +1,8 @@
 """Which person is behind a connection, and whether that is proven.
 
-An account is proof, and so is staying connected, which the platform's sign-on time shows across anything that the bot
-could not see. A handle, which is a nick with an origin, only matches a person: such a connection is a claimant (see
-`store/people/claims.py`).
+An account is proof, and so is being signed in by the bot. So is staying connected, which the platform's sign-on time
+shows across anything that the bot could not see. A handle, which is a nick with an origin, only matches a person: such
+a connection is a claimant (see `store/people/claims.py`).
 """
 
 from collections.abc import Callable, Iterable
@@ -113,8 +113,10 @@ class Identities:
         return user.session in self._known and self._known[user.session].doubted is not None
 
     def proven_user(self, who: int | None) -> User | None:
-        sessions = self._proven.get(who or 0)
-        return self._link.session(sessions[-1]) if sessions else None
+        return next(reversed(self.proven_users(who)), None)
+
+    def proven_users(self, who: int | None) -> list[User]:
+        return list(filter(None, map(self._link.session, self._proven.get(who or 0, ()))))
 
     def prove(self, user: User, who: int) -> None:
         """Record that this connection has shown itself to be this person or claimant."""
@@ -122,7 +124,7 @@ class Identities:
         if known.person == person and known.proven not in (None, who):
             who = self._join(known.proven or 0, who, person)
         self._bind(user, person, who)
-        if self._handle_owner(user) is None and self._people.account_of(person) is None:
+        if not user.person and self._handle_owner(user) is None and self._people.account_of(person) is None:
             self._set_handle(user, person)
 
     def set_apart(self, claimant: int) -> None:
@@ -230,6 +232,9 @@ class Identities:
         """Work out who a connection is, now that it is new or something about it has changed."""
         self._transaction.undo(partial(self._unbind, user.session, self._known.get(user.session)))
         self._set(user.session, known._replace(user=user))
+        if user.person:
+            self._bind(user, self.claims.person_of(user.person), user.person)
+            return
         if stayed := self._signed_on_before(known.doubted or user).get(user.signed_on or 0):
             self.prove(user, stayed)
         _, person, proven, _ = self._known[user.session]
@@ -276,7 +281,7 @@ class Identities:
     def _absent_owner(self, user: User) -> int | None:
         """Give the person who has this user's handle, unless they are here already under another nick."""
         owner = self._handle_owner(user)
-        return None if owner in self._sessions else owner
+        return None if any(not other.person for other in self.users_of(owner)) else owner
 
     def _handle_owner(self, user: User) -> int | None:
         spellings = (self._link.fold(user.nick), *self._link.other_foldings(user.nick).values())

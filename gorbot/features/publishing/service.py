@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from gorbot.base.notes import Note, note
+from gorbot.base.messages import Message
+from gorbot.base.notes import note
 from gorbot.base.text import DAY
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
@@ -59,11 +60,11 @@ class Publishing(Feature):
                 text = sitting.network.plain(said)
                 self.engine.delivery.post(sitting.network.name, None, who, text, Priority.NEWS)
 
-    def send_listing(self, network: Network, person: int, lines: Iterable[Note]) -> None:
+    def send_listing(self, network: Network, person: int, lines: Iterable[Message]) -> None:
         """Send a writer their lines by way of the outbox, which drops none, since they release all on trust."""
         delivery = self.engine.delivery
         for line in lines:
-            delivery.post(network.name, None, person, network.plain(line), Priority.NEWS)
+            delivery.post(network.name, None, person, line, Priority.NEWS)
         self._listings = {one: last for one, last in self._listings.items() if self.is_listing(one)}
         self._listings[person] = delivery.last_posted
 

@@ -13,6 +13,7 @@ from gorbot.features.ratings.queries.records import Records
 from gorbot.features.ratings.queries.seasons import Seasons
 from gorbot.fights import events as ev
 from gorbot.fights.state import Fight
+from gorbot.store.people.visitors import Visitors
 from gorbot.store.tables.standings import season_ratings
 
 
@@ -27,7 +28,7 @@ class Ratings(Feature):
         self._rerating: Iterator[None] | None = self._ladders.rerate()  # the last run may have left some
 
     def unrated(self, sitting: Sitting, fight: Fight) -> Mapping[str, str]:
-        now, network = self.engine.clock(), sitting.network
+        now, network, visitors = self.engine.clock(), sitting.network, Visitors(self.engine.db)
         ladder = Ladder(network.name, channel_key(fight.channel), fight.pack)
 
         @cache
@@ -45,7 +46,16 @@ class Ratings(Feature):
         @cache
         def marks(name: str) -> set[object]:
             person = sitting.parties[name].person
-            return {person, *network.identities.origins(person)} if person else set()
+            if person is None:
+                return set()
+            visitor = visitors.get(person)
+            return {person, *network.identities.origins(person), *([visitor.origin] if visitor else [])}
+
+        @cache
+        def sponsor(name: str) -> int | None:
+            person = sitting.parties[name].person
+            visitor = visitors.get(person) if person else None
+            return (visitor and visitor.sponsor) or person
 
         def is_new(name: str) -> bool:
             first = self.records.first_rated_at(character(name))
@@ -63,6 +73,10 @@ class Ratings(Feature):
             is_new=cache(is_new),
             points=points,
             rated=network.room(sitting.channel).rated,
+            invited=lambda first, second: (
+                sponsor(first) == sponsor(second)
+                and sitting.parties[first].person != sitting.parties[second].person
+            ),
         )
         return fairness.unrated(fight, known)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Literal, TypeAlias
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import clip, squash, suggest, words
 from gorbot.engine import arranging
@@ -73,6 +74,13 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         """Say whether this person is the holder or the challenger in the present challenge, if either."""
         theirs = self.engine.owners.characters(person) if title.challenge else set()
         return next((role for role, one in title.contenders().items() if one.character in theirs), None)
+
+    def choices(self, network: Network, person: int) -> list[Choice]:
+        return [
+            Choice(network.voice.say(note("choice.ready", name=title.name)), f"!title ready {title.name}")
+            for title in (held.state for held in self.offered(network, None))
+            if title.challenge and not title.challenge.fight and self.role(title, person)
+        ]
 
     def summons(self, held: Held[Title], person: int) -> Iterable[News]:
         role = self.role(held.state, person)

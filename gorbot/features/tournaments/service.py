@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.engine import arranging
 from gorbot.engine.core import Engine
@@ -64,6 +65,20 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         theirs = self.engine.owners.characters(person)
         names = [name for name, player in t.entrants.items() if player.character in theirs]
         return max(names, key=t.is_in, default=None)
+
+    def is_awaited(self, t: Tournament, person: int | None) -> bool:
+        """Say whether this person owes a check-in, or has a bout due."""
+        name = self.entrant(t, person) or ""
+        if not t.started:
+            return bool(name and t.check_in_ends and name not in t.checked_in)
+        return (meeting := t.meeting_of(name)) is not None and not meeting.fight
+
+    def choices(self, network: Network, person: int) -> list[Choice]:
+        return [
+            Choice(network.voice.say(note("choice.ready", name=t.name)), f"!tourney ready {t.id}")
+            for t in (held.state for held in self.held_in(network))
+            if self.is_awaited(t, person)
+        ]
 
     def begin(self, held: Held[Tournament], change: flow.TournamentChange, by: str) -> None:
         t, pack = change.state, change.state.opened.conditions.pack

@@ -45,6 +45,7 @@ class Line:
     action: bool = False
     sort: Sort = Sort.PROSE
     may_be_split: bool = False
+    certain: bool = False  # its writer gave it as a pose, though it may bear no mark
 
 
 def is_continued(text: str) -> bool:

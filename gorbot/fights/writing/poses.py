@@ -1,5 +1,6 @@
 """Logging each channel line of those in a fight, as a pose, a call, a post, a reaction, last words or talk."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -63,9 +64,22 @@ def write(
     wait: int = 0,
 ) -> None:
     """Log one channel line as whatever it counts as. `wait` is how long the channel allows for the rest of a pose."""
+    _write(draft, name, Line(text, action, sort, may_be_split), wait)
+
+
+def write_whole(draft: Draft, name: str, paragraphs: Sequence[str], action: bool) -> None:
+    """Log what is certainly a whole pose, call or post, and wait for no more of it."""
+    for n, text in enumerate(paragraphs, 1):
+        line = Line(text, action and n == 1, may_be_split=n < len(paragraphs), certain=True)
+        _write(draft, name, line, POSE_WAIT)
+    if name in draft.fight.pens and not draft.fight.halt:
+        close_pen(draft, name)
+
+
+def _write(draft: Draft, name: str, line: Line, wait: int) -> None:
     if not is_logged(draft.fight, name, draft.around.now):
         return
-    line = Line(text, action, sort, may_be_split)
+    text, action, sort = line.text, line.action, line.sort
     if draft.fight.authors[name].out_at is not None:
         _keep_last_words(draft, name, replace(line, text=without_asides(text)))
         return
@@ -101,7 +115,7 @@ def _keep_last_words(draft: Draft, name: str, line: Line) -> None:
     is_their_rest = reacted and reacted[0].last_words and is_sure_to_go_on(reacted[0], now - reacted[1], line)
     begins_long_action = line.text.startswith("*") and (line.may_be_split or is_continued(line.text))
     marked = line.sort in (Sort.PROSE, Sort.UNCLEAR) and (
-        line.action or is_in_character(line.text) or begins_long_action
+        line.action or line.certain or is_in_character(line.text) or begins_long_action
     )
     if is_a_tail and not line.action:
         draft.add(ev.Posed(name=name, text=line.text, part="tail"))

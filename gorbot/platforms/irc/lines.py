@@ -8,7 +8,10 @@ from gorbot.platforms.seam import Heard, User
 
 MAX_TEXT = 2000  # characters; an IRC line holds about 500
 NEARLY_FULL = 350  # bytes; clients split a long message somewhere between this and 500
+MAX_RELAYED = 4  # lines for one pose
 
+_CUT = " ... [the rest is in the log]"
+_LIKE_A_TAG = re.compile(r"\[(?=\W{0,9}[FTCS]\W{0,9}\d)", re.IGNORECASE)
 _TAG_AND_SEAL = 30  # bytes
 _FORMATTING = re.compile(
     r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?|\x04(?:[0-9A-Fa-f]{6}(?:,[0-9A-Fa-f]{6})?)?"
@@ -45,6 +48,8 @@ def split_bytes(text: str, width: int) -> list[str]:
 
 def lay_out(message: Message, width: int) -> list[str]:
     """Give a message as lines. Prose goes before the tag, and a score that does not fit repeats the tag."""
+    if message.speaker:
+        return _relayed(message, width)
     lines = [str(message)]
     if (message.tag or message.items) and len(lines[0].encode(errors="replace")) > width:
         parts = list(message.score)
@@ -55,6 +60,17 @@ def lay_out(message: Message, width: int) -> list[str]:
         tagged = [f"{message.tag} {piece}" for piece in pieces] or ([message.tag] if message.tag else [])
         lines = [*wrap([*message.prose.split(), *message.items, *tagged[:1]], " ", width), *tagged[1:]]
     return [piece for line in lines for piece in split_bytes(one_line(line), width)]
+
+
+def _relayed(message: Message, width: int) -> list[str]:
+    """Give a player's words with their name on every line, so that none can pass for the bot's or for a command."""
+    lead = f"[relayed] <{clean(message.speaker)}> "
+    room = width - len(lead.encode())
+    pieces = split_bytes(_LIKE_A_TAG.sub("(", _FORMATTING.sub("", " ".join(message.prose.split()))), room)
+    if len(pieces) > MAX_RELAYED:
+        last = split_bytes(pieces[MAX_RELAYED - 1], room - len(_CUT))[0]
+        pieces = [*pieces[: MAX_RELAYED - 1], last + _CUT]
+    return [lead + piece for piece in pieces]
 
 
 def as_heard(user: User, channel: str | None, text: str, action: bool) -> Heard:

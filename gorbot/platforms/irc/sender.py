@@ -152,7 +152,7 @@ class Sender:
 
     def _deliver(self, piece: Piece) -> None:
         message = piece.message
-        target = message.to if isinstance(message.to, str) else message.to()
+        target = message.target()
         if target is None:
             self._give_up(piece, message.undeliverable)
             return

@@ -59,7 +59,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
     terms = (*_CHOICES, "cover", "rout", "role")
     kit_terms = ("army", "march")
     npc_term = "army"
-    verbs = {"retreat": Verb("fighter", "retreat archers", leaves=True)}
+    verbs = {"retreat": Verb("fighter", "retreat archers", leaves=True, offered=True)}
     can_be_blind = True
     standoff_after = 50  # every round is an attack, so here only a long run without a hit is idle
     keeps = Keepable("army", "army 2 heavy infantry, archers and tarn cavalry", usual_pack="battle")
@@ -168,7 +168,10 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         for move in self.tables.moves:
             able = tuple(u.name for u in army if not (self.tables.no_repeat and u.last_move == move.id))
             if len(able) == len(army):
-                choices.append(Choice(move.name, move.id, targets, able if len(able) > 1 else ()))
+                beats = self.tables.beaten_by(move.id, army[0].side == state.attacking)
+                choices.append(
+                    Choice(move.name, move.id, targets, able if len(able) > 1 else (), beats=beats)
+                )
             else:
                 choices += [Choice(f"{unit}: {move.name}", f"{unit} {move.id}", targets) for unit in able]
         return choices

@@ -170,7 +170,18 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
 
     def offered_choices(self, state: Melee, name: str) -> Sequence[Choice]:
         allowed, targets = self._allowed(state.fighter(name)), to_pick_from(state.enemies(name))
-        return [Choice(move.name, move.id, targets) for move in self.tables.moves if move.id in allowed]
+        attacks = state.fighter(name).side == state.attacking
+        return [
+            Choice(
+                move.name,
+                move.id,
+                targets,
+                beats=self.tables.beaten_by(move.id, attacks),
+                extras=("and flee",),
+            )
+            for move in self.tables.moves
+            if move.id in allowed
+        ]
 
     def read(self, state: Melee, name: str, text: str, names: Names, held: Order | None = None) -> Reading:
         rest, flees = without_flight(text)

@@ -50,6 +50,12 @@ class MoveTable(Tables):
     def name_of(self, move_id: str) -> str:
         return next(move.name for move in self.moves if move.id == move_id)
 
+    def beaten_by(self, move_id: str, attacking: bool) -> tuple[str, ...]:
+        """Name the moves against which this one hits, and is not hit."""
+        if attacking:
+            return tuple(one.name for one in self.moves if self.outcomes[move_id][one.id] == "defender hit")
+        return tuple(one.name for one in self.moves if self.outcomes[one.id][move_id] == "attacker hit")
+
 
 class FighterClass(Frozen):
     power: Power

@@ -223,6 +223,10 @@ class BaseNaval(Ruleset[NavalTables, BaseSea]):
     def alarm(self, state: BaseSea) -> int | None:
         return engagements.alarm(state)
 
+    def post_due(self, state: BaseSea) -> int | None:
+        running = [one.since for one in state.engagements if one.since is not None]
+        return min(running) + state.clock if running and state.clock else None
+
     def ring(self, state: BaseSea, moment: Moment) -> Turn[BaseSea]:
         return Turn(*engagements.ring(self.tables, state, moment.now))
 

@@ -32,21 +32,27 @@ _CHAT = [
         "comparing",
     )
 ]
-_SCRIPTS = ("hashes", "reading", "chain", "matrix", "clock", "replay", "story", *_CHAT, "verdict", "page")
+_SCRIPTS = ("hashes", "reading", "chain", "matrix", "clock", "replay", "story", *_CHAT, "verdict")
 
 
 @cache
 def check_page() -> str:
     """One file, whose policy lets it run its own script and load nothing."""
-    known = f"const KNOWN = {json.dumps(_known(), sort_keys=True)};\n"
-    script = "\n".join(['\n"use strict";', known, *(_source(f"{name}.js") for name in _SCRIPTS)])
-    style = "\n" + _source("style.css")
-    return Template(_source("shell.html")).substitute(
+    script = f"{checker_script()}\n{source('page.js')}"
+    style = "\n" + source("style.css")
+    return Template(source("shell.html")).substitute(
         script=script, script_hash=_allowed(script), style=style, style_hash=_allowed(style)
     )
 
 
-def _source(name: str) -> str:
+@cache
+def checker_script() -> str:
+    """Give the whole checker without its form. `verdictOn` is the way in."""
+    known = f"const KNOWN = {json.dumps(_known(), sort_keys=True)};\n"
+    return "\n".join(['\n"use strict";', known, *(source(f"{name}.js") for name in _SCRIPTS)])
+
+
+def source(name: str) -> str:
     return (files(__name__) / name).read_text(encoding="utf-8")
 
 

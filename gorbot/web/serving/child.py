@@ -9,11 +9,12 @@ import sys
 import time
 import traceback
 from contextlib import suppress
-from threading import Thread
+from threading import Lock, Thread
 
 from gorbot.base.problems import FileProblem
 from gorbot.config.library import load_library
 from gorbot.config.settings import Settings
+from gorbot.web.serving.bot_pipe import BotPipe
 from gorbot.web.serving.connections import most_connections
 from gorbot.web.serving.ports import PortProblem
 
@@ -24,6 +25,15 @@ MAX_LINE = 8000
 SWITCH_THREADS = 0.001
 
 log = logging.getLogger(__name__)
+
+
+_writing = Lock()
+
+
+def _to_the_bot(line: bytes) -> None:
+    with _writing, suppress(OSError):
+        sys.stdout.buffer.write(line)
+        sys.stdout.buffer.flush()
 
 
 class ToTheBot(logging.Handler):
@@ -44,15 +54,14 @@ class ToTheBot(logging.Handler):
             where = "".join(traceback.format_tb(error.__traceback__, limit=-12))
             text += f": {error}" if isinstance(error, FileProblem) else f"\n{where}{type(error).__name__}"
         line = "\t".join(text.splitlines())[-MAX_LINE:]
-        with suppress(OSError):
-            os.write(sys.stdout.fileno(), f"{record.levelno} {line}\n".encode(errors="replace"))
+        _to_the_bot(f"{record.levelno} {line}\n".encode(errors="replace"))
 
 
-def _end_with_the_bot(pipe: int) -> None:
-    """Exit when the bot's end of the pipe closes. The system closes it even if the bot is killed."""
-    with suppress(OSError):
-        while os.read(pipe, 1):
-            pass
+def _hear_the_bot(pipe: int, bot: BotPipe) -> None:
+    """Pass on the bot's answers, and exit when its end of the pipe closes, as it does even if the bot is killed."""
+    with suppress(OSError), open(pipe, "rb") as answers:
+        for line in answers:
+            bot.answered(line)
     os._exit(0)
 
 
@@ -66,7 +75,7 @@ def _allow_files(wanted: int) -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
 
 
-async def _serve(settings: Settings) -> None:
+async def _serve(settings: Settings, bot: BotPipe) -> None:
     from gorbot.web.serving.server import serving
 
     assert settings.web
@@ -74,7 +83,7 @@ async def _serve(settings: Settings) -> None:
     library, told = load_library(settings), ""
     while True:
         try:
-            async with serving(settings, library) as url:
+            async with serving(settings, library, bot=bot) as url:
                 gc.freeze()
                 sys.setswitchinterval(SWITCH_THREADS)
                 log.info("The site is at %s/ (listening on %s).", url, settings.web.listen)
@@ -95,9 +104,10 @@ def main() -> None:
     pipe = os.dup(sys.stdin.fileno())
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), sys.stdin.fileno())
-    Thread(target=_end_with_the_bot, args=(pipe,), daemon=True).start()
+    bot = BotPipe(_to_the_bot)
+    Thread(target=_hear_the_bot, args=(pipe, bot), daemon=True).start()
     try:
-        asyncio.run(_serve(settings))
+        asyncio.run(_serve(settings, bot))
     except Exception:
         log.exception("The site has failed")
         sys.exit(1)

@@ -15,7 +15,7 @@ SPARE_PER_CLIENT = 40
 
 
 def most_connections(web: Web) -> int:
-    return web.limits.streams + web.limits.waiting + SPARE
+    return web.limits.streams * (3 if web.play else 1) + web.limits.waiting + SPARE  # a player has two
 
 
 class Connections:

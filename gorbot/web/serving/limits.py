@@ -104,6 +104,10 @@ class Requests:
         self._waiting = Slots(web.limits.waiting, WAITING_PER_CLIENT)
         self._turns: dict[str, asyncio.Lock] = {}
 
+    def refund(self, client: str) -> None:
+        """Take back the count of a request that turned out to be a player's, since the bot limits those itself."""
+        self._asked[client] = max(0, self._asked[client] - 1)
+
     def count(self, client: str) -> None:
         if not self._allowed:
             return

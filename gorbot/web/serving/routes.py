@@ -1,4 +1,4 @@
-"""Answering one request with a page, a private transcript, or the stream of a running fight."""
+"""Answering one request with a page, a private transcript, the stream of a fight, or the bot's own answer."""
 
 import asyncio
 import logging
@@ -18,10 +18,13 @@ from aiohttp import web as http
 from gorbot.config.web import Web
 from gorbot.store.database import read_database
 from gorbot.store.publication import TOKEN, PrivateLinks
-from gorbot.web.responses import TEXT, Response, Update
+from gorbot.web import play_page
+from gorbot.web.responses import JSON, TEXT, Response, Update
+from gorbot.web.serving.bot_pipe import BotPipe
 from gorbot.web.serving.connections import Connection
 from gorbot.web.serving.limits import Clients, Requests, Slots, TooMany
 from gorbot.web.serving.live import Failed, Live
+from gorbot.web.serving.play_routes import PlayRoutes
 from gorbot.web.serving.ports import SERVER
 from gorbot.web.site import Site
 
@@ -37,6 +40,7 @@ MAX_ID = 200
 _EVENTS = re.compile(r"/fights/F([1-9][0-9]{0,8})/events")
 # A chat client may take the sentence's last mark for a part of the link.
 _PRIVATE = re.compile(rf"/private/({TOKEN})(\.txt|\.json|\.html)?[.,)>]?")
+_OWN_LOG = re.compile(r"/play/F([1-9][0-9]{0,8})(\.txt|\.json)?")
 _FORMS = {".txt": "text", ".json": "json"}
 
 T = TypeVar("T")
@@ -46,7 +50,14 @@ log = logging.getLogger(__name__)
 
 class Routes:
     def __init__(
-        self, web: Web, data_dir: Path, site: Site, live: Live, threads: Executor, clock: Callable[[], int]
+        self,
+        web: Web,
+        data_dir: Path,
+        site: Site,
+        live: Live,
+        threads: Executor,
+        clock: Callable[[], int],
+        bot: BotPipe | None,
     ) -> None:
         self._web = web
         self._data_dir = data_dir
@@ -57,6 +68,7 @@ class Routes:
         self.clients = Clients(web)
         self._requests = Requests(web, clock)
         self._streams = Slots(web.limits.streams, web.limits.streams_per_client)
+        self._play = PlayRoutes(web, bot, self._requests) if web.play and bot else None
 
     async def answer(self, request: http.BaseRequest) -> http.StreamResponse:
         connection = request.transport and request.transport.get_protocol()
@@ -74,13 +86,24 @@ class Routes:
     async def _route(self, request: http.BaseRequest) -> http.StreamResponse:
         client = self.clients.of(request.remote or "", request.headers.getall(hdrs.X_FORWARDED_FOR, []))
         self._requests.count(client)
-        if request.method not in ("GET", "HEAD"):
-            return self._plain(405, "This site can only be read.", {"Allow": "GET, HEAD"})
         path, prefix = request.path, self._web.path
         if prefix and path == prefix:  # pages link relatively, which needs the slash
             return self._plain(308, "The site is one slash further on.", {"Location": quote(f"{prefix}/")})
         if path.startswith(f"{prefix}/"):  # else the proxy has taken it off
             path = path.removeprefix(prefix)
+        if self._play and (request.method, path) == ("POST", "/play/do"):
+            return await self._play.do(request, client, self._headers(JSON, private=True))
+        if request.method not in ("GET", "HEAD"):
+            return self._plain(405, "This site can only be read.", {"Allow": "GET, HEAD"})
+        if self._play and path == "/play/":
+            return self._plain(308, "The page is one slash back.", {"Location": "../play"})
+        if self._play and (file := play_page.get(path)):
+            return self._page(request, file)
+        if self._play and (own := _OWN_LOG.fullmatch(path)):
+            if refusal := await self._play.refusal_of_log(request, client, int(own[1])):
+                return self._plain(403, refusal, {})
+            work = partial(self._site.whole_log, int(own[1]), f"/F{own[1]}", _FORMS.get(own[2], "html"))
+            return self._page(request, await self._made(client, work), private=True)
         if events := _EVENTS.fullmatch(path):
             with suppress(LookupError):
                 return await self._stream(request, client, int(events[1]))

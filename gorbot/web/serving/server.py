@@ -14,6 +14,7 @@ from aiohttp import web as http
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
 from gorbot.config.web import LOOPBACK, Listen, Web
+from gorbot.web.serving.bot_pipe import BotPipe
 from gorbot.web.serving.connections import Connections
 from gorbot.web.serving.live import Live
 from gorbot.web.serving.ports import open_port
@@ -33,7 +34,7 @@ def wall_clock() -> int:
 
 @asynccontextmanager
 async def serving(
-    settings: Settings, library: Library, clock: Callable[[], int] = wall_clock
+    settings: Settings, library: Library, clock: Callable[[], int] = wall_clock, bot: BotPipe | None = None
 ) -> AsyncIterator[str]:
     """Serve the site and give its address, or raise PortProblem. With no `[web]`, take any free port on loopback."""
     web = settings.web or Web.model_validate({})
@@ -46,7 +47,7 @@ async def serving(
             stack.callback(pool.shutdown, cancel_futures=True)
         site = Site(settings, library, url)
         live = Live(site, settings.data_dir, updates, poller)
-        routes = Routes(web, settings.data_dir, site, live, pages, clock)
+        routes = Routes(web, settings.data_dir, site, live, pages, clock, bot)
         handlers = http.Server(
             routes.answer, handler_cancellation=True, access_log=None, logger=_UNHEARD, auto_decompress=False
         )

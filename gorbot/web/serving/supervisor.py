@@ -9,10 +9,13 @@ import sys
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
+import orjson
 from pydantic import BaseModel
 
 from gorbot.config.settings import Network, Secret, Settings
+from gorbot.web.serving.bot_pipe import MAX_LINE, Said, Take, as_line
 
 FIRST_PAUSE = 1.0  # seconds; it doubles with each failure
 LONGEST_PAUSE = 300.0
@@ -24,9 +27,9 @@ log = logging.getLogger(__name__)
 def without_secrets(settings: Settings) -> Settings:
     """Copy the settings without mail, and with only what pages need of each network."""
     networks = tuple(
-        Network(
+        Network.model_construct(
             name=network.name,
-            host="localhost",
+            platform=network.platform,
             nick=network.nick,
             channels=network.channels,
             rooms={name: room.model_copy(update={"key": None}) for name, room in network.rooms.items()},
@@ -55,15 +58,19 @@ def environment(settings: Settings) -> dict[str, str]:
 
 async def keep_serving(
     settings: Settings,
+    take: Take = lambda request, reply: None,
     clock: Callable[[], float] = time.monotonic,
     sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
 ) -> None:
-    """Run the site's process, and start it again whenever it stops, until this task is cancelled."""
+    """Run the site's process, and start it again whenever it stops, until this task is cancelled.
+
+    `take` is given each request from the play page, with a way to answer it.
+    """
     pause = FIRST_PAUSE
     while True:
         started = clock()
         try:
-            why = f"exit code {await _run_once(settings)}"
+            why = f"exit code {await _run_once(settings, take)}"
         except Exception as error:
             why = getattr(error, "strerror", None) or type(error).__name__
         if clock() - started >= SETTLED_AFTER:
@@ -73,19 +80,29 @@ async def keep_serving(
         pause = min(2 * pause, LONGEST_PAUSE)
 
 
-async def _run_once(settings: Settings) -> int:
+def _answer(pipe: asyncio.StreamWriter, number: int, answer: Said) -> None:
+    if not pipe.is_closing():  # else the page asks again, of the next process
+        pipe.write(as_line(number, answer))
+
+
+async def _run_once(settings: Settings, take: Take) -> int:
     # The child's input stays open for as long as this process lives, however it ends: see __main__.py.
     child = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", "gorbot.web.serving"),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=environment(settings),
+        limit=MAX_LINE,
         creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )
     assert child.stdin and child.stdout
     try:
         child.stdin.write(pickle.dumps(without_secrets(settings)))
         async for line in child.stdout:
+            if line.startswith(b"["):
+                number, request = orjson.loads(line)
+                take(request, partial(_answer, child.stdin, number))
+                continue
             level, _, text = line.decode(errors="replace").rstrip().partition(" ")
             if level.isdigit():
                 log.log(int(level), "%s", text.replace("\t", "\n"))

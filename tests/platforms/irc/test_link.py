@@ -9,7 +9,7 @@ from gorbot.base.messages import Message
 from gorbot.platforms.irc.connection import delays
 from gorbot.platforms.irc.server import Failure, Login
 from gorbot.platforms.seam import Outgoing, Priority
-from tests.support.network import Network, Recorder
+from tests.support.network import Network, Recorder, to_nick
 
 GREETING = (":irc 001 Proctor :hi", ":irc 376 Proctor :end")
 
@@ -151,7 +151,7 @@ def test_a_line_that_a_moderated_channel_refuses_is_kept_until_the_bot_can_speak
 
 def test_a_line_is_confirmed_only_by_its_echo_or_a_later_pong_and_else_is_repeated():
     network = Network().log_on("echo-message")
-    echoed, ponged = line(network, "one"), line(network, "two", to=lambda: "Tarl")
+    echoed, ponged = line(network, "one"), line(network, "two", to=to_nick("Tarl"))
     network.feed(":Proctor!bot@host PRIVMSG #Arena :one")
     assert (bool(echoed), bool(ponged), network.heard) == (True, False, [])
     network.wait(1.5)

@@ -5,7 +5,7 @@ import pytest
 from gorbot.base.messages import Message
 from gorbot.platforms.irc.pacer import MAX_CHATTER
 from gorbot.platforms.seam import Outgoing, Priority
-from tests.support.network import Network
+from tests.support.network import Network, to_nick
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def test_one_users_spam_delays_a_round_by_one_line_at_most(start):
 
         def pester():
             if spam:
-                send(network, f"no {network.now}", Priority.ANSWER, "user 1", lambda: "Spammer")
+                send(network, f"no {network.now}", Priority.ANSWER, "user 1", to_nick("Spammer"))
 
         network.wait(start, pester)
         for text in ("receipt", "receipt", "cue", "result", "over"):
@@ -87,7 +87,7 @@ def test_help_is_merged_bounded_and_shed(network):
         send(network, "help", Priority.CHATTER, f"user {n}")
     assert len(texts(network.wait(60))) == 5  # four while there was budget, and one for everyone else
     for n in range(1000):
-        send(network, "help", Priority.CHATTER, f"user {n}", lambda: "Someone")
+        send(network, "help", Priority.CHATTER, f"user {n}", to_nick("Someone"))
     assert network.link.backlog() == MAX_CHATTER
     network.wait(63)
     assert network.link.backlog() == 0

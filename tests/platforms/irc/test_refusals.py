@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gorbot.base.messages import Message
 from gorbot.platforms.irc.gag import STAND_INS
 from gorbot.platforms.seam import Outgoing, Priority
-from tests.support.network import Bounced, Network
+from tests.support.network import Bounced, Network, to_nick
 
 MUTES = {
     "InspIRCd +m": "404 Proctor #arena :You cannot send messages to this channel whilst +m is set.",
@@ -180,7 +180,7 @@ def test_at_a_pace_and_without_echoes_only_a_filters_first_catch_repeats_anythin
 )
 def test_a_refused_private_line_is_tried_again_and_holds_up_nothing(network, refusal):
     network.refuses = lambda target, text: refusal * (target == "Tarl")
-    fate = send(network, "receipt", lambda: "Tarl")
+    fate = send(network, "receipt", to_nick("Tarl"))
     send(network, "result")
     network.wait(5)
     assert (fate, network.texts(), network.link.is_in("#arena")) == ([], ["result"], True)
@@ -191,7 +191,7 @@ def test_a_refused_private_line_is_tried_again_and_holds_up_nothing(network, ref
 
 def test_a_private_line_that_never_passes_is_handed_back(network):
     network.refuses = lambda target, text: "486 Proctor Tarl :You must log in"
-    fate = send(network, "receipt", lambda: "Tarl")
+    fate = send(network, "receipt", to_nick("Tarl"))
     network.wait(130)
     assert fate == ["undeliverable"]
 

@@ -12,7 +12,7 @@ from gorbot.platforms.irc.lines import split_bytes
 from gorbot.platforms.irc.server import Failure
 from gorbot.platforms.irc.wire import MAX_INCOMING
 from gorbot.platforms.seam import Outgoing, Priority
-from tests.support.network import Network
+from tests.support.network import Network, to_nick
 
 SAYS = ":Tarl!tarl@host PRIVMSG Proctor :"
 
@@ -102,7 +102,7 @@ def test_raw_lines_never_reach_the_log(caplog):
     caplog.set_level(logging.DEBUG)
     network = Network(password="hunter2").log_on()
     network.feed(SAYS + "thrust")
-    network.link.send(Outgoing(lambda: "Tarl", Message("locked: thrust"), Priority.PLAY, "lane"))
+    network.link.send(Outgoing(to_nick("Tarl"), Message("locked: thrust"), Priority.PLAY, "lane"))
     assert "in #arena" in caplog.text
     assert "thrust" not in caplog.text
 

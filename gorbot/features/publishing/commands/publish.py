@@ -1,8 +1,10 @@
 """The `publish` command, by which a writer releases their own words to the public."""
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import partial
 
+from gorbot.base.messages import Choice, Message
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
@@ -20,6 +22,7 @@ _LIST = re.compile(r"(?:page )?(?P<page>[1-9][0-9]{0,3})?")
 _RELEASE = re.compile(
     r"yes(?: (?:except(?: for)?|but not)(?: lines?)?(?P<kept>(?: (?:and )?[0-9]{1,6}(?:-[0-9]{1,6})?)+))?"
 )
+_ONLY = re.compile(r"only(?: line)? (?P<place>[0-9]{1,6})")
 
 
 def publish(request: Request) -> None:
@@ -29,6 +32,8 @@ def publish(request: Request) -> None:
         _set_live(request, asked == "live")
     elif listing := _LIST.fullmatch(asked):
         _list(request, _their_fight(request), int(listing["page"] or 1))
+    elif (only := _ONLY.fullmatch(asked)) and request.number is not None:
+        _release_one(request, _their_fight(request), int(only["place"]))
     elif (release := _RELEASE.fullmatch(asked)) and request.number is not None:  # never a guess at which
         _release(request, _their_fight(request), release["kept"] or "")
     else:
@@ -99,18 +104,33 @@ def _list(request: Request, sitting: Sitting, page: int) -> None:
     listed = unreleased[(page - 1) * PAGE : page * PAGE]
     ReleasedWords(engine.db).put(fight.number, (line.n for _, line in listed), "listed", reader)
     more = note("publish.more", fight=fight.id, page=page + 1, pages=pages) if page < pages else ""
-    notes = [
-        note("publish.heading", fight=fight.id, where=_where(request, sitting)),
+    plain = request.network.plain
+
+    def offering(said: Note, label: Note, answer: str) -> Message:
+        choice = Choice(request.network.voice.say(label), f"!publish {fight.id} {answer}")
+        return plain(said)._replace(choices=(choice,))
+
+    messages = [
+        plain(note("publish.heading", fight=fight.id, where=_where(request, sitting))),
         *(
-            note(
-                "publish.action" if line.action else "publish.line", n=place, name=line.writer, text=line.text
+            offering(
+                note(
+                    "publish.action" if line.action else "publish.line",
+                    n=place,
+                    name=line.writer,
+                    text=line.text,
+                ),
+                note("publish.choice.one", n=place),
+                f"only {place}",
             )
             for place, line in listed
         ),
-        *([note("publish.unproven", fight=fight.id, count=unproven)] if unproven else []),
-        note("publish.how", fight=fight.id, n=listed[-1][0], more=more),
+        *([plain(note("publish.unproven", fight=fight.id, count=unproven))] if unproven else []),
+        offering(
+            note("publish.how", fight=fight.id, n=listed[-1][0], more=more), note("publish.choice.all"), "yes"
+        ),
     ]
-    request.feature(Publishing).send_listing(request.network, reader, notes)
+    request.feature(Publishing).send_listing(request.network, reader, messages)
 
 
 def _require_listing_out(request: Request) -> int:
@@ -121,23 +141,43 @@ def _require_listing_out(request: Request) -> int:
     return reader
 
 
-def _release(request: Request, sitting: Sitting, kept: str) -> None:
-    fight, store = sitting.fight, ReleasedWords(request.engine.db)
+def _listed(request: Request, sitting: Sitting) -> tuple[dict[int, int], int]:
+    """Give the entry of each line that they have been shown, by its number, and count all that are unreleased."""
     unreleased, _ = _unreleased(request, sitting)
-    states = store.states(fight.number)
+    states = ReleasedWords(request.engine.db).states(sitting.fight.number)
     listed = {place: line.n for place, line in unreleased.items() if line.n in states}
     if not listed:
-        raise Refusal("publish.list_first" if unreleased else "publish.nothing", fight=fight.id)
-    writer = _require_listing_out(request)
+        raise Refusal("publish.list_first" if unreleased else "publish.nothing", fight=sitting.fight.id)
+    _require_listing_out(request)
+    return listed, len(unreleased)
+
+
+def _release_one(request: Request, sitting: Sitting, place: int) -> None:
+    """Release one line. The others stay listed, so that they can follow one by one."""
+    listed, unreleased = _listed(request, sitting)
+    if place not in listed:
+        raise Refusal("publish.not_listed", n=place, fight=sitting.fight.id)
+    _make_public(request, sitting, [listed[place]], [listed[place]], unreleased)
+
+
+def _release(request: Request, sitting: Sitting, kept: str) -> None:
+    fight, (listed, unreleased) = sitting.fight, _listed(request, sitting)
     spans = [(int(first), int(last or first)) for first, last in re.findall(r"([0-9]+)(?:-([0-9]+))?", kept)]
     for first, last in spans:  # a slip here would release the very line that was to be kept back
         if first > last or first not in listed or last not in listed:
             raise Refusal("publish.not_listed", n=last if first in listed else first, fight=fight.id)
     chosen = [n for place, n in listed.items() if not any(first <= place <= last for first, last in spans)]
-    store.drop(fight.number, listed.values())
-    store.put(fight.number, chosen, "chosen", writer)
+    _make_public(request, sitting, chosen, listed.values(), unreleased)
+
+
+def _make_public(
+    request: Request, sitting: Sitting, chosen: Sequence[int], answered: Iterable[int], unreleased: int
+) -> None:
+    fight, store = sitting.fight, ReleasedWords(request.engine.db)
+    store.drop(fight.number, answered)
+    store.put(fight.number, chosen, "chosen", request.network.identities.require_proven(request.user))
     store.revise(fight.number)
-    left = len(unreleased) - len(chosen)
+    left = unreleased - len(chosen)
     also = [note("publish.left", fight=fight.id, count=left)] if left else []
     request.reply(note("publish.done", fight=fight.id, count=len(chosen)), *also, priority=Priority.ANSWER)
 

@@ -27,6 +27,7 @@ class Known:
     is_new: Callable[[str], bool]
     points: Callable[[str], float]
     rated: Literal["all", "accounts", "off"] = "all"
+    invited: Callable[[str, str], bool] = lambda first, second: False  # by the other, or both by one person
 
 
 def unrated(fight: Fight, known: Known) -> dict[str, str]:
@@ -57,6 +58,11 @@ def _opponents(fight: Fight, left: Mapping[str, Outcome], name: str) -> list[str
 def _twins(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
     """Leave out the later of two who are one person, so that nobody can spoil a brawl by entering it again."""
     return [later for first, later in combinations(left, 2) if known.one_person(first, later)]
+
+
+def _guests(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
+    """Leave out the later of two whom an invitation joins, since anyone can open their own."""
+    return [later for first, later in combinations(left, 2) if known.invited(first, later)]
 
 
 def _handed_back(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
@@ -122,6 +128,7 @@ def _among_newcomers(fight: Fight, left: Mapping[str, Outcome], known: Known) ->
 
 _REASONS = {
     "handed_back": _handed_back,
+    "invited": _guests,
     "one_person": _twins,
     "idle": _idle,
     "overruled": _overruled,

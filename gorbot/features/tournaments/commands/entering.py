@@ -89,10 +89,7 @@ def leave(request: Request) -> None:
 
 
 def _is_awaited(request: Request, held: Held[Tournament]) -> bool:
-    t, name = held.state, own_name(request, held)
-    if not t.started:
-        return bool(name and t.check_in_ends and name not in t.checked_in)
-    return (meeting := t.meeting_of(name)) is not None and not meeting.fight
+    return request.feature(Tournaments).is_awaited(held.state, request.person)
 
 
 def is_awaited(request: Request) -> bool:

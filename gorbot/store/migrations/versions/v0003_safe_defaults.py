@@ -1,8 +1,9 @@
-"""Add released words, waiting requests, tournament entry marks, proof of identity, and removals."""
+"""Add released words, waiting requests, tournament entry marks, proof of identity, removals, and the play page."""
 
 from gorbot.store.migrations.parts_0003 import (
     entry_marks,
     outbox,
+    play,
     proof,
     releases,
     removals,
@@ -15,5 +16,5 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
-    for part in (releases, waiting, entry_marks, proof, removals, outbox, unmerged_fights):
+    for part in (releases, waiting, entry_marks, proof, removals, outbox, unmerged_fights, play):
         part.upgrade()

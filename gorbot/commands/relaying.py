@@ -1,0 +1,48 @@
+"""Taking a pose or talk that the channel has not seen, and saying it there under its writer's name."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from gorbot.base.messages import Message
+from gorbot.base.notes import note
+from gorbot.commands.request import Request
+from gorbot.engine.sittings import Sitting
+from gorbot.fights.writing import poses
+from gorbot.fights.writing.lines import Sort
+from gorbot.parsing.calls import for_journal
+from gorbot.platforms.seam import Heard, Priority
+
+MAX_WAITING = 3  # of a fight's messages; past that, only a pose that it waits for is relayed
+
+
+def write_whole(request: Request, seats: Sequence[tuple[Sitting, str]], message: Heard) -> None:
+    """Log a whole pose or a line of talk in each of these fights, and relay it once."""
+    paragraphs = [for_journal(text) for text in message.text.split("\n")]
+    for feature in request.engine.features:
+        feature.heard(request.network, request.person, message)
+    if not request.ignored and request.network.settings.platform != "web":
+        _relay(request, seats, message, " ".join(paragraphs))
+    for sitting, name in seats:
+        if message.kind == "pose":
+            decision = partial(poses.write_whole, paragraphs=paragraphs, action=message.action)
+        else:
+            decision = partial(
+                poses.write, text=paragraphs[0], action=False, may_be_split=False, sort=Sort.ASIDE
+            )
+        request.act(sitting, partial(decision, name=name))
+
+
+def _relay(request: Request, seats: Sequence[tuple[Sitting, str]], message: Heard, text: str) -> None:
+    """Say a pose ahead of the call that follows it. Talk is chatter, which waits for play and may be dropped."""
+    network, delivery = request.network, request.engine.delivery
+    sitting, name = seats[0] if seats else (None, request.user.nick)
+    if sitting is None or message.kind == "talk":
+        said = Message(f"(( {text} ))", speaker=name)
+        request.engine.transaction.after(
+            partial(network.tell, request.user, said, Priority.CHATTER, request.channel)
+        )
+    elif name in sitting.fight.awaited() or delivery.backlog(sitting.fight.number) < MAX_WAITING:
+        said = Message(f"* {name} {text}" if message.action else text, speaker=name)
+        delivery.post(network.name, sitting.fight.number, sitting.channel, said, Priority.NEWS)
+    else:
+        request.reply(note("relay.crowded", channel=sitting.channel))

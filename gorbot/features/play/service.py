@@ -1,0 +1,275 @@
+"""Who is on the play page just now, and keeping the story that they read."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from gorbot.base.messages import Message
+from gorbot.base.notes import Note, note
+from gorbot.base.text import HOUR, SECOND, span, words
+from gorbot.engine.core import Engine, Feature
+from gorbot.engine.network import Network
+from gorbot.engine.sittings import Decided
+from gorbot.features.play import story
+from gorbot.features.play.queries import TOKEN_BYTES, Browsers, Links, PageLink, last_fought
+from gorbot.parsing.calls import for_journal
+from gorbot.platforms.seam import UNTOLD, Door, Heard, Listener, User
+from gorbot.store.journals import Party
+from gorbot.store.outbox import Pending
+from gorbot.store.people.claims import Claims
+from gorbot.store.people.visitors import Visitor, Visitors
+
+GONE_AFTER = 45 * SECOND  # without a request; an open page makes one at least every 20 seconds
+HOST_LINK_LIFE = HOUR
+
+
+@dataclass(slots=True)
+class Visit:
+    """Someone's stay on the page, in however many browsers."""
+
+    network: Network
+    visitor: Visitor
+    user: User
+    seen_at: int
+
+    @property
+    def who(self) -> int:
+        """The person or claimant whom they are proven to be."""
+        return -self.user.session
+
+
+class Play(Feature):
+    def __init__(self, engine: Engine, listener: Listener) -> None:
+        super().__init__(engine)
+        self.listener = listener
+        self.visitors, self.links, self.browsers = Visitors(engine.db), Links(engine.db), Browsers(engine.db)
+        self.story = story.Story(engine.db, engine.clock)
+        self.visits: dict[int, Visit] = {}
+        self.stir: Callable[[Iterable[int]], None] = lambda readers: None  # told whose pages may have news
+        self.sending: tuple[Visit, str] | None = None  # whose line is being handled, and its id
+        self._is_on = engine.settings.plays
+        self._next_sweep = self._next_pruning = 0
+
+    def make_link(self, link: PageLink) -> str:
+        """Store a link and give its address. The token follows a `#`, which a browser sends to no server."""
+        token = self.engine.entropy(TOKEN_BYTES)
+        self.links.add(token, link)
+        return f"{self.engine.settings.site}/play#{token}"
+
+    def make_host_link(self, network: str) -> Note:
+        self.engine.transaction.schedule()
+        self.links.drop(kind="host", network=network)
+        url = self.make_link(PageLink("host", network, None, None, self.engine.clock() + HOST_LINK_LIFE, {}))
+        return note("appoint.link", network=network, time=span(HOST_LINK_LIFE), url=url)
+
+    # Coming and going
+
+    def visit(self, who: int) -> Visit | None:
+        """Count this person or claimant as on the page. Give None if they have no place there."""
+        visit = self.visits.get(who) or self._let_in(who)
+        if visit:
+            visit.seen_at = self.engine.clock()
+            self._follow_channels(visit)
+        return self.visits.get(who)
+
+    def _follow_channels(self, visit: Visit) -> None:
+        """Let someone use on the page each channel that they are in on the network."""
+        network, visitor = visit.network, visit.visitor
+        for user in network.identities.proven_users(visit.who) if visitor.nick else ():
+            new = [
+                c
+                for c in network.settings.channels
+                if c not in visitor.channels and network.link.is_member(user, c)
+            ]
+            if new:
+                self.change(visitor._replace(channels=[*visitor.channels, *new]))
+
+    def change(self, visitor: Visitor) -> None:
+        """Store a visitor, and bring their user and those of their guests up to date."""
+        self.engine.transaction.schedule()
+        self.visitors.put(visitor)
+        for who, visit in list(self.visits.items()):
+            if visitor.person in (visit.visitor.person, visit.visitor.sponsor):
+                self._let_in(who)
+
+    def regrouped(self) -> None:
+        for who in list(self.visits):
+            if not self._let_in(who):
+                self.let_out(who)
+
+    def forget(self, person: int) -> None:
+        self.engine.transaction.after(partial(self.story.drop_passing, person))
+        self.engine.transaction.after(self.regrouped)
+
+    def _let_in(self, who: int) -> Visit | None:
+        visitor = self.visitors.get(Claims(self.engine.db).person_of(who))
+        network = self.engine.networks.get(visitor.network) if visitor else None
+        if not (visitor and network):
+            return None
+        earlier = self.visits.get(who)
+        visit = Visit(
+            network, visitor, self.user_for(visitor, who), earlier.seen_at if earlier else self.engine.clock()
+        )
+        self._put(who, visit)
+        if not earlier or earlier.user != visit.user:
+            self.browsers.set_present(who, True)
+            self.listener.user_seen(network.link, visit.user)
+        return visit
+
+    def let_out(self, who: int) -> None:
+        if visit := self.visits.get(who):
+            self._put(who, None)
+            self.browsers.set_present(who, False)
+            self.listener.user_gone(visit.network.link, visit.user)
+
+    def sign_out(self, who: int) -> None:
+        """Sign a person or claimant out of every browser, and end the links that would sign them in."""
+        self.browsers.sign_out(who)
+        self.links.drop(kind="play", person=who)
+        self.engine.transaction.after(partial(self.story.drop_passing, who))
+        self.let_out(who)
+
+    def _put(self, who: int, visit: Visit | None) -> None:
+        self.engine.transaction.undo(partial(self._set, who, self.visits.get(who)))
+        self._set(who, visit)
+
+    def _set(self, who: int, visit: Visit | None) -> None:
+        if earlier := self.visits.pop(who, None):
+            _door(earlier).let_out(earlier.user)
+        if visit:
+            self.visits[who] = visit
+            _door(visit).let_in(visit.user, visit.visitor.channels, bool(visit.visitor.rank))
+        self.stir([who])
+
+    def user_for(self, visitor: Visitor, who: int) -> User:
+        """Give the user as whom a visitor is on the page. Its session is negative, so it is no network's."""
+        own = self._as_stored(visitor)
+        if visitor.nick:
+            return replace(own, session=-who, origin=f"page/{who}", person=who, sponsor=own)
+        sponsor = self.visitors.get(visitor.sponsor) if visitor.sponsor else None
+        answering = self._as_stored(sponsor) if sponsor else None
+        return replace(
+            own,
+            session=-who,
+            person=who,
+            sponsor=answering,
+            invited=bool(visitor.sponsor and not visitor.rank),
+        )
+
+    def _as_stored(self, visitor: Visitor) -> User:
+        character = None if visitor.nick else self.engine.characters.in_use(visitor.person)
+        nick = character.name.replace(" ", "_") if character else visitor.nick or "Guest"
+        account = self.engine.people.account_of(visitor.person)
+        return User(-visitor.person, nick, visitor.origin, account, UNTOLD, visitor.person)
+
+    def start(self, network: Network) -> None:
+        """Count those who were on the page as still there, so that a restart makes nobody absent from a fight."""
+        with self.engine.transaction.guard("opening the play page"):
+            for who in self.browsers.present() if self._is_on else ():
+                self.visit(who)
+
+    def tick(self) -> None:
+        now = self.engine.clock()
+        if now >= self._next_sweep:
+            self._next_sweep = now + SECOND
+            for who in [who for who, visit in self.visits.items() if now - visit.seen_at >= GONE_AFTER]:
+                with self.engine.transaction.guard("following a user"):
+                    self.let_out(who)
+        if now >= self._next_pruning:
+            self._next_pruning = now + HOUR
+            with self.engine.transaction.guard("clearing the play page"):
+                self.engine.transaction.schedule()
+                self.story.prune()
+                self.links.prune(now)
+                self.browsers.prune(now)
+
+    # The story
+
+    def journalled(self, decided: Decided) -> None:
+        sitting = decided.sitting
+        for step in decided.steps if self._is_on else ():
+            if line := story.of_a_writer(step.entry.event):
+                self.story.add(sitting.fight.number, None, self._marked_as_sent(line))
+
+    def _marked_as_sent(self, line: story.Line) -> story.Line:
+        return {**line, "sent": self.sending[1]} if self.sending else line
+
+    def decided(self, decided: Decided) -> None:
+        if self.visits:
+            self.stir(self._readers(decided.sitting.network, decided.sitting.parties.values()))
+
+    def posted(self, message: Pending, fight: int | None) -> None:
+        if not self._is_on or message.said.speaker:
+            return
+        line, network = (
+            story.of_the_bot(message.said, message.channel is None),
+            self.engine.networks[message.network],
+        )
+        if message.person:
+            self.story.add(fight, message.person, line)
+            self.stir([message.person])
+        elif fight:
+            sitting = self.engine.open_fights.sittings.get(fight)
+            points = (
+                {one.label: one.points for one in sitting.fight.score}
+                if sitting and message.said.seal
+                else {}
+            )
+            self.story.add(fight, None, {**line, "points": points})
+            if sitting:
+                self.stir(self._readers(network, sitting.parties.values()))
+        else:  # the channel's own news, which is not for guests unless they caused it
+            here = [
+                v
+                for v in self.visits.values()
+                if v.network is network and message.channel in v.visitor.channels
+            ]
+            readers = [v.who for v in here if not v.user.invited or (self.sending and self.sending[0] is v)]
+            self.stir(visit.who for visit in here)
+            self.engine.transaction.after(partial(self._pass, readers, line))
+
+    def heard(self, network: Network, person: int | None, line: Heard) -> None:
+        """Pass on talk that no journal keeps, as after a fight. From the channel, it must name whom it is for."""
+        if not (self.visits and person) or line.kind == "pose":
+            return
+        logged = {
+            s.fight.number
+            for s, name in self.engine.open_fights.logging(person)
+            if s.fight.authors[name].out_at is None
+        }
+        own = [s.fight.number for s in self.engine.open_fights.of(person)]
+        own += [s.fight.number for s, _ in self.engine.open_fights.logging(person)]
+        if not own and line.kind == "talk":
+            own += filter(None, [last_fought(self.engine.db, person)])
+        for number in () if logged else own[-1:]:
+            parties = self.engine.journals.parties(number)
+            name = next(name for name, party in parties.items() if party.person == person)
+            opening = words(line.text)[:1]
+            meant = [
+                party
+                for other, party in parties.items()
+                if line.kind == "talk" or opening == words(other)[:1]
+            ]
+            said = self._marked_as_sent({"kind": "talk", "name": name, "text": for_journal(line.text)})
+            self.engine.transaction.after(partial(self._pass, self._readers(network, meant), said))
+
+    def tell(self, user: User, message: Message) -> None:
+        self._pass([-user.session], story.of_the_bot(message, private=True))
+
+    def _pass(self, readers: list[int], line: story.Line) -> None:
+        self.story.add_passing(readers, line)
+        self.stir(readers)
+
+    def _readers(self, network: Network, parties: Iterable[Party]) -> list[int]:
+        users = (
+            user
+            for party in parties
+            if party.role != "former"
+            for user in network.identities.users_of(party.person)
+        )
+        return [user.person for user in users if user.person]
+
+
+def _door(visit: Visit) -> Door:
+    assert isinstance(visit.network.link, Door)
+    return visit.network.link

@@ -1,0 +1,136 @@
+"""The play page as a platform. It is a second way into a network's channels, beside that network's own link.
+
+The bot signs a page's users in itself, so they come and go by `let_in` and `let_out`. A page reads the outbox's
+messages from the story that `features/play` keeps, so only passing answers are handed to it here.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from gorbot.base.messages import Message
+from gorbot.platforms.seam import Link, Outgoing, Overhearing, Priority, Urgency, User
+
+PAGE = 2000  # bytes in one page of a list
+
+
+class _Here(NamedTuple):
+    user: User
+    channels: Collection[str]
+    operator: bool
+
+
+class PageLink(Link):
+    def __init__(self, beside: Link, show: Callable[[User, Message], None]) -> None:
+        self.name = beside.name
+        self._beside = beside
+        self._show = show
+        self._here: dict[int, _Here] = {}  # by session
+
+    # Who is here
+
+    def let_in(self, user: User, channels: Collection[str], operator: bool) -> None:
+        self._here[user.session] = _Here(user, channels, operator)
+
+    def let_out(self, user: User) -> None:
+        self._here.pop(user.session, None)
+
+    def user(self, nick: str) -> User | None:
+        folded = self.fold(nick)
+        on_the_page = (here.user for here in self._here.values() if self.fold(here.user.nick) == folded)
+        return self._beside.user(nick) or next(on_the_page, None)
+
+    def session(self, session: int) -> User | None:
+        return self._here[session].user if session in self._here else self._beside.session(session)
+
+    def users(self) -> list[User]:
+        return [*self._beside.users(), *(here.user for here in self._here.values())]
+
+    def is_member(self, user: User, channel: str) -> bool:
+        if not user.person:
+            return self._beside.is_member(user, channel)
+        here = self._here.get(user.session)
+        return here is not None and channel in here.channels and not self.is_banned(user, channel)
+
+    def is_banned(self, user: User, channel: str) -> bool:
+        """Say whether a ban covers this user, or whoever answers for them."""
+        return any(self._beside.is_banned(who, channel) for who in (user, user.sponsor) if who)
+
+    def operators(self, channel: str) -> list[User]:
+        own = (here.user for here in self._here.values() if here.operator)
+        return [*self._beside.operators(channel), *own]
+
+    def matches(self, pattern: str, user: User) -> bool:
+        return (bool(user.person) and pattern == user.origin) or self._beside.matches(pattern, user)
+
+    def pattern_for(self, user: User) -> str:
+        if user.person and (user.invited or not user.sponsor):
+            return user.origin
+        return self._beside.pattern_for(user.sponsor or user)
+
+    # Sending
+
+    def send(self, message: Outgoing) -> None:
+        """Send a message to the network, unless the page is enough. So a tap's receipt costs it no line."""
+        if isinstance(find := message.to, str):
+            self._beside.send(message)
+            return
+
+        def elsewhere() -> list[User]:
+            return [user for user in find() if not user.person]
+
+        users = find()
+        is_enough = message.priority is Priority.PLAY or not elsewhere()
+        if not (users and users[-1].person and is_enough):
+            self._beside.send(replace(message, to=elsewhere))
+            return
+        if not message.stored:
+            self._show(users[-1], message.said)
+        message.sent()
+        message.confirmed()
+
+    def width(self, target: str) -> int:
+        user = self.user(target)
+        return PAGE if user and user.person else self._beside.width(target)
+
+    # The rest is the network's own
+
+    @property
+    def nick(self) -> str:
+        return self._beside.nick
+
+    def fold(self, name: str) -> str:
+        return self._beside.fold(name)
+
+    def folding(self) -> str:
+        return self._beside.folding()
+
+    def other_foldings(self, name: str) -> dict[str, str]:
+        return self._beside.other_foldings(name)
+
+    def is_in(self, channel: str) -> bool:
+        return self._beside.is_in(channel)
+
+    def hears(self, channel: str) -> bool:
+        return isinstance(self._beside, Overhearing) and self._beside.hears(channel)
+
+    def read_pattern(self, typed: str) -> str | None:
+        return self._beside.read_pattern(typed)
+
+    def source_of(self, origin: str) -> str:
+        return self._beside.source_of(origin)
+
+    def backlog(self) -> int:
+        return self._beside.backlog()
+
+    def silence(self) -> float:
+        return self._beside.silence()
+
+    def probe(self) -> None:
+        self._beside.probe()
+
+    def ask_sign_on(self, user: User, urgency: Urgency) -> None:
+        self._beside.ask_sign_on(user, urgency)
+
+    def is_holding(self, user: User) -> bool:
+        return self._beside.is_holding(user)

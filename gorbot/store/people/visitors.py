@@ -1,0 +1,43 @@
+"""The people who can use the play page, and who answers for each."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from sqlalchemy import Connection, bindparam, select
+
+from gorbot.store.tables.play import visitors
+
+Rank: TypeAlias = Literal["", "proctor", "host"]
+
+_ONE = select(visitors).where(visitors.c.person == bindparam("person"))
+
+
+class Visitor(NamedTuple):
+    person: int
+    network: str
+    nick: str  # on the network; empty for someone who has only the page
+    origin: str
+    channels: list[str]
+    sponsor: int | None = None
+    rank: Rank = ""
+
+
+@dataclass(frozen=True)
+class Visitors:
+    db: Connection
+
+    def get(self, person: int) -> Visitor | None:
+        row = self.db.execute(_ONE, {"person": person}).first()
+        return Visitor(*row) if row else None
+
+    def put(self, visitor: Visitor) -> None:
+        row = visitor._asdict()
+        if not self.db.execute(visitors.update().filter_by(person=visitor.person), row).rowcount:
+            self.db.execute(visitors.insert(), row)
+
+    def guests_of(self, sponsor: int) -> list[Visitor]:
+        return [Visitor(*row) for row in self.db.execute(select(visitors).filter_by(sponsor=sponsor))]
+
+    def ranked(self, network: str) -> list[Visitor]:
+        query = select(visitors).where(visitors.c.network == network, visitors.c.rank != "")
+        return [Visitor(*row) for row in self.db.execute(query)]

@@ -1,0 +1,165 @@
+// The page of someone who is signed in: the score, what is awaited, the panels and the two boxes.
+
+const BOXES = ["pose", "talk"];
+const POSE_HINTS = {
+  pose: "Write the attempt. The proctor tells who is hit.",
+  post: "Number your actions, and put each order in [brackets].",
+  call: "Tell the round as your brief has it.",
+  move: "Choose your move first. What you send before that is a reaction.",
+};
+const fullest = new Map(); // the most points that each line of a score has had
+let clockAhead = 0;
+
+function noteFullest({ fight, points = {} }) {
+  for (const [label, now] of Object.entries(points)) fullest.set(`${fight} ${label}`, Math.max(now, fullest.get(`${fight} ${label}`) ?? 0));
+}
+
+function drawScore(fight) {
+  redraw(byId("score"), fight?.score ?? [], () => (fight?.score ?? []).map(({ label, shown, points, out }) => {
+    const row = element("li", `${lookOf(label.split("/")[0])} ${out ? "out" : ""}`, element("span", "who", label), " ", element("span", "", shown));
+    const left = Math.max(0, points) / Math.max(1, points, fullest.get(`${fight.number} ${label}`) ?? 0);
+    if (points !== null) row.appendChild(element("span", "bar")).style.setProperty("--left", `${100 * left}%`);
+    return row;
+  }));
+}
+
+function drawLimit() {
+  const limit = table?.fights[0]?.limit, seconds = limit && Math.max(0, Math.ceil((limit.at - Date.now() - clockAhead) / 1000));
+  const left = seconds > 172800 ? `${Math.floor(seconds / 86400)} days` : seconds > 7200 ? `${Math.floor(seconds / 3600)} hours`
+    : seconds > 300 ? `${Math.ceil(seconds / 60)} min` : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  setText("limit", limit ? `${left} ${limit.then}` : "");
+}
+
+function drawHead(fight) {
+  const title = fight?.title ?? `Welcome, ${table.me.name}`, isOwed = Boolean(fight?.awaits || table.buttons.length);
+  setText("title", title);
+  setText("where", fight ? `F${fight.number}${fight.round ? `, round ${fight.round}` : ""}` : "");
+  setText("status", fight?.status ?? "Spar with the proctor, or invite a friend.");
+  byId("status").className = fight?.awaits ? "yours" : "";
+  document.title = `${isOwed ? "Your turn: " : ""}${title}`;
+  drawScore(fight);
+  drawLimit();
+}
+
+function drawPanels() {
+  const holder = byId("panels"), wanted = table.fights.map(({ number }) => `F${number}`);
+  for (const panel of [...holder.children].filter(({ id }) => !wanted.includes(id))) panel.remove();
+  table.fights.forEach((fight, place) => {
+    const panel = byId(wanted[place]) ?? Object.assign(element("div", "panel"), { id: wanted[place] });
+    if (holder.children[place] !== panel) holder.insertBefore(panel, holder.children[place] ?? null);
+    const { number, stamp, moves, locked, prompt, blind, buttons, round, result } = fight;
+    const drawn = [number, stamp, moves, locked, prompt, blind?.committed, buttons.filter(({ urgent }) => urgent || place), round, result];
+    if (fight.over) redraw(panel, [result, buttons, table.me.kept], () => drawFinishedFight(fight));
+    else redraw(panel, [drawn, place && fight.status], () => drawOpenFight(fight, !place));
+  });
+  const [first] = table.fights, quiet = first && !first.over ? first.buttons.filter(({ urgent }) => !urgent) : [];
+  redraw(byId("quiet"), quiet, () => quiet.map((one) => drawButton(one, first)));
+}
+
+const withTerms = (word) => command(`!${word} ${byId("terms").value}`.trim());
+
+function drawLobby() {
+  byId("lobby").hidden = table.fights.some(({ running }) => running);
+  redraw(byId("lobby-buttons"), [table.buttons, !table.fights.length], () => [
+    ...table.buttons.map((one) => drawButton(one, null, "main")),
+    button("Spar", () => withTerms("spar"), table.fights.length ? "" : "main"),
+    button("Invite", () => withTerms("invite")),
+  ]);
+}
+
+const keepCharacter = () => command("!phrase");
+
+function drawAccount() {
+  const { me, others } = table;
+  setText("account-summary", `You are ${me.name}${me.rank && `, ${me.rank === "host" ? "the host" : "a proctor"}`}`);
+  setText("keeping", me.kept
+    ? "To play on another device, ask for a link here, or give your recovery phrase at this page's address."
+    : "Only this browser knows you. Get a recovery phrase, and you can come back from any device.");
+  byId("rooms").hidden = me.rooms.length < 2;
+  redraw(byId("room"), me.rooms, () => me.rooms.map((room) => new Option(room, room, false, room === inTab.get("room"))));
+  redraw(byId("account-buttons"), [me.kept, others], () => [
+    !me.kept && button("Get a recovery phrase", keepCharacter),
+    button("Get a link for another device", () => command("!play")),
+    ...others.map(({ id, name }) => button(`Switch to ${name}`, () => {
+      inTab.set("me", id);
+      location.reload();
+    })),
+    button("Sign out everywhere", signOut),
+  ]);
+}
+
+async function signOut() {
+  const loss = table.me.kept ? "" : " You have no recovery phrase, so you would lose this character for good.";
+  if (!(await confirmed(`Sign out of every browser? This one also forgets your drafts and its record of your fights.${loss}`))) return;
+  inBrowser.clear(ownKey(""));
+  await ask({ do: "sign_out" });
+}
+
+function drawBoxes(fight) {
+  const writing = table.fights.find(({ writes }) => writes), form = byId("pose-form");
+  const isOwed = ["pose", "post", "call"].includes(writing?.awaits);
+  form.hidden = !writing && !byId("pose").value;
+  form.classList.toggle("yours", isOwed);
+  byId("send").className = isOwed ? "main" : "";
+  setText("pose-hint", POSE_HINTS[writing?.awaits] ?? (fight?.over ? "Any last words?" : ""));
+}
+
+function clearBox({ box, text }) {
+  if (!BOXES.includes(box) || kept(box, "") !== text) return;
+  keep(box, "");
+  if (byId(box).value === text) byId(box).value = "";
+}
+
+function openTable() {
+  for (const box of BOXES) {
+    byId(box).value = kept(box, "");
+    byId(box).addEventListener("input", () => keep(box, byId(box).value));
+    byId(`${box}-form`).addEventListener("submit", (event) => {
+      event.preventDefault();
+      const text = byId(box).value, fight = table.fights.find(({ writes }) => writes) ?? table.fights[0];
+      keep(box, text);
+      if (text.trim()) send({ box, text, fight: fight?.number ?? 0 });
+    });
+  }
+  byId("pose").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && byId("pose-form").requestSubmit());
+  byId("room").addEventListener("change", () => inTab.set("room", byId("room").value));
+  addEventListener("storage", ({ key }) => { // another tab has changed or sent a draft
+    for (const box of BOXES.filter((box) => key?.endsWith(ownKey(box)))) byId(box).value = kept(box, "");
+  });
+  setInterval(drawLimit, 500);
+  byId("door").remove();
+  byId("head").hidden = byId("table").hidden = false;
+}
+
+function showNews(news) {
+  const isFirst = !table, boxes = byId("talk-form").getBoundingClientRect();
+  const isAtTheEnd = isFirst || byId("story").getBoundingClientRect().bottom < innerHeight + 40 || boxes.top < innerHeight;
+  table = news;
+  clockAhead = news.now - Date.now();
+  inTab.set("me", news.me.id);
+  if (isFirst) openTable();
+  news.lines.sort(inOrder);
+  news.lines.forEach(noteFullest);
+  recordShown(news.lines);
+  const [fight] = news.fights, lastDrawn = byId("story").lastChild, focused = document.activeElement;
+  fight?.writers.forEach(lookOf);
+  drawHead(fight);
+  drawStory(news.lines);
+  drawPanels();
+  drawLobby();
+  drawBoxes(fight);
+  drawAccount();
+  if (isAtTheEnd && byId("story").lastChild !== lastDrawn) bringIntoView(isFirst ? null : lastDrawn?.nextSibling, focused);
+  if (!focused.isConnected) byId("panels").querySelector(".move button")?.focus({ preventScroll: true });
+  news.fights.forEach(revealIfDue);
+  if (isFirst) [...kept("unsent", []), ...inTab.get("first", [])].forEach(send);
+  inTab.set("first", []);
+}
+
+// Show what is to be done next, but not at the cost of the start of what is new, or of the box that is being typed in.
+function bringIntoView(firstNew, focused) {
+  const next = byId("pose-form").hidden ? byId("talk-form") : byId("pose-form");
+  next.scrollIntoView({ block: "end" });
+  if (focused.matches("#pose, #talk") && focused.value) focused.scrollIntoView({ block: "nearest" });
+  else if (firstNew?.getBoundingClientRect().top < byId("head").offsetHeight) firstNew.scrollIntoView({ block: "start" });
+}
