@@ -65,6 +65,7 @@ def of_an_open_fight(engine: Engine, visit: Visit, sitting: Sitting) -> Panel:
         "status": say(
             _status(fight, name) if may_act else returning.kept_out_of(engine, sitting, visit.user)
         ),
+        "also": say(also) if (also := _also(fight, name)) else "",
         "awaits": _owed(fight, name) if may_act else "",
         "limit": limit and {"at": limit[0], "then": say(note(f"play.then.{limit[1]}"))},
         "locked": held.label if held and name not in fight.automatic else "",
@@ -161,18 +162,24 @@ def _owed(fight: Fight, name: str) -> str:
 def _status(fight: Fight, name: str) -> Note:
     if fight.halt and not fight.awaits_reveals:
         return note("play.status.halted", how=fight.halt)
-    awaited = fight.awaited()
-    others = [other for other in awaited if other != name][:MAX_NAMES]
-    if name in awaited:
-        return note(
-            f"play.yours.{_owed(fight, name)}",
-            others=note("play.status.also", names=others) if others else "",
-        )
+    if owed := _owed(fight, name):
+        return note(f"play.yours.{owed}")
+    others = fight.awaited()[:MAX_NAMES]
     return (
         note(f"play.theirs.{_owed(fight, others[0])}", names=others)
         if others
         else note("play.status.playing")
     )
+
+
+def _also(fight: Fight, name: str) -> Note | None:
+    """Say who else is awaited along with this party, and who writes before them."""
+    awaited = fight.awaited()
+    if len(awaited) < 2 or not _owed(fight, name):
+        return None
+    if fight.phase is Phase.WRITING and (earlier := awaited[: awaited.index(name)]):
+        return note("play.status.after", names=earlier[:MAX_NAMES])
+    return note("play.status.also", names=[other for other in awaited if other != name][:MAX_NAMES])
 
 
 def _moves_stamp(fight: Fight, name: str) -> str:

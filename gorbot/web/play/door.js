@@ -81,7 +81,7 @@ function showOpenDoor(rooms, refusal) {
   showDoor({
     title: "A fight, in writing",
     lede: "Choose a secret move, write your action, and the proctor tells what happens. Practise against the proctor, or challenge a friend.",
-    buttons: [button("Spar", walkIn("spar"), "main"), button("Invite", walkIn("invite")), button("Just come in", walkIn(""))],
+    buttons: [button("Spar", walkIn("spar"), "main"), button("Invite", walkIn("invite")), button("Just come in", walkIn(""), "plain")],
     refusal,
   });
   offerField("Choose the terms", "Terms", "Such as rules=heroic or weapon=spear.");

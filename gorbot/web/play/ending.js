@@ -23,6 +23,7 @@ async function check(fight, box) {
   box.className = `verdict ${tone ?? ""}`;
   box.replaceChildren(element("p", "", element("strong", "", `${word}: `), what), ...rest.map((text) => element("p", "", text)));
   box.append(element("div", "row", link("Save the log", logAddress(fight, ".json")), button("Save my record", saveRecord)));
+  box.scrollIntoView({ block: "nearest" });
 }
 
 function link(label, address) {

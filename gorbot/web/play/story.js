@@ -39,7 +39,7 @@ function drawLine(line, before) {
   if (line.name) {
     const goesOn = line.kind === "pose" && before?.line.kind === "pose" && before.line.name === line.name;
     const text = line.action ? `${line.name} ${line.text}` : line.text;
-    return element("p", `line ${line.kind} ${lookOf(line.name)} ${goesOn ? "more" : ""}`, element("span", "by", line.name), " ", text);
+    return element("p", `line ${line.kind} ${lookOf(line.name)} ${goesOn ? "goes-on" : ""}`, element("span", "by", line.name), " ", text);
   }
   const prose = forThePage(line), buttons = (line.buttons ?? []).map(({ label, text }) => button(label, () => command(text)));
   return element(

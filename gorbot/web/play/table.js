@@ -35,6 +35,7 @@ function drawHead(fight) {
   setText("title", title);
   setText("where", fight ? `F${fight.number}${fight.round ? `, round ${fight.round}` : ""}` : "");
   setText("status", fight?.status ?? "Spar with the proctor, or invite a friend.");
+  setText("others", fight?.also ?? "");
   byId("status").className = fight?.awaits ? "yours" : "";
   document.title = `${isOwed ? "Your turn: " : ""}${title}`;
   drawScore(fight);
