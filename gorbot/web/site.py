@@ -58,9 +58,8 @@ class Site:
 
     def _frame(self, address: Address) -> Frame:
         welcome = bool(self._settings.web and self._settings.web.search_engines)
-        return Frame(
-            self._title, welcome, self._channels, self._prefix, Links(address, self._url, self._as_files)
-        )
+        links, plays = Links(address, self._url, self._as_files), self._settings.plays and not self._as_files
+        return Frame(self._title, welcome, self._channels, self._prefix, links, plays)
 
     @contextmanager
     def _visit(self, frame: Frame) -> Iterator[Visit]:

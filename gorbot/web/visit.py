@@ -42,6 +42,7 @@ class Frame:
     channels: list[PublicChannel]
     prefix: str  # of the commands that a page suggests
     links: Links
+    plays: bool  # whether there is a play page to link to
 
     def render(self, template: str, **values: Any) -> str:
         return templates().get_template(template).render(site=self, to=self.links.to, **values)
