@@ -1,21 +1,24 @@
 """What the line budget allows.
 
-python -m benchmarks.budget
+python -m benchmarks.budget [typed] [tapped] [hogging] [guests] [help]
 """
 
+import argparse
 import heapq
 import random
 import re
 import statistics
 import tempfile
 import time
+from collections import Counter
 from contextlib import ExitStack
+from functools import partial
 from itertools import count
 from pathlib import Path
 
+from benchmarks.budget_pages import GUESTS_TRICKS, Page, hosting, link_sent, settings_in
 from gorbot.app import App
 from gorbot.config.library import load_library
-from gorbot.config.settings import check_settings
 from gorbot.store.database import open_database
 from tests.platforms.irc.hogging import TRICKS, paced, worst_waits
 from tests.support.ircd import ARENA, Bot, Client, inspircd
@@ -26,19 +29,29 @@ SEEDS = range(5)
 TOPICS = "fighting terms rules classes poses flee records logs proctor blind"
 
 
-def simulate(duels, rate, seed, sparring=False):
-    """The real bot and pacer on a simulated clock. Gives each result's wait, and the share of rounds that were played.
+def kind_of(line):
+    if not line.startswith("PRIVMSG"):
+        return line.split()[0]
+    if not line.startswith(f"PRIVMSG {ARENA}"):
+        return "private"
+    tag = re.search(r"\[F\d+ R([1-9]\d*)\] (write)?", line)
+    return "other" if not tag else "cue" if tag[2] else "result"
+
+
+def simulate(duels, rate, seed, sparring=False, tapped=False):
+    """The real bot and pacer on a simulated clock. Gives each result's wait, the share of rounds played, and the lines.
 
     Each duel starts a round every 60 s, at a phase of its own. Its moves come 0 to 20 s later, and each pose
     5 to 15 s after the cue or the pose before. With `sparring`, one more user spars throughout, on `auto`.
+    With `tapped`, everyone first signs in to the play page, and moves there. They still read and pose in the channel.
     """
     chance, agenda, serial = random.Random(seed), [], count()
-    waits, posed_at, begins = [], {}, {}
-    with tempfile.TemporaryDirectory() as folder, open_database(Path(folder)) as db:
+    waits, posed_at, begins, pages, spent = [], {}, {}, {}, Counter()
+    with ExitStack() as stack:
+        settings = settings_in(Path(stack.enter_context(tempfile.TemporaryDirectory())), play=tapped)
+        db = stack.enter_context(open_database(settings.data_dir))
         db.exec_driver_sql("PRAGMA synchronous=OFF")
-        settings = check_settings(
-            "", {"networks": [{"name": "test", "host": "test", "channels": [ARENA]}]}, Path(folder)
-        )
+        network = Network(lines_per_second=rate)  # for its clock, until the bot has a listener
         app = App(
             settings,
             load_library(settings),
@@ -48,32 +61,46 @@ def simulate(duels, rate, seed, sparring=False):
         )
         network = Network(app.listener, lines_per_second=rate)
         app.add_network(network.link, settings.networks[0])
-        network.log_on(members=["Hog", *(f"{side}{n}" for n in range(1, duels + 1) for side in "AB")])
+        players = [f"{side}{n}" for n in range(1, duels + 1) for side in "AB"]
+        network.log_on(members=["Hog", *players])
 
-        def plan(at, nick, target, text):
-            heapq.heappush(
-                agenda, (at, next(serial), f":{nick}!{nick.lower()}@host PRIVMSG {target} :{text}")
-            )
+        def say(nick, target, text):
+            if nick in pages and text == "cut":
+                assert pages[nick].tap(text), f"{nick} could not move"
+            else:
+                network.wire.process_data(f":{nick}!{nick.lower()}@host PRIVMSG {target} :{text}\r\n".encode())
+
+        def plan(at, *line):
+            heapq.heappush(agenda, (at, next(serial), line))
 
         def step():
             while agenda and agenda[0][0] <= network.now:
-                network.wire.process_data(heapq.heappop(agenda)[2].encode() + b"\r\n")
+                say(*heapq.heappop(agenda)[2])
             app.tick()
             app.transaction.commit()
+            for page in pages.values():
+                page.listen()
 
+        for nick in players if tapped else ():
+            ask, wait = partial(say, nick, "Proctor", "play"), partial(network.wait, each_step=step)
+            pages[nick] = Page(app, do="sign_in", link=link_sent(network, nick, ask, wait))
+        network.wait(60 * tapped, step)  # so that the duels begin with the budget whole, as typed ones do
+        start = network.now
+        opened = start + 6 * duels + 10
         for n in range(1, duels + 1):
-            plan(6 * n, f"A{n}", ARENA, f"!duel B{n}")
-            plan(6 * n + 3, f"B{n}", ARENA, "!accept")
-            begins[n] = 6 * duels + 10 + chance.uniform(0, 60)
+            plan(start + 6 * n, f"A{n}", ARENA, f"!duel B{n}")
+            plan(start + 6 * n + 3, f"B{n}", ARENA, "!accept")
+            begins[n] = opened + chance.uniform(0, 60)
 
         def spar(at):
             plan(at, "Hog", ARENA, "!spar poses=off")
             plan(at + 1, "Hog", "Proctor", "auto")
 
         if sparring:
-            spar(6 * duels + 10)
-        while network.now < 6 * duels + 70 + 60 * MINUTES:
+            spar(opened)
+        while network.now < opened + 60 + 60 * MINUTES:
             for line in network.wait(0.1, step):
+                spent[kind_of(line)] += network.now >= opened
                 if sparring and re.search(r"over\] (Hog|Proctor|.*draw)", line):
                     spar(network.now)
                 if not (tag := re.search(rf"{ARENA} .*\[F(\d+) R(\d+)\] (write)?", line)):
@@ -96,26 +123,29 @@ def simulate(duels, rate, seed, sparring=False):
                         "Proctor",
                         "cut",
                     )
-    return waits, len(waits) / (duels * MINUTES)
+    return waits, len(waits) / (duels * MINUTES), spent
 
 
-def capacity(rate, candidates, sparring=False):
+def capacity(rate, candidates, sparring=False, tapped=False):
     for duels in candidates:
-        runs = [simulate(duels, rate, seed, sparring) for seed in SEEDS]
-        p95 = statistics.quantiles([wait for waits, _ in runs for wait in waits], n=20)[-1]
-        played = statistics.mean(share for _, share in runs)
+        runs = [simulate(duels, rate, seed, sparring, tapped) for seed in SEEDS]
+        p95 = statistics.quantiles([wait for waits, _, _ in runs for wait in waits], n=20)[-1]
+        played = statistics.mean(share for _, share, _ in runs)
+        spent, rounds = sum((run[2] for run in runs), Counter()), sum(len(run[0]) for run in runs)
+        costs = ", ".join(f"{lines / rounds:.2f} {kind}" for kind, lines in sorted(spent.items()))
         print(
-            f"{rate} lines/s, {duels:>2} duels{' and a spar' * sparring}: "
-            f"result p95 {p95:4.1f} s, {played:.0%} of rounds played on schedule",
+            f"{rate} lines/s, {duels:>2} duels{' and a spar' * sparring}{', tapped' * tapped}: "
+            f"result p95 {p95:4.1f} s, {played:.0%} of rounds played on schedule; lines a round: {costs}",
             flush=True,
         )
 
 
-def hogging():
+def hogging(tricks, bot_in):
     """The longest that others wait, whatever one user does. The targets are 10 s and 20 s."""
-    for name, trick in TRICKS.items():
-        with tempfile.TemporaryDirectory() as folder, paced(Path(folder)) as bot:
+    for name, trick in tricks.items():
+        with tempfile.TemporaryDirectory() as folder, bot_in(Path(folder)) as bot:
             challenge, help_ = worst_waits(bot, trick)
+            print("DEBUG",len(bot.said("[relayed]")), [g.taken for g in bot.guests], len(bot.network.passed), bot.network.link.backlog(), bot.network.now)
         print(f"{name:<40} another's challenge {challenge:4.1f} s, help {help_:4.1f} s", flush=True)
 
 
@@ -145,9 +175,30 @@ def help_flood():
         )
 
 
-if __name__ == "__main__":
+def typed():
     capacity(0.5, (5, 6, 7, 8))
     capacity(1, (12, 13, 14, 15))
     capacity(0.5, (5, 7), sparring=True)
-    hogging()
-    help_flood()
+
+
+PARTS = {
+    "typed": typed,
+    "tapped": partial(capacity, 0.5, (12, 13, 14, 15), tapped=True),
+    "hogging": partial(hogging, TRICKS, paced),
+    "guests": partial(hogging, GUESTS_TRICKS, hosting),
+    "help": help_flood,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}; default: all")
+    asked = parser.parse_args().parts
+    if not set(asked) <= set(PARTS):
+        parser.error(f"the parts are {', '.join(PARTS)}")
+    for part in asked or PARTS:
+        PARTS[part]()
+
+
+if __name__ == "__main__":
+    main()
