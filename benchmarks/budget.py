@@ -68,7 +68,9 @@ def simulate(duels, rate, seed, sparring=False, tapped=False):
             if nick in pages and text == "cut":
                 assert pages[nick].tap(text), f"{nick} could not move"
             else:
-                network.wire.process_data(f":{nick}!{nick.lower()}@host PRIVMSG {target} :{text}\r\n".encode())
+                network.wire.process_data(
+                    f":{nick}!{nick.lower()}@host PRIVMSG {target} :{text}\r\n".encode()
+                )
 
         def plan(at, *line):
             heapq.heappush(agenda, (at, next(serial), line))
@@ -135,7 +137,7 @@ def capacity(rate, candidates, sparring=False, tapped=False):
         costs = ", ".join(f"{lines / rounds:.2f} {kind}" for kind, lines in sorted(spent.items()))
         print(
             f"{rate} lines/s, {duels:>2} duels{' and a spar' * sparring}{', tapped' * tapped}: "
-            f"result p95 {p95:4.1f} s, {played:.0%} of rounds played on schedule; lines a round: {costs}",
+            f"result p95 {p95:4.1f} s, {played:.1%} of rounds played on schedule; lines a round: {costs}",
             flush=True,
         )
 
@@ -145,8 +147,9 @@ def hogging(tricks, bot_in):
     for name, trick in tricks.items():
         with tempfile.TemporaryDirectory() as folder, bot_in(Path(folder)) as bot:
             challenge, help_ = worst_waits(bot, trick)
-            print("DEBUG",len(bot.said("[relayed]")), [g.taken for g in bot.guests], len(bot.network.passed), bot.network.link.backlog(), bot.network.now)
-        print(f"{name:<40} another's challenge {challenge:4.1f} s, help {help_:4.1f} s", flush=True)
+            left = bot.network.link.backlog()
+        waits = f"another's challenge {challenge:4.1f} s, help {help_:4.1f} s"
+        print(f"{name:<40} {waits}, {left} lines left waiting", flush=True)
 
 
 def help_flood():

@@ -29,7 +29,7 @@ class Page:
     def __init__(self, app, **way_in):
         self._app, self._cookie, self._listening = app, "", False
         self._place = {"after": {}, "passing": 0, "seen": ""}
-        self.fights, self.links, self.taken = [], [], 0
+        self.fights, self.links = [], []
         answer = self._ask(**way_in)
         assert answer["status"] == 200, answer
         self._cookie = answer["cookie"]
@@ -65,7 +65,6 @@ class Page:
         """Say whether the bot took the line."""
         fight = self.fights[0]["number"] if self.fights else 0
         taken = self._ask(do="send", box=box, text=text, fight=fight, stamp=stamp)["status"] == 200
-        self.taken += taken
         self.listen()
         return taken
 
@@ -140,7 +139,7 @@ def _flood(bot, guest, boxes):
         bot.keep_doing(partial(guest.tap, "cut"), 1)
     for box, length in (("pose", 3800), ("talk", 900)):
         if box in boxes:
-            bot.keep_doing(lambda b=box, n=length: guest.send(b, f"{next(serial)} {LONG_POSE[:n]}"), 1)
+            bot.keep_doing(lambda b=box, n=length: guest.send(b, f"{next(serial)} {LONG_POSE[:n]}"), 2.1)
 
 
 def one_guest(bot, *boxes):
@@ -158,6 +157,7 @@ def many_guests(bot, *boxes, terms=""):
         bot.invited(terms, by=first)
         bot.time_until(lambda: not bot.network.link.backlog())
     for guest in bot.guests:
+        assert guest.fights[0]["running"], "a guest is in no duel"
         _flood(bot, guest, boxes)
 
 

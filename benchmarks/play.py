@@ -44,7 +44,8 @@ def running(folder, port):
     web = {"listen": port, "play": True, "limits": {"requests_per_minute": 0}}
     with Bot(folder, 0) as bot:
         bot.config.write_text(f"networks = {toml([network])}\nweb = {toml(web)}\n")
-        bot.start(wait=False).logs("The site is at")
+        bot.start(wait=False).logs("/play#")  # the host's link
+        bot.logs("The site is at")
         with read_database(folder / "logs") as db:
             until(lambda: Journals(db).unfiled() is None, "the bot to finish filing")
         yield bot
