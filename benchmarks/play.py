@@ -61,6 +61,9 @@ def processor_seconds(bot):
 
 
 def report_times(figure, times, target):
+    if len(times) < 2:
+        report(figure, "too few came in the time", f"{target * 1000:.0f} ms at p95", False)
+        return
     spread = f"p50 {median(times) * 1000:.0f} ms, p95 {p95(times) * 1000:.0f} ms"
     value = f"{spread}, at worst {max(times) * 1000:.0f} ms of {len(times):,}"
     report(figure, value, f"{target * 1000:.0f} ms at p95", p95(times) <= target)
