@@ -16,9 +16,9 @@ from gorbot.journal.scanning import Scanner
 from gorbot.journal.withholding import WITHHELD, text_at
 from gorbot.rules.registry import UnknownRuleset
 from gorbot.transcripts.document import KIND, SPECTATOR
-from gorbot.transcripts.gate import SEALED_SINCE
 from gorbot.transcripts.shipped import differences
 from gorbot.verify import life_cycle
+from gorbot.verify import old_formats as old
 from gorbot.verify.faults import Unpinned, Unreadable, Unsound
 from gorbot.verify.links import Opener, Progress, check_link
 from gorbot.verify.replay import contradiction
@@ -49,6 +49,10 @@ class _Outline:
     length: int = 0
     last: Any = None
     ended: dict[str, Any] | None = None
+
+    @property
+    def format(self) -> int:
+        return int(self.head["format"])
 
     @property
     def spectator(self) -> bool:
@@ -101,7 +105,7 @@ def verify_file(
         at_a_seal or verdict.fight.ended
     ):  # last words follow the end
         raise Unsound(f"entry {outline.length} is the last here, but the transcript did not end there")
-    if outline.head["format"] != verdict.fight.format and not outline.spectator:
+    if outline.format != verdict.fight.format and not outline.spectator:
         raise Unsound(f"its entries are in format {verdict.fight.format}, and the file says otherwise")
     if seal and verdict.pinned is None:
         raise Unpinned(seal)
@@ -168,7 +172,8 @@ def _outline(opener: Opener) -> _Outline:
         raise Unsound(
             "the file must hold exactly kind, format, head and a list of entries: nothing else is sealed"
         )
-    if outline.spectator and (head["copy"] != SPECTATOR or head["format"] == 1 or not outline.ended):
+    may_be_a_copy = outline.ended and not old.had_no_spectators_copy(outline)
+    if outline.spectator and not (head["copy"] == SPECTATOR and may_be_a_copy):
         raise Unsound("only a finished fight has a spectator's copy, and there is no other kind of copy")
     if not outline.length:
         raise Unsound("the transcript has no entries")
@@ -182,7 +187,7 @@ def _withholds_words(fight: Fight, item: Any, whole: bool) -> bool:
     n, event = item["n"], item["event"]
     try:
         hidden = [path for path, seal in item["words"] if len(seal) != SALT_LENGTH]
-        allowed = word_paths(event, fight.rules.word_keys) if fight.format >= SEALED_SINCE else []
+        allowed = [] if old.sealed_no_words(fight) else word_paths(event, fight.rules.word_keys)
         fits = bool(item["words"]) and [path for path, _ in item["words"]] == allowed
         fits = fits and all(text_at(event, path) == WITHHELD for path in hidden)
     except (ValueError, LookupError, TypeError):

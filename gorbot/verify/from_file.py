@@ -1,6 +1,5 @@
 """A record made from a JSON transcript, where there is no database."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,7 +8,8 @@ from gorbot.fights.draft import Step
 from gorbot.fights.journal import read_entry
 from gorbot.journal.long_lists import Reread
 from gorbot.journal.scanning import Scanner
-from gorbot.rules.model import canonical
+from gorbot.rules.model import Data, canonical
+from gorbot.transcripts.document import item_of, laid_out
 from gorbot.transcripts.record import Record
 from gorbot.verify.file import Verdict
 from gorbot.verify.links import Opener
@@ -42,14 +42,8 @@ def json_as_it_is(opener: Opener, record: Record) -> Iterator[str]:
         scanner = Scanner(file)
         for _ in scanner.entries():
             pass
-    head = {key: scanner.head[key] for key in ("kind", "format", "copy", "head") if key in scanner.head}
-    separators = (", ", ": ") if head["format"] == 1 else (",", ":")
-    yield json.dumps(head)[:-1] + ', "entries": ['
-    shown = ({"n": entry.n, **json.loads(entry.body), "hash": entry.hash} for entry in record.entries())
+    head: Data = {key: scanner.head[key] for key in ("kind", "format", "copy", "head") if key in scanner.head}
+    shown = map(item_of, record.entries())
     with opener() as file:
-        for stored in Scanner(file).entries():
-            item = stored if "withheld" in stored else next(shown)
-            yield ("\n" if item["n"] == 1 else ",\n") + json.dumps(
-                item, ensure_ascii=False, separators=separators
-            )
-    yield "\n]}\n"
+        items = (stored if "withheld" in stored else next(shown) for stored in Scanner(file).entries())
+        yield from laid_out(head, items)

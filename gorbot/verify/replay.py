@@ -1,6 +1,7 @@
 """Whether an entry follows from those before it, by the rules that the fight recorded."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from gorbot.fights import events as ev
 from gorbot.fights.apply import state_after
@@ -10,8 +11,9 @@ from gorbot.fights.moves import read_reveal
 from gorbot.fights.state import Fight
 from gorbot.journal.chain import digest
 from gorbot.journal.withholding import WITHHELD
-from gorbot.rules.model import Mode, as_journalled, canonical
+from gorbot.rules.model import Mode, Score, Turn, as_journalled, canonical
 from gorbot.rules.names import Names
+from gorbot.verify import old_formats as old
 
 
 class RecordedDice:
@@ -42,16 +44,13 @@ def contradiction(fight: Fight, event: ev.AnyEvent, whole: bool) -> str | None:
     """What is wrong with the event, if anything. `whole` says that the private entries are there too."""
     if isinstance(event, ev.Upgraded):
         return None if fight.format < event.format <= ev.FORMAT else "it is out of place"
-    if fight.format == 1 and event.said:
-        return "format 1 holds no such words"
+    if problem := old.too_new(fight, event):
+        return problem
     if ev.is_passing(event):
-        known = fight.format > 1 and getattr(event, "name", "") in fight.authors
-        return None if known else "its writer is not in the fight"
+        return None if getattr(event, "name", "") in fight.authors else "its writer is not in the fight"
     if isinstance(event, ev.Affected):
-        return None if fight.format > 1 else "it is out of place"
-    if isinstance(event, ev.Argued | ev.Unlisted) and fight.format == 1:
-        return "it is out of place"
-    if isinstance(event, ev.Sealed | ev.Claimed | ev.Commanded) and (fight.format < 3 or fight.game is None):
+        return None
+    if isinstance(event, ev.Sealed | ev.Claimed | ev.Commanded) and fight.game is None:
         return "it is out of place"
     afterwards = isinstance(event, ev.Argued | ev.Disputed | ev.Reviewed | ev.Revived)
     if isinstance(event, ev.Opened) or afterwards != (fight.ended is not None):
@@ -120,16 +119,22 @@ def _of_play(fight: Fight, event: ev.Played, whole: bool) -> str | None:
     turn, rolls = run(fight, cause, None if whole or can_roll(fight) else RecordedDice(event.rolls))
     if tuple(rolls) != event.rolls:
         return "its dice are not the ones that the seed gives"
-    score = tuple(fight.rules.score(turn.state)) if fight.format == 1 or shows_score(cause, turn.mark) else ()
-    if event.idle != (turn.idle and fight.format > 1):
+    score, idle, rescored = old.summary(fight, turn) or _summary(fight, cause, turn)
+    if event.idle != idle:
         return "the rules differ on whether anyone attacked"
-    if event.rescored != (fight.format > 1 and is_rescored(fight, cause, turn)):
+    if event.rescored != rescored:
         return "the rules differ on whether the score changed"
-    if event.changes if event.state else fight.format == 1:
+    if (event.state and event.changes) or old.lacks_state(fight, event):
         return "it must hold either the whole state or its changes"
     if (as_journalled(turn.state), score, turn.mark) != (state_after(fight, event), event.score, event.mark):
         return "the rules give another outcome"
     return None
+
+
+def _summary(fight: Fight, cause: ev.Cause, turn: Turn[Any]) -> tuple[tuple[Score, ...], bool, bool]:
+    """Give the `score`, `idle` and `rescored` that a step must hold."""
+    score = tuple(fight.rules.score(turn.state)) if shows_score(cause, turn.mark) else ()
+    return score, turn.idle, is_rescored(fight, cause, turn)
 
 
 def _of_ending(fight: Fight, event: ev.Ended) -> str | None:
@@ -140,7 +145,7 @@ def _of_ending(fight: Fight, event: ev.Ended) -> str | None:
         sound = (event.how, event.winners) == (ending.how, winners(fight, ending))
     else:
         sound = not event.winners and event.how not in ("win", "escape")
-    score = () if fight.format == 1 else final_score(fight)
+    score = () if old.had_no_final_score(fight) else final_score(fight)
     return (
         None
         if sound and (event.fates, event.score) == (fight.fates, score)

@@ -7,30 +7,29 @@ from dataclasses import dataclass
 from typing import Any
 
 from gorbot.base.notes import Refusal
-from gorbot.journal.chain import FIRST_LINK, Linked, digest, timestamp
+from gorbot.journal.chain import FIRST_LINK, Linked, timestamp
 from gorbot.journal.scanning import Scanner
 from gorbot.journal.series import E, S, Series
 from gorbot.journal.withholding import WITHHELD
+from gorbot.transcripts.document import item_of, laid_out
+from gorbot.verify import old_formats as old
 from gorbot.verify.faults import Unpinned, Unreadable, Unsound
 from gorbot.verify.links import Opener, check_link, read_seal
 from gorbot.wording.catalogue import standard
 
 FORMAT = 3  # the one that is written
-FORMATS = (2, FORMAT)  # these journals began with transcript format 2
+FORMATS = (*old.SERIES_FORMATS, FORMAT)
 MAX_ENTRIES = 200_000
 _WORDS = ("text", "reason", "words")
 _LEFT_TO_THE_JSON = {"kind", "conditions", "organiser", "character", "title"}
 
 
 def as_json(series: Series[S, E], entries: Sequence[Linked[E]]) -> str:
-    secret, lines = series.keeps_secrets(series.restore(entries)), []
-    for entry in entries:
-        shown = {"withheld": digest(entry.body)} if secret and entry.event.private else json.loads(entry.body)
-        lines.append(
-            json.dumps({"n": entry.n, **shown, "hash": entry.hash}, ensure_ascii=False, separators=(",", ":"))
-        )
-    head = json.dumps({"kind": f"gorbot {series.noun}", "format": FORMAT, "head": entries[-1].hash})
-    return head[:-1] + ', "entries": [\n' + ",\n".join(lines) + "\n]}\n"
+    secret = series.keeps_secrets(series.restore(entries))
+    head = {"kind": f"gorbot {series.noun}", "format": FORMAT, "head": entries[-1].hash}
+    return "".join(
+        laid_out(head, (item_of(entry, not (secret and entry.event.private)) for entry in entries))
+    )
 
 
 def as_text(series: Series[S, E], entries: Sequence[Linked[E]], spectator: bool = False) -> str:
@@ -119,8 +118,9 @@ def _items(opener: Opener) -> Iterator[Any]:
             raise Unreadable(f"the file is not a JSON journal ({str(error)[:100]})") from None
     head = scanner.head
     if set(head) != {"kind", "format", "head", "entries"} or head["format"] not in FORMATS:
+        known = " or ".join(map(str, FORMATS))
         raise Unsound(
-            f"the file must hold exactly kind, format 2 or {FORMAT}, head and entries. If it is newer, upgrade gorbot"
+            f"the file must hold exactly kind, format {known}, head and entries. If it is newer, upgrade gorbot"
         )
     if not isinstance(last, dict) or last.get("hash") != head["head"]:
         raise Unsound("its last entries are missing")

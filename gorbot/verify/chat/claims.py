@@ -14,6 +14,7 @@ from gorbot.fights.state import Fight
 from gorbot.journal.chain import timestamp
 from gorbot.journal.withholding import WITHHELD
 from gorbot.parsing.calls import for_journal
+from gorbot.verify import old_formats as old
 from gorbot.verify.chat.findings import round_of, say, where
 from gorbot.verify.chat.shared import ACTS, FIND
 from gorbot.wording.catalogue import standard
@@ -51,7 +52,8 @@ class Act(NamedTuple):
     key: str
     where: str
     since: int  # the entry of the last score
-    event: dict[str, Any]  # a few of its keys, whom it is `about`, and the `format` and `publish` of the time
+    format: int  # the fight's at the time
+    event: dict[str, Any]  # a few of its keys, whom it is `about`, and the `publish` of the time
 
 
 class Claims:
@@ -62,7 +64,7 @@ class Claims:
     def __init__(self) -> None:
         self.seals: dict[str, int] = {}  # each that was published, with its entry
         self.marks: dict[int, str] = {}  # by such an entry
-        self.shown: list[int] = []  # those of format 3 whose seal the channel must have been shown
+        self.shown: list[int] = []  # those whose seal the channel must have been shown
         self.announced: set[str] = set()  # how each of the bot's own sentences begins, as a key
         self.results: dict[int, str] = {}  # likewise, once it is over
         self.times: dict[int, int] = {}  # by entry, in seconds, less what was charged to nobody
@@ -126,18 +128,19 @@ class Claims:
             lines.append(Line(n, [f"{kind}: {get('label') or get('digest')}"], to=event["name"]))
         elif kind == "commitments":
             posted = [f"{name} {digest}" for name, digest in sorted(get("digests", {}).items())]
-            lines.append(Line(n, ["reveal:", *posted], entry.seal * (fight.format > 1)))
+            lines.append(
+                Line(n, ["reveal:", *posted], "" if old.sealed_no_commitments(fight) else entry.seal)
+            )
         elif get("voids"):
             lines.append(Line(n, [afresh(fight)]))
         elif get("line"):
             self.lines[mark].append(Line(n, event["line"].split(" | ")))
         if published and published.n == n:
             self.seals[published.seal], self.marks[n] = n, published.mark
-            self.shown += [n] * (fight.format > 2 and (kind != "played" or shows_its_seal(entry.event)))
+            if (kind != "played" or shows_its_seal(entry.event)) and not old.told_the_channel_less(fight):
+                self.shown.append(n)
             self.results |= {n: standard().say(outcome(fight))} if fight.ended else {}
-        if published and (
-            published.n == n or kind == "played"
-        ):  # format 1 shows newer scores with an old seal
+        if published and (published.n == n or kind == "played"):  # a later step may repeat a seal
             parts = (
                 [f"{one.label} {one.shown}" for one in fight.rules.score(fight.game)] if fight.game else []
             )
@@ -152,7 +155,7 @@ class Claims:
         kept = {
             one: event.get(one) or "" for one in ("kind", "label", "action", "revealed", "said", "detail")
         }
-        kept |= {"format": fight.format, "publish": fight.publish}
+        kept |= {"publish": fight.publish}
 
         def value(path: str) -> Any:
             first, _, second = path.partition(".")
@@ -194,6 +197,7 @@ class Claims:
                             key(text),
                             named,
                             since,
+                            fight.format,
                             kept | {"about": value(rule.get("about", ""))},
                         )
                     )

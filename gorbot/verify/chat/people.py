@@ -11,6 +11,7 @@ from gorbot.fights.dice import dice_text, luck_text
 from gorbot.fights.writing.asides import without_asides
 from gorbot.journal.withholding import WITHHELD
 from gorbot.parsing.calls import for_journal
+from gorbot.verify import old_formats as old
 from gorbot.verify.chat.claims import TYPED, Act, Claims, compact, key
 from gorbot.verify.chat.findings import Comparison, say
 from gorbot.verify.chat.layouts import ChatLine
@@ -167,9 +168,10 @@ def _is_the_ruling(view: View, act: Act, one: ChatLine) -> bool:
 
 def _reads_as(view: View, act: Act, one: ChatLine, rows: Sequence[str]) -> bool:
     """Say whether a line gives these words to the dice. It has one reading, down to its spaces."""
-    text, old = for_journal(" ".join(rows)), act.event["format"]
-    is_bare = old > 2 or (old == 2 and act.event["publish"] == "scenes")
-    said = dice_text("me " * (one.action and old < 3) + (without_asides(text) if is_bare else text))
+    text = for_journal(" ".join(rows))
+    said = dice_text(
+        old.line_for_the_dice(act, text, one.action, act.event["publish"]) or without_asides(text)
+    )
     if act.sort == "luck":
         said = luck_text(text, view.id) if "luck" in one.command[:1] else ""
     elif " decline " in f" {said} " or " accept" not in f" {said}":
@@ -177,7 +179,9 @@ def _reads_as(view: View, act: Act, one: ChatLine, rows: Sequence[str]) -> bool:
     if len(rows) > 1 or not view.feeds_dice(act):
         strays = [key("".join(one.rows[count:])) for count in range(1, len(one.rows))]  # no part of it
         return any(said.replace(" ", "") == act.key + stray for stray in ("", *strays))
-    return said == dice_text(act.text) and (old > 1 or text.endswith(act.text.removeprefix("/me ")))
+    if old.fed_dice_as_typed(act) and not text.endswith(act.text.removeprefix("/me ")):
+        return False
+    return said == dice_text(act.text)
 
 
 def _judge(view: View, act: Act, is_mine: bool) -> bool:
@@ -220,7 +224,8 @@ def _is_stated(view: View, act: Act) -> bool:
     """Say whether the bot told the channel these words for the dice, and whose they are, as often as they count."""
     *befores, _ = view.told(act.n).split(f'"{compact(act.text)}"')
     same = [one for one in view.claims.acts if (one.name, one.sort, one.key) == (act.name, act.sort, act.key)]
-    twice = act.sort == "luck" and act.event["format"] > 2 and not act.since  # the opening line repeats it
+    # The opening line repeats it.
+    twice = act.sort == "luck" and not act.since and not old.told_the_channel_less(act)
     told = sum(compact(act.name) in before[-NEAR:] for before in befores)
     return told >= (len(same) * 2 if twice else 1) and view.shows_the_seal_after(act.n)
 
@@ -269,11 +274,11 @@ def _contradicts(view: View, act: Act, one: ChatLine, is_stated: bool) -> bool:
     if act.sort in ("move", "order"):
         is_placed = 0 < one.after < act.n <= one.before or (view.alone and not since)
         is_the_same = set(words(one.text)) <= set(words(act.event["label"]))
-        is_kept = act.event["format"] > 1 or not one.in_channel  # format 1 kept no talk
+        is_kept = not (one.in_channel and old.kept_no_talk(act))
         return is_placed and is_kept and not (one.answered or is_the_same)
     end = (over := view.landmark(view.end)) and over.time
     is_soon = one.surrounds(act.n) or 0 <= (one.time or -1) - (end or inf) < LAST_WORDS
-    return act.event["format"] > 1 and ((one.action and is_soon) or _is_like(act.text, one.text))
+    return ((one.action and is_soon) or _is_like(act.text, one.text)) and not old.kept_no_talk(act)
 
 
 def _keys(*rows: str) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from math import inf
 
 from gorbot.base.text import clip, span, words
+from gorbot.verify import old_formats as old
 from gorbot.verify.chat.claims import TYPED, Act, compact, key
 from gorbot.verify.chat.findings import say
 from gorbot.verify.chat.layouts import DAY, ChatLine
@@ -50,8 +51,8 @@ def look_for_unheard(view: View, name: str) -> None:
     during = [one for one in lost if one.surrounds(one.after + 1) and 1 < one.after < view.end]
     written = "".join(act.key for act in claims.acts if act.name == name)
     left_out = [one for one in during if _is_writing(one) and key(one.text)[:20] not in written]
-    for one in left_out[:1] if claims.fight.format > 2 else ():
-        result.notes.append(say("left_out", name=name, text=clip(one.text)))
+    if left_out and not old.kept_only_some_lines(claims.fight):
+        result.notes.append(say("left_out", name=name, text=clip(left_out[0].text)))
 
 
 def look_for_commands(view: View, name: str, is_mine: bool) -> None:
@@ -91,7 +92,7 @@ def look_for_outsiders(view: View, heard: Sequence[ChatLine], bot: Collection[st
                 one.after == view.end and view.alone
             )
             is_answered = any(_may_answer(view, answer, one) for answer in answers if answer.file == one.file)
-            if is_ours and not is_answered and claims.fight.format > 2:
+            if is_ours and not is_answered and not old.kept_only_some_lines(claims.fight):
                 view.result.find("dropped", one.after, one, name=one.nick.lstrip("~&@%+"))
 
 
@@ -114,7 +115,7 @@ def _is_logged(view: View, one: ChatLine, acts: Sequence[Act]) -> bool:
     spans = (*claims.unlogged[""], *claims.unlogged[one.name])
     is_in = max(claims.entered.get(one.name, inf), 2) <= one.after < last and one.surrounds(one.after + 1)
     is_paused = any(start <= one.before and one.after < stop for start, stop in spans)
-    return claims.whole and fight.format > 2 and one.in_channel and is_in and not is_paused
+    return claims.whole and one.in_channel and is_in and not is_paused and not old.kept_only_some_lines(fight)
 
 
 def _came_to_nothing(view: View, one: ChatLine, is_mine: bool) -> bool:
@@ -161,9 +162,10 @@ def _is_a_lost_move(view: View, one: ChatLine) -> bool:
     fight = view.claims.fight
     is_an_order = one.in_private and is_a_move(view.claims, one.text)
     is_a_post = fight.kind == "naval" and one.in_channel and "[" in one.text and not one.command
-    is_kept = fight.format > 2 and one.before < inf and _is_plain(view, one.text)  # even if it is refused
+    # A plain move is kept even if it is refused.
+    is_kept = one.before < inf and _is_plain(view, one.text) and not old.kept_only_some_lines(fight)
     has_begun = one.after > 0 or (one.before < inf and not (one.answered or one.in_channel))
-    counts = (is_an_order or is_a_post) and has_begun and one.after < view.end and fight.format > 1
+    counts = (is_an_order or is_a_post) and has_begun and one.after < view.end and not old.kept_no_talk(fight)
     return counts and one.low < view.end and (not one.answered or is_kept)
 
 

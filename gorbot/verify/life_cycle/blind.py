@@ -1,4 +1,4 @@
-"""Slips and missing reveals, since format 3. Before it, each counted as a lapse once the clock had run out."""
+"""Slips and missing reveals."""
 
 from gorbot.base.notes import Refusal
 from gorbot.fights import events as ev
@@ -8,13 +8,14 @@ from gorbot.fights.moves import read_reveal
 from gorbot.fights.state import Phase
 from gorbot.journal.chain import digest
 from gorbot.rules.model import Mode
+from gorbot.verify import old_formats as old
 from gorbot.verify.life_cycle.trail import Trail, require
 from gorbot.verify.life_cycle.typed_words import is_blanked
 
 
 def halts_for_reveals(trail: Trail) -> bool:
     fight = trail.fight
-    return fight.format > 2 and fight.needs_every_reveal and fight.phase is Phase.REVEAL
+    return fight.needs_every_reveal and fight.phase is Phase.REVEAL and not old.lapsed_bad_reveals(fight)
 
 
 def misrevealed(trail: Trail, event: ev.Whispered) -> None:
@@ -31,7 +32,7 @@ def misrevealed(trail: Trail, event: ev.Whispered) -> None:
 def slipped(trail: Trail, event: ev.Slipped) -> None:
     fight, name = trail.fight, event.name
     trail.require_open_to_reveals()
-    due = fight.format > 2 and fight.phase is Phase.REVEAL and event.round == fight.round
+    due = fight.phase is Phase.REVEAL and event.round == fight.round and not old.lapsed_bad_reveals(fight)
     owed = name in trail.posted and fight.due(name) and name not in (*fight.locked, *fight.lapses)
     require(due and owed, f"{name} owed no reveal")
     require(

@@ -14,6 +14,7 @@ from gorbot.fights.flow import grace_ends
 from gorbot.fights.state import Fight, Phase
 from gorbot.fights.writing.mid_post import POST_WAIT
 from gorbot.rules.model import Mode
+from gorbot.verify import old_formats as old
 from gorbot.verify.life_cycle import blind
 from gorbot.verify.life_cycle.trail import Trail, require
 
@@ -75,8 +76,8 @@ def check(trail: Trail, event: ev.AnyEvent) -> None:
             agreed = trail.ruling("resume") if fight.awaits_reveals else trail.is_carried("resume")
             require(claimed or revealed or agreed, "neither every side nor a proctor resumed it")
         case ev.Reminded() if fight.halt:
-            due = fight.format > 1 and trail.at >= fight.halted_at + LAPSE_AFTER - LAPSE_WARNING
-            require(due, "the fight was not about to lapse")
+            due = trail.at >= fight.halted_at + LAPSE_AFTER - LAPSE_WARNING
+            require(due and not old.had_no_lapse_warning(fight), "the fight was not about to lapse")
         case ev.Clocked():
             changes = event.running == (fight.stopped_at is not None)
             require(changes and event.running == _should_run(trail), "nothing stopped or started the clock")
@@ -101,7 +102,8 @@ def _halted(trail: Trail, event: ev.Halted) -> None:
         require(has_run_out(trail), "it was too soon to adjourn")
         blind.halted(trail, event)
         return
-    if fight.format > 2 and is_running(trail) and event.silent and set(event.silent) <= set(cut_off(fight)):
+    are_cut_off = is_running(trail) and event.silent and set(event.silent) <= set(cut_off(fight))
+    if are_cut_off and not old.had_no_halt_for_the_cut_off(fight):
         return
     excused = nobody_moved(fight) or (fight.woken and fight.phase is Phase.ORDERS)
     waited = is_abandoned(trail) or (has_run_out(trail) and excused)
@@ -117,7 +119,7 @@ def _stood(trail: Trail, event: ev.Stood) -> None:
         require(as_ruled and event.time > 0, "no ruling gives that much time")
         return
     if event.why == "post":
-        posting = fight.format > 2 and any(not pen.pose for pen in fight.pens.values())
+        posting = any(not pen.pose for pen in fight.pens.values()) and not old.had_no_wait_for_posts(fight)
         require(posting and 0 < event.time <= POST_WAIT - fight.post_wait, "no post was owed that much time")
         return
     most = max(0, trail.time - fight.waiting_since)

@@ -1,7 +1,5 @@
 """The challenge, its answer, the words that feed the dice, and those who come later."""
 
-import re
-
 from gorbot.base.text import DAY, SECOND
 from gorbot.fights import events as ev
 from gorbot.fights.dice import dice_text
@@ -9,20 +7,16 @@ from gorbot.fights.entering import MAX_MUSTER, MAX_STIRS
 from gorbot.fights.motions import holdouts
 from gorbot.fights.state import Phase
 from gorbot.transcripts.shipped import false_name
-from gorbot.verify.life_cycle.trail import Trail, require
-
-# What version 0.1.0 took out of every line, or made a plain space.
-_NEVER_TYPED = re.compile(r"[\x00-\x1f\x7f-\xa0\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]")
+from gorbot.verify import old_formats as old
+from gorbot.verify.life_cycle.trail import Trail, refuse, require
 
 
 def opened(trail: Trail, event: ev.Opened) -> None:
     rules, terms = trail.fight.rules, event.terms
-    problem = false_name(event)
-    require(not problem, problem or "")
-    require(event.format > 1 or event.version == 1, "format 1 had no such version of the rules")
+    refuse(false_name(event))
+    refuse(old.wrong_version(event))
     require(event.contest in rules.kinds, f"these rules have no {event.contest}")
-    may_be_blind = rules.allows_blind() and (event.format > 1 or rules.logic in ("matrix", "battle"))
-    require(may_be_blind or not terms.blind, "these rules cannot be played blind")
+    require(rules.allows_blind() or not terms.blind, "these rules cannot be played blind")
     require(terms.clock is None or terms.clock >= SECOND, "no clock is so short")
     sides = {player.name for player in event.players if player.side == player.name}
     require(len(event.players) == len(sides) == 2, "a challenge is between two fighters")
@@ -37,7 +31,7 @@ def accepted(trail: Trail, event: ev.Accepted) -> None:
     require(seat and seat.kit is None, f"{player.name} had no challenge to answer")
     require(player.side == player.name and not player.npc, "it is not the fighter who was challenged")
     require(player.kit is not None, "it does not say what the fighter brings")
-    require(trail.fight.format > 1 or "accept" in event.text.lower(), "its text is no acceptance")
+    refuse(old.wrong_acceptance(trail.fight, event.text))
     _check_dice_text(trail, event.text)
 
 
@@ -52,8 +46,8 @@ def luck(trail: Trail, event: ev.Lucked) -> None:
 
 
 def _check_dice_text(trail: Trail, text: str) -> None:
-    if trail.fight.format == 1:
-        plain = text == text.strip() and not _NEVER_TYPED.search(text)
+    if old.fed_dice_as_typed(trail.fight):
+        plain = old.could_be_typed(text)
     else:
         plain = text == dice_text(text) or trail.lacks(text)
     require(plain, "its text feeds the dice, and holds spaces or marks that the bot would have taken out")

@@ -4,6 +4,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.flow import MISSES_TO_FORFEIT
 from gorbot.fights.motions import CLAIM_AFTER, is_barred_from_claiming
 from gorbot.fights.state import Phase
+from gorbot.verify import old_formats as old
 from gorbot.verify.life_cycle import blind, clocks
 from gorbot.verify.life_cycle.trail import Trail, require
 
@@ -16,7 +17,7 @@ def missed_too_many(trail: Trail) -> list[str]:
 def note_who_may_forfeit(trail: Trail) -> None:
     fight = trail.fight
     trail.forfeiting.update(missed_too_many(trail))
-    if fight.format < 3 and _claimants(trail):  # a claim had no entry of its own
+    if old.had_no_claim_entries(fight) and _claimants(trail):
         trail.forfeiting.update(_stalling(trail))
     elif fight.abandoned and clocks.is_abandoned(trail):
         trail.forfeiting.update(fight.abandoned.intersection(clocks.silent(trail)))
@@ -68,9 +69,10 @@ def _require_may_leave(trail: Trail, name: str, withdraws: bool) -> None:
         not withdraws or not (name in fight.acted or fight.rolled), f"it was too late for {name} to withdraw"
     )
     require(not fight.dice_are_cast(), f"{name} leaves ahead of dice that were already fixed")
-    bound = fight.format > 2 and fight.is_cast() and name in trail.posted
+    bound = fight.is_cast() and name in trail.posted and not old.lapsed_bad_reveals(fight)
     require(not bound, f"{name} leaves ahead of a round that was already fixed")
-    require(fight.format == 1 or not fight.briefs, f"{name} leaves ahead of a blow that a caller knew of")
+    briefed = fight.briefs and not old.let_known_blows_be_dodged(fight)
+    require(not briefed, f"{name} leaves ahead of a blow that a caller knew of")
 
 
 def ended(trail: Trail, event: ev.Ended) -> None:

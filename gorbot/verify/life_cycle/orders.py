@@ -8,6 +8,7 @@ from gorbot.fights.state import Fight, Phase
 from gorbot.journal.chain import digest
 from gorbot.rules.model import Mode, Order, as_journalled, canonical
 from gorbot.rules.names import Names
+from gorbot.verify import old_formats as old
 from gorbot.verify.life_cycle import blind, clocks, exits
 from gorbot.verify.life_cycle.trail import Trail, require
 from gorbot.verify.life_cycle.typed_words import can_mean, command_texts, is_blanked, order_texts
@@ -104,7 +105,7 @@ def require_own_move(trail: Trail, name: str, order: Order) -> None:
         # An upgrade is journalled only once there is something to follow it.
         length = fight.length - (trail.upgraded_at == fight.length)
         contested = len({player.side for player in fight.players.values() if not player.npc}) > 1
-        history = () if contested and fight.format > 1 else fight.history
+        history = () if contested and not old.let_the_bot_learn(fight) else fight.history
         dice = SealedDice(fight.seed, purpose=f"choice {length}")
         reading = fight.rules.choose(fight.game, name, history, dice)
     require(
@@ -119,8 +120,8 @@ def require_late(trail: Trail, names: list[str]) -> None:
         f"no clock had run out on {who}, and no proctor called",
     )
     playing = fight.automatic.intersection(names) if fight.phase is Phase.ORDERS else ()
-    standing_in = fight.format > 1 and trail.whole and fight.phase is Phase.ORDERS and unattended(fight)
-    require(not playing and not standing_in, "the bot itself owed a move")
+    stands_in = trail.whole and fight.phase is Phase.ORDERS and not old.had_no_stand_ins(fight)
+    require(not playing and not (stands_in and unattended(fight)), "the bot itself owed a move")
 
 
 def closed(trail: Trail, event: ev.Unblinded | ev.Cued) -> None:
@@ -147,6 +148,7 @@ def closed(trail: Trail, event: ev.Unblinded | ev.Cued) -> None:
         require(reveals or ready(fight), "a turn was still to be taken")
     if isinstance(event, ev.Cued) and trail.whole:
         excused = {*lapses, *fight.automatic}
-        excused |= {*fight.written, *fight.closing_poses()} if fight.format > 1 else set()
+        if not old.cued_every_writer(fight):
+            excused |= {*fight.written, *fight.closing_poses()}
         writers = fight.rules.writers(fight.game) if fight.terms.poses else ()
         require(list(event.writers) == [n for n in writers if n not in excused], "it cues the wrong writers")

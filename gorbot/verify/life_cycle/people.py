@@ -5,6 +5,7 @@ from gorbot.fights.deeds import must_be_said
 from gorbot.fights.motions import holdouts
 from gorbot.fights.rulings import MAX_DISPUTES
 from gorbot.fights.state import Phase
+from gorbot.verify import old_formats as old
 from gorbot.verify.life_cycle.sequence import RULINGS
 from gorbot.verify.life_cycle.trail import Trail, require
 
@@ -36,8 +37,10 @@ def check(trail: Trail, event: ev.AnyEvent) -> None:
             require(opposed and not staked, f"{event.by} is a fighter, and so cannot move that seat")
         case ev.Ruled():
             trail.require_neutral(event.by)
-            newer = fight.format == 1 and event.ruling in ("eject", "admit")
-            require(event.ruling in RULINGS and not newer, "there is no such ruling")
+            require(
+                event.ruling in RULINGS and not old.lacked_ruling(fight, event.ruling),
+                "there is no such ruling",
+            )
             if event.ruling in ("seat", "eject"):
                 require(event.name in fight.players, f"{event.name} was not fighting")
         case ev.Affected():
@@ -57,7 +60,7 @@ def check(trail: Trail, event: ev.AnyEvent) -> None:
 
 def check_said(trail: Trail, event: ev.AnyEvent) -> None:
     """A chat log is compared with what an entry says that the channel heard, so that must tell who did it."""
-    if trail.fight.format > 2 and not trail.lacks(event.said):
+    if not (trail.lacks(event.said) or old.told_the_channel_less(trail.fight)):
         for part in must_be_said(event):
             require(part in event.said, f"what the channel was told of it leaves out {part}")
 
@@ -86,20 +89,18 @@ def _afterwards(trail: Trail, event: ev.Disputed | ev.Reviewed | ev.Revived) -> 
         trail.require_neutral(event.by)
         require(fight.terms.stakes == "death" and event.name in fight.players, f"{event.name} had not died")
         return
-    require(
-        fight.counts() or (fight.format > 2 and fight.is_void()), "there was no result to dispute or review"
-    )
+    void = fight.is_void() and not old.allowed_one_dispute(fight)
+    require(fight.counts() or void, "there was no result to dispute or review")
     if isinstance(event, ev.Disputed):
-        require(
-            fight.disputes.count(event.name) <= (fight.format > 2) and fight.disputed < MAX_DISPUTES,
-            "it is a dispute too many",
-        )
-        require(fight.format == 1 or not event.reason, "its words belong in a private entry")
+        most = 1 if old.allowed_one_dispute(fight) else 2
+        has_one_left = fight.disputes.count(event.name) < most and fight.disputed < MAX_DISPUTES
+        require(has_one_left, "it is a dispute too many")
+        require(not event.reason or old.kept_disputes_public(fight), "its words belong in a private entry")
         return
     trail.require_neutral(event.by)
     require(fight.disputes or event.upheld == fight.is_void(), "there was no dispute to answer")
     require(event.restores == (event.upheld and fight.overturned), "it is wrong about bringing a result back")
     require(not event.upheld or fight.counts() or fight.overturned, "there was no result to bring back")
     keeps_own_void = event.by == fight.voided_by and not event.upheld
-    own = fight.format > 1 and fight.disputes and (event.by in fight.rulers or keeps_own_void)
+    own = fight.disputes and (event.by in fight.rulers or keeps_own_void) and not old.let_rulers_review(fight)
     require(not own, f"{event.by} had ruled in the fight, and so cannot answer its dispute")

@@ -1,24 +1,11 @@
 """What any entry must keep to: its format, its time, and what the entry before it left undone."""
 
-from pydantic import BaseModel
-
 from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
-from gorbot.verify.life_cycle.trail import Trail, Wrong, require
+from gorbot.verify import old_formats as old
+from gorbot.verify.life_cycle.trail import Trail, refuse, require
 
-_SINCE_FORMAT_2: dict[type[BaseModel], set[str]] = {
-    ev.Opened: {"part_of", "at_stake", "publish"},
-    ev.Terms: {"join"},
-    ev.Cause: {"secrets"},
-    ev.Joined: {"admitted_by"},
-    ev.Whispered: {"hint", "revealed"},
-    ev.Reviewed: {"restores"},
-    ev.Posed: {"part", "was", "bare"},
-    ev.Played: {"changes", "idle", "rescored", "unquoted"},
-    ev.Ended: {"score", "unrated"},
-    ev.Disputed: {"unheard"},
-}
 _CARRIED_OUT_BY: dict[str, tuple[type[ev.Event], ...]] = {
     "adjourn": (ev.Halted,),
     "adjust": (ev.Played,),
@@ -38,12 +25,10 @@ RULINGS = frozenset(_CARRIED_OUT_BY)
 
 def check(trail: Trail, entry: Entry) -> None:
     fight, event = trail.fight, entry.event
-    if fight.format == 1:
-        for part in (event, getattr(event, "terms", event), getattr(event, "cause", event)):
-            _check_keys_of_format_1(part)
-    elif not fight.ended:  # format 1 kept the system's time, which can be set back
+    refuse(old.wrong_key(fight, event))
+    if not (fight.ended or old.kept_system_time(fight)):
         require(entry.at >= fight.last_at, "it is dated before the entry that it follows")
-    if trail.whole and fight.format > 1:
+    if trail.whole and not old.kept_disputes_public(fight):
         disputing = event.name if isinstance(event, ev.Disputed) else None
         require(disputing == trail.arguing, "a dispute and its words must come together")
     if trail.whole:
@@ -60,14 +45,6 @@ def check(trail: Trail, entry: Entry) -> None:
     if fight.game is not None and not fight.ended and not _may_precede_the_end(event):
         over = fight.rules.ending(fight.game, fight.sides) or (trail.whole and fight.is_a_standoff())
         require(not over, "the fight was already decided")
-
-
-def _check_keys_of_format_1(part: BaseModel) -> None:
-    if isinstance(part, ev.Upgraded):
-        return
-    keys = set(type(part).model_fields) - {"said", *_SINCE_FORMAT_2.get(type(part), ())}
-    for key in sorted(keys ^ part.model_fields_set):
-        raise Wrong(f"format 1 always has the key {key}" if key in keys else f"format 1 has no key {key}")
 
 
 def _check_follows(trail: Trail, event: ev.AnyEvent) -> None:

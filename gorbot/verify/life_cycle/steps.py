@@ -1,6 +1,5 @@
 """Each change to the game has its cause in the journal, and agrees with it."""
 
-import re
 from contextlib import suppress
 
 from gorbot.base.notes import Refusal
@@ -10,17 +9,13 @@ from gorbot.fights.writing.lines import without_mark
 from gorbot.journal.chain import digest
 from gorbot.rules.model import Mode, Order, as_journalled, canonical
 from gorbot.rules.names import Names
+from gorbot.verify import old_formats as old
 from gorbot.verify.life_cycle import clocks, exits, orders
 from gorbot.verify.life_cycle.trail import Trail, require
 from gorbot.verify.life_cycle.typed_words import can_mean, is_blanked, verb_texts
 
 MAX_ADJUSTMENT = 100
 
-_MARK_OF_FORMAT_1 = re.compile(r"\s*(?:\+|>>|\(c\)|-c-|\[c\]|\(cont(?:'d|\.)?\))[\s:*]*$", re.IGNORECASE)
-# Version 0.1.0 took such a name for part of an order, so today's reading of its posts may differ.
-_ONCE_MISREAD = re.compile(
-    r".*[\[\]].*|port|starboard|bow|stern|(?:north|south)?(?:east|west)?|[nsew]{1,2}", re.I
-)
 _KEYS = {
     "start": set(),
     "resolve": {"orders", "lapses", "secrets"},
@@ -66,9 +61,9 @@ def played(trail: Trail, event: ev.Played) -> None:
 
 
 def check_outcome(trail: Trail, event: ev.AnyEvent, after: Fight) -> None:
-    """What no ruling may lead to, since format 2."""
+    """What no ruling may lead to."""
     before = trail.fight
-    if not isinstance(event, ev.Played) or before.format == 1:
+    if not isinstance(event, ev.Played) or old.let_rulings_decide(before):
         return
     fates = {fate for name, fate in after.fates.items() if name not in before.fates}
     if event.cause.step == "adjust":
@@ -87,8 +82,8 @@ def _resolved(trail: Trail, cause: ev.Cause) -> None:
     called = trail.ruling("call") or (isinstance(trail.just(), ev.Cued) and trail.ruling("call", back=2))
     written = not (fight.halt or fight.unwritten() or fight.uncalled())
     # Whoever leaves must first take the blow that a caller, or the host of a blind fight, knows of.
-    cast = fight.is_cast() if fight.format > 2 else fight.dice_are_cast()
-    briefed = fight.format > 1 and (fight.briefs or cast or not trail.whole)
+    cast = fight.dice_are_cast() if old.lapsed_bad_reveals(fight) else fight.is_cast()
+    briefed = (fight.briefs or cast or not trail.whole) and not old.let_known_blows_be_dodged(fight)
     require(called or written or briefed, "the round was still being written")
     exits.note_who_may_forfeit(trail)
     secret = {due.name for due in fight.dues if due.mode is Mode.SECRET}
@@ -120,7 +115,7 @@ def _acted(trail: Trail, cause: ev.Cause, post: Pen | None) -> None:
     due = fight.due(name)
     require(due and due.mode is Mode.OPEN and fight.phase is Phase.ORDERS, f"it was not {name}'s turn")
     require(not exits.missed_too_many(trail), "someone had missed too many turns to go on")
-    declared = isinstance(last, ev.Posed) and (last.part == "order" or fight.format == 1)
+    declared = isinstance(last, ev.Posed) and (last.part == "order" or old.marked_no_orders(fight))
     if cause.order is None:
         require(fight.owing(Mode.OPEN)[:1] == [name] and not declared, f"{name} had not missed a turn")
         orders.require_late(trail, [name])
@@ -133,23 +128,18 @@ def _acted(trail: Trail, cause: ev.Cause, post: Pen | None) -> None:
 
 
 def _require_posted(fight: Fight, name: str, post: Pen, order: Order) -> None:
-    if fight.format == 1:
-        lines = [_MARK_OF_FORMAT_1.sub("", line.text) for line in post.lines]
-    else:
-        lines = [without_mark(line.text) for line in post.lines]
+    lines = old.lines_of(fight, post) or [without_mark(line.text) for line in post.lines]
 
     def gives_it(text: str, names: Names) -> bool:
         return as_journalled(fight.rules.read(fight.game, name, text, names).order) == order
 
     true = can_mean(fight, ["\n".join(lines)], gives_it, canonical(order))
-    if fight.format == 1 and not true:  # a pose that was cut off may have been left in front of it
-        true = can_mean(fight, ["\n".join(lines[start:]) for start in range(1, len(lines))], gives_it, "")
-    in_doubt = fight.format == 1 and any(map(_ONCE_MISREAD.fullmatch, fight.players))
-    require(true or in_doubt, f"it is not the post that {name} wrote")
+    true = true or can_mean(fight, old.shorter_posts(fight, lines), gives_it, "")
+    require(true or old.may_have_misread(fight), f"it is not the post that {name} wrote")
 
 
 def _commanded(trail: Trail, cause: ev.Cause) -> None:
-    """A command that belongs to the ruleset. Before format 3, the words of a fighter's were not journalled."""
+    """A command that belongs to the ruleset."""
     fight, order, ruling = trail.fight, cause.order or {}, trail.ruling("verb")
     verbs = fight.rules.verbs
     who = verbs[cause.verb].who if cause.verb in verbs else ""
@@ -160,7 +150,7 @@ def _commanded(trail: Trail, cause: ev.Cause) -> None:
         deed = order.get("do", cause.verb)
         another = deed in ("post", "add", "dismiss") or (deed != cause.verb and deed in verbs)
         require(not another and not order.get("ruled"), f"it is not what !{cause.verb} does")
-        if trail.whole and fight.format > 2:
+        if trail.whole and not old.kept_only_some_lines(fight):
             _require_commanded(trail, cause)
         return
     if trail.lacks(ruling.detail, canonical(order)):

@@ -1,7 +1,6 @@
 """The little that the checks remember, beyond the fight itself."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
 
 from gorbot.fights import events as ev
 from gorbot.fights.clocks import LAPSE_WARNING
@@ -9,6 +8,7 @@ from gorbot.fights.journal import Entry
 from gorbot.fights.motions import holdouts, voters
 from gorbot.fights.state import Fight, Phase
 from gorbot.journal.withholding import WITHHELD
+from gorbot.verify import old_formats as old
 
 
 class Wrong(Exception):
@@ -20,6 +20,11 @@ def require(true: object, otherwise: str) -> None:
         raise Wrong(otherwise)
 
 
+def refuse(problem: str | None) -> None:
+    if problem:
+        raise Wrong(problem)
+
+
 @dataclass
 class Trail:
     """A copy that is not `whole` lacks the private entries, so its `fight` knows of no waiting move."""
@@ -27,9 +32,8 @@ class Trail:
     fight: Fight
     whole: bool
     at: int  # of the entry being checked
-    public: list[tuple[Entry, Fight]] = field(
-        default_factory=list
-    )  # the last two, each with the fight before
+    # The last two public entries, each with the fight before it.
+    public: list[tuple[Entry, Fight]] = field(default_factory=list)
     arguing: str | None = None  # whose dispute must come next
     slipping: str | None = None  # whose slip must come next
     commanded: ev.Commanded | None = None  # the command that must be played next
@@ -39,15 +43,12 @@ class Trail:
     posted: dict[str, str] = field(default_factory=dict)  # the last commitments that the channel saw
     # Those who go out together are judged by the fight as it stood before the first of them went.
     forfeiting: set[str] = field(default_factory=set)
-    # Version 0.1.0 kept these fields of a round's writing otherwise than `apply` does.
-    _as_released: dict[str, Any] = field(default_factory=dict)
+    _old: old.Writing = field(default_factory=old.Writing)
 
     def reach(self, fight: Fight, entry: Entry) -> None:
         if entry.at != self.at:
             self.forfeiting = set()
-        if fight.format > 1 or fight.phase is not Phase.WRITING:
-            self._as_released = {}
-        self.fight, self.at = replace(fight, **self._as_released) if self._as_released else fight, entry.at
+        self.fight, self.at = self._old.as_released(fight), entry.at
 
     def note(self, entry: Entry, new_wait: bool) -> None:
         event = entry.event
@@ -58,10 +59,7 @@ class Trail:
             self.claimed_at = entry.at
         if self.fight.awaits_reveals and (isinstance(event, ev.Cued) or getattr(event, "voids", False)):
             self.revealed_at = entry.at
-        if new_wait:
-            self._as_released.pop("waiting_since", None)
-        if self.fight.format == 1 and isinstance(event, ev.Posed | ev.Finished):
-            self._note_writing(event)
+        self._old.note(self.fight, event, entry.at, new_wait)
         if isinstance(event, ev.Upgraded):
             self.upgraded_at = entry.n
         elif not event.private:
@@ -70,14 +68,6 @@ class Trail:
             self.posted = event.digests
         elif isinstance(event, ev.Resumed):
             self.forfeiting, self.revealed_at, self.claimed_at = set(), None, None
-
-    def _note_writing(self, event: ev.Posed | ev.Finished) -> None:
-        fight = self.fight
-        if isinstance(event, ev.Finished) and fight.poses(event.name):
-            written = fight.written | {event.name}
-            self._as_released |= {"written": written, "skipping": event.skipped, "waiting_since": self.time}
-        elif fight.poses(event.name) and event.name not in fight.written:
-            self._as_released |= {"skipping": False, "waiting_since": self.time}
 
     @property
     def time(self) -> int:
