@@ -7,7 +7,7 @@ keys sorted. Where order matters, use a list.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, Protocol, Self, TypeAlias, TypeVar
 
 import orjson
 from pydantic import BaseModel, ConfigDict
@@ -27,6 +27,19 @@ MAX_FIGHTERS = 40
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Changing(Frozen):
+    """A part of a game's state."""
+
+    def but(self, **changes: Any) -> Self:
+        """Give a copy with these changes. A simulation makes millions, and `model_copy` takes thrice as long."""
+        copy, assign = object.__new__(type(self)), object.__setattr__
+        assign(copy, "__dict__", self.__dict__ | changes)
+        assign(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
+        assign(copy, "__pydantic_extra__", None)
+        assign(copy, "__pydantic_private__", None)
+        return copy
 
 
 class Tables(Frozen):

@@ -34,6 +34,6 @@ def play_round(tables: BattleTables, state: Battlefield, orders: Mapping[str, Or
     after = []
     for label, unit in units.items():
         shaken = state.shaken(unit, hits[label], number)
-        after.append(shaken.model_copy(update={"last_move": strokes[label].move if label in strokes else ""}))
+        after.append(shaken.but(last_move=strokes[label].move if label in strokes else ""))
     result = state.changed(after, played=number)
     return Turn(result, list(beats(tables, state, result, met, hits, late)), [*why, *late], f"R{number}")

@@ -152,7 +152,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
                     morale=morale,
                 )
             )
-        return state.model_copy(update={"units": (*state.units, *units)})
+        return state.but(units=(*state.units, *units))
 
     def awaited(self, state: Battlefield) -> Sequence[Due]:
         prompt = note(
@@ -205,7 +205,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         return Turn(self._without(state, leaving, "fled"), [told])
 
     def _without(self, state: Battlefield, units: Sequence[Unit], fate: Fate) -> Battlefield:
-        return state.changed([unit.model_copy(update={"fate": fate, "left_in": -1}) for unit in units])
+        return state.changed([unit.but(fate=fate, left_in=-1) for unit in units])
 
     def choose(
         self, state: Battlefield, name: str, history: Sequence[Mapping[str, Order]], dice: Dice

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from gorbot.rules.matrix.tables import Label, MoveTable, Power
-from gorbot.rules.model import Fate, Frozen
+from gorbot.rules.model import Changing, Fate, Frozen
 
 
 class UnitType(Frozen):
@@ -35,7 +35,7 @@ class BattleTables(MoveTable):
         return self
 
 
-class Unit(Frozen):
+class Unit(Changing):
     commander: str
     side: str
     name: str  # "archers", or "archers #2" in an army with several
@@ -51,7 +51,7 @@ class Unit(Frozen):
         return f"{self.commander}/{self.name}"
 
 
-class Battlefield(Frozen):
+class Battlefield(Changing):
     units: tuple[Unit, ...] = ()
     attacking: str
     attacker_cover: str = ""
@@ -75,9 +75,9 @@ class Battlefield(Frozen):
     def changed(self, units: list[Unit], **fields: object) -> "Battlefield":
         by_label = {unit.label: unit for unit in units}
         updated = tuple(by_label.get(unit.label, unit) for unit in self.units)
-        return self.model_copy(update={"units": updated, **fields})
+        return self.but(units=updated, **fields)
 
     def shaken(self, unit: Unit, hits: int, in_round: int) -> Unit:
         if unit.morale - hits > self.rout:
-            return unit.model_copy(update={"morale": unit.morale - hits})
-        return unit.model_copy(update={"morale": 0, "fate": "down", "left_in": in_round})
+            return unit.but(morale=unit.morale - hits)
+        return unit.but(morale=0, fate="down", left_in=in_round)

@@ -248,7 +248,7 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
         return False
 
     def admit(self, state: Melee, entrant: Entrant, moment: Moment) -> Turn[Melee]:
-        return Turn(state.model_copy(update={"fighters": (*state.fighters, MatrixFighter.entering(entrant))}))
+        return Turn(state.but(fighters=(*state.fighters, MatrixFighter.entering(entrant))))
 
     def remove(self, state: Melee, name: str, fate: Fate, moment: Moment) -> Turn[Melee]:
         after = state.changed({name: state.fighter(name).leaving(fate, state.played)})
@@ -265,11 +265,10 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
             max(0, amount - max(0, fighter.power - fighter.points)),
             fighter.mount_power - fighter.mount_points,
         )
-        healed = {
-            "points": fighter.points + amount - to_mount,
-            "mount_points": fighter.mount_points + to_mount,
-        }
-        return Turn(state.changed({label: fighter.model_copy(update=healed)}))
+        healed = fighter.but(
+            points=fighter.points + amount - to_mount, mount_points=fighter.mount_points + to_mount
+        )
+        return Turn(state.changed({label: healed}))
 
     def round(self, state: Melee) -> int:
         return state.played + 1
@@ -295,7 +294,7 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
 
     def might(self, terms: Data, state: Melee, entrant: Entrant) -> Mapping[str, int]:
         hits = chosen_power(entrant.kit)
-        shoots = state.model_copy(update={"missile": terms.get("missile", "off")}).shooter() == entrant.name
+        shoots = state.but(missile=terms.get("missile", "off")).shooter() == entrant.name
         return {"hits": min(hits, state.limit() or hits), "first shot": shoots}
 
     def moves(self) -> Note:

@@ -46,8 +46,7 @@ def play_round(
         hurt = state.struck(fighter, hits[fighter.name], number)
         if stroke and stroke.flees and not hits[fighter.name]:
             hurt = hurt.leaving("fled", number)
-        move = stroke.move if stroke else ""
-        after[fighter.name] = hurt if hurt.last_move == move else hurt.model_copy(update={"last_move": move})
+        after[fighter.name] = hurt.but(last_move=stroke.move if stroke else "")
     landed = Counter(sides[striker] for striker, _ in blows)
     result = state.changed(
         after, played=number, attacking=_attacking(state, landed), missile="off" if closed else state.missile

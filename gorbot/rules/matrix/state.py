@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal
 
-from gorbot.rules.model import Entrant, Fate, Frozen, Score
+from gorbot.rules.model import Changing, Entrant, Fate, Score
 
 
 @lru_cache(maxsize=256)  # a round asks for each several times, and few of them change
@@ -12,7 +12,7 @@ def _score(label: str, shown: str, points: int) -> Score:
     return Score(label=label, shown=shown, points=points)
 
 
-class MatrixFighter(Frozen):
+class MatrixFighter(Changing):
     name: str
     side: str
     weapon: str
@@ -45,11 +45,11 @@ class MatrixFighter(Frozen):
             return self
         on_mount = min(hits, self.mount_points)
         points = max(0, self.points - (hits - on_mount))
-        hurt = self.model_copy(update={"mount_points": self.mount_points - on_mount, "points": points})
+        hurt = self.but(mount_points=self.mount_points - on_mount, points=points)
         return hurt if points else hurt.leaving("down", in_round)
 
     def leaving(self, fate: Fate, in_round: int) -> "MatrixFighter":
-        return self.model_copy(update={"fate": fate, "left_in": in_round})
+        return self.but(fate=fate, left_in=in_round)
 
     def score(self, count_up: bool) -> Score:
         own, mount = self.points, self.mount_points
@@ -59,7 +59,7 @@ class MatrixFighter(Frozen):
         return _score(self.name, shown, self.points + self.mount_points)
 
 
-class Melee(Frozen):
+class Melee(Changing):
     fighters: tuple[MatrixFighter, ...]  # as they joined
     attacking: str  # a side
     played: int = 0
@@ -103,7 +103,7 @@ class Melee(Frozen):
 
     def changed(self, fighters: Mapping[str, MatrixFighter], **fields: object) -> "Melee":
         updated = tuple(fighters.get(fighter.name, fighter) for fighter in self.fighters)
-        return self.model_copy(update={"fighters": updated, **fields})
+        return self.but(fighters=updated, **fields)
 
 
 class MatrixGame(Melee):

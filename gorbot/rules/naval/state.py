@@ -1,12 +1,12 @@
 """A sea fight as it stands. The waters follow from the log, so that a judge can strike an action later."""
 
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from pydantic import SerializerFunctionWrapHandler, model_serializer
 
 from gorbot.base.notes import Note
 from gorbot.rules.matrix.state import Melee
-from gorbot.rules.model import Data, Fate, Frozen, Score
+from gorbot.rules.model import Changing, Data, Fate, Score
 from gorbot.rules.naval.sailing.compass import Point
 
 ATTACKS = ("fire", "ram", "shear", "grapple", "board")
@@ -15,7 +15,7 @@ FREE = ("accept", "arm", "wind", "current")  # these use up no action
 FATES = {"sunk": "down", "captured": "captured", "escaped": "fled"}  # by the outcome of a claim or verdict
 
 
-class Compact(Frozen):
+class Compact(Changing):
     """A model whose defaults are left out of the journal. They are part of its version, and must never change."""
 
     @model_serializer(mode="wrap")
@@ -24,9 +24,6 @@ class Compact(Frozen):
         return {
             key: value for key, value in handler(self).items() if getattr(self, key) != fields[key].default
         }
-
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
 
 
 class Remark(Compact):

@@ -4,18 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Generic, Self, TypeVar
 
 from gorbot.base.notes import Note, Value
-from gorbot.rules.model import Dice, Fate, Frozen
-
-
-class Changing(Frozen):
-    def but(self, **changes: Any) -> Self:
-        """Give a copy with these changes. A simulation makes millions, and `model_copy` takes thrice as long."""
-        copy, assign = object.__new__(type(self)), object.__setattr__
-        assign(copy, "__dict__", self.__dict__ | changes)
-        assign(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
-        assign(copy, "__pydantic_extra__", None)
-        assign(copy, "__pydantic_private__", None)
-        return copy
+from gorbot.rules.model import Changing, Dice, Fate
 
 
 class Combatant(Changing):

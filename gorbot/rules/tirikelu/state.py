@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias
 
+from gorbot.rules.model import Changing
 from gorbot.rules.tabletop import field
 from gorbot.rules.tirikelu.tables import TirikeluSheet
 
@@ -25,7 +26,7 @@ class TirikeluFighter(field.Combatant):
         return target_number(self.sheet.dodge if action == "dodge" else self.cv, cost, penalty)
 
 
-class Attack(field.Changing):
+class Attack(Changing):
     attacker: str
     defender: str
     cost: int
@@ -57,7 +58,7 @@ class BaseTirikeluGame(field.Field[TirikeluFighter]):
         return self.fighter(self.attack.attacker).value("attack", self.attack.cost)
 
 
-class Part(field.Changing):
+class Part(Changing):
     """One declaration of a plan."""
 
     action: str
