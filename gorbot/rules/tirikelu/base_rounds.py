@@ -1,5 +1,8 @@
 """The rolls of Tirikelu, which both versions share: initiative, attacks, responses and wounds."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from gorbot.base.notes import note
 from gorbot.rules.model import Dice, Turn
 from gorbot.rules.tabletop.field import Exchange
@@ -40,6 +43,32 @@ class BaseTirikeluRound(Exchange[TirikeluFighter]):
             if faces
         ]
         self.explain("tirikelu.why.initiative", round=self.round, rolls=rolls)
+
+    def _declare_attack(self, fighter: TirikeluFighter, target: TirikeluFighter, cost: int) -> Attack:
+        """Tell of an attack, and give it. It is answered already if its target has no action left."""
+        self.tell(
+            "tirikelu.declares.attack" if target.halves else "tirikelu.declares.unopposed",
+            fighter.name,
+            target.name,
+            name=fighter.name,
+            target=target.name,
+            size=SIZES[cost],
+            value=fighter.value("attack", cost),
+        )
+        response = "" if target.halves else "none"
+        return Attack(attacker=fighter.name, defender=target.name, cost=cost, response=response)
+
+    def _turns_left(self, turns: Sequence[str]) -> tuple[tuple[str, ...], bool]:
+        """Give those who can still act, or else those with a half-action left, and say whether the round is closing."""
+        state, fighters = self.state, self.fighters
+        able = [name for name in turns if fighters[name].halves and not fighters[name].fate]
+        if able or state.closing:
+            return tuple(able), state.closing
+        left_over = [n for n, _ in state.initiative if fighters[n].halves == HALF and not fighters[n].fate]
+        return tuple(left_over), True
+
+    def _set(self, **changes: Any) -> None:
+        self.state = self.state.but(fighters=tuple(self.fighters.values()), **changes)
 
     def _exchange(self, attacker: TirikeluFighter, defender: TirikeluFighter, attack: Attack) -> None:
         pair = (attacker.name, defender.name)

@@ -1,20 +1,10 @@
 """A round of Tirikelu: the declarations in turn, as far as the plans go, and then all of its rolls."""
 
-from typing import Any
-
 from gorbot.rules.model import Dice, Order, Turn
 from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tirikelu import plans
 from gorbot.rules.tirikelu.base_rounds import BaseTirikeluRound
-from gorbot.rules.tirikelu.state import (
-    HALF,
-    SIZES,
-    Attack,
-    BaseTirikeluGame,
-    Part,
-    TirikeluFighter,
-    TirikeluGame,
-)
+from gorbot.rules.tirikelu.state import SIZES, Attack, BaseTirikeluGame, Part, TirikeluFighter, TirikeluGame
 from gorbot.rules.tirikelu.tables import TirikeluTables
 
 
@@ -75,31 +65,16 @@ class TirikeluRound(BaseTirikeluRound):
             return
         self._set(turns=(*state.turns[1:], name) if part.action == "defer" else state.turns[1:], begun=True)
         if part.action == "attack" and part.target:
-            opposed = self.fighters[part.target].halves
-            key = "tirikelu.declares.attack" if opposed else "tirikelu.declares.unopposed"
-            value = fighter.value("attack", part.cost)
-            self.tell(key, name, part.target, name=name, target=part.target, size=size, value=value)
-            attack = Attack(
-                attacker=name, defender=part.target, cost=part.cost, response="" if opposed else "none"
-            )
-            if opposed:
-                self._set(attack=attack)
-            else:
+            attack = self._declare_attack(fighter, self.fighters[part.target], part.cost)
+            if attack.response:
                 self._set(attacks=(*state.attacks, attack))
+            else:
+                self._set(attack=attack)
 
     def _next_turn(self) -> None:
-        """Pass the turn to the next fighter who can act, and after the last to those with a half-action left."""
-        state, fighters = self.state, self.fighters
-        if state.attack:
-            return
-        able = [name for name in state.turns if fighters[name].halves and not fighters[name].fate]
-        if not able and not state.closing:
-            able = [n for n, _ in state.initiative if fighters[n].halves == HALF and not fighters[n].fate]
-            self._set(closing=True)
-        self._set(turns=tuple(able))
-
-    def _set(self, **changes: Any) -> None:
-        self.state = self.state.but(fighters=tuple(self.fighters.values()), **changes)
+        if not self.state.attack:
+            turns, closing = self._turns_left(self.state.turns)
+            self._set(turns=turns, closing=closing)
 
     def resolve(self) -> Turn[BaseTirikeluGame]:
         attacks = self.state.attacks

@@ -89,9 +89,7 @@ class Tirikelu(BaseTirikelu):
         if state.stage == "ready" or not contested(state.fighters):
             return Turn(state)
         if (attack := state.attack) and name in (attack.attacker, attack.defender):
-            attacker = state.fighter(attack.attacker)  # it was never answered, so it costs nothing
-            state = state.having(attacker.but(halves=attacker.halves + attack.cost))
-            state = state.but(attack=None, turns=(attacker.name, *state.turns))
+            state = state.without_attack()
         return TirikeluRound(self.tables, _planned(state), moment.dice).follow_plans()
 
     def writers(self, state: BaseTirikeluGame) -> Sequence[str]:

@@ -1,6 +1,6 @@
 """Where a Tirikelu round stands."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 from gorbot.rules.model import Changing
 from gorbot.rules.tabletop import field
@@ -52,6 +52,14 @@ class BaseTirikeluGame(field.Field[TirikeluFighter]):
         if fighter.deferred or self.closing:
             return False
         return any(f.halves and not f.fate and f.name in self.turns[1:] for f in self.fighters)
+
+    def without_attack(self) -> Self:
+        """Take back an attack that was never answered, which costs its maker neither the action nor the turn."""
+        if not self.attack:
+            return self
+        attacker = self.fighter(self.attack.attacker)
+        repaid = self.having(attacker.but(halves=attacker.halves + self.attack.cost))
+        return repaid.but(attack=None, turns=(attacker.name, *self.turns))
 
     def attack_value(self) -> int:
         assert self.attack

@@ -10,7 +10,7 @@ from gorbot.rules.tabletop.reading import Vocabulary, aim, aimed_label
 from gorbot.rules.tirikelu import orders, policy
 from gorbot.rules.tirikelu.base import BaseTirikelu
 from gorbot.rules.tirikelu.base_rounds import BaseTirikeluRound
-from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, BaseTirikeluGame
+from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, BaseTirikeluGame
 from gorbot.rules.tirikelu.tables import BaseTirikeluTables
 
 
@@ -64,12 +64,8 @@ class TirikeluV1(BaseTirikelu):
             return Turn(state)
         if attack and name not in (attack.attacker, attack.defender):
             return Turn(state)
-        turns = state.turns
-        if attack:  # it was never answered, so it costs nothing
-            attacker = state.fighter(attack.attacker)
-            state = state.having(attacker.but(halves=attacker.halves + attack.cost))
-            turns = (attacker.name, *turns)
-        return TirikeluRoundV1(self.tables, state, moment.dice).move_on(turns, state.exchanges)
+        state = state.without_attack()
+        return TirikeluRoundV1(self.tables, state, moment.dice).move_on(state.turns, state.exchanges)
 
     def writers(self, state: BaseTirikeluGame) -> Sequence[str]:
         return (state.attack.attacker, state.attack.defender) if state.attack else ()
@@ -94,19 +90,7 @@ class TirikeluRoundV1(BaseTirikeluRound):
             self.tell(f"tirikelu.declares.{action}", name, name=name, size=SIZES.get(cost, ""))
             return self._then(attack=state.attack.but(response=action, response_cost=cost))
         if action == "attack":
-            target = self.fighters[order["target"]]
-            self.tell(
-                "tirikelu.declares.attack" if target.halves else "tirikelu.declares.unopposed",
-                name,
-                target.name,
-                name=name,
-                target=target.name,
-                size=SIZES[cost],
-                value=fighter.value("attack", cost),
-            )
-            attack = Attack(
-                attacker=name, defender=target.name, cost=cost, response="" if target.halves else "none"
-            )
+            attack = self._declare_attack(fighter, self.fighters[order["target"]], cost)
             return self._then(attack=attack, turns=state.turns[1:], begun=True)
         self.tell(f"tirikelu.declares.{action}", name, name=name)
         if action == "defer":
@@ -130,26 +114,20 @@ class TirikeluRoundV1(BaseTirikeluRound):
 
     def move_on(self, turns: tuple[str, ...], exchanges: int) -> Turn[BaseTirikeluGame]:
         """Pass the turn to the next fighter who can act, then to those with a half-action left, then to a new round."""
-        state, fighters = self.state, self.fighters
-        if contested(fighters.values()):
-            able = [name for name in turns if fighters[name].halves and not fighters[name].fate]
-            closing = state.closing or not able
-            if not able and not state.closing:
-                able = [n for n, _ in state.initiative if fighters[n].halves == HALF and not fighters[n].fate]
-            if able:
-                return self._then(
-                    attack=None, turns=tuple(able), closing=closing, begun=True, exchanges=exchanges
-                )
+        goes_on = contested(self.fighters.values())
+        able, closing = self._turns_left(turns)
+        if goes_on and able:
+            return self._then(attack=None, turns=able, closing=closing, begun=True, exchanges=exchanges)
         if not exchanges:
             self._explain_initiative()
             self.explain("tirikelu.why.no_attack")
-        if contested(fighters.values()) and self.round < state.last_round:
-            return Turn(self._new_round(self.round), self.beats, self.why, f"R{self.round}")
-        state = state.but(fighters=tuple(fighters.values()), played=self.round, attack=None, turns=())
+        self._set(played=self.round, attack=None, turns=())
+        state = self._new_round(self.round) if goes_on and self.round < self.state.last_round else self.state
         return Turn(state, self.beats, self.why, f"R{self.round}")
 
     def _then(self, **changes: object) -> Turn[BaseTirikeluGame]:
-        return Turn(self.state.but(fighters=tuple(self.fighters.values()), **changes), self.beats, self.why)
+        self._set(**changes)
+        return Turn(self.state, self.beats, self.why)
 
 
 _VOCABULARY = Vocabulary(
