@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from gorbot.base.text import clip
-from gorbot.rules.naval.armament import carried
 from gorbot.rules.naval.reading.brackets import BRACKETS
 from gorbot.rules.naval.reading.prose import (
-    MINUTES,
     MOVEMENT_MINUTES,
-    SPOKEN,
     any_of,
     foe_pattern,
+    most_minutes,
+    of_shot,
     sentences,
     weapons_fired,
 )
@@ -101,18 +100,14 @@ def narration(text: str) -> str:
 
 def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -> Post:
     """Give the post with flags on it and on its actions. `attacks` counts the attacks that it has to answer."""
-    mounted, shots, actions = carried(tables, ship.type, ship.weapons), Counter[str](), []
+    shots, actions = Counter[str](), []
     for action in post.actions:
-        prose, found = narration(action.text), []
+        prose, found = narration(action.text), list[Remark]()
         ordered = [deed.what for deed in action.deeds if deed.verb == "fire"]
         shots.update(ordered if not action.void else ())
         for weapon in () if ordered else _fired(tables, prose, foe) or _fired_again(prose, shots):
             shots[weapon] += 1 + bool(_TWICE.search(prose))
-            # A captain who has told the bot of no weapons may have declared them in prose.
-            if not mounted[weapon] and (ship.weapons or weapon in tables.ships[ship.type].never):
-                found.append(remark("flag.undeclared", weapon=weapon))
-            elif shots[weapon] > max(1, mounted[weapon]):
-                found.append(remark("flag.second_shot", weapon=weapon))
+            found += of_shot(tables, ship, weapon, shots[weapon])
         actions.append(action.but(flags=(*found, *_of_doings(tables, prose, foe), *_of_telling(prose, foe))))
     unanswered = post.lateness != "void" and not _answers(post, attacks, foe)
     own = (*_of_telling(narration(post.opening), foe), *[_UNANSWERED] * unanswered)
@@ -160,9 +155,7 @@ def _of_doings(tables: NavalTables, prose: str, foe: Ship) -> Iterator[Remark]:
     doings = [kind for kind, pattern in _DOINGS.items() if pattern.search(own)] + _fired(tables, prose, foe)
     if len(doings) > 1 and _JOINS.search(prose):
         yield remark("flag.combination", first=doings[0], second=doings[1])
-    said = MINUTES.findall(prose)
-    minutes = [int(n) if n.isascii() and n.isdigit() else SPOKEN.get(n.lower(), 0) for n in said]
-    if "move" in doings and (max(minutes, default=0) > MOVEMENT_MINUTES or _LONG.search(prose)):
+    if "move" in doings and (most_minutes(prose) > MOVEMENT_MINUTES or _LONG.search(prose)):
         yield remark("flag.overlong", limit=MOVEMENT_MINUTES)
 
 

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from gorbot.base.text import clip
-from gorbot.rules.naval.armament import carried
 from gorbot.rules.naval.reading.brackets import BRACKETS
 from gorbot.rules.naval.reading.prose import (
-    MINUTES,
     MOVEMENT_MINUTES,
-    SPOKEN,
     any_of,
     foe_pattern,
+    most_minutes,
+    of_shot,
     sentences,
     weapons_fired,
 )
@@ -64,19 +63,15 @@ _OURS = any_of(r"my|our|us")
 
 def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -> Post:
     """Give the post with flags on it and on its actions. `attacks` counts the attacks that it has to answer."""
-    mounted, shots = carried(tables, ship.type, ship.weapons), Counter[str]()
+    shots = Counter[str]()
     actions = []
     for action in post.actions:
-        prose, found = BRACKETS.sub(" ", action.text), []
+        prose, found = BRACKETS.sub(" ", action.text), list[Remark]()
         ordered = [deed.what for deed in action.deeds if deed.verb == "fire"]
         shots.update(ordered if not action.void else ())
         for weapon in _fired(tables, prose, foe) if not ordered else ():
             shots[weapon] += 1
-            # A captain who has told the bot of no weapons may have declared them in prose.
-            if not mounted[weapon] and (ship.weapons or weapon in tables.ships[ship.type].never):
-                found.append(remark("flag.undeclared", weapon=weapon))
-            elif shots[weapon] > max(1, mounted[weapon]):
-                found.append(remark("flag.second_shot", weapon=weapon))
+            found += of_shot(tables, ship, weapon, shots[weapon])
         found += _of_prose(tables, prose, foe)
         actions.append(action.but(flags=tuple(found)))
     unanswered = post.lateness != "void" and not _answers(post, attacks)
@@ -111,12 +106,8 @@ def _of_prose(tables: NavalTables, prose: str, foe: Ship) -> Iterator[Remark]:
         if not _WATCHING.search(sentence[: match.start()][-15:]):
             yield remark("flag.force", words=clip(match[0], 60))
             break
-    for said in MINUTES.findall(prose) if "move" in doings else ():
-        if (
-            int(said) if said.isascii() and said.isdigit() else SPOKEN.get(said.lower(), 0)
-        ) > MOVEMENT_MINUTES:
-            yield remark("flag.overlong", limit=MOVEMENT_MINUTES)
-            break
+    if "move" in doings and most_minutes(prose) > MOVEMENT_MINUTES:
+        yield remark("flag.overlong", limit=MOVEMENT_MINUTES)
 
 
 def _answers(post: Post, attacks: int) -> bool:
