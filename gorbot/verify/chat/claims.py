@@ -73,9 +73,8 @@ class Claims:
         self.names: dict[str, None] = {}  # the people who fought or wrote, in order
         self.proctors: dict[str, None] = {}  # those who opened it or ruled
         self.entered: dict[str, int] = {}  # by fighter, the entry that has what they brought
-        self.unlogged: dict[str, list[list[float]]] = defaultdict(
-            list
-        )  # spans of entries, by name or for all
+        # Spans of entries, by name or for all.
+        self.unlogged: dict[str, list[list[float]]] = defaultdict(list)
         self.things: dict[str, str] = {}  # that a fighter may bring, by each spelling, all compact
         self.move_words: set[str] = set()
         self.whole = False  # whether the private entries are there
@@ -177,30 +176,17 @@ class Claims:
                 continue
             sorts.add(sort)
             for name in [who] if isinstance(who, str) else who:
-                text, named = (
-                    _text(rule, known, name),
-                    where(mark, name, rule.get("noun", event["kind"]), timestamp(entry.at)),
-                )
-                text = value(rule["verb"]) if "verb" in rule else text
+                text = value(rule["verb"]) if "verb" in rule else _text(rule, known, name)
+                named = where(mark, name, rule.get("noun", event["kind"]), timestamp(entry.at))
                 is_a_proctor = sort == "ruling" or (event["kind"] == "opened" and name not in fight.players)
                 self.proctors |= {name: None} if is_a_proctor else {}
                 is_a_fighter = name in self.names and name in fight.players
                 is_a_person = is_a_proctor or is_a_fighter or sort not in ("command", "accept")
                 if is_a_person and (text or sort == "deaf"):
                     named = round_of(mark, 1) if sort == "late" else named
-                    self.acts.append(
-                        Act(
-                            entry.n,
-                            name,
-                            sort,
-                            text,
-                            key(text),
-                            named,
-                            since,
-                            fight.format,
-                            kept | {"about": value(rule.get("about", ""))},
-                        )
-                    )
+                    details = kept | {"about": value(rule.get("about", ""))}
+                    act = Act(entry.n, name, sort, text, key(text), named, since, fight.format, details)
+                    self.acts.append(act)
                     self.names |= {name: None} if sort in TYPED else {}
 
 

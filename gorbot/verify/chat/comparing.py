@@ -59,11 +59,8 @@ def compare(
 
 def _read(claims: Claims, logs: Mapping[str, str]) -> tuple[list[ChatLine], list[Tagged]]:
     """Give the messages and the tagged lines, less those of other days, when the number was another fight's."""
-    first, last, over = (
-        claims.fight.opened_at // 1000,
-        claims.fight.last_at // 1000,
-        f"[{claims.fight.id} over]",
-    )
+    first, last = claims.fight.opened_at // 1000, claims.fight.last_at // 1000
+    over = f"[{claims.fight.id} over]"
     for file in (file for file, text in logs.items() if FIND.transcript.search(text)):
         raise Unclear(say("a_transcript", file=file))
     messages = [message for file, text in logs.items() for message in read_chat(file, text, first)]

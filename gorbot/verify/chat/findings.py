@@ -68,10 +68,8 @@ class Comparison:
     only_scores: bool = True  # the log shows nothing that any person did
 
     def find(self, key: str, n: int, line: ChatLine | None = None, recorded: str = "", **values: str) -> None:
-        (what, advice), seen = (
-            WORDS["finding"][key],
-            values.get("seen") or for_journal(line.text if line else ""),
-        )
+        what, advice = WORDS["finding"][key]
+        seen = values.get("seen") or for_journal(line.text if line else "")
         labels = say("yours") + (f" ({line.file}, line {line.number})" if line else ""), say("theirs")
         sides = list(zip(labels, (seen or say("nothing"), recorded or say("nothing")), strict=True))
         words = what.format(**values), WORDS["advice"][advice].format(fight=self.fight, **values)

@@ -36,9 +36,8 @@ class View:
     ) -> None:
         self.claims, self.result, self.alone, self.anothers = claims, result, alone, anothers
         self.id, self.end = claims.fight.id.lower(), min(claims.results, default=inf)
-        self.said: dict[str, list[ChatLine]] = defaultdict(
-            list
-        )  # by name; with none, the bot's and onlookers'
+        # By name. The lines of the bot and of onlookers are under none.
+        self.said: dict[str, list[ChatLine]] = defaultdict(list)
         self.lines: dict[tuple[int, str], ChatLine] = {}  # by entry and name, where an act was found
         self.keys, self.visible = cache(_keys), cache(_visible)
         self.told = cache(lambda n: stream([one for one in self.said[""] if one.fits(n)]))

@@ -26,12 +26,8 @@ def stem(nick: str) -> str:
 
 class Tagged:
     def __init__(self, message: ChatLine, fight: str, mark: str, words: str, in_its_row: int) -> None:
-        self.message, self.fight, self.mark, self.words = (
-            message,
-            fight,
-            mark,
-            words,
-        )  # compact, to the next tag
+        self.message, self.fight, self.mark = message, fight, mark
+        self.words = words  # compact, to the next tag
         self.first = words[: max(in_its_row, 0)]  # as much as shares a row with the whole tag
         unsealed, sealed = FIND.unsealed.match(words), FIND.seal.search(words)
         self.kind = unsealed[1] or unsealed[2] if unsealed else CHALLENGE * (mark == CHALLENGE)
@@ -55,10 +51,8 @@ def tagged_lines(messages: Sequence[ChatLine]) -> Iterator[Tagged]:
     rows = list(joined(messages))
     text, ends = "".join(row for _, row in rows), list(accumulate(len(row) for _, row in rows))
     for tag in FIND.tag.finditer(text):
-        row, words = (
-            bisect_right(ends, tag.start()),
-            FIND.tag.split(text[tag.end() : tag.end() + LONGEST], 1)[0],
-        )
+        row = bisect_right(ends, tag.start())
+        words = FIND.tag.split(text[tag.end() : tag.end() + LONGEST], 1)[0]
         yield Tagged(rows[row][0], tag[1] or tag[3], tag[2] or CHALLENGE, words, ends[row] - tag.end())
 
 
@@ -99,9 +93,8 @@ def _agrees(one: Tagged, line: Line) -> bool:
     for part in sorted(parts, key=len, reverse=True):  # commitments are posted as they came
         rest = rest.replace(part, "", 1)
     is_its_end = len(" | ".join(line.parts).encode()) > NEVER_SPLIT and (not rest or whole.endswith(said))
-    spans_rows = len(one.first) < len(said) and all(
-        letter in letters for letter in whole
-    )  # with anything between
+    # It may span rows, with anything between.
+    spans_rows = len(one.first) < len(said) and all(letter in letters for letter in whole)
     is_whole = not rest and len(said) == len(whole)
     return line.seal == one.seal and (is_whole or is_its_end or spans_rows)
 
@@ -133,13 +126,8 @@ def compare_tagged(
         if one.kind not in (CHALLENGE, "write") and f"[{one.fight}{one.mark}]{one.first[:12]}" not in quoted:
             twins = {line.seal for line in claims.lines.get(one.mark, ()) if line.seal}
             has_a_twin = (one.seal or (one.mark, one.kind)) in seen or (one.seal and twins and twins <= seen)
-            _judge(
-                claims,
-                one,
-                result,
-                alone,
-                doubled or bool(has_a_twin or (proven and one.message.who not in proven)),
-            )
+            is_unproven = proven and one.message.who not in proven
+            _judge(claims, one, result, alone, doubled or bool(has_a_twin or is_unproven))
 
 
 def _judge(claims: Claims, one: Tagged, result: Comparison, alone: bool, has_a_twin: bool) -> None:
@@ -189,23 +177,15 @@ def compare_challenge(
         shown = one.words[: len("".join(terms)) + 1]
         one.message.mark = shown.endswith(")") and all(term in shown for term in terms)
     row, sure = opens[0].first if opens else "", len({one.words[:20] for one in opens}) == 1
-    checks = [
-        ("set of terms", opens[0].message.mark if opens else all(term in said for term in terms), ")" in row)
-    ]
-    checks += [("seed hash", fight.seed_hash in said, bool(FIND.hash.search(row)))] * fight.rules.rolls_dice
-    for (what, agrees, differs), recorded in zip(
-        checks, (" ".join(terms_of(fight)), fight.seed_hash), strict=False
-    ):
+    has_terms = opens[0].message.mark if opens else all(term in said for term in terms)
+    checks = [("set of terms", " ".join(terms_of(fight)), has_terms, ")" in row)]
+    if fight.rules.rolls_dice:
+        checks.append(("seed hash", fight.seed_hash, fight.seed_hash in said, bool(FIND.hash.search(row))))
+    for what, recorded, agrees, differs in checks:
         if agrees:
             result.compared[what] += 1
         elif differs:
-            result.find(
-                "line" if sure else "line_unsure",
-                1,
-                opens[0].message,
-                recorded,
-                round=round_of(""),
-                noun=what,
-            )
+            finding = "line" if sure else "line_unsure"
+            result.find(finding, 1, opens[0].message, recorded, round=round_of(""), noun=what)
         else:
             yield what
