@@ -1,15 +1,16 @@
 """Version 1 of Anorak's systems, kept for old fights and for packs that ask for it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from gorbot.rules.anorak.base import BaseAnorak, aimed_reading
-from gorbot.rules.anorak.base_rounds import BaseAnorakRound
-from gorbot.rules.anorak.tables import BaseAnorakGame, BaseAnorakTables
+from gorbot.rules.anorak.rounds import AnorakRound
+from gorbot.rules.anorak.tables import AnorakTables, BaseAnorakGame, BaseAnorakTables
 from gorbot.rules.model import Dice, Lapse, Moment, Order, Reading, Turn
 
 
 class AnorakV1(BaseAnorak):
-    """Version 1: blows land together, a dodge stops one strike, and no fight is blind or waits to begin."""
+    """Version 1: blows land together, a dodge stops one strike, no round is idle, and no fight is blind or waits."""
 
     version = 1
     tables_type = BaseAnorakTables
@@ -18,7 +19,8 @@ class AnorakV1(BaseAnorak):
     def resolve(
         self, state: BaseAnorakGame, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
     ) -> Turn[BaseAnorakGame]:
-        return BaseAnorakRound(self.tables, state, orders, moment.dice).play()
+        without_house_rules = AnorakTables.model_construct(**dict(self.tables))
+        return replace(AnorakRound(without_house_rules, state, orders, moment.dice).play(), idle=False)
 
     def choose(
         self, state: BaseAnorakGame, name: str, history: Sequence[Mapping[str, Order]], dice: Dice
