@@ -7,8 +7,8 @@ from gorbot.base.notes import Note, Value, note
 from gorbot.rules.heroic import contests
 from gorbot.rules.heroic.contests import Terms
 from gorbot.rules.heroic.sheet import Blow, blows
-from gorbot.rules.heroic.state import HeroicFighter, HeroicGame
-from gorbot.rules.heroic.tables import BaseHeroicTables, Tactic
+from gorbot.rules.heroic.state import MELEE, HeroicFighter, HeroicGame
+from gorbot.rules.heroic.tables import HeroicTables, Tactic
 from gorbot.rules.heroic.telling import fitted_attack, fitted_event
 from gorbot.rules.model import Dice, Order
 from gorbot.rules.tabletop.field import Exchange
@@ -32,11 +32,12 @@ def _itemised(*terms: tuple[str, int]) -> tuple[Note, ...]:
 
 class Attacks(Exchange[HeroicFighter]):
     def __init__(
-        self, tables: BaseHeroicTables, state: HeroicGame, orders: Mapping[str, Order], dice: Dice
+        self, tables: HeroicTables, state: HeroicGame, orders: Mapping[str, Order], dice: Dice
     ) -> None:
         super().__init__(state, dice)
         self.tables = tables
         self.orders = orders
+        self.attacked = False
 
     def tactic(self, fighter: HeroicFighter) -> Tactic:
         return self.tables.tactics[self.orders[fighter.name]["tactic"]]
@@ -44,7 +45,16 @@ class Attacks(Exchange[HeroicFighter]):
     def three_dice(self) -> int:
         return self.dice.roll(6) + self.dice.roll(6) + self.dice.roll(6)
 
+    def _waits(self, fighter: HeroicFighter) -> bool:
+        return self.orders[fighter.name]["tactic"] in self.tables.waiting_tactics
+
     def strike(self, fighter: HeroicFighter, target: HeroicFighter) -> None:
+        theirs = self.tactic(target)
+        facing = self.orders[target.name].get("target", fighter.name) == fighter.name
+        wary = facing and not (theirs.charges or theirs.retreats)
+        if wary and self._waits(fighter):
+            self.announce("bides", fighter, target)
+            return
         terms = contests.melee_attack(self.tables, fighter, target, self.tactic(fighter))
         self._contest(fighter, target, terms | self._numbers(fighter, target), shots=0)
 
@@ -68,6 +78,7 @@ class Attacks(Exchange[HeroicFighter]):
 
     def _contest(self, fighter: HeroicFighter, target: HeroicFighter, terms: Terms, shots: int) -> None:
         """Roll an attack against its defence, deal any injury, and narrate it. `shots` is 0 in melee."""
+        self.attacked = True
         pair, sheet = (fighter.name, target.name), fighter.sheet
         guard = contests.defence(self.tables, target, self.tactic(target), missile=shots > 0)
         attack, defence = sum(terms.values()), sum(guard.values())
@@ -110,6 +121,16 @@ class Attacks(Exchange[HeroicFighter]):
             self._casualties(target, self.fighters[target.name])
 
     def _hits(self, fighter: HeroicFighter, target: HeroicFighter, made_by: int, defended_by: int) -> int:
+        ours, theirs = self.tactic(fighter), self.tactic(target)
+        wins_tie = (
+            self.tables.bolder_wins_ties
+            and fighter.yards_to(target) == MELEE
+            and ours.charges
+            and ours.attack > theirs.attack
+            and not (theirs.retreats or self._waits(target))
+        )
+        if wins_tie and made_by == defended_by >= 0:
+            return 1
         return contests.hits(self.tables, made_by, defended_by)
 
     def _injure(self, fighter: HeroicFighter, target: HeroicFighter, hits: int, missile: bool) -> int:

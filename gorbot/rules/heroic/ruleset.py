@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from gorbot.base.notes import Note, note
 from gorbot.rules.heroic import policy
 from gorbot.rules.heroic.base import BaseHeroic
-from gorbot.rules.heroic.base_rounds import play_round
-from gorbot.rules.heroic.rounds import HeroicRound
+from gorbot.rules.heroic.rounds import play_round
 from gorbot.rules.heroic.state import HeroicGame
 from gorbot.rules.heroic.tables import HeroicTables
 from gorbot.rules.model import Dice, Lapse, Moment, Order, Reading, Turn
@@ -29,7 +28,7 @@ class Heroic(BaseHeroic):
         self, state: HeroicGame, orders: Mapping[str, Order], lapses: Mapping[str, Lapse], moment: Moment
     ) -> Turn[HeroicGame]:
         def play(left: HeroicGame, given: Mapping[str, Order]) -> Turn[HeroicGame]:
-            return play_round(self.tables, left, given, moment.dice, HeroicRound)
+            return play_round(self.tables, left, given, moment.dice)
 
         return without_withholders(state, orders, lapses, play)
 
