@@ -16,11 +16,13 @@ from gorbot.rules.naval.state import (
     Ship,
     Shot,
     Threat,
+    is_charted,
 )
 from gorbot.rules.naval.tables import NavalTables
 
 CLOSE_HAULED = 44  # degrees; no ship sails nearer to the wind
 ON_COURSE = 23  # degrees; half a point of the compass
+_OF_THE_CHART = ("heading", "wind")  # what voids no order in a fight without one
 
 
 class Impossible(Exception):
@@ -39,6 +41,7 @@ class BaseHelm:
         self._tables = tables
         self._post = post
         self._before = waters
+        self._charted = is_charted(waters)
         self._type = tables.ships[self.ship.type]
         self._used: Counter[str] = Counter()
         self._fled = False
@@ -115,14 +118,17 @@ class BaseHelm:
         self._put_out(self._post.by, "fled")
 
     def _require(self, possible: object, key: str, **values: str | int) -> None:
-        if not possible and not self._allowed:
+        waived = self._allowed or (key in _OF_THE_CHART and not self._charted)
+        if not possible and not waived:
             raise Impossible(key, **values)
 
     def _change(self, **changes: object) -> None:
+        if not self._charted:
+            changes = {name: value for name, value in changes.items() if name not in ("at", "heading")}
         self.waters = self.waters.with_ship(self.ship.but(**changes))
 
     def _range(self) -> int:
-        return compass.distance(self.ship.at, self._foe.at)
+        return compass.distance(self.ship.at, self._foe.at) if self._charted else 0
 
     # Moving
 
@@ -140,7 +146,8 @@ class BaseHelm:
 
     def _draws(self, heading: Point) -> bool:
         ship = self.ship
-        return ship.sails and not (ship.wind and compass.within(heading, DIRECTIONS[ship.wind], CLOSE_HAULED))
+        upwind = ship.wind and compass.within(heading, DIRECTIONS[ship.wind], CLOSE_HAULED)
+        return ship.sails and not (upwind and self._charted)
 
     def _move(self, deed: Deed) -> None:
         heading = self.ship.heading
@@ -176,8 +183,9 @@ class BaseHelm:
     def _flee(self, deed: Deed) -> None:
         """Move the ship in flight. Under oars it runs straight from its enemy. Under sail it holds its course."""
         self._require_free()
-        ship, heading = self.ship, self._course(deed)
-        if ship.sails:
+        ship = self.ship
+        heading = self._course(deed) if self._charted else ship.heading
+        if ship.sails and self._charted:
             leeway = ON_COURSE if deed.what in DIRECTIONS else 90
             self._require(compass.within(ship.heading, heading, leeway), "sails_raised")
             heading = heading if self._allowed else ship.heading
@@ -193,10 +201,10 @@ class BaseHelm:
         chases = {chase.pursuer: chase for chase in self.ship.chases}
         if not self._fled:
             return tuple(Chase(pursuer=name) for name in dict.fromkeys((*chases, to)))
-        gap = compass.distance(self._before.ship(by).at, self._before.ship(to).at)
         last = chases.get(to, Chase(pursuer=to))
-        narrowed = gap > max(last.gap, self._reach())
-        chases[to] = Chase(pursuer=to, gap=gap, posts=last.posts + 1 if narrowed else 1)
+        gap = compass.distance(self._before.ship(by).at, self._before.ship(to).at) if self._charted else 0
+        opened = gap > max(last.gap, self._reach()) or not self._charted
+        chases[to] = Chase(pursuer=to, gap=gap, posts=last.posts + 1 if opened else 1)
         return tuple(chases.values())
 
     def _reach(self) -> int:
@@ -209,7 +217,7 @@ class BaseHelm:
         for enemy in self.waters.enemies(ship.captain):
             engaged = enemy.captain in posts or any(chase.pursuer == ship.captain for chase in enemy.chases)
             outrun = not engaged or posts.get(enemy.captain, 0) >= self._tables.fleeing_posts
-            near = compass.distance(ship.at, enemy.at) <= self._reach()
+            near = self._charted and compass.distance(ship.at, enemy.at) <= self._reach()
             if enemy.launched < self._post.number and (near or not outrun):
                 return False
         return True

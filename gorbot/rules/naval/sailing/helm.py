@@ -1,12 +1,10 @@
-"""Carrying out a post's orders. This adds claims, a range that can be set, and sailing with no chart."""
+"""Carrying out a post's orders. This adds claims, and a range that can be set."""
 
 from gorbot.rules.naval.sailing import compass
 from gorbot.rules.naval.sailing.base_helm import BaseHelm
-from gorbot.rules.naval.sailing.compass import Point
-from gorbot.rules.naval.state import Chase, Claim, Deed, Outcome, Waters
+from gorbot.rules.naval.state import Claim, Deed, Outcome, Waters
 
 _CLAIMS: dict[str, Outcome] = {"captured": "captured", "boarded": "boarded", "sunk": "sunk"}
-_OF_THE_CHART = ("heading", "wind")
 
 
 class Helm(BaseHelm):
@@ -98,38 +96,6 @@ class Helm(BaseHelm):
         if yards > self._tables.grapple_range:
             self._cast_off(*pair)
         self.waters = self.waters.but(adrift={n: p for n, p in self.waters.adrift.items() if n not in pair})
-
-    def _require(self, possible: object, key: str, **values: str | int) -> None:
-        super()._require(possible or (key in _OF_THE_CHART and not self.waters.charted), key, **values)
-
-    def _change(self, **changes: object) -> None:
-        if not self.waters.charted:
-            changes = {name: value for name, value in changes.items() if name not in ("at", "heading")}
-        super()._change(**changes)
-
-    def _range(self) -> int:
-        return super()._range() if self.waters.charted else 0
-
-    def _draws(self, heading: Point) -> bool:
-        return super()._draws(heading) if self.waters.charted else self.ship.sails
-
-    def _flee(self, deed: Deed) -> None:
-        if self.waters.charted:
-            super()._flee(deed)
-        else:
-            self._require_free()
-            self._travel(self.ship.heading, deed.amount, "both" if self.ship.sails else "row")
-            self._fled = True
-
-    def _chases(self) -> tuple[Chase, ...]:
-        chases, to = super()._chases(), self._post.to
-        if self.waters.charted or not self._fled:
-            return chases
-        before = sum(chase.posts for chase in self.ship.chases if chase.pursuer == to)
-        return tuple(Chase(pursuer=to, posts=before + 1) if c.pursuer == to else c for c in chases)
-
-    def _reach(self) -> int:
-        return super()._reach() if self.waters.charted else -1  # with no chart, no ship is within reach
 
 
 def _but(names: tuple[str, ...], name: str) -> tuple[str, ...]:
