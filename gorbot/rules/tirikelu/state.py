@@ -1,7 +1,8 @@
 """Where a Tirikelu round stands."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
+from gorbot.rules.model import Changing
 from gorbot.rules.tabletop import field
 from gorbot.rules.tirikelu.tables import TirikeluSheet
 
@@ -25,7 +26,7 @@ class TirikeluFighter(field.Combatant):
         return target_number(self.sheet.dodge if action == "dodge" else self.cv, cost, penalty)
 
 
-class Attack(field.Changing):
+class Attack(Changing):
     attacker: str
     defender: str
     cost: int
@@ -52,12 +53,20 @@ class BaseTirikeluGame(field.Field[TirikeluFighter]):
             return False
         return any(f.halves and not f.fate and f.name in self.turns[1:] for f in self.fighters)
 
+    def without_attack(self) -> Self:
+        """Take back an attack that was never answered, which costs its maker neither the action nor the turn."""
+        if not self.attack:
+            return self
+        attacker = self.fighter(self.attack.attacker)
+        repaid = self.having(attacker.but(halves=attacker.halves + self.attack.cost))
+        return repaid.but(attack=None, turns=(attacker.name, *self.turns))
+
     def attack_value(self) -> int:
         assert self.attack
         return self.fighter(self.attack.attacker).value("attack", self.attack.cost)
 
 
-class Part(field.Changing):
+class Part(Changing):
     """One declaration of a plan."""
 
     action: str

@@ -14,6 +14,7 @@ from gorbot.fights.state import Fight
 from gorbot.journal.chain import timestamp
 from gorbot.journal.withholding import WITHHELD
 from gorbot.parsing.calls import for_journal
+from gorbot.verify import old_formats as old
 from gorbot.verify.chat.findings import round_of, say, where
 from gorbot.verify.chat.shared import ACTS, FIND
 from gorbot.wording.catalogue import standard
@@ -51,7 +52,8 @@ class Act(NamedTuple):
     key: str
     where: str
     since: int  # the entry of the last score
-    event: dict[str, Any]  # a few of its keys, whom it is `about`, and the `format` and `publish` of the time
+    format: int  # the fight's at the time
+    event: dict[str, Any]  # a few of its keys, whom it is `about`, and the `publish` of the time
 
 
 class Claims:
@@ -62,7 +64,7 @@ class Claims:
     def __init__(self) -> None:
         self.seals: dict[str, int] = {}  # each that was published, with its entry
         self.marks: dict[int, str] = {}  # by such an entry
-        self.shown: list[int] = []  # those of format 3 whose seal the channel must have been shown
+        self.shown: list[int] = []  # those whose seal the channel must have been shown
         self.announced: set[str] = set()  # how each of the bot's own sentences begins, as a key
         self.results: dict[int, str] = {}  # likewise, once it is over
         self.times: dict[int, int] = {}  # by entry, in seconds, less what was charged to nobody
@@ -71,9 +73,8 @@ class Claims:
         self.names: dict[str, None] = {}  # the people who fought or wrote, in order
         self.proctors: dict[str, None] = {}  # those who opened it or ruled
         self.entered: dict[str, int] = {}  # by fighter, the entry that has what they brought
-        self.unlogged: dict[str, list[list[float]]] = defaultdict(
-            list
-        )  # spans of entries, by name or for all
+        # Spans of entries, by name or for all.
+        self.unlogged: dict[str, list[list[float]]] = defaultdict(list)
         self.things: dict[str, str] = {}  # that a fighter may bring, by each spelling, all compact
         self.move_words: set[str] = set()
         self.whole = False  # whether the private entries are there
@@ -126,18 +127,19 @@ class Claims:
             lines.append(Line(n, [f"{kind}: {get('label') or get('digest')}"], to=event["name"]))
         elif kind == "commitments":
             posted = [f"{name} {digest}" for name, digest in sorted(get("digests", {}).items())]
-            lines.append(Line(n, ["reveal:", *posted], entry.seal * (fight.format > 1)))
+            lines.append(
+                Line(n, ["reveal:", *posted], "" if old.sealed_no_commitments(fight) else entry.seal)
+            )
         elif get("voids"):
             lines.append(Line(n, [afresh(fight)]))
         elif get("line"):
             self.lines[mark].append(Line(n, event["line"].split(" | ")))
         if published and published.n == n:
             self.seals[published.seal], self.marks[n] = n, published.mark
-            self.shown += [n] * (fight.format > 2 and (kind != "played" or shows_its_seal(entry.event)))
+            if (kind != "played" or shows_its_seal(entry.event)) and not old.told_the_channel_less(fight):
+                self.shown.append(n)
             self.results |= {n: standard().say(outcome(fight))} if fight.ended else {}
-        if published and (
-            published.n == n or kind == "played"
-        ):  # format 1 shows newer scores with an old seal
+        if published and (published.n == n or kind == "played"):  # a later step may repeat a seal
             parts = (
                 [f"{one.label} {one.shown}" for one in fight.rules.score(fight.game)] if fight.game else []
             )
@@ -152,7 +154,7 @@ class Claims:
         kept = {
             one: event.get(one) or "" for one in ("kind", "label", "action", "revealed", "said", "detail")
         }
-        kept |= {"format": fight.format, "publish": fight.publish}
+        kept |= {"publish": fight.publish}
 
         def value(path: str) -> Any:
             first, _, second = path.partition(".")
@@ -174,29 +176,17 @@ class Claims:
                 continue
             sorts.add(sort)
             for name in [who] if isinstance(who, str) else who:
-                text, named = (
-                    _text(rule, known, name),
-                    where(mark, name, rule.get("noun", event["kind"]), timestamp(entry.at)),
-                )
-                text = value(rule["verb"]) if "verb" in rule else text
+                text = value(rule["verb"]) if "verb" in rule else _text(rule, known, name)
+                named = where(mark, name, rule.get("noun", event["kind"]), timestamp(entry.at))
                 is_a_proctor = sort == "ruling" or (event["kind"] == "opened" and name not in fight.players)
                 self.proctors |= {name: None} if is_a_proctor else {}
                 is_a_fighter = name in self.names and name in fight.players
                 is_a_person = is_a_proctor or is_a_fighter or sort not in ("command", "accept")
                 if is_a_person and (text or sort == "deaf"):
                     named = round_of(mark, 1) if sort == "late" else named
-                    self.acts.append(
-                        Act(
-                            entry.n,
-                            name,
-                            sort,
-                            text,
-                            key(text),
-                            named,
-                            since,
-                            kept | {"about": value(rule.get("about", ""))},
-                        )
-                    )
+                    details = kept | {"about": value(rule.get("about", ""))}
+                    act = Act(entry.n, name, sort, text, key(text), named, since, fight.format, details)
+                    self.acts.append(act)
                     self.names |= {name: None} if sort in TYPED else {}
 
 
