@@ -123,6 +123,12 @@ def _channel(text: str, info: ValidationInfo) -> str:
     return text.strip()
 
 
+def _needed_for_irc(host: object, info: ValidationInfo) -> object:
+    if not host and info.data.get("platform") == "irc":
+        raise ValueError("this is required. Add the server's name, such as irc.example.net")
+    return host or "localhost"
+
+
 def _each_name(value: object) -> object:
     """`["Marcus,Tarl"]` is two names, since no account or mask holds a comma."""
     if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
@@ -240,7 +246,7 @@ _WEB_KEYS = {"name", "platform", "nick", "channels", "flood", "rooms"}
 class Network(Frozen):
     name: Phrase
     platform: Annotated[Literal["irc", "web"], _LOWER] = "irc"
-    host: Host = ""
+    host: Annotated[Host, BeforeValidator(_needed_for_irc)] = Field(default="", validate_default=True)
     port: Port | None = None
     tls: bool = True
     ca_file: Local | None = None
@@ -259,8 +265,6 @@ class Network(Frozen):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if self.platform == "irc" and not self.host:
-            raise ValueError("host: this is required. Add the server's name, such as irc.example.net")
         if self.platform == "web" and (idle := sorted(self.model_fields_set - _WEB_KEYS)):
             raise ValueError(f'{idle[0]}: it does nothing with platform = "web". Remove it')
         for room in self.rooms:

@@ -8,6 +8,7 @@ import pickle
 import sys
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Lock, Thread
 
@@ -16,6 +17,7 @@ from gorbot.config.library import load_library
 from gorbot.config.settings import Settings
 from gorbot.web.serving.bot_pipe import BotPipe
 from gorbot.web.serving.connections import most_connections
+from gorbot.web.serving.page_maker import PageMaker, Sender, make_pages
 from gorbot.web.serving.ports import PortProblem
 
 TRY_PORT_EVERY = 2  # seconds
@@ -39,8 +41,9 @@ def _to_the_bot(line: bytes) -> None:
 class ToTheBot(logging.Handler):
     """A handler that sends log lines to the bot, but so few that no reader can fill its log or keep it busy."""
 
-    def __init__(self) -> None:
+    def __init__(self, write: Callable[[bytes], None]) -> None:
         super().__init__()
+        self._write = write
         self._quiet_until: dict[tuple[str, int], float] = {}
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -54,7 +57,7 @@ class ToTheBot(logging.Handler):
             where = "".join(traceback.format_tb(error.__traceback__, limit=-12))
             text += f": {error}" if isinstance(error, FileProblem) else f"\n{where}{type(error).__name__}"
         line = "\t".join(text.splitlines())[-MAX_LINE:]
-        _to_the_bot(f"{record.levelno} {line}\n".encode(errors="replace"))
+        self._write(f"{record.levelno} {line}\n".encode(errors="replace"))
 
 
 def _hear_the_bot(pipe: int, bot: BotPipe) -> None:
@@ -81,9 +84,10 @@ async def _serve(settings: Settings, bot: BotPipe) -> None:
     assert settings.web
     _allow_files(most_connections(settings.web) + SPARE_FILES)
     library, told = load_library(settings), ""
+    pages = PageMaker(settings, _to_the_bot) if settings.plays else None
     while True:
         try:
-            async with serving(settings, library, bot=bot) as url:
+            async with serving(settings, library, bot=bot, pages=pages) as url:
                 gc.freeze()
                 sys.setswitchinterval(SWITCH_THREADS)
                 log.info("The site is at %s/ (listening on %s).", url, settings.web.listen)
@@ -95,7 +99,7 @@ async def _serve(settings: Settings, bot: BotPipe) -> None:
 
 
 def main() -> None:
-    logging.basicConfig(level=logging.INFO, handlers=[ToTheBot()])
+    logging.basicConfig(level=logging.INFO, handlers=[ToTheBot(_to_the_bot)])
     try:
         settings = pickle.load(sys.stdin.buffer)
     except (EOFError, pickle.UnpicklingError):
@@ -111,3 +115,16 @@ def main() -> None:
     except Exception:
         log.exception("The site has failed")
         sys.exit(1)
+
+
+def main_of_the_page_maker() -> None:
+    from gorbot.web.site import Site
+
+    answers = Sender(sys.stdout.buffer)
+    logging.basicConfig(level=logging.INFO, handlers=[ToTheBot(lambda line: answers.send((None, line)))])
+    with suppress(EOFError):
+        settings = pickle.load(sys.stdin.buffer)
+        site = Site(settings, load_library(settings), settings.site)
+        gc.freeze()
+        sys.setswitchinterval(SWITCH_THREADS)
+        make_pages(site, sys.stdin.buffer, answers)

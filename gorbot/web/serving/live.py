@@ -11,7 +11,7 @@ from pathlib import Path
 from gorbot.store.database import read_database
 from gorbot.store.publication import FightProgress, Publication
 from gorbot.web.responses import Update
-from gorbot.web.site import Site
+from gorbot.web.serving.page_maker import Pages
 
 POLL = 0.15  # seconds
 
@@ -31,7 +31,7 @@ class _Wait:
 
 
 class Live:
-    def __init__(self, site: Site, data_dir: Path, threads: Executor, poller: Executor) -> None:
+    def __init__(self, site: Pages, data_dir: Path, threads: Executor, poller: Executor) -> None:
         self._site = site
         self._data_dir = data_dir
         self._threads = threads

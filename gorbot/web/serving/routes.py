@@ -24,9 +24,9 @@ from gorbot.web.serving.bot_pipe import BotPipe
 from gorbot.web.serving.connections import Connection
 from gorbot.web.serving.limits import Clients, Requests, Slots, TooMany
 from gorbot.web.serving.live import Failed, Live
+from gorbot.web.serving.page_maker import Pages
 from gorbot.web.serving.play_routes import PlayRoutes
 from gorbot.web.serving.ports import SERVER
-from gorbot.web.site import Site
 
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -53,7 +53,7 @@ class Routes:
         self,
         web: Web,
         data_dir: Path,
-        site: Site,
+        site: Pages,
         live: Live,
         threads: Executor,
         clock: Callable[[], int],

@@ -17,6 +17,7 @@ from gorbot.config.web import LOOPBACK, Listen, Web
 from gorbot.web.serving.bot_pipe import BotPipe
 from gorbot.web.serving.connections import Connections
 from gorbot.web.serving.live import Live
+from gorbot.web.serving.page_maker import Pages
 from gorbot.web.serving.ports import open_port
 from gorbot.web.serving.routes import Routes
 from gorbot.web.site import Site
@@ -34,7 +35,11 @@ def wall_clock() -> int:
 
 @asynccontextmanager
 async def serving(
-    settings: Settings, library: Library, clock: Callable[[], int] = wall_clock, bot: BotPipe | None = None
+    settings: Settings,
+    library: Library,
+    clock: Callable[[], int] = wall_clock,
+    bot: BotPipe | None = None,
+    pages: Pages | None = None,
 ) -> AsyncIterator[str]:
     """Serve the site and give its address, or raise PortProblem. With no `[web]`, take any free port on loopback."""
     web = settings.web or Web.model_validate({})
@@ -42,12 +47,12 @@ async def serving(
     async with AsyncExitStack() as stack:
         sockets: list[socket] = [stack.enter_context(one) for one in open_port(listen)]
         url = web.url if listen.port else f"http://{Listen(*sockets[0].getsockname())}"
-        pages, updates, poller = pools = [ThreadPoolExecutor(n) for n in (PAGE_THREADS, LIVE_THREADS, 1)]
+        threads, updates, poller = pools = [ThreadPoolExecutor(n) for n in (PAGE_THREADS, LIVE_THREADS, 1)]
         for pool in pools:
             stack.callback(pool.shutdown, cancel_futures=True)
-        site = Site(settings, library, url)
+        site = pages or Site(settings, library, url)
         live = Live(site, settings.data_dir, updates, poller)
-        routes = Routes(web, settings.data_dir, site, live, pages, clock, bot)
+        routes = Routes(web, settings.data_dir, site, live, threads, clock, bot)
         handlers = http.Server(
             routes.answer, handler_cancellation=True, access_log=None, logger=_UNHEARD, auto_decompress=False
         )

@@ -88,12 +88,12 @@ def _answer(pipe: asyncio.StreamWriter, number: int, answer: Said) -> None:
 async def _run_once(settings: Settings, take: Take) -> int:
     # The child's input stays open for as long as this process lives, however it ends: see __main__.py.
     child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "gorbot.web.serving"),
+        *(sys.executable, "-P", "-m", "gorbot.web.serving", *(["play"] if settings.plays else [])),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=environment(settings),
         limit=MAX_LINE,
-        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+        creationflags=0 if settings.plays else getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )
     assert child.stdin and child.stdout
     try:
