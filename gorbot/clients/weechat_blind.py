@@ -188,6 +188,8 @@ class Blind:
     def hear(self, server: str, channel: str, speaker: str, line: str) -> None:
         """`channel` is empty for a private message."""
         line, channel = _COLOUR.sub("", line).strip(), channel.lower()
+        if line.startswith("[relayed] "):  # a player's words, which the bot only repeats
+            return
         tag, terms = _TAG.fullmatch(line), re.search(r"\((F[0-9]{1,9}): (rules=[^)]*)", line)
         told = {f.id: f for f in self.fights if (f.server, f.speaker) == (server, speaker)}
         if not channel:

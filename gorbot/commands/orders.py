@@ -7,6 +7,7 @@ from gorbot.base.notes import Chatter, NeedsTarget, Note, Refusal
 from gorbot.commands.request import Request
 from gorbot.engine.sittings import Sitting
 from gorbot.fights import moves
+from gorbot.fights.events import Via
 from gorbot.fights.state import Phase
 from gorbot.parsing import calls
 from gorbot.rules.model import Mode
@@ -17,6 +18,10 @@ MAX_BACKLOG = 100  # a fight with this many lines unsent takes no more input
 def split_round(request: Request, text: str) -> tuple[int | None, int | None, str]:
     own = request.engine.open_fights.of(request.person)
     return calls.split_round(text, lambda word: any(sitting.is_called(word) for sitting in own))
+
+
+def via(request: Request) -> Via:
+    return "page" if request.user.person else ""
 
 
 def send_order(
@@ -48,6 +53,7 @@ def send_order(
                 result_out=out,
                 edited=calls.is_an_edit(request.text),
                 private=request.channel is None,
+                via=via(request),
             ),
         )
     except Refusal as refusal:

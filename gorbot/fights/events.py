@@ -16,6 +16,7 @@ FORMAT = 3  # the one that is written; every earlier one is read
 
 Motion: TypeAlias = Literal["draw", "pause", "resume"]
 Office: TypeAlias = Literal["caller", "judge"]
+Via: TypeAlias = Literal["", "page"]  # the platform that a move came by; empty for the channel's own
 How: TypeAlias = Literal["win", "escape", "draw", "void", "withdrawn", "declined", "lapsed"]
 
 
@@ -137,6 +138,7 @@ class Committed(Event):
     round: int
     text: str
     digest: str
+    via: Via = ""
 
 
 class Unblinded(Event):
@@ -169,6 +171,7 @@ class Locked(Event):
     label: str
     revealed: str = ""  # in a blind fight, the exact text that was hashed
     lacking: str = ""  # what is still owed, when the order is only a part
+    via: Via = ""
 
 
 class Cued(Event):
@@ -201,6 +204,7 @@ class Posed(Event):
     part: Literal["", "pose", "call", "tail", "order"] = ""
     was: int = 0  # the entry that held this line before `!done` made it count
     bare: str = ""  # the text without its asides, if it has any
+    via: Via = ""  # of an order
 
 
 class Reacted(Event):

@@ -43,6 +43,7 @@ def send_order(
     result_out: bool,
     edited: bool = False,
     private: bool = False,
+    via: ev.Via = "",
 ) -> None:
     """Take a fighter's order, or refuse it.
 
@@ -73,9 +74,9 @@ def send_order(
     elif numbered is None and not result_out:
         raise Refusal("move.result_pending", round=fight.round)
     elif due.mode is Mode.SECRET:
-        _lock(draft, name, typed, reading)
+        _lock(draft, name, typed, reading, via)
     else:
-        draft.add(ev.Posed(name=name, text=typed, part="order"))
+        draft.add(ev.Posed(name=name, text=typed, part="order", via=via))
         draft.play(ev.Cause(step="act", now=draft.time, name=name, order=reading.order))
         if due.optional and private:  # the channel hears nothing of it yet
             draft.whisper(name, note("move.ahead", move=reading.label))
@@ -128,7 +129,9 @@ def _final(held: ev.Locked) -> Refusal:
     return Refusal("move.final", round=held.round, move=held.label)
 
 
-def _lock(draft: Draft, name: str, typed: str, reading: Reading, revealed: str = "") -> None:
+def _lock(
+    draft: Draft, name: str, typed: str, reading: Reading, via: ev.Via = "", revealed: str = ""
+) -> None:
     draft.add(
         ev.Locked(
             name=name,
@@ -138,6 +141,7 @@ def _lock(draft: Draft, name: str, typed: str, reading: Reading, revealed: str =
             label=reading.label,
             revealed=revealed,
             lacking=draft.say(reading.lacking) if reading.lacking else "",
+            via=via,
         )
     )
 
@@ -193,12 +197,12 @@ def _require_blind(fight: Fight, name: str) -> None:
         raise Refusal("blind.none_due", fight=fight.id)
 
 
-def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: bool) -> None:
+def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: bool, via: ev.Via = "") -> None:
     fight = draft.fight
     _require_blind(fight, name)
     if not re.fullmatch(r"[0-9a-f]{64}", commitment):
         raise Refusal("blind.bad_hash")
-    sent = ev.Committed(name=name, round=fight.round, text=typed, digest=commitment)
+    sent = ev.Committed(name=name, round=fight.round, text=typed, digest=commitment, via=via)
     if name in fight.commitments:
         if fight.commitments[name].digest != commitment:
             raise Refusal("blind.final", round=fight.round)
@@ -213,7 +217,7 @@ def commit(draft: Draft, name: str, typed: str, commitment: str, result_out: boo
         draft.add(sent)
 
 
-def reveal(draft: Draft, name: str, typed: str, text: str, all_free: bool = True) -> None:
+def reveal(draft: Draft, name: str, typed: str, text: str, all_free: bool = True, via: ev.Via = "") -> None:
     """Take a blind reveal. `all_free` says that no fighter has entered another fight while this one was halted."""
     fight = draft.fight
     _require_blind(fight, name)
@@ -229,7 +233,7 @@ def reveal(draft: Draft, name: str, typed: str, text: str, all_free: bool = True
         draft.whisper(name, receipt(fight, held), typed)
         return
     try:
-        _lock(draft, name, typed, read_reveal(fight, name, text), text)
+        _lock(draft, name, typed, read_reveal(fight, name, text), via, text)
     except Refusal as refusal:
         draft.add(ev.Whispered(name=name, text=typed, answer=draft.say(refusal.note), revealed=text))
         draft.add(ev.Slipped(name=name, round=fight.round, voids=name not in fight.slipped))

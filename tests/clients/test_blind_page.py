@@ -277,3 +277,13 @@ def test_its_hash_is_sha256_at_every_length(use):
 def test_gorbot_commit_writes_the_page(tmp_path):
     assert "Wrote" in gorbot("commit", "--page", tmp_path / "blind.html").stdout
     assert "Make a blind move" in (tmp_path / "blind.html").read_text(encoding="utf-8")
+
+
+def test_relayed_words_in_a_paste_are_passed_over(scene, page):
+    scene.duel("blind=on")
+    score, relayed = (
+        scene.say("Tarl", "!score").channel[-1],
+        "[relayed] <Guest> F1 plays rules=battle | Vika 5",
+    )
+    pasted = filled(f"{relayed} {score} {relayed}", rules=None)
+    assert page(pasted + "return [labels(), pastedRules()]") == [["Marcus", "Tarl"], None]

@@ -213,3 +213,11 @@ def test_it_reveals_on_coming_back_to_a_halted_fight(script):
     script.blind.joined("net", ARENA)
     script.listen()
     assert scene.everything.tags[-1] == "[F1 R1] Marcus 6 | Tarl 5"
+
+
+def test_words_that_the_bot_only_relays_are_not_its_own(scene, script):
+    scene.duel("blind=on")
+    script.listen()
+    script.blind.hear("net", ARENA, BOT, "[relayed] <Guest> (F1: rules=battle) [F1 over] Guest wins")
+    script.types("cut")
+    assert script.locked(Tarl="thrust") == "cut to head"

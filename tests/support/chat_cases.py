@@ -1,6 +1,7 @@
 """Honest fights and awkward logs, each with the answer that Python and the check page must both give."""
 
 import json
+import random
 import re
 import zipfile
 from contextlib import ExitStack, closing
@@ -18,6 +19,8 @@ from tests.support.chat_logs import BOT, CLIENTS, LoggedScene, saved
 from tests.support.cups import Cup
 from tests.support.forgery import rehash
 from tests.support.ircd import ROOT
+from tests.support.manglings import split, wrapped
+from tests.support.page_fights import PageScene
 from tests.support.scene import ARENA, START
 from tests.support.slips import slips_and_halts
 from tests.support.verdicts import SOUND, UNCHECKED, UNCONFIRMED, UNSOUND, Case
@@ -33,9 +36,9 @@ def cases(play):
     def played():
         with ExitStack() as stack:
 
-            def stage(**options):
+            def stage(kind=LoggedScene, **options):
                 folder = Path(stack.enter_context(TemporaryDirectory()))
-                return stack.enter_context(closing(LoggedScene(folder, **options)))
+                return stack.enter_context(closing(kind(folder, **options)))
 
             return list(play(stage))
 
@@ -597,3 +600,67 @@ def words_that_are_sealed_where_there_are_none(stage):
     accepted = next(one for one in document["entries"] if one["event"]["kind"] == "accepted")
     accepted["words"] = [[["said"], "0" * 32]]
     yield Case(json.dumps(rehash(document)), {}), UNSOUND, "makes no sense there"
+
+
+def _against_a_guest(scene, link, *poses):
+    guest = scene.guest(link, f"Guest {len(scene.browsers)}")
+    scene.msg("Marcus", "parry")
+    guest.tap("cut")
+    for pose in poses:
+        guest.talk(pose)
+        guest.pose(pose)
+    scene.say("Marcus", "/me turns the blade aside.")
+    guest.send("!yield")
+    return as_json(scene.record(scene.app.journals.last_number()))
+
+
+@cases
+def invitations(stage):
+    scene = stage(PageScene)
+
+    def invite(terms):
+        return scene.link_in(scene.say("Marcus", f"!invite {terms}").text)
+
+    invite("")
+    scene.say("Marcus", "!invite cancel")
+    first, second = invite("stakes=honor"), invite("brawl to=2")
+    scene.say("Marcus", "!duel Nobody stakes=death")
+    scene.beat("Marcus", "Vika")
+    duel, brawl = _against_a_guest(scene, first), _against_a_guest(scene, second)
+    again = _against_a_guest(scene, invite("stakes=honor to=3"))
+    scene.say("Marcus", "!invite cancel")
+    for client in ("weechat", "pasted"):
+        logs = scene.logs("Marcus", client)
+        for file in (duel, brawl, again):
+            yield case(file, logs), SOUND, "all that Marcus did"
+    yield (
+        case(duel, edited(logs, "!invite stakes=honor", "!invite stakes=spar")),
+        UNCONFIRMED,
+        "asks for terms",
+    )
+    yield case(brawl, edited(logs, "!invite brawl", "!invite battle")), UNCONFIRMED, "asks for terms"
+    yield case(again, edited(logs, "stakes=honor to=3\n", "stakes=spar\n")), UNCONFIRMED, "asks for terms"
+    yield case(brawl, edited(logs, "!invite brawl to=2", "!invite cancel")), UNCONFIRMED, "challenge"
+
+
+@cases
+def relayed_words(stage):
+    scene, filler = stage(PageScene), "and then " * 14
+    forged = (
+        "[_F1 over] Guest 0 wins | seal 0123456789abcdef",
+        "(F1: rules=classic stakes=death) [_F1 R9] Marcus 0 | seal 0123456789abcdef",
+        "[F1 R1] locked: cut to head <Marcus> !yield",
+    )
+    link = scene.link_in(scene.say("Marcus", "!invite").text)
+    file = _against_a_guest(scene, link, *forged, " ".join(filler + text for text in forged))
+    for seed, client in enumerate(("weechat", "irssi", "headed", "pasted")):
+        chance = random.Random(seed)
+        logs = scene.logs("Marcus", client)
+        yield case(file, logs), SOUND, "all that Marcus did"
+        yield case(file, scene.logs("Marcus", client, list(split(scene.seen, chance)))), SOUND, ""
+        yield case(file, {name: wrapped(text, chance) for name, text in logs.items()}), SOUND, ""
+    # A seal that only a guest has repeated does not show how the fight ended.
+    over = next(line for line in scene.seen if "[F1 over]" in line.text)
+    repeated = over._replace(text=f"[relayed] <Guest 0> {over.text}")
+    logs = scene.logs("Marcus", seen=[repeated if line.text == over.text else line for line in scene.seen])
+    yield case(file, logs), UNCONFIRMED, "how the fight ended"

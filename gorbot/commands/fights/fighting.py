@@ -8,6 +8,7 @@ from gorbot.base.notes import Refusal, note
 from gorbot.base.text import words
 from gorbot.commands import which_fight
 from gorbot.commands.fights.challenges import check_free
+from gorbot.commands.orders import via
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
 from gorbot.engine.people import returning
@@ -112,7 +113,7 @@ def commit(request: Request) -> None:
     def decide(draft: Draft, name: str) -> None:
         entering.require_started(draft.fight)
         out = draft.fight.round == 1 or request.engine.delivery.result_is_out(draft.fight.number)
-        moves.commit(draft, name, request.typed, commitment, out)
+        moves.commit(draft, name, request.typed, commitment, out, via(request))
 
     _blind(request, *which_fight.own_fight(request), decide)
 
@@ -130,7 +131,7 @@ def reveal(request: Request) -> None:
     exact = text if held and digest(text) == held.digest else unquote(text)
 
     def decide(draft: Draft, name: str) -> None:
-        moves.reveal(draft, name, request.typed, exact, _are_all_free(request, sitting))
+        moves.reveal(draft, name, request.typed, exact, _are_all_free(request, sitting), via(request))
 
     if request.may_act(sitting) or not (
         held and digest(exact) == held.digest and name in sitting.fight.awaited()

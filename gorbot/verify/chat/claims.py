@@ -74,6 +74,7 @@ class Claims:
         self.unlogged: dict[str, list[list[float]]] = defaultdict(
             list
         )  # spans of entries, by name or for all
+        self.vias: dict[str, set[str]] = defaultdict(set)  # by name, the platforms that their moves came by
         self.things: dict[str, str] = {}  # that a fighter may bring, by each spelling, all compact
         self.move_words: set[str] = set()
         self.whole = False  # whether the private entries are there
@@ -103,6 +104,10 @@ class Claims:
         if get("mark") or kind == "ended":
             self._last = get("mark", "over"), n
         self._previous = {"kind": kind, "ruling": get("ruling")}
+
+    def came_by(self, act: Act) -> set[str]:
+        """Give the platforms that an act may have come by. Only a move says, so the rest go by its maker's moves."""
+        return {act.event["via"]} if "via" in act.event else self.vias[act.name]
 
     def _add_entrants(self, n: int, event: dict[str, Any]) -> None:
         kind, get = event["kind"], event.get
@@ -153,6 +158,9 @@ class Claims:
             one: event.get(one) or "" for one in ("kind", "label", "action", "revealed", "said", "detail")
         }
         kept |= {"format": fight.format, "publish": fight.publish}
+        if event["kind"] in ("locked", "committed") or event.get("part") == "order":
+            kept["via"] = event.get("via", "")
+            self.vias[event["name"]].update([kept["via"]] * bool(event["text"]))
 
         def value(path: str) -> Any:
             first, _, second = path.partition(".")

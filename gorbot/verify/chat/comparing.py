@@ -8,12 +8,12 @@ from gorbot.base.text import squash
 from gorbot.verify.chat import tags
 from gorbot.verify.chat.claims import Claims
 from gorbot.verify.chat.findings import Comparison, Unclear, listed, say
-from gorbot.verify.chat.layouts import DAY, OWNER, ChatLine, read_chat
+from gorbot.verify.chat.layouts import DAY, OWNER, PAGE, ChatLine, read_chat
 from gorbot.verify.chat.people import View, compare_acts, is_a_move
-from gorbot.verify.chat.places import name_nicks, place, read_command
+from gorbot.verify.chat.places import mark_relayed, name_nicks, place, read_command
 from gorbot.verify.chat.shared import FIND
 from gorbot.verify.chat.tags import Tagged, stem
-from gorbot.verify.chat.terms import compare_terms
+from gorbot.verify.chat.terms import compare_terms, take_invitation
 from gorbot.verify.chat.unheard import look_for_commands, look_for_outsiders, look_for_unheard
 
 NOBODY = "nobody"  # what an onlooker gives as their name
@@ -28,7 +28,12 @@ def compare(
     messages, everyones = _read(claims, logs)
     ours = [one for one in everyones if one.fight == fight.id.lower()]
     _require_at_most(claims, len(ours), MAX_TAGGED)
-    bare = {seal.lower() for one in messages for seal in FIND.bare_seal.findall(f"{one.head} {one.text}")}
+    bare = {
+        seal.lower()
+        for one in messages
+        if not one.relayed
+        for seal in FIND.bare_seal.findall(f"{one.head} {one.text}")
+    }
     seals = {*(one.seal for one in ours), *bare}.intersection(claims.seals)
     result.seal = max(seals, key=claims.seals.__getitem__, default=None)
     result.compared.update(["seal"] * len(seals))
@@ -67,6 +72,7 @@ def _read(claims: Claims, logs: Mapping[str, str]) -> tuple[list[ChatLine], list
     for file in (file for file, text in logs.items() if FIND.transcript.search(text)):
         raise Unclear(say("a_transcript", file=file))
     messages = [message for file, text in logs.items() for message in read_chat(file, text, first)]
+    mark_relayed(claims, messages)
     tagged = list(tags.tagged_lines(messages))
 
     def is_near(one: ChatLine) -> bool:  # a later dispute shows that the file is out of date
@@ -92,6 +98,8 @@ def _compare(
     result: Comparison,
 ) -> None:
     fight, bots = claims.fight, [one for one in everyones if stem(one.message.nick) in bot]
+    relayed = dict.fromkeys(one for one in heard if one.relayed and (one.via or stem(one.nick) in bot))
+    heard = [one for one in heard if one not in relayed]
     tagged = [one for one in bots if one.fight == fight.id.lower()]
     by_message = {one.message: one for one in (*bots, *tagged) if one.fight[0] == "f"}
     people = [one for one in heard if one.to or not (one in by_message or stem(one.nick) in bot)]
@@ -102,7 +110,8 @@ def _compare(
     tags.compare_tagged(claims, tagged, result, alone, borrowed)
     place(claims, heard, by_message, bot)
     theirs = [one for one in people if one.low < one.high and one.who in names]
-    result.only_scores = not theirs and not any(one.is_receipt for one in tagged)
+    tapped = any(PAGE in claims.vias[name] for name in result.me or (one.relayed for one in relayed))
+    result.only_scores = not (theirs or tapped or any(one.is_receipt for one in tagged))
     if result.only_scores:
         return
     _require_at_most(
@@ -110,7 +119,11 @@ def _compare(
     )
     receipts = {one.message for one in bots if one.is_receipt and one.fight != fight.id.lower()}
     view = View(
-        claims, result, alone, {one.twin: one.text for one, then in pairwise(heard) if then in receipts}
+        claims,
+        result,
+        alone,
+        {one.twin: one.text for one, then in pairwise(heard) if then in receipts},
+        list(relayed),
     )
     for one in theirs:
         (one.name, one.sure), one.command = names[one.who], read_command(one, fight.id.lower(), bot)
@@ -118,6 +131,8 @@ def _compare(
         view.said[one.name].append(one)
     result.nicks = [one.nick for one in theirs if one.name in result.me and one.sure and not one.to]
     mine = result.me or [name for name in claims.names if name in fight.players and not me]
+    opens = {one.message for one in bots if one.mark == tags.CHALLENGE and one.fight != view.id}
+    take_invitation(view, heard, opens, mine)
     compare_acts(view, mine)
     compare_terms(view)
     for name in mine if claims.whole else ():
@@ -126,7 +141,9 @@ def _compare(
         if claims.whole or name not in mine:
             look_for_commands(view, name, name in mine)
     look_for_outsiders(view, heard, bot)
-    if not result.me and (unplaced := [one for one in result.doubts if one.key in ("no_move", "no_act")]):
+    if not result.me and (
+        unplaced := [one for one in result.doubts if one.key in ("no_move", "no_act", "no_tap")]
+    ):
         result.doubts = [one for one in result.doubts if one not in unplaced]
         result.find("whose", 0)
     if mine and not claims.whole:
@@ -151,10 +168,13 @@ def _who(
     public = {one.message.file for one in tagged if not one.is_receipt and one.mark != "over"}
     private = {one.file for one in heard if one.nick.lstrip("~&@%+") in result.bot} - public
     moving = {one for one, then in pairwise(heard) if then in receipts and is_a_move(claims, one.text)}
-    votes = Counter(one.who for one in people if not one.to and (one in moving or one.file in private))
+    votes = Counter(
+        one.who for one in people if not one.to and (one in moving or one.file in private or one.via)
+    )
     top = max(votes, key=lambda nick: (nick in names, votes[nick]), default="")
     name = names[top][0] if top in names and names[top][0] in claims.names else None
     own = [nick for nick in votes if stem(nick).startswith(stem(top)) or names.get(nick, [""])[0] == name]
+    own += votes if any(one.via for one in people) else ()  # a name on the page need not be like the nick
     result.me += [name] if name and not me else []
     # Whoever asked to join is not in the file, if each who is in it has a nick already.
     asked = [one.nick for one in people if FIND.joining.match("".join(read_command(one, "", ())[:1]))]

@@ -1,7 +1,8 @@
 """Cutting any chat log into messages: when, who, and the rows of text.
 
 It knows no client. A row that begins with a time or a marked nick starts a message, and any other row goes on with the
-one before. A wrong cut can lose a confirmation, so nobody is accused on anything that spans rows.
+one before. A wrong cut can lose a confirmation, so nobody is accused on anything that spans rows. The play page's own
+record needs no guessing: it has one message to a row, and each is the bot's or else its owner's.
 """
 
 import re
@@ -17,6 +18,7 @@ MAX_ROW, MAX_ROWS = 5000, 100  # characters, and rows in one message
 DAY = 86_400  # seconds
 NAMELESS = "?"  # the nick of a line that shows none
 OWNER = ">"  # the nick of a /msg, which clients log without its sender
+PAGE = "page"
 
 
 @dataclass(slots=True, eq=False)
@@ -30,7 +32,10 @@ class ChatLine:
     number: int = 0  # of its first row
     time: int | None = None  # in seconds by the log's own clock; less than two days' worth if it has no date
     window: int = 0  # the clock steps back where another window has been pasted on
+    via: str = ""  # PAGE, if it is from the page's record
     # places.py works out the rest. A landmark is a line of the bot's that agrees with an entry.
+    relayed: str = ""  # the name of whoever wrote it, if it is only shown here
+    may_be_relayed: bool = False  # as the rest of a line that was split
     mark: int = 0  # that entry, if this is one
     after: int = 0  # the entry of the landmark before it
     before: float = inf  # that of the next, which is lower where another window begins
@@ -69,17 +74,22 @@ class ChatLine:
 
 def read_chat(file: str, text: str, near: int) -> Iterator[ChatLine]:
     """Give a log's messages in order. A date that can be read in several ways is taken to be `near` this time."""
+    if record := FIND.record.search(text):
+        above = text.count("\n", 0, record.start(1))
+        yield from _read_record(file, record[1], above)
+        text = text[: record.start()] + "\n" * record[0].count("\n") + text[record.end() :]
     rows = _rows(text)
     marked = {one.nick for _, row in rows[:5000] if (one := _start(row, {""})) and not one.action}
     last, heading, day, time, window, margin, carried = None, False, 0, 0, 0, inf, ""
     for number, alone in rows:
         row, carried = carried + alone, ""
         (stamp, nick), message, indent = _stamp(row), _start(row, marked), len(row) - len(row.lstrip())
+        in_a_relay = not stamp and last and last.time and FIND.relayed.match(last.rows[0]) and not heading
         if FIND.heading.match(row) and not FIND.stamp.match(row[:12]) and (new := _day(row, near)):
             day, last = new, None
         elif stamp and not (nick or stamp[6].strip()):
             carried = row + " "  # the nick is on the next row
-        elif message and (indent <= margin + 1 or re.search("[|│] ", row[:40])):
+        elif message and not in_a_relay and (indent <= margin + 1 or re.search("[|│] ", row[:40])):
             if stamp:
                 day, earlier, margin = _day(stamp[1], near) or day, time, indent
                 hours = int(stamp[2]) % 12 + 12 * (stamp[5] in "pP") if stamp[5] else int(stamp[2])
@@ -96,6 +106,15 @@ def read_chat(file: str, text: str, near: int) -> Iterator[ChatLine]:
             nick, at = (last.nick, last.time) if last else (NAMELESS, None)
             last = ChatLine(nick, row, [row.strip()], file=file, number=number, time=at, window=window)
             yield last
+
+
+def _read_record(file: str, text: str, above: int) -> Iterator[ChatLine]:
+    for number, row in enumerate(text.split("\n"), above + 1):
+        if said := FIND.recorded.match(row[:MAX_ROW]):
+            nick, words = said[1] or said[2], said[3]
+            one = ChatLine(nick, words, [words], bool(said[2]), file=file, number=number, window=-1, via=PAGE)
+            one.relayed = nick * (words.startswith("(( ") and not one.action)  # talk decides nothing
+            yield one
 
 
 def _rows(text: str) -> list[tuple[int, str]]:

@@ -13,12 +13,12 @@ from gorbot.journal.withholding import WITHHELD
 from gorbot.parsing.calls import for_journal
 from gorbot.verify.chat.claims import TYPED, Act, Claims, compact, key
 from gorbot.verify.chat.findings import Comparison, say
-from gorbot.verify.chat.layouts import ChatLine
+from gorbot.verify.chat.layouts import PAGE, ChatLine
+from gorbot.verify.chat.places import MAY_BE_SPLIT
 from gorbot.verify.chat.shared import FIND
 from gorbot.verify.chat.tags import stem, stream
 
 MAY_BE_CUT = 300  # bytes; a client or a server may cut a longer line where the log does not show it
-MAY_BE_SPLIT = 90  # characters; a longer line may go on in the next
 MOST_PIECES = 20  # into which one line is split
 NEAR = 60  # characters before the words for the dice, in which the bot says whose they are
 LAST_WORDS = 240  # seconds after the end, in which an action is surely kept
@@ -31,7 +31,12 @@ class View:
     """
 
     def __init__(
-        self, claims: Claims, result: Comparison, alone: bool, anothers: Mapping[object, str]
+        self,
+        claims: Claims,
+        result: Comparison,
+        alone: bool,
+        anothers: Mapping[object, str],
+        relayed: Sequence[ChatLine],
     ) -> None:
         self.claims, self.result, self.alone, self.anothers = claims, result, alone, anothers
         self.id, self.end = claims.fight.id.lower(), min(claims.results, default=inf)
@@ -39,6 +44,9 @@ class View:
             list
         )  # by name; with none, the bot's and onlookers'
         self.lines: dict[tuple[int, str], ChatLine] = {}  # by entry and name, where an act was found
+        self.relayed = defaultdict[str, str](str)  # by writer, as a key
+        for one in relayed:
+            self.relayed[squash(one.relayed)] += key(FIND.relayed.sub("", one.text))
         self.keys, self.visible = cache(_keys), cache(_visible)
         self.told = cache(lambda n: stream([one for one in self.said[""] if one.fits(n)]))
 
@@ -50,6 +58,11 @@ class View:
 
     def feeds_dice(self, act: Act) -> bool:
         return act.sort in ("accept", "luck") and self.claims.fight.rules.rolls_dice
+
+    def is_relayed(self, act: Act) -> bool:
+        """Say whether these words were shown as their writer's, or may be in a part that the bot cut off."""
+        shown = self.relayed[squash(act.name)]
+        return act.sort in ("pose", "post", "said") and (act.key in shown or bool(FIND.cut_off.search(shown)))
 
     def is_copy(self, one: ChatLine, act: Act) -> bool:
         """Say whether the file has this line word for word. A question mark unmakes a command."""
@@ -98,6 +111,8 @@ def compare_acts(view: View, mine: Collection[str]) -> None:
 def _take(view: View, act: Act, reached: dict[tuple[str, int], int]) -> bool:
     """Find an act's line. A person's lines reach the bot in order, and `reached` has the row of their last."""
     said, is_a_pose = view.said[act.name], act.sort == "pose"
+    if act.n == 1 and (1, act.name) in view.lines:  # it was an invitation
+        return True
     for at in reversed(range(len(said))) if act.n == 1 else range(len(said)):
         one = said[at]
         in_order = one.number >= reached.get((act.name, one.stretch), 0) or one.before < one.after < act.n
@@ -196,18 +211,21 @@ def _judge(view: View, act: Act, is_mine: bool) -> bool:
             name=act.name,
         )
         return True
-    is_stated = view.feeds_dice(act) and _is_stated(view, act)
+    if view.is_relayed(act) and not is_mine:
+        return True
+    is_stated, vias = view.feeds_dice(act) and _is_stated(view, act), view.claims.came_by(act)
     if is_stated and not is_mine:
         view.result.compared["dice contribution"] += 1
         return True
     near = [one for one in view.said[act.name] if one.sure and not one.used and one.fits(act.n)]
+    near = [one for one in near if vias <= {one.via} and (one.via or not view.is_relayed(act))]
     instead = [one for one in near if _stands_in(view, act, one)]
     sure = [one for one in instead if _contradicts(view, act, one, is_stated)]
     sure += [one for one in near if _was_cut_short(view, act, one)]
     if line := next(iter(sure + instead), None):
         line.used, finding = True, "differs" if sure else "differs_unsure"
     elif is_mine and not (act.sort == "pose" and act.n > view.end):
-        finding = "no_move" if act.sort == "move" else "no_act"
+        finding = "no_tap" if vias == {PAGE} else "no_move" if act.sort == "move" else "no_act"
     elif act.sort == "post" or (view.feeds_dice(act) and act.key != "accept"):
         finding = "unstated"
     else:

@@ -13,7 +13,27 @@ from gorbot.verify.chat.layouts import ChatLine
 from gorbot.verify.chat.shared import FIND
 from gorbot.verify.chat.tags import CHALLENGE, Tagged, stem
 
+MAY_BE_SPLIT = 90  # characters; a longer line may go on in the next
 LAG = 3  # so many landmarks may come between a player's line and the one that answers it
+
+
+def mark_relayed(claims: Claims, messages: Sequence[ChatLine]) -> None:
+    """Mark the words that the bot only repeats. Where a client has split them, the file shows how they go on."""
+    written, last, so_far = defaultdict[str, str](str), None, ""
+    for act in claims.acts:
+        written[act.name] += act.key * (act.sort in ("pose", "post", "said"))
+    for one in messages:
+        if lead := FIND.relayed.match(one.text):
+            one.relayed, so_far = lead[1], key(one.text[lead.end() :])
+        elif last and (last.relayed or last.may_be_relayed) and last.nick == one.nick and not one.via:
+            more, whole = key(one.text), written[last.relayed]
+            if more and last.relayed and so_far + FIND.cut_off.sub("", more) in whole:
+                one.relayed, so_far = last.relayed, so_far + more
+            else:
+                one.may_be_relayed = len(last.text) > MAY_BE_SPLIT and (
+                    last.may_be_relayed or so_far not in whole
+                )
+        last = one
 
 
 def place(
@@ -38,6 +58,10 @@ def place(
                 one.low, one.high = after, reach
             if not 0 < after <= before:
                 _beyond(claims, gap, {one: tags[one] for one in gap if one in tags and one not in ours})
+            for one in gap if not after or before == 1 else ():
+                # An invitation waits through other fights, and a page shows a joiner the whole fight afterwards.
+                if (found := FIND.entering.match(one.text)) and (found[1] or (one.via and one.low < 1)):
+                    one.low, one.high = 0, max(one.high, 1) if found[1] else inf
     sealed = {one.stretch for one in ours if ours[one].seal}
     receipts = {one.stretch for one in ours if ours[one].is_receipt}
     merged, answer = len({one.file for one in messages}) == 1 and receipts <= sealed, None
@@ -46,13 +70,13 @@ def place(
         one.in_channel, one.by_bot = one.stretch in sealed, stem(one.nick) in bot and not one.to
         one.in_private = (
             merged or one.stretch in receipts or not (one.in_channel and one.surrounds(one.after + 1))
-        )
+        ) or bool(one.via)
         one.is_public = one.stretch in opened and not one.in_private
         if answer and answer.file == one.file and answer not in ours:
-            is_private = one.in_private and not (one.in_channel and one.text[0] == "!")
+            is_private = one.in_private and not (one.in_channel and one.text[0] == "!" and not one.via)
             is_named = answer.text.lower().partition(": ")[0].strip("[]") == one.who
             one.answered = is_private or answer in tags or is_named
-            one.is_public |= is_named and one.in_channel
+            one.is_public |= is_named and one.in_channel and not one.via
         if one in ours or (one.by_bot and key(one.text)[:20] not in claims.announced):
             answer = one
         elif answer not in ours and FIND.afterwards.match(one.text):
@@ -103,7 +127,9 @@ def name_nicks(
     votes = Counter((one.who, *wrote) for one in during if len(wrote := writers[key(one.text)]) == 1)
     nicks, names = dict.fromkeys(one.who for one in said), dict[str, tuple[str, bool]]()
     exact = [
-        (nick, name) for name in claims.names | claims.proctors if (nick := name.lower().strip("[]")) in nicks
+        (nick, name)
+        for name in claims.names | claims.proctors
+        if (nick := name.lower().strip("[]").replace(" ", "_")) in nicks
     ]
     alike = [
         (nick, name) for name in claims.names for nick in nicks if stem(nick).startswith(stem(name) or "?")

@@ -52,7 +52,7 @@ def stream(messages: Sequence[ChatLine]) -> str:
 
 def tagged_lines(messages: Sequence[ChatLine]) -> Iterator[Tagged]:
     """Give those of every contest, whoever said them."""
-    rows = list(joined(messages))
+    rows = list(joined([one for one in messages if not one.relayed]))
     text, ends = "".join(row for _, row in rows), list(accumulate(len(row) for _, row in rows))
     for tag in FIND.tag.finditer(text):
         row, words = (
@@ -138,7 +138,9 @@ def compare_tagged(
                 one,
                 result,
                 alone,
-                doubled or bool(has_a_twin or (proven and one.message.who not in proven)),
+                doubled
+                or one.message.may_be_relayed
+                or bool(has_a_twin or (proven and one.message.who not in proven)),
             )
 
 
@@ -189,6 +191,7 @@ def compare_challenge(
         shown = one.words[: len("".join(terms)) + 1]
         one.message.mark = shown.endswith(")") and all(term in shown for term in terms)
     row, sure = opens[0].first if opens else "", len({one.words[:20] for one in opens}) == 1
+    sure = sure and not opens[0].message.may_be_relayed
     checks = [
         ("set of terms", opens[0].message.mark if opens else all(term in said for term in terms), ")" in row)
     ]

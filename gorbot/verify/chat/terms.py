@@ -1,12 +1,15 @@
 """The terms of a fight and what each fighter brought: as they were typed, as they were announced, and as played."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+from typing import get_args
 
 from gorbot.base.text import span, words
 from gorbot.fights.state import Fight
 from gorbot.fights.writing.asides import without_asides
-from gorbot.verify.chat.claims import Claims, compact
+from gorbot.rules.model import Kind
+from gorbot.verify.chat.claims import Claims, compact, key
 from gorbot.verify.chat.findings import say
 from gorbot.verify.chat.layouts import ChatLine
 from gorbot.verify.chat.people import View
@@ -32,6 +35,38 @@ def as_played(fight: Fight) -> str:
     return " ".join([say("played", terms=", ".join(terms)), *kits])
 
 
+def take_invitation(
+    view: View, heard: Sequence[ChatLine], opens: Collection[ChatLine], mine: Collection[str]
+) -> None:
+    """Settle which `!invite` was the challenge, if any. `opens` has the challenges of other fights."""
+    claims = view.claims
+    for act in (act for act in claims.acts[:1] if act.n == 1):
+        verbs, said = act.text.split(), [one for one in view.said[act.name] if one.sure and one.fits(1)]
+        if any(one.command[:1] and one.command[0] in verbs and not one.answered for one in said):
+            return  # a plain challenge, which the bot did not refuse
+        made, unused = list[ChatLine](), list[ChatLine]()
+        for _, window in groupby(heard, lambda one: (one.file, one.via)):
+            sent, fresh, left, is_plain = list[ChatLine](), list[ChatLine](), 0, False
+            for one in (one for one in window if not one.after or one.before == 1):
+                command = one.command if one.sure and one.name == act.name else []
+                if FIND.uninviting.match(" ".join(command)):
+                    sent, fresh, left = [], [], 0
+                elif "invite" in command[:1]:
+                    sent.append(one)
+                    fresh.append(one)
+                    left += 1
+                elif one in opens and key(one.text).startswith(key(act.name)):
+                    left, is_plain = max(left - (not is_plain), 0), False
+                    fresh = fresh if left else []
+                else:
+                    is_plain |= not one.by_bot and any(word in verbs for word in words(one.text)[:2])
+            made, unused = made + sent, unused + fresh
+        offers = (unused or made)[::-1]
+        true = [one for one in offers if not any(_refused(claims, act.name, "opened", one))]
+        for one in (true or offers * (act.name in mine))[:1]:  # another may have invited from the page
+            view.lines[1, act.name], one.used = one, True
+
+
 def compare_terms(view: View) -> None:
     """Hold the line that brought each person into the fight, and the bot's answer, against what was played."""
     claims, result = view.claims, view.result
@@ -40,6 +75,7 @@ def compare_terms(view: View) -> None:
         if not one or act.event["kind"] not in ("opened", "accepted", "joined") or act.event["about"]:
             continue
         near = [a for a in claims.acts if (a.name, a.sort) == (act.name, "said") and 0 < a.n - act.n < 5]
+        near = [a for a in near if not (view.is_relayed(a) or one.via or "invite" in one.command[:1])]
         copy = next((a for a in near if set(words(a.text)[:2]) & set(act.text.split())), None)
         same = [one for one in view.said[act.name] if copy and one.fits(act.n) and view.is_copy(one, copy)]
         if copy and not same and act.sort == "command":
@@ -62,6 +98,8 @@ def _refused(claims: Claims, name: str, kind: str, line: ChatLine) -> Iterator[b
     """Say of each thing that a line asks for whether the file surely has another. Unknown spellings pass."""
     fight, text = claims.fight, without_asides(line.text).lower()
     played = UNLESS_LISTED | dict(term.split("=", 1) for term in terms_of(fight))
+    if "invite" in line.command[:1] and "rules" not in line.command:
+        yield fight.kind != next((word for word in line.command[1:2] if word in get_args(Kind)), "duel")
     for term, typed in FIND.term.findall(text):
         value = WORDS["spelt"].get(value := FIND.in_a_value.sub("", typed), value)
         if time := FIND.time.match(value):

@@ -62,7 +62,11 @@ def look_for_commands(view: View, name: str, is_mine: bool) -> None:
     counted = {tuple(one.command) for one in said if one.used or one.twin in view.anothers}
     firsts = {(one.text, one.time): one for one in reversed(said)}  # a bouncer may play a line again
     acts = [act for act in claims.acts if act.name == name]
-    spare = [a for a in acts if a.sort == "said" and not any(view.is_copy(one, a) for one in said)]
+    spare = [
+        a
+        for a in acts
+        if a.sort == "said" and not (view.is_relayed(a) or any(view.is_copy(one, a) for one in said))
+    ]
     for one in (one for one in said if one.command and one.low < view.end):
         near = [act for act in acts if act.sort in TYPED and (one.fits(act.n) or act.n == one.before)]
         is_kept = any(
@@ -114,7 +118,7 @@ def _is_logged(view: View, one: ChatLine, acts: Sequence[Act]) -> bool:
     spans = (*claims.unlogged[""], *claims.unlogged[one.name])
     is_in = max(claims.entered.get(one.name, inf), 2) <= one.after < last and one.surrounds(one.after + 1)
     is_paused = any(start <= one.before and one.after < stop for start, stop in spans)
-    return claims.whole and fight.format > 2 and one.in_channel and is_in and not is_paused
+    return claims.whole and fight.format > 2 and one.in_channel and not one.via and is_in and not is_paused
 
 
 def _came_to_nothing(view: View, one: ChatLine, is_mine: bool) -> bool:

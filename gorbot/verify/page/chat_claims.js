@@ -14,7 +14,7 @@ class Claims {
     this.marks = new Map(fight.seals.map(({ n, mark }) => [n, mark]));
     this.results = new Map(fight.seals.filter(({ result }) => result).map(({ n, result }) => [n, result]));
     Object.assign(this, { times: new Map(), lines: new Map(), names: new Set(), moveWords: new Set(), announced: new Set(), shown: [] });
-    Object.assign(this, { proctors: new Set(), entrants: new Map(), entered: new Map(), unlogged: new Map(), things: new Map(), fates: log.ended?.fates });
+    Object.assign(this, { proctors: new Set(), entrants: new Map(), entered: new Map(), unlogged: new Map(), things: new Map(), vias: new Map(), fates: log.ended?.fates });
     this.firstRoll = entries.find(({ event }) => event.rolls?.length)?.n ?? 0;
     this.disputed = entries.findLast(({ event }) => event.kind === "disputed")?.n ?? 0;
     const now = { format: opened.format, publish: opened.publish, mark: "", since: 0, stood: 0, tries: 1, previous: {}, players: [] };
@@ -58,6 +58,10 @@ class Claims {
     now.previous = { kind, ruling: event.ruling };
   }
 
+  cameBy({ via, name }) {
+    return via === undefined ? this.vias.get(name) ?? [] : [via];
+  }
+
   addEntrants(n, { kind, name = "", how, present, players, player, tables }) {
     for (const one of players ?? (player ? [player] : [])) {
       this.entrants.set(one.name, one);
@@ -74,6 +78,8 @@ class Claims {
 
   addActs({ n, at }, event, { mark, since, previous, players, format, publish }) {
     const known = { ...event, previous, players, contest: this.opened.contest }, { said = "", text = "" } = event;
+    const via = ["locked", "committed"].includes(event.kind) || event.part === "order" ? event.via ?? "" : undefined;
+    if (via !== undefined && text) this.vias.set(event.name, distinct([...within(this.vias, event.name, []), via]));
     const value = (path) => path.split(".").reduce((outer, part) => outer?.[part], known);
     const holding = (test = {}) => Object.entries(test).map(([path, anyOf]) => (anyOf === true ? isSomething(value(path)) : anyOf.includes(value(path))));
     for (const rule of ACTS[event.kind] ?? []) {
@@ -90,7 +96,7 @@ class Claims {
         if (!isAPerson || !(words || sort === "deaf")) continue;
         const named = sort === "late" ? roundOf(mark, 1) : where(mark, name, rule.noun ?? event.kind, at);
         const { kind, label = "", action, revealed, detail = "" } = event, about = rule.about && value(rule.about);
-        this.acts.push({ n, name, sort, text: words, key: keyOf(words), where: named, since, kind, label, action, revealed, about, format, publish, said, detail });
+        this.acts.push({ n, name, sort, text: words, key: keyOf(words), where: named, since, kind, label, action, revealed, about, format, publish, said, detail, via });
         if (TYPED.includes(sort)) this.names.add(name);
       }
       if (TYPED.includes(sort)) return;

@@ -12,7 +12,7 @@ function compareChat(claims, logs, bot, me) {
   const fight = claims.id, result = new Comparison(fight), [messages, everyones] = readChats(claims, logs);
   const ours = everyones.filter((one) => one.fight === fight.toLowerCase());
   requireAtMost(claims, ours.length, MAX_TAGGED);
-  const bare = messages.flatMap(({ head, text }) => [...`${head} ${text}`.matchAll(EVERY.bare_seal)].map((seal) => seal[1].toLowerCase()));
+  const bare = messages.filter(({ relayed }) => !relayed).flatMap(({ head, text }) => [...`${head} ${text}`.matchAll(EVERY.bare_seal)].map((seal) => seal[1].toLowerCase()));
   const seals = distinct([...ours.map(({ seal }) => seal), ...bare]).filter((seal) => claims.seals.has(seal));
   result.seal = best(seals, (seal) => claims.seals.get(seal));
   tally(seals.map(() => "seal"), result.compared);
@@ -33,9 +33,12 @@ function compareChat(claims, logs, bot, me) {
   return result;
 }
 
-function readChats({ id, seals, openedAt, lastAt }, logs) {
+function readChats(claims, logs) {
+  const { id, seals, openedAt, lastAt } = claims;
   for (const { name, text } of logs) if (FIND.transcript.test(text)) throw new Unclear(say("a_transcript", { file: name }));
-  const messages = logs.flatMap(({ name, text }) => readChat(name, text, openedAt)), tagged = taggedLines(messages);
+  const messages = logs.flatMap(({ name, text }) => readChat(name, text, openedAt));
+  markRelayed(claims, messages);
+  const tagged = taggedLines(messages);
   const isNear = (one) => one.time < 2 * A_DAY || (openedAt - 2 * A_DAY < one.time && (one.time < lastAt + 2 * A_DAY || one.text.includes(`[${id} over]`)));
   if (tagged.some(({ seal, message }) => seals.has(seal) && !isNear(message))) return [messages, tagged];
   return [messages.filter(isNear), tagged.filter(({ message }) => isNear(message))];
@@ -47,7 +50,9 @@ function leadingTo(heard, tagged) {
   return heard.filter((_, at) => answers.has(heard[at + 1]));
 }
 
-function compareAll(claims, heard, everyones, bot, me, result) {
+function compareAll(claims, messages, everyones, bot, me, result) {
+  const isRelayed = (one) => one.relayed && (one.via || bot.has(stemOf(one.nick)));
+  const relayed = messages.filter(isRelayed), heard = messages.filter((one) => !isRelayed(one));
   const bots = everyones.filter((one) => bot.has(nickOf(one)));
   const isOurs = ({ fight }) => fight === claims.id.toLowerCase(), tagged = bots.filter(isOurs), alone = everyones.every(isOurs);
   const byMessage = new Map([...bots, ...tagged].filter(({ fight }) => fight[0] === "f").map((one) => [one.message, one]));
@@ -58,20 +63,22 @@ function compareAll(claims, heard, everyones, bot, me, result) {
   compareTagged(claims, tagged, result, alone, borrowed);
   place(claims, heard, byMessage, bot);
   const theirs = people.filter(({ low, high, who }) => low < high && names.has(who));
-  result.onlyScores = !theirs.length && !tagged.some(({ isReceipt }) => isReceipt);
+  const tapped = (result.me.length ? result.me : relayed.map((one) => one.relayed)).some((name) => claims.vias.get(name)?.includes(PAGE));
+  result.onlyScores = !theirs.length && !tapped && !tagged.some(({ isReceipt }) => isReceipt);
   if (result.onlyScores) return;
   requireAtMost(claims, theirs.length + heard.filter(({ low, high, nick }) => low < high && bot.has(stemOf(nick))).length, MAX_SAID);
-  const view = new View(claims, result, alone, leadingTo(heard, bots.filter((one) => one.isReceipt && !isOurs(one))));
+  const view = new View(claims, result, alone, leadingTo(heard, bots.filter((one) => one.isReceipt && !isOurs(one))), relayed);
   for (const one of theirs) Object.assign(one, names.get(one.who), { command: readCommand(one, view.id, bot) });
   for (const one of heard) if (one.mark || one.low < one.high) view.said(one.name).push(one);
   result.nicks = theirs.filter(({ name, sure, to }) => result.me.includes(name) && sure && !to).map(({ nick }) => nick);
   const mine = result.me.length || me.length ? result.me : [...claims.names].filter((name) => claims.players.includes(name));
+  takeInvitation(view, heard, new Set(bots.filter((one) => one.mark === CHALLENGE && !isOurs(one)).map(({ message }) => message)), mine);
   compareActs(view, mine);
   compareTerms(view);
   for (const name of claims.whole ? mine : []) lookForUnheard(view, name);
   for (const name of distinct([...mine, ...claims.players])) if (claims.whole || !mine.includes(name)) lookForCommands(view, name, mine.includes(name));
   lookForOutsiders(view, heard, bot);
-  const isUnplaced = ({ key }) => ["no_move", "no_act"].includes(key);
+  const isUnplaced = ({ key }) => ["no_move", "no_act", "no_tap"].includes(key);
   if (!result.me.length && result.doubts.some(isUnplaced)) {
     result.doubts = result.doubts.filter((one) => !isUnplaced(one));
     result.find("whose", 0);
@@ -88,9 +95,10 @@ function whoIsWho(claims, heard, people, tagged, me, result) {
   const shared = new Set(tagged.filter(({ isReceipt, mark }) => !isReceipt && mark !== "over").map(({ message }) => message.file));
   const own = new Set(heard.filter(({ nick, file }) => result.bot.includes(bareNick(nick)) && !shared.has(file)).map(({ file }) => file));
   const moving = new Set(leadingTo(heard, tagged.filter(({ isReceipt }) => isReceipt)).filter(({ text }) => isAMove(claims, text)));
-  const votes = tally(people.filter((one) => !one.to && (moving.has(one) || own.has(one.file))).map(({ who }) => who));
+  const votes = tally(people.filter((one) => !one.to && (moving.has(one) || own.has(one.file) || one.via)).map(({ who }) => who));
   const top = best([...votes.keys()], (nick) => votes.get(nick) + heard.length * names.has(nick)) ?? "";
-  const nicks = [...votes.keys()].filter((nick) => stemOf(nick).startsWith(stemOf(top)) || (claims.names.has(nameOf(top)) && nameOf(nick) === nameOf(top)));
+  const hasARecord = people.some(({ via }) => via);
+  const nicks = [...votes.keys()].filter((nick) => hasARecord || stemOf(nick).startsWith(stemOf(top)) || (claims.names.has(nameOf(top)) && nameOf(nick) === nameOf(top)));
   const known = new Set([...names.values()].map(({ name }) => name)), allKnown = [...claims.names].every((name) => known.has(name));
   const strangers = people.filter((one) => allKnown && FIND.joining.test(readCommand(one, "", new Set())[0] ?? "")).map(({ nick }) => bareNick(nick));
   for (const given of me.filter((one) => one.toLowerCase() !== NOBODY)) {

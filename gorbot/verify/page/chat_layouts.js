@@ -1,12 +1,12 @@
 // Cutting any chat log into messages: when, who, and the rows of text.
 
-const MAX_ROW = 5000, MAX_ROWS = 100, A_DAY = 86400, NAMELESS = "?", OWNER = ">";
+const MAX_ROW = 5000, MAX_ROWS = 100, A_DAY = 86400, NAMELESS = "?", OWNER = ">", PAGE = "page";
 
 const whoIs = (nick) => nick.toLowerCase().replace(/^[~&@%+[\]]+|[~&@%+[\]]+$/g, "");
 
 class ChatLine {
   constructor(nick, head, first, more) {
-    Object.assign(this, { nick, head, rows: [first], action: false, to: "", time: null, mark: 0, after: 0, before: Infinity, name: "" }, more);
+    Object.assign(this, { nick, head, rows: [first], action: false, to: "", time: null, mark: 0, after: 0, before: Infinity, name: "", via: "", relayed: "" }, more);
   }
 
   get text() {
@@ -32,17 +32,20 @@ class ChatLine {
 }
 
 function readChat(file, text, near) {
-  const rows = rowsIn(text), messages = [];
+  const record = FIND.record.exec(text), breaks = (part) => part.split("\n").length - 1;
+  const messages = record ? readRecord(file, record[1], breaks(text.slice(0, record.index + 1))) : [];
+  const rows = rowsIn(text.replace(FIND.record, (all) => "\n".repeat(breaks(all))));
   const marked = new Set(rows.slice(0, 5000).map(([, row]) => startOf(row, new Set([""]))).filter((one) => one && !one.action).map(({ nick }) => nick));
   let last = null, heading = false, day = 0, time = 0, window = 0, margin = Infinity, carried = "", newDay;
   for (const [number, alone] of rows) {
     const row = carried + alone, [stamp, nick] = stampOf(row), message = startOf(row, marked), indent = row.search(/\S/);
     carried = "";
+    const inARelay = !stamp && last?.time && FIND.relayed.test(last.rows[0]) && !heading;
     if (FIND.heading.test(row) && !FIND.stamp.test(row.slice(0, 12)) && (newDay = dayIn(row, near))) {
       [day, last] = [newDay, null];
     } else if (stamp && !nick && !stamp[6].trim()) {
       carried = `${row} `;
-    } else if (message && (indent <= margin + 1 || /[|│] /.test(row.slice(0, 40)))) {
+    } else if (message && !inARelay && (indent <= margin + 1 || /[|│] /.test(row.slice(0, 40)))) {
       if (stamp) {
         const earlier = time, hours = stamp[5] ? (stamp[2] % 12) + 12 * /p/i.test(stamp[5]) : Number(stamp[2]);
         [day, margin] = [dayIn(stamp[1], near) || day, indent];
@@ -60,6 +63,14 @@ function readChat(file, text, near) {
     }
   }
   return messages;
+}
+
+function readRecord(file, text, above) {
+  return text.split("\n").flatMap((row, at) => {
+    const [, speaker, writer, words] = FIND.recorded.exec([...row.slice(0, 2 * MAX_ROW)].slice(0, MAX_ROW).join("")) ?? [];
+    const more = { action: Boolean(writer), file, number: above + 1 + at, window: -1, via: PAGE, relayed: speaker && words.startsWith("(( ") ? speaker : "" };
+    return words ? [new ChatLine(speaker ?? writer, words, words, more)] : [];
+  });
 }
 
 function rowsIn(text) {

@@ -1,6 +1,6 @@
 // Looking in a chat log for each thing that the file says that a person did.
 
-const MAY_BE_CUT = 300, MAY_BE_SPLIT = 90, MOST_PIECES = 20, NEAR = 60, LAST_WORDS = 240;
+const MAY_BE_CUT = 300, MOST_PIECES = 20, NEAR = 60, LAST_WORDS = 240;
 const ASIDE = new RegExp(KNOWN.aside, "gi");
 const MARK = /^\W*(?:c|m|\+|cont(?:['’]?d|inued?|inues|inuing)?|more(?: to come| coming)?|tbc|mtc|to be continued|\d ?(?:\/|of) ?[\d?])\W*$/i;
 const withoutAsides = (text) => text.replace(ASIDE, (aside) => (MARK.test(aside) ? aside : " ")).trim();
@@ -26,9 +26,11 @@ function isAMove(claims, text) {
 const ordersIn = (text) => (text.match(EVERY.order) ?? []).map((order) => `[${keyOf(order)}]`).join("");
 
 class View {
-  constructor(claims, result, alone, anothers) {
+  constructor(claims, result, alone, anothers, relayed) {
     Object.assign(this, { claims, result, alone, id: claims.id.toLowerCase(), end: Math.min(...claims.results.keys()), lines: new Map() });
     this.anothers = new Map(anothers.map(({ twin, text }) => [twin, text]));
+    this.relayed = new Map();
+    for (const one of relayed) within(this.relayed, squashed(one.relayed), { shown: "" }).shown += keyOf(one.text.replace(FIND.relayed, ""));
     const texts = (rows) => rows.map((_, cut) => rows.slice(0, rows.length - cut).join(" "));
     this.keys = remembered((rows) => texts(rows).flatMap((text) => [keyOf(text), keyOf(withoutAsides(text))]), (rows) => rows.join("\n"));
     this.visible = remembered((rows) => texts(rows).reverse().map((text) => asJournalled(text).replace(EVERY.invisible, "")), (rows) => rows.join("\n"));
@@ -50,6 +52,11 @@ class View {
 
   lineOf(act) {
     return this.lines.get(`${act?.n} ${act?.name}`);
+  }
+
+  isRelayed({ name, sort, key }) {
+    const shown = this.relayed.get(squashed(name))?.shown ?? "";
+    return ["pose", "post", "said"].includes(sort) && (shown.includes(key) || FIND.cut_off.test(shown));
   }
 
   isCopy(one, act) {
@@ -78,6 +85,7 @@ function compareActs(view, mine) {
 
 function takeAct(view, act, reached) {
   const said = view.said(act.name), isAPose = act.sort === "pose", places = [...said.keys()];
+  if (act.n === 1 && view.lineOf(act)) return true;
   return (act.n === 1 ? places.reverse() : places).some((at) => {
     const one = said[at], turn = `${one.stretch} ${act.name}`;
     if (!one.fits(act.n)) return false;
@@ -147,12 +155,14 @@ function judgeAct(view, act, isMine) {
     view.result.find(line ? "reworded" : "no_ruling", act.n, line, act.said, act);
     return true;
   }
-  const stated = view.feedsDice(act) && isStated(view, act);
+  if (view.isRelayed(act) && !isMine) return true;
+  const stated = view.feedsDice(act) && isStated(view, act), vias = view.claims.cameBy(act);
   if (stated && !isMine) return tally(["dice contribution"], view.result.compared);
-  const near = view.said(act.name).filter((one) => one.sure && !one.used && one.fits(act.n)), instead = near.filter((one) => standsIn(view, act, one));
+  const near = view.said(act.name).filter((one) => one.sure && !one.used && one.fits(act.n) && vias.every((via) => via === one.via) && (one.via || !view.isRelayed(act)));
+  const instead = near.filter((one) => standsIn(view, act, one));
   const sure = instead.find((one) => contradicts(view, act, one, stated)) ?? near.find((one) => wasCutShort(view, act, one)), line = sure ?? instead[0];
   const finding = line ? (sure ? "differs" : "differs_unsure")
-    : isMine && !(act.sort === "pose" && act.n > view.end) ? (act.sort === "move" ? "no_move" : "no_act")
+    : isMine && !(act.sort === "pose" && act.n > view.end) ? (vias.join() === PAGE ? "no_tap" : act.sort === "move" ? "no_move" : "no_act")
     : (act.sort === "post" || (view.feedsDice(act) && act.key !== "accept")) && "unstated";
   if (line) line.used = true;
   if (finding) view.result.find(finding, act.n, line, act.sort === "command" ? "" : act.text, act);

@@ -1,6 +1,20 @@
 // Where each message of a chat log stands in the fight, and whose it is.
 
-const LANDMARKS_OF_LAG = 3;
+const MAY_BE_SPLIT = 90, LANDMARKS_OF_LAG = 3;
+
+function markRelayed(claims, messages) {
+  const written = new Map();
+  for (const { name, key, sort } of claims.acts) if (["pose", "post", "said"].includes(sort)) written.set(name, (written.get(name) ?? "") + key);
+  let soFar = "";
+  messages.forEach((one, at) => {
+    const lead = FIND.relayed.exec(one.text), last = messages[at - 1];
+    if (lead) [one.relayed, soFar] = [lead[1], keyOf(one.text.slice(lead[0].length))];
+    if (lead || !(last?.relayed || last?.mayBeRelayed) || last.nick !== one.nick || one.via) return;
+    const more = keyOf(one.text), whole = written.get(last.relayed) ?? "";
+    if (more && last.relayed && whole.includes(soFar + more.replace(FIND.cut_off, ""))) [one.relayed, soFar] = [last.relayed, soFar + more];
+    else one.mayBeRelayed = [...last.text].length > MAY_BE_SPLIT && (last.mayBeRelayed || !whole.includes(soFar));
+  });
+}
 
 function place(claims, messages, tags, bot) {
   const ours = new Map([...tags].filter(([, { fight }]) => fight === claims.id.toLowerCase())), windows = new Map();
@@ -22,6 +36,10 @@ function place(claims, messages, tags, bot) {
       const high = ahead.length === LANDMARKS_OF_LAG && ahead.every((n, at) => n >= (ahead[at - 1] ?? 1)) ? ahead.at(-1) : Infinity;
       for (const one of gap) Object.assign(one, { after, before: before || Infinity, low: after, high, stretch });
       if (!after || after > before) beyond(claims, gap, (one) => !ours.has(one) && tags.get(one));
+      for (const one of !after || before === 1 ? gap : []) {
+        const found = FIND.entering.exec(one.text);
+        if (found && (found[1] || (one.via && one.low < 1))) Object.assign(one, { low: 0, high: found[1] ? Math.max(one.high, 1) : Infinity });
+      }
     });
   }
   const stretches = (has) => new Set([...ours].filter(([, tag]) => tag[has]).map(([one]) => one.stretch));
@@ -31,11 +49,11 @@ function place(claims, messages, tags, bot) {
   let answer = null;
   for (const one of [...messages].reverse()) {
     one.inChannel = sealed.has(one.stretch);
-    one.inPrivate = merged || receipts.has(one.stretch) || !(one.inChannel && one.surrounds(one.after + 1));
-    const isPrivate = one.inPrivate && !(one.inChannel && one.text[0] === "!");
+    one.inPrivate = merged || Boolean(one.via) || receipts.has(one.stretch) || !(one.inChannel && one.surrounds(one.after + 1));
+    const isPrivate = one.inPrivate && !(one.inChannel && one.text[0] === "!" && !one.via);
     const isNext = answer?.file === one.file && !ours.has(answer), isNamed = isNext && upTo(answer.text.toLowerCase(), ": ").replace(/^[[\]]+|[[\]]+$/g, "") === one.who;
     one.answered = isNext && (isPrivate || tags.has(answer) || isNamed);
-    one.isPublic = (opened.has(one.stretch) && !one.inPrivate) || (isNamed && one.inChannel);
+    one.isPublic = (opened.has(one.stretch) && !one.inPrivate) || (isNamed && one.inChannel && !one.via);
     one.byBot = bot.has(stemOf(one.nick)) && !one.to;
     if (ours.has(one) || (one.byBot && !claims.announced.has(keyOf(one.text).slice(0, 20)))) answer = one;
     else if (!ours.has(answer) && FIND.afterwards.test(one.text)) answer = null;
@@ -69,7 +87,7 @@ function nameNicks(claims, said, tagged) {
     return wrote?.size === 1 ? [`${who}\n${[...wrote]}`] : [];
   }));
   const nicks = distinct(said.map(({ who }) => who)), names = new Map();
-  const exact = [...claims.names, ...claims.proctors].map((name) => [whoIs(name), name]).filter(([nick]) => nicks.includes(nick));
+  const exact = [...claims.names, ...claims.proctors].map((name) => [whoIs(name).replaceAll(" ", "_"), name]).filter(([nick]) => nicks.includes(nick));
   const alike = [...claims.names].flatMap((name) => nicks.filter((nick) => stemOf(nick).startsWith(stemOf(name) || "?")).map((nick) => [nick, name]));
   for (const [nick, name] of [...exact, ...[...votes].sort((a, b) => b[1] - a[1]).map(([vote]) => vote.split("\n")), ...alike]) {
     within(names, nick, { name, sure: ![...names.values()].some((one) => one.name === name && one.sure) });

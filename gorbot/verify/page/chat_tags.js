@@ -14,7 +14,7 @@ function joined(messages) {
 const streamOf = (messages) => joined(messages).map(([, row]) => row).join("");
 
 function taggedLines(messages) {
-  const rows = joined(messages), text = rows.map(([, row]) => row).join("");
+  const rows = joined(messages.filter(({ relayed }) => !relayed)), text = rows.map(([, row]) => row).join("");
   let row = -1, end = 0;
   return [...text.matchAll(EVERY.tag)].map((tag) => {
     while (end <= tag.index) end += rows[++row][1].length;
@@ -74,7 +74,7 @@ function compareTagged(claims, tagged, result, alone, borrowed) {
     if ([CHALLENGE, "write"].includes(one.kind) || quoted.includes(`[${one.fight}${one.mark}]${one.first.slice(0, 12)}`)) continue;
     const twins = (claims.lines.get(one.mark) ?? []).map(({ seal }) => seal).filter(Boolean);
     const hasATwin = seen.has(one.seal || one.mark + one.kind) || (one.seal && twins.length && twins.every((seal) => seen.has(seal)));
-    judgeLine(claims, one, result, alone, doubled || hasATwin || (proven.size && !proven.has(one.message.who)));
+    judgeLine(claims, one, result, alone, doubled || one.message.mayBeRelayed || hasATwin || (proven.size && !proven.has(one.message.who)));
   }
 }
 
@@ -107,7 +107,7 @@ function compareChallenge(claims, tagged, said, result) {
     const shown = words.slice(0, terms.join("").length + 1);
     message.mark = Number(shown.endsWith(")") && terms.every((term) => shown.includes(term)));
   }
-  const sure = distinct(opens.map(({ words }) => words.slice(0, 20))).length === 1;
+  const sure = distinct(opens.map(({ words }) => words.slice(0, 20))).length === 1 && !opens[0].message.mayBeRelayed;
   const checks = [["set of terms", opens.length ? opens[0].message.mark : terms.every((term) => said.includes(term)), row.includes(")"), listedTerms]];
   if (claims.rollsDice) checks.push(["seed hash", said.includes(hash), FIND.hash.test(row), hash]);
   return checks.flatMap(([noun, same, differs, recorded]) => {

@@ -17,13 +17,35 @@ function asPlayed(claims) {
   return [say("played", { terms: terms.join(", ") }), ...kits].join(" ");
 }
 
+function takeInvitation(view, heard, opens, mine) {
+  const { claims } = view, [act] = claims.acts, verbs = act?.text.split(" "), windows = new Map();
+  if (act?.n !== 1 || view.said(act.name).some((one) => one.sure && one.fits(1) && verbs.includes(one.command[0]) && !one.answered)) return;
+  for (const one of heard.filter(({ after, before }) => !after || before === 1)) {
+    const its = within(windows, `${one.via} ${one.file}`, { sent: [], fresh: [], left: 0, isPlain: false });
+    const command = one.sure && one.name === act.name ? one.command : [];
+    if (FIND.uninviting.test(command.join(" "))) Object.assign(its, { sent: [], fresh: [], left: 0 });
+    else if (command[0] === "invite") {
+      its.sent.push(one);
+      its.fresh.push(one);
+      its.left++;
+    } else if (opens.has(one) && keyOf(one.text).startsWith(keyOf(act.name))) {
+      Object.assign(its, { left: Math.max(its.left - !its.isPlain, 0), isPlain: false });
+      if (!its.left) its.fresh = [];
+    } else its.isPlain ||= !one.byBot && wordsOf(one.text).slice(0, 2).some((word) => verbs.includes(word));
+  }
+  const [made, unused] = ["sent", "fresh"].map((list) => [...windows.values()].flatMap((its) => its[list])), offers = unused.length ? unused : made;
+  const line = offers.findLast((one) => !isRefused(claims, act, one)) ?? (mine.includes(act.name) && offers.at(-1));
+  if (line) view.lines.set(`1 ${act.name}`, Object.assign(line, { used: true }));
+}
+
 function compareTerms(view) {
   const { claims, result } = view;
   for (const act of claims.acts) {
     const one = view.lineOf(act);
     if (!one || !["opened", "accepted", "joined"].includes(act.kind) || act.about) continue;
     const near = claims.acts.filter(({ n, name, sort }) => name === act.name && sort === "said" && n > act.n && n < act.n + 5);
-    const copy = near.find(({ text }) => wordsOf(text).slice(0, 2).some((word) => act.text.split(" ").includes(word)));
+    const isJournalled = !one.via && one.command[0] !== "invite";
+    const copy = near.find((said) => isJournalled && !view.isRelayed(said) && wordsOf(said.text).slice(0, 2).some((word) => act.text.split(" ").includes(word)));
     const same = copy && view.said(act.name).findLast((other) => other.fits(act.n) && view.isCopy(other, copy));
     if (copy && !same && act.sort === "command") result.find("reworded", act.n, one, copy.text, act);
     else if (isRefused(claims, act, same ?? one)) result.find("terms", act.n, same ?? one, asPlayed(claims), act);
@@ -41,6 +63,8 @@ function compareTerms(view) {
 
 function isRefused(claims, { name, kind }, line) {
   const text = withoutAsides(line.text).toLowerCase(), played = { ...UNLESS_LISTED, ...Object.fromEntries(termPairs(claims)) };
+  const [verb, contest] = line.command;
+  if (verb === "invite" && !line.command.includes("rules") && claims.opened.contest !== (["brawl", "battle", "naval"].includes(contest) ? contest : "duel")) return true;
   const ally = kind === "joined" && FIND.ally.exec(text)?.[1], own = claims.entrants.get(name);
   return [...claims.entrants.values()].some((one) => one.name.toLowerCase() === ally && one.side !== own.side) || [...text.matchAll(EVERY.term)].some(([, term, typed]) => {
     const bare = typed.replace(EVERY.in_a_value, ""), spelt = mapOf(WORDS.spelt).get(bare) ?? bare, time = FIND.time.exec(spelt);

@@ -54,7 +54,7 @@ function lookForCommands(view, name, isMine) {
   const worked = entering.map((act) => view.lineOf(act)).filter(Boolean).map(markOf).filter(Boolean), marks = worked.length ? worked : ["!"];
   const counted = new Set(said.filter(({ used, twin }) => used || view.anothers.has(twin)).map(({ command }) => command.join(" ")));
   const firsts = new Set(new Map([...said].reverse().map((one) => [`${one.time} ${one.text}`, one])).values());
-  const spare = new Set(acts.filter((act) => act.sort === "said" && !said.some((one) => view.isCopy(one, act))));
+  const spare = new Set(acts.filter((act) => act.sort === "said" && !view.isRelayed(act) && !said.some((one) => view.isCopy(one, act))));
   for (const one of said.filter(({ command, low }) => command.length && low < view.end)) {
     const near = acts.filter(({ sort, n }) => TYPED.includes(sort) && (one.fits(n) || n === one.before));
     const isKept = near.some((act) => act.key && (act.sort === "said" ? view.isCopy(one, act) : keyOf(one.text).includes(act.key)));
@@ -71,7 +71,7 @@ function isLogged({ claims, end }, one, acts) {
   const last = isOut ? acts.findLast(({ sort }) => !["pose", "try"].includes(sort))?.n ?? 0 : end - 1;
   const isIn = Math.max(claims.entered.get(one.name), 2) <= one.after && one.after < last && one.surrounds(one.after + 1);
   const isPaused = ["", one.name].flatMap((name) => claims.unlogged.get(name) ?? []).some(([start, stop]) => start <= one.before && one.after < stop);
-  return claims.whole && claims.format > 2 && one.inChannel && isIn && !isPaused;
+  return claims.whole && claims.format > 2 && one.inChannel && !one.via && isIn && !isPaused;
 }
 
 function cameToNothing(view, one, isMine) {

@@ -1,7 +1,11 @@
 // The browser's own record of what it sent and was shown, in the form of a chat log, for checking a fight's log.
-// It has no times, since a page that catches up shows old lines late.
+// It has no times, since a page that catches up shows old lines late. Only what was sent from here is under the
+// player's name. All else is the bot's word, even where it says that this player wrote it.
 
-const RECORD_HEADING = "--- The record of a gorbot play page ---", MAX_RECORD = 1000000; // characters
+const RECORD_HEADING = "--- The record of a gorbot play page ---", RECORD_END = "--- End of the record ---";
+const MAX_RECORD = 1000000; // characters
+const MAY_BE_A_COMMAND = /^[a-z]{0,3}[!.~+@$%&;=^/\\]/i; // a room may have a prefix of its own
+const CONFIDED = /^(?:\/msg \S+ )?[a-z]{0,3}\W+(?:recover|email|confirm)\b|\b[a-z]{4,6}(?:-[a-z]{4,6}){3}\b/i;
 
 function changeRecord(change) {
   let record = change(kept("record", [])), size = 0;
@@ -9,35 +13,38 @@ function changeRecord(change) {
   keep("record", record);
 }
 
-function rowsOf(name, paragraphs, action) {
-  const nick = name.replaceAll(" ", "_");
-  return paragraphs.map((text, place) => (action && !place ? `* ${nick} ${text}` : `<${nick}> ${text}`));
+const asNick = (name) => name.replaceAll(" ", "_");
+const asRow = (text) => text.replace(/[\s\x85]+/g, " ").trim();
+
+function rowsSent({ box, text, fight }) {
+  const nick = asNick(table.fights.find(({ number, over }) => number === fight && !(over && box !== "pose"))?.name ?? table.me.name), row = asRow(text);
+  if (box === "pose") return text.trim().replace(/^\/me /i, "").split(/[\n-\r\x1c-\x1e\x85\u2028\u2029]/).map(asRow).filter(Boolean).map((one) => `* ${nick} ${one}`);
+  if (box === "talk" && !MAY_BE_A_COMMAND.test(row)) return [`<${nick}> (( ${row} ))`];
+  return box === "talk" && CONFIDED.test(row) ? [] : [`<${nick}> ${row}`];
 }
 
-function recordSent({ id, box, text }) {
-  const paragraphs = text.split(box === "pose" ? /[\r\n]/ : /$^/).map((row) => row.replace(/\s+/g, " ").trim()).filter(Boolean);
-  const action = box === "pose" && /^\/me /i.test(paragraphs[0]);
-  if (action) paragraphs[0] = paragraphs[0].slice(4);
-  const isTalk = box === "talk" && !/^[!/]/.test(paragraphs[0]);
-  const rows = rowsOf(table.fights[0]?.name ?? table.me.name, isTalk ? [`(( ${paragraphs[0]} ))`] : paragraphs, action);
-  changeRecord((record) => (record.some((one) => one.id === id) ? record : [...record, { id, rows }]));
+function recordSent(line) {
+  changeRecord((record) => (record.some(({ id }) => id === line.id) ? record : [...record, { id: line.id, rows: rowsSent(line) }]));
 }
 
 const unrecord = (id) => changeRecord((record) => record.filter((one) => one.id !== id));
 
-// An answer that passes is left out, since it may hold a link or a phrase, and the record is for handing over.
+// An answer that passes may hold a link or a phrase, and the record is for handing over. So it says only that one came.
+function wordsShown({ kind, name, text, passing, prose, tagged }) {
+  if (name) return `[relayed] <${name}> ${kind === "talk" ? `(( ${text} ))` : text}`;
+  return passing ? "(An answer, which is not kept.)" : `${prose} ${tagged}`;
+}
+
 function recordShown(lines) {
-  const stored = lines.filter(({ passing }) => !passing);
-  if (!stored.length) return;
+  const worth = lines.filter(({ passing, kind }) => !passing || kind === "private");
+  if (!worth.length) return;
   changeRecord((record) => {
     const had = new Set(record.map(({ id }) => id));
-    for (const line of stored.filter((line) => !had.has(keyOf(line)) && !had.has(line.sent))) {
-      const text = line.kind === "talk" && !line.text.startsWith("!") ? `(( ${line.text} ))` : line.text;
-      const rows = line.name ? rowsOf(line.name, [text], line.action) : rowsOf(table.bot, [`${line.prose} ${line.tagged}`.trim()]);
-      record.push({ id: keyOf(line), rows });
+    for (const line of worth.filter((line) => !had.has(keyOf(line)) && !had.has(line.sent))) {
+      record.push({ id: keyOf(line), rows: [`<${asNick(table.bot)}> ${asRow(wordsShown(line))}`] });
       const accepted = inTab.get("accepted"); // at the door, before the challenge was made
-      if (accepted?.fight === line.fight) {
-        record.push({ id: accepted.id, rows: rowsOf(table.me.name, [accepted.text]) });
+      if (accepted && accepted.fight === line.fight) {
+        record.push({ id: accepted.id, rows: rowsSent({ box: "button", ...accepted }) });
         inTab.set("accepted", null);
       }
     }
@@ -45,7 +52,7 @@ function recordShown(lines) {
   });
 }
 
-const recordAsText = () => [RECORD_HEADING, ...kept("record", []).flatMap(({ rows }) => rows), ""].join("\n");
+const recordAsText = () => [RECORD_HEADING, ...kept("record", []).flatMap(({ rows }) => rows), RECORD_END, ""].join("\n");
 
 function saveRecord() {
   const link = element("a");
