@@ -117,6 +117,7 @@ def _take(view: View, act: Act, reached: dict[tuple[str, int], int]) -> bool:
         one = said[at]
         in_order = one.number >= reached.get((act.name, one.stretch), 0) or one.before < one.after < act.n
         in_turn = in_order and (not one.used or _is_long(one.text)) and (one.sure or act.sort == "post")
+        in_turn &= act.event.get("via", one.via) == one.via
         pieces = said[at : at + MOST_PIECES] if one.fits(act.n) and (is_a_pose or in_turn) else []
         if pieces := pieces[: _count_pieces(view, act, pieces)]:
             for piece in pieces:

@@ -7,14 +7,16 @@ from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
 from gorbot.verify.life_cycle.trail import Trail, Wrong, require
 
-_SINCE_FORMAT_2: dict[type[BaseModel], set[str]] = {
+_AFTER_FORMAT_1: dict[type[BaseModel], set[str]] = {
     ev.Opened: {"part_of", "at_stake", "publish"},
     ev.Terms: {"join"},
     ev.Cause: {"secrets"},
     ev.Joined: {"admitted_by"},
     ev.Whispered: {"hint", "revealed"},
     ev.Reviewed: {"restores"},
-    ev.Posed: {"part", "was", "bare"},
+    ev.Posed: {"part", "was", "bare", "via"},
+    ev.Locked: {"via"},
+    ev.Committed: {"via"},
     ev.Played: {"changes", "idle", "rescored", "unquoted"},
     ev.Ended: {"score", "unrated"},
     ev.Disputed: {"unheard"},
@@ -65,7 +67,7 @@ def check(trail: Trail, entry: Entry) -> None:
 def _check_keys_of_format_1(part: BaseModel) -> None:
     if isinstance(part, ev.Upgraded):
         return
-    keys = set(type(part).model_fields) - {"said", *_SINCE_FORMAT_2.get(type(part), ())}
+    keys = set(type(part).model_fields) - {"said", *_AFTER_FORMAT_1.get(type(part), ())}
     for key in sorted(keys ^ part.model_fields_set):
         raise Wrong(f"format 1 always has the key {key}" if key in keys else f"format 1 has no key {key}")
 

@@ -90,7 +90,7 @@ function takeAct(view, act, reached) {
     const one = said[at], turn = `${one.stretch} ${act.name}`;
     if (!one.fits(act.n)) return false;
     const inOrder = one.number >= (reached.get(turn) ?? 0) || (one.before < one.after && one.after < act.n);
-    const inTurn = inOrder && (!one.used || isLong(one.text)) && (one.sure || act.sort === "post");
+    const inTurn = inOrder && (!one.used || isLong(one.text)) && (one.sure || act.sort === "post") && (act.via ?? one.via) === one.via;
     const count = (isAPose || inTurn) && countPieces(view, act, said.slice(at, at + MOST_PIECES));
     if (!count) return false;
     for (const piece of said.slice(at, at + count)) piece.used = true;

@@ -1,5 +1,6 @@
 """Fights from the play page, checked against its record and against IRC logs, by Python and the check page alike."""
 
+import json
 from contextlib import closing
 from hashlib import sha256
 
@@ -7,6 +8,7 @@ import pytest
 
 from gorbot.transcripts.document import as_json
 from tests.released.scenes import ARMIES, SHIPS
+from tests.support.forgery import rehash
 from tests.support.page_fights import PageScene
 from tests.support.verdicts import SOUND, UNCONFIRMED, UNSOUND, Case
 
@@ -21,14 +23,16 @@ def scene(tmp_path):
 
 @pytest.fixture
 def told(page, scene):
-    """Check a fight against logs and browsers' records. The page's button says who is who, and a saved record need not."""
+    """Check a fight against logs and browsers' records."""
 
-    def told(*sources, number=1, me=(), change=("", "")):
+    def told(*sources, number=1, me=(), change=("", ""), file=None):
         logs = {}
         for one in sources:
             logs |= one if isinstance(one, dict) else one.record(page.value)
         case = Case(
-            as_json(scene.record(number)), {name: text.replace(*change) for name, text in logs.items()}, me
+            file or as_json(scene.record(number)),
+            {name: text.replace(*change) for name, text in logs.items()},
+            me,
         )
         answer = case.in_python()
         assert page.told(case) == answer
@@ -76,6 +80,8 @@ def test_both_records_are_sound_whatever_was_written_and_through_a_rematch(scene
     assert told(marcus, change=("!invite stakes=honor", "!invite stakes=spar")).word == UNCONFIRMED
     assert told(guest, change=("F1 r2 thrust", "F1 r2 parry")).word == UNSOUND
     assert told(guest, change=("swings.", "runs away.")).word == UNSOUND
+    forged = rehash(json.loads(as_json(scene.record()).replace("stands firm", "runs away")))
+    assert told(guest, file=json.dumps(forged)).word == UNSOUND
     assert told(guest, change=("!yield F1", "!score")).word == UNCONFIRMED
 
 
@@ -168,7 +174,8 @@ def test_one_player_on_both_platforms(scene, told):
     scene.round(Marcus="parry", Tarl="cut")
     scene.msg("Marcus", "parry")
     before = len(scene.seen)
-    bosk.tap("thrust")
+    bosk.send("cut")
+    scene.round(Marcus="parry", Tarl="cut")
     scene.say("Marcus", "!yield")
     irc = scene.logs("Tarl")
     whole(told(irc, bosk), "Bosk of Port Kar")
@@ -181,7 +188,7 @@ def test_one_player_on_both_platforms(scene, told):
         before, scene.seen[before]._replace(window=scene.window("Tarl"), nick="Tarl", text="parry")
     )
     assert told(scene.logs("Tarl")).word == told(scene.logs("Tarl"), bosk).word == UNCONFIRMED
-    assert told(irc, bosk, change=("r2 thrust", "r2 cut")).word == UNSOUND
+    assert told(irc, bosk, change=("Kar> cut", "Kar> thrust")).word == UNSOUND
 
 
 def test_a_post_that_the_bot_only_showed_under_your_name_is_not_yours(scene, told):
