@@ -44,9 +44,10 @@ class View:
             list
         )  # by name; with none, the bot's and onlookers'
         self.lines: dict[tuple[int, str], ChatLine] = {}  # by entry and name, where an act was found
-        self.relayed = defaultdict[str, str](str)  # by writer, as a key
+        shown = defaultdict(list)
         for one in relayed:
-            self.relayed[squash(one.relayed)] += key(FIND.relayed.sub("", one.text))
+            shown[squash(one.relayed)].append(key(FIND.relayed.sub("", one.text)))
+        self.relayed = {writer: "".join(keys) for writer, keys in shown.items()}
         self.keys, self.visible = cache(_keys), cache(_visible)
         self.told = cache(lambda n: stream([one for one in self.said[""] if one.fits(n)]))
 
@@ -61,8 +62,8 @@ class View:
 
     def is_relayed(self, act: Act) -> bool:
         """Say whether these words were shown as their writer's, or may be in a part that the bot cut off."""
-        shown = self.relayed[squash(act.name)]
-        return act.sort in ("pose", "post", "said") and (act.key in shown or bool(FIND.cut_off.search(shown)))
+        shown = self.relayed.get(squash(act.name), "")
+        return act.sort in ("pose", "post", "said") and (act.key in shown or FIND.cut_off.pattern in shown)
 
     def is_copy(self, one: ChatLine, act: Act) -> bool:
         """Say whether the file has this line word for word. A question mark unmakes a command."""

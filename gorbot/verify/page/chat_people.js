@@ -56,7 +56,7 @@ class View {
 
   isRelayed({ name, sort, key }) {
     const shown = this.relayed.get(squashed(name))?.shown ?? "";
-    return ["pose", "post", "said"].includes(sort) && (shown.includes(key) || FIND.cut_off.test(shown));
+    return ["pose", "post", "said"].includes(sort) && (shown.includes(key) || shown.includes(FIND.cut_off.source));
   }
 
   isCopy(one, act) {
