@@ -196,4 +196,5 @@ def test_a_post_that_the_bot_only_showed_under_your_name_is_not_yours(scene, tol
     at_sea(scene, guest)
     guest.send("!yield F1")
     guest.steps = [step for step in guest.steps if "Arrows" not in step[1].get("text", "")]
-    assert told(guest).word == UNCONFIRMED
+    answer = told(guest)
+    assert (answer.word, "Tarl Cabot's post" in answer.what) == (UNCONFIRMED, True)
