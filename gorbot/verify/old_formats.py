@@ -57,14 +57,16 @@ kept_only_some_lines = _until(2)  # not a fighter's commands, nor all that the b
 told_the_channel_less = _until(2)  # not every seal, not who did each deed, and luck only once
 allowed_one_dispute = _until(2)  # to each party, and none of a void
 
-_KEYS_SINCE_FORMAT_2: dict[type[BaseModel], set[str]] = {
+_KEYS_AFTER_FORMAT_1: dict[type[BaseModel], set[str]] = {
     ev.Opened: {"part_of", "at_stake", "publish"},
     ev.Terms: {"join"},
     ev.Cause: {"secrets"},
     ev.Joined: {"admitted_by"},
     ev.Whispered: {"hint", "revealed"},
     ev.Reviewed: {"restores"},
-    ev.Posed: {"part", "was", "bare"},
+    ev.Posed: {"part", "was", "bare", "via"},
+    ev.Locked: {"via"},
+    ev.Committed: {"via"},
     ev.Played: {"changes", "idle", "rescored", "unquoted"},
     ev.Ended: {"score", "unrated"},
     ev.Disputed: {"unheard"},
@@ -97,7 +99,7 @@ def wrong_key(fight: Fight, event: ev.AnyEvent) -> str | None:
     if fight.format > 1 or isinstance(event, ev.Upgraded):
         return None
     for part in (event, getattr(event, "terms", event), getattr(event, "cause", event)):
-        keys = set(type(part).model_fields) - {"said", *_KEYS_SINCE_FORMAT_2.get(type(part), ())}
+        keys = set(type(part).model_fields) - {"said", *_KEYS_AFTER_FORMAT_1.get(type(part), ())}
         for key in sorted(keys ^ part.model_fields_set):
             return f"format 1 always has the key {key}" if key in keys else f"format 1 has no key {key}"
     return None

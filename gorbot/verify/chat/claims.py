@@ -75,6 +75,7 @@ class Claims:
         self.entered: dict[str, int] = {}  # by fighter, the entry that has what they brought
         # Spans of entries, by name or for all.
         self.unlogged: dict[str, list[list[float]]] = defaultdict(list)
+        self.vias: dict[str, set[str]] = defaultdict(set)  # by name, the platforms that their moves came by
         self.things: dict[str, str] = {}  # that a fighter may bring, by each spelling, all compact
         self.move_words: set[str] = set()
         self.whole = False  # whether the private entries are there
@@ -104,6 +105,10 @@ class Claims:
         if get("mark") or kind == "ended":
             self._last = get("mark", "over"), n
         self._previous = {"kind": kind, "ruling": get("ruling")}
+
+    def came_by(self, act: Act) -> set[str]:
+        """Give the platforms that an act may have come by. Only a move says, so the rest go by its maker's moves."""
+        return {act.event["via"]} if "via" in act.event else self.vias[act.name]
 
     def _add_entrants(self, n: int, event: dict[str, Any]) -> None:
         kind, get = event["kind"], event.get
@@ -155,6 +160,9 @@ class Claims:
             one: event.get(one) or "" for one in ("kind", "label", "action", "revealed", "said", "detail")
         }
         kept |= {"publish": fight.publish}
+        if event["kind"] in ("locked", "committed") or event.get("part") == "order":
+            kept["via"] = event.get("via", "")
+            self.vias[event["name"]].update([kept["via"]] * bool(event["text"]))
 
         def value(path: str) -> Any:
             first, _, second = path.partition(".")

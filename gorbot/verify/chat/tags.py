@@ -48,7 +48,7 @@ def stream(messages: Sequence[ChatLine]) -> str:
 
 def tagged_lines(messages: Sequence[ChatLine]) -> Iterator[Tagged]:
     """Give those of every contest, whoever said them."""
-    rows = list(joined(messages))
+    rows = list(joined([one for one in messages if not one.relayed]))
     text, ends = "".join(row for _, row in rows), list(accumulate(len(row) for _, row in rows))
     for tag in FIND.tag.finditer(text):
         row = bisect_right(ends, tag.start())
@@ -126,7 +126,7 @@ def compare_tagged(
         if one.kind not in (CHALLENGE, "write") and f"[{one.fight}{one.mark}]{one.first[:12]}" not in quoted:
             twins = {line.seal for line in claims.lines.get(one.mark, ()) if line.seal}
             has_a_twin = (one.seal or (one.mark, one.kind)) in seen or (one.seal and twins and twins <= seen)
-            is_unproven = proven and one.message.who not in proven
+            is_unproven = one.message.may_be_relayed or (proven and one.message.who not in proven)
             _judge(claims, one, result, alone, doubled or bool(has_a_twin or is_unproven))
 
 
@@ -177,6 +177,7 @@ def compare_challenge(
         shown = one.words[: len("".join(terms)) + 1]
         one.message.mark = shown.endswith(")") and all(term in shown for term in terms)
     row, sure = opens[0].first if opens else "", len({one.words[:20] for one in opens}) == 1
+    sure = sure and not opens[0].message.may_be_relayed
     has_terms = opens[0].message.mark if opens else all(term in said for term in terms)
     checks = [("set of terms", " ".join(terms_of(fight)), has_terms, ")" in row)]
     if fight.rules.rolls_dice:
