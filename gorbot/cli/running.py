@@ -47,7 +47,7 @@ async def serve(
     `ready` is called once the database is open, and `serving` once the fights are loaded and the site is starting.
     """
     loop = asyncio.get_running_loop()
-    servers = [irc_server(network) for network in settings.networks if network.platform == "irc"]
+    servers = [irc_server(one, settings.plays) for one in settings.networks if one.platform == "irc"]
     mailer = mail_server(settings.mail) if settings.mail else None
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):

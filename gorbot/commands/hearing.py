@@ -22,7 +22,7 @@ from gorbot.commands.presence import Presence
 from gorbot.commands.relaying import write_whole
 from gorbot.commands.request import Command, Request
 from gorbot.engine.background import NotReady
-from gorbot.engine.permissions import is_heeded, require_presiding
+from gorbot.engine.permissions import is_heeded, require_presiding, unheeded
 from gorbot.engine.sittings import Sitting
 from gorbot.fights.writing import poses
 from gorbot.fights.writing.asides import without_asides
@@ -105,7 +105,7 @@ def hear_from_a_box(request: Request, call: Call, message: Heard) -> None:
         request.channel, request.ignored = None, False
         hear_in_private(request, call, action=False)
     elif request.ignored and not _keeps_them_in_play(request, command):
-        request.reply(note("ignore.you", channel=request.channel or ""))
+        request.refuse(unheeded(request.network, request.user, request.channel or ""))
     else:
         run_command(request, command, call)
 

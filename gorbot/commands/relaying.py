@@ -7,12 +7,19 @@ from gorbot.base.messages import Message
 from gorbot.base.notes import note
 from gorbot.commands.request import Request
 from gorbot.engine.sittings import Sitting
+from gorbot.fights.state import Phase
 from gorbot.fights.writing import poses
 from gorbot.fights.writing.lines import Sort
 from gorbot.parsing.calls import for_journal
 from gorbot.platforms.seam import Heard, Priority
 
 MAX_WAITING = 3  # of a fight's messages; past that, only a pose that it waits for is relayed
+
+
+def is_turn_to_write(sitting: Sitting, name: str) -> bool:
+    """Say whether a fight waits for this party's pose or call. It takes only one, so it needs no other limit."""
+    fight = sitting.fight
+    return fight.phase is Phase.WRITING and not fight.halt and name in fight.awaited()
 
 
 def write_whole(request: Request, seats: Sequence[tuple[Sitting, str]], message: Heard) -> None:
@@ -32,6 +39,11 @@ def write_whole(request: Request, seats: Sequence[tuple[Sitting, str]], message:
         request.act(sitting, partial(decision, name=name))
 
 
+def _room_for(sitting: Sitting, name: str) -> int:
+    """Give more room to what may be a sea post. Not all the room, since a line that is none leaves it still due."""
+    return MAX_WAITING * (2 if poses.is_writing(sitting.fight, name) and sitting.fight.due(name) else 1)
+
+
 def _relay(request: Request, seats: Sequence[tuple[Sitting, str]], message: Heard, text: str) -> None:
     """Say a pose ahead of the call that follows it. Talk is chatter, which waits for play and may be dropped."""
     network, delivery = request.network, request.engine.delivery
@@ -41,7 +53,7 @@ def _relay(request: Request, seats: Sequence[tuple[Sitting, str]], message: Hear
         request.engine.transaction.after(
             partial(network.tell, request.user, said, Priority.CHATTER, request.channel)
         )
-    elif name in sitting.fight.awaited() or delivery.backlog(sitting.fight.number) < MAX_WAITING:
+    elif is_turn_to_write(sitting, name) or delivery.backlog(sitting.fight.number) < _room_for(sitting, name):
         said = Message(f"* {name} {text}" if message.action else text, speaker=name)
         delivery.post(network.name, sitting.fight.number, sitting.channel, said, Priority.NEWS)
     else:

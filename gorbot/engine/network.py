@@ -18,7 +18,8 @@ from gorbot.wording.voice import Narrator
 
 
 def lane_of(user: User) -> str:
-    return f"user {user.session}"
+    """Name a user's share of what is sent. All the guests of one sponsor have one share between them."""
+    return f"user {(user.sponsor if user.invited and user.sponsor else user).session}"
 
 
 Part: TypeAlias = Literal["", "organiser", "entrant"]  # in a tournament
@@ -82,7 +83,9 @@ class Network:
         raise Refusal("nick.near" if near else "nick.absent", nick=clip(nick), channel=channel, options=near)
 
     def is_named(self, user: User) -> bool:
-        """Say whether the config names this user as a proctor."""
+        """Say whether the config names this user as a proctor. On the page, where names are free, no mask will do."""
+        if user.person:
+            return self.link.fold(user.account or "") in map(self.link.fold, self.settings.proctors)
         return any(self.link.matches(listed, user) for listed in self.settings.proctors)
 
     def presides(self, user: User, channel: str) -> bool:

@@ -98,9 +98,24 @@ def require_heeded(sitting: Sitting, user: User, playing: bool = False) -> None:
 
 def require_heeded_in(network: Network, channel: str, user: User, playing: bool = False) -> None:
     """Refuse a user who is ignored or outside the channel. One who is ignored may still go on `playing` a fight."""
-    present = network.link.is_member(user, channel)
+    present = network.link.is_member(user, channel) or _is_banned_on_the_page(network, user, channel)
     if not (playing and present) and not is_heeded(network, user, channel):
-        raise Refusal("ignore.you" if present else "ignore.outside", channel=channel)
+        raise unheeded(network, user, channel)
+
+
+def _is_banned_on_the_page(network: Network, user: User, channel: str) -> bool:
+    return bool(user.person) and network.link.is_banned(user, channel)
+
+
+def unheeded(network: Network, user: User, channel: str) -> Refusal:
+    """Give the refusal that tells a user why they are not heeded in this channel."""
+    if network.rooms.is_unanswered_for(user):
+        return Refusal("ignore.no_sponsor", channel=channel)
+    if _is_banned_on_the_page(network, user, channel):
+        return Refusal("ignore.banned", channel=channel)
+    return Refusal(
+        "ignore.you" if network.link.is_member(user, channel) else "ignore.outside", channel=channel
+    )
 
 
 def require_may_name(network: Network, user: User, on_a_ladder: bool) -> None:
@@ -109,8 +124,12 @@ def require_may_name(network: Network, user: User, on_a_ladder: bool) -> None:
     Others make the bot say a character's name, so choosing one is a way to speak.
     """
     channels = network.settings.channels
-    if ignoring := [channel for channel in channels if network.rooms.ignores(user, channel)]:
+    ignoring = [
+        c for c in channels if network.rooms.ignores(user, c) or _is_banned_on_the_page(network, user, c)
+    ]
+    if ignoring:
         if not network.presides(user, ignoring[0]):
-            raise Refusal("ignore.you", channel=ignoring[0])
+            key = "ignore.banned" if _is_banned_on_the_page(network, user, ignoring[0]) else "ignore.you"
+            raise Refusal(key, channel=ignoring[0])
     elif on_a_ladder and not any(network.link.is_member(user, channel) for channel in channels):
         raise Refusal("ignore.outside", channel=channels[0])

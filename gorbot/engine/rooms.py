@@ -91,8 +91,14 @@ class Rooms:
             one for one in self._ignored.get(channel, ()) if one.until is None or one.until > self._clock()
         ]
 
+    def is_unanswered_for(self, user: User) -> bool:
+        """Say whether this is a guest whose sponsor has been forgotten, where nobody may come uninvited."""
+        return user.invited and user.sponsor is None and self._settings.platform != "web"
+
     def ignores(self, user: User, channel: str) -> bool:
-        """Say whether this user is ignored here, or whoever answers for them is."""
+        """Say whether this user is ignored here, or whoever answers for them is, or nobody does."""
+        if self.is_unanswered_for(user):
+            return True
         users = (user, user.sponsor) if user.sponsor else (user,)
         return any(self._link.matches(one.target, who) for one in self.ignored(channel) for who in users)
 

@@ -23,7 +23,13 @@ class Listings:
     db: Connection
 
     def history(
-        self, network: str, channel: str | None, character: int | None, skip: int, most: int
+        self,
+        network: str,
+        channel: str | None,
+        character: int | None,
+        skip: int,
+        most: int,
+        party: int | None = None,
     ) -> Sequence[Row[Any]]:
         """List finished fights, the latest first. Challenges that came to nothing are left out."""
         query = select(fights).where(
@@ -36,6 +42,8 @@ class Listings:
         if character:
             theirs = select(results.c.fight).where(results.c.character == character)
             query = query.where(fights.c.id.in_(theirs))
+        if party:
+            query = query.where(fights.c.id.in_(select(parties.c.fight).filter_by(person=party)))
         query = query.order_by(fights.c.ended_at.desc(), fights.c.id.desc())
         return self.db.execute(query.offset(skip).limit(most)).all()
 

@@ -6,6 +6,7 @@ from gorbot.fights import clocks
 from gorbot.rules.registry import LATEST
 from gorbot.store.journals import Journals
 from tests.support.monkey import Monkey
+from tests.support.page_monkey import PageMonkey
 from tests.support.rogue import TRICKS
 
 
@@ -32,3 +33,9 @@ def test_the_monkey_notices_a_fault(tmp_path, monkeypatch, owner, name, broken, 
     monkeypatch.setattr(owner, name, broken)
     with pytest.raises(AssertionError, match=complaint):
         Monkey(tmp_path, 1).run(600)
+
+
+def test_nothing_that_users_of_the_play_page_do_breaks_the_bot(tmp_path):
+    monkey = PageMonkey(tmp_path, 1)
+    monkey.run(300)
+    assert monkey.taps >= 10

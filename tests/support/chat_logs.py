@@ -130,7 +130,7 @@ class LoggedScene(Scene):
         said = super().say(nick, text, channel)
         for number, bout in self.app.open_fights.sittings.items():
             for name in bout.parties:
-                if name in bout.fight.players and (holder := bout.nick_of(name)):
+                if name in bout.fight.players and (holder := bout.nick_of(name)) in self._present:
                     self.seats[number][self.window(holder)].add(name)
                     if len(bout.network.identities._sessions[bout.parties[name].person]) > 1:
                         self.on_two_devices.add((number, name))

@@ -125,6 +125,10 @@ ARGUMENTS = {
     "captives": ["", "2"],
     "release": ["", "{nick}", "me"],
     "ransom": ["{nick} ten gold", "me a ship", "{nick} accept", "accept 2", "decline"],
+    "invite": ["", "brawl", "naval", "stakes=death", "blind=on", "cancel", "{nick}"],
+    "play": ["", "", "off"],
+    "appoint": ["", "{nick}"],
+    "dismiss": ["{nick}"],
     "walkaway": ["", "{nick}"],
 }
 HOSTILE = [
@@ -143,10 +147,12 @@ HOSTILE = [
 
 
 class Monkey:
+    site = SITE
+
     def __init__(self, folder, seed):
         self.random = random.Random(seed)
         mail = {"host": "localhost", "sender": "proctor@example.net"}  # letters wait: no job sends them
-        self.scene = LoggedScene(folder, seed, pose_wait=None, mail=mail, **SITE)
+        self.scene = LoggedScene(folder, seed, pose_wait=None, mail=mail, **self.site)
         self.nicks = {nick: f"user{n}@{n}.example.net" for n, nick in enumerate(NICKS)}
         self.tried = Counter()
         self.compared = Counter()

@@ -76,7 +76,8 @@ def give_database(data_dir):
 
 
 def _network(changes):
-    usual = {"name": "test", "host": "localhost", "channels": [ARENA, "#docks"]}
+    on_irc = {"host": "localhost", "channels": [ARENA, "#docks"]}
+    usual = {"name": "test", **({"channels": ["yard"]} if changes.get("platform") == "web" else on_irc)}
     return usual | {"flood": {"commands_per_minute": 0}} | changes
 
 
@@ -87,7 +88,7 @@ class Scene:
         """Most scenes are not about the wait after a pose, so they do without. None gives the usual one."""
         self.folder = folder
         network = _network(network or {})
-        if pose_wait:
+        if pose_wait and "host" in network:
             rooms = network.get("rooms", {})
             network["rooms"] = {**rooms, ARENA: {"pose_wait": pose_wait, **rooms.get(ARENA, {})}}
         self.settings = check_settings("test", {"networks": [network], **settings}, folder)
@@ -129,6 +130,10 @@ class Scene:
         )
         self.dispatcher = self.app.listener
         self.link = SceneLink("test", "Proctor", self.dispatcher, lambda *line: self.everything.append(line))
+        if self.settings.networks[0].platform == "web":
+            self.app.add_web_network(self.settings.networks[0])
+            self.settle()
+            return
         self.app.add_network(self.link, self.settings.networks[0])
         for nick, details in self._present.items():
             self.link.arrive(nick, *details, self._signed_on[nick])

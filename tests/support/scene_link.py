@@ -18,6 +18,10 @@ class SceneLink(ConsoleLink):
                 show(target, line)
 
         super().__init__(name, nick, listener, show_lines)
+        self.bans = []  # masks, in every channel
+
+    def is_banned(self, user, channel):
+        return any(self.matches(mask, user) for mask in self.bans)
 
     def matches(self, pattern, user):
         return masks.matches(pattern, user, self.fold)

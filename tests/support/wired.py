@@ -46,9 +46,9 @@ class Wired:
 
 
 @contextmanager
-def wired(folder, kind, channels=(ARENA,)):
+def wired(folder, kind, channels=(ARENA,), **others):
     network = {"name": "test", "host": "localhost", "channels": channels, "flood": {"commands_per_minute": 0}}
-    settings = check_settings("test", {"networks": [network]}, folder)
+    settings = check_settings("test", {"networks": [network], **others}, folder)
     give_database(settings.data_dir)
     with open_database(settings.data_dir) as db:
         db.exec_driver_sql("PRAGMA synchronous=OFF")  # nothing here cuts the power

@@ -44,7 +44,7 @@ def _in_fight(request: Request, thing: Keepable) -> Note | None:
     if squash(request.args) in map(squash, request.engine.library.packs):
         return None
     own = request.engine.open_fights.of(request.person)
-    for sitting in [named] if named else [*own, *which_fight.nearby_fights(request)]:
+    for sitting in [named] if named else [*own, *which_fight.watched_fights(request)]:
         fight, name = sitting.fight, None
         with suppress(Refusal):
             name = sitting.names().find(request.args) if request.args else request.fighter_name(sitting)

@@ -6,6 +6,7 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import DAY, clip, duration, span
 from gorbot.commands.request import Command, Request
 from gorbot.store.channels import Ignore
+from gorbot.store.people.visitors import Visitors
 
 MAX_IGNORED = 200  # in one channel
 MAX_MASK = 120
@@ -30,6 +31,10 @@ def _target(request: Request, typed: str) -> str:
     if user is None:
         if network.identities.has_account(typed):
             return typed
+        owners = (one.person for one in request.engine.characters.called(network.name, typed) if one.person)
+        for guest in map(Visitors(request.engine.db).get, owners):
+            if guest and not (guest.nick or guest.rank):  # who has closed the page
+                return guest.origin
         raise Refusal("ignore.whom", nick=clip(typed))
     if network.presides(user, request.channel or ""):
         raise Refusal("ignore.proctor", nick=user.nick)

@@ -68,6 +68,8 @@ def _by_phrase(request: Request, typed: str) -> None:
     if old is None:
         raise Refusal("recover.merged" if request.engine.merges.has_set_aside(hashed) else "recover.wrong")
     identities = request.network.identities
+    if request.user.person and old != identities.proven(request.user):  # a merge would make them a guest
+        raise Refusal("play.phrase_at_the_door")
     own = identities.proven(request.user)
     had_another = own is not None and request.engine.people.has_phrase(own)
     _take_back(request, old, "phrase")

@@ -78,6 +78,8 @@ def require_free(engine: Engine, network: Network, user: User, person: int, name
     )
     if held or owned or network.is_bot(name):
         raise Refusal("char.taken", name=name)
+    if user.person and not (user.sponsor and user.sponsor.person == person):
+        _require_fit_for_the_page(engine, network, person, name)
     if not own:
         _require_not_dead(called, user)
     seen, mine = looks(name), {one.id for one in engine.characters.of(person)}
@@ -90,6 +92,16 @@ def require_free(engine: Engine, network: Network, user: User, person: int, name
     for other in (network.link.nick, *nicks, *others):
         if seen & looks(other) and (name_key(other) != name_key(name) or other == network.link.nick):
             raise Refusal("char.look_alike", name=name, other=other)
+
+
+def _require_fit_for_the_page(engine: Engine, network: Network, person: int, name: str) -> None:
+    """Refuse more of someone who has only the page, since their character's name is also their nick."""
+    seen, known = looks(name), engine.people.known_as(network.name, network.link.fold(name), name)
+    proctors = (listed.partition("!")[0] for listed in network.settings.proctors)
+    if set(known) - {person} or any(seen & looks(proctor) for proctor in proctors):
+        raise Refusal("char.taken", name=name)
+    if any(bot in shape for bot in looks(network.link.nick) for shape in seen):
+        raise Refusal("char.look_alike", name=name, other=network.link.nick)
 
 
 def require_living(engine: Engine, network: Network, user: User, character: Character) -> None:

@@ -15,6 +15,7 @@ _UNSEEN = re.compile(
 )
 
 Short = Annotated[str, Field(max_length=200)]
+Typed = Annotated[str, Field(max_length=1_000_000)]  # each box has a lower limit, with its own refusal
 Number = Annotated[int, Field(ge=0, lt=2**53)]
 
 
@@ -29,10 +30,10 @@ class Asked(Frozen):
     me: Number = 0  # which of the people that the browser is signed in as; 0 is the latest
     id: Short = ""  # random, and the same when a request is tried again
     link: Short = ""
-    name: str = ""
+    name: Typed = ""
     room: Short = ""
     box: Literal["pose", "talk", "button"] = "button"
-    text: str = ""
+    text: Typed = ""
     fight: Number = 0
     stamp: Short = ""  # of the button, by which a stale tap is known
     after: Annotated[

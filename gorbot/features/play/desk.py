@@ -30,6 +30,7 @@ WAIT_FOR = 20 * SECOND
 REQUESTS_PER_MINUTE = 900  # for one person, in all their browsers
 UNASKED_LINES_PER_MINUTE = 30  # of talk, and of poses that no fight waits for
 MAX_PANELS = 12
+MAX_WAITING = 12  # requests for news, from one person; one more turns the oldest away
 MIN_ID = 32  # characters in the id of a request that signs in, since it can fetch the cookie again
 
 # An answer has an HTTP `status` and a `body`. It may set the `cookie`, and says if its asker is `known`.
@@ -97,13 +98,15 @@ class Desk(Feature):
         body: dict[str, Any] = {}
         if asked.do == "news":
             play.browsers.keep_fresh(browser, now)
-            self._waiting.setdefault(visit.who, []).append(_Waiting(asked, reply, now + WAIT_FOR))
-            self._stir([visit.who])
+            self.engine.transaction.after(
+                partial(self._hold, visit.who, _Waiting(asked, reply, now + WAIT_FOR))
+            )
             return None
         if asked.do == "sign_out":
             play.sign_out(visit.who)
         elif asked.do == "read_log":
-            self._require_reader(visit, asked.fight)
+            if not self._may_read(visit, asked.fight):
+                raise Refusal("log.not_yours", fight=f"F{asked.fight}")
         elif asked.id not in browser.sent:
             play.browsers.note_sent(browser, asked.id or self.engine.entropy(4))
             body["taken"] = Sending(play, self._commands, asked, visit, self._unasked_lines).send()
@@ -131,18 +134,25 @@ class Desk(Feature):
         fight = max((sitting.fight.number for sitting in begun), default=0)
         return {"status": 200, "body": {"me": who, "fight": fight}, "cookie": cookie}
 
-    def _require_reader(self, visit: Visit, number: int) -> None:
+    def _may_read(self, visit: Visit, number: int, but: tuple[str, ...] = ("nominee",)) -> bool:
+        """Say whether this visitor is proven to have had a part in a fight, other than these."""
         identities, person = visit.network.identities, visit.visitor.person
         seats = identities.claims.seats(number)
-        if not any(
+        return any(
             party.person == person
-            and party.role != "nominee"
+            and party.role not in but
             and identities.reaches(visit.user, person, seats.get(name, SeatClaim()).holder)
             for name, party in self.engine.journals.parties(number).items()
-        ):
-            raise Refusal("log.not_yours", fight=f"F{number}")
+        )
 
     # News
+
+    def _hold(self, who: int, request: _Waiting) -> None:
+        waiting = self._waiting.setdefault(who, [])
+        waiting.append(request)
+        if len(waiting) > MAX_WAITING:
+            waiting.pop(0).reply(self._refusal(429, note("play.too_fast")))
+        self._stir([who])
 
     def tick(self) -> None:
         now = self.engine.clock()
@@ -217,16 +227,10 @@ class Desk(Feature):
 
     def _lines(self, visit: Visit, asked: Asked, shown: list[int]) -> list[dict[str, Any]]:
         """Give the lines that a page lacks. It also gets the last lines of a fight that it was following."""
-        story, journals = self._play.story, self.engine.journals
-
-        def is_theirs(number: int) -> bool:
-            parties = journals.parties(number).values()
-            return any(party.person == visit.visitor.person and party.role != "former" for party in parties)
-
-        lines = []
+        story, lines = self._play.story, []
+        seated = {sitting.fight.number for sitting in self.engine.open_fights.of(visit.visitor.person)}
         for number in dict.fromkeys((0, *shown, *asked.after)):
-            if (new := story.stored(number, visit.who, asked.after.get(number, 0))) and (
-                number in (0, *shown) or is_theirs(number)
-            ):
+            new = story.stored(number, visit.who, asked.after.get(number, 0))
+            if new and (number in (0, *seated) or self._may_read(visit, number, but=("former",))):
                 lines += new
         return [*lines, *story.passing(visit.who, asked.passing)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gorbot.base.notes import Note, Refusal, note
-from gorbot.base.text import name_key, words
+from gorbot.base.text import words
 from gorbot.commands.fights import challenges
 from gorbot.commands.people.characters import check_name
 from gorbot.commands.request import Command, Request
@@ -132,11 +132,6 @@ class Entering:
         user = self.play.user_for(visitor, person)
         require_name_only(network, "name", name)
         require_free(engine, network, user, person, name)
-        known = engine.people.known_as(network.name, network.link.fold(name), name)
-        if known or name_key(name) in map(name_key, network.settings.proctors):
-            raise Refusal("char.taken", name=name)
-        if name_key(network.link.nick) in name_key(name):
-            raise Refusal("char.look_alike", name=name, other=network.link.nick)
         engine.characters.use(person, engine.characters.add(network.name, person, name, True, False).id)
         visit = self.play.visit(person)
         assert visit is not None
@@ -152,8 +147,8 @@ class Entering:
         inviter, agreement = self._still_offered(link, network, offer)
         if guest is None:
             guest = self._newcomer(network, "", [offer.channel], link.sponsor)
-        elif offer.channel not in guest.visitor.channels:
-            self.play.change(guest.visitor._replace(channels=[*guest.visitor.channels, offer.channel]))
+        else:
+            guest = self._taken_in(guest, offer.channel, link.sponsor)
         self.play.links.use_up(self.asked.link)
         sitting = opening.challenge(
             engine, network, offer.channel, offer.kind, agreement, inviter, [inviter, guest.user]
@@ -164,6 +159,14 @@ class Entering:
             Request(engine, self.commands, network, guest.user, None, f"!accept {typed}", person, typed)
         )
         return guest.who
+
+    def _taken_in(self, guest: Visit, channel: str, sponsor: int | None) -> Visit:
+        """Let someone who is known into this channel. If their sponsor has been forgotten, they have a new one."""
+        visitor = guest.visitor._replace(channels=list(dict.fromkeys([*guest.visitor.channels, channel])))
+        if guest.user.invited and guest.user.sponsor is None:
+            visitor = visitor._replace(sponsor=sponsor)
+        self.play.change(visitor)
+        return self.play.visits[guest.who]
 
     def _still_offered(self, link: PageLink, network: Network, offer: Offer) -> tuple[User, Agreement]:
         """Find whoever made an invitation, and check that they can still fight on the terms that the guest saw."""

@@ -8,15 +8,17 @@ from typing import Literal
 
 from gorbot.base.notes import NeedsTarget, Refusal
 from gorbot.base.text import HOUR
+from gorbot.commands.relaying import is_turn_to_write
 from gorbot.commands.request import Command
 from gorbot.engine.people import returning
+from gorbot.engine.permissions import require_heeded_in
 from gorbot.engine.rate_limit import RateLimit
 from gorbot.engine.sittings import Sitting
 from gorbot.features.play import panels
 from gorbot.features.play.asking import Asked, paragraphs
 from gorbot.features.play.queries import ended_at, last_fought
 from gorbot.features.play.service import Play, Visit
-from gorbot.fights.writing.poses import MAX_OTHER_LINES
+from gorbot.fights.writing.poses import MAX_OTHER_LINES, is_writing
 from gorbot.parsing import calls, phrases
 from gorbot.platforms.seam import Heard
 from gorbot.rules.model import Mode
@@ -59,6 +61,7 @@ class Sending:
             text.lower().startswith(marks) and text.lstrip("!/. ")[:1].isalnum()
         ):
             kind = "talk"
+            require_heeded_in(visit.network, channel, visit.user)
             self._check_talk(text, own)
         elif not text.lower().startswith("/msg"):
             text = re.sub("^/", "!", text)
@@ -87,8 +90,10 @@ class Sending:
         if not seats:
             raise Refusal("play.no_fight")
         sitting, name = next((seat for seat in seats if seat[0].fight.number == self.asked.fight), seats[0])
-        if name not in sitting.fight.awaited() or sitting.fight.due(name):
+        if not is_turn_to_write(sitting, name):
             self._charge()
+        if not (name in sitting.fight.awaited() and is_writing(sitting.fight, name)):
+            require_heeded_in(self.visit.network, sitting.channel, user)
         if not sitting.fight.poses(name) and sitting.fight.authors[name].other + len(parts) > MAX_OTHER_LINES:
             raise Refusal("writing.full", fight=sitting.fight.id, limit=MAX_OTHER_LINES)
         self._require_no_secret(" ".join(parts), [sitting])
@@ -109,13 +114,8 @@ class Sending:
     def _require_no_secret(self, text: str, fights: list[Sitting]) -> None:
         """Refuse to show others a recovery phrase, a link, a reveal, or a line that is only a secret move."""
         engine, network = self.play.engine, self.visit.network
-        links = re.findall(r"/play#([0-9a-f]{32})", text)
-        if any(
-            engine.people.by_phrase(network.name, phrases.hashed(one)) for one in phrases.within(text)
-        ) or any(
-            (link := self.play.links.get(token, engine.clock())) and link.kind != "invite"
-            for token in links[:9]
-        ):
+        owners = (engine.people.by_phrase(network.name, phrases.hashed(one)) for one in phrases.within(text))
+        if any(owners) or self.play.secret_links(text):
             raise Refusal("play.secret")
         for sitting in fights:
             fight, name = sitting.fight, sitting.name_of(self.visit.visitor.person) or ""

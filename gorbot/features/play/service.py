@@ -1,19 +1,20 @@
 """Who is on the play page just now, and keeping the story that they read."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
 from gorbot.base.messages import Message
 from gorbot.base.notes import Note, note
-from gorbot.base.text import HOUR, SECOND, span, words
+from gorbot.base.text import HOUR, SECOND, name_key, span
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Decided
 from gorbot.features.play import story
 from gorbot.features.play.queries import TOKEN_BYTES, Browsers, Links, PageLink, last_fought
 from gorbot.parsing.calls import for_journal
-from gorbot.platforms.seam import UNTOLD, Door, Heard, Listener, User
+from gorbot.platforms.seam import UNTOLD, Door, Heard, Listener, Priority, User
 from gorbot.store.journals import Party
 from gorbot.store.outbox import Pending
 from gorbot.store.people.claims import Claims
@@ -21,6 +22,9 @@ from gorbot.store.people.visitors import Visitor, Visitors
 
 GONE_AFTER = 45 * SECOND  # without a request; an open page makes one at least every 20 seconds
 HOST_LINK_LIFE = HOUR
+
+_TOKEN = re.compile(r"/play#([0-9a-f]{32})")
+_ADDRESS = re.compile(r"@?([^:,]{1,40})[:,]")
 
 
 @dataclass(slots=True)
@@ -70,6 +74,7 @@ class Play(Feature):
         if visit:
             visit.seen_at = self.engine.clock()
             self._follow_channels(visit)
+            self._follow_sponsor(visit)
         return self.visits.get(who)
 
     def _follow_channels(self, visit: Visit) -> None:
@@ -83,6 +88,16 @@ class Play(Feature):
             ]
             if new:
                 self.change(visitor._replace(channels=[*visitor.channels, *new]))
+
+    def _follow_sponsor(self, visit: Visit) -> None:
+        """Keep up with the nick and origin of whoever answers for this user, by which bans and ignores know them."""
+        known = visit.user.sponsor
+        users = visit.network.identities.proven_users(known.person) if known else []
+        now = [(user.nick, user.origin) for user in users if not user.person]
+        if known and now and (known.nick, known.origin) not in now:
+            sponsor = self.visitors.get(known.person or 0)
+            if sponsor and sponsor.nick:
+                self.change(sponsor._replace(nick=now[-1][0], origin=now[-1][1]))
 
     def change(self, visitor: Visitor) -> None:
         """Store a visitor, and bring their user and those of their guests up to date."""
@@ -218,40 +233,55 @@ class Play(Feature):
             self.story.add(fight, None, {**line, "points": points})
             if sitting:
                 self.stir(self._readers(network, sitting.parties.values()))
-        else:  # the channel's own news, which is not for guests unless they caused it
-            here = [
-                v
-                for v in self.visits.values()
-                if v.network is network and message.channel in v.visitor.channels
-            ]
-            readers = [v.who for v in here if not v.user.invited or (self.sending and self.sending[0] is v)]
-            self.stir(visit.who for visit in here)
-            self.engine.transaction.after(partial(self._pass, readers, line))
+        else:
+            self._pass_on_news(network, message.channel or "", line)
+
+    def _pass_on_news(self, network: Network, channel: str, line: story.Line) -> None:
+        """Pass on a channel's own news, which is not for guests unless they caused it."""
+        here = [
+            v
+            for v in self.visits.values()
+            if v.network is network and network.link.is_member(v.user, channel)
+        ]
+        sender = self.sending[0].who if self.sending else None
+        readers = [visit.who for visit in here if not visit.user.invited or visit.who == sender]
+        self.stir(visit.who for visit in here)
+        self.engine.transaction.after(partial(self._pass, readers, line))
 
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
-        """Pass on talk that no journal keeps, as after a fight. From the channel, it must name whom it is for."""
-        if not (self.visits and person) or line.kind == "pose":
+        for token in self.secret_links(line.text) if self._is_on else ():
+            self.links.use_up(token)
+            told = network.plain(note("play.link_shown"))
+            self.engine.transaction.after(partial(network.tell, line.user, told, Priority.ANSWER))
+        if self.visits and person and line.kind != "pose" and not self._is_logged(person):
+            self._pass_on_talk(network, person, line)
+
+    def secret_links(self, text: str) -> list[str]:
+        """List the tokens in a text that would sign someone in."""
+        links = ((token, self.links.get(token, self.engine.clock())) for token in _TOKEN.findall(text))
+        return [token for token, link in links if link and link.kind != "invite"]
+
+    def _is_logged(self, person: int) -> bool:
+        seats = self.engine.open_fights.logging(person)
+        return any(sitting.fight.authors[name].out_at is None for sitting, name in seats)
+
+    def _pass_on_talk(self, network: Network, person: int, line: Heard) -> None:
+        """Pass on talk that no journal keeps, as after a fight. From the channel, it must be addressed by name."""
+        addressed = _ADDRESS.match(line.text)
+        if line.kind != "talk" and not addressed:
             return
-        logged = {
-            s.fight.number
-            for s, name in self.engine.open_fights.logging(person)
-            if s.fight.authors[name].out_at is None
-        }
-        own = [s.fight.number for s in self.engine.open_fights.of(person)]
-        own += [s.fight.number for s, _ in self.engine.open_fights.logging(person)]
-        if not own and line.kind == "talk":
-            own += filter(None, [last_fought(self.engine.db, person)])
-        for number in () if logged else own[-1:]:
-            parties = self.engine.journals.parties(number)
-            name = next(name for name, party in parties.items() if party.person == person)
-            opening = words(line.text)[:1]
-            meant = [
-                party
-                for other, party in parties.items()
-                if line.kind == "talk" or opening == words(other)[:1]
-            ]
-            said = self._marked_as_sent({"kind": "talk", "name": name, "text": for_journal(line.text)})
-            self.engine.transaction.after(partial(self._pass, self._readers(network, meant), said))
+        own = [sitting.fight.number for sitting in self.engine.open_fights.of(person)]
+        number = own[-1] if own else last_fought(self.engine.db, person)
+        parties = self.engine.journals.parties(number) if number else {}
+        name = next((name for name, party in parties.items() if party.person == person), None)
+        if name is None or (line.kind != "talk" and parties[name].role in ("nominee", "former")):
+            return
+        to = name_key(addressed[1]) if addressed and line.kind != "talk" else None
+        meant = [
+            party for one, party in parties.items() if to in (None, name_key(one), name_key(one.split()[0]))
+        ]
+        said = self._marked_as_sent({"kind": "talk", "name": name, "text": for_journal(line.text)})
+        self.engine.transaction.after(partial(self._pass, self._readers(network, meant), said))
 
     def tell(self, user: User, message: Message) -> None:
         self._pass([-user.session], story.of_the_bot(message, private=True))

@@ -6,7 +6,6 @@ line is an answer that may hold a link or a phrase, and so is kept only in memor
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from itertools import count
 from typing import Any, TypeAlias
 
 import orjson
@@ -68,7 +67,7 @@ class Story:
         self._db = db
         self._clock = clock
         self._passing = TTLCache[int, deque[Line]](MAX_READERS, HOUR, clock)  # by person or claimant
-        self._numbers = count(clock() * 1000)  # so that they go on rising after a restart
+        self._number = 0  # of the last passing line
 
     def add(self, fight: int | None, person: int | None, line: Line) -> None:
         row = {"fight": fight, "person": person, "at": self._clock(), "line": orjson.dumps(line).decode()}
@@ -77,7 +76,8 @@ class Story:
     def add_passing(self, readers: Iterable[int], line: Line) -> None:
         """Keep a line in memory. Its `id` is that of the stored line which it follows."""
         (last,) = driver(self._db).execute("SELECT max(id) FROM page_lines").fetchone()
-        line = {**line, "id": last or 0, "passing": next(self._numbers)}
+        self._number = max(self._number + 1, self._clock() * 1000)  # so it goes on rising after a restart
+        line = {**line, "id": last or 0, "passing": self._number}
         for who in readers:
             self._passing[who] = kept = self._passing.get(who) or deque(maxlen=MAX_PASSING)
             kept.append(line)

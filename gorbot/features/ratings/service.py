@@ -44,18 +44,24 @@ class Ratings(Feature):
             ]
 
         @cache
-        def marks(name: str) -> set[object]:
-            person = sitting.parties[name].person
+        def marks_of(person: int | None) -> set[object]:
             if person is None:
                 return set()
             visitor = visitors.get(person)
             return {person, *network.identities.origins(person), *([visitor.origin] if visitor else [])}
 
+        def marks(name: str) -> set[object]:
+            return marks_of(sitting.parties[name].person)
+
         @cache
         def sponsor(name: str) -> int | None:
-            person = sitting.parties[name].person
-            visitor = visitors.get(person) if person else None
-            return (visitor and visitor.sponsor) or person
+            visitor = visitors.get(sitting.parties[name].person or 0)
+            return visitor.sponsor if visitor else None
+
+        def are_kin(first: str, second: str) -> bool:
+            """Say whether an invitation joins two fighters, even one that was sent under a spare nick."""
+            one, other = (marks_of(sponsor(name)) or marks(name) for name in (first, second))
+            return bool((sponsor(first) or sponsor(second)) and one & other)
 
         def is_new(name: str) -> bool:
             first = self.records.first_rated_at(character(name))
@@ -73,10 +79,7 @@ class Ratings(Feature):
             is_new=cache(is_new),
             points=points,
             rated=network.room(sitting.channel).rated,
-            invited=lambda first, second: (
-                sponsor(first) == sponsor(second)
-                and sitting.parties[first].person != sitting.parties[second].person
-            ),
+            invited=are_kin,
         )
         return fairness.unrated(fight, known)
 

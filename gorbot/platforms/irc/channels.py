@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Callable
 
+from gorbot.platforms.irc import bans
 from gorbot.platforms.irc.own_user import OwnUser
 from gorbot.platforms.irc.refusals import NOT_THERE, Rejection
 from gorbot.platforms.irc.rooms import FIRST_RETRY, ChannelState, Presence
@@ -34,8 +35,9 @@ class Channels:
         heard: Callable[[Received, ChannelState], None],
         follows_accounts: Callable[[], bool],
     ) -> None:
-        self.rooms = {name: ChannelState(name, key) for name, key in server.channels.items()}
+        self.rooms = {name: ChannelState(name, key, bans.Bans(name)) for name, key in server.channels.items()}
         self._name = server.name
+        self._follows_bans = server.follows_bans
         self._roster = roster
         self._sender = sender
         self._me = me
@@ -143,6 +145,8 @@ class Channels:
         if "z" in dialect.tokens.get("CHANMODES", ""):  # with +mz, Solanum mutes without refusing
             room.questions.append(f"MODE {room.name}")
         for each in stale:
+            if self._follows_bans:  # first, so that they are known by the time that the bot takes part
+                each.questions += each.bans.ask(dialect)
             self.ask_who(each)
         return True
 
@@ -201,6 +205,7 @@ class Channels:
         for mode, adding, argument in dialect.mode_changes(line.param(1), line.params[2:]):
             if mode not in ranks:
                 room.moderated = adding if mode == "m" else room.moderated
+                room.bans.change(mode, adding, argument)
                 self._sender.channel_changed(room.name, closing=adding and mode in _SILENCING)
                 if mode == "u":  # it hides members
                     self.ask_who(room)
@@ -229,6 +234,8 @@ class Channels:
         elif code == "324" and (room := self.find(about)):
             room.moderated = "m" in line.param(2)
             self.review(room)
+        elif code in bans.NUMERICS and (room := self.find(about)):
+            room.bans.listed(line)
         elif code == "INVITE" and (room := self.find(about)):
             room.retry_at = min(room.retry_at, self._clock() + 1)
         elif code == "NOTICE" and not line.userhost and re.search("replaying", about, re.IGNORECASE):

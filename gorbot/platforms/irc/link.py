@@ -126,6 +126,10 @@ class IrcLink(Link):
     def is_member(self, user: User, channel: str) -> bool:
         return user.session in self._roster.channels.get(channel, ())
 
+    def is_banned(self, user: User, channel: str) -> bool:
+        room = self._channels.rooms.get(channel)
+        return room is not None and room.bans.cover(user, self.fold)
+
     def operators(self, channel: str) -> list[User]:
         high = self._roster.dialect.operator_modes()
         return [

@@ -14,7 +14,8 @@ def matches(listed: str, user: User, fold: Callable[[str], str]) -> bool:
     if "@" not in listed:
         return bool(user.account) and fold(listed) == fold(user.account or "")
     mask = re.sub(r"\[", "[[]", fold(listed if "!" in listed else f"*!{listed}"))
-    return fnmatchcase(fold(f"{user.nick}!{user.origin}"), mask)
+    userhost = user.origin if "@" in user.origin else f"@{user.origin}"  # a user of the page has no user name
+    return fnmatchcase(fold(f"{user.nick}!{userhost}"), mask)
 
 
 def pattern_for(user: User) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
+from gorbot.platforms.irc.bans import Bans
 from gorbot.platforms.irc.wire import Received
 
 FIRST_RETRY = 5.0  # seconds
@@ -21,6 +22,7 @@ class Presence(Enum):
 class ChannelState:
     name: str
     key: str | None
+    bans: Bans
     presence: Presence = Presence.OUT
     retry_at: float = 0
     delay: float = FIRST_RETRY

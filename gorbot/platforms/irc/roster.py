@@ -44,6 +44,9 @@ class Dialect:
         modes, _, prefixes = self.tokens.get("PREFIX", "(ov)@+").lstrip("(").partition(")")
         return dict(zip(prefixes, modes, strict=False))
 
+    def list_modes(self) -> set[str]:
+        return set(self.tokens.get("CHANMODES", "b").partition(",")[0]) - set(self.ranks().values())
+
     def may_filter(self) -> bool:
         """Say whether the server may have a word filter, which would be a list mode or an extended ban."""
         lists = self.tokens.get("CHANMODES", "?").partition(",")[0]

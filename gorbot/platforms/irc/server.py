@@ -31,6 +31,7 @@ class Server:
     lines_per_second: float = 0.5
     bytes_per_second: int = 0
     recovers_nick: bool = True  # by having services disconnect whoever holds it
+    follows_bans: bool = False  # for the play page, whose users the server never sees
 
 
 class Failure(Exception):

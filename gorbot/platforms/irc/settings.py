@@ -5,7 +5,7 @@ from gorbot.config.settings import Network, Secret
 from gorbot.platforms.irc.server import Login, Server
 
 
-def irc_server(network: Network) -> Server:
+def irc_server(network: Network, follows_bans: bool = False) -> Server:
     def fetched(secret: Secret | None, key: str) -> str | None:
         return secret.fetch(f"{network.name}: {key}") if secret else None
 
@@ -37,4 +37,5 @@ def irc_server(network: Network) -> Server:
         burst=network.flood.burst,
         lines_per_second=network.flood.lines_per_second,
         bytes_per_second=network.flood.bytes_per_second,
+        follows_bans=follows_bans,
     )

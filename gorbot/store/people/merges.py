@@ -25,7 +25,7 @@ from gorbot.store.tables.core import (
     prizes,
     results,
 )
-from gorbot.store.tables.play import visitors
+from gorbot.store.tables.play import page_links, visitors
 from gorbot.store.tables.proof import character_claims, seat_claims
 from gorbot.store.tables.site import published
 from gorbot.store.tables.unmerged_fights import unmerged_fights
@@ -103,7 +103,10 @@ class Merges:
         for table in (parties, characters, merges, *(() if now.account else (handles,))):
             db.execute(table.update().where(table.c.person == old).values(person=new))
         db.execute(characters.update().where(characters.c.person == new).values(verified=bool(now.account)))
-        db.execute(visitors.update().filter_by(sponsor=old).values(sponsor=new))
+        for table in (visitors, page_links):
+            db.execute(table.update().filter_by(sponsor=old).values(sponsor=new))
+        answering = visitors.update().where(visitors.c.person == old, visitors.c.nick != "")
+        db.execute(answering.prefix_with("OR IGNORE").values(person=new))
         People(db).forget(old)
         if in_use:
             kept.use(new, kept.resolve(in_use.id))

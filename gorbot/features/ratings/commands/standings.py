@@ -101,7 +101,12 @@ def history(request: Request) -> None:
     channel = None if character else request.channel
     skip = (page - 1) * HISTORY_LENGTH
     rows = request.engine.listings.history(
-        request.network.name, channel, character.id if character else None, skip, HISTORY_LENGTH + 1
+        request.network.name,
+        channel,
+        character.id if character else None,
+        skip,
+        HISTORY_LENGTH + 1,
+        party=request.person if request.user.invited else None,
     )
     listed = []
     for row in rows[:HISTORY_LENGTH]:

@@ -1,0 +1,174 @@
+"""A guest's name, and how ignores, bans and the fair-play limits reach them."""
+
+import pytest
+
+from tests.support.page import PLAY, Page, guest_of, invitation, page_of, token_in
+
+TAKEN = [
+    *("Tarl", "tarl", "T\u0430rl", "TarI"),  # someone who is here, and two look-alikes
+    *("Rask", "Bosk of Port Kar"),  # someone who has gone, and their character
+    *("Proctor", "The Proctor", "Pr\u043ector Says"),  # the bot
+    *("Warden", "Keeper", "W\u0430rden"),  # proctors whom the config names, by account and by mask
+]
+
+
+@pytest.fixture
+def peopled(stage):
+    scene = stage(network={"proctors": ["warden", "Keeper!*@keep.example"]}, **PLAY)
+    scene.say("Rask", "!char new Bosk of Port Kar")
+    scene.depart("Rask")
+    return scene
+
+
+def test_a_guest_cannot_arrive_under_anothers_name_or_the_bots(peopled):
+    link = invitation(peopled)
+    for name in (*TAKEN, "", "[F1 over]", "Tarl | seal", "!yield", "see evil.example", "x" * 41):
+        assert Page(peopled).accept(link, name)["status"] == 409, name
+    assert Page(peopled).accept(link, " Élise\nd'Ar ")["fight"] == 1
+
+
+def test_nor_can_they_take_one_later(peopled):
+    guest = guest_of(peopled)
+    guest.tap("Yield")
+    for name in TAKEN:
+        guest.talk(f"!char new {name}")
+        guest.talk(f"!char rename {name}")
+        assert guest.table["me"]["name"] == "Elinor", name
+
+
+def test_a_guest_who_is_renamed_is_known_by_the_new_name(scene):
+    guest = guest_of(scene)
+    guest.tap("Yield")
+    guest.talk("!char rename Vella")
+    assert "Tarl challenges Vella" in scene.say("Tarl", "!duel Vella").text
+
+
+@pytest.mark.parametrize("listed", ["*!*@*", "Eli*!*@*", "*@page/*", "page/2", "*!*@marcus.example.net"])
+def test_no_mask_makes_a_page_user_a_proctor(stage, listed):
+    scene = stage(network={"proctors": [listed]}, **PLAY)
+    for page in (guest_of(scene), page_of(scene, "Marcus")):
+        page.talk("!ignore Tarl!*@*")
+        assert page.said == []
+
+
+def test_a_proctors_account_counts_on_the_page(stage):
+    scene = stage(network={"proctors": ["Warden"]}, **PLAY)
+    scene.log_in("Vika", "warden")
+    assert "has me ignore Tarl" in page_of(scene, "Vika").talk("!ignore Tarl")
+
+
+def shut_out(scene, how):
+    if how.startswith("!"):
+        assert "has me ignore" in scene.say("Op", how).only
+    else:
+        scene.link.bans.append(how)
+
+
+@pytest.mark.parametrize(
+    "how", ["!ignore Elinor", "!ignore Elinor!*@*", "!ignore Marcus", "Elinor!*@*", "*!*@marcus.example.net"]
+)
+def test_a_guest_who_is_shut_out_can_play_on_but_is_not_heard(scene, how):
+    guest, marcus = guest_of(scene, terms=""), page_of(scene, "Marcus")
+    shut_out(scene, how)
+    start = len(scene.everything)
+    assert "Take it up with" in guest.talk("rude words")
+    guest.tap("cut to head")
+    scene.msg("Marcus", "thrust")
+    scene.say("Marcus", "/me thrusts.")
+    assert "Marcus 5 | Elinor 6" in guest.pose("She cuts.")
+    assert "Take it up with" in guest.pose("She is rude.")
+    guest.tap("Yield")
+    for typed in ("!duel Tarl", "!spar", "!invite", "!char rename Vella", "!char new Vella"):
+        assert "Take it up with" in guest.talk(typed), typed
+    assert "[relayed]" not in str(scene.everything[start:])
+    assert "rude" not in marcus.everything
+
+
+@pytest.mark.parametrize("how", ["!ignore Elinor", "Elinor!*@*"])
+def test_while_a_guest_is_shut_out_their_sponsor_can_bring_in_no_other(scene, how):
+    spare, guest = invitation(scene), guest_of(scene)
+    guest.tap("Yield")
+    shut_out(scene, how)
+    assert "You answer for Elinor" in scene.say("Marcus", "!invite").only
+    assert Page(scene).accept(spare, "Vella")["why"] == "invite.off"
+    assert "Take it up with" in guest.accept(invitation(scene, "Tarl"))["refusal"]
+    assert "challenges Vika" in scene.say("Marcus", "!duel Vika").text
+
+
+def test_a_guest_who_has_closed_the_page_can_be_ignored_by_name(scene):
+    guest = guest_of(scene, name="Elinor Brinton")
+    guest.tap("Yield")
+    scene.wait("1m")
+    shut_out(scene, "!ignore Elinor_Brinton")
+    assert "ignore you" in guest.talk("I am back")
+    scene.say("Op", "!unignore Elinor_Brinton")
+    assert guest.talk("sorry") == "Elinor Brinton (talk): sorry"
+
+
+def test_a_guests_guest_answers_to_the_first_sponsor(scene):
+    guest, second = guest_of(scene), Page(scene)
+    guest.tap("Yield")
+    second.accept(token_in(guest.talk("!invite")), "Vella")
+    shut_out(scene, "!ignore Marcus")
+    assert "ignore you" in second.talk("hello")
+
+
+def test_a_sponsor_is_followed_to_a_new_nick(scene):
+    guest = guest_of(scene)
+    scene.rename("Marcus", "Rask")
+    shut_out(scene, "Rask!*@*")
+    assert "Take it up with" in guest.talk("hello")
+
+
+def test_the_page_is_no_way_round_a_players_own_ban(scene):
+    marcus = page_of(scene, "Marcus")
+    shut_out(scene, "*!*@marcus.example.net")
+    scene.depart("Marcus")
+    assert "banned" in marcus.talk("!duel Tarl")
+    scene.say("Op", "!tourney new Cup")
+    assert "Cup" not in marcus.everything
+
+
+def lose(scene, guest, winner):
+    """The guest fights one round, and yields."""
+    guest.tap("cut to head")
+    scene.msg(winner, "parry")
+    return guest.tap("Yield")
+
+
+def test_beating_ones_own_guest_is_not_rated_but_anothers_is(scene):
+    guest = guest_of(scene)
+    assert "Not rated: a guest" in lose(scene, guest, "Marcus")
+    guest.talk("!duel Tarl poses=off")
+    scene.say("Tarl", "!accept")
+    assert "Not rated" not in lose(scene, guest, "Tarl")
+    assert "Tarl" in scene.say("Tarl", "!ladder").only
+
+
+def test_two_guests_of_one_player_are_not_rated_against_each_other(scene):
+    first, second = guest_of(scene), Page(scene)
+    first.tap("Yield")
+    second.accept(token_in(first.talk("!invite poses=off")), "Vella")
+    first.tap("cut to head")
+    second.tap("stop thrust")
+    assert "Not rated: a guest" in second.tap("Yield")
+
+
+def test_a_spare_nick_is_no_way_to_farm_guests(scene):
+    scene.arrive("Spare", "marcus@marcus.example.net")
+    guest = guest_of(scene, "Spare")
+    guest.tap("Yield")
+    guest.talk("!duel Marcus poses=off")
+    scene.say("Marcus", "!accept")
+    assert "Not rated: a guest" in lose(scene, guest, "Marcus")
+
+
+def test_a_guest_whose_sponsor_is_forgotten_needs_another(scene):
+    guest = guest_of(scene)
+    guest.tap("Yield")
+    scene.msg("Marcus", "forget me")
+    assert "Nobody answers for you" in guest.talk("!invite")
+    assert "Nobody answers for you" in guest.talk("!duel Marcus")
+    guest.accept(invitation(scene, "Tarl"))
+    assert "Not rated: a guest" in lose(scene, guest, "Tarl")
+    assert "/play#" in guest.talk("!invite")
