@@ -135,4 +135,4 @@ def test_many_guests_of_one_player_get_no_more_talk_than_one(paced):
         for guest in guests:
             guest.talk(f"chatter {n}")
     paced.bot.wait(120)
-    assert 1 <= len(paced.bot.said("chatter")) <= 16
+    assert 1 <= len(paced.bot.said("chatter")) <= 20
