@@ -10,6 +10,7 @@ from gorbot.engine.sittings import Sitting
 from gorbot.fights.state import Phase
 from gorbot.fights.writing import poses
 from gorbot.fights.writing.lines import Sort
+from gorbot.fights.writing.posts import may_post
 from gorbot.parsing.calls import for_journal
 from gorbot.platforms.seam import Heard, Priority
 
@@ -36,7 +37,11 @@ def write_whole(request: Request, seats: Sequence[tuple[Sitting, str]], message:
             decision = partial(
                 poses.write, text=paragraphs[0], action=False, may_be_split=False, sort=Sort.ASIDE
             )
+        before = sitting.fight
         request.act(sitting, partial(decision, name=name))
+        was_due = message.kind == "pose" and may_post(before, name) and name in before.awaited()
+        if was_due and sitting.fight.stored == before.stored:
+            request.reply(note("relay.no_post"))
 
 
 def _room_for(sitting: Sitting, name: str) -> int:

@@ -149,6 +149,8 @@ class Waiting(Generic[T]):
         return list(self._db.scalars(query.distinct()))
 
     def of(self, fight: int) -> dict[int, T]:
+        if self._look_at is None:  # nothing waits anywhere, as is usual
+            return {}
         query = select(waiting).where(self._own, waiting.c.fight == fight, waiting.c.until > self._clock())
         return {row.person: self._sort(**row.data, until=row.until) for row in self._db.execute(query)}
 

@@ -37,8 +37,8 @@ def _harmed_by(event: ev.AnyEvent, before: Fight) -> Iterable[str]:
             return [cause.name]
         case ev.Played(cause=ev.Cause(step="adjust") as cause):
             name = before.owner(cause.name)
-            if cause.amount < 0:
-                return [name]
+            if cause.amount < 0:  # the bot's own fighter cannot assent, and its wounds concern everyone
+                return everyone if name in before.players and before.players[name].npc else [name]
             return [other for other in everyone if before.sides[other] != before.sides.get(name)]
         case ev.Reviewed(restores=True) if before.ended:
             return set(everyone).union(before.fallen()).difference(before.ended.winners)

@@ -112,6 +112,12 @@ def test_at_low_stakes_too_an_opener_harms_nobody_without_their_word(scene, stak
     assert scene.fight().length == before
 
 
+def test_an_opener_wounds_the_bots_own_fighter_only_with_everyones_word(scene):
+    run_by_vika(scene, kind="brawl")
+    scene.say("Op", "!npc larl for Marcus")
+    assert "needs the word of Marcus and Tarl" in scene.say("Vika", "!adjust Larl -3 lol").only
+
+
 @pytest.mark.parametrize("ruler", ["Vika", "Op"])
 def test_a_present_player_is_not_unseated_against_their_will(scene, ruler):
     run_by_vika(scene, "spar")

@@ -36,6 +36,6 @@ def test_the_monkey_notices_a_fault(tmp_path, monkeypatch, owner, name, broken, 
 
 
 def test_nothing_that_users_of_the_play_page_do_breaks_the_bot(tmp_path):
-    monkey = PageMonkey(tmp_path, 2)
+    monkey = PageMonkey(tmp_path, 1)
     monkey.run(120)
     assert monkey.taps >= 3

@@ -4,6 +4,7 @@ A page always has a request for news waiting. It is answered as soon as there is
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
@@ -23,6 +24,7 @@ from gorbot.features.play.queries import TOKEN_BYTES, Browser, last_fought
 from gorbot.features.play.sending import Sending
 from gorbot.features.play.service import Play, Visit
 from gorbot.journal.chain import digest
+from gorbot.store.journals import DamagedFight
 from gorbot.store.people.claims import Claims, SeatClaim
 from gorbot.wording.voice import Narrator
 
@@ -200,7 +202,8 @@ class Desk(Feature):
         )
         fights = [panels.of_an_open_fight(engine, visit, sitting) for sitting in own[:MAX_PANELS]]
         if not (own and own[0].fight.running) and (last := last_fought(engine.db, person)):
-            fights += filter(None, [panels.of_a_finished_fight(engine, visit, last)])
+            with suppress(DamagedFight):  # whoever asks for that fight is told
+                fights += filter(None, [panels.of_a_finished_fight(engine, visit, last)])
         choices = (choice for feature in engine.features for choice in feature.choices(network, person))
         others = [one.who for one in signed_in if one.who != visit.who]
         return {

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, func, literal_column, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, literal_column, select
 
 from gorbot.base.text import DAY, MINUTE
 from gorbot.journal.chain import digest
@@ -29,6 +29,7 @@ _LAST_FOUGHT = (
     select(parties.c.fight)
     .join(finals, finals.c.fight == parties.c.fight)
     .where(parties.c.role.not_in(("nominee", "former")), literal_column("finals.score") != "[]")
+    .where(parties.c.person == bindparam("person"))
     .order_by(parties.c.fight.desc())
     .limit(1)
 )
@@ -145,7 +146,7 @@ class Browsers:
 
 def last_fought(db: Connection, person: int) -> int | None:
     """Give a person's latest fight that began and is over."""
-    return scalar(db, int, _LAST_FOUGHT.where(parties.c.person == person))
+    return scalar(db, int, _LAST_FOUGHT, {"person": person})
 
 
 def ended_at(db: Connection, fight: int) -> int:

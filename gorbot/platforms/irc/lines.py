@@ -11,7 +11,7 @@ NEARLY_FULL = 350  # bytes; clients split a long message somewhere between this 
 MAX_RELAYED = 4  # lines for one pose
 
 _CUT = " ... [the rest is in the log]"
-_LIKE_A_TAG = re.compile(r"\[(?=\W{0,9}[FTCS]\W{0,9}\d)", re.IGNORECASE)
+_LIKE_A_TAG = re.compile(r"[(\[](?=(?:[^\w(\[]|_)*[FTCS](?:[^\w(\[]|_)*\d)", re.IGNORECASE)
 _TAG_AND_SEAL = 30  # bytes
 _FORMATTING = re.compile(
     r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?|\x04(?:[0-9A-Fa-f]{6}(?:,[0-9A-Fa-f]{6})?)?"
@@ -66,7 +66,7 @@ def _relayed(message: Message, width: int) -> list[str]:
     """Give a player's words with their name on every line, so that none can pass for the bot's or for a command."""
     lead = f"[relayed] <{clean(message.speaker)}> "
     room = width - len(lead.encode())
-    pieces = split_bytes(_LIKE_A_TAG.sub("(", _FORMATTING.sub("", " ".join(message.prose.split()))), room)
+    pieces = split_bytes(_LIKE_A_TAG.sub("{", _FORMATTING.sub("", " ".join(message.prose.split()))), room)
     if len(pieces) > MAX_RELAYED:
         last = split_bytes(pieces[MAX_RELAYED - 1], room - len(_CUT))[0]
         pieces = [*pieces[: MAX_RELAYED - 1], last + _CUT]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from gorbot.base.text import channel_key, name_key, squash
 from gorbot.rules.model import Belonging, Data
@@ -25,15 +25,22 @@ class Character:
         return self.name if self.named else nick
 
 
+_ALL = (
+    select(*(characters.c[field] for field in Character.__slots__))
+    .where(~select(aliases).where(aliases.c.character == characters.c.id).exists())
+    .order_by(characters.c.id)
+)
+_IN_USE = _ALL.where(
+    characters.c.id == select(people.c.character).where(people.c.id == bindparam("person")).scalar_subquery()
+)
+
+
 @dataclass(frozen=True)
 class Characters:
     db: Connection
 
     def _where(self, *conditions: ColumnElement[bool]) -> list[Character]:
-        query = select(*(characters.c[field] for field in Character.__slots__)).where(
-            *conditions, ~select(aliases).where(aliases.c.character == characters.c.id).exists()
-        )
-        return [Character(*row) for row in self.db.execute(query.order_by(characters.c.id))]
+        return [Character(*row) for row in self.db.execute(_ALL.where(*conditions))]
 
     def get(self, character: int) -> Character:
         return self._where(characters.c.id == self.resolve(character))[0]
@@ -70,9 +77,8 @@ class Characters:
         return [(row.id, row.name) for row in self.db.execute(query)]
 
     def in_use(self, person: int) -> Character | None:
-        chosen = select(people.c.character).where(people.c.id == person).scalar_subquery()
-        found = self._where(characters.c.id == chosen)
-        return found[0] if found else None
+        row = self.db.execute(_IN_USE, {"person": person}).first()
+        return Character(*row) if row else None
 
     def add(self, network: str, person: int, name: str, named: bool, verified: bool) -> Character:
         row = {"network": network, "person": person, "name": name, "name_key": name_key(name), "named": named}

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select, tuple_
+from sqlalchemy import Connection, bindparam, func, select, tuple_
 
 from gorbot.store.people.handles import People
 from gorbot.store.releases import ReleasedWords
@@ -20,6 +20,7 @@ OWN = 0  # the mark of the person themself
 NOBODY = -1  # the mark of a seat whose secrets did not pass with it
 
 _HAS_PROOF = people.c.account.is_not(None) | people.c.phrase.is_not(None) | people.c.email.is_not(None)
+_WITH_PROOF = select(people.c.id).where(people.c.id == bindparam("who"), _HAS_PROOF)
 
 
 class SeatClaim(NamedTuple):
@@ -44,7 +45,7 @@ class Claims:
         )
 
     def has_proof(self, who: int) -> bool:
-        return self.db.scalar(select(people.c.id).where(people.c.id == who, _HAS_PROOF)) is not None
+        return self.db.scalar(_WITH_PROOF, {"who": who}) is not None
 
     def keeper(self, person: int, mark: int) -> int | None:
         """Give the person or claimant whose proof opens what bears this mark, or None if nobody's does.

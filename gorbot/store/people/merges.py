@@ -25,7 +25,7 @@ from gorbot.store.tables.core import (
     prizes,
     results,
 )
-from gorbot.store.tables.play import page_links, visitors
+from gorbot.store.tables.play import browsers, page_links, visitors
 from gorbot.store.tables.proof import character_claims, seat_claims
 from gorbot.store.tables.site import published
 from gorbot.store.tables.unmerged_fights import unmerged_fights
@@ -88,6 +88,11 @@ class Merges:
             "unbegun": list(unbegun),
             "using": now.character,
             "claimants": Claims(db).claimants(old),
+            "page": {
+                table.name: [row._asdict() for row in db.execute(select(table).filter_by(person=old))]
+                for table in (visitors, browsers)
+            },
+            "guests": list(db.scalars(select(visitors.c.person).filter_by(sponsor=old))),
         }
         if by_proctor:
             moved["claims"] = self.clear_claims(old)
@@ -251,10 +256,20 @@ class Merges:
         if "alias" in moved:
             self._unalias(**moved["alias"])
         self._restore_details(moved)
+        self._restore_page(moved, old)
         kept = Characters(db)
         for person, using in ((old, was["character"]), (new, moved["using"])):
             kept.use(person, using if using in [one.id for one in kept.of(person)] else None)
         return int(old)
+
+    def _restore_page(self, moved: dict[str, Any], old: int) -> None:
+        """Let a person onto the play page again, where a browser may be their only proof."""
+        for table in (visitors, browsers):
+            for row in moved.get("page", {}).get(table.name, ()):
+                self.db.execute(table.insert().prefix_with("OR IGNORE"), row | {"person": old})
+        self.db.execute(
+            visitors.update().where(visitors.c.person.in_(moved.get("guests", ()))).values(sponsor=old)
+        )
 
     def _restore_details(self, moved: dict[str, Any]) -> None:
         kept = Characters(self.db)

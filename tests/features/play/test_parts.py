@@ -90,6 +90,7 @@ def test_a_sea_post_is_counted_as_soon_as_it_is_sent(scene):
     scene.say("Marcus", "(1) [row 150] (2) We wait. (3) We wait.")
     scene.wait("5s")
     assert guest.panel["status"] == "Write your post."
+    assert "did not count as your post" in guest.pose("She looks out over the water.")
     guest.pose("(1) [row 150] We pull.\n\n(2) We wait.\n(3) We wait.")
     assert guest.said.tags == ["[F1 P2] Elinor: counted 1 2 3 | next Marcus"]
 

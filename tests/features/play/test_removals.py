@@ -48,6 +48,17 @@ def test_a_merge_signs_the_old_self_out_and_the_new_one_answers_for_the_guests(s
     assert "ignore you" in second.talk("hello")
 
 
+def test_an_unmerge_gives_a_guest_their_browser_back(scene):
+    guest = guest_of(scene)
+    guest.tap("Yield")
+    scene.wait("1m")
+    scene.arrive("Rask")
+    scene.say("Op", "!merge Elinor Rask")
+    assert not guest.is_signed_in
+    scene.say("Op", "!unmerge Rask")
+    assert guest.is_signed_in
+
+
 def test_nobody_is_merged_away_while_their_page_is_open(scene):
     scene.beat("Marcus", "Tarl")
     page = page_of(scene, "Marcus")
