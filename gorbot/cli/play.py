@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gorbot.base.problems import FileProblem
 from gorbot.cli.common import fail, naming_backups, reporting
 
 if TYPE_CHECKING:
@@ -44,7 +45,10 @@ def play(
         url = f"http://{_own_address(port)}:{port}"
     web = {"play": True, "listen": f"{'0.0.0.0' if share else '127.0.0.1'}:{port}", "url": url or ""}
     with reporting():
-        settings = check_settings("gorbot play", {"networks": [NETWORK], "web": web}, Path())
+        try:
+            settings = check_settings("gorbot play", {"networks": [NETWORK], "web": web}, Path())
+        except FileProblem as problem:
+            fail(str(problem).replace("web.url", "--url"))
         _require_port(settings)
 
         def serving() -> None:
@@ -75,7 +79,9 @@ def _require_port(settings: "Settings") -> None:
         for opened in open_port(settings.web.listen):
             opened.close()
     except PortProblem as problem:
-        fail(f"gorbot {str(problem).removeprefix('web.listen: ')} To choose one, add: --port 8081")
+        said = str(problem).removeprefix("web.listen: ").removesuffix(".")
+        other = 8081 if settings.web.listen.port == 8080 else 8080
+        fail(f"gorbot {said}, as with --port {other}." if problem.in_use else f"gorbot {said}.")
 
 
 def _open_when_up(settings: "Settings") -> None:

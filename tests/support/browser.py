@@ -12,13 +12,13 @@ _HEARD = ("Log.entryAdded", "Network.requestWillBeSent", "Runtime.exceptionThrow
 _thread, _running = ThreadPoolExecutor(1), ExitStack()
 
 
-def _apart(step):
+def apart(step):
     """Run a step in Playwright's own thread. It leaves an event loop running, which would break asyncio.run."""
     return wraps(step)(lambda *given, **named: _thread.submit(step, *given, **named).result())
 
 
 @cache
-def _chromium():
+def chromium():
     path = program("chromium")
     playwright = _running.enter_context(sync_playwright())
     return _running.enter_context(
@@ -26,15 +26,15 @@ def _chromium():
     )
 
 
-quit_chromium = _apart(_running.close)
+quit_chromium = apart(_running.close)
 
 
 class Tab:
     """One page with storage of its own, driven as a user would."""
 
-    @_apart
+    @apart
     def __init__(self):
-        self._page = _chromium().new_page()
+        self._page = chromium().new_page()
         self._page.set_default_timeout(120_000)
         self._devtools = self._page.context.new_cdp_session(self._page)
         self._events = []
@@ -42,7 +42,7 @@ class Tab:
             self._devtools.on(name, lambda event, name=name: self._events.append((name, event)))
             self._devtools.send(name.partition(".")[0] + ".enable")
 
-    @_apart
+    @apart
     def send(self, method, **params):
         """Give a DevTools command, for what Playwright has no word for."""
         return self._devtools.send(method, params)
@@ -52,7 +52,7 @@ class Tab:
         assert method in _HEARD
         return [event for name, event in self._events if name == method]
 
-    @_apart
+    @apart
     def open(self, page):
         self._events.clear()
         self._page.goto(page if isinstance(page, str) else page.as_uri())
@@ -67,7 +67,7 @@ class Tab:
         found = self.send("Runtime.evaluate", expression=f"document.querySelector({selector!r})")["result"]
         self.send("DOM.setFileInputFiles", objectId=found["objectId"], files=list(map(str, files)))
 
-    @_apart
+    @apart
     def paste(self, selector, text):
         self._page.fill(selector, text)
 
@@ -76,7 +76,7 @@ class Tab:
         for step in ("dragEnter", "dragOver", "drop"):
             self.send("Input.dispatchDragEvent", type=step, x=30, y=30, data=data)
 
-    @_apart
+    @apart
     def press(self, key):
         self._page.keyboard.press(key)
 
@@ -86,27 +86,27 @@ class Tab:
     def shows(self, words, selector="body"):
         until(lambda: words in self.text(selector), f"the page to show {words!r}")
 
-    @_apart
+    @apart
     def follow(self, selector):
         """Click a link or a form's button, and wait for the next page."""
         self._events.clear()
         with self._page.expect_event("load"):
             self._page.dispatch_event(selector, "click")
 
-    @_apart
+    @apart
     def has_heading(self, words):
         """Wait for it, through any reloading."""
         self._page.get_by_role("heading", level=1, name=words, exact=True).wait_for()
 
-    @_apart
+    @apart
     def screen(self, width, height=800, dark=False):
         self._page.set_viewport_size({"width": width, "height": height})
         self._page.emulate_media(color_scheme="dark" if dark else "light")
 
-    @_apart
+    @apart
     def pdf(self):
         return self._page.pdf()
 
-    @_apart
+    @apart
     def close(self):
         self._page.close()

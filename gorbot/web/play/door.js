@@ -17,7 +17,7 @@ async function enter(asked, first = []) {
   return true;
 }
 
-function showDoor({ title, lede = "", facts = [], terms = [], buttons = [], known = "", asksName = buttons.length && !known, refusal = "" }) {
+function showDoor({ title, lede = "", facts = [], terms = [], buttons = [], known = "", refusal = "" }) {
   document.title = title;
   setText("door-title", title);
   setText("door-lede", lede);
@@ -25,13 +25,15 @@ function showDoor({ title, lede = "", facts = [], terms = [], buttons = [], know
   setText("door-refusal", refusal);
   setText("known", known);
   byId("known").hidden = !known;
-  byId("naming").hidden = !asksName;
+  byId("naming").hidden = !buttons.length || Boolean(known);
   byId("returning").hidden = Boolean(known);
   byId("bringing").hidden = true;
   byId("facts").replaceChildren(...facts.map((fact) => element("li", "", fact)));
   byId("door-buttons").replaceChildren(...buttons);
   byId("door-form").onsubmit = (event) => event.preventDefault();
-  byId("name").onkeydown = ({ key, isComposing }) => key === "Enter" && !isComposing && buttons[0].click();
+  for (const field of [byId("name"), byId("kit")]) {
+    field.onkeydown = ({ key, isComposing }) => void (key === "Enter" && !isComposing && buttons[0].click());
+  }
   byId("phrase-form").onsubmit = (event) => {
     event.preventDefault();
     enter({ do: "recover", text: byId("phrase").value });
@@ -54,21 +56,24 @@ function goOn(notice) {
 function showInvitation(link, { title, entrant, facts, terms, kit, known, name, own }) {
   if (own) {
     const lede = "This is your own invitation. Send it to the person whom you want to fight.";
-    return showDoor({ title, lede, terms, buttons: [button("Back to my page", () => goOn(), "main")], asksName: false, known: `You are ${name}.` });
+    const buttons = [button("Back to my page", () => goOn(), "main")];
+    return showDoor({ title, lede, terms, buttons, known: `You are ${name}.` });
   }
-  const accept = button("Accept", () => enter({ do: "accept", link, name: byId("name").value, text: byId("kit").value }), "main");
+  const take = () => enter({ do: "accept", link, name: byId("name").value, text: byId("kit").value });
   const decline = button("Decline", async () => {
     const { said, refusal } = await ask({ do: "decline", link });
     inTab.set("link", "");
     showDoor({ title: "Declined", lede: said ?? refusal });
   });
-  showDoor({ title, lede: `${entrant}.`, facts, terms, buttons: [accept, decline], known: known ? `You would fight as ${name}.` : "" });
+  const buttons = [button("Accept", take, "main"), decline];
+  showDoor({ title, lede: `${entrant}.`, facts, terms, buttons, known: known ? `You would fight as ${name}.` : "" });
   offerField("Choose what you bring", "What you bring", `You may give any of: ${kit.map((term) => `${term}=`).join(", ")}`);
 }
 
 function showOpenDoor(rooms, refusal) {
   if (!rooms.length) {
-    const lede = "To play here, open an invitation. If you are on IRC with the proctor, send it the word play, and it gives you a link.";
+    const lede = "To play here, open an invitation. "
+      + "If you are on IRC with the proctor, send it the word play, and it gives you a link.";
     return showDoor({ title: "A fight, in writing", lede, refusal });
   }
   const walkIn = (word) => () => {
@@ -80,8 +85,13 @@ function showOpenDoor(rooms, refusal) {
   byId("door-rooms").hidden = rooms.length < 2;
   showDoor({
     title: "A fight, in writing",
-    lede: "Choose a secret move, write your action, and the proctor tells what happens. Practise against the proctor, or challenge a friend.",
-    buttons: [button("Spar", walkIn("spar"), "main"), button("Invite", walkIn("invite")), button("Just come in", walkIn(""), "plain")],
+    lede: "Choose a secret move, write your action, and the proctor tells what happens. "
+      + "Practise against the proctor, or challenge a friend.",
+    buttons: [
+      button("Spar", walkIn("spar"), "main"),
+      button("Invite", walkIn("invite")),
+      button("Just come in", walkIn(""), "plain"),
+    ],
     refusal,
   });
   offerField("Choose the terms", "Terms", "Such as rules=heroic or weapon=spear.");
@@ -101,5 +111,6 @@ async function openLink(link) {
   const signIn = () => enter({ do: "sign_in", link, name: byId("name").value });
   if (found.kind === "play") return (await signIn()) || goOn(byId("door-refusal").textContent);
   const lede = "This link makes you the host here. You can then rule on fights, and name other proctors.";
-  return showDoor({ title: "Welcome, host", lede, buttons: [button("Be the host", signIn, "main")], known: found.known ? `You are ${found.name}.` : "" });
+  const known = found.known ? `You are ${found.name}.` : "";
+  return showDoor({ title: "Welcome, host", lede, buttons: [button("Be the host", signIn, "main")], known });
 }

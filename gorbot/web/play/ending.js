@@ -45,7 +45,7 @@ function drawFinishedFight(fight) {
   const verdict = element("div", "verdict"), dispute = disputeForm(fight);
   verdict.setAttribute("role", "status");
   const buttons = element(
-    "div", "row",
+    "div", "row endings",
     ...fight.buttons.map((one) => drawButton(one, null, "main")),
     link("Read the log", logAddress(fight, "")),
     button("Check the log", () => check(fight, verdict)),

@@ -1,6 +1,6 @@
 // The story, as one column.
 
-const LOOKS = 7;
+const LOOKS = 7, PHRASE = /^(\D* )((?:[a-z]{5}-){3}[a-z]{5}) \.(.*)$/;
 const drawnLines = new Set(), looks = new Map();
 
 const keyOf = (line) => `${line.id} ${line.passing ?? ""} ${digest(line.text ?? line.prose + line.tagged).slice(0, 8)}`;
@@ -14,8 +14,28 @@ function lookOf(name) {
 function forThePage({ kind, prose }) {
   const whisper = `/msg ${table.bot} `;
   if (kind === "private") return prose.replaceAll(`${whisper}l`, "type !l").replaceAll(whisper, "send me ");
-  const isAnInstruction = (sentence) => [whisper, "!accept or !decline", "end a line with +"].some((words) => sentence.includes(words));
-  return prose.replace(/([.?!]) (?=\p{Lu})/gu, "$1\n").split("\n").filter((sentence) => !isAnInstruction(sentence)).join(" ");
+  const instructions = [whisper, "!accept or !decline", "end a line with +"];
+  const sentences = prose.replace(/([.?!]) (?=\p{Lu})/gu, "$1\n").split("\n");
+  return sentences.filter((sentence) => !instructions.some((words) => sentence.includes(words))).join(" ");
+}
+
+function copyButton(label, shown) {
+  const copy = button(label, async () => {
+    getSelection().selectAllChildren(shown);
+    await (navigator.clipboard?.writeText(shown.textContent) ?? document.execCommand("copy"));
+    copy.textContent = "Copied";
+  });
+  return copy;
+}
+
+// The bot tells how to use a recovery phrase on IRC, so the page adds its own way.
+function withItsPhrase(line, prose) {
+  const [, before, phrase, after] = (line.passing && line.kind === "private" && PHRASE.exec(prose)) || [];
+  if (!phrase) return null;
+  const shown = element("strong", "phrase", phrase);
+  const how = "To come back in another browser, open this page there and choose “I have played here before”.";
+  const rest = after.replace(/[^.]*"recover"[^.]*\./, ` ${how}`);
+  return [element("p", "prose", before, shown, rest), element("div", "row", copyButton("Copy the phrase", shown))];
 }
 
 // Only the bot's own links, at the end of its own private answers, are links.
@@ -24,27 +44,24 @@ function withItsLink(line, prose) {
   if (!address?.startsWith(`${table.site}/`)) return [element("p", "prose", prose)];
   const link = element("a", "address", address);
   Object.assign(link, { href: address, target: "_blank" });
-  const copy = button("Copy the link", async () => {
-    getSelection().selectAllChildren(link);
-    await (navigator.clipboard?.writeText(address) ?? document.execCommand("copy"));
-    copy.textContent = "Copied";
-  });
   const share = navigator.share && button("Share", () => navigator.share({ url: address }).catch(() => {}));
   const isLocal = /^http:\/\/(127\.|localhost|\[::1\])/.test(address);
-  const local = isLocal && element("p", "note", "This link works only on this machine. The window where gorbot runs says how to let a friend in.");
-  return [element("p", "prose", before, link), element("div", "row", copy, share), local];
+  const reach = "This link works only on this machine. The window where gorbot runs says how to let a friend in.";
+  const buttons = element("div", "row", copyButton("Copy the link", link), share);
+  return [element("p", "prose", before, link), buttons, isLocal && element("p", "note", reach)];
 }
 
 function drawLine(line, before) {
   if (line.name) {
     const goesOn = line.kind === "pose" && before?.line.kind === "pose" && before.line.name === line.name;
     const text = line.action ? `${line.name} ${line.text}` : line.text;
-    return element("p", `line ${line.kind} ${lookOf(line.name)} ${goesOn ? "goes-on" : ""}`, element("span", "by", line.name), " ", text);
+    const style = `line ${line.kind} ${lookOf(line.name)} ${goesOn ? "goes-on" : ""}`;
+    return element("p", style, element("span", "by", line.name), " ", text);
   }
   const prose = forThePage(line), buttons = (line.buttons ?? []).map(({ label, text }) => button(label, () => command(text)));
   return element(
     "div", `line ${line.kind} ${prose ? "" : "bare"}`,
-    ...(prose ? withItsLink(line, prose) : []),
+    ...(prose ? withItsPhrase(line, prose) ?? withItsLink(line, prose) : []),
     line.tagged && element("p", "tagged", line.tagged),
     buttons.length && element("div", "row", ...buttons),
   );

@@ -5,29 +5,39 @@ const POSE_HINTS = {
   pose: "Write the attempt. The proctor tells who is hit.",
   post: "Number your actions, and put each order in [brackets].",
   call: "Tell the round as your brief has it.",
-  move: "Choose your move first. What you send before that is a reaction.",
+  move: "Choose a move first. Meanwhile you may write a reaction.",
 };
 const fullest = new Map(); // the most points that each line of a score has had
 let clockAhead = 0;
 
 function noteFullest({ fight, points = {} }) {
-  for (const [label, now] of Object.entries(points)) fullest.set(`${fight} ${label}`, Math.max(now, fullest.get(`${fight} ${label}`) ?? 0));
+  for (const [label, now] of Object.entries(points)) {
+    fullest.set(`${fight} ${label}`, Math.max(now, fullest.get(`${fight} ${label}`) ?? 0));
+  }
 }
 
 function drawScore(fight) {
   redraw(byId("score"), fight?.score ?? [], () => (fight?.score ?? []).map(({ label, shown, points, out }) => {
-    const row = element("li", `${lookOf(label.split("/")[0])} ${out ? "out" : ""}`, element("span", "who", label), " ", element("span", "", shown));
+    const [owner, unit] = label.split("/"); // where there is too little room, the owner's name gives way
+    const who = element("span", "who", element("span", "owner", owner), unit && " ", unit && element("span", "unit", unit));
+    const style = `${lookOf(owner)} ${out ? "out" : ""} ${shown.length > 6 ? "wordy" : ""}`;
+    const row = element("li", style, who, " ", element("span", "shown", shown));
     const left = Math.max(0, points) / Math.max(1, points, fullest.get(`${fight.number} ${label}`) ?? 0);
     if (points !== null) row.appendChild(element("span", "bar")).style.setProperty("--left", `${100 * left}%`);
     return row;
   }));
 }
 
+function timeLeft(seconds) {
+  if (seconds > 172800) return `${Math.floor(seconds / 86400)} days`;
+  if (seconds > 7200) return `${Math.floor(seconds / 3600)} hours`;
+  if (seconds > 300) return `${Math.ceil(seconds / 60)} min`;
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
 function drawLimit() {
   const limit = table?.fights[0]?.limit, seconds = limit && Math.max(0, Math.ceil((limit.at - Date.now() - clockAhead) / 1000));
-  const left = seconds > 172800 ? `${Math.floor(seconds / 86400)} days` : seconds > 7200 ? `${Math.floor(seconds / 3600)} hours`
-    : seconds > 300 ? `${Math.ceil(seconds / 60)} min` : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  setText("limit", limit ? `${left} ${limit.then}` : "");
+  setText("limit", limit ? `${timeLeft(seconds)} ${limit.then}` : "");
 }
 
 function drawHead(fight) {
@@ -49,7 +59,8 @@ function drawPanels() {
     const panel = byId(wanted[place]) ?? Object.assign(element("div", "panel"), { id: wanted[place] });
     if (holder.children[place] !== panel) holder.insertBefore(panel, holder.children[place] ?? null);
     const { number, stamp, moves, locked, prompt, blind, buttons, round, result } = fight;
-    const drawn = [number, stamp, moves, locked, prompt, blind?.committed, buttons.filter(({ urgent }) => urgent || place), round, result];
+    const shown = buttons.filter(({ urgent }) => urgent || place);
+    const drawn = [number, stamp, moves, locked, prompt, blind?.committed, shown, round, result];
     if (fight.over) redraw(panel, [result, buttons, table.me.kept], () => drawFinishedFight(fight));
     else redraw(panel, [drawn, place && fight.status], () => drawOpenFight(fight, !place));
   });
@@ -91,7 +102,8 @@ function drawAccount() {
 
 async function signOut() {
   const loss = table.me.kept ? "" : " You have no recovery phrase, so you would lose this character for good.";
-  if (!(await confirmed(`Sign out of every browser? This one also forgets your drafts and its record of your fights.${loss}`))) return;
+  const question = `Sign out of every browser? This one also forgets your drafts and its record of your fights.${loss}`;
+  if (!(await confirmed(question))) return;
   inBrowser.clear(ownKey(""));
   await ask({ do: "sign_out" });
 }
@@ -122,7 +134,9 @@ function openTable() {
       if (text.trim()) send({ box, text, fight: fight?.number ?? 0 });
     });
   }
-  byId("pose").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && byId("pose-form").requestSubmit());
+  byId("pose").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+    if (key === "Enter" && (ctrlKey || metaKey)) byId("pose-form").requestSubmit();
+  });
   byId("room").addEventListener("change", () => inTab.set("room", byId("room").value));
   addEventListener("storage", ({ key }) => { // another tab has changed or sent a draft
     for (const box of BOXES.filter((box) => key?.endsWith(ownKey(box)))) byId(box).value = kept(box, "");
@@ -133,7 +147,7 @@ function openTable() {
 }
 
 function showNews(news) {
-  const isFirst = !table, boxes = byId("talk-form").getBoundingClientRect();
+  const isFirst = !table, boxes = byId("talk-form").getBoundingClientRect(), focused = document.activeElement;
   const isAtTheEnd = isFirst || byId("story").getBoundingClientRect().bottom < innerHeight + 40 || boxes.top < innerHeight;
   table = news;
   clockAhead = news.now - Date.now();
@@ -142,7 +156,7 @@ function showNews(news) {
   news.lines.sort(inOrder);
   news.lines.forEach(noteFullest);
   recordShown(news.lines);
-  const [fight] = news.fights, lastDrawn = byId("story").lastChild, focused = document.activeElement;
+  const [fight] = news.fights, lastDrawn = byId("story").lastChild;
   fight?.writers.forEach(lookOf);
   drawHead(fight);
   drawStory(news.lines);
@@ -151,7 +165,7 @@ function showNews(news) {
   drawBoxes(fight);
   drawAccount();
   if (isAtTheEnd && byId("story").lastChild !== lastDrawn) bringIntoView(isFirst ? null : lastDrawn?.nextSibling, focused);
-  if (!focused.isConnected) byId("panels").querySelector(".move button")?.focus({ preventScroll: true });
+  if (!focused.isConnected) byId("panels").focus({ preventScroll: true }); // not a move, which a stray key would play
   news.fights.forEach(revealIfDue);
   if (isFirst) [...kept("unsent", []), ...inTab.get("first", [])].forEach(send);
   inTab.set("first", []);

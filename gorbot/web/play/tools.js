@@ -27,6 +27,18 @@ function button(label, action, style = "") {
   return made;
 }
 
+// The second half of a double tap must not press a button that has since taken the first one's place, nor any move.
+let lastTapped = null;
+
+addEventListener("click", (event) => {
+  const tapped = event.target.closest("button");
+  if (event.detail < 2) lastTapped = tapped;
+  else if (tapped && (tapped !== lastTapped || tapped.matches(".move *"))) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, { capture: true });
+
 // Redraw only when the data has changed, so that the focus and a half-made choice stay put.
 function redraw(holder, data, draw) {
   const drawn = JSON.stringify(data);
@@ -74,8 +86,12 @@ class Shelf {
   }
 
   clear(prefix) {
-    const keys = Object.keys(window[this.storage]).filter((key) => key.startsWith(`${location.pathname} ${prefix}`));
-    keys.forEach((key) => window[this.storage].removeItem(key));
+    try {
+      const keys = Object.keys(window[this.storage]).filter((key) => key.startsWith(`${location.pathname} ${prefix}`));
+      keys.forEach((key) => window[this.storage].removeItem(key));
+    } catch {
+      this.unstored.clear();
+    }
   }
 }
 
