@@ -17,12 +17,13 @@ async function enter(asked, first = []) {
   return true;
 }
 
-function showDoor({ title, lede = "", facts = [], terms = [], buttons = [], known = "", refusal = "" }) {
+function showDoor({ title, lede = "", facts = [], terms = [], buttons = [], known = "", notice = "" }) {
   document.title = title;
   setText("door-title", title);
   setText("door-lede", lede);
   setText("door-terms", terms.join(" "));
-  setText("door-refusal", refusal);
+  setText("door-notice", notice);
+  setText("door-refusal", "");
   setText("known", known);
   byId("known").hidden = !known;
   byId("naming").hidden = !buttons.length || Boolean(known);
@@ -70,11 +71,11 @@ function showInvitation(link, { title, entrant, facts, terms, kit, known, name, 
   offerField("Choose what you bring", "What you bring", `You may give any of: ${kit.map((term) => `${term}=`).join(", ")}`);
 }
 
-function showOpenDoor(rooms, refusal) {
+function showOpenDoor(rooms, notice) {
   if (!rooms.length) {
     const lede = "To play here, open an invitation. "
       + "If you are on IRC with the proctor, send it the word play, and it gives you a link.";
-    return showDoor({ title: "A fight, in writing", lede, refusal });
+    return showDoor({ title: "A fight, in writing", lede, notice });
   }
   const walkIn = (word) => () => {
     inTab.set("room", byId("door-room").value.split(" ")[0]);
@@ -92,7 +93,7 @@ function showOpenDoor(rooms, refusal) {
       button("Invite", walkIn("invite")),
       button("Just come in", walkIn(""), "plain"),
     ],
-    refusal,
+    notice,
   });
   offerField("Choose the terms", "Terms", "Such as rules=heroic or weapon=spear.");
 }

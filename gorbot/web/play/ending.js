@@ -36,7 +36,9 @@ function disputeForm(fight) {
   const form = element("form", "field", label, element("span", "joined", reason, element("button", "", "Ask for a ruling")));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (await command(`!dispute F${fight.number} ${reason.value}`)) form.hidden = true;
+    if (!(await command(`!dispute F${fight.number} ${reason.value}`))) return;
+    form.hidden = true;
+    byId("panels").focus({ preventScroll: true });
   });
   return Object.assign(form, { hidden: true });
 }

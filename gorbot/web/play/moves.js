@@ -68,8 +68,8 @@ function drawMoves(fight) {
     return element("div", "move", made, hint);
   });
   const legend = element("legend", "", fight.prompt ? "Your move" : "Your secret move"); // only an open order has a prompt
-  const ticks = extras.map((input) => element("label", "option extra", input, input.value));
-  return [heldNote, unit, target, element("fieldset", "choosing", legend, element("div", "moves", ...drawn), ...ticks)];
+  const ticks = extras.map((input) => element("label", "option extra", input, `Move ${input.value} (tick this first)`));
+  return [unit, target, element("fieldset", "choosing", legend, element("div", "moves", ...drawn), ...ticks), heldNote];
 }
 
 const ordersSoFar = (orders) => `So far: ${orders}. Now order the rest.`;

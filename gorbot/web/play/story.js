@@ -38,17 +38,24 @@ function withItsPhrase(line, prose) {
   return [element("p", "prose", before, shown, rest), element("div", "row", copyButton("Copy the phrase", shown))];
 }
 
+// Terms and fingerprints must be there, but they are no part of the story.
+function withSmallPrint(prose) {
+  const parts = prose.split(/(\(F\d+: [^)]*\)|\b[0-9a-f]{64}\b)/);
+  return parts.map((part, place) => (place % 2 ? element("span", "tagged", part) : part));
+}
+
 // Only the bot's own links, at the end of its own private answers, are links.
 function withItsLink(line, prose) {
   const [, before, address] = (line.passing && line.kind === "private" && /^(.*?)(\S+)$/.exec(prose)) || [];
-  if (!address?.startsWith(`${table.site}/`)) return [element("p", "prose", prose)];
+  if (!address?.startsWith(`${table.site}/`)) return [element("p", "prose", ...withSmallPrint(prose))];
   const link = element("a", "address", address);
   Object.assign(link, { href: address, target: "_blank" });
   const share = navigator.share && button("Share", () => navigator.share({ url: address }).catch(() => {}));
   const isLocal = /^http:\/\/(127\.|localhost|\[::1\])/.test(address);
   const reach = "This link works only on this machine. The window where gorbot runs says how to let a friend in.";
   const buttons = element("div", "row", copyButton("Copy the link", link), share);
-  return [element("p", "prose", before, link), buttons, isLocal && element("p", "note", reach)];
+  const notes = [before.includes("rules=") && "The fight begins on this page when they accept.", isLocal && reach];
+  return [element("p", "prose", before, link), buttons, element("p", "note", notes.filter(Boolean).join(" "))];
 }
 
 function drawLine(line, before) {

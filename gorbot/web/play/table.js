@@ -113,7 +113,7 @@ function drawBoxes(fight) {
   const isOwed = ["pose", "post", "call"].includes(writing?.awaits);
   form.hidden = !writing && !byId("pose").value;
   form.classList.toggle("yours", isOwed);
-  byId("send").className = isOwed ? "main" : "";
+  byId("send").classList.toggle("main", isOwed);
   setText("pose-hint", POSE_HINTS[writing?.awaits] ?? (fight?.over ? "Any last words?" : ""));
 }
 
@@ -131,7 +131,10 @@ function openTable() {
       event.preventDefault();
       const text = byId(box).value, fight = table.fights.find(({ writes }) => writes) ?? table.fights[0];
       keep(box, text);
-      if (text.trim()) send({ box, text, fight: fight?.number ?? 0 });
+      if (!text.trim()) return;
+      const sender = event.target.querySelector("button");
+      sender.classList.add("sending");
+      send({ box, text, fight: fight?.number ?? 0 }).finally(() => sender.classList.remove("sending"));
     });
   }
   byId("pose").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
