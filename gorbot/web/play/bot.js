@@ -45,6 +45,7 @@ function send(line) {
     keep("unsent", kept("unsent", []).filter(({ id }) => id !== sending.id));
     if (answer.refusal) {
       unrecord(sending.id);
+      if (answer.why === "play.stale") listening.abort(); // this page is behind, so its connection may be dead
       setText("refusal", answer.refusal);
       byId("refusal").scrollIntoView({ block: "nearest" });
     } else clearBox(sending);

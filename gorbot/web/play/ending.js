@@ -33,7 +33,7 @@ function link(label, address) {
 function disputeForm(fight) {
   const reason = Object.assign(element("input"), { id: "reason", autocomplete: "off" });
   const label = Object.assign(element("label", "", "What was wrong?"), { htmlFor: "reason" });
-  const form = element("form", "field", label, element("span", "joined", reason, element("button", "", "Ask for a ruling")));
+  const form = element("form", "field", label, reason, element("button", "", "Ask for a ruling"));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (!(await command(`!dispute F${fight.number} ${reason.value}`))) return;
@@ -43,12 +43,12 @@ function disputeForm(fight) {
   return Object.assign(form, { hidden: true });
 }
 
-function drawFinishedFight(fight) {
+function drawFinishedFight(fight, isFirst) {
   const verdict = element("div", "verdict"), dispute = disputeForm(fight);
   verdict.setAttribute("role", "status");
   const buttons = element(
     "div", "row endings",
-    ...fight.buttons.map((one) => drawButton(one, null, "main")),
+    ...fight.buttons.map((one) => isFirst && drawButton(one, null, "main")), // else a new challenge is waiting
     link("Read the log", logAddress(fight, "")),
     button("Check the log", () => check(fight, verdict)),
     button("Release my writing", () => command(`!publish F${fight.number}`)),

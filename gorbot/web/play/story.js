@@ -58,6 +58,14 @@ function withItsLink(line, prose) {
   return [element("p", "prose", before, link), buttons, element("p", "note", notes.filter(Boolean).join(" "))];
 }
 
+// The answer comes at the end of the story, which may be out of sight, so the button shows that it was pressed.
+function offeredButton({ label, text }) {
+  const made = button(label, async () => {
+    if (await command(text)) made.textContent = `${label} (sent)`;
+  });
+  return made;
+}
+
 function drawLine(line, before) {
   if (line.name) {
     const goesOn = line.kind === "pose" && before?.line.kind === "pose" && before.line.name === line.name;
@@ -65,7 +73,7 @@ function drawLine(line, before) {
     const style = `line ${line.kind} ${lookOf(line.name)} ${goesOn ? "goes-on" : ""}`;
     return element("p", style, element("span", "by", line.name), " ", text);
   }
-  const prose = forThePage(line), buttons = (line.buttons ?? []).map(({ label, text }) => button(label, () => command(text)));
+  const prose = forThePage(line), buttons = (line.buttons ?? []).map(offeredButton);
   return element(
     "div", `line ${line.kind} ${prose ? "" : "bare"}`,
     ...(prose ? withItsPhrase(line, prose) ?? withItsLink(line, prose) : []),

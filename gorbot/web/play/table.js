@@ -61,7 +61,7 @@ function drawPanels() {
     const { number, stamp, moves, locked, prompt, blind, buttons, round, result } = fight;
     const shown = buttons.filter(({ urgent }) => urgent || place);
     const drawn = [number, stamp, moves, locked, prompt, blind?.committed, shown, round, result];
-    if (fight.over) redraw(panel, [result, buttons, table.me.kept], () => drawFinishedFight(fight));
+    if (fight.over) redraw(panel, [result, buttons, table.me.kept, !place], () => drawFinishedFight(fight, !place));
     else redraw(panel, [drawn, place && fight.status], () => drawOpenFight(fight, !place));
   });
   const [first] = table.fights, quiet = first && !first.over ? first.buttons.filter(({ urgent }) => !urgent) : [];

@@ -70,6 +70,7 @@ def test_a_double_tap_a_stale_tap_and_a_second_tab_do_no_harm_and_yield_asks_fir
     one.is_told("round 3")
     behind.tap(CUT)
     behind.sees("The fight has moved on")
+    behind.is_told("round 3")
     behind.inspect("stale")
     assert re.findall(r"R(\d)\] locked: (\w+)", one.story.inner_text()) == [("1", "cut"), ("2", "parry")]
 
@@ -109,6 +110,7 @@ def test_typed_html_stays_text_and_the_ending_leads_on(room, players, tmp_path):
     guest.inspect("releasing")
     guest.tap("Release line 1")
     guest.sees(f"Lines of yours released in {fight}: 1.")
+    guest.button("Release line 1 (sent)").wait_for()
     guest.tap("Dispute")
     guest.box("What was wrong?").fill("<i>the sun</i> was low")
     guest.inspect("dispute")
