@@ -30,9 +30,10 @@ function button(label, action, style = "") {
 // The second half of a double tap must not press a button that has since taken the first one's place, nor any move.
 let lastTapped = null;
 
+addEventListener("input", () => (lastTapped = null));
 addEventListener("click", (event) => {
   const tapped = event.target.closest("button");
-  if (event.detail < 2) lastTapped = tapped;
+  if (event.detail < 2 || !lastTapped) lastTapped = tapped;
   else if (tapped && (tapped !== lastTapped || tapped.matches(".move *"))) {
     event.preventDefault();
     event.stopPropagation();

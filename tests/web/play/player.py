@@ -26,6 +26,7 @@ _FIRST = ("Marcus", "Vika", "Tarl", "Elinor", "Kamchak", "Talena", "Ivar")
 _LAST = ("Cabot", "Thorn", "of Ar", "Reed", "Vosk", "Hale", "Brinton", "of Cos", "Dunmore", "Quill", "Sardar")
 _names = (f"{first} {last}" for last, first in product(_LAST, _FIRST))
 _homes = count(1)
+_spare_pages = {True: [], False: []}  # of phones and of desktops, since a new one is slow to open
 
 expect.set_options(timeout=1000 * PATIENCE)
 
@@ -44,17 +45,19 @@ def in_chromium(test):
     return run
 
 
+def _new_page(size):
+    context = chromium().new_context(viewport=size, has_touch=size is PHONE, ignore_https_errors=True)
+    context.set_default_timeout(1000 * PATIENCE)
+    return context.new_page()
+
+
 class Players(list):
-    def new(self, size=PHONE, **options):
+    def new(self, size=PHONE):
         """Give someone with a browser and an address of their own, since the site's limits are for each address."""
-        context = chromium().new_context(
-            viewport=size,
-            has_touch=size is PHONE,
-            extra_http_headers={"X-Forwarded-For": f"192.0.2.{next(_homes)}"},
-            **options,
-        )
-        context.set_default_timeout(1000 * PATIENCE)
-        self.append(Player(context.new_page(), next(_names)))
+        spare = _spare_pages[size is PHONE]
+        page = spare.pop() if spare else _new_page(size)
+        page.context.set_extra_http_headers({"X-Forwarded-For": f"192.0.2.{next(_homes)}"})
+        self.append(Player(page, next(_names)))
         return self[-1]
 
     def second_tab(self, player):
@@ -72,7 +75,17 @@ class Players(list):
     @apart
     def close(self):
         for player in self:
-            player.page.context.close()
+            page = player.page
+            if page is not next(iter(page.context.pages), None) or not page.url.startswith("http"):
+                page.close()
+                continue
+            for event, listener in player.listeners.items():
+                page.remove_listener(event, listener)
+            page.evaluate("localStorage.clear(), sessionStorage.clear()")
+            page.goto("about:blank")
+            page.context.clear_cookies()
+            page.emulate_media(color_scheme="light")
+            _spare_pages[page.viewport_size == PHONE].append(page)
 
 
 class Player:
@@ -81,11 +94,13 @@ class Player:
         self.errors, self.requests, self.inspected = [], [], False
         self.story = page.get_by_role("log", name="The story")
         self.head = page.get_by_role("banner")
-        page.on("pageerror", lambda error: self.errors.append(error.stack))
-        page.on(
-            "console", lambda said: "Content Security Policy" in said.text and self.errors.append(said.text)
-        )
-        page.on("request", lambda request: self.requests.append(request))
+        self.listeners = {
+            "pageerror": lambda error: self.errors.append(error.stack),
+            "console": lambda said: "Content Security Policy" in said.text and self.errors.append(said.text),
+            "request": lambda request: self.requests.append(request),
+        }
+        for event, listener in self.listeners.items():
+            page.on(event, listener)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -94,10 +109,8 @@ class Player:
         return self.page.get_by_role("textbox", name=name, exact=True)
 
     def tap(self, name):
-        if self.page.viewport_size == PHONE:
-            self.button(name).tap()
-        else:
-            self.button(name).click()
+        """Click, even on a phone: at a test's pace, two touches on one spot would be a double tap."""
+        self.button(name).click()
 
     def pick(self, group, option):
         self.page.get_by_role("group", name=group).get_by_role("radio", name=option, exact=True).check()
@@ -140,9 +153,8 @@ class Player:
         return re.search(r"\bF[0-9]+", self.head.inner_text())[0]
 
     def move(self, name, round):
-        """Click, since a second touch on the same spot, at a test's pace, would be a double tap."""
         self.is_told(f"round {round}")
-        self.button(name).click()
+        self.tap(name)
 
     def pose(self, text):
         self._send("Your action", "Send", text)

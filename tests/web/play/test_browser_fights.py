@@ -29,7 +29,7 @@ def test_two_guests_write_a_duel(room, players):
     assert other.page.url == room.address
     other.inspect("invitation")
     other.box("Your name").fill(other.name)
-    other.tap("Accept")
+    other.button("Accept").tap()
     other.sees("beats stop thrust")
     other.inspect("choosing")
     for number in (1, 2):
@@ -70,7 +70,7 @@ def test_a_spar_begins_from_the_first_screen_which_is_small_and_all_from_this_si
 @in_chromium
 def test_a_blind_move_stays_in_the_browser_until_the_commitments_are_posted(room, players):
     one, other = players.pair(room, "blind=on to=1 poses=off")
-    other.tap(PARRY)
+    other.button(PARRY).tap()
     other.sees("Your move is sealed: parry")
     other.page.reload()
     other.sees("Your move is sealed: parry")

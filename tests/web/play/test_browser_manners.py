@@ -23,14 +23,15 @@ def reach(player, control, key="Tab"):
 
 @in_chromium
 def test_a_duel_is_played_by_keyboard_alone(room, players):
-    one, typist = players.new(), players.new(DESKTOP, color_scheme="dark")
+    one, typist = players.new(), players.new(DESKTOP)
     one.walk_in(room, "Invite", "to=2")
     typist.page.goto(one.link())
     keys = typist.page.keyboard
     reach(typist, typist.box("Your name"))
     keys.insert_text(typist.name)
     keys.press("Enter")
-    for number, way in ((1, "Tab"), (2, "Shift+Tab")):
+    for number, way, scheme in ((1, "Tab", "light"), (2, "Shift+Tab", "dark")):
+        typist.page.emulate_media(color_scheme=scheme)
         typist.is_told(f"round {number}")
         reach(typist, typist.button(PARRY), way)
         keys.press("Enter")

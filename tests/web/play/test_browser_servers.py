@@ -4,13 +4,13 @@ import os
 import re
 import signal
 import sys
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.ircd import Bot, Client, free_port, ngircd, shared_folder, until
-from tests.web.play.player import DESKTOP, PHONE, in_chromium
-from tests.web.play.room import playing
+from tests.web.play.player import DESKTOP, in_chromium
 from tests.web.serving.nginx import nginx
 from tests.web.serving.test_process import children
 
@@ -22,10 +22,9 @@ CUT, PARRY = "cut to head", "parry and lunge"
 def test_a_guest_fights_someone_on_irc_through_a_reload_a_killed_bot_and_a_killed_site(players, tmp_path):
     with (
         ngircd() as server,
-        Bot(tmp_path, server.port, web={"listen": free_port(), "play": True}) as bot,
+        Bot(tmp_path, server.port, web={"listen": free_port(), "play": True}).start(wait=False) as bot,
         Client(server.port, "Bosk") as bosk,
     ):
-        bot.start(wait=False)
         guest = players.new()
         bot.logs(": in #arena")
         bosk.say("!invite to=2")
@@ -67,17 +66,11 @@ def test_a_guest_fights_someone_on_irc_through_a_reload_a_killed_bot_and_a_kille
 
 
 @in_chromium
-def test_a_duel_is_played_behind_nginx_under_a_path_and_no_log_holds_a_token(players, tmp_path):
-    secure = free_port()
-    address = f"https://127.0.0.1:{secure}/arena/play"
-    with (
-        playing(tmp_path, "--url", address.removesuffix("/play")) as room,
-        shared_folder() as folder,
-        nginx(folder, room.port, secure),
-    ):
-        assert f"Play at {address}\n" in room.output
-        one, other = (players.new(size, ignore_https_errors=True) for size in (DESKTOP, PHONE))
-        one.walk_in(room._replace(address=address), "Invite", "to=1")
+def test_a_duel_is_played_behind_nginx_under_a_path_and_no_log_holds_a_token(players, proxied_room):
+    room, address = proxied_room, proxied_room.address
+    with shared_folder() as folder, nginx(folder, room.port, urlsplit(address).port):
+        one, other = players.new(DESKTOP), players.new()
+        one.walk_in(room, "Invite", "to=1")
         link = one.link()
         assert link.startswith(f"{address}#")
         other.accept(link)
@@ -91,10 +84,13 @@ def test_a_duel_is_played_behind_nginx_under_a_path_and_no_log_holds_a_token(pla
 
         cookies = [cookie for player in (one, other) for cookie in player.page.context.cookies()]
         assert [(cookie["path"], cookie["secure"]) for cookie in cookies] == [("/arena/play", True)] * 2
-        until(lambda: "/arena/play/F1.json" in (folder / "access.log").read_text(), "nginx to log")
+        until(lambda: ".json?me=" in (folder / "access.log").read_text(), "nginx to log")
         assert "temporary file" not in (folder / "error.log").read_text()
         host_token = re.search("#([0-9a-f]{32})", room.output)[1]
-        kept = [*folder.glob("*.log"), *(path for path in (tmp_path / "logs").rglob("*") if path.is_file())]
+        kept = [
+            *folder.glob("*.log"),
+            *(path for path in (room.folder / "logs").rglob("*") if path.is_file()),
+        ]
         assert any(path.name == "gorbot.log" for path in kept)
         written = b"".join(path.read_bytes() for path in kept)
         for token in (link[-32:], *(cookie["value"] for cookie in cookies)):

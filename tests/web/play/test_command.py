@@ -8,7 +8,6 @@ from typer.testing import CliRunner
 
 from gorbot.cli import app
 from tests.web.play.caller import Caller
-from tests.web.play.room import playing
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it looks at sockets through /proc")
 LOOPBACK = "0100007F"
@@ -27,16 +26,14 @@ def test_it_listens_on_this_machine_alone_and_says_how_to_let_a_friend_in(room):
 
 
 @linux
-def test_a_url_goes_into_links_and_opens_no_other_address(tmp_path):
-    with playing(tmp_path, "--url", "https://Example.net/arena/") as room:
-        caller = Caller(room.port, "https://example.net", "/arena")
-        assert listeners(room.port) == [LOOPBACK]
-        assert "Play at https://example.net/arena/play\n" in room.output
-        assert caller.walk_in("Aldous", Origin="http://example.net").status == 403
-        assert {"Secure", "Path=/arena/play"} <= set(
-            caller.walk_in("Aldous").headers["Set-Cookie"].split("; ")
-        )
-        assert caller.invite().startswith("https://example.net/arena/play#")
+def test_a_url_goes_into_links_and_opens_no_other_address(proxied_room):
+    room, origin = proxied_room, proxied_room.address.removesuffix("/arena/play")
+    caller = Caller(room.port, origin, "/arena")
+    assert listeners(room.port) == [LOOPBACK]
+    assert f"Play at {room.address}\n" in room.output
+    assert caller.walk_in("Aldous", Origin=origin.replace("https", "http")).status == 403
+    assert {"Secure", "Path=/arena/play"} <= set(caller.walk_in("Aldous").headers["Set-Cookie"].split("; "))
+    assert caller.invite().startswith(f"{room.address}#")
 
 
 @pytest.mark.parametrize(
