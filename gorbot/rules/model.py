@@ -213,9 +213,6 @@ class Verb:
     after_posts: bool = False  # it speaks of the posts so far, so those that have arrived are taken first
     is_a_move: bool = False  # whoever uses it can no longer withdraw
     leaves: bool = False  # it takes someone off the field, so a round that a caller knows is resolved first
-    offered: bool = (
-        False  # a fighter can always use it by itself, so it has a `button.NAME` and a `question.NAME`
-    )
 
 
 @dataclass(frozen=True, slots=True)

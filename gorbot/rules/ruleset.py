@@ -101,6 +101,13 @@ class Ruleset(ABC, SelfPlay[StateT], Posts[StateT], Belongings, Generic[TablesT,
         """
         return ()
 
+    def offered_verbs(self, state: StateT, name: str) -> Mapping[str, bool]:
+        """Give the `verbs` that this fighter could now use by themselves, and whether anyone waits for each.
+
+        Each needs a `button.NAME` and a `question.NAME` in the catalogue.
+        """
+        return {}
+
     def check_order(self, state: StateT, name: str, order: Order, held: Order | None) -> Reading | None:
         """Give a secret order as it would be locked, or raise Refusal. Replay asks this of each one.
 

@@ -190,8 +190,12 @@ def _moves_stamp(fight: Fight, name: str) -> str:
     due, held = fight.due(name), fight.own_order(name)
     if not due or _owed(fight, name) != "move" or name in fight.automatic:
         return ""
-    asked = canonical(fight.stored) if due.mode is Mode.OPEN else held.label if held else ""
-    return f"move {fight.round} {fight.voided} {digest(asked)[:12]}"
+    asked = _digest_of_the_game(fight) if due.mode is Mode.OPEN else digest(held.label if held else "")[:12]
+    return f"move {fight.round} {fight.voided} {asked}"
+
+
+def _digest_of_the_game(fight: Fight) -> str:
+    return digest(canonical(fight.stored))[:12]
 
 
 def _buttons(engine: Engine, sitting: Sitting, name: str) -> Iterator[Button]:
@@ -236,8 +240,8 @@ def _for_a_fighter(engine: Engine, fight: Fight, name: str) -> Iterator[Button]:
             yield Button(key, f"!{motion} {fight.id}", (fight.round, bool(voters)), ends_it, urgent)
     if fight.halt and name not in fight.stalling and fight.stalling:
         yield Button("claim", f"!claim {fight.id}", asks=True)
-    for verb in (verb for verb, declared in fight.rules.verbs.items() if declared.offered):
-        yield Button(verb, f"!{verb} {fight.id}", asks=True)
+    for verb, urgent in fight.rules.offered_verbs(fight.game, name).items():
+        yield Button(verb, f"!{verb} {fight.id}", _digest_of_the_game(fight) if urgent else "", True, urgent)
     if not (name in fight.acted or fight.rolled or fight.part_of):
         yield Button("leave", f"!withdraw {fight.id}", asks=True)
     yield Button("yield", f"!yield {fight.id}", asks=True)

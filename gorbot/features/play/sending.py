@@ -104,7 +104,12 @@ class Sending:
         self._require_no_secret(text, own)
         call = calls.read_call(text, True, network.is_bot)
         command = self.commands.get(call.word) if call else None
-        if call and command and command.where == "private" and len(call.rest.split()) <= 2:
+        if (
+            call
+            and command
+            and command.where == "private"
+            and (len(call.rest.split()) <= 2 or calls.split_fight(call.rest)[0])
+        ):
             raise Refusal("play.private_command", command=command.name)
         last = None if own else last_fought(engine.db, self.visit.visitor.person)
         if not (own or (last and engine.clock() - ended_at(engine.db, last) < TALK_FOR)):

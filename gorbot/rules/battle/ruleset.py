@@ -59,7 +59,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
     terms = (*_CHOICES, "cover", "rout", "role")
     kit_terms = ("army", "march")
     npc_term = "army"
-    verbs = {"retreat": Verb("fighter", "retreat archers", leaves=True, offered=True)}
+    verbs = {"retreat": Verb("fighter", "retreat archers", leaves=True)}
     can_be_blind = True
     standoff_after = 50  # every round is an attack, so here only a long run without a hit is idle
     keeps = Keepable("army", "army 2 heavy infantry, archers and tarn cavalry", usual_pack="battle")
@@ -160,6 +160,9 @@ class Battle(Ruleset[BattleTables, Battlefield]):
             options=self.reader.options,
         )
         return [Due(name, Mode.SECRET, prompt, announce=not state.played) for name in self.writers(state)]
+
+    def offered_verbs(self, state: Battlefield, name: str) -> Mapping[str, bool]:
+        return {"retreat": False}
 
     def offered_choices(self, state: Battlefield, name: str) -> Sequence[Choice]:
         """Offer each move to the whole army, or unit by unit if some may not repeat it."""

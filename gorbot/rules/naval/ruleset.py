@@ -180,6 +180,11 @@ class Naval(BaseNaval):
         sea = revising.still_open(narrowed(stood.state), narrowed(turn.state))
         return Turn(sea, [*stood.beats, *turn.beats])
 
+    def offered_verbs(self, state: BaseSea, name: str) -> Mapping[str, bool]:
+        asked = [claim for claim in narrowed(state).waters.claims if name in claim.waiting]
+        unanswered = any(name not in claim.denied for claim in asked)
+        return dict.fromkeys(["concede"] * bool(asked) + ["deny"] * unanswered, unanswered)
+
     def situation(self, state: BaseSea) -> Sequence[Note]:
         return [claims.standing(claim) for claim in narrowed(state).waters.claims[:3]]
 

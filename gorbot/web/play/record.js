@@ -17,8 +17,12 @@ const asNick = (name) => name.replaceAll(" ", "_");
 const asRow = (text) => text.replace(/[\s\x85]+/g, " ").trim();
 
 function rowsSent({ box, text, fight }) {
-  const nick = asNick(table.fights.find(({ number, over }) => number === fight && !(over && box !== "pose"))?.name ?? table.me.name), row = asRow(text);
-  if (box === "pose") return text.trim().replace(/^\/me /i, "").split(/[\n-\r\x1c-\x1e\x85\u2028\u2029]/).map(asRow).filter(Boolean).map((one) => `* ${nick} ${one}`);
+  const seat = table.fights.find(({ number, over }) => number === fight && !(over && box !== "pose"));
+  const nick = asNick(seat?.name ?? table.me.name), row = asRow(text);
+  if (box === "pose") {
+    const paragraphs = text.trim().replace(/^\/me /i, "").split(/[\n-\r\x1c-\x1e\x85\u2028\u2029]/);
+    return paragraphs.map(asRow).filter(Boolean).map((one) => `* ${nick} ${one}`);
+  }
   if (box === "talk" && !MAY_BE_A_COMMAND.test(row)) return [`<${nick}> (( ${row} ))`];
   return box === "talk" && CONFIDED.test(row) ? [] : [`<${nick}> ${row}`];
 }

@@ -16,6 +16,7 @@ async function start(notice = "") {
   });
   if (table || inTab.get("me")) { // signed out, though this browser may still be someone else
     inTab.set("me", 0);
+    inTab.set("notice", table ? refusal : "");
     return location.reload();
   }
   const { rooms = [] } = await ask({ do: "look" });
@@ -25,4 +26,5 @@ async function start(notice = "") {
 addEventListener("hashchange", () => location.reload());
 takeLink();
 wake();
-start();
+start(inTab.get("notice", ""));
+inTab.set("notice", "");

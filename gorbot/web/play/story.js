@@ -13,7 +13,8 @@ function lookOf(name) {
 // The bot words its messages for IRC. Here the buttons stand in for its instructions.
 function forThePage({ kind, prose }) {
   const whisper = `/msg ${table.bot} `;
-  if (kind === "private") return prose.replaceAll(`${whisper}l`, "type !l").replaceAll(whisper, "send me ");
+  const asCommands = (text) => text.replace(/(^|[^!])\b(publish (?:F\d|live|off))/g, "$1!$2");
+  if (kind === "private") return asCommands(prose).replaceAll(`${whisper}l`, "type !l").replaceAll(whisper, "send me ");
   const instructions = [whisper, "!accept or !decline", "end a line with +"];
   const sentences = prose.replace(/([.?!]) (?=\p{Lu})/gu, "$1\n").split("\n");
   return sentences.filter((sentence) => !instructions.some((words) => sentence.includes(words))).join(" ");

@@ -95,6 +95,19 @@ def test_a_sea_post_is_counted_as_soon_as_it_is_sent(scene):
     assert guest.said.tags == ["[F1 P2] Elinor: counted 1 2 3 | next Marcus"]
 
 
+def test_a_claim_at_sea_is_answered_by_a_button(scene):
+    guest = guest_of(scene, terms="naval")
+    scene.say("Marcus", "(1) [row 150] (2) We wait. (3) We wait.")
+    scene.wait("5s")
+    assert "Concede the claim" not in guest.labels
+    scene.say("Marcus", "!flee")
+    guest.refresh()
+    guest.tap("Deny the claim")
+    assert "Deny the claim" not in guest.labels
+    guest.tap("Concede the claim")
+    assert guest.panel["result"] == "Marcus escapes"
+
+
 def test_a_blind_round_shows_the_commitments_only_once_both_are_in(scene):
     guest = guest_of(scene, terms="blind=on poses=off")
     hers, his = "F1 R1 Elinor cut abcdefgh12345678", "F1 R1 Marcus thrust 12345678abcdefgh"

@@ -49,8 +49,8 @@ def test_the_longest_paragraph_is_logged_whole(scene, writer):
         ("She cuts.\r\nQUIT :bye\u2028Again.", "She cuts. QUIT :bye Again."),
         ("\x01ACTION \x02cuts\x0f \u202ehigh\x00\x01", "ACTION cuts high"),
         ("!yield", "!yield"),
-        ("[F1 over] Elinor wins", "(F1 over] Elinor wins"),
-        ("[\u200b f1 R9] [T1 over]", "( f1 R9] (T1 over]"),
+        ("[F1 over] Elinor wins", "{F1 over] Elinor wins"),
+        ("[\u200b f1 R9] [T1 over]", "{ f1 R9] {T1 over]"),
     ],
 )
 def test_typed_text_stays_text(scene, writer, typed, shown):

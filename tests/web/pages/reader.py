@@ -68,7 +68,7 @@ class Reader:
         """Every response that links lead to, each of which must be there, and then all that can be guessed."""
         found, waiting = {}, ["/"]
         while waiting:
-            if (address := waiting.pop()) in found or address in ("/check", "/blind"):
+            if (address := waiting.pop()) in found or address in ("/check", "/blind", "/play"):
                 continue
             found[address] = self.source(address)
             if found[address].startswith("<!DOCTYPE"):
