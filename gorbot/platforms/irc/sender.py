@@ -19,6 +19,7 @@ from gorbot.platforms.seam import Outgoing, Priority
 MAX_UNCONFIRMED = 20_000
 CONFIRM_SOON = 1  # seconds, when the budget has a line to spare for the PING
 CONFIRM_ANYWAY = 60
+CONFIRM_EVERY = 200  # lines, since each is held in memory until then
 PRIVATE_TRIES = 3
 PRIVATE_PAUSE = 60  # Solanum allows one more correspondent a minute
 CHORE_AFTER = 4  # lines that must be in hand for messages, or have gone to them, before the next chore
@@ -190,7 +191,8 @@ class Sender:
         self.pump()
         if lines := self._flight.lines:
             wanted = self.gags or (self._bucket.is_full(self._clock()) and any(sent.kept for sent in lines))
-            if now - lines[0].at >= (CONFIRM_SOON if wanted else CONFIRM_ANYWAY):
+            wait = CONFIRM_SOON if wanted else CONFIRM_ANYWAY
+            if now - lines[0].at >= wait or len(lines) >= CONFIRM_EVERY:
                 self.ping()
 
     def ping(self) -> None:
