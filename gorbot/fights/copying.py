@@ -11,14 +11,16 @@ __all__ = ["new_wait", "with_fields", "without"]
 T = TypeVar("T")
 
 if TYPE_CHECKING:
-    from dataclasses import replace as with_fields  # so that mypy checks each field's name and type
+    with_fields = Fight._replace  # so that mypy checks each field's name and type
 else:
+    _PLACES = {name: place for place, name in enumerate(Fight._fields)}
 
     def with_fields(fight, /, **fields):
-        """Copy a fight with these fields changed. `replace` is too slow, since it runs __init__ on every field."""
-        after = object.__new__(Fight)
-        after.__dict__.update(fight.__dict__, **fields)
-        return after
+        """Copy a fight with these fields changed. `_replace` takes twice as long, since it looks for every field."""
+        values = list(fight)
+        for name, value in fields.items():
+            values[_PLACES[name]] = value
+        return tuple.__new__(Fight, values)
 
 
 def without(mapping: Mapping[str, T], name: str) -> dict[str, T]:

@@ -1,7 +1,7 @@
 """A fight as it stands. It holds no journal, so its size does not grow with its length."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Literal, NamedTuple
 
@@ -80,8 +80,9 @@ class Official:
     serving: bool = False
 
 
-@dataclass(frozen=True)
-class Fight:
+class Fight(NamedTuple):
+    """It is a tuple, since a dict of this many fields would take 3 KB for each open fight."""
+
     number: int
     channel: str
     kind: Kind
@@ -100,23 +101,23 @@ class Fight:
     lapses_at: int = 10 * MINUTE
     game: Any = None  # the ruleset's state
     dues: Sequence[Due] = ()
-    fates: Mapping[str, Fate] = field(default_factory=dict)
+    fates: Mapping[str, Fate] = {}
     arriving: tuple[str, ...] = ()  # joined after the round was locked
     automatic: frozenset[str] = frozenset()
-    standing_orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    standing_orders: Mapping[str, tuple[str, ...]] = {}
     acted: frozenset[str] = frozenset()  # past withdrawing
     reseated: frozenset[str] = frozenset()  # whose present holder has locked nothing yet
-    officials: Mapping[str, Official] = field(default_factory=dict)
+    officials: Mapping[str, Official] = {}
     # This round
-    locked: Mapping[str, Locked] = field(default_factory=dict)
-    commitments: Mapping[str, Commitment] = field(default_factory=dict)
-    spent: Mapping[str, str] = field(default_factory=dict)  # last round's commitments, to know a late resend
-    lapses: Mapping[str, Lapse] = field(default_factory=dict)
+    locked: Mapping[str, Locked] = {}
+    commitments: Mapping[str, Commitment] = {}
+    spent: Mapping[str, str] = {}  # last round's commitments, to know a late resend
+    lapses: Mapping[str, Lapse] = {}
     writers: tuple[str, ...] = ()
-    pens: Mapping[str, Pen] = field(default_factory=dict)
+    pens: Mapping[str, Pen] = {}
     written: frozenset[str] = frozenset()
     skipping: bool = False  # the last writer was skipped, and nobody has written since
-    briefs: Mapping[str, str] = field(default_factory=dict)
+    briefs: Mapping[str, str] = {}
     votes: frozenset[tuple[Motion, str]] = frozenset()
     # Clocks
     stood: int = 0
@@ -124,9 +125,9 @@ class Fight:
     waiting_since: int = 0
     warned: bool = False
     post_wait: int = 0  # how long a limit has waited for the rest of a post
-    misses: Mapping[str, int] = field(default_factory=dict)
-    absent: Mapping[str, int] = field(default_factory=dict)
-    grace_used: Mapping[str, int] = field(default_factory=dict)
+    misses: Mapping[str, int] = {}
+    absent: Mapping[str, int] = {}
+    grace_used: Mapping[str, int] = {}
     halt: Literal["paused", "adjourned"] | None = None
     stalling: tuple[str, ...] = ()
     stalling_since: int = 0
@@ -137,7 +138,7 @@ class Fight:
     stirred: tuple[str, ...] = ()  # who sent each `luck`
     rolled: int = 0
     history: tuple[Mapping[str, Order], ...] = ()
-    told: Mapping[str, int] = field(default_factory=dict)
+    told: Mapping[str, int] = {}
     why: tuple[str, ...] = ()
     last_ruling: str = ""  # until the game next changes
     # Afterwards
@@ -149,20 +150,20 @@ class Fight:
     revived: frozenset[str] = frozenset()
     # The journal
     format: int = FORMAT
-    stored: Data = field(default_factory=dict)  # `game` as it was journalled, to which changes are made
+    stored: Data = {}  # `game` as it was journalled, to which changes are made
     score: tuple[Score, ...] = ()  # as last journalled
     typed: bool = False  # someone has typed a move in this round, or been late with one
     idle_rounds: int = 0  # running, with nothing typed
-    authors: Mapping[str, Author] = field(default_factory=dict)
+    authors: Mapping[str, Author] = {}
 
     # Fair play
     fought: frozenset[str] = frozenset()  # who has had a part in an exchange
-    out_in: Mapping[str, int] = field(default_factory=dict)  # the round in which each fate came
+    out_in: Mapping[str, int] = {}  # the round in which each fate came
     uninvited: frozenset[str] = frozenset()  # who joined with nobody's leave
     abandoned: frozenset[str] = frozenset()  # whose silence has adjourned it
     halted_at: int = 0
     lapse_warned_at: int | None = None
-    writing_since: Mapping[str, int] = field(default_factory=dict)  # each first line since the cue
+    writing_since: Mapping[str, int] = {}  # each first line since the cue
     rulers: frozenset[str] = frozenset()  # whose rulings may have changed the result
     delays: int = 0  # rulings that have extended, paused or adjourned it
     overruled: frozenset[str] = frozenset()  # harmed, unasked, by someone who only opened the fight

@@ -1,7 +1,7 @@
 """Checking a JSON transcript with nothing but the file: its chain, then a replay of every step."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from io import StringIO
 from typing import Any
 
@@ -116,7 +116,7 @@ def _follow(
         if outline.whole:
             raise Unsound(f"entry {n} is withheld, but a finished fight withholds nothing")
         verdict.withheld += 1
-        verdict.fight = replace(verdict.fight, length=n, head=item["hash"])
+        verdict.fight = verdict.fight._replace(length=n, head=item["hash"])
     elif entry.event.private and outline.spectator:
         raise Unsound(f"entry {n} is private, but a spectator's copy withholds all that is")
     elif entry.event.private and not outline.whole:
@@ -131,7 +131,7 @@ def _opened(entry: Entry | None, outline: _Outline) -> Verdict:
         raise Unsound("entry 1 does not open a fight")
     fight = _applied(None, entry)
     if outline.spectator and outline.ended:  # the ending tells the seed, so its dice can be checked too
-        fight = replace(fight, seed=str(outline.ended.get("seed")))
+        fight = fight._replace(seed=str(outline.ended.get("seed")))
     return Verdict(fight, outline.length, spectator=outline.spectator, differences=differences(entry.event))
 
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 
 from gorbot.fights.apply import apply
 from gorbot.fights.draft import Step
@@ -28,7 +27,7 @@ def _steps(opener: Opener) -> Iterator[Step]:
     with opener() as file:
         for item in Scanner(file).entries():
             if fight and "withheld" in item:
-                fight = replace(fight, length=item["n"], head=item["hash"])
+                fight = fight._replace(length=item["n"], head=item["hash"])
                 continue
             body = canonical({key: value for key, value in item.items() if key != "hash"})
             entry = read_entry(body, item["hash"])

@@ -1,7 +1,6 @@
 """The `!odds` command, which says who is likely to win."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from gorbot.base.notes import Refusal, note
 from gorbot.commands import which_fight
@@ -55,7 +54,7 @@ def _as_it_would_open(request: Request, sitting: Sitting) -> object:
     players = {
         name: p if p.kit is not None else enrolment.equipped(p, {}) for name, p in fight.players.items()
     }
-    return run(replace(fight, players=players, seed=""), Cause(step="start", now=0))[0].state
+    return run(fight._replace(players=players, seed=""), Cause(step="start", now=0))[0].state
 
 
 def _outfit(request: Request, nick: str) -> Mapping[str, str] | None:

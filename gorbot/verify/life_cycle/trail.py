@@ -1,6 +1,6 @@
 """The little that the checks remember, beyond the fight itself."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from gorbot.fights import events as ev
@@ -47,7 +47,7 @@ class Trail:
             self.forfeiting = set()
         if fight.format > 1 or fight.phase is not Phase.WRITING:
             self._as_released = {}
-        self.fight, self.at = replace(fight, **self._as_released) if self._as_released else fight, entry.at
+        self.fight, self.at = fight._replace(**self._as_released) if self._as_released else fight, entry.at
 
     def note(self, entry: Entry, new_wait: bool) -> None:
         event = entry.event
