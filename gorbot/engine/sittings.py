@@ -58,8 +58,11 @@ class Sitting:
         users = identities.users_of(self.parties[name].person) if name in self.parties else []
         if name in fight.players and fight.players[name].kit is None:
             return users  # they are only challenged, and accepting checks the character
+        needs_proof = fight.terms.high_stakes or name in fight.officials
+        if len(users) == 1 and not needs_proof:
+            return users
         proven = [user for user in users if self.is_proven(name, user)]
-        if proven or fight.terms.high_stakes or name in fight.officials:
+        if proven or needs_proof:
             return proven or [user for user in users if identities.is_in_doubt(user)]
         return users
 

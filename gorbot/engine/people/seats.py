@@ -16,6 +16,8 @@ def mark_new_seats(sitting: Sitting, steps: Sequence[Step], changes: Mapping[str
     accepted = {
         e.player.name: sitting.parties.get(e.player.name) for e in events if isinstance(e, ev.Accepted)
     }
+    if not (accepted or changes):
+        return
     joined = {e.player.name for e in events if isinstance(e, ev.Joined)}
     marks = {}
     for name, party in {**accepted, **changes}.items():
