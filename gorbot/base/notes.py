@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 # A sequence is worded as a list: "a, b and c".
@@ -21,7 +21,7 @@ class Note:
     fitted: tuple[Note, ...] = ()
 
     def retold(self, *fitted: Note) -> Note:
-        return replace(self, fitted=fitted)
+        return Note(self.key, self.values, self.about, fitted)
 
 
 def note(key: str, /, *about: str, **values: Value) -> Note:

@@ -8,7 +8,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.changes import changed
 from gorbot.fights.copying import new_wait, with_fields, without
 from gorbot.fights.journal import Entry
-from gorbot.fights.state import Commitment, Fight, Official, Phase, Published
+from gorbot.fights.state import NOBODY, Commitment, Fight, Official, Phase, Published
 from gorbot.rules.model import Data, Mode
 from gorbot.rules.registry import recorded
 
@@ -47,7 +47,7 @@ def _opened(entry: Entry) -> Fight:
         opened_at=entry.at,
         seed_hash=event.seed_hash,
         players={player.name: player for player in event.players},
-        automatic=frozenset(player.name for player in event.players if player.npc),
+        automatic=frozenset(player.name for player in event.players if player.npc) or NOBODY,
         format=event.format,
         part_of=event.part_of,
         at_stake=event.at_stake,
@@ -62,7 +62,7 @@ def _after(fight: Fight, entry: Entry) -> Fight:
                 fight,
                 locked={**fight.locked, event.name: event},
                 acted=fight.acted | {event.name},
-                reseated=fight.reseated - {event.name},
+                reseated=fight.reseated and fight.reseated - {event.name},
                 typed=fight.typed or bool(event.text),
             )
         case ev.Played():
@@ -217,7 +217,7 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
             fight,
             phase=Phase.ORDERS,
             writers=(),
-            written=frozenset(),
+            written=NOBODY,
             briefs={},
             skipping=False,
             writing_since={},
@@ -234,8 +234,10 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
         fight = with_fields(fight, typed=True)
     if event.mark:
         idle_rounds = fight.idle_rounds + 1 if event.idle and not fight.typed else 0
-        fight = with_fields(fight, typed=False, idle_rounds=idle_rounds, post_wait=0)
-        fight = with_fields(fight, grace_used={}, votes=frozenset(v for v in fight.votes if v[0] == "resume"))
+        votes = fight.votes and frozenset(vote for vote in fight.votes if vote[0] == "resume")
+        fight = with_fields(
+            fight, typed=False, idle_rounds=idle_rounds, post_wait=0, grace_used={}, votes=votes
+        )
         if fight.format > 1 or not (fight.locked or fight.commitments):
             fight = with_fields(fight, published=Published(event.mark, entry.seal, entry.n))
     return _resealed(fight, entry) if event.rescored else fight

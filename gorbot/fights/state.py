@@ -14,6 +14,7 @@ from gorbot.rules.ruleset import AnyRuleset
 
 MAX_GROUP = 7  # fighters that one human caller can follow
 LONGEST_POSE = 30 * MINUTE  # in a fight with no clock
+NOBODY: frozenset[str] = frozenset()  # shared, since even an empty set takes 200 bytes
 
 
 class Phase(Enum):
@@ -74,7 +75,7 @@ class Author(NamedTuple):
 class Official:
     office: Office
     group: tuple[str, ...] = ()
-    backers: frozenset[str] = frozenset()
+    backers: frozenset[str] = NOBODY
     agreed: bool = False  # by the fighters
     willing: bool = False
     serving: bool = False
@@ -103,10 +104,10 @@ class Fight(NamedTuple):
     dues: Sequence[Due] = ()
     fates: Mapping[str, Fate] = {}
     arriving: tuple[str, ...] = ()  # joined after the round was locked
-    automatic: frozenset[str] = frozenset()
+    automatic: frozenset[str] = NOBODY
     standing_orders: Mapping[str, tuple[str, ...]] = {}
-    acted: frozenset[str] = frozenset()  # past withdrawing
-    reseated: frozenset[str] = frozenset()  # whose present holder has locked nothing yet
+    acted: frozenset[str] = NOBODY  # past withdrawing
+    reseated: frozenset[str] = NOBODY  # whose present holder has locked nothing yet
     officials: Mapping[str, Official] = {}
     # This round
     locked: Mapping[str, Locked] = {}
@@ -115,7 +116,7 @@ class Fight(NamedTuple):
     lapses: Mapping[str, Lapse] = {}
     writers: tuple[str, ...] = ()
     pens: Mapping[str, Pen] = {}
-    written: frozenset[str] = frozenset()
+    written: frozenset[str] = NOBODY
     skipping: bool = False  # the last writer was skipped, and nobody has written since
     briefs: Mapping[str, str] = {}
     votes: frozenset[tuple[Motion, str]] = frozenset()
@@ -147,7 +148,7 @@ class Fight(NamedTuple):
     disputed: int = 0
     overturned: bool = False
     voided_by: str = ""
-    revived: frozenset[str] = frozenset()
+    revived: frozenset[str] = NOBODY
     # The journal
     format: int = FORMAT
     stored: Data = {}  # `game` as it was journalled, to which changes are made
@@ -157,23 +158,23 @@ class Fight(NamedTuple):
     authors: Mapping[str, Author] = {}
 
     # Fair play
-    fought: frozenset[str] = frozenset()  # who has had a part in an exchange
+    fought: frozenset[str] = NOBODY  # who has had a part in an exchange
     out_in: Mapping[str, int] = {}  # the round in which each fate came
-    uninvited: frozenset[str] = frozenset()  # who joined with nobody's leave
-    abandoned: frozenset[str] = frozenset()  # whose silence has adjourned it
+    uninvited: frozenset[str] = NOBODY  # who joined with nobody's leave
+    abandoned: frozenset[str] = NOBODY  # whose silence has adjourned it
     halted_at: int = 0
     lapse_warned_at: int | None = None
     writing_since: Mapping[str, int] = {}  # each first line since the cue
-    rulers: frozenset[str] = frozenset()  # whose rulings may have changed the result
+    rulers: frozenset[str] = NOBODY  # whose rulings may have changed the result
     delays: int = 0  # rulings that have extended, paused or adjourned it
-    overruled: frozenset[str] = frozenset()  # harmed, unasked, by someone who only opened the fight
+    overruled: frozenset[str] = NOBODY  # harmed, unasked, by someone who only opened the fight
     ended_format: int = FORMAT  # results from before format 2 are rated as they always were
 
     # The last commitments as the channel saw them, and their seal
     posted: tuple[Mapping[str, str], str] | None = None
 
     # Blind slips and missing reveals
-    slipped: frozenset[str] = frozenset()  # who has voided a round, which each may do once
+    slipped: frozenset[str] = NOBODY  # who has voided a round, which each may do once
     voided: int = 0  # times, in this round
     halted_for_reveals: bool = False
     woken: bool = False  # it has just left such a halt, at an hour that the others did not choose

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from functools import lru_cache
 
 from gorbot.base.notes import Note, Value
@@ -52,7 +51,8 @@ def marked(said: Note, names: Collection[str]) -> Note:
         return item(value) if isinstance(value, str | Note) else [item(one) for one in value]
 
     things = ("weapon", "mount", "move")  # a fighter may be called after any of them
-    return replace(said, values={k: v if k.endswith(things) else mark(v) for k, v in said.values.items()})
+    values = {k: v if k.endswith(things) else mark(v) for k, v in said.values.items()}
+    return Note(said.key, values, said.about, said.fitted)
 
 
 def worded(call: str, pronouns: Mapping[str, str]) -> str:

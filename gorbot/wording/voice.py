@@ -1,6 +1,5 @@
 """The bot's voice on one network: the catalogue, its own nick, and each fighter's pronouns."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from hashlib import sha256
@@ -50,14 +49,15 @@ class Narrator:
 
         Each fight goes through a key's variants in an order of its own, so none repeats until all are used.
         """
-        told, used, sentences = Counter(fight.told), [], []
+        used: list[str] = []
+        sentences = []
         for beat in chain.from_iterable(map(self.catalogue.fitting, beats)):
             key = self.catalogue.resolve(beat.key)
             count = len(self.catalogue.templates[key])
             order = _shuffled(f"{fight.seed_hash} {key}", count)
-            sentences.append(self.say(marked(beat, fight.players), order[told[key] % count], fight))
+            told = fight.told.get(key, 0) + used.count(key)
+            sentences.append(self.say(marked(beat, fight.players), order[told % count], fight))
             if count > 1:
-                told[key] += 1
                 used.append(key)
         pronouns = {name: player.pronouns for name, player in fight.players.items()}
         return worded(" ".join(sentences), pronouns), tuple(used)
