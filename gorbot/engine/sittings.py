@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gorbot.engine.network import Network
 from gorbot.fights import events as ev
@@ -102,8 +103,7 @@ class Sitting:
         return Announcer(self.network.voice, self.nick_of)
 
 
-@dataclass(frozen=True, slots=True)
-class Decided:
+class Decided(NamedTuple):
     """A change to a fight. Features hear of it within its job, so what they write commits or fails with it."""
 
     sitting: Sitting

@@ -1,7 +1,6 @@
 """A decision in the making: the entries so far, and the fight as they leave it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from gorbot.base.notes import Note, note
@@ -30,8 +29,7 @@ class Voice(Protocol):
         """Give the narration of these beats, and the catalogue keys whose variants it used."""
 
 
-@dataclass(frozen=True, slots=True)
-class Surroundings:
+class Surroundings(NamedTuple):
     """All that a decision takes from the world."""
 
     now: int

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from hashlib import sha256
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from gorbot.journal.withholding import Path, text_at, withholding
 from gorbot.rules.model import Data, canonical
@@ -19,8 +18,7 @@ _MILLISECOND = timedelta(milliseconds=1)
 E = TypeVar("E")
 
 
-@dataclass(frozen=True, slots=True)
-class Linked(Generic[E]):
+class Linked(NamedTuple, Generic[E]):
     """An event in its place in a chain."""
 
     n: int

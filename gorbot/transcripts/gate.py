@@ -7,7 +7,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 from gorbot.base.text import squash
@@ -128,7 +127,7 @@ class Gate:
             body, event = "", withholding(json.loads(step.entry.body)["event"], hidden)
         if written and shown and written.has_asides:
             event["bare"] = written.text
-        return replace(step.entry, event=read_event(event), body=body)
+        return step.entry._replace(event=read_event(event), body=body)
 
     def _shows(self, written: Written, step: Step) -> bool:
         """Say whether a line may be shown. A ruling that quotes a post waits until both are released."""

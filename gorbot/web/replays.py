@@ -161,7 +161,7 @@ class Replay:
         if event is None:
             return
         self._seen += 1
-        entry = replace(step.entry, event=event, body="")
+        entry = step.entry._replace(event=event, body="")
         if isinstance(event, ev.Posed | ev.Reacted):
             self._sections.write(entry, event, then)
         elif isinstance(event, ev.Opened):

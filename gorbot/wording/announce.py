@@ -1,7 +1,7 @@
 """The messages that a decision sends. Whatever it has for the channel is packed into as few as possible."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gorbot.base.messages import Choice, Message
 from gorbot.base.notes import Note, note
@@ -19,8 +19,7 @@ MAX_NAMES = 300  # in the choices of one stored message
 _ASKING = (ev.Played, ev.Resumed)  # after these, a new order may be due
 
 
-@dataclass(frozen=True, slots=True)
-class Told:
+class Told(NamedTuple):
     to: str | None  # a name in the fight, or None for the channel
     message: Message
     urgent: bool = False  # a result, a cue or a receipt

@@ -5,9 +5,8 @@ import logging
 import re
 import ssl
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from irc.client_aio import AioConnection, AioReactor, IrcProtocol
 from irc.connection import AioFactory
@@ -24,13 +23,12 @@ _CTCP_REPLY = re.compile(r"NOTICE [^\s\0\x01]+ :\x01[^\r\n\0\x01]*\x01")
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Received:
+class Received(NamedTuple):
     command: str  # in capitals, or three digits
     params: Sequence[str]
     nick: str = ""
     userhost: str = ""  # empty if a server sent it
-    tags: Mapping[str, str] = field(default_factory=dict)
+    tags: Mapping[str, str] = {}
 
     def param(self, index: int) -> str:
         return self.params[index] if -len(self.params) <= index < len(self.params) else ""
