@@ -268,6 +268,7 @@ def back_up(db: Connection, target: Path, progress: Callable[[int, int], None]) 
     try:
         with closing(sqlite3.connect(target)) as copy:
             copy.execute("PRAGMA fullfsync=ON")
+            copy.execute("PRAGMA cache_size=16")  # pages; each is written once, and never read
             source.backup(copy, pages=2000, progress=lambda _, left, total: progress(total - left, total))
             copy.execute("PRAGMA journal_mode=DELETE")
     finally:
