@@ -2,12 +2,12 @@
 
 from typing import Literal, TypeAlias
 
-from gorbot.rules.model import Data, Entrant, Fate, Frozen, Lapse, Order, Stakes
+from gorbot.rules.model import Data, Entrant, Fate, Frozen, Lapse, Lasting, Order, Stakes
 
 Join: TypeAlias = Literal["open", "ask", "closed"]
 
 
-class Terms(Frozen):
+class Terms(Lasting):
     stakes: Stakes = "spar"
     poses: bool = True
     clock: int | None = None  # milliseconds
@@ -20,7 +20,7 @@ class Terms(Frozen):
         return self.stakes in ("capture", "death")
 
 
-class Player(Frozen):
+class Player(Lasting):
     name: str
     side: str
     kit: Data | None = None  # None until a challenged player says what they bring

@@ -24,9 +24,19 @@ Lapse: TypeAlias = Literal["late", "withheld"]
 
 MAX_FIGHTERS = 40
 
+_NAME_SETS: dict[frozenset[str], set[str]] = {}
+
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Lasting(Frozen):
+    """A value that every open fight holds. Its set of field names, which outweighs it, is shared with its like."""
+
+    def model_post_init(self, context: object) -> None:
+        names = self.model_fields_set
+        object.__setattr__(self, "__pydantic_fields_set__", _NAME_SETS.setdefault(frozenset(names), names))
 
 
 class Tables(Frozen):

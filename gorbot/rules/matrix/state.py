@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal
 
-from gorbot.rules.model import Entrant, Fate, Frozen, Score
+from gorbot.rules.model import Entrant, Fate, Lasting, Score
 
 
 @lru_cache(maxsize=256)  # a round asks for each several times, and few of them change
@@ -12,7 +12,7 @@ def _score(label: str, shown: str, points: int) -> Score:
     return Score(label=label, shown=shown, points=points)
 
 
-class MatrixFighter(Frozen):
+class MatrixFighter(Lasting):
     name: str
     side: str
     weapon: str
@@ -59,7 +59,7 @@ class MatrixFighter(Frozen):
         return _score(self.name, shown, self.points + self.mount_points)
 
 
-class Melee(Frozen):
+class Melee(Lasting):
     fighters: tuple[MatrixFighter, ...]  # as they joined
     attacking: str  # a side
     played: int = 0
