@@ -1,10 +1,10 @@
-"""Reading mail addresses and host names as people type them."""
+"""Reading mail addresses and host names as people type them. Many bots need neither library, so each loads when used."""
 
 import re
-from email.errors import MessageError
-from email.headerregistry import Address
+from typing import TYPE_CHECKING
 
-import idna
+if TYPE_CHECKING:
+    from email.headerregistry import Address
 
 MAX_ADDRESS = 254
 _ATOM = r"[A-Za-z0-9#$&'*+/=?^_`{|}~-]+"  # no "%" or "!", by which old servers route mail onward
@@ -24,7 +24,11 @@ class MailProblem(Exception):
 
 def ascii_domain(domain: str) -> str:
     """Spell a domain as DNS does, or raise UnicodeError. Python's own codec would take straße for strasse."""
-    return domain.lower() if domain.isascii() else idna.encode(domain, uts46=True).decode()
+    if domain.isascii():
+        return domain.lower()
+    import idna
+
+    return idna.encode(domain, uts46=True).decode()
 
 
 def read_address(typed: str) -> str | None:
@@ -43,8 +47,11 @@ def read_address(typed: str) -> str | None:
     )
 
 
-def read_sender(typed: str) -> Address:
+def read_sender(typed: str) -> "Address":
     """Read `Name <address>`, or the address alone. The name is plain text, whatever marks it holds."""
+    from email.errors import MessageError
+    from email.headerregistry import Address
+
     name, _, address = typed.strip().removesuffix(">").rpartition("<")
     if quoted := re.fullmatch(r'\s*"(.*)"\s*', name):
         name = re.sub(r"\\(.)", r"\1", quoted[1])

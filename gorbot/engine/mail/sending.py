@@ -45,7 +45,7 @@ def compose(data_dir: Path, address: str, number: int | None, code: str | None, 
 
 
 class MailSender:
-    def __init__(self, engine: Engine, server: smtp.Server | None, voice: Narrator) -> None:
+    def __init__(self, engine: Engine, server: smtp.Server, voice: Narrator) -> None:
         self._engine = engine
         self._server = server
         self._voice = voice
@@ -55,11 +55,11 @@ class MailSender:
         """Try to send the letter that is next due, and say whether one was tried."""
         engine, server = self._engine, self._server
         now = engine.clock()
-        if server and (farewell := next((f for f in engine.mail_queue.farewells if f.due_at <= now), None)):
+        if farewell := next((f for f in engine.mail_queue.farewells if f.due_at <= now), None):
             await self._send_farewell(server, farewell, now)
             return True
         letter = engine.mail_queue.letters.next_due(now) if now >= self._mail_again_at else None
-        if letter is None or server is None:
+        if letter is None:
             return False
         # The next try is booked first: with a full disk, a letter that cannot be struck off must not go at all.
         with engine.transaction.guard("noting a letter"):
