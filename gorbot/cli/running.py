@@ -18,7 +18,6 @@ from gorbot.engine.chores.runner import Chores
 from gorbot.engine.chores.stalls import watch_for_stalls
 from gorbot.engine.chores.steady_clock import SteadyClock
 from gorbot.engine.loading import read_at_start
-from gorbot.engine.mail.smtp import mail_server
 from gorbot.engine.people.naming import prototypes
 from gorbot.platforms.irc.connection import stay_connected
 from gorbot.platforms.irc.link import IrcLink
@@ -48,7 +47,11 @@ async def serve(
     """
     loop = asyncio.get_running_loop()
     servers = [irc_server(network) for network in settings.networks]
-    mailer = mail_server(settings.mail) if settings.mail else None
+    mailer = None
+    if settings.mail:
+        from gorbot.engine.mail.smtp import mail_server
+
+        mailer = mail_server(settings.mail)
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels this task instead
@@ -66,7 +69,7 @@ async def serve(
         for link, network in zip(links, settings.networks, strict=True):
             loaded = await off_loop(partial(read_at_start, settings.data_dir, network.name, clock()))
             app.add_network(link, network, loaded)
-        await off_loop(prototypes)  # or the first new name would hold up the loop
+        prototypes()  # or the first new name would hold up the loop
         sys.setswitchinterval(SWITCH_THREADS)
         gc.freeze()  # what is loaded by now stays, so the collector need not keep walking it
         gc.set_threshold(20_000)  # play makes few cycles, and a batch of moves makes many objects
