@@ -1,4 +1,4 @@
-"""Reading mail addresses and host names as people type them. Many bots need neither library, so each loads when used."""
+"""Reading mail addresses and host names as people type them. Its libraries load only if a bot needs them."""
 
 import re
 from typing import TYPE_CHECKING
