@@ -34,6 +34,18 @@ def test_a_burst_and_then_the_rate_counting_every_line(network):
     assert len(network.wait(100)) == 50
 
 
+def test_an_unpaced_bot_lets_go_of_a_great_many_lines_without_waiting_a_second():
+    network, confirmed = Network().log_on(), []
+    for n in range(300):
+        network.link.send(
+            Outgoing(
+                lambda: "Tarl", Message(str(n)), Priority.PLAY, "F1", confirmed=lambda: confirmed.append(1)
+            )
+        )
+    network.wait(0.3)
+    assert len(confirmed) == 300
+
+
 def test_a_server_that_charges_by_length_gets_fewer_long_lines():
     network = Network(lines_per_second=0.5, bytes_per_second=50).log_on()
     for _ in range(30):
