@@ -18,7 +18,6 @@ from gorbot.engine.chores.runner import Chores
 from gorbot.engine.chores.stalls import watch_for_stalls
 from gorbot.engine.chores.steady_clock import SteadyClock
 from gorbot.engine.loading import read_at_start
-from gorbot.engine.mail.smtp import mail_server
 from gorbot.engine.people.naming import prototypes
 from gorbot.platforms.irc.connection import stay_connected
 from gorbot.platforms.irc.link import IrcLink
@@ -48,7 +47,11 @@ async def serve(
     """
     loop = asyncio.get_running_loop()
     servers = [irc_server(one, settings.plays) for one in settings.networks if one.platform == "irc"]
-    mailer = mail_server(settings.mail) if settings.mail else None
+    mailer = None
+    if settings.mail:
+        from gorbot.engine.mail.smtp import mail_server
+
+        mailer = mail_server(settings.mail)
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels this task instead
@@ -71,7 +74,7 @@ async def serve(
                 app.add_network(links[network.name], network, loaded)
             else:
                 app.add_web_network(network, loaded)
-        await off_loop(prototypes)  # or the first new name would hold up the loop
+        prototypes()  # or the first new name would hold up the loop
         sys.setswitchinterval(SWITCH_THREADS)
         gc.freeze()  # what is loaded by now stays, so the collector need not keep walking it
         gc.set_threshold(20_000)  # play makes few cycles, and a batch of moves makes many objects

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gorbot.engine.network import Network
 from gorbot.fights import events as ev
@@ -58,8 +59,11 @@ class Sitting:
         users = identities.users_of(self.parties[name].person) if name in self.parties else []
         if name in fight.players and fight.players[name].kit is None:
             return users  # they are only challenged, and accepting checks the character
+        needs_proof = fight.terms.high_stakes or name in fight.officials
+        if len(users) == 1 and not needs_proof:
+            return users
         proven = [user for user in users if self.is_proven(name, user)]
-        if proven or fight.terms.high_stakes or name in fight.officials:
+        if proven or needs_proof:
             return proven or [user for user in users if identities.is_in_doubt(user)]
         return users
 
@@ -99,8 +103,7 @@ class Sitting:
         return Announcer(self.network.voice, self.nick_of)
 
 
-@dataclass(frozen=True, slots=True)
-class Decided:
+class Decided(NamedTuple):
     """A change to a fight. Features hear of it within its job, so what they write commits or fails with it."""
 
     sitting: Sitting

@@ -5,7 +5,6 @@ Nothing here is true of today's format, or changes it. To read the rest of verif
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, Protocol
 
 from pydantic import BaseModel
@@ -161,7 +160,7 @@ class Writing:
     def as_released(self, fight: Fight) -> Fight:
         if fight.format > 1 or fight.phase is not Phase.WRITING:
             self._fields = {}
-        return replace(fight, **self._fields) if self._fields else fight
+        return fight._replace(**self._fields) if self._fields else fight
 
     def note(self, fight: Fight, event: ev.AnyEvent, at: int, new_wait: bool) -> None:
         if new_wait:

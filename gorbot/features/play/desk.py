@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from typing import Any, TypeAlias
 
 import orjson
@@ -23,6 +24,7 @@ from gorbot.features.play.entering import Entering
 from gorbot.features.play.queries import TOKEN_BYTES, Browser, last_fought
 from gorbot.features.play.sending import Sending
 from gorbot.features.play.service import Play, Visit
+from gorbot.features.play.story import AT_ONCE
 from gorbot.journal.chain import digest
 from gorbot.store.journals import DamagedFight
 from gorbot.store.people.claims import Claims, SeatClaim
@@ -57,6 +59,8 @@ class Desk(Feature):
         self._unasked_lines = RateLimit(UNASKED_LINES_PER_MINUTE)
         self._waiting: dict[int, list[_Waiting]] = {}  # by person or claimant
         self._stirred: set[int] = set()
+        self._up_to_date: dict[int, str] = {}  # the mark of the last answer, while nothing has happened since
+        self._answers = count()
         self._is_due = False
         play.stir = self._stir
 
@@ -154,7 +158,8 @@ class Desk(Feature):
         waiting.append(request)
         if len(waiting) > MAX_WAITING:
             waiting.pop(0).reply(self._refusal(429, note("play.too_fast")))
-        self._stir([who])
+        if self._up_to_date.get(who) != request.asked.seen:
+            self._stir([who])
 
     def tick(self) -> None:
         now = self.engine.clock()
@@ -162,7 +167,10 @@ class Desk(Feature):
 
     def _stir(self, readers: Iterable[int]) -> None:
         """Look at these readers' waiting requests once the present job is committed."""
-        self._stirred.update(who for who in readers if who in self._waiting)
+        for who in readers:
+            self._up_to_date.pop(who, None)
+            if who in self._waiting:
+                self._stirred.add(who)
         if self._stirred and not self._is_due:
             self._is_due = True
             self.engine.transaction.undo(partial(setattr, self, "_is_due", False))
@@ -188,8 +196,11 @@ class Desk(Feature):
         table = self._table(visit, every)
         lines = self._lines(visit, asked, [panel["number"] for panel in table["fights"]])
         seen = digest(orjson.dumps(table).decode())[:16]
-        if not lines and seen == asked.seen and now < waiting.until:
+        if not lines and asked.seen.startswith(seen) and now < waiting.until:
             return False
+        seen += f" {next(self._answers)}"  # or a second tab that shows the same panels would miss these lines
+        if len(lines) < AT_ONCE:
+            self._up_to_date[who] = seen
         waiting.reply(
             {"status": 200, "body": {**table, "lines": lines, "seen": seen, "now": now}, "known": True}
         )
