@@ -134,9 +134,9 @@ class Engine:
             feature.decided(decided)
         self.shares.decided(decided)
 
-    def _posted(self, message: Pending, fight: int | None) -> None:
+    def _posted(self, message: Pending, about: int | None) -> None:
         for feature in self.features:
-            feature.posted(message, fight)
+            feature.posted(message, about)
 
     def _unrated(self, sitting: Sitting, ended: Fight) -> Mapping[str, str]:
         return {name: why for one in self.features for name, why in one.unrated(sitting, ended).items()}

@@ -72,7 +72,7 @@ class Delivery:
         """Queue a message for a channel or a person, to go once the job is committed.
 
         A `summons` to a tournament or a title goes out of date, so one that has had to wait is worded afresh.
-        `about` is the fight that a message concerns, if it does not wait its turn among that fight's own.
+        It waits its turn among the messages of `fight`. `about` is the fight that it concerns, if another; 0 is none.
         """
         self._last_id += 1
         channel, person = (to, None) if isinstance(to, str) else (None, to)
@@ -83,7 +83,7 @@ class Delivery:
         self._unsent[fight][pending.id] = pending
         self._transaction.messages.append(pending)
         self._transaction.after(partial(self._hand_over, pending))
-        self._posted(pending, fight or about)
+        self._posted(pending, fight if about is None else about)
 
     def backlog(self, fight: int) -> int:
         return len(self._unsent.get(fight, ()))

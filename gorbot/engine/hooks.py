@@ -36,8 +36,8 @@ class Hooks:
     def journalled(self, decided: Decided) -> None:
         """Hear that a fight has changed, before the bot's messages about that are posted."""
 
-    def posted(self, message: Pending, fight: int | None) -> None:
-        """Hear that a message has gone into the outbox, and which fight it is about."""
+    def posted(self, message: Pending, about: int | None) -> None:
+        """Hear that a message has gone into the outbox, and which fight it is about, if any."""
 
     def decided(self, decided: Decided) -> None:
         """Hear that a fight has changed, and that its messages are posted."""

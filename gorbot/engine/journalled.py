@@ -184,7 +184,9 @@ class Journalled(Feature, ABC, Generic[S, E]):
             for message in messages:
                 if hearer and (message.prose or message.tag):
                     lane, calls_to = None if to else fight, journal if summons else None
-                    self.engine.delivery.post(network.name, lane, hearer, message, Priority.NEWS, calls_to)
+                    self.engine.delivery.post(
+                        network.name, lane, hearer, message, Priority.NEWS, calls_to, about=0
+                    )
 
     def summon(self, network: Network, journal: str, person: int) -> None:
         """Summon again a person who is back. If the bot was away too, wait until the deadlines have moved."""

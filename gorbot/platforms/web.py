@@ -20,6 +20,11 @@ class _Here(NamedTuple):
     operator: bool
 
 
+def _own_pattern(user: User) -> str:
+    """Stand for one person alone, since a household shares its origin."""
+    return f"{user.origin}/{user.person}"
+
+
 class PageLink(Link):
     def __init__(self, beside: Link, show: Callable[[User, Message], None]) -> None:
         self.name = beside.name
@@ -61,11 +66,11 @@ class PageLink(Link):
         return [*self._beside.operators(channel), *own]
 
     def matches(self, pattern: str, user: User) -> bool:
-        return (bool(user.person) and pattern == user.origin) or self._beside.matches(pattern, user)
+        return (bool(user.person) and pattern == _own_pattern(user)) or self._beside.matches(pattern, user)
 
     def pattern_for(self, user: User) -> str:
         if user.person and (user.invited or not user.sponsor):
-            return user.origin
+            return _own_pattern(user)
         return self._beside.pattern_for(user.sponsor or user)
 
     # Sending

@@ -5,6 +5,7 @@ import re
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import DAY, clip, duration, span
 from gorbot.commands.request import Command, Request
+from gorbot.platforms.seam import User
 from gorbot.store.channels import Ignore
 from gorbot.store.people.visitors import Visitors
 
@@ -34,7 +35,7 @@ def _target(request: Request, typed: str) -> str:
         owners = (one.person for one in request.engine.characters.called(network.name, typed) if one.person)
         for guest in map(Visitors(request.engine.db).get, owners):
             if guest and not (guest.nick or guest.rank):  # who has closed the page
-                return guest.origin
+                return network.link.pattern_for(User(0, typed, guest.origin, person=guest.person))
         raise Refusal("ignore.whom", nick=clip(typed))
     if network.presides(user, request.channel or ""):
         raise Refusal("ignore.proctor", nick=user.nick)

@@ -43,7 +43,15 @@ class Entering:
         link, network = self._link()
         known = self.visit is not None and self.visit.network is network
         if link.kind != "invite":
-            return {"kind": link.kind, "known": known}
+            character = self.play.engine.characters.in_use(
+                network.identities.claims.person_of(link.person or 0)
+            )
+            is_another = bool(link.kind == "play" and self.visit and self.visit.who != link.person)
+            return {
+                "kind": link.kind,
+                "known": known,
+                "becomes": character.name if character and is_another else "",
+            }
         offer, packs = Offer(**link.offer), self.play.engine.library.packs
         terms = dict(term.split("=", 1) for term in offer.terms)
         rules = packs[terms["rules"]].rules if terms["rules"] in packs else None
@@ -109,7 +117,7 @@ class Entering:
         return self._walk_in(rooms[self.asked.room][0]).who
 
     def _walk_in(self, network: Network) -> Visit:
-        """Let in a newcomer whom nobody answers for. Their origin is their address, which `!ignore` needs."""
+        """Let in a newcomer whom nobody answers for. Their origin is a hash of their address."""
         engine, web = self.play.engine, self.play.engine.settings.web
         assert web is not None
         limits = {
@@ -135,7 +143,8 @@ class Entering:
         engine.characters.use(person, engine.characters.add(network.name, person, name, True, False).id)
         visit = self.play.visit(person)
         assert visit is not None
-        if all(network.rooms.ignores(visit.user, channel) for channel in channels):
+        ignored = ([one.target.rpartition("/")[0] for one in network.rooms.ignored(c)] for c in channels)
+        if all(visitor.origin in origins for origins in ignored):  # or a new name would be a way round it
             raise Refusal("ignore.you", channel=channels[0])
         return visit
 

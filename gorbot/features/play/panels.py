@@ -79,6 +79,8 @@ def of_an_open_fight(engine: Engine, visit: Visit, sitting: Sitting) -> Panel:
         and not fight.halt
     ):
         panel["prompt"] = say(due.prompt)
+    if name in fight.players and fight.players[name].kit is None:
+        panel["kit"] = fight.rules.kit_terms
     if may_act and (stamp := _moves_stamp(fight, name)):
         choices = fight.rules.offered_choices(fight.game, name)
         panel |= {"stamp": stamp, "moves": [choice._asdict() for choice in choices]}
@@ -238,7 +240,8 @@ def _for_a_fighter(engine: Engine, fight: Fight, name: str) -> Iterator[Button]:
             key, ends_it = f"agree.{motion}" if voters else motion, motion == "draw"
             urgent = bool(voters) or motion == "resume"
             yield Button(key, f"!{motion} {fight.id}", (fight.round, bool(voters)), ends_it, urgent)
-    if fight.halt and name not in fight.stalling and fight.stalling:
+    has_waited = engine.clock() >= fight.stalling_since + motions.CLAIM_AFTER
+    if fight.halt and fight.stalling and name not in fight.stalling and has_waited:
         yield Button("claim", f"!claim {fight.id}", asks=True)
     for verb, urgent in fight.rules.offered_verbs(fight.game, name).items():
         yield Button(verb, f"!{verb} {fight.id}", _digest_of_the_game(fight) if urgent else "", True, urgent)

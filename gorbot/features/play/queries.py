@@ -28,9 +28,10 @@ _SENT = "UPDATE browsers SET sent = ? WHERE token_hash = ? AND person = ?"
 _LAST_FOUGHT = (
     select(parties.c.fight)
     .join(finals, finals.c.fight == parties.c.fight)
+    .join(fights, fights.c.id == parties.c.fight)
     .where(parties.c.role.not_in(("nominee", "former")), literal_column("finals.score") != "[]")
     .where(parties.c.person == bindparam("person"))
-    .order_by(parties.c.fight.desc())
+    .order_by(fights.c.ended_at.desc(), fights.c.id.desc())
     .limit(1)
 )
 

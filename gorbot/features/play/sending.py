@@ -104,12 +104,7 @@ class Sending:
         self._require_no_secret(text, own)
         call = calls.read_call(text, True, network.is_bot)
         command = self.commands.get(call.word) if call else None
-        if (
-            call
-            and command
-            and command.where == "private"
-            and (len(call.rest.split()) <= 2 or calls.split_fight(call.rest)[0])
-        ):
+        if call and command and _looks_meant(command, call.rest):
             raise Refusal("play.private_command", command=command.name)
         last = None if own else last_fought(engine.db, self.visit.visitor.person)
         if not (own or (last and engine.clock() - ended_at(engine.db, last) < TALK_FOR)):
@@ -136,6 +131,16 @@ class Sending:
     def _charge(self) -> None:
         if not self.unasked_lines.spend(self.visit.who, self.play.engine.clock()):
             raise Refusal("play.too_fast")
+
+
+def _looks_meant(command: Command, rest: str) -> bool:
+    """Say whether talk that starts with a command's name is likely that command, as the bot's hints spell them."""
+    number, others = calls.split_fight(rest)
+    return (
+        (bool(number) or len(rest.split()) <= 2)
+        if command.where == "private"
+        else bool(number and not others)
+    )
 
 
 def _is_a_move(sitting: Sitting, name: str, text: str) -> bool:

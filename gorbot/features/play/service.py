@@ -213,30 +213,33 @@ class Play(Feature):
         if self.visits:
             self.stir(self._readers(decided.sitting.network, decided.sitting.parties.values()))
 
-    def posted(self, message: Pending, fight: int | None) -> None:
+    def posted(self, message: Pending, about: int | None) -> None:
         if not self._is_on or message.said.speaker:
             return
-        line, network = (
+        network, fight = self.engine.networks[message.network], about or message.fight
+        line, sitting = (
             story.of_the_bot(message.said, message.channel is None),
-            self.engine.networks[message.network],
+            self.engine.open_fights.sittings.get(fight or 0),
         )
-        if message.person:
-            self.story.add(fight, message.person, line)
+        if (
+            message.person
+        ):  # only a receipt or a brief belongs to its fight: a notice may be for someone outside it
+            self.story.add(fight if message.priority == Priority.PLAY else None, message.person, line)
             self.stir([message.person])
-        elif fight:
-            sitting = self.engine.open_fights.sittings.get(fight)
+            return
+        if fight:
             points = (
                 {one.label: one.points for one in sitting.fight.score}
                 if sitting and message.said.seal
                 else {}
             )
             self.story.add(fight, None, {**line, "points": points})
-            if sitting:
-                self.stir(self._readers(network, sitting.parties.values()))
-        else:
-            self._pass_on_news(network, message.channel or "", line)
+            self.stir(self._readers(network, sitting.parties.values() if sitting else ()))
+        if not about:
+            told = self._readers(network, self.engine.journals.parties(fight).values()) if fight else []
+            self._pass_on_news(network, message.channel or "", line, told)
 
-    def _pass_on_news(self, network: Network, channel: str, line: story.Line) -> None:
+    def _pass_on_news(self, network: Network, channel: str, line: story.Line, told: list[int]) -> None:
         """Pass on a channel's own news, which is not for guests unless they caused it."""
         here = [
             v
@@ -245,6 +248,7 @@ class Play(Feature):
         ]
         sender = self.sending[0].who if self.sending else None
         readers = [visit.who for visit in here if not visit.user.invited or visit.who == sender]
+        readers = [who for who in readers if who not in told]
         self.stir(visit.who for visit in here)
         self.engine.transaction.after(partial(self._pass, readers, line))
 

@@ -67,8 +67,14 @@ class BaseAnorak(Tabletop[BaseAnorakTables, BaseAnorakGame, AnorakSheet]):
             return [Choice(pair, pair, targets if "strike" in pair else ()) for pair in pairs]
         skill, least = self._points(state, state.fighter(name))
         attacks = {least + (skill - least) * step // SPLIT_STEPS for step in range(SPLIT_STEPS + 1)}
-        splits = [label({"attack": attack, "defence": skill - attack}) for attack in sorted(attacks)]
-        return [Choice(split, split, targets) for split in splits]
+        return [
+            Choice(
+                f"attack {attack}, defence {skill - attack}",
+                label({"attack": attack, "defence": skill - attack}),
+                targets,
+            )
+            for attack in sorted(attacks)
+        ]
 
     def _points(self, state: BaseAnorakGame, fighter: AnorakFighter) -> tuple[int, int]:
         """Give the fighter's Combat Skill, and the least of it that must go to Attack."""

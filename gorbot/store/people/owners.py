@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from gorbot.store.tables.core import characters, scalar
+
+_THEIRS = select(characters.c.id).where(characters.c.person == bindparam("person"))
 
 
 @dataclass(frozen=True)
@@ -18,4 +20,4 @@ class Owners:
         """Give a person's characters, including any that a merge has made aliases."""
         if person is None:
             return set()
-        return set(self.db.scalars(select(characters.c.id).where(characters.c.person == person)))
+        return set(self.db.scalars(_THEIRS, {"person": person}))

@@ -68,7 +68,7 @@ function showInvitation(link, { title, entrant, facts, terms, kit, known, name, 
   });
   const buttons = [button("Accept", take, "main"), decline];
   showDoor({ title, lede: `${entrant}.`, facts, terms, buttons, known: known ? `You would fight as ${name}.` : "" });
-  offerField("Choose what you bring", "What you bring", `You may give any of: ${kit.map((term) => `${term}=`).join(", ")}`);
+  offerField("Choose what you bring", "What you bring", kitHint(kit));
 }
 
 function showOpenDoor(rooms, notice) {
@@ -110,6 +110,11 @@ async function openLink(link) {
   if (found.refusal) return goOn(found.refusal); // a guest often comes back by the link that they have used
   if (found.kind === "invite") return showInvitation(link, found);
   const signIn = () => enter({ do: "sign_in", link, name: byId("name").value });
+  if (found.becomes) {
+    const lede = `This is no invitation. It signs this browser in as ${found.becomes}, and you can switch back at the foot of the page.`;
+    const buttons = [button(`Stay as ${found.name}`, () => goOn(), "main"), button(`Sign in as ${found.becomes}`, signIn)];
+    return showDoor({ title: "Another player's link", lede, buttons, known: `You are ${found.name}.` });
+  }
   if (found.kind === "play") return (await signIn()) || goOn(byId("door-refusal").textContent);
   const lede = "This link makes you the host here. You can then rule on fights, and name other proctors.";
   const known = found.known ? `You are ${found.name}.` : "";

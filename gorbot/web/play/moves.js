@@ -74,18 +74,29 @@ function drawMoves(fight) {
 
 const ordersSoFar = (orders) => `So far: ${orders}. Now order the rest.`;
 
-function drawButton({ label, text, stamp, asks }, fight, style) {
+function drawButton({ label, text, stamp, asks }, fight, style, more = () => "") {
   return button(label, async () => {
-    if (!asks || (await confirmed(asks))) await send({ box: "button", text, stamp, fight: fight?.number ?? 0 });
+    if (asks && !(await confirmed(asks))) return;
+    await send({ box: "button", text: `${text} ${more()}`.trim(), stamp, fight: fight?.number ?? 0 });
   }, style);
 }
+
+function kitField({ number, kit }) {
+  const input = Object.assign(element("input"), { autocomplete: "off", spellcheck: false, id: `kit-${number}` });
+  const label = Object.assign(element("label", "", "What you bring"), { htmlFor: input.id });
+  const field = element("p", "field", label, input, element("span", "note", kitHint(kit)));
+  return Object.assign(element("details", "", element("summary", "", "Choose what you bring"), field), { input });
+}
+
+const kitHint = (kit) => `You may give any of: ${kit.map((term) => `${term}=`).join(", ")}`;
 
 function drawOpenFight(fight, isFirst) {
   const urgent = fight.buttons.filter(({ urgent }) => urgent || !isFirst);
   const locked = fight.moves?.length ? ordersSoFar(fight.locked) : `Your move is locked: ${fight.locked}.`;
   const own = fight.locked ? locked : blindNote(fight);
   const styleOf = (one, place) => (one.urgent && !place && fight.awaits === "answer" ? "main" : "");
-  const isAChallenge = !fight.round;
+  const isAChallenge = !fight.round, kit = fight.kit?.length && kitField(fight);
+  const brought = ({ text }) => () => (kit && text.startsWith("!accept") ? kit.input.value : "");
   return [
     !isFirst && element("h2", "", `${fight.title} (F${fight.number})`),
     !isFirst && element("p", "prompt", fight.status),
@@ -93,6 +104,7 @@ function drawOpenFight(fight, isFirst) {
     own && element("p", "locked", own),
     fight.prompt && element("p", "prompt", forThePage({ kind: "private", prose: fight.prompt })),
     ...(fight.moves?.length ? drawMoves(fight) : []),
-    element("div", "row urgent", ...urgent.map((one, place) => drawButton(one, fight, styleOf(one, place)))),
+    element("div", "row urgent", ...urgent.map((one, place) => drawButton(one, fight, styleOf(one, place), brought(one)))),
+    kit,
   ];
 }

@@ -11,10 +11,13 @@ function lookOf(name) {
 }
 
 // The bot words its messages for IRC. Here the buttons stand in for its instructions.
-function forThePage({ kind, prose }) {
+function forThePage({ kind, prose, buttons }) {
   const whisper = `/msg ${table.bot} `;
-  const asCommands = (text) => text.replace(/(^|[^!])\b(publish (?:F\d|live|off))/g, "$1!$2");
-  if (kind === "private") return asCommands(prose).replaceAll(`${whisper}l`, "type !l").replaceAll(whisper, "send me ");
+  if (buttons && /^\d+\. /.test(prose)) return prose; // a player's own line, listed for release
+  if (kind === "private") {
+    const typed = prose.replace(/(^|[^!])\b((?:publish|link|log) F\d|publish live|publish off)/g, "$1!$2");
+    return typed.replaceAll(`${whisper}!`, "type !").replaceAll(whisper, "send me ").replace(/(action|it) in the channel/g, "$1 here");
+  }
   const instructions = [whisper, "!accept or !decline", "end a line with +"];
   const sentences = prose.replace(/([.?!]) (?=\p{Lu})/gu, "$1\n").split("\n");
   return sentences.filter((sentence) => !instructions.some((words) => sentence.includes(words))).join(" ");

@@ -40,13 +40,17 @@ function drawLimit() {
   setText("limit", limit ? `${timeLeft(seconds)} ${limit.then}` : "");
 }
 
+// A bout or a title fight that waits for this player to be ready.
+const summons = () => (table.fights.some(({ running }) => running) ? [] : table.buttons);
+
 function drawHead(fight) {
-  const title = fight?.title ?? `Welcome, ${table.me.name}`, isOwed = Boolean(fight?.awaits || table.buttons.length);
+  const isSummoned = summons().length && !fight?.awaits;
+  const title = fight?.title ?? `Welcome, ${table.me.name}`, isOwed = Boolean(fight?.awaits || isSummoned);
   setText("title", title);
   setText("where", fight ? `F${fight.number}${fight.round ? `, round ${fight.round}` : ""}` : "");
-  setText("status", fight?.status ?? "Spar with the proctor, or invite a friend.");
+  setText("status", isSummoned ? "A fight is due. Say when you are ready." : fight?.status ?? "Spar with the proctor, or invite a friend.");
   setText("others", fight?.also ?? "");
-  byId("status").className = fight?.awaits ? "yours" : "";
+  byId("status").className = isOwed ? "yours" : "";
   document.title = `${isOwed ? "Your turn: " : ""}${title}`;
   drawScore(fight);
   drawLimit();
@@ -72,8 +76,8 @@ const withTerms = (word) => command(`!${word} ${byId("terms").value}`.trim());
 
 function drawLobby() {
   byId("lobby").hidden = table.fights.some(({ running }) => running);
-  redraw(byId("lobby-buttons"), [table.buttons, !table.fights.length], () => [
-    ...table.buttons.map((one) => drawButton(one, null, "main")),
+  redraw(byId("summons"), summons(), () => summons().map((one) => drawButton(one, null, "main")));
+  redraw(byId("lobby-buttons"), !table.fights.length, () => [
     button("Spar", () => withTerms("spar"), table.fights.length ? "" : "main"),
     button("Invite", () => withTerms("invite")),
   ]);

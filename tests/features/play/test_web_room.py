@@ -124,3 +124,39 @@ def test_the_site_has_pages_for_a_room_with_no_sign(stage):
     pages = Reader(yard).everything()
     assert any("ladder" in address and "Ann" in page for address, page in pages.items())
     assert any("F1" in address and "yard" in page for address, page in pages.items())
+
+
+def test_an_ignore_spares_the_others_at_that_address(yard):
+    host, rask, sister = host_of(yard), walk_in(yard, "Rask", "192.0.2.9"), walk_in(yard, "Ko", "192.0.2.9")
+    host.talk("!ignore Rask")
+    assert "ignore you" in rask.talk("!spar")
+    assert "practice ring" in sister.talk("!spar")
+
+
+def test_a_proctor_is_told_of_a_dispute_and_can_read_the_log(yard):
+    host, ann, bea = host_of(yard), walk_in(yard, "Ann", "192.0.2.2"), walk_in(yard, "Bea", "192.0.2.3")
+    ann.talk("!duel Bea poses=off")
+    for page, label in ((bea, "Accept"), (ann, "cut to head"), (bea, "stop thrust"), (bea, "Yield")):
+        page.tap(label)
+    bea.talk("!dispute F1 the sun was low")
+    assert "the sun was low" in host.story
+    assert "Start it with !" in host.talk("link F1")
+    assert "/private/" in host.talk("!link F1")
+
+
+def test_an_organiser_hears_how_a_tournament_ends(yard):
+    host, ann, bea = host_of(yard), walk_in(yard, "Ann", "192.0.2.2"), walk_in(yard, "Bea", "192.0.2.3")
+    host.talk("!tourney new name=Cup poses=off")
+    for page, line in ((ann, "join"), (bea, "join"), (host, "start"), (ann, "ready"), (bea, "ready")):
+        page.talk(f"!tourney {line}")
+    for page, label in ((ann, "cut to head"), (bea, "stop thrust"), (bea, "Yield")):
+        page.tap(label)
+    heard = host.story
+    assert "[T1 over] Ann wins" in heard
+    assert "[F1" not in heard
+
+
+def test_a_browser_is_told_when_a_link_would_make_it_someone_else(yard):
+    ann, bea = walk_in(yard, "Ann"), walk_in(yard, "Bea", "192.0.2.2")
+    link = token_in(ann.talk("!play"))
+    assert [page.ask("look", link=link)["becomes"] for page in (bea, ann, Page(yard))] == ["Ann", "", ""]

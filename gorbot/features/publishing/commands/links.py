@@ -100,7 +100,7 @@ def link(request: Request) -> None:
         raise Refusal("link.no_site_for", fight=fight.id)
     hidden, gives_links = _why_not_public(request, sitting), request.engine.settings.gives_links
     public = note("link.public", fight=fight.id, url=f"{web.url}/fights/{fight.id}")
-    if request.channel:
+    if request.channel and not request.unseen:
         offer = [note("link.ask_in_private", fight=fight.id)] if hidden and gives_links else []
         request.reply(hidden or public, *offer)
         return
