@@ -5,6 +5,7 @@ from functools import partial
 
 from gorbot.base.messages import Message
 from gorbot.base.notes import note
+from gorbot.base.text import clip
 from gorbot.commands.request import Request
 from gorbot.engine.sittings import Sitting
 from gorbot.fights.state import Phase
@@ -15,6 +16,7 @@ from gorbot.parsing.calls import for_journal
 from gorbot.platforms.seam import Heard, Priority
 
 MAX_WAITING = 3  # of a fight's messages; past that, only a pose that it waits for is relayed
+MAX_TALK = 330  # characters that are relayed, so that it is one line
 
 
 def is_turn_to_write(sitting: Sitting, name: str) -> bool:
@@ -28,7 +30,7 @@ def write_whole(request: Request, seats: Sequence[tuple[Sitting, str]], message:
     paragraphs = [for_journal(text) for text in message.text.split("\n")]
     for feature in request.engine.features:
         feature.heard(request.network, request.person, message)
-    if not request.ignored and request.network.settings.platform != "web":
+    if request.network.settings.platform != "web":
         _relay(request, seats, message, " ".join(paragraphs))
     for sitting, name in seats:
         if message.kind == "pose":
@@ -53,8 +55,10 @@ def _relay(request: Request, seats: Sequence[tuple[Sitting, str]], message: Hear
     """Say a pose ahead of the call that follows it. Talk is chatter, which waits for play and may be dropped."""
     network, delivery = request.network, request.engine.delivery
     sitting, name = seats[0] if seats else (None, request.user.nick)
-    if sitting is None or message.kind == "talk":
-        said = Message(f"(( {text} ))", speaker=name)
+    if request.ignored:
+        request.reply(note("relay.shut_out", channel=request.channel or ""))
+    elif sitting is None or message.kind == "talk":
+        said = Message(f"(( {clip(text, MAX_TALK)} ))", speaker=name)
         request.engine.transaction.after(
             partial(network.tell, request.user, said, Priority.CHATTER, request.channel)
         )

@@ -97,8 +97,12 @@ def require_free(engine: Engine, network: Network, user: User, person: int, name
 def _require_fit_for_the_page(engine: Engine, network: Network, person: int, name: str) -> None:
     """Refuse more of someone who has only the page, since their character's name is also their nick."""
     seen, known = looks(name), engine.people.known_as(network.name, network.link.fold(name), name)
-    proctors = (listed.partition("!")[0] for listed in network.settings.proctors)
-    if set(known) - {person} or any(seen & looks(proctor) for proctor in proctors):
+    others = (user for user in network.link.users() if network.identities.find(user) != person)
+    taken = [
+        *(user.nick for user in others),
+        *(listed.partition("!")[0] for listed in network.settings.proctors),
+    ]
+    if set(known) - {person} or any(seen & looks(other) for other in taken):
         raise Refusal("char.taken", name=name)
     if any(bot in shape for bot in looks(network.link.nick) for shape in seen):
         raise Refusal("char.look_alike", name=name, other=network.link.nick)

@@ -101,7 +101,10 @@ def ways_to_prove(engine: Engine, user: User) -> Note:
 
 
 def kept_out_of(engine: Engine, sitting: Sitting, user: User) -> Note:
-    return note("proof.to_fight", fight=sitting.fight.id, time=span(GRACE), ways=ways_to_prove(engine, user))
+    identities, ways = sitting.network.identities, ways_to_prove(engine, user)
+    if not user.person and any(other.person for other in identities.users_of(identities.find(user))):
+        ways = note("proof.page_is_open", ways=ways)
+    return note("proof.to_fight", fight=sitting.fight.id, time=span(GRACE), ways=ways)
 
 
 def may_act(sitting: Sitting, user: User, person: int | None) -> bool:

@@ -222,7 +222,8 @@ class Desk(Feature):
                 "id": visit.who,
                 "key": f"{engine.removal_record.lineage:x}-{visit.who}",  # under which the browser keeps things
                 "name": self._name(person, visit.user.nick),
-                "kept": bool(visit.visitor.nick) or network.identities.claims.has_proof(visit.who),
+                "kept": network.identities.claims.has_proof(visit.who),
+                "on_irc": bool(visit.visitor.nick),
                 "rank": visit.visitor.rank,
                 "rooms": panels.rooms_of(visit),
             },

@@ -90,6 +90,9 @@ class Entering:
         link, network = self._link("play", "host")
         self.play.links.use_up(self.asked.link)
         if link.person:
+            self.play.story.drop_passing(
+                link.person
+            )  # a phrase that one browser was shown is not for the next
             return link.person
         visit = self._known_on(network) or self._walk_in(network)
         self.play.change(visit.visitor._replace(rank="host", channels=list(network.settings.channels)))
@@ -135,7 +138,7 @@ class Entering:
     def _newcomer(self, network: Network, origin: str, channels: list[str], sponsor: int | None) -> Visit:
         engine, name = self.play.engine, _checked_name(one_line(self.asked.name))
         person = engine.people.add(network.name, None)
-        visitor = Visitor(person, network.name, "", origin or f"page/{person}", channels, sponsor)
+        visitor = Visitor(person, network.name, "", origin, channels, sponsor)
         self.play.visitors.put(visitor)
         user = self.play.user_for(visitor, person)
         require_name_only(network, "name", name)
@@ -143,8 +146,7 @@ class Entering:
         engine.characters.use(person, engine.characters.add(network.name, person, name, True, False).id)
         visit = self.play.visit(person)
         assert visit is not None
-        ignored = ([one.target.rpartition("/")[0] for one in network.rooms.ignored(c)] for c in channels)
-        if all(visitor.origin in origins for origins in ignored):  # or a new name would be a way round it
+        if all(invitations.ignored_at(network, channel, origin) for channel in channels):
             raise Refusal("ignore.you", channel=channels[0])
         return visit
 
@@ -155,7 +157,9 @@ class Entering:
             raise Refusal("invite.own")
         inviter, agreement = self._still_offered(link, network, offer)
         if guest is None:
-            guest = self._newcomer(network, "", [offer.channel], link.sponsor)
+            guest = self._newcomer(
+                network, invitations.origin_of(link.sponsor or 0), [offer.channel], link.sponsor
+            )
         else:
             guest = self._taken_in(guest, offer.channel, link.sponsor)
         self.play.links.use_up(self.asked.link)

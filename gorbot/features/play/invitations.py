@@ -63,10 +63,23 @@ def draw_up(
     return offer, agreement
 
 
+def origin_of(sponsor: int) -> str:
+    """Give the origin that all the guests of one sponsor share."""
+    return f"guest/{sponsor}"
+
+
+def ignored_at(network: Network, channel: str, origin: str) -> str:
+    """Name someone on the page who is ignored and had this origin. It holds though they have since been forgotten."""
+    return next(
+        (one.label for one in network.rooms.ignored(channel) if one.target.startswith(f"{origin}/")), ""
+    )
+
+
 def require_good_standing(play: Play, network: Network, channel: str, sponsor: int) -> None:
     """Refuse while any guest of this person's is ignored or banned, or they could come back under a new name."""
-    if network.rooms.ignored(channel) or network.settings.platform != "web":
-        for guest in play.visitors.guests_of(sponsor):
-            user = play.user_for(guest, guest.person)
-            if network.rooms.ignores(user, channel) or network.link.is_banned(user, channel):
-                raise Refusal("invite.answers_for", name=user.nick, channel=channel)
+    guests = (play.user_for(guest, guest.person) for guest in play.visitors.guests_of(sponsor))
+    shut_out = (
+        u.nick for u in guests if network.rooms.ignores(u, channel) or network.link.is_banned(u, channel)
+    )
+    if name := ignored_at(network, channel, origin_of(sponsor)) or next(shut_out, ""):
+        raise Refusal("invite.answers_for", name=name, channel=channel)

@@ -105,7 +105,10 @@ def of_a_finished_fight(engine: Engine, visit: Visit, number: int) -> Panel | No
     fighters = [one for one, party in parties.items() if party.role == "fighter"]
     terms = listed_terms(opened.pack, opened.terms, opened.contest)
     foes = [parties[one].person for one in fighters if one != name]
-    foe = visit.network.identities.user_of(foes[0]) if len(foes) == 1 else None
+    users = visit.network.identities.users_of(foes[0]) if len(foes) == 1 else []
+    foe = next(
+        (one for one in users if visit.network.link.user(one.nick) == one), None
+    )  # a stranger may have the nick
     again = f"!{opened.contest} {foe.nick}" if foe else "!invite" if foes else "!spar"
     again += f" {opened.contest}" * (again == "!invite") + "".join(
         f" {term}" for term in terms if " " not in term
@@ -164,6 +167,8 @@ def _owed(fight: Fight, name: str) -> str:
 def _status(fight: Fight, name: str) -> Note:
     if fight.halt and not fight.awaits_reveals:
         return note("play.status.halted", how=fight.halt)
+    if name in fight.officials and not fight.officials[name].willing:
+        return note(f"play.yours.{fight.officials[name].office}")
     if owed := _owed(fight, name):
         return note(f"play.yours.{owed}")
     others = fight.awaited()[:MAX_NAMES]

@@ -41,6 +41,7 @@ class Ratings(Feature):
             return [
                 character(name),
                 *(one.id for one in (self.engine.characters.of(person) if person else ())),
+                *visitors.characters_of_kin(person or 0),
             ]
 
         @cache

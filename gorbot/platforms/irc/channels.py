@@ -142,7 +142,8 @@ class Channels:
             self._sender.repeat(lambda target: True)
         room.replaying, room.problem, room.moderated, room.ranks = False, "", False, set()
         self._sender.ungag(room.name)
-        if "z" in dialect.tokens.get("CHANMODES", ""):  # with +mz, Solanum mutes without refusing
+        # With +mz, Solanum mutes without refusing.
+        if self._follows_bans or "z" in dialect.tokens.get("CHANMODES", ""):
             room.questions.append(f"MODE {room.name}")
         for each in stale:
             if self._follows_bans:  # first, so that they are known by the time that the bot takes part

@@ -128,6 +128,14 @@ class IrcLink(Link):
 
     def is_banned(self, user: User, channel: str) -> bool:
         room = self._channels.rooms.get(channel)
+        if room and room.moderated and "@" in user.origin:  # the page is no way round having no voice
+            there = self.user(user.nick)
+            if not (
+                there
+                and there.origin == user.origin
+                and self._roster.channels.get(channel, {}).get(there.session)
+            ):
+                return True
         return room is not None and room.bans.cover(user, self.fold)
 
     def operators(self, channel: str) -> list[User]:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, bindparam, select
 
+from gorbot.store.tables.core import characters
 from gorbot.store.tables.play import visitors
 
 Rank: TypeAlias = Literal["", "proctor", "host"]
@@ -37,6 +38,15 @@ class Visitors:
 
     def guests_of(self, sponsor: int) -> list[Visitor]:
         return [Visitor(*row) for row in self.db.execute(select(visitors).filter_by(sponsor=sponsor))]
+
+    def characters_of_kin(self, person: int) -> list[int]:
+        """List the characters of this person's sponsor and all that sponsor's guests, or else of their own guests."""
+        visitor = self.get(person)
+        sponsor = (visitor and visitor.sponsor) or person
+        kin = characters.c.person.in_(select(visitors.c.person).filter_by(sponsor=sponsor)) | (
+            characters.c.person == sponsor
+        )
+        return list(self.db.scalars(select(characters.c.id).where(kin))) if visitor else []
 
     def ranked(self, network: str) -> list[Visitor]:
         query = select(visitors).where(visitors.c.network == network, visitors.c.rank != "")

@@ -90,7 +90,7 @@ function drawAccount() {
   setText("account-summary", `You are ${me.name}${me.rank && `, ${me.rank === "host" ? "the host" : "a proctor"}`}`);
   setText("keeping", me.kept
     ? "To play on another device, ask for a link here, or give your recovery phrase at this page's address."
-    : "Only this browser knows you. Get a recovery phrase, and you can come back from any device.");
+    : "Get a recovery phrase, and you can prove who you are from any device.");
   byId("rooms").hidden = me.rooms.length < 2;
   redraw(byId("room"), me.rooms, () => me.rooms.map((room) => new Option(room, room, false, room === inTab.get("room"))));
   redraw(byId("account-buttons"), [me.kept, others], () => [
@@ -105,7 +105,7 @@ function drawAccount() {
 }
 
 async function signOut() {
-  const loss = table.me.kept ? "" : " You have no recovery phrase, so you would lose this character for good.";
+  const loss = table.me.kept || table.me.on_irc ? "" : " You have no recovery phrase, so you would lose this character for good.";
   const question = `Sign out of every browser? This one also forgets your drafts and its record of your fights.${loss}`;
   if (!(await confirmed(question))) return;
   inBrowser.clear(ownKey(""));

@@ -172,3 +172,41 @@ def test_a_guest_whose_sponsor_is_forgotten_needs_another(scene):
     guest.accept(invitation(scene, "Tarl"))
     assert "Not rated: a guest" in lose(scene, guest, "Tarl")
     assert "/play#" in guest.talk("!invite")
+
+
+def test_a_guest_cannot_take_a_nick_that_is_here_by_adding_a_mark(scene):
+    assert Page(scene).accept(invitation(scene), "Vika_")["why"] == "char.taken"
+
+
+def test_being_forgotten_does_not_lift_what_a_sponsor_answers_for(scene):
+    guest = guest_of(scene)
+    guest.tap("Yield")
+    scene.say("Op", "!ignore Elinor")
+    guest.talk("!forget me")
+    assert not guest.is_signed_in
+    assert "You answer for Elinor" in scene.say("Marcus", "!invite").text
+
+
+def test_the_guests_of_one_player_are_one_opponent_for_the_weeks_wins(scene):
+    endings = []
+    for name in ("Elinor", "Vella", "Sana", "Thura"):
+        guest = guest_of(scene, name=name)
+        guest.tap("Yield")
+        guest.talk("!duel Tarl poses=off")
+        scene.say("Tarl", "!accept")
+        endings.append(lose(scene, guest, "Tarl"))
+    assert ["Not rated" in ending for ending in endings] == [False, False, False, True]
+
+
+def test_a_link_does_not_show_the_next_browser_a_phrase(scene):
+    guest, other = guest_of(scene), Page(scene)
+    assert "phrase is" in guest.talk("!phrase")
+    other.ask("sign_in", link=token_in(guest.talk("!play")))
+    assert "[F1 R0]" in other.story
+    assert "phrase is" not in other.story
+
+
+def test_a_player_who_reconnects_is_told_of_their_open_page(scene):
+    page_of(scene, "Marcus")
+    scene.duel()
+    assert "also on the play page" in scene.reconnect("Marcus").text

@@ -31,7 +31,7 @@ def questions(network):
 def test_each_list_that_the_server_has_is_asked_for_once_before_the_members(features, lists):
     network = joined(features)
     network.wait(100)
-    assert questions(network) == [*(f"MODE #arena +{mode}" for mode in lists), "WHO #arena"]
+    assert questions(network) == ["MODE #arena", *(f"MODE #arena +{mode}" for mode in lists), "WHO #arena"]
 
 
 def test_a_bot_with_no_play_page_asks_nothing_new():
@@ -108,3 +108,15 @@ def test_a_list_has_a_limit(monkeypatch, caplog):
     network.feed(":Op!o@h MODE #arena +bbb Marcus!*@* Rask!*@* Elinor!*@*")
     assert (is_banned(network, PLAYER), is_banned(network)) == (True, False)
     assert "only 2 masks" in caplog.text
+
+
+def test_a_moderated_channel_silences_the_page_of_whoever_has_no_voice():
+    network = joined()
+    network.feed(":Marcus!marcus@ar.example JOIN #arena")
+    network.feed(":Op!o@h MODE #arena +m")
+    assert (is_banned(network, PLAYER), is_banned(network, GUEST)) == (
+        True,
+        False,
+    )  # a guest goes by their sponsor
+    network.feed(":Op!o@h MODE #arena +v Marcus")
+    assert not is_banned(network, PLAYER)
