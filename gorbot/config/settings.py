@@ -123,12 +123,6 @@ def _channel(text: str, info: ValidationInfo) -> str:
     return text.strip()
 
 
-def _needed_for_irc(host: object, info: ValidationInfo) -> object:
-    if not host and info.data.get("platform") == "irc":
-        raise ValueError("this is required. Add the server's name, such as irc.example.net")
-    return host or "localhost"
-
-
 def _each_name(value: object) -> object:
     """`["Marcus,Tarl"]` is two names, since no account or mask holds a comma."""
     if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
@@ -246,7 +240,7 @@ _WEB_KEYS = {"name", "platform", "nick", "channels", "flood", "rooms"}
 class Network(Frozen):
     name: Phrase
     platform: Annotated[Literal["irc", "web"], _LOWER] = "irc"
-    host: Annotated[Host, BeforeValidator(_needed_for_irc)] = Field(default="", validate_default=True)
+    host: Host
     port: Port | None = None
     tls: bool = True
     ca_file: Local | None = None
@@ -263,10 +257,18 @@ class Network(Frozen):
     flood: Flood = Flood()
     rooms: dict[Channel, Room] = {}
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_a_server(cls, typed: object) -> object:
+        """Let a web room do without a host, and refuse the keys that only a server would use."""
+        if not isinstance(typed, dict) or str(typed.get("platform")).lower() != "web":
+            return typed
+        if idle := sorted(typed.keys() & cls.model_fields.keys() - _WEB_KEYS):
+            raise ValueError(f'{idle[0]}: it does nothing with platform = "web". Remove it')
+        return {**typed, "host": "localhost"}
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if self.platform == "web" and (idle := sorted(self.model_fields_set - _WEB_KEYS)):
-            raise ValueError(f'{idle[0]}: it does nothing with platform = "web". Remove it')
         for room in self.rooms:
             if room.lower() not in (channel.lower() for channel in self.channels):
                 raise ValueError(f'rooms."{room}": add {room} to channels, or remove this section')

@@ -2,6 +2,7 @@
 
 import sqlite3
 import sys
+from collections import Counter
 from contextlib import closing
 from inspect import CO_GENERATOR
 
@@ -39,8 +40,8 @@ def snapshot(scene):
 
 
 def failing_at(step, action):
-    """Raise at the job's so-manyth call into gorbot. False if it made fewer."""
-    calls, inside = 0, False
+    """Raise at the job's so-manyth call into gorbot. False if it made fewer. A loop counts for three turns."""
+    calls, inside, seen = 0, False, Counter()
 
     def trace(frame, event, argument):
         nonlocal calls, inside
@@ -50,7 +51,8 @@ def failing_at(step, action):
         elif code.co_name == "__annotate__":  # Python 3.14 evaluates annotations late, and hides their errors
             pass
         elif inside and code.co_filename.startswith(PACKAGE) and not code.co_flags & CO_GENERATOR:
-            if frame.f_back.f_code.co_name != "guard":
+            seen[site := (id(code), id(frame.f_back.f_code), frame.f_back.f_lasti)] += 1
+            if frame.f_back.f_code.co_name != "guard" and seen[site] <= 3:
                 calls += 1
             if calls == step:
                 raise Injected

@@ -28,6 +28,7 @@ def without_secrets(settings: Settings) -> Settings:
     """Copy the settings without mail, and with only what pages need of each network."""
     networks = tuple(
         Network.model_construct(
+            host="",
             name=network.name,
             platform=network.platform,
             nick=network.nick,

@@ -39,7 +39,7 @@ def test_an_unpaced_bot_lets_go_of_a_great_many_lines_without_waiting_a_second()
     for n in range(300):
         network.link.send(
             Outgoing(
-                lambda: "Tarl", Message(str(n)), Priority.PLAY, "F1", confirmed=lambda: confirmed.append(1)
+                to_nick("Tarl"), Message(str(n)), Priority.PLAY, "F1", confirmed=lambda: confirmed.append(1)
             )
         )
     network.wait(0.3)

@@ -199,7 +199,7 @@ def test_a_private_line_that_never_passes_is_handed_back(network):
 def test_a_private_line_follows_someone_who_changed_nick_as_it_was_sent(network):
     session = network.link.user("Tarl").session
     network.refuses = lambda target, text: "401 Proctor Tarl :No such nick" * (target == "Tarl")
-    send(network, "receipt", lambda: network.link.session(session).nick)
+    send(network, "receipt", lambda: [network.link.session(session)])
     network.feed(":Tarl!tarl@host NICK Bosk")
     network.wait(2)
     assert network.passed == [("Bosk", "receipt")]

@@ -148,5 +148,5 @@ def test_the_pauses_between_restarts_grow_and_start_over_after_a_long_run(monkey
 
     monkeypatch.setattr(supervisor, "_run_once", run_once)
     with pytest.raises(asyncio.CancelledError):
-        asyncio.run(supervisor.keep_serving(None, lambda: now[0], sleep))
+        asyncio.run(supervisor.keep_serving(None, clock=lambda: now[0], sleep=sleep))
     assert pauses == [1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 1, 2]
