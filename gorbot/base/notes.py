@@ -19,9 +19,16 @@ class Note:
     about: tuple[str, ...] = ()  # the fighters concerned, so that each caller hears of their own group
     # Narration that fits these fighters better. It is told instead, unless the host has reworded this key.
     fitted: tuple[Note, ...] = ()
+    # Sentences that are as true as that telling. Whichever the channel has least lately heard is told.
+    others: tuple[Note, ...] = ()
 
     def retold(self, *fitted: Note) -> Note:
-        return Note(self.key, self.values, self.about, fitted)
+        return Note(self.key, self.values, self.about, fitted, self.others)
+
+    def or_as(self, *keys: str, **values: Value) -> Note:
+        """Add other tellings, which have these keys, and this note's values with any changes."""
+        others = (Note(key, {**self.values, **values}, self.about) for key in keys)
+        return Note(self.key, self.values, self.about, self.fitted, (*self.others, *others))
 
 
 def note(key: str, /, *about: str, **values: Value) -> Note:

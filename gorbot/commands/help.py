@@ -55,7 +55,9 @@ def help_command(commands: Sequence[Command]) -> Command:
             and _is_worded(request, f"term.{squash(topic)}")
             and not _pack_named(request, request.args)
         ):
-            request.reply(note(f"term.{squash(topic)}", packs=list(request.engine.library.packs)))
+            library = request.engine.library
+            known = {"packs": list(library.packs), "places": library.catalogue.places}
+            request.reply(Note(f"term.{squash(topic)}", known))
         else:
             request.reply(explain(request, request.args, by_name))
 

@@ -45,7 +45,7 @@ def load_library(settings: Settings) -> Library:
     for network in settings.networks:
         for channel, room in network.rooms.items():
             try:
-                check_defaults(library.packs, room.defaults)
+                check_defaults(library, room.defaults)
             except Refusal as refusal:
                 raise FileProblem(
                     f'{network.name}: rooms."{channel}".defaults: {catalogue.say(refusal.note)}'
@@ -90,11 +90,12 @@ def pack_name(path: Path) -> str | None:
     return None if name == path.name.lower() or name.startswith(".") else name
 
 
-def check_defaults(packs: Mapping[str, Pack], defaults: Mapping[str, str]) -> None:
+def check_defaults(library: Library, defaults: Mapping[str, str]) -> None:
+    packs = library.packs
     known = dict.fromkeys(term for pack in packs.values() for term in (*terms.COMMON, *pack.rules.terms))
     check_known(defaults, known)
     pick("rules", defaults.get("rules", "gor"), packs)
-    terms.agree(packs["gor"], {}, defaults)
+    terms.agree(packs["gor"], {}, defaults, library.catalogue.places)
     for pack in packs.values():
         pack.rules.agree(
             "spar", {term: value for term, value in defaults.items() if term in pack.rules.terms}

@@ -252,6 +252,7 @@ class Network(Frozen):
     sasl: Sasl | None = None
     nickserv: NickServ | None = None
     password_in_clear: bool = False
+    color: bool = True
     channels: Annotated[tuple[Channel, ...], _LISTED] = Field(min_length=1, max_length=200)
     proctors: Annotated[tuple[Word, ...], BeforeValidator(_each_name), _LISTED] = ()
     flood: Flood = Flood()

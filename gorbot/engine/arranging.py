@@ -28,7 +28,8 @@ def read_conditions(
     left_open = [term for term in ("as", pack.rules.npc_term) if squash(typed.get(term, "")) == "any"]
     typed = {term: value for term, value in typed.items() if term not in left_open}
     check_known(typed, (*others, *chat_terms.COMMON, *pack.rules.terms, *pack.rules.kit_terms))
-    agreement = chat_terms.agree(pack, {term: typed[term] for term in typed if term not in others}, defaults)
+    of_fights = {term: typed[term] for term in typed if term not in others}
+    agreement = chat_terms.agree(pack, of_fights, defaults, engine.library.catalogue.places)
     if agreement.caller:
         raise Refusal("arranged.no_caller")
     conditions = Conditions(

@@ -158,11 +158,11 @@ class Engine:
         self, link: Link, network: NetworkSettings, loaded: Mapping[int, Fight | Exception] | None = None
     ) -> None:
         """Take up a network, and resume its fights. `loaded` is what `read_at_start` gave, if it was run."""
-        fights = self.open_fights
+        fights, recall = self.open_fights, partial(self.journals.phrases, network.name)
         added = self.networks[network.name] = Network(
             link,
             network,
-            Narrator(self.library.catalogue, lambda: link.nick, self.settings.site),
+            Narrator(self.library.catalogue, lambda: link.nick, self.settings.site, recall),
             Identities(
                 link,
                 self.people,
@@ -172,7 +172,7 @@ class Engine:
                 fights.reload_parties,
             ),
             RateLimit(network.flood.commands_per_minute),
-            Rooms(link, network, self.library.packs, self.db, self.transaction, self.clock),
+            Rooms(link, network, self.library, self.db, self.transaction, self.clock),
             partial(self._part_in, network.name),
         )
         fights.resume(added, loaded)

@@ -10,12 +10,11 @@ from sqlalchemy import Connection
 
 from gorbot.base.notes import Refusal
 from gorbot.base.text import switch
-from gorbot.config.library import check_defaults
+from gorbot.config.library import Library, check_defaults
 from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Room
 from gorbot.engine.transaction import Transaction
 from gorbot.platforms.seam import Link, User
-from gorbot.rules.packs import Pack
 from gorbot.store.channels import Ignore, StoredChannel
 
 PERIODS = ("title_answer", "title_fight", "captivity")
@@ -26,7 +25,7 @@ OWN_KEYS = (*HABITS, "rewards", *REWARDS)  # any other key is a default for a te
 log = logging.getLogger(__name__)
 
 
-def overlaid(room: Room, changes: Mapping[str, str], packs: Mapping[str, Pack]) -> Room:
+def overlaid(room: Room, changes: Mapping[str, str], library: Library) -> Room:
     """Give the config's room with a proctor's settings over it, checked as the config is."""
     data: dict[str, Any] = {key: changes[key] for key in HABITS if key in changes}
     figures = {key: changes[key] for key in REWARDS if key in changes}
@@ -40,7 +39,7 @@ def overlaid(room: Room, changes: Mapping[str, str], packs: Mapping[str, Pack]) 
         problem = error.errors()[0]
         fix = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
         raise Refusal("set.bad", term=str(problem["loc"][-1]), fix=fix) from None
-    check_defaults(packs, checked.defaults)
+    check_defaults(library, checked.defaults)
     return room.model_copy(update={key: getattr(checked, key) for key in data})
 
 
@@ -49,21 +48,21 @@ class Rooms:
         self,
         link: Link,
         settings: NetworkSettings,
-        packs: Mapping[str, Pack],
+        library: Library,
         db: Connection,
         transaction: Transaction,
         clock: Callable[[], int],
     ) -> None:
         self._link = link
         self._settings = settings
-        self._packs = packs
+        self._library = library
         self._transaction = transaction
         self._clock = clock
         self.stored = {name: StoredChannel(db, settings.name, name) for name in settings.channels}
         self._rooms = {name: settings.room(name) for name in settings.channels}
         for name in settings.channels:
             if changes := self.changes(name):
-                self._rooms[name] = overlaid(settings.room(name), changes, packs)
+                self._rooms[name] = overlaid(settings.room(name), changes, library)
         self._ignored = {name: channel.ignores() for name, channel in self.stored.items()}
 
     def room(self, channel: str) -> Room:
@@ -74,14 +73,14 @@ class Rooms:
         changes = self.stored[channel].settings()
         for key, value in list(changes.items()):
             try:
-                overlaid(self._settings.room(channel), {key: value}, self._packs)
+                overlaid(self._settings.room(channel), {key: value}, self._library)
             except Refusal:
                 log.warning("%s: !set %s=%s no longer works, so the config's stands.", channel, key, value)
                 del changes[key]
         return changes
 
     def change(self, channel: str, changes: Mapping[str, str]) -> None:
-        room = overlaid(self._settings.room(channel), changes, self._packs)
+        room = overlaid(self._settings.room(channel), changes, self._library)
         self._transaction.undo(partial(self._rooms.__setitem__, channel, self._rooms[channel]))
         self.stored[channel].set_settings(changes)
         self._rooms[channel] = room

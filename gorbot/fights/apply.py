@@ -7,6 +7,7 @@ from gorbot.fights import apply_writing
 from gorbot.fights import events as ev
 from gorbot.fights.changes import changed
 from gorbot.fights.copying import new_wait, with_fields, without
+from gorbot.fights.drama import worsted
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import NOBODY, Commitment, Fight, Official, Phase, Published
 from gorbot.rules.model import Data, Mode
@@ -201,13 +202,12 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
         lapses={name: lapse for name, lapse in before.lapses.items() if name in kept},
         arriving=tuple(name for name in before.arriving if name != cause.name),
         rolled=before.rolled + len(event.rolls),
-        told={
-            **before.told,
-            **{key: before.told.get(key, 0) + event.phrases.count(key) for key in event.phrases},
-        },
         why=event.why or before.why,
         last_ruling="",
     )
+    if event.mark and before.game is not None:
+        hurt = worsted(before.score, fight.score)
+        fight = with_fields(fight, worsted=(*before.worsted[-2:], hurt), wounded=before.wounded or bool(hurt))
     if fight.fates != before.fates:
         out_in = {name: before.out_in.get(name) or before.round for name in fight.fates}
         fight = with_fields(fight, out_in=out_in)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from gorbot.base.notes import Note, note
+from gorbot.fights import drama
 from gorbot.fights import events as ev
 from gorbot.fights.apply import apply
 from gorbot.fights.changes import changes_between
@@ -14,10 +15,11 @@ from gorbot.fights.state import Fight, Phase
 from gorbot.fights.words import unquoted, without_words
 from gorbot.fights.writing.asides import without_asides
 from gorbot.journal.chain import FIRST_LINK, Linked
-from gorbot.rules.model import Dice, Due, Mode, Moment, Setup, Turn, as_journalled
+from gorbot.rules.model import Dice, Due, Mode, Moment, Score, Setup, Turn, as_journalled
 from gorbot.rules.names import Names
 
 _OF_A_LAPSE = (".late", "withheld.falls")  # how the key ends, where the rules tell of one
+_TAG_AND_SEAL = 35  # bytes
 
 
 class Voice(Protocol):
@@ -25,8 +27,10 @@ class Voice(Protocol):
 
     def say(self, said: Note) -> str: ...
 
-    def narrate(self, fight: Fight, beats: Sequence[Note]) -> tuple[str, tuple[str, ...]]:
-        """Give the narration of these beats, and the catalogue keys whose variants it used."""
+    def narrate(
+        self, fight: Fight, beats: Sequence[Note], remarks: Sequence[Note] = (), beside: int = 0
+    ) -> tuple[str, tuple[str, ...]]:
+        """Give the narration of these beats, with a remark if one fits, and the phrases that it used."""
 
 
 class Surroundings(NamedTuple):
@@ -140,14 +144,22 @@ class Draft:
     def add(self, event: ev.AnyEvent) -> None:
         if self.fight.format < ev.FORMAT:
             self._append(ev.Upgraded(format=ev.FORMAT))
-        if isinstance(event, ev.Ended):
-            event = event.model_copy(update={"unrated": dict(self.around.unrated(self._after(event)))})
         if isinstance(event, ev.Posed | ev.Reacted) and (bare := without_asides(event.text)) != event.text:
             event = event.model_copy(update={"bare": bare})
-        if event.worded:
+        if isinstance(event, ev.Ended):
+            event = self._closed(event)
+        elif event.worded:
             said = holding(self.around.tell(event, self._after(event)), must_be_said(event))
             event = event.model_copy(update={"said": said})
         self._append(event)
+
+    def _closed(self, event: ev.Ended) -> ev.Ended:
+        """Give an ending its narration, and apart from that its book-keeping."""
+        after = self._after(event)
+        said, phrases = self.around.voice.narrate(after, drama.closing(event, after))
+        event = event.model_copy(update={"unrated": dict(self.around.unrated(after)), "phrases": phrases})
+        aside = self.say(drama.unrated(event, after)) if event.unrated else ""
+        return event.model_copy(update={"said": holding(said, must_be_said(event)), "aside": aside})
 
     def whisper(self, name: str, said: Note, typed: str = "", hint: str = "") -> None:
         self.add(ev.Whispered(name=name, text=typed, answer=self.say(said), hint=hint))
@@ -168,11 +180,12 @@ class Draft:
         if cause.order:
             cause = cause.model_copy(update={"order": as_journalled(cause.order)})
         turn, rolls = run(fight, cause)
-        call, phrases = self._call(cause, turn.beats)
-        prompts = map(self.say, _prompts(fight, cause, turn))
         quiet = rules.ending(turn.state, fight.sides) or (
             cause.step != "resolve" and fight.phase is Phase.WRITING
         )
+        prompts = () if quiet else dict.fromkeys(map(self.say, _prompts(fight, cause, turn)))
+        prompt, score = " ".join(prompts), rules.score(turn.state) if shows_score(cause, turn.mark) else ()
+        call, phrases = self._call(cause, turn, score, prompt)
         state, first = as_journalled(turn.state), fight.game is None
         self.add(
             ev.Played(
@@ -183,13 +196,13 @@ class Draft:
                 mark=turn.mark,
                 idle=turn.idle,
                 rescored=is_rescored(fight, cause, turn),
-                score=tuple(rules.score(turn.state)) if shows_score(cause, turn.mark) else (),
+                score=tuple(score),
                 call=call,
                 unquoted=self._unquoted(cause, turn.beats),
                 phrases=phrases,
                 line=self.say(turn.line) if turn.line else "",
                 why=tuple(map(self.say, turn.why)),
-                prompt="" if quiet else " ".join(dict.fromkeys(prompts)),
+                prompt=prompt,
             )
         )
         if turn.mark and not quiet:
@@ -197,10 +210,18 @@ class Draft:
         if turn.aside and cause.name not in fight.automatic:
             self.add(ev.Whispered(name=cause.name, text="", answer=" ".join(map(self.say, turn.aside))))
 
-    def _call(self, cause: ev.Cause, beats: Sequence[Note]) -> tuple[str, tuple[str, ...]]:
+    def _call(
+        self, cause: ev.Cause, turn: Turn[Any], score: Sequence[Score], prompt: str
+    ) -> tuple[str, tuple[str, ...]]:
         """Narrate a step. It names whoever gave a command or was late, whatever the wording and whoever calls."""
-        beats = self._uncalled(cause, beats)
-        call, phrases = self.around.voice.narrate(self.fight, beats)
+        fight, beats, remarks = self.fight, self._uncalled(cause, turn.beats), list[Note]()
+        if cause.step == "start":
+            beats = [*drama.opening(fight), *beats]
+        elif beats and turn.mark and not fight.groups() and fight.rules.fates(turn.state) == fight.fates:
+            remarks = drama.remarks(fight, score)
+        tagged = "".join(f"{one.label} {one.shown} | " for one in score)
+        beside = len(f"{prompt} {tagged}".encode()) + _TAG_AND_SEAL
+        call, phrases = self.around.voice.narrate(fight, beats, remarks, beside)
         if call and cause.verb and cause.name in self.fight.players:
             call = holding(call, [cause.name])
         of_lapses = " ".join(self.say(beat) for beat in beats if beat.key.endswith(_OF_A_LAPSE))

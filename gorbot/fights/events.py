@@ -246,7 +246,7 @@ class Played(Event):
     score: tuple[Score, ...] = ()  # where the channel is shown it, and always in format 1
     call: str = ""
     unquoted: str = ""  # the call without a judge's words, if it may quote any
-    phrases: tuple[str, ...] = ()  # catalogue keys used, so that none repeats early
+    phrases: tuple[str, ...] = ()  # the variants used, so that the channel does not soon hear them again
     line: str = ""
     why: tuple[str, ...] = ()
     prompt: str = ""
@@ -361,6 +361,8 @@ class Ended(Event):
     seed: str
     score: tuple[Score, ...] = ()
     unrated: dict[str, str] = {}  # whose rating it leaves alone, and why
+    aside: str = ""  # that, in words
+    phrases: tuple[str, ...] = ()
 
 
 class Unlisted(Event):

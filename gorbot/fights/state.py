@@ -139,7 +139,8 @@ class Fight(NamedTuple):
     stirred: tuple[str, ...] = ()  # who sent each `luck`
     rolled: int = 0
     history: tuple[Mapping[str, Order], ...] = ()
-    told: Mapping[str, int] = {}
+    worsted: tuple[tuple[str, ...], ...] = ()  # who lost points in each of the last few rounds
+    wounded: bool = False  # whether anyone has in any round
     why: tuple[str, ...] = ()
     last_ruling: str = ""  # until the game next changes
     # Afterwards

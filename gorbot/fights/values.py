@@ -14,6 +14,7 @@ class Terms(Frozen):
     blind: bool = False
     own: Data = {}  # the ruleset's terms
     join: Join = "open"
+    place: str = ""  # for the narration alone
 
     @property
     def high_stakes(self) -> bool:

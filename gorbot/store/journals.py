@@ -1,11 +1,12 @@
 """Storing and reading fights: their rows, their entries and their parties."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select, text
+from sqlalchemy import ColumnElement, Connection, LargeBinary, Row, bindparam, cast, func, select, text
 from sqlalchemy.dialects.sqlite import insert
 
 from gorbot.base.text import channel_key, name_key
@@ -24,6 +25,8 @@ Role: TypeAlias = Literal["fighter", "proctor", "official", "nominee", "former"]
 
 # Ready-made, since it runs for every move.
 _APPEND = "INSERT INTO entries (fight, n, body, hash) VALUES (?, ?, ?, ?)"
+_PHRASES = re.compile(rb'"phrases":\[[^]]*')
+_PHRASE = re.compile(rb'"([\w.]+#\d{1,3})"')
 
 
 class Party(NamedTuple):
@@ -103,6 +106,19 @@ class Journals:
         """Raise DamagedFight where `read` would, at a fraction of its cost."""
         for _ in chains.checked(driver(self.db), number):
             pass
+
+    def phrases(self, network: str, channel: str) -> list[str]:
+        """List the phrases of narration that a channel heard in its last few fights, oldest first."""
+        here = (fights.c.network == network, fights.c.channel == channel)
+        last = select(fights.c.id).where(*here, fights.c.id > self.last_number() - 2000)
+        body = cast(entries.c.body, LargeBinary)  # so that a damaged entry does no harm here
+        query = select(body).where(
+            entries.c.fight.in_(last.order_by(fights.c.id.desc()).limit(20)),
+            entries.c.body.contains('"phrases":'),
+        )
+        bodies = self.db.scalars(query.order_by(entries.c.id.desc()).limit(500)).all()
+        listed = (found[0] for one in reversed(bodies) if (found := _PHRASES.search(one)))
+        return [phrase.decode() for one in listed for phrase in _PHRASE.findall(one)]
 
     def length(self, number: int) -> int:
         with chains.rows_of(number):

@@ -265,6 +265,8 @@ def public_rows(entry: Entry, fight: Fight, voice: Narrator) -> list[Row]:
     said = told(event, fight, voice)
     ruling = isinstance(event, ev.Ruled | ev.Argued | ev.Disputed | ev.Reviewed | ev.Revived | ev.Ended)
     rows = [Row(time, "ruling" if ruling else "aside", said)] if said else []
+    if isinstance(event, ev.Ended) and event.aside:
+        rows.append(Row(time, "aside", event.aside))
     if sealed:
         last = f"[{fight.id} over] {voice.say(outcome(fight))} | {sealed}"
         rows.append(Row(time, "score", last, seal=entry.seal))

@@ -58,7 +58,7 @@ allowed_one_dispute = _until(2)  # to each party, and none of a void
 
 _KEYS_AFTER_FORMAT_1: dict[type[BaseModel], set[str]] = {
     ev.Opened: {"part_of", "at_stake", "publish"},
-    ev.Terms: {"join"},
+    ev.Terms: {"join", "place"},
     ev.Cause: {"secrets"},
     ev.Joined: {"admitted_by"},
     ev.Whispered: {"hint", "revealed"},
@@ -67,7 +67,7 @@ _KEYS_AFTER_FORMAT_1: dict[type[BaseModel], set[str]] = {
     ev.Locked: {"via"},
     ev.Committed: {"via"},
     ev.Played: {"changes", "idle", "rescored", "unquoted"},
-    ev.Ended: {"score", "unrated"},
+    ev.Ended: {"score", "unrated", "aside", "phrases"},
     ev.Disputed: {"unheard"},
 }
 # What version 0.1.0 took out of every line, or made a plain space.

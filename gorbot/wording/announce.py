@@ -194,10 +194,10 @@ class Announcer:
             case ev.Disputed():  # the channel hears the reason, which only the site's readers are spared
                 self._say(note("event.disputed", name=event.name, fight=fight.id, reason=self._argued))
                 self._over(fight)
-            case ev.Ended() | ev.Reviewed() | ev.Revived():
+            case ev.Ended():
+                self._ended(event, fight)
+            case ev.Reviewed() | ev.Revived():
                 self._tell(event, fight)
-                if isinstance(event, ev.Ended) and fight.rolled:
-                    self._say(note("end.seed", seed=event.seed))
                 self._over(fight)
             case ev.Joined():
                 self._tell(event, fight)
@@ -209,6 +209,16 @@ class Announcer:
                 pass
             case _:
                 self._tell(event, fight)
+
+    def _ended(self, event: ev.Ended, fight: Fight) -> None:
+        """Tell the ending. Any book-keeping follows in a message of its own, with the result."""
+        self._tell(event, fight)
+        if event.aside or fight.rolled:
+            self._told.append(Told(None, Message(self._take_prose()), urgent=True))
+            self._prose.append(event.aside)
+            if fight.rolled:
+                self._say(note("end.seed", seed=event.seed))
+        self._over(fight)
 
     def _receipt(self, event: ev.Locked | ev.Committed, fight: Fight) -> Message:
         said = self._voice.say(receipt(fight, event))

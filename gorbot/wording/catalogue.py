@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
@@ -16,6 +16,7 @@ MAX_VARIANTS = 200
 
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 _FORGED_TAG = re.compile(r"\[(?=[FTS]\d+ )", re.IGNORECASE)
+_PLACE = re.compile(r"place\.\w+\.[a-z]{1,20}")
 _PRONOUN = re.compile(r"_(?:their|them)$")
 
 
@@ -37,6 +38,26 @@ class Catalogue:
             if fallback in self.templates:
                 return fallback
         raise KeyError(key)
+
+    def toned(self, key: str, stakes: str) -> str:
+        """Give the key that words this one at these stakes, unless that would silence the host's own words."""
+        plain = self.resolve(key)
+        toned = f"stakes.{stakes}.{plain}"
+        is_theirs = plain in self._reworded and toned not in self._reworded
+        return toned if toned in self.templates and not is_theirs else plain
+
+    @cached_property
+    def places(self) -> list[str]:
+        """List what `place=` may name. A host adds one by wording any part of it."""
+        parts = (key.split(".") for key in self.templates if key.startswith("place."))
+        return [name for name in dict.fromkeys(part[2] for part in parts if len(part) == 3) if name != "any"]
+
+    def tellings(self, beat: Note) -> list[Sequence[Note]]:
+        """List the ways to tell a beat. Where the host has words for it, those are the only way."""
+        fitting = self.fitting(beat)
+        if any(self.resolve(said.key) in self._reworded for said in (beat, *fitting)):
+            return [fitting]
+        return [fitting, *((other,) for other in beat.others if other.key in self.templates)]
 
     def fitting(self, beat: Note) -> Sequence[Note]:
         """Choose what to tell for a beat: its fitted notes, unless that would silence the host's own words."""
@@ -77,7 +98,9 @@ class Catalogue:
                 raise FileProblem(f"{file}: {key}: no such message. Try: {suggest(key, self.templates)}.")
             if key.startswith("tag."):
                 raise FileProblem(f"{file}: {key}: client scripts rely on tagged lines. Remove this key.")
-            allowed = {"bot"} | {
+            if key.startswith("place.") and not _PLACE.fullmatch(key):
+                raise FileProblem(f"{file}: {key}: name a place in one word of up to 20 small letters.")
+            allowed = {"bot", "ground"} | {
                 _PRONOUN.sub("", m[1])
                 for k in known
                 for text in self.templates[k]

@@ -52,7 +52,7 @@ def marked(said: Note, names: Collection[str]) -> Note:
 
     things = ("weapon", "mount", "move")  # a fighter may be called after any of them
     values = {k: v if k.endswith(things) else mark(v) for k, v in said.values.items()}
-    return Note(said.key, values, said.about, said.fitted)
+    return Note(said.key, values, said.about)
 
 
 def worded(call: str, pronouns: Mapping[str, str]) -> str:

@@ -3,8 +3,8 @@
 from gorbot.base.notes import Note, note
 from gorbot.base.text import span
 from gorbot.fights import events as ev
+from gorbot.fights.drama import ending
 from gorbot.fights.motions import holdouts, voters
-from gorbot.fights.results import taken
 from gorbot.fights.state import Fight
 
 
@@ -18,6 +18,7 @@ def listed_terms(pack: str, terms: ev.Terms, kind: str = "duel") -> list[str]:
     listed |= {} if terms.poses else {"poses": "off"}
     listed |= {"blind": "on"} if terms.blind else {}
     listed |= {"join": terms.join} if terms.join != "open" and kind != "duel" else {}
+    listed |= {"place": terms.place} if terms.place else {}
     return [f"{term}={value}" for term, value in (listed | terms.own).items()]
 
 
@@ -104,8 +105,7 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Nominated() | ev.Appointed() | ev.Dismissed():
             return _of_official(event, fight)
         case ev.Ended():
-            ending = _of_ending(event, fight)
-            return note("end.unrated", ending=ending, why=_unrated(event, fight)) if event.unrated else ending
+            return ending(event, fight)
         case ev.Unlisted():
             return note("unlist.done", fight=fight.id)
         case ev.Argued():
@@ -133,26 +133,3 @@ def _of_official(event: ev.Nominated | ev.Appointed | ev.Dismissed, fight: Fight
     waiting = [] if event.agreed else holdouts(fight, official.backers)
     key = f"event.nominated.{event.office}" + ("_unagreed" if waiting else "")
     return note(key, name=event.name, by=event.by, fight=fight.id, group=group, names=waiting[:8])
-
-
-def _of_ending(event: ev.Ended, fight: Fight) -> Note:
-    key, names = f"end.{event.how}", list(event.winners)
-    if fight.terms.stakes == "death" and fight.dead():
-        key, names = "end.death", fight.dead()
-    elif captives := taken(event, fight):
-        key, names = "end.capture", captives
-    elif event.how == "win":
-        key = f"end.{'honor' if fight.terms.stakes == 'honor' else 'win'}"
-    if event.reason and not event.by:
-        key = "end.by_rule"
-    return note(key, names=names[:8], by=event.by, reason=event.reason, fight=fight.id)
-
-
-def _unrated(event: ev.Ended, fight: Fight) -> Note:
-    first, why = next(iter(event.unrated.items()))
-    names = [name for name in event.unrated if event.unrated[name] == why][:8]
-    reason = note(f"unrated.{why}", name=first, names=names)
-    rated = [p for n, p in fight.players.items() if p.character and n not in event.unrated]
-    if all(event.fates.get(player.name) == "withdrawn" for player in rated):
-        return note("end.not_rated", reason=reason)
-    return note("end.partly_rated", names=list(event.unrated)[:8], reason=reason)

@@ -1,30 +1,42 @@
-"""The bot's voice on one network: the catalogue, its own nick, and each fighter's pronouns."""
+"""The bot's voice on one network: the catalogue, its own nick, and what each channel has lately heard."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from hashlib import sha256
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from zlib import crc32
 
 from gorbot.base.notes import Note
+from gorbot.base.text import channel_key
 from gorbot.fights.events import AnyEvent, Standing
 from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight
 from gorbot.journal.withholding import WITHHELD
 from gorbot.wording.catalogue import Catalogue
+from gorbot.wording.lately import Lately, Phrase
 from gorbot.wording.mentions import MARK, marked, worded
 from gorbot.wording.telling import tell
 
 PRONOUNS = {"they": "they/them/their", "he": "he/him/his", "she": "she/her/her", "it": "it/it/its"}
+LINE = 410  # bytes that are read at a glance, and that every platform sends as one piece
 
 
 class Narrator:
-    def __init__(self, catalogue: Catalogue, nick: Callable[[], str], site: str = "") -> None:
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        nick: Callable[[], str],
+        site: str = "",
+        recall: Callable[[str], Iterable[str]] = lambda channel: (),
+    ) -> None:
         self.catalogue = catalogue
         self.site = site  # its address, if the host has one
         self._nick = nick
+        self._recall = recall  # gives the phrases that a channel heard before the bot started
+        self._lately: dict[str, Lately] = {}
 
     def say(self, said: Note, variant: int = 0, fight: Fight | None = None) -> str:
         def extra(within: Note, placeholder: str) -> str:
+            if placeholder == "ground":
+                return self.catalogue.say(Note(f"place.ground.{fight.terms.place if fight else 'any'}"))
             owner, _, case = placeholder.rpartition("_")
             if case not in ("their", "them"):
                 return self._nick() if placeholder == "bot" else ""
@@ -44,25 +56,58 @@ class Narrator:
         said = receipt(fight, event) if isinstance(event, Standing) else tell(event, fight)
         return self.say(said, fight.number, fight) if said else ""
 
-    def narrate(self, fight: Fight, beats: Sequence[Note]) -> tuple[str, tuple[str, ...]]:
-        """Word these beats, and give the keys whose variants were used.
+    def narrate(
+        self, fight: Fight, beats: Sequence[Note], remarks: Sequence[Note] = (), beside: int = 0
+    ) -> tuple[str, tuple[str, ...]]:
+        """Word these beats as the channel has least lately heard them, and give the phrases that were used.
 
-        Each fight goes through a key's variants in an order of its own, so none repeats until all are used.
+        The first remark that is fresh and costs no further line is added. `beside` bytes share the line.
         """
-        used: list[str] = []
-        sentences = []
-        for beat in chain.from_iterable(map(self.catalogue.fitting, beats)):
-            key = self.catalogue.resolve(beat.key)
-            count = len(self.catalogue.templates[key])
-            order = _shuffled(f"{fight.seed_hash} {key}", count)
-            told = fight.told.get(key, 0) + used.count(key)
-            sentences.append(self.say(marked(beat, fight.players), order[told % count], fight))
-            if count > 1:
-                used.append(key)
+        channel = channel_key(fight.channel)
+        if (lately := self._lately.get(channel)) is None:
+            lately = self._lately[channel] = Lately(self._recall(channel))
         pronouns = {name: player.pronouns for name, player in fight.players.items()}
+        sentences: list[str] = []
+        used: list[str] = []
+
+        def word(telling: Sequence[tuple[Note, Phrase]]) -> list[str]:
+            return [self.say(marked(said, fight.players), phrase.variant, fight) for said, phrase in telling]
+
+        def take(telling: Sequence[tuple[Note, Phrase]]) -> None:
+            sentences.extend(word(telling))
+            for _, phrase in telling:
+                if len(self.catalogue.templates[phrase.key]) > 1:
+                    lately.hear(phrase)
+                    used.append(str(phrase))
+
+        def lines(*more: str) -> int:
+            return (len(worded(" ".join((*sentences, *more)), pronouns).encode()) + beside) // LINE
+
+        for beat in beats:
+            take(self._freshest(beat, fight, lately))
+        for remark in remarks:
+            telling = self._freshest(remark, fight, lately)
+            if all(lately.is_fresh(phrase) for _, phrase in telling) and lines(*word(telling)) == lines():
+                take(telling)
+                break
         return worded(" ".join(sentences), pronouns), tuple(used)
 
-
-@lru_cache(maxsize=1024)
-def _shuffled(seed: str, count: int) -> Sequence[int]:
-    return sorted(range(count), key=lambda i: sha256(f"{seed} {i}".encode()).digest())
+    def _freshest(self, beat: Note, fight: Fight, lately: Lately) -> list[tuple[Note, Phrase]]:
+        """Choose how to tell a beat, and a variant of each sentence. The fight's seed breaks ties."""
+        lot = crc32(f"{fight.seed_hash} {fight.length} {beat.key} {beat.about}".encode())
+        # A boarding is in earnest whatever hangs on the sea fight.
+        stakes = "" if fight.kind == "naval" else fight.terms.stakes
+        tellings = []
+        for notes in self.catalogue.tellings(beat):
+            telling: list[tuple[Note, Phrase]] = []
+            for said in notes:
+                key = self.catalogue.toned(said.key, stakes)
+                taken = [phrase.variant for _, phrase in telling if phrase.key == key]
+                phrase = lately.freshest(key, len(self.catalogue.templates[key]), lot >> 8, taken)
+                telling.append((replace(said, key=key), phrase))
+            tellings.append(telling)
+        start = lot % len(tellings)
+        return min(
+            tellings[start:] + tellings[:start],
+            key=lambda telling: max(lately.when(phrase) for _, phrase in telling),
+        )

@@ -30,7 +30,7 @@ def challenge(request: Request, kind: Kind) -> None:
         return
     defaults = request.network.room(request.channel).defaults
     pack = chat_terms.choose_pack(request.engine.library.packs, kind, typed, defaults)
-    agreement = chat_terms.agree(pack, typed, defaults)
+    agreement = chat_terms.agree(pack, typed, defaults, request.engine.library.catalogue.places)
     if kind == "duel" and agreement.terms.join != "closed" and "join" in typed:
         raise Refusal("join.duel")
     users = _opponents(request, named, kind)
@@ -77,7 +77,7 @@ def _spar(request: Request, typed: dict[str, str], kind: Kind) -> None:
         else chat_terms.choose_pack(packs, kind, {}, defaults)
     )
     foe = typed.pop("foe", None)
-    agreement = chat_terms.agree(pack, typed, defaults)
+    agreement = chat_terms.agree(pack, typed, defaults, request.engine.library.catalogue.places)
     kind = kind if kind in pack.rules.kinds else pack.rules.kinds[0]
     opening.spar(request.engine, request.network, request.channel, kind, agreement, request.user, foe)
 

@@ -37,7 +37,7 @@ def draw_up(
         kind = pick("rules", typed["rules"], packs).rules.kinds[0]
     kind = kind or "duel"
     pack = chat_terms.choose_pack(packs, kind, typed, room.defaults)
-    agreement = chat_terms.agree(pack, typed, room.defaults)
+    agreement = chat_terms.agree(pack, typed, room.defaults, engine.library.catalogue.places)
     if kind == "duel" and agreement.terms.join != "closed" and "join" in typed:
         raise Refusal("join.duel")
     if room.require_accounts == "always" or (

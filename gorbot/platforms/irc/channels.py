@@ -38,6 +38,7 @@ class Channels:
         self.rooms = {name: ChannelState(name, key, bans.Bans(name)) for name, key in server.channels.items()}
         self._name = server.name
         self._follows_bans = server.follows_bans
+        self._colors = server.color
         self._roster = roster
         self._sender = sender
         self._me = me
@@ -142,8 +143,10 @@ class Channels:
             self._sender.repeat(lambda target: True)
         room.replaying, room.problem, room.moderated, room.ranks = False, "", False, set()
         self._sender.ungag(room.name)
-        # With +mz, Solanum mutes without refusing.
-        if self._follows_bans or "z" in dialect.tokens.get("CHANMODES", ""):
+        # With +mz, Solanum mutes without refusing. With +c, some servers refuse a line that has color.
+        offered = dialect.tokens.get("CHANMODES", "")
+        self._allow_color(room, "c" not in offered)
+        if self._follows_bans or "z" in offered or (self._colors and "c" in offered):
             room.questions.append(f"MODE {room.name}")
         for each in stale:
             if self._follows_bans:  # first, so that they are known by the time that the bot takes part
@@ -206,6 +209,8 @@ class Channels:
         for mode, adding, argument in dialect.mode_changes(line.param(1), line.params[2:]):
             if mode not in ranks:
                 room.moderated = adding if mode == "m" else room.moderated
+                if mode == "c":
+                    self._allow_color(room, not adding)
                 room.bans.change(mode, adding, argument)
                 self._sender.channel_changed(room.name, closing=adding and mode in _SILENCING)
                 if mode == "u":  # it hides members
@@ -221,6 +226,10 @@ class Channels:
                     self.ask_who(room)  # a lower rank may have been hidden behind this one
         self.review(room)
 
+    def _allow_color(self, room: ChannelState, allowed: bool) -> None:
+        colored = self._sender.colored
+        (colored.add if allowed and self._colors else colored.discard)(room.name)
+
     # Who is there
 
     def observe(self, line: Received) -> None:
@@ -234,6 +243,7 @@ class Channels:
             self._listed(room)
         elif code == "324" and (room := self.find(about)):
             room.moderated = "m" in line.param(2)
+            self._allow_color(room, "c" not in line.param(2))
             self.review(room)
         elif code in bans.NUMERICS and (room := self.find(about)):
             room.bans.listed(line)

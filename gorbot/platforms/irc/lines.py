@@ -9,7 +9,11 @@ from gorbot.platforms.seam import Heard, User
 MAX_TEXT = 2000  # characters; an IRC line holds about 500
 NEARLY_FULL = 350  # bytes; clients split a long message somewhere between this and 500
 MAX_RELAYED = 4  # lines for one pose
+DIMMING = 7  # bytes that `dimmed` may add to a line
 
+_SEALED = re.compile(r"\[[FTCS]\d+ [^][]*\](?!.*\[[FTCS]\d+ ).* seal [0-9a-f]{16}$")
+_HASH = re.compile(r" ([0-9a-f]{64})\b")
+_GREY, _PLAIN = "\x0314", "\x0f"
 _CUT = " ... [the rest is in the log]"
 _LIKE_A_TAG = re.compile(r"[(\[](?=(?:[^\w(\[]|_)*[FTCS](?:[^\w(\[]|_)*\d)", re.IGNORECASE)
 _TAG_AND_SEAL = 30  # bytes
@@ -60,6 +64,13 @@ def lay_out(message: Message, width: int) -> list[str]:
         tagged = [f"{message.tag} {piece}" for piece in pieces] or ([message.tag] if message.tag else [])
         lines = [*wrap([*message.prose.split(), *message.items, *tagged[:1]], " ", width), *tagged[1:]]
     return [piece for line in lines for piece in split_bytes(one_line(line), width)]
+
+
+def dimmed(line: str) -> str:
+    """Put a line's book-keeping in grey. No code falls inside the tagged part, which scripts read."""
+    tagged = _SEALED.search(line)
+    prose, rest = (line[: tagged.start()], _GREY + tagged[0]) if tagged else (line, "")
+    return _HASH.sub(lambda found: f"{_GREY} {found[1]}{_PLAIN}", prose, count=1) + rest
 
 
 def _relayed(message: Message, width: int) -> list[str]:

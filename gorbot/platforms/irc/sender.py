@@ -10,7 +10,7 @@ from operator import itemgetter
 from gorbot.base.token_bucket import TokenBucket
 from gorbot.platforms.irc.gag import FIRST_PAUSE, Gag, fallback
 from gorbot.platforms.irc.in_flight import InFlight, Sent
-from gorbot.platforms.irc.lines import lay_out
+from gorbot.platforms.irc.lines import DIMMING, dimmed, lay_out
 from gorbot.platforms.irc.pacer import Piece, Queue
 from gorbot.platforms.irc.refusals import NO_SUCH_NICK, Rejection
 from gorbot.platforms.irc.server import Server
@@ -62,6 +62,7 @@ class Sender:
         self._echoes_lag = False
         self._question: Callable[[], str] | None = None
         self.gags: dict[str, Gag] = {}  # by channel
+        self.colored: set[str] = set()  # the channels that are known to allow color
         self.may_filter = True  # the server may refuse a line for its words
         self.echoes = False  # the server echoes each line that it takes
 
@@ -90,7 +91,7 @@ class Sender:
     # Going out
 
     def send(self, message: Outgoing, width: int) -> None:
-        texts = lay_out(message.said, width)
+        texts = lay_out(message.said, width - DIMMING)
         if not texts:
             message.sent()
             message.confirmed()
@@ -157,7 +158,7 @@ class Sender:
         if target is None:
             self._give_up(piece, message.undeliverable)
             return
-        self._transmit(piece, target, piece.text)
+        self._transmit(piece, target, dimmed(piece.text) if target in self.colored else piece.text)
         self._since_chore += 1
         if piece.last:
             message.sent()
@@ -257,6 +258,8 @@ class Sender:
 
     def _refused_by_channel(self, sent: Sent, channel: str, rejection: Rejection) -> None:
         piece, gag = sent.piece, self.gags.get(channel)
+        if sent.text != piece.text:  # it may have been the color, and the next try has none
+            self.colored.discard(channel)
         if gag is None:
             self.gags[channel] = Gag(rejection.reason, self._clock() + FIRST_PAUSE, [piece])
             piece.message.refused()

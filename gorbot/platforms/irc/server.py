@@ -30,6 +30,7 @@ class Server:
     burst: int = 4
     lines_per_second: float = 0.5
     bytes_per_second: int = 0
+    color: bool = False  # dim the book-keeping, in channels that allow it
     recovers_nick: bool = True  # by having services disconnect whoever holds it
     follows_bans: bool = False  # for the play page, whose users the server never sees
 

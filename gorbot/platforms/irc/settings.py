@@ -37,5 +37,6 @@ def irc_server(network: Network, follows_bans: bool = False) -> Server:
         burst=network.flood.burst,
         lines_per_second=network.flood.lines_per_second,
         bytes_per_second=network.flood.bytes_per_second,
+        color=network.color,
         follows_bans=follows_bans,
     )

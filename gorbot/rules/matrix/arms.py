@@ -18,6 +18,7 @@ _KINDS = {
     "beast": r"claw|talon|fang|teeth|tooth|jaw|beak|tusk|horn|paw|hoof|hoove",
 }
 _AFTERTHOUGHT = re.compile(r" (?:and|of|with|from|in|called|named) ")
+_SHIELD = re.compile(r" (?:and|with|&) (?:\w+ )?(?:shield|buckler)$|^(?:shield|buckler) (?:and|&) ", re.I)
 _MADE = {"steel", "iron", "bronze", "fighting"}
 
 
@@ -58,3 +59,20 @@ def striking_manner(fighter: MatrixFighter) -> str:
 def bearing(fighter: MatrixFighter) -> str:
     """Give the section that narrates how this fighter dodges and runs: rider, beast or foot."""
     return {"flier": "rider", "rider": "rider", "beast": "beast"}.get(manner(fighter), "foot")
+
+
+def has_shield(fighter: MatrixFighter) -> bool:
+    return bool(_SHIELD.search(fighter.weapon))
+
+
+def wielded(fighter: MatrixFighter) -> str:
+    """Give what a fighter strikes with: the sword of `sword and shield`."""
+    return _SHIELD.sub("", fighter.weapon) or fighter.weapon
+
+
+def article(thing: str) -> str:
+    """Give `a` or `an`, or nothing before a plural, a number or a name."""
+    first = _AFTERTHOUGHT.split(thing)[0]
+    if re.search(r"[^su]s$|teeth$|feet$|^(?:two|three|twin|his|her|their|\d)\b|['’]s\b|^[A-Z]\w*$", first):
+        return ""
+    return "an" if re.match("[aeiou]", thing, re.IGNORECASE) else "a"

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from gorbot.base.messages import Choice
 from gorbot.base.notes import NeedsTarget, Note, Refusal, note
 from gorbot.base.text import SWITCH, clip, nearest, one_of, spelt, squash, words
+from gorbot.rules.matrix.arms import article
 from gorbot.rules.matrix.calls import standing_sides
 from gorbot.rules.matrix.learner import Round, counter_move
 from gorbot.rules.matrix.odds import Chances, exact_odds
@@ -139,13 +140,15 @@ class BaseMatrix(Ruleset[MatrixTables, Melee]):
     def describe(self, entrant: Entrant) -> Note:
         kit = entrant.kit
         named_weapon = kit["weapon"] != self.tables.classes[kit["class"]].weapon
+        weapon = note("duel.entrant_weapon", article=article(kit["weapon"]), weapon=kit["weapon"])
         return note(
             "duel.entrant",
             name=entrant.name,
-            what=kit["class"],
+            article=article(kit["class"]),
+            what=note(f"duel.class.{kit['class']}", what=kit["class"]),
             power=MatrixFighter.entering(entrant).score(count_up=False).shown,
             mount=note("duel.entrant_mount", mount=kit["mount"]) if kit["mount"] else "",
-            weapon=note("duel.entrant_weapon", weapon=kit["weapon"]) if named_weapon else "",
+            weapon=weapon if named_weapon else "",
             bonus=note("duel.entrant_bonus", bonus=kit["bonus"]) if kit["bonus"] else "",
         )
 

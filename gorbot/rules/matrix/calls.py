@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gorbot.base.notes import Note, note
-from gorbot.rules.matrix.arms import bearing, manner, striking_manner, weapon_kind
+from gorbot.rules.matrix.arms import bearing, has_shield, manner, striking_manner, weapon_kind, wielded
 from gorbot.rules.matrix.melee import Clash
 from gorbot.rules.matrix.state import MatrixFighter, Melee
 from gorbot.rules.matrix.tables import MoveTable
@@ -15,7 +15,8 @@ from gorbot.rules.matrix.tables import MoveTable
 TOLD_IN_FULL = 3  # blows in a crowd
 NAMED_ON_A_SIDE = 8
 
-_FENCERS = ("blade", "plain")  # the duel's own sentences suit these
+_FENCERS = ("blade", "plain")  # these need no sentences of their own
+_ARMED = (*_FENCERS, "haft", "spear")  # the sentences of narration.toml are true of these
 
 
 def told_sides(sides: Mapping[str, str]) -> list[Note]:
@@ -73,69 +74,86 @@ class Narration:
         yield from late
         for fighter in self.before.standing():
             yield from self._aftermath(fighter, self.after.fighter(fighter.name))
-        if self.crowd:
+        if self.crowd and len(self.after.standing()) < len(self.before.standing()):
             yield from standing_sides(self.after)
 
     def _clash(self, clash: Clash) -> Iterator[Note]:
         first, second = self.before.fighter(clash.first.name), self.before.fighter(clash.second.name)
         shooter = self.before.shooter()
         shooting = self.before.missile == "both" or shooter in (first.name, second.name)
-        moves = f"{clash.first.move}.{clash.second.move}"
-        fencing = manner(first) in _FENCERS and manner(second) in _FENCERS
-        fitted: Sequence[Note] = ()
         if clash.won and second.name == shooter and not clash.first.flees:
-            key, fitted = "missile.closed", _shot(second, first, "closes")
+            yield self._told("missile.closed", clash).retold(*_shot(second, first, "closes"))
         elif self.crowd and clash.lands:
-            key = "brawl.shot" if shooting else f"brawl.hit.{clash.first.move}"
-            fitted = self._blow_in_crowd(clash, first, second, shooting)
+            yield self._in_a_crowd(clash, first, second, shooting)
         elif self.crowd:
-            if clash.won or shooting or len(self.met) > TOLD_IN_FULL + 1:
-                return
-            key = "brawl.blocked"
+            if not (clash.won or shooting or len(self.met) > TOLD_IN_FULL + 1):
+                yield self._told("brawl.blocked", clash)
         elif clash.won and not clash.lands:
-            key = "duel.opening"
-            fitted = () if fencing and not shooting else [_of("arms.opening", first, second)]
+            suits = _are(_FENCERS, first, second) and not shooting
+            yield self._told("duel.opening", clash).retold(
+                *() if suits else [_of("arms.opening", first, second)]
+            )
         elif shooting and clash.lands:
-            key, fitted = "missile.hit", _shot(first, second, "hit")
+            yield self._told("missile.hit", clash).retold(*_shot(first, second, "hit"))
         elif shooting and shooter is None:
-            key = "missile.both_miss"
-            if bearing(first) != "foot" or bearing(second) != "foot":
-                fitted = [_of("arms.both_miss", first, second)]
+            afoot = bearing(first) == bearing(second) == "foot"
+            yield self._told("missile.both_miss", clash).retold(
+                *() if afoot else [_of("arms.both_miss", first, second)]
+            )
         elif shooting:
-            first, second = (first, second) if first.name == shooter else (second, first)
-            key, fitted = "missile.miss", _shot(first, second, "missed")
-        elif clash.lands:
-            key = f"duel.hit.{moves}"
-            fitted = () if fencing else [_attempt(second, clash.second.move), self._blow(clash)]
+            if first.name != shooter:
+                clash, first, second = Clash(clash.second, clash.first, won=False), second, first
+            yield self._told("missile.miss", clash).retold(*_shot(first, second, "missed"))
         else:
-            key = f"duel.blocked.{moves}"
-            if not fencing:
-                attempts = [_attempt(first, clash.first.move), _attempt(second, clash.second.move)]
-                fitted = [*attempts, _of("arms.standoff", first, second)]
-        yield note(
+            yield self._in_full(f"duel.{_outcome(clash)}", clash, first, second)
+
+    def _told(self, key: str, clash: Clash) -> Note:
+        first, second = self.before.fighter(clash.first.name), self.before.fighter(clash.second.name)
+        return note(
             key,
             first.name,
             second.name,
             first=first.name,
             second=second.name,
-            first_weapon=first.weapon,
-            second_weapon=second.weapon,
+            first_weapon=wielded(first),
+            second_weapon=wielded(second),
             first_move=self.table.name_of(clash.first.move),
             second_move=self.table.name_of(clash.second.move),
-        ).retold(*fitted)
+        )
 
-    def _blow_in_crowd(
-        self, clash: Clash, first: MatrixFighter, second: MatrixFighter, shooting: bool
-    ) -> Sequence[Note]:
-        if self.brief:
-            kind = "plain" if shooting or striking_manner(first) in _FENCERS else striking_manner(first)
-            if kind == "plain" and not second.mount_points:
-                return ()
-            return [_of(f"arms.{kind}.brief", first, self._struck(second))]
-        if shooting:
-            return _shot(first, second, "hit")
+    def _in_full(self, key: str, clash: Clash, first: MatrixFighter, second: MatrixFighter) -> Note:
+        """Tell a clash by each fighter's own manner, or in any other words that are true of them both."""
+        if _are(_FENCERS, first, second) and not self.crowd:
+            fitted = []
+        elif clash.lands:
+            fitted = [_attempt(second, clash.second.move), self._blow(clash)]
+        else:
+            attempts = [_attempt(first, clash.first.move), _attempt(second, clash.second.move)]
+            fitted = [*attempts, _of("arms.standoff", first, second)]
+        others = [f"clash.{_outcome(clash)}"]
+        if _are(_ARMED, first, second):
+            others += dict.fromkeys((f"duel.{_outcome(clash)}", key)) if fitted else ()
+            if has_shield(first) and (clash.first.move == "parry" or not clash.lands):
+                others.append("clash.shield.parries" if clash.lands else "clash.shield.holds")
+            if has_shield(second) and clash.lands:
+                others.append("clash.shield.passed")
+        return self._told(key, clash).retold(*fitted).or_as(*others)
+
+    def _in_a_crowd(self, clash: Clash, first: MatrixFighter, second: MatrixFighter, shooting: bool) -> Note:
+        key = "brawl.shot" if shooting else f"brawl.hit.{clash.first.move}"
+        if shooting and not self.brief:
+            return self._told(key, clash).retold(*_shot(first, second, "hit"))
         opens = clash is next(c for c in self.met if c.lands and c.second.name == second.name)
-        return [_attempt(second, clash.second.move), self._blow(clash)] if opens else [self._blow(clash)]
+        if opens and not self.brief:
+            return self._in_full(key, clash, first, second)
+        told, struck = self._told(key, clash), self._struck(second)
+        kind = "plain" if shooting or striking_manner(first) in _FENCERS else striking_manner(first)
+        if kind != "plain" or second.mount_points:
+            told = told.retold(_of(f"arms.{kind}.brief", first, struck))
+        if shooting:
+            return told
+        told = told.or_as("clash.brief", second=second.name if struck is second else _mount(second))
+        return told.or_as(key) if told.fitted and _are(_ARMED, first, second) else told
 
     def _blow(self, clash: Clash) -> Note:
         fighter, foe = self.before.fighter(clash.first.name), self.before.fighter(clash.second.name)
@@ -145,7 +163,7 @@ class Narration:
         """Give what a blow is said to strike: the mount if it takes all of this round's hits, else the fighter."""
         if self.hits[fighter.name] > fighter.mount_points:
             return fighter
-        return note("arms.mount", name=fighter.name, mount=fighter.mount)
+        return _mount(fighter)
 
     def _aftermath(self, before: MatrixFighter, after: MatrixFighter) -> Iterator[Note]:
         name, scale = before.name, "brawl" if self.crowd else "duel"
@@ -167,15 +185,19 @@ class Narration:
         elif after.fate == "down":
             end = "slain" if self.before.deadly else "down"
             fuller = f"arms.beast.{end}" if beast else f"brawl.at_length.{end}" if self.crowd else ""
-            yield told(f"{scale}.{end}", "" if self.brief else fuller)
+            fallen = told(f"{scale}.{end}", "" if self.brief else fuller)
+            yield fallen.or_as(f"duel.{end}") if self.crowd and not (self.brief or beast) else fallen
         elif self.hits[name] and self.after.bearable(after) == 1 < after.points + after.mount_points:
             yield told("match.brink")
         elif after.points < before.points:
             stage = "last" if after.points == 1 else "worn" if 2 * after.points <= after.power else "fresh"
+            fitted = f"arms.beast.{stage}" if beast else ""
             if not self.crowd:
-                yield told(f"duel.wound.{stage}", f"arms.beast.{stage}" if beast else "")
+                both = all(self.after.bearable(fighter) == 1 for fighter in self.after.standing())
+                decisive = both and len(self.after.standing()) == 2 and self.hits.total() == self.hits[name]
+                yield told(f"duel.wound.{stage}", "duel.brink" if decisive else fitted)
             elif not self.brief and (stage == "last" or 2 * after.points <= after.power < 2 * before.points):
-                yield told(f"brawl.wound.{stage}")
+                yield told(f"brawl.wound.{stage}", fitted or f"duel.wound.{stage}")
 
         if after.fate == "fled":
             own = "" if bearing(before) == "foot" else f"arms.{bearing(before)}.fled"
@@ -184,11 +206,23 @@ class Narration:
             yield told("duel.caught")
 
 
+def _are(manners: Sequence[str], *fighters: MatrixFighter) -> bool:
+    return all(manner(fighter) in manners for fighter in fighters)
+
+
+def _outcome(clash: Clash) -> str:
+    return f"{'hit' if clash.lands else 'blocked'}.{clash.first.move}.{clash.second.move}"
+
+
+def _mount(fighter: MatrixFighter) -> Note:
+    return note("arms.mount", name=fighter.name, mount=fighter.mount)
+
+
 def _of(key: str, fighter: MatrixFighter, foe: MatrixFighter | Note | None = None) -> Note:
     return note(
         key,
         name=fighter.name,
-        weapon=fighter.weapon,
+        weapon=wielded(fighter),
         mount=fighter.mount,
         arrow=note("arms.bolt" if re.search("cross|arbal", fighter.weapon, re.I) else "arms.arrow"),
         foe=foe.name if isinstance(foe, MatrixFighter) else foe or "",

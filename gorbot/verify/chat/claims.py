@@ -92,7 +92,7 @@ class Claims:
         self._stood += event["time"] if kind == "stood" and event["why"] != "extended" else 0
         self.times[n] = (entry.at - self._stood) // 1000
         self.first_roll = self.first_roll or n * bool(get("rolls"))
-        told = (get("said"), get("call"), get("prompt"), kind == "reminded" and get("text"))
+        told = (get("said"), get("aside"), get("call"), get("prompt"), kind == "reminded" and get("text"))
         self.announced.update(key(text)[:20] for text in told if text)
         self.disputed = n if kind == "disputed" else self.disputed
         self._add_entrants(n, event)

@@ -85,7 +85,9 @@ def compare_terms(view: View) -> None:
     things = "|".join(sorted(map(re.escape, set(claims.things.values())), key=len, reverse=True))
     for name, n in claims.entered.items() if things else ():
         told = [one for one in view.said[""] if one.mark == n == 1 or one.surrounds(n)]
-        pattern = rf"{re.escape(compact(name))}(?:with|ina)?((?:(?:ona|and)?\d*(?:{things}))+)\(?"
+        pattern = (
+            rf"{re.escape(compact(name))}(?:with|ina|an?)?((?:(?:fighter)?(?:ona|and)?\d*(?:{things}))+)\(?"
+        )
         said = list(re.finditer(pattern, stream([one for one in told if one.mark or one.by_bot])))
         if said and not any(set(re.findall(things, one[1])) <= _brought(claims, name) for one in said):
             line = next((one for one in told if said[0][0] in compact(one.rows[0])), told[0])

@@ -44,7 +44,7 @@ class Claims {
     this.times.set(n, Math.floor((Date.parse(entry.at) - now.stood) / 1000));
     const showsItsSeal = kind !== "played" || (!event.line && (mark || event.cause.step === "adjust"));
     if (now.format > 2 && this.marks.has(n) && showsItsSeal) this.shown.push(n);
-    for (const text of [event.said, event.call, event.prompt, kind === "reminded" && event.text]) if (text) this.announced.add(keyOf(text).slice(0, 20));
+    for (const text of [event.said, event.aside, event.call, event.prompt, kind === "reminded" && event.text]) if (text) this.announced.add(keyOf(text).slice(0, 20));
     const spelt = event.tables?.logic === "matrix" ? event.tables.moves.flatMap(({ id, name, also = [] }) => [id, name, ...also]) : [];
     const typed = kind === "locked" || event.part === "order" ? event.text : "";
     for (const word of wordsOf([...spelt, typed, event.label, event.prompt].join(" "))) this.moveWords.add(word);

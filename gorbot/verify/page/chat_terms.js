@@ -53,7 +53,7 @@ function compareTerms(view) {
   const things = distinct(claims.things.values()).map(escaped).sort((a, b) => b.length - a.length).join("|");
   for (const [name, n] of things ? claims.entered : []) {
     const told = view.said("").filter((one) => (one.mark === 1 && n === 1) || one.surrounds(n));
-    const pattern = new RegExp(`${escaped(compact(name))}(?:with|ina)?((?:(?:ona|and)?\\d*(?:${things}))+)\\(?`, "g");
+    const pattern = new RegExp(`${escaped(compact(name))}(?:with|ina|an?)?((?:(?:fighter)?(?:ona|and)?\\d*(?:${things}))+)\\(?`, "g");
     const said = [...streamOf(told.filter(({ mark, byBot }) => mark || byBot)).matchAll(pattern)];
     if (!said.length || said.some((one) => one[1].match(new RegExp(things, "g")).every((thing) => broughtBy(claims, name).includes(thing)))) continue;
     const line = told.find(({ rows }) => compact(rows[0]).includes(said[0][0])) ?? told[0], isWhole = line.mark === 1 && view.alone && said[0][0].endsWith("(");

@@ -17,13 +17,14 @@ function spanOf(time) {
 }
 
 // As the challenge showed them.
-function termsOf({ pack, contest, terms: { stakes, clock, poses, blind, join = "open", own } }) {
+function termsOf({ pack, contest, terms: { stakes, clock, poses, blind, join = "open", place, own } }) {
   return [
     `rules=${pack} stakes=${stakes}`,
     clock && `clock=${spanOf(clock)}`,
     !poses && "poses=off",
     blind && "blind=on",
     join !== "open" && contest !== "duel" && `join=${join}`,
+    place && `place=${place}`,
     ...keysOf(own).map((term) => `${term}=${own[term]}`),
   ].filter(Boolean).join(" ");
 }
@@ -80,7 +81,7 @@ function rowsOf(event, seal) {
     default: {
       const style = ["ruled", "ended", ...AFTERWARDS].includes(event.kind) ? "ruling" : "aside";
       const said = event.said && event.ruling === "verb" ? `${event.by} rules: ${event.detail}` : shownOf(event.said);
-      return [{ style, text: said || plainly(event) }, { style: "score", text: seal && `${seal.result} | ${sealed}` }];
+      return [{ style, text: said || plainly(event) }, { style: "aside", text: event.aside }, { style: "score", text: seal && `${seal.result} | ${sealed}` }];
     }
   }
 }

@@ -130,7 +130,7 @@ def test_an_ignore_spares_the_others_at_that_address(yard):
     host, rask, sister = host_of(yard), walk_in(yard, "Rask", "192.0.2.9"), walk_in(yard, "Ko", "192.0.2.9")
     host.talk("!ignore Rask")
     assert "ignore you" in rask.talk("!spar")
-    assert "practice ring" in sister.talk("!spar")
+    assert "for practice" in sister.talk("!spar")
 
 
 def test_a_proctor_is_told_of_a_dispute_and_can_read_the_log(yard):

@@ -76,7 +76,7 @@ def test_a_starved_spar_holds_up_nothing_else_of_its_player_but_another_spar(bot
     assert bot.time_to_hear("Marcus", "> help flee", "parry and flee") <= 20
     assert bot.time_to_hear("Marcus", "!spar", "still announcing") <= 20
     assert bot.time_to_hear("Marcus", "!duel Tarl", "Marcus challenges") <= 10
-    assert not bot.said("practice ring")
+    assert not bot.said("for practice")
 
 
 def test_one_users_backlog_shuts_nobody_else_out(bot, monkeypatch):
