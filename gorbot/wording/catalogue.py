@@ -55,7 +55,7 @@ class Catalogue:
     def tellings(self, beat: Note) -> list[Sequence[Note]]:
         """List the ways to tell a beat. Where the host has words for it, those are the only way."""
         fitting = self.fitting(beat)
-        if any(self.resolve(said.key) in self._reworded for said in (beat, *fitting)):
+        if any(self.resolve(said.key) in self._reworded for said in (*_dropped(beat), *fitting)):
             return [fitting]
         return [fitting, *((other,) for other in beat.others if other.key in self.templates)]
 
@@ -64,11 +64,10 @@ class Catalogue:
         keys = [fitted.key for fitted in beat.fitted]
         if not keys or not all(key in self.templates for key in keys):  # a pack's own moves have none
             return (beat,)
-        if self._reworded.intersection(keys):
-            return beat.fitted
-        kept = [value for fitted in beat.fitted for value in fitted.values.values()]
-        dropped = [beat, *(v for v in beat.values.values() if isinstance(v, Note) and v not in kept)]
-        return (beat,) if any(self.resolve(said.key) in self._reworded for said in dropped) else beat.fitted
+        silences = any(self.resolve(said.key) in self._reworded for said in _dropped(beat))
+        if silences and not self._reworded.intersection(keys):
+            return (beat,)
+        return tuple(said for fitted in beat.fitted for said in self.fitting(fitted))
 
     def say(self, said: Note, variant: int = 0, extra: Callable[[Note, str], str] = lambda *_: "") -> str:
         """Put a note into words. `extra` fills the placeholders for which it has no value."""
@@ -108,6 +107,12 @@ class Catalogue:
             }
             changes[key] = _checked(f"{file}: {key}", value, allowed)
         return Catalogue({**self.templates, **changes}, self._reworded.union(changes))
+
+
+def _dropped(beat: Note) -> list[Note]:
+    """List what goes unheard if a beat's fitted notes are told: itself, and the notes in it that they leave out."""
+    kept = [value for fitted in beat.fitted for value in fitted.values.values()]
+    return [beat, *(v for v in beat.values.values() if beat.fitted and isinstance(v, Note) and v not in kept)]
 
 
 def plain_part(template: str) -> str:

@@ -28,7 +28,12 @@ class BaseAnorak(Tabletop[BaseAnorakTables, BaseAnorakGame, AnorakSheet]):
 
     def card(self, sheet: AnorakSheet) -> Note:
         values = sheet.model_dump()
-        values.update(bonus=f"{sheet.bonus:+}", hit=f"{sheet.hit:+}", skill=self.tables.skill(sheet))
+        penalty = self.tables.penalty(sheet)
+        values.update(
+            bonus=f"{sheet.bonus:+}",
+            skill=self.tables.skill(sheet),
+            penalty=note("anorak.card.too_heavy", penalty=penalty) if penalty else "",
+        )
         return Note(f"anorak.card.{self.tables.system}", values)
 
     def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:

@@ -7,6 +7,7 @@ from gorbot.base.notes import Note, note
 from gorbot.rules.anorak.orders import label
 from gorbot.rules.anorak.tables import AnorakFighter, AnorakTables, BaseAnorakGame
 from gorbot.rules.model import Dice, Order, Turn
+from gorbot.rules.tabletop.calls import hurt, told_as, unhurt, with_stance
 from gorbot.rules.tabletop.field import Exchange
 from gorbot.rules.tabletop.formulas import Rolled, formula
 
@@ -15,6 +16,10 @@ PERCENTILE = 100
 
 def succeeds(roll: int, skill: int) -> bool:
     return roll <= skill and roll < PERCENTILE
+
+
+def _leaning(order: Order) -> int:
+    return int(order["actions"].count("strike") - 1 if "actions" in order else order["attack"] - order["defence"])
 
 
 class AnorakRound(Exchange[AnorakFighter]):
@@ -34,9 +39,7 @@ class AnorakRound(Exchange[AnorakFighter]):
         if self.tables.system == "b":
             self._contests(standing)
         else:
-            chosen = [f"{f.name} {label(self.orders[f.name])}" for f in standing if f.name in self.orders]
-            if chosen:
-                self.tell("anorak.choices", choices=chosen)
+            self._tell_choices(standing)
             for fighter in standing:
                 if fighter.name not in self.orders:
                     self.tell("anorak.late", fighter.name, name=fighter.name)
@@ -44,12 +47,18 @@ class AnorakRound(Exchange[AnorakFighter]):
             (self._strikes if self.tables.system == "a" else self._splits)(standing)
         for name in [fighter.name for fighter in self.standing() if fighter.hp <= 0]:
             self.put_out(name)
-            self.tell("anorak.down", name, name=name)
+            self.beats.append(told_as(note("anorak.down", name, name=name), ["blow.fall"]))
             self.explain("anorak.why.down", name, name=name)
         state = self.state.but(fighters=tuple(self.fighters.values()), played=self.round)
         # Even an Attack of 0 is rolled, and once in a while it lands.
         idle = not attacked and all(self.fighters[f.name].hp == f.hp for f in standing)
         return Turn(state, self.beats, self.why, f"R{self.round}", idle=idle)
+
+    def _tell_choices(self, standing: list[AnorakFighter]) -> None:
+        given = {fighter.name: self.orders[fighter.name] for fighter in standing if fighter.name in self.orders}
+        if chosen := [f"{name} {label(order)}" for name, order in given.items()]:
+            leanings = [_leaning(order) for order in given.values()] if len(standing) == 2 else []
+            self.beats.append(with_stance(note("anorak.choices", choices=chosen), chosen, leanings))
 
     def _attacks(self, fighter: AnorakFighter) -> bool:
         return bool(self._target(fighter) and self.orders[fighter.name].get("attack", True))
@@ -204,10 +213,18 @@ class AnorakRound(Exchange[AnorakFighter]):
     def _narrate(
         self, what: str, fighter: AnorakFighter, target: AnorakFighter, figures: str, damage: int = 0
     ) -> None:
-        pair = fighter.name, target.name
-        values = {"name": fighter.name, "target": target.name, "weapon": fighter.sheet.weapon}
-        beat = Note(f"anorak.blow.{what}", {**values, "figures": figures, "damage": damage}, pair)
-        self.beats.append(beat.retold(Note(f"anorak.told.{what}", values, pair)))
+        weapon, left = fighter.sheet.weapon, self.fighters[target.name].hp
+        values = {"name": fighter.name, "target": target.name, "weapon": weapon, "figures": figures}
+        beat = note(f"anorak.blow.{what}", fighter.name, target.name, **values, damage=damage)
+        if what == "tie":
+            self.beats.append(told_as(beat, ["anorak.told.tie"]))
+            return
+        keys = (
+            hurt(what, weapon, left + damage, left, target.sheet.hp)
+            if damage
+            else unhurt(what, weapon, armour=target.sheet.armour > 0)
+        )
+        self.beats.append(told_as(beat, keys, through=f"anorak.told.{what}"))
 
     def _announce(self, what: str, fighter: AnorakFighter, target: AnorakFighter) -> None:
         pair = fighter.name, target.name

@@ -47,8 +47,10 @@ class BaseAnorakTables(SheetTables[AnorakSheet]):
     def skill(self, sheet: AnorakSheet) -> int:
         if self.system != "d":
             return sheet.skill
-        penalty = self.heavy_weapon_penalty if sheet.strength < sheet.weight else 0
-        return max(0, sheet.strength + sheet.agility + sheet.experience + sheet.hit - penalty)
+        return max(0, sheet.strength + sheet.agility + sheet.experience + sheet.hit - self.penalty(sheet))
+
+    def penalty(self, sheet: AnorakSheet) -> int:
+        return self.heavy_weapon_penalty if sheet.strength < sheet.weight else 0
 
 
 class AnorakTables(BaseAnorakTables):

@@ -115,8 +115,8 @@ class Attacks(Exchange[HeroicFighter]):
         kind, count = "missile" if shots else "melee", "one" if hits == 1 else "many"
         values: dict[str, Value] = {"name": who(fighter), "target": who(target), "weapon": weapon}
         figures = note(f"heroic.figures.{count}", hits=hits, injury=injury)
-        beat = Note(f"heroic.{kind}.{outcome}", values | {"figures": figures}, pair)
-        self.beats.append(fitted_attack(beat, kind, outcome, hits, fighter, target))
+        beat = Note(f"heroic.{kind}.{outcome}", values | ({"figures": figures} if injury else {}), pair)
+        self.beats.append(fitted_attack(beat, kind, outcome, hits, injury, fighter, target))
         if injury:
             self._casualties(target, self.fighters[target.name])
 

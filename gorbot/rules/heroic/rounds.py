@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
+from gorbot.base.notes import note
 from gorbot.rules.heroic.attacks import Attacks
 from gorbot.rules.heroic.state import MELEE, HeroicFighter, HeroicGame
 from gorbot.rules.heroic.tables import HeroicTables
 from gorbot.rules.model import Dice, Order, Turn
+from gorbot.rules.tabletop.calls import with_stance
 from gorbot.rules.tabletop.field import contested
 from gorbot.rules.tabletop.formulas import initiative
 
@@ -25,7 +27,9 @@ class HeroicRound(Attacks):
         rolls = initiative({fighter.side: 0 for fighter in standing}, 6, self.dice)
         acting = [fighter.name for side in rolls for fighter in standing if fighter.side == side]
         tactics = [f"{name} {self.orders[name]['tactic']}" for name in acting]
-        self.tell("heroic.tactics", tactics=tactics)
+        chosen = [self.tactic(fighter) for fighter in standing]
+        leanings = [] if any(t.retreats for t in chosen) else [t.attack - t.defence for t in chosen]
+        self.beats.append(with_stance(note("heroic.tactics", tactics=tactics), tactics, leanings))
         self.explain(
             "heroic.why.opening",
             tactics=tactics,

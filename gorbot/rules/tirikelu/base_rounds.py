@@ -7,6 +7,7 @@ from gorbot.base.notes import note
 from gorbot.rules.model import Dice, Turn
 from gorbot.rules.tabletop.field import Exchange
 from gorbot.rules.tabletop.formulas import initiative
+from gorbot.rules.tirikelu import calls
 from gorbot.rules.tirikelu.state import FULL, HALF, SIZES, Attack, BaseTirikeluGame, TirikeluFighter
 from gorbot.rules.tirikelu.tables import D10, D20, BaseTirikeluTables, column, looked_up
 
@@ -44,17 +45,11 @@ class BaseTirikeluRound(Exchange[TirikeluFighter]):
         ]
         self.explain("tirikelu.why.initiative", round=self.round, rolls=rolls)
 
-    def _declare_attack(self, fighter: TirikeluFighter, target: TirikeluFighter, cost: int) -> Attack:
+    def _declare_attack(
+        self, fighter: TirikeluFighter, target: TirikeluFighter, cost: int, unguarded: bool = False
+    ) -> Attack:
         """Tell of an attack, and give it. It is answered already if its target has no action left."""
-        self.tell(
-            "tirikelu.declares.attack" if target.halves else "tirikelu.declares.unopposed",
-            fighter.name,
-            target.name,
-            name=fighter.name,
-            target=target.name,
-            size=SIZES[cost],
-            value=fighter.value("attack", cost),
-        )
+        self.beats.append(calls.declared_attack(fighter, target, cost, unguarded))
         response = "" if target.halves else "none"
         return Attack(attacker=fighter.name, defender=target.name, cost=cost, response=response)
 
@@ -172,9 +167,11 @@ class BaseTirikeluRound(Exchange[TirikeluFighter]):
             target=target,
             stamina=f"{fighter.sheet.stamina}{wound.stamina:+}",
         )
-        self.tell(
+        checked = note(
             f"tirikelu.{outcome}", *pair, name=name, roll=roll, target=target, cv=fighter.cv, hp=fighter.hp
         )
+        told = "endures_again" if roll <= target and fighter.penalty > wound.penalty else outcome
+        self.beats.append(checked.retold(note(f"tirikelu.told.{told}", name=name, level=level)))
         if roll > target:
             self.put_out(name)
 
@@ -186,13 +183,4 @@ class BaseTirikeluRound(Exchange[TirikeluFighter]):
         figures: list[str],
         damage: int = 0,
     ) -> None:
-        self.tell(
-            f"tirikelu.blow.{what}",
-            fighter.name,
-            target.name,
-            name=fighter.name,
-            target=target.name,
-            weapon=fighter.sheet.weapon,
-            figures=", ".join(figures),
-            damage=damage,
-        )
+        self.beats.append(calls.blow(what, fighter, target, ", ".join(figures), damage))

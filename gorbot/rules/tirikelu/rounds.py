@@ -2,7 +2,7 @@
 
 from gorbot.rules.model import Dice, Order, Turn
 from gorbot.rules.tabletop.field import contested
-from gorbot.rules.tirikelu import plans
+from gorbot.rules.tirikelu import calls, plans
 from gorbot.rules.tirikelu.base_rounds import BaseTirikeluRound
 from gorbot.rules.tirikelu.state import SIZES, Attack, BaseTirikeluGame, Part, TirikeluFighter, TirikeluGame
 from gorbot.rules.tirikelu.tables import TirikeluTables
@@ -57,15 +57,21 @@ class TirikeluRound(BaseTirikeluRound):
         self.change(
             name, halves=fighter.halves - part.cost, deferred=fighter.deferred or part.action == "defer"
         )
-        if part.action != "attack":
-            self.tell(f"tirikelu.declares.{part.action}", name, name=name, size=size)
         if state.attack:
             answered = state.attack.but(response=part.action, response_cost=part.cost)
             self._set(attack=None, attacks=(*state.attacks, answered))
+            # If the turn is theirs next, nobody needs to know of a declined defence until they have taken it.
+            if part.action != "none" or self._turns_left(state.turns)[0][:1] != (name,):
+                self.tell(f"tirikelu.declares.{part.action}", name, name=name, size=size)
             return
+        let_by = [a.attacker for a in state.attacks[-1:] if (a.defender, a.response) == (name, "none")]
+        if let_by and let_by != [part.target]:
+            self.beats.append(calls.no_defence(name))
         self._set(turns=(*state.turns[1:], name) if part.action == "defer" else state.turns[1:], begun=True)
-        if part.action == "attack" and part.target:
-            attack = self._declare_attack(fighter, self.fighters[part.target], part.cost)
+        if part.action != "attack":
+            self.tell(f"tirikelu.declares.{part.action}", name, name=name, size=size)
+        elif part.target:
+            attack = self._declare_attack(fighter, self.fighters[part.target], part.cost, let_by == [part.target])
             if attack.response:
                 self._set(attacks=(*state.attacks, attack))
             else:
