@@ -218,7 +218,7 @@ class Draft:
         if cause.step == "start":
             beats = [*drama.opening(fight), *beats]
         elif beats and turn.mark and not fight.groups() and fight.rules.fates(turn.state) == fight.fates:
-            remarks = drama.remarks(fight, score)
+            remarks = [*turn.remarks, *drama.remarks(fight, score)]
         tagged = "".join(f"{one.label} {one.shown} | " for one in score)
         beside = len(f"{prompt} {tagged}".encode()) + _TAG_AND_SEAL
         call, phrases = self.around.voice.narrate(fight, beats, remarks, beside)

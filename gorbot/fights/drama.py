@@ -12,14 +12,17 @@ from gorbot.fights.state import Fight
 from gorbot.rules.model import Score
 
 STAGED = ("duel", "brawl")  # the kinds of fight that have a place
+TOLD = (*STAGED, "battle")  # and those that have an opening and an ending
 MAX_NAMED = 8
 
 
 def opening(fight: Fight) -> list[Note]:
     """Set the scene, unless a caller is there to do it."""
-    if fight.kind not in STAGED or fight.groups():
+    if fight.kind not in TOLD or fight.groups():
         return []
     first, second = list(fight.players)[:2]
+    if fight.kind == "battle":
+        return [note(f"battle.opening.{fight.terms.stakes}", first=first, second=second)]
     return [*_of_the_place(fight, "opens"), note(f"opening.{fight.terms.stakes}", first=first, second=second)]
 
 
@@ -80,7 +83,8 @@ def ending(event: Ended, fight: Fight) -> Note:
     plain = note(f"end.{how}", names=names[:MAX_NAMED], by=event.by, reason=event.reason, fight=fight.id)
     if how == "by_rule" or not _was_fought_out(event, fight):
         return plain
-    return plain.retold(note(f"ending.{how}", names=names[:MAX_NAMED], winners=event.winners[:MAX_NAMED]))
+    key = f"battle.ending.{how}" if fight.kind == "battle" else f"ending.{how}"
+    return plain.retold(note(key, names=names[:MAX_NAMED], winners=event.winners[:MAX_NAMED]))
 
 
 def closing(event: Ended, fight: Fight) -> list[Note]:
@@ -92,7 +96,7 @@ def _was_fought_out(event: Ended, fight: Fight) -> bool:
     """Say whether blows or a yield decided it, with everyone there to see."""
     fates = {fate for name, fate in event.fates.items() if name not in event.winners}
     decided = event.how == "win" and fates <= {"down", "yielded"} and bool(fight.fought)
-    return decided and fight.kind in STAGED
+    return decided and fight.kind in TOLD
 
 
 def _of_the_place(fight: Fight, part: str) -> list[Note]:

@@ -193,6 +193,7 @@ class Turn(Generic[StateT]):
     line: Note | None = None  # follows the tag in place of the score and the seal
     aside: Sequence[Note] = ()  # told in private to whoever acted
     idle: bool = False  # with a mark: nobody attacked in this round, or came any nearer to it
+    remarks: Sequence[Note] = ()  # with a mark, best first: one is added to the beats if it costs no further line
 
 
 @dataclass(frozen=True, slots=True)

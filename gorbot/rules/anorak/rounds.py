@@ -12,6 +12,7 @@ from gorbot.rules.tabletop.field import Exchange
 from gorbot.rules.tabletop.formulas import Rolled, formula
 
 PERCENTILE = 100
+ROOMY = 3  # sentences of a round that leave room on the line for a word about the choices
 
 
 def succeeds(roll: int, skill: int) -> bool:
@@ -39,7 +40,6 @@ class AnorakRound(Exchange[AnorakFighter]):
         if self.tables.system == "b":
             self._contests(standing)
         else:
-            self._tell_choices(standing)
             for fighter in standing:
                 if fighter.name not in self.orders:
                     self.tell("anorak.late", fighter.name, name=fighter.name)
@@ -52,13 +52,16 @@ class AnorakRound(Exchange[AnorakFighter]):
         state = self.state.but(fighters=tuple(self.fighters.values()), played=self.round)
         # Even an Attack of 0 is rolled, and once in a while it lands.
         idle = not attacked and all(self.fighters[f.name].hp == f.hp for f in standing)
-        return Turn(state, self.beats, self.why, f"R{self.round}", idle=idle)
+        return Turn(state, [*self._choices(standing), *self.beats], self.why, f"R{self.round}", idle=idle)
 
-    def _tell_choices(self, standing: list[AnorakFighter]) -> None:
+    def _choices(self, standing: list[AnorakFighter]) -> list[Note]:
         given = {fighter.name: self.orders[fighter.name] for fighter in standing if fighter.name in self.orders}
-        if chosen := [f"{name} {label(order)}" for name, order in given.items()]:
-            leanings = [_leaning(order) for order in given.values()] if len(standing) == 2 else []
-            self.beats.append(with_stance(note("anorak.choices", choices=chosen), chosen, leanings))
+        if self.tables.system == "b" or not given:
+            return []
+        chosen = [f"{name} {label(order)}" for name, order in given.items()]
+        has_room = len(standing) == 2 and len(self.beats) <= ROOMY
+        leanings = [_leaning(order) for order in given.values()] if has_room else []
+        return [with_stance(note("anorak.choices", choices=chosen), chosen, leanings)]
 
     def _attacks(self, fighter: AnorakFighter) -> bool:
         return bool(self._target(fighter) and self.orders[fighter.name].get("attack", True))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from gorbot.rules.battle.calls import beats, stood_idle
+from gorbot.rules.battle.calls import beats, remarks, stood_idle
 from gorbot.rules.battle.tables import Battlefield, BattleTables
 from gorbot.rules.matrix.melee import Stroke, aim, clashes
 from gorbot.rules.matrix.rounds import plainly
@@ -36,4 +36,5 @@ def play_round(tables: BattleTables, state: Battlefield, orders: Mapping[str, Or
         shaken = state.shaken(unit, hits[label], number)
         after.append(shaken.but(last_move=strokes[label].move if label in strokes else ""))
     result = state.changed(after, played=number)
-    return Turn(result, list(beats(tables, state, result, met, hits, late)), [*why, *late], f"R{number}")
+    told = list(beats(tables, state, result, met, hits, late))
+    return Turn(result, told, [*why, *late], f"R{number}", remarks=remarks(state, result))

@@ -9,7 +9,7 @@ from gorbot.base.messages import Choice
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import clip, pick, span, spelt, whole_number, words
 from gorbot.rules.battle.armies import find_units, keep_army, read_army, write_army
-from gorbot.rules.battle.calls import commanders_sides, unit_name
+from gorbot.rules.battle.calls import changed_sides, commanders_sides, unit_name
 from gorbot.rules.battle.orders import OrderReader, checked, reading
 from gorbot.rules.battle.rounds import play_round
 from gorbot.rules.battle.tables import Battlefield, BattleTables, Unit
@@ -128,7 +128,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         )
         for entrant in setup.entrants:
             state = self._deployed(state, entrant)
-        return Turn(state, told_roles(setup), mark="R0")
+        return Turn(state, [*told_roles(setup), _legend(state)], mark="R0")
 
     def _deployed(self, state: Battlefield, entrant: Entrant) -> Battlefield:
         army: list[str] = entrant.kit["army"]
@@ -208,7 +208,8 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         assert order is not None  # only retreats come here, and they have no clock
         leaving = [unit for unit in state.army(name) if unit.name in order["retreat"]]
         told = note("battle.retreat", name=name, units=[unit_name(unit) for unit in leaving])
-        return Turn(self._without(state, leaving, "fled"), [told])
+        after = self._without(state, leaving, "fled")
+        return Turn(after, [told, *changed_sides(state, after)])
 
     def _without(self, state: Battlefield, units: Sequence[Unit], fate: Fate) -> Battlefield:
         return state.changed([unit.but(fate=fate, left_in=-1) for unit in units])
@@ -228,10 +229,12 @@ class Battle(Ruleset[BattleTables, Battlefield]):
     def admit(self, state: Battlefield, entrant: Entrant, moment: Moment) -> Turn[Battlefield]:
         if entrant.side == entrant.name:
             raise Refusal("battle.pick_a_side", name=state.attacking)
-        return Turn(self._deployed(state, entrant))
+        after = self._deployed(state, entrant)
+        return Turn(after, changed_sides(state, after))
 
     def remove(self, state: Battlefield, name: str, fate: Fate, moment: Moment) -> Turn[Battlefield]:
-        return Turn(self._without(state, state.army(name), fate))
+        after = self._without(state, state.army(name), fate)
+        return Turn(after, changed_sides(state, after))
 
     def adjust(self, state: Battlefield, label: str, amount: int, moment: Moment) -> Turn[Battlefield]:
         unit = next(unit for unit in state.units if unit.label == label)
@@ -258,7 +261,7 @@ class Battle(Ruleset[BattleTables, Battlefield]):
         ]
 
     def situation(self, state: Battlefield) -> Sequence[Note]:
-        return commanders_sides(state)
+        return [*commanders_sides(state), _legend(state)]
 
     def fates(self, state: Battlefield) -> Mapping[str, Fate]:
         """Give the fate of each commander with no unit left. One who saved any unit does not count as down."""
@@ -275,3 +278,8 @@ class Battle(Ruleset[BattleTables, Battlefield]):
 
     def moves(self) -> Note:
         return note("moves.battle", moves=list_moves(self.tables))
+
+
+def _legend(state: Battlefield) -> Note:
+    """Say what the figure after each unit in the score is."""
+    return note("battle.legend.up") if state.count_up else note("battle.legend.down", rout=state.rout)
