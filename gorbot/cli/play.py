@@ -52,9 +52,8 @@ def play(
         _require_port(settings)
 
         def serving() -> None:
-            print(f"Play at {settings.site}/play\n{_SHARED if url else _ALONE.format(port=port)}", flush=True)
-            if browser:
-                Thread(target=_open_when_up, args=(settings,), daemon=True).start()
+            advice = _SHARED if url else _ALONE.format(port=port)
+            Thread(target=_announce_when_up, args=(settings, advice, browser), daemon=True).start()
 
         with naming_backups(settings, None):
             asyncio.run(
@@ -84,7 +83,7 @@ def _require_port(settings: "Settings") -> None:
         fail(f"gorbot {said}, as with --port {other}." if problem.in_use else f"gorbot {said}.")
 
 
-def _open_when_up(settings: "Settings") -> None:
+def _announce_when_up(settings: "Settings", advice: str, browser: bool) -> None:
     import time
     import webbrowser
 
@@ -93,6 +92,8 @@ def _open_when_up(settings: "Settings") -> None:
     assert settings.web and settings.web.listen
     for _ in range(10 * OPEN_WITHIN):
         if is_a_site(settings.web.listen):
-            webbrowser.open(f"{settings.site}/play")
-            return
+            break
         time.sleep(0.1)
+    print(f"Play at {settings.site}/play\n{advice}", flush=True)
+    if browser:
+        webbrowser.open(f"{settings.site}/play")

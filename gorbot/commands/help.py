@@ -55,9 +55,7 @@ def help_command(commands: Sequence[Command]) -> Command:
             and _is_worded(request, f"term.{squash(topic)}")
             and not _pack_named(request, request.args)
         ):
-            library = request.engine.library
-            known = {"packs": list(library.packs), "places": library.catalogue.places}
-            request.reply(Note(f"term.{squash(topic)}", known))
+            request.reply(_with_options(request, f"term.{squash(topic)}"))
         else:
             request.reply(explain(request, request.args, by_name))
 
@@ -96,7 +94,12 @@ def _explained(request: Request, typed: str, commands: Mapping[str, Command]) ->
     if pack := _pack_named(request, typed):
         return _about(pack)
     worded = (key for key in (f"topic.{topic}", f"term.{topic}") if _is_worded(request, key))
-    return next((note(key, packs=list(packs)) for key in worded), None)
+    return next((_with_options(request, key) for key in worded), None)
+
+
+def _with_options(request: Request, key: str) -> Note:
+    library = request.engine.library
+    return note(key, packs=list(library.packs), places=library.catalogue.places)
 
 
 def _with_its_page(request: Request, topic: str) -> Note:

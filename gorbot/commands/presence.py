@@ -30,6 +30,8 @@ class Presence:
         with self._engine.transaction.guard("following a user"):
             welcome(self._engine, self._engine.networks[link.name], user)
             self._greet(self._engine.networks[link.name], user)
+            for feature in self._engine.features:
+                feature.seen(self._engine.networks[link.name], user)
 
     def _greet(self, network: Network, user: User) -> None:
         """Tell a fighter who is back how to take up their seat, and a proctor of the disputes that wait."""

@@ -1,14 +1,14 @@
 """Making a user a fighter: their character, what they bring, and whether they may fight here."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from gorbot.base.notes import Refusal
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
 from gorbot.engine.people.giving_phrases import offer_phrase
-from gorbot.engine.people.naming import require_living, require_name_only
+from gorbot.engine.people.naming import nick_as_a_name, require_living, require_name_only
 from gorbot.engine.people.returning import way_back, ways_to_prove
 from gorbot.engine.sittings import Sitting
 from gorbot.fights.events import Player, Terms
@@ -42,18 +42,21 @@ def character_of(engine: Engine, network: Network, user: User) -> Character:
     character = engine.characters.in_use(person) or next(
         (c for c in engine.characters.of(person) if not c.named), None
     )
+    if character and character.named:
+        return character
+    name = nick_as_a_name(engine, network, user, person)
     if character is None:
         if back := way_back(engine, network, user):
             engine.transaction.after(partial(network.tell, user, network.worded(back, None)))
-        character = add_character(engine, network, user, user.nick, named=False)
+        character = add_character(engine, network, user, name, named=False)
         engine.characters.use(person, character.id)
-    elif character.name != character.fighting_name(user.nick) and not (
+    elif character.name != name and not (
         character.died_in or engine.characters.has_record(character.id) or engine.open_fights.fighting(person)
     ):
         # Once it has a record, it stays filed under the name that earned it.
-        engine.characters.change(character.id, name=user.nick)
-        return engine.characters.get(character.id)
-    return character
+        engine.characters.change(character.id, name=name)
+        character = engine.characters.get(character.id)
+    return character if name == user.nick else replace(character, name=name, named=True)
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,9 @@ class Hooks:
     def left(self, network: Network, channel: str) -> None:
         """Hear that the bot can no longer speak or hear in this channel."""
 
+    def seen(self, network: Network, user: User) -> None:
+        """Hear that a user has come, or has a new nick or origin."""
+
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
         """Hear a line that someone has written in a channel, and that is no command."""
 

@@ -270,7 +270,7 @@ class Announcer:
 
     def _played(self, event: ev.Played, fight: Fight, last: Fight) -> None:
         name = event.cause.name
-        if event.cause.step == "admit" and name not in fight.automatic:
+        if event.cause.step == "admit" and fight.terms.poses and name not in fight.automatic:
             order = [writer for writer in fight.rules.writers(fight.game) if writer not in fight.automatic]
             if name in order:
                 place = order.index(name)

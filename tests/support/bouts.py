@@ -43,7 +43,9 @@ def play(scene, bout, chance):
 
 def sentences(texts):
     """Split prose into sentences, without tags, and with names and numbers masked."""
-    prose = (re.sub(rf"(?:{'|'.join(NICKS)})\d*|[0-9a-f]{{64}}|\d+", "X", _TAGGED.sub("", text)) for text in texts)
+    prose = (
+        re.sub(rf"(?:{'|'.join(NICKS)})\d*|[0-9a-f]{{64}}|\d+", "X", _TAGGED.sub("", text)) for text in texts
+    )
     return [one for text in prose for one in re.split(r"(?<=[.!?]) +(?=[A-Z!/])", text.strip()) if one]
 
 

@@ -224,12 +224,12 @@ class Client:
 
     def hear(self, pattern):
         """The text of the bot's next message that matches."""
-        return self.expect(rf"^:Proctor\S*!\S+ PRIVMSG \S+ :.*(?:{pattern})").partition(" :")[2]
+        return _plain(self.expect(rf"^:Proctor\S*!\S+ PRIVMSG \S+ :.*(?:{pattern})"))
 
     def heard(self, target=ARENA):
         """Everything that the bot has said there so far."""
         return [
-            line.partition(" :")[2]
+            _plain(line)
             for line in self.lines
             if re.match(rf":Proctor\S* PRIVMSG {re.escape(target)} ", line)
         ]
@@ -237,6 +237,11 @@ class Client:
     def sync(self):
         """Wait until the server has dealt with all that this client has sent."""
         self.ask("PING :sync", "PONG .*sync")
+
+
+def _plain(line):
+    """A message's text, as a client shows it."""
+    return re.sub("\x0314|\x0f", "", line.partition(" :")[2])
 
 
 def toml(value):

@@ -11,6 +11,7 @@ from gorbot.base.notes import Refusal, note
 from gorbot.base.text import span
 from gorbot.commands.request import Command, Request
 from gorbot.engine.mail.queue import CODE_LIFE
+from gorbot.engine.people.giving_phrases import require_own_say
 from gorbot.platforms.seam import Priority
 
 MAX_TRIES = 5
@@ -27,6 +28,7 @@ def email(request: Request) -> None:
     address = read_address(re.sub(r"^(?:(?:me\s+)?(?:at|to)|is)\s+", "", request.args, flags=re.IGNORECASE))
     if address is None:
         raise Refusal("mail.bad_address")
+    require_own_say(request.network, request.user)
     mail_queue.queue_code(
         request.require_proof(), request.network, request.user, address, new_code(request, DIGITS)
     )

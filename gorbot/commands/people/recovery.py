@@ -9,7 +9,7 @@ from gorbot.commands.people.email import check_code, new_code
 from gorbot.commands.request import Command, Request
 from gorbot.engine.mail.queue import CODE_LIFE, RECOVERY_DIGITS
 from gorbot.engine.people import returning
-from gorbot.engine.people.giving_phrases import give_phrase
+from gorbot.engine.people.giving_phrases import give_phrase, require_own_say
 from gorbot.parsing import phrases
 from gorbot.platforms.seam import Priority
 from gorbot.rules.typed_terms import unquote
@@ -25,6 +25,7 @@ def phrase(request: Request) -> None:
         raise Refusal("recover.needless")
     if request.claims_a_proof():
         request.require_proof()
+    require_own_say(request.network, request.user)
     give_phrase(request.engine, request.network, request.user)
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from gorbot.base.notes import note
+from gorbot.base.notes import Refusal, note
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Decided
@@ -26,7 +26,22 @@ def offer_phrase(engine: Engine, network: Network, user: User) -> None:
     """Give a recovery phrase to a user who has no way to prove who they are."""
     identities = network.identities
     if not identities.is_in_doubt(user) and not identities.claims.has_proof(identities.require_proven(user)):
-        give_phrase(engine, network, user, "proof.phrase_given")
+        give_phrase(engine, network, _own_connection(network, user) or user, "proof.phrase_given")
+
+
+def require_own_say(network: Network, user: User) -> None:
+    """Refuse a new phrase or address from a player's browser, or whoever stole its link could keep it for good."""
+    identities = network.identities
+    if not (user.sponsor and user.sponsor.person == identities.find(user)):
+        return
+    if _own_connection(network, user) or identities.claims.has_proof(identities.require_proven(user)):
+        raise Refusal("recover.not_by_link")
+
+
+def _own_connection(network: Network, user: User) -> User | None:
+    """Give the connection to the network of someone who is on the page."""
+    own = network.identities.proven_users(network.identities.proven(user)) if user.person else []
+    return next((one for one in reversed(own) if not one.person), None)
 
 
 class PhrasesForEntrants(Feature):

@@ -68,8 +68,7 @@ def require_free(engine: Engine, network: Network, user: User, person: int, name
     called = engine.characters.called(network.name, name)
     own = [one for one in called if one.person == person]
     # Whoever has fought under this nick, or has the account, is not kept out by someone who took it first.
-    has_the_account = name_key(user.account or "") == name_key(name)
-    entitled = has_the_account or any(engine.characters.has_record(one.id) for one in own)
+    entitled = _is_entitled(engine, user, person, called)
     holder = network.link.user(name)
     held = holder is not None and holder.session != user.session and network.identities.find(holder) != person
     owned = any(
@@ -106,6 +105,21 @@ def _require_fit_for_the_page(engine: Engine, network: Network, person: int, nam
         raise Refusal("char.taken", name=name)
     if any(bot in shape for bot in looks(network.link.nick) for shape in seen):
         raise Refusal("char.look_alike", name=name, other=network.link.nick)
+
+
+def nick_as_a_name(engine: Engine, network: Network, user: User, person: int) -> str:
+    """Give the name of a fighter who goes by a nick: `Bosk-2`, if another player has chosen the name Bosk."""
+    called = engine.characters.called(network.name, user.nick)
+    is_taken = any(one.named and not one.died_in and one.person not in (None, person) for one in called)
+    return f"{user.nick}-2" if is_taken and not _is_entitled(engine, user, person, called) else user.nick
+
+
+def _is_entitled(engine: Engine, user: User, person: int, called: list[Character]) -> bool:
+    """Say whether this user has fought under these characters' name, or has the account of that name."""
+    has_the_account = any(name_key(user.account or "") == name_key(one.name) for one in called)
+    return has_the_account or any(
+        one.person == person and engine.characters.has_record(one.id) for one in called
+    )
 
 
 def require_living(engine: Engine, network: Network, user: User, character: Character) -> None:

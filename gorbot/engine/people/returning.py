@@ -45,7 +45,7 @@ def way_back(
 ) -> Note | None:
     """Say how to get back in, if this user may be someone else whom the bot knows. If `asked`, look further."""
     person = network.identities.find(user)
-    if engine.open_fights.fighting(person):
+    if user.person or engine.open_fights.fighting(person):  # the page knows who is signed in
         return None
     renumbered = _renumbered(engine, network, user) if asked and user.nick[-1].isdigit() else []
     for earlier in (*namesakes(engine, network, user.nick), *renumbered):

@@ -191,7 +191,8 @@ class Desk(Feature):
         asked, now = waiting.asked, self.engine.clock()
         (browser, every), visit = self._browser(asked), self._play.visits.get(who)
         if not (browser and visit and browser.who == who):
-            waiting.reply(self._refusal(401, note("play.signed_out")))
+            is_erased = who in self._play.forgotten
+            waiting.reply(self._refusal(401, note("forget.done" if is_erased else "play.signed_out")))
             return True
         table = self._table(visit, every)
         lines = self._lines(visit, asked, [panel["number"] for panel in table["fights"]])

@@ -129,8 +129,10 @@ class Entering:
         }
         if not Attempts(engine.db).spend(limits, engine.clock()):
             raise Refusal("play.too_many_newcomers")
-        origin = f"page/{digest(f'{network.name} {self.asked.client}')[:16]}"
-        return self._newcomer(network, origin, list(network.settings.channels), None)
+        return self._newcomer(network, self._origin(network), list(network.settings.channels), None)
+
+    def _origin(self, network: Network) -> str:
+        return f"page/{digest(f'{network.name} {self.asked.client}')[:16]}"
 
     def _known_on(self, network: Network) -> Visit | None:
         return self.visit if self.visit and self.visit.network is network else None
@@ -146,7 +148,8 @@ class Entering:
         engine.characters.use(person, engine.characters.add(network.name, person, name, True, False).id)
         visit = self.play.visit(person)
         assert visit is not None
-        if all(invitations.ignored_at(network, channel, origin) for channel in channels):
+        origins = (origin, self._origin(network))  # an invitation is no way round an ignored address
+        if all(any(invitations.ignored_at(network, c, one) for one in origins) for c in channels):
             raise Refusal("ignore.you", channel=channels[0])
         return visit
 

@@ -53,13 +53,10 @@ class Sending:
         if asked.stamp and not (named and asked.stamp in panels.stamps(engine, visit, named)):
             raise Refusal("play.stale")
         text, channel = " ".join(parts), named.channel if named else self._room()
-        marks = ("!", "/", visit.network.room(channel).prefix)
         kind: Literal["pose", "talk", "command"] = "command"
         if asked.box == "pose":
             kind, text, channel = "pose", "\n".join(parts), self._checked_pose(parts)
-        elif asked.box == "talk" and not (
-            text.lower().startswith(marks) and text.lstrip("!/. ")[:1].isalnum()
-        ):
+        elif asked.box == "talk" and not _is_a_command(text, visit.network.room(channel).prefix):
             kind = "talk"
             require_heeded_in(visit.network, channel, visit.user)
             self._check_talk(text, own)
@@ -131,6 +128,11 @@ class Sending:
     def _charge(self) -> None:
         if not self.unasked_lines.spend(self.visit.who, self.play.engine.clock()):
             raise Refusal("play.too_fast")
+
+
+def _is_a_command(text: str, prefix: str) -> bool:
+    marked = text.lower().startswith(("!", "/", prefix)) and text.lstrip("!/. ")[:1].isalnum()
+    return marked and not text.lower().startswith("/me ")
 
 
 def _looks_meant(command: Command, rest: str) -> bool:

@@ -10,7 +10,7 @@ from gorbot.base.notes import Note, note
 from gorbot.base.text import HOUR, SECOND, name_key, span
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
-from gorbot.engine.sittings import Decided
+from gorbot.engine.sittings import Decided, Sitting
 from gorbot.features.play import story
 from gorbot.features.play.queries import TOKEN_BYTES, Browsers, Links, PageLink, last_fought
 from gorbot.parsing.calls import for_journal
@@ -51,6 +51,7 @@ class Play(Feature):
         self.visits: dict[int, Visit] = {}
         self.stir: Callable[[Iterable[int]], None] = lambda readers: None  # told whose pages may have news
         self.sending: tuple[Visit, str] | None = None  # whose line is being handled, and its id
+        self.forgotten: list[int] = []  # the visitors who were last erased, whose pages may yet ask why
         self._is_on = engine.settings.plays
         self._next_sweep = self._next_pruning = 0
 
@@ -99,6 +100,19 @@ class Play(Feature):
             if sponsor and sponsor.nick:
                 self.change(sponsor._replace(nick=now[-1][0], origin=now[-1][1]))
 
+    def seen(self, network: Network, user: User) -> None:
+        """Keep up with a player's nick and origin at once, since they may be banned and gone by the next visit."""
+        who = network.identities.proven(user) if self._is_on and not user.person else None
+        visitor = self.visitors.get(network.identities.claims.person_of(who)) if who else None
+        if visitor and visitor.nick and (visitor.nick, visitor.origin) != (user.nick, user.origin):
+            self.change(visitor._replace(nick=user.nick, origin=user.origin))
+
+    def has_stake(self, sitting: Sitting, person: int) -> bool:
+        """Say whether an invitation joins this person to some of the fighters, and not to all."""
+        kin = self.visitors.characters_of_kin(person)
+        characters = [one.character for one in sitting.fight.players.values() if one.character]
+        return len({self.engine.characters.resolve(one) in kin for one in characters}) > 1
+
     def change(self, visitor: Visitor) -> None:
         """Store a visitor, and bring their user and those of their guests up to date."""
         self.engine.transaction.schedule()
@@ -113,6 +127,7 @@ class Play(Feature):
                 self.let_out(who)
 
     def forget(self, person: int) -> None:
+        self.forgotten = [who for who, visit in self.visits.items() if visit.visitor.person == person]
         self.engine.transaction.after(partial(self.story.drop_passing, person))
         self.engine.transaction.after(self.regrouped)
 

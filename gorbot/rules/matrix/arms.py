@@ -73,6 +73,8 @@ def wielded(fighter: MatrixFighter) -> str:
 def article(thing: str) -> str:
     """Give `a` or `an`, or nothing before a plural, a number or a name."""
     first = _AFTERTHOUGHT.split(thing)[0]
-    if re.search(r"[^su]s$|teeth$|feet$|^(?:two|three|twin|his|her|their|\d)\b|['’]s\b|^[A-Z]\w*$", first):
+    if re.search(
+        r"[^su]s$|teeth$|feet$|^(?:two|three|twin|his|her|their|\d)\b|['’]s\b|^[A-Z]\S*(?: [A-Z]\S*)*$", first
+    ):
         return ""
     return "an" if re.match("[aeiou]", thing, re.IGNORECASE) else "a"

@@ -86,7 +86,8 @@ class Narration:
         elif self.crowd and clash.lands:
             yield self._in_a_crowd(clash, first, second, shooting)
         elif self.crowd:
-            if not (clash.won or shooting or len(self.met) > TOLD_IN_FULL + 1):
+            quiet = self.hits.total() <= 1 and not shooting  # a busier round has better things to tell
+            if quiet and clash is next((one for one in self.met if not one.won), None):
                 yield self._told("brawl.blocked", clash)
         elif clash.won and not clash.lands:
             suits = _are(_FENCERS, first, second) and not shooting

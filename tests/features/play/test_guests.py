@@ -210,3 +210,55 @@ def test_a_player_who_reconnects_is_told_of_their_open_page(scene):
     page_of(scene, "Marcus")
     scene.duel()
     assert "also on the play page" in scene.reconnect("Marcus").text
+
+
+def test_a_ban_reaches_the_guests_of_someone_who_changed_nick_and_was_kicked(scene):
+    guest = guest_of(scene)
+    scene.rename("Marcus", "Rask")
+    shut_out(scene, "Rask!*@*")
+    scene.depart("Rask")
+    assert "Take it up with" in guest.talk("hello")
+
+
+def test_a_proctor_needs_assent_to_rule_for_their_own_guest(scene):
+    guest = guest_of(scene, "Op")
+    scene.say("Op", "!withdraw")
+    guest.talk("!duel Tarl poses=off")
+    scene.say("Tarl", "!accept")
+    assert "Op has something at stake" in scene.say("Op", "!adjust Tarl -5 because").only
+    assert [one.points for one in scene.fight(2).score] == [6, 6]
+
+
+def test_a_proctor_who_invited_both_sides_has_no_stake(scene):
+    first = guest_of(scene, "Op")
+    scene.say("Op", "!withdraw")
+    second = guest_of(scene, "Op", name="Vella")
+    scene.say("Op", "!withdraw")
+    first.talk("!duel Vella poses=off")
+    second.talk("!accept")
+    assert "Vella 5" in scene.say("Op", "!adjust Vella -1 the fall").text
+
+
+@pytest.mark.parametrize("has_fought", [False, True])
+def test_nobody_fights_under_a_guests_name_by_taking_it_for_a_nick(scene, has_fought):
+    guest = guest_of(scene)
+    guest.tap("Yield")
+    if has_fought:
+        scene.beat("Vika", "Tarl")
+    scene.rename("Vika", "Elinor")
+    assert "Elinor-2 challenges Tarl" in scene.say("Elinor", "!duel Tarl").text
+    assert "recover" not in guest.talk("!withdraw")
+
+
+def test_whoever_steals_a_players_link_cannot_keep_it(scene):
+    thief = page_of(scene, "Marcus")
+    assert "Send me that on IRC" in thief.talk("!phrase")
+    told = scene.during(lambda: thief.talk("!duel Tarl stakes=death"))
+    assert "Your recovery phrase" in " ".join(told.to("Marcus"))
+    assert "Your recovery phrase" not in thief.everything
+    scene.depart("Marcus")
+    assert "Send me that on IRC" in thief.talk("!phrase")
+
+
+def test_an_action_in_the_talk_box_is_talk(scene):
+    assert guest_of(scene).talk("/me waves") == "Elinor (talk): /me waves"

@@ -18,6 +18,7 @@ def test_a_guest_who_is_forgotten_is_signed_out_and_their_links_end(scene):
     link, phrase = token_in(guest.talk("!invite")), phrase_in(guest.talk("!phrase"))
     guest.talk("!forget me")
     assert (guest.is_signed_in, scene.app.networks["test"].link.user("Elinor")) == (False, None)
+    assert "Done. I hold no address" in str(guest.answers)
     assert Page(scene).accept(link, "Vella")["why"] == "play.dead_link"
     assert Page(scene).ask("recover", text=phrase)["why"] == "play.wrong_phrase"
 

@@ -101,7 +101,9 @@ def test_someone_who_is_ignored_cannot_walk_in_again_under_a_new_name(yard):
     walk_in(yard, "Rask", "192.0.2.9")
     host.talk("!ignore Rask")
     assert Page(yard, client="192.0.2.9").ask("walk_in", room="yard", name="Ko")["why"] == "ignore.you"
-    assert walk_in(yard, "Ko", "192.0.2.10")
+    link = token_in(walk_in(yard, "Ko", "192.0.2.10").talk("!invite"))
+    assert Page(yard, client="192.0.2.9").accept(link, "Vella")["why"] == "ignore.you"
+    assert Page(yard, client="192.0.2.11").accept(link, "Vella")["fight"] == 1
 
 
 def test_newcomers_from_one_address_are_limited_and_are_not_rated_against_each_other(stage):

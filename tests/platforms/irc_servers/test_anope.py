@@ -66,6 +66,17 @@ def test_each_result_is_said_once_through_mutes_and_a_filter(arena):
     assert [sum(f"[F1 R{n}]" in text for text in op.heard()) for n in range(4)] == [1] * 4
 
 
+def test_book_keeping_is_grey_only_while_the_channel_allows_color(arena):
+    op = arena.player("Op")
+    op.ask("MODE #arena +c", " MODE ")
+    arena.bot()
+    op.say("!spar poses=off")
+    assert "\x03" not in op.expect(r"\[F1 R0\]")
+    op.ask("MODE #arena -c", " MODE ")
+    op.msg("cut")
+    op.expect(r"\w.* \x0314\[F1 R1\] Op \d \| .* seal \w{16}$")
+
+
 def test_a_forward_hidden_members_and_ctcp(arena):
     op = arena.player("Op")
     op.ask("JOIN #overflow", " 366 ")
