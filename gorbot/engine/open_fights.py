@@ -217,6 +217,8 @@ class OpenFights:
         if changes:
             self._seat(sitting, changes)
         lines = sitting.announcer().decision(steps)
+        if fight.kind != before.kind:
+            self._journals.change_kind(fight)
         if fight.phase is Phase.OVER:
             self._journals.close(fight, sitting.network.voice.say(outcome(fight)))
         self._transaction.undo(partial(self._set, sitting, before, sitting.parties))

@@ -117,11 +117,20 @@ def _after(fight: Fight, entry: Entry) -> Fight:
             return with_fields(fight, overruled=fight.overruled.union(event.names))
         case ev.Upgraded():
             return with_fields(fight, format=event.format)
+        case ev.Joined() if fight.kind == "duel" and not event.player.npc:
+            fight = _grown(fight, entry)
         case ev.Nominated() | ev.Consented() | ev.Appointed() | ev.Dismissed():
             return with_fields(fight, officials=_officials(fight, event))
         case ev.Ended() | ev.Disputed() | ev.Reviewed() | ev.Revived():
             return with_fields(_afterwards(fight, event), published=Published("over", entry.seal, entry.n))
     return _entering(fight, event) or _timed(fight, entry)
+
+
+def _grown(fight: Fight, entry: Entry) -> Fight:
+    """Make a duel a brawl, and remember who was losing it."""
+    behind, ahead = sorted(list(fight.players)[:2], key=fight.points_of)
+    trailing = behind if fight.points_of(behind) < fight.points_of(ahead) else ""
+    return with_fields(fight, kind="brawl", grew_at=entry.n, trailing=trailing)
 
 
 def _slipped(fight: Fight, entry: Entry, event: ev.Slipped) -> Fight:

@@ -1,6 +1,6 @@
 """Getting into a fight and out of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from gorbot.base.notes import Refusal, note
 from gorbot.base.text import DAY, span
@@ -8,6 +8,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.dice import SealedDice, acceptance_text, dice_text
 from gorbot.fights.draft import Draft, Step, Surroundings, run
 from gorbot.fights.flow import end, leave, put_out, resolve_briefed, settle
+from gorbot.fights.motions import holdouts
 from gorbot.fights.officials import nominate_caller
 from gorbot.fights.state import Fight, Phase
 from gorbot.rules.model import MAX_FIGHTERS, Moment
@@ -72,6 +73,20 @@ def add_luck(draft: Draft, name: str, text: str) -> None:
     if not dice_text(text):
         raise Refusal("luck.no_words")
     draft.add(ev.Lucked(name=name, text=dice_text(text)))
+
+
+def require_joinable(fight: Fight) -> None:
+    if fight.part_of:
+        raise Refusal("join.arranged", fight=fight.id, id=fight.part_of)
+    if fight.joining == "closed":
+        raise Refusal("join.agreed_closed" if fight.terms.join == "closed" else "join.closed", fight=fight.id)
+
+
+def yet_to_admit(fight: Fight, agreed: Collection[str]) -> list[str]:
+    """List those whose word a newcomer still needs. A duel becomes a brawl only by that of every person in it."""
+    if fight.kind == "duel":
+        return [name for name, player in fight.players.items() if not player.npc and name not in agreed]
+    return holdouts(fight, agreed)
 
 
 def join(draft: Draft, player: ev.Player, admitted_by: tuple[str, ...] = ()) -> None:

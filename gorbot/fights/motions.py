@@ -1,6 +1,5 @@
 """What the fighters decide among themselves: draws, pauses, resuming, and claiming an abandoned fight."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from gorbot.base.notes import Refusal
@@ -18,6 +17,8 @@ def holdouts(fight: Fight, agreeing: Iterable[str]) -> list[str]:
     """List the fighters whose bloc has not yet agreed. The bot's own fighters agree to anything."""
     blocs = fight.rules.blocs(fight.game, fight.sides)
     people = {name: bloc for name, bloc in blocs.items() if not fight.players[name].npc}
+    if fight.grew_at:  # a side's first fighter speaks for it, or a false friend could give the duel away
+        people = {name: bloc for name, bloc in people.items() if name == bloc or bloc not in people}
     # Whoever walked in unasked speaks for no side but their own, and has no say until they have moved.
     invited = {bloc for name, bloc in people.items() if name not in fight.uninvited}
     voices = {
@@ -70,11 +71,8 @@ def _carry(draft: Draft, motion: ev.Motion) -> None:
 
 def is_barred_from_claiming(fight: Fight, side: str) -> bool:
     """Say whether a side abandoned the fight and is behind, and so may not win by outwaiting the other."""
-    points = Counter[str]()
-    for score in fight.score:
-        points[fight.sides.get(fight.owner(score.label), "")] += score.points or 0
     left_it = any(fight.sides.get(name) == side for name in fight.abandoned)
-    return left_it and points[side] < max(points.values(), default=0)
+    return left_it and fight.points_of(side) < max(map(fight.points_of, set(fight.sides.values())))
 
 
 def claim(draft: Draft, name: str) -> None:

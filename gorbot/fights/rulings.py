@@ -79,6 +79,8 @@ def seat(draft: Draft, by: str, name: str, nick: str) -> None:
 
 
 def admit(draft: Draft, by: str, player: ev.Player) -> None:
+    if draft.fight.opened_as == "duel":
+        raise Refusal("admit.fighters_only", fight=draft.fight.id)
     record(draft, by, "admit", player.name)
     join(draft, player, (by,))
 

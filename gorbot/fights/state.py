@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from gorbot.base.text import MINUTE
 from gorbot.fights.events import FORMAT, Ended, Locked, Motion, Office, Player, Posed, Reacted, Talked, Terms
+from gorbot.fights.values import Join
 from gorbot.fights.writing.lines import SPLIT_WITHIN
 from gorbot.rules.model import Data, Due, Fate, Kind, Lapse, Mode, Order, Reading, Score
 from gorbot.rules.names import Names
@@ -170,6 +171,10 @@ class Fight(NamedTuple):
     overruled: frozenset[str] = NOBODY  # harmed, unasked, by someone who only opened the fight
     ended_format: int = FORMAT  # results from before format 2 are rated as they always were
 
+    # A duel that has become a brawl
+    grew_at: int = 0  # the entry that made it one
+    trailing: str = ""  # the duellist who was behind then, if either was
+
     # The last commitments as the channel saw them, and their seal
     posted: tuple[Mapping[str, str], str] | None = None
 
@@ -196,6 +201,18 @@ class Fight(NamedTuple):
     @property
     def sides(self) -> dict[str, str]:
         return {name: player.side for name, player in self.players.items()}
+
+    @property
+    def opened_as(self) -> Kind:
+        return "duel" if self.grew_at else self.kind
+
+    @property
+    def joining(self) -> Join:
+        """How a newcomer gets in. What began as a duel is never open, whatever its terms say."""
+        if self.opened_as != "duel":
+            return self.terms.join
+        may_grow = self.terms.join != "closed" and not self.part_of and "brawl" in self.rules.kinds
+        return "ask" if may_grow else "closed"
 
     @property
     def running(self) -> bool:
@@ -332,6 +349,10 @@ class Fight(NamedTuple):
     def owner(self, label: str) -> str:
         """Give the fighter to whom a line of the score belongs, as `Tarl/archers` does to Tarl."""
         return label if label in self.players else label.partition("/")[0]
+
+    def points_of(self, side: str) -> int:
+        sides = self.sides
+        return sum(one.points or 0 for one in self.score if sides.get(self.owner(one.label)) == side)
 
     def fallen(self) -> list[str]:
         """List the fighters who are out and have lost by it."""

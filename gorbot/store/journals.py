@@ -70,6 +70,9 @@ class Journals:
             },
         )
 
+    def change_kind(self, fight: Fight) -> None:
+        self.db.execute(fights.update().where(fights.c.id == fight.number).values(kind=fight.kind))
+
     def append(self, new: Sequence[tuple[int, Entry]]) -> None:
         driver(self.db).executemany(
             _APPEND, [(number, entry.n, entry.body, entry.hash) for number, entry in new]

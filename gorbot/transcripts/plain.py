@@ -8,7 +8,11 @@ from gorbot.wording.voice import Narrator
 
 
 def text_pieces(record: Record, voice: Narrator) -> Iterator[str]:
-    return (line + "\n" for line in _lines(story_of(record, voice), _how_to_check(record, voice)))
+    return as_text(story_of(record, voice), record, voice)
+
+
+def as_text(story: Story, record: Record, voice: Narrator) -> Iterator[str]:
+    return (line + "\n" for line in _lines(story, _how_to_check(record, voice)))
 
 
 def _how_to_check(record: Record, voice: Narrator) -> str:

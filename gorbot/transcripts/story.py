@@ -118,7 +118,8 @@ class Sections:
         self.close("")
 
 
-def story_of(record: Record, voice: Narrator) -> Story:
+def story_of(record: Record, voice: Narrator, in_windows: bool = True) -> Story:
+    """Lay a record out. Private lines go in a window for each person, or else among the rows of their round."""
     fight, voice = record.fight, log_voice(voice)
     sides = list(dict.fromkeys(fight.sides.values()))
     story = Story(f"{fight.id}: {' v '.join(sides[:4])}", _facts(record, voice), fight.ended is not None)
@@ -128,9 +129,14 @@ def story_of(record: Record, voice: Narrator) -> Story:
             case (
                 ev.Whispered() | ev.Locked() | ev.Committed() | ev.Briefed() | ev.Standing() | ev.Commanded()
             ):
-                if event.name not in story.windows:
-                    story.windows[event.name] = Spooled()
-                story.windows[event.name].extend(_private(_utc(entry.at), event, then, voice))
+                rows = _private(_utc(entry.at), event, then, voice)
+                if in_windows:
+                    if event.name not in story.windows:
+                        story.windows[event.name] = Spooled()
+                    story.windows[event.name].extend(rows)
+                else:
+                    labels = {"typed": "private", "answer": f"to {event.name}"}
+                    sections.rows += [replace(row, label=labels[row.style]) for row in rows]
             case ev.Posed() | ev.Reacted() | ev.Talked():
                 sections.write(entry, event, then)
             case _:

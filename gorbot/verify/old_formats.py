@@ -54,6 +54,7 @@ had_no_wait_for_posts = _until(2)
 had_no_halt_for_the_cut_off = _until(2)
 kept_only_some_lines = _until(2)  # not a fighter's commands, nor all that the bot refused
 told_the_channel_less = _until(2)  # not every seal, not who did each deed, and luck only once
+let_no_duel_grow = _until(2)
 allowed_one_dispute = _until(2)  # to each party, and none of a void
 
 _KEYS_AFTER_FORMAT_1: dict[type[BaseModel], set[str]] = {

@@ -9,7 +9,7 @@ from gorbot.fights.state import Fight
 
 
 def terms_of(fight: Fight) -> list[str]:
-    return listed_terms(fight.pack, fight.terms, fight.kind)
+    return listed_terms(fight.pack, fight.terms, fight.opened_as)
 
 
 def listed_terms(pack: str, terms: ev.Terms, kind: str = "duel") -> list[str]:
@@ -55,7 +55,8 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Joined():
             player = event.player
             key = "event.joined_alone" if player.side == player.name else "event.joined"
-            return note(key, fight=fight.id, entrant=fight.rules.describe(player.entrant()), side=player.side)
+            said = note(key, fight=fight.id, entrant=fight.rules.describe(player.entrant()), side=player.side)
+            return note("event.grown", joined=said) if fight.grew_at == fight.length else said
         case ev.Mustered():
             return note("event.mustered", name=event.name, fight=fight.id, time=span(event.time))
         case ev.Lucked():

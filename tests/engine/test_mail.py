@@ -6,6 +6,7 @@ import pytest
 from gorbot.base.addresses import MailProblem
 from gorbot.engine.chores.runner import Chores
 from gorbot.engine.mail import smtp
+from gorbot.engine.mail.sending import compose
 from gorbot.engine.mail.smtp import mail_server
 from gorbot.verify.file import verify
 from gorbot.verify.page import check_page
@@ -361,3 +362,68 @@ def test_an_erasure_on_a_proctors_word_is_told_to_the_owners_address(scene, post
         deliver(scene)
     told = [(letter.recipients, letter["Subject"]) for letter in post.letters]
     assert told == [(["tarl@example.net"], "Your record has been erased")] * merged
+
+
+def test_a_disputes_letter_leads_with_it_and_each_letter_has_its_own_subject(scene, post):
+    confirm(scene, post, "Tarl")
+    scene.duel("poses=off stakes=capture")
+    scene.round(Marcus="cut", Tarl="cut")
+    scene.wait("7s")
+    scene.round(Tarl="thrust")
+    scene.wait("2s")
+    scene.round(Tarl="parry", Marcus="cut")
+    scene.round(Marcus="cut", Tarl="cut")
+    scene.say("Tarl", "!yield")
+    scene.msg("Tarl", "dispute F1 I sent parry in the second round")
+    scene.say("Op", "!uphold F1 the thrust came first")
+    scene.msg("Tarl", "dispute F1 =?utf-8?q?x=0ABcc:_y?= für {fight} R2")
+    scene.msg("Tarl", "log")
+    scene.wait("5m")
+    deliver(scene)
+    again = 'F1: Marcus v Tarl is disputed by Tarl, on round 2 (dispute 2): "= ?utf-8?q?x=0ABcc:_y?= für {fight} R2"'
+    assert [letter["Subject"].strip() for letter in post.letters] == [
+        'F1: Marcus v Tarl is disputed by Tarl, on round 2: "I sent parry in the second round"',
+        'F1: Marcus v Tarl is upheld by Op, on round 2: "the thrust came first"',
+        again,
+        f"Your copy of {again}",
+        "F1: Marcus v Tarl is over",
+    ]
+    assert not any(letter["Bcc"] for letter in post.letters)
+    body = post.letters[0].get_body(("plain",)).get_content()
+    lines = body.splitlines()
+    assert lines[:2] == [
+        'Tarl disputes F1: "I sent parry in the second round"',
+        'Op upholds the result of F1: "the thrust came first"',
+    ]
+    assert lines[6:11] == [
+        "Round 2",
+        "-------",
+        "2027-01-15 08:00:07  [private] <Tarl> thrust",
+        "2027-01-15 08:00:07  [to Tarl] <proctor> [F1 R2] locked: stop thrust",
+        "2027-01-15 08:00:09  [private] <Tarl> parry",
+    ]
+    third = body.partition("\nRound 3")[2].partition("\nThe end")[0]
+    assert "2027-01-15 08:00:09  [private] <Marcus> cut" in third
+
+
+@pytest.mark.parametrize(
+    ("reason", "shown", "holds"),
+    [
+        ("it was unfair", "No round was named, so here is round 2,", "a fall"),
+        ("round 99 and my 2 rounds", "No round was named, so here is round 2,", "a fall"),
+        ("Round one, and the 3rd round!", "In question: round 1 and round 3,", "[F1 R3] Marcus"),
+        ("r4 never came", "In question: round 4,", "[private] <Tarl> parry"),
+    ],
+)
+def test_the_round_in_question(scene, reason, shown, holds):
+    scene.duel()
+    for number in (1, 2, 3):
+        if number == 2:
+            scene.say("Op", "!adjust Tarl -1 a fall")
+        scene.round(Marcus="cut", Tarl="cut")
+    scene.round(Tarl="parry", Marcus="!yield")
+    scene.msg("Marcus", f"dispute F1 {reason}")
+    letter = compose(scene.settings.data_dir, "a@example.net", 1, None, scene.app.networks["test"].voice)
+    lead = letter.body.partition("Here is the log")[0]
+    assert "No proctor has ruled on that yet. Until one does, the result is: Tarl wins." in lead
+    assert shown in lead and holds in lead

@@ -17,6 +17,7 @@ def test_nothing_that_users_do_breaks_the_bot(tmp_path, seed):
     assert set(monkey.tried) == {command.name for command in COMMANDS.values()}
     assert {fight.rules.logic for fight in monkey.fights if fight.game} == set(LATEST)
     assert len(monkey.rogue.tried) == len(TRICKS)
+    assert any(fight.grew_at for fight in monkey.fights)
     assert sum(fight.counts() for fight in monkey.fights) >= 8
 
 

@@ -88,11 +88,6 @@ def test_bad_input_changes_nothing(scene, nick, typed, answer):
     assert (len(scene.fight().players), scene.fight().locked) == (3, {})
 
 
-def test_a_duel_is_closed_to_newcomers(scene):
-    scene.duel()
-    assert "closed to newcomers" in scene.say("Vika", "!join Marcus").only
-
-
 def test_fighters_who_drop_together_are_all_out_and_it_is_a_draw(scene):
     brawl(scene, Vika="")
     for nick in ("Marcus", "Tarl", "Vika"):

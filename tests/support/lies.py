@@ -446,8 +446,55 @@ def another_commitment_than_was_sent(scene, host):
 @lie("Vika was not admitted")
 def a_friend_let_into_a_death_match(scene, host):
     scene.duel("stakes=death", command="brawl")
-    friend = scene.fight().players["Marcus"].model_copy(update={"name": "Vika", "character": None})
-    host.does(lambda draft: entering.join(draft, friend, ("Marcus",)))
+    host.does(lambda draft: entering.join(draft, _friend(scene), ("Marcus",)))
+
+
+def _friend(scene, of="Marcus", name="Vika"):
+    return scene.fight().players[of].model_copy(update={"name": name, "character": None})
+
+
+@lie("Vika was not admitted")
+def a_duel_joined_on_one_fighters_word(scene, host):
+    scene.duel()
+    host.does(lambda draft: entering.join(draft, _friend(scene), ("Marcus",)))
+
+
+@lie("Vika was not admitted")
+def a_duel_joined_on_nobodys_word(scene, host):
+    scene.duel()
+    host.does(lambda draft: entering.join(draft, _friend(scene)))
+
+
+@lie("Vika was not admitted")
+def a_duel_joined_on_a_proctors_word(scene, host):
+    scene.duel()
+
+    def admit(draft):
+        draft.add(ev.Ruled(by="Op", ruling="admit", detail="Vika"))
+        entering.join(draft, _friend(scene), ("Op",))
+
+    host.does(admit)
+
+
+@lie("nobody could join")
+def a_closed_duel_joined(scene, host):
+    scene.duel("join=closed")
+    host.does(lambda draft: entering.join(draft, _friend(scene), ("Marcus", "Tarl")))
+
+
+@lie("Rask was not admitted")
+def a_second_newcomer_on_the_word_of_the_first(scene, host):
+    scene.duel()
+    host.does(lambda draft: entering.join(draft, _friend(scene), ("Marcus", "Tarl")))
+    host.does(lambda draft: entering.join(draft, _friend(scene, "Tarl", "Rask"), ("Vika", "Tarl")))
+
+
+@lie("no vote, ruling or clock")
+def a_duel_drawn_on_a_newcomers_word(scene, host):
+    scene.duel()
+    host.does(lambda draft: entering.join(draft, _friend(scene), ("Marcus", "Tarl")))
+    host.writes(ev.Voted(name="Vika", motion="draw"), ev.Voted(name="Tarl", motion="draw"))
+    host.does(lambda draft: flow.end(draft, "draw"))
 
 
 @lie("no vote, ruling or clock")

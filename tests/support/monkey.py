@@ -73,7 +73,7 @@ ARGUMENTS = {
     "adjust": ["{foe} -2 a fall", "{foe} +1 a breather", "{foe} -100 lightning"],
     "seat": ["{foe} {nick}"],
     "eject": ["{foe} a nuisance"],
-    "admit": ["{nick}"],
+    "admit": ["{nick}", ""],
     "merge": ["{nick} {nick}", "{foe} {nick}"],
     "unmerge": ["{nick}"],
     "ignore": ["{nick} 5s", "*!*@3.example.net 1m", ""],
@@ -173,6 +173,7 @@ class Monkey:
             self.play: 60,
             self.command: 22,
             self.open: 5,
+            self.wade_in: 2,
             self.wait: 8,
             self.come_and_go: 3,
             self.junk: 4,
@@ -236,6 +237,18 @@ class Monkey:
         self.send(second, f"!accept {kit.replace('range=120', '')}")
         if self.scene.app.journals.last_number() == opened:  # those terms were refused
             self._packs.append(pack.name)
+
+    def wade_in(self):
+        """Someone asks into a duel, and most often every side lets them in."""
+        duels = [one for one in self.scene.app.open_fights.sittings.values() if one.fight.opened_as == "duel"]
+        free = [nick for nick in self.nicks if not self._is_fighting(nick)]
+        if not (duels and free):
+            return
+        bout, nick = self.random.choice(duels), self.random.choice(free)
+        self.send(nick, self._fill(f"!join {bout.fight.id} {self.random.choice(('', '{foe}'))}", bout))
+        for fighter in map(bout.nick_of, bout.fight.standing()):
+            if fighter and fighter not in ROGUES and self.random.random() < 0.9:
+                self.send(fighter, f"!admit {self.random.choice(('', nick))}")
 
     def _is_fighting(self, nick):
         user = self.scene.link.user(nick)
@@ -337,6 +350,8 @@ class Monkey:
         for number in app.journals.finished():
             record = self.scene.record(number)
             self.fights.append(record.fight)
+            stored = app.db.exec_driver_sql("SELECT kind FROM fights WHERE id = ?", (number,)).scalar()
+            assert stored == record.fight.kind, "a fight is stored as another kind"
             for copy in (record, record.for_spectators()):
                 forms = {form: render(copy, form, voice) for form in FORMATS}
                 verify(forms["json"], record.fight.published.seal)

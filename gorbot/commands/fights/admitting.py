@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from gorbot.base.notes import Refusal, note
+from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import MINUTE, clip, span
 from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
@@ -12,11 +12,12 @@ from gorbot.engine.proposals import ADMIT_WITHIN, Applicant
 from gorbot.engine.sittings import Sitting
 from gorbot.fights import entering, rulings
 from gorbot.fights.events import Player
-from gorbot.fights.motions import holdouts
+from gorbot.fights.state import Fight
 from gorbot.platforms.seam import Priority
 from gorbot.rules.names import Names
 from gorbot.rules.typed_terms import unquote
 from gorbot.store.journals import Party
+from gorbot.wording.telling import terms_of
 
 MAX_APPLICANTS = 10  # for one fight
 
@@ -44,11 +45,23 @@ def ask(request: Request, sitting: Sitting, player: Player) -> None:
         entrant=fight.rules.describe(player.entrant()),
         fight=fight.id,
         side=player.side,
-        names=[sitting.nick_of(name) or name for name in holdouts(fight, ())][:8],
+        names=[sitting.nick_of(name) or name for name in entering.yet_to_admit(fight, ())][:8],
         nick=request.user.nick,
         time=span(ADMIT_WITHIN),
     )
-    ruling.announce(engine, request.network, sitting.channel, said, fight.number)
+    told = note("admit.asking", said=[said, *_what_it_means(fight, request.user.nick)])
+    ruling.announce(engine, request.network, sitting.channel, told, fight.number)
+    if request.user.person:  # the play page shows a fight's lines only to those who are in it
+        request.reply(told, private=True)
+
+
+def _what_it_means(fight: Fight, nick: str) -> list[Note]:
+    """Tell a newcomer what the challenge told the others, while they can still take their request back."""
+    said = [note("admit.would_grow")] if fight.kind == "duel" else []
+    said.append(note("admit.terms", nick=nick, terms=terms_of(fight)))
+    if fight.terms.high_stakes:
+        said.append(note(f"admit.stakes.{fight.terms.stakes}"))
+    return [*said, note("admit.public")] if fight.publish else said
 
 
 def take_back(request: Request) -> bool:
@@ -64,14 +77,12 @@ def take_back(request: Request) -> bool:
 
 
 def _applicant(request: Request, sitting: Sitting) -> Applicant | None:
-    waiting = {
-        one.player.name: one
-        for one in request.engine.applicants.of(sitting.fight.number).values()
-        if one.player
-    }
+    """Find whom `!admit` means. It needs no name if only one has asked, counting any who has just taken that back."""
+    asked = list(request.engine.applicants.of(sitting.fight.number).values())
+    waiting = {one.player.name: one for one in asked if one.player}
     typed = unquote(request.args)
     if not typed:
-        return None
+        return asked[0] if len(asked) == len(waiting) == 1 else None
     names = Names(
         waiting, lambda: {one.nick: name for name, one in waiting.items()}, request.network.link.fold
     )
@@ -83,23 +94,26 @@ def admit(request: Request) -> None:
     nearby = which_fight.nearby_fights(request)
     mine = [sitting for sitting in nearby if request.fighter_name(sitting) or request.is_proctor(sitting)]
     sitting = which_fight.choose(request, mine, "admit.not_yours", partial(_applicant, request))
-    if sitting.fight.kind == "duel" or sitting.fight.terms.join == "closed":
-        raise Refusal("join.agreed_closed", fight=sitting.fight.id)
-    if not request.args:
-        raise Refusal("command.usage", example="admit NICK")
     applicant, fight = _applicant(request, sitting), sitting.fight
+    entering.require_joinable(fight)
+    if not (applicant or request.args):
+        nicks = [one.nick for one in engine.applicants.of(fight.number).values() if one.player]
+        choices = [f"!admit {nick}" for nick in nicks]
+        raise Refusal("admit.whom" if nicks else "admit.none", fight=fight.id, choices=choices)
     user = applicant and request.network.identities.user_of(applicant.person)
     if not (
         applicant and applicant.player and user and request.network.link.is_member(user, sitting.channel)
     ):
-        raise Refusal("admit.nobody", nick=clip(request.args), fight=fight.id)
+        raise Refusal(
+            "admit.nobody", nick=applicant.nick if applicant else clip(request.args), fight=fight.id
+        )
     asked, name = applicant.player, free_name(applicant.player.name, sitting)
     player = asked.model_copy(update={"name": name, "side": name if asked.side == asked.name else asked.side})
     seat = {name: Party("fighter", applicant.person)}
     if own := request.fighter_name(sitting):
         permissions.require_heeded(sitting, request.user, playing=True)
         agreed = engine.applicants.agree(fight.number, applicant.person, own).agreed
-        if waiting := holdouts(fight, agreed):
+        if waiting := entering.yet_to_admit(fight, agreed):
             request.reply(note("admit.noted", names=waiting[:8], nick=user.nick), priority=Priority.ANSWER)
             return
         joining = partial(entering.join, player=player, admitted_by=agreed)
@@ -110,4 +124,4 @@ def admit(request: Request) -> None:
         engine.applicants.put(fight.number, applicant.person, None)
 
 
-COMMANDS = (Command("admit", admit, "admit Vika", takes="[fight] @nick", in_play=True),)
+COMMANDS = (Command("admit", admit, "admit Vika", takes="[fight] [@nick]", in_play=True),)

@@ -31,7 +31,7 @@ def challenge(request: Request, kind: Kind) -> None:
     defaults = request.network.room(request.channel).defaults
     pack = chat_terms.choose_pack(request.engine.library.packs, kind, typed, defaults)
     agreement = chat_terms.agree(pack, typed, defaults)
-    if kind == "duel" and agreement.terms.join != "closed" and "join" in typed:
+    if kind == "duel" and agreement.terms.join == "open" and "join" in typed:
         raise Refusal("join.duel")
     users = _opponents(request, named, kind)
     for user in users:

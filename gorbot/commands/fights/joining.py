@@ -43,14 +43,14 @@ def enter(
         which_fight.nearby_fights(request),
         "join.nothing",
         lambda one: one.names().find(ally),
+        lambda one: one.fight.joining != "closed",
         lambda one: one.fight.kind != "duel",
         lambda one: one.fight.running,
     )
     fight = sitting.fight
     if known := sitting.name_of(request.person):
         raise Refusal("join.twice" if known in fight.players else "join.neutral", fight=fight.id)
-    if fight.kind == "duel" or fight.terms.join == "closed":
-        raise Refusal("join.closed" if fight.kind == "duel" else "join.agreed_closed", fight=fight.id)
+    entering.require_joinable(fight)
     entering.require_under_way(fight)
     check_known(typed, fight.rules.kit_terms)
     enrolment = request.enrolment(sitting)
@@ -60,7 +60,7 @@ def enter(
         enrolment.seat(request.user, character, name, _side(sitting, ally) or name),
         {**typed, **(implied or {})},
     )
-    if fight.terms.join == "ask":
+    if fight.joining == "ask":
         admitting.ask(request, sitting, player)
     else:
         seat = {name: Party("fighter", request.require_person())}

@@ -47,8 +47,9 @@ class Letters:
         fight: int | None = None,
         code: str | None = None,
         delay: int = 0,
+        entry: int | None = None,
     ) -> None:
-        row = {"person": person, "address": address, "fight": fight, "code": code}
+        row = {"person": person, "address": address, "fight": fight, "code": code, "entry": entry}
         self.db.execute(letters.insert(), row | {"attempts": 0, "created_at": now, "due_at": now + delay})
         self.db.execute(postmarks.delete().where(postmarks.c.at <= now - HOUR))
         mark = {

@@ -74,7 +74,13 @@ class MailQueue:
         return self._mail
 
     def queue(
-        self, person: int, address: str, fight: int | None = None, code: str | None = None, delay: int = 0
+        self,
+        person: int,
+        address: str,
+        fight: int | None = None,
+        code: str | None = None,
+        delay: int = 0,
+        entry: int | None = None,
     ) -> None:
         """Queue a letter, or refuse if it would pass a limit."""
         limits = self.require_mail().limits
@@ -85,7 +91,7 @@ class MailQueue:
             raise Refusal("mail.limit")
         if crowded or self.letters.waiting() >= MAX_QUEUE:
             raise Refusal("mail.busy")
-        self.letters.add(person, address, self._clock(), fight, code, delay)
+        self.letters.add(person, address, self._clock(), fight, code, delay, entry)
 
     def queue_code(
         self, person: int, network: Network, user: User, address: str, code: str, recovers: int | None = None
@@ -110,7 +116,7 @@ class MailQueue:
 
     def send_to_parties(self, sitting: Sitting, delay: int = 0) -> list[str]:
         """Mail the log to each party who has a confirmed address and is within the limits, and give their names."""
-        mailed = []
+        mailed, sealed = [], sitting.fight.published
         for name, (role, person) in sitting.parties.items() if self._mail else ():
             if (
                 person
@@ -120,7 +126,9 @@ class MailQueue:
                 and (address := self._people.email_of(person))
             ):
                 try:
-                    self.queue(person, address, sitting.fight.number, delay=delay)
+                    self.queue(
+                        person, address, sitting.fight.number, delay=delay, entry=sealed.n if sealed else None
+                    )
                     mailed.append(name)
                 except Refusal as refusal:
                     self._tell(person, refusal.note.key, fight=sitting.fight.id)

@@ -10,6 +10,7 @@ from gorbot.base.text import SECOND
 from gorbot.engine.chores.off_loop import off_loop
 from gorbot.engine.core import Engine
 from gorbot.engine.mail import smtp
+from gorbot.engine.mail.log_letter import log_letter
 from gorbot.engine.mail.queue import GIVE_UP_AFTER, RECOVERY_DIGITS, Farewell, retry_after
 from gorbot.engine.mail.smtp import Attachment, Letter
 from gorbot.store.database import read_database
@@ -22,20 +23,27 @@ from gorbot.wording.voice import Narrator
 log = logging.getLogger(__name__)
 
 
-def compose(data_dir: Path, address: str, number: int | None, code: str | None, voice: Narrator) -> Letter:
+def compose(
+    data_dir: Path,
+    address: str,
+    number: int | None,
+    code: str | None,
+    voice: Narrator,
+    entry: int | None = None,
+) -> Letter:
     say = voice.catalogue.say
     if number is None:
         key = "letter.recovery" if len(code or "") == RECOVERY_DIGITS else "letter.code"
         return Letter(address, say(note(f"{key}_subject")), say(note(f"{key}_body", code=code or "")))
     with read_database(data_dir) as db:
         record = Record.read(partial(Journals(db).read, number))
-        text, json, html = (render(record, form, voice) for form in ("text", "json", "html"))
+        subject, body = log_letter(record, voice, entry)
+        json, html = (render(record, form, voice) for form in ("json", "html"))
     fight = record.fight
-    online = say(note("letter.log_online", url=f"{voice.site}/check")) if voice.site else ""
     return Letter(
         address,
-        say(note("letter.log_subject", fight=fight.id, names=list(dict.fromkeys(fight.sides.values()))[:4])),
-        say(note("letter.log_body", fight=fight.id)) + online + text,
+        subject,
+        body,
         (
             Attachment(f"{fight.id}.json", "application/json", json),
             Attachment(f"{fight.id}.html", "text/html", html),
@@ -72,7 +80,13 @@ class MailSender:
         try:
             composed = await off_loop(
                 partial(
-                    compose, engine.settings.data_dir, letter.address, letter.fight, letter.code, self._voice
+                    compose,
+                    engine.settings.data_dir,
+                    letter.address,
+                    letter.fight,
+                    letter.code,
+                    self._voice,
+                    letter.entry,
                 )
             )
             await off_loop(partial(smtp.deliver, server, composed))

@@ -38,7 +38,7 @@ def draw_up(
     kind = kind or "duel"
     pack = chat_terms.choose_pack(packs, kind, typed, room.defaults)
     agreement = chat_terms.agree(pack, typed, room.defaults)
-    if kind == "duel" and agreement.terms.join != "closed" and "join" in typed:
+    if kind == "duel" and agreement.terms.join == "open" and "join" in typed:
         raise Refusal("join.duel")
     if room.require_accounts == "always" or (
         room.require_accounts == "high-stakes" and agreement.terms.high_stakes

@@ -12,7 +12,7 @@ from gorbot.engine.core import Engine
 from gorbot.engine.people import returning
 from gorbot.engine.sittings import Sitting
 from gorbot.features.play.service import Visit
-from gorbot.fights import clocks, motions
+from gorbot.fights import clocks, entering, motions
 from gorbot.fights import events as ev
 from gorbot.fights.state import Fight, Phase
 from gorbot.journal.chain import digest
@@ -227,8 +227,8 @@ def _buttons(engine: Engine, sitting: Sitting, name: str) -> Iterator[Button]:
 
 
 def _for_a_fighter(engine: Engine, fight: Fight, name: str) -> Iterator[Button]:
-    for one in engine.applicants.of(fight.number).values() if fight.terms.join == "ask" else ():
-        if one.player and name not in one.agreed:
+    for one in engine.applicants.of(fight.number).values():
+        if one.player and name in entering.yet_to_admit(fight, one.agreed):
             yield Button(
                 "admit",
                 f'!admit {fight.id} "{one.player.name}"',

@@ -43,6 +43,11 @@ def describe(t: Tournament, now: int) -> Note:
     extras = [
         *([note("bracket.best_of")] if opened.best_of > 1 else []),
         note(f"bracket.seeding.{opened.seeding}"),
+        *(
+            [note("bracket.bouts" if opened.bouts > 1 else "bracket.one_bout", count=opened.bouts)]
+            if opened.bouts
+            else []
+        ),
         note("bracket.deadline", time=span(t.deadline)),
         *([note("bracket.check_in", time=span(opened.check_in))] if opened.check_in else []),
         *([note("bracket.prize", title=opened.prize)] if opened.prize else []),

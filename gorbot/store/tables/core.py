@@ -219,6 +219,7 @@ letters = Table(
     Column("attempts", Integer, nullable=False),
     Column("created_at", Integer, nullable=False),
     Column("due_at", Integer, nullable=False),
+    Column("entry", Integer),  # the ending, dispute or ruling that it tells of, unless it was asked for
     sqlite_autoincrement=True,
 )
 

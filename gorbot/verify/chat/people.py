@@ -162,6 +162,7 @@ def _is_the_command(view: View, act: Act, said: Sequence[str]) -> bool:
     about = act.event["about"]
     nicks = [stem(nick) for nick in (about, *(one.nick for one in view.said[about]))] if about else []
     names_them = len(nicks) < 2 or any(nick.startswith(stem("".join(said[1:])) or "?") for nick in nicks)
+    names_them |= list(said) == ["admit"]  # it needs no name when only one has asked
     return bool(said) and (act.text == "any" or said[0] in act.text.split()) and names_them
 
 

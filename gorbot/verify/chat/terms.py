@@ -99,7 +99,7 @@ def _refused(claims: Claims, name: str, kind: str, line: ChatLine) -> Iterator[b
     fight, text = claims.fight, without_asides(line.text).lower()
     played = UNLESS_LISTED | dict(term.split("=", 1) for term in terms_of(fight))
     if "invite" in line.command[:1] and "rules" not in line.command:
-        yield fight.kind != next((word for word in line.command[1:2] if word in get_args(Kind)), "duel")
+        yield fight.opened_as != next((word for word in line.command[1:2] if word in get_args(Kind)), "duel")
     for term, typed in FIND.term.findall(text):
         value = WORDS["spelt"].get(value := FIND.in_a_value.sub("", typed), value)
         if time := FIND.time.match(value):

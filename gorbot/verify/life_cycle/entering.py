@@ -3,8 +3,7 @@
 from gorbot.base.text import DAY, SECOND
 from gorbot.fights import events as ev
 from gorbot.fights.dice import dice_text
-from gorbot.fights.entering import MAX_MUSTER, MAX_STIRS
-from gorbot.fights.motions import holdouts
+from gorbot.fights.entering import MAX_MUSTER, MAX_STIRS, yet_to_admit
 from gorbot.fights.state import Phase
 from gorbot.transcripts.shipped import false_name
 from gorbot.verify import old_formats as old
@@ -69,11 +68,13 @@ def joined(trail: Trail, event: ev.Joined) -> None:
     require(player.npc == bool(fielded), "the bot's fighters, and no others, are brought on by a ruling")
     if player.npc:
         return
-    require(fight.kind != "duel" and fight.terms.join != "closed", "nobody could join this fight")
+    was_a_duel = fight.opened_as == "duel"
+    is_closed = fight.joining == "closed" or (was_a_duel and old.let_no_duel_grow(fight))
+    require(not is_closed, "nobody could join this fight")
     if ruling := trail.ruling("admit"):
-        admitted = (ruling.detail, (ruling.by,)) == (player.name, event.admitted_by)
-    elif fight.terms.join == "ask":
-        admitted = bool(event.admitted_by) and not holdouts(fight, event.admitted_by)
+        admitted = not was_a_duel and (ruling.detail, (ruling.by,)) == (player.name, event.admitted_by)
+    elif fight.joining == "ask":
+        admitted = bool(event.admitted_by) and not yet_to_admit(fight, event.admitted_by)
     else:
         admitted = not event.admitted_by
     require(admitted, f"{player.name} was not admitted as the terms require")

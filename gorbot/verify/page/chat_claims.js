@@ -8,7 +8,7 @@ class Claims {
   constructor(fight) {
     const { log } = fight, { opened } = log, entries = log.entries.filter(({ event }) => event);
     Object.assign(this, { id: log.id, opened, whole: log.whole, length: log.entries.length, ended: fight.ended, format: fight.format });
-    Object.assign(this, { players: [...fight.players.keys()], rollsDice: KNOWN.dice.includes(opened.tables.logic), acts: [] });
+    Object.assign(this, { kind: fight.kind, players: [...fight.players.keys()], rollsDice: KNOWN.dice.includes(opened.tables.logic), acts: [] });
     [this.openedAt, this.lastAt] = [entries[0], entries.at(-1)].map(({ at }) => Math.floor(Date.parse(at) / 1000));
     this.seals = new Map(fight.seals.map(({ seal, n }) => [seal, n]));
     this.marks = new Map(fight.seals.map(({ n, mark }) => [n, mark]));

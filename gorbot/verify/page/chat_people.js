@@ -124,7 +124,7 @@ function countPieces(view, act, said) {
 function isTheCommand(view, { about, text }, said) {
   const nicks = about ? [about, ...view.said(about).map(({ nick }) => nick)].map(stemOf) : [];
   const namesThem = nicks.length < 2 || nicks.some((nick) => nick.startsWith(stemOf(said.slice(1).join("")) || "?"));
-  return said.length > 0 && (text === "any" || text.split(" ").includes(said[0])) && namesThem;
+  return said.length > 0 && (text === "any" || text.split(" ").includes(said[0])) && (namesThem || said.join(" ") === "admit");
 }
 
 function isTheRuling(view, { text, detail }, { command, rows }) {

@@ -87,7 +87,7 @@ const isATry = (act) => ["try", "said"].includes(act?.sort);
 
 function isPlainMove({ claims }, text) {
   const said = wordsOf(text);
-  return isAMove(claims, text) && (claims.opened.contest === "duel" || said.includes("at")) && claims.moveWords.has(said[0]);
+  return isAMove(claims, text) && (claims.kind === "duel" || said.includes("at")) && claims.moveWords.has(said[0]);
 }
 
 const isWriting = (one) => one.action || (one.inChannel && !one.answered && one.text[0] !== "!" && wordsOf(one.text).length > 3);

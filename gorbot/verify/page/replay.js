@@ -22,6 +22,7 @@ class Replay extends Timed {
     this.tables = opened.tables;
     this.matrix = opened.tables.logic === "matrix" && [1, 2].includes(opened.version);
     this.format = opened.format;
+    this.kind = opened.contest;
     this.seed = log.ended?.seed;
     this.players = new Map();
     this.automatic = new Set();
@@ -176,8 +177,34 @@ class Replay extends Timed {
     this.contributions.push(text);
   }
 
+  // Whose word counts for each side. In what began as a duel, that is its first fighter's for as long as they stand.
+  speaksForSide(name) {
+    const { side } = this.players.get(name), first = this.players.get(side);
+    return this.log.opened.contest !== "duel" || name === side || !first || first.npc || this.isOut(side);
+  }
+
+  // Only the three-move rules are replayed, so in a brawl under any others, anyone may be out.
+  isOut(name) {
+    return this.matrix ? fatesIn(this.state).has(name) : this.kind === "brawl";
+  }
+
+  sidesOf(voters) {
+    return [...voters].filter((name) => this.players.has(name) && this.speaksForSide(name)).map((name) => this.players.get(name).side);
+  }
+
+  growDuel(player, admitting) {
+    const { part_of, terms } = this.log.opened;
+    demand(this.format > 2 && this.state && !part_of && terms.join !== "closed", "nobody could join this fight");
+    const isDuel = this.kind === "duel", people = [...this.players.values()].filter(({ npc }) => !npc);
+    const sides = this.sidesOf(admitting);
+    const admitted = people.every(({ name, side }) => sides.includes(side) || (!isDuel && this.isOut(name)));
+    demand(admitting.length && admitted && this.previous.ruling !== "admit", `${player.name} was not admitted as the terms require`);
+    this.kind = "brawl";
+  }
+
   on_joined({ player, admitted_by }) {
     demand(!this.players.has(player.name), "that fighter is there already");
+    if (this.log.opened.contest === "duel" && !player.npc) this.growDuel(player, admitted_by ?? []);
     this.seat(player);
     this.arriving.add(player.name);
     if (!admitted_by?.length && this.format > 1) this.uninvited.add(player.name);
@@ -188,7 +215,7 @@ class Replay extends Timed {
   }
 
   on_voted({ name, motion }) {
-    if (motion === "draw") this.drawVotes.add(this.players.get(name).side);
+    if (motion === "draw") this.drawVotes.add(name);
   }
 
   on_left({ name, fate }) {
@@ -413,7 +440,8 @@ class Replay extends Timed {
     if (winners.length || how === "win" || how === "escape") return false;
     if (how !== "draw" || this.previous.ruling === "draw" || this.idleRounds >= STANDOFF || this.halt?.warned) return true;
     const asked = standingIn(state).filter(({ name }) => !this.players.get(name).npc && !this.uninvited.has(name));
-    return asked.every(({ side }) => this.drawVotes.has(side));
+    const sides = this.sidesOf(this.drawVotes);
+    return asked.every(({ side }) => sides.includes(side));
   }
 
   on_reviewed({ by, upheld }) {

@@ -63,6 +63,17 @@ def test_a_guest_admits_someone_to_a_brawl_and_then_has_targets(scene):
     assert "at Vika" in guest.send("button", "cut at Vika", stamp=guest.panel["stamp"])
 
 
+def test_a_duel_grows_on_the_page(scene):
+    guest, vika = guest_of(scene, terms="stakes=honor poses=off"), page_of(scene, "Vika")
+    assert "the terms are rules=gor stakes=honor" in vika.talk("!join Marcus")
+    assert "Noted" in guest.tap("Admit Vika")
+    assert "Admit Vika" not in guest.labels
+    scene.say("Marcus", "!admit")
+    assert "now a brawl" in guest.story
+    assert guest.panel["moves"][0]["targets"] == ["Marcus", "Vika"]
+    assert "locked: cut to head" in vika.tap("cut to head")
+
+
 def test_a_guest_is_ready_for_a_bout(scene):
     guest = guest_of(scene)
     guest.tap("Yield")

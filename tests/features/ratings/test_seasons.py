@@ -172,3 +172,18 @@ def test_a_seasons_name_alone_asks_for_its_ladder(scene):
     assert "Spring 2027, closed" in scene.say("Vika", "!ladder spring 2027").only
     scene.say("Op", "!season new 2")
     assert "not so long" in scene.say("Vika", "!ladder 2").only
+
+
+def test_closing_a_season_names_the_winner_of_each_ladder(scene):
+    scene.beat("Tarl", "Marcus")
+    assert "Tarl wins preseason. The last is closed" in scene.say("Op", "!season new Spring").only
+    assert " wins" not in scene.say("Op", "!season new Summer").only
+    scene.beat("Marcus", "Tarl")
+    scene.arrive("Rask")
+    scene.beat("Vika", "Rask")
+    scene.beat("Tarl", "Marcus", "rules=classic")
+    said = scene.say("Op", "!season new Autumn").only
+    assert (
+        "Vika and Marcus share first place in Summer under rules=gor; Tarl wins Summer under rules=classic."
+        in said
+    )

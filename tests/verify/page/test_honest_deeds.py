@@ -40,8 +40,26 @@ def commands_at_sea(scene):
     scene.say("Op", "!verdict Tarl wins because of the wind")
 
 
+def a_duel_that_grows(scene):
+    scene.duel()
+    scene.msg("Marcus", "cut")
+    for nick, ally in (("Vika", "Marcus"), ("Rask", "Tarl")):
+        scene.say(nick, f"!join {ally}")
+        scene.round(Marcus="!admit", Tarl="!admit")
+    yield
+    scene.round(Vika="!draw", Marcus="!yield", Tarl="!draw")
+
+
 @pytest.mark.parametrize(
-    "play", [a_claim, a_claimed_reveal, a_reveal_that_nobody_claims, luck_and_a_draw, commands_at_sea]
+    "play",
+    [
+        a_duel_that_grows,
+        a_claim,
+        a_claimed_reveal,
+        a_reveal_that_nobody_claims,
+        luck_and_a_draw,
+        commands_at_sea,
+    ],
 )
 def test_every_copy_is_sound(page, scene, play):
     copies = [scene.record() for _ in play(scene)]

@@ -1,8 +1,9 @@
 """The commands that show and start seasons, and rank cities."""
 
 import re
+from collections.abc import Mapping
 
-from gorbot.base.notes import Refusal, note
+from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import MINUTE, clip, span, squash, suggest
 from gorbot.commands.listing import channel_among, next_page, split_page
 from gorbot.commands.request import Command, Request
@@ -13,6 +14,7 @@ from gorbot.features.ratings.queries.cities import Cities
 from gorbot.features.ratings.queries.seasons import PRESEASON, Season, Seasons
 from gorbot.features.ratings.service import Ratings
 from gorbot.rules.typed_terms import unquote
+from gorbot.wording.news import some
 
 MAX_NAME = 40
 MAX_LISTED = 6
@@ -93,10 +95,24 @@ def _start(request: Request, typed: str) -> None:
         "season.started",
         by=request.user.nick,
         name=name,
-        closed=note("season.closed", name=closed.name) if closed else "",
+        closed=_closing(closed.name, kept.winners(closed)) if closed else "",
         running=note("season.running") if running else "",
     )
     request.announce(channel, said)
+
+
+def _closing(name: str, winners: Mapping[str, list[str]]) -> Note:
+    won = [
+        note(
+            "season.shared" if names[1:] else "season.won",
+            names=some(names),
+            name=name,
+            rules=note("season.rules", pack=pack) if len(winners) > 1 else "",
+        )
+        for pack, names in list(winners.items())[:MAX_LISTED]
+    ]
+    closed = note("season.closed", name=name)
+    return note("season.crowned", won=won, closed=closed) if won else closed
 
 
 def _checked_name(request: Request, typed: str) -> str:

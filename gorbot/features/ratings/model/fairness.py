@@ -36,6 +36,34 @@ def unrated(fight: Fight, known: Known) -> dict[str, str]:
         return {}
     if known.rated == "off":
         return dict.fromkeys(outcomes(fight), "off")
+    out = _left_out(fight, known)
+    if fight.trailing in out and (kept := _rated_for_the_duel(fight, known)):
+        return {
+            name: "grown" if why == "no_opponent" else why for name, why in out.items() if name not in kept
+        }
+    return out
+
+
+def _rated_for_the_duel(fight: Fight, known: Known) -> list[str]:
+    """Name those whom a duel would have rated, if it grew into a brawl and whoever was behind has lost.
+
+    Otherwise a losing fighter could spoil the result with a newcomer who is too weak, too strong or a twin.
+    """
+    assert fight.ended is not None
+    duellists, came_to = list(fight.players)[:2], outcomes(fight)
+    if came_to[fight.trailing] != "loss":
+        return []
+    (ahead,) = (name for name in duellists if name != fight.trailing)
+    duel = fight._replace(
+        players={name: one for name, one in fight.players.items() if name in duellists or one.npc},
+        ended=fight.ended.model_copy(update={"how": "win", "winners": (ahead,)}),
+    )
+    if not finishes(duel) or _left_out(duel, known):
+        return []
+    return duellists if came_to[ahead] == "win" else [fight.trailing]
+
+
+def _left_out(fight: Fight, known: Known) -> dict[str, str]:
     left, out = outcomes(fight), dict[str, str]()
     for reason, find in _REASONS.items():
         out |= dict.fromkeys(find(fight, left, known), reason)
@@ -82,13 +110,14 @@ def _unverified(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list
     return [name for name in left if known.rated == "accounts" and not fight.players[name].verified]
 
 
-def _might(fight: Fight, side: str) -> dict[str, Fraction]:
+def _might(fight: Fight, left: Mapping[str, Outcome], side: str) -> dict[str, Fraction]:
     """Share a side's might, with that of its non-player fighters, among its people. Ratings allow for their number."""
     members = [one for one in fight.players.values() if one.side == side and one.name in fight.fought]
     total = Counter[str]()
     for one in members:
         total.update(fight.rules.might(fight.terms.own, fight.game, one.entrant()))
-    people = sum(not one.npc for one in members)
+    # In what began as a duel, help from someone who is not rated counts as a non-player fighter's does.
+    people = sum(one.name in left if fight.grew_at else not one.npc for one in members)
     return {measure: Fraction(amount, people) for measure, amount in total.items() if people}
 
 
@@ -97,7 +126,7 @@ def _outmatched(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list
     assert fight.ended is not None
     unbeaten = (*fight.ended.winners, *(name for name in left if left[name] == "draw"))
     ahead = {fight.sides[name] for name in unbeaten}
-    might = {side: _might(fight, side) for side in set(fight.sides.values())}
+    might = {side: _might(fight, left, side) for side in set(fight.sides.values())}
     return [
         name
         for name in left

@@ -47,15 +47,25 @@ def moved(finished: Sequence[Finish], known: Mapping[int, Rating]) -> dict[int, 
     """Give the new ratings of those for whom a fight is rated. A character whom a merge put in it twice is left out."""
     times = Counter(finish.character for finish in finished)
     rated = [finish for finish in finished if finish.rated and times[finish.character] == 1]
+    if len(rated) == sum(finish.rated for finish in finished) == 1 and rated[0].outcome == "loss":
+        # Only a duellist who was losing before the duel grew into a brawl is ever rated alone.
+        return _as_beaten(rated, [*rated, *(one for one in finished if one.side != rated[0].side)], known)
     if len({finish.side for finish in rated}) < 2:
         return {}
     ratings = {finish.character: after for finish, _, after in rate(rated, known)}
     # Whoever quit a side that won is rated as if it had lost. As a side of one, they would gain by losing.
     for side in {finish.side for finish in rated if finish.outcome == "win"}:
-        if quit := {one.character for one in rated if (one.side, one.outcome) == (side, "loss")}:
-            lost = [one._replace(outcome="loss" if one.side == side else "win") for one in rated]
-            ratings |= {one.character: after for one, _, after in rate(lost, known) if one.character in quit}
+        if quit := [one for one in rated if (one.side, one.outcome) == (side, "loss")]:
+            ratings |= _as_beaten(quit, rated, known)
     return ratings
+
+
+def _as_beaten(
+    losers: Sequence[Finish], among: Sequence[Finish], known: Mapping[int, Rating]
+) -> dict[int, Rating]:
+    """Give the new ratings of some fighters of one side, as if every other side had beaten theirs."""
+    lost = [one._replace(outcome="loss" if one.side == losers[0].side else "win") for one in among]
+    return {one.character: after for one, _, after in rate(lost, known) if one in losers}
 
 
 def rate(finished: Sequence[Finish], known: Mapping[int, Rating]) -> list[tuple[Finish, Rating, Rating]]:

@@ -54,6 +54,15 @@ class Seasons:
         rows = self.db.execute(query.order_by(closed_ladders.c.place).offset(skip).limit(most))
         return [Place(*row) for row in rows]
 
+    def winners(self, closed: Season) -> dict[str, list[str]]:
+        """Name whoever is at the top of each pack's ladder, the busiest ladder first. Equal ratings share the place."""
+        rows, found = closed_ladders.c, {}
+        packs = select(rows.pack, func.max(rows.rating)).where(rows.season == closed.id).group_by(rows.pack)
+        for pack, best in self.db.execute(packs.order_by(func.sum(rows.fights).desc(), rows.pack)).all():
+            top = select(rows.name).filter_by(season=closed.id, pack=pack, rating=best).order_by(rows.place)
+            found[pack] = list(self.db.scalars(top))
+        return found
+
     def is_settled(self, network: str, channel: str) -> bool:
         """Say whether all of the channel's ladders are up to date, with none being worked out again."""
         stale = select(stale_ladders).filter_by(network=network, channel=channel_key(channel))

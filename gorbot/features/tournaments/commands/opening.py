@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from gorbot.base.notes import Refusal, note
-from gorbot.base.text import DAY, MINUTE, SECOND, SWITCH, clip, duration, pick, span, squash, switch
+from gorbot.base.text import COUNTS, DAY, MINUTE, SECOND, SWITCH, clip, duration, pick, span, squash, switch
 from gorbot.commands.request import Request
 from gorbot.commands.verbs import given_name, require_channel
 from gorbot.engine import arranging, permissions
@@ -15,7 +15,7 @@ from gorbot.engine.people.giving_phrases import offer_phrase
 from gorbot.engine.people.returning import ways_to_prove
 from gorbot.features.tournaments.brackets.matches import SCORING, Format
 from gorbot.features.tournaments.model import events as ev
-from gorbot.features.tournaments.model.state import Tournament
+from gorbot.features.tournaments.model.state import MAX_ENTRANTS, Tournament
 from gorbot.features.tournaments.service import Tournaments
 from gorbot.journal.chain import digest
 from gorbot.parsing.times import moment
@@ -25,8 +25,9 @@ MAX_OPEN = 5  # in a channel; anyone but a proctor has one at a time
 DEADLINE = 30 * MINUTE
 SHORTEST, LONGEST = 5 * SECOND, 30 * DAY
 CHECK_IN = 15 * MINUTE
+MAX_BOUTS = MAX_ENTRANTS // 2
 
-_TERMS = ("format", "name", "seed", "best", "start", "deadline", "checkin", "late", "prize")
+_TERMS = ("format", "name", "seed", "best", "start", "deadline", "checkin", "late", "prize", "bouts")
 _ALSO = {
     "seeding": "seed",
     "bestof": "best",
@@ -68,6 +69,13 @@ def read_start(
     if at - request.engine.clock() < check_in:
         raise Refusal("tourney.start_too_soon", time=span(check_in))
     return at
+
+
+def _read_bouts(typed: str) -> int:
+    counts = {"all": 0, **COUNTS, **{str(count): count for count in range(1, MAX_BOUTS + 1)}}
+    if (count := counts.get(typed.strip(" .,").lower())) is None:
+        raise Refusal("tourney.bad_bouts", limit=MAX_BOUTS)
+    return count
 
 
 def _format_called(typed: str) -> str | None:
@@ -131,6 +139,7 @@ def new(request: Request) -> None:
         seed_hash=digest(seed),
         publish="" if publish == "off" else publish,
         scoring=SCORING,
+        bouts=_read_bouts(typed.get("bouts", "all")),
     )
     tournaments.open(network, channel, opened, ev.Seeded(seed=seed))
     if not presides:

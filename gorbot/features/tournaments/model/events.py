@@ -31,6 +31,7 @@ class Opened(Event):
     seed_hash: str
     publish: Literal["", "results", "scenes"] = ""
     scoring: Scoring = 1
+    bouts: int = 0  # how many may be due or under way at once; 0 for all
 
 
 class Upgraded(Event):

@@ -107,7 +107,12 @@ def owed(t: Tournament) -> list[ev.AnyEvent]:
         return []
     if bracket.next_pairing:
         return [ev.Paired(pairs=bracket.next_pairing)]
-    return [ev.Due(bout=match.key, names=match.names) for match in bracket.playable(t.meetings)]
+    matches = bracket.playable(t.meetings)
+    if t.opened.bouts:  # the rest are not yet due, so no deadline runs for them
+        begun = {played.bout for played in t.fights.values()}
+        matches.sort(key=lambda match: match.key not in begun)
+        del matches[t.opened.bouts - len(t.meetings) :]
+    return [ev.Due(bout=match.key, names=match.names) for match in matches]
 
 
 def must_go(t: Tournament, event: ev.Expired) -> list[str]:

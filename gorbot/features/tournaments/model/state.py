@@ -145,9 +145,11 @@ class Tournament:
         played = self.fights[number]
         if played.status != "struck":
             return played.status in ("contested", "kept")
-        meeting = self.meetings.get(played.bout)
+        waiting = {key: meeting.names for key, meeting in self.meetings.items()}
+        if self.opened.bouts and not self.ended:  # it may be waiting for its turn
+            waiting |= {match.key: match.names for match in self.bracket.playable(self.meetings)}
         last = max(n for n, one in self.fights.items() if one.bout == played.bout)
-        return meeting is not None and set(meeting.names) == set(played.names) and last == number
+        return set(waiting.get(played.bout, ())) == set(played.names) and last == number
 
     def result_by_fights(self, key: str) -> Result | None:
         """Give a bout's result, if its fights have settled it. Where someone must go out, a draw settles nothing."""

@@ -2,6 +2,7 @@
 
 from gorbot.store.migrations.parts_0003 import (
     entry_marks,
+    letters,
     outbox,
     play,
     proof,
@@ -16,5 +17,5 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
-    for part in (releases, waiting, entry_marks, proof, removals, outbox, unmerged_fights, play):
+    for part in (releases, waiting, entry_marks, proof, removals, outbox, letters, unmerged_fights, play):
         part.upgrade()
