@@ -28,7 +28,8 @@ def outcome(fight: Fight) -> Note:
     if fight.overturned:
         return note("tag.void")
     if ended.how == "escape":
-        fled = [name for name, fate in ended.fates.items() if fate == "fled" and name not in ended.winners]
+        fates = sorted(ended.fates.items())  # as the journal keeps them, so that a replay gives the same line
+        fled = [name for name, fate in fates if fate == "fled" and name not in ended.winners]
         return note("tag.escape" if len(fled) == 1 else "tag.escape_many", names=fled)
     if ended.how == "win":
         return note("tag.win" if len(ended.winners) == 1 else "tag.win_many", names=ended.winners)

@@ -192,6 +192,14 @@ def test_open_fights_of_every_pack_go_on_to_their_end(upgraded, expected, releas
     assert formats == [int(release.removeprefix("v")), 3, 3, 3]
 
 
+def test_a_duel_that_was_open_can_grow_into_a_brawl(upgraded):
+    for nick in ("Red0", "Blue0"):
+        upgraded.arrive(nick)
+    upgraded.say("Latecomer", "!join Red0")
+    upgraded.round(Red0="!admit", Blue0="!admit")
+    assert upgraded.verify(FIRST_OPEN).fight.kind == "brawl"
+
+
 def test_the_config_its_pack_and_its_wording_load(old_folder):
     settings = load_settings(old_folder / "config.toml")
     library = load_library(settings)

@@ -489,6 +489,35 @@ def a_tournaments_bout_which_nobody_accepts(stage):
 
 
 @cases
+def a_duel_that_grows_into_a_brawl(stage):
+    scene = stage()
+    scene.duel("poses=off stakes=death")
+    scene.round(Marcus="cut", Tarl="thrust")
+    scene.say("Vika", "!join Marcus")
+    scene.say("Marcus", "!admit Vika")
+    scene.say("Tarl", "!admit")
+    scene.msg("Tarl", "cut")  # refused, since it now needs a target
+    scene.round(Marcus="cut", Vika="cut", Tarl="parry at Vika")
+    scene.say("Tarl", "!yield")
+    for nick in ("Tarl", "Vika"):
+        yield case(scene, scene.logs(nick), nick), SOUND, "Marcus and Vika win"
+    yield case(scene, edited(scene.logs("Tarl"), "\t!admit\n", "\tnever\n"), "Tarl"), UNCONFIRMED, "Tarl's"
+
+
+@cases
+def a_newcomer_who_never_arrives_and_two_who_flee(stage):
+    scene = stage()
+    scene.duel("", command="brawl")
+    scene.say("Al", "!join Tarl")
+    scene.round(Marcus="cut at Tarl", Tarl="cut and flee", Al="cut and flee")
+    scene.say("Vika", "!join Marcus as=light")
+    scene.say("Vika", "!withdraw")
+    for nick in ("Marcus", "Tarl", "Al"):
+        scene.say(nick, "!done")
+    yield case(scene, None, "Tarl"), SOUND, "Al and Tarl escape"
+
+
+@cases
 def nothing_to_compare(stage):
     scene = fought(stage())
     yield (

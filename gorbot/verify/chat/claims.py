@@ -72,6 +72,7 @@ class Claims:
         self.acts: list[Act] = []
         self.names: dict[str, None] = {}  # the people who fought or wrote, in order
         self.proctors: dict[str, None] = {}  # those who opened it or ruled
+        self.entrants: dict[str, dict[str, Any]] = {}  # by name, even one who left before arriving
         self.entered: dict[str, int] = {}  # by fighter, the entry that has what they brought
         # Spans of entries, by name or for all.
         self.unlogged: dict[str, list[list[float]]] = defaultdict(list)
@@ -112,8 +113,9 @@ class Claims:
 
     def _add_entrants(self, n: int, event: dict[str, Any]) -> None:
         kind, get = event["kind"], event.get
-        for player in get("players", [get("player")]):
-            self.entered |= {player["name"]: n} if player and player.get("kit") else {}
+        for player in filter(None, get("players", [get("player")])):
+            self.entrants[player["name"]] = player
+            self.entered |= {player["name"]: n} if player.get("kit") else {}
         for table in ("classes", "mounts", "sheets", "units", "ships"):
             for name, thing in sorted(get("tables", {}).get(table, {}).items()):
                 also = thing.get("also", ()) if isinstance(thing, dict) else ()

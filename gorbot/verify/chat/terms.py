@@ -106,16 +106,16 @@ def _refused(claims: Claims, name: str, kind: str, line: ChatLine) -> Iterator[b
             value = span(int(time[1]) * UNITS[time[2][0]])
         if FIND.settled.match(f"{term}={value}"):
             yield kind == "opened" and played.get(term) != value
-        elif FIND.kit_term.match(term) and name in fight.players:
+        elif FIND.kit_term.match(term) and name in claims.entrants:
             asked = {claims.things.get(compact(one)) for one in FIND.between_things.split(typed)}
             yield bool(asked - {None} - _brought(claims, name))
     if kind == "joined" and (ally := FIND.ally.search(text)):
-        sides = [one.side for one in fight.players.values() if one.name.lower() == ally[1]]
-        yield any(side != fight.players[name].side for side in sides)
+        sides = [one["side"] for one in claims.entrants.values() if one["name"].lower() == ally[1]]
+        yield any(side != claims.entrants[name]["side"] for side in sides)
 
 
 def _brought(claims: Claims, name: str) -> set[str]:
-    return set(map(compact, _texts(list((claims.fight.players[name].kit or {}).values()))))
+    return set(map(compact, _texts(list((claims.entrants[name].get("kit") or {}).values()))))
 
 
 def _texts(value: object) -> list[str]:
