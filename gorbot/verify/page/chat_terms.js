@@ -9,7 +9,7 @@ const termPairs = (claims) => termsOf(claims.opened).split(/ (?=\w+=)/).map((ter
 function asPlayed(claims) {
   const phrases = mapOf(WORDS.term), put = (phrase, value) => phrase.replace("{}", () => value);
   const terms = termPairs(claims).map(([term, value]) => put(phrases.get(`${term}=${value}`) ?? phrases.get(term) ?? `${term}=${value}`, value));
-  const kits = [...claims.entrants.values()].flatMap(({ name, side, kit }) => {
+  const kits = claims.players.map((name) => claims.entrants.get(name)).flatMap(({ name, side, kit }) => {
     const all = { ...kit, side: side !== name && side };
     const parts = WORDS.kit.filter(([key]) => isSomething(all[key])).map(([key, phrase]) => put(phrase, textsIn(all[key]).join(", ")));
     return parts.length ? [`${name} fought ${parts.join(", ")}.`] : [];
