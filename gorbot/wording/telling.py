@@ -9,7 +9,7 @@ from gorbot.fights.state import Fight
 
 
 def terms_of(fight: Fight) -> list[str]:
-    return listed_terms(fight.pack, fight.terms, fight.kind)
+    return listed_terms(fight.pack, fight.terms, fight.opened_as)
 
 
 def listed_terms(pack: str, terms: ev.Terms, kind: str = "duel") -> list[str]:
@@ -29,7 +29,8 @@ def outcome(fight: Fight) -> Note:
     if fight.overturned:
         return note("tag.void")
     if ended.how == "escape":
-        fled = [name for name, fate in ended.fates.items() if fate == "fled" and name not in ended.winners]
+        fates = sorted(ended.fates.items())  # as the journal keeps them, so that a replay gives the same line
+        fled = [name for name, fate in fates if fate == "fled" and name not in ended.winners]
         return note("tag.escape" if len(fled) == 1 else "tag.escape_many", names=fled)
     if ended.how == "win":
         return note("tag.win" if len(ended.winners) == 1 else "tag.win_many", names=ended.winners)
@@ -56,7 +57,8 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Joined():
             player = event.player
             key = "event.joined_alone" if player.side == player.name else "event.joined"
-            return note(key, fight=fight.id, entrant=fight.rules.describe(player.entrant()), side=player.side)
+            said = note(key, fight=fight.id, entrant=fight.rules.describe(player.entrant()), side=player.side)
+            return note("event.grown", joined=said) if fight.grew_at == fight.length else said
         case ev.Mustered():
             return note("event.mustered", name=event.name, fight=fight.id, time=span(event.time))
         case ev.Lucked():
