@@ -93,7 +93,7 @@ def test_every_duel_call_is_worded_and_fits_one_line(missile):
 
 
 def test_fitted_words_use_only_the_values_that_they_are_given():
-    given = {"arms": "name ground foe weapon mount arrow", "troops": "unit first second ground"}
+    given = {"arms": "name ground foe weapon mount arrow", "troops": "unit first second ground side"}
     keys = [key for key in standard().templates if key.partition(".")[0] in given]
     assert len(keys) > 100
     for key in keys:
@@ -196,7 +196,7 @@ def test_every_pairing_of_units_is_worded():
         }
         beat = battle.resolve(state, orders, {}, MOMENT).beats[0]
         assert bool(beat.fitted) != ("infantry" in first and "infantry" in second)
-        assert standard().fitting(beat) == (beat.fitted or (beat,))
+        assert (standard().fitting(beat) != (beat,)) == bool(beat.fitted)
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,7 @@ def _blow(tables: BattleTables, clash: Clash, first: Unit, second: Unit, crowd: 
         told = told.retold(blow)
     elif not arm == against == "foot":  # the battle's own sentences suit these
         told = told.retold(_attempt(tables, second, clash.second.move), blow)
-    if move not in _SIDES:
+    if move not in _SIDES or arm == "engines":  # which do not march
         return told
     others = ["troops.strikes"]
     if arm == against == "foot":
@@ -150,7 +150,7 @@ def _standoff(tables: BattleTables, clash: Clash, first: Unit, second: Unit) -> 
     if arms != {"foot"}:
         attempts = _attempt(tables, first, clash.first.move), _attempt(tables, second, clash.second.move)
         told = told.retold(*attempts, note("troops.standoff"))
-    if clash.first.move != clash.second.move or clash.first.move not in _SIDES:
+    if clash.first.move != clash.second.move or clash.first.move not in _SIDES or "engines" in arms:
         return told
     return told.or_as("troops.tarns.matched" if arms == {"tarns"} else "troops.matched", side=note(f"troops.way.{clash.first.move}"))
 

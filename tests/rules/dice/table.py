@@ -93,3 +93,9 @@ class Table:
 
 def refusal(caught):
     return standard().say(caught.value.note)
+
+
+def told_keys(scene, number=1):
+    """The key of each sentence that narrated a fight."""
+    phrases = (getattr(entry.event, "phrases", ()) for entry in scene.entries(number))
+    return [phrase.partition("#")[0] for some in phrases for phrase in some]

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from gorbot.wording.catalogue import standard
+from tests.rules.dice.table import told_keys
 from tests.support.ircd import ROOT
 
 GIANT = 'sheet="soldier hp=60 armour=9"'
@@ -80,7 +81,7 @@ def test_anorak_blows_are_prose_unless_the_host_words_them(stage, tmp_path, word
     scene = stage(tmp_path)
     scene.duel('rules=anorak-c poses=off sheet="soldier bonus=15"')
     told = calls(scene)
-    assert "Choices: Marcus " in told
+    assert re.search(r": Marcus \d/\d, Tarl \d/\d\.", told)
     assert ("(" in told) == bool(wording)
 
 
@@ -94,7 +95,7 @@ def test_anorak_blows_are_prose_unless_the_host_words_them(stage, tmp_path, word
 def test_a_band_is_told_as_a_band(scene, ours, theirs, keys):
     scene.duel(f'rules=heroic poses=off sheet="{ours}"', f'sheet="{theirs}"')
     assert "(" not in calls(scene)
-    assert keys <= {key.split(".")[1] for key in scene.fight().told}
+    assert keys <= {part for key in told_keys(scene) for part in key.split(".")}
 
 
 def test_every_pairing_of_bands_has_words_for_every_outcome():
@@ -110,7 +111,7 @@ def test_in_a_crowd_a_move_says_toward_whom(scene):
     scene.duel("rules=heroic poses=off distance=100", command="brawl")
     scene.say("Vika", "!join Marcus")
     scene.round(Marcus="neutral", Vika="neutral", Tarl="neutral at Vika")
-    assert scene.fight().told == {"heroic.crowd.closes": 3}
+    assert told_keys(scene).count("heroic.crowd.closes") == 3
 
 
 @pytest.mark.parametrize("page", ["anorak", "heroic"])

@@ -61,9 +61,10 @@ def test_any_fight_ends_and_every_state_survives_the_journal(pack, seed):
         state = rules.state_type.model_validate(as_journalled(turn.state))
         assert canonical(as_journalled(state)) == canonical(as_journalled(turn.state))
         dues, names, luck = rules.awaited(state), Names(sides), chance.random()
-        for said in (*turn.beats, *turn.why, *(due.prompt for due in dues)):
+        tellings = [said for beat in turn.beats for told in standard().tellings(beat) for said in told]
+        for said in (*turn.beats, *tellings, *turn.why, *(due.prompt for due in dues)):
             assert standard().say(
-                said, seed, lambda _, name: name if name in ("bot", "name_their") else 1 / 0
+                said, seed, lambda _, name: name if name in ("bot", "ground") else 1 / 0
             )
         assert not {due.name for due in dues} & set(rules.fates(state))
         if rules.ending(state, sides):

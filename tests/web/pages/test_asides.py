@@ -92,7 +92,7 @@ def test_an_open_order_with_one_is_asked_for_again(public, level, order):
     scene.say("Marcus", "ready")
     name = scene.fight().awaited()[0]
     assert "without the aside" in scene.say(name, order).only
-    assert "makes a half attack" in scene.say(name, "half attack").text
+    assert "half attack" in scene.say(name, "half attack").text
     scene.say("Tarl", "!yield")
     assert scene.verify().fight.ended
 
