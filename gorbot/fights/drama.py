@@ -27,7 +27,10 @@ def remarks(fight: Fight, score: Sequence[Score]) -> list[Note]:
     """List what may be said of a round that leaves this score, best first. They take turns, so that none palls."""
     if fight.kind not in STAGED:
         return []
-    hurt, seen = worsted(fight.score, score), note(f"place.sees.{fight.terms.place or 'any'}")
+    # As a fight to the death nears its end, the scenery gives way to the dread of it.
+    is_grim = fight.terms.stakes == "death" and any((one.points or 0) <= 3 for one in score)
+    hurt = worsted(fight.score, score)
+    seen = note(f"place.sees.{'any' if is_grim else fight.terms.place or 'any'}")
     tide = _tide(fight, score, hurt) if len(score) == len(fight.score) == 2 else None
     if tide and (tide.key in ("tide.first", "tide.streak") or fight.round % 2 == 0):
         return [tide, seen]
@@ -48,7 +51,7 @@ def _tide(fight: Fight, score: Sequence[Score], hurt: tuple[str, ...]) -> Note |
     by_points = "to" not in fight.terms.own  # with a limit of hits, points do not show who is ahead
     if not hurt:
         behind, ahead = sorted(points, key=points.__getitem__)
-        if past[-1:] == ((),):
+        if past[-1:] == ((),) and "missile" not in fight.terms.own:
             return note("tide.deadlock", first=ahead, second=behind)
         holds = by_points and fight.wounded and points[ahead] >= 2 * points[behind]
         return note("tide.holds", ahead=ahead, behind=behind) if holds else None

@@ -69,7 +69,7 @@ def _digest(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:
                     yield event.mark, voice.say(said)
                     facts = []
             case ev.Ruled() | ev.Claimed() | ev.Left() | ev.Argued() | ev.Disputed() | ev.Reviewed():
-                yield "", told(event, then, log_voice(voice))
+                yield "", told(event, then, log_voice(voice, then))
 
 
 def _writing(record: Record, voice: Narrator) -> Iterator[tuple[str, str]]:

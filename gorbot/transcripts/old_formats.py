@@ -20,7 +20,8 @@ def in_place_of_json(fight: Fight) -> str:
     return json.dumps(result_alone(fight, _UNRELEASED), ensure_ascii=False, indent=1) + "\n"
 
 
-def frozen_wording() -> dict[str, tuple[str, ...]]:
-    """Load the sentences that format 1 did not store with its events."""
-    frozen = tomllib.loads((files("gorbot.transcripts") / "format_1.toml").read_text(encoding="utf-8"))
+def frozen_wording(last_format: int) -> dict[str, tuple[str, ...]]:
+    """Load the sentences that this format did not store with its events."""
+    source = files("gorbot.transcripts") / f"format_{last_format}.toml"
+    frozen = tomllib.loads(source.read_text(encoding="utf-8"))
     return {key: tuple(variants) for key, variants in frozen.items()}

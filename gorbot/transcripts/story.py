@@ -120,7 +120,7 @@ class Sections:
 
 def story_of(record: Record, voice: Narrator, in_windows: bool = True) -> Story:
     """Lay a record out. Private lines go in a window for each person, or else among the rows of their round."""
-    fight, voice = record.fight, log_voice(voice)
+    fight, voice = record.fight, log_voice(voice, record.fight)
     sides = list(dict.fromkeys(fight.sides.values()))
     story = Story(f"{fight.id}: {' v '.join(sides[:4])}", _facts(record, voice), fight.ended is not None)
     sections, played, latest = Sections(story.rounds.extend, story.talk.extend), 0, None

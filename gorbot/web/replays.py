@@ -167,7 +167,7 @@ class Replay:
         elif isinstance(event, ev.Opened):
             self._house_rules = differences(event)
         elif not isinstance(event, ev.Cued):
-            rows = story.public_rows(entry, then, log_voice(spectator.voice))
+            rows = story.public_rows(entry, then, log_voice(spectator.voice, then))
             if isinstance(event, ev.Played):  # its asides are the dice, which belong with the figures
                 rows = [replace(row, style="fact") if row.style == "aside" else row for row in rows]
             self._sections.rows += rows
@@ -220,8 +220,9 @@ class Replay:
         return 1 + sum(end <= place for _, end in self._full)
 
     def _summary(self, spectator: Spectator) -> Summary:
-        fight, voice, scenes = self._sealed, log_voice(spectator.voice), self.level == "scenes"
+        fight = self._sealed
         assert fight
+        voice, scenes = log_voice(spectator.voice, fight), self.level == "scenes"
         plots, listings = list[Plot](), list[Listing]()
         if scenes and self._last_game:
             shown = partial(self._as_shown, fight)

@@ -40,7 +40,7 @@ def test_every_message_in_the_code_is_worded_with_the_values_that_it_is_given():
         for key in _literal_keys(call.args[0]):
             for template in standard().templates[standard().resolve(key)]:
                 used = {re.sub("_(their|them)$", "", name) for name in re.findall(r"\{(\w+)", template)}
-                assert None in given or used <= given | {"bot"}, key
+                assert None in given or used <= given | {"bot", "ground"}, key
 
 
 def test_each_pairing_of_moves_has_six_variants_or_more():

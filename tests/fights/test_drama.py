@@ -201,7 +201,7 @@ def test_a_rated_duel_ends_in_one_line(scene):
         ("as=kur weapon=iron club", "Marcus, a Kur with an iron club (10)"),
         ("as=tarnsman weapon=two quivas", "Marcus, a tarnsman on a tarn with two quivas (4+4)"),
         ("weapon=gladius", "Marcus, a warrior with a gladius (6)"),
-        ("weapon=none", "Marcus, a warrior with fists (6)"),
+        ("weapon=none", "Marcus, a warrior with bare fists (6)"),
         ('weapon="Old Faithful"', "Marcus, a warrior with Old Faithful (6)"),
     ],
 )

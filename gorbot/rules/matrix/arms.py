@@ -71,8 +71,10 @@ def wielded(fighter: MatrixFighter) -> str:
 
 
 def article(thing: str) -> str:
-    """Give `a` or `an`, or nothing before a plural, a number or a name."""
+    """Give `a`, `an` or `bare`, or nothing before a plural, a number or a name."""
     first = _AFTERTHOUGHT.split(thing)[0]
+    if thing in ("fists", "hands"):
+        return "bare"
     if re.search(
         r"[^su]s$|teeth$|feet$|^(?:two|three|twin|his|her|their|\d)\b|['’]s\b|^[A-Z]\S*(?: [A-Z]\S*)*$", first
     ):

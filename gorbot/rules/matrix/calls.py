@@ -63,6 +63,12 @@ class Narration:
     def brief(self) -> bool:
         return self.hits.total() > TOLD_IN_FULL
 
+    @cached_property
+    def _brink(self) -> str:
+        """The key that says that the next hit decides a duel, if this round's one hit has brought it to that."""
+        left = [self.after.bearable(fighter) for fighter in self.after.standing()]
+        return "duel.brink" if left == [1, 1] and not self.crowd and self.hits.total() == 1 else ""
+
     def beats(self, late: Sequence[Note]) -> Iterator[Note]:
         if self.crowd and not self.hits.total():
             yield note("brawl.no_hits", *(fighter.name for fighter in self.before.standing()))
@@ -189,14 +195,12 @@ class Narration:
             fallen = told(f"{scale}.{end}", "" if self.brief else fuller)
             yield fallen.or_as(f"duel.{end}") if self.crowd and not (self.brief or beast) else fallen
         elif self.hits[name] and self.after.bearable(after) == 1 < after.points + after.mount_points:
-            yield told("match.brink")
+            yield told("match.brink", self._brink)
         elif after.points < before.points:
             stage = "last" if after.points == 1 else "worn" if 2 * after.points <= after.power else "fresh"
             fitted = f"arms.beast.{stage}" if beast else ""
             if not self.crowd:
-                both = all(self.after.bearable(fighter) == 1 for fighter in self.after.standing())
-                decisive = both and len(self.after.standing()) == 2 and self.hits.total() == self.hits[name]
-                yield told(f"duel.wound.{stage}", "duel.brink" if decisive else fitted)
+                yield told(f"duel.wound.{stage}", self._brink or fitted)
             elif not self.brief and (stage == "last" or 2 * after.points <= after.power < 2 * before.points):
                 yield told(f"brawl.wound.{stage}", fitted or f"duel.wound.{stage}")
 

@@ -137,7 +137,7 @@ def test_no_password_is_handed_to_the_site(tmp_path, monkeypatch):
 def test_the_pauses_between_restarts_grow_and_start_over_after_a_long_run(monkeypatch):
     pauses, lives, now = [], [0] * 10 + [3600, 0], [0]
 
-    async def run_once(settings):
+    async def run_once(settings, take):
         if not lives:
             raise asyncio.CancelledError
         now[0] += lives.pop(0)
