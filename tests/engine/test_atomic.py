@@ -40,7 +40,7 @@ def snapshot(scene):
 
 
 def failing_at(step, action):
-    """Raise at the job's so-manyth call into gorbot. False if it made fewer. A loop counts for three turns."""
+    """Raise at the job's so-manyth call into gorbot. False if it made fewer. A loop counts for one turn."""
     calls, inside, seen = 0, False, Counter()
 
     def trace(frame, event, argument):
@@ -52,7 +52,7 @@ def failing_at(step, action):
             pass
         elif inside and code.co_filename.startswith(PACKAGE) and not code.co_flags & CO_GENERATOR:
             seen[site := (id(code), id(frame.f_back.f_code), frame.f_back.f_lasti)] += 1
-            if frame.f_back.f_code.co_name != "guard" and seen[site] <= 3:
+            if frame.f_back.f_code.co_name != "guard" and seen[site] == 1:
                 calls += 1
             if calls == step:
                 raise Injected

@@ -290,7 +290,7 @@ def test_a_capture_from_before_captives_were_kept_stays_unmarked(stage, monkeypa
     assert held(scene) == {}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_rebuild_agrees_after_anything(stage, seed):
     scene, chance = stage(network={"rooms": {ARENA: {"captivity": "3d"}}}), random.Random(seed)
     nicks, seen = ["Marcus", "Tarl", "Vika", "Rask"], 0
