@@ -43,7 +43,12 @@ def test_the_sides_are_told_only_when_they_change(scene):
     scene.duel("poses=off", command="battle")
     assert "Marcus against Tarl and Vika." in scene.say("Vika", "!join Tarl").text
     assert "Marcus and Ivar against Tarl and Vika." in scene.say("Ivar", "!join Marcus army=archers").text
-    orders = {"Marcus": "left at Tarl", "Ivar": "center at Vika", "Tarl": "left at Marcus", "Vika": "left at Ivar"}
+    orders = {
+        "Marcus": "left at Tarl",
+        "Ivar": "center at Vika",
+        "Tarl": "left at Marcus",
+        "Vika": "left at Ivar",
+    }
     assert "Tarl and Vika." not in scene.round(**orders).text
     assert "Marcus against Tarl and Vika." in scene.round(**orders).text
 

@@ -20,7 +20,9 @@ def succeeds(roll: int, skill: int) -> bool:
 
 
 def _leaning(order: Order) -> int:
-    return int(order["actions"].count("strike") - 1 if "actions" in order else order["attack"] - order["defence"])
+    return int(
+        order["actions"].count("strike") - 1 if "actions" in order else order["attack"] - order["defence"]
+    )
 
 
 class AnorakRound(Exchange[AnorakFighter]):
@@ -55,7 +57,9 @@ class AnorakRound(Exchange[AnorakFighter]):
         return Turn(state, [*self._choices(standing), *self.beats], self.why, f"R{self.round}", idle=idle)
 
     def _choices(self, standing: list[AnorakFighter]) -> list[Note]:
-        given = {fighter.name: self.orders[fighter.name] for fighter in standing if fighter.name in self.orders}
+        given = {
+            fighter.name: self.orders[fighter.name] for fighter in standing if fighter.name in self.orders
+        }
         if self.tables.system == "b" or not given:
             return []
         chosen = [f"{name} {label(order)}" for name, order in given.items()]

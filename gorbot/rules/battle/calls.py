@@ -152,7 +152,10 @@ def _standoff(tables: BattleTables, clash: Clash, first: Unit, second: Unit) -> 
         told = told.retold(*attempts, note("troops.standoff"))
     if clash.first.move != clash.second.move or clash.first.move not in _SIDES or "engines" in arms:
         return told
-    return told.or_as("troops.tarns.matched" if arms == {"tarns"} else "troops.matched", side=note(f"troops.way.{clash.first.move}"))
+    return told.or_as(
+        "troops.tarns.matched" if arms == {"tarns"} else "troops.matched",
+        side=note(f"troops.way.{clash.first.move}"),
+    )
 
 
 def _between(key: str, first: Unit, second: Unit) -> Note:

@@ -22,7 +22,9 @@ def declared_attack(fighter: TirikeluFighter, target: TirikeluFighter, cost: int
     )
     if unguarded:
         both = note("tirikelu.declares.both", *plain.about, first=no_defence(fighter.name), then=plain)
-        return both.retold(Note(f"tirikelu.told.{'trades' if target.halves else 'trades_last'}", plain.values))
+        return both.retold(
+            Note(f"tirikelu.told.{'trades' if target.halves else 'trades_last'}", plain.values)
+        )
     spends = "all" if cost == FULL else "half" if fighter.halves == FULL else "rest"
     return plain.retold(Note(f"tirikelu.told.{spends if target.halves else 'unopposed'}", plain.values))
 
@@ -30,7 +32,9 @@ def declared_attack(fighter: TirikeluFighter, target: TirikeluFighter, cost: int
 def blow(what: str, fighter: TirikeluFighter, target: TirikeluFighter, figures: str, damage: int) -> Note:
     """Tell of a blow. `target` is as it leaves them."""
     weapon, pair = fighter.sheet.weapon, {"name": fighter.name, "target": target.name}
-    beat = note(f"tirikelu.blow.{what}", *pair.values(), **pair, weapon=weapon, figures=figures, damage=damage)
+    beat = note(
+        f"tirikelu.blow.{what}", *pair.values(), **pair, weapon=weapon, figures=figures, damage=damage
+    )
     if what == "felling":
         return beat.retold(Note("blow.felling", pair), note("blow.fall", name=target.name))
     if what in ("opening", "riposte_missed", "grievous"):

@@ -71,7 +71,9 @@ class TirikeluRound(BaseTirikeluRound):
         if part.action != "attack":
             self.tell(f"tirikelu.declares.{part.action}", name, name=name, size=size)
         elif part.target:
-            attack = self._declare_attack(fighter, self.fighters[part.target], part.cost, let_by == [part.target])
+            attack = self._declare_attack(
+                fighter, self.fighters[part.target], part.cost, let_by == [part.target]
+            )
             if attack.response:
                 self._set(attacks=(*state.attacks, attack))
             else:

@@ -63,9 +63,7 @@ def test_any_fight_ends_and_every_state_survives_the_journal(pack, seed):
         dues, names, luck = rules.awaited(state), Names(sides), chance.random()
         tellings = [said for beat in turn.beats for told in standard().tellings(beat) for said in told]
         for said in (*turn.beats, *tellings, *turn.why, *(due.prompt for due in dues)):
-            assert standard().say(
-                said, seed, lambda _, name: name if name in ("bot", "ground") else 1 / 0
-            )
+            assert standard().say(said, seed, lambda _, name: name if name in ("bot", "ground") else 1 / 0)
         assert not {due.name for due in dues} & set(rules.fates(state))
         if rules.ending(state, sides):
             return
