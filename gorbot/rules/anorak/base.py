@@ -31,6 +31,7 @@ class BaseAnorak(Tabletop[BaseAnorakTables, BaseAnorakGame, AnorakSheet]):
         penalty = self.tables.penalty(sheet)
         values.update(
             bonus=f"{sheet.bonus:+}",
+            hit=f"{sheet.hit:+}",
             skill=self.tables.skill(sheet),
             penalty=note("anorak.card.too_heavy", penalty=penalty) if penalty else "",
         )

@@ -102,16 +102,19 @@ def test_a_hosts_words_are_heard_in_place_of_ours(stage, tmp_path, pack, key, un
 def test_a_host_who_words_heroics_figures_hears_them_for_every_wound():
     theirs = standard().overridden("messages.toml", {"heroic.figures.one": "{injury} hurt"})
     table = Table("heroic", distance="1")
-    beats = table.round(1, 2, *[3] * 6, 3, 3, 4, *[6] * 11, A="neutral", B="neutral").turn.beats
+    beats = table.round(1, 2, *[3] * 6, 3, 3, 4, *[6] * 8, A="neutral", B="neutral").turn.beats
     (wound,) = (beat for beat in beats if beat.key == "heroic.melee.light")
     assert theirs.tellings(wound) == [(wound,)]
 
 
 def test_the_default_sheets_show_how_anorak_c_and_d_differ(scene):
     assert "soldier (hp 12, skill 8, armour 1," in scene.say("Marcus", "!sheet anorak-c").only
-    working = "strength 3 + agility 3 + experience 3 + hit 1 - 2 for a weapon too heavy = skill 8"
+    working = "skill 8 from strength 3, agility 3, experience 3 and hit +1, less 2 for a weapon too heavy"
     assert working in scene.say("Marcus", "!sheet anorak-d").only
-    assert "+ hit 1 = skill 11" in scene.say("Marcus", "!sheet anorak-d strength=4").only
+    assert (
+        "skill 11 from strength 4, agility 3, experience 3 and hit +1)"
+        in scene.say("Marcus", "!sheet anorak-d strength=4").only
+    )
 
 
 def test_three_fights_repeat_little_of_their_narration(scene):
