@@ -9,7 +9,7 @@
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -27,6 +27,7 @@ from gorbot.engine.sittings import Sitting
 from gorbot.fights.writing import poses
 from gorbot.fights.writing.asides import without_asides
 from gorbot.fights.writing.lines import Sort
+from gorbot.fights.writing.marks import without_arrow
 from gorbot.parsing import calls, intents, phrases
 from gorbot.parsing.calls import Call
 from gorbot.parsing.prose import sort_of
@@ -196,12 +197,8 @@ def _meant(request: Request, call: Call) -> Call | Note | None:
 
 def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None:
     seats = _logging(request)
-    names = [
-        name for sitting, _ in seats for name in (*sitting.parties, *sitting.fight.players, *sitting.nicks())
-    ]
-    if seats and (addressed := request.network.link.user(message.text.partition(":")[0])):
-        names.append(addressed.nick)  # so that a word to a bystander is known for one
-    sort = sort_of(message.text, message.action, names) if seats or call else Sort.UNCLEAR
+    sort = _sort(request, seats, message) if seats or call else Sort.UNCLEAR
+    request.network.overheard.add(request.channel or "", request.user.nick, message.text)
     command = call and find_command(request, call)
     if command and call and call.loose and not _is_plain(command, call, sort):
         command = None
@@ -223,6 +220,24 @@ def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None
         for seat in _logging(request):
             if seat not in seats:
                 _write(request, *seat, call, message, sort, may_order=False)
+
+
+def _sort(request: Request, seats: Sequence[tuple[Sitting, str]], message: Heard) -> Sort:
+    """Guess whether a line is a pose. One that opens with `>` may be, unless it quotes someone else."""
+    network, text = request.network, without_arrow(message.text)
+    names = [
+        name for sitting, _ in seats for name in (*sitting.parties, *sitting.fight.players, *sitting.nicks())
+    ]
+    if seats and (addressed := network.link.user(text.partition(":")[0])):
+        names.append(addressed.nick)  # so that a word to a bystander is known for one
+    sort = sort_of(message.text, message.action, names)
+    if text == message.text or message.action:
+        return sort
+    if network.overheard.is_anothers(request.channel or "", request.user.nick, text):
+        return Sort.ASIDE
+    # It may quote an older line, as a client shows one. If it is a pose after all, `!done` mends that.
+    named = network.link.user(text.lstrip("* ").partition(" ")[0].rstrip(":"))
+    return Sort.REMARK if sort is Sort.PROSE and named and named.session != request.user.session else sort
 
 
 def _is_plain(command: Command, call: Call, sort: Sort) -> bool:

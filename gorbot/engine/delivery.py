@@ -84,6 +84,8 @@ class Delivery:
         self._transaction.messages.append(pending)
         self._transaction.after(partial(self._hand_over, pending))
         self._posted(pending, fight if about is None else about)
+        if channel and network in self._networks:
+            self._networks[network].overheard.add(channel, said.speaker, said.prose)
 
     def backlog(self, fight: int) -> int:
         return len(self._unsent.get(fight, ()))

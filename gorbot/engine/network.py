@@ -1,7 +1,7 @@
 """One network as the engine sees it: its link, its settings, its people and the bot's voice there."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -10,6 +10,7 @@ from gorbot.base.notes import Note, Refusal
 from gorbot.base.text import SECOND, channel_key, clip, nearest
 from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Room
+from gorbot.engine.overheard import Overheard
 from gorbot.engine.people.identities import Identities
 from gorbot.engine.rate_limit import RateLimit
 from gorbot.engine.rooms import Rooms
@@ -34,6 +35,7 @@ class Network:
     rate_limit: RateLimit
     rooms: Rooms
     part_in: Callable[[str, User], Part]  # by a fight's `part_of`
+    overheard: Overheard = field(default_factory=Overheard)
 
     @property
     def name(self) -> str:

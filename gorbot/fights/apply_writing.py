@@ -7,7 +7,8 @@ from gorbot.fights.copying import new_wait, with_fields, without
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Author, Fight, Pen, Phase
 from gorbot.fights.writing.asides import is_left_open
-from gorbot.fights.writing.lines import is_continued
+from gorbot.fights.writing.lines import is_continued, is_one_reaction
+from gorbot.fights.writing.marks import bears_a_mark, closes_stars, opens_stars
 from gorbot.rules.model import Mode
 
 
@@ -51,7 +52,9 @@ def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
             return {name: _after_play(fight, name, entry, event) for name in known}
         case ev.Posed() | ev.Reacted() | ev.Talked() if event.name in known:
             author = _tracking_asides(known[event.name], entry.at, event.text)
-            return {**known, event.name: _after_line(author, entry, event)}
+            author = author if isinstance(event, ev.Talked) else _tracking_marks(author, entry, event)
+            author = _after_line(author, entry, event)
+            return {**known, event.name: author._replace(last_line=(event, entry.at))}
         case ev.Whispered() if event.hint and event.name in known:
             author = known[event.name]
             return {**known, event.name: author._replace(hints=author.hints | {event.hint})}
@@ -84,6 +87,16 @@ def _tracking_asides(author: Author, at: int, text: str) -> Author:
     was_open = author.is_in_an_aside(at)
     left_open = (was_open or "(" in text or is_continued(text)) and is_left_open(text, was_open)
     return author._replace(aside_open_at=at if left_open else None)
+
+
+def _tracking_marks(author: Author, entry: Entry, event: ev.Posed | ev.Reacted) -> Author:
+    within, marked = author.is_within_stars(entry.at), bears_a_mark(event.text, event.action)
+    if isinstance(event, ev.Posed):
+        author = author._replace(marks=author.marks or (marked and event.part in ("pose", "call")))
+    elif not (last := author.last_reacted) or not is_one_reaction(last[0], entry.at - last[1], event, within):
+        author = author._replace(reacting_from=entry.n)
+    left_open = opens_stars(event.text) or (within and not marked and not closes_stars(event.text))
+    return author._replace(stars_open_at=entry.at if left_open and not event.action else None)
 
 
 def _after_line(author: Author, entry: Entry, event: ev.Posed | ev.Reacted | ev.Talked) -> Author:

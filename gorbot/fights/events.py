@@ -205,6 +205,7 @@ class Posed(Event):
     was: int = 0  # the entry that held this line before `!done` made it count
     bare: str = ""  # the text without its asides, if it has any
     via: Via = ""  # of an order
+    joins: bool = False  # it is the rest of its writer's last line, which a client split
 
 
 class Reacted(Event):
@@ -217,6 +218,7 @@ class Reacted(Event):
     action: bool = False
     last_words: bool = False  # its writer is out, or the fight is over
     bare: str = ""  # the text without its asides, if it has any
+    joins: bool = False
 
 
 class Talked(Event):
@@ -227,6 +229,8 @@ class Talked(Event):
     text: str
     action: bool = False
     held: bool = False  # it came in its writer's turn, and `!done` would make it count
+    unmarked: bool = False  # it reads as a pose, but lacks the mark that its writer has put on others
+    joins: bool = False
 
 
 class Finished(Event):

@@ -10,6 +10,7 @@ from gorbot.fights.deeds import is_a_deed, shows_its_seal
 from gorbot.fights.dice import SealedDice
 from gorbot.fights.draft import Draft, Step, Surroundings, run
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.writing.talk import tell_unmarked
 from gorbot.journal.chain import digest
 from gorbot.rules.model import Due, Ending, Fate, Lapse, Mode, Score, as_journalled
 
@@ -167,6 +168,7 @@ def _advance_reveals(draft: Draft) -> None:
 
 
 def _advance_writing(draft: Draft) -> None:
+    tell_unmarked(draft)
     fight = draft.fight
     if uncalled := fight.uncalled():
         why = run(fight, resolution(draft))[0].why

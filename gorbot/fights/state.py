@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from gorbot.base.text import MINUTE
 from gorbot.fights.events import FORMAT, Ended, Locked, Motion, Office, Player, Posed, Reacted, Talked, Terms
-from gorbot.fights.writing.lines import SPLIT_WITHIN
+from gorbot.fights.writing.lines import SPLIT_WITHIN, TAIL_WITHIN
 from gorbot.rules.model import Data, Due, Fate, Kind, Lapse, Mode, Order, Reading, Score
 from gorbot.rules.names import Names
 from gorbot.rules.ruleset import AnyRuleset
@@ -59,8 +59,12 @@ class Author(NamedTuple):
     out_at: int | None = None
     last_posed: tuple[Posed, int] | None = None  # and when; until they write something else
     last_reacted: tuple[Reacted, int] | None = None
+    last_line: tuple[Posed | Reacted | Talked, int] | None = None
     hints: frozenset[str] = frozenset()
+    marks: bool = False  # they have marked a pose in this fight, so only a marked line begins one
     aside_open_at: int | None = None  # when their last line stopped short of its `))`
+    stars_open_at: int | None = None  # when their writing last stopped short of its closing `*`
+    reacting_from: int = 0  # the entry that began their latest reaction
     # Since the last call
     loose: tuple[tuple[int, Reacted | Talked], ...] = ()  # what `!done` could make a pose, by entry
     posed: int = 0
@@ -69,6 +73,13 @@ class Author(NamedTuple):
     def is_in_an_aside(self, now: int) -> bool:
         """Say whether their next line may be the rest of an aside. People forget to close one, so it lapses."""
         return self.aside_open_at is not None and now - self.aside_open_at <= SPLIT_WITHIN
+
+    def is_within_stars(self, now: int) -> bool:
+        return self.stars_open_at is not None and now - self.stars_open_at <= TAIL_WITHIN
+
+    def unmarked(self) -> list[tuple[int, Reacted | Talked]]:
+        """List the lines that would have been their pose, had they borne a mark."""
+        return [(n, event) for n, event in self.loose if isinstance(event, Talked) and event.unmarked]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,11 @@
-"""Telling writing in character from talk. docs/performance.md says how often it is right."""
+"""Telling writing in character from talk. It is a guess, and on real chat it is often wrong."""
 
 import re
 from collections.abc import Collection
 
 from gorbot.base.text import words
-from gorbot.fights.writing.lines import Sort, is_continued
+from gorbot.fights.writing.lines import Sort, breaks_off, is_continued
+from gorbot.fights.writing.marks import without_arrow
 from gorbot.parsing.calls import is_out_of_character
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
@@ -12,7 +13,7 @@ _NOT_FOR_THE_SCENE = re.compile(
     r"""
     [!.$@%;?\\+`][A-Za-z][\w-]*(?:\s|$) | ~\w+$ | /(?!me\b)[a-z]+  # another bot's command, or a mistyped one
     | s/.+/ | \(edit(?:ed)?\) | \[edit(?:ed)?\] | edit(?:ed)?: | correction:  # corrections
-    | (?:in\ )?reply(?:ing)?\ to\b | [(\[]re(?:ply)?\b | >\s?[<@"]| >\s | <[^<>\s]+>\s | ↩ | ↪  # quoted replies
+    | (?:in\ )?reply(?:ing)?\ to\b | [(\[]re(?:ply)?\b | >\s?[<@] | >\s | <[^<>\s]+>\s | ↩ | ↪  # quoted replies
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -83,6 +84,7 @@ _STORY = re.compile(rf"\b(?:his|her|him|he|she|himself|herself)\b|{_ARMS.pattern
 def sort_of(text: str, action: bool = False, names: Collection[str] = ()) -> Sort:
     """Guess what a line is. `names` are those of the fight, and the nicks that they go by."""
     known = {word for name in names for word in (" ".join(words(name)), *words(name)[:1])}
+    text = without_arrow(text)
     to_someone = text.startswith("@") and " ".join(words(text.partition(" ")[0])) in known
     if is_out_of_character(text) or (not action and not to_someone and _NOT_FOR_THE_SCENE.match(text)):
         return Sort.ASIDE
@@ -94,8 +96,12 @@ def sort_of(text: str, action: bool = False, names: Collection[str] = ()) -> Sor
         away = len(said.split()) <= 10 and _AWAY.search(said) and not _STORY.search(said)
         return Sort.REMARK if away else Sort.PROSE
     named = next((name for name in known if name and said.startswith(name + " ")), "")
-    if _STAR_CORRECTION.fullmatch(text) and not (text.startswith("*") and _is_an_action(said, named)):
-        return Sort.ASIDE
+    if _STAR_CORRECTION.fullmatch(text):
+        opens = text.startswith("*")
+        if not (_is_an_action(text, said, named) if opens else len(said.split()) >= 8):
+            return Sort.CORRECTION
+        if opens and _weight_of_talk(text, said, named) < 2:
+            return Sort.PROSE
     if _ORDER.fullmatch(said) and " " in said and '"' not in text:
         return Sort.REMARK
     if _is_speech(text):
@@ -117,11 +123,15 @@ def _is_bracketed(text: str) -> bool:
     return True
 
 
-def _is_an_action(said: str, named: str) -> bool:
+def _is_an_action(text: str, said: str, named: str) -> bool:
     """Say whether a line with one star is an action left open, and not a correction."""
     count = len(said.split())
     verb_first = re.match(r"[a-z]+s ", said) and count >= 3
-    return not _MACHINERY.search(said) and bool(verb_first or (named and count >= 4) or count >= 8)
+    has_a_subject = count >= 3 and _SUBJECT.match(said)
+    sentence = text.lstrip("* ")[:1].isupper() and (has_a_subject or (count >= 2 and _STORY.search(said)))
+    goes_on = is_continued(text) or breaks_off([text])
+    told = verb_first or sentence or goes_on or (named and count >= 4) or count >= 8
+    return bool(told) and not _MACHINERY.search(said)
 
 
 def _is_speech(text: str) -> bool:

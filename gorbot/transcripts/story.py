@@ -9,6 +9,7 @@ from gorbot.fights import events as ev
 from gorbot.fights.journal import Entry
 from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight
+from gorbot.fights.writing.lines import without_mark
 from gorbot.journal.chain import timestamp
 from gorbot.journal.long_lists import Reread, Spooled
 from gorbot.journal.withholding import WITHHELD
@@ -82,16 +83,35 @@ class Sections:
         row = Row(_utc(entry.at), style, text, event.name, event.action, n=entry.n)
         if isinstance(event, ev.Talked):
             self._talk.append(replace(row, style="talk"))
-        elif isinstance(event, ev.Reacted):
+            return
+        if isinstance(event, ev.Posed) and event.was:
+            for rows in (self.rows, self._last, self._talk):
+                row = next((replace(row, time=was.time) for was in rows if was.n == event.was), row)
+                rows[:] = [was for was in rows if was.n != event.was]
+        if event.joins and self._join(row):
+            return
+        if isinstance(event, ev.Reacted):
             row = replace(row, label="last words" if event.last_words else "reaction")
             (self.rows if self.rows or then.ended or not self._last else self._last).append(row)
         elif event.part == "tail":
             self._add_tail(row)
         else:
-            for rows in (self.rows, self._last, self._talk) if event.was else ():
-                row = next((replace(row, time=was.time) for was in rows if was.n == event.was), row)
-                rows[:] = [was for was in rows if was.n != event.was]
             self.rows.append(replace(row, label=event.part if event.part in ("call", "order") else ""))
+
+    def _join(self, row: Row) -> bool:
+        """Add the rest of a split line to its beginning. Give False if either part is withheld."""
+        own = [
+            (was.n, rows, i)
+            for rows in (self._last, self.rows)
+            for i, was in enumerate(rows)
+            if was.who == row.who
+        ]
+        if not own:
+            return False
+        _, rows, i = max(own, key=lambda found: found[0])
+        if both_shown := row.style == rows[i].style == "pose":
+            rows[i] = replace(rows[i], text=f"{without_mark(rows[i].text)} {row.text}")
+        return both_shown
 
     def _add_tail(self, row: Row) -> None:
         for rows in (self.rows, self._last):

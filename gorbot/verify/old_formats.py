@@ -63,7 +63,7 @@ _KEYS_AFTER_FORMAT_1: dict[type[BaseModel], set[str]] = {
     ev.Joined: {"admitted_by"},
     ev.Whispered: {"hint", "revealed"},
     ev.Reviewed: {"restores"},
-    ev.Posed: {"part", "was", "bare", "via"},
+    ev.Posed: {"part", "was", "bare", "via", "joins"},
     ev.Locked: {"via"},
     ev.Committed: {"via"},
     ev.Played: {"changes", "idle", "rescored", "unquoted"},

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from gorbot.fights.writing.lines import without_any_mark
+from gorbot.fights.writing.marks import without_arrow
 from gorbot.transcripts.story import Row
 from gorbot.web.queries.fights import Listed
 
@@ -68,7 +69,7 @@ def untagged(row: Row) -> str:
 
 def as_written(row: Row) -> Row:
     """Drop the marks of typing from a pose. Set `*ducks*`, or one that begins with its writer's name, as `/me`."""
-    text = without_any_mark(row.text)
+    text = without_any_mark(without_arrow(row.text))
     if row.action:
         return replace(row, text=text)
     starred = re.fullmatch(r"\*([^*]+)\*", text)

@@ -12,6 +12,7 @@ from gorbot.verify.page import check_page
 from tests.support.hosting import holding
 from tests.support.ircd import free_port
 from tests.support.smtp import MailServer
+from tests.support.untidy_poses import untidy_duel
 
 
 @pytest.fixture
@@ -57,6 +58,14 @@ def recipients(scene, post):
     deliver(scene)
     letters, post.letters[:] = list(post.letters), []
     return sorted(address.partition("@")[0] for letter in letters for address in letter.recipients)
+
+
+def test_a_pose_that_a_client_split_is_whole_in_the_letter(scene, post):
+    untidy_duel(scene)
+    confirm(scene, post, "Tarl")
+    scene.msg("Tarl", "log F1")
+    deliver(scene)
+    assert "at the smaller man's belly" in " ".join(post.letters[0].get_body(["plain"]).get_content().split())
 
 
 def test_only_a_confirmed_address_gets_a_log_and_only_a_party_may_ask(scene, post):

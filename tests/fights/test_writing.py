@@ -26,7 +26,7 @@ def cued(scene):
     return scene
 
 
-def test_lines_that_were_never_tuned_on_are_read_rightly():
+def test_model_labelled_lines_that_were_never_tuned_on_are_read_rightly():
     lines = labelled("held_out")
     assert len(lines) == len(labelled("tuning")) == 220
     assert sum(read(text) == label for label, text in lines) >= 0.95 * len(lines)
@@ -210,7 +210,7 @@ def test_a_split_or_pasted_pose_is_whole(cued, tail):
     cued.wait(50)
     cued.say("Tarl", tail)
     assert (cued.wait(2999), cued.wait(1).tags) == ([], R1)
-    assert [line[1] for line in logged(cued, "Tarl")].count("pose") == 2
+    assert logged(cued, "Tarl")[0][2].endswith(f"and asks what {tail}")
 
 
 @pytest.mark.parametrize(

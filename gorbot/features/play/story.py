@@ -58,7 +58,8 @@ def of_a_writer(event: ev.AnyEvent) -> Line | None:
     if isinstance(event, ev.Reacted) or (
         isinstance(event, ev.Posed) and event.part != "order" and not event.was
     ):
-        return {"kind": "pose", "name": event.name, "text": event.text, "action": event.action}
+        action = event.action and not event.joins  # or the writer's name would come in mid-sentence
+        return {"kind": "pose", "name": event.name, "text": event.text, "action": action}
     return None
 
 

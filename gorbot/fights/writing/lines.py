@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from enum import Enum
 
 from gorbot.base.text import MINUTE, SECOND
-from gorbot.fights.events import Posed, Reacted
+from gorbot.fights.events import Posed, Reacted, Talked
+from gorbot.fights.writing.marks import bears_a_mark, closes_stars, without_arrow
 
 SPLIT_LENGTH = 150  # bytes; no client splits a message shorter than this
+FULL_LENGTH = 350  # bytes; a line so long may have been split even at a full stop
 SPLIT_WITHIN = 15 * SECOND
 NEXT_PART = 5 * SECOND  # enough for a client to send the next part of a line
 TAIL_WITHIN = 5 * MINUTE
@@ -36,7 +38,8 @@ class Sort(Enum):
     PROSE = "prose"
     UNCLEAR = "unclear"  # talk, unless it goes on from a pose
     REMARK = "remark"  # talk, unless its writer says `!done`
-    ASIDE = "aside"  # talk in any case: a command, a correction, or marked as out of character
+    CORRECTION = "correction"  # such as `left arm*`: an aside, unless it closes the stars of a pose
+    ASIDE = "aside"  # talk in any case: a command, a quotation, or marked as out of character
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,8 @@ class Line:
     sort: Sort = Sort.PROSE
     may_be_split: bool = False
     certain: bool = False  # its writer gave it as a pose, though it may bear no mark
+    split_from: Posed | Reacted | Talked | None = None  # the line of which a client made it the rest
+    closes: bool = False  # the stars that an earlier line opened
 
 
 def is_continued(text: str) -> bool:
@@ -70,7 +75,7 @@ def without_any_mark(text: str) -> str:
 
 def is_in_character(text: str) -> bool:
     """Say whether a line is nothing but `*actions*` and speech in quotes."""
-    rest = _SPEECH.sub("", without_any_mark(text)).strip()
+    rest = _SPEECH.sub("", without_any_mark(without_arrow(text))).strip()
     return not rest or bool(_STARRED.fullmatch(rest))
 
 
@@ -99,6 +104,27 @@ def _was_split(last: Posed | Reacted, gap: int) -> bool:
     )
 
 
+def is_the_rest(last: Posed | Reacted | Talked, gap: int, line: Line) -> bool:
+    """Say whether a client split this line from the last, so that the two should be read as one paragraph."""
+    length = len(last.text.encode())
+    if line.certain or line.sort is Sort.ASIDE or gap > NEXT_PART or length < SPLIT_LENGTH:
+        return False
+    if not _FULL_STOP.search(last.text):
+        return True
+    begins_afresh = line.text.startswith("*") or (line.action and line.text[:1].islower())
+    return length >= FULL_LENGTH and not begins_afresh
+
+
+def is_one_reaction(last: Reacted, gap: int, event: Reacted, within_stars: bool) -> bool:
+    """Say whether a line in character belongs with the one before it, so that `!done` takes both or neither."""
+    if event.joins or (gap <= TAIL_WITHIN and is_continued(last.text)):
+        return True
+    if within_stars and closes_stars(event.text):
+        return True
+    unfinished = within_stars or (gap <= TAIL_WITHIN and breaks_off([last.text]))
+    return (unfinished or gap <= NEXT_PART) and not bears_a_mark(event.text, event.action)
+
+
 def goes_on(last: Posed, gap: int, line: Line) -> bool:
     """Say whether a line that is not plainly prose is the rest of a pose that is still being written."""
     if line.sort is Sort.REMARK:
@@ -123,8 +149,9 @@ def finishes(last: Reacted, gap: int, line: Line) -> bool:
 
 def is_sure_to_go_on(last: Posed | Reacted, gap: int, line: Line) -> bool:
     """Say whether a line is the rest of one that was marked as having more, or that a client has just split."""
-    closes = _closes_a_quote(last, line) or (last.text.count("*") % 2 and line.text.endswith("*"))
-    if line.sort in (Sort.REMARK, Sort.ASIDE) and not closes:
+    if line.closes:
+        return True
+    if line.sort in (Sort.REMARK, Sort.ASIDE) and not _closes_a_quote(last, line):
         return False
     return gap <= TAIL_WITHIN if is_continued(last.text) else gap <= NEXT_PART and _was_split(last, gap)
 

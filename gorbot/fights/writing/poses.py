@@ -1,15 +1,15 @@
 """Logging each channel line of those in a fight, as a pose, a call, a post, a reaction, last words or talk."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
 
-from gorbot.base.notes import Note, Refusal, note
+from gorbot.base.notes import Refusal, note
 from gorbot.base.text import MINUTE, SECOND
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
 from gorbot.fights.entering import require_under_way
-from gorbot.fights.state import Fight, Phase
+from gorbot.fights.state import Author, Fight, Phase
 from gorbot.fights.writing.asides import without_asides
 from gorbot.fights.writing.lines import (
     Line,
@@ -21,8 +21,11 @@ from gorbot.fights.writing.lines import (
     is_in_character,
     is_sure_to_go_on,
     is_tail,
+    is_the_rest,
 )
+from gorbot.fights.writing.marks import bears_a_mark, closes_stars, opens_stars
 from gorbot.fights.writing.posts import MAX_LINES, SPLIT_WAIT, close_pen, may_post, offer_hint, take_line
+from gorbot.fights.writing.talk import log_talk, part_of, tell_once
 from gorbot.rules.model import Mode
 
 POSE_WAIT = 3 * SECOND  # after any last line, for the rest of a split or pasted pose
@@ -79,30 +82,62 @@ def write_whole(draft: Draft, name: str, paragraphs: Sequence[str], action: bool
 def _write(draft: Draft, name: str, line: Line, wait: int) -> None:
     if not is_logged(draft.fight, name, draft.around.now):
         return
+    line = _in_context(draft.fight.authors[name], draft.around.now, line)
     text, action, sort = line.text, line.action, line.sort
     if draft.fight.authors[name].out_at is not None:
         _keep_last_words(draft, name, replace(line, text=without_asides(text)))
         return
-    if sort is not Sort.ASIDE and may_post(draft.fight, name) and take_line(draft, name, line):
+    may_be_a_post = sort is not Sort.ASIDE and not text.startswith("> ")  # a quoted post must give no orders
+    if may_be_a_post and may_post(draft.fight, name) and take_line(draft, name, line):
         return
     fight = draft.fight
     author = fight.authors[name]
     last, gap = (
         (author.last_posed[0], draft.around.now - author.last_posed[1]) if author.last_posed else (None, 0)
     )
+    unmarked = False
     if _has_the_floor(fight, name) and author.posed < MAX_LINES:
-        in_character = sort is Sort.PROSE or bool(last and author.posed and goes_on(last, gap, line))
-        if in_character:
+        begins = sort is Sort.PROSE and not line.closes
+        if author.posed:
+            counts = sort is Sort.PROSE or bool(last and goes_on(last, gap, line))
+        else:
+            counts = begins and (not author.marks or line.certain or bears_a_mark(text, action))
+        if counts:
             _pose(draft, name, line, wait)
             return
+        unmarked = begins or _goes_on_unmarked(author, line)
     if author.other >= MAX_OTHER_LINES:
-        _hint(draft, name, "full", note("writing.full", fight=fight.id, limit=MAX_OTHER_LINES))
-    elif last and not author.posed and is_tail(last, gap, line):
-        draft.add(ev.Posed(name=name, text=text, action=action, part="tail"))
+        tell_once(draft, name, "full", note("writing.full", fight=fight.id, limit=MAX_OTHER_LINES))
+    elif unmarked:
+        log_talk(draft, name, line, held=True, unmarked=True)
+    elif last and not author.posed and (line.closes or is_tail(last, gap, line)):
+        draft.add(ev.Posed(name=name, text=text, action=action, part="tail", joins=_joins(line, ev.Posed)))
     else:
         _log(draft, name, line)
         if sort is not Sort.ASIDE:
             offer_hint(draft, name, text)
+
+
+def _in_context(author: Author, now: int, line: Line) -> Line:
+    """Give a line with what its writer's earlier lines say of it."""
+    if author.last_line and is_the_rest(author.last_line[0], now - author.last_line[1], line):
+        line = replace(line, split_from=author.last_line[0])
+    corrects_a_word = not line.split_from and re.fullmatch(r"\w+\*", line.text)
+    may_close = line.sort is not Sort.ASIDE and author.is_within_stars(now) and not corrects_a_word
+    if may_close and closes_stars(line.text):
+        return replace(line, sort=Sort.PROSE, closes=True)
+    return replace(line, sort=Sort.ASIDE) if line.sort is Sort.CORRECTION else line
+
+
+def _joins(line: Line, kind: type[ev.Event]) -> bool:
+    return isinstance(line.split_from, kind)
+
+
+def _goes_on_unmarked(author: Author, line: Line) -> bool:
+    """Say whether a line that is not plainly prose is more of a pose that lacked its mark."""
+    last = author.last_line and author.last_line[0]
+    follows = line.sort is Sort.UNCLEAR or line.split_from is not None
+    return isinstance(last, ev.Talked) and last.unmarked and bool(author.unmarked()) and follows
 
 
 def _keep_last_words(draft: Draft, name: str, line: Line) -> None:
@@ -118,10 +153,14 @@ def _keep_last_words(draft: Draft, name: str, line: Line) -> None:
         line.action or line.certain or is_in_character(line.text) or begins_long_action
     )
     if is_a_tail and not line.action:
-        draft.add(ev.Posed(name=name, text=line.text, part="tail"))
+        draft.add(ev.Posed(name=name, text=line.text, part="tail", joins=_joins(line, ev.Posed)))
     elif marked or is_their_rest:
-        last_words = name in draft.fight.players
-        draft.add(ev.Reacted(name=name, text=line.text, action=line.action, last_words=last_words))
+        _react(draft, name, line, last_words=name in draft.fight.players)
+
+
+def _react(draft: Draft, name: str, line: Line, last_words: bool = False) -> None:
+    joins = _joins(line, ev.Reacted)
+    draft.add(ev.Reacted(name=name, text=line.text, action=line.action, last_words=last_words, joins=joins))
 
 
 def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:
@@ -134,7 +173,8 @@ def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:
     owed &= fight.phase is not Phase.WRITING or name in fight.writers or name not in fight.players
     linger = max(wait, SPLIT_WAIT if line.may_be_split else 0)
     linger = min(linger, clock // 10) if clock else linger
-    if (marked or (room and breaks_off([*earlier, line.text]))) and not fight.overruns(name, draft.time):
+    unfinished = breaks_off([*earlier, line.text]) or _awaits_a_star(fight.authors[name], earlier, line)
+    if (marked or (room and unfinished)) and not fight.overruns(name, draft.time):
         linger = max(linger, min(BROKEN_WAIT, clock // 3) if clock else BROKEN_WAIT)
     more = marked and owed
     draft.add(
@@ -144,17 +184,21 @@ def _pose(draft: Draft, name: str, line: Line, wait: int) -> None:
             action=line.action,
             more=more,
             linger=0 if more else linger,
-            part=_part(fight, name),
+            part=part_of(fight, name),
+            joins=_joins(line, ev.Posed),
         )
     )
     if not more and not linger:
         close_pen(draft, name)
     if fight.phase is Phase.ORDERS and (unmoved := _unmoved_enemies(fight, name)):
-        _hint(draft, name, "early", note("writing.early", names=unmoved[:8]))
+        tell_once(draft, name, "early", note("writing.early", names=unmoved[:8]))
 
 
-def _part(fight: Fight, name: str) -> Literal["pose", "call"]:
-    return "pose" if name in fight.players else "call"
+def _awaits_a_star(author: Author, earlier: Sequence[str], line: Line) -> bool:
+    """Say whether a pose has yet to close its stars. Whoever left their last ones open is not waited for."""
+    if earlier:
+        return opens_stars(" ".join([*earlier, line.text]))
+    return opens_stars(line.text) and not line.action and author.stars_open_at is None
 
 
 def _unmoved_enemies(fight: Fight, name: str) -> list[str]:
@@ -165,41 +209,40 @@ def _log(draft: Draft, name: str, line: Line) -> None:
     fight, author = draft.fight, draft.fight.authors[name]
     last = author.last_reacted
     if line.sort is Sort.PROSE or (last and finishes(last[0], draft.around.now - last[1], line)):
-        draft.add(ev.Reacted(name=name, text=line.text, action=line.action))
+        _react(draft, name, line)
         if not fight.halt and name in fight.uncalled() and name in fight.briefs:
-            _hint(draft, name, "early call", note("writing.early_call", names=fight.unwritten()[:8]))
-        return
-    held = line.sort is not Sort.ASIDE and not author.posed and _has_the_floor(fight, name)
-    draft.add(ev.Talked(name=name, text=line.text, action=line.action, held=held))
-    if held and fight.phase is Phase.WRITING and name in fight.awaited():
-        wrote = any(isinstance(event, ev.Reacted) for _, event in author.loose)
-        key = "writing.wrote_early" if wrote else "writing.talk"
-        _hint(draft, name, "talk", note(key, what=note(f"writing.{_part(fight, name)}")))
-
-
-def _hint(draft: Draft, name: str, hint: str, said: Note) -> None:
-    if hint not in draft.fight.authors[name].hints:
-        draft.whisper(name, said, hint=hint)
+            tell_once(draft, name, "early call", note("writing.early_call", names=fight.unwritten()[:8]))
+    else:
+        held = line.sort is not Sort.ASIDE and not author.posed and _has_the_floor(fight, name)
+        log_talk(draft, name, line, held)
 
 
 def finish_writing(draft: Draft, name: str) -> None:
-    """Finish someone's writing at `!done`. With no pose yet, their reactions or else their talk become one."""
+    """Finish someone's writing at `!done`. With no pose yet, what they last wrote becomes one."""
     fight = draft.fight
     require_under_way(fight)
     author = fight.authors.get(name)
-    loose = author.loose if author and not author.posed and _has_a_turn(fight, name) else ()
-    chosen = [(n, event) for n, event in loose if isinstance(event, ev.Reacted)] or loose
+    chosen = _meant_as_a_pose(author) if author and not author.posed and _has_a_turn(fight, name) else []
     awaited = name in fight.unwritten() + fight.uncalled() and fight.phase is Phase.WRITING
     early = fight.phase is not Phase.WRITING and name not in fight.written and (chosen or fight.poses(name))
     if not (awaited or early or chosen or name in fight.pens):
         if name in fight.written:
             return  # they are done already, and saying so is no mistake
         raise Refusal("done.nothing", names=fight.awaited()[:8])
-    for n, event in chosen[-MAX_LINES:]:
-        draft.add(ev.Posed(name=name, text=event.text, action=event.action, part=_part(fight, name), was=n))
+    for place, (n, event) in enumerate(chosen[-MAX_LINES:]):
+        part, text, joins = part_of(fight, name), event.text, event.joins and place > 0
+        draft.add(ev.Posed(name=name, text=text, action=event.action, part=part, was=n, joins=joins))
     close_pen(draft, name)
     if early and chosen:  # nothing else would show that it worked
         draft.whisper(name, note("writing.kept", round=fight.round))
+
+
+def _meant_as_a_pose(author: Author) -> Sequence[tuple[int, ev.Reacted | ev.Talked]]:
+    """Give the lines that only lacked a mark, or else their latest reaction, or else their talk."""
+    reaction = [
+        (n, event) for n, event in author.loose if isinstance(event, ev.Reacted) and n >= author.reacting_from
+    ]
+    return author.unmarked() or reaction or author.loose
 
 
 def _has_a_turn(fight: Fight, name: str) -> bool:

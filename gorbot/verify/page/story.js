@@ -89,10 +89,16 @@ function storyOf(fight) {
   const { entries, ended, opened } = fight.log, seals = new Map(fight.seals.map((seal) => [seal.n, seal]));
   const moved = new Set(entries.map(({ event }) => event?.was)); // `!done` made a pose of these
   const sections = [];
+  const lastWritten = new Map(); // by writer, to join the rest of a line that a client split
   let rows = [];
   for (const { n, event } of entries) {
     if (!event || (KNOWN.private.includes(event.kind) && event.kind !== "argued") || moved.has(n)) continue;
     const added = rowsOf(event, seals.get(n)).filter(({ text }) => text);
+    if (added[0]?.who) {
+      const begun = event.joins && lastWritten.get(event.name);
+      if (begun && shownOf(begun.text) && shownOf(added[0].text)) begun.text += ` ${added.pop().text}`;
+      else lastWritten.set(event.name, added[0]);
+    }
     if (["accepted", "luck"].includes(event.kind) && fight.rolls) added.push({ style: "aside", text: `Into the dice: "${event.text ?? ""}"` });
     const trailing = event.kind === "reacted" || event.part === "tail";
     (trailing && !rows.length && sections.length ? sections.at(-1).rows : rows).push(...added);

@@ -11,7 +11,8 @@ from gorbot.transcripts.record import Record
 from tests.support.brawls import brawl
 from tests.support.chat_logs import CLIENTS, LoggedScene
 from tests.support.monkey import Monkey
-from tests.support.verdicts import SOUND, UNCONFIRMED, UNSOUND
+from tests.support.untidy_poses import untidy_duel
+from tests.support.verdicts import SOUND, UNCONFIRMED, UNSOUND, Case
 
 RELEASED = Path(__file__).parents[2] / "released" / "v1" / "written.zip"
 
@@ -72,3 +73,13 @@ def test_dice_are_checked_once_the_seed_is_out(page, tmp_path):
     assert running.word == UNCONFIRMED and "seed is secret" in running.not_replayed
     assert f"{rolled} rolls of the dice, against the seed" in over.details
     assert "2 dice contributions" in over.verdict and 'Into the dice: "strasse grun and 雷"' in over.story
+
+
+def test_split_and_unmarked_poses_are_found_in_each_writers_log_and_read_whole(page, tmp_path):
+    with closing(LoggedScene(tmp_path, pose_wait=None)) as scene:
+        untidy_duel(scene)
+        file, logs = as_json(scene.record()), [scene.logs(nick) for nick in ("Marcus", "Tarl")]
+    for chat in logs:
+        shown, told = page.check(file, chat), Case(file, chat).in_python()
+        assert (shown.word, told.word) == (SOUND, SOUND), told
+        assert "at the smaller man's belly" in shown.story
