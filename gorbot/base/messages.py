@@ -29,6 +29,7 @@ class Message(NamedTuple):
     joiner: str = " | "  # between the parts of the score
     choices: tuple[Choice, ...] = ()
     speaker: str = ""  # if the prose is not the bot's own, the player for whom it is relayed
+    serial: str = ""  # never shown; it keeps a message from being merged with another of the same words
 
     def __str__(self) -> str:
         """Give it as one line of text, which is how a log quotes it."""

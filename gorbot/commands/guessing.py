@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from gorbot.base.notes import Note, note
 from gorbot.base.text import clip, squash, words
+from gorbot.commands import newcomers
 from gorbot.commands.fights.fighting import is_another_bots
 from gorbot.commands.help import explain, topic_within
 from gorbot.commands.request import Request
@@ -29,7 +30,7 @@ _TELLING = {
     "rules": "rules",
 }
 _READY = {"ready", "imready", "iamready", "rdy", "checkin", "here", "imhere"}
-_MOVING = {"attack", "move", "hit", "defend", "swing"}
+_MOVING = {"attack", "move", "hit", "defend", "swing", "beats"}
 
 
 def challenge_for(request: Request) -> Sitting | None:
@@ -116,6 +117,8 @@ def _flight(request: Request) -> Note:
 
 def asked_for(request: Request, call: Call) -> Call | Note | None:
     """Find the command or the help that answers a sentence, if it names any."""
+    if plain := newcomers.answer_to(request, call.body):
+        return plain
     said = words(call.body)
     if hint := next(filter(None, (_hint(request, word) for word in said)), None):
         return hint

@@ -14,7 +14,7 @@ from dataclasses import replace
 from functools import partial
 
 from gorbot.base.notes import Chatter, Note, Refusal, note
-from gorbot.commands import guessing, which_fight
+from gorbot.commands import guessing, newcomers, which_fight
 from gorbot.commands.fights.fighting import is_in_play
 from gorbot.commands.orders import order_in_channel, send_order, split_round
 from gorbot.commands.people.recovery import phrase_owner, revoke_if_shown
@@ -122,10 +122,12 @@ def hear_in_private(request: Request, call: Call, action: bool) -> None:
     elif expected := _code_awaited(request, call.body):
         call = replace(call, word=expected, rest=call.body, marked=True)
     command = None if action else find_command(request, call)
-    if not command and (meant := guessing.answer_in_words(request, call.body)):
+    if not command and (
+        meant := guessing.answer_in_words(request, call.body) or newcomers.answer_to(request, call.body)
+    ):
         meet(request, meant)
         return
-    if command and (call.marked or command.is_move or command.name == "recover"):
+    if command and (call.marked or command.is_move or command.is_apart or command.name == "recover"):
         run_command(request, command, call)
         return
     number, numbered, text = split_round(request, call.body)
@@ -198,12 +200,13 @@ def _meant(request: Request, call: Call) -> Call | Note | None:
 def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None:
     seats = _logging(request)
     sort = _sort(request, seats, message) if seats or call else Sort.UNCLEAR
-    request.network.overheard.add(request.channel or "", request.user.nick, message.text)
     command = call and find_command(request, call)
     if command and call and call.loose and not _is_plain(command, call, sort):
         command = None
     meant = None if command else guessing.answer_in_words(request, call.body if call else message.text)
-    if command or (call and call.marked and call.body[:1].isalnum()):
+    asked = None if meant or call or message.action else newcomers.answer_in_channel(request, message.text)
+    request.network.overheard.add(request.channel or "", request.user.nick, message.text)
+    if command or asked or (call and call.marked and call.body[:1].isalnum()):
         sort = Sort.ASIDE
     else:
         for feature in request.engine.features:
@@ -211,8 +214,8 @@ def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None
     taken = [_write(request, *seat, call, message, sort, may_order=not command) for seat in seats]
     if command and call:
         run_command(request, command, call)
-    elif meant:
-        meet(request, meant)
+    elif answer := meant or asked:
+        meet(request, answer)
     elif call and not any(taken):
         _guess(request, call, sort is Sort.PROSE and bool(seats))
     if command or meant:  # their challenge or acceptance is the first line that is kept
@@ -302,7 +305,7 @@ def _guess(request: Request, call: Call, in_character: bool) -> None:
 
 def find_command(request: Request, call: Call) -> Command | None:
     command = request.commands.get(call.word)
-    if command is None:
+    if command is None or not command.is_meant(request, call):
         return None
     if not call.rest and "?" in call.body and not command.only_tells:
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gorbot.commands import help
+from gorbot.commands import help, roll
 from gorbot.commands.fights import (
     admitting,
     belongings,
@@ -37,6 +37,7 @@ _MODULES = (
     recovery,
     ignoring,
     setting,
+    roll,
 )
 
 

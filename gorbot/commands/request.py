@@ -17,7 +17,7 @@ from gorbot.engine.sittings import Sitting
 from gorbot.fights import moves, rulings
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import Command as Decision
-from gorbot.parsing.calls import for_journal, split_fight
+from gorbot.parsing.calls import Call, for_journal, split_fight
 from gorbot.platforms.seam import Priority, User
 from gorbot.store.journals import Party
 from gorbot.store.people.characters import Character
@@ -299,12 +299,14 @@ class Command:
     who: Literal["anyone", "party", "proctor", "operator"] = "anyone"
     ruleset_verb: bool = False
     is_move: bool = False  # taken before any order, and limited as moves are
+    is_apart: bool = False  # from every fight, so its line is never read as a move
     is_confided: bool = False  # its words are never public, so they keep their asides
     only_tells: bool = False  # so it is safe to run on a question, or on a guess
     in_play: bool = False  # needed to play a fight out, so it works for a fighter who is ignored
     answers_a_summons: bool = False  # so it works for them when a tournament or a title awaits them
     needs_proof: bool = False  # refused unless `Request.require_proof()` passes
     any_match_may: bool = False  # it names a fight, but needs no proof whatever the stakes
+    is_meant: Callable[[Request, Call], bool] = lambda request, call: True  # else its word is only a word
     # What a feature's command can add to the bot's guesses: whether this user owes it their `ready`, whether it
     # took a bare accept or decline, and a hint at a word that is no command.
     awaits: Callable[[Request], bool] = lambda request: False

@@ -232,6 +232,7 @@ class Room(Frozen):
     title_fight: Period = 14 * DAY
     captivity: Period = 14 * DAY
     captives_challenge: bool = True
+    roll: bool = True
 
 
 _WEB_KEYS = {"name", "platform", "nick", "channels", "flood", "rooms"}

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal, TypeAlias
 
+from cachetools import LRUCache
+
 from gorbot.base.messages import Message
 from gorbot.base.notes import Note, Refusal
 from gorbot.base.text import SECOND, channel_key, clip, nearest
@@ -12,7 +14,7 @@ from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Room
 from gorbot.engine.overheard import Overheard
 from gorbot.engine.people.identities import Identities
-from gorbot.engine.rate_limit import RateLimit
+from gorbot.engine.rate_limit import MAX_TRACKED, RateLimit
 from gorbot.engine.rooms import Rooms
 from gorbot.platforms.seam import Link, Outgoing, Priority, User
 from gorbot.wording.voice import Narrator
@@ -36,6 +38,8 @@ class Network:
     rooms: Rooms
     part_in: Callable[[str, User], Part]  # by a fight's `part_of`
     overheard: Overheard = field(default_factory=Overheard)
+    # By nick or channel and topic, until when a newcomer's question is not answered there again
+    answers_given: LRUCache[tuple[str, str], int] = field(default_factory=lambda: LRUCache(MAX_TRACKED))
 
     @property
     def name(self) -> str:

@@ -1,4 +1,4 @@
-"""The last few lines of each channel, so that a quotation of one is known for what it is. They are only in memory."""
+"""The last few lines of each channel, held only in memory, by which a quotation or a conversation is known."""
 
 from collections import defaultdict, deque
 from functools import partial
@@ -15,6 +15,9 @@ class Overheard:
 
     def add(self, channel: str, nick: str, text: str) -> None:
         self._lines[channel].append((nick, text))
+
+    def has_spoken(self, channel: str, nick: str) -> bool:
+        return any(by == nick for by, _ in self._lines[channel])
 
     def is_anothers(self, channel: str, nick: str, text: str) -> bool:
         """Say whether a text is someone else's line, a part of one, or one with a name or a remark added."""

@@ -19,7 +19,7 @@ from gorbot.rules.packs import Pack
 from gorbot.store.channels import Ignore, StoredChannel
 
 PERIODS = ("title_answer", "title_fight", "captivity")
-HABITS = ("prefix", "pose_wait", "rated", *PERIODS, "captives_challenge")
+HABITS = ("prefix", "pose_wait", "rated", *PERIODS, "captives_challenge", "roll")
 REWARDS = ("wins_per_point", "cap")
 OWN_KEYS = (*HABITS, "rewards", *REWARDS)  # any other key is a default for a term
 

@@ -16,7 +16,7 @@ _ADDRESSED = re.compile(
 )
 _ADDRESSED_LAST = re.compile(r"([^\s,]+)[\s,]+@?([^\s:,;?!.]+)[\s:,?!.]*")
 _WHISPER = re.compile(r"/?(?:msg|query|pm)\s+(\S+)\s+", re.IGNORECASE)
-_COMMAND = re.compile(r"([A-Za-z]+)(?:[\s.!?,:]*$|[:,.]?\s+(.*)|:(.*))")
+_COMMAND = re.compile(r"([A-Za-z]+)(?:[\s.!?,:;…。！]*$|[:,.]?\s+(.*)|:(.*))")
 _PLEASE = re.compile(r"^(?:please|pls|plz)[\s,]+|[\s,]+(?:please|pls|plz)\W*$", re.IGNORECASE)
 _EDIT = re.compile(r"\*\s*[^*]+|[^*]+\*|s/.+/.*|\(?edit(?:ed)?[):].*|.*\(edited\)", re.IGNORECASE)
 _OUT_OF_CHARACTER = re.compile(r"(?:\(\((?:(?!\)\)).)*(?:\)\)\W*)?$|//|[(\[]?\s*ooc\b)", re.IGNORECASE)

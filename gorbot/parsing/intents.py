@@ -26,6 +26,22 @@ _FOR_SERVICES = re.compile(
 # A code, an address, or what may be a password: a long number, or a word with a figure or a sign in it.
 _NO_WORD = re.compile(r"\d{4}|\d{3}[ -]\d{3}|[^\W\d]{2}\d|\d[^\W\d]{3}|\w[@$&*_=^~]\w|://")
 _SMALL_TALK = re.compile(r"\W*(?:\(\(|(?:hi|hello|hey|tal|brb|afk|sorry)\b)", re.IGNORECASE)
+_PLAYS = (
+    r"(?:play|duel|fight|spar|start a (?:duel|fight)|challenge (?:someone|somebody)|use (?:the|this) bot)"
+)
+_QUESTIONS = {
+    "moves": r"what beats (?:what|which|(?:an? )?(?:cut|parry|thrust))|which (?:move )?beats (?:what|which)"
+    r"|what are (?:the|my) moves|what moves (?:are there|can i (?:use|make))|how do i (?:attack|send (?:a|my) move)",
+    "start": rf"help|(?:how (?:do|can|does) (?:i|you|we|one)|how to) {_PLAYS}(?: this(?: game)?)?"
+    r"|how (?:does (?:the|this) (?:bot|game)|do (?:duels|fights)|does (?:duell?ing|fighting|combat)) work"
+    r"|what are the (?:bot s |bots )?commands",
+    "vague": r"help me|i need help|how does (?:this|it) work|what do i do|how do i (?:start|begin|get started|join)",
+}
+_QUESTION = re.compile(
+    r"(?:(?:hi|hello|hey|tal|all|everyone|so|um+|ok|okay|sorry|please|(?:i m |im |i am )?new here) )*(?:"
+    + "|".join(f"(?P<{topic}>{asked})" for topic, asked in _QUESTIONS.items())
+    + r")(?: (?:here|please|pls|plz|anyone|again))*"
+)
 # Everyday words and other bots' commands that are one slip away from one of ours.
 _NOT_SLIPS = frozenset(
     words("chat start starts state store scope light lights flights rights lock coin point yell crawl")
@@ -54,6 +70,14 @@ def is_negative(text: str) -> bool:
 
 def is_a_question(text: str) -> bool:
     return text.endswith("?") or bool(_ASKS.match(" ".join(words(text))))
+
+
+def plain_question(text: str, may_be_vague: bool) -> str | None:
+    """Give the topic, `moves` or `start`, of a line that is nothing but a question about how to play."""
+    asked = None if re.search(r'["“*]', text) else _QUESTION.fullmatch(" ".join(words(text)))
+    if asked and (asked["vague"] or (asked["start"] == "help" and text.endswith("!"))):  # it may be a cry
+        return "start" if may_be_vague else None
+    return asked.lastgroup if asked else None
 
 
 def is_courtesy(text: str) -> bool:

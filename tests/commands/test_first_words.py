@@ -57,6 +57,7 @@ def test_doubtful_words_accept_nothing(scene, text):
         "Proctor: what's the score?",
         "hey Proctor, whose turn is it",
         "!score.",
+        "!score…",
     ],
 )
 def test_a_mangled_command_is_run(scene, text):
@@ -101,7 +102,6 @@ def test_a_guess_gets_one_helpful_line_and_changes_nothing(scene, text, answer):
     [
         "!stop",
         "!seen Tarl",
-        "!roll 2d6",
         "!start",
         "!weather",
         "!chat",

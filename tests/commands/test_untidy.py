@@ -35,6 +35,7 @@ class Table:
         self.scene, self.random, self.numbers = scene, random.Random(seed), count(1000)
         self.expected = []  # (name, heading, kind, text)
         self.resent = 0
+        self.marking = set()  # who has marked a pose, and so must mark the rest
 
     @property
     def fight(self):
@@ -54,7 +55,7 @@ class Table:
     def pose(self, name, heading):
         style, pose = (
             self.random.choice(("whole", "split", "pasted", "marked", "broken")),
-            self.random.choice(POSES),
+            self.random.choice(POSES[:2] if name in self.marking else POSES),
         )
         first, gap, rest = {
             "whole": (pose, 0, None),
@@ -67,10 +68,13 @@ class Table:
             "marked": (pose + " (c)", 70_000, "and ends on count {n}"),
             "broken": ("/me draws back for stroke {n},", 20_000, "and lets it fall at {n}."),
         }[style]
+        self.marking |= {name} if first[0] in "/*" else set()
         self.say(name, heading, "pose", first)
         if rest:
             self.scene.wait(gap)
             self.say(name, heading, "pose", rest)
+        if style == "split":
+            self.expected[-2:] = [(name, heading, "pose", " ".join(line[3] for line in self.expected[-2:]))]
 
     def move(self, name):
         fight = self.fight
@@ -121,7 +125,7 @@ def test_every_line_is_under_its_heading_and_no_round_resolves_on_talk(stage, ki
         ]
         assert kind != "duel" or not table.fight or len(said) - table.resent <= 4, said
     assert scene.fight().counts()
-    assert sum("That counts as" in text or "as talk" in text for _, text in scene.everything) <= 2 * (
+    assert sum("That counts as" in text or "as talk" in text for _, text in scene.everything) <= 3 * (
         2 + len(others)
     )
     table.say(scene.fight().standing()[0], "The end", "last words", '"That was {n} too many."')

@@ -123,7 +123,7 @@ def test_the_bot_keeps_out_of_the_scene(scene):
     scene.duel()
     for line in (
         "Marcus eyes the gate.",
-        "!roll 2d6",
+        "!weather Ar",
         "!!!",
         "! what",
         "Proctor is slow today",

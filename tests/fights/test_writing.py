@@ -80,7 +80,7 @@ def test_what_came_before_the_move_is_a_reaction_until_done_makes_it_the_pose(sc
         "[one sec]",
         ":)",
         ".seen Vika",
-        "!roll d20",
+        "!8ball will I win",
         "* meant thigh",
         "s/cut/cat/",
         "> Marcus swings high.",

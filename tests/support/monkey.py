@@ -116,6 +116,7 @@ ARGUMENTS = {
     "help": ["", "stakes", "tirikelu", "how do I yield", "to="],
     "rules": ["", "heroic", "F{number}"],
     "odds": ["", "6 4"],
+    "roll": ["", "d20", "4d6kh3+1 for {nick}", "99d0"],
     "tourney": ["", "new", "join", "ready", "T1 cancel"],
     "bracket": ["", "{nick}", "T1"],
     "titles": ["", "Crown"],

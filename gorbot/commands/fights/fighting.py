@@ -164,6 +164,8 @@ def is_in_play(request: Request, verb: str) -> bool:
 
 
 def is_another_bots(request: Request, command: str) -> bool:
+    if command == "roll":
+        return not request.network.room(request.channel).roll
     return command in _VERBS and _VERBS[command].common and not is_in_play(request, command)
 
 

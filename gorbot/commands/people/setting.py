@@ -66,6 +66,7 @@ def _show(request: Request, channel: str) -> None:
     shown |= {key: str(value) for key, value in room.rewards or ()}
     shown |= {key: span(getattr(room, key)) for key in PERIODS if getattr(room, key) != getattr(Room(), key)}
     shown |= {} if room.captives_challenge else {"captives_challenge": "off"}
+    shown |= {} if room.roll else {"roll": "off"}
     shown |= {} if room.publish == "off" else {"publish": room.publish}
     listed = [f"{key}={value}" for key, value in shown.items()]
     here = note("set.changed", keys=list(changed)) if changed else ""

@@ -181,6 +181,7 @@ TRICKS = {
         bot, "Hog2 !dispute F{any} unfair {n}", "Hog !uphold F{any} fair"
     ),
     "help": spam("Hog !help x{n}", "Hog2 > help y{n}", "Hog !help flee", "Hog2 !help flee"),
+    "rolls": lambda bot: in_an_endless_duel(bot, "Hog !roll 30d1000 for {n}", "Hog2 !roll d20"),
     "resends": lambda bot: as_proctor(bot, "Marcus > cut Tarl", every=1),
     "settings": spam("Hog !set clock=5m", "Hog !set clock=6m"),
     "settings, flat out": lambda bot: bot.keep_saying("Hog !set clock=5m", "Hog2 !help x{n}", every=0.3),
