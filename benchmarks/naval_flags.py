@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 from gorbot.config.library import load_packs
-from gorbot.rules.naval.judging.flags import flag
+from gorbot.rules.naval.judging.flags import Reader, flag
 from gorbot.rules.naval.reading.numbering import split_actions
 from gorbot.rules.naval.sailing.compass import NORTH
 from gorbot.rules.naval.state import Action, Post, Ship
@@ -22,10 +22,13 @@ OWN = Ship(
 FOE = Ship(captain="Tarl", side="Tarl", type="tarn", name="Sea Sleen", at=(0, 50), heading=NORTH)
 
 
-def raised(tables: NavalTables, text: str, attacked: bool) -> set[str]:
+def raised(tables: NavalTables, text: str, attacked: bool, armed: bool = True) -> set[str]:
     opening, numbered = split_actions(text)
     actions = tuple(Action(number=number, text=body) for number, body in numbered)
-    post = flag(tables, Post(by="Marcus", to="Tarl", opening=opening, actions=actions), OWN, FOE, attacked)
+    own = OWN if armed else OWN.but(weapons=())
+    post = flag(
+        Reader(), tables, Post(by="Marcus", to="Tarl", opening=opening, actions=actions), own, FOE, attacked
+    )
     found = (*post.flags, *(remark for action in post.actions for remark in action.flags))
     return {remark.key.removeprefix("flag.") for remark in found}
 
@@ -36,7 +39,8 @@ def main() -> None:
     posts = tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))["posts"]
     right, wrong, missed, exact = Counter[str](), Counter[str](), Counter[str](), 0
     for post in posts:
-        found, wanted = raised(tables, post["text"], post.get("attacked", False)), set(post["flags"])
+        found = raised(tables, post["text"], post.get("attacked", False), post.get("armed", True))
+        wanted = set(post["flags"])
         right.update(found & wanted)
         wrong.update(found - wanted)
         missed.update(wanted - found)

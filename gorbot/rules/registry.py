@@ -14,6 +14,7 @@ from gorbot.rules.matrix.v1 import MatrixV1
 from gorbot.rules.model import Data, canonical
 from gorbot.rules.naval.ruleset import Naval
 from gorbot.rules.naval.v1.ruleset import NavalV1
+from gorbot.rules.naval.v2 import NavalV2
 from gorbot.rules.ruleset import AnyRuleset
 from gorbot.rules.tirikelu.ruleset import Tirikelu
 from gorbot.rules.tirikelu.v1 import TirikeluV1
@@ -25,6 +26,7 @@ RULESETS: tuple[type[AnyRuleset], ...] = (
     BattleV1,
     Battle,
     NavalV1,
+    NavalV2,
     Naval,
     AnorakV1,
     Anorak,

@@ -1,7 +1,8 @@
-"""The ruleset of sea fights. To base.py it adds claims, a chart that can be mended or off, and revising a post."""
+"""The ruleset of sea fights. To base.py it adds claims, a chart that is optional, and revising a post."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.rules.matrix.base import agree_choices
@@ -23,11 +24,11 @@ from gorbot.rules.model import (
 from gorbot.rules.names import Names
 from gorbot.rules.naval import fleet
 from gorbot.rules.naval.base import BaseNaval
-from gorbot.rules.naval.judging import claims, prizes
+from gorbot.rules.naval.judging import claims, flags, prizes
 from gorbot.rules.naval.reading import hints, posts, verbs
 from gorbot.rules.naval.reading.numbering import split_actions
 from gorbot.rules.naval.sailing import boarding, logbook, ranges, revising
-from gorbot.rules.naval.state import BaseSea, Deed, Post, Sea, Waters, narrowed
+from gorbot.rules.naval.state import BaseSea, Deed, Post, ProseSea, Sea, Waters, chart_waits, narrowed
 
 _VERBS = {
     "range": Verb("either", "range Tarl 80", common=True, after_posts=True),
@@ -41,16 +42,17 @@ _VERBS = {
 
 
 class Naval(BaseNaval):
-    version = 2
+    version = 3
     can_be_blind = True  # in boarding rounds
-    state_type = Sea
+    state_type: type[Sea] = ProseSea
+    reader = flags.Reader()
     terms = (*BaseNaval.terms, "chart")
     verbs = {**BaseNaval.verbs, **_VERBS}
 
     def agree(self, stakes: Stakes, typed: Mapping[str, str]) -> Data:
         agreed = super().agree(stakes, typed) | agree_choices({"chart": ("on", "off")}, typed)
-        if "chart" in agreed and "range" not in typed:
-            del agreed["range"]
+        if "range" not in typed and ("chart" in agreed or "chart" not in typed):
+            del agreed["range"]  # it stays for `chart=on`, since a range is what starts the chart
         return agreed
 
     def enlist(self, terms: Data, declared: Declaration) -> Data:
@@ -60,9 +62,12 @@ class Naval(BaseNaval):
 
     def start(self, setup: Setup, moment: Moment) -> Turn[BaseSea]:
         turn = super().start(replace(setup, terms={"range": self.tables.default_range} | setup.terms), moment)
-        waters = Waters(ships=turn.state.waters.ships, charted="chart" not in setup.terms)
-        fields = dict(turn.state) | {"base": waters, "waters": waters}
-        sea = Sea(**fields, for_keeps=setup.stakes == "capture")
+        waits = not setup.terms.keys() & {"range", "chart"}
+        waters = Waters(ships=turn.state.waters.ships, charted="chart" not in setup.terms and not waits)
+        fields = (
+            dict(turn.state) | {"base": waters, "waters": waters} | ({"chart_waits": True} if waits else {})
+        )
+        sea = self.state_type(**fields, for_keeps=setup.stakes == "capture")
         (opening,) = turn.beats
         said = [opening if waters.charted else replace(opening, key="naval.opening_uncharted")]
         said += [note("naval.clock.waits")] if sea.clock else []
@@ -116,12 +121,16 @@ class Naval(BaseNaval):
             case "undo":
                 return revising.read_undo(sea, name, text and roster.require(text))
             case "try":
-                return verbs.try_post(self.tables, sea, name, text, names, now, revising.take_post)
+                return verbs.try_post(
+                    self.tables, sea, name, text, names, now, partial(revising.take_post, self.reader)
+                )
         result = super().command(sea, verb, name, text, names, now)
         if isinstance(result, dict):
             if verb == "verdict":
                 prizes.check_verdict(sea, result)
             return result
+        if verb == "chart" and chart_waits(sea):
+            return [*result, note("naval.chart.waits")]
         adrift = {n: post for n, post in sea.waters.adrift.items() if not sea.waters.ship(n).fate}
         if verb == "chart" and adrift:
             return [*result, note("naval.chart.adrift", names=sorted(adrift)[:8], post=min(adrift.values()))]
@@ -139,9 +148,9 @@ class Naval(BaseNaval):
         match order["do"]:
             case "post":
                 post = Post.model_validate(order["post"])
-                return revising.take_post(tables, ranges.passed_over(sea, post), post, now)
+                return revising.take_post(self.reader, tables, ranges.passed_over(sea, post), post, now)
             case "add":
-                return revising.add(tables, sea, Post.model_validate(order["post"]), now)
+                return revising.add(self.reader, tables, sea, Post.model_validate(order["post"]), now)
             case "undo":
                 return revising.undo(tables, sea, order["post"], now)
             case "range":

@@ -310,10 +310,20 @@ class Sea(BaseSea):
     captors: dict[str, str] = {}  # by captive captain
 
 
+class ProseSea(Sea):
+    """A sea fight that may begin with no chart, and start one later. Version 2 could not."""
+
+    chart_waits: bool = False  # for an order or a range that needs it
+
+
 def narrowed(sea: BaseSea) -> Sea:
     """Narrow a state's type to Sea. The steps that both versions share give back the kind that they were given."""
     assert isinstance(sea, Sea)
     return sea
+
+
+def chart_waits(sea: BaseSea) -> bool:
+    return isinstance(sea, ProseSea) and sea.chart_waits
 
 
 def is_charted(waters: BaseWaters) -> bool:

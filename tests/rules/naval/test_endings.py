@@ -136,7 +136,7 @@ def test_a_faster_ship_gets_away_in_two_fleeing_posts(sea):
     sea.open(own="ship=serpent", answer="ship=round")
     sea.orders("Marcus", "flee")
     sea.orders("Tarl", "raise sails", "row 400")
-    assert "claims that Marcus's ship has got away" in sea.post("Marcus", "(1) [flee]").only
+    assert "Marcus claims that the ship has got away" in sea.post("Marcus", "(1) [flee]").only
     assert sea.say("Tarl", "!concede").tags == ["[F1 over] Marcus escapes"]
 
 

@@ -3,6 +3,10 @@ import re
 
 import pytest
 
+from gorbot.rules.model import Moment
+from gorbot.rules.names import Names
+from gorbot.rules.naval.v2 import NavalV2
+from tests.support.games import opening
 from tests.support.scene import Said
 
 
@@ -199,3 +203,79 @@ def test_untidy_captains_who_do_as_the_bot_says_reach_an_end_with_every_line_log
     assert sea.fight().counts()
     logged = [e.event.text for e in sea.entries() if e.event.kind in ("posed", "reacted", "talked")]
     assert logged[2:] == typed
+
+
+def test_ordinary_prose_is_flagged_for_undeclared_weapons_and_a_forced_outcome(sea):
+    sea.open(own="ship=tarn")
+    sea.post(
+        "Marcus",
+        "(1) His archers loose a volley. (2) The catapult hurls burning pitch."
+        " (3) My ram takes her amidships and she begins to sink.",
+    )
+    assert sea.msg("Op", "flags").only.endswith(
+        "P1 action 1: archers not declared? P1 action 2: catapult not declared?"
+        ' P1 action 3: a force post ("she begins to sink")?'
+    )
+
+
+def test_a_ram_is_flagged_on_a_ship_that_has_none(sea):
+    sea.open(own="ship=serpent")
+    sea.post("Marcus", "(1) My ram drives at her side, to sink her.")
+    assert sea.msg("Op", "flags").only.endswith(": P1 action 1: ram not declared?")
+
+
+def test_a_fight_in_prose_keeps_no_chart(sea):
+    assert "yards" not in sea.open().text
+    sea.post("Marcus", "(1) My ram takes her amidships. [attack]")
+    sea.post("Tarl", "(1) [accept] (2) We back oars.")
+    sea.say("Marcus", "!range Tarl 80")  # which is only an offer
+    chart = sea.say("Tarl", "!chart").only
+    assert chart.startswith("No chart is kept") and "yards" not in chart
+    assert not re.search("<svg|Range [0-9]", sea.page())
+
+
+@pytest.mark.parametrize("terms", ["range=400", "chart=on"])
+def test_a_range_in_the_challenge_starts_the_chart(sea, terms):
+    assert "Marcus lies 400 yards south of Tarl" in sea.open(terms).text
+
+
+def test_an_agreed_range_starts_the_chart(sea):
+    sea.open()
+    sea.say("Marcus", "!range Tarl 80")
+    sea.say("Tarl", "!range Marcus 80")
+    assert "Tarl 80 yards north" in sea.say("Tarl", "!chart").text
+
+
+@pytest.mark.parametrize("added", [False, True])
+def test_an_order_in_brackets_starts_the_chart_and_a_trial_does_not(sea, added):
+    sea.open()
+    assert "Tarl 50 yards" in sea.msg("Marcus", "try (1) [row 350]").text
+    assert "No chart" in sea.say("Tarl", "!chart").text
+    lines = ["(1) We close in.", "(2) [row 350]"]
+    said = [sea.post("Marcus", line) for line in (lines if added else [" ".join(lines)])]
+    assert "starts the chart, from an opening range of 400 yards" in said[-1].text
+    chart = sea.say("Tarl", "!chart").text
+    assert "Tarl 50 yards north" in chart and "may have left it behind" in chart
+
+
+def test_a_fight_of_version_2_keeps_its_chart_and_its_flags(rules):
+    old = NavalV2(rules.tables)
+    state = opening(old, {name: (name, {}) for name in ("Marcus", "Tarl")})
+    order = old.read(state, "Marcus", "(1) His archers loose, and she begins to sink.", Names(())).order
+    after = old.act(state, "Marcus", order, Moment(None, 0)).state
+    assert (after.waters.charted, after.log[0].actions[0].flags) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("claim", "made", "denied"),
+    [
+        ("!board", "Tarl's ship is boarded", "any boarder has reached the deck"),
+        ("!sunk Tarl", "Tarl's ship is sunk", "the ship is going down"),
+        ("!flee", "the ship has got away", "Marcus's ship has got away"),
+    ],
+)
+def test_a_captain_is_not_named_twice_in_a_claim_or_a_denial(sea, claim, made, denied):
+    sea.open()
+    sea.post("Marcus", "(1) We row hard.")
+    assert f"Marcus claims that {made}." in sea.say("Marcus", claim).text
+    assert f"Tarl denies that {denied}." in sea.say("Tarl", "!deny").text

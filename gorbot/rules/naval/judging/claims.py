@@ -70,7 +70,7 @@ def answer(tables: NavalTables, sea: Sea, name: str, how: str, claimant: str) ->
     assert claim is not None
     by, to = (claimant, "") if how == "dismiss" else (name, claimant)
     after = narrowed(logbook.record(tables, sea, by, Deed(verb=how), to))
-    return after, note(f"naval.claim.{how}", name=name, by=claimant, claimed=claimed(claim))
+    return after, note(f"naval.claim.{how}", name=name, by=claimant, claimed=claimed(claim, by))
 
 
 def granted(tables: NavalTables, sea: Sea, claims: Sequence[Claim]) -> Sea:
@@ -88,7 +88,7 @@ def granted(tables: NavalTables, sea: Sea, claims: Sequence[Claim]) -> Sea:
 
 def standing(claim: Claim) -> Note:
     key = "naval.claim.disputed" if claim.denied else "naval.claim.open"
-    return note(key, by=claim.by, claimed=claimed(claim), names=(claim.denied or claim.waiting)[:8])
+    return note(key, by=claim.by, claimed=claimed(claim, claim.by), names=(claim.denied or claim.waiting)[:8])
 
 
 def _limit(sea: Sea) -> int:
@@ -105,7 +105,11 @@ def timed(before: Sea, sea: Sea, now: int) -> tuple[Sea, list[Note]]:
         silences.append(running.get(claim.key) or Silence(claim=claim.key, since=now))
         if claim.key not in running and sea.goes_on:
             names, time = claim.waiting[:8], span(_limit(sea))
-            said.append(note("naval.claim.made", by=claim.by, claimed=claimed(claim), names=names, time=time))
+            said.append(
+                note(
+                    "naval.claim.made", by=claim.by, claimed=claimed(claim, claim.by), names=names, time=time
+                )
+            )
     return sea.but(silences=tuple(silences)), said
 
 

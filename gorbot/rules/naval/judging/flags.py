@@ -1,19 +1,23 @@
-"""Flagging what a judge may want to see in a post. Flags are guesses from English words, so they void nothing."""
+"""Flagging what a judge may want to see in a post. Flags are guesses from English words, so they void nothing.
+
+Flags are journalled, and old fights replay through this file. To find more, give a new version another `Reader`.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from gorbot.base.text import clip
+from gorbot.rules.naval.judging import weapons
+from gorbot.rules.naval.judging.forcing import MISSILE, forced
 from gorbot.rules.naval.reading.brackets import BRACKETS
 from gorbot.rules.naval.reading.prose import (
     MOVEMENT_MINUTES,
     any_of,
     foe_pattern,
     most_minutes,
-    of_shot,
-    sentences,
     weapons_fired,
 )
 from gorbot.rules.naval.state import ANSWERS, Action, Post, Remark, Ship, remark
@@ -54,31 +58,6 @@ _ANSWERS = any_of(
     r"(?:strikes?|hits?|struck|(?:crash|smash|slam|thud|tear|rip|land|punch|bit|spread)\w*)"
     r" (?:\w+ ){0,2}(?:my|our|us|the (?:deck|hull|rail|mast|stern|bow))"
 )
-_MISSILE = (
-    r"(?:stones?|arrows?|shafts?|shots?|volleys?|oil|ram|blades?|hooks?|grapnels?|nets?|missiles?|attack)"
-)
-_HARM = (
-    r"sink(?:s|ing)?|shatter\w*|destroy\w*|kill\w*|slay\w*|snap(?:s|ping)?|splinter(?:s|ing)?|crush\w*|cripp\w+|"
-    r"topples?|toppling|burn(?:s|ing)?|holing|holes|break(?:s|ing)?|smash(?:es|ing)|wreck\w*|"
-    r"capsiz\w+|flood\w*|swamp\w*|tear(?:s|ing)|ripp?(?:s|ing)|collaps\w+|drown\w*|ignit\w+|engulf\w+|shred\w+"
-)
-# What the other ship or its people are made to suffer, and to do.
-_SUFFERS = (
-    rf"{_HARM}|ablaze|aflame|alight|on fire|dies?|dead|dying|slain|sunk|holed|broken|torn|"
-    r"(?:burst|erupt|explod|go)\w* (?:up )?in(?:to)? (?:\w+ ){0,3}flames?|catch\w* fire|falls?|falling|"
-    r"crashing down|panic\w*|overboard|aground|helpless\w*"
-)
-_DRIVEN = (
-    r"(?:is|are|gets?|being) (?:\w+ly )?(?:forced|caught|carried|swept|dragged|driven|pushed|pulled|blown|"
-    r"thrown|spun|turned|becalmed|stopped|trapped)|cannot|can['’]t"
-)
-_MOVES = r"stops?|slows?|turns?|veers?|drifts?|lists?|heels?|loses?|spins?"
-_HEDGE = any_of(
-    r"aim\w*|hop\w+|try\w*|tries|attempt\w*|seek\w*|intend\w*|mean\w*|if|should|might|may|would|could|will"
-)
-_WATCHING = any_of(r"watch\w*|see\w*|saw|notic\w+")
-_MEANWHILE = any_of(r"as|when|while")
-_OURS = any_of(r"my|our|us")
 _BACK = any_of(
     r"had (?:already|secretly|earlier|previously|quietly|long since|in fact)|all along|the whole time|"
     r"unbeknown\w*|unknown to you|(?:you|u) (?:did not|didn['’]t|never|failed to) (?:know|see|notice)|"
@@ -93,30 +72,41 @@ _LONG = any_of(r"(?:an|one|two|\d+) (?:hours?|ahns?)|for hours|all (?:day|night|
 _UNANSWERED = remark("flag.unanswered")
 
 
+class Reader(NamedTuple):
+    """The parts of reading prose in which versions differ. The defaults are today's."""
+
+    used: Callable[[NavalTables, str, Ship, Ship], list[str]] = weapons.used
+    of_use: Callable[[NavalTables, Ship, str, int], Iterator[Remark]] = weapons.of_use
+    forced: Callable[[str, str, Ship, Ship], str] = forced
+
+
 def narration(text: str) -> str:
     """Give the text without its orders and quoted speech, since a spoken threat does no damage."""
     return _SPEECH.sub(" ", BRACKETS.sub(" ", text))
 
 
-def flag(tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -> Post:
+def flag(reader: Reader, tables: NavalTables, post: Post, ship: Ship, foe: Ship, attacks: int) -> Post:
     """Give the post with flags on it and on its actions. `attacks` counts the attacks that it has to answer."""
-    shots, actions = Counter[str](), []
+    shots, actions, told = Counter[str](), [], narration(post.opening)
+    own = list(_of_telling(reader.forced(told, "", ship, foe), told))
     for action in post.actions:
         prose, found = narration(action.text), list[Remark]()
         ordered = [deed.what for deed in action.deeds if deed.verb == "fire"]
         shots.update(ordered if not action.void else ())
-        for weapon in () if ordered else _fired(tables, prose, foe) or _fired_again(prose, shots):
+        for weapon in () if ordered else reader.used(tables, prose, ship, foe) or _fired_again(prose, shots):
             shots[weapon] += 1 + bool(_TWICE.search(prose))
-            found += of_shot(tables, ship, weapon, shots[weapon])
-        actions.append(action.but(flags=(*found, *_of_doings(tables, prose, foe), *_of_telling(prose, foe))))
+            found += reader.of_use(tables, ship, weapon, shots[weapon])
+        found += _of_doings(tables, prose, foe)
+        found += _of_telling(reader.forced(prose, told, ship, foe), prose)
+        actions.append(action.but(flags=tuple(found)))
+        told = f"{told} {prose}"
     unanswered = post.lateness != "void" and not _answers(post, attacks, foe)
-    own = (*_of_telling(narration(post.opening), foe), *[_UNANSWERED] * unanswered)
-    return post.but(actions=tuple(actions), flags=own)
+    return post.but(actions=tuple(actions), flags=(*own, *[_UNANSWERED] * unanswered))
 
 
-def flag_added(tables: NavalTables, post: Post, ship: Ship, foe: Ship, earlier: int) -> Post:
+def flag_added(reader: Reader, tables: NavalTables, post: Post, ship: Ship, foe: Ship, earlier: int) -> Post:
     """Flag the actions added to a post. The `earlier` ones keep their flags, as the log may have lost their words."""
-    added = flag(tables, post, ship, foe, 0).actions[earlier:]
+    added = flag(reader, tables, post, ship, foe, 0).actions[earlier:]
     answered = _answers(post.but(opening="", lead=(), actions=added), 1, foe)
     flags = tuple(found for found in post.flags if not (answered and found == _UNANSWERED))
     return post.but(actions=(*post.actions[:earlier], *added), flags=flags)
@@ -126,7 +116,7 @@ def threatens(tables: NavalTables, post: Post, foe: Ship) -> bool:
     """Say whether the post is marked as an attack, or its prose seems to hold one."""
     prose = [narration(action.text) for action in post.actions if not action.void and not action.deeds]
     closes = any(_DOINGS[kind].search(text) for text in prose for kind in ("ram", "grapple", "board"))
-    return post.marked or closes or any(_fired(tables, text, foe) for text in prose)
+    return post.marked or closes or any(fired(tables, text, foe) for text in prose)
 
 
 def moves_in_prose(post: Post) -> bool:
@@ -141,7 +131,7 @@ def moves_in_prose(post: Post) -> bool:
     return any(map(moves, post.actions))
 
 
-_fired = partial(weapons_fired, _SHOOTS, _READIES)
+fired = partial(weapons_fired, _SHOOTS, _READIES)
 
 
 def _fired_again(prose: str, shots: Counter[str]) -> list[str]:
@@ -152,37 +142,18 @@ def _fired_again(prose: str, shots: Counter[str]) -> list[str]:
 
 def _of_doings(tables: NavalTables, prose: str, foe: Ship) -> Iterator[Remark]:
     own = re.sub(rf"\b{foe_pattern(foe)}(?: \w+){{1,2}}", " ", prose, flags=re.IGNORECASE)
-    doings = [kind for kind, pattern in _DOINGS.items() if pattern.search(own)] + _fired(tables, prose, foe)
+    doings = [kind for kind, pattern in _DOINGS.items() if pattern.search(own)] + fired(tables, prose, foe)
     if len(doings) > 1 and _JOINS.search(prose):
         yield remark("flag.combination", first=doings[0], second=doings[1])
     if "move" in doings and (most_minutes(prose) > MOVEMENT_MINUTES or _LONG.search(prose)):
         yield remark("flag.overlong", limit=MOVEMENT_MINUTES)
 
 
-def _of_telling(prose: str, foe: Ship) -> Iterator[Remark]:
-    if forced := next(filter(None, (_forced(sentence, foe) for sentence in sentences(prose))), None):
-        yield remark("flag.force", words=clip(forced, 60))
+def _of_telling(forcing: str, prose: str) -> Iterator[Remark]:
+    if forcing:
+        yield remark("flag.force", words=clip(forcing, 60))
     if back := _BACK.search(prose):
         yield remark("flag.back", words=clip(back[0], 60))
-
-
-def _forced(sentence: str, foe: Ship) -> str:
-    """Find words that dictate what befalls the other ship. To tell what its own shot does is only an answer."""
-    theirs = rf"{foe_pattern(foe)}(?! (?:\w+ )?{_MISSILE}\b)"
-    told = any_of(
-        rf"{theirs}(?: \w+){{0,4}} (?:{_SUFFERS}|{_DRIVEN})|forc(?:es|ing) {theirs}"
-        rf"|(?:{_HARM})(?: (?!at|toward|behind)\w+){{0,3}} (?:{theirs}|his|her|their)"
-        rf"|(?P<seen>{theirs}(?: \w+)? (?:{_MOVES}))"
-    )
-    for match in told.finditer(sentence):
-        before = sentence[: match.start()]
-        if _HEDGE.search(sentence[: match.end()]) or _WATCHING.search(before[-15:]):
-            continue
-        if _OURS.search(match[0]) or re.match(r"(?: \w+)? (?:my|our|us)\b", sentence[match.end() :]):
-            continue
-        if not (match["seen"] and _MEANWHILE.search(before[-15:])):  # "as you turn, I follow"
-            return match[0]
-    return ""
 
 
 def _answers(post: Post, attacks: int, foe: Ship) -> bool:
@@ -190,5 +161,5 @@ def _answers(post: Post, attacks: int, foe: Ship) -> bool:
     if len(answers) >= attacks or any(deed.what == "all" for deed in answers):
         return True
     told = [post.opening, *(action.text for action in post.actions if not action.void and not action.deeds)]
-    named = any_of(rf"{foe_pattern(foe)} (?:\w+ )?{_MISSILE}")
+    named = any_of(rf"{foe_pattern(foe)} (?:\w+ )?{MISSILE}")
     return any(_ANSWERS.search(prose) or named.search(prose) for prose in map(narration, told))

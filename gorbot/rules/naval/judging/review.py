@@ -95,15 +95,16 @@ def _first_sight(time: str, before: BaseSea, sea: BaseSea, post: Post) -> _Seen:
     return _Seen(post, time, post.opening, facts, waited)
 
 
-def claimed(claim: Claim) -> Note:
-    return note(f"naval.claim.what.{claim.outcome}", name=claim.ship)
+def claimed(claim: Claim, speaker: str = "") -> Note:
+    """Word what is claimed. If the ship's own captain is the `speaker`, it does not name them again."""
+    return note(f"naval.claim.{'own' if speaker == claim.ship else 'what'}.{claim.outcome}", name=claim.ship)
 
 
 def _claims(before: Sea, sea: Sea) -> Iterator[Note]:
     for claim in sea.waters.claims:
         was = before.waters.claim_of(claim.by)
         if not was or was.key != claim.key:
-            yield note("naval.listing.claim", by=claim.by, claimed=claimed(claim))
+            yield note("naval.listing.claim", by=claim.by, claimed=claimed(claim, claim.by))
         elif denied := [name for name in claim.denied if name not in was.denied]:
             yield note("naval.listing.denied", by=claim.by, names=denied)
     for claim in before.waters.claims:

@@ -1,16 +1,17 @@
-"""`!range`: mending the chart, by two captains who agree or by the judge."""
+"""Starting a chart that has waited, and mending it with `!range`, by two captains who agree or by the judge."""
 
 import re
 
-from gorbot.base.notes import Refusal, note
+from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import whole_number
 from gorbot.rules.model import Order, Turn
 from gorbot.rules.naval import views
 from gorbot.rules.naval.reading.posts import Roster
 from gorbot.rules.naval.sailing import logbook
-from gorbot.rules.naval.state import BaseSea, Deed, Offer, Post, Sea
+from gorbot.rules.naval.state import ATTACKS, BaseSea, Deed, Offer, Post, Sea, chart_waits
 from gorbot.rules.naval.tables import MAX_RANGE, NavalTables
 
+_NEED_A_CHART = ("row", "sail", "both", "turn", "flee", *ATTACKS)
 _RANGE = re.compile(
     r"(?:(?:to|from)\s+)?(?:(?P<names>.+?)[\s:,=]+)??(?:(?:to|at|is)\s+)?"
     r"(?P<yards>-?[0-9][0-9,.]*)\s*(?:yards?|yds?|y)?",
@@ -18,9 +19,22 @@ _RANGE = re.compile(
 )
 
 
+def with_chart(sea: Sea) -> Sea:
+    if not chart_waits(sea):
+        return sea
+    return sea.but(chart_waits=False, base=sea.base.but(charted=True), waters=sea.waters.but(charted=True))
+
+
+def charted_for(sea: Sea, post: Post) -> tuple[Sea, list[Note]]:
+    """Start the chart if it has waited for such an order as this post gives, and say so."""
+    if chart_waits(sea) and any(deed.verb in _NEED_A_CHART for deed in post.carried_out()):
+        return with_chart(sea), [note("naval.chart.starts", yards=sea.range)]
+    return sea, []
+
+
 def read_range(sea: Sea, name: str, text: str, roster: Roster) -> Order:
     """Read `!range`. An empty `name` means the judge. The ship that moves is the captain's own, or the first named."""
-    if not sea.waters.charted:
+    if not with_chart(sea).waters.charted:
         raise Refusal("naval.range.no_chart")
     if not (match := _RANGE.fullmatch(text.strip(" ."))):
         raise Refusal("naval.range.usage")
@@ -60,7 +74,9 @@ def set_range(tables: NavalTables, sea: Sea, name: str, order: Order) -> Turn[Ba
             offered = sea.but(offers=(*others, Offer(by=mover, to=other, yards=yards)))
             return Turn(offered, [note("naval.range.offered", name=mover, other=other, yards=yards)])
         mover, other = other, mover
-    after = logbook.record(tables, sea.but(offers=others), mover, Deed(verb="range", amount=yards), other)
+    after = logbook.record(
+        tables, with_chart(sea).but(offers=others), mover, Deed(verb="range", amount=yards), other
+    )
     key = "naval.range.ruled" if order["ruled"] else "naval.range.agreed"
     told = note(key, by=name, name=mover, other=other, yards=yards)
     return Turn(after, [told], [told, views.chart(tables, after.waters, mover, alone=True)])

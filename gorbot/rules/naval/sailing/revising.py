@@ -1,22 +1,26 @@
 """Revising a post. Until it is answered, its captain can add to it, or take it back once."""
 
 from dataclasses import replace
+from functools import partial
 
 from gorbot.base.notes import Refusal, note
 from gorbot.rules.model import Order, Turn
 from gorbot.rules.naval import views
 from gorbot.rules.naval.judging import claims, flags
 from gorbot.rules.naval.reading.posts import MAX_ACTIONS, MAX_ORDERS
-from gorbot.rules.naval.sailing import engagements, logbook, turns
+from gorbot.rules.naval.sailing import engagements, logbook, ranges, turns
 from gorbot.rules.naval.state import BaseSea, Deed, Engagement, Post, Sea, Unanswered, narrowed
 from gorbot.rules.naval.tables import NavalTables
 
 _TOLD = Deed(verb="told")
 
 
-def take_post(tables: NavalTables, sea: BaseSea, post: Post, now: int, trial: bool = False) -> Turn[BaseSea]:
-    sea, by, to = narrowed(sea), post.by, post.to
-    turn = turns.take_post(tables, sea, _noting_prose(sea, post), now, trial, flags.flag, flags.threatens)
+def take_post(
+    reader: flags.Reader, tables: NavalTables, sea: BaseSea, post: Post, now: int, trial: bool = False
+) -> Turn[BaseSea]:
+    (sea, charting), by, to = ranges.charted_for(narrowed(sea), post), post.by, post.to
+    flag = partial(flags.flag, reader)
+    turn = turns.take_post(tables, sea, _noting_prose(sea, post), now, trial, flag, flags.threatens)
     after = answered(narrowed(turn.state), to, by)
     if after.log[-1].lateness != "void":
         retaken = any((u.by, u.to, u.post) == (by, to, 0) for u in sea.unanswered)
@@ -25,11 +29,11 @@ def take_post(tables: NavalTables, sea: BaseSea, post: Post, now: int, trial: bo
     was, claim = sea.waters.claim_of(to), after.waters.claim_of(to)
     if was and claim and claim.denied and not was.denied:
         turn = replace(turn, beats=[*turn.beats, claims.standing(claim)])
-    return replace(turn, state=after)
+    return replace(turn, state=after, beats=[*charting, *turn.beats])
 
 
 def _noting_prose(sea: Sea, post: Post) -> Post:
-    told = sea.waters.charted and _TOLD not in post.lead and flags.moves_in_prose(post)
+    told = ranges.with_chart(sea).waters.charted and _TOLD not in post.lead and flags.moves_in_prose(post)
     return post.but(lead=(*post.lead, _TOLD)) if told else post
 
 
@@ -74,8 +78,9 @@ def _require_no_harm(before: BaseSea, after: BaseSea, number: int) -> None:
             raise Refusal("naval.revise.built_on", post=number, later=old.number)
 
 
-def add(tables: NavalTables, sea: Sea, more: Post, now: int) -> Turn[BaseSea]:
+def add(reader: flags.Reader, tables: NavalTables, sea: Sea, more: Post, now: int) -> Turn[BaseSea]:
     """Add actions to an unanswered post. `more` holds them, and the number of the post that they join."""
+    sea, charting = ranges.charted_for(sea, more)
     old, current = sea.post(more.number), sea.engagement(more.by, more.to)
     assert old is not None and current is not None
     rewound, held, timed = _rewound(sea, old, now)
@@ -95,7 +100,7 @@ def add(tables: NavalTables, sea: Sea, more: Post, now: int) -> Turn[BaseSea]:
 
     played, ship, foe = after.post(old.number), after.waters.ship(old.by), after.waters.ship(old.to)
     assert played is not None
-    post = flags.flag_added(tables, played, ship, foe, count)
+    post = flags.flag_added(reader, tables, played, ship, foe, count)
     before = (held.before or Engagement(turn=old.by, other=old.to)).but(joined=current.joined)
     after = after.but(log=tuple(post if entry is played else entry for entry in after.log))
     threatens = current.threatened or flags.threatens(tables, post, foe)
@@ -103,7 +108,12 @@ def add(tables: NavalTables, sea: Sea, more: Post, now: int) -> Turn[BaseSea]:
     goes_on = not after.waters.is_boarding(post.by)
     return Turn(
         after,
-        [note("naval.revise.added", name=post.by, post=post.number), *views.renumbering(post), *started],
+        [
+            note("naval.revise.added", name=post.by, post=post.number),
+            *charting,
+            *views.renumbering(post),
+            *started,
+        ],
         [views.chart(tables, after.waters, post.by, alone=True)],
         f"P{post.number}",
         views.judged(post, post.to if goes_on else ""),
