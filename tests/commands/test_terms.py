@@ -32,7 +32,7 @@ def test_a_challenger_who_defends_has_the_cover(scene, terms, score):
 
 
 def test_at_sea_a_challenger_who_defends_posts_second(scene):
-    said = scene.duel("role=defend", command="naval")
+    said = scene.duel("role=defend range=400", command="naval")
     assert "Tarl lies 400 yards north of Marcus, and posts first" in said.text
     assert scene.fight().awaited() == ["Tarl"]
 

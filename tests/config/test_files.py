@@ -206,7 +206,7 @@ def test_bad_wording_names_the_file_and_the_key(tmp_path, text, message):
 def test_a_pack_can_keep_to_version_1(tmp_path, pack):
     (tmp_path / "old.toml").write_text(f'extends = "{pack}"\nversion = 1')
     packs = load_packs(tmp_path)
-    assert (packs["old"].rules.version, packs[pack].rules.version) == (1, 2)
+    assert (packs["old"].rules.version, packs[pack].rules.version) == (1, 3 if pack == "naval" else 2)
     (tmp_path / "old.toml").write_text(f'extends = "{pack}"\nversion = 9')
     with pytest.raises(FileProblem, match="version: use one of 1, 2"):
         load_packs(tmp_path)

@@ -24,7 +24,7 @@ def test_an_early_pose_a_split_pose_and_last_words_are_all_kept(arena):
     log = gorbot("log", "F1", cwd=bot.folder).stdout
     kept = (
         "* Marcus raises the blade early",
-        "<Tarl> last he stabs",
+        "round the pit, and at last he stabs",
         '[last words] <Tarl> "Well',
         "<Tarl> brb",
     )
