@@ -101,23 +101,23 @@ def _refused(claims: Claims, name: str, kind: str, line: ChatLine) -> Iterator[b
     fight, text = claims.fight, without_asides(line.text).lower()
     played = UNLESS_LISTED | dict(term.split("=", 1) for term in terms_of(fight))
     if "invite" in line.command[:1] and "rules" not in line.command:
-        yield fight.kind != next((word for word in line.command[1:2] if word in get_args(Kind)), "duel")
+        yield fight.opened_as != next((word for word in line.command[1:2] if word in get_args(Kind)), "duel")
     for term, typed in FIND.term.findall(text):
         value = WORDS["spelt"].get(value := FIND.in_a_value.sub("", typed), value)
         if time := FIND.time.match(value):
             value = span(int(time[1]) * UNITS[time[2][0]])
         if FIND.settled.match(f"{term}={value}"):
             yield kind == "opened" and played.get(term) != value
-        elif FIND.kit_term.match(term) and name in fight.players:
+        elif FIND.kit_term.match(term) and name in claims.entrants:
             asked = {claims.things.get(compact(one)) for one in FIND.between_things.split(typed)}
             yield bool(asked - {None} - _brought(claims, name))
     if kind == "joined" and (ally := FIND.ally.search(text)):
-        sides = [one.side for one in fight.players.values() if one.name.lower() == ally[1]]
-        yield any(side != fight.players[name].side for side in sides)
+        sides = [one["side"] for one in claims.entrants.values() if one["name"].lower() == ally[1]]
+        yield any(side != claims.entrants[name]["side"] for side in sides)
 
 
 def _brought(claims: Claims, name: str) -> set[str]:
-    return set(map(compact, _texts(list((claims.fight.players[name].kit or {}).values()))))
+    return set(map(compact, _texts(list((claims.entrants[name].get("kit") or {}).values()))))
 
 
 def _texts(value: object) -> list[str]:
