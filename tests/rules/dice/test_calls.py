@@ -7,7 +7,7 @@ import pytest
 
 from gorbot.rules.tabletop.calls import hurt, unhurt
 from gorbot.wording.catalogue import standard
-from tests.rules.dice.table import Table, told_keys
+from tests.rules.dice.table import told_keys
 from tests.support.bouts import Bout, evening, play, repeats
 
 OURS = ("anorak.", "tirikelu.", "heroic.", "blow.", "stance.", "battle.", "troops.")
@@ -99,12 +99,15 @@ def test_a_hosts_words_are_heard_in_place_of_ours(stage, tmp_path, pack, key, un
     assert not [told for told in told_keys(scene) if unheard in told]
 
 
-def test_a_host_who_words_heroics_figures_hears_them_for_every_wound():
-    theirs = standard().overridden("messages.toml", {"heroic.figures.one": "{injury} hurt"})
-    table = Table("heroic", distance="1")
-    beats = table.round(1, 2, *[3] * 6, 3, 3, 4, *[6] * 8, A="neutral", B="neutral").turn.beats
-    (wound,) = (beat for beat in beats if beat.key == "heroic.melee.light")
-    assert theirs.tellings(wound) == [(wound,)]
+def test_a_host_who_words_heroics_figures_hears_them_for_every_wound(stage, tmp_path):
+    (tmp_path / "messages.toml").write_text(
+        'heroic.figures = { one = "{injury} hurt", many = "{injury} hurt" }'
+    )
+    scene = stage(tmp_path)
+    play(scene, Bout("rules=heroic"), random.Random(1))
+    why = " ".join(fact for entry in scene.entries() for fact in getattr(entry.event, "why", ()))
+    injuries = re.findall(r"takes ([1-9]\d*)\.", why)
+    assert len(injuries) > 2 and re.findall(r"\((\d+) hurt\)", " ".join(calls(scene))) == injuries
 
 
 def test_the_default_sheets_show_how_anorak_c_and_d_differ(scene):
