@@ -104,7 +104,8 @@ def test_a_host_who_words_heroics_figures_hears_them_for_every_wound(stage, tmp_
         'heroic.figures = { one = "{injury} hurt", many = "{injury} hurt" }'
     )
     scene = stage(tmp_path)
-    play(scene, Bout("rules=heroic"), random.Random(1))
+    tough = 'sheet="swordsman hp=60 dr=0"'
+    play(scene, Bout(f"rules=heroic rounds=12 {tough}", tough), random.Random(1))
     why = " ".join(fact for entry in scene.entries() for fact in getattr(entry.event, "why", ()))
     injuries = re.findall(r"takes ([1-9]\d*)\.", why)
     assert len(injuries) > 2 and re.findall(r"\((\d+) hurt\)", " ".join(calls(scene))) == injuries
