@@ -5,9 +5,11 @@ import re
 
 import pytest
 
+from gorbot.base.notes import note
+from gorbot.rules.heroic.telling import fitted_attack
 from gorbot.rules.tabletop.calls import hurt, unhurt
 from gorbot.wording.catalogue import standard
-from tests.rules.dice.table import told_keys
+from tests.rules.dice.table import Table, told_keys
 from tests.support.bouts import Bout, evening, play, repeats
 
 OURS = ("anorak.", "tirikelu.", "heroic.", "blow.", "stance.", "battle.", "troops.")
@@ -99,16 +101,13 @@ def test_a_hosts_words_are_heard_in_place_of_ours(stage, tmp_path, pack, key, un
     assert not [told for told in told_keys(scene) if unheard in told]
 
 
-def test_a_host_who_words_heroics_figures_hears_them_for_every_wound(stage, tmp_path):
-    (tmp_path / "messages.toml").write_text(
-        'heroic.figures = { one = "{injury} hurt", many = "{injury} hurt" }'
-    )
-    scene = stage(tmp_path)
-    tough = 'sheet="swordsman hp=60 dr=0"'
-    play(scene, Bout(f"rules=heroic rounds=12 {tough}", tough), random.Random(1))
-    why = " ".join(fact for entry in scene.entries() for fact in getattr(entry.event, "why", ()))
-    injuries = re.findall(r"takes ([1-9]\d*)\.", why)
-    assert len(injuries) > 2 and re.findall(r"\((\d+) hurt\)", " ".join(calls(scene))) == injuries
+def test_a_host_who_words_heroics_figures_hears_them_for_every_wound():
+    table = Table("heroic", distance="1")
+    beat = note("heroic.melee.light", name="A", target="B", figures=note("heroic.figures.one", injury=2))
+    wound = fitted_attack(beat, "melee", "light", 1, 2, table["A"], table["B"])
+    assert [told[0].key for told in standard().tellings(wound)] == ["blow.light", "blow.blade.light"]
+    theirs = standard().overridden("messages.toml", {"heroic.figures.one": "{injury} hurt"})
+    assert theirs.tellings(wound) == [(wound,)]
 
 
 def test_the_default_sheets_show_how_anorak_c_and_d_differ(scene):
