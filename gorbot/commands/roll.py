@@ -1,11 +1,14 @@
 """`!roll`: dice that belong to no fight. Their answer is chatter, so it waits behind every fight's lines."""
 
 from gorbot.base.messages import Message
-from gorbot.base.notes import note
+from gorbot.base.notes import Refusal, note
+from gorbot.commands.relaying import MAX_WAITING
 from gorbot.commands.request import Command, Request
+from gorbot.engine.permissions import is_heeded
 from gorbot.fights.dice import SealedDice
 from gorbot.parsing.calls import Call, for_journal
 from gorbot.parsing.rolls import Term, begins_with_dice, read_roll
+from gorbot.platforms.seam import Priority
 from gorbot.rules.model import Dice
 
 SEED_BYTES = 16
@@ -23,7 +26,17 @@ def roll(request: Request) -> None:
         faces=[faces for _, faces in thrown if faces],
         purpose=note("roll.purpose", words=purpose) if purpose else "",
     )
-    request.show(Message(request.network.voice.say(said), serial=seed))  # two rolls may come out alike
+    message = Message(request.network.voice.say(said), serial=seed)  # two rolls may come out alike
+    engine, sitting = request.engine, request.engine.open_fights.fighting(request.person)
+    # A roll on the play page would be seen by nobody else, so it is told to the roller's fight.
+    if sitting and request.unseen and is_heeded(request.network, request.user, sitting.channel):
+        if engine.delivery.backlog(sitting.fight.number) >= MAX_WAITING:
+            raise Refusal("play.too_fast")
+        engine.delivery.post(
+            request.network.name, sitting.fight.number, sitting.channel, message, Priority.NEWS
+        )
+    else:
+        request.show(message)
 
 
 def _throw(term: Term, dice: Dice) -> tuple[int, str]:

@@ -26,6 +26,8 @@ def wording_slips(library: Library) -> Iterator[str]:
 def open_families(library: Library) -> dict[str, list[Sequence[str]]]:
     """The keys that end in `.any` take more of their kind. These are the words that may follow each."""
     moves = sorted({move for pack in library.packs.values() for move in _move_ids(pack.tables)})
+    classes = sorted({name for pack in library.packs.values() for name in pack.tables.get("classes", ())})
+    toned = ("stakes.spar.place.sees", "stakes.death.place.sees")
     choices: dict[tuple[str, ...], list[Sequence[str]]] = {
         ("duel.hit", "duel.blocked"): [moves, moves],
         ("brawl.hit", "battle.hit", "battle.blocked", "battle.brief"): [moves],
@@ -34,6 +36,10 @@ def open_families(library: Library) -> dict[str, list[Sequence[str]]]:
         ("event.left", "sides.gone", "naval.fate", "naval.listing.fate"): [get_args(Fate)],
         ("event.dismissed.caller", "event.dismissed.judge"): [
             get_args(Dismissed.model_fields["why"].annotation)
+        ],
+        ("duel.class",): [classes],
+        (*(f"place.{part}" for part in ("ground", "opens", "sees", "closes")), *toned): [
+            library.catalogue.places
         ],
         ("event.ruled",): [["adjourn"]],
         ("battle.nth",): [[str(number) for number in range(1, 1000)]],

@@ -212,7 +212,7 @@ def test_score_says_who_has_left_a_brawl(scene):
 
 
 def test_a_caste_may_be_plural_and_a_weapon_none(scene):
-    assert "with fists (4)" in scene.duel("as=Physicians weapon=none").text
+    assert "with bare fists (4)" in scene.duel("as=Physicians weapon=none").text
 
 
 def test_a_caller_may_accept_in_words(scene):

@@ -191,7 +191,10 @@ def test_a_host_can_reword_the_bot(stage, tmp_path):
     ("text", "message"),
     [
         ('end.honour = "x"', "end.honour: no such message. Try: end.honor"),
-        ('end.capture = "{name}"', r"end.capture: \{name\} means nothing here. Use: \{bot\}, \{names\}"),
+        (
+            'end.capture = "{name}"',
+            r"end.capture: \{name\} means nothing here. Use: \{bot\}, \{ground\}, \{names\}",
+        ),
         ('end.capture = "{names.__class__}"', "means nothing here"),
         ("end.win = []", "end.win: write text"),
         ('tag.win = "x"', "client scripts rely"),

@@ -33,7 +33,7 @@ def slips(folder, config=MINIMAL, **files):
         (MINIMAL + "burst = 3", r"Put burst under \[networks\.flood\]"),
         (MINIMAL + 'prefix = "."', r"Put prefix under \[networks\.rooms\.NAME\]"),
         (MINIMAL + 'datadir = "x"', "Put data_dir above the first section"),
-        (MINIMAL + 'colour = "red"', r"no such setting\. Remove it"),
+        (MINIMAL + 'flavour = "red"', r"no such setting\. Remove it"),
         (MINIMAL.replace('"#arena"', "#arena") + 'nick = "P"', "channels: .*line 4.*starts a comment"),
         (MINIMAL.replace('"#arena"', "#arena"), "channels: .*line 4.*starts a comment"),
         (MINIMAL.replace('"]', '", #docks]') + "\n\nport = 1", "channels: .*line 4.*starts a comment"),

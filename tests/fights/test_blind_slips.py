@@ -105,7 +105,7 @@ def test_after_a_day_the_withholder_falls_and_bears_the_stakes(scene, pack):
 def test_at_capture_the_withholder_is_taken(scene):
     withhold(scene, terms="stakes=capture")
     scene.wait("2d")
-    assert "Taken captive: Marcus" in scene.say("Tarl", "!claim").text
+    assert "Marcus taken captive" in scene.say("Tarl", "!claim").text
 
 
 @pytest.mark.parametrize("pack", GRAVE)
@@ -224,7 +224,7 @@ def test_in_a_boarding_the_withholders_ship_is_taken_and_not_sunk(scene):
     scene.msg("Marcus", f"reveal {commit(scene, Marcus='cut', Tarl='cut')['Marcus']}")
     scene.wait("2d")
     said = scene.say("Marcus", "!claim").text
-    assert "Taken captive: Tarl" in said and "Marcus now keeps Dorna" in said
+    assert "Tarl taken captive" in said and "Marcus now keeps Dorna" in said
 
 
 def test_a_tournaments_deadline_does_not_save_the_withholder(scene):

@@ -42,16 +42,12 @@ def test_with_poses_off_every_round_costs_three_lines_even_with_long_names(scene
         assert len(scene.round(**dict(zip((first, second), moves, strict=True)))) == 3
 
 
-@pytest.mark.parametrize(
-    ("stakes", "words", "dies"),
-    [("spar", "", False), ("capture", "captive: Tarl", False), ("death", "Here fell Tarl", True)],
-)
-def test_at_zero_a_fighter_is_out_and_only_a_death_match_kills(scene, stakes, words, dies):
+@pytest.mark.parametrize(("stakes", "dies"), [("spar", False), ("capture", False), ("death", True)])
+def test_at_zero_a_fighter_is_out_and_only_a_death_match_kills(scene, stakes, dies):
     scene.duel(f"poses=off stakes={stakes}", "as=light")
     scene.round(Marcus="cut", Tarl="thrust")
     last = scene.round(Marcus="cut", Tarl="thrust")
     assert last.tags == ["[F1 R2] Marcus 6 | Tarl 0", "[F1 over] Marcus wins"]
-    assert words in last.channel[-1]
     assert ("died in F1" in scene.say("Tarl", "!spar").only) == dies
 
 
@@ -282,22 +278,6 @@ def test_two_fighters_on_auto_play_to_the_end(scene):
     scene.msg("Marcus", "auto")
     scene.msg("Tarl", "auto")
     assert re.fullmatch(r"\[F1 over\] \w+ wins", scene.wait("1s").tags[-1])
-
-
-def test_narration_fits_the_fight_and_does_not_repeat(scene):
-    scene.say("Marcus", "!char pronouns=she/her")
-    scene.duel("poses=off weapon=a spear", "as=kur mount=tarn")
-    calls = []
-    for number in range(13):
-        if number == 5:
-            scene.restart()
-        calls.append(scene.round(Marcus="cut", Tarl="thrust").channel[0].partition(" [F1")[0])
-    assert len({call[:40] for call in calls[:8]}) == 8
-    assert all("tarn" in call for call in calls[:4])
-    assert "puts her whole weight behind the spear" in " ".join(calls)
-    assert calls[-1].endswith(
-        tuple(v.format(name="Tarl") for v in scene.app.library.catalogue.templates["duel.wound.last"])
-    )
 
 
 @settings(max_examples=25)

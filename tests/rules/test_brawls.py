@@ -15,7 +15,7 @@ def test_the_tavern(scene):
     scene.say("W2", "!accept")
     assert scene.round(W1="thrust", W2="cut").tags == ["[F1 R1] W1 5 | W2 6"]
     assert scene.round(W1="cut", W2="parry").tags == ["[F1 R2] W1 4 | W2 6"]
-    assert "W3: you write after W1" in scene.say("W3", "!join W1").only
+    assert "you write" not in scene.say("W3", "!join W1").only  # since nobody writes
     assert scene.round(W1="cut", W3="cut", W2="thrust at W1").tags == ["[F1 R3] W1 4 | W2 4 | W3 6"]
     scene.say("W4", "!join W2")
     fourth = scene.round(W1="cut at W2", W2="cut at W1", W3="thrust at W2", W4="parry at W1")
@@ -107,7 +107,10 @@ def test_a_round_of_seven_costs_at_most_four_channel_lines_and_tells_every_hit(s
         assert len(lines) <= 4
         hits = re.findall(r"(\S+) \([a-z ]+\) hits (\S+)", " ".join(scene.fight().why))
         assert len(hits) == 6
-        assert all(re.search(rf"{winner}[^.]*{loser}", " ".join(lines[1:])) for winner, loser in hits)
+        assert all(
+            re.search(rf"{winner}[^.]*{loser}|{loser}[^.]*{winner}", " ".join(lines[1:]))
+            for winner, loser in hits
+        )
 
 
 def test_forty_fighters_and_a_score_that_repeats_its_tag(scene):
@@ -130,8 +133,8 @@ def test_forty_fighters_and_a_score_that_repeats_its_tag(scene):
 
 def test_a_proctor_fields_fighters_that_the_bot_plays(scene):
     brawl(scene)
-    assert "Guard-2, light (2)" in scene.say("Op", "!npc two guards for Tarl").only
-    assert "against all comers, comes Old Fang, larl (4)" in scene.say("Op", "!npc a larl name=Old Fang").only
+    assert "Guard-2, a light fighter (2)" in scene.say("Op", "!npc two guards for Tarl").only
+    assert "against all comers, comes Old Fang, a larl (4)" in scene.say("Op", "!npc a larl name=Old Fang").only
     said = scene.round(Marcus="cut at fang", Tarl="cut at Marcus")
     assert re.fullmatch(
         r"\[F1 R1\] Marcus \d \| Tarl \d \| Guard \d \| Guard-2 \d \| Old Fang \d", said.tags[0]

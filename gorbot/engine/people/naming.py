@@ -13,6 +13,7 @@ from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
 from gorbot.platforms.seam import User
 from gorbot.store.people.characters import Character
+from gorbot.store.people.visitors import Visitors
 
 MAX_WORDS = 6  # in the name of a city or a caste
 
@@ -108,9 +109,14 @@ def _require_fit_for_the_page(engine: Engine, network: Network, person: int, nam
 
 
 def nick_as_a_name(engine: Engine, network: Network, user: User, person: int) -> str:
-    """Give the name of a fighter who goes by a nick: `Bosk-2`, if another player has chosen the name Bosk."""
+    """Give the name of a fighter who goes by a nick: `Bosk-2`, if another player fights as Bosk."""
     called = engine.characters.called(network.name, user.nick)
-    is_taken = any(one.named and not one.died_in and one.person not in (None, person) for one in called)
+    others = [one for one in called if one.named and not one.died_in and one.person not in (None, person)]
+    # A name that nobody has fought under keeps no one from their nick, unless it is a guest's, who has no other.
+    guests = (Visitors(engine.db).get(one.person or 0) for one in others)
+    is_taken = any(engine.characters.has_record(one.id) for one in others) or any(
+        g and not g.nick for g in guests
+    )
     return f"{user.nick}-2" if is_taken and not _is_entitled(engine, user, person, called) else user.nick
 
 

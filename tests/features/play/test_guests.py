@@ -262,3 +262,10 @@ def test_whoever_steals_a_players_link_cannot_keep_it(scene):
 
 def test_an_action_in_the_talk_box_is_talk(scene):
     assert guest_of(scene).talk("/me waves") == "Elinor (talk): /me waves"
+
+
+def test_a_roll_on_the_page_is_seen_by_the_others_in_the_fight(scene):
+    guest, marcus = guest_of(scene), page_of(scene, "Marcus")
+    told = guest.talk("!roll 2d6 to climb")
+    assert "Table roll by Elinor" in told and told in marcus.refresh().story
+    assert told in guest.said.channel

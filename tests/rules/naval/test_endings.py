@@ -14,7 +14,7 @@ def test_a_boarded_round_ship_is_captured_with_all_aboard(sea):
     assert board(sea).tags == ["[F1 P3] Marcus: counted 1 | next Tarl"]
     said = sea.say("Tarl", "!concede")
     assert said.tags == ["[F1 over] Marcus wins"]
-    assert "Taken captive: Tarl and Vika" in said.text
+    assert "Tarl and Vika taken captive" in said.text
 
 
 def test_a_round_ship_cannot_board(sea):
