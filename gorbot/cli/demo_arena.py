@@ -17,7 +17,7 @@ from gorbot.platforms.console import ConsoleLink
 CHANNEL, ORGANISER = "#arena", "Herald"
 NETWORK = {
     "name": "demo",
-    "host": "console",
+    "host": "irc.example.net",
     "channels": [CHANNEL],
     "flood": {"commands_per_minute": 0},
     "rooms": {CHANNEL: {"pose_wait": "off", "publish": "scenes"}},

@@ -11,7 +11,8 @@ from gorbot.cli.demo_arena import NETWORK, Arena
 from gorbot.config.library import load_library
 from gorbot.config.settings import Settings, check_settings
 from gorbot.store.database import open_database
-from gorbot.web.serving.server import serving_in_thread, wall_clock
+from gorbot.web.serving.server import serving_in_thread
+from gorbot.web.site import wall_clock
 
 ROUND = 12.0  # seconds
 

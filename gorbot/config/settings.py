@@ -23,6 +23,7 @@ from gorbot.config.address import read_address
 from gorbot.config.files import near_misses, read_text
 from gorbot.config.toml_files import read_toml
 from gorbot.config.web import Web as Web
+from gorbot.config.web import check_webchat
 from gorbot.fights.writing.poses import POSE_WAIT
 from gorbot.rules.model import Frozen
 from gorbot.store.places import Places
@@ -38,6 +39,7 @@ _ALSO_CALLED = {
     "password": ("pass", "passwd"),
     "key": ("password", "pass"),
     "sender": ("from", "from_address", "address", "email"),
+    "webchat": ("web_client", "webirc", "chat_url"),
     "proctors": ("admin", "admins", "owner", "owners", "ops", "operators"),
     "channels": ("autojoin", "join"),
     "networks": ("server", "servers", "irc"),
@@ -254,6 +256,7 @@ class Network(Frozen):
     password_in_clear: bool = False
     channels: Annotated[tuple[Channel, ...], _LISTED] = Field(min_length=1, max_length=200)
     proctors: Annotated[tuple[Word, ...], BeforeValidator(_each_name), _LISTED] = ()
+    webchat: Annotated[str, AfterValidator(check_webchat)] = ""
     flood: Flood = Flood()
     rooms: dict[Channel, Room] = {}
 
@@ -275,6 +278,10 @@ class Network(Frozen):
         if self.sasl and self.sasl.mechanism == "external" and not (self.client_cert and self.tls):
             raise ValueError('sasl: mechanism = "external" needs tls = true and a client_cert')
         return self
+
+    @property
+    def server_port(self) -> int:
+        return self.port or (6697 if self.tls else 6667)
 
     def room(self, channel: str) -> Room:
         return next(

@@ -76,6 +76,14 @@ def _url(value: object) -> str:
     return url
 
 
+def check_webchat(text: str) -> str:
+    if len(text := text.strip()) > MAX_URL:
+        raise ValueError(f"write at most {MAX_URL} characters")
+    if not re.fullmatch(r"(?i)https?://[^\s\x00-\x1f/?#@]+([/?#][^\s\x00-\x1f]*)?", text):
+        raise ValueError('write the address of a web IRC client, as "https://web.example.net/#arena"')
+    return text
+
+
 def _proxies(value: object) -> tuple[IPv4Network | IPv6Network, ...]:
     listed = value if isinstance(value, list | tuple) else re.split(r"[,\s]+", str(value).strip())
     try:

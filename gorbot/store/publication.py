@@ -19,7 +19,7 @@ PUBLIC_TABLES = (published, released_words)
 class FightProgress(NamedTuple):
     length: int  # of the journal
     released: int  # it changes whenever a line is released or taken back
-    ended: bool
+    ended_at: int | None
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,9 @@ class Publication:
 
     def end(self, fight: int, at: int) -> None:
         self.db.execute(published.update().where(published.c.fight == fight).values(ended_at=at))
+
+    def set_halt(self, fight: int, how: str) -> None:
+        self.db.execute(published.update().where(published.c.fight == fight).values(halt=how))
 
     def level_of(self, fight: int) -> str | None:
         return scalar(self.db, str, select(published.c.level).where(published.c.fight == fight))
@@ -57,7 +60,7 @@ class Publication:
         released = func.coalesce(revision.scalar_subquery(), 0)
         query = select(published.c.fight, length, released, published.c.ended_at)
         rows = self.db.execute(query.where(published.c.fight.in_(numbers)))
-        return {fight: FightProgress(n, lines, at is not None) for fight, n, lines, at in rows}
+        return {fight: FightProgress(*rest) for fight, *rest in rows}
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def _export(site: Site, folder: Path, progress: Callable[[], None]) -> Exported:
             if name not in ours:  # before the file, so that a run that is cut short leaves none unowned
                 noted.write(f"{name}\n")
             kept.add(name)
-            if path.is_file() and path.read_bytes() == body:
+            if path.is_file() and _undated(path.read_bytes()) == _undated(body):
                 done.unchanged += 1
             else:
                 _write(folder, path, body)
@@ -86,6 +86,11 @@ def _files(site: Site, done: Exported) -> Iterator[tuple[str, bytes]]:
         new = [one for one in dict.fromkeys(linked) if one not in found]
         found.update(new)
         waiting += new
+
+
+def _undated(page: bytes) -> bytes:
+    """Leave out the time at which a page was written, so that it is written again only if the rest has changed."""
+    return re.sub(rb'<time id="written">[^<]*', b"", page)
 
 
 def _is_inside(folder: Path, name: str) -> bool:

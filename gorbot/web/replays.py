@@ -2,7 +2,7 @@
 
 import pickle
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -75,6 +75,12 @@ class Section(NamedTuple):
         ]
 
 
+def _landmarks(part: Sequence[Section]) -> list[str]:
+    """List a part's first heading and the last of each kind, in order. From these a page finds any round's part."""
+    last = {one.heading.split()[0]: one.place for one in part}.values()
+    return [one.heading for one in part if one is part[0] or one.place in last]
+
+
 class Fighter(NamedTuple):
     """One fighter, as a page shows them."""
 
@@ -88,7 +94,8 @@ class Fighter(NamedTuple):
 class Summary:
     """A fight in plain words and figures. No page is given the fight itself, which holds the waiting moves."""
 
-    version: str  # changes when the story does, and tells how far a reader has got
+    version: str  # changes when the story does
+    settled: int  # the place of the first section that could still change
     withholds: bool  # any writer's words
     fighters: Sequence[Fighter]
     terms: Sequence[str]
@@ -131,6 +138,7 @@ class Replay:
         self._file = SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._full: list[tuple[int, int]] = []  # where each full part is in the file, and the place after it
+        self._landmarks: list[list[str]] = []  # of each full part
         self._filling: list[Section] = []
         self._closed = 0
         self._scores: list[tuple[str, Sequence[Score]]] = []
@@ -193,6 +201,7 @@ class Replay:
             self._closed += 1
         if len(self._filling) >= PART_ROUNDS or sum(len(one.rows) for one in self._filling) >= PART_ROWS:
             self._full.append((self._file.seek(0, 2), self._closed))
+            self._landmarks.append(_landmarks(self._filling))
             pickle.dump(self._filling, self._file)
             self._filling = []
 
@@ -208,6 +217,9 @@ class Replay:
         assert self._sealed
         still_open = self._sections.still_open("The end" if self._sealed.ended else "Since the last round")
         return self._filling + [Section(place, *one) for place, one in enumerate(still_open, self._closed)]
+
+    def landmarks(self) -> list[list[str]]:
+        return [*self._landmarks, _landmarks(self.part(self.parts))]
 
     def start_of(self, part: int) -> int:
         return self._full[part - 2][1] if part > 1 else 0
@@ -235,7 +247,8 @@ class Replay:
             scores = [*scores, self._last_score]
         chart = score_chart(scores, names) if len(scores) > 1 else None
         return Summary(
-            version=f"{self._closed}-{self._seen}-{self.revision}",
+            version=f"{self._seen}-{self.revision}",
+            settled=self._closed,
             withholds=scenes and self._gate.unreleased,
             fighters=[
                 Fighter(
@@ -292,9 +305,9 @@ class Replays:
         )
         self._lock = Lock()
 
-    def download(self, replay: Replay, suffix: str, make: Callable[[], Response]) -> Response:
+    def download(self, replay: Replay, form: Hashable, make: Callable[[], Response]) -> Response:
         """Give a download, made only once for each state of the story, since making it reads the whole fight."""
-        key = (replay.name, replay.summary.version, suffix)
+        key = (replay.name, replay.summary.version, form)
         with self._lock:
             response = self._downloads.get(key)
         if response is None:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -19,6 +20,7 @@ from gorbot.web.responses import JSON, TEXT, Response, Update
 from gorbot.web.series import States
 from gorbot.web.spectator import NotPublic, Spectator, publishing
 from gorbot.web.visit import Frame, Visit
+from gorbot.web.ways_in import ways_in
 from gorbot.web.wording import joined
 from gorbot.wording.voice import Narrator
 
@@ -43,9 +45,21 @@ _ROUTES: dict[str, Callable[..., Response]] = {
 }
 
 
+def wall_clock() -> int:
+    return time.time_ns() // 1_000_000
+
+
 class Site:
-    def __init__(self, settings: Settings, library: Library, url: str, as_files: bool = False) -> None:
-        self._settings, self._url, self._as_files = settings, url, as_files
+    def __init__(
+        self,
+        settings: Settings,
+        library: Library,
+        url: str,
+        clock: Callable[[], int] = wall_clock,
+        as_files: bool = False,
+    ) -> None:
+        self._settings, self._url, self._clock, self._as_files = settings, url, clock, as_files
+        self._ways_in = ways_in(settings)
         self._voice = Narrator(library.catalogue, lambda: settings.networks[0].nick, url.rstrip("/"))
         self._channels = publishing(settings)
         self._replays, self._states = Replays(), States()
@@ -59,7 +73,9 @@ class Site:
     def _frame(self, address: Address) -> Frame:
         welcome = bool(self._settings.web and self._settings.web.search_engines)
         links, plays = Links(address, self._url, self._as_files), self._settings.plays and not self._as_files
-        return Frame(self._title, welcome, self._channels, self._prefix, links, plays)
+        return Frame(
+            self._title, welcome, self._channels, self._prefix, links, plays, self._ways_in, self._clock()
+        )
 
     @contextmanager
     def _visit(self, frame: Frame) -> Iterator[Visit]:

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from gorbot.base.text import channel_key
 from gorbot.config.settings import Settings
 from gorbot.fights import events as ev
+from gorbot.fights.writing.poses import LAST_WORDS
 from gorbot.store.journals import Journals
 from gorbot.store.releases import ReleasedWords
 from gorbot.transcripts.gate import Releases
@@ -17,10 +18,13 @@ from gorbot.transcripts.record import Record
 from gorbot.web.queries.characters import PublicCharacters
 from gorbot.web.queries.fights import Listed, PublicChannel, PublicFights
 from gorbot.web.queries.ladders import PublicLadders
+from gorbot.web.queries.names import PublicNames
 from gorbot.web.queries.series import PublicSeries
 from gorbot.wording.voice import Narrator
 
 Level: TypeAlias = Literal["results", "scenes"]
+
+AFTERWARDS = 2 * LAST_WORDS  # time for last words, and then for their writers to release them
 
 
 class Named(NamedTuple):
@@ -69,12 +73,18 @@ def level_of(fight: Listed) -> Level:
     return "scenes" if fight.level == fight.channel.level == "scenes" else "results"
 
 
+def is_followed(ended_at: int | None, now: int) -> bool:
+    """Say whether a fight's page keeps itself up to date, as it does until a little after the end."""
+    return ended_at is None or now < ended_at + AFTERWARDS
+
+
 @dataclass(frozen=True)
 class Spectator:
     """One request's view of the database."""
 
     fights: PublicFights
     characters: PublicCharacters
+    names: PublicNames
     ladders: PublicLadders
     tournaments: PublicSeries
     titles: PublicSeries
@@ -84,7 +94,15 @@ class Spectator:
     def of(cls, db: Connection, channels: list[PublicChannel], voice: Narrator) -> "Spectator":
         fights = PublicFights(db, channels)
         tournaments, titles = PublicSeries(fights, "T"), PublicSeries(fights, "C")
-        return cls(fights, PublicCharacters(fights), PublicLadders(fights), tournaments, titles, voice)
+        return cls(
+            fights,
+            PublicCharacters(fights),
+            PublicNames(fights),
+            PublicLadders(fights),
+            tournaments,
+            titles,
+            voice,
+        )
 
     def fight(self, number: int) -> Listed:
         """Give a public fight. Raise NotPublic alike for a hidden one and for one that never was."""

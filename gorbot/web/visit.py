@@ -15,6 +15,7 @@ from gorbot.web.replays import Replays
 from gorbot.web.responses import HTML, Response
 from gorbot.web.series import States
 from gorbot.web.spectator import NotPublic, Spectator
+from gorbot.web.ways_in import WayIn
 
 MAX_TYPED = 200  # characters of one value in an address
 
@@ -43,6 +44,8 @@ class Frame:
     prefix: str  # of the commands that a page suggests
     links: Links
     plays: bool  # whether there is a play page to link to
+    ways_in: list[WayIn]
+    now: int
 
     def render(self, template: str, **values: Any) -> str:
         return templates().get_template(template).render(site=self, to=self.links.to, **values)

@@ -30,6 +30,10 @@ def moment(at: int) -> str:
     return f"{day(at)}, {_utc(at):%H:%M} UTC"
 
 
+def short_moment(at: int) -> str:
+    return f"{_utc(at).day} {_MONTHS[_utc(at).month - 1][:3]}, {_utc(at):%H:%M}"
+
+
 def iso(at: int) -> str:
     return f"{_utc(at):%Y-%m-%dT%H:%M:%SZ}"
 
@@ -77,10 +81,32 @@ def as_written(row: Row) -> Row:
     return replace(row, text=rest, action=rest != text or bool(starred and text[:1].islower()))
 
 
+def state(fight: Listed) -> str:
+    return result(fight.result or fight.halt) or "Under way"
+
+
+def anchor(heading: str) -> str:
+    return heading.lower().replace(" ", "-")
+
+
 def described(fight: Listed) -> str:
     """Describe a fight for previews and the feed. This holds nobody's writing, at any level."""
-    state = result(fight.result) or "Under way"
-    return f"{state}. {kind(fight)} in {fight.channel.label}, {stakes(fight)}, {day(fight.opened_at)}."
+    return f"{state(fight)}. {kind(fight)} in {fight.channel.label}, {stakes(fight)}, {day(fight.opened_at)}."
 
 
-FILTERS = (day, short_day, moment, iso, joined, matchup, kind, stakes, result, untagged, described)
+FILTERS = (
+    day,
+    short_day,
+    moment,
+    short_moment,
+    iso,
+    joined,
+    matchup,
+    kind,
+    stakes,
+    result,
+    untagged,
+    state,
+    anchor,
+    described,
+)

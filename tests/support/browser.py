@@ -104,6 +104,15 @@ class Tab:
         self._page.emulate_media(color_scheme="dark" if dark else "light")
 
     @apart
+    def hold_clock(self):
+        """From the next page on, let `skip` move this tab's clock."""
+        self._page.clock.install()
+
+    @apart
+    def skip(self, seconds):
+        self._page.clock.fast_forward(seconds * 1000)
+
+    @apart
     def pdf(self):
         return self._page.pdf()
 

@@ -35,6 +35,8 @@ class Publishing(Feature):
         elif fight.game is not None:
             if before.game is None:
                 store.add(fight.number, decided.sitting.network.name, fight.channel, fight.publish)
+            if fight.halt != before.halt:
+                store.set_halt(fight.number, fight.halt or "")
             if decided.ended:
                 store.end(fight.number, fight.last_at)
             if fight.publish == decided.sitting.network.room(decided.sitting.channel).publish == "scenes":

@@ -16,7 +16,7 @@ def irc_server(network: Network, follows_bans: bool = False) -> Server:
     return Server(
         name=network.name,
         host=in_dns(network.host),
-        port=network.port or (6697 if network.tls else 6667),
+        port=network.server_port,
         channels={name: fetched(network.room(name).key, f'rooms."{name}".key') for name in network.channels},
         tls=network.tls,
         ca_file=network.ca_file,

@@ -13,6 +13,7 @@ published = Table(
     Column("channel", Text, nullable=False),
     Column("level", Text, nullable=False),  # "results" or "scenes", as its opening said
     Column("ended_at", Integer),
+    Column("halt", Text, nullable=False, server_default=""),  # "paused" or "adjourned", while it is
     Index("published_by_end", "ended_at"),
     Index("published_by_channel", "network", "channel"),
     Index("published_by_channel_and_end", "network", "channel", "ended_at"),
@@ -28,6 +29,7 @@ Index(
     results.c.channel,
     results.c.pack,
 )
+Index("results_by_character_and_fight", results.c.character, results.c.fight)
 Index("characters_by_city", characters.c.network, characters.c.city_key)
 
 private_links = Table(

@@ -43,6 +43,7 @@ closed_ladders = Table(
     Column("caste_key", Text, nullable=False),
     Column("rating", Float, nullable=False),
     Column("fights", Integer, nullable=False),
+    Column("city", Text, nullable=False, server_default=""),
 )
 
 # The finished fights that bear on who holds whom. One that ended before captives were kept has no row.

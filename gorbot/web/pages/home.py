@@ -22,7 +22,8 @@ IN_FEED = 30
 def page(visit: Visit) -> Response:
     spectator, fights = visit.spectator, visit.spectator.fights
     best = [(one, *leaders(visit, one, LEADERS)) for one in islice(ladders(visit), LADDERS)]
-    live, scores = fights.under_way(UNDER_WAY), {}
+    unfinished, scores = fights.under_way(UNDER_WAY), {}
+    live = [fight for fight in unfinished if not fight.halt]
     for fight in live[:SCORED]:
         # A damaged fight is passed over, since its own page says so.
         with suppress(DamagedFight), visit.replays.of(spectator, fight) as replay:
@@ -30,6 +31,7 @@ def page(visit: Visit) -> Response:
     return visit.frame.page(
         "home",
         live=live,
+        halted=[fight for fight in unfinished if fight.halt],
         scores=scores,
         recent=fights.recent(RECENT),
         leaders=best,

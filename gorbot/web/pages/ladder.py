@@ -125,25 +125,25 @@ def _standings(visit: Visit) -> Standings:
     return Standings(choice, season, city, places, more)
 
 
-def _cities(rungs: Sequence[Rung]) -> dict[str, str]:
-    """Give these characters' cities by key, each as its best character spells it."""
-    named = (rung.character.traits.get("city", "") for rung in reversed(rungs))
+def _cities(rungs: Sequence[Rung], chosen: str) -> dict[str, str]:
+    """Give the chosen city and these characters' own by key, each as its best character spells it."""
+    named = (chosen, *(rung.character.traits.get("city", "") for rung in reversed(rungs)))
     return dict(sorted({group_key(city): city for city in named if group_key(city)}.items()))
 
 
 def page(visit: Visit) -> Response:
     standings = _standings(visit)
     choice, store = standings.choice, visit.spectator.ladders
-    best = store.of(choice.ladder).rungs(CITIES_AMONG) if choice else []
+    best = store.of(choice.ladder, standings.season).rungs(CITIES_AMONG) if choice else []
     return visit.frame.page(
         "ladder",
         standings=standings,
         packs=list(ladders(visit, [choice.channel])) if choice else [],
         channels=[first for one in visit.frame.channels for first in list(ladders(visit, [one]))[:1]],
         seasons=store.seasons(*choice.ladder[:2]) if choice else [],
-        ranking=store.cities(choice.channel, CITY_FIGHTS, CITIES) if choice else [],
+        ranking=store.cities(choice.channel, standings.season, CITY_FIGHTS, CITIES) if choice else [],
         ranked_by=CITY_FIGHTS,
-        cities=_cities(best),
+        cities=_cities(best, standings.city),
         city_key=group_key(standings.city),
         paged=visit.typed("after"),
     )
@@ -152,7 +152,11 @@ def page(visit: Visit) -> Response:
 def data(visit: Visit) -> Response:
     standings, links = _standings(visit), visit.frame.links
     choice = standings.choice
-    cities = visit.spectator.ladders.cities(choice.channel, CITY_FIGHTS, CITIES) if choice else []
+    cities = (
+        visit.spectator.ladders.cities(choice.channel, standings.season, CITY_FIGHTS, CITIES)
+        if choice
+        else []
+    )
     more = links.to("/ladder.json", **standings.query, after=standings.after) if standings.after else None
     return as_json(
         {
@@ -166,7 +170,7 @@ def data(visit: Visit) -> Response:
                     "place": place.number,
                     "character": place.character.id,
                     "name": place.character.name,
-                    "city": place.character.traits.get("city"),
+                    "city": place.character.traits.get("city") or None,
                     "rating": round(place.rating),
                     "form": list(place.form),
                 }

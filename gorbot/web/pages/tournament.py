@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from gorbot.base.notes import note
+from gorbot.base.text import span
 from gorbot.features.tournaments.brackets.table import Row
 from gorbot.features.tournaments.model import TOURNAMENTS, flow
 from gorbot.features.tournaments.model.state import Tournament
 from gorbot.store.series import DamagedJournal
 from gorbot.web import wording
-from gorbot.web.brackets import BracketRound, matches_by_round, rounds_of
+from gorbot.web.brackets import BracketRound, Drawing, matches_by_round, stage_name
 from gorbot.web.queries.series import ListedSeries
 from gorbot.web.responses import Response, as_json
 from gorbot.web.spectator import Named, NotPublic
@@ -45,11 +46,22 @@ def _outline(visit: Visit, listing: ListedSeries, t: Tournament) -> Outline:
     )
 
 
-def coming(visit: Visit) -> Iterator[Outline]:
-    """Yield the tournaments that are open to entrants or under way."""
+def coming(visit: Visit, entered_by: Sequence[int] = ()) -> Iterator[Outline]:
+    """Yield the tournaments that are open to entrants or under way, or only those of certain characters."""
     for listing in visit.spectator.tournaments.latest(True, OPEN):
         with suppress(DamagedJournal):  # its own page says so
-            yield _outline(visit, listing, visit.states.of(visit.spectator, TOURNAMENTS, listing))
+            t = visit.states.of(visit.spectator, TOURNAMENTS, listing)
+            staying = (one.character for name, one in t.entrants.items() if name not in t.bracket.gone)
+            if not entered_by or not set(entered_by).isdisjoint(staying):
+                yield _outline(visit, listing, t)
+
+
+def stage_of(visit: Visit, listing: ListedSeries, fight: int) -> str:
+    """Name the round in which a fight was fought. After a replay, the bracket may no longer have its bout."""
+    with suppress(DamagedJournal, KeyError):
+        t = visit.states.of(visit.spectator, TOURNAMENTS, listing)
+        return stage_name(visit.spectator, t, t.bracket.matches[t.fights[fight].bout])
+    return "A bout"
 
 
 def index(visit: Visit) -> Response:
@@ -74,14 +86,14 @@ def _read(visit: Visit, number: int) -> tuple[Outline, Tournament, dict[str, Nam
     return _outline(visit, listing, t), t, dict(zip(t.entrants, named, strict=True))
 
 
-def _entrants(t: Tournament, named: dict[str, Named]) -> list[Named]:
-    """List the entrants, in the order of their seeds once those are drawn."""
-    return [named[name] for name in t.bracket.seeds or t.entrants if name in named]
+def _entrants(t: Tournament, named: dict[str, Named]) -> list[tuple[Named, bool]]:
+    """List the entrants, each with whether they have left, in the order of their seeds once those are drawn."""
+    return [(named[name], name in t.bracket.gone) for name in t.bracket.seeds or t.entrants if name in named]
 
 
-def _table(t: Tournament, named: dict[str, Named]) -> list[tuple[Named, Row]]:
+def _table(t: Tournament, named: dict[str, Named]) -> list[tuple[Named, bool, Row]]:
     rows = [] if t.bracket.eliminates else t.bracket.table
-    return [(named[row.name], row._replace(name="")) for row in rows]
+    return [(named[row.name], row.name in t.bracket.gone, row._replace(name="")) for row in rows]
 
 
 def page(visit: Visit, number: int) -> Response:
@@ -96,8 +108,10 @@ def page(visit: Visit, number: int) -> Response:
         outline=outline,
         champion=named.get(t.ended.winner) if t.ended else None,
         best_of=t.opened.best_of,
+        check_in=t.opened.check_in and span(t.opened.check_in),
+        checking_in=t.check_in_ends is not None,
         eliminates=t.bracket.eliminates,
-        rounds=list(rounds_of(visit.spectator, t, named, matches[(part - 1) * size : part * size])),
+        rounds=list(Drawing(visit.spectator, t, named, matches[(part - 1) * size : part * size]).rounds()),
         part=part,
         parts=parts,
         table=_table(t, named),
@@ -122,7 +136,7 @@ def _bouts(rounds: Sequence[BracketRound]) -> Iterator[dict[str, Any]]:
                     side.who and {**(_who(side.who) or {}), "won": side.won, "score": side.score or None}
                     for side in bout.sides
                 ],
-                "fights": [f"F{number}" for number in bout.fights],
+                "fights": [f"F{fight.number}" for fight in bout.fights],
                 "follows": list(bout.follows),
             }
 
@@ -140,8 +154,8 @@ def data(visit: Visit, number: int) -> Response:
             "state": outline.state,
             "starts": outline.starts_at and wording.iso(outline.starts_at),
             "champion": _who(named.get(t.ended.winner) if t.ended else None),
-            "entrants": [_who(one) for one in _entrants(t, named)],
-            "bouts": list(_bouts(list(rounds_of(visit.spectator, t, named, matches_by_round(t))))),
+            "entrants": [_who(one) for one, _ in _entrants(t, named)],
+            "bouts": list(_bouts(list(Drawing(visit.spectator, t, named, matches_by_round(t)).rounds()))),
             "table": [
                 {
                     **(_who(who) or {}),
@@ -150,7 +164,7 @@ def data(visit: Visit, number: int) -> Response:
                     "draws": row.draws,
                     "losses": row.losses,
                 }
-                for who, row in _table(t, named)
+                for who, _, row in _table(t, named)
             ],
         }
     )

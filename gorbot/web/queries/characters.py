@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
-from gorbot.base.text import name_key
 from gorbot.features.ratings.model.ratings import Rating
 from gorbot.features.ratings.queries.ladders import Ladder
 from gorbot.fights.results import Outcome
 from gorbot.store.people.characters import Characters
-from gorbot.web.queries.fights import PublicFights, among, is_public
+from gorbot.web.queries.fights import Listed, PublicFights, among, is_public
 
 
 class Profile(NamedTuple):
@@ -28,7 +27,8 @@ class Result(NamedTuple):
     ladder: Ladder
     outcome: Outcome
     ended_at: int
-    rating: float | None  # going into the fight, if it was rated
+    rated: bool
+    rating: float | None  # going into the fight, if it moved this character's own
 
 
 PROFILE = f"c.id, c.network, c.name, c.traits, CASE WHEN {is_public('c.died_in')} THEN c.died_in END"
@@ -47,7 +47,7 @@ _SOME = f"SELECT {PROFILE} FROM characters c WHERE c.id IN {among('ids')} AND {i
 _MAINS = f"SELECT character, same_as FROM aliases WHERE character IN {among('ids')}"
 _BY_NAME = f"""
     SELECT c.name_key, {PROFILE} FROM characters c
-    WHERE c.network = :network AND c.name_key BETWEEN max(:start, :key) AND :start || char(1114111)
+    WHERE c.network = :network AND c.name_key >= :key
     AND (c.name_key != :key OR c.id > :id) AND {is_shown()} ORDER BY c.name_key, c.id LIMIT :most"""
 _WITH_PLAYERS = f"SELECT id FROM characters WHERE id IN {among('ids')} AND person IS NOT NULL"
 # A plus sign, or CROSS JOIN, keeps SQLite from choosing an index that would walk a whole record.
@@ -55,9 +55,13 @@ _RESULT_IN = (
     f"SELECT id FROM results own WHERE fight = :fight AND +character = :id AND {is_public('own.fight')}"
 )
 _RESULTS = f"""
-    SELECT r.id, r.fight, r.network, r.channel, r.pack, outcome, ended_at, rated AND rated_as IS NULL, mu, sigma
+    SELECT r.id, r.fight, r.network, r.channel, r.pack, outcome, ended_at, rated, rated AND rated_as IS NULL, mu, sigma
     FROM results r CROSS JOIN fights ON fights.id = r.fight
     WHERE character = :id AND r.id < :before AND {is_public("r.fight")} ORDER BY r.id DESC LIMIT :most"""
+_PLAYERS_FIGHTS = f"""
+    SELECT DISTINCT open.fight FROM published open CROSS JOIN parties p ON p.fight = open.fight
+    WHERE open.ended_at IS NULL AND +p.person IN (SELECT person FROM characters WHERE id IN {among("ids")})
+    AND {is_public("open.fight")} ORDER BY open.fight DESC LIMIT :most"""
 _MEETINGS = f"""
     SELECT theirs.character, mine.outcome FROM results mine CROSS JOIN results theirs ON theirs.fight = mine.fight
     WHERE mine.id IN {among("ids")} AND theirs.side != mine.side AND theirs.character != mine.character
@@ -83,9 +87,9 @@ class PublicCharacters:
         found = self.some(list(now.values()))
         return {one: found[main] for one, main in now.items() if main in found}
 
-    def by_name(self, start: str, after: tuple[str, int], most: int) -> list[tuple[str, Profile]]:
-        """List the characters whose names begin with `start`, each with its name's key, in the order of those."""
-        values = {"start": name_key(start), "key": after[0], "id": after[1], "most": most}
+    def by_name(self, after: tuple[str, int], most: int) -> list[tuple[str, Profile]]:
+        """List the characters, each with its name's key, in the order of those."""
+        values = {"key": after[0], "id": after[1], "most": most}
         networks = {channel.network for channel in self.fights.channels}
         rows = sorted(
             row for network in networks for row in self.fights.rows(_BY_NAME, network=network, **values)
@@ -105,9 +109,21 @@ class PublicCharacters:
             key = min(self.fights.column(_RESULT_IN, fight=before, id=character), default=0)
         rows = self.fights.rows(_RESULTS, id=character, before=key, most=most)
         return [
-            Result(number, fight, Ladder(*ladder), outcome, at, Rating(mu, sigma).points if rated else None)
-            for number, fight, *ladder, outcome, at, rated, mu, sigma in rows
+            Result(
+                number,
+                fight,
+                Ladder(*ladder),
+                outcome,
+                at,
+                bool(rated),
+                Rating(mu, sigma).points if own else None,
+            )
+            for number, fight, *ladder, outcome, at, rated, own, mu, sigma in rows
         ]
+
+    def players_fights(self, ids: list[int], most: int) -> list[Listed]:
+        """List the open fights of these characters' players. Check each, since it may be another character's."""
+        return self.fights.listed(self.fights.column(_PLAYERS_FIGHTS, ids=ids, most=most))
 
     def meetings(self, fought: Sequence[Result]) -> list[tuple[int, Outcome]]:
         """List each opponent in these results, with the outcome against them. Two who both lost have not met."""

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from gorbot.base.text import name_key
+from gorbot.fights.events import Ended
 from gorbot.fights.journal import Entry, read_entry
 from gorbot.journal.chain import follows
+from gorbot.rules.model import Fate
 from gorbot.store.chains import DamagedFight, rows_of
 from gorbot.store.database import driver
 
@@ -40,6 +41,7 @@ class Listed(NamedTuple):
     opened_at: int
     ended_at: int | None
     result: str
+    halt: str  # "paused" or "adjourned", while it is
     fighters: list[str]
 
 
@@ -59,7 +61,7 @@ def is_public(fight: str) -> str:
 
 
 _LISTED = f"""
-    SELECT f.id, f.network, f.channel, level, kind, pack, stakes, opened_at, f.ended_at, coalesce(result, '')
+    SELECT f.id, f.network, f.channel, level, kind, pack, stakes, opened_at, f.ended_at, coalesce(result, ''), halt
     FROM fights f JOIN published ON published.fight = f.id
     WHERE f.id IN {among("numbers")} AND {is_public("f.id")}"""
 _FIGHTERS = (
@@ -69,18 +71,18 @@ _SCORES = f"""
     SELECT p.fight, score FROM published p LEFT JOIN finals USING (fight)
     WHERE p.fight IN {among("numbers")} AND {is_public("p.fight")}"""
 _UNDER_WAY = f"""
-    SELECT fight FROM published p WHERE ended_at IS NULL AND {is_public("p.fight")} ORDER BY fight DESC LIMIT :most"""
+    SELECT fight FROM published p WHERE ended_at IS NULL AND {is_public("p.fight")}
+    ORDER BY halt != '', fight DESC LIMIT :most"""
 _RECENT = """
     SELECT ended_at, fight FROM published WHERE network = :network AND channel = :channel AND ended_at IS NOT NULL
     ORDER BY ended_at DESC, fight DESC LIMIT :most"""
 _NUMBERED = """
     SELECT fight FROM published WHERE network = :network AND channel = :channel AND fight >= :first AND fight < :before
     ORDER BY fight DESC LIMIT :most"""
-_NAMED = f"""
-    SELECT DISTINCT fight FROM parties
-    WHERE name_key = :name AND fight >= :first AND fight < :before AND role = 'fighter' AND {is_public("parties.fight")}
-    ORDER BY fight DESC LIMIT :most"""
 _FIRST_OPENED = "SELECT id FROM fights WHERE opened_at >= :since ORDER BY opened_at, id LIMIT 1"
+_ENDING = f"""
+    SELECT body, hash FROM entries WHERE fight = :fight AND instr(body, '"kind":"ended"') AND {is_public(":fight")}
+    ORDER BY n DESC LIMIT 1"""
 _ENTRIES = f"SELECT n, body, hash FROM entries WHERE fight = :fight AND n > :n ORDER BY n LIMIT {_BATCH}"
 
 
@@ -139,14 +141,19 @@ class PublicFights:
         ]
         return self.listed([row[-1] for row in sorted(rows, reverse=True)[:most]])
 
-    def search(self, name: str, since: int | None, until: int | None, before: int, most: int) -> list[Listed]:
-        """List the fights that match, the newest first. Fights are numbered as they open, so dates become numbers."""
+    def between(self, since: int | None, until: int | None, before: int) -> range:
+        """Give the numbers of the fights that opened in a period. Fights are numbered as they open."""
         first = 0 if since is None else min([before, *self.column(_FIRST_OPENED, since=since)])
-        before = min([before, *self.column(_FIRST_OPENED, since=until)])
-        if name:
-            numbers = self.column(_NAMED, name=name_key(name), first=first, before=before, most=most)
-            return self.listed(numbers)
-        return self._of_each_channel(_NUMBERED, most, first=first, before=before)
+        return range(first, min([before, *self.column(_FIRST_OPENED, since=until)]))
+
+    def newest(self, numbers: range, most: int) -> list[Listed]:
+        return self._of_each_channel(_NUMBERED, most, first=numbers.start, before=numbers.stop)
+
+    def fates(self, number: int) -> dict[str, Fate]:
+        """Say how each fighter went out of a finished fight, if it is public."""
+        with rows_of(number):
+            endings = [read_entry(*row).event for row in self.rows(_ENDING, fight=number)]
+        return next((one.fates for one in endings if isinstance(one, Ended)), {})
 
     def revision(self, number: int) -> int:
         """Give a number that changes as lines are released after they were written, or are taken back."""

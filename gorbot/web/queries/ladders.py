@@ -37,13 +37,15 @@ _MOVING = f"""
 _ALL_TIME = _MOVING.format(table="ratings", key="r.rowid")
 _OPEN_SEASON = _MOVING.format(table="season_ratings", key="r.character")
 _CLOSED_SEASON = f"""
-    SELECT r.rating, r.place, {PROFILE} FROM closed_ladders r CROSS JOIN characters c ON c.id = r.character
+    SELECT r.rating, r.place, c.id, c.network, r.name, json_object('city', r.city),
+        CASE WHEN {is_public("r.died_in")} THEN r.died_in END
+    FROM closed_ladders r CROSS JOIN characters c ON c.id = r.character
     WHERE r.season = :season AND r.pack = :pack AND r.place > :key AND :city IN ('', r.city_key)
     AND {is_shown(_FOUGHT_THERE)} ORDER BY r.place LIMIT :most"""
 _NEXT_PACK = "SELECT min(pack) FROM ratings WHERE network = :network AND channel = :channel AND pack > :pack"
 _ANYONE_FROM = "SELECT 1 FROM characters WHERE network = :network AND city_key = :city LIMIT 1"
 _RATING = """
-    SELECT rating FROM ratings WHERE network = :network AND channel = :channel AND pack = :pack AND character = :id"""
+    SELECT rating FROM {} WHERE network = :network AND channel = :channel AND pack = :pack AND character = :id"""
 _FORM = f"""
     SELECT outcome FROM results own WHERE character = :id AND {_FOUGHT_THERE} AND {is_public("own.fight")}
     ORDER BY id DESC LIMIT :most"""
@@ -55,8 +57,15 @@ _FIRST_RESULT = """
     ORDER BY s.id, results.id LIMIT 1"""
 _CITIES = """
     SELECT min(name), sum(outcome = 'win') AS wins, sum(outcome = 'loss') AS losses, sum(outcome = 'draw')
-    FROM (SELECT fight FROM published WHERE network = :network AND channel = :channel ORDER BY fight DESC LIMIT :fights)
+    FROM ({} DESC LIMIT :fights)
     CROSS JOIN city_results USING (fight) GROUP BY city_key ORDER BY losses - wins, wins DESC, city_key LIMIT :most"""
+_PUBLISHED = "SELECT fight FROM published p WHERE network = :network AND channel = :channel"
+_OF_ALL_TIME = f"{_PUBLISHED} ORDER BY fight"
+_OF_THE_PRESEASON = f"""{_PUBLISHED} AND ended_at <= :ended_at
+    AND NOT EXISTS (SELECT 1 FROM season_fights WHERE fight = p.fight) ORDER BY ended_at"""
+_OF_A_SEASON = (
+    f"SELECT fight FROM season_fights s WHERE season = :id AND {is_public('s.fight')} ORDER BY s.id"
+)
 
 
 @dataclass(frozen=True)
@@ -79,8 +88,9 @@ class PublicLadder:
         return [Rung(profile_of(*row[2:]), *row[:2]) for row in self.fights.rows(query, **values)]
 
     def rating(self, character: int) -> float | None:
-        """Give a character's rating for all time, whatever the season."""
-        return next(iter(self.fights.column(_RATING, id=character, **self.values)), None)
+        """Give a character's rating for all time, or in the open season."""
+        query = _RATING.format("season_ratings" if self.season else "ratings")
+        return next(iter(self.fights.column(query, id=character, **self.values)), None)
 
     def form(self, character: int, most: int) -> list[Outcome]:
         """List a character's last public outcomes on this ladder, the latest first."""
@@ -115,9 +125,9 @@ class PublicLadders:
             if self.of(ladder).rungs(1):
                 yield pack
 
-    def cities(self, channel: PublicChannel, fights: int, most: int) -> list[City]:
+    def cities(self, channel: PublicChannel, season: Season | None, fights: int, most: int) -> list[City]:
         """Rank cities by the latest public fights. The bot's own sums would give away the hidden ones."""
-        rows = self.fights.rows(
-            _CITIES, network=channel.network, channel=channel.key, fights=fights, most=most
-        )
+        counted = _OF_ALL_TIME if not season else _OF_A_SEASON if season.started_at else _OF_THE_PRESEASON
+        values = {"network": channel.network, "channel": channel.key, **(season._asdict() if season else {})}
+        rows = self.fights.rows(_CITIES.format(counted), fights=fights, most=most, **values)
         return [City(*row) for row in rows]

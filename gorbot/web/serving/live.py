@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from gorbot.store.database import read_database
 from gorbot.store.publication import FightProgress, Publication
 from gorbot.web.responses import Update
 from gorbot.web.serving.page_maker import Pages
+from gorbot.web.spectator import is_followed
 
 POLL = 0.15  # seconds
 
@@ -31,7 +32,10 @@ class _Wait:
 
 
 class Live:
-    def __init__(self, site: Pages, data_dir: Path, threads: Executor, poller: Executor) -> None:
+    def __init__(
+        self, site: Pages, data_dir: Path, threads: Executor, poller: Executor, clock: Callable[[], int]
+    ) -> None:
+        self._clock = clock
         self._site = site
         self._data_dir = data_dir
         self._threads = threads
@@ -69,7 +73,7 @@ class Live:
             for key, wait in waits.items():
                 if (now := progress.get(key[0])) is None:
                     self._answer(key, wait, None)
-                elif now != wait.seen and not wait.looking:
+                elif not wait.looking and (now != wait.seen or not is_followed(now.ended_at, self._clock())):
                     wait.looking = asyncio.create_task(self._look(key, wait, now))
 
     def _progress(self, fights: Collection[int]) -> dict[int, FightProgress]:
@@ -79,7 +83,7 @@ class Live:
     async def _look(self, key: tuple[int, str], wait: _Wait, now: FightProgress) -> None:
         try:
             update = await asyncio.get_running_loop().run_in_executor(self._threads, self._site.update, *key)
-            if update or now.ended:
+            if update:
                 self._answer(key, wait, update)
         except LookupError:
             self._answer(key, wait, None)

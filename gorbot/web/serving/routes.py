@@ -33,7 +33,7 @@ POLICY = (
     "form-action 'self'; base-uri 'none'"
 )
 NO_FRAMES = "frame-ancestors 'none'"  # which a page cannot say for itself
-KEEP_ALIVE = 20.0  # seconds; a proxy closes a stream that is silent for long
+KEEP_ALIVE = 20.0  # seconds; a proxy closes a stream that is silent for long, and so does fight.js
 RETRY = 2000  # milliseconds before a browser takes up a dropped stream
 MAX_ID = 200
 
@@ -180,7 +180,7 @@ class Routes:
     async def _follow(
         self, response: http.StreamResponse, fight: int, after: str, first: Update | None
     ) -> None:
-        """Send updates until the fight ends. None is queued: a stream that falls behind asks for all it lacks."""
+        """Send updates until the last. None is queued: a stream that falls behind asks for all it lacks."""
         news = first or await self._next(response, fight, after)
         while isinstance(news, Update):
             data = "".join(f"data: {line}\n" for line in re.split(r"\r\n|\r|\n", news.data))
@@ -192,5 +192,5 @@ class Routes:
     async def _next(self, response: http.StreamResponse, fight: int, after: str) -> Update | Failed | None:
         with self._live.next_update(fight, after) as answer:
             while not (await asyncio.wait([answer], timeout=KEEP_ALIVE))[0]:
-                await response.write(b":\n\n")
+                await response.write(b"event: alive\ndata:\n\n")
             return answer.result()

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
@@ -20,17 +19,13 @@ from gorbot.web.serving.live import Live
 from gorbot.web.serving.page_maker import Pages
 from gorbot.web.serving.ports import open_port
 from gorbot.web.serving.routes import Routes
-from gorbot.web.site import Site
+from gorbot.web.site import Site, wall_clock
 
 PAGE_THREADS = 3  # no faster than one, but a long fight does not keep the short pages waiting
 LIVE_THREADS = 2
 
 # aiohttp's complaints quote the request, which may hold a private link.
 _UNHEARD = logging.Logger("aiohttp", logging.CRITICAL + 1)
-
-
-def wall_clock() -> int:
-    return time.time_ns() // 1_000_000
 
 
 @asynccontextmanager
@@ -50,8 +45,8 @@ async def serving(
         threads, updates, poller = pools = [ThreadPoolExecutor(n) for n in (PAGE_THREADS, LIVE_THREADS, 1)]
         for pool in pools:
             stack.callback(pool.shutdown, cancel_futures=True)
-        site = pages or Site(settings, library, url)
-        live = Live(site, settings.data_dir, updates, poller)
+        site = pages or Site(settings, library, url, clock)
+        live = Live(site, settings.data_dir, updates, poller, clock)
         routes = Routes(web, settings.data_dir, site, live, threads, clock, bot)
         handlers = http.Server(
             routes.answer, handler_cancellation=True, access_log=None, logger=_UNHEARD, auto_decompress=False

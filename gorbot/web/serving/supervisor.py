@@ -16,6 +16,7 @@ from pydantic import BaseModel
 
 from gorbot.config.settings import Network, Secret, Settings
 from gorbot.web.serving.bot_pipe import MAX_LINE, Said, Take, as_line
+from gorbot.web.ways_in import shown_host
 
 FIRST_PAUSE = 1.0  # seconds; it doubles with each failure
 LONGEST_PAUSE = 300.0
@@ -28,7 +29,10 @@ def without_secrets(settings: Settings) -> Settings:
     """Copy the settings without mail, and with only what pages need of each network."""
     networks = tuple(
         Network.model_construct(
-            host="",
+            host=shown_host(settings, network),
+            port=network.port,
+            tls=network.tls,
+            webchat=network.webchat,
             name=network.name,
             platform=network.platform,
             nick=network.nick,

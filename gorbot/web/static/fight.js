@@ -3,6 +3,10 @@
 
 const byId = (id) => document.getElementById(id);
 const rounds = () => [...byId("sections").children];
+const fight = document.querySelector(".fight");
+const parts = [...byId("parts").children]; // a link to each part of a long fight
+const part = Number(fight.dataset.part) - 1;
+const SILENCE = 45000; // milliseconds; the site says that it is alive more than twice as often
 let current = null; // the id of the round last stepped to
 
 function inView(element) {
@@ -19,7 +23,11 @@ function step(by, keepFocus) {
     at = (first < 0 ? all.length - 1 : first) - by;
   }
   const round = all[at + by];
-  if (!round) return document.querySelector(`.pager a[rel=${by > 0 ? "next" : "prev"}]`)?.click();
+  if (!round) {
+    const next = parts[part + by];
+    if (next) location.assign(`${next.href}#${anchors(next).at(by > 0 ? 0 : -1)}`);
+    return;
+  }
   byId("sections").classList.add("stepped");
   if (!keepFocus) round.focus({ preventScroll: true });
   round.scrollIntoView();
@@ -32,11 +40,29 @@ function name(round) {
   byId("step").textContent = round ? round.querySelector("h2 a").textContent : "Rounds";
 }
 
+function anchors(link) {
+  return link.dataset.anchors.split(" ");
+}
+
+// Goes to the part that holds a round, so that a round's address is the same however long the fight grows.
+function seek(id) {
+  const split = (anchor) => anchor.match(/^(.*?)(\d*)$/).slice(1);
+  const [kind, number] = split(id);
+  const reaches = ([other, last]) => other === kind && Number(last) >= Number(number);
+  const home = parts.find((link) => anchors(link).map(split).some(reaches));
+  if (home && home !== parts[part]) location.replace(`${home.href}#${id}`);
+}
+
+function linked() {
+  const id = location.hash.slice(1);
+  name(rounds().find((round) => round.id === id));
+  if (id && !byId(id)) seek(id);
+}
+
 function startStepping() {
-  const linked = () => name(rounds().find((round) => `#${round.id}` === location.hash));
   linked();
   addEventListener("hashchange", linked);
-  byId("stepper").hidden = false;
+  byId("bar").hidden = false;
   byId("stepper").title = "Or use the left and right arrow keys";
   byId("step").setAttribute("aria-live", "polite");
   for (const button of byId("stepper").querySelectorAll("button")) {
@@ -52,10 +78,7 @@ function startStepping() {
   });
 }
 
-function show(update) {
-  const following = inView(byId("waiting")) && scrollY > 0;
-  const before = byId("waiting").getBoundingClientRect().top;
-  const focused = document.activeElement?.closest(".round")?.id;
+function showRounds(update) {
   const fresh = document.createElement("template");
   fresh.innerHTML = update.sections;
   const old = new Map(rounds().filter((round) => Number(round.dataset.place) >= update.from).map((round) => [round.dataset.place, round]));
@@ -69,44 +92,102 @@ function show(update) {
       arrived ??= round;
     } else if (was.innerHTML !== round.innerHTML) was.replaceWith(round); // else a reader keeps their place in it
   }
-  old.forEach((round) => round.remove());
-  byId("standing").innerHTML = update.standing;
-  byId("exhibits").innerHTML = update.exhibits;
-  byId("announce").textContent = update.say;
-  if (focused && document.activeElement === document.body) byId(focused)?.focus({ preventScroll: true });
-  if (following && arrived && before > 0) arrived.scrollIntoView({ block: "nearest" });
+  if (update.whole) old.forEach((round) => round.remove());
+  return arrived;
 }
 
-function follow(address, version, wait = 1000) {
-  const source = new EventSource(`${address}?after=${encodeURIComponent(version)}`);
-  const say = (text) => (byId("connection").textContent = text);
-  source.onopen = () => {
-    wait = 1000;
-    say("Following live. The next round appears when it is called.");
-  };
-  source.onmessage = (event) => {
-    const update = JSON.parse(event.data);
-    version = event.lastEventId;
-    show(update);
-    if (update.next) {
-      const link = Object.assign(document.createElement("a"), { href: update.next, textContent: "The fight goes on in the next part." });
-      byId("connection").replaceChildren(link);
-    } else if (update.over) byId("waiting").hidden = true;
-    if (update.next || update.over) source.close();
-  };
-  // A fight that ends has closed the stream by now, so this one was taken down.
-  source.addEventListener("over", () => {
-    source.close();
-    location.reload();
-  });
-  // The browser would try again by itself, but not after a refusal, as from a proxy while the bot restarts.
-  source.onerror = () => {
-    source.close();
-    say("The connection is lost. Trying again…");
-    setTimeout(() => follow(address, version, Math.min(wait * 2, 30000)), wait * (0.5 + Math.random()));
-  };
+function show(update) {
+  const atTheFoot = inView(byId("foot")) && scrollY > 0;
+  const focused = document.activeElement?.closest(".round")?.id;
+  const arrived = showRounds(update);
+  for (const piece of ["heading", "standing", "exhibits", "particulars"]) redraw(byId(piece), update[piece]);
+  document.title = update.title;
+  fight.dataset.state = update.state;
+  say("announce", update.say);
+  sayHowItStands();
+  if (focused && document.activeElement === document.body) byId(focused)?.focus({ preventScroll: true });
+  if (!atTheFoot) return;
+  byId("foot").scrollIntoView({ block: "nearest" });
+  if (arrived && arrived.getBoundingClientRect().top < 0) arrived.scrollIntoView(); // it is read from its start
+}
+
+// These two leave alone what has not changed, so that a link keeps the focus and nothing is announced twice.
+function redraw(element, html) {
+  const fresh = Object.assign(element.cloneNode(), { innerHTML: html });
+  if (fresh.innerHTML !== element.innerHTML) element.replaceChildren(...fresh.childNodes);
+}
+
+function say(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+function sayHowItStands() {
+  say("connection", fight.dataset.state || "Following live");
+}
+
+function startFollowing() {
+  const address = fight.dataset.events;
+  let version = fight.dataset.version;
+  let [source, timer, wait, over] = [null, 0, 1000, false];
+
+  function letGo() {
+    source?.close();
+    clearTimeout(timer);
+  }
+
+  function after(delay, action) {
+    clearTimeout(timer);
+    timer = setTimeout(action, delay);
+  }
+
+  // The browser would try again by itself, but not after silence, nor after a proxy's refusal while the bot restarts.
+  function lost() {
+    letGo();
+    say("connection", "The connection is lost. Trying again…");
+    after(wait * (0.5 + Math.random()), connect);
+    wait = Math.min(wait * 2, 30000);
+  }
+
+  // A stream does not tell why it was refused, and the fight may have been taken down meanwhile.
+  async function refused() {
+    const answer = await fetch(location.href, { method: "HEAD", signal: AbortSignal.timeout(SILENCE) }).catch(() => null);
+    if (answer?.status === 404) location.reload();
+  }
+
+  // A browser allows a site six connections, so a hidden tab holds none. It catches up when it is shown.
+  function connect() {
+    letGo();
+    if (document.hidden || over) return;
+    const heard = () => after(SILENCE, lost);
+    heard();
+    source = new EventSource(`${address}?after=${encodeURIComponent(version)}`);
+    source.addEventListener("alive", heard);
+    source.onopen = () => {
+      wait = 1000;
+      sayHowItStands();
+    };
+    source.onmessage = (event) => {
+      heard();
+      const update = JSON.parse(event.data);
+      if (!fight.classList.contains(update.level)) return location.reload();
+      [version, over] = [event.lastEventId, update.over];
+      show(update);
+      if (over) letGo();
+    };
+    // The last update has closed the stream by now, so this fight was taken down.
+    source.addEventListener("over", () => {
+      letGo();
+      location.reload();
+    });
+    source.onerror = () => {
+      if (source.readyState === EventSource.CLOSED) refused();
+      lost();
+    };
+  }
+
+  document.addEventListener("visibilitychange", connect);
+  connect();
 }
 
 startStepping();
-const live = document.querySelector("[data-events]");
-if (live) follow(live.dataset.events, live.dataset.version);
+if (fight.dataset.events) startFollowing();

@@ -22,6 +22,10 @@ def links_in(html):
     return [unescape(link) for link in re.findall(r'(?:href|src|action)="([^"]*)"', html)]
 
 
+def own_links_in(html):
+    return [link.partition("#")[0] for link in links_in(html) if not urlsplit(link).scheme]
+
+
 def words_of(html):
     """What a reader sees of a page's main part."""
     main = html.partition("<main")[2].partition(">")[2].partition("</main>")[0]
@@ -31,7 +35,7 @@ def words_of(html):
 class Reader:
     def __init__(self, scene, **options):
         self.scene = scene
-        self.site = Site(scene.settings, scene.app.library, URL, **options)
+        self.site = Site(scene.settings, scene.app.library, URL, lambda: scene.now, **options)
 
     def get(self, address):
         parts = urlsplit(address)
@@ -72,7 +76,7 @@ class Reader:
                 continue
             found[address] = self.source(address)
             if found[address].startswith("<!DOCTYPE"):
-                waiting += (urljoin(address, link).partition("#")[0] for link in links_in(found[address]))
+                waiting += (urljoin(address, link) for link in own_links_in(found[address]))
         numbers = range(1, self.scene.app.journals.last_number() + 2)
         guesses = [f"/fights/F{number}{form}" for number in numbers for form in ("", ".txt", ".json")]
         guesses += [f"/fights?name=F{number}" for number in numbers]

@@ -18,20 +18,7 @@ from gorbot.web.site import Site
 from tests.support.ircd import ARENA, COMMAND, ENVIRONMENT, Bot, Client, free_port, ngircd, until
 from tests.support.scene import START
 from tests.web.pages.file_server import file_server
-
-# Faults that need no eye: what a screen reader could not name, and a page wider than its screen.
-_FAULTS = """{
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const named = (one) => one.ariaLabel || one.labels?.length || one.getAttribute("aria-labelledby")
-    || (one.matches("a, button") && one.textContent.trim());
-  [
-    ...all("a, button, input, select, textarea, [role=img], [role=region], nav")
-      .filter((one) => one.checkVisibility() && !named(one)).map((one) => one.outerHTML),
-    ...all("[id]").filter((one) => document.getElementById(one.id) !== one).map((one) => one.id),
-    ...["h1", "main"].filter((tag) => all(tag).length !== 1),
-    ...(document.documentElement.scrollWidth > innerWidth ? ["too wide"] : []),
-  ];
-}"""
+from tests.web.pages.looking import FAULTS, complaints
 
 
 @pytest.fixture(scope="module")
@@ -49,14 +36,6 @@ def demo(tmp_path_factory):
         yield settings, library, url
 
 
-def complaints(tab):
-    """Of the content security policy and of scripts."""
-    logged = [one["entry"] for one in tab.heard("Log.entryAdded")]
-    return [one["text"] for one in logged if one["source"] == "security"] + tab.heard(
-        "Runtime.exceptionThrown"
-    )
-
-
 def focused(tab):
     return tab.value("document.activeElement.id")
 
@@ -67,7 +46,7 @@ def test_every_page_fits_has_its_labels_and_asks_no_other_site(tab, demo):
     pages += " /tournaments /tournaments/T1 /tournaments/T2 /titles/C1"
     for path in pages.split():
         tab.open(url + path)
-        assert (path, tab.value(_FAULTS), complaints(tab)) == (path, [], [])
+        assert (path, tab.value(FAULTS), complaints(tab)) == (path, [], [])
         asked = [one["request"]["url"] for one in tab.heard("Network.requestWillBeSent")]
         assert all(address.startswith((url, "data:")) for address in asked)
 
@@ -206,7 +185,7 @@ def test_follow_a_live_duel_through_ngircd_and_catch_up_after_a_dropped_connecti
         tab.value("window.neverReloaded = true")
         play(1)
         tab.shows("Marcus strikes for time number 1.", "#round-1")
-        assert tab.text("[aria-live=polite][role=status]").endswith("Marcus 6, Tarl 5.")
+        assert tab.text("#announce").endswith("Marcus 6, Tarl 5.")
 
         start_again(listen=free_port())  # where the reader cannot find it
         tab.shows("The connection is lost")
@@ -218,7 +197,7 @@ def test_follow_a_live_duel_through_ngircd_and_catch_up_after_a_dropped_connecti
         tab.shows("Marcus wins", "#standing")
         rounds = tab.value("[...document.querySelectorAll('.round')].map((round) => round.id)")
         assert rounds == ["opening", "round-1", "round-2", "round-3", "the-end"]
-        assert (tab.value("window.neverReloaded"), tab.value(_FAULTS), complaints(tab)) == (True, [], [])
+        assert (tab.value("window.neverReloaded"), tab.value(FAULTS), complaints(tab)) == (True, [], [])
         assert "Following live" not in tab.text()
 
 

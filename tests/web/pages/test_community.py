@@ -40,7 +40,8 @@ def test_each_format_is_followed_to_its_champion(public, format):
     assert all(words in reader.words("/tournaments/T1") for words in (f"Champion {best}", "Bye", "Read F1"))
     assert f"Champions {best} Won Cup" in reader.words("/")
     assert "Cup Won on 15 January" in reader.words(reader.page_of(best))
-    assert "A bout of Cup" in reader.words("/fights/F1")
+    first = {"knockout": "Semi-final", "double": "Upper round 1"}.get(format, "Round 1")
+    assert f"{first} of Cup" in reader.words("/fights/F1")
 
 
 def test_a_walkover_is_marked_and_no_reason_is_given(public):
@@ -131,7 +132,7 @@ def test_a_title_shows_its_reigns_through_public_fights_alone(public):
     title_fight(scene, "Vika", "Marcus", loser="Vika")
     title_fight(scene, "Tarl", "Marcus", loser="Marcus")
     assert re.search(
-        "Held by Tarl.* Tarl Since .* Won in F2 . Marcus .* Awarded. Defended in F1",
+        "Held by Tarl.* Tarl Since .* Won in Tarl v Marcus .F2. . Marcus .* Awarded. Defended in Vika v Marcus .F1",
         reader.words("/titles/C1"),
     )
     assert "Champions Tarl Belt" in reader.words("/")

@@ -14,7 +14,7 @@ _COPIES = """
 CREATE TEMP TABLE copy AS WITH RECURSIVE c(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM c WHERE n < {fights})
   SELECT n, CASE WHEN n % 3 THEN '#arena' ELSE '#docks' END AS place, {start} + n * 600000 AS at FROM c;
 INSERT INTO fights SELECT n, network, place, kind, pack, stakes, at, at, result, 0 FROM fights, copy;
-INSERT INTO published SELECT n, network, place, level, at FROM published, copy;
+INSERT INTO published SELECT n, network, place, level, at, '' FROM published, copy;
 INSERT INTO finals SELECT n, seal, score FROM finals, copy;
 INSERT INTO parties SELECT n, name, name_key, role, person FROM copy CROSS JOIN parties WHERE fight = 1;
 INSERT INTO characters (id, network, person, name, name_key, named, verified, traits, city_key, caste_key)
@@ -31,7 +31,7 @@ INSERT INTO ratings SELECT network, channel, pack, character, mu, sigma, 1000, 1
 INSERT INTO seasons VALUES (1, 'test', '#arena', 'Old', 'old', 1, 2), (2, 'test', '#arena', 'New', 'new', 2, NULL);
 INSERT INTO season_fights (fight, season) SELECT n, 1 + (2 * n > {fights}) FROM copy WHERE place = '#arena';
 INSERT INTO season_ratings SELECT * FROM ratings;
-INSERT INTO closed_ladders SELECT 1, pack, character, character, '', 0, NULL, '', '', rating, fights FROM ratings;
+INSERT INTO closed_ladders SELECT 1, pack, character, character, '', 0, NULL, '', '', rating, fights, '' FROM ratings;
 INSERT INTO city_results SELECT n, 'c' || (n % 5), 'test', place, 'C', 'win' FROM copy;
 INSERT INTO series SELECT 'T', n, 'test', place, 9, 0, 'Cup', 0, 'P', n, NULL, at, 'scenes' FROM copy
   WHERE n <= {players};
@@ -58,12 +58,7 @@ def readers(tmp_path_factory):
         "/feed.xml",
         "/fights",
         "/fights?before=100",
-        "/fights?name=Marcus",
-        "/fights?name=Marcus&before=100",
-        "/fights?name=P",
-        "/fights?name=Nobody",
         "/fights?from=2027-01-16&to=2027-01-17",
-        "/fights?name=Tarl&to=2027-01-17",
         "/fights/F1",
         "/ladder",
         "/ladder?after=50_1100.5_7",
@@ -82,6 +77,22 @@ def readers(tmp_path_factory):
     ],
 )
 def test_ten_times_the_fights_cost_no_more(readers, monkeypatch, address):
+    few, many = tens_of_steps(readers, monkeypatch, address)
+    assert 0 < many <= few * 1.3
+
+
+@pytest.mark.parametrize(
+    ("asked", "most"),
+    [("Marcus", 6), ("Marcus&before=100", 6), ("Nobody", 6), ("Tarl&to=2027-01-17", 6), ("P", 120)],
+)
+def test_a_search_for_a_name_costs_a_few_steps_for_each_character_and_none_for_each_fight(
+    readers, monkeypatch, asked, most
+):
+    few, many = tens_of_steps(readers, monkeypatch, f"/fights?name={asked}")
+    assert 0 < 10 * many <= 10 * few * 1.3 + most * (2_000 - 200)
+
+
+def tens_of_steps(readers, monkeypatch, address):
     steps = []
 
     def count():
@@ -97,4 +108,4 @@ def test_ten_times_the_fights_cost_no_more(readers, monkeypatch, address):
     for reader in readers:
         steps.append(0)
         reader.source(address)
-    assert 0 < steps[1] <= steps[0] * 1.3
+    return steps

@@ -10,7 +10,7 @@ from gorbot.cli import app
 from gorbot.web import export
 from gorbot.web.pages import search
 from tests.web.pages.file_server import file_server
-from tests.web.pages.reader import links_in, words_of
+from tests.web.pages.reader import own_links_in, words_of
 
 CONFIG = """
 [[networks]]
@@ -50,9 +50,7 @@ def test_every_link_works_from_a_plain_file_server_under_a_path(scene, tmp_path,
                 with urlopen(address) as response:
                     pages[address] = response.read().decode()
                 if "<footer class" in pages[address]:
-                    waiting += (
-                        urljoin(response.url, link).partition("#")[0] for link in links_in(pages[address])
-                    )
+                    waiting += (urljoin(response.url, link) for link in own_links_in(pages[address]))
     reached = {address.removeprefix(f"{root}/arena/") for address in pages}
     assert set(files(tmp_path / "arena")) - reached == {export.WRITTEN, "robots.txt", "ladder.json"}
     assert {"check/index.html", "fights/F2.json", "feed.xml"} <= reached

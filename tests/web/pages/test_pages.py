@@ -118,18 +118,20 @@ def test_a_long_fight_comes_in_parts_and_is_not_read_again(public, monkeypatch):
     scene.duel()
     for _ in range(14):
         scene.round(Marcus="cut", Tarl="cut")
-    rounds, address = [], "/fights/F1"
+    rounds, address = [], "/fights/F1?part=1"
     while address:
         rounds.append(re.findall(r'id="round-(\d+)"', reader.source(address)))
         last, address = address, reader.onward(address)
     assert ([*map(len, rounds)], sum(rounds, [])) == ([3, 4, 4, 3], [str(n) for n in range(1, 15)])  # noqa: RUF017
-    assert ("data-events" in reader.source("/fights/F1"), "data-events" in reader.source(last)) == (
-        False,
-        True,
-    )
+    assert ["data-events" in reader.source(one) for one in ("/fights/F1?part=1", last)] == [False, True]
+    assert reader.source("/fights/F1") == reader.source(last)
     assert len(re.search(r'<polyline points="([^"]*)"', reader.source(last))[1].split()) <= 7
     assert reader.get("/fights/F1?part=5").status == 404
-    assert json.loads(reader.site.update(1, "2-9").data)["next"] == "../fights/F1?part=2"
+    sent, had = [], ""
+    while update := reader.site.update(1, had):
+        sent.append(re.findall(r'id="round-(\d+)"', json.loads(update.data)["sections"]))
+        had = update.id
+    assert sent == rounds
 
     applied, apply = [], replays.apply
     monkeypatch.setattr(replays, "apply", lambda *step: applied.append(step) or apply(*step))
@@ -159,8 +161,11 @@ def test_an_update_holds_what_is_lacking_and_says_when_it_is_over(public):
     assert re.fullmatch(r"Round 5\. .+ Marcus 6, Tarl 4\.", data["say"])
     assert (update.over, reader.site.update(1, update.id)) == (False, None)
     scene.say("Tarl", "!yield")
-    assert reader.site.update(1, update.id).over
-    assert all(reader.site.update(1, odd).over for odd in ("junk", "999999999-1", "-1-1"))
+    update = reader.site.update(1, update.id)
+    assert (json.loads(update.data)["state"], update.over) == ("Marcus wins", False)
+    scene.wait("10m")
+    assert "data-events" not in reader.source("/fights/F1")
+    assert all(reader.site.update(1, one).over for one in (update.id, "junk", "999999999-1", "9999-9999-1-1"))
 
 
 def test_search_by_name_and_date_in_pages(public, monkeypatch):
@@ -180,7 +185,7 @@ def test_search_by_name_and_date_in_pages(public, monkeypatch):
     assert pages("/fights?from=2027-01&to=2027") == pages("/fights?to=9999-12-31") == pages("/fights")
     assert pages("/fights?from=2027-02") == pages("/fights?to=2026") == pages("/fights?name=%25") == [[]]
     assert pages("/fights?name=f3") == [[3]]
-    assert "Characters Marcus No fight matches. Choose a character" in reader.words("/fights?name=mar")
+    assert pages("/fights?name=mar") == pages("/fights")
     for asked, advice in (
         ("from=3/4/2027", "year first"),
         ("to=2027-02-30", "year first"),

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from gorbot.web.serving import connections, routes
@@ -29,6 +31,8 @@ def test_a_spectator_is_sent_each_round_then_the_end(duel):
         assert seal(said) in stream.next()["data"]
     said = scene.say("Tarl", "!yield")
     assert seal(said) in stream.next()["data"]
+    scene.wait("10m")
+    assert json.loads(stream.next()["data"])["over"]
     assert (stream.next(), stream.next()) == (OVER, None)
 
 
@@ -45,11 +49,13 @@ def test_after_a_drop_it_catches_up_from_the_header_or_else_the_address(duel):
     assert seal(said) in (data := again.next()["data"]) and missed[0] not in data
 
 
-def test_one_that_has_it_all_is_told_that_it_is_over(duel, monkeypatch):
+def test_one_that_has_it_all_is_told_that_it_is_over(duel):
     scene, site = duel
     scene.say("Tarl", "!yield")
-    monkeypatch.setattr(Site, "update", lambda *_: None)
-    assert site.follow(EVENTS).next() == OVER
+    had = site.follow(EVENTS).next()["id"]
+    scene.wait("10m")
+    stream = site.follow(f"{EVENTS}?after={had}")
+    assert (stream.next()["id"], stream.next()) == (had, OVER)
 
 
 def test_it_ends_when_the_fight_is_unlisted(duel):
@@ -70,7 +76,7 @@ def test_a_waiting_move_sends_nothing_and_a_quiet_stream_is_kept_alive(serve, mo
     stream = site.follow(EVENTS)
     stream.next()
     scene.msg("Marcus", "cut")
-    assert [stream.next() for _ in range(8)] == [{"": ""}] * 8
+    assert [stream.next() for _ in range(8)] == [{"event": "alive", "data": ""}] * 8
 
 
 def test_all_of_a_fights_spectators_share_one_look_at_it(duel, monkeypatch):

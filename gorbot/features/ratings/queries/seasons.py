@@ -85,6 +85,7 @@ class Seasons:
             "place": func.row_number().over(partition_by=source.c.pack, order_by=order),
             **{name: source.c[name] for name in ("pack", "character", "rating", "fights")},
             **{name: characters.c[name] for name in ("name", "verified", "died_in", "city_key", "caste_key")},
+            "city": func.coalesce(characters.c.traits["city"].as_string(), ""),
         }
         rows = select(*columns.values()).join_from(source, characters, characters.c.id == source.c.character)
         rows = rows.where(

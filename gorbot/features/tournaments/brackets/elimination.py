@@ -9,7 +9,7 @@ from gorbot.features.tournaments.brackets.matches import Match, Result, Stage, r
 _LETTERS = {"round": "R", "upper": "U", "lower": "L", "final": "G"}
 
 
-class _Source(NamedTuple):
+class Source(NamedTuple):
     part: Literal["seed", "winner", "loser"]
     match: str = ""
     seed: int = 0
@@ -19,7 +19,7 @@ class _Place(NamedTuple):
     key: str
     stage: Stage
     round: int
-    sources: tuple[_Source, _Source]
+    sources: tuple[Source, Source]
 
 
 def size_for(entrants: int) -> int:
@@ -38,18 +38,16 @@ def seed_order(size: int) -> list[int]:
 def _places(size: int, double: bool) -> list[_Place]:
     places: list[_Place] = []
 
-    def play(
-        stage: Stage, firsts: list[_Source], seconds: list[_Source]
-    ) -> tuple[list[_Source], list[_Source]]:
+    def play(stage: Stage, firsts: list[Source], seconds: list[Source]) -> tuple[list[Source], list[Source]]:
         """Add a round, and give its winners and its losers."""
         number = 1 + max((place.round for place in places if place.stage == stage), default=0)
         keys = [f"{_LETTERS[stage]}{number}.{n}" for n in range(1, len(firsts) + 1)]
         places.extend(
             _Place(key, stage, number, (a, b)) for key, a, b in zip(keys, firsts, seconds, strict=True)
         )
-        return [_Source("winner", key) for key in keys], [_Source("loser", key) for key in keys]
+        return [Source("winner", key) for key in keys], [Source("loser", key) for key in keys]
 
-    upper, lower, drops = [_Source("seed", seed=seed) for seed in seed_order(size)], list[_Source](), 0
+    upper, lower, drops = [Source("seed", seed=seed) for seed in seed_order(size)], list[Source](), 0
     while len(upper) > 1:
         upper, beaten = play("upper" if double else "round", upper[::2], upper[1::2])
         if lower:
@@ -68,7 +66,7 @@ def matches(
 ) -> Iterator[Match]:
     made: dict[str, Match] = {}
 
-    def side(source: _Source) -> str | None:
+    def side(source: Source) -> str | None:
         if source.part == "seed":
             return seeds[source.seed - 1]
         match = made[source.match]
@@ -81,6 +79,12 @@ def matches(
         follows = tuple(dict.fromkeys(source.match for source in (first, second) if source.match))
         made[key] = Match(key, stage, number, sides, result_of(key, sides, results, gone), follows)
         yield made[key]
+
+
+@cache
+def sources(size: int, double: bool) -> dict[str, tuple[Source, Source]]:
+    """Say where the two sides of each match come from."""
+    return {place.key: place.sources for place in _places(size, double)}
 
 
 def _upper_champion_lost(final: Match) -> bool:

@@ -7,6 +7,7 @@ from gorbot.store.migrations.parts_0003 import (
     proof,
     releases,
     removals,
+    site,
     unmerged_fights,
     waiting,
 )
@@ -16,5 +17,5 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
-    for part in (releases, waiting, entry_marks, proof, removals, outbox, unmerged_fights, play):
+    for part in (releases, waiting, entry_marks, proof, removals, outbox, unmerged_fights, play, site):
         part.upgrade()
