@@ -107,7 +107,7 @@ def test_logs_are_dark_in_the_dark_and_a_sea_fights_posts_fill_a_phone(served, b
     reds = """[getComputedStyle(document.body).backgroundColor,
       ...[...document.querySelectorAll("body *:not(a, svg *)")].map((one) => getComputedStyle(one).color),
     ].map((colour) => Number(colour.match(/\\d+/)))"""
-    for page in (scene.msg("Tarl", "link F1").only.split()[-1], tmp_path / "F1.html"):
+    for page in (scene.msg("Tarl", "link F1").text.split()[-1], tmp_path / "F1.html"):
         browser.open(page)
         paper, *inks = browser.value(reds)
         assert paper < 50 < 150 < min(inks)

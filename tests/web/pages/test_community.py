@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from gorbot.store.database import driver
+from gorbot.store.migrations.parts_0003 import site as migration
 from gorbot.web.pages import ladder, tournament
 from tests.support.cups import Cup
 from tests.web.pages.reader import Reader, publishing
@@ -180,6 +182,24 @@ def test_cities_are_ranked_by_public_fights_alone(public):
         ("Ar", 0, 1, 0),
     ]
     assert reader.finds("Cosmopolis") == []
+
+
+def test_an_upgrade_finds_which_fights_are_halted_and_how_a_closed_seasons_cities_were_spelt(public):
+    scene, reader = public()
+    for name, city in (("Marcus", "Cos"), ("Tarl", "Port-Kar")):
+        scene.say(name, f"!char new {name} city={city}")
+    scene.beat("Marcus", "Tarl")
+    scene.say("Op", "!season new Spring")
+    scene.say("Marcus", "!char city=Ar")
+    scene.duel()
+    scene.say("Op", "!adjourn F2")
+    forget = "UPDATE published SET halt = ''; UPDATE closed_ladders SET city = ''"
+    driver(scene.app.db).executescript(f"{forget}; {migration._HALTS}; {migration._CITIES}")
+    assert "Marcus v Tarl Adjourned" in reader.words("/fights")
+    assert [one["city"] for one in reader.json("/ladder.json?season=preseason")["places"]] == [
+        "Cos",
+        "Port-Kar",
+    ]
 
 
 def test_a_merged_character_has_one_page_with_all_its_fights(public):

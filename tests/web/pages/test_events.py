@@ -38,7 +38,7 @@ def test_a_wide_bracket_has_a_cue_and_each_open_tournament_says_how_to_enter_it(
 
     browser.open(f"{url}/tournaments/T3")
     join, check_in = texts(browser, ".notice code")
-    assert "Check-in opens 30 minutes before the start" in browser.text(".notice")
+    assert "Check-in opens 30m before the start" in browser.text(".notice")
     assert "Late" in scene.say("Vika", join).text
     scene.wait("100m")
     assert "checked in" in scene.say("Vika", check_in).text

@@ -17,6 +17,8 @@ def choose(tab, kind, label):
 
 def test_a_search_finds_a_character_by_any_word_of_any_public_name(served, browser, monkeypatch):
     scene, url = served()
+    for nick in ("Telima", "CastelMarcus", "Hushfoe", "Hushgone"):
+        scene.arrive(nick)
     scene.say("Tarl", "!char new Tarl Cabot")
     scene.beat("Tarl", "Telima")
     scene.wait("2d")
@@ -59,6 +61,7 @@ def test_a_characters_page_has_every_rival_their_present_doings_and_the_seasons_
     scene.beat("Marcus", "Vika")
     scene.say("Op", "!season new Spring")
     for letter in "ABCDEFGHIJKLMN":
+        scene.arrive(f"Foe{letter * 3}")
         scene.beat("Marcus", f"Foe{letter * 3}")
     scene.say("Vika", "!char rename Elinor")
     scene.duel()
