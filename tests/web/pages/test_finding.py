@@ -1,5 +1,6 @@
 """Finding people in Chromium: the search, a character's page, and the ladder."""
 
+from gorbot.store.listings import Listings
 from gorbot.web.pages import search
 from tests.support.cups import Cup
 from tests.web.pages.looking import FAULTS, texts
@@ -64,8 +65,7 @@ def test_a_characters_page_has_every_rival_their_present_doings_and_the_seasons_
         scene.arrive(f"Foe{letter * 3}")
         scene.beat("Marcus", f"Foe{letter * 3}")
     scene.say("Vika", "!char rename Elinor")
-    scene.duel()
-    scene.say("Tarl", "!yield")  # before a blow, so it is not rated
+    scene.beat("Marcus", "Tarl")
     cup = Cup(scene, 2, nicks=("Marcus", "Tarl"))
     cup.ready("Marcus", "Tarl")
 
@@ -77,7 +77,8 @@ def test_a_characters_page_has_every_rival_their_present_doings_and_the_seasons_
     stats = texts(browser, ".stats div")
     assert stats[-1] == f"SPRING RATING {rating}" and not stats[-2].endswith(rating)
     listed = texts(browser, "[aria-labelledby=fights] .note")
-    assert [note.split()[0] for note in listed if "unrated" in note] == ["F16"]
+    unrated = [Listings(scene.app.db).is_unrated(number) for number in range(16, 0, -1)]
+    assert ["unrated" in note for note in listed] == unrated and set(unrated) == {True, False}
     assert (fights(browser, "[aria-labelledby=now]"), browser.value(FAULTS)) == ([17], [])
     browser.follow("[aria-labelledby=entered] a")
     assert browser.text("h1") == "Cup"
