@@ -99,9 +99,9 @@ def test_a_silent_stream_is_taken_up_again_and_a_hidden_tab_lets_go(served, monk
         tab.has_heading("Not here")
 
 
-def test_a_brawl_that_others_join_or_that_is_adjourned_says_so(served, browser):
+def test_a_fight_that_others_join_or_that_is_adjourned_says_so(served, browser):
     scene, url = served()
-    scene.duel(command="brawl")
+    scene.duel()
     browser.open(f"{url}/fights/F1")
     browser.shows("Following live")
     scene.say("Vika", "!join Marcus")
@@ -109,6 +109,7 @@ def test_a_brawl_that_others_join_or_that_is_adjourned_says_so(served, browser):
         scene.say(nick, "!admit Vika")
     browser.shows("Marcus, Tarl and Vika", "h1")
     assert browser.value("document.title").startswith("Marcus, Tarl and Vika")
+    assert browser.text(".eyebrow") == "F1 · BRAWL, SPARRING"
     assert "on Marcus’s side" in browser.text("#particulars")
 
     scene.say("Op", "!adjourn F1")

@@ -2,6 +2,7 @@
 
 from gorbot.store.migrations.parts_0003 import (
     entry_marks,
+    letters,
     outbox,
     play,
     proof,
@@ -17,5 +18,16 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
-    for part in (releases, waiting, entry_marks, proof, removals, outbox, unmerged_fights, play, site):
+    for part in (
+        releases,
+        waiting,
+        entry_marks,
+        proof,
+        removals,
+        outbox,
+        letters,
+        unmerged_fights,
+        play,
+        site,
+    ):
         part.upgrade()
