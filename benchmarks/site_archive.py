@@ -20,6 +20,7 @@ from gorbot.features.ratings.queries.ladders import Ladder, Ladders
 from gorbot.features.ratings.queries.seasons import Seasons
 from gorbot.store.database import commit, driver, open_database
 from gorbot.store.journals import Journals
+from gorbot.store.name_words import index_name
 from gorbot.store.tables.standings import season_ratings
 from gorbot.wording.telling import outcome
 from tests.support import long_fights
@@ -90,6 +91,7 @@ class _Archive:
             "caste_key) VALUES (?, ?, ?, ?, ?, 1, 0, json_object('city', ?), ?, '')",
             (one, SETTINGS["name"], one, f"Player{one}", f"player{one}", city, city.lower()),
         )
+        index_name(self._db, f"Player{one}")
 
     def _pair(self):
         while self._players < max(2 * REGULARS, self.fights // FIGHTS_A_PLAYER):

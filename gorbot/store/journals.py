@@ -16,6 +16,7 @@ from gorbot.rules.model import Score
 from gorbot.store import chains
 from gorbot.store.chains import DamagedFight as DamagedFight
 from gorbot.store.database import driver
+from gorbot.store.name_words import index_name
 from gorbot.store.numbers import last_lost
 from gorbot.store.tables.core import entries, fights, finals, parties, presence, scalar
 
@@ -195,6 +196,8 @@ class Journals:
 
     def seat(self, number: int, name: str, party: Party) -> None:
         self.db.execute(_SEAT, {"fight": number, "name": name, "name_key": name_key(name), **party._asdict()})
+        if party.role == "fighter":
+            index_name(self.db, name)
 
     def unseat(self, number: int, name: str) -> None:
         self.db.execute(parties.delete().where(parties.c.fight == number, parties.c.name == name))

@@ -68,6 +68,7 @@ def test_an_upgrade_keeps_every_row(old_folder):
     with open_database(old_folder / "logs"):
         pass
     assert rows(old_folder, before) == before
+    assert ("marcus", "marcus") in rows(old_folder)["name_words"][1]
 
 
 @only("v1")

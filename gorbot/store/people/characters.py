@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from gorbot.base.text import channel_key, name_key, squash
 from gorbot.rules.model import Belonging, Data
-from gorbot.store.tables.core import aliases, belongings, characters, people, results
+from gorbot.store.name_words import drop_if_unused, index_name
+from gorbot.store.tables.core import aliases, belongings, characters, people, results, scalar
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +84,7 @@ class Characters:
     def add(self, network: str, person: int, name: str, named: bool, verified: bool) -> Character:
         row = {"network": network, "person": person, "name": name, "name_key": name_key(name), "named": named}
         blank = {"verified": verified, "traits": {}, "city_key": "", "caste_key": ""}
+        index_name(self.db, name)
         return self.get(int(self.db.execute(characters.insert(), row | blank).lastrowid))
 
     def has_record(self, character: int) -> bool:
@@ -104,12 +106,19 @@ class Characters:
         self.db.execute(people.update().where(people.c.id == person).values(character=character))
 
     def change(self, character: int, **values: Any) -> None:
+        old = self._key_of(character)
         if "name" in values:
             values["name_key"] = name_key(values["name"])
+            index_name(self.db, values["name"])
         if "traits" in values:
             for trait in ("city", "caste"):
                 values[f"{trait}_key"] = group_key(values["traits"].get(trait, ""))
         self.db.execute(characters.update().where(characters.c.id == character).values(**values))
+        if "name" in values:
+            drop_if_unused(self.db, old)
+
+    def _key_of(self, character: int) -> str | None:
+        return scalar(self.db, str, select(characters.c.name_key).where(characters.c.id == character))
 
     def verify_all(self, person: int) -> None:
         self.db.execute(characters.update().where(characters.c.person == person).values(verified=True))
@@ -117,7 +126,9 @@ class Characters:
     def delete(self, character: int) -> None:
         for alias in self.db.scalars(select(aliases.c.character).where(aliases.c.same_as == character)).all():
             self.delete(alias)
+        key = self._key_of(character)
         self.db.execute(characters.delete().where(characters.c.id == character))
+        drop_if_unused(self.db, key)
 
     def belongings(self, character: int, now: int) -> list[Belonging]:
         rows = self.db.execute(

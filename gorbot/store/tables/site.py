@@ -32,6 +32,14 @@ Index(
 Index("results_by_character_and_fight", results.c.character, results.c.fight)
 Index("characters_by_city", characters.c.network, characters.c.city_key)
 
+# It holds private names too, so a reader's search must check each name that it finds here.
+name_words = Table(
+    "name_words",
+    metadata,
+    Column("word", Text, primary_key=True),  # the name's key, from one of its words on
+    Column("name_key", Text, primary_key=True),
+)
+
 private_links = Table(
     "private_links",
     metadata,

@@ -1,15 +1,13 @@
 """The names that a reader may look for: those in public fights, and those of characters with a page.
 
-Nothing here ties two characters to one player. Finding a name reads each name once, however many fights there are.
+Nothing here ties two characters to one player.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gorbot.base.text import name_key, words
-from gorbot.store.database import driver
+from gorbot.base.text import name_key
 from gorbot.web.queries.characters import PROFILE, Profile, is_shown, profile_of
 from gorbot.web.queries.fights import PublicFights, among, is_public
 
@@ -19,16 +17,13 @@ _FOUGHT = f"p.role = 'fighter' AND {is_public('p.fight')}"
 # Seat `p` is that of result `r`. After a merge one person may hold two seats, and then neither is told apart.
 _IS_THEIR_SEAT = """r.fight = p.fight AND (SELECT person FROM characters WHERE id = r.character) = p.person
     AND (SELECT count(*) FROM parties twin WHERE twin.fight = p.fight AND +twin.person = p.person) = 1"""
+_MATCHES = "w.word BETWEEN :key AND :key || char(1114111)"
 _IN_FIGHTS = f"""
-    WITH RECURSIVE names(key) AS (
-        SELECT min(name_key) FROM parties
-        UNION ALL SELECT (SELECT min(name_key) FROM parties WHERE name_key > key) FROM names WHERE key IS NOT NULL)
-    SELECT key FROM names WHERE instr(key, :key)
-    AND answers_to((SELECT name FROM parties p WHERE name_key = key AND {_FOUGHT} ORDER BY fight DESC), :key)
-    ORDER BY key != :key, key LIMIT :most"""
+    SELECT DISTINCT w.name_key FROM name_words w WHERE {_MATCHES}
+    AND EXISTS (SELECT 1 FROM parties p WHERE p.name_key = w.name_key AND {_FOUGHT}) ORDER BY w.word LIMIT :most"""
 _OF_CHARACTERS = f"""
-    SELECT {PROFILE} FROM characters c WHERE instr(c.name_key, :key) AND answers_to(c.name, :key) AND {is_shown()}
-    ORDER BY c.name_key != :key, c.name_key, c.id LIMIT :most"""
+    SELECT DISTINCT {PROFILE} FROM name_words w CROSS JOIN characters c ON c.name_key = w.name_key
+    WHERE {_MATCHES} AND c.network IN {among("networks")} AND {is_shown()} ORDER BY w.word LIMIT :most"""
 _UNDER_NAME = f"""
     SELECT DISTINCT fight FROM parties p WHERE name_key = :key AND fight >= :first AND fight < :before AND {_FOUGHT}
     ORDER BY fight DESC LIMIT :most"""
@@ -44,12 +39,6 @@ _BORNE = f"""
     WHERE r.fight IN {among("fights")} AND {_FOUGHT} ORDER BY r.fight DESC"""
 
 
-def _answers_to(name: str | None, key: str) -> bool:
-    """Say whether what was typed begins a name or any word of it. `Tarl_Cabot` and `TarlCabot` have two words."""
-    parts = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name or "")) or [name_key(name or "")]
-    return any("".join(parts[start:]).startswith(key) for start in range(len(parts)))
-
-
 def former(character: Profile, borne: Sequence[str]) -> list[str]:
     """Keep those of these names that are not the character's own today, each once."""
     others = {name_key(name): name for name in borne}
@@ -61,9 +50,12 @@ class PublicNames:
     fights: PublicFights
 
     def matching(self, typed: str, most: int) -> tuple[list[str], list[Profile]]:
-        """Give the keys of the names in fights that match, and the characters whose names do. An exact one leads."""
-        driver(self.fights.db).create_function("answers_to", 2, _answers_to)
-        values = {"key": name_key(typed), "most": most}
+        """Find the names with a word that begins so: the keys of those in fights, and the characters who have one."""
+        values = {
+            "key": name_key(typed),
+            "most": most,
+            "networks": [one.network for one in self.fights.channels],
+        }
         characters = [profile_of(*row) for row in self.fights.rows(_OF_CHARACTERS, **values)]
         return self.fights.column(_IN_FIGHTS, **values), characters
 

@@ -202,6 +202,15 @@ def test_an_upgrade_finds_which_fights_are_halted_and_how_a_closed_seasons_citie
     ]
 
 
+def test_a_name_that_nobody_has_or_fought_under_leaves_the_searchs_index(public):
+    scene, reader = public()
+    scene.beat("Marcus", "Tarl")
+    for line in ("rename Hush One", "rename Rask", "new Hush Two", "delete Hush Two"):
+        scene.say("Marcus", f"!char {line}")
+    assert "hush" not in str(driver(scene.app.db).execute("SELECT * FROM name_words").fetchall())
+    assert reader.fights_on("/fights?name=marcus") == reader.fights_on("/fights?name=rask") == [1]
+
+
 def test_a_merged_character_has_one_page_with_all_its_fights(public):
     scene, reader = public()
     scene.beat("Vika", "Tarl")

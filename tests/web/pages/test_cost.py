@@ -20,6 +20,8 @@ INSERT INTO parties SELECT n, name, name_key, role, person FROM copy CROSS JOIN 
 INSERT INTO characters (id, network, person, name, name_key, named, verified, traits, city_key, caste_key)
   SELECT n + 1, 'test', 1, 'P' || n, 'p' || n, 1, 0, json_object('city', 'C' || (n % 5)), 'c' || (n % 5), ''
   FROM copy WHERE n <= {players};
+INSERT INTO parties SELECT n, 'P' || n, 'p' || n, 'fighter', NULL FROM copy WHERE n <= {players};
+INSERT OR IGNORE INTO name_words SELECT name_key, name_key FROM characters;
 INSERT INTO ratings SELECT 'test', '#arena', 'gor', n + 1, 25, 3, 900 + n * 7919 % 10007 / 20.0, 20
   FROM copy WHERE n <= {players};
 INSERT INTO results (fight, character, network, channel, pack, side, outcome, mu, sigma)
@@ -58,7 +60,12 @@ def readers(tmp_path_factory):
         "/feed.xml",
         "/fights",
         "/fights?before=100",
+        "/fights?name=Marcus",
+        "/fights?name=Marcus&before=100",
+        "/fights?name=P",
+        "/fights?name=Nobody",
         "/fights?from=2027-01-16&to=2027-01-17",
+        "/fights?name=Tarl&to=2027-01-17",
         "/fights/F1",
         "/ladder",
         "/ladder?after=50_1100.5_7",
@@ -77,22 +84,6 @@ def readers(tmp_path_factory):
     ],
 )
 def test_ten_times_the_fights_cost_no_more(readers, monkeypatch, address):
-    few, many = tens_of_steps(readers, monkeypatch, address)
-    assert 0 < many <= few * 1.3
-
-
-@pytest.mark.parametrize(
-    ("asked", "most"),
-    [("Marcus", 6), ("Marcus&before=100", 6), ("Nobody", 6), ("Tarl&to=2027-01-17", 6), ("P", 120)],
-)
-def test_a_search_for_a_name_costs_a_few_steps_for_each_character_and_none_for_each_fight(
-    readers, monkeypatch, asked, most
-):
-    few, many = tens_of_steps(readers, monkeypatch, f"/fights?name={asked}")
-    assert 0 < 10 * many <= 10 * few * 1.3 + most * (2_000 - 200)
-
-
-def tens_of_steps(readers, monkeypatch, address):
     steps = []
 
     def count():
@@ -108,4 +99,4 @@ def tens_of_steps(readers, monkeypatch, address):
     for reader in readers:
         steps.append(0)
         reader.source(address)
-    return steps
+    assert 0 < steps[1] <= steps[0] * 1.3

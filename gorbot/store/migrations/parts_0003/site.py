@@ -1,7 +1,9 @@
-"""For the site: whether a fight is halted, how a city was spelt when a season closed, and an index for searches."""
+"""For the site: whether a fight is halted, how a city was spelt when a season closed, and the indexes for searches."""
 
 import sqlalchemy as sa
 from alembic import op
+
+from gorbot.store.name_words import index_name
 
 _HALTS = """
     UPDATE published SET halt = coalesce((
@@ -26,3 +28,12 @@ def upgrade() -> None:
     op.create_index("results_by_character_and_fight", "results", ["character", "fight"])
     op.execute(_HALTS)
     op.execute(_CITIES)
+    op.create_table(
+        "name_words",
+        sa.Column("word", sa.Text, primary_key=True),
+        sa.Column("name_key", sa.Text, primary_key=True),
+    )
+    db = op.get_bind()
+    names = "SELECT name FROM parties WHERE role = 'fighter' UNION SELECT name FROM characters"
+    for name in db.exec_driver_sql(names).scalars().all():
+        index_name(db, name)
