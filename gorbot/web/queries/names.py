@@ -11,7 +11,7 @@ from gorbot.base.text import name_key
 from gorbot.web.queries.characters import PROFILE, Profile, is_shown, profile_of
 from gorbot.web.queries.fights import PublicFights, among, is_public
 
-TRACED = 50  # the latest fights under a name, which tell whose name it was
+TRACED = 20  # the latest fights under a name, which tell whose name it was
 
 _FOUGHT = f"p.role = 'fighter' AND {is_public('p.fight')}"
 # Seat `p` is that of result `r`. After a merge one person may hold two seats, and then neither is told apart.
