@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from gorbot.store.database import driver
+from gorbot.store.migrations.parts_0003 import site as migration
 from gorbot.web.pages import ladder, tournament
 from tests.support.cups import Cup
 from tests.web.pages.reader import Reader, publishing
@@ -40,7 +42,8 @@ def test_each_format_is_followed_to_its_champion(public, format):
     assert all(words in reader.words("/tournaments/T1") for words in (f"Champion {best}", "Bye", "Read F1"))
     assert f"Champions {best} Won Cup" in reader.words("/")
     assert "Cup Won on 15 January" in reader.words(reader.page_of(best))
-    assert "A bout of Cup" in reader.words("/fights/F1")
+    first = {"knockout": "Semi-final", "double": "Upper round 1"}.get(format, "Round 1")
+    assert f"{first} of Cup" in reader.words("/fights/F1")
 
 
 def test_a_walkover_is_marked_and_no_reason_is_given(public):
@@ -131,7 +134,7 @@ def test_a_title_shows_its_reigns_through_public_fights_alone(public):
     title_fight(scene, "Vika", "Marcus", loser="Vika")
     title_fight(scene, "Tarl", "Marcus", loser="Marcus")
     assert re.search(
-        "Held by Tarl.* Tarl Since .* Won in F2 . Marcus .* Awarded. Defended in F1",
+        "Held by Tarl.* Tarl Since .* Won in Tarl v Marcus .F2. . Marcus .* Awarded. Defended in Vika v Marcus .F1",
         reader.words("/titles/C1"),
     )
     assert "Champions Tarl Belt" in reader.words("/")
@@ -179,6 +182,33 @@ def test_cities_are_ranked_by_public_fights_alone(public):
         ("Ar", 0, 1, 0),
     ]
     assert reader.finds("Cosmopolis") == []
+
+
+def test_an_upgrade_finds_which_fights_are_halted_and_how_a_closed_seasons_cities_were_spelt(public):
+    scene, reader = public()
+    for name, city in (("Marcus", "Cos"), ("Tarl", "Port-Kar")):
+        scene.say(name, f"!char new {name} city={city}")
+    scene.beat("Marcus", "Tarl")
+    scene.say("Op", "!season new Spring")
+    scene.say("Marcus", "!char city=Ar")
+    scene.duel()
+    scene.say("Op", "!adjourn F2")
+    forget = "UPDATE published SET halt = ''; UPDATE closed_ladders SET city = ''"
+    driver(scene.app.db).executescript(f"{forget}; {migration._HALTS}; {migration._CITIES}")
+    assert "Marcus v Tarl Adjourned" in reader.words("/fights")
+    assert [one["city"] for one in reader.json("/ladder.json?season=preseason")["places"]] == [
+        "Cos",
+        "Port-Kar",
+    ]
+
+
+def test_a_name_that_nobody_has_or_fought_under_leaves_the_searchs_index(public):
+    scene, reader = public()
+    scene.beat("Marcus", "Tarl")
+    for line in ("rename Hush One", "rename Rask", "new Hush Two", "delete Hush Two"):
+        scene.say("Marcus", f"!char {line}")
+    assert "hush" not in str(driver(scene.app.db).execute("SELECT * FROM name_words").fetchall())
+    assert reader.fights_on("/fights?name=marcus") == reader.fights_on("/fights?name=rask") == [1]
 
 
 def test_a_merged_character_has_one_page_with_all_its_fights(public):

@@ -14,12 +14,14 @@ _COPIES = """
 CREATE TEMP TABLE copy AS WITH RECURSIVE c(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM c WHERE n < {fights})
   SELECT n, CASE WHEN n % 3 THEN '#arena' ELSE '#docks' END AS place, {start} + n * 600000 AS at FROM c;
 INSERT INTO fights SELECT n, network, place, kind, pack, stakes, at, at, result, 0 FROM fights, copy;
-INSERT INTO published SELECT n, network, place, level, at FROM published, copy;
+INSERT INTO published SELECT n, network, place, level, at, '' FROM published, copy;
 INSERT INTO finals SELECT n, seal, score FROM finals, copy;
 INSERT INTO parties SELECT n, name, name_key, role, person FROM copy CROSS JOIN parties WHERE fight = 1;
 INSERT INTO characters (id, network, person, name, name_key, named, verified, traits, city_key, caste_key)
   SELECT n + 1, 'test', 1, 'P' || n, 'p' || n, 1, 0, json_object('city', 'C' || (n % 5)), 'c' || (n % 5), ''
   FROM copy WHERE n <= {players};
+INSERT INTO parties SELECT n, 'P' || n, 'p' || n, 'fighter', NULL FROM copy WHERE n <= {players};
+INSERT OR IGNORE INTO name_words SELECT name_key, name_key FROM characters;
 INSERT INTO ratings SELECT 'test', '#arena', 'gor', n + 1, 25, 3, 900 + n * 7919 % 10007 / 20.0, 20
   FROM copy WHERE n <= {players};
 INSERT INTO results (fight, character, network, channel, pack, side, outcome, mu, sigma)
@@ -31,7 +33,7 @@ INSERT INTO ratings SELECT network, channel, pack, character, mu, sigma, 1000, 1
 INSERT INTO seasons VALUES (1, 'test', '#arena', 'Old', 'old', 1, 2), (2, 'test', '#arena', 'New', 'new', 2, NULL);
 INSERT INTO season_fights (fight, season) SELECT n, 1 + (2 * n > {fights}) FROM copy WHERE place = '#arena';
 INSERT INTO season_ratings SELECT * FROM ratings;
-INSERT INTO closed_ladders SELECT 1, pack, character, character, '', 0, NULL, '', '', rating, fights FROM ratings;
+INSERT INTO closed_ladders SELECT 1, pack, character, character, '', 0, NULL, '', '', rating, fights, '' FROM ratings;
 INSERT INTO city_results SELECT n, 'c' || (n % 5), 'test', place, 'C', 'win' FROM copy;
 INSERT INTO series SELECT 'T', n, 'test', place, 9, 0, 'Cup', 0, 'P', n, NULL, at, 'scenes' FROM copy
   WHERE n <= {players};

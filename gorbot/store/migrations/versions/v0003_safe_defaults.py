@@ -8,6 +8,7 @@ from gorbot.store.migrations.parts_0003 import (
     proof,
     releases,
     removals,
+    site,
     unmerged_fights,
     waiting,
 )
@@ -17,5 +18,16 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
-    for part in (releases, waiting, entry_marks, proof, removals, outbox, letters, unmerged_fights, play):
+    for part in (
+        releases,
+        waiting,
+        entry_marks,
+        proof,
+        removals,
+        outbox,
+        letters,
+        unmerged_fights,
+        play,
+        site,
+    ):
         part.upgrade()
