@@ -115,14 +115,15 @@ class Journals:
         """List the phrases of narration that a channel heard in its last few fights, oldest first."""
         here = (fights.c.network == network, fights.c.channel == channel)
         last = select(fights.c.id).where(*here, fights.c.id > self.last_number() - 2000)
-        body = cast(entries.c.body, LargeBinary)  # so that a damaged entry does no harm here
-        query = select(body).where(
+        query = select(cast(entries.c.body, LargeBinary)).where(
             entries.c.fight.in_(last.order_by(fights.c.id.desc()).limit(20)),
             entries.c.body.contains('"phrases":'),
         )
-        bodies = self.db.scalars(query.order_by(entries.c.id.desc()).limit(500)).all()
-        listed = (found[0] for one in reversed(bodies) if (found := _PHRASES.search(one)))
-        return [phrase.decode() for one in listed for phrase in _PHRASE.findall(one)]
+        with suppress(DamagedFight), chains.rows_of(0):  # one damaged fight must not stop the others
+            bodies = self.db.scalars(query.order_by(entries.c.id.desc()).limit(500)).all()
+            listed = (found[0] for one in reversed(bodies) if (found := _PHRASES.search(one)))
+            return [phrase.decode() for one in listed for phrase in _PHRASE.findall(one)]
+        return []
 
     def length(self, number: int) -> int:
         with chains.rows_of(number):

@@ -38,7 +38,7 @@ def test_a_transcript_is_verified_even_when_too_long_to_hold(scene, tmp_path, mo
     monkeypatch.setattr("gorbot.config.files.MAX_HELD", 10)
     monkeypatch.setattr("gorbot.journal.scanning._CHUNK", 7)
     scene.duel()
-    over = scene.say("Tarl", "!yield").only
+    over = scene.say("Tarl", "!yield").channel[-1]
     (tmp_path / "F1.json").write_text(as_json(scene.record()), encoding="utf-16")
     assert api.verify_transcript(tmp_path / "F1.json", over).pinned == len(scene.entries())
 

@@ -134,7 +134,9 @@ def test_forty_fighters_and_a_score_that_repeats_its_tag(scene):
 def test_a_proctor_fields_fighters_that_the_bot_plays(scene):
     brawl(scene)
     assert "Guard-2, a light fighter (2)" in scene.say("Op", "!npc two guards for Tarl").only
-    assert "against all comers, comes Old Fang, a larl (4)" in scene.say("Op", "!npc a larl name=Old Fang").only
+    assert (
+        "against all comers, comes Old Fang, a larl (4)" in scene.say("Op", "!npc a larl name=Old Fang").only
+    )
     said = scene.round(Marcus="cut at fang", Tarl="cut at Marcus")
     assert re.fullmatch(
         r"\[F1 R1\] Marcus \d \| Tarl \d \| Guard \d \| Guard-2 \d \| Old Fang \d", said.tags[0]

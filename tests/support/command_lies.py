@@ -98,7 +98,7 @@ _plays_other_terms("army", "battle", 'army="archers, 2 heavy cavalry"', "army=ar
 @lie(UNSOUND, "heavy rider (4+4)")
 def announces_one_class_and_plays_another(scene):
     scene.duel("as=light")
-    seen_as(scene, "light (2)", "heavy rider (4+4)", BOT)
+    seen_as(scene, "a light fighter (2)", "a heavy rider (4+4)", BOT)
 
 
 @lie(UNCONFIRMED, "Op's challenge")

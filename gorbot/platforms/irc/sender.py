@@ -91,7 +91,7 @@ class Sender:
     # Going out
 
     def send(self, message: Outgoing, width: int) -> None:
-        texts = lay_out(message.said, width - DIMMING)
+        texts = lay_out(message.said, width - DIMMING if self._server.color else width)
         if not texts:
             message.sent()
             message.confirmed()

@@ -111,6 +111,11 @@ class Claims:
         """Give the platforms that an act may have come by. Only a move says, so the rest go by its maker's moves."""
         return {act.event["via"]} if "via" in act.event else self.vias[act.name]
 
+    def tells(self, text: str) -> bool:
+        """Say whether a line of the bot's begins as one of the fight's own sentences does."""
+        start = key(text)[:20]
+        return any(start[:length] in self.announced for length in range(1, 21))
+
     def _add_entrants(self, n: int, event: dict[str, Any]) -> None:
         kind, get = event["kind"], event.get
         for player in filter(None, get("players", [get("player")])):

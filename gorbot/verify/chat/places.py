@@ -77,7 +77,7 @@ def place(
             is_named = answer.text.lower().partition(": ")[0].strip("[]") == one.who
             one.answered = is_private or answer in tags or is_named
             one.is_public |= is_named and one.in_channel and not one.via
-        if one in ours or (one.by_bot and key(one.text)[:20] not in claims.announced):
+        if one in ours or (one.by_bot and not claims.tells(one.text)):
             answer = one
         elif answer not in ours and FIND.afterwards.match(one.text):
             answer = None

@@ -103,8 +103,9 @@ def look_for_outsiders(view: View, heard: Sequence[ChatLine], bot: Collection[st
 def _may_answer(view: View, answer: ChatLine, one: ChatLine) -> bool:
     """Say whether a line of the bot's names this speaker, or is no part of the fight's own story."""
     said = compact(answer.text)
-    is_the_story = f"[{view.id}" in said or key(answer.text)[:20] in view.claims.announced
-    return not is_the_story or compact(one.name or one.who) in said
+    is_the_story = f"[{view.id}" in said or view.claims.tells(answer.text)
+    name = compact(one.name or one.who)  # a short one may be part of any word
+    return not is_the_story or (name in said and (len(name) > 4 or name in map(compact, answer.text.split())))
 
 
 def _mark(one: ChatLine) -> str:

@@ -1,6 +1,7 @@
 // What a log claims was said: by the bot, and by each player.
 
 const TYPED = ["pose", "post", "order", "move", "accept", "luck", "said", "try"];
+const isTold = (claims, text) => [...keyOf(text).slice(0, 20)].some((_, n, start) => claims.announced.has(start.slice(0, n + 1).join("")));
 const keyOf = (text) => squashed(asJournalled(text.replace(/^\/me /, "")));
 const isSomething = (value) => (typeof value === "object" ? keysOf(value).length > 0 : Boolean(value));
 

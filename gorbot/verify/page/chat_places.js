@@ -55,7 +55,7 @@ function place(claims, messages, tags, bot) {
     one.answered = isNext && (isPrivate || tags.has(answer) || isNamed);
     one.isPublic = (opened.has(one.stretch) && !one.inPrivate) || (isNamed && one.inChannel && !one.via);
     one.byBot = bot.has(stemOf(one.nick)) && !one.to;
-    if (ours.has(one) || (one.byBot && !claims.announced.has(keyOf(one.text).slice(0, 20)))) answer = one;
+    if (ours.has(one) || (one.byBot && !isTold(claims, one.text))) answer = one;
     else if (!ours.has(answer) && FIND.afterwards.test(one.text)) answer = null;
   }
 }

@@ -42,8 +42,8 @@ function lookForOutsiders(view, heard, bot) {
 }
 
 function mayAnswer(view, { text }, one) {
-  const isTheStory = compact(text).includes(`[${view.id}`) || view.claims.announced.has(keyOf(text).slice(0, 20));
-  return !isTheStory || compact(text).includes(compact(one.name || one.who));
+  const isTheStory = compact(text).includes(`[${view.id}`) || isTold(view.claims, text), name = compact(one.name || one.who);
+  return !isTheStory || (compact(text).includes(name) && ([...name].length > 4 || text.split(/\s+/).map(compact).includes(name)));
 }
 
 const markOf = ({ text }) => FIND.prefix.exec(text)?.[0].trim() ?? "";

@@ -28,7 +28,7 @@ def test_a_win_is_rated_unless_the_winner_brought_more(scene, command, winner, l
     scene.round(Marcus="1", Tarl="1")
     said = scene.say("Tarl", "!yield")
     rebuild(scene)
-    assert (UNEVEN not in said.only, len(rated(scene)) == 2) == (is_rated, is_rated)
+    assert (UNEVEN not in said.text, len(rated(scene)) == 2) == (is_rated, is_rated)
     assert "won 1, lost 0" in scene.say("Marcus", "!record").only
 
 
@@ -36,7 +36,7 @@ def test_nor_does_a_draw_with_someone_weaker(scene):
     scene.duel("poses=off as=kur")
     scene.round(Marcus="1", Tarl="1")
     scene.say("Marcus", "!draw")
-    assert UNEVEN in scene.say("Tarl", "!draw").only
+    assert UNEVEN in scene.say("Tarl", "!draw").text
 
 
 @pytest.mark.parametrize(("own", "is_rated"), [("weapon=club", True), ("sheet=ogre", False)])

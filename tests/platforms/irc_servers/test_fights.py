@@ -94,9 +94,9 @@ def test_a_brawl_with_late_joiners(arena):
     play(1, {marcus: "cut", tarl: "thrust"})
     result(1, *everyone)
     kamchak.say("!join Marcus")
-    kamchak.hear("you write after Marcus")
+    kamchak.hear("comes Kamchak")
     vika.say("!join Tarl as=light")
-    vika.hear("Vika: you write after Tarl")
+    vika.hear("comes Vika")
     play(
         2,
         {marcus: "cut at Tarl", kamchak: "cut at Tarl", tarl: "thrust at Marcus", vika: "thrust at Kamchak"},
