@@ -1,9 +1,12 @@
 import gc
 import logging
 import os
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlalchemy import create_engine
+from sqlalchemy.util import LRUCache
 
 from tests.support.browser import quit_chromium
 from tests.support.ircd import MissingProgram
@@ -29,6 +32,22 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     gc.freeze()  # as the bot does: what is loaded by now stays, so the collector need not keep walking it
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_each_statement_once():
+    """Each scene has an engine of its own, and compiling its SQL afresh would be a quarter of its cost."""
+    first = create_engine("sqlite://")
+    first.connect().close()
+    compiled = LRUCache(5000)
+
+    def sharing(*args, **options):
+        engine = create_engine(*args, **options, execution_options={"compiled_cache": compiled})
+        engine.dialect = first.dialect  # it is part of the cache's key
+        return engine
+
+    with patch("gorbot.store.database.create_engine", sharing):
+        yield
 
 
 def pytest_sessionfinish():

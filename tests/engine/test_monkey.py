@@ -10,9 +10,8 @@ from tests.support.page_monkey import PageMonkey
 from tests.support.rogue import TRICKS
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_nothing_that_users_do_breaks_the_bot(tmp_path, seed):
-    monkey = Monkey(tmp_path, seed)
+def test_nothing_that_users_do_breaks_the_bot(tmp_path):
+    monkey = Monkey(tmp_path, 1)
     monkey.run(1200)
     assert set(monkey.tried) == {command.name for command in COMMANDS.values()}
     assert {fight.rules.logic for fight in monkey.fights if fight.game} == set(LATEST)

@@ -11,7 +11,7 @@ NEARLY_FULL = 350  # bytes; clients split a long message somewhere between this 
 MAX_RELAYED = 4  # lines for one pose
 DIMMING = 7  # bytes that `dimmed` may add to a line
 
-_SEALED = re.compile(r"\[[FTCS]\d+ [^][]*\](?!.*\[[FTCS]\d+ ).* seal [0-9a-f]{16}$")
+_SEALED = re.compile(r" \[[FTCS]\d+ [^][]*\](?!.*\[[FTCS]\d+ ).* seal [0-9a-f]{16}$")
 _HASH = re.compile(r" ([0-9a-f]{64})\b")
 _GREY, _PLAIN = "\x0314", "\x0f"
 _CUT = " ... [the rest is in the log]"
@@ -67,7 +67,7 @@ def lay_out(message: Message, width: int) -> list[str]:
 
 
 def dimmed(line: str) -> str:
-    """Put a line's book-keeping in grey. No code falls inside the tagged part, which scripts read."""
+    """Put the book-keeping that follows prose in grey. No code touches the tagged part, which scripts read."""
     tagged = _SEALED.search(line)
     prose, rest = (line[: tagged.start()], _GREY + tagged[0]) if tagged else (line, "")
     return _HASH.sub(lambda found: f"{_GREY} {found[1]}{_PLAIN}", prose, count=1) + rest

@@ -55,7 +55,7 @@ def test_a_fight_is_listed_once_it_begins_and_dated_when_it_ends(public, level):
     assert PUBLIC in scene.say("Marcus", "!duel Tarl").text
     assert not listed(scene)
     scene.say("Tarl", "!accept")
-    assert tuple(listed(scene)[1]) == (1, "test", ARENA, level, None)
+    assert tuple(listed(scene)[1]) == (1, "test", ARENA, level, None, "")
     scene.wait("1m")
     scene.say("Tarl", "!yield")
     ended_at = scene.now

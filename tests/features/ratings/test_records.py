@@ -162,11 +162,11 @@ def test_rewards_are_capped_shown_in_the_challenge_and_stay_in_their_channel(sta
     scene = stage(network={"rooms": {ARENA: {"rewards": {"wins_per_point": 2, "cap": 1}}}})
     for loser in ("Tarl", "Vika") * 2:
         scene.beat("Marcus", loser)
-    assert "Marcus, warrior (7, with +1 for past wins)" in scene.say("Marcus", "!duel Vika").only
+    assert "Marcus, a warrior (7, with +1 for past wins)" in scene.say("Marcus", "!duel Vika").only
     assert "Marcus has +1" in scene.say("Tarl", "!duel Marcus").only
     assert scene.say("Marcus", "!accept").tags == ["[F6 R0] Tarl 6 | Marcus 7"]
     scene.say("Marcus", "!withdraw")
-    assert "Marcus, warrior (6)" in scene.say("Marcus", "!duel Tarl", "#docks").only
+    assert "Marcus, a warrior (6)" in scene.say("Marcus", "!duel Tarl", "#docks").only
 
 
 @pytest.mark.parametrize(

@@ -160,7 +160,7 @@ def test_a_poor_past_is_no_leave_to_climb_a_season_on_spare_nicks(scene):
     scene.say("Op", "!season new One")
     scene.beat("Marcus", "Tarl")
     scene.app.db.execute(season_ratings.update().values(rating=1300))
-    assert "Not rated" in scene.beat("Marcus", "Vika").only
+    assert "Not rated" in scene.beat("Marcus", "Vika").text
 
 
 def test_a_seasons_name_alone_asks_for_its_ladder(scene):

@@ -129,6 +129,6 @@ def test_a_cancelled_tournament_stays_cancelled_and_its_running_fight_goes_on(sc
     cup.beat(*cup.due[0])
     cup.ready(*(pair := cup.due[0]))
     assert "[T1 over] cancelled" in scene.say("Op", "!tourney cancel").only
-    assert len(scene.say(pair[0], "!yield")) == 1
+    assert "T1" not in scene.say(pair[0], "!yield").text
     assert len(scene.say("Op", "!void F1 a muddle")) == 1
     assert cup.state.ended.how == "cancelled"

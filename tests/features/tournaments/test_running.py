@@ -21,7 +21,7 @@ def test_a_knockout_runs_to_its_champion_and_the_channel_hears_only_of_its_start
     assert cup.ready(one).channel == []
     assert cup.ready(four).tags == [f"[F1 R0] {one} 6 | {four} 6"]
     said = scene.say(four, "!yield")
-    assert len(said.channel) == 1
+    assert "T1" not in " ".join(said.channel)
     assert f"final: {one} will fight {two} or {three}" in said.to(one)[0]
     cup.beat(three, two)
     assert re.search(rf"\[T1 over\] {three} wins \| seal \w{{16}}$", cup.beat(three, one).channel[-1])

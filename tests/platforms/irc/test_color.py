@@ -9,7 +9,7 @@ from tests.support.network import Network
 
 SEAL, HASH = "0123456789abcdef", "14" * 32
 CALL = Message("A hit.", tag="[F1 R1]", score=("Marcus 5", "Tarl 6"), seal=SEAL)
-GREY = f"A hit. \x0314[F1 R1] Marcus 5 | Tarl 6 | seal {SEAL}"
+GREY = f"A hit.\x0314 [F1 R1] Marcus 5 | Tarl 6 | seal {SEAL}"
 
 
 def said(network, message=CALL):
@@ -22,7 +22,7 @@ def said(network, message=CALL):
     ("line", "shown"),
     [
         (str(CALL), GREY),
-        (f"[F1 over] Tarl wins | seal {SEAL}", f"\x0314[F1 over] Tarl wins | seal {SEAL}"),
+        (f"[F1 over] Tarl wins | seal {SEAL}", None),
         (f"Sealed under {HASH}. Go.", f"Sealed under\x0314 {HASH}\x0f. Go."),
         ("Write. [F1 R1] write: Marcus, then Tarl", None),
         ("[F1 P2] Tarl: counted 1 2 | next Marcus", None),

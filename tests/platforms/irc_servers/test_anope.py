@@ -74,7 +74,7 @@ def test_book_keeping_is_grey_only_while_the_channel_allows_color(arena):
     assert "\x03" not in op.expect(r"\[F1 R0\]")
     op.ask("MODE #arena -c", " MODE ")
     op.msg("cut")
-    op.expect(r"\w.* \x0314\[F1 R1\] Op \d \| .* seal \w{16}$")
+    op.expect(r"\w.*\x0314 \[F1 R1\] Op \d \| .* seal \w{16}$")
 
 
 def test_a_forward_hidden_members_and_ctcp(arena):

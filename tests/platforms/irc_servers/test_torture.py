@@ -52,7 +52,7 @@ def test_a_short_torture_loses_nothing(torture):
         (r"seal \w+", "seal", "torn"),
         (r"counted 1", "counted 1 9", "but saw"),
         (r"R1\] write", "R999] write", "lost the poses"),
-        (r"(makes a \w+ attack on \w+) \(\d+\)", r"\1 (99)", "not journalled as shown"),
+        (r"(attack (?:on|at) \w+) \(\d+\)", r"\1 (99)", "not journalled as shown"),
         (DECLARED, "", "declaration"),
     ],
 )

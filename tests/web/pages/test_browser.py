@@ -147,6 +147,7 @@ def test_the_files_work_from_a_plain_server_and_from_a_folder(browser, demo, tmp
             assert browser.value("getComputedStyle(document.body).display") == "flex"
 
 
+@pytest.mark.parametrize("tab", [375], indirect=True)
 def test_follow_a_live_duel_through_ngircd_and_catch_up_after_a_dropped_connection(tab, tmp_path):
     port, rooms = free_port(), {ARENA: {"publish": "scenes", "pose_wait": "off"}}
     with (
