@@ -17,6 +17,8 @@ _OTHER_WORDS = {
     **dict.fromkeys(("class", "caste", "castes"), "classes"),
     **dict.fromkeys(("run", "escape"), "flee"),
     **dict.fromkeys(("quit", "leave", "commands"), "fighting"),
+    **dict.fromkeys(("public", "published", "privacy"), "publish"),
+    **dict.fromkeys(("phone", "browser", "mobile"), "invite"),
     "move": "moves",
     **dict.fromkeys(("organizer", "organise", "organize", "organising", "organizing"), "organiser"),
     "tournaments": "tourney",
@@ -42,6 +44,8 @@ _IDLE = {
     "please",
     "done",
     "check",
+    "place",
+    "play",
 }
 
 
@@ -77,7 +81,8 @@ def explain(request: Request, typed: str, commands: Mapping[str, Command]) -> No
 
 def topic_within(request: Request, text: str, commands: Mapping[str, Command]) -> str:
     """Find the first word of a question on which there is help."""
-    return next((w for w in words(text) if w not in _IDLE and _explained(request, w, commands)), "")
+    telling = sorted((word for word in words(text) if word not in _IDLE), key=lambda word: word == "writing")
+    return next((w for w in telling if _explained(request, w, commands)), "")
 
 
 def _explained(request: Request, typed: str, commands: Mapping[str, Command]) -> Note | None:

@@ -123,7 +123,16 @@ def require_restorable(engine: Engine, sitting: Sitting) -> None:
 
 
 def has_stake(engine: Engine, sitting: Sitting, person: int) -> bool:
-    """Say whether a person has a stake in a fight, through its title or through a captive or captor who fights."""
+    """Say whether a person may have a stake in a fight: by its title, a captive, a captor, or a second nick.
+
+    An origin proves nothing, so one that is shared with only some fighters costs no more than their assent.
+    """
+    origins = sitting.network.identities.origins
+    fighters = [
+        party.person for party in sitting.parties.values() if party.role == "fighter" and party.person
+    ]
+    if len({bool(origins(person) & origins(one)) for one in fighters}) > 1:
+        return True
     fight, theirs = sitting.fight, engine.owners.characters(person)
     if any(one.has_stake(sitting, person) for one in engine.features):
         return True

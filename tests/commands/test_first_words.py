@@ -218,3 +218,15 @@ def test_a_caste_may_be_plural_and_a_weapon_none(scene):
 def test_a_caller_may_accept_in_words(scene):
     scene.duel("caller=Vika")
     assert scene.say("Vika", "sure, I accept").tags == ["[F1 R0] Marcus 6 | Tarl 6"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("is my writing public?", "only when you release them"),
+        ("can I play on my phone?", "in a browser"),
+        ("what is this place?", "Say !duel NICK"),
+    ],
+)
+def test_help_goes_by_the_telling_word_of_a_question(scene, question, answer):
+    assert answer in scene.say("Marcus", f"!help {question}").only

@@ -108,7 +108,9 @@ def a_final(scene):
         (a_final, "Bo", "#arena", "!yield", "Ana takes the title Crown"),
     ],
 )
-def test_an_error_at_every_third_step_leaves_nothing_behind(scene, monkeypatch, before, nick, channel, text, result):
+def test_an_error_at_every_third_step_leaves_nothing_behind(
+    scene, monkeypatch, before, nick, channel, text, result
+):
     monkeypatch.setattr("gorbot.engine.transaction.log.disabled", True)  # a thousand tracebacks are slow
     before(scene)
     scene.wait("1s")

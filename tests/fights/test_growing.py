@@ -191,3 +191,26 @@ def test_a_false_friend_gives_no_draw_and_a_newcomer_who_leaves_undoes_nothing(s
     scene.round(Marcus="cut at Tarl", Vika="cut at Tarl", Tarl="cut at Marcus and flee")
     scene.say("Rask", "!withdraw")
     assert (scene.fight().ended.how, ratings(scene)["Tarl"] < 0) == ("win", True)
+
+
+@pytest.mark.parametrize("command", ["!duel Op", "!spar", "!accept"])
+def test_whoever_has_fallen_in_a_fight_to_the_death_does_not_fight_while_it_goes_on(scene, command):
+    scene.duel("poses=off stakes=death", "as=light")
+    scene.round(Marcus="cut", Tarl="thrust")
+    admit(scene)
+    scene.round(Marcus="cut at Tarl", Tarl="thrust", Vika="cut")
+    assert scene.fight().fates == {"Tarl": "down"}
+    said = scene.say("Op", "!duel Tarl") if command == "!accept" else scene.say("Tarl", command)
+    assert "Tarl has fallen in F1" in said.only
+    scene.say("Tarl", "!char new Bosk")
+    assert "Bosk takes on" in scene.say("Tarl", "!spar").text
+
+
+def test_a_newcomer_does_not_lift_the_limit_on_wins_over_one_opponent(scene):
+    for _ in range(3):
+        scene.beat("Marcus", "Tarl")
+    scene.duel()
+    admit(scene)
+    scene.round(Marcus="cut at Tarl", Tarl="cut", Vika="cut")
+    scene.say("Vika", "!yield")
+    assert "results for Marcus against the same opposition" in scene.say("Tarl", "!yield").text

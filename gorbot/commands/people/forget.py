@@ -6,6 +6,7 @@ from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import words
 from gorbot.commands.request import Command, Request
 from gorbot.engine.people import vouchers
+from gorbot.engine.people.giving_phrases import require_own_say
 from gorbot.platforms.seam import Priority
 from gorbot.store.backups.copies import Asker
 
@@ -16,6 +17,7 @@ def forget(request: Request) -> None:
         raise Refusal("forget.usage")
     if open_fights := engine.open_fights.of(person):
         raise Refusal("forget.fighting", fight=open_fights[0].fight.id)
+    require_own_say(network, user)
     claimant = person != network.identities.proven(user)
     if person is not None:
         person = network.identities.require_own_person(user)

@@ -12,6 +12,7 @@ from gorbot.platforms.seam import Priority
 from gorbot.rules.typed_terms import split_terms, unquote
 from gorbot.store.people.attempts import Attempts
 from gorbot.store.people.visitors import Rank, Visitor
+from gorbot.store.publication import PrivateLinks
 
 INVITATION_LIFE = DAY
 PLAY_LINK_LIFE = 15 * MINUTE
@@ -68,7 +69,10 @@ def sign_in(request: Request) -> None:
     who = request.require_proof()
     if words(request.args) == ["off"]:
         play.sign_out(who)
-        request.acknowledge(note("play.signed_out"))
+        play.links.drop(kind="invite", person=who)
+        for owner in {who, request.require_person()}:
+            PrivateLinks(request.engine.db).prune(owner, 0, request.engine.clock())
+        request.acknowledge(note("play.all_off"))
         return
     if words(request.args):
         raise Refusal("command.usage", example="play")

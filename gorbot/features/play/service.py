@@ -108,10 +108,19 @@ class Play(Feature):
             self.change(visitor._replace(nick=user.nick, origin=user.origin))
 
     def has_stake(self, sitting: Sitting, person: int) -> bool:
-        """Say whether an invitation joins this person to some of the fighters, and not to all."""
-        kin = self.visitors.characters_of_kin(person)
-        characters = [one.character for one in sitting.fight.players.values() if one.character]
-        return len({self.engine.characters.resolve(one) in kin for one in characters}) > 1
+        """Say whether an invitation joins this person, or someone at their origin, to only some of the fighters."""
+        origins, own = sitting.network.identities.origins, self._sponsor_of(person)
+        sponsors = [
+            self._sponsor_of(one.person)
+            for one in sitting.parties.values()
+            if one.role == "fighter" and one.person
+        ]
+        return len({one == own or bool(origins(one) & origins(own)) for one in sponsors}) > 1
+
+    def _sponsor_of(self, person: int) -> int:
+        """Give whoever answers for this person, who may be themself."""
+        visitor = self.visitors.get(person)
+        return (visitor and visitor.sponsor) or person
 
     def change(self, visitor: Visitor) -> None:
         """Store a visitor, and bring their user and those of their guests up to date."""

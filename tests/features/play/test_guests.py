@@ -2,6 +2,7 @@
 
 import pytest
 
+from gorbot.store.publication import PrivateLinks
 from tests.support.page import PLAY, Page, guest_of, invitation, page_of, token_in
 
 TAKEN = [
@@ -269,3 +270,29 @@ def test_a_roll_on_the_page_is_seen_by_the_others_in_the_fight(scene):
     told = guest.talk("!roll 2d6 to climb")
     assert "Table roll by Elinor" in told and told in marcus.refresh().story
     assert told in guest.said.channel
+
+
+def test_play_off_ends_all_that_a_thief_made_and_a_thief_erases_nobody(stage):
+    scene = stage(network={"rooms": {"#arena": {"publish": "scenes"}}}, **PLAY)
+    scene.beat("Marcus", "Tarl")
+    thief = page_of(scene, "Marcus")
+    log, link = thief.talk("!link F1").rpartition("/")[2], token_in(thief.talk("!invite"))
+    assert "Send me that on IRC" in thief.talk("!forget me")
+    links = PrivateLinks(scene.app.db)
+    assert links.fight_of(log, scene.now) == 1
+    scene.msg("Marcus", "play off")
+    assert links.fight_of(log, scene.now) is None
+    assert Page(scene).accept(link)["why"] == "play.dead_link"
+
+
+@pytest.mark.parametrize("has_a_guest", [False, True])
+def test_a_proctors_second_nick_needs_assent_as_the_first_would(scene, has_a_guest):
+    if has_a_guest:
+        guest = guest_of(scene, "Op")
+        scene.say("Op", "!withdraw")
+        guest.talk("!duel Tarl poses=off")
+    else:
+        scene.say("Op", "!duel Tarl poses=off")
+    scene.say("Tarl", "!accept")
+    scene.arrive("Op2", "op@op.example.net", operator=True)
+    assert "Op2 has something at stake" in scene.say("Op2", "!adjust Tarl -1 mine").only

@@ -139,11 +139,12 @@ def _outmatched(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list
 
 
 def _repeating(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
+    enough = any if fight.grew_at else all  # else a newcomer to a duel would lift the limit
     return [
         name
         for name in left
         if left[name] != "loss"
-        and all(known.recent_wins(name, other) >= MAX_WINS for other in _opponents(fight, left, name))
+        and enough(known.recent_wins(name, other) >= MAX_WINS for other in _opponents(fight, left, name))
     ]
 
 
