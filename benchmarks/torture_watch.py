@@ -10,10 +10,7 @@ from tests.support.ircd import ARENA
 
 REJOINED = "(the bot joins)"
 NICK = r"\b[AB]\d+\b"
-DECLARED = re.compile(
-    rf"{NICK} (?:makes a \w+ attack on {NICK} \(\d+\)|answers with a \w+ parry|tries a \w+ dodge"
-    r"|offers no defence|defers|holds back)"
-)
+DECLARED = re.compile(rf"(?:half|full) attack (?:on|at) {NICK} \(\d+\)")
 NOTED = "Noted for your turn: "
 _FROM_THE_BOT = re.compile(r":Proctor\S* (?:JOIN |PRIVMSG (\S+) :(.*))")
 _TAGGED = re.compile(r"\[F(\d+) ([RP](\d+)|over)\] (.*)")

@@ -52,8 +52,9 @@ def play(
         _require_port(settings)
 
         def serving() -> None:
-            advice = _SHARED if url else _ALONE.format(port=port)
-            Thread(target=_announce_when_up, args=(settings, advice, browser), daemon=True).start()
+            print(f"Play at {settings.site}/play\n{_SHARED if url else _ALONE.format(port=port)}", flush=True)
+            if browser:
+                Thread(target=_open_when_up, args=(settings,), daemon=True).start()
 
         with naming_backups(settings, None):
             asyncio.run(
@@ -83,7 +84,7 @@ def _require_port(settings: "Settings") -> None:
         fail(f"gorbot {said}, as with --port {other}." if problem.in_use else f"gorbot {said}.")
 
 
-def _announce_when_up(settings: "Settings", advice: str, browser: bool) -> None:
+def _open_when_up(settings: "Settings") -> None:
     import time
     import webbrowser
 
@@ -92,8 +93,6 @@ def _announce_when_up(settings: "Settings", advice: str, browser: bool) -> None:
     assert settings.web and settings.web.listen
     for _ in range(10 * OPEN_WITHIN):
         if is_a_site(settings.web.listen):
-            break
+            webbrowser.open(f"{settings.site}/play")
+            return
         time.sleep(0.1)
-    print(f"Play at {settings.site}/play\n{advice}", flush=True)
-    if browser:
-        webbrowser.open(f"{settings.site}/play")

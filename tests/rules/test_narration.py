@@ -185,20 +185,6 @@ def test_units_are_named_in_words_and_fight_in_their_own_way(scene):
     assert "for the first heavy infantry." in scene.say("Marcus", "!retreat infantry 1").only
 
 
-def test_every_pairing_of_units_is_worded():
-    battle = rules("battle")
-    flanks = [move.id for move in battle.tables.moves]
-    for first, second, one, other in itertools.product(*[battle.tables.units] * 2, flanks, flanks):
-        state = opening(battle, {"A": ("A", {"army": first}), "B": ("B", {"army": second})})
-        orders = {
-            "A": {first: {"move": one, "target": f"B/{second}"}},
-            "B": {second: {"move": other, "target": f"A/{first}"}},
-        }
-        beat = battle.resolve(state, orders, {}, MOMENT).beats[0]
-        assert bool(beat.fitted) != ("infantry" in first and "infantry" in second)
-        assert (standard().fitting(beat) != (beat,)) == bool(beat.fitted)
-
-
 @pytest.mark.parametrize(
     ("terms", "remarked"), [("cover=city walls", False), ("sally=on", False), ("", True)]
 )

@@ -1,5 +1,6 @@
 """Headless Chromium, on local files and loopback only."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache, wraps
@@ -19,7 +20,7 @@ def apart(step):
 
 @cache
 def chromium():
-    path = program("chromium")
+    path = shutil.which("chromium-headless-shell") or program("chromium")  # the first is a third cheaper
     playwright = _running.enter_context(sync_playwright())
     return _running.enter_context(
         playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
