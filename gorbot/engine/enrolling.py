@@ -117,13 +117,6 @@ class Enrolment:
 
     def _player(self, user: User, character: Character, name: str, side: str) -> Player:
         require_living(self.engine, self.network, user, character)
-        for sitting in self.engine.open_fights.of(character.person):
-            fight = sitting.fight
-            fallen = [fight.players[name].character for name, fate in fight.fates.items() if fate == "down"]
-            if fight.terms.stakes == "death" and character.id in map(
-                self.engine.characters.resolve, filter(None, fallen)
-            ):
-                raise Refusal("char.fallen", name=character.name, fight=fight.id)
         rewards = self.network.room(self.channel).rewards
         rewarded = rewards and self.rules.takes_bonus
         wins = self.engine.characters.wins(character.id, self.channel) if rewarded else 0

@@ -193,17 +193,34 @@ def test_a_false_friend_gives_no_draw_and_a_newcomer_who_leaves_undoes_nothing(s
     assert (scene.fight().ended.how, ratings(scene)["Tarl"] < 0) == ("win", True)
 
 
-@pytest.mark.parametrize("command", ["!duel Op", "!spar", "!accept"])
-def test_whoever_has_fallen_in_a_fight_to_the_death_does_not_fight_while_it_goes_on(scene, command):
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([], [("Tarl", "!spar")]),
+        ([], [("Op", "!duel Tarl")]),
+        ([("Tarl", "!duel Op")], [("Op", "!accept")]),
+        (
+            [("Op", "!brawl Ivar join=ask"), ("Ivar", "!accept"), ("Tarl", "!join Op")],
+            [("Op", "!admit Tarl"), ("Ivar", "!admit Tarl")],
+        ),
+        (
+            [("Op", "!tourney new"), ("Tarl", "!tourney join"), ("Ivar", "!tourney join")],
+            [("Op", "!tourney start"), ("Ivar", "!tourney ready"), ("Tarl", "!tourney ready")],
+        ),
+    ],
+)
+def test_whoever_has_fallen_in_a_fight_to_the_death_does_not_fight_while_it_goes_on(scene, before, after):
+    scene.arrive("Ivar")
+    for nick, line in before:
+        scene.say(nick, line)
     scene.duel("poses=off stakes=death", "as=light")
+    number = scene.app.journals.last_number()
     scene.round(Marcus="cut", Tarl="thrust")
     admit(scene)
     scene.round(Marcus="cut at Tarl", Tarl="thrust", Vika="cut")
-    assert scene.fight().fates == {"Tarl": "down"}
-    said = scene.say("Op", "!duel Tarl") if command == "!accept" else scene.say("Tarl", command)
-    assert "Tarl has fallen in F1" in said.only
-    scene.say("Tarl", "!char new Bosk")
-    assert "Bosk takes on" in scene.say("Tarl", "!spar").text
+    assert scene.fight(number).fates == {"Tarl": "down"}
+    assert f"Tarl has fallen in F{number}" in " ".join(scene.say(*line).text for line in after)
+    assert scene.app.open_fights.fighting(scene.app.journals.parties(number)["Tarl"].person) is None
 
 
 def test_a_newcomer_does_not_lift_the_limit_on_wins_over_one_opponent(scene):

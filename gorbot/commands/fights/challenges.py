@@ -9,6 +9,7 @@ from gorbot.commands import which_fight
 from gorbot.commands.fights import admitting
 from gorbot.commands.request import Command, Request
 from gorbot.engine import opening, permissions
+from gorbot.engine.people.naming import require_unslain
 from gorbot.engine.seating import require_as_entered
 from gorbot.engine.sittings import Sitting
 from gorbot.fights import entering, officials
@@ -159,9 +160,8 @@ def check_free(request: Request, sitting: Sitting) -> None:
         party = sitting.parties.get(name)
         if party and (busy := request.engine.open_fights.fighting(party.person)):
             raise Refusal("fight.busy", nick=name, fight=busy.fight.id)
-        character = sitting.fight.players[name].character
-        if character and (died_in := request.engine.characters.get(character).died_in):
-            raise Refusal("char.dead", name=name, fight=f"F{died_in}")
+        if character := sitting.fight.players[name].character:
+            require_unslain(request.engine, request.engine.characters.get(character))
 
 
 def decline(request: Request) -> None:

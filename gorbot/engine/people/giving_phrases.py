@@ -30,7 +30,7 @@ def offer_phrase(engine: Engine, network: Network, user: User) -> None:
 
 
 def require_own_say(network: Network, user: User) -> None:
-    """Refuse what cannot be undone from a player's browser, since its link may have been stolen."""
+    """Refuse what would outlast a sign-out from a player's browser, since its link may have been stolen."""
     identities = network.identities
     if not (user.sponsor and user.sponsor.person == identities.find(user)):
         return

@@ -70,6 +70,7 @@ def sign_in(request: Request) -> None:
     if words(request.args) == ["off"]:
         play.sign_out(who)
         play.links.drop(kind="invite", person=who)
+        play.links.drop(kind="invite", sponsor=request.require_person())
         for owner in {who, request.require_person()}:
             PrivateLinks(request.engine.db).prune(owner, 0, request.engine.clock())
         request.acknowledge(note("play.all_off"))

@@ -69,7 +69,7 @@ class PlayRoutes:
         try:
             with self._asking.take(client):
                 asked = orjson.loads(await asyncio.wait_for(request.read(), READ_WITHIN))
-        except (ValueError, TimeoutError):
+        except (ValueError, TimeoutError, ConnectionError):
             asked = None
         if not isinstance(asked, dict):
             return _refusal(400, "The page sent something that cannot be read. Reload it.")

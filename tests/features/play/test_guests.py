@@ -277,7 +277,8 @@ def test_play_off_ends_all_that_a_thief_made_and_a_thief_erases_nobody(stage):
     scene.beat("Marcus", "Tarl")
     thief = page_of(scene, "Marcus")
     log, link = thief.talk("!link F1").rpartition("/")[2], token_in(thief.talk("!invite"))
-    assert "Send me that on IRC" in thief.talk("!forget me")
+    for typed in ("!forget me", "!publish live"):
+        assert "Send me that on IRC" in thief.talk(typed)
     links = PrivateLinks(scene.app.db)
     assert links.fight_of(log, scene.now) == 1
     scene.msg("Marcus", "play off")

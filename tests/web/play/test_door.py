@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import socket
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode
 
@@ -154,3 +155,16 @@ def test_strangers_are_limited_by_address_and_players_are_left_to_the_bot(stage)
 
     statuses = answered_by_a_stand_in(stage, check, play=True, limits={"requests_per_minute": 3})
     assert statuses == [[200, 200, 200, 429, 429], [200] * 5]
+
+
+def test_a_phone_that_drops_in_mid_request_is_no_error(room, caller):
+    origin = f"http://127.0.0.1:{room.port}"
+    head = (
+        f"POST /play/do HTTP/1.1\r\nHost: {origin[7:]}\r\nOrigin: {origin}\r\nContent-Type: application/json"
+    )
+    with socket.create_connection(("127.0.0.1", room.port)) as phone:
+        phone.sendall(f"{head}\r\nContent-Length: 99\r\n\r\n{{".encode())
+        caller.do("look")
+    caller.do("look")
+    caller.do("look")
+    assert "ERROR" not in room.output

@@ -8,6 +8,7 @@ from gorbot.base.messages import Choice, Message
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
+from gorbot.engine.people.giving_phrases import require_own_say
 from gorbot.engine.sittings import Sitting
 from gorbot.features.publishing.releasing import read_lines
 from gorbot.features.publishing.service import Publishing
@@ -29,6 +30,8 @@ def publish(request: Request) -> None:
     request.take_id()
     asked = " ".join(re.sub(r"[,;:!#]|\.(?![0-9])|\bplease\b", " ", request.args.lower()).split())
     if asked in ("live", "off", "live off"):
+        if asked == "live":
+            require_own_say(request.network, request.user)
         _set_live(request, asked == "live")
     elif listing := _LIST.fullmatch(asked):
         _list(request, _their_fight(request), int(listing["page"] or 1))
