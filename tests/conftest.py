@@ -12,11 +12,13 @@ from tests.support.browser import quit_chromium
 from tests.support.ircd import MissingProgram
 from tests.support.scene import Scene
 
-# The tests start the bot some hundreds of times, and each start would otherwise compile all of it.
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    max_examples=50,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

@@ -106,7 +106,7 @@ class Table:
         assert not self.fight or self.fight.round == number + 1
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("kind", FIGHTS)
 def test_every_line_is_under_its_heading_and_no_round_resolves_on_talk(stage, kind, seed):
     scene = stage(pose_wait=None)

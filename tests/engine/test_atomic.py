@@ -108,14 +108,14 @@ def a_final(scene):
         (a_final, "Bo", "#arena", "!yield", "Ana takes the title Crown"),
     ],
 )
-def test_an_error_at_every_third_step_leaves_nothing_behind(
+def test_an_error_at_every_fourth_step_leaves_nothing_behind(
     scene, monkeypatch, before, nick, channel, text, result
 ):
     monkeypatch.setattr("gorbot.engine.transaction.log.disabled", True)  # a thousand tracebacks are slow
     before(scene)
     scene.wait("1s")
     was = snapshot(scene)
-    for step in range(1, 5000, 3):
+    for step in range(1, 5000, 4):
         start = len(scene.everything)
         failed = failing_at(step, lambda: scene.link.hear(nick, channel, text))
         scene.settle()

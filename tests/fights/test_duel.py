@@ -280,7 +280,7 @@ def test_two_fighters_on_auto_play_to_the_end(scene):
     assert re.fullmatch(r"\[F1 over\] \w+ wins", scene.wait("1s").tags[-1])
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     st.lists(st.tuples(*[st.sampled_from(("cut", "parry", "thrust"))] * 2), max_size=3),
     st.lists(

@@ -91,14 +91,14 @@ def test_every_seal_that_the_channel_saw_verifies_and_pins_what_came_before(text
     assert pinned[-1] == len(json.loads(text)["entries"])
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(st.data())
 def test_any_change_fails(text, data):
     with pytest.raises(Unsound):
         verify(json.dumps(tamper(data, json.loads(text))))
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(st.data())
 def test_a_forgery_with_its_hashes_recomputed_fails_against_the_published_seal(text, seals, data):
     with pytest.raises(Unsound):

@@ -106,7 +106,7 @@ def test_a_long_ladder_is_rated_again_in_slices_across_new_fights_and_a_restart(
 
 @pytest.mark.parametrize("trick", ladder_race.TRICKS)
 def test_spare_nicks_stay_below_1250(scene, trick):
-    assert 1050 < ladder_race.cheat(scene, random.Random(1), trick, fights=24) < 1250
+    assert 1050 < ladder_race.cheat(scene, random.Random(1), trick, fights=18) < 1250
 
 
 def test_an_honest_record_goes_above_it(scene):

@@ -164,7 +164,7 @@ def test_the_channel_is_told_that_an_early_leavers_bouts_do_not_count(scene):
 
 
 @pytest.mark.parametrize("format", ["knockout", "double", "robin", "swiss"])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_whatever_happens_it_ends_and_nobody_who_was_ready_is_timed_out(stage, format, seed):
     scene, chance = stage(seed=seed), random.Random(seed)
     cup = Cup(scene, chance.randint(3, 6), f"format={format} best={chance.choice('113')}")

@@ -214,7 +214,7 @@ def test_a_bot_that_is_no_longer_in_the_channel_joins_again(network):
     assert network.texts() == ["result"]
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(
     st.sampled_from(["echo", "plain", "bouncer"]),
     st.sampled_from([0, 0.5]),

@@ -26,7 +26,7 @@ def fight(bot, number):
     return bot.app.open_fights.sittings[number].fight
 
 
-@pytest.mark.parametrize("trick", TRICKS)
+@pytest.mark.parametrize("trick", list(TRICKS)[::2])  # benchmarks/budget.py tries them all
 def test_whatever_one_user_does_others_are_answered(bot, trick):
     challenge, help_ = worst_waits(bot, TRICKS[trick])
     assert challenge <= 10

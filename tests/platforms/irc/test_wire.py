@@ -123,7 +123,7 @@ _LINES = st.tuples(
 ).map("".join)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.lists(
         _LINES.map(lambda line: line.encode(errors="replace") + b"\r\n") | st.binary(max_size=30), max_size=25

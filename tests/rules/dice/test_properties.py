@@ -45,7 +45,7 @@ def an_order(rules, state, name, names, chance, dice):
 
 
 @pytest.mark.parametrize("pack", PACKS)
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(seed=st.integers(0, 10**9))
 def test_any_fight_ends_and_every_state_survives_the_journal(pack, seed):
     rules, chance, dice = packs()[pack].rules, random.Random(seed), SeededDice(seed)

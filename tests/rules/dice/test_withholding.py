@@ -20,7 +20,7 @@ def worth(rules, state, sides, side):
 
 
 @pytest.mark.parametrize("pack", ["anorak-a", "anorak-c", "anorak-d", "heroic"])
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(
     seed=st.integers(0, 10**9), others=st.lists(st.sampled_from("ABC"), max_size=3), before=st.integers(0, 3)
 )

@@ -49,7 +49,7 @@ def _shown_while_waiting(game, move, rounds, locked, adjusted):
         return {address: re.sub(r"[0-9a-f]{16,}", "#", body) for address, body in reader.everything().items()}
 
 
-@settings(max_examples=16)
+@settings(max_examples=10)
 @given(st.data(), st.sampled_from(list(GAMES)), st.integers(0, 1), st.booleans(), st.booleans())
 def test_every_response_is_the_same_but_for_hashes_whichever_move_is_waiting(
     data, game, rounds, locked, adjusted

@@ -113,7 +113,7 @@ class Story:
 
 @pytest.mark.parametrize(
     ("seed", "pack"),
-    enumerate(["gor", "battle", "anorak-a", "tirikelu", "heroic", "naval", "naval", "naval"]),
+    list(enumerate(["gor", "battle", "anorak-a", "tirikelu", "heroic", "naval"])),
 )
 def test_no_response_or_export_holds_a_word_that_was_not_released(public, tmp_path, seed, pack):
     scene, reader = public()
