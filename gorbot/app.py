@@ -8,6 +8,8 @@ from typing import Any
 from sqlalchemy import Connection
 
 from gorbot.commands.hearing import Hearing
+from gorbot.commands.history import KeptHistory
+from gorbot.commands.menu import CommandMenu
 from gorbot.commands.registry import command_table
 from gorbot.config.library import Library
 from gorbot.config.settings import Network as NetworkSettings
@@ -83,6 +85,7 @@ class App(Engine):
         self.add(PhrasesForEntrants(self))
         self.add(Restored(self))
         self.listener = Hearing(self, COMMANDS)
+        self.history, self.menu = KeptHistory(self), CommandMenu(self, COMMANDS)
         self.play = self.add(Play(self, self.listener))
         self.desk = self.add(Desk(self, self.play, COMMANDS))
 

@@ -13,6 +13,7 @@ class Choice(NamedTuple):
     who: tuple[str, ...] = ()  # the people that it is for, by their names in the fight
     beats: tuple[str, ...] = ()  # the labels of the moves that it beats
     extras: tuple[str, ...] = ()  # the player may add one at the end, such as `and flee`
+    offered: int = 0  # for an order, the fight's length when it was offered, by which a stale press is known
 
     def line(self, target: str = "", unit: str = "") -> str:
         """Give what a press sends, as in `F12 r4 archers left at Tarl/infantry`."""
@@ -30,6 +31,7 @@ class Message(NamedTuple):
     choices: tuple[Choice, ...] = ()
     speaker: str = ""  # if the prose is not the bot's own, the player for whom it is relayed
     serial: str = ""  # never shown; it keeps a message from being merged with another of the same words
+    files: tuple[tuple[str, bytes], ...] = ()  # with their names; only an answer in private has any
 
     def __str__(self) -> str:
         """Give it as one line of text, which is how a log quotes it."""

@@ -10,18 +10,20 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
 from gorbot.base.notes import Chatter, Note, Refusal, note
-from gorbot.commands import guessing, newcomers, which_fight
+from gorbot.commands import guessing, history, newcomers, which_fight
 from gorbot.commands.fights.fighting import is_in_play
-from gorbot.commands.orders import order_in_channel, send_order, split_round
+from gorbot.commands.orders import is_stale, order_in_channel, send_order, split_round
 from gorbot.commands.people.recovery import phrase_owner, revoke_if_shown
 from gorbot.commands.presence import Presence
 from gorbot.commands.relaying import write_whole
 from gorbot.commands.request import Command, Request
 from gorbot.engine.background import NotReady
+from gorbot.engine.network import Network
 from gorbot.engine.permissions import is_heeded, require_presiding, unheeded
 from gorbot.engine.sittings import Sitting
 from gorbot.fights.writing import poses
@@ -49,12 +51,16 @@ class Hearing(Presence):
     """The listener that each link is given."""
 
     def heard(self, link: Link, message: Heard) -> None:
-        engine, network = self._engine, self._engine.networks[link.name]
-        text = message.text
+        network = self._engine.networks[link.name]
+        for part in history.parts_of(message, network.room(message.channel).prefix):
+            self._hear(network, part)
+
+    def _hear(self, network: Network, message: Heard) -> None:
+        engine, text = self._engine, message.text.replace("\n", " ")
         if not text:
             return
-        line = f"/me {text}" if message.action else text
-        request = Request(engine, self._commands, network, message.user, message.channel, line, person=None)
+        line, thread = f"/me {text}" if message.action else text, message.thread if message.channel else ""
+        request = Request(engine, self._commands, network, message.user, message.channel, line, None, thread)
         prefix = _prefix(request, text)
 
         def apologise(key: str) -> None:
@@ -67,18 +73,21 @@ class Hearing(Presence):
                 engine.timekeeper.excuse(sitting)
 
         engine.transaction.undo(not_stored)  # outside the job, so that only a storage failure reaches it
-        with engine.transaction.guard("handling a message", partial(apologise, "error.internal")):
+        with (
+            engine.transaction.guard("handling a message", partial(apologise, "error.internal")),
+            history.noting(request, message) if message.id else nullcontext(),
+        ):
             request.person = network.identities.find(message.user)
             for sitting in engine.open_fights.of(request.person):
                 engine.timekeeper.catch_up(sitting)
-            request.unseen = message.kind != "typed"
+            request.unseen, request.offered = message.kind != "typed", message.offered
             call = calls.read_call(text, message.channel is None or request.unseen, network.is_bot, prefix)
-            if request.unseen:
-                assert call is not None
-                hear_from_a_box(request, call, message)
-            elif message.channel is None:
+            if message.channel is None:
                 assert call is not None
                 hear_in_private(request, call, message.action)
+            elif request.unseen:
+                assert call is not None
+                hear_from_a_box(request, call, message)
             elif not revoke_if_shown(request):
                 request.ignored = not is_heeded(network, message.user, message.channel)
                 hear_in_channel(request, None if message.action else call, message)
@@ -101,7 +110,8 @@ def hear_from_a_box(request: Request, call: Call, message: Heard) -> None:
     request.ignored = not is_heeded(request.network, request.user, request.channel or "")
     command = find_command(request, call)
     if message.kind != "command":
-        write_whole(request, _logging(request), message)
+        if (seats := _logging(request)) or request.may():
+            write_whole(request, seats, message)
     elif not command or command.where == "private" or command.is_move or command.is_confided:
         request.channel, request.ignored = None, False
         hear_in_private(request, call, action=False)
@@ -138,12 +148,15 @@ def hear_in_private(request: Request, call: Call, action: bool) -> None:
         request.number = None
         if command:
             run_command(request, command, call)
-        elif refusal.note.key == "proof.to_fight":  # charged as talk, it would leave no line for `recover`
+        elif refusal.note.key == "proof.to_fight" or request.offered:  # charged as talk, it would leave no line for `recover`
             meet(request, refusal.note)
         elif request.may(TALK_COST):
             lost = isinstance(refusal, which_fight.NoSuchFight)
             usual = note("talk.no_fight") if lost else refusal.note
             meet(request, _meant(request, call) or usual, charged=True)
+        return
+    if is_stale(sitting, name, numbered, request.offered):
+        meet(request, note("play.stale"))
         return
     # A move comes before a command of the same name: `retreat` may be a tactic.
     is_a_try = not command and not call.marked and intents.may_be_a_try(text)
@@ -198,7 +211,8 @@ def _meant(request: Request, call: Call) -> Call | Note | None:
 
 
 def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None:
-    seats = _logging(request)
+    seats, whole = _logging(request), message
+    message = replace(whole, text=whole.text.replace("\n", " "))
     sort = _sort(request, seats, message) if seats or call else Sort.UNCLEAR
     command = call and find_command(request, call)
     if command and call and call.loose and not _is_plain(command, call, sort):
@@ -207,11 +221,12 @@ def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None
     asked = None if meant or call or message.action else newcomers.answer_in_channel(request, message.text)
     request.network.overheard.add(request.channel or "", request.user.nick, message.text)
     if command or asked or (call and call.marked and call.body[:1].isalnum()):
-        sort = Sort.ASIDE
+        sort, log = Sort.ASIDE, _as_a_line(message, Sort.ASIDE)
     else:
+        log = _as_paragraphs(request, seats, whole) if whole.id and seats else _as_a_line(message, sort)
         for feature in request.engine.features:
             feature.heard(request.network, request.person, message)
-    taken = [_write(request, *seat, call, message, sort, may_order=not command) for seat in seats]
+    taken = [_write(request, *seat, call, message, sort, log, may_order=not command) for seat in seats]
     if command and call:
         run_command(request, command, call)
     elif answer := meant or asked:
@@ -222,7 +237,7 @@ def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None
         request.person = request.network.identities.find(request.user)
         for seat in _logging(request):
             if seat not in seats:
-                _write(request, *seat, call, message, sort, may_order=False)
+                _write(request, *seat, call, message, sort, log, may_order=False)
 
 
 def _sort(request: Request, seats: Sequence[tuple[Sitting, str]], message: Heard) -> Sort:
@@ -241,6 +256,21 @@ def _sort(request: Request, seats: Sequence[tuple[Sitting, str]], message: Heard
     # It may quote an older line, as a client shows one. If it is a pose after all, `!done` mends that.
     named = network.link.user(text.lstrip("* ").partition(" ")[0].rstrip(":"))
     return Sort.REMARK if sort is Sort.PROSE and named and named.session != request.user.session else sort
+
+
+def _as_a_line(message: Heard, sort: Sort) -> Callable[..., None]:
+    text = calls.for_journal(message.text)
+    return partial(
+        poses.write, text=text, action=message.action, may_be_split=message.may_be_split, sort=sort
+    )
+
+
+def _as_paragraphs(
+    request: Request, seats: Sequence[tuple[Sitting, str]], whole: Heard
+) -> Callable[..., None]:
+    each = (replace(whole, text=text) for text in whole.text.split("\n"))
+    sorted_out = [(calls.for_journal(one.text), _sort(request, seats, one)) for one in each]
+    return partial(poses.write_message, paragraphs=sorted_out)
 
 
 def _is_plain(command: Command, call: Call, sort: Sort) -> bool:
@@ -262,6 +292,7 @@ def _write(
     call: Call | None,
     message: Heard,
     sort: Sort,
+    log: Callable[..., None],
     may_order: bool,
 ) -> bool:
     """Put a line into one fight. Return True if it was an order, or was answered as one."""
@@ -275,16 +306,7 @@ def _write(
     if may_order and not (posing or fight.halt or calls.is_out_of_character(text)):
         ordered = order_in_channel(request, sitting, name, call.body if call else text, marked)
     if sitting.fight.length == fight.length:  # else it is journalled already, as a declaration
-        decision = partial(
-            poses.write,
-            name=name,
-            text=calls.for_journal(text),
-            action=message.action,
-            may_be_split=message.may_be_split,
-            sort=sort,
-            wait=request.network.room(sitting.channel).pose_wait,
-        )
-        request.act(sitting, decision)
+        request.act(sitting, partial(log, name=name, wait=request.network.room(sitting.channel).pose_wait))
     return ordered
 
 

@@ -111,6 +111,7 @@ def _with_its_page(request: Request, topic: str) -> Note:
     """Give the help on a topic, and the way to its page that works with what this host runs."""
     settings = request.engine.settings
     source = "link" if request.engine.settings.gives_links else "mail" if settings.mail else "host"
+    source = "chat" if request.network.link.room_for_files(request.user) else source
     return note(
         f"lead.{topic}.{'site' if settings.site else 'no_site'}",
         text=note(f"topic.{topic}"),

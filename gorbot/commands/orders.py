@@ -21,7 +21,14 @@ def split_round(request: Request, text: str) -> tuple[int | None, int | None, st
 
 
 def via(request: Request) -> Via:
-    return "page" if request.user.person else ""
+    return "page" if request.user.person else "button" if request.unseen else ""
+
+
+def is_stale(sitting: Sitting, name: str, numbered: int | None, offered: int) -> bool:
+    """Say whether a button was offered for a turn that is past. A round may have several turns."""
+    fight, due = sitting.fight, sitting.fight.due(name)
+    has_answered = due is not None and due.mode is Mode.OPEN and fight.turn_taken.get(name, 0) > offered
+    return bool(offered) and (numbered != fight.round or has_answered)
 
 
 def send_order(

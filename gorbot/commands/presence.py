@@ -54,22 +54,22 @@ class Presence:
         with self._engine.transaction.guard("following a user"):
             self._engine.timekeeper.notice(self._engine.networks[link.name].identities.gone(user))
 
-    def entered(self, link: Link, channel: str) -> None:
+    def entered(self, link: Link, venue: str) -> None:
         network = self._engine.networks[link.name]
-        self._engine.timekeeper.entered(network, channel)
+        self._engine.timekeeper.entered(network, venue)
         with self._engine.transaction.guard("entering a channel"):
             self._engine.transaction.schedule()
             network.identities.note_folding()
-            proctors = [*link.operators(channel), *filter(network.is_named, link.users())]
-            sittings = self._engine.open_fights.held_in(network, channel)
+            sittings = self._engine.open_fights.held_at(network, venue)
             people = (party.person for sitting in sittings for party in sitting.parties.values())
             seated = [user for person in people for user in network.identities.users_of(person)]
-            disputed = self._engine.listings.disputes(network.name, channel)
-            for user in proctors + seated if disputed else seated:
+            disputed = self._engine.listings.disputes(network.name, venue)
+            proctors = [*link.operators(venue), *filter(network.is_named, link.users())] if disputed else []
+            for user in proctors + seated:
                 self._greet(network, user)
 
-    def left(self, link: Link, channel: str) -> None:
-        self._engine.left(self._engine.networks[link.name], channel)
+    def left(self, link: Link, venue: str) -> None:
+        self._engine.left(self._engine.networks[link.name], venue)
 
     def blocked(self, link: Link, user: User, by_user: bool) -> None:
         """Say in the channel that a move arrived, without naming it, since its receipt could not."""
@@ -93,7 +93,7 @@ class Presence:
                 )
                 link.send(
                     Outgoing(
-                        sitting.channel,
+                        sitting.venue,
                         network.plain(said),
                         Priority.NEWS,
                         f"fight {fight.number}",

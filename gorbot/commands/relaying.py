@@ -31,7 +31,7 @@ def write_whole(request: Request, seats: Sequence[tuple[Sitting, str]], message:
     for feature in request.engine.features:
         feature.heard(request.network, request.person, message)
     if request.network.settings.platform != "web":
-        _relay(request, seats, message, " ".join(paragraphs))
+        _relay(request, seats, message, "\n".join(paragraphs))
     for sitting, name in seats:
         if message.kind == "pose":
             decision = partial(poses.write_whole, paragraphs=paragraphs, action=message.action)
@@ -54,16 +54,16 @@ def _room_for(sitting: Sitting, name: str) -> int:
 def _relay(request: Request, seats: Sequence[tuple[Sitting, str]], message: Heard, text: str) -> None:
     """Say a pose ahead of the call that follows it. Talk is chatter, which waits for play and may be dropped."""
     network, delivery = request.network, request.engine.delivery
-    sitting, name = seats[0] if seats else (None, request.user.nick)
+    sitting, name = seats[0] if seats else (None, network.link.name_of(request.user))
     if request.ignored:
         request.reply(note("relay.shut_out", channel=request.channel or ""))
     elif sitting is None or message.kind == "talk":
-        said = Message(f"(( {clip(text, MAX_TALK)} ))", speaker=name)
+        said = Message(f"(( {clip(text, MAX_TALK)} ))" if message.kind == "talk" else text, speaker=name)
         request.engine.transaction.after(
-            partial(network.tell, request.user, said, Priority.CHATTER, request.channel)
+            partial(network.tell, request.user, said, Priority.CHATTER, request.venue)
         )
     elif is_turn_to_write(sitting, name) or delivery.backlog(sitting.fight.number) < _room_for(sitting, name):
         said = Message(f"* {name} {text}" if message.action else text, speaker=name)
-        delivery.post(network.name, sitting.fight.number, sitting.channel, said, Priority.NEWS)
+        delivery.post(network.name, sitting.fight.number, sitting.venue, said, Priority.NEWS)
     else:
         request.reply(note("relay.crowded", channel=sitting.channel))

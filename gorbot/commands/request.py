@@ -1,9 +1,9 @@
 """A `Request` is one line from one user, with the ways to answer it. A `Command` declares what a line can run."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from gorbot.base.messages import Message
 from gorbot.base.notes import Chatter, Note, Refusal, note
@@ -18,6 +18,7 @@ from gorbot.fights import moves, rulings
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import Command as Decision
 from gorbot.parsing.calls import Call, for_journal, split_fight
+from gorbot.platforms.menu import Parameter
 from gorbot.platforms.seam import Priority, User
 from gorbot.store.journals import Party
 from gorbot.store.people.characters import Character
@@ -37,13 +38,19 @@ class Request:
     channel: str | None  # None in private
     text: str  # the whole line, without formatting
     person: int | None
+    thread: str = ""  # of that channel
     args: str = ""  # the words after the command
     number: int | None = field(default=None, init=False)  # the fight id among them
     marked: bool = field(default=True, init=False)  # the command came with its "!"
     command: str = field(default="", init=False)
     ignored: bool = field(default=False, init=False)  # in this channel, so nothing is said there for them
     unseen: bool = field(default=False, init=False)  # by the channel, so the answer is not said there
+    offered: int = field(default=0, init=False)  # as `Choice.offered`, if a button sent it
     acts: bool = field(default=True, init=False)  # it may change the fight that it means
+
+    @property
+    def venue(self) -> str | None:
+        return self.channel and (self.thread or self.channel)
 
     @property
     def typed(self) -> str:
@@ -150,7 +157,7 @@ class Request:
                 self.user,
                 text,
                 priority,
-                None if private or self.ignored or self.unseen else self.channel,
+                None if private or self.ignored or self.unseen else self.venue,
                 self.engine.open_fights.answers.while_true(*rests_on),
             )
         )
@@ -207,7 +214,7 @@ class Request:
         return parties is None or any(party.person == self.person for party in parties)
 
     def is_here(self, sitting: Sitting) -> bool:
-        return sitting.channel == self.channel
+        return sitting.venue == self.venue
 
     def is_proctor(self, sitting: Sitting) -> bool:
         return permissions.is_proctor(sitting, self.user, self.person)
@@ -234,7 +241,7 @@ class Request:
         name, seats = sitting.name_of(self.require_person()), seats or {}
         if name and sitting.parties[name].role != "nominee":
             return name, seats
-        name = name or free_name(self.user.nick, sitting, list(seats))
+        name = name or free_name(self.network.link.name_of(self.user), sitting, list(seats))
         return name, {**seats, name: Party("proctor", self.person)}
 
     def announce(self, channel: str, said: Note) -> None:
@@ -278,12 +285,6 @@ class Request:
         identities.marks.mark_seat(fight.number, name, claim._replace(sender=mark))
 
 
-class Parameter(NamedTuple):
-    name: str
-    is_a_user: bool
-    required: bool
-
-
 @dataclass(frozen=True)
 class Command:
     """A chat command, as it declares itself. Its help is the catalogue's `help.NAME`, followed by the example."""
@@ -295,6 +296,8 @@ class Command:
     where: Literal["anywhere", "channel", "private"] = "anywhere"
     # Its parameters in order, as in `@opponent [terms]`: `@` marks a user, and brackets an option.
     takes: str = ""
+    actions: Collection[str] = ()  # what its parameter `action` may be
+    in_menus: bool = True  # not if it is for people who have no account, or for a room of the page's own
     # Who can get anything done with it. Only an operator is checked for here, since the rest depend on the fight.
     who: Literal["anyone", "party", "proctor", "operator"] = "anyone"
     ruleset_verb: bool = False

@@ -20,7 +20,7 @@ def roll(request: Request) -> None:
     thrown = [_throw(term, dice) for term in terms]
     said = note(
         "roll.result",
-        name=request.user.nick,
+        name=request.network.link.name_of(request.user),
         dice="".join(map(str, terms)).removeprefix("+"),
         total=sum(value for value, _ in thrown),
         faces=[faces for _, faces in thrown if faces],
@@ -28,12 +28,13 @@ def roll(request: Request) -> None:
     )
     message = Message(request.network.voice.say(said), serial=seed)  # two rolls may come out alike
     engine, sitting = request.engine, request.engine.open_fights.fighting(request.person)
+    request.unseen &= bool(request.user.person)  # one from a menu is meant for the channel
     # A roll on the play page would be seen by nobody else, so it is told to the roller's fight.
     if sitting and request.unseen and is_heeded(request.network, request.user, sitting.channel):
         if engine.delivery.backlog(sitting.fight.number) >= MAX_WAITING:
             raise Refusal("play.too_fast")
         engine.delivery.post(
-            request.network.name, sitting.fight.number, sitting.channel, message, Priority.NEWS
+            request.network.name, sitting.fight.number, sitting.venue, message, Priority.NEWS
         )
     else:
         request.show(message)

@@ -78,7 +78,7 @@ def own_fight(request: Request, *preferences: Preference) -> tuple[Sitting, str]
 
 def nearby_fights(request: Request) -> list[Sitting]:
     request.take_id()
-    return request.engine.open_fights.held_in(request.network, None if request.number else request.channel)
+    return request.engine.open_fights.held_at(request.network, None if request.number else request.venue)
 
 
 def watched_fights(request: Request) -> list[Sitting]:

@@ -81,6 +81,7 @@ class Engine:
             clock,
             share_of=lambda network, fight: self.shares.of(network, fight),
             people_of=self._fighters,
+            awaited=self._awaited,
             summon=self._summon,
             posted=self._posted,
         )
@@ -150,6 +151,10 @@ class Engine:
             person for role, person in self.journals.parties(fight).values() if person and role == "fighter"
         ]
 
+    def _awaited(self, fight: int) -> list[User]:
+        sitting = self.open_fights.sittings.get(fight)
+        return list(filter(None, map(sitting.user_of, sitting.fight.awaited()))) if sitting else []
+
     def _summon(self, network: Network, journal: str, person: int) -> None:
         for feature in self.features:
             feature.summon(network, journal, person)
@@ -175,6 +180,7 @@ class Engine:
             Rooms(link, network, self.library, self.db, self.transaction, self.clock),
             partial(self._part_in, network.name),
         )
+        added.identities.recall()
         fights.resume(added, loaded)
         self.timekeeper.start(added)
         self.delivery.resume(added.name)
@@ -183,10 +189,10 @@ class Engine:
         for feature in self.features:
             feature.start(added)
 
-    def left(self, network: Network, channel: str) -> None:
-        self.timekeeper.left(network, channel)
+    def left(self, network: Network, venue: str) -> None:
+        self.timekeeper.left(network, venue)
         for feature in self.features:
-            feature.left(network, channel)
+            feature.left(network, venue)
 
     def next_alarm(self) -> int | None:
         alarms = (self.timekeeper.next_alarm(), *(feature.next_alarm() for feature in self.features))

@@ -26,11 +26,13 @@ class Delivery:
         clock: Callable[[], int],
         share_of: Callable[[Network, int], Callable[[], Share]],
         people_of: Callable[[int], Iterable[int]],
+        awaited: Callable[[int], list[User]],
         summon: Callable[[Network, str, int], None],
         posted: Callable[[Pending, int | None], None],
     ) -> None:
         self._posted = posted
         self._people_of = people_of
+        self._awaited = awaited
         self._summon = summon
         self._share_of = share_of
         self._outbox = outbox
@@ -69,7 +71,7 @@ class Delivery:
         summons: str | None = None,
         about: int | None = None,
     ) -> None:
-        """Queue a message for a channel or a person, to go once the job is committed.
+        """Queue a message for a venue or a person, to go once the job is committed.
 
         A `summons` to a tournament or a title goes out of date, so one that has had to wait is worded afresh.
         It waits its turn among the messages of `fight`. `about` is the fight that it concerns, if another; 0 is none.
@@ -162,6 +164,8 @@ class Delivery:
 
         share = self._share_of(network, pending.fight) if pending.fight else Share
         to = pending.channel or pending.person
+        is_a_warning = self._warnings.get(pending.fight or 0) == pending.id
+        calls_on = pending.priority == Priority.PLAY or pending.said.choices or is_a_warning
         self._await(pending)
         network.link.send(
             Outgoing(
@@ -175,7 +179,8 @@ class Delivery:
                 refused=partial(self._await, pending),
                 abandoned=partial(self._abandon, pending),
                 share=share,
-                stored=True,
+                stored=f"{pending.id} {pending.created_at}",
+                awaited=partial(self._awaited, pending.fight or 0) if calls_on else tuple,
             )
         )
 

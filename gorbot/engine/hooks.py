@@ -27,8 +27,8 @@ class Hooks:
     def start(self, network: Network) -> None:
         """Hear that a network's open fights are loaded, and that it is about to connect."""
 
-    def left(self, network: Network, channel: str) -> None:
-        """Hear that the bot can no longer speak or hear in this channel."""
+    def left(self, network: Network, venue: str) -> None:
+        """Hear that the bot can no longer speak or hear in this channel or thread."""
 
     def seen(self, network: Network, user: User) -> None:
         """Hear that a user has come, or has a new nick or origin."""
@@ -80,6 +80,10 @@ class Hooks:
     def choices(self, network: Network, person: int) -> list[Choice]:
         """Give what this person is asked to answer outside any fight, for a platform that has buttons."""
         return []
+
+    def venues(self, network: Network) -> Mapping[str, str]:
+        """Give the venues where something of this feature's is under way, each with its channel."""
+        return {}
 
     def way_to_join(self, network: Network, channel: str | None) -> Note | None:
         """Say what someone may have meant by `!join`, when there is no fight to join."""

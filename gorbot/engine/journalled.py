@@ -14,10 +14,10 @@ from gorbot.base.text import MINUTE, SECOND
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
 from gorbot.engine.open_fights import SALT_BYTES
-from gorbot.engine.timekeeper import FRESH
 from gorbot.journal.chain import FIRST_LINK, Linked
 from gorbot.journal.series import Change, E, S, Series, write_entry
 from gorbot.platforms.seam import Priority
+from gorbot.store.history import Venues
 from gorbot.store.series import DamagedJournal, SeriesJournals
 from gorbot.wording.news import News
 
@@ -39,6 +39,11 @@ class Held(Generic[S]):
     away_since: int | None = None
     not_before: int = 0  # after an error
     to_summon: set[int] = field(default_factory=set)  # people who are back, and missed a summons
+    thread: str = ""
+
+    @property
+    def venue(self) -> str:
+        return self.thread or self.channel
 
 
 class Journalled(Feature, ABC, Generic[S, E]):
@@ -48,6 +53,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine)
         self.journals: SeriesJournals[S, E] = SeriesJournals(engine.db, self.series)
+        self._venues = Venues(engine.db)
         self.held: dict[int, Held[S]] = {}
         self._recalled = FIFOCache[int, Held[S]](MAX_RECALLED)
         self._next_heartbeat = self._next_look = 0
@@ -86,7 +92,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
         for row in reversed(self.journals.rows(network.name, open=None if self.keeps_closed else True)):
             if held := self._load(network, row.number):
                 assert held.last is not None
-                held.away_since = max(self.engine.journals.alive_at(network.name, held.channel), held.last.at)
+                held.away_since = max(self.engine.journals.alive_at(network.name, held.venue), held.last.at)
                 self.held[held.number] = held
 
     def _load(self, network: Network, number: int) -> Held[S] | None:
@@ -98,7 +104,11 @@ class Journalled(Feature, ABC, Generic[S, E]):
         except DamagedJournal as damage:
             log.error("%s", damage)
             return None
-        return Held(number, network, network.spelling(row.channel), self.series.restore(entries), entries[-1])
+        channel, thread = (
+            network.spelling(row.channel),
+            self._venues.thread_of(f"{self.series.letter}{number}"),
+        )
+        return Held(number, network, channel, self.series.restore(entries), entries[-1], thread=thread)
 
     def find(self, network: Network, number: int) -> Held[S] | None:
         held = self.held.get(number) or self._recalled.get(number) or self._load(network, number)
@@ -117,12 +127,13 @@ class Journalled(Feature, ABC, Generic[S, E]):
 
     # Changing
 
-    def open(self, network: Network, channel: str, opened: E, *events: E) -> Held[S]:
+    def open(self, network: Network, channel: str, opened: E, *events: E, thread: str = "") -> Held[S]:
         number, now = self.journals.last_number() + 1, self.engine.clock()
-        held = Held(number, network, channel, self.series.first(opened, now))
+        held = Held(number, network, channel, self.series.first(opened, now), thread=thread)
         change = Change(self.series, held.state, now, [(opened, held.state)])
         for event in events:
             change.add(event)
+        self._venues.set_thread(f"{self.series.letter}{number}", thread)
         self._take(held, change, None)
         return held
 
@@ -180,7 +191,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
                 message = message._replace(tag=f"[{journal} {sealed[0]}]", score=result, seal=held.last.seal)
             theirs.append(message)
         for (to, summons), messages in gathered.items():
-            hearer = held.channel if to is None else self.engine.owners.person(to)
+            hearer = held.venue if to is None else self.engine.owners.person(to)
             for message in messages:
                 if hearer and (message.prose or message.tag):
                     lane, calls_to = None if to else fight, journal if summons else None
@@ -201,14 +212,19 @@ class Journalled(Feature, ABC, Generic[S, E]):
 
     # Time
 
-    def left(self, network: Network, channel: str) -> None:
-        for held in self.held_in(network, channel):
+    def venues(self, network: Network) -> dict[str, str]:
+        return {held.venue: held.channel for _, held in self._with_alarms() if held.network is network}
+
+    def left(self, network: Network, venue: str) -> None:
+        for held in (one for one in self.held_in(network) if one.venue == venue):
             held.away_since = held.away_since or network.last_heard(self.engine.clock())
 
+    def _with_alarms(self) -> list[tuple[int, Held[S]]]:
+        return [(at, held) for held in self.held.values() if (at := self.alarm(held.state)) is not None]
+
     def _alarms(self) -> list[tuple[int, Held[S]]]:
-        present = (held for held in self.held.values() if held.away_since is None)
         return [
-            (max(at, held.not_before), held) for held in present if (at := self.alarm(held.state)) is not None
+            (max(at, held.not_before), held) for at, held in self._with_alarms() if held.away_since is None
         ]
 
     def next_alarm(self) -> int | None:
@@ -219,8 +235,8 @@ class Journalled(Feature, ABC, Generic[S, E]):
         looking = now >= self._next_look
         self._next_look = now + SECOND if looking else self._next_look
         for held in list(self.held.values()):
-            if not held.network.link.is_in(held.channel):
-                self.left(held.network, held.channel)
+            if not held.network.link.is_in(held.venue):
+                self.left(held.network, held.venue)
             elif held.not_before <= now:
                 doing = f"timing {self.series.letter}{held.number}"
                 with self.engine.transaction.guard(doing, partial(setattr, held, "not_before", now + MINUTE)):
@@ -238,20 +254,18 @@ class Journalled(Feature, ABC, Generic[S, E]):
         self._send_summonses(held)
         if looking:
             self.open_fights(held)
-        if (at := self.alarm(held.state)) is not None and at <= now:
-            if held.network.link.silence() > FRESH:  # a word may be on its way
-                held.network.link.probe()
-            else:
-                self.act(held, partial(self.ring, held))
+        at = self.alarm(held.state)
+        if at is not None and at <= now and held.network.link.has_heard_all(held.venue):
+            self.act(held, partial(self.ring, held))
 
     def _heartbeat(self) -> None:
         """Note that the bot is listening, so that after a crash the deadlines go on from about here."""
-        rooms = {(held.network.name, held.channel): held.network for _, held in self._alarms()}
+        rooms = {(held.network.name, held.venue): held.network for _, held in self._alarms()}
         if rooms:
             with self.engine.transaction.guard("noting the time"):
                 self.engine.transaction.schedule()
-                for (name, channel), network in rooms.items():
-                    self.engine.journals.mark_alive(name, channel, network.last_heard(self.engine.clock()))
+                for (name, venue), network in rooms.items():
+                    self.engine.journals.mark_alive(name, venue, network.last_heard(self.engine.clock()))
 
 
 def narrowed(candidates: Sequence[Held[S]], *preferences: Callable[[Held[S]], object]) -> Sequence[Held[S]]:

@@ -96,20 +96,20 @@ class Network:
 
     def presides(self, user: User, channel: str) -> bool:
         """Say whether this user is an operator of the channel, or a proctor whom the config names."""
-        return self.is_named(user) or any(op.session == user.session for op in self.link.operators(channel))
+        return self.is_named(user) or self.link.is_operator(user, channel)
 
     def tell(
         self,
         user: User,
         said: Message,
         priority: Priority = Priority.CHATTER,
-        channel: str | None = None,
+        venue: str | None = None,
         wanted: Callable[[], bool] = lambda: True,
     ) -> None:
-        """Send a message that need not outlive a crash, in private unless a channel is given."""
+        """Send a message that need not outlive a crash, in private unless a venue is given."""
 
         def as_they_now_are() -> list[User]:
             current = self.link.session(user.session)
             return [current] if current else []
 
-        self.link.send(Outgoing(channel or as_they_now_are, said, priority, lane_of(user), wanted=wanted))
+        self.link.send(Outgoing(venue or as_they_now_are, said, priority, lane_of(user), wanted=wanted))

@@ -24,6 +24,7 @@ from gorbot.fights.flow import Command, decide
 from gorbot.fights.state import Fight, Phase
 from gorbot.fights.writing.poses import is_logged
 from gorbot.platforms.seam import Priority
+from gorbot.store.history import Venues
 from gorbot.store.journals import DamagedFight, Journals, Party
 from gorbot.wording.telling import outcome
 
@@ -50,6 +51,7 @@ class OpenFights:
         self._read_slowly = read_slowly
         self._unrated = unrated
         self._journals = Journals(db)
+        self._venues = Venues(db)
         self._transaction = transaction
         self._delivery = delivery
         self._clock = clock
@@ -144,7 +146,8 @@ class OpenFights:
         return self._held(number)
 
     def _sitting(self, network: Network, fight: Fight) -> Sitting:
-        return Sitting(fight, network, self._journals.parties(fight.number), network.spelling(fight.channel))
+        parties, thread = self._journals.parties(fight.number), self._venues.thread_of(fight.id)
+        return Sitting(fight, network, parties, network.spelling(fight.channel), thread)
 
     def of(self, person: int | None) -> list[Sitting]:
         return list(self._by_person.get(person, {}).values()) if person is not None else []
@@ -155,6 +158,10 @@ class OpenFights:
             for sitting in self.sittings.values()
             if sitting.network is network and channel in (None, sitting.channel)
         ]
+
+    def held_at(self, network: Network, venue: str | None) -> list[Sitting]:
+        """Do as `held_in` does, but tell a channel from its threads."""
+        return [sitting for sitting in self.held_in(network, None) if venue in (None, sitting.venue)]
 
     def fighting(self, person: int | None) -> Sitting | None:
         """Give the running fight in which this person still stands, if there is one."""
@@ -174,10 +181,13 @@ class OpenFights:
         )
         return Surroundings(self._clock(), self._salt, voice, nicks, network.link.fold, voice.tell, unrated)
 
-    def open(self, network: Network, steps: Sequence[Step], parties: Mapping[str, Party]) -> Sitting:
-        sitting = Sitting(steps[0].fight, network, {}, steps[0].fight.channel)
+    def open(
+        self, network: Network, steps: Sequence[Step], parties: Mapping[str, Party], thread: str
+    ) -> Sitting:
+        sitting = Sitting(steps[0].fight, network, {}, steps[0].fight.channel, thread)
         self._transaction.undo(partial(self._unfile, sitting))
         self._journals.open(network.name, sitting.fight)
+        self._venues.set_thread(sitting.fight.id, thread)
         self.take(sitting, steps, parties)
         return sitting
 
@@ -232,7 +242,7 @@ class OpenFights:
             priority = Priority.PLAY if line.urgent and fight.game is not None else Priority.NEWS
             to: str | int | None = None
             if line.to is None:
-                to = sitting.channel
+                to = sitting.venue
             elif line.to in sitting.parties:
                 to = sitting.hearer(line.to) if line.urgent else sitting.parties[line.to].person
             if line.passing and line.to and (user := sitting.user_of(line.to)):

@@ -32,6 +32,7 @@ def challenge(
     agreement: Agreement,
     by: User,
     users: Sequence[User],
+    thread: str = "",
 ) -> Sitting:
     """Open a challenge between `users`, the attacker first. `by` is the attacker, or runs the fight for them."""
     people = [network.identities.require(user) for user in users]
@@ -58,12 +59,12 @@ def challenge(
         players.append(enrol(user, character, name, name))
     require_may_challenge(engine, network, channel, *(character_of(engine, network, user) for user in users))
     parties = {player.name: Party("fighter", person) for player, person in zip(players, people, strict=True)}
-    name = free_name(by.nick, None, list(parties)) if running else players[0].name
+    name = free_name(network.link.name_of(by), None, list(parties)) if running else players[0].name
     if running:
         parties[name] = Party("proctor", opener)
     else:
         players[0] = enrolment.equipped(players[0], agreement.kit)
-    return open_fight(engine, network, channel, kind, agreement, name, players, parties)
+    return open_fight(engine, network, channel, kind, agreement, name, players, parties, thread)
 
 
 def require_may_challenge(
@@ -81,6 +82,7 @@ def spar(
     agreement: Agreement,
     user: User,
     foe: str | None,
+    thread: str = "",
 ) -> Sitting:
     rules = agreement.pack.rules
     if not rules.can_play_itself:
@@ -94,7 +96,7 @@ def spar(
     name = free_name(network.link.nick, None, [own])
     partner = enrolment.equipped(Player(name=name, side=name, npc=True), {rules.npc_term: foe} if foe else {})
     parties = {own: Party("fighter", network.identities.require(user))}
-    return open_fight(engine, network, channel, kind, agreement, own, [player, partner], parties)
+    return open_fight(engine, network, channel, kind, agreement, own, [player, partner], parties, thread)
 
 
 def issued_by(engine: Engine, person: int | None) -> list[Sitting]:
@@ -115,6 +117,7 @@ def open_fight(
     by: str,
     players: Sequence[Player],
     parties: dict[str, Party],
+    thread: str = "",
 ) -> Sitting:
     """Check the limits, find any caller, and open the fight. `by` is a name among the parties."""
     fights, opener = engine.open_fights, parties[by].person
@@ -135,9 +138,11 @@ def open_fight(
         caller = next((name for name, party in parties.items() if party.person == person), None)
         if caller and parties[caller].role == "fighter":
             raise Refusal("official.fighter", name=user.nick)
-        caller = caller or free_name(user.nick, None, [*parties, *(player.name for player in players)])
+        caller = caller or free_name(
+            network.link.name_of(user), None, [*parties, *(player.name for player in players)]
+        )
         parties = {**parties, caller: parties.get(caller, Party("nominee", person))}
-    return begin(engine, network, channel, kind, agreement, by, players, parties, caller)
+    return begin(engine, network, channel, kind, agreement, by, players, parties, caller, thread=thread)
 
 
 def begin(
@@ -152,6 +157,7 @@ def begin(
     caller: str | None = None,
     part_of: str = "",
     at_stake: Sequence[Note] = (),
+    thread: str = "",
 ) -> Sitting:
     """Open a fight, with no limit on who opens how many. If every fighter has a kit, it starts at once."""
     fights, seed, publish = engine.open_fights, engine.entropy(SEED_BYTES), network.room(channel).publish
@@ -173,4 +179,5 @@ def begin(
         at_stake=" ".join(map(network.voice.say, (*at_stake, *also))),
         publish="" if publish == "off" or is_practice(players) else publish,
     )
-    return fights.open(network, entering.challenge(opened, seed, caller, fights.around(network)), parties)
+    steps = entering.challenge(opened, seed, caller, fights.around(network))
+    return fights.open(network, steps, parties, thread)

@@ -107,5 +107,4 @@ class Rooms:
         self._ignored[channel] = list(ignored)
 
     def record(self, channel: str, by: User, action: str, detail: str) -> None:
-        who = f"{by.nick} ({by.account})" if by.account else by.nick
-        self.stored[channel].record(self._clock(), who, action, detail)
+        self.stored[channel].record(self._clock(), self._link.credit(by), action, detail)

@@ -19,10 +19,13 @@ from gorbot.store.aftermath import Aftermath
 from gorbot.store.journals import Party
 
 
-def announce(engine: Engine, network: Network, channel: str, said: Note, about: int | None = None) -> None:
-    engine.delivery.post(
-        network.name, None, channel, network.worded(said, channel), Priority.NEWS, about=about
-    )
+def announce(engine: Engine, network: Network, channel: str, said: Note) -> None:
+    engine.delivery.post(network.name, None, channel, network.worded(said, channel), Priority.NEWS)
+
+
+def announce_in(engine: Engine, sitting: Sitting, said: Note) -> None:
+    network, text = sitting.network, sitting.network.worded(said, sitting.channel)
+    engine.delivery.post(network.name, None, sitting.venue, text, Priority.NEWS, about=sitting.fight.number)
 
 
 def make_ruling(
@@ -60,7 +63,7 @@ def make_ruling(
     said = note(
         key, by=name, fight=fight.id, ruling=clip(typed, 160), names=nicks[:8], time=span(ASSENT_WITHIN)
     )
-    announce(engine, sitting.network, sitting.channel, said, fight.number)
+    announce_in(engine, sitting, said)
 
 
 def proposal_for(engine: Engine, sitting: Sitting) -> tuple[int, Proposal] | None:

@@ -41,6 +41,6 @@ def require_as_entered(engine: Engine, sitting: Sitting, user: User, player: Pla
             fight=fight.id,
             name=entered.name,
             nick=user.nick,
-            other=playing.fighting_name(user.nick),
+            other=playing.fighting_name(sitting.network.link.name_of(user)),
             way_out="!decline" if challenged else "!withdraw",
         )

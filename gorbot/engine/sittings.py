@@ -23,6 +23,11 @@ class Sitting:
     network: Network
     parties: Mapping[str, Party]
     channel: str  # as today's config spells it
+    thread: str = ""
+
+    @property
+    def venue(self) -> str:
+        return self.thread or self.channel
 
     def name_of(self, person: int | None, *roles: str) -> str | None:
         """Give a person's name in this fight, in any of these roles. A seat comes before one that they once held."""

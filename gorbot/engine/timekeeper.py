@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from time import perf_counter
 from typing import TypeVar
 
@@ -23,7 +23,6 @@ from gorbot.platforms.seam import Outgoing, Overhearing, Priority
 from gorbot.store.journals import Journals
 
 HEARTBEAT = 5 * SECOND
-FRESH = 2  # seconds; a link that is silent for longer is probed before anyone is ruled late
 BRIEF_MUTE = MINUTE  # no reminder follows one, since nothing was missed and what was refused is sent again
 
 
@@ -70,7 +69,7 @@ class Timekeeper:
         sitting = decided.sitting
         if isinstance(decided.steps[-1].entry.event, Reminded) and not sitting.fight.halt:
             self._delivery.mark_warning(sitting.fight.number)
-        if sitting.fight.ended or sitting.network.link.is_in(sitting.channel):
+        if sitting.fight.ended or sitting.network.link.is_in(sitting.venue):
             return
         number, (entry, _) = sitting.fight.number, decided.steps[0]
         if number in self._away and not isinstance(entry.event, Stood):
@@ -81,16 +80,14 @@ class Timekeeper:
         self.excuse(sitting)  # it may have been opened just now
 
     def start(self, network: Network) -> None:
-        alive = {
-            channel: self._journals.alive_at(network.name, channel) for channel in network.settings.channels
-        }
+        alive_at = cache(partial(self._journals.alive_at, network.name))
         for sitting in self._open_fights.held_in(network, None):
-            self._away[sitting.fight.number] = max(alive.get(sitting.channel, 0), sitting.fight.last_at)
+            self._away[sitting.fight.number] = max(alive_at(sitting.venue), sitting.fight.last_at)
             self._changed.add(sitting.fight.number)
 
-    def left(self, network: Network, channel: str) -> None:
-        hears = isinstance(network.link, Overhearing) and network.link.hears(channel)
-        for sitting in self._open_fights.held_in(network, channel):
+    def left(self, network: Network, venue: str) -> None:
+        hears = isinstance(network.link, Overhearing) and network.link.hears(venue)
+        for sitting in self._open_fights.held_at(network, venue):
             number = sitting.fight.number
             if not hears:
                 self._muted.pop(number, None)
@@ -102,8 +99,8 @@ class Timekeeper:
         """Count the bot as away from a fight, so that nobody is late. The time is given back once it takes moves."""
         self._away.setdefault(sitting.fight.number, sitting.fight.last_at)
 
-    def entered(self, network: Network, channel: str) -> None:
-        for sitting in self._for_a_moment(self._open_fights.held_in(network, channel)):
+    def entered(self, network: Network, venue: str) -> None:
+        for sitting in self._for_a_moment(self._open_fights.held_at(network, venue)):
             with self._transaction.guard(f"resuming {sitting.fight.id}"):
                 self.catch_up(sitting)
 
@@ -113,7 +110,7 @@ class Timekeeper:
         if number not in self._away:
             return
         since = self._away[number]
-        if not sitting.network.link.is_in(sitting.channel):
+        if not sitting.network.link.is_in(sitting.venue):
             # Give back the time so far, or the line that is being handled could be found late.
             if self._clock() - max(since, sitting.fight.last_at) >= SECOND:
                 self._open_fights.act(sitting, partial(self._give_back, since=since))
@@ -147,7 +144,7 @@ class Timekeeper:
                 text = sitting.network.worded(line.message, sitting.channel)
                 sitting.network.link.send(
                     Outgoing(
-                        sitting.channel,
+                        sitting.venue,
                         text,
                         Priority.NEWS,
                         f"fight {number}",
@@ -216,7 +213,7 @@ class Timekeeper:
 
     def _wake(self, sitting: Sitting, now: int) -> None:
         number, link = sitting.fight.number, sitting.network.link
-        if not link.is_in(sitting.channel):
+        if not link.is_in(sitting.venue):
             self.excuse(sitting)
             return
         if self._transaction.failing:
@@ -231,9 +228,7 @@ class Timekeeper:
                 self._open_fights.act(sitting, clocks.close_poses)
             elif self._has_more_to_say(sitting.fight) or sitting.is_awaiting_sign_on():
                 pass  # and no probe, which would only delay what it is waiting for
-            elif link.silence() > FRESH and not _runs_by_itself(sitting.fight):
-                link.probe()
-            else:
+            elif _runs_by_itself(sitting.fight) or link.has_heard_all(sitting.venue):
                 self._open_fights.act(sitting, clocks.tick)
 
     def _has_more_to_say(self, fight: Fight) -> bool:
@@ -250,12 +245,12 @@ class Timekeeper:
     def heartbeat(self) -> None:
         """Note that the bot is listening, so that after a crash the clocks resume from about here."""
         rooms = {
-            (sitting.network.name, sitting.channel): sitting.network
+            (sitting.network.name, sitting.venue): sitting.network
             for number, sitting in self._open_fights.sittings.items()
             if number in self._alarms and number not in self._away
         }
         if rooms and not self._transaction.failing:
             with self._transaction.guard("noting the time"):
                 self._transaction.schedule()
-                for (name, channel), network in rooms.items():
-                    self._journals.mark_alive(name, channel, network.last_heard(self._clock()))
+                for (name, venue), network in rooms.items():
+                    self._journals.mark_alive(name, venue, network.last_heard(self._clock()))

@@ -214,6 +214,8 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
         why=event.why or before.why,
         last_ruling="",
     )
+    if _takes_turn(cause):
+        fight = with_fields(fight, turn_taken={**fight.turn_taken, cause.name: entry.n})
     if event.mark and before.game is not None:
         hurt = worsted(before.score, fight.score)
         fight = with_fields(fight, worsted=(*before.worsted[-2:], hurt), wounded=before.wounded or bool(hurt))

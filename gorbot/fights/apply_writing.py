@@ -50,6 +50,8 @@ def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
     match event := entry.event:
         case ev.Played():
             return {name: _after_play(fight, name, entry, event) for name in known}
+        case ev.Talked() if event.edits and event.name in known:
+            return {**known, event.name: known[event.name]._replace(other=known[event.name].other + 1)}
         case ev.Posed() | ev.Reacted() | ev.Talked() if event.name in known:
             author = _tracking_asides(known[event.name], entry.at, event.text)
             author = author if isinstance(event, ev.Talked) else _tracking_marks(author, entry, event)

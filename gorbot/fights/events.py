@@ -16,7 +16,7 @@ FORMAT = 3  # the one that is written; every earlier one is read
 
 Motion: TypeAlias = Literal["draw", "pause", "resume"]
 Office: TypeAlias = Literal["caller", "judge"]
-Via: TypeAlias = Literal["", "page"]  # the platform that a move came by; empty for the channel's own
+Via: TypeAlias = Literal["", "page", "button"]  # how a move came, if not as a line typed in the chat
 How: TypeAlias = Literal["win", "escape", "draw", "void", "withdrawn", "declined", "lapsed"]
 
 
@@ -231,6 +231,7 @@ class Talked(Event):
     held: bool = False  # it came in its writer's turn, and `!done` would make it count
     unmarked: bool = False  # it reads as a pose, but lacks the mark that its writer has put on others
     joins: bool = False
+    edits: int = 0  # if this is a message as its writer has since changed it, the first entry that it made
 
 
 class Finished(Event):

@@ -138,6 +138,7 @@ class Fight(NamedTuple):
     waiting_since: int = 0
     warned: bool = False
     post_wait: int = 0  # how long a limit has waited for the rest of a post
+    turn_taken: Mapping[str, int] = {}  # the entry in which each fighter last took or missed a turn
     misses: Mapping[str, int] = {}
     absent: Mapping[str, int] = {}
     grace_used: Mapping[str, int] = {}

@@ -77,8 +77,8 @@ class ConsoleLink(Link):
     def session(self, session: int) -> User | None:
         return next((user for user in self._users.values() if user.session == session), None)
 
-    def is_in(self, channel: str) -> bool:
-        return channel in self._channels
+    def is_in(self, venue: str) -> bool:
+        return venue in self._channels
 
     def is_member(self, user: User, channel: str) -> bool:
         return self.user(user.nick) is not None and user.nick not in self.outside
@@ -124,6 +124,3 @@ class ConsoleLink(Link):
 
     def ask_sign_on(self, user: User, urgency: Urgency) -> None:
         """Do nothing, since a sign-on time is known from the start."""
-
-    def is_holding(self, user: User) -> bool:
-        return False

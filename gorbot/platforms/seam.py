@@ -2,10 +2,13 @@
 
 A platform tells a `Listener` who is there and what they write, as plain text. The bot hands it each `Message` in parts,
 to lay out as it sees fit. A button or a slash command arrives as the text that a person could have typed.
+
+A venue is where people write: a channel or, on a platform that has them, a thread of one. Settings and ladders belong to
+the channel.
 """
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, Protocol, runtime_checkable
@@ -14,6 +17,7 @@ from gorbot.base.messages import Message
 
 _COMMAND = re.compile(r"(?<![^\s(])!(?=[a-z]{2})")
 UNTOLD = 0  # the sign-on time on a network that does not give it
+FRESH = 2  # seconds; what a link last heard longer ago than this is no ground for ruling anyone late
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +37,14 @@ class User:
 class Heard:
     user: User
     channel: str | None  # as the config spells it; None in private
-    text: str  # with no formatting
+    text: str  # with no formatting, and a line break between paragraphs
     action: bool = False
     may_be_split: bool = False  # it is so long that the sender's client may send the rest next
     # Any but "typed" came from a box that says what it is. It is whole, and nobody in the channel has seen it.
     kind: Literal["typed", "pose", "talk", "command"] = "typed"
+    thread: str = ""  # the platform's name for the thread or the private window, if it was in one
+    id: int = 0  # the message's, where a platform keeps a history; a later message has a greater one
+    offered: int = 0  # that of the choice whose button sent it
 
 
 class Priority(IntEnum):
@@ -69,7 +76,7 @@ def _nothing() -> None:
 
 @dataclass(slots=True, eq=False)
 class Outgoing:
-    # A channel, or a way to find a person's users at the moment of sending. The one last heard from is at the end.
+    # A venue, or a way to find a person's users at the moment of sending. The one last heard from is at the end.
     to: str | Callable[[], Sequence[User]]
     said: Message
     priority: Priority
@@ -81,7 +88,8 @@ class Outgoing:
     abandoned: Callable[[], None] = _nothing  # the channel takes other messages, but no form of this one
     share: Callable[[], Share] | None = None  # the latest that is given stands for the whole lane
     wanted: Callable[[], bool] = lambda: True  # an answer that waits is dropped once this is false
-    stored: bool = False  # it comes from the outbox
+    stored: str = ""  # if it comes from the outbox, a key that is the same each time that it is handed over
+    awaited: Callable[[], Sequence[User]] = tuple  # those whom it calls on, and whom its fight still awaits
 
     def target(self) -> str | None:
         """Give the channel or the nick to send it to just now, or None if the person is not there."""
@@ -114,7 +122,19 @@ class Link(Protocol):
 
     def session(self, session: int) -> User | None: ...
 
-    def is_in(self, channel: str) -> bool: ...
+    def name_of(self, user: User) -> str:
+        """Give the name by which people know this user. Unlike a nick, it may have spaces and be another's too."""
+        return user.nick
+
+    def credit(self, user: User) -> str:
+        """Name this user in the record of what proctors have done, which outlives `forget me`."""
+        return f"{user.nick} ({user.account})" if user.account else user.nick
+
+    def recall(self, people: Iterable[tuple[str, str]]) -> list[User]:
+        """Give users for these accounts and names, if people here are within reach before they have spoken."""
+        return []
+
+    def is_in(self, venue: str) -> bool: ...
 
     def is_member(self, user: User, channel: str) -> bool: ...
 
@@ -124,7 +144,14 @@ class Link(Protocol):
 
     def operators(self, channel: str) -> list[User]: ...
 
+    def is_operator(self, user: User, channel: str) -> bool:
+        return any(one.session == user.session for one in self.operators(channel))
+
     def users(self) -> list[User]: ...
+
+    def room_for_files(self, user: User) -> int:
+        """Give the bytes of files that one message to this user can carry."""
+        return 0
 
     def width(self, target: str) -> int:
         """Give the bytes of text that one message to this target should hold, for cutting a list into pages."""
@@ -156,18 +183,25 @@ class Link(Protocol):
     def probe(self) -> None:
         """Get the network to say something."""
 
+    def has_heard_all(self, venue: str) -> bool:
+        """Say whether no word from this venue can still be on its way. If one may be, start to find out."""
+        if is_stale := self.silence() > FRESH:
+            self.probe()
+        return not is_stale
+
     def ask_sign_on(self, user: User, urgency: Urgency) -> None:
         """Find out when a user signed on. The listener then sees them again."""
 
     def is_holding(self, user: User) -> bool:
         """Say whether lines of this user's are waiting for their sign-on time."""
+        return False
 
 
 @runtime_checkable
 class Overhearing(Protocol):
     """A link that can be out of a channel for play, and yet hear it."""
 
-    def hears(self, channel: str) -> bool: ...
+    def hears(self, venue: str) -> bool: ...
 
 
 @runtime_checkable
@@ -188,10 +222,10 @@ class Listener(Protocol):
     def user_gone(self, link: Link, user: User) -> None:
         """Hear that someone is out of sight. If their connection is known to have ended, they have no sign-on time."""
 
-    def entered(self, link: Link, channel: str) -> None:
-        """Hear that the bot is in the channel, knows who else is, and can speak and hear there."""
+    def entered(self, link: Link, venue: str) -> None:
+        """Hear that the bot is in the venue, knows who else is, and can speak and hear there."""
 
-    def left(self, link: Link, channel: str) -> None:
+    def left(self, link: Link, venue: str) -> None:
         """Hear that the bot can no longer take part there. It comes again if a bot that was muted is then put out."""
 
     def blocked(self, link: Link, user: User, by_user: bool) -> None:

@@ -4,7 +4,7 @@ The bot signs a page's users in itself, so they come and go by `let_in` and `let
 messages from the story that `features/play` keeps, so only passing answers are handed to it here.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -65,6 +65,10 @@ class PageLink(Link):
         own = (here.user for here in self._here.values() if here.operator)
         return [*self._beside.operators(channel), *own]
 
+    def is_operator(self, user: User, channel: str) -> bool:
+        here = self._here.get(user.session)
+        return here.operator if here else self._beside.is_operator(user, channel)
+
     def matches(self, pattern: str, user: User) -> bool:
         return (bool(user.person) and pattern == _own_pattern(user)) or self._beside.matches(pattern, user)
 
@@ -98,6 +102,9 @@ class PageLink(Link):
         user = self.user(target)
         return PAGE if user and user.person else self._beside.width(target)
 
+    def room_for_files(self, user: User) -> int:
+        return 0 if user.person else self._beside.room_for_files(user)
+
     # The rest is the network's own
 
     @property
@@ -113,11 +120,26 @@ class PageLink(Link):
     def other_foldings(self, name: str) -> dict[str, str]:
         return self._beside.other_foldings(name)
 
-    def is_in(self, channel: str) -> bool:
-        return self._beside.is_in(channel)
+    def name_of(self, user: User) -> str:
+        return self._beside.name_of(user)
 
-    def hears(self, channel: str) -> bool:
-        return isinstance(self._beside, Overhearing) and self._beside.hears(channel)
+    def credit(self, user: User) -> str:
+        return self._beside.credit(user)
+
+    def recall(self, people: Iterable[tuple[str, str]]) -> list[User]:
+        return self._beside.recall(people)
+
+    def is_in(self, venue: str) -> bool:
+        return self._beside.is_in(venue)
+
+    def hears(self, venue: str) -> bool:
+        return isinstance(self._beside, Overhearing) and self._beside.hears(venue)
+
+    def has_heard_all(self, venue: str) -> bool:
+        return self._beside.has_heard_all(venue)
+
+    def spell(self, text: str, prefix: str) -> str:
+        return self._beside.spell(text, prefix)
 
     def read_pattern(self, typed: str) -> str | None:
         return self._beside.read_pattern(typed)

@@ -82,7 +82,7 @@ class Sections:
         style: Literal["pose", "withheld"] = "withheld" if text == WITHHELD else "pose"
         row = Row(_utc(entry.at), style, text, event.name, event.action, n=entry.n)
         if isinstance(event, ev.Talked):
-            self._talk.append(replace(row, style="talk"))
+            self._talk.append(replace(row, style="talk", label="edited" if event.edits else ""))
             return
         if isinstance(event, ev.Posed) and event.was:
             for rows in (self.rows, self._last, self._talk):

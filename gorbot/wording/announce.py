@@ -15,7 +15,7 @@ from gorbot.rules.model import Mode, Score
 from gorbot.wording.telling import outcome, standing, terms_of
 from gorbot.wording.voice import Narrator
 
-MAX_NAMES = 300  # in the choices of one stored message
+MAX_NAMES, MAX_CHOICES = 300, 25  # in the choices of one stored message
 _ASKING = (ev.Played, ev.Resumed)  # after these, a new order may be due
 
 
@@ -79,7 +79,7 @@ class Announcer:
 
     def _choices(self, fight: Fight) -> tuple[Choice, ...]:
         if fight.phase is not Phase.CHALLENGE:
-            return _orders_open(fight)
+            return orders_open(fight)
         officials = fight.officials
         asked = tuple(name for name in fight.awaited() if not (name in officials and officials[name].willing))
         answers = {"accept": note("choice.accept"), "decline": note("choice.decline")} if asked else {}
@@ -90,7 +90,8 @@ class Announcer:
 
     def _kept_small(self, choices: tuple[Choice, ...], fight: Fight) -> tuple[Choice, ...]:
         """In a great melee, offer only `!score`. Its answer has every choice, and is never stored."""
-        if sum(len(choice.who) + len(choice.targets) + len(choice.units) for choice in choices) <= MAX_NAMES:
+        names = sum(len(choice.who) + len(choice.targets) + len(choice.units) for choice in choices)
+        if names <= MAX_NAMES and len({choice.text for choice in choices}) <= MAX_CHOICES:
             return choices
         who = tuple(dict.fromkeys(name for choice in choices for name in choice.who))
         return (Choice(self._voice.say(note("choice.more")), f"!score {fight.id}", who=who),)
@@ -344,7 +345,7 @@ class Announcer:
         return self._told
 
 
-def _orders_open(fight: Fight) -> tuple[Choice, ...]:
+def orders_open(fight: Fight) -> tuple[Choice, ...]:
     """Give what the awaited fighters may order. They rest on the public game, and never on a locked move."""
     if fight.phase is not Phase.ORDERS or fight.halt:
         return ()
@@ -356,7 +357,7 @@ def _orders_open(fight: Fight) -> tuple[Choice, ...]:
             offered.setdefault(choice, []).append(name)
     lead = f"{fight.id} r{fight.round}"
     return tuple(
-        Choice(one.label, f"{lead} {one.text}", one.targets, one.units, tuple(who))
+        Choice(one.label, f"{lead} {one.text}", one.targets, one.units, tuple(who), offered=fight.length)
         for one, who in offered.items()
     )
 

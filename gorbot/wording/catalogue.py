@@ -156,9 +156,14 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 @cache
 def standard() -> Catalogue:
-    """Load the wording that ships, from wording/messages/ and the folder of each ruleset and feature."""
+    """Load the wording that ships, from wording/messages/ and the folder of each ruleset, feature and platform."""
     package = files("gorbot")
-    parts = (part for whole in ("rules", "features") for part in (package / whole).iterdir() if part.is_dir())
+    parts = (
+        part
+        for whole in ("rules", "features", "platforms")
+        for part in (package / whole).iterdir()
+        if part.is_dir()
+    )
     folders = [package / "wording" / "messages", *parts]
     templates: dict[str, tuple[str, ...]] = {}
     for source in (file for folder in folders for file in folder.iterdir() if file.name.endswith(".toml")):

@@ -50,7 +50,7 @@ def ask(request: Request, sitting: Sitting, player: Player) -> None:
         time=span(ADMIT_WITHIN),
     )
     told = note("admit.asking", said=[said, *_what_it_means(fight, request.user.nick)])
-    ruling.announce(engine, request.network, sitting.channel, told, fight.number)
+    ruling.announce_in(engine, sitting, told)
     if request.user.person:  # the play page shows a fight's lines only to those who are in it
         request.reply(told, private=True)
 

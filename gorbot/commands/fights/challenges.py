@@ -38,7 +38,9 @@ def challenge(request: Request, kind: Kind) -> None:
     for user in users:
         if not permissions.is_heeded(request.network, user, request.channel):
             raise Refusal("ignore.opponent", nick=user.nick)
-    opening.challenge(request.engine, request.network, request.channel, kind, agreement, request.user, users)
+    opening.challenge(
+        request.engine, request.network, request.channel, kind, agreement, request.user, users, request.thread
+    )
 
 
 def _opponents(request: Request, named: str, kind: Kind) -> list[User]:
@@ -80,7 +82,9 @@ def _spar(request: Request, typed: dict[str, str], kind: Kind) -> None:
     foe = typed.pop("foe", None)
     agreement = chat_terms.agree(pack, typed, defaults, request.engine.library.catalogue.places)
     kind = kind if kind in pack.rules.kinds else pack.rules.kinds[0]
-    opening.spar(request.engine, request.network, request.channel, kind, agreement, request.user, foe)
+    opening.spar(
+        request.engine, request.network, request.channel, kind, agreement, request.user, foe, request.thread
+    )
 
 
 def _is_asked(sitting: Sitting, name: str) -> bool:

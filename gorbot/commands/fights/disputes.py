@@ -2,8 +2,10 @@
 
 import re
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
+from gorbot.base.messages import Message
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import clip, words
 from gorbot.commands import which_fight
@@ -13,10 +15,12 @@ from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Sitting
 from gorbot.fights import rulings
+from gorbot.fights.state import Fight
 from gorbot.parsing.calls import reason
 from gorbot.platforms.seam import Priority
 from gorbot.store.database import read_database
 from gorbot.store.journals import Journals
+from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.digest import PARTS, Pages, log_pages, usual_part
 from gorbot.transcripts.record import Record
 from gorbot.wording.voice import Narrator
@@ -49,6 +53,9 @@ def log(request: Request) -> None:
         return
     if asked:
         raise Refusal("log.usage")
+    if room := request.network.link.room_for_files(request.user):
+        _hand_over(request, sitting, room)
+        return
     links = request.engine.settings.gives_links
     if request.engine.settings.mail is None:
         raise Refusal("log.no_mail_link" if links else "log.no_mail", fight=sitting.fight.id)
@@ -65,6 +72,31 @@ def log(request: Request) -> None:
     )
 
 
+def _files(data_dir: Path, number: int, voice: Narrator) -> list[tuple[str, bytes]]:
+    with read_database(data_dir) as db:
+        record = Record.read(partial(Journals(db).read, number))
+        return [
+            (f"F{number}.{suffix}", render(record, form, voice).encode()) for form, suffix in FORMATS.items()
+        ]
+
+
+def _shown_length(fight: Fight) -> int:
+    return fight.length if fight.ended else fight.published.n if fight.published else 0
+
+
+def _hand_over(request: Request, sitting: Sitting, room: int) -> None:
+    """Answer with the log's files, as many as will fit."""
+    fight, voice = sitting.fight, request.network.voice
+    work = partial(_files, request.engine.settings.data_dir, fight.number, voice)
+    files = request.engine.background.result(
+        (fight.number, _shown_length(fight), "files"), work, fight.length
+    )
+    sizes = accumulate(len(data) for _, data in files)
+    fitting = tuple(file for file, size in zip(files, sizes, strict=True) if size <= room)
+    key = "log.too_big" if len(fitting) < len(files) else "log.files" if fight.ended else "log.files_running"
+    request.show(Message(voice.say(note(key, fight=fight.id)), files=fitting), priority=Priority.ANSWER)
+
+
 def _paged(data_dir: Path, number: int, voice: Narrator, width: int, part: str) -> Pages:
     with read_database(data_dir) as db:
         return log_pages(Record.read(partial(Journals(db).read, number)), voice, width, part)
@@ -75,7 +107,7 @@ def _read_here(request: Request, sitting: Sitting, part: str, place: str) -> Non
     if part == "posts" and usual_part(fight.kind) != "posts":
         part = "writing"
     voice, width = request.network.voice, request.network.link.width(request.user.nick)
-    shown = fight.length if fight.ended else fight.published.n if fight.published else 0
+    shown = _shown_length(fight)
     work = partial(_paged, request.engine.settings.data_dir, fight.number, voice, width, part)
     pages, marks = request.engine.background.result((fight.number, shown, width, part), work, fight.length)
     page = int(place) if place.isdigit() else marks.get(place.upper())
@@ -133,6 +165,8 @@ def dispute(request: Request) -> None:
         if mailed
         else note("dispute.not_mailed_link" if links else "dispute.not_mailed", fight=sitting.fight.id)
     )
+    if not mailed and network.link.room_for_files(request.user):
+        logs = note("dispute.as_a_file", fight=sitting.fight.id)
     request.reply(
         note("dispute.taken" if proctors else "dispute.no_proctor", fight=sitting.fight.id),
         logs,

@@ -158,7 +158,7 @@ def is_in_play(request: Request, verb: str) -> bool:
         return verb in sitting.fight.rules.verbs
     if not _VERBS[verb].common:
         return True
-    near = request.engine.open_fights.held_in(request.network, request.channel)
+    near = request.engine.open_fights.held_at(request.network, request.venue)
     ruled = filter(request.is_proctor, near) if _VERBS[verb].who == "either" else ()
     return any(verb in sitting.fight.rules.verbs for sitting in (*which_fight.own_fights(request), *ruled))
 

@@ -23,7 +23,7 @@ def _nominee(request: Request, sitting: Sitting, nick: str) -> tuple[str, dict[s
         raise Refusal("official.fighter", name=user.nick)
     if name := sitting.name_of(person):
         return name, {}
-    name = free_name(user.nick, sitting)
+    name = free_name(request.network.link.name_of(user), sitting)
     return name, {name: Party("nominee", person)}
 
 

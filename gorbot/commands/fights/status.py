@@ -11,7 +11,7 @@ MAX_LISTED = 8
 
 
 def score(request: Request) -> None:
-    network, number = request.network, which_fight.named_or_last(request)
+    network, number, name = request.network, which_fight.named_or_last(request), None
     if (
         number is not None
         and request.may_watch(number)
@@ -21,8 +21,11 @@ def score(request: Request) -> None:
     else:
         sitting = which_fight.any_fight(request, lambda one: one.names().find(request.args))
         number, lines = sitting.fight.number, sitting.announcer().status(sitting.fight)
-    for line in lines:
-        request.show(line.message, rests_on=[answers.round_of(f"F{number}")])
+        name = sitting.name_of(request.person)
+    for said in (line.message for line in lines):
+        if request.unseen:  # nobody else will see its buttons
+            said = said._replace(choices=tuple(one for one in said.choices if name in one.who))
+        request.show(said, rests_on=[answers.round_of(f"F{number}")])
 
 
 def fights(request: Request) -> None:

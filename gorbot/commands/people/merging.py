@@ -220,6 +220,10 @@ def _aftermath(request: Request, old: int, unlisted: list[int], names: list[tupl
 
 
 COMMANDS = (
-    Command("merge", merge, "merge Tarl Tarl_", takes="old @new", who="operator", where="channel"),
-    Command("unmerge", unmerge, "unmerge Tarl_", takes="name", who="operator", where="channel"),
+    Command(
+        "merge", merge, "merge Tarl Tarl_", takes="old @new", who="operator", where="channel", in_menus=False
+    ),
+    Command(
+        "unmerge", unmerge, "unmerge Tarl_", takes="name", who="operator", where="channel", in_menus=False
+    ),
 )

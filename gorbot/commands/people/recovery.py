@@ -159,6 +159,6 @@ def revoke_if_shown(request: Request) -> bool:
 
 
 COMMANDS = (
-    Command("phrase", phrase, "phrase", where="private"),
-    Command("recover", recover, "recover PHRASE", takes="[phrase]", where="private"),
+    Command("phrase", phrase, "phrase", where="private", in_menus=False),
+    Command("recover", recover, "recover PHRASE", takes="[phrase]", where="private", in_menus=False),
 )

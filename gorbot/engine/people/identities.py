@@ -5,7 +5,7 @@ shows across anything that the bot could not see. A handle, which is a nick with
 a connection is a claimant (see `store/people/claims.py`).
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -166,6 +166,18 @@ class Identities:
         return elder
 
     # Comings and goings
+
+    def recall(self) -> None:
+        """Know from the start everyone whom the platform can reach by their account alone."""
+        owners: dict[str | None, int] = {}
+
+        def stored() -> Iterator[tuple[str, str]]:
+            for person, account, name in self._people.with_accounts(self._link.name):
+                owners[account] = person
+                yield account, name or ""
+
+        for user in self._link.recall(stored()):
+            self._set(user.session, _Known(user, owners[user.account], owners[user.account]))
 
     def gone(self, user: User) -> int | None:
         known = self._known.get(user.session, _Known(user))

@@ -109,15 +109,23 @@ def _require_fit_for_the_page(engine: Engine, network: Network, person: int, nam
 
 
 def nick_as_a_name(engine: Engine, network: Network, user: User, person: int) -> str:
-    """Give the name of a fighter who goes by a nick: `Bosk-2`, if another player fights as Bosk."""
-    called = engine.characters.called(network.name, user.nick)
-    others = [one for one in called if one.named and not one.died_in and one.person not in (None, person)]
+    """Give the name of a fighter who has no character: `Bosk-2`, if another player fights as Bosk."""
+    name = network.link.name_of(user)
+    called = engine.characters.called(network.name, name)
+    # Without two accounts, a namesake who has no character either may be the same player at another address.
+    others = [
+        one
+        for one in called
+        if (one.named or (one.verified and user.account))
+        and not one.died_in
+        and one.person not in (None, person)
+    ]
     # A name that nobody has fought under keeps no one from their nick, unless it is a guest's, who has no other.
     guests = (Visitors(engine.db).get(one.person or 0) for one in others)
     is_taken = any(engine.characters.has_record(one.id) for one in others) or any(
         g and not g.nick for g in guests
     )
-    return f"{user.nick}-2" if is_taken and not _is_entitled(engine, user, person, called) else user.nick
+    return f"{name}-2" if is_taken and not _is_entitled(engine, user, person, called) else name
 
 
 def _is_entitled(engine: Engine, user: User, person: int, called: list[Character]) -> bool:

@@ -126,7 +126,7 @@ class Captives(Feature):
         network = sitting.network
         if said:
             message = Message(items=tuple(map(network.voice.say, said)))
-            self.engine.delivery.post(network.name, number, sitting.channel, message, Priority.NEWS)
+            self.engine.delivery.post(network.name, number, sitting.venue, message, Priority.NEWS)
 
     def forget(self, person: int) -> None:
         for character in self.engine.characters.of(person):

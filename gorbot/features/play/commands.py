@@ -119,10 +119,16 @@ COMMANDS = (
         "appoint",
         lambda request: _set_rank(request, "proctor"),
         "appoint Vika",
+        in_menus=False,
         takes="[name]",
         where="channel",
     ),
     Command(
-        "dismiss", lambda request: _set_rank(request, ""), "dismiss Vika", takes="[name]", where="channel"
+        "dismiss",
+        lambda request: _set_rank(request, ""),
+        "dismiss Vika",
+        in_menus=False,
+        takes="[name]",
+        where="channel",
     ),
 )

@@ -63,7 +63,9 @@ class Sending:
         elif not text.lower().startswith("/msg"):
             text = re.sub("^/", "!", text)
         action = kind == "pose" and text.lower().startswith("/me ")
-        heard = Heard(visit.user, channel, text[4:] if action else text, action, kind=kind)
+        seats = [one for one, _ in engine.open_fights.logging(visit.visitor.person) if one.channel == channel]
+        thread = next((one.thread for one in (named, *seats) if one and one.channel == channel), "")
+        heard = Heard(visit.user, channel, text[4:] if action else text, action, kind=kind, thread=thread)
         self.play.sending = visit, asked.id
         try:
             self.play.listener.heard(visit.network.link, heard)

@@ -53,7 +53,7 @@ def of_the_bot(message: Message, private: bool) -> Line:
 
 def of_a_writer(event: ev.AnyEvent) -> Line | None:
     """Give the line for something that a party wrote. An open order is left out, since it may have come in private."""
-    if isinstance(event, ev.Talked):
+    if isinstance(event, ev.Talked) and not event.edits:
         return {"kind": "talk", "name": event.name, "text": event.text, "action": event.action}
     if isinstance(event, ev.Reacted) or (
         isinstance(event, ev.Posed) and event.part != "order" and not event.was

@@ -26,7 +26,7 @@ class Handovers(Feature):
             return
         if said:
             message = Message(items=tuple(map(network.voice.say, said)))
-            self.engine.delivery.post(network.name, fight.number, sitting.channel, message, Priority.NEWS)
+            self.engine.delivery.post(network.name, fight.number, sitting.venue, message, Priority.NEWS)
 
     def _hand_over(self, fight: Fight) -> Iterator[Note]:
         entrants = [player.entrant() for player in fight.players.values() if player.kit is not None]

@@ -50,14 +50,14 @@ def start(request: Request) -> None:
     if len(feature.held_in(request.network, channel)) >= MAX_OPEN:
         raise Refusal("scene.too_many", limit=MAX_OPEN)
     opened = model.Opened(number=feature.journals.last_number() + 1, channel=channel, name=name)
-    feature.open(request.network, channel, opened, _joining(request, channel, None))
+    feature.open(request.network, channel, opened, _joining(request, channel, None), thread=request.thread)
 
 
 def join(request: Request) -> None:
     held = _which(request)
     require_heeded(request, held)
     request.feature(Scenes).add(held, _joining(request, held.channel, held.state))
-    request.acknowledge(note("scene.joined", name=held.state.name, id=held.state.id, channel=held.channel))
+    request.acknowledge(note("scene.joined", name=held.state.name, id=held.state.id, channel=held.venue))
 
 
 def leave(request: Request) -> None:
@@ -131,5 +131,6 @@ COMMANDS = (
         "scene start The march on Ar",
         ("scenes",),
         takes="[action] [details]",
+        actions=_VERBS,
     ),
 )

@@ -34,7 +34,9 @@ class Scenes(Journalled[Scene, AnyEvent]):
 
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
         for held, name in dict(self.writing_in(network, line.channel, person)).items():
-            self.add(held, model.Wrote(name=name, text=for_journal(line.text), action=line.action))
+            if held.thread == line.thread:
+                text = for_journal(line.text.replace("\n", " "))
+                self.add(held, model.Wrote(name=name, text=text, action=line.action))
 
     def cited(self, network: Network, person: int | None, text: str) -> str:
         """Put its seal after each scene's id in a text. Refuse a scene that proves nothing of this person."""

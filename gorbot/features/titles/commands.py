@@ -94,7 +94,7 @@ def award(request: Request) -> None:
     else:
         user = network.member(typed, held.channel)
         character = character_of(engine, network, user)
-        name = character.fighting_name(user.nick)
+        name = character.fighting_name(network.link.name_of(user))
         require_living(engine, network, user, character)
     if character.person == request.require_person():
         raise Refusal("title.self")
@@ -292,6 +292,7 @@ COMMANDS = (
         lambda request: run_verb(request, "title", _VERBS, _ALSO),
         "title challenge First Sword",
         takes="[action] [details]",
+        actions=_VERBS,
         answers_a_summons=True,
         awaits=is_awaited,
         answers=answer,

@@ -106,7 +106,11 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         for one in title.contenders().values():
             user = arranging.require_fit(enrolling, one.character, one.name)
             character = self.engine.characters.get(one.character)
-            name = free_name(character.fighting_name(user.nick), None, [player.name for player in players])
+            name = free_name(
+                character.fighting_name(held.network.link.name_of(user)),
+                None,
+                [player.name for player in players],
+            )
             players.append(
                 arranging.equipped(enrolling, conditions, enrolling.seat(user, character, name, name), {})
             )

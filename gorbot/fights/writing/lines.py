@@ -49,6 +49,7 @@ class Line:
     sort: Sort = Sort.PROSE
     may_be_split: bool = False
     certain: bool = False  # its writer gave it as a pose, though it may bear no mark
+    whole: bool = False  # it is a paragraph that no client can have split
     split_from: Posed | Reacted | Talked | None = None  # the line of which a client made it the rest
     closes: bool = False  # the stars that an earlier line opened
 
@@ -107,7 +108,7 @@ def _was_split(last: Posed | Reacted, gap: int) -> bool:
 def is_the_rest(last: Posed | Reacted | Talked, gap: int, line: Line) -> bool:
     """Say whether a client split this line from the last, so that the two should be read as one paragraph."""
     length = len(last.text.encode())
-    if line.certain or line.sort is Sort.ASIDE or gap > NEXT_PART or length < SPLIT_LENGTH:
+    if line.whole or line.sort is Sort.ASIDE or gap > NEXT_PART or length < SPLIT_LENGTH:
         return False
     if not _FULL_STOP.search(last.text):
         return True

@@ -70,10 +70,27 @@ def write(
     _write(draft, name, Line(text, action, sort, may_be_split), wait)
 
 
+def write_message(draft: Draft, name: str, paragraphs: Sequence[tuple[str, Sort]], wait: int) -> None:
+    """Log a message of one or more paragraphs. But for its asides, all of it is a pose if any of it is."""
+    kept = [(text, sort) for text, sort in paragraphs if sort is not Sort.ASIDE]
+    is_prose = any(sort is Sort.PROSE for _, sort in kept)
+    marked = len(kept) > 1 and any(bears_a_mark(text, False) for text, _ in kept)
+    for n, (text, sort) in enumerate(paragraphs, 1):
+        sort = Sort.PROSE if is_prose and sort is not Sort.ASIDE else sort
+        _write(draft, name, Line(text, False, sort, n < len(paragraphs), marked, whole=True), wait)
+
+
+def log_edit(draft: Draft, name: str, text: str, first: int) -> None:
+    """Add a changed message to the log. It is only talk, so it alters nothing that the message decided."""
+    author = draft.fight.authors.get(name)
+    if author and author.other < MAX_OTHER_LINES:
+        draft.add(ev.Talked(name=name, text=text, edits=first))
+
+
 def write_whole(draft: Draft, name: str, paragraphs: Sequence[str], action: bool) -> None:
     """Log what is certainly a whole pose, call or post, and wait for no more of it."""
     for n, text in enumerate(paragraphs, 1):
-        line = Line(text, action and n == 1, may_be_split=n < len(paragraphs), certain=True)
+        line = Line(text, action and n == 1, may_be_split=n < len(paragraphs), certain=True, whole=True)
         _write(draft, name, line, POSE_WAIT)
     if name in draft.fight.pens and not draft.fight.halt:
         close_pen(draft, name)

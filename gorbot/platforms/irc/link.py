@@ -116,12 +116,12 @@ class IrcLink(Link):
     def users(self) -> list[User]:
         return list(self._roster.by_session.values())
 
-    def is_in(self, channel: str) -> bool:
-        room = self._channels.rooms.get(channel)
+    def is_in(self, venue: str) -> bool:
+        room = self._channels.rooms.get(venue)
         return room is not None and room.presence is Presence.IN
 
-    def hears(self, channel: str) -> bool:
-        return self._channels.hears(channel)
+    def hears(self, venue: str) -> bool:
+        return self._channels.hears(venue)
 
     def is_member(self, user: User, channel: str) -> bool:
         return user.session in self._roster.channels.get(channel, ())

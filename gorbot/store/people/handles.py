@@ -1,8 +1,10 @@
 """Who is who: accounts, nick-and-host handles, and confirmed addresses. All of it can be erased."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, Row, bindparam, func, select
 
 from gorbot.base.text import name_key
 from gorbot.store.database import driver
@@ -22,6 +24,14 @@ class People:
 
     def by_account(self, network: str, account: str) -> int | None:
         return scalar(self.db, int, _BY_ACCOUNT, {"network": network, "account": account})
+
+    def with_accounts(self, network: str) -> Sequence[Row[Any]]:
+        """List each person's number, account and character's name, the newest person last."""
+        query = select(people.c.id, people.c.account, characters.c.name).outerjoin(
+            characters, characters.c.id == people.c.character
+        )
+        here = (people.c.network == network, people.c.account.is_not(None))
+        return self.db.execute(query.where(*here).order_by(people.c.id)).all()
 
     def by_handle(self, network: str, nick: str, userhost: str) -> int | None:
         return scalar(self.db, int, _BY_HANDLE, {"network": network, "nick": nick, "userhost": userhost})

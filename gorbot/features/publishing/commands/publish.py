@@ -13,6 +13,7 @@ from gorbot.engine.sittings import Sitting
 from gorbot.features.publishing.releasing import read_lines
 from gorbot.features.publishing.service import Publishing
 from gorbot.platforms.seam import Priority
+from gorbot.store.history import LoggedMessages
 from gorbot.store.publication import Publication
 from gorbot.store.releases import ReleasedWords
 from gorbot.transcripts.gate import Written
@@ -77,10 +78,13 @@ def _unreleased(request: Request, sitting: Sitting) -> tuple[dict[int, Written],
     lines = engine.background.result((fight.number, fight.length, "words"), work, fight.length)
     states = ReleasedWords(engine.db).states(fight.number)
     on_the_site = Publication(engine.db).level_of(fight.number) == "scenes"
+    deleted = LoggedMessages(engine.db).deleted_entries(fight.number)
     in_seat = {
         place: line.written
         for place, line in enumerate(lines.of(request.require_person(), sitting.parties), 1)
-        if states.get(line.written.n, "listed") == "listed" and not (on_the_site and line.kept_from_before)
+        if states.get(line.written.n, "listed") == "listed"
+        and not (on_the_site and line.kept_from_before)
+        and line.written.n not in deleted
     }
     made = identities.claims.made_by(fight.number, identities.require_proven(request.user))
     theirs = {place: line for place, line in in_seat.items() if made.get(line.n, True)}

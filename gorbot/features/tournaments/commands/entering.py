@@ -163,6 +163,7 @@ COMMANDS = (
         "tourney new format=double name=Spring Games as=warrior",
         ("tournament", "tourny"),
         takes="[action] [details]",
+        actions=_VERBS,
         answers_a_summons=True,
         awaits=is_awaited,
     ),

@@ -1,7 +1,8 @@
-"""Add released words, waiting requests, tournament entry marks, proof of identity, removals, and the play page."""
+"""Add released words, waiting requests, entry marks, proof of identity, removals, the play page and threads."""
 
 from gorbot.store.migrations.parts_0003 import (
     entry_marks,
+    history,
     letters,
     outbox,
     play,
@@ -29,5 +30,6 @@ def upgrade() -> None:
         unmerged_fights,
         play,
         site,
+        history,
     ):
         part.upgrade()

@@ -1,0 +1,136 @@
+"""Following a platform that keeps its messages: how far each venue is read, and what is edited or deleted later."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+
+from gorbot.base.notes import Refusal, note
+from gorbot.commands.request import Request
+from gorbot.engine.background import NotReady
+from gorbot.engine.core import Engine
+from gorbot.engine.network import Network
+from gorbot.fights.writing.marks import bears_a_mark
+from gorbot.fights.writing.poses import log_edit
+from gorbot.parsing.calls import for_journal
+from gorbot.platforms.history import Bookmark
+from gorbot.platforms.seam import Heard, Link, Priority
+from gorbot.store.history import LoggedMessages, Venues
+
+log = logging.getLogger(__name__)
+
+
+def _is_a_command(text: str, prefix: str) -> bool:
+    return text.lower().startswith(prefix) and text[len(prefix) :][:1].isalpha()
+
+
+def parts_of(message: Heard, prefix: str) -> list[Heard]:
+    """Part a typed message that holds both a command and a pose, each in paragraphs of its own."""
+    if message.kind != "typed" or "\n" not in message.text:
+        return [message]
+    runs: list[str] = []
+    for text in message.text.split("\n"):
+        if runs and not (
+            _is_a_command(text, prefix) or (_is_a_command(runs[-1], prefix) and bears_a_mark(text, False))
+        ):
+            runs[-1] += f"\n{text}"
+        else:
+            runs.append(text)
+    return [replace(message, text=text) for text in runs]
+
+
+@contextmanager
+def noting(request: Request, message: Heard) -> Iterator[None]:
+    """Move the bookmark past a message and note what came of it, in the job that hears it. So it is heard once."""
+    engine, made = request.engine, defaultdict[int, list[int]](list)
+    before = len(engine.transaction.entries)
+    yield
+    engine.transaction.schedule()
+    person = request.network.identities.find(request.user)
+    if message.channel or person:
+        venue, whose = message.thread or message.channel or "", None if message.channel else person
+        Venues(engine.db).mark(request.network.name, venue, message.id, whose)
+    for number, entry in engine.transaction.entries[before:] if message.channel and person else ():
+        made[number].append(entry.n)
+    for number, entries in made.items():
+        LoggedMessages(engine.db).add(message.id, number, person or 0, entries[0], entries[-1])
+
+
+class KeptHistory:
+    """The `History` that each link is given."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._venues, self._logged = Venues(engine.db), LoggedMessages(engine.db)
+
+    def bookmarks(self, link: Link) -> dict[str, Bookmark]:
+        engine, network = self._engine, self._engine.networks[link.name]
+        in_use = {venue: channel for one in engine.features for venue, channel in one.venues(network).items()}
+        fights, marks = defaultdict[str, list[int]](list), self._venues.marks(network.name)
+        for sitting in engine.open_fights.held_in(network, None):
+            in_use[sitting.venue] = sitting.channel
+            fights[sitting.venue].append(sitting.fight.number)
+        read_to = {row.venue: row.message for row in marks}
+        windows = {
+            row.venue: Bookmark(None, row.message, True, {})
+            for row in marks
+            if engine.open_fights.of(row.person)
+        }
+        return windows | {
+            venue: Bookmark(
+                channel, read_to.get(venue, 0), venue in in_use, self._logged.standing(fights[venue])
+            )
+            for venue, channel in ({name: name for name in network.settings.channels} | in_use).items()
+        }
+
+    @contextmanager
+    def _job(self) -> Iterator[None]:
+        with self._engine.transaction.guard("following a channel's history"):
+            self._engine.transaction.schedule()
+            yield
+
+    def passed(self, link: Link, venue: str, message: int) -> None:
+        with self._job():
+            self._venues.mark(link.name, venue, message)
+
+    def named(self, link: Link, channel: str, name: str) -> None:
+        with self._job():
+            self._venues.set_name(link.name, channel, name)
+
+    def deleted(self, link: Link, message: int) -> None:
+        with self._job():
+            self._logged.change(message, deleted=True)
+
+    def reposted(self, link: Link, message: int, copy: int) -> None:
+        with self._job():
+            if not self._logged.of(copy):
+                self._logged.change(message, message=copy, deleted=False)
+
+    def edited(self, link: Link, message: Heard, at: int) -> None:
+        network = self._engine.networks[link.name]
+        with self._job():
+            if message.channel is None or _is_a_command(message.text, network.room(message.channel).prefix):
+                said = network.plain(note("writing.edited"))
+                self._engine.transaction.after(partial(network.tell, message.user, said, Priority.ANSWER))
+            self._log_edit(network, message, at)
+
+    def _log_edit(self, network: Network, message: Heard, at: int) -> None:
+        engine, text = self._engine, for_journal(message.text.replace("\n", " "))
+        rows = [row for row in self._logged.of(message.id) if row.edited_at < at]
+        try:
+            sittings = [engine.open_fights.find(network, row.fight) for row in rows]
+        except NotReady as need:
+            again = partial(self._log_edit, network, message, at)
+            with suppress(Refusal):  # they are editing faster than old fights can be read
+                engine.background.wait_for(need, (network.name, message.user.session), again, _unread)
+            return
+        for row, sitting in zip(rows, sittings, strict=True):
+            if sitting and (name := sitting.name_of(row.person)):
+                engine.open_fights.act(sitting, partial(log_edit, name=name, text=text, first=row.first))
+                self._logged.change(message.id, edited_at=at)
+
+
+def _unread(error: Exception) -> None:
+    log.error("Error while reading a fight", exc_info=error)

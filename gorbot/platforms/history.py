@@ -1,0 +1,35 @@
+"""The part of the seam for a platform that keeps its messages, and lets their writers change or delete them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
+
+from gorbot.platforms.seam import Heard, Link
+
+
+class Bookmark(NamedTuple):
+    """How far the bot has read in one venue or private window."""
+
+    channel: str | None  # None for a private window
+    message: int  # the last that it heard, or 0
+    in_use: bool  # something is open there, so every missed line may matter
+    logged: Mapping[
+        int, int
+    ]  # the messages that open fights have in their logs, with when each was last edited
+
+
+class History(Protocol):
+    def bookmarks(self, link: Link) -> dict[str, Bookmark]:
+        """Give one for each channel, each thread that is in use, and the private window of anyone who is fighting."""
+
+    def passed(self, link: Link, venue: str, message: int) -> None:
+        """Move a bookmark on, past a message that was not for the bot to hear."""
+
+    def named(self, link: Link, channel: str, name: str) -> None:
+        """Hear what people call a channel, which the config gives only by number."""
+
+    def edited(self, link: Link, message: Heard, at: int) -> None: ...
+
+    def deleted(self, link: Link, message: int) -> None: ...
+
+    def reposted(self, link: Link, message: int, copy: int) -> None:
+        """Hear that a message was deleted only to be shown again under its writer's character."""

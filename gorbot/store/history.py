@@ -1,0 +1,71 @@
+"""What the bot keeps of a platform's own history: threads, names of channels, bookmarks and logged messages."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from gorbot.store.database import driver
+from gorbot.store.tables.history import bookmarks, channel_names, logged_messages, threads
+
+# Ready-made, since these run for every message or fight.
+_THREAD = "SELECT thread FROM threads WHERE journal = ?"
+_MARK = (
+    "INSERT INTO bookmarks VALUES (?, ?, ?, ?) "
+    "ON CONFLICT (network, venue) DO UPDATE SET message = max(message, excluded.message)"
+)
+_LOG = (
+    "INSERT INTO logged_messages VALUES (?, ?, ?, ?, ?, 0, 0) "
+    "ON CONFLICT (message, fight) DO UPDATE SET last = excluded.last"
+)
+
+
+@dataclass(frozen=True)
+class Venues:
+    db: Connection
+
+    def thread_of(self, journal: str) -> str:
+        row = driver(self.db).execute(_THREAD, (journal,)).fetchone()
+        return row[0] if row else ""
+
+    def set_thread(self, journal: str, thread: str) -> None:
+        if thread:
+            self.db.execute(
+                threads.insert().prefix_with("OR REPLACE"), {"journal": journal, "thread": thread}
+            )
+
+    def set_name(self, network: str, channel: str, name: str) -> None:
+        row = {"network": network, "channel": channel, "name": name}
+        self.db.execute(channel_names.insert().prefix_with("OR REPLACE"), row)
+
+    def mark(self, network: str, venue: str, message: int, person: int | None = None) -> None:
+        driver(self.db).execute(_MARK, (network, venue, message, person))
+
+    def marks(self, network: str) -> Sequence[Row[Any]]:
+        return self.db.execute(select(bookmarks).filter_by(network=network)).all()
+
+
+@dataclass(frozen=True)
+class LoggedMessages:
+    db: Connection
+
+    def add(self, message: int, fight: int, person: int, first: int, last: int) -> None:
+        driver(self.db).execute(_LOG, (message, fight, person, first, last))
+
+    def of(self, message: int) -> Sequence[Row[Any]]:
+        return self.db.execute(select(logged_messages).filter_by(message=message)).all()
+
+    def standing(self, fights: Collection[int]) -> dict[int, int]:
+        """Give the messages of these fights that are not known to be deleted, with when each was last edited."""
+        query = select(logged_messages.c.message, logged_messages.c.edited_at).filter_by(deleted=False)
+        return {
+            one.message: one.edited_at for n in fights for one in self.db.execute(query.filter_by(fight=n))
+        }
+
+    def change(self, message: int, /, **values: object) -> None:
+        self.db.execute(logged_messages.update().filter_by(message=message).values(**values))
+
+    def deleted_entries(self, fight: int) -> set[int]:
+        rows = self.db.execute(select(logged_messages).filter_by(fight=fight, deleted=True))
+        return {n for row in rows for n in range(row.first, row.last + 1)}

@@ -1,0 +1,42 @@
+"""The tables for a platform that has threads and keeps its messages. Any change needs a migration."""
+
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text
+
+from gorbot.store.tables.core import metadata
+
+threads = Table(
+    "threads",
+    metadata,
+    Column("journal", Text, primary_key=True),  # the id of the fight or scene that is held in it
+    Column("thread", Text, nullable=False),
+)
+
+channel_names = Table(
+    "channel_names",
+    metadata,
+    Column("network", Text, primary_key=True),
+    Column("channel", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+)
+
+bookmarks = Table(
+    "bookmarks",
+    metadata,
+    Column("network", Text, primary_key=True),
+    Column("venue", Text, primary_key=True),
+    Column("message", Integer, nullable=False),
+    Column("person", ForeignKey("people.id", ondelete="CASCADE"), index=True),  # whose private window it is
+)
+
+# Which of a fight's entries came of each message. It leads back to the writer, so it goes when they are forgotten.
+logged_messages = Table(
+    "logged_messages",
+    metadata,
+    Column("message", Integer, primary_key=True),
+    Column("fight", ForeignKey("fights.id"), primary_key=True, index=True),
+    Column("person", ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("first", Integer, nullable=False),
+    Column("last", Integer, nullable=False),
+    Column("edited_at", Integer, nullable=False),
+    Column("deleted", Boolean, nullable=False),
+)
