@@ -18,6 +18,7 @@ from gorbot.engine.outcomes import Outcomes
 from gorbot.engine.people.giving_phrases import PhrasesForEntrants
 from gorbot.engine.people.restored import Restored
 from gorbot.engine.people.unmerged import Unmerged
+from gorbot.engine.slain import Forfeits
 from gorbot.engine.transaction import Action
 from gorbot.features.captives import commands as captives
 from gorbot.features.captives.queries import Captures
@@ -85,6 +86,7 @@ class App(Engine):
         self.listener = Hearing(self, COMMANDS)
         self.play = self.add(Play(self, self.listener))
         self.desk = self.add(Desk(self, self.play, COMMANDS))
+        self.add(Forfeits(self))
 
     def add_network(
         self, link: Link, network: NetworkSettings, loaded: Mapping[int, Fight | Exception] | None = None

@@ -115,6 +115,12 @@ class Decided(NamedTuple):
         return self.before.ended is None and self.steps[-1].fight.ended is not None
 
     @property
+    def slew(self) -> bool:
+        """Whether someone has just fallen in a fight to the death, or a result that kills has just come to stand."""
+        after = self.steps[-1].fight
+        return len(after.doomed()) > len(self.before.doomed()) or len(after.dead()) > len(self.before.dead())
+
+    @property
     def reviewed(self) -> bool:
         """Whether a proctor has just upheld the result, or overturned it."""
         return any(isinstance(step.entry.event, ev.Reviewed) for step in self.steps)

@@ -7,9 +7,10 @@ from gorbot.fights import apply_writing
 from gorbot.fights import events as ev
 from gorbot.fights.changes import changed
 from gorbot.fights.copying import new_wait, with_fields, without
-from gorbot.fights.drama import worsted
+from gorbot.fights.drama import points_by_label, worsted
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import NOBODY, Commitment, Fight, Official, Phase, Published
+from gorbot.fights.voices import with_stalling
 from gorbot.rules.model import Data, Mode
 from gorbot.rules.registry import recorded
 
@@ -176,6 +177,8 @@ def _entering(fight: Fight, event: ev.AnyEvent) -> Fight | None:
         case ev.Left() if event.name in fight.arriving:
             arriving = tuple(name for name in fight.arriving if name != event.name)
             return with_fields(fight, players=without(fight.players, event.name), arriving=arriving)
+        case ev.Left(slain=True):
+            return with_fields(fight, slain=fight.slain | {event.name})
         case ev.Automated():
             return with_fields(
                 fight, automatic=fight.automatic | {event.name}, acted=fight.acted | {event.name}
@@ -215,11 +218,14 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
         last_ruling="",
     )
     if event.mark and before.game is not None:
-        hurt = worsted(before.score, fight.score)
+        hurt = worsted(points_by_label(before.score), points_by_label(fight.score))
         fight = with_fields(fight, worsted=(*before.worsted[-2:], hurt), wounded=before.wounded or bool(hurt))
     if fight.fates != before.fates:
         out_in = {name: before.out_in.get(name) or before.round for name in fight.fates}
-        fight = with_fields(fight, out_in=out_in)
+        out = [name for name in fight.duellists if name in fight.fates]
+        fight = with_fields(fight, out_in=out_in, first_out=out[0] if len(out) == 1 else before.first_out)
+        if fight.halt and fight.format > 2:
+            fight = with_stalling(fight, entry.at)
     called_off = bool(dues) and all(due.mode is Mode.POST for due in dues)  # no exchange is left to write
     if cause.step in ("start", "resolve") or called_off:
         fight = with_fields(
@@ -338,9 +344,11 @@ def _timed(fight: Fight, entry: Entry) -> Fight:
             return with_fields(fight, warned=True)
         case ev.Voted():
             fight = with_fields(fight, votes=fight.votes | {(event.motion, event.name)})
+            if event.motion == "resume" and fight.format > 2:
+                return with_stalling(fight, entry.at)
             side = fight.players[event.name].side
             if event.motion == "resume" and all(fight.players[name].side == side for name in fight.stalling):
-                # Whoever is ready to go on is no longer the one stalling: now the others are.
+                # Before format 3 it passed to every other side, even to one that was ready too.
                 others = tuple(name for name in fight.standing() if fight.players[name].side != side)
                 return with_fields(fight, stalling=others, stalling_since=entry.at)
         case ev.Halted():

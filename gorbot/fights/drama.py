@@ -3,7 +3,7 @@
 All of it is worked out from the terms and the score, so it serves every ruleset and decides nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gorbot.base.notes import Note, note
 from gorbot.fights.events import Ended
@@ -30,26 +30,30 @@ def remarks(fight: Fight, score: Sequence[Score]) -> list[Note]:
     """List what may be said of a round that leaves this score, best first. They take turns, so that none palls."""
     if fight.kind not in STAGED:
         return []
+    had, points = points_by_label(fight.score), points_by_label(score)
+    hurt = worsted(had, points)
     # As a fight to the death nears its end, the scenery gives way to the dread of it.
-    is_grim = fight.terms.stakes == "death" and any((one.points or 0) <= 3 for one in score)
-    hurt = worsted(fight.score, score)
+    is_grim = fight.terms.stakes == "death" and any(left <= 3 for left in points.values())
     seen = note(f"place.sees.{'any' if is_grim else fight.terms.place or 'any'}")
-    tide = _tide(fight, score, hurt) if len(score) == len(fight.score) == 2 else None
+    tide = _tide(fight, had, points, hurt) if len(score) == len(fight.score) == 2 else None
     if tide and (tide.key in ("tide.first", "tide.streak") or fight.round % 2 == 0):
         return [tide, seen]
     return [seen] if fight.terms.place or not hurt else []
 
 
-def worsted(before: Sequence[Score], after: Sequence[Score]) -> tuple[str, ...]:
+def points_by_label(score: Sequence[Score]) -> dict[str, int]:
+    return {one.label: one.points or 0 for one in score}
+
+
+def worsted(had: Mapping[str, int], points: Mapping[str, int]) -> tuple[str, ...]:
     """Give those who have lost points."""
-    had = {one.label: one.points or 0 for one in before}
-    return tuple(one.label for one in after if (one.points or 0) < had.get(one.label, 0))
+    return tuple(label for label, left in points.items() if left < had.get(label, 0))
 
 
-def _tide(fight: Fight, score: Sequence[Score], hurt: tuple[str, ...]) -> Note | None:
+def _tide(
+    fight: Fight, had: Mapping[str, int], points: Mapping[str, int], hurt: tuple[str, ...]
+) -> Note | None:
     """Say how a round between two fighters stands to those before it."""
-    points = {one.label: one.points or 0 for one in score}
-    had = {one.label: one.points or 0 for one in fight.score}
     past = fight.worsted
     by_points = "to" not in fight.terms.own  # with a limit of hits, points do not show who is ahead
     if not hurt:

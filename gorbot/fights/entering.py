@@ -8,9 +8,9 @@ from gorbot.fights import events as ev
 from gorbot.fights.dice import SealedDice, acceptance_text, dice_text
 from gorbot.fights.draft import Draft, Step, Surroundings, run
 from gorbot.fights.flow import end, leave, put_out, resolve_briefed, settle
-from gorbot.fights.motions import holdouts
 from gorbot.fights.officials import nominate_caller
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.voices import holdouts
 from gorbot.rules.model import MAX_FIGHTERS, Moment
 
 MAX_MUSTER = 7 * DAY

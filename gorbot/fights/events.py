@@ -88,6 +88,7 @@ class Left(Event):
     kind: Literal["left"] = "left"
     name: str
     fate: Fate
+    slain: bool = False  # in another fight, while this one was adjourned
 
 
 class Automated(Event):

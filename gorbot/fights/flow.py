@@ -204,17 +204,17 @@ def resolve_briefed(draft: Draft) -> bool:
     return True
 
 
-def put_out(draft: Draft, names: Sequence[str], fate: Fate) -> None:
+def put_out(draft: Draft, names: Sequence[str], fate: Fate, slain: bool = False) -> None:
     """Put these fighters out in one go, so that none of them wins by being listed last."""
     if all(name in draft.fight.arriving for name in names) or resolve_briefed(draft):
         for name in names:
             if name not in draft.fight.fates:
-                leave(draft, name, fate)
+                leave(draft, name, fate, slain)
 
 
-def leave(draft: Draft, name: str, fate: Fate) -> None:
+def leave(draft: Draft, name: str, fate: Fate, slain: bool = False) -> None:
     entered = name not in draft.fight.arriving
-    draft.add(ev.Left(name=name, fate=fate))
+    draft.add(ev.Left(name=name, fate=fate, slain=slain))
     if entered:
         draft.play(ev.Cause(step="remove", now=draft.time, name=name, fate=fate))
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step
-from gorbot.fights.motions import voters
 from gorbot.fights.state import Fight
+from gorbot.fights.voices import voters
 
 FREE_DELAYS = 2
 

@@ -1,7 +1,5 @@
 """What the fighters decide among themselves: draws, pauses, resuming, and claiming an abandoned fight."""
 
-from collections.abc import Iterable
-
 from gorbot.base.notes import Refusal
 from gorbot.base.text import DAY, MINUTE, span
 from gorbot.fights import events as ev
@@ -9,30 +7,10 @@ from gorbot.fights import unrevealed
 from gorbot.fights.draft import Draft
 from gorbot.fights.flow import end, put_out
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.voices import holdouts
+from gorbot.fights.voices import voters as voters
 
 CLAIM_AFTER = DAY
-
-
-def holdouts(fight: Fight, agreeing: Iterable[str]) -> list[str]:
-    """List the fighters whose bloc has not yet agreed. The bot's own fighters agree to anything."""
-    blocs = fight.rules.blocs(fight.game, fight.sides)
-    people = {name: bloc for name, bloc in blocs.items() if not fight.players[name].npc}
-    if fight.grew_at:  # a side's first fighter speaks for it, or a false friend could give the duel away
-        people = {name: bloc for name, bloc in people.items() if name == bloc or bloc not in people}
-    # Whoever walked in unasked speaks for no side but their own, and has no say until they have moved.
-    invited = {bloc for name, bloc in people.items() if name not in fight.uninvited}
-    voices = {
-        name: bloc
-        for name, bloc in people.items()
-        if name not in fight.uninvited
-        or (bloc not in invited and (name in fight.acted or name in fight.fought))
-    } or people
-    agreed = {voices.get(name) for name in agreeing}
-    return [name for name, bloc in voices.items() if bloc not in agreed]
-
-
-def voters(fight: Fight, motion: ev.Motion) -> list[str]:
-    return [name for voted, name in fight.votes if voted == motion]
 
 
 def _check(fight: Fight, motion: ev.Motion) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from gorbot.base.notes import Refusal
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Draft
-from gorbot.fights.motions import holdouts
 from gorbot.fights.state import MAX_GROUP, Phase
+from gorbot.fights.voices import holdouts
 
 MIN_GROUP = 3
 MAX_OFFICIALS = 20

@@ -7,6 +7,8 @@ from gorbot.fights.state import Fight
 
 Outcome: TypeAlias = Literal["win", "loss", "draw"]
 
+OPPOSITE: dict[Outcome, Outcome] = {"win": "loss", "loss": "win", "draw": "draw"}
+
 
 def outcomes(fight: Fight) -> dict[str, Outcome]:
     """Give the outcome for each character in a finished fight, except those who withdrew."""
@@ -24,12 +26,27 @@ def outcomes(fight: Fight) -> dict[str, Outcome]:
     }
 
 
+def duel_outcomes(fight: Fight) -> dict[str, Outcome]:
+    """Give what a duel that grew into a brawl came to between its own two, unless one of them withdrew.
+
+    A loser who outlasted the other has lost the brawl, but not the duel.
+    """
+    came_to = outcomes(fight)
+    pair = {name: came_to[name] for name in fight.duellists if name in came_to}
+    if len(pair) < 2:
+        return {}
+    if set(pair.values()) == {"draw"}:
+        return pair
+    return {
+        name: "loss" if pair[name] == "loss" and fight.first_out in ("", name) else "win" for name in pair
+    }
+
+
 def taken(ended: Ended, fight: Fight) -> list[str]:
     """List the fighters who are captured. None is if the rules word the ending themselves, as when a ship sinks."""
     if ended.how != "win" or fight.terms.stakes != "capture" or (ended.reason and not ended.by):
         return []
     free = ("fled", "withdrawn", "forfeited") if fight.format == 1 else ("fled", "withdrawn")
     victors = {fight.sides[name] for name in ended.winners}  # nobody is taken by their own side
-    return [
-        name for name, fate in ended.fates.items() if fight.sides[name] not in victors and fate not in free
-    ]
+    out = (name for name, fate in ended.fates.items() if fate not in free and name not in fight.slain)
+    return [name for name in out if fight.sides[name] not in victors]

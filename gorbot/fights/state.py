@@ -181,11 +181,13 @@ class Fight(NamedTuple):
     rulers: frozenset[str] = NOBODY  # whose rulings may have changed the result
     delays: int = 0  # rulings that have extended, paused or adjourned it
     overruled: frozenset[str] = NOBODY  # harmed, unasked, by someone who only opened the fight
+    slain: frozenset[str] = NOBODY  # who has forfeited it by falling in a fight to the death
     ended_format: int = FORMAT  # results from before format 2 are rated as they always were
 
     # A duel that has become a brawl
     grew_at: int = 0  # the entry that made it one
     trailing: str = ""  # the duellist who was behind then, if either was
+    first_out: str = ""  # the duellist who was out while the other still stood
 
     # The last commitments as the channel saw them, and their seal
     posted: tuple[Mapping[str, str], str] | None = None
@@ -217,6 +219,11 @@ class Fight(NamedTuple):
     @property
     def opened_as(self) -> Kind:
         return "duel" if self.grew_at else self.kind
+
+    @property
+    def duellists(self) -> list[str]:
+        """The two who began it, if it is a duel that has become a brawl."""
+        return list(self.players)[:2] if self.grew_at else []
 
     @property
     def joining(self) -> Join:
@@ -373,12 +380,13 @@ class Fight(NamedTuple):
     def is_a_standoff(self) -> bool:
         return self.idle_rounds >= self.rules.standoff_after
 
+    def doomed(self) -> list[str]:
+        """List those who are down in a fight to the death, and so die with any result that stands."""
+        fates = self.ended.fates if self.ended else self.fates
+        return [name for name in fates if fates[name] == "down"] if self.terms.stakes == "death" else []
+
     def dead(self) -> list[str]:
-        if self.ended is None or self.terms.stakes != "death" or not self.counts():
-            return []
-        return [
-            name for name, fate in self.ended.fates.items() if fate == "down" and name not in self.revived
-        ]
+        return [name for name in self.doomed() if name not in self.revived] if self.counts() else []
 
     def counts(self) -> bool:
         """Say whether it has a result that stands."""

@@ -62,6 +62,7 @@ _KEYS_AFTER_FORMAT_1: dict[type[BaseModel], set[str]] = {
     ev.Terms: {"join", "place"},
     ev.Cause: {"secrets"},
     ev.Joined: {"admitted_by"},
+    ev.Left: {"slain"},
     ev.Whispered: {"hint", "revealed"},
     ev.Reviewed: {"restores"},
     ev.Posed: {"part", "was", "bare", "via", "joins"},

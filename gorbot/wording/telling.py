@@ -4,8 +4,8 @@ from gorbot.base.notes import Note, note
 from gorbot.base.text import span
 from gorbot.fights import events as ev
 from gorbot.fights.drama import ending
-from gorbot.fights.motions import holdouts, voters
 from gorbot.fights.state import Fight
+from gorbot.fights.voices import holdouts, voters
 
 
 def terms_of(fight: Fight) -> list[str]:
@@ -64,7 +64,9 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Lucked():
             return note("event.luck", name=event.name, text=event.text, fight=fight.id)
         case ev.Left():
-            return note(f"event.left.{event.fate}", name=event.name, fight=fight.id)
+            return note(
+                f"event.left.{'slain' if event.slain else event.fate}", name=event.name, fight=fight.id
+            )
         case ev.Automated():
             return note("event.auto", name=event.name, fight=fight.id)
         case ev.Claimed():

@@ -53,7 +53,7 @@ def test_the_tavern_from_the_first_insult_to_the_last_one_standing(scene):
     assert "The duel is now a brawl." in grown.text and "thrust at" not in grown.text
     assert grown.tags == ["[F1 R2] Marcus 4 | Tarl 6 | Vika 6"]
     scene.restart()
-    assert "F1 brawl" in scene.say("Op", "!fights").only
+    assert "F1 brawl, Marcus and Vika v Tarl, round 3" in scene.say("Op", "!fights").only
     assert fight(Marcus="cut", Vika="cut") == ["[F1 R3] Marcus 4 | Tarl 4 | Vika 6"]
     assert "now a brawl" not in admit(scene, "Rask", "Tarl").text
     fourth = fight(Marcus="cut at Tarl", Tarl="cut at Marcus", Vika="thrust at Tarl", Rask="parry at Marcus")

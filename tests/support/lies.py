@@ -98,6 +98,12 @@ def a_claim_an_hour_early(scene, host):
     host.does(lambda draft: flow.put_out(draft, ["Tarl"], "forfeited"))
 
 
+@lie("Tarl could not have fallen in another fight")
+def a_fall_elsewhere_while_the_fight_ran(scene, host):
+    scene.duel()
+    host.does(lambda draft: flow.put_out(draft, ["Tarl"], "forfeited", slain=True))
+
+
 def _tarl_stays_away(scene):
     scene.duel()
     scene.msg("Marcus", "cut")

@@ -9,9 +9,9 @@ from gorbot.commands import which_fight
 from gorbot.commands.fights import admitting
 from gorbot.commands.request import Command, Request
 from gorbot.engine import opening, permissions
-from gorbot.engine.people.naming import require_unslain
 from gorbot.engine.seating import require_as_entered
 from gorbot.engine.sittings import Sitting
+from gorbot.engine.slain import require_unslain
 from gorbot.fights import entering, officials
 from gorbot.fights.state import Phase
 from gorbot.parsing import terms as chat_terms

@@ -63,7 +63,7 @@ def make_motion(request: Request, motion: Motion) -> None:
         sitting, name = which_fight.own_fight(request, suits)
     else:
         sitting, name = which_fight.ruled_fight(request, suits), ""
-    if motion == "resume":
+    if motion == "resume" and not (name and sitting.fight.awaits_reveals):  # which has a refusal of its own
         check_free(request, sitting)
     if name:
         permissions.require_heeded(sitting, request.user, playing=True)

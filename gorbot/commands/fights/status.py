@@ -1,10 +1,12 @@
 """The commands that say how fights stand: the score, the list of fights and the last exchange."""
 
-from gorbot.base.notes import note
+from gorbot.base.notes import Note, note
 from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
 from gorbot.engine import answers
+from gorbot.fights.state import Fight
 from gorbot.wording.announce import Announcer
+from gorbot.wording.news import some
 from gorbot.wording.telling import standing
 
 MAX_LISTED = 8
@@ -36,13 +38,21 @@ def fights(request: Request) -> None:
     )
     listed = []
     for fight in (sitting.fight for sitting in sittings[:MAX_LISTED]):
-        sides = list(dict.fromkeys(fight.sides.values()))[:4]
         state = (
             standing(fight) if fight.halt or fight.game is None else note("fights.round", round=fight.round)
         )
-        listed.append(note("fights.one", fight=fight.id, kind=fight.kind, sides=sides, state=state))
+        listed.append(note("fights.one", fight=fight.id, kind=fight.kind, sides=_line_up(fight), state=state))
     more = note("fights.more", count=len(sittings) - MAX_LISTED) if len(sittings) > MAX_LISTED else ""
     request.reply(note("fights.list" if sittings else "fight.none", fights=listed, more=more))
+
+
+def _line_up(fight: Fight) -> list[Note]:
+    """Name each side by its fighters, leaving out any who withdrew."""
+    sides: dict[str, list[str]] = {}
+    for name, side in fight.sides.items():
+        if fight.fates.get(name) != "withdrawn":
+            sides.setdefault(side, []).append(name)
+    return [note("fights.side", names=some(names)) for names in sides.values()]
 
 
 def why(request: Request) -> None:

@@ -11,6 +11,7 @@ from gorbot.base.notes import Refusal
 from gorbot.base.text import name_key, squash
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
+from gorbot.engine.slain import require_unslain
 from gorbot.platforms.seam import User
 from gorbot.store.people.characters import Character
 from gorbot.store.people.visitors import Visitors
@@ -135,18 +136,6 @@ def require_living(engine: Engine, network: Network, user: User, character: Char
     if dead := [one for one in called if one.died_in]:
         settled = character in called and (character.named or engine.characters.has_record(character.id))
         _require_not_dead([one for one in dead if not settled or one.id < character.id], user)
-
-
-def require_unslain(engine: Engine, character: Character) -> None:
-    """Refuse a character who is dead, or has fallen in a fight to the death that others are still fighting."""
-    if character.died_in:
-        raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
-    for fight in (sitting.fight for sitting in engine.open_fights.of(character.person)):
-        fallen = (fight.players[name].character for name, fate in fight.fates.items() if fate == "down")
-        if fight.terms.stakes == "death" and character.id in map(
-            engine.characters.resolve, filter(None, fallen)
-        ):
-            raise Refusal("char.fallen", name=character.name, fight=fight.id)
 
 
 def _require_not_dead(called: list[Character], user: User) -> None:

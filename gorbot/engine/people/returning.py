@@ -84,7 +84,9 @@ def may_hand_back(sitting: Sitting, name: str) -> list[str]:
         return []
     others = [other for other in fight.standing() if fight.sides[other] != fight.players[name].side]
     one_side = len({fight.sides[other] for other in others}) == 1
-    return [other for other in others if one_side and not fight.players[other].npc]
+    may = [other for other in others if one_side and not fight.players[other].npc]
+    # Handing back leaves a fight unrated, which no newcomer to a duel may bring about.
+    return [other for other in may if not fight.grew_at or {name, other} == set(fight.duellists)]
 
 
 def ways(engine: Engine, name: str, user: User) -> Note:

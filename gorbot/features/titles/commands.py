@@ -20,6 +20,7 @@ from gorbot.engine import arranging, opening, permissions
 from gorbot.engine.enrolling import character_of
 from gorbot.engine.journalled import Held
 from gorbot.engine.people.naming import require_living
+from gorbot.engine.slain import require_unslain
 from gorbot.features.titles import news as title_news
 from gorbot.features.titles.model import events as ev
 from gorbot.features.titles.model.flow import require_rested
@@ -91,6 +92,7 @@ def award(request: Request) -> None:
     known = [one for one in engine.characters.called(network.name, typed) if one.person and not one.died_in]
     if len(known) == 1 and not network.link.user(typed):
         character, name = known[0], known[0].name
+        require_unslain(engine, character)
     else:
         user = network.member(typed, held.channel)
         character = character_of(engine, network, user)

@@ -13,6 +13,7 @@ from gorbot.engine.enrolling import free_name
 from gorbot.engine.journalled import Held, Journalled, narrowed
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Decided, Sitting
+from gorbot.engine.slain import is_slain
 from gorbot.features.titles import news as title_news
 from gorbot.features.titles.model import TITLES, flow
 from gorbot.features.titles.model import events as ev
@@ -127,7 +128,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
         fight, network = decided.sitting.fight, decided.sitting.network
         if held := self.named_by(network, fight.part_of):
             self.add(held, *self._heard(held.state, decided), fight=fight.number)
-        if (decided.ended or decided.restored) and fight.dead():
+        if decided.slew:
             for held in self.offered(network, None):
                 self.add(held, fight=fight.number)  # settling takes the dead out
 
@@ -181,7 +182,7 @@ class Titles(Journalled[Title, ev.AnyEvent]):
     def _unable(self, one: ev.Contender) -> Literal["forgotten", "dead"] | None:
         if self.engine.owners.person(one.character) is None:
             return "forgotten"
-        return "dead" if self.engine.characters.get(one.character).died_in else None
+        return "dead" if is_slain(self.engine, one.character) else None
 
     def news(self, before: Title, change: TitleChange) -> Iterable[News]:
         for event, after in change.steps:

@@ -89,7 +89,7 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
             yield from _to(t, meeting.names, said, summons=True)
         case ev.Left(why="unchecked"):
             yield from _to(before, [event.name], note("tourney.news.left_out", id=t.id))
-        case ev.Left() if event.by or (t.started and before.is_in(event.name)):
+        case ev.Left() if event.by or event.why == "dead" or (t.started and before.is_in(event.name)):
             reason = note("event.reason", reason=event.reason) if event.reason else ""
             said = note(
                 f"tourney.news.left.{event.why}", name=event.name, id=t.id, by=event.by, reason=reason

@@ -10,6 +10,7 @@ from gorbot.engine.core import Engine
 from gorbot.engine.journalled import Held, Journalled
 from gorbot.engine.network import Network, Part
 from gorbot.engine.sittings import Decided, Sitting
+from gorbot.engine.slain import is_slain
 from gorbot.features.tournaments import news as tournament_news
 from gorbot.features.tournaments import standing
 from gorbot.features.tournaments.model import TOURNAMENTS, flow
@@ -119,6 +120,11 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
                     self.open_bout(held, meeting)
 
     def decided(self, decided: Decided) -> None:
+        self._hear_of_a_bout(decided)
+        for held in self.held_in(decided.sitting.network) if decided.slew else ():
+            self.add(held, fight=decided.sitting.fight.number)  # settling takes the slain out
+
+    def _hear_of_a_bout(self, decided: Decided) -> None:
         fight, network = decided.sitting.fight, decided.sitting.network
         opened = isinstance(decided.steps[0].entry.event, fight_events.Opened)
         resealed = fight.ended and fight.published != decided.before.published
@@ -172,9 +178,22 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
             for name, player in t.entrants.items():
                 if name not in t.bracket.gone and self.engine.owners.person(player.character) is None:
                     change.add(ev.Left(name=name, why="forgotten"))
+        if not (
+            change.steps and all(isinstance(event, ev.Entered | ev.Readied) for event, _ in change.steps)
+        ):
+            self._take_out_the_slain(change)
         if t.halted != held.state.halted and change.state.due:
             change.add(ev.Renewed())
         flow.settle(change)
+
+    def _take_out_the_slain(self, change: flow.TournamentChange) -> None:
+        """Take out whoever could still win anything. One whose bout has begun must first finish it or forfeit it."""
+        t = change.state
+        fighting = {name for meeting in t.meetings.values() if meeting.fight for name in meeting.names}
+        for name, player in t.entrants.items() if not t.ended else ():
+            may_win = t.is_in(name) or (t.bracket.finished and t.bracket.champion == name)
+            if may_win and name not in fighting and is_slain(self.engine, player.character):
+                change.add(ev.Left(name=name, why="dead"))
 
     def news(self, before: Tournament, change: flow.TournamentChange) -> Iterable[News]:
         return tournament_news.news(before, change.steps, change.now)

@@ -116,24 +116,29 @@ def halt(t: Tournament) -> list[Note]:
 
 
 def bouts(t: Tournament, now: int) -> list[Note]:
-    """List the bouts that are due or under way, each after its round's name if that is new."""
+    """List the bouts that are due, under way or held back by `bouts`, each after its round's name if that is new."""
     listed, last = [], None
-    for key, match in t.bracket.matches.items():
-        if meeting := t.meetings.get(key):
-            name = round_name(t.bracket, match)
-            left = roughly(flow.forfeit_time(t, meeting) - t.time(now))
-            state: Note | str = note("bracket.last_call" if meeting.overdue else "bracket.left", left=left)
-            ready = () if meeting.fight else meeting.ready
-            listed.append(
-                note(
-                    "bracket.pair",
-                    round="" if name == last else note("bracket.heading", round=name),
-                    names=[f"{who}*" if who in ready else who for who in meeting.names],
-                    state=f"F{meeting.fight}" if meeting.fight else state,
-                )
+    held_back = t.bracket.playable(t.meetings) if t.opened.bouts else []
+    for match in (*(one for key, one in t.bracket.matches.items() if key in t.meetings), *held_back):
+        name, meeting = round_name(t.bracket, match), t.meetings.get(match.key)
+        ready = meeting.ready if meeting and not meeting.fight else ()
+        listed.append(
+            note(
+                "bracket.pair",
+                round="" if name == last else note("bracket.heading", round=name),
+                names=[f"{who}*" if who in ready else who for who in match.names],
+                state=_state(t, meeting, now) if meeting else note("bracket.held_back"),
             )
-            last = name
+        )
+        last = name
     return listed
+
+
+def _state(t: Tournament, meeting: Meeting, now: int) -> Note | str:
+    if meeting.fight:
+        return f"F{meeting.fight}"
+    left = roughly(flow.forfeit_time(t, meeting) - t.time(now))
+    return note("bracket.last_call" if meeting.overdue else "bracket.left", left=left)
 
 
 def results(t: Tournament) -> list[Note]:

@@ -180,6 +180,7 @@ results = Table(
     Column("rated", Boolean, nullable=False, server_default="1"),
     Column("fought_as", Integer),  # the character in the journal, if that is now an alias
     Column("rated_as", Integer),  # the alias whose rating it moved, if not the character's own
+    Column("duel", Text),  # the outcome between the two whose duel grew into this brawl
     Index("results_by_ladder", "network", "channel", "pack"),
 )
 

@@ -49,6 +49,8 @@ def left(trail: Trail, event: ev.Left) -> None:
     trail.require_started()
     if ruling := trail.ruling("eject"):
         require((name, event.fate) == (ruling.name, "withdrawn"), "it is not what was ruled")
+    elif event.slain:
+        _require_may_be_slain(trail, event)
     elif fight.halted_for_reveals and event.fate in ("down", "captured"):
         blind.fell(trail, event)
     elif event.fate == "forfeited":
@@ -61,6 +63,17 @@ def left(trail: Trail, event: ev.Left) -> None:
         require(event.fate in ("yielded", "withdrawn"), f"only the rules can leave a fighter {event.fate}")
         if name not in fight.arriving:
             _require_may_leave(trail, name, withdraws=event.fate == "withdrawn")
+
+
+def _require_may_be_slain(trail: Trail, event: ev.Left) -> None:
+    """The fall itself is in another journal, and is taken on trust."""
+    fight, name = trail.fight, event.name
+    trail.require_standing(name)
+    set_aside = fight.format > 2 and fight.halt == "adjourned" and not fight.awaits_reveals
+    require(set_aside and event.fate == "forfeited", f"{name} could not have fallen in another fight")
+    require(not fight.players[name].npc, "the bot's own fighters are in no other fight")
+    known = name not in fight.arriving and fight.phase is Phase.WRITING and (fight.briefs or fight.is_cast())
+    require(not known, f"{name} leaves ahead of a round that was already fixed")
 
 
 def _require_may_leave(trail: Trail, name: str, withdraws: bool) -> None:

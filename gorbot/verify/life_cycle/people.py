@@ -2,9 +2,9 @@
 
 from gorbot.fights import events as ev
 from gorbot.fights.deeds import must_be_said
-from gorbot.fights.motions import holdouts
 from gorbot.fights.rulings import MAX_DISPUTES
 from gorbot.fights.state import Phase
+from gorbot.fights.voices import holdouts
 from gorbot.verify import old_formats as old
 from gorbot.verify.life_cycle.sequence import RULINGS
 from gorbot.verify.life_cycle.trail import Trail, require

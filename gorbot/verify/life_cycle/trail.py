@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from gorbot.fights import events as ev
 from gorbot.fights.clocks import LAPSE_WARNING
 from gorbot.fights.journal import Entry
-from gorbot.fights.motions import holdouts, voters
 from gorbot.fights.state import Fight, Phase
+from gorbot.fights.voices import holdouts, voters
 from gorbot.journal.withholding import WITHHELD
 from gorbot.verify import old_formats as old
 

@@ -218,18 +218,20 @@ class Replay extends Timed {
     if (motion === "draw") this.drawVotes.add(name);
   }
 
-  on_left({ name, fate }) {
+  on_left({ name, fate, slain }) {
     const revealing = this.phase === "reveal" && this.needsEveryReveal && this.posted.has(name);
     if (revealing && ["down", "captured"].includes(fate)) this.requireWithheld(name);
     else demand(this.players.has(name) && ["yielded", "forfeited", "withdrawn"].includes(fate), "nobody leaves a fight like that");
     const dodges = revealing && this.halt?.unrevealed.length && ["yielded", "forfeited"].includes(fate);
     demand(!dodges, `${name} leaves ahead of a round that was already fixed`);
-    const abandoned = this.halt ? this.now - this.halt.at >= DAY : this.abandoned.has(name);
-    demand(
-      fate !== "forfeited" || abandoned || this.misses.get(name) >= MISSES_TO_FORFEIT,
-      `${name} had not been silent for long enough to forfeit`,
-    );
-    if (fate === "forfeited" && this.format > 2 && this.halt && !(this.misses.get(name) >= MISSES_TO_FORFEIT)) this.requireClaim(name);
+    if (slain) {
+      const setAside = this.format > 2 && this.halt?.how === "adjourned" && !this.players.get(name).npc;
+      demand(setAside && fate === "forfeited", `${name} could not have fallen in another fight`);
+    } else if (fate === "forfeited" && !(this.misses.get(name) >= MISSES_TO_FORFEIT)) {
+      const abandoned = this.halt ? this.now - this.halt.at >= DAY : this.abandoned.has(name);
+      demand(abandoned, `${name} had not been silent for long enough to forfeit`);
+      if (this.format > 2 && this.halt) this.requireClaim(name);
+    }
     if (this.arriving.delete(name)) this.players.delete(name);
     else this.leaving = { name, fate };
   }

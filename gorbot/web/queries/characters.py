@@ -63,7 +63,8 @@ _PLAYERS_FIGHTS = f"""
     WHERE open.ended_at IS NULL AND +p.person IN (SELECT person FROM characters WHERE id IN {among("ids")})
     AND {is_public("open.fight")} ORDER BY open.fight DESC LIMIT :most"""
 _MEETINGS = f"""
-    SELECT theirs.character, mine.outcome FROM results mine CROSS JOIN results theirs ON theirs.fight = mine.fight
+    SELECT theirs.character, CASE theirs.outcome WHEN 'loss' THEN 'win' ELSE mine.outcome END
+    FROM results mine CROSS JOIN results theirs ON theirs.fight = mine.fight
     WHERE mine.id IN {among("ids")} AND theirs.side != mine.side AND theirs.character != mine.character
     AND (mine.outcome != 'loss' OR theirs.outcome != 'loss')"""
 

@@ -52,3 +52,9 @@ def test_a_void_waits_its_turn_and_can_be_taken_back_meanwhile(scene):
 def test_bouts_has_a_stated_limit(scene):
     for typed in ("0", "33", "-1", "1.5", "many"):
         assert "from 1 to 32" in scene.say("Op", f"!tourney new bouts={typed}").only
+
+
+def test_the_bracket_shows_the_bouts_that_wait_their_turn(scene):
+    one, two, three, four = Cup(scene, 4, "bouts=1").seeds
+    said = scene.say("Vika", "!bracket").only
+    assert f"{one} v {four} (30m left); {two} v {three} (waits its turn)" in said

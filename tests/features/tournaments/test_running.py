@@ -214,7 +214,7 @@ def test_ready_is_harmless_with_no_bout_due_and_is_understood_by_itself(scene):
 def test_a_bout_waits_for_a_fighter_who_is_busy_and_then_opens_by_itself(scene):
     cup = Cup(scene, 2)
     scene.say("Ana", "!spar")
-    assert "opens as soon as it can" in cup.ready("Ana", "Bo").to("Bo")[-1]
+    assert "If that changes within the hour, it opens" in cup.ready("Ana", "Bo").to("Bo")[-1]
     scene.say("Ana", "!yield")
     assert "[F2 R0]" in scene.wait("1s").text
 

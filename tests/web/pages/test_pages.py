@@ -274,6 +274,16 @@ def test_a_characters_page_has_the_record_the_chart_the_rivals_and_the_fights(pu
     assert (reader.fights_on(page), reader.fights_on(reader.onward(page))) == ([3, 2], [1])
 
 
+def test_after_a_draw_one_rivals_loss_is_the_others_win(public):
+    scene, reader = public()
+    scene.duel(command="brawl")
+    scene.say("Vika", "!join Tarl")
+    scene.say("Tarl", "!yield")
+    scene.round(Marcus="!draw", Vika="!draw")
+    assert "Marcus 0 1 0" in reader.words(reader.page_of("Tarl"))
+    assert "Tarl 1 0 0" in reader.words(reader.page_of("Marcus"))
+
+
 def test_namesakes_have_a_page_each_and_the_list_of_names_loses_neither(public, monkeypatch):
     monkeypatch.setattr(characters, "NAMES", 1)
     scene, reader = public()

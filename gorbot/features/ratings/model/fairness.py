@@ -9,7 +9,7 @@ from typing import Literal
 
 from gorbot.base.text import DAY
 from gorbot.features.ratings.model.ratings import finishes
-from gorbot.fights.results import Outcome, outcomes
+from gorbot.fights.results import OPPOSITE, Outcome, duel_outcomes, outcomes
 from gorbot.fights.state import Fight
 
 MAX_WINS = 3  # over one opponent, draws included
@@ -36,8 +36,8 @@ def unrated(fight: Fight, known: Known) -> dict[str, str]:
         return {}
     if known.rated == "off":
         return dict.fromkeys(outcomes(fight), "off")
-    out = _left_out(fight, known)
-    if fight.trailing in out and (kept := _rated_for_the_duel(fight, known)):
+    out = _left_out(fight, outcomes(fight), known)
+    if kept := out.keys() & _rated_for_the_duel(fight, known):
         return {
             name: "grown" if why == "no_opponent" else why for name, why in out.items() if name not in kept
         }
@@ -45,26 +45,43 @@ def unrated(fight: Fight, known: Known) -> dict[str, str]:
 
 
 def _rated_for_the_duel(fight: Fight, known: Known) -> list[str]:
-    """Name those whom a duel would have rated, if it grew into a brawl and whoever was behind has lost.
+    """Name those who are rated as a duel would have rated them, whoever has joined it.
 
-    Otherwise a losing fighter could spoil the result with a newcomer who is too weak, too strong or a twin.
+    A loser always is, or a second nick could spoil the result. A winner may have had too much help, and so is only if
+    the loser was behind already, or brought a second nick.
     """
-    assert fight.ended is not None
-    duellists, came_to = list(fight.players)[:2], outcomes(fight)
-    if came_to[fight.trailing] != "loss":
-        return []
-    (ahead,) = (name for name in duellists if name != fight.trailing)
-    duel = fight._replace(
-        players={name: one for name, one in fight.players.items() if name in duellists or one.npc},
-        ended=fight.ended.model_copy(update={"how": "win", "winners": (ahead,)}),
+    duel, came_to = duel_outcomes(fight), outcomes(fight)
+    earned = any(
+        duel[one] == "loss" and (one == fight.trailing or _has_a_twin(fight, one, known)) for one in duel
     )
-    if not finishes(duel) or _left_out(duel, known):
-        return []
-    return duellists if came_to[ahead] == "win" else [fight.trailing]
+    return [
+        name
+        for name, outcome in duel.items()
+        if outcome == came_to[name] and (outcome != "win" or earned)
+        if _duel_would_rate(fight, name, outcome, known)
+    ]
 
 
-def _left_out(fight: Fight, known: Known) -> dict[str, str]:
-    left, out = outcomes(fight), dict[str, str]()
+def _duel_would_rate(fight: Fight, name: str, outcome: Outcome, known: Known) -> bool:
+    """Say whether this outcome would be rated in the duel alone. It is not if a newcomer is the winner's twin."""
+    assert fight.ended is not None
+    left = {one: outcome if one == name else OPPOSITE[outcome] for one in fight.duellists}
+    winners = tuple(one for one in left if left[one] == "win")
+    duel = fight._replace(
+        players={one: player for one, player in fight.players.items() if one in left or player.npc},
+        ended=fight.ended.model_copy(update={"winners": winners}),
+        grew_at=0,
+    )
+    return not _left_out(duel, left, known) and not any(_has_a_twin(fight, one, known) for one in winners)
+
+
+def _has_a_twin(fight: Fight, duellist: str, known: Known) -> bool:
+    newcomers = (name for name in outcomes(fight) if name not in fight.duellists and name in fight.fought)
+    return any(known.one_person(duellist, name) for name in newcomers)
+
+
+def _left_out(fight: Fight, left: Mapping[str, Outcome], known: Known) -> dict[str, str]:
+    out = dict[str, str]()
     for reason, find in _REASONS.items():
         out |= dict.fromkeys(find(fight, left, known), reason)
         left = {name: outcome for name, outcome in left.items() if name not in out}
@@ -156,6 +173,12 @@ def _among_newcomers(fight: Fight, left: Mapping[str, Outcome], known: Known) ->
     ]
 
 
+def _unrated_duellists(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
+    """Leave out an unbeaten duellist whom the duel would not have rated, so that no newcomer changes that."""
+    unbeaten = (name for name in duel_outcomes(fight) if left.get(name, "loss") != "loss")
+    return [name for name in unbeaten if not _duel_would_rate(fight, name, left[name], known)]
+
+
 _REASONS = {
     "handed_back": _handed_back,
     "invited": _guests,
@@ -166,4 +189,5 @@ _REASONS = {
     "outmatched": _outmatched,
     "repeated": _repeating,
     "newcomer": _among_newcomers,
+    "unrated_duel": _unrated_duellists,
 }

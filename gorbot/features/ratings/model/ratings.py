@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, permutations
 from operator import attrgetter
 from typing import NamedTuple
 
-from gorbot.fights.results import Outcome, outcomes
+from gorbot.fights.results import OPPOSITE, Outcome, duel_outcomes, outcomes
 from gorbot.fights.state import Fight
 
 
@@ -15,6 +15,7 @@ class Finish(NamedTuple):
     side: str
     outcome: Outcome
     rated: bool = True
+    duel: Outcome | None = None  # for the two whose duel grew into this brawl
 
 
 class Rating(NamedTuple):
@@ -34,9 +35,14 @@ def finishes(fight: Fight) -> list[Finish]:
     if not fight.counts():
         return []
     assert fight.ended is not None
+    duel, unrated = duel_outcomes(fight), fight.ended.unrated
     found = [
         Finish(
-            fight.players[name].character or 0, fight.sides[name], outcome, name not in fight.ended.unrated
+            fight.players[name].character or 0,
+            fight.sides[name],
+            outcome,
+            name not in unrated,
+            duel.get(name),
         )
         for name, outcome in outcomes(fight).items()
     ]
@@ -44,12 +50,27 @@ def finishes(fight: Fight) -> list[Finish]:
 
 
 def moved(finished: Sequence[Finish], known: Mapping[int, Rating]) -> dict[int, Rating]:
-    """Give the new ratings of those for whom a fight is rated. A character whom a merge put in it twice is left out."""
+    """Give the new ratings of those for whom a fight is rated.
+
+    If it grew from a duel, neither duellist does better than in that, since any newcomer may be their second nick.
+    """
+    ratings = _by_sides(finished, known)
+    for one, other in permutations([finish for finish in finished if finish.duel], 2):
+        if not (one.rated and one.duel) or one.character == other.character:
+            continue
+        alone = [one._replace(outcome=one.duel), other._replace(outcome=OPPOSITE[one.duel])]
+        at_best = _by_sides([finish._replace(rated=True) for finish in alone], known)[one.character]
+        if one.character in ratings or one.duel != "win":
+            ratings[one.character] = min(
+                at_best, ratings.get(one.character, at_best), key=attrgetter("points")
+            )
+    return ratings
+
+
+def _by_sides(finished: Sequence[Finish], known: Mapping[int, Rating]) -> dict[int, Rating]:
+    """Rate each side against the others. A character whom a merge put in the fight twice is left out."""
     times = Counter(finish.character for finish in finished)
     rated = [finish for finish in finished if finish.rated and times[finish.character] == 1]
-    if len(rated) == sum(finish.rated for finish in finished) == 1 and rated[0].outcome == "loss":
-        # Only a duellist who was losing before the duel grew into a brawl is ever rated alone.
-        return _as_beaten(rated, [*rated, *(one for one in finished if one.side != rated[0].side)], known)
     if len({finish.side for finish in rated}) < 2:
         return {}
     ratings = {finish.character: after for finish, _, after in rate(rated, known)}

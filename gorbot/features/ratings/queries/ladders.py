@@ -37,7 +37,7 @@ class Place(NamedTuple):
 
 def finish_of(row: Row[Any]) -> Finish:
     """Read a row of `results` as it is rated."""
-    return Finish(row.rated_as or row.character, row.side, row.outcome, row.rated)
+    return Finish(row.rated_as or row.character, row.side, row.outcome, row.rated, row.duel)
 
 
 def in_groups(table: Table, groups: Mapping[str, str]) -> Iterator[ColumnElement[bool]]:

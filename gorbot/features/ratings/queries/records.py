@@ -142,9 +142,10 @@ class Records:
         return self.db.scalar(query) or 0
 
     def rivals(self, character: int, only: int | None = None) -> list[Rival]:
-        """List the opponents whom a character has met most often."""
+        """List the opponents whom a character has met most often. One's loss is the other's win, even in a draw."""
         mine, theirs = results.alias(), results.alias()
-        tallies = [func.count(case((mine.c.outcome == one, 1))) for one in ("win", "loss", "draw")]
+        against = case((theirs.c.outcome == "loss", "win"), else_=mine.c.outcome)
+        tallies = [func.count(case((against == one, 1))) for one in ("win", "loss", "draw")]
         query = (
             select(characters.c.name, *tallies)
             .select_from(mine)

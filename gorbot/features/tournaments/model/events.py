@@ -65,7 +65,7 @@ class Admitted(Event):
 class Left(Event):
     kind: Literal["left"] = "left"
     name: str
-    why: Literal["left", "dropped", "forgotten", "absent", "unchecked"]
+    why: Literal["left", "dropped", "forgotten", "absent", "unchecked", "dead"]
     by: str = ""
     reason: str = ""
 

@@ -8,6 +8,7 @@ from gorbot.store.migrations.parts_0003 import (
     proof,
     releases,
     removals,
+    results,
     site,
     unmerged_fights,
     waiting,
@@ -29,5 +30,6 @@ def upgrade() -> None:
         unmerged_fights,
         play,
         site,
+        results,
     ):
         part.upgrade()

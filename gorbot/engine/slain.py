@@ -1,0 +1,65 @@
+"""The slain: the dead, and those who have fallen in a fight to the death that others are still fighting."""
+
+from functools import partial
+
+from gorbot.base.notes import Refusal
+from gorbot.engine.core import Engine, Feature
+from gorbot.engine.network import Network
+from gorbot.engine.sittings import Decided, Sitting
+from gorbot.fights.flow import put_out
+from gorbot.store.people.characters import Character
+
+
+def _fallen_in(engine: Engine, character: Character) -> str:
+    """Give the id of the open fight to the death in which this character has fallen, if there is one."""
+    for fight in (sitting.fight for sitting in engine.open_fights.of(character.person)):
+        if character.id in (
+            engine.characters.resolve(fight.players[name].character or 0) for name in fight.doomed()
+        ):
+            return fight.id
+    return ""
+
+
+def is_slain(engine: Engine, character: int | None) -> bool:
+    if not (character and engine.characters.exists(engine.characters.resolve(character))):
+        return False
+    found = engine.characters.get(character)
+    return bool(found.died_in or _fallen_in(engine, found))
+
+
+def require_unslain(engine: Engine, character: Character) -> None:
+    if character.died_in:
+        raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
+    if fight := _fallen_in(engine, character):
+        raise Refusal("char.fallen", name=character.name, fight=fight)
+
+
+class Forfeits(Feature):
+    """The feature that puts the slain out of the fights that they had left adjourned.
+
+    It is added last, so that every other hears of the fall before it hears of the forfeit.
+    """
+
+    def start(self, network: Network) -> None:
+        for sitting in self.engine.open_fights.held_in(network, None):
+            with self.engine.transaction.guard(f"looking for the slain in {sitting.fight.id}"):
+                self._put_out(sitting)
+
+    def decided(self, decided: Decided) -> None:
+        self._put_out(decided.sitting)
+        if decided.slew:
+            fight, known = decided.sitting.fight, self.engine.characters.with_aliases
+            slain = {one for name in fight.doomed() for one in known(fight.players[name].character or 0)}
+            for sitting in self.engine.open_fights.held_in(decided.sitting.network, None):
+                if any(player.character in slain for player in sitting.fight.players.values()):
+                    self._put_out(sitting)
+
+    def _put_out(self, sitting: Sitting) -> None:
+        """Leave alone a fight that waits for a reveal, since nobody may dodge a round that is already fixed."""
+        fight = sitting.fight
+        if fight.halt != "adjourned" or fight.awaits_reveals:
+            return
+        if names := [
+            name for name in fight.standing() if is_slain(self.engine, fight.players[name].character)
+        ]:
+            self.engine.open_fights.act(sitting, partial(put_out, names=names, fate="forfeited", slain=True))

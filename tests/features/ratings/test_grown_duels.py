@@ -1,0 +1,111 @@
+"""No newcomer to a duel leaves a duellist better off than the duel would have."""
+
+import pytest
+
+from tests.fights.test_growing import admit, ratings
+
+WON, LOST = 69, -37  # what a duel between two new characters is worth
+
+
+def vika_comes_and_flees(scene, asking):
+    admit(scene, asking=asking)
+    foe = "Marcus" if asking.startswith("Tarl") else "Tarl"
+    scene.round(Marcus="cut at Tarl", Tarl="cut at Marcus", Vika=f"cut at {foe} and flee")
+    assert scene.fight().fates == {"Vika": "fled"}
+
+
+def test_a_plain_duel_is_the_measure(scene):
+    scene.beat("Marcus", "Tarl")
+    assert ratings(scene) == {"Marcus": WON, "Tarl": LOST}
+
+
+@pytest.mark.parametrize("asking", ["Marcus as=kur", "Marcus", "as=light"])
+@pytest.mark.parametrize(("twin", "move"), [(True, "cut"), (False, "cut"), (False, "parry")])
+def test_a_duellist_who_was_level_or_ahead_loses_as_much_as_in_the_duel(scene, asking, twin, move):
+    if twin:
+        scene.arrive("Vika", "tarl@tarl.example.net")
+    scene.duel()
+    scene.round(Marcus="cut", Tarl=move)
+    vika_comes_and_flees(scene, asking)
+    scene.say("Tarl", "!yield")
+    rated = ratings(scene)
+    assert rated["Tarl"] <= LOST and rated.get("Marcus", 0) <= WON
+    assert not twin or rated == {"Marcus": WON, "Tarl": LOST}
+
+
+def test_beating_a_second_nick_as_well_earns_no_more(scene):
+    scene.duel()
+    vika_comes_and_flees(scene, "Tarl")
+    scene.say("Tarl", "!yield")
+    assert ratings(scene)["Marcus"] == WON
+
+
+def test_a_second_nick_does_not_make_an_uneven_duel_rated(scene):
+    scene.duel(answer="as=light")
+    vika_comes_and_flees(scene, "Tarl as=kur")
+    assert "would not have been rated for Marcus" in scene.say("Tarl", "!yield").text
+    assert ratings(scene) == {}
+
+
+def test_a_win_with_a_second_nick_on_a_third_side_is_not_rated(scene):
+    scene.arrive("Vika", "marcus@marcus.example.net")
+    scene.duel()
+    scene.round(Marcus="cut", Tarl="thrust")
+    vika_comes_and_flees(scene, "as=kur")
+    scene.say("Tarl", "!yield")
+    assert ratings(scene) == {}
+
+
+def test_whoever_outlasts_their_opponent_has_not_lost_the_duel(scene):
+    scene.duel()
+    admit(scene, asking="as=kur")
+    scene.round(Marcus="cut at Tarl", Tarl="cut at Marcus", Vika="cut at Tarl")
+    scene.say("Tarl", "!yield")
+    scene.say("Marcus", "!yield")
+    assert ratings(scene) == {"Tarl": LOST}
+
+
+def test_a_loss_outlasts_a_merge_with_the_second_nick(scene):
+    scene.duel()
+    vika_comes_and_flees(scene, "Marcus")
+    scene.say("Tarl", "!yield")
+    scene.depart("Vika")
+    scene.say("Op", "!merge Vika Tarl")
+    assert "Vika" not in scene.say("Op", "!ladder").text
+    assert ratings(scene)["Tarl"] == LOST
+
+
+def test_a_newcomers_seat_cannot_be_handed_back_to_spoil_the_result(scene):
+    scene.duel()
+    admit(scene, asking="Marcus")
+    scene.round(Marcus="cut", Tarl="cut at Marcus", Vika="cut")
+    scene.depart("Vika")
+    scene.arrive("Rask")
+    assert "proctor" in scene.say("Tarl", "!seat Vika Rask").only
+    scene.say("Tarl", "!yield")
+    assert ratings(scene)["Tarl"] == LOST
+
+
+def test_an_allys_resume_does_not_turn_a_claim_against_whoever_is_waiting(scene):
+    scene.duel()
+    admit(scene)
+    scene.round(Marcus="cut at Tarl", Tarl="cut", Vika="cut")
+    scene.round(Marcus="cut at Tarl")
+    scene.wait("31m")
+    scene.round(Marcus="!resume", Vika="!resume")
+    scene.wait("1d")
+    assert not scene.say("Tarl", "!claim").tags
+    assert scene.say("Marcus", "!claim").tags[-1] == "[F1 over] Marcus wins"
+
+
+@pytest.mark.parametrize("kind", ["duel", "brawl"])
+def test_after_a_draw_the_records_mirror_each_other_and_nobody_is_taken(scene, kind):
+    scene.duel("poses=off stakes=capture join=ask", command=kind)
+    admit(scene)
+    scene.round(Marcus="cut at Tarl", Tarl="cut", Vika="cut")
+    scene.say("Tarl", "!yield")
+    scene.round(Marcus="!draw", Vika="!draw")
+    assert "Marcus 0-1-0" in scene.say("Op", "!record Tarl").only
+    assert "Marcus 0-0-1" in scene.say("Op", "!record Vika").only
+    assert "Tarl 1-0-0, Vika 0-0-1" in scene.say("Op", "!record Marcus").only
+    assert scene.app.db.exec_driver_sql("SELECT count(*) FROM captives").scalar() == 0
