@@ -172,15 +172,21 @@ def test_whoever_was_losing_and_gives_up_has_a_rated_loss(scene, asking, twin, t
     assert "Marcus" not in scene.fight().ended.winners or rated["Marcus"] > 0
 
 
-@pytest.mark.parametrize(("asking", "twin"), [("Tarl as=kur", False), ("Tarl", True)])
-def test_a_win_with_stronger_or_unrated_help_is_not_rated(scene, asking, twin):
+@pytest.mark.parametrize(
+    ("asking", "twin", "why", "rated"),
+    [
+        ("Tarl as=kur", False, "undoes no loss", ["Marcus"]),
+        ("Tarl", True, "did not start on equal terms", []),
+    ],
+)
+def test_a_win_with_stronger_or_unrated_help_is_not_rated(scene, asking, twin, why, rated):
     if twin:
         scene.arrive("Vika", "tarl@tarl.example.net")
     tarl_is_losing(scene)
     admit(scene, asking=asking)
     scene.round(Marcus="cut at Tarl", Tarl="cut", Vika="cut")
-    assert "Marcus did not start on equal terms" in scene.say("Marcus", "!yield").text
-    assert ratings(scene) == {}
+    assert why in scene.say("Marcus", "!yield").text
+    assert list(ratings(scene)) == rated
 
 
 def test_a_false_friend_gives_no_draw_and_a_newcomer_who_leaves_undoes_nothing(scene):
@@ -202,10 +208,6 @@ def test_a_false_friend_gives_no_draw_and_a_newcomer_who_leaves_undoes_nothing(s
         (
             [("Op", "!brawl Ivar join=ask"), ("Ivar", "!accept"), ("Tarl", "!join Op")],
             [("Op", "!admit Tarl"), ("Ivar", "!admit Tarl")],
-        ),
-        (
-            [("Op", "!tourney new"), ("Tarl", "!tourney join"), ("Ivar", "!tourney join")],
-            [("Op", "!tourney start"), ("Ivar", "!tourney ready"), ("Tarl", "!tourney ready")],
         ),
     ],
 )

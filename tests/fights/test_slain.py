@@ -111,6 +111,15 @@ def test_a_bout_that_they_had_left_adjourned_is_lost_and_gives_no_second_chance(
     assert (cup.state.fights[1].winner, cup.state.ended.winner) == ("Bo", "Bo")
 
 
+def test_whoever_dies_at_the_head_of_a_table_is_not_its_champion(scene):
+    cup = Cup(scene, 4, "format=robin")
+    while len(cup.state.fights) < 5:
+        cup.beat(*min(map(sorted, cup.due)))
+    slay(scene, "Ana")
+    cup.beat(*sorted(cup.due[0]))
+    assert cup.state.ended.winner == "Bo"
+
+
 def test_they_lose_their_place_before_the_start_and_may_enter_another_character(scene):
     cup = Cup(scene, 2, start=False)
     assert "is out of T1" in slay(scene, "Ana").text

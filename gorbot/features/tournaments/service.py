@@ -178,21 +178,17 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
             for name, player in t.entrants.items():
                 if name not in t.bracket.gone and self.engine.owners.person(player.character) is None:
                     change.add(ev.Left(name=name, why="forgotten"))
-        if not (
-            change.steps and all(isinstance(event, ev.Entered | ev.Readied) for event, _ in change.steps)
-        ):
-            self._take_out_the_slain(change)
+        self._take_out_the_slain(held.state, change)
         if t.halted != held.state.halted and change.state.due:
             change.add(ev.Renewed())
         flow.settle(change)
 
-    def _take_out_the_slain(self, change: flow.TournamentChange) -> None:
-        """Take out whoever could still win anything. One whose bout has begun must first finish it or forfeit it."""
-        t = change.state
-        fighting = {name for meeting in t.meetings.values() if meeting.fight for name in meeting.names}
-        for name, player in t.entrants.items() if not t.ended else ():
-            may_win = t.is_in(name) or (t.bracket.finished and t.bracket.champion == name)
-            if may_win and name not in fighting and is_slain(self.engine, player.character):
+    def _take_out_the_slain(self, before: Tournament, change: flow.TournamentChange) -> None:
+        """Look at everyone after a death or at a warning, and otherwise only at those who are newly free to win."""
+        t, everyone = change.state, all(isinstance(event, ev.Warned) for event, _ in change.steps)
+        seen = () if everyone else before.free_to_win()
+        for name in t.free_to_win():
+            if name not in seen and is_slain(self.engine, t.entrants[name].character):
                 change.add(ev.Left(name=name, why="dead"))
 
     def news(self, before: Tournament, change: flow.TournamentChange) -> Iterable[News]:

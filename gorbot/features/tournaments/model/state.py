@@ -137,6 +137,14 @@ class Tournament:
             return False
         return not (self.started and self.bracket.eliminates) or self.next_match(name) is not None
 
+    def free_to_win(self) -> list[str]:
+        """List the entrants who are in no bout's fight just now, and who could yet be champion."""
+        fighting = {name for meeting in self.meetings.values() if meeting.fight for name in meeting.names}
+        uncrowned = self.bracket.champion if self.bracket.finished and not self.ended else NOBODY
+        return [
+            name for name in self.entrants if name == uncrowned or (self.is_in(name) and name not in fighting)
+        ]
+
     def counted(self, key: str) -> dict[int, Played]:
         return {number: one for number, one in self.fights.items() if one.bout == key and one.counts}
 
