@@ -67,6 +67,13 @@ def test_a_claim_passes_to_whoever_is_left_to_answer(scene, early):
     assert scene.say("Marcus", "!claim").tags[-1] == "[F1 over] Marcus wins"
 
 
+@pytest.mark.parametrize(("kind", "terms"), [("naval", ""), ("battle", ""), ("duel", "rules=tirikelu")])
+def test_they_forfeit_under_any_rules(scene, kind, terms):
+    scene.duel(terms, command=kind)
+    scene.say("Op", "!adjourn")
+    assert slay(scene, "Tarl").tags[-1] == "[F1 over] Marcus wins"
+
+
 def test_a_claim_spares_a_third_who_is_ready_to_go_on(scene):
     adjourn(scene, third="")
     scene.round(Marcus="!resume", Vika="!resume")

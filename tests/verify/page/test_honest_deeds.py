@@ -4,6 +4,7 @@ import pytest
 
 from gorbot.transcripts.document import as_json
 from gorbot.verify.file import verify
+from tests.fights.test_slain import adjourn, slay
 from tests.support.lies import SEA, _marcus_withholds, _tarl_stays_away
 from tests.support.verdicts import SOUND
 
@@ -50,9 +51,17 @@ def a_duel_that_grows(scene):
     scene.round(Vika="!draw", Marcus="!yield", Tarl="!draw")
 
 
+def a_fall_in_another_fight(scene):
+    adjourn(scene, third="")
+    slay(scene, "Tarl")
+    yield
+    scene.round(Marcus="!draw", Vika="!draw")
+
+
 @pytest.mark.parametrize(
     "play",
     [
+        a_fall_in_another_fight,
         a_duel_that_grows,
         a_claim,
         a_claimed_reveal,

@@ -8,6 +8,7 @@ import pytest
 
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.record import Record
+from tests.fights.test_slain import adjourn, slay
 from tests.support.brawls import brawl
 from tests.support.chat_logs import CLIENTS, LoggedScene
 from tests.support.monkey import Monkey
@@ -83,3 +84,12 @@ def test_split_and_unmarked_poses_are_found_in_each_writers_log_and_read_whole(p
         shown, told = page.check(file, chat), Case(file, chat).in_python()
         assert (shown.word, told.word) == (SOUND, SOUND), told
         assert "at the smaller man's belly" in shown.story
+
+
+def test_a_forfeit_by_a_fall_in_another_fight(page, tmp_path):
+    with closing(LoggedScene(tmp_path)) as scene:
+        adjourn(scene)
+        slay(scene, "Tarl")
+        for nick in ("Marcus", "Tarl"):
+            shown = page.check(as_json(scene.record()), scene.logs(nick))
+            assert shown.word == SOUND, shown.verdict
