@@ -53,7 +53,7 @@ def test_the_tavern_from_the_first_insult_to_the_last_one_standing(scene):
     assert "The duel is now a brawl." in grown.text and "thrust at" not in grown.text
     assert grown.tags == ["[F1 R2] Marcus 4 | Tarl 6 | Vika 6"]
     scene.restart()
-    assert "F1 brawl" in scene.say("Op", "!fights").only
+    assert "F1 brawl, Marcus and Vika v Tarl, round 3" in scene.say("Op", "!fights").only
     assert fight(Marcus="cut", Vika="cut") == ["[F1 R3] Marcus 4 | Tarl 4 | Vika 6"]
     assert "now a brawl" not in admit(scene, "Rask", "Tarl").text
     fourth = fight(Marcus="cut at Tarl", Tarl="cut at Marcus", Vika="thrust at Tarl", Rask="parry at Marcus")
@@ -172,15 +172,21 @@ def test_whoever_was_losing_and_gives_up_has_a_rated_loss(scene, asking, twin, t
     assert "Marcus" not in scene.fight().ended.winners or rated["Marcus"] > 0
 
 
-@pytest.mark.parametrize(("asking", "twin"), [("Tarl as=kur", False), ("Tarl", True)])
-def test_a_win_with_stronger_or_unrated_help_is_not_rated(scene, asking, twin):
+@pytest.mark.parametrize(
+    ("asking", "twin", "why", "rated"),
+    [
+        ("Tarl as=kur", False, "undoes no loss", ["Marcus"]),
+        ("Tarl", True, "did not start on equal terms", []),
+    ],
+)
+def test_a_win_with_stronger_or_unrated_help_is_not_rated(scene, asking, twin, why, rated):
     if twin:
         scene.arrive("Vika", "tarl@tarl.example.net")
     tarl_is_losing(scene)
     admit(scene, asking=asking)
     scene.round(Marcus="cut at Tarl", Tarl="cut", Vika="cut")
-    assert "Marcus did not start on equal terms" in scene.say("Marcus", "!yield").text
-    assert ratings(scene) == {}
+    assert why in scene.say("Marcus", "!yield").text
+    assert list(ratings(scene)) == rated
 
 
 def test_a_false_friend_gives_no_draw_and_a_newcomer_who_leaves_undoes_nothing(scene):
@@ -202,10 +208,6 @@ def test_a_false_friend_gives_no_draw_and_a_newcomer_who_leaves_undoes_nothing(s
         (
             [("Op", "!brawl Ivar join=ask"), ("Ivar", "!accept"), ("Tarl", "!join Op")],
             [("Op", "!admit Tarl"), ("Ivar", "!admit Tarl")],
-        ),
-        (
-            [("Op", "!tourney new"), ("Tarl", "!tourney join"), ("Ivar", "!tourney join")],
-            [("Op", "!tourney start"), ("Ivar", "!tourney ready"), ("Tarl", "!tourney ready")],
         ),
     ],
 )

@@ -10,6 +10,7 @@ from gorbot.engine.core import Engine
 from gorbot.engine.journalled import Held, Journalled
 from gorbot.engine.network import Network, Part
 from gorbot.engine.sittings import Decided, Sitting
+from gorbot.engine.slain import is_slain
 from gorbot.features.tournaments import news as tournament_news
 from gorbot.features.tournaments import standing
 from gorbot.features.tournaments.model import TOURNAMENTS, flow
@@ -119,6 +120,11 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
                     self.open_bout(held, meeting)
 
     def decided(self, decided: Decided) -> None:
+        self._hear_of_a_bout(decided)
+        for held in self.held_in(decided.sitting.network) if decided.slew else ():
+            self.add(held, fight=decided.sitting.fight.number)  # settling takes the slain out
+
+    def _hear_of_a_bout(self, decided: Decided) -> None:
         fight, network = decided.sitting.fight, decided.sitting.network
         opened = isinstance(decided.steps[0].entry.event, fight_events.Opened)
         resealed = fight.ended and fight.published != decided.before.published
@@ -172,9 +178,18 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
             for name, player in t.entrants.items():
                 if name not in t.bracket.gone and self.engine.owners.person(player.character) is None:
                     change.add(ev.Left(name=name, why="forgotten"))
+        self._take_out_the_slain(held.state, change)
         if t.halted != held.state.halted and change.state.due:
             change.add(ev.Renewed())
         flow.settle(change)
+
+    def _take_out_the_slain(self, before: Tournament, change: flow.TournamentChange) -> None:
+        """Look at everyone after a death or at a warning, and otherwise only at those who are newly free to win."""
+        t, everyone = change.state, all(isinstance(event, ev.Warned) for event, _ in change.steps)
+        seen = () if everyone else before.free_to_win()
+        for name in t.free_to_win():
+            if name not in seen and is_slain(self.engine, t.entrants[name].character):
+                change.add(ev.Left(name=name, why="dead"))
 
     def news(self, before: Tournament, change: flow.TournamentChange) -> Iterable[News]:
         return tournament_news.news(before, change.steps, change.now)

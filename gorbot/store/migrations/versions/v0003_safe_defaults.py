@@ -9,6 +9,7 @@ from gorbot.store.migrations.parts_0003 import (
     proof,
     releases,
     removals,
+    results,
     site,
     unmerged_fights,
     waiting,
@@ -31,5 +32,6 @@ def upgrade() -> None:
         play,
         site,
         history,
+        results,
     ):
         part.upgrade()
