@@ -4,7 +4,7 @@ python -m benchmarks.play [--short] [--people 200] [--keep FOLDER]
 
 They are in a room with no IRC, on a site with an archive. Each duel starts a round every 10 s, at a phase of its
 own. Its moves come within 4 s, and each pose 2 to 3 s after the cue or the pose before. The last pose decides the
-round. When a duel ends, the pair fight again.
+round. When a duel ends, the pair fight again. Each first duel has a head start, so that duels end in both stretches.
 """
 
 import argparse
@@ -124,6 +124,7 @@ async def measure(bot, port, duels, seconds):
 
         for pair in pairs:
             await pair.meet(start)
+        await asyncio.gather(*(pair.get_under_way() for pair in pairs))
         for pair in (on_screen, *pairs):
             start(pair.play())
         await asyncio.sleep(ROUND)  # until every duel is under way

@@ -16,6 +16,7 @@ ROUND = 10  # seconds from the start of one round to the start of the next
 MOVE_WITHIN = 4
 POSE_AFTER = (2, 3)  # the cue, or the pose before
 PATIENCE = 60
+HEAD_START = 12  # rounds, at most
 POSE = "She circles to the left with the point held low, watching the shoulder and never the blade. " * 3
 
 _LINK = re.compile(r"/play#([0-9a-f]{32})")
@@ -176,6 +177,13 @@ class HttpPair(Pair):
         await guest.enter(do="accept", link=await host.sees(lambda: host.link))
         start(guest.follow())
         await guest.sees(lambda: guest.fight)
+
+    async def get_under_way(self):
+        """Play some rounds with no pauses. Were all duels to start together, none would end in the first stretch."""
+        for _ in range(self._chance.randint(0, HEAD_START)):
+            await asyncio.gather(*map(self._move, self.sides))
+            await self._pose(self.sides[0])
+            await self._called(await self._pose(self.sides[1]))
 
     async def _move(self, side):
         fight = await side.sees(lambda: side.fight.get("moves") and side.fight)

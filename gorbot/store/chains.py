@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
+from gorbot.base.giving_way import give_way
 from gorbot.journal.chain import FIRST_LINK, follows
 from gorbot.store.database import HOW_TO_RESTORE, STORAGE_ERRORS, StoreProblem, is_damage
 
@@ -45,6 +46,7 @@ def checked(raw: sqlite3.Connection, number: int) -> Iterator[Stored]:
         over, seal = _ending(raw, number)  # before the entries, since a running bot may add to both
         previous, count, ended, sealed = FIRST_LINK, 0, False, False
         for count, (n, body, stored) in enumerate(_rows(raw, number), 1):
+            give_way()
             if n != count:
                 raise DamagedFight(number, f"entry {count} is missing")
             if not _follows(previous, body, stored):

@@ -8,8 +8,9 @@ import pytest
 
 from gorbot.base import text
 from gorbot.engine import background, loading
-from gorbot.engine.chores import stalls
-from gorbot.store.database import driver
+from gorbot.engine.chores import off_loop, stalls
+from gorbot.store.database import driver, read_database
+from gorbot.store.journals import Journals
 from tests.support import long_fights
 
 
@@ -142,3 +143,25 @@ def test_a_stall_is_logged_with_its_cause(monkeypatch, caplog):
 
     asyncio.run(run())
     assert caplog.record_tuples == [(stalls.__name__, logging.WARNING, "Stalled for 300 ms, in text.suggest")]
+
+
+def test_a_thread_that_reads_a_fight_waits_while_the_loop_is_busy(scene, monkeypatch):
+    monkeypatch.setattr(off_loop, "AT_A_STRETCH", 0)
+    monkeypatch.setattr(off_loop, "LONGEST_WAIT", 60)
+    scene.beat("Marcus", "Tarl")
+    read, has_all = [], threading.Event()
+
+    def work():
+        with read_database(scene.app.settings.data_dir) as db:
+            read.extend(Journals(db).read(1))
+        has_all.set()
+
+    async def be_busy():
+        reading = asyncio.create_task(off_loop.off_loop(work))
+        await asyncio.sleep(0)
+        has_all.wait(0.2)
+        meanwhile = len(read)
+        await reading
+        return meanwhile
+
+    assert (asyncio.run(be_busy()), len(read)) == (0, scene.app.journals.length(1))

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 from gorbot.store.database import read_database
 from gorbot.store.publication import FightProgress, Publication
@@ -15,6 +17,7 @@ from gorbot.web.serving.page_maker import Pages
 from gorbot.web.spectator import is_followed
 
 POLL = 0.15  # seconds
+AT_ONCE = 4  # streams that are woken in one turn of the loop, which carries the players' taps too
 
 log = logging.getLogger(__name__)
 
@@ -23,10 +26,12 @@ class Failed(Exception):
     """The fight could not be read just now."""
 
 
+News: TypeAlias = Update | Failed | None  # None: there will be no more
+
+
 @dataclass
 class _Wait:
-    answer: asyncio.Future[Update | Failed | None]  # None: there will be no more
-    streams: int = 0
+    streams: set[asyncio.Future[News]] = field(default_factory=set)
     seen: FightProgress | None = None  # the journal, when it last held nothing new for them
     looking: asyncio.Task[None] | None = None
 
@@ -41,19 +46,18 @@ class Live:
         self._threads = threads
         self._poller = poller
         self._waits: dict[tuple[int, str], _Wait] = {}
+        self._to_wake: deque[tuple[asyncio.Future[News], News]] = deque()
 
     @contextmanager
-    def next_update(self, fight: int, after: str) -> Iterator[asyncio.Future[Update | Failed | None]]:
-        """Give a future for a fight's next update. Streams share it, so it must not be cancelled."""
-        key = (fight, after)
-        if key not in self._waits:
-            self._waits[key] = _Wait(asyncio.get_running_loop().create_future())
-        wait = self._waits[key]
-        wait.streams += 1
+    def next_update(self, fight: int, after: str) -> Iterator[asyncio.Future[News]]:
+        """Give a future for a fight's next update. It must not be cancelled."""
+        key, answer = (fight, after), asyncio.Future[News]()
+        wait = self._waits.setdefault(key, _Wait())
+        wait.streams.add(answer)
         try:
-            yield wait.answer
+            yield answer
         finally:
-            wait.streams -= 1
+            wait.streams.remove(answer)
             if not wait.streams and self._waits.get(key) is wait:
                 del self._waits[key]
 
@@ -92,7 +96,16 @@ class Live:
             self._answer(key, wait, Failed())
         wait.seen, wait.looking = now, None
 
-    def _answer(self, key: tuple[int, str], wait: _Wait, answer: Update | Failed | None) -> None:
+    def _answer(self, key: tuple[int, str], wait: _Wait, answer: News) -> None:
         if self._waits.get(key) is wait:
             del self._waits[key]
-            wait.answer.set_result(answer)
+            if not self._to_wake:
+                asyncio.get_running_loop().call_soon(self._wake_a_few)
+            self._to_wake.extend((stream, answer) for stream in wait.streams)
+
+    def _wake_a_few(self) -> None:
+        for _ in range(min(AT_ONCE, len(self._to_wake))):
+            stream, answer = self._to_wake.popleft()
+            stream.set_result(answer)
+        if self._to_wake:
+            asyncio.get_running_loop().call_soon(self._wake_a_few)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import nullcontext, suppress
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
@@ -23,7 +23,7 @@ from gorbot.web.responses import JSON, TEXT, Response, Update
 from gorbot.web.serving.bot_pipe import BotPipe
 from gorbot.web.serving.connections import Connection
 from gorbot.web.serving.limits import Clients, Requests, Slots, TooMany
-from gorbot.web.serving.live import Failed, Live
+from gorbot.web.serving.live import Live, News
 from gorbot.web.serving.page_maker import Pages
 from gorbot.web.serving.play_routes import PlayRoutes
 from gorbot.web.serving.ports import SERVER
@@ -46,6 +46,12 @@ _FORMS = {".txt": "text", ".json": "json"}
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
+
+
+@lru_cache(maxsize=4)  # a crowd is sent the same one
+def _as_event(update: Update) -> bytes:
+    data = "".join(f"data: {line}\n" for line in re.split(r"\r\n|\r|\n", update.data))
+    return f"id: {update.id}\n{data}\n".encode()
 
 
 class Routes:
@@ -183,13 +189,12 @@ class Routes:
         """Send updates until the last. None is queued: a stream that falls behind asks for all it lacks."""
         news = first or await self._next(response, fight, after)
         while isinstance(news, Update):
-            data = "".join(f"data: {line}\n" for line in re.split(r"\r\n|\r|\n", news.data))
-            await response.write(f"id: {news.id}\n{data}\n".encode())
+            await response.write(_as_event(news))
             news = None if news.over else await self._next(response, fight, news.id)
         if news is None:  # after a failure, the browser will try again
             await response.write(b"event: over\ndata: over\n\n")
 
-    async def _next(self, response: http.StreamResponse, fight: int, after: str) -> Update | Failed | None:
+    async def _next(self, response: http.StreamResponse, fight: int, after: str) -> News:
         with self._live.next_update(fight, after) as answer:
             while not (await asyncio.wait([answer], timeout=KEEP_ALIVE))[0]:
                 await response.write(b"event: alive\ndata:\n\n")

@@ -1,8 +1,11 @@
+import asyncio
 import json
+from types import SimpleNamespace
 
 import pytest
 
-from gorbot.web.serving import connections, routes
+from gorbot.web.responses import Update
+from gorbot.web.serving import connections, live, routes
 from gorbot.web.site import Site
 from tests.support.ircd import until
 
@@ -119,3 +122,27 @@ def test_a_plan_sent_ahead_is_not_streamed_or_shown_until_its_round_is_out(serve
     scene.say("Op", "!adjust Tarl -1 a stumble")
     shown = [site.get(f"/fights/F1{suffix}").text for suffix in (".json", ".txt", "")]
     assert [("half dodge" in text) for text in (*shown, site.follow(EVENTS).next()["data"])] == [False] * 4
+
+
+def test_a_crowd_is_woken_a_few_at_a_time_so_that_a_tap_gets_in_between(duel):
+    settings, news = duel[0].app.settings, Update("1", "news", False)
+    fights = live.Live(SimpleNamespace(update=lambda *_: news), settings.data_dir, None, None, lambda: 0)
+    sent, in_each_turn = [], []
+
+    async def spectate():
+        with fights.next_update(1, "") as answer:
+            await asyncio.wait([answer])
+            sent.append(answer.result())
+
+    async def count():
+        async with asyncio.timeout(30), asyncio.TaskGroup() as group:
+            watching = group.create_task(fights.watch())
+            for _ in range(200):
+                group.create_task(spectate())
+            while (before := len(sent)) < 200:
+                await asyncio.sleep(0)
+                in_each_turn.append(len(sent) - before)
+            watching.cancel()
+
+    asyncio.run(count())
+    assert (sent, max(in_each_turn)) == ([news] * 200, 4)
