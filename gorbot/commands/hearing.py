@@ -364,7 +364,8 @@ def _their_channels(request: Request) -> list[str]:
 def _run_or_wait(request: Request, command: Command, call: Call) -> None:
     def again() -> None:
         if user := request.network.link.session(request.user.session):  # else they have gone meanwhile
-            request.user, request.person = user, request.network.identities.find(user)
+            request.user = replace(user, by_link=request.user.by_link)
+            request.person = request.network.identities.find(user)
             _carry_out(request, command, call)
 
     if command.who == "operator":

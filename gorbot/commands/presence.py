@@ -6,7 +6,7 @@ from functools import partial
 
 from gorbot.base.notes import Refusal, note
 from gorbot.commands import which_fight
-from gorbot.commands.fights.disputes import waiting_disputes
+from gorbot.commands.fights.disputes import disputes_for
 from gorbot.commands.request import Command, Request
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
@@ -38,7 +38,7 @@ class Presence:
         engine, link = self._engine, network.link
         channels = [c for c in network.settings.channels if link.is_in(c) and link.is_member(user, c)]
         news = {
-            channel: waiting_disputes(engine, network, channel)
+            channel: disputes_for(engine, network, channel, user)
             for channel in channels
             if network.presides(user, channel)
         }

@@ -90,7 +90,7 @@ def named_or_last(request: Request) -> int | None:
     request.take_id()
     person = request.person
     if request.number is None and person and not request.engine.open_fights.of(person):
-        watching = request.channel and watched_fights(request)
+        watching = request.channel and not request.unseen and watched_fights(request)
         request.number = None if watching else request.engine.journals.last_fight_of(person)
     return request.number
 

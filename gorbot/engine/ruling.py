@@ -17,6 +17,7 @@ from gorbot.fights.flow import Command
 from gorbot.platforms.seam import Priority, User
 from gorbot.store.aftermath import Aftermath
 from gorbot.store.journals import Party
+from gorbot.store.people.visitors import Visitors
 
 
 def announce(engine: Engine, network: Network, channel: str, said: Note, about: int | None = None) -> None:
@@ -123,17 +124,24 @@ def require_restorable(engine: Engine, sitting: Sitting) -> None:
 
 
 def has_stake(engine: Engine, sitting: Sitting, person: int) -> bool:
-    """Say whether a person may have a stake in a fight: by its title, a captive, a captor, or a second nick.
+    """Say whether a person may have a stake in a fight: by its title, a captive, a captor, a guest, or a second nick.
 
     An origin proves nothing, so one that is shared with only some fighters costs no more than their assent.
     """
-    origins = sitting.network.identities.origins
     fighters = [
         party.person for party in sitting.parties.values() if party.role == "fighter" and party.person
     ]
-    if len({bool(origins(person) & origins(one)) for one in fighters}) > 1:
+    people = [person, *fighters]
+    sponsors = map(Visitors(engine.db).sponsor_of, people)
+    if _is_with_only_some(sitting.network, *people) or _is_with_only_some(sitting.network, *sponsors):
         return True
     fight, theirs = sitting.fight, engine.owners.characters(person)
     if any(one.has_stake(sitting, person) for one in engine.features):
         return True
     return fight.terms.high_stakes and Aftermath(engine.db).is_bound_up_with(fight, theirs, engine.clock())
+
+
+def _is_with_only_some(network: Network, person: int, *others: int) -> bool:
+    """Say whether a person is, or shares an origin with, some of these others but not all."""
+    origins = network.identities.origins
+    return len({one == person or bool(origins(one) & origins(person)) for one in others}) > 1

@@ -6,7 +6,7 @@ to lay out as it sees fit. A button or a slash command arrives as the text that 
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, Protocol, runtime_checkable
 
@@ -27,6 +27,8 @@ class User:
     # Who answers for such a user: whoever invited them, or else their own self on the network.
     sponsor: "User | None" = None
     invited: bool = False  # they are someone's guest, and see only their own fights
+    # With one line: the tag of the browser that sent it, if a link signed that in. The link may have been stolen.
+    by_link: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,6 +179,9 @@ class Door(Protocol):
     def let_in(self, user: User, channels: Collection[str], operator: bool) -> None: ...
 
     def let_out(self, user: User) -> None: ...
+
+    def remember(self, user: User) -> None:
+        """Hear of a user on the network, who may be someone's sponsor under another nick."""
 
 
 class Listener(Protocol):

@@ -8,10 +8,14 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from gorbot.base.messages import Message
 from gorbot.platforms.seam import Link, Outgoing, Overhearing, Priority, Urgency, User
 
 PAGE = 2000  # bytes in one page of a list
+MAX_ORIGINS = 20_000
+MAX_NICKS = 5  # that are remembered at one origin
 
 
 class _Here(NamedTuple):
@@ -31,6 +35,7 @@ class PageLink(Link):
         self._beside = beside
         self._show = show
         self._here: dict[int, _Here] = {}  # by session
+        self._lately = LRUCache[str, list[User]](MAX_ORIGINS)  # on the network, by origin
 
     # Who is here
 
@@ -39,6 +44,19 @@ class PageLink(Link):
 
     def let_out(self, user: User) -> None:
         self._here.pop(user.session, None)
+
+    def remember(self, user: User) -> None:
+        others = [one for one in self._lately.get(user.origin.lower(), ()) if one.nick != user.nick]
+        self._lately[user.origin.lower()] = [*others, user][-MAX_NICKS:]
+
+    def _guises(self, user: User) -> list[User]:
+        """Give a user and, for a sponsor who is away, all who have lately come from their origin.
+
+        One who is back under a new nick has proved nothing, and may be banned and gone before they do.
+        """
+        lately = self._lately.get(user.origin.lower(), []) if user.person else []
+        there = self._beside.user(user.nick) if lately else None
+        return [user] if there and there.origin == user.origin else [user, *lately]
 
     def user(self, nick: str) -> User | None:
         folded = self.fold(nick)
@@ -59,14 +77,16 @@ class PageLink(Link):
 
     def is_banned(self, user: User, channel: str) -> bool:
         """Say whether a ban covers this user, or whoever answers for them."""
-        return any(self._beside.is_banned(who, channel) for who in (user, user.sponsor) if who)
+        answering = self._guises(user.sponsor) if user.sponsor else []
+        return any(self._beside.is_banned(who, channel) for who in (user, *answering))
 
     def operators(self, channel: str) -> list[User]:
         own = (here.user for here in self._here.values() if here.operator)
         return [*self._beside.operators(channel), *own]
 
     def matches(self, pattern: str, user: User) -> bool:
-        return (bool(user.person) and pattern == _own_pattern(user)) or self._beside.matches(pattern, user)
+        is_own = bool(user.person) and pattern == _own_pattern(user)
+        return is_own or any(self._beside.matches(pattern, who) for who in self._guises(user))
 
     def pattern_for(self, user: User) -> str:
         if user.person and (user.invited or not user.sponsor):

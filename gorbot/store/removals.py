@@ -111,6 +111,11 @@ KINDS = {
         "UPDATE OF rank ON visitors WHEN new.rank = '' AND old.rank != ''",
         "old.person",
     ),
+    "disown": RemovalKind(
+        _sql("UPDATE visitors SET disowned = 1 WHERE person = ?"),
+        "UPDATE OF disowned ON visitors WHEN new.disowned AND NOT old.disowned",
+        "old.person",
+    ),
     # These two are a restore's own. The second cancels the first that has the same subject.
     "unpublish": RemovalKind(_unpublish),
     "republish": RemovalKind(lambda db, subject: None),

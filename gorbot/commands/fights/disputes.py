@@ -1,6 +1,7 @@
 """The commands that ask for a fight's log, dispute its result and list the disputes."""
 
 import re
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,20 +10,24 @@ from gorbot.base.text import clip, words
 from gorbot.commands import which_fight
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
+from gorbot.engine.background import NotReady
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
+from gorbot.engine.ruling import has_stake
 from gorbot.engine.sittings import Sitting
 from gorbot.fights import rulings
 from gorbot.parsing.calls import reason
-from gorbot.platforms.seam import Priority
+from gorbot.platforms.seam import Priority, User
 from gorbot.store.database import read_database
-from gorbot.store.journals import Journals
+from gorbot.store.journals import DamagedFight, Journals
+from gorbot.store.listings import Dispute
 from gorbot.transcripts.digest import PARTS, Pages, log_pages, usual_part
 from gorbot.transcripts.record import Record
 from gorbot.wording.voice import Narrator
 
 MAX_PROCTORS_TOLD = 5
 MAX_LISTED = 5
+MAX_CHECKED = 10
 
 _HERE = re.compile(rf"here(?: (?P<part>{'|'.join(PARTS)}))?(?: (?P<place>[pr]?[0-9]{{1,6}}))?")
 
@@ -116,13 +121,7 @@ def dispute(request: Request) -> None:
     presiding = [
         network.identities.require(user) for user in present if network.presides(user, sitting.channel)
     ]
-    proctors = [
-        p
-        for p in dict.fromkeys(own + presiding)
-        if p
-        and not sitting.name_of(p, "fighter", "former")
-        and sitting.name_of(p) not in sitting.fight.rulers
-    ]
+    proctors = [p for p in dict.fromkeys(own + presiding) if p and _is_impartial(engine, sitting, p)]
     links = engine.settings.gives_links
     key = "dispute.notice_link" if links and engine.settings.mail is None else "dispute.notice"
     notice = network.plain(note(key, name=name, fight=sitting.fight.id, reason=why))
@@ -141,10 +140,28 @@ def dispute(request: Request) -> None:
     )
 
 
-def waiting_disputes(
-    engine: Engine, network: Network, channel: str, with_reasons: bool = True
-) -> Note | None:
+def _is_impartial(engine: Engine, sitting: Sitting, person: int) -> bool:
+    """Say whether a proctor may be asked to answer a dispute: they neither fought nor ruled, and have no stake."""
+    took_part = (
+        sitting.name_of(person, "fighter", "former") or sitting.name_of(person) in sitting.fight.rulers
+    )
+    return not (took_part or has_stake(engine, sitting, person))
+
+
+def disputes_for(engine: Engine, network: Network, channel: str, proctor: User) -> Note | None:
+    """Ask a proctor who has come to answer the disputes that wait. A fight that is slow to read is listed unchecked."""
+
+    def is_theirs(dispute: Dispute) -> bool:
+        with suppress(NotReady, DamagedFight):
+            if sitting := engine.open_fights.find(network, dispute.fight):
+                return _is_impartial(engine, sitting, network.identities.require(proctor))
+        return True
+
     waiting = engine.listings.disputes(network.name, channel)
+    return _listed(channel, [*filter(is_theirs, waiting[:MAX_CHECKED]), *waiting[MAX_CHECKED:]], True)
+
+
+def _listed(channel: str, waiting: list[Dispute], with_reasons: bool) -> Note | None:
     listed = [
         note(
             "dispute.one" if one.reason and with_reasons else "dispute.one_unheard",
@@ -163,7 +180,8 @@ def disputes(request: Request) -> None:
     network = request.network
     channels = [request.channel] if request.channel else network.settings.channels
     found = (
-        waiting_disputes(request.engine, network, c, network.presides(request.user, c)) for c in channels
+        _listed(c, request.engine.listings.disputes(network.name, c), network.presides(request.user, c))
+        for c in channels
     )
     for said in list(filter(None, found))[:MAX_LISTED] or [note("dispute.list_empty")]:
         request.reply(said)

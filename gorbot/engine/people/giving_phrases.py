@@ -30,9 +30,9 @@ def offer_phrase(engine: Engine, network: Network, user: User) -> None:
 
 
 def require_own_say(network: Network, user: User) -> None:
-    """Refuse what would outlast a sign-out from a player's browser, since its link may have been stolen."""
+    """Refuse what would outlast a sign-out from a browser whose link may have been stolen."""
     identities = network.identities
-    if not (user.sponsor and user.sponsor.person == identities.find(user)):
+    if not user.by_link:
         return
     if _own_connection(network, user) or identities.claims.has_proof(identities.require_proven(user)):
         raise Refusal("recover.not_by_link")

@@ -4,6 +4,7 @@ from gorbot.base.notes import Refusal, note
 from gorbot.base.text import DAY, MINUTE, clip, span, squash, words
 from gorbot.commands.request import Command, Request
 from gorbot.engine.enrolling import character_of
+from gorbot.engine.people.giving_phrases import offer_phrase
 from gorbot.features.play import invitations
 from gorbot.features.play.queries import PageLink
 from gorbot.features.play.service import Play
@@ -18,6 +19,7 @@ INVITATION_LIFE = DAY
 PLAY_LINK_LIFE = 15 * MINUTE
 MAX_OPEN_INVITATIONS = 5  # for one person and their guests together
 INVITATIONS_PER_HOUR = 20
+MAX_NAMED = 8
 
 
 def _require_page(request: Request) -> Play:
@@ -55,8 +57,9 @@ def invite(request: Request) -> None:
         raise Refusal("invite.too_many", limit=MAX_OPEN_INVITATIONS)
     if not Attempts(engine.db).spend({f"invite {sponsor}": INVITATIONS_PER_HOUR}, now):
         raise Refusal("invite.too_fast", limit=INVITATIONS_PER_HOUR)
+    through = sorted({*visitor.through, *([visitor.person] if request.user.by_link else [])})
     url = play.make_link(
-        PageLink("invite", network.name, who, sponsor, now + INVITATION_LIFE, offer.model_dump())
+        PageLink("invite", network.name, who, sponsor, now + INVITATION_LIFE, offer.model_dump(), through)
     )
     kind_of_fight = note(f"challenge.kind.{offer.kind}", kind=offer.kind)
     # A reply never enters the outbox, so the token is never on disk.
@@ -64,16 +67,29 @@ def invite(request: Request) -> None:
     request.reply(said, private=True, priority=Priority.NEWS)
 
 
+def _sign_out(request: Request, play: Play, who: int) -> None:
+    """Sign someone out everywhere, and end all that a thief of their link could have made."""
+    person = request.require_person()
+    play.sign_out(who)
+    play.links.drop(kind="invite", person=who)
+    play.links.drop(kind="invite", sponsor=person)
+    for owner in {who, person}:
+        PrivateLinks(request.engine.db).prune(owner, 0, request.engine.clock())
+    is_open = request.network.settings.platform == "web"  # so nobody needs an invitation
+    guests = [] if is_open else play.visitors.guests_of(play.visitors.sponsor_of(person))
+    let_in = [one for one in guests if person in one.through and not one.disowned]
+    for guest in let_in:
+        play.change(guest._replace(disowned=True))
+        play.links.drop(kind="invite", person=guest.person)
+    names = [play.user_for(one, one.person).nick for one in let_in[:MAX_NAMED]]
+    request.acknowledge(note("play.all_off"), *([note("play.disowned", names=names)] if names else []))
+
+
 def sign_in(request: Request) -> None:
     play, network = _require_page(request), request.network
     who = request.require_proof()
     if words(request.args) == ["off"]:
-        play.sign_out(who)
-        play.links.drop(kind="invite", person=who)
-        play.links.drop(kind="invite", sponsor=request.require_person())
-        for owner in {who, request.require_person()}:
-            PrivateLinks(request.engine.db).prune(owner, 0, request.engine.clock())
-        request.acknowledge(note("play.all_off"))
+        _sign_out(request, play, who)
         return
     if words(request.args):
         raise Refusal("command.usage", example="play")
@@ -82,6 +98,7 @@ def sign_in(request: Request) -> None:
         raise Refusal("ignore.outside", channel=network.settings.channels[0])
     character_of(request.engine, network, request.user)
     _visitor(request, channels)
+    offer_phrase(request.engine, network, request.user)  # or a thief of the link could get the first
     play.links.drop(kind="play", person=who)
     url = play.make_link(
         PageLink("play", network.name, who, None, request.engine.clock() + PLAY_LINK_LIFE, {})

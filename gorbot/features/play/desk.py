@@ -115,7 +115,7 @@ class Desk(Feature):
                 raise Refusal("log.not_yours", fight=f"F{asked.fight}")
         elif asked.id not in browser.sent:
             play.browsers.note_sent(browser, asked.id or self.engine.entropy(4))
-            body["taken"] = Sending(play, self._commands, asked, visit, self._unasked_lines).send()
+            body["taken"] = Sending(play, self._commands, asked, visit, browser, self._unasked_lines).send()
             self._stir([visit.who])
         return {"status": 200, "body": body, "known": True}
 
@@ -132,8 +132,9 @@ class Desk(Feature):
         attempt = asked.id if len(asked.id) >= MIN_ID else cookie
         if (who := browsers.sign_in_again(attempt, cookie, now)) is None:
             ways = (entering.sign_in, entering.recover, entering.walk_in, entering.accept)
+            how = entering.way()  # before its link is used up
             who = next(way for way in ways if way.__name__ == asked.do)()
-            browsers.sign_in(asked.cookie, cookie, who, attempt, now)
+            browsers.sign_in(asked.cookie, cookie, who, attempt, now, how)
         visit = self._play.visit(who)
         browsers.set_present(who, True)
         begun = self.engine.open_fights.of(visit.visitor.person) if visit and asked.do == "accept" else []
@@ -195,7 +196,7 @@ class Desk(Feature):
             waiting.reply(self._refusal(401, note("forget.done" if is_erased else "play.signed_out")))
             return True
         table = self._table(visit, every)
-        lines = self._lines(visit, asked, [panel["number"] for panel in table["fights"]])
+        lines = self._lines(visit, browser, asked, [panel["number"] for panel in table["fights"]])
         seen = digest(orjson.dumps(table).decode())[:16]
         if not lines and asked.seen.startswith(seen) and now < waiting.until:
             return False
@@ -241,7 +242,7 @@ class Desk(Feature):
         character = self.engine.characters.in_use(person)
         return character.fighting_name(nick or character.name) if character else nick
 
-    def _lines(self, visit: Visit, asked: Asked, shown: list[int]) -> list[dict[str, Any]]:
+    def _lines(self, visit: Visit, browser: Browser, asked: Asked, shown: list[int]) -> list[dict[str, Any]]:
         """Give the lines that a page lacks. It also gets the last lines of a fight that it was following."""
         story, lines = self._play.story, []
         seated = {sitting.fight.number for sitting in self.engine.open_fights.of(visit.visitor.person)}
@@ -249,4 +250,4 @@ class Desk(Feature):
             new = story.stored(number, visit.who, asked.after.get(number, 0))
             if new and (number in (0, *seated) or self._may_read(visit, number, but=("former",))):
                 lines += new
-        return [*lines, *story.passing(visit.who, asked.passing)]
+        return [*lines, *story.passing(visit.who, browser.tag, asked.passing)]

@@ -15,7 +15,7 @@ from gorbot.engine.people.naming import require_free, require_name_only
 from gorbot.features.play import invitations
 from gorbot.features.play.asking import Asked, one_line
 from gorbot.features.play.invitations import Offer
-from gorbot.features.play.queries import PageLink
+from gorbot.features.play.queries import PageLink, Way
 from gorbot.features.play.service import Play, Visit
 from gorbot.journal.chain import digest
 from gorbot.parsing import phrases
@@ -86,6 +86,11 @@ class Entering:
             for channel in network.settings.channels
         }
 
+    def way(self) -> Way:
+        if self.asked.do == "sign_in" and self._link()[0].kind == "play":
+            return "link"
+        return "phrase" if self.asked.do == "recover" else "door"
+
     def sign_in(self) -> int:
         link, network = self._link("play", "host")
         self.play.links.use_up(self.asked.link)
@@ -129,7 +134,7 @@ class Entering:
         }
         if not Attempts(engine.db).spend(limits, engine.clock()):
             raise Refusal("play.too_many_newcomers")
-        return self._newcomer(network, self._origin(network), list(network.settings.channels), None)
+        return self._newcomer(network, self._origin(network), list(network.settings.channels))
 
     def _origin(self, network: Network) -> str:
         return f"page/{digest(f'{network.name} {self.asked.client}')[:16]}"
@@ -137,11 +142,13 @@ class Entering:
     def _known_on(self, network: Network) -> Visit | None:
         return self.visit if self.visit and self.visit.network is network else None
 
-    def _newcomer(self, network: Network, origin: str, channels: list[str], sponsor: int | None) -> Visit:
+    def _newcomer(
+        self, network: Network, origin: str, channels: list[str], link: PageLink | None = None
+    ) -> Visit:
         engine, name = self.play.engine, _checked_name(one_line(self.asked.name))
         person = engine.people.add(network.name, None)
-        visitor = Visitor(person, network.name, "", origin, channels, sponsor)
-        self.play.visitors.put(visitor)
+        visitor = Visitor(person, network.name, "", origin, channels)
+        self.play.visitors.put(visitor := _as_guest(visitor, link) if link else visitor)
         user = self.play.user_for(visitor, person)
         require_name_only(network, "name", name)
         require_free(engine, network, user, person, name)
@@ -160,11 +167,9 @@ class Entering:
             raise Refusal("invite.own")
         inviter, agreement = self._still_offered(link, network, offer)
         if guest is None:
-            guest = self._newcomer(
-                network, invitations.origin_of(link.sponsor or 0), [offer.channel], link.sponsor
-            )
+            guest = self._newcomer(network, invitations.origin_of(link.sponsor or 0), [offer.channel], link)
         else:
-            guest = self._taken_in(guest, offer.channel, link.sponsor)
+            guest = self._taken_in(guest, offer.channel, link)
         self.play.links.use_up(self.asked.link)
         sitting = opening.challenge(
             engine, network, offer.channel, offer.kind, agreement, inviter, [inviter, guest.user]
@@ -176,11 +181,11 @@ class Entering:
         )
         return guest.who
 
-    def _taken_in(self, guest: Visit, channel: str, sponsor: int | None) -> Visit:
-        """Let someone who is known into this channel. If their sponsor has been forgotten, they have a new one."""
+    def _taken_in(self, guest: Visit, channel: str, link: PageLink) -> Visit:
+        """Let someone who is known into this channel. If nobody answers for them now, they have a new sponsor."""
         visitor = guest.visitor._replace(channels=list(dict.fromkeys([*guest.visitor.channels, channel])))
         if guest.user.invited and guest.user.sponsor is None:
-            visitor = visitor._replace(sponsor=sponsor)
+            visitor = _as_guest(visitor, link)
         self.play.change(visitor)
         return self.play.visits[guest.who]
 
@@ -215,6 +220,10 @@ class Entering:
         told = network.plain(note("invite.declined"))
         self.play.engine.delivery.post(network.name, None, link.person or 0, told, Priority.NEWS)
         return note("invite.you_declined", name=Offer(**link.offer).by)
+
+
+def _as_guest(visitor: Visitor, link: PageLink) -> Visitor:
+    return visitor._replace(sponsor=link.sponsor, through=link.through, disowned=False)
 
 
 def _checked_name(typed: str) -> str:

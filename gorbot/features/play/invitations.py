@@ -77,7 +77,10 @@ def ignored_at(network: Network, channel: str, origin: str) -> str:
 
 def require_good_standing(play: Play, network: Network, channel: str, sponsor: int) -> None:
     """Refuse while any guest of this person's is ignored or banned, or they could come back under a new name."""
-    guests = (play.user_for(guest, guest.person) for guest in play.visitors.guests_of(sponsor))
+    # To disown a guest neither shuts them out in this sense, nor lifts a ban.
+    guests = (
+        play.user_for(one._replace(disowned=False), one.person) for one in play.visitors.guests_of(sponsor)
+    )
     shut_out = (
         u.nick for u in guests if network.rooms.ignores(u, channel) or network.link.is_banned(u, channel)
     )

@@ -1,7 +1,8 @@
 """The page's links and signed-in browsers. Only hashes are kept, so a copy of the database signs nobody in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import orjson
 from sqlalchemy import ColumnElement, Connection, bindparam, func, literal_column, select
@@ -19,9 +20,11 @@ RETRY_WITHIN = 10 * MINUTE
 MAX_BROWSERS = 10  # for one person, and people for one browser; one more signs out the oldest
 MAX_SENT = 30
 
+Way: TypeAlias = Literal["link", "phrase", "door"]  # onto the page; the link is that of `play`
+
 # Ready-made: these run for every request.
 _SIGNED_IN = (
-    "SELECT person, expires_at, sent FROM browsers WHERE token_hash = ? AND expires_at > ?"
+    "SELECT person, expires_at, tag, by_link, sent FROM browsers WHERE token_hash = ? AND expires_at > ?"
     " ORDER BY signed_in_at, rowid"
 )
 _SENT = "UPDATE browsers SET sent = ? WHERE token_hash = ? AND person = ?"
@@ -43,6 +46,7 @@ class PageLink(NamedTuple):
     sponsor: int | None
     expires_at: int
     offer: dict[str, Any]
+    through: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,8 @@ class Browser(NamedTuple):
     token_hash: str
     who: int
     expires_at: int
+    tag: str
+    by_link: bool
     sent: list[str]
 
 
@@ -87,12 +93,22 @@ class Browsers:
     def signed_in(self, token: str, now: int) -> list[Browser]:
         """List whom this cookie's browser is signed in as, the latest last."""
         rows = driver(self.db).execute(_SIGNED_IN, (hashed := digest(token), now))
-        return [Browser(hashed, who, expires_at, orjson.loads(sent)) for who, expires_at, sent in rows]
+        return [Browser._make((hashed, *row, orjson.loads(sent))) for *row, sent in rows]
 
-    def sign_in(self, old: str, new: str, who: int, attempt: str, now: int) -> None:
-        """Sign a browser in. Its cookie changes, so that nobody gains by having planted the old one."""
+    def sign_in(self, old: str, new: str, who: int, attempt: str, now: int, way: Way) -> None:
+        """Sign a browser in. Its cookie changes, so that nobody gains by having planted the old one.
+
+        If it was this person already, only a phrase changes how far it is trusted.
+        """
         self._rename(digest(old), new)
-        row = {"token_hash": digest(new), "person": who, "attempt_hash": digest(attempt)}
+        known = next((one for one in self.signed_in(new, 0) if one.who == who), None)
+        row = {
+            "token_hash": digest(new),
+            "person": who,
+            "attempt_hash": digest(attempt),
+            "tag": known.tag if known else digest(f"tag {new}")[:16],
+            "by_link": known.by_link if known and way != "phrase" else way == "link",
+        }
         life = {"signed_in_at": now, "expires_at": now + BROWSER_LIFE, "sent": [], "present": False}
         self.db.execute(browsers.insert().prefix_with("OR REPLACE"), row | life)
         self._keep_newest(browsers.c.person == who)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from gorbot.base.notes import NeedsTarget, Refusal
@@ -16,8 +16,8 @@ from gorbot.engine.rate_limit import RateLimit
 from gorbot.engine.sittings import Sitting
 from gorbot.features.play import panels
 from gorbot.features.play.asking import Asked, paragraphs
-from gorbot.features.play.queries import ended_at, last_fought
-from gorbot.features.play.service import Play, Visit
+from gorbot.features.play.queries import Browser, ended_at, last_fought
+from gorbot.features.play.service import Play, Sent, Visit
 from gorbot.fights.writing.poses import MAX_OTHER_LINES, is_writing
 from gorbot.parsing import calls, phrases
 from gorbot.platforms.seam import Heard
@@ -38,6 +38,7 @@ class Sending:
     commands: Mapping[str, Command]
     asked: Asked
     visit: Visit
+    browser: Browser
     unasked_lines: RateLimit
 
     def send(self) -> str:
@@ -63,12 +64,9 @@ class Sending:
         elif not text.lower().startswith("/msg"):
             text = re.sub("^/", "!", text)
         action = kind == "pose" and text.lower().startswith("/me ")
-        heard = Heard(visit.user, channel, text[4:] if action else text, action, kind=kind)
-        self.play.sending = visit, asked.id
-        try:
-            self.play.listener.heard(visit.network.link, heard)
-        finally:
-            self.play.sending = None
+        user = replace(visit.user, by_link=self.browser.tag if self.browser.by_link else "")
+        heard = Heard(user, channel, text[4:] if action else text, action, kind=kind)
+        self.play.hear(heard, Sent(visit, self.browser.tag, asked.id))
         return kind
 
     def _room(self) -> str:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple, cast
 
 from gorbot.base.messages import Message
 from gorbot.base.notes import Note, note
 from gorbot.base.text import HOUR, SECOND, name_key, span
 from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
-from gorbot.engine.sittings import Decided, Sitting
+from gorbot.engine.sittings import Decided
 from gorbot.features.play import story
 from gorbot.features.play.queries import TOKEN_BYTES, Browsers, Links, PageLink, last_fought
 from gorbot.parsing.calls import for_journal
@@ -42,15 +43,24 @@ class Visit:
         return -self.user.session
 
 
+class Sent(NamedTuple):
+    """Where a line from the page came from."""
+
+    visit: Visit
+    browser: str  # its tag
+    id: str
+
+
 class Play(Feature):
     def __init__(self, engine: Engine, listener: Listener) -> None:
         super().__init__(engine)
-        self.listener = listener
+        self._listener = listener
         self.visitors, self.links, self.browsers = Visitors(engine.db), Links(engine.db), Browsers(engine.db)
         self.story = story.Story(engine.db, engine.clock)
         self.visits: dict[int, Visit] = {}
         self.stir: Callable[[Iterable[int]], None] = lambda readers: None  # told whose pages may have news
-        self.sending: tuple[Visit, str] | None = None  # whose line is being handled, and its id
+        self._hearing: Sent | None = None  # the line that is being handled
+        self._answering: Sent | None = None  # the one whose answers are being given, after its commit
         self.forgotten: list[int] = []  # the visitors who were last erased, whose pages may yet ask why
         self._is_on = engine.settings.plays
         self._next_sweep = self._next_pruning = 0
@@ -75,7 +85,8 @@ class Play(Feature):
         if visit:
             visit.seen_at = self.engine.clock()
             self._follow_channels(visit)
-            self._follow_sponsor(visit)
+            if sponsor := visit.user.sponsor:  # who may have proved who they are since they were seen
+                self._follow_player(visit.network, sponsor.person)
         return self.visits.get(who)
 
     def _follow_channels(self, visit: Visit) -> None:
@@ -90,37 +101,19 @@ class Play(Feature):
             if new:
                 self.change(visitor._replace(channels=[*visitor.channels, *new]))
 
-    def _follow_sponsor(self, visit: Visit) -> None:
-        """Keep up with the nick and origin of whoever answers for this user, by which bans and ignores know them."""
-        known = visit.user.sponsor
-        users = visit.network.identities.proven_users(known.person) if known else []
-        now = [(user.nick, user.origin) for user in users if not user.person]
-        if known and now and (known.nick, known.origin) not in now:
-            sponsor = self.visitors.get(known.person or 0)
-            if sponsor and sponsor.nick:
-                self.change(sponsor._replace(nick=now[-1][0], origin=now[-1][1]))
-
     def seen(self, network: Network, user: User) -> None:
-        """Keep up with a player's nick and origin at once, since they may be banned and gone by the next visit."""
-        who = network.identities.proven(user) if self._is_on and not user.person else None
-        visitor = self.visitors.get(network.identities.claims.person_of(who)) if who else None
-        if visitor and visitor.nick and (visitor.nick, visitor.origin) != (user.nick, user.origin):
-            self.change(visitor._replace(nick=user.nick, origin=user.origin))
+        """Keep up with a player at once, since they may be banned and gone by the next visit."""
+        if self._is_on and not user.person:
+            _door(network).remember(user)
+            self._follow_player(network, network.identities.proven(user))
 
-    def has_stake(self, sitting: Sitting, person: int) -> bool:
-        """Say whether an invitation joins this person, or someone at their origin, to only some of the fighters."""
-        origins, own = sitting.network.identities.origins, self._sponsor_of(person)
-        sponsors = [
-            self._sponsor_of(one.person)
-            for one in sitting.parties.values()
-            if one.role == "fighter" and one.person
-        ]
-        return len({one == own or bool(origins(one) & origins(own)) for one in sponsors}) > 1
-
-    def _sponsor_of(self, person: int) -> int:
-        """Give whoever answers for this person, who may be themself."""
-        visitor = self.visitors.get(person)
-        return (visitor and visitor.sponsor) or person
+    def _follow_player(self, network: Network, who: int | None) -> None:
+        """Store the nick and origin that a visitor now has on the network, by which bans and ignores know them."""
+        identities = network.identities
+        now = [(user.nick, user.origin) for user in identities.proven_users(who) if not user.person]
+        visitor = self.visitors.get(identities.claims.person_of(who)) if who and now else None
+        if visitor and visitor.nick and (visitor.nick, visitor.origin) not in now:
+            self.change(visitor._replace(nick=now[-1][0], origin=now[-1][1]))
 
     def change(self, visitor: Visitor) -> None:
         """Store a visitor, and bring their user and those of their guests up to date."""
@@ -152,14 +145,14 @@ class Play(Feature):
         self._put(who, visit)
         if not earlier or earlier.user != visit.user:
             self.browsers.set_present(who, True)
-            self.listener.user_seen(network.link, visit.user)
+            self._listener.user_seen(network.link, visit.user)
         return visit
 
     def let_out(self, who: int) -> None:
         if visit := self.visits.get(who):
             self._put(who, None)
             self.browsers.set_present(who, False)
-            self.listener.user_gone(visit.network.link, visit.user)
+            self._listener.user_gone(visit.network.link, visit.user)
 
     def sign_out(self, who: int) -> None:
         """Sign a person or claimant out of every browser, and end the links that would sign them in."""
@@ -174,10 +167,10 @@ class Play(Feature):
 
     def _set(self, who: int, visit: Visit | None) -> None:
         if earlier := self.visits.pop(who, None):
-            _door(earlier).let_out(earlier.user)
+            _door(earlier.network).let_out(earlier.user)
         if visit:
             self.visits[who] = visit
-            _door(visit).let_in(visit.user, visit.visitor.channels, bool(visit.visitor.rank))
+            _door(visit.network).let_in(visit.user, visit.visitor.channels, bool(visit.visitor.rank))
         self.stir([who])
 
     def user_for(self, visitor: Visitor, who: int) -> User:
@@ -185,7 +178,7 @@ class Play(Feature):
         own = self._as_stored(visitor)
         if visitor.nick:
             return replace(own, session=-who, origin=f"page/{who}", person=who, sponsor=own)
-        sponsor = self.visitors.get(visitor.sponsor) if visitor.sponsor else None
+        sponsor = self.visitors.get(visitor.sponsor) if visitor.sponsor and not visitor.disowned else None
         answering = self._as_stored(sponsor) if sponsor else None
         return replace(
             own,
@@ -224,14 +217,24 @@ class Play(Feature):
 
     # The story
 
+    def hear(self, line: Heard, sent: Sent) -> None:
+        """Hand the bot a line from a page. Its answers, which may hold a phrase, are for that browser alone."""
+        after, self._hearing = self.engine.transaction.after, sent
+        after(partial(setattr, self, "_answering", sent))
+        try:
+            self._listener.heard(sent.visit.network.link, line)
+        finally:
+            self._hearing = None
+            after(partial(setattr, self, "_answering", None))
+
     def journalled(self, decided: Decided) -> None:
-        sitting = decided.sitting
+        number, browser = decided.sitting.fight.number, self._hearing.browser if self._hearing else None
         for step in decided.steps if self._is_on else ():
             if line := story.of_a_writer(step.entry.event):
-                self.story.add(sitting.fight.number, None, self._marked_as_sent(line))
+                self.story.add(number, None, self._marked_as_sent(line), step.entry.n, browser)
 
     def _marked_as_sent(self, line: story.Line) -> story.Line:
-        return {**line, "sent": self.sending[1]} if self.sending else line
+        return {**line, "sent": self._hearing.id} if self._hearing else line
 
     def decided(self, decided: Decided) -> None:
         if self.visits:
@@ -270,7 +273,7 @@ class Play(Feature):
             for v in self.visits.values()
             if v.network is network and network.link.is_member(v.user, channel)
         ]
-        sender = self.sending[0].who if self.sending else None
+        sender = self._hearing.visit.who if self._hearing else None
         readers = [visit.who for visit in here if not visit.user.invited or visit.who == sender]
         readers = [who for who in readers if who not in told]
         self.stir(visit.who for visit in here)
@@ -312,10 +315,12 @@ class Play(Feature):
         self.engine.transaction.after(partial(self._pass, self._readers(network, meant), said))
 
     def tell(self, user: User, message: Message) -> None:
-        self._pass([-user.session], story.of_the_bot(message, private=True))
+        who, asked = -user.session, self._answering
+        browser = asked.browser if asked and asked.visit.who == who else ""
+        self._pass([who], story.of_the_bot(message, private=True), browser)
 
-    def _pass(self, readers: list[int], line: story.Line) -> None:
-        self.story.add_passing(readers, line)
+    def _pass(self, readers: list[int], line: story.Line, browser: str = "") -> None:
+        self.story.add_passing(readers, line, browser)
         self.stir(readers)
 
     def _readers(self, network: Network, parties: Iterable[Party]) -> list[int]:
@@ -328,6 +333,5 @@ class Play(Feature):
         return [user.person for user in users if user.person]
 
 
-def _door(visit: Visit) -> Door:
-    assert isinstance(visit.network.link, Door)
-    return visit.network.link
+def _door(network: Network) -> Door:
+    return cast(Door, network.link)  # as each is while the page is on

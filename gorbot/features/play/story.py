@@ -28,7 +28,8 @@ Line: TypeAlias = dict[str, Any]
 
 # Ready-made: these run for every move.
 _ADD = (
-    "INSERT INTO page_lines (fight, person, at, line) SELECT :fight, :person, :at, :line"
+    "INSERT INTO page_lines (fight, person, at, line, entry, browser)"
+    " SELECT :fight, :person, :at, :line, :entry, :browser"
     " WHERE :person IS NULL OR EXISTS (SELECT 1 FROM people WHERE id = :person)"
 )
 _OF_A_FIGHT = (
@@ -67,21 +68,30 @@ class Story:
     def __init__(self, db: Connection, clock: Callable[[], int]) -> None:
         self._db = db
         self._clock = clock
-        self._passing = TTLCache[int, deque[Line]](MAX_READERS, HOUR, clock)  # by person or claimant
+        self._passing = TTLCache[int, deque[tuple[str, Line]]](
+            MAX_READERS, HOUR, clock
+        )  # by person or claimant
         self._number = 0  # of the last passing line
 
-    def add(self, fight: int | None, person: int | None, line: Line) -> None:
+    def add(
+        self,
+        fight: int | None,
+        person: int | None,
+        line: Line,
+        entry: int | None = None,
+        browser: str | None = None,
+    ) -> None:
         row = {"fight": fight, "person": person, "at": self._clock(), "line": orjson.dumps(line).decode()}
-        driver(self._db).execute(_ADD, row)
+        driver(self._db).execute(_ADD, row | {"entry": entry, "browser": browser})
 
-    def add_passing(self, readers: Iterable[int], line: Line) -> None:
-        """Keep a line in memory. Its `id` is that of the stored line which it follows."""
+    def add_passing(self, readers: Iterable[int], line: Line, browser: str = "") -> None:
+        """Keep a line in memory, perhaps for one browser. Its `id` is that of the stored line which it follows."""
         (last,) = driver(self._db).execute("SELECT max(id) FROM page_lines").fetchone()
         self._number = max(self._number + 1, self._clock() * 1000)  # so it goes on rising after a restart
         line = {**line, "id": last or 0, "passing": self._number}
         for who in readers:
             self._passing[who] = kept = self._passing.get(who) or deque(maxlen=MAX_PASSING)
-            kept.append(line)
+            kept.append((browser, line))
 
     def stored(self, fight: int, who: int, after: int) -> list[Line]:
         """Give the next lines of a fight that this reader may see. Fight 0 has their lines about no fight."""
@@ -89,8 +99,9 @@ class Story:
         rows = driver(self._db).execute(query, (*values, AT_ONCE))
         return [{**orjson.loads(line), "id": n, "fight": fight} for n, line in rows]
 
-    def passing(self, who: int, after: int) -> list[Line]:
-        return [line for line in self._passing.get(who, ()) if line["passing"] > after]
+    def passing(self, who: int, browser: str, after: int) -> list[Line]:
+        kept = self._passing.get(who, ())
+        return [line for meant, line in kept if meant in ("", browser) and line["passing"] > after]
 
     def drop_passing(self, who: int) -> None:
         self._passing.pop(who, None)

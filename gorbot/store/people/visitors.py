@@ -1,12 +1,13 @@
 """The people who can use the play page, and who answers for each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, bindparam, select
 
 from gorbot.store.tables.core import characters
-from gorbot.store.tables.play import visitors
+from gorbot.store.tables.play import page_lines, visitors
 
 Rank: TypeAlias = Literal["", "proctor", "host"]
 
@@ -21,6 +22,8 @@ class Visitor(NamedTuple):
     channels: list[str]
     sponsor: int | None = None
     rank: Rank = ""
+    through: Sequence[int] = ()
+    disowned: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,18 +39,26 @@ class Visitors:
         if not self.db.execute(visitors.update().filter_by(person=visitor.person), row).rowcount:
             self.db.execute(visitors.insert(), row)
 
+    def sponsor_of(self, person: int) -> int:
+        """Give whoever answers for this person, who may be themself."""
+        visitor = self.get(person)
+        return (visitor and visitor.sponsor) or person
+
     def guests_of(self, sponsor: int) -> list[Visitor]:
         return [Visitor(*row) for row in self.db.execute(select(visitors).filter_by(sponsor=sponsor))]
 
     def characters_of_kin(self, person: int) -> list[int]:
         """List the characters of this person's sponsor and all that sponsor's guests, or else of their own guests."""
-        visitor = self.get(person)
-        sponsor = (visitor and visitor.sponsor) or person
+        sponsor = self.sponsor_of(person)
         kin = characters.c.person.in_(select(visitors.c.person).filter_by(sponsor=sponsor)) | (
             characters.c.person == sponsor
         )
-        return list(self.db.scalars(select(characters.c.id).where(kin))) if visitor else []
+        return list(self.db.scalars(select(characters.c.id).where(kin))) if self.get(person) else []
 
     def ranked(self, network: str) -> list[Visitor]:
         query = select(visitors).where(visitors.c.network == network, visitors.c.rank != "")
         return [Visitor(*row) for row in self.db.execute(query)]
+
+    def written_in(self, browser: str, fight: int) -> set[int]:
+        """Give the entries of a fight that were written in the browser with this tag."""
+        return set(self.db.scalars(select(page_lines.c.entry).filter_by(fight=fight, browser=browser)))

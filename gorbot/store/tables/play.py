@@ -16,6 +16,9 @@ visitors = Table(
     # Who answers for a guest. It outlives that person's row, so their guests are still known for each other's kin.
     Column("sponsor", Integer, index=True),
     Column("rank", Text, nullable=False),  # "", "proctor" or "host"
+    # The people whose `play` links lie behind a guest's invitation. Any of them can disown the guest with `play off`.
+    Column("through", JSON, nullable=False),
+    Column("disowned", Boolean, nullable=False),
 )
 
 # The links that have yet to be used.
@@ -29,6 +32,7 @@ page_links = Table(
     Column("sponsor", Integer),  # who will answer for the guest
     Column("expires_at", Integer, nullable=False),
     Column("offer", JSON, nullable=False),
+    Column("through", JSON, nullable=False),  # as the guest will have it
 )
 
 # One browser may be signed in as several people, so that a link never costs a guest their character.
@@ -42,6 +46,8 @@ browsers = Table(
     Column("attempt_hash", Text, nullable=False, index=True),  # of the request that signed it in
     Column("sent", JSON, nullable=False),  # the ids of its last lines, so that none is taken twice
     Column("present", Boolean, nullable=False),
+    Column("tag", Text, nullable=False),  # which stays as its cookie changes
+    Column("by_link", Boolean, nullable=False),  # it was signed in by a `play` link, and by nothing better
 )
 
 # What pages show, kept for a week after its fight ends. A line with no person is for all the fight's parties.
@@ -53,6 +59,9 @@ page_lines = Table(
     Column("person", ForeignKey("people.id", ondelete="CASCADE")),
     Column("at", Integer, nullable=False),
     Column("line", Text, nullable=False),  # as JSON
+    # For what was written on the page: the journal's entry, and the tag of the browser.
+    Column("entry", Integer),
+    Column("browser", Text),
     Index("page_lines_by_fight", "fight", "id"),
     Index("page_lines_by_person", "person", "fight", "id"),
     sqlite_autoincrement=True,

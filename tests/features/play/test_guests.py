@@ -2,7 +2,6 @@
 
 import pytest
 
-from gorbot.store.publication import PrivateLinks
 from tests.support.page import PLAY, Page, guest_of, invitation, page_of, token_in
 
 TAKEN = [
@@ -251,16 +250,6 @@ def test_nobody_fights_under_a_guests_name_by_taking_it_for_a_nick(scene, has_fo
     assert "recover" not in guest.talk("!withdraw")
 
 
-def test_whoever_steals_a_players_link_cannot_keep_it(scene):
-    thief = page_of(scene, "Marcus")
-    assert "Send me that on IRC" in thief.talk("!phrase")
-    told = scene.during(lambda: thief.talk("!duel Tarl stakes=death"))
-    assert "Your recovery phrase" in " ".join(told.to("Marcus"))
-    assert "Your recovery phrase" not in thief.everything
-    scene.depart("Marcus")
-    assert "Send me that on IRC" in thief.talk("!phrase")
-
-
 def test_an_action_in_the_talk_box_is_talk(scene):
     assert guest_of(scene).talk("/me waves") == "Elinor (talk): /me waves"
 
@@ -270,20 +259,6 @@ def test_a_roll_on_the_page_is_seen_by_the_others_in_the_fight(scene):
     told = guest.talk("!roll 2d6 to climb")
     assert "Table roll by Elinor" in told and told in marcus.refresh().story
     assert told in guest.said.channel
-
-
-def test_play_off_ends_all_that_a_thief_made_and_a_thief_erases_nobody(stage):
-    scene = stage(network={"rooms": {"#arena": {"publish": "scenes"}}}, **PLAY)
-    scene.beat("Marcus", "Tarl")
-    thief = page_of(scene, "Marcus")
-    log, link = thief.talk("!link F1").rpartition("/")[2], token_in(thief.talk("!invite"))
-    for typed in ("!forget me", "!publish live"):
-        assert "Send me that on IRC" in thief.talk(typed)
-    links = PrivateLinks(scene.app.db)
-    assert links.fight_of(log, scene.now) == 1
-    scene.msg("Marcus", "play off")
-    assert links.fight_of(log, scene.now) is None
-    assert Page(scene).accept(link)["why"] == "play.dead_link"
 
 
 @pytest.mark.parametrize("has_a_guest", [False, True])
@@ -297,3 +272,48 @@ def test_a_proctors_second_nick_needs_assent_as_the_first_would(scene, has_a_gue
     scene.say("Tarl", "!accept")
     scene.arrive("Op2", "op@op.example.net", operator=True)
     assert "Op2 has something at stake" in scene.say("Op2", "!adjust Tarl -1 mine").only
+
+
+@pytest.mark.parametrize("how", ["Rask!*@*", "!ignore Rask!*@*", "!ignore Rask"])
+def test_whatever_hits_an_inviter_who_is_back_under_a_new_nick_reaches_their_guests(scene, how):
+    guest, marcus = guest_of(scene), page_of(scene, "Marcus")
+    scene.depart("Marcus")
+    scene.arrive("Rask", "marcus@marcus.example.net")
+    scene.log_in("Rask", "rask")  # so that an ignore is of the account, and not of the address
+    assert guest.talk("hello") == "Elinor (talk): hello"
+    shut_out(scene, how)
+    scene.depart("Rask")
+    scene.arrive("Bosk", "marcus@marcus.example.net")
+    assert all("Take it up with" in page.talk("hello") for page in (guest, marcus))
+    assert marcus.table["me"]["name"] == "Marcus"
+
+
+def test_a_ban_on_another_nick_spares_the_guests_of_an_inviter_who_is_here(scene):
+    guest = guest_of(scene)
+    scene.arrive("Rask", "marcus@marcus.example.net")
+    shut_out(scene, "Rask!*@*")
+    assert guest.talk("hello") == "Elinor (talk): hello"
+
+
+def test_a_proctor_with_a_stake_is_not_asked_to_answer_a_dispute(scene):
+    guest = guest_of(scene, "Op")
+    scene.say("Op", "!withdraw")
+    guest.talk("!duel Tarl poses=off")
+    scene.say("Tarl", "!accept")
+    lose(scene, guest, "Tarl")
+    guest.talk("!dispute F2 the sun was low")
+    assert guest.said.to("Op") == []
+    assert "so ask one to look at it" in guest.story
+    for nick, origin, is_asked in (("Op2", "op@op.example.net", False), ("Warden", "w@w.example.net", True)):
+        said = scene.during(lambda n=nick, o=origin: scene.arrive(n, o, operator=True))
+        assert ("Unanswered" in said.text) == is_asked
+
+
+def test_a_bare_command_on_the_page_means_the_fight_that_it_shows(stage):
+    scene = stage(network={"rooms": {"#arena": {"publish": "scenes"}}}, **PLAY)
+    marcus, guest = page_of(scene, "Marcus"), guest_of(scene)
+    lose(scene, guest, "Marcus")
+    guest.talk("!duel Tarl poses=off")
+    scene.say("Tarl", "!accept")
+    assert marcus.talk("!link").startswith("F1 is at")
+    assert "F1" in marcus.talk("!score")

@@ -89,6 +89,8 @@ def test_a_restore_brings_back_no_used_link_and_no_browser_that_was_signed_out(t
     scene = Scene(tmp_path, **PLAY)
     stolen, kept, guest = page_of(scene, "Marcus"), page_of(scene, "Vika"), guest_of(scene)
     guest.tap("Yield")
+    (let_in := Page(scene)).accept(token_in(stolen.talk("!invite")), "Bosk")
+    let_in.tap("Yield")
     used = token_in(scene.msg("Tarl", "play").text)
     command(tmp_path, "backup", "b.db")
     Page(scene).ask("sign_in", link=used)
@@ -102,3 +104,4 @@ def test_a_restore_brings_back_no_used_link_and_no_browser_that_was_signed_out(t
         True
     ]
     assert Page(scene).ask("sign_in", link=used)["why"] == "play.dead_link"
+    assert "new invitation" in Page(scene, let_in.cookie).talk("!duel Tarl")

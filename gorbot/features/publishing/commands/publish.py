@@ -13,6 +13,7 @@ from gorbot.engine.sittings import Sitting
 from gorbot.features.publishing.releasing import read_lines
 from gorbot.features.publishing.service import Publishing
 from gorbot.platforms.seam import Priority
+from gorbot.store.people.visitors import Visitors
 from gorbot.store.publication import Publication
 from gorbot.store.releases import ReleasedWords
 from gorbot.transcripts.gate import Written
@@ -67,10 +68,11 @@ def _their_fight(request: Request) -> Sitting:
     return sitting
 
 
-def _unreleased(request: Request, sitting: Sitting) -> tuple[dict[int, Written], int]:
-    """Give their lines that are not public, and count those in their seat that may be a stranger's.
+def _unreleased(request: Request, sitting: Sitting) -> tuple[dict[int, Written], list[Note]]:
+    """Give the lines that they can release from here, and say why there are others that they cannot.
 
-    A line's number stays the same as others are released.
+    A line's number stays the same as others are released. A browser that a link signed in may be a thief's, so it
+    has a say only over what was written in it.
     """
     engine, fight, identities = request.engine, sitting.fight, request.network.identities
     work = partial(read_lines, engine.settings.data_dir, fight.number)
@@ -84,7 +86,17 @@ def _unreleased(request: Request, sitting: Sitting) -> tuple[dict[int, Written],
     }
     made = identities.claims.made_by(fight.number, identities.require_proven(request.user))
     theirs = {place: line for place, line in in_seat.items() if made.get(line.n, True)}
-    return theirs, len(in_seat) - len(theirs)
+    here = theirs
+    if request.user.by_link:
+        written = Visitors(engine.db).written_in(request.user.by_link, fight.number)
+        here = {place: line for place, line in theirs.items() if line.n in written}
+    counts = {"publish.unproven": len(in_seat) - len(theirs), "publish.elsewhere": len(theirs) - len(here)}
+    return here, [note(key, fight=fight.id, count=count) for key, count in counts.items() if count]
+
+
+def _nothing(sitting: Sitting, held_back: list[Note]) -> Refusal:
+    said = held_back[-1] if held_back else note("publish.nothing", fight=sitting.fight.id)
+    return Refusal(said.key, **said.values)
 
 
 def _where(request: Request, sitting: Sitting) -> Note:
@@ -96,11 +108,11 @@ def _where(request: Request, sitting: Sitting) -> Note:
 
 def _list(request: Request, sitting: Sitting, page: int) -> None:
     engine, fight = request.engine, sitting.fight
-    theirs, unproven = _unreleased(request, sitting)
+    theirs, held_back = _unreleased(request, sitting)
     unreleased = list(theirs.items())
     pages = -(-len(unreleased) // PAGE)
     if not unreleased:
-        raise Refusal("publish.unproven" if unproven else "publish.nothing", fight=fight.id, count=unproven)
+        raise _nothing(sitting, held_back)
     if page > pages:
         raise Refusal("publish.no_page", fight=fight.id, pages=pages)
     reader = _require_listing_out(request)
@@ -128,7 +140,7 @@ def _list(request: Request, sitting: Sitting, page: int) -> None:
             )
             for place, line in listed
         ),
-        *([plain(note("publish.unproven", fight=fight.id, count=unproven))] if unproven else []),
+        *map(plain, held_back),
         offering(
             note("publish.how", fight=fight.id, n=listed[-1][0], more=more), note("publish.choice.all"), "yes"
         ),
@@ -146,11 +158,13 @@ def _require_listing_out(request: Request) -> int:
 
 def _listed(request: Request, sitting: Sitting) -> tuple[dict[int, int], int]:
     """Give the entry of each line that they have been shown, by its number, and count all that are unreleased."""
-    unreleased, _ = _unreleased(request, sitting)
+    unreleased, held_back = _unreleased(request, sitting)
+    if not unreleased:
+        raise _nothing(sitting, held_back)
     states = ReleasedWords(request.engine.db).states(sitting.fight.number)
     listed = {place: line.n for place, line in unreleased.items() if line.n in states}
     if not listed:
-        raise Refusal("publish.list_first" if unreleased else "publish.nothing", fight=sitting.fight.id)
+        raise Refusal("publish.list_first", fight=sitting.fight.id)
     _require_listing_out(request)
     return listed, len(unreleased)
 

@@ -18,6 +18,8 @@ def upgrade() -> None:
         sa.Column("channels", sa.JSON, nullable=False),
         sa.Column("sponsor", sa.Integer, index=True),
         sa.Column("rank", sa.Text, nullable=False),
+        sa.Column("through", sa.JSON, nullable=False),
+        sa.Column("disowned", sa.Boolean, nullable=False),
     )
     op.create_table(
         "page_links",
@@ -28,6 +30,7 @@ def upgrade() -> None:
         sa.Column("sponsor", sa.Integer),
         sa.Column("expires_at", sa.Integer, nullable=False),
         sa.Column("offer", sa.JSON, nullable=False),
+        sa.Column("through", sa.JSON, nullable=False),
     )
     op.create_table(
         "browsers",
@@ -38,6 +41,8 @@ def upgrade() -> None:
         sa.Column("attempt_hash", sa.Text, nullable=False, index=True),
         sa.Column("sent", sa.JSON, nullable=False),
         sa.Column("present", sa.Boolean, nullable=False),
+        sa.Column("tag", sa.Text, nullable=False),
+        sa.Column("by_link", sa.Boolean, nullable=False),
     )
     op.create_table(
         "page_lines",
@@ -46,6 +51,8 @@ def upgrade() -> None:
         sa.Column("person", sa.Integer, _person()),
         sa.Column("at", sa.Integer, nullable=False),
         sa.Column("line", sa.Text, nullable=False),
+        sa.Column("entry", sa.Integer),
+        sa.Column("browser", sa.Text),
         sa.Index("page_lines_by_fight", "fight", "id"),
         sa.Index("page_lines_by_person", "person", "fight", "id"),
         sqlite_autoincrement=True,
