@@ -54,12 +54,7 @@ function goOn(notice) {
   return start(notice);
 }
 
-function showInvitation(link, { title, entrant, facts, terms, kit, known, name, own }) {
-  if (own) {
-    const lede = "This is your own invitation. Send it to the person whom you want to fight.";
-    const buttons = [button("Back to my page", () => goOn(), "main")];
-    return showDoor({ title, lede, terms, buttons, known: `You are ${name}.` });
-  }
+function showInvitation(link, { title, entrant, facts, terms, kit, known, name }) {
   const take = () => enter({ do: "accept", link, name: byId("name").value, text: byId("kit").value });
   const decline = button("Decline", async () => {
     const { said, refusal } = await ask({ do: "decline", link });
@@ -108,6 +103,7 @@ async function openLink(link) {
     if (answer.me) return goOn();
   }
   if (found.refusal) return goOn(found.refusal); // a guest often comes back by the link that they have used
+  if (found.own) return goOn("This is your own invitation. Send it to the person whom you want to fight.");
   if (found.kind === "invite") return showInvitation(link, found);
   const signIn = () => enter({ do: "sign_in", link, name: byId("name").value });
   if (found.becomes) {

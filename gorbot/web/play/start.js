@@ -12,7 +12,9 @@ async function start(notice = "") {
   const { refusal, status } = await follow((news) => {
     const isFirst = !table;
     showNews(news);
-    if (isFirst && notice && !news.fights[0]?.running) setText("refusal", notice);
+    if (news.fights[0]?.running) {
+      if (byId("refusal").textContent === notice) setText("refusal", "");
+    } else if (isFirst && notice) setText("refusal", notice);
   });
   if (table || inTab.get("me")) { // signed out, though this browser may still be someone else
     inTab.set("me", 0);

@@ -56,7 +56,8 @@ function withItsLink(line, prose) {
   Object.assign(link, { href: address, target: "_blank" });
   const share = navigator.share && button("Share", () => navigator.share({ url: address }).catch(() => {}));
   const isLocal = /^http:\/\/(127\.|localhost|\[::1\])/.test(address);
-  const reach = "This link works only on this machine. The window where gorbot runs says how to let a friend in.";
+  const reach = "This link works only on this machine. To let a friend in, start gorbot play with --share. "
+    + "Under gorbot run, set url in [web].";
   const buttons = element("div", "row", copyButton("Copy the link", link), share);
   const notes = [before.includes("rules=") && "The fight begins on this page when they accept.", isLocal && reach];
   return [element("p", "prose", before, link), buttons, element("p", "note", notes.filter(Boolean).join(" "))];

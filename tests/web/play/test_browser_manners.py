@@ -25,7 +25,9 @@ def reach(player, control, key="Tab"):
 def test_a_duel_is_played_by_keyboard_alone(room, players):
     one, typist = players.new(), players.new(DESKTOP)
     one.walk_in(room, "Invite", "to=2")
-    typist.page.goto(one.link())
+    typist.page.goto(link := one.link())
+    one.page.goto(link)  # their own, which must not keep them from the fight
+    one.sees("This is your own invitation")
     keys = typist.page.keyboard
     reach(typist, typist.box("Your name"))
     keys.insert_text(typist.name)
@@ -42,6 +44,7 @@ def test_a_duel_is_played_by_keyboard_alone(room, players):
         keys.insert_text("A parry.")
         keys.press("Control+Enter")
     typist.ends(f"{typist.name} wins")
+    expect(one.page.get_by_text("This is your own invitation")).to_have_count(0)
     reach(typist, typist.button("Check the log"), "Shift+Tab")
     keys.press("Space")
     typist.sees("Sound:")
@@ -173,6 +176,7 @@ def test_an_invitation_can_be_declined_and_the_hosts_link_makes_a_proctor(room, 
     host.sees(f"You are {host.name}, the host")
     host.tap("Invite")
     link = host.link()
+    host.sees("Under gorbot run, set url in [web]")
     guest.page.goto(link)
     guest.tap("Decline")
     guest.sees(f"{host.name} will be told")
