@@ -5,10 +5,12 @@ python -m benchmarks.play [--short] [--people 200] [--keep FOLDER]
 They are in a room with no IRC, on a site with an archive. Each duel starts a round every 10 s, at a phase of its
 own. Its moves come within 4 s, and each pose 2 to 3 s after the cue or the pose before. The last pose decides the
 round. When a duel ends, the pair fight again. Each first duel has a head start, so that duels end in both stretches.
+The people, the crowd and Chromium share the machine with the bot, at its priority.
 """
 
 import argparse
 import asyncio
+import gc
 import os
 import resource
 import shutil
@@ -127,6 +129,7 @@ async def measure(bot, port, duels, seconds):
         await asyncio.gather(*(pair.get_under_way() for pair in pairs))
         for pair in (on_screen, *pairs):
             start(pair.play())
+        gc.disable()  # or this process's own pauses would be timed as the bot's
         await asyncio.sleep(ROUND)  # until every duel is under way
         await stretch(f"{2 * duels} people", arena, bot, duels, seconds)
         seats, watched = stack.enter_context(ExitStack()), pairs[0].sides[0].fight["number"]

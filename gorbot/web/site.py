@@ -3,13 +3,14 @@
 import logging
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
 from gorbot.store.database import StoreProblem, read_database
 from gorbot.store.journals import Journals
+from gorbot.store.publication import FightProgress, Publication
 from gorbot.transcripts import FORMATS, render
 from gorbot.transcripts.record import Record
 from gorbot.web import fixed
@@ -113,6 +114,11 @@ class Site:
         """Give what a spectator lacks since the update `after`. Raise LookupError if the fight is not public now."""
         with self._visit(self._frame(Address(f"/fights/F{number}"))) as visit:
             return fight.update(visit, number, after)
+
+    def progress(self, fights: Collection[int]) -> dict[int, FightProgress]:
+        """Say how far each of these fights has got, if it is public."""
+        with read_database(self._settings.data_dir) as db:
+            return Publication(db).progress(fights)
 
     def whole_log(self, number: int, path: str, form: str) -> Response:
         """Give the whole transcript, as it would be mailed. The caller must have checked the private link."""

@@ -25,6 +25,7 @@ REPEAT_AFTER = 60  # seconds before one place in the code may log again
 SPARE_FILES = 1200  # for the database, and for connections that are accepted only to be refused
 MAX_LINE = 8000
 SWITCH_THREADS = 0.001
+COLLECT_AFTER = 50_000  # more objects; each collection walks those of every open stream, while taps wait
 
 log = logging.getLogger(__name__)
 
@@ -89,6 +90,7 @@ async def _serve(settings: Settings, bot: BotPipe) -> None:
         try:
             async with serving(settings, library, bot=bot, pages=pages) as url:
                 gc.freeze()
+                gc.set_threshold(COLLECT_AFTER)
                 sys.setswitchinterval(SWITCH_THREADS)
                 log.info("The site is at %s/ (listening on %s).", url, settings.web.listen)
                 await asyncio.Event().wait()

@@ -3,15 +3,13 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TypeAlias
 
-from gorbot.store.database import read_database
-from gorbot.store.publication import FightProgress, Publication
+from gorbot.store.publication import FightProgress
 from gorbot.web.responses import Update
 from gorbot.web.serving.page_maker import Pages
 from gorbot.web.spectator import is_followed
@@ -37,12 +35,9 @@ class _Wait:
 
 
 class Live:
-    def __init__(
-        self, site: Pages, data_dir: Path, threads: Executor, poller: Executor, clock: Callable[[], int]
-    ) -> None:
+    def __init__(self, site: Pages, threads: Executor, poller: Executor, clock: Callable[[], int]) -> None:
         self._clock = clock
         self._site = site
-        self._data_dir = data_dir
         self._threads = threads
         self._poller = poller
         self._waits: dict[tuple[int, str], _Wait] = {}
@@ -69,7 +64,7 @@ class Live:
                 continue
             try:
                 progress = await asyncio.get_running_loop().run_in_executor(
-                    self._poller, self._progress, {fight for fight, _ in waits}
+                    self._poller, self._site.progress, {fight for fight, _ in waits}
                 )
             except Exception:
                 log.exception("Error while looking for news of live fights")
@@ -79,10 +74,6 @@ class Live:
                     self._answer(key, wait, None)
                 elif not wait.looking and (now != wait.seen or not is_followed(now.ended_at, self._clock())):
                     wait.looking = asyncio.create_task(self._look(key, wait, now))
-
-    def _progress(self, fights: Collection[int]) -> dict[int, FightProgress]:
-        with read_database(self._data_dir) as db:
-            return Publication(db).progress(fights)
 
     async def _look(self, key: tuple[int, str], wait: _Wait, now: FightProgress) -> None:
         try:

@@ -8,7 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
@@ -16,6 +16,7 @@ from threading import Lock, Thread
 from typing import IO, Any, Protocol, cast
 
 from gorbot.config.settings import Settings
+from gorbot.store.publication import FightProgress
 from gorbot.web.responses import Response, Update
 
 THREADS = 8  # at least as many as the site asks at once
@@ -31,6 +32,8 @@ class Pages(Protocol):
     def missing(self, path: str) -> Response: ...
 
     def update(self, number: int, after: str) -> Update | None: ...
+
+    def progress(self, fights: Collection[int]) -> dict[int, FightProgress]: ...
 
     def whole_log(self, number: int, path: str, form: str) -> Response: ...
 
@@ -85,6 +88,9 @@ class PageMaker:
 
     def update(self, number: int, after: str) -> Update | None:
         return cast(Update | None, self._ask("update", number, after))
+
+    def progress(self, fights: Collection[int]) -> dict[int, FightProgress]:
+        return cast(dict[int, FightProgress], self._ask("progress", fights))
 
     def whole_log(self, number: int, path: str, form: str) -> Response:
         return cast(Response, self._ask("whole_log", number, path, form))

@@ -46,7 +46,7 @@ async def serving(
         for pool in pools:
             stack.callback(pool.shutdown, cancel_futures=True)
         site = pages or Site(settings, library, url, clock)
-        live = Live(site, settings.data_dir, updates, poller, clock)
+        live = Live(site, updates, poller, clock)
         routes = Routes(web, settings.data_dir, site, live, threads, clock, bot)
         handlers = http.Server(
             routes.answer, handler_cancellation=True, access_log=None, logger=_UNHEARD, auto_decompress=False

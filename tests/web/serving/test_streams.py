@@ -124,9 +124,10 @@ def test_a_plan_sent_ahead_is_not_streamed_or_shown_until_its_round_is_out(serve
     assert [("half dodge" in text) for text in (*shown, site.follow(EVENTS).next()["data"])] == [False] * 4
 
 
-def test_a_crowd_is_woken_a_few_at_a_time_so_that_a_tap_gets_in_between(duel):
-    settings, news = duel[0].app.settings, Update("1", "news", False)
-    fights = live.Live(SimpleNamespace(update=lambda *_: news), settings.data_dir, None, None, lambda: 0)
+def test_a_crowd_is_woken_a_few_at_a_time_so_that_a_tap_gets_in_between():
+    news, running = Update("1", "news", False), {1: SimpleNamespace(ended_at=None)}
+    pages = SimpleNamespace(update=lambda *_: news, progress=lambda _: running)  # which does all the reading
+    fights = live.Live(pages, None, None, lambda: 0)
     sent, in_each_turn = [], []
 
     async def spectate():
