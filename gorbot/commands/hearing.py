@@ -148,7 +148,8 @@ def hear_in_private(request: Request, call: Call, action: bool) -> None:
         request.number = None
         if command:
             run_command(request, command, call)
-        elif refusal.note.key == "proof.to_fight" or request.offered:  # charged as talk, it would leave no line for `recover`
+        elif refusal.note.key == "proof.to_fight" or request.offered:
+            # Charged as talk, the first would leave no line for `recover`. A press is no talk at all.
             meet(request, refusal.note)
         elif request.may(TALK_COST):
             lost = isinstance(refusal, which_fight.NoSuchFight)
@@ -386,7 +387,8 @@ def _their_channels(request: Request) -> list[str]:
 def _run_or_wait(request: Request, command: Command, call: Call) -> None:
     def again() -> None:
         if user := request.network.link.session(request.user.session):  # else they have gone meanwhile
-            request.user, request.person = user, request.network.identities.find(user)
+            request.user = replace(user, by_link=request.user.by_link)
+            request.person = request.network.identities.find(user)
             _carry_out(request, command, call)
 
     if command.who == "operator":

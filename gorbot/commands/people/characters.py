@@ -208,5 +208,6 @@ COMMANDS = (
         "char new Tarl Cabot as=warrior weapon=spear city=Ko-ro-ba",
         ("character",),
         takes="[action] [details]",
+        actions=("new", "use", "set", "list", "rename", "delete"),
     ),
 )

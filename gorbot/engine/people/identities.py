@@ -174,7 +174,7 @@ class Identities:
         def stored() -> Iterator[tuple[str, str]]:
             for person, account, name in self._people.with_accounts(self._link.name):
                 owners[account] = person
-                yield account, name or ""
+                yield account, name
 
         for user in self._link.recall(stored()):
             self._set(user.session, _Known(user, owners[user.account], owners[user.account]))

@@ -25,13 +25,14 @@ class People:
     def by_account(self, network: str, account: str) -> int | None:
         return scalar(self.db, int, _BY_ACCOUNT, {"network": network, "account": account})
 
-    def with_accounts(self, network: str) -> Sequence[Row[Any]]:
+    def with_accounts(self, network: str) -> list[tuple[int, str, str]]:
         """List each person's number, account and character's name, the newest person last."""
         query = select(people.c.id, people.c.account, characters.c.name).outerjoin(
             characters, characters.c.id == people.c.character
         )
         here = (people.c.network == network, people.c.account.is_not(None))
-        return self.db.execute(query.where(*here).order_by(people.c.id)).all()
+        rows = self.db.execute(query.where(*here).order_by(people.c.id))
+        return [(row.id, row.account, row.name or "") for row in rows]
 
     def by_handle(self, network: str, nick: str, userhost: str) -> int | None:
         return scalar(self.db, int, _BY_HANDLE, {"network": network, "nick": nick, "userhost": userhost})

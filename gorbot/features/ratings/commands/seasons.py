@@ -149,6 +149,6 @@ def cities(request: Request) -> None:
 
 
 COMMANDS = (
-    Command("season", season, "season", ("seasons",), takes="[action] [details]"),
+    Command("season", season, "season", ("seasons",), takes="[action] [details]", actions=("new",)),
     Command("cities", cities, "cities", takes="[terms]", only_tells=True),
 )
