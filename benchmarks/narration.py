@@ -1,4 +1,4 @@
-"""How often a channel hears a sentence again, over ten fights with random moves, with names and numbers masked.
+"""How often a channel hears a sentence again, over ten fights with typed orders and poses, with names and numbers masked.
 
 Run: python -m benchmarks.narration [--read] [KIND ...]
 With --read it prints one evening's fights, to be read as a player would.
@@ -27,6 +27,24 @@ MIXED = (
     Bout("place=camp weapon=staff", "mount=tharlarion"),
     Bout("stakes=death as=kur", "weapon=great axe"),
 )
+# Under dice rules. In each, {0} and {1} are two of the ready sheets.
+VARIED = (
+    Bout(),
+    Bout("stakes=honor place=tavern weapon=axe"),
+    Bout("stakes=death place=arena weapon=spear", "sheet={0}"),
+    Bout("stakes=capture place=forest sheet={1}", "weapon=club"),
+    Bout("stakes=honor place=camp sheet={0}", "sheet={1}"),
+    Bout("place=deck weapon=fists", "weapon=fists"),
+    Bout("stakes=death place=street"),
+    Bout("stakes=honor"),
+    Bout("place=camp weapon=staff", "sheet={1}"),
+    Bout("stakes=honor place=arena", "weapon=great axe"),
+)
+SHEETS = {
+    **{f"anorak-{system}": ("veteran", "elf") for system in "abcd"},
+    "tirikelu": ("brute", "fencer"),
+    "heroic": ("ogre", "captain"),
+}
 EVENINGS = {
     "spars": [Bout()] * 10,
     "honor": [Bout("stakes=honor")] * 10,
@@ -37,8 +55,12 @@ EVENINGS = {
     "mixed": MIXED,
     "brawls": [Bout("stakes=honor", command="brawl", joiners=2)] * 10,
     "battles": [Bout(ARMY, ARMY, "battle")] * 10,
-    **{pack: [Bout(f"rules={pack}")] * 10 for pack in ("anorak-a", "anorak-d", "tirikelu", "heroic")},
 }
+for pack, sheets in SHEETS.items():
+    EVENINGS[pack] = [
+        Bout(f"rules={pack} {bout.terms.format(*sheets)}", bout.answer.format(*sheets)) for bout in VARIED
+    ]
+    EVENINGS[f"{pack}-spars"] = [Bout(f"rules={pack}")] * 10
 
 
 def heard(kind, seed):
@@ -54,16 +76,14 @@ def main(*arguments):
     met = True
     for kind in [one for one in arguments if one != "--read"] or EVENINGS:
         if "--read" in arguments:
-            print(*heard(kind, SEEDS[0])[0], sep="\n")
+            print(*heard(kind, SEEDS[0]), sep="\n")
             continue
-        runs = [[repeats(texts) for texts in heard(kind, seed)] for seed in SEEDS]
-        whole, told = ([mean(run[part][figure] for run in runs) for figure in (0, 1)] for part in (0, 1))
-        # Under dice rules a fight has few rounds, so its sheets and prompts alone are a quarter of all that is said.
-        is_met = (told if "rules=" in EVENINGS[kind][0].terms else whole)[0] <= TARGET
+        shares, counts = zip(*(repeats(heard(kind, seed)) for seed in SEEDS), strict=True)
+        is_met = mean(shares) <= TARGET
         met &= is_met
         print(
-            f"{'met   ' if is_met else 'MISSED'} {kind:9} {whole[0]:4.0%} of all {whole[1]:.0f} sentences,"
-            f" and {told[0]:.0%} of the {told[1]:.0f} that narrate (target: {TARGET:.0%})"
+            f"{'met   ' if is_met else 'MISSED'} {kind:14} {mean(shares):4.0%} of {mean(counts):.0f} sentences,"
+            f" and {max(shares):.0%} at worst (target: {TARGET:.0%})"
         )
     return 0 if met else 1
 

@@ -4,8 +4,20 @@ import random
 import re
 from typing import NamedTuple
 
+from gorbot.fights.state import Phase
+from gorbot.rules.model import Mode
+
 NICKS = ("Marcus", "Tarl", "Vika", "Ivar")
 _TAGGED = re.compile(r"\[F\d+ [^]]*\].*")
+# What people type besides the bare choices. In Tirikelu these are plans for a whole round.
+TYPED = {
+    "anorak-a": ("strike twice", "I parry and strike", "dodge, then attack", "attack and block"),
+    "anorak-c": ("60:40", "70/30", "50%/50%", "attack 4, rest in defence", "all out attack"),
+    "tirikelu": ("half attack, half parry", "half dodge and half attack", "two half attacks", "full attack"),
+    "heroic": ("all-out", "on the offensive", "offensive, close", "neutral, melee", "defend", "neutral"),
+}
+TYPED["anorak-d"] = TYPED["anorak-c"]
+POSES = ("/me circles left, looking for a gap.", "*steps in low, and strikes*", "/me gives a pace, and turns.")
 
 
 class Bout(NamedTuple):
@@ -15,30 +27,39 @@ class Bout(NamedTuple):
     joiners: int = 0
 
 
-def play(scene, bout, chance):
-    """Play a fight to its end by offered choices, or on `auto` under dice rules. Give the channel's lines."""
+def play(scene, bout, chance, poses=False):
+    """Play a fight to its end with random orders, all typed. Give the channel's lines."""
     start, number = len(scene.everything), scene.app.journals.next_number()
     # The dead and the captive cannot fight again.
     nicks = [f"{nick}{number}" for nick in NICKS] if re.search("death|capture", bout.terms) else NICKS
     for nick in set(nicks) - {"Marcus", "Tarl", "Vika"}:
         scene.say(nick, "hello")
-    scene.say(nicks[0], f"!{bout.command} {nicks[1]} poses=off {bout.terms}")
+    scene.say(nicks[0], f"!{bout.command} {nicks[1]} {'' if poses else 'poses=off '}{bout.terms}")
     scene.say(nicks[1], f"!accept {bout.answer}")
     assert scene.fight(number).game
     for nick, side in list(zip(nicks[2:], nicks, strict=False))[: bout.joiners]:
         scene.say(nick, f"!join {side} {bout.answer}")
     while sitting := scene.app.open_fights.sittings.get(number):
         fight = sitting.fight
-        if not (awaited := [name for name in fight.awaited() if name not in fight.automatic]):
+        if not (awaited := fight.awaited()):
             scene.wait("5s")
-        elif fight.rules.rolls_dice:
-            scene.msg(awaited[0], "auto")
+        elif fight.phase is Phase.WRITING:
+            scene.say(awaited[0], chance.choice(POSES))
         else:
-            choice = chance.choice(fight.rules.offered_choices(fight.game, awaited[0]))
-            target = choice.targets and f" at {chance.choice(choice.targets)}"
-            unit = choice.units and f"{chance.choice(choice.units)} "
-            scene.msg(awaited[0], f"{unit or ''}{choice.text}{target or ''}")
+            send = scene.say if awaited[0] in fight.owing(Mode.OPEN) else scene.msg
+            send(awaited[0], _order(fight, awaited[0], chance))
     return [line for target, line in scene.everything[start:] if target == "#arena"]
+
+
+def _order(fight, name, chance):
+    choices = fight.rules.offered_choices(fight.game, name)
+    can_plan = fight.pack != "tirikelu" or any("full" in choice.text for choice in choices)
+    if fight.pack in TYPED and len(choices) > 1 and can_plan and chance.random() < 0.6:
+        return chance.choice(TYPED[fight.pack])
+    choice = chance.choice(choices)
+    target = choice.targets and f" at {chance.choice(choice.targets)}"
+    unit = choice.units and f"{chance.choice(choice.units)} "
+    return f"{unit or ''}{choice.text}{target or ''}"
 
 
 def sentences(texts):
@@ -56,11 +77,6 @@ def repeats(texts):
 
 
 def evening(scene, bouts, seed):
-    """Play these fights in one channel. Give all that it heard, and then the narration alone."""
-    chance, lines, told = random.Random(seed), [], []
-    for bout in bouts:
-        lines += play(scene, bout, chance)
-        for entry in scene.entries(scene.app.journals.last_number()):
-            event = entry.event
-            told += [event.call] if event.kind == "played" else [event.said] * (event.kind == "ended")
-    return lines, told
+    """Play these fights in one channel, with poses. Give all that the bot said there."""
+    chance = random.Random(seed)
+    return [line for bout in bouts for line in play(scene, bout, chance, poses=True)]
