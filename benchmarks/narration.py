@@ -1,4 +1,4 @@
-"""How often a channel hears a sentence again, over ten fights with typed orders and poses, with names and numbers masked.
+"""How often a channel hears a sentence again, with names and numbers masked, over ten fights typed and posed.
 
 Run: python -m benchmarks.narration [--read] [KIND ...]
 With --read it prints one evening's fights, to be read as a player would.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 # A sequence is worded as a list: "a, b and c".
@@ -21,9 +21,16 @@ class Note:
     fitted: tuple[Note, ...] = ()
     # Sentences that are as true as that telling. Whichever the channel has least lately heard is told.
     others: tuple[Note, ...] = ()
+    # If it is a lesson, what is said instead to those who have lately had it, and what it teaches.
+    instead: tuple[Note, ...] | None = None
+    topic: str = ""
 
     def retold(self, *fitted: Note) -> Note:
         return Note(self.key, self.values, self.about, fitted, self.others)
+
+    def as_lesson(self, *instead: Note, topic: str = "") -> Note:
+        """Mark this as needless to those who heard its topic, or else its very words, in a recent fight."""
+        return replace(self, instead=instead, topic=topic)
 
     def or_as(self, *keys: str, **values: Value) -> Note:
         """Add other tellings, which have these keys, and this note's values with any changes."""

@@ -214,6 +214,9 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
         why=event.why or before.why,
         last_ruling="",
     )
+    if cause.step in ("start", "admit"):
+        full = {one.label: one.points or 0 for one in fight.rules.score(fight.game)}
+        fight = with_fields(fight, full={**full, **before.full})
     if event.mark and before.game is not None:
         hurt = worsted(before.score, fight.score)
         fight = with_fields(fight, worsted=(*before.worsted[-2:], hurt), wounded=before.wounded or bool(hurt))

@@ -1,6 +1,6 @@
 """A decision in the making: the entries so far, and the fight as they leave it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from gorbot.base.notes import Note, note
@@ -26,6 +26,9 @@ class Voice(Protocol):
     """Whatever words a decision. Its words are journalled, so editing the catalogue never changes an old fight."""
 
     def say(self, said: Note) -> str: ...
+
+    def teach(self, said: Note, fight: Fight, names: Iterable[str]) -> Sequence[Note]:
+        """Give the note itself, or what stands for it if it is a lesson that all of these have lately had."""
 
     def narrate(
         self, fight: Fight, beats: Sequence[Note], remarks: Sequence[Note] = (), beside: int = 0
@@ -101,11 +104,8 @@ def _is_prompted(fight: Fight, cause: ev.Cause, turn: Turn[Any], due: Due) -> bo
     return due.announce and bool(turn.mark or due not in fight.dues)
 
 
-def _prompts(fight: Fight, cause: ev.Cause, turn: Turn[Any]) -> list[Note]:
+def _blind_prompts(fight: Fight, turn: Turn[Any], asked: Sequence[Due]) -> list[Note]:
     dues = fight.rules.awaited(turn.state)
-    asked = [due for due in dues if _is_prompted(fight, cause, turn, due)]
-    if not fight.terms.blind:
-        return [due.prompt for due in asked]
     prompts = [due.prompt for due in asked if due.mode is not Mode.SECRET]
     earlier = {due.name for due in fight.dues if due.mode is Mode.SECRET}.union(fight.automatic)
     # Nobody is prompted when a boarding begins, but they must hear that it is blind.
@@ -183,8 +183,8 @@ class Draft:
         quiet = rules.ending(turn.state, fight.sides) or (
             cause.step != "resolve" and fight.phase is Phase.WRITING
         )
-        prompts = () if quiet else dict.fromkeys(map(self.say, _prompts(fight, cause, turn)))
-        prompt, score = " ".join(prompts), rules.score(turn.state) if shows_score(cause, turn.mark) else ()
+        prompt, cues = ("", ()) if quiet else self._prompt(cause, turn)
+        score = rules.score(turn.state) if shows_score(cause, turn.mark) else ()
         call, phrases = self._call(cause, turn, score, prompt)
         state, first = as_journalled(turn.state), fight.game is None
         self.add(
@@ -199,7 +199,7 @@ class Draft:
                 score=tuple(score),
                 call=call,
                 unquoted=self._unquoted(cause, turn.beats),
-                phrases=phrases,
+                phrases=(*phrases, *cues),
                 line=self.say(turn.line) if turn.line else "",
                 why=tuple(map(self.say, turn.why)),
                 prompt=prompt,
@@ -209,6 +209,19 @@ class Draft:
             self._tell_of_unfit_orders()
         if turn.aside and cause.name not in fight.automatic:
             self.add(ev.Whispered(name=cause.name, text="", answer=" ".join(map(self.say, turn.aside))))
+
+    def _prompt(self, cause: ev.Cause, turn: Turn[Any]) -> tuple[str, tuple[str, ...]]:
+        """Ask for what falls due, and give the phrases used. Those who know how to answer get a cue, or nothing."""
+        fight, voice = self.fight, self.around.voice
+        asked = [due for due in fight.rules.awaited(turn.state) if _is_prompted(fight, cause, turn, due)]
+        if fight.terms.blind:
+            prompts, cues = _blind_prompts(fight, turn, asked), []
+        else:
+            told = [(due, said) for due in asked for said in voice.teach(due.prompt, fight, [due.name])]
+            prompts = [said for due, said in told if said is due.prompt]
+            cues = [said for due, said in told if said is not due.prompt]
+        cue, phrases = voice.narrate(fight, cues)
+        return " ".join(filter(None, (*dict.fromkeys(map(self.say, prompts)), cue))), phrases
 
     def _call(
         self, cause: ev.Cause, turn: Turn[Any], score: Sequence[Score], prompt: str

@@ -3,7 +3,7 @@
 All of it is worked out from the terms and the score, so it serves every ruleset and decides nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gorbot.base.notes import Note, note
 from gorbot.fights.events import Ended
@@ -52,22 +52,28 @@ def _tide(fight: Fight, score: Sequence[Score], hurt: tuple[str, ...]) -> Note |
     had = {one.label: one.points or 0 for one in fight.score}
     past = fight.worsted
     by_points = "to" not in fight.terms.own  # with a limit of hits, points do not show who is ahead
+
+    def margins(of: Mapping[str, int], one: str, other: str, times: int = 1) -> tuple[int, int]:
+        """Compare in points, and in shares of what each began with. A lead is only told if both show it."""
+        first, second = of[one], times * of[other]
+        return first - second, first * fight.full.get(other, 1) - second * fight.full.get(one, 1)
+
     if not hurt:
         behind, ahead = sorted(points, key=points.__getitem__)
         if past[-1:] == ((),) and "missile" not in fight.terms.own:
             return note("tide.deadlock", first=ahead, second=behind)
-        holds = by_points and fight.wounded and points[ahead] >= 2 * points[behind]
+        holds = by_points and fight.wounded and min(margins(points, ahead, behind, 2)) >= 0
         return note("tide.holds", ahead=ahead, behind=behind) if holds else None
     if len(hurt) > 1 or had.keys() != points.keys():
         return None
     loser, winner = sorted(points, key=lambda name: name not in hurt)
     turns = {
-        "first": not fight.wounded,
+        "first": not fight.wounded and 3 * points[loser] > had[loser],  # else it is no mere beginning
         "streak": past[-2:] == (hurt, hurt) and past[-3:-2] != (hurt,),
-        "level": by_points and points[winner] == points[loser],
-        "leads": by_points and had[winner] <= had[loser] and points[winner] > points[loser],
+        "level": by_points and not any(margins(points, winner, loser)),
+        "leads": by_points and max(margins(had, winner, loser)) <= 0 < min(margins(points, winner, loser)),
         "answer": past[-1:] == ((winner,),),
-        "commands": by_points and points[winner] >= 2 * points[loser],
+        "commands": by_points and min(margins(points, winner, loser, 2)) >= 0,
     }
     return next((note(f"tide.{turn}", winner=winner, loser=loser) for turn in turns if turns[turn]), None)
 

@@ -152,6 +152,7 @@ class Fight(NamedTuple):
     rolled: int = 0
     history: tuple[Mapping[str, Order], ...] = ()
     worsted: tuple[tuple[str, ...], ...] = ()  # who lost points in each of the last few rounds
+    full: Mapping[str, int] = {}  # the points that each came in with
     wounded: bool = False  # whether anyone has in any round
     why: tuple[str, ...] = ()
     last_ruling: str = ""  # until the game next changes

@@ -174,7 +174,8 @@ class Announcer:
                 pass  # the cue or the score shows it
             case ev.Cued() if event.writers and last.phase is Phase.WRITING:
                 self._seal_deeds()
-                if fight.published and fight.published.mark == "R0":
+                is_first = fight.published and fight.published.mark == "R0"
+                if is_first and self._voice.teach(note("cue.first").as_lesson(), fight, event.writers):
                     if fight.locked and not event.lapses:
                         self._say(note("cue.moves_in"))
                     self._say(note("cue.first"))
@@ -237,11 +238,17 @@ class Announcer:
             if fight.opened_by == first.name
             else "challenge.run"
         )
+        entrants = [fight.rules.describe(p.entrant()) for p in fight.players.values() if p.kit is not None]
+        challenger: str | Note = first.name
+        if key == "challenge.own" and len(entrants) == 1 and first.kit is not None:
+            (told,) = self._voice.teach(entrants[0], fight, [second.name])
+            if told is not entrants[0]:  # the opponent has just seen these figures
+                challenger, entrants = note("challenge.known", entrant=told), []
         self._say(
             note(
                 key,
                 by=fight.opened_by,
-                first=first.name,
+                first=challenger,
                 second=second.name,
                 kind=note(f"challenge.kind.{fight.kind}", kind=fight.kind),
                 fight=fight.id,
@@ -250,7 +257,6 @@ class Announcer:
         )
         self._prose += filter(None, [fight.at_stake])
         self._tell_if_public(fight)
-        entrants = [fight.rules.describe(p.entrant()) for p in fight.players.values() if p.kit is not None]
         if entrants:
             self._say(note("challenge.entrants", entrants=entrants))
         for player in fight.players.values():
@@ -262,7 +268,11 @@ class Announcer:
             self._say(note("challenge.dice", hash=fight.seed_hash))
         if fight.phase is Phase.CHALLENGE:
             names = [self._nick_of(name) or name for name in fight.awaited()]
-            self._say(note("challenge.answer", names=names, time=span(fight.lapses_at)))
+            answer = note("challenge.answer", names=names, time=span(fight.lapses_at))
+            # A challenge to dice is long already, and it has named whom it waits for.
+            if fight.rules.rolls_dice and key == "challenge.own" and names == [second.name]:
+                answer = answer.as_lesson()
+            self._prose += map(self._voice.say, self._voice.teach(answer, fight, names))
 
     def _tell_if_public(self, fight: Fight) -> None:
         if fight.publish:
@@ -285,7 +295,9 @@ class Announcer:
         warns = event.idle and fight.idle_rounds == fight.rules.standoff_after - 1 and not last.ended
         warning = self._voice.say(note("remind.standoff")) if warns else ""
         self._prose += filter(None, (event.call, warning, prompt))
-        self._urgent |= bool(prompt)
+        # A declared attack asks for its answer, with or without a prompt.
+        asks = event.cause.step == "act" and fight.rules.rolls_dice and bool(last.owing(Mode.OPEN))
+        self._urgent |= bool(prompt) or asks
         if event.cause.step == "start" and fight.rules.rolls_dice:
             self._dice_texts(fight)
         if event.line:

@@ -1,9 +1,15 @@
-"""What narration a channel has heard, and how lately, so that the bot does not repeat itself."""
+"""What narration and lessons a channel has heard, and how lately, so that the bot does not repeat itself."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
+from gorbot.base.text import HOUR
+
 FRESH_AFTER = 250  # sentences, which is about six duels
+LESSON_LASTS = 3 * HOUR  # since it was last of use
+MAX_LESSONS = 5000
 
 
 class Phrase(NamedTuple):
@@ -41,3 +47,18 @@ class Lately:
         if unheard := [variant for variant in range(variants) if variant not in heard]:
             return Phrase(key, unheard[lot % len(unheard)])
         return Phrase(key, min(range(variants), key=heard.__getitem__))
+
+
+class Lessons:
+    """Who has been told what. A restart forgets it, which only means that they are told again."""
+
+    def __init__(self) -> None:
+        self._given = LRUCache[tuple[str, str, str], tuple[int, int]](MAX_LESSONS)
+
+    def give(self, channel: str, name: str, topic: str, fight: int, now: int) -> bool:
+        """Note that a fighter has this lesson, and say whether they had it already from another fight."""
+        first, used = self._given.get((channel, name, topic), (fight, now))
+        if now - used > LESSON_LASTS:
+            first = fight
+        self._given[channel, name, topic] = first, now
+        return first != fight

@@ -11,7 +11,7 @@ from gorbot.fights.moves import receipt
 from gorbot.fights.state import Fight
 from gorbot.journal.withholding import WITHHELD
 from gorbot.wording.catalogue import Catalogue
-from gorbot.wording.lately import Lately, Phrase
+from gorbot.wording.lately import Lately, Lessons, Phrase
 from gorbot.wording.mentions import MARK, marked, worded
 from gorbot.wording.telling import tell
 
@@ -32,6 +32,7 @@ class Narrator:
         self._nick = nick
         self._recall = recall  # gives the phrases that a channel heard before the bot started
         self._lately: dict[str, Lately] = {}
+        self._lessons = Lessons()
 
     def say(self, said: Note, variant: int = 0, fight: Fight | None = None) -> str:
         def extra(within: Note, placeholder: str) -> str:
@@ -55,6 +56,14 @@ class Narrator:
             return event.said
         said = receipt(fight, event) if isinstance(event, Standing) else tell(event, fight)
         return self.say(said, fight.number, fight) if said else ""
+
+    def teach(self, said: Note, fight: Fight, names: Iterable[str]) -> Sequence[Note]:
+        """Give the note itself, or what stands for it if it is a lesson that all of these have lately had."""
+        if said.instead is None or fight.terms.blind:  # in a blind fight, scripts read what is said
+            return (said,)
+        channel, topic = channel_key(fight.channel), said.topic or self.say(said)
+        known = [self._lessons.give(channel, name, topic, fight.number, fight.last_at) for name in names]
+        return said.instead if known and all(known) else (said,)
 
     def narrate(
         self, fight: Fight, beats: Sequence[Note], remarks: Sequence[Note] = (), beside: int = 0

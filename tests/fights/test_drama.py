@@ -31,7 +31,7 @@ def worded(*prefixes):
 
 
 def test_ten_duels_repeat_under_a_quarter_of_their_sentences(scene):
-    lines, _ = evening(scene, [Bout("stakes=honor")] * 10, seed=1)
+    lines = evening(scene, [Bout("stakes=honor")] * 10, seed=1)
     share, count = repeats(lines)
     assert count > 300 and share <= 0.25
     assert max(len(line.encode()) for line in lines) <= 410

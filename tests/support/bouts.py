@@ -17,7 +17,11 @@ TYPED = {
     "heroic": ("all-out", "on the offensive", "offensive, close", "neutral, melee", "defend", "neutral"),
 }
 TYPED["anorak-d"] = TYPED["anorak-c"]
-POSES = ("/me circles left, looking for a gap.", "*steps in low, and strikes*", "/me gives a pace, and turns.")
+POSES = (
+    "/me circles left, looking for a gap.",
+    "*steps in low, and strikes*",
+    "/me gives a pace, and turns.",
+)
 
 
 class Bout(NamedTuple):

@@ -90,7 +90,7 @@ class BaseAnorak(Tabletop[BaseAnorakTables, BaseAnorakGame, AnorakSheet]):
     def _prompt(self, state: BaseAnorakGame, fighter: AnorakFighter) -> Note:
         aiming = note("anorak.aiming") if len(state.fighters) > 2 else ""
         if self.tables.system == "a":
-            return note("anorak.prompt.pick", aiming=aiming)
+            return note("anorak.prompt.pick", aiming=aiming).as_lesson()
         skill, least = self._points(state, fighter)
         attack = min(skill, max(least, skill // 2 + 1))
         alike = all(self._points(state, other) == (skill, least) for other in state.standing())
@@ -101,7 +101,7 @@ class BaseAnorak(Tabletop[BaseAnorakTables, BaseAnorakGame, AnorakSheet]):
             least=note("anorak.prompt.least", least=least) if least else "",
             example=f"{attack}/{skill - attack}",
             aiming=aiming,
-        )
+        ).as_lesson(topic=f"anorak {skill} {least} {bool(aiming)}")
 
     def _choice(self, state: BaseAnorakGame, name: str, text: str, names: Names) -> tuple[Order, str | None]:
         if self.tables.system == "b":

@@ -25,6 +25,14 @@ def _leaning(order: Order) -> int:
     )
 
 
+def _chosen(name: str, order: Order) -> str | Note:
+    if "actions" not in order:
+        return f"{name} {label(order)}"
+    first, second = order["actions"]
+    key = f"anorak.told.chose.{first if first == second else 'any'}"
+    return note(key, name=name, first=first, second=second)
+
+
 class AnorakRound(Exchange[AnorakFighter]):
     def __init__(
         self, tables: AnorakTables, state: BaseAnorakGame, orders: Mapping[str, Order], dice: Dice
@@ -35,6 +43,7 @@ class AnorakRound(Exchange[AnorakFighter]):
         self.orders = orders
         self.dicex = formula(tables.roll, True)
         self._dodged: set[tuple[str, str]] = set()
+        self._felling: list[Note] = []
 
     def play(self) -> Turn[BaseAnorakGame]:
         standing = self.standing()
@@ -47,6 +56,7 @@ class AnorakRound(Exchange[AnorakFighter]):
                     self.tell("anorak.late", fighter.name, name=fighter.name)
                     self.explain("anorak.late", fighter.name, name=fighter.name)
             (self._strikes if self.tables.system == "a" else self._splits)(standing)
+        self._tell_felling()
         for name in [fighter.name for fighter in self.standing() if fighter.hp <= 0]:
             self.put_out(name)
             self.beats.append(told_as(note("anorak.down", name, name=name), ["blow.fall"]))
@@ -56,13 +66,18 @@ class AnorakRound(Exchange[AnorakFighter]):
         idle = not attacked and all(self.fighters[f.name].hp == f.hp for f in standing)
         return Turn(state, [*self._choices(standing), *self.beats], self.why, f"R{self.round}", idle=idle)
 
+    def _tell_felling(self) -> None:
+        """Tell the felling blows after the others of the same instant, so that nobody strikes once struck down."""
+        self.beats += self._felling
+        self._felling = []
+
     def _choices(self, standing: list[AnorakFighter]) -> list[Note]:
         given = {
             fighter.name: self.orders[fighter.name] for fighter in standing if fighter.name in self.orders
         }
         if self.tables.system == "b" or not given:
             return []
-        chosen = [f"{name} {label(order)}" for name, order in given.items()]
+        chosen = [_chosen(name, order) for name, order in given.items()]
         has_room = len(standing) == 2 and len(self.beats) <= ROOMY
         leanings = [_leaning(order) for order in given.values()] if has_room else []
         return [with_stance(note("anorak.choices", choices=chosen), chosen, leanings)]
@@ -140,6 +155,7 @@ class AnorakRound(Exchange[AnorakFighter]):
         for pair in pairs:
             if pair not in slower:
                 self._split(*pair)
+        self._tell_felling()
         felled = {fighter.name for fighter, _ in slower if self.fighters[fighter.name].hp <= 0}
         for fighter, target in slower:
             name = fighter.name
@@ -231,7 +247,8 @@ class AnorakRound(Exchange[AnorakFighter]):
             if damage
             else unhurt(what, weapon, armour=target.sheet.armour > 0)
         )
-        self.beats.append(told_as(beat, keys, through=f"anorak.told.{what}"))
+        told = self._felling if left <= 0 < left + damage else self.beats
+        told.append(told_as(beat, keys, through=f"anorak.told.{what}"))
 
     def _announce(self, what: str, fighter: AnorakFighter, target: AnorakFighter) -> None:
         pair = fighter.name, target.name

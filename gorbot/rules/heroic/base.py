@@ -75,14 +75,14 @@ class BaseHeroic(Tabletop[BaseHeroicTables, HeroicGame, HeroicSheet]):
             last_round=self.last_round(setup.terms),
             opening_distance=yards,
         )
-        return Turn(
-            state, [note("heroic.apart" if yards > MELEE else "heroic.toe_to_toe", yards=yards)], mark="R0"
-        )
+        apart = note("heroic.apart", yards=yards).or_as("heroic.start_apart")
+        return Turn(state, [apart if yards > MELEE else note("heroic.toe_to_toe", yards=yards)], mark="R0")
 
     @cached_property
     def _prompts(self) -> list[Note]:
         return [
-            note(f"heroic.prompt.{kind}", tactics=self.tables.by_boldness()) for kind in ("duel", "brawl")
+            note(f"heroic.prompt.{kind}", tactics=self.tables.by_boldness()).as_lesson()
+            for kind in ("duel", "brawl")
         ]
 
     def _prompt(self, state: HeroicGame, fighter: HeroicFighter) -> Note:

@@ -28,8 +28,12 @@ class HeroicRound(Attacks):
         acting = [fighter.name for side in rolls for fighter in standing if fighter.side == side]
         tactics = [f"{name} {self.orders[name]['tactic']}" for name in acting]
         chosen = [self.tactic(fighter) for fighter in standing]
-        leanings = [] if any(t.retreats for t in chosen) else [t.attack - t.defence for t in chosen]
-        self.beats.append(with_stance(note("heroic.tactics", tactics=tactics), tactics, leanings))
+        listed, running = note("heroic.tactics", tactics=tactics), sum(t.retreats for t in chosen)
+        if not running:
+            listed = with_stance(listed, tactics, [t.attack - t.defence for t in chosen])
+        elif running == 1 and len(chosen) == 2:
+            listed = listed.retold(note("stance.parting", choices=tactics))
+        self.beats.append(listed)
         self.explain(
             "heroic.why.opening",
             tactics=tactics,
@@ -135,10 +139,13 @@ class HeroicRound(Attacks):
         pursuers = [e for e in enemies if fighter.yards_to(e) == MELEE and not self.tactic(e).retreats]
         away = self.change(name, place=fighter.place + (steps if fighter.place > nearest.place else -steps))
         self.announce("retreats", away, nearest, steps=steps, yards=away.yards_to(nearest))
+        run = self.beats.pop()  # it is told after the blows that it invites, unless they end it
         for enemy in pursuers:
             if not self.fighters[name].fate:
-                self.announce("free_attack", enemy)
+                self.announce("free_attack", enemy, away)
                 self.strike(enemy, self.fighters[name])
+        if not self.fighters[name].fate:
+            self.beats.append(run)
 
     def _morale(self) -> None:
         for fighter in self.standing():

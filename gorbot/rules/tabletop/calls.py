@@ -40,7 +40,7 @@ def told_as(beat: Note, keys: Sequence[str], through: str = "") -> Note:
     return beat.retold(Note(through, values, beat.about).retold(told) if through else told).or_as(*keys[1:])
 
 
-def with_stance(listed: Note, choices: Sequence[str], leanings: Sequence[int]) -> Note:
+def with_stance(listed: Note, choices: Sequence[str | Note], leanings: Sequence[int]) -> Note:
     """Say how two fighters' choices meet. A leaning is above 0 for attack, and below it for defence."""
     if len(leanings) != 2:
         return listed

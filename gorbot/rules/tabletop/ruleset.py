@@ -110,12 +110,13 @@ class Tabletop(Ruleset[PackT, FieldT], Generic[PackT, FieldT, SheetT]):
         return kit
 
     def describe(self, entrant: Entrant) -> Note:
-        return note(
-            "sheet.entrant_changed" if entrant.kit["changed"] else "sheet.entrant",
-            name=entrant.name,
-            title=entrant.kit["title"],
-            card=self.card(self.sheet_of(entrant)),
-        )
+        """Show an entrant's sheet. An unchanged ready one is known by its title, once it has been seen."""
+        sheet, name, title = self.sheet_of(entrant), entrant.name, entrant.kit["title"]
+        key = "sheet.entrant_changed" if entrant.kit["changed"] else "sheet.entrant"
+        shown = note(key, name=name, title=title, card=self.card(sheet))
+        if self._differences(sheet, title):
+            return shown
+        return shown.as_lesson(note("sheet.entrant_known", name=name, title=title))
 
     def keep(self, pack: str, owner: Owner, text: str) -> Kept:
         """Answer `!sheet`: show a sheet, or keep one's own."""

@@ -60,7 +60,15 @@ def prompt(tables: TirikeluTables, state: BaseTirikeluGame, fighter: TirikeluFig
     bonus = dodge_bonus(tables, state.attack.cost) if state.attack else 0
     question = orders.prompt(tables, state, fighter, bonus)
     teach = not state.played and state.initiative and fighter.halves == FULL
-    return note("tirikelu.prompt.or_plan", question=question) if teach else question
+    asking = note("tirikelu.prompt.or_plan", question=question) if teach else question
+    if state.stage == "ready":
+        return asking
+    if state.attack:  # its declaration is the cue
+        return asking.as_lesson(topic="tirikelu response")
+    cue = "closing" if state.closing else "turn" if state.begun else "first"
+    return asking.as_lesson(
+        note(f"tirikelu.cue.{cue}", name=fighter.name, round=state.played + 1), topic="tirikelu turn"
+    )
 
 
 def dodge_bonus(tables: TirikeluTables, cost: int) -> int:

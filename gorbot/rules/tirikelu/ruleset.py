@@ -97,5 +97,9 @@ class Tirikelu(BaseTirikelu):
         rolled = [name for name, _ in state.initiative if name in standing]
         return [*rolled, *sorted(standing.difference(rolled))] if state.initiative else ()
 
+    def situation(self, state: BaseTirikeluGame) -> Sequence[Note]:
+        values = [f"{fighter.name} {fighter.cv}" for fighter in state.standing()]
+        return [note("tirikelu.situation", values=values)] if values else []
+
     def moves(self) -> Note:
         return note("tirikelu.planned_moves", rounds=self.tables.max_rounds)

@@ -120,6 +120,6 @@ def test_the_default_sheets_show_how_anorak_c_and_d_differ(scene):
     )
 
 
-def test_three_fights_repeat_little_of_their_narration(scene):
-    bouts = [Bout(f"rules={pack}") for pack in ("anorak-c", "tirikelu", "heroic")]
-    assert repeats(evening(scene, bouts, 1)[1])[0] < 0.1
+def test_ten_typed_spars_repeat_under_a_quarter_of_all_their_sentences(scene):
+    share, count = repeats(evening(scene, [Bout("rules=anorak-c")] * 10, 1))
+    assert count > 150 and share <= 0.25
