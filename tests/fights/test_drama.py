@@ -224,3 +224,17 @@ def test_the_sides_of_a_brawl_are_told_only_when_they_change(scene):
     a_round()
     assert "sides.all" not in keys(scene)
     assert "Marcus against Tarl and Ivar." in a_round().text
+
+
+@pytest.mark.parametrize(
+    ("rounds", "false"),
+    [
+        ([MARCUS] * 4, "tide.level"),  # 6 of 6 against 6 of 10
+        ([MARCUS] * 4 + [NOBODY, MARCUS], "tide.leads"),  # the unhurt fighter was never behind
+    ],
+)
+def test_a_lead_is_not_judged_by_points_alone_between_unequal_fighters(scene, rounds, false):
+    scene.duel("poses=off stakes=honor", "as=kur")
+    fought(scene, *rounds)
+    assert false not in keys(scene)
+    assert "tide.commands" not in keys(scene)

@@ -461,6 +461,23 @@ def moves_sent_with_msg_and_lines_that_were_blanked_or_cut(stage):
 
 
 @cases
+def a_rematch_that_leaves_out_the_lessons(stage):
+    scene = stage()
+    for _ in range(2):
+        said = scene.duel("rules=tirikelu")
+        scene.say(scene.fight(scene.app.journals.last_number()).awaited()[0], "full attack")
+        scene.say("Tarl", "!yield")
+    assert "Marcus, soldier, challenges" in said.text
+    file, logs = as_json(scene.record(2)), scene.logs("Tarl")
+    yield case(file, logs, "Tarl"), SOUND, "seed hash"
+    yield (
+        case(file, edited(logs, "Marcus, soldier, ", "Marcus, master, "), "Tarl"),
+        UNCONFIRMED,
+        "Marcus brought",
+    )
+
+
+@cases
 def tries_made_again_in_private_and_luck_for_other_fights(stage):
     scene = stage()
     scene.say("Marcus", f"!duel Tarl {DICE}")

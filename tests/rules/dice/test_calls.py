@@ -123,3 +123,18 @@ def test_the_default_sheets_show_how_anorak_c_and_d_differ(scene):
 def test_ten_typed_spars_repeat_under_a_quarter_of_all_their_sentences(scene):
     share, count = repeats(evening(scene, [Bout("rules=anorak-c")] * 10, 1))
     assert count > 150 and share <= 0.25
+
+
+def test_a_felling_blow_is_told_after_the_others_of_its_instant():
+    table = Table("anorak-a").round(70, 6, 99, 10, 1, 99, A="strike twice", B="strike twice")
+    assert [beat.key.rpartition(".")[2] for beat in table.turn.beats[1:]] == [
+        *("miss", "light", "miss", "heavy", "down")
+    ]
+    assert "A with two strikes" in table.call
+
+
+def test_a_free_attack_is_told_before_the_yards_that_the_runner_makes(scene):
+    scene.duel("rules=heroic poses=off distance=1 sheet=ogre", "sheet=ogre")
+    scene.round(Marcus="retreat", Tarl="defensive")
+    told = told_keys(scene)
+    assert "stance.parting" in told and told.index("heroic.free_attack") < told.index("heroic.retreats")
