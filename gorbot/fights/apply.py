@@ -219,6 +219,9 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
     )
     if _takes_turn(cause):
         fight = with_fields(fight, turn_taken={**fight.turn_taken, cause.name: entry.n})
+    if cause.step in ("start", "admit"):
+        full = {one.label: one.points or 0 for one in fight.rules.score(fight.game)}
+        fight = with_fields(fight, full={**full, **before.full})
     if event.mark and before.game is not None:
         hurt = worsted(points_by_label(before.score), points_by_label(fight.score))
         fight = with_fields(fight, worsted=(*before.worsted[-2:], hurt), wounded=before.wounded or bool(hurt))

@@ -31,7 +31,7 @@ def worded(*prefixes):
 
 
 def test_ten_duels_repeat_under_a_quarter_of_their_sentences(scene):
-    lines, _ = evening(scene, [Bout("stakes=honor")] * 10, seed=1)
+    lines = evening(scene, [Bout("stakes=honor")] * 10, seed=1)
     share, count = repeats(lines)
     assert count > 300 and share <= 0.25
     assert max(len(line.encode()) for line in lines) <= 410
@@ -224,3 +224,17 @@ def test_the_sides_of_a_brawl_are_told_only_when_they_change(scene):
     a_round()
     assert "sides.all" not in keys(scene)
     assert "Marcus against Tarl and Ivar." in a_round().text
+
+
+@pytest.mark.parametrize(
+    ("rounds", "false"),
+    [
+        ([MARCUS] * 4, "tide.level"),  # 6 of 6 against 6 of 10
+        ([MARCUS] * 4 + [NOBODY, MARCUS], "tide.leads"),  # the unhurt fighter was never behind
+    ],
+)
+def test_a_lead_is_not_judged_by_points_alone_between_unequal_fighters(scene, rounds, false):
+    scene.duel("poses=off stakes=honor", "as=kur")
+    fought(scene, *rounds)
+    assert false not in keys(scene)
+    assert "tide.commands" not in keys(scene)
