@@ -1,6 +1,8 @@
 """Reading mail addresses and host names as people type them. Its libraries load only if a bot needs them."""
 
 import re
+from contextlib import suppress
+from ipaddress import ip_address
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -64,3 +66,10 @@ def read_sender(typed: str) -> "Address":
             "with only plain letters before the @",
             True,
         ) from None
+
+
+def is_this_machine(host: str) -> bool:
+    """Go by the name alone, since what DNS says of any other can change, or be forged."""
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host.lower().removesuffix(".") == "localhost"

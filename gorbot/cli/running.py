@@ -5,12 +5,12 @@ import gc
 import logging
 import signal
 import sys
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
 from gorbot.app import App
+from gorbot.cli.connecting import connector
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
 from gorbot.engine.chores.off_loop import off_loop, run_off_loop
@@ -19,9 +19,6 @@ from gorbot.engine.chores.stalls import watch_for_stalls
 from gorbot.engine.chores.steady_clock import SteadyClock
 from gorbot.engine.loading import read_at_start
 from gorbot.engine.people.naming import prototypes
-from gorbot.platforms.irc.connection import stay_connected
-from gorbot.platforms.irc.link import IrcLink
-from gorbot.platforms.irc.settings import irc_server
 from gorbot.store.database import grow_log, open_database
 from gorbot.store.journals import Journals
 
@@ -46,7 +43,7 @@ async def serve(
     `ready` is called once the database is open, and `serving` once the fights are loaded and the site is starting.
     """
     loop = asyncio.get_running_loop()
-    servers = [irc_server(one, settings.plays) for one in settings.networks if one.platform == "irc"]
+    connecting = {one.name: connector(one, settings) for one in settings.networks if one.platform != "web"}
     mailer = None
     if settings.mail:
         from gorbot.engine.mail.smtp import mail_server
@@ -62,16 +59,11 @@ async def serve(
         clock = SteadyClock(Journals(db))
         app = App(settings, library, db, loop.call_soon, clock, run=run_off_loop)
         app.timekeeper.most_at_once = WAKE_FOR
-        listener, chores = app.listener, Chores(app, mailer)
-        # Were a link's clock set back, it would take live messages for a replay of old ones.
-        epoch = time.time() - time.monotonic()
-        links = {
-            one.name: IrcLink(one, listener, wall_clock=lambda: epoch + time.monotonic()) for one in servers
-        }
+        chores, links = Chores(app, mailer), {name: connect(app) for name, connect in connecting.items()}
         for network in settings.networks:
             loaded = await off_loop(partial(read_at_start, settings.data_dir, network.name, clock()))
             if network.name in links:
-                app.add_network(links[network.name], network, loaded)
+                app.add_network(links[network.name].link, network, loaded)
             else:
                 app.add_web_network(network, loaded)
         prototypes()  # or the first new name would hold up the loop
@@ -85,7 +77,9 @@ async def serve(
             return False
 
         always_up = [asyncio.Event().wait() for network in settings.networks if network.name not in links]
-        networks = asyncio.gather(*map(stay_connected, links.values()), *always_up, return_exceptions=True)
+        networks = asyncio.gather(
+            *(one.stay_connected() for one in links.values()), *always_up, return_exceptions=True
+        )
         networks.add_done_callback(lambda _: stop.set())
         schedule = (
             (tick, TICK),
@@ -108,7 +102,7 @@ async def serve(
             tasks.cancel()
             app.timekeeper.heartbeat()
             app.transaction.commit()
-            for link in links.values():
+            for link, _ in links.values():
                 link.probe()  # so that what was just sent is not said again at the next start
             await asyncio.sleep(0 if networks.done() else 0.3)
             networks.cancel()

@@ -19,6 +19,7 @@ from pydantic import (
 from gorbot.base.notes import Refusal
 from gorbot.base.problems import FileProblem, explain
 from gorbot.base.text import DAY, MINUTE, duration
+from gorbot.config import discord_keys
 from gorbot.config.address import read_address
 from gorbot.config.files import near_misses, read_text
 from gorbot.config.toml_files import read_toml
@@ -38,6 +39,7 @@ _ALSO_CALLED = {
     "account": ("user", "username", "login"),
     "password": ("pass", "passwd"),
     "key": ("password", "pass"),
+    "token": ("bot_token", "discord_token"),
     "sender": ("from", "from_address", "address", "email"),
     "webchat": ("web_client", "webirc", "chat_url"),
     "proctors": ("admin", "admins", "owner", "owners", "ops", "operators"),
@@ -56,13 +58,18 @@ _ALSO_CALLED = {
 }
 
 
-def _matching(pattern: str, fix: str) -> AfterValidator:
-    def check(text: str) -> str:
-        if not re.fullmatch(pattern, text.strip()):
-            raise ValueError(fix)
-        return text.strip()
+def _checked(pattern: str, fix: str, text: str) -> str:
+    if not re.fullmatch(pattern, text.strip()):
+        raise ValueError(fix)
+    return text.strip()
 
-    return AfterValidator(check)
+
+def _matching(pattern: str, fix: str) -> AfterValidator:
+    return AfterValidator(lambda text: _checked(pattern, fix, text))
+
+
+def _one_word(text: str) -> str:
+    return _checked(r"[^\s\x00-\x1f]{1,200}", "write one word, with no spaces", text)
 
 
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
@@ -117,6 +124,8 @@ def _prefix(value: str) -> str:
 
 
 def _channel(text: str, info: ValidationInfo) -> str:
+    if info.data.get("platform") == "discord":
+        return discord_keys.check_channel(text)
     if info.data.get("platform") == "web":
         if not re.fullmatch(r"[^\s,\x00-\x1f]{1,64}", text.strip()):
             raise ValueError('write a room\'s name with no spaces, such as "yard"')
@@ -125,11 +134,15 @@ def _channel(text: str, info: ValidationInfo) -> str:
     return text.strip()
 
 
+def _proctor(text: str, info: ValidationInfo) -> str:
+    return discord_keys.check_proctor(text) if info.data.get("platform") == "discord" else _one_word(text)
+
+
 def _each_name(value: object) -> object:
     """`["Marcus,Tarl"]` is two names, since no account or mask holds a comma."""
-    if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
+    if not isinstance(value, list | tuple) or not all(type(item) in (str, int) for item in value):
         return value
-    return [name for item in value for name in item.split(",") if name.strip()]
+    return [name for item in value for name in str(item).split(",") if name.strip()]
 
 
 _LOWER = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -144,7 +157,7 @@ Host: TypeAlias = Annotated[
         "write the bare host name, such as irc.example.net; the port has its own key",
     ),
 ]
-Channel: TypeAlias = Annotated[str, AfterValidator(_channel)]
+Channel: TypeAlias = Annotated[str, BeforeValidator(_as_text), AfterValidator(_channel)]
 Nick: TypeAlias = Annotated[
     str,
     _matching(
@@ -152,7 +165,7 @@ Nick: TypeAlias = Annotated[
         "write a nick of up to 30 letters and digits, starting with a letter",
     ),
 ]
-Word: TypeAlias = Annotated[str, _matching(r"[^\s\x00-\x1f]{1,200}", "write one word, with no spaces")]
+Word: TypeAlias = Annotated[str, AfterValidator(_one_word)]
 Phrase: TypeAlias = Annotated[
     str, _matching(r"[^\x00-\x1f]{1,200}", "write one line of up to 200 characters")
 ]
@@ -237,12 +250,13 @@ class Room(Frozen):
     roll: bool = True
 
 
-_WEB_KEYS = {"name", "platform", "nick", "channels", "flood", "rooms"}
+_COMMON_KEYS = {"name", "platform", "nick", "channels", "flood", "rooms"}
+_KEYS = {"web": _COMMON_KEYS, "discord": {*_COMMON_KEYS, "token", "api", "proctors", "webchat"}}
 
 
 class Network(Frozen):
     name: Phrase
-    platform: Annotated[Literal["irc", "web"], _LOWER] = "irc"
+    platform: Annotated[Literal["irc", "web", "discord"], _LOWER] = "irc"
     host: Host
     port: Port | None = None
     tls: bool = True
@@ -256,8 +270,12 @@ class Network(Frozen):
     nickserv: NickServ | None = None
     password_in_clear: bool = False
     color: bool = True
+    token: Secret | None = None
+    api: Annotated[str, AfterValidator(discord_keys.check_api)] = discord_keys.API
     channels: Annotated[tuple[Channel, ...], _LISTED] = Field(min_length=1, max_length=200)
-    proctors: Annotated[tuple[Word, ...], BeforeValidator(_each_name), _LISTED] = ()
+    proctors: Annotated[
+        tuple[Annotated[str, AfterValidator(_proctor)], ...], BeforeValidator(_each_name), _LISTED
+    ] = ()
     webchat: Annotated[str, AfterValidator(check_webchat)] = ""
     flood: Flood = Flood()
     rooms: dict[Channel, Room] = {}
@@ -265,11 +283,18 @@ class Network(Frozen):
     @model_validator(mode="before")
     @classmethod
     def _without_a_server(cls, typed: object) -> object:
-        """Let a web room do without a host, and refuse the keys that only a server would use."""
-        if not isinstance(typed, dict) or str(typed.get("platform")).lower() != "web":
+        """Let the other platforms do without a host, and refuse the keys that a platform has no use for."""
+        if not isinstance(typed, dict):
             return typed
-        if idle := sorted(typed.keys() & cls.model_fields.keys() - _WEB_KEYS):
-            raise ValueError(f'{idle[0]}: it does nothing with platform = "web". Remove it')
+        platform = str(typed.get("platform", "irc")).strip().lower()
+        if platform == "irc" and (stray := sorted(typed.keys() & {"token", "api"})):
+            raise ValueError(f'{stray[0]}: it is only for Discord. Add platform = "discord", or remove it')
+        if platform not in _KEYS:
+            return typed
+        if idle := sorted(typed.keys() & cls.model_fields.keys() - _KEYS[platform]):
+            raise ValueError(f'{idle[0]}: it does nothing with platform = "{platform}". Remove it')
+        if platform == "discord" and "token" not in typed:
+            raise ValueError('token: add the bot\'s token, as token = { env = "DISCORD_TOKEN" }')
         return {**typed, "host": "localhost"}
 
     @model_validator(mode="after")
@@ -364,6 +389,11 @@ class Settings(Frozen):
     def _names_differ(self) -> Self:
         if len({network.name for network in self.networks}) < len(self.networks):
             raise ValueError("networks: two have the same name. Give each its own")
+        on_discord = [network for network in self.networks if network.platform == "discord"]
+        if len({one.api for one in on_discord}) > 1 or len({one.token for one in on_discord}) < len(
+            on_discord
+        ):
+            raise ValueError("networks: two on Discord must have the same api, and each a token of its own")
         if not self.plays and any(network.platform == "web" for network in self.networks):
             raise ValueError('networks: platform = "web" needs the play page. Add play = true under [web]')
         return self

@@ -63,9 +63,9 @@ def _texts(value: object, key: str) -> Iterator[tuple[str, str]]:
 
 
 def _in_network(typed: Data, network: Network) -> Iterator[str]:
-    if isinstance(listed := typed.get("proctors"), list) and any("," in item for item in listed):
+    if isinstance(listed := typed.get("proctors"), list) and any("," in str(item) for item in listed):
         yield 'proctors: a comma is inside the quotes. Give each name its own, as ["Marcus", "Tarl"].'
-    for proctor in network.proctors:
+    for proctor in network.proctors if network.platform == "irc" else ():
         is_mask = re.fullmatch(r"[^@;]+@[^@;]+", proctor)
         if not is_mask and re.search(r"[@!*?;:]|^[+%~&$]", proctor):
             yield f"proctors: {proctor} can match nobody. Write one account's name, or a mask as nick!user@host."

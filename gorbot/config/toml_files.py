@@ -17,7 +17,7 @@ MAX_DEPTH = 16  # tables and lists inside one another, counting each dot of a ke
 MAX_VALUES = 100_000  # the outcomes of a pack with 200 moves are 40,000
 MAX_KEY = 200  # characters
 MAX_TEXT = 10_000
-MAX_DIGITS = 18
+MAX_DIGITS = 19
 
 MAX_VALUE_LINES = 50  # how far back the start of a broken value is looked for
 BACKSLASHES = "Write a path or password that has backslashes in single quotes, as 'C:\\bot'."
@@ -84,7 +84,7 @@ def _excess(keys: tuple[str, ...], value: object) -> str | None:
         return f"keep a key to {MAX_KEY} characters."
     if isinstance(value, str) and len(value) > MAX_TEXT:
         return f"keep a text to {MAX_TEXT:,} characters."
-    if isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
+    if isinstance(value, int) and abs(value) >= 2**63:  # TOML's own limit, within which are Discord's ids
         return f"keep a number to {MAX_DIGITS} digits. If it is a password or a key, put it in quotes."
     return None
 

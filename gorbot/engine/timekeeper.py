@@ -126,7 +126,9 @@ class Timekeeper:
 
         self._open_fights.act(sitting, resume)
         brief = number in self._muted and self._clock() - self._muted.pop(number) < BRIEF_MUTE
-        if sitting.fight.running and not sitting.fight.halt and not brief:
+        fight = sitting.fight
+        has_all = bool(closing := fight.closing_poses()) and set(fight.awaited()) <= set(closing)
+        if fight.running and not (fight.halt or brief or has_all):
             self._transaction.after(partial(self._remind, sitting))
 
     def _give_back(self, draft: Draft, since: int) -> None:

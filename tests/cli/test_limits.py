@@ -18,7 +18,7 @@ TOO_MUCH = {
     "lists": ("a = " + "[" * 300 + "]" * 300, "limit of 16 levels"),
     "endless lists": ("a = " + "[" * 9000, "limit of 16 levels"),
     "tables": ("a = " + "{ a.a = " * 10 + "1" + " }" * 10, "limit of 16 levels"),
-    "number": ("version = 0x" + "f" * 9000, "version: keep a number to 18 digits"),
+    "number": ("version = 0x" + "f" * 9000, "version: keep a number to 19 digits"),
     "key": ('"' + "a." * 9000 + '" = 1', "keep a key to 200 characters"),
     "text": ('a = "' + "a" * 10_001 + '"', "a: keep a text to 10,000 characters"),
     "endless line": ("a =" + " " * 20_000 + "@", r"a: Invalid value \(at line"),

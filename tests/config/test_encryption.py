@@ -18,8 +18,9 @@ from gorbot.engine.mail import smtp as mail
 from gorbot.engine.mail.smtp import mail_server
 from gorbot.platforms.irc.connection import connect_once
 from gorbot.platforms.irc.link import IrcLink
-from gorbot.platforms.irc.server import Failure, Server
+from gorbot.platforms.irc.server import Server
 from gorbot.platforms.irc.settings import irc_server
+from gorbot.platforms.retrying import Failure
 from tests.support.ircd import program
 from tests.support.network import Recorder
 

@@ -2,31 +2,22 @@
 
 import asyncio
 import logging
-import random
 import socket
 import ssl
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 
 from gorbot.base.certificates import distrust
 from gorbot.platforms.irc.link import IrcLink
-from gorbot.platforms.irc.server import Failure, Server
+from gorbot.platforms.irc.server import Server
 from gorbot.platforms.irc.wire import Received, Wire
+from gorbot.platforms.retrying import LONGEST_DELAY, Failure, delays
 
 CONNECT_WITHIN = 30  # seconds
 TICK = 0.05
-FIRST_DELAY = 2
-LONGEST_DELAY = 300
 HABIT, HABIT_WITHIN = 12, 60  # so many lost connections in so many seconds
 
 log = logging.getLogger(__name__)
-
-
-def delays(jitter: Callable[[float, float], float] = random.uniform) -> Iterator[float]:
-    delay = FIRST_DELAY
-    while True:
-        yield jitter(delay / 2, delay)
-        delay = min(LONGEST_DELAY, delay * 2)
 
 
 async def stay_connected(link: IrcLink) -> Failure:

@@ -4,6 +4,7 @@ import re
 
 from gorbot.base.messages import Message
 from gorbot.base.text import wrap
+from gorbot.platforms.plain_text import CONTROLS, without_tags
 from gorbot.platforms.seam import Heard, User
 
 MAX_TEXT = 2000  # characters; an IRC line holds about 500
@@ -15,11 +16,10 @@ _SEALED = re.compile(r" \[[FTCS]\d+ [^][]*\](?!.*\[[FTCS]\d+ ).* seal [0-9a-f]{1
 _HASH = re.compile(r" ([0-9a-f]{64})\b")
 _GREY, _PLAIN = "\x0314", "\x0f"
 _CUT = " ... [the rest is in the log]"
-_LIKE_A_TAG = re.compile(r"[(\[](?=(?:[^\w(\[]|_)*[FTCS](?:[^\w(\[]|_)*\d)", re.IGNORECASE)
 _TAG_AND_SEAL = 30  # bytes
 _FORMATTING = re.compile(
     r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?|\x04(?:[0-9A-Fa-f]{6}(?:,[0-9A-Fa-f]{6})?)?"
-    r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+    rf"|{CONTROLS}"
 )
 # Bytes that are not UTF-8 arrive as Latin-1, where Windows' curly quotes and dashes land on control codes.
 _WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)} | dict.fromkeys(
@@ -77,7 +77,7 @@ def _relayed(message: Message, width: int) -> list[str]:
     """Give a player's words with their name on every line, so that none can pass for the bot's or for a command."""
     lead = f"[relayed] <{clean(message.speaker)}> "
     room = width - len(lead.encode())
-    pieces = split_bytes(_LIKE_A_TAG.sub("{", _FORMATTING.sub("", " ".join(message.prose.split()))), room)
+    pieces = split_bytes(without_tags(_FORMATTING.sub("", " ".join(message.prose.split()))), room)
     if len(pieces) > MAX_RELAYED:
         last = split_bytes(pieces[MAX_RELAYED - 1], room - len(_CUT))[0]
         pieces = [*pieces[: MAX_RELAYED - 1], last + _CUT]

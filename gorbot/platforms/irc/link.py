@@ -22,9 +22,10 @@ from gorbot.platforms.irc.registration import Registration
 from gorbot.platforms.irc.rooms import MAX_HELD, ChannelState, Presence
 from gorbot.platforms.irc.roster import Roster
 from gorbot.platforms.irc.sender import Sender
-from gorbot.platforms.irc.server import Failure, Server
+from gorbot.platforms.irc.server import Server
 from gorbot.platforms.irc.sign_ons import SignOns
 from gorbot.platforms.irc.wire import MAX_OUTGOING, Received
+from gorbot.platforms.retrying import Failure
 from gorbot.platforms.seam import Link, Listener, Outgoing, Urgency, User
 
 REGISTER_WITHIN = 60  # seconds

@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable
 
 from gorbot.platforms.irc.lines import clean
-from gorbot.platforms.irc.server import Failure, Server
+from gorbot.platforms.irc.server import Server
 from gorbot.platforms.irc.wire import Received
+from gorbot.platforms.retrying import Failure
 
 WANTED = (
     "account-notify",

@@ -1,9 +1,8 @@
-"""How to reach one network, and why that can fail."""
+"""How to reach one network."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -33,17 +32,3 @@ class Server:
     color: bool = False  # dim the book-keeping, in channels that allow it
     recovers_nick: bool = True  # by having services disconnect whoever holds it
     follows_bans: bool = False  # for the play page, whose users the server never sees
-
-
-class Failure(Exception):
-    """Why a connection could not be made or kept. Trying again will not mend one that is `fatal`."""
-
-    def __init__(
-        self,
-        cause: Literal["DNS", "connection", "TLS", "login", "ban", "nick"],
-        detail: str,
-        fatal: bool = False,
-    ) -> None:
-        super().__init__(f"{cause}: {detail}")
-        self.cause = cause
-        self.fatal = fatal

@@ -1,10 +1,8 @@
 """Who is who: accounts, nick-and-host handles, and confirmed addresses. All of it can be erased."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from gorbot.base.text import name_key
 from gorbot.store.database import driver

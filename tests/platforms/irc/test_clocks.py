@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from gorbot.base.messages import Message
-from gorbot.platforms.irc.server import Failure
+from gorbot.platforms.retrying import Failure
 from gorbot.platforms.seam import Priority
 from tests.support.network import Bounced, Network
 from tests.support.wired import wired

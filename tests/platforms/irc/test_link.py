@@ -6,8 +6,8 @@ from itertools import islice
 import pytest
 
 from gorbot.base.messages import Message
-from gorbot.platforms.irc.connection import delays
-from gorbot.platforms.irc.server import Failure, Login
+from gorbot.platforms.irc.server import Login
+from gorbot.platforms.retrying import Failure, delays
 from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Network, Recorder, to_nick
 

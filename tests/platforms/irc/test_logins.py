@@ -5,7 +5,8 @@ import asyncio
 import pytest
 
 from gorbot.platforms.irc import connection
-from gorbot.platforms.irc.server import Failure, Login
+from gorbot.platforms.irc.server import Login
+from gorbot.platforms.retrying import Failure
 from tests.support.network import Network
 
 GREETING = (":irc 001 Proctor :hi", ":irc 376 Proctor :end")

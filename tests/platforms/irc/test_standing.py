@@ -4,7 +4,7 @@ import pytest
 
 from gorbot import __version__
 from gorbot.base.messages import Message
-from gorbot.platforms.irc.server import Failure
+from gorbot.platforms.retrying import Failure
 from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Bounced, Network
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from gorbot.base.messages import Message
 from gorbot.platforms.irc.lines import split_bytes
-from gorbot.platforms.irc.server import Failure
 from gorbot.platforms.irc.wire import MAX_INCOMING
+from gorbot.platforms.retrying import Failure
 from gorbot.platforms.seam import Outgoing, Priority
 from tests.support.network import Network, to_nick
 
