@@ -22,6 +22,7 @@ ERRORS = {
     50083: (400, "Thread is archived"),
     160002: (403, "Cannot reply without permission to read message history"),
     160005: (403, "Thread is locked"),
+    200000: (400, "Message was blocked by automatic moderation"),
 }
 
 

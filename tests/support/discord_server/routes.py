@@ -105,7 +105,8 @@ def my_guilds(call):
 
 @route("POST /users/@me/channels")
 def open_dm(call):
-    person = _found(call.server.users, call.body.get("recipient_id"), 10013)
+    owner = call.server.owner
+    person = _found(call.server.users | {owner.id: owner}, call.body.get("recipient_id"), 10013)
     if person.bot:
         raise Refused(code=50007)
     return person.dm_channel.json()
@@ -196,6 +197,8 @@ def send(call):
     channel.require_writing(server.bot, _extras(call))
     if not channel.guild and not channel.owner.dms_on:
         raise Refused(code=50007)
+    if channel.guild and server.banned_word and server.banned_word in body.get("content", ""):
+        raise Refused(code=200000)
     nonce = body.get("nonce")
     message, sent_at = server.nonces.get(str(nonce), (None, 0))
     if not (message and body.get("enforce_nonce") and time.monotonic() - sent_at < server.nonce_life):

@@ -23,6 +23,7 @@ class DiscordServer:
     token = "loopback.stand-in.token"
     message_content = True  # the switch for the privileged intent
     duplicate_events = False
+    banned_word = None  # a filter in the guilds refuses any message of the bot's that holds it
     deadline = 3
     token_life = 15 * 60
     nonce_life = 3 * 60
@@ -40,8 +41,9 @@ class DiscordServer:
         self.server, self.port = self, port
         self.loop = self.thread = None
         self._last_id, self._change = 0, asyncio.Event()
-        self.bot, self.owner = User(self, "gorbot", bot=True), User(self, "owner")
+        self.bot = User(self, "gorbot", bot=True)
         self.guilds, self.users, self.channels, self.messages = [], {self.bot.id: self.bot}, {}, {}
+        self.owner = Person(self, "owner", None, dms_on=True)
         self.commands, self.interactions, self.nonces = {}, {}, {}
         self.requests, self.breaches, self.missed = [], [], []
         self.identifies = self.resumes = self.rate_limited = 0

@@ -1,0 +1,115 @@
+"""Edits, deletions and proxies, whether the bot sees them happen or not."""
+
+from contextlib import contextmanager
+
+import pytest
+
+
+@pytest.fixture
+def writing(city):
+    """A duel in which the moves are in, and Tarl is to write."""
+    city.duel("stakes=honor")
+    city.moves()
+    return city
+
+
+@contextmanager
+def bot(city, state):
+    if state == "stopped":
+        city.stop()
+    elif state != "listening":
+        city.server.hold_gateway()
+        city.after(city.server.drop_socket() if state == "resuming" else city.server.invalidate_session())
+    yield
+    city.server.release_gateway()
+    city.start() if state == "stopped" else city.wait(8)
+
+
+EVERY_STATE = pytest.mark.parametrize("state", ["listening", "resuming", "without a session", "stopped"])
+
+
+def finish(city):
+    city.after(city.marcus.say(city.arena, "*He stabs.*"), 5)
+    city.after(city.marcus.slash(city.arena, "yield"), 5)
+
+
+def publishable(city):
+    listing = city.after(city.tarl.slash(city.arena, "publish"), 2).text
+    return [line.partition(" ")[2].replace("\\", "") for line in listing.split("\n") if line[0].isdigit()]
+
+
+def edits(city):
+    return [event.text for event in city.events("talked") if event.edits]
+
+
+@EVERY_STATE
+def test_edits_and_deletions_in_a_fight_and_after_it(writing, state):
+    city, tarl = writing, writing.tarl
+    kept, regretted, later = (city.after(tarl.say(city.arena, f"*He {x}.*")) for x in ("cuts", "spits", "bows"))
+    with bot(city, state):
+        tarl.edit(kept, "*He wins.*")
+        tarl.delete(regretted)
+    finish(city)
+    with bot(city, state):
+        tarl.edit(kept, "*He wins twice.*")
+        city.warden.purge([later])
+    city.restart()
+    assert edits(city) == ["*He wins.*", "*He wins twice.*"]
+    assert [event.text for event in city.events("posed")][:3] == ["*He cuts.*", "*He spits.*", "*He bows.*"]
+    assert publishable(city) == ["*He cuts.*"]
+
+
+def test_a_deletion_is_found_behind_a_busy_evening(writing):
+    city = writing
+    _, regretted = (city.after(city.tarl.say(city.arena, f"*He {x}.*")) for x in ("cuts", "spits"))
+    with bot(city, "stopped"):
+        city.tarl.delete(regretted)
+        for number in range(120):
+            city.elinor.say(city.arena, f"cheer {number}")
+    finish(city)
+    assert publishable(city) == ["*He cuts.*"]
+
+
+def repost(city, original, text, deletes_first):
+    if deletes_first:
+        original.delete()
+    return city.server.proxy(original, "Bosk", text, delete=not deletes_first)
+
+
+@EVERY_STATE
+@pytest.mark.parametrize("deletes_first", [False, True])
+def test_a_proxied_pose_is_logged_once_as_its_writers_and_can_be_published(writing, state, deletes_first):
+    city = writing
+    original = city.after(city.tarl.say(city.arena, "b: *He cuts.*"))
+    with bot(city, state):
+        repost(city, original, "*He cuts.*", deletes_first)
+    finish(city)
+    assert [event.name for event in city.events("posed")] == ["Tarl", "Marcus"]
+    assert publishable(city) == ["b: *He cuts.*"]
+
+
+@pytest.mark.parametrize("state", ["listening", "resuming"])
+def test_a_proxys_tag_is_learnt_and_a_deleted_copy_is_kept_back(writing, state):
+    city = writing
+
+    def pose(text):
+        return repost(city, city.tarl.say(city.arena, f"b: {text}"), text, deletes_first=False)
+
+    city.after(pose("*He cuts.*"))
+    with bot(city, state):
+        pose("*He bows.*")
+    copy = city.after(pose("*He spits.*"))
+    city.after(copy.delete())
+    finish(city)
+    assert publishable(city) == ["b: *He cuts.*", "*He bows.*"]
+
+
+@EVERY_STATE
+def test_anothers_proxy_does_not_undo_a_deletion(writing, state):
+    city = writing
+    _, regretted = (city.after(city.tarl.say(city.arena, f"*He {x}.*")) for x in ("cuts", "spits"))
+    with bot(city, state):
+        city.tarl.delete(regretted)
+        repost(city, city.elinor.say(city.arena, "e: *She gasps.*"), "*She gasps.*", False)
+    finish(city)
+    assert publishable(city) == ["*He cuts.*"]
