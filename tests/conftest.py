@@ -64,8 +64,8 @@ def stage(tmp_path_factory, caplog, request):
     """Makes scenes. Afterwards every fight in them must verify, and the bot must have logged no error."""
     scenes = []
 
-    def make(folder=None, **options):
-        scenes.append(Scene(folder or tmp_path_factory.mktemp("scene"), **options))
+    def make(folder=None, kind=Scene, **options):
+        scenes.append(kind(folder or tmp_path_factory.mktemp("scene"), **options))
         return scenes[-1]
 
     yield make

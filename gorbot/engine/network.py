@@ -83,9 +83,10 @@ class Network:
         if user and self.link.is_member(user, channel) and not self.is_bot(nick):
             return user
         present = [
-            u.nick for u in self.link.users() if self.link.is_member(u, channel) and not self.is_bot(u.nick)
+            u for u in self.link.users() if self.link.is_member(u, channel) and not self.is_bot(u.nick)
         ]
-        near = nearest(nick, present)
+        namesakes = [u.nick for u in present if self.link.fold(self.link.name_of(u)) == self.link.fold(nick)]
+        near = namesakes[:5] or nearest(nick, (u.nick for u in present))
         raise Refusal("nick.near" if near else "nick.absent", nick=clip(nick), channel=channel, options=near)
 
     def is_named(self, user: User) -> bool:

@@ -1,7 +1,7 @@
 """What each entry of a journal says, in words. The channel and the transcripts both draw on this."""
 
 from gorbot.base.notes import Note, note
-from gorbot.base.text import span
+from gorbot.base.text import SECOND, span
 from gorbot.fights import events as ev
 from gorbot.fights.drama import ending
 from gorbot.fights.state import Fight
@@ -92,7 +92,7 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
             return note("event.resumed", fight=fight.id, standing=standing(fight))
         case ev.Seen():
             return note("event.back" if event.present else "event.away", name=event.name)
-        case ev.Stood(why="away"):
+        case ev.Stood(why="away") if event.time >= SECOND or fight.format < 3:
             return note("event.bot_away", time=span(event.time))
         case ev.Ruled(ruling="verb") if fight.format > 2:  # the rules say what came of it
             return note("event.gives_ruling", by=event.by, fight=fight.id)

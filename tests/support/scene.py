@@ -14,7 +14,7 @@ from pathlib import Path
 
 from gorbot.app import SERIES, App
 from gorbot.base.text import DAY, duration
-from gorbot.config.library import Library, load_library
+from gorbot.config.library import load_library
 from gorbot.config.settings import check_settings
 from gorbot.fights.apply import restore
 from gorbot.store.database import FILE_NAME, open_database
@@ -109,13 +109,16 @@ class Scene:
         give_database(self.settings.data_dir)
         self._start()
 
-    def _start(self):
+    def library(self):
         own_files = (
             self.settings.packs_dir.exists()
             or self.settings.messages.exists()
             or any(room.defaults for room in self.settings.networks[0].rooms.values())
         )
-        library: Library = load_library(self.settings) if own_files else _standard_library()
+        return load_library(self.settings) if own_files else _standard_library()
+
+    def _start(self):
+        library = self.library()
         db = self._stack.enter_context(open_database(self.settings.data_dir))
         db.exec_driver_sql("PRAGMA synchronous=OFF")  # nothing here cuts the power
         self._soon, self._off_loop = [], []

@@ -99,18 +99,20 @@ class Layout:
 
     def _lines(self, text: str, leaving: Sequence[str] = ()) -> Iterator[str]:
         """Escape a text, and split it where it must be: after a sentence, or else between words."""
-        line = ""
+        line, used = list[str](), 0
         for piece in self._pieces(" ".join(without_controls(text).split())):
-            if line and not self._fits(f"{line} {piece}"):
-                yield self.escaped(line, leaving)
-                line = ""
-            line = f"{line} {piece}".lstrip()
+            if line and used + self._size(piece) > _ROOM:
+                yield self.escaped(" ".join(line), leaving)
+                line, used = [], 0
+            line.append(piece)
+            used += self._size(piece) + 1
         if line:
-            yield self.escaped(line, leaving)
+            yield self.escaped(" ".join(line), leaving)
 
     def _pieces(self, text: str) -> Iterator[str]:
-        for sentence in [text] if self._fits(text) else _SENTENCE_END.split(text):
-            yield from [sentence] if self._fits(sentence) else re.findall(rf"\S{{1,{_ROOM // 2}}}", sentence)
+        for sentence in _SENTENCE_END.split(text):
+            fits = self._size(sentence) <= _ROOM
+            yield from [sentence] if fits else re.findall(rf"\S{{1,{_ROOM // 2}}}", sentence)
 
-    def _fits(self, text: str) -> bool:
-        return size(self.escaped(text)) <= _ROOM
+    def _size(self, text: str) -> int:
+        return size(self.escaped(text))

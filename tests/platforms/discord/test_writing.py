@@ -1,0 +1,71 @@
+"""Poses as people write them on Discord, and fights in threads."""
+
+
+def written(city, number=1):
+    events = (entry.event for entry in city.entries(number))
+    return [(one.kind, one.name, one.text) for one in events if one.kind in ("posed", "talked", "reacted")]
+
+
+def lock(city, where=None):
+    city.marcus.press("cut to head", where=where)
+    city.tarl.press("parry and lunge", where=where)
+
+
+def test_a_message_of_several_paragraphs_is_one_pose_without_its_asides(city):
+    city.duel("")
+    lock(city)
+    city.marcus.say("*swings*")
+    city.tarl.say("*parries*")
+    lock(city)
+    city.marcus.say('"Yield."\n\n((brb))\n\n_He brings the blade down._\nOk')
+    assert written(city)[-4:] == [
+        ("posed", "Marcus", '"Yield."'),
+        ("talked", "Marcus", "((brb))"),
+        ("posed", "Marcus", "*He brings the blade down.*"),
+        ("posed", "Marcus", "Ok"),
+    ]
+    assert list(city.fight().awaited()) == ["Tarl"]
+
+
+def test_a_command_and_a_pose_may_share_a_message(city):
+    city.marcus.say(f"*He draws.*\n!duel {city.tarl.mention}\nstakes=honor")
+    city.tarl.say("!accept\n*He rises from the bench.*")
+    assert city.fight().terms.stakes == "honor"
+    assert written(city)[-1] == ("reacted", "Tarl", "*He rises from the bench.*")
+
+
+def test_a_fight_in_a_thread_stays_there_under_its_channels_settings(discord_stage):
+    city = discord_stage(room={"defaults": {"stakes": "honor"}})
+    alley = city.thread()
+    city.duel("", alley)
+    city.restart()
+    lock(city, alley)
+    city.marcus.say("*orders a drink in the hall*")
+    city.marcus.say("*swings*", alley)
+    city.tarl.say("*parries*", alley)
+    city.marcus.say("!yield", alley)
+    assert city.tags(alley)[-2:] == ["[F1 R1] Marcus 5 | Tarl 6", "[F1 over] Tarl wins"]
+    assert "drink" not in str(written(city))
+    assert city.fight().terms.stakes == "honor"
+    assert not city.shown()
+    assert "Tarl" in city.vika.slash("ladder").text
+
+
+def test_a_bare_command_means_the_fight_of_the_thread_where_it_is_said(city):
+    alley, bosk = city.thread(), city.member("Bosk")
+    city.duel(where=alley)
+    city.vika.slash("duel", opponent=bosk)
+    assert "F1" in city.op.slash("score", alley).text
+    assert "F2" in city.op.slash("score").text
+
+
+def test_a_scene_in_a_thread_records_nothing_from_outside_it(city):
+    alley = city.thread()
+    city.marcus.slash("scene", alley, action="start", details="The march")
+    city.marcus.say("*marches*\n*and marches*", alley)
+    city.marcus.say("a private word elsewhere", city.thread("other"))
+    city.marcus.say("a word in the hall")
+    city.marcus.slash("scene", alley, action="end")
+    assert "*marches* *and marches*" in city.journal("S1")
+    assert "word" not in city.journal("S1")
+    assert not city.shown()
