@@ -12,12 +12,15 @@ from gorbot.commands.request import Request
 from gorbot.engine.background import NotReady
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
+from gorbot.fights.state import Phase
 from gorbot.fights.writing.marks import bears_a_mark
 from gorbot.fights.writing.poses import log_edit
 from gorbot.parsing.calls import for_journal
 from gorbot.platforms.history import Bookmark
 from gorbot.platforms.seam import Heard, Link, Priority
-from gorbot.store.history import LoggedMessages, Venues
+from gorbot.store.history import LoggedMessages, Venues, entries_between
+
+LATEST_FIGHTS = 20  # in one venue, whose messages are looked over once they have ended
 
 log = logging.getLogger(__name__)
 
@@ -68,22 +71,38 @@ class KeptHistory:
     def bookmarks(self, link: Link) -> dict[str, Bookmark]:
         engine, network = self._engine, self._engine.networks[link.name]
         in_use = {venue: channel for one in engine.features for venue, channel in one.venues(network).items()}
-        fights, marks = defaultdict[str, list[int]](list), self._venues.marks(network.name)
-        for sitting in engine.open_fights.held_in(network, None):
-            in_use[sitting.venue] = sitting.channel
-            fights[sitting.venue].append(sitting.fight.number)
+        in_use |= {sitting.venue: sitting.channel for sitting in engine.open_fights.held_in(network, None)}
+        marks = self._venues.marks(network.name)
         read_to = {row.venue: row.message for row in marks}
         windows = {
-            row.venue: Bookmark(None, row.message, True, {})
-            for row in marks
-            if engine.open_fights.of(row.person)
+            row.venue: Bookmark(None, row.message, True) for row in marks if engine.open_fights.of(row.person)
         }
         return windows | {
-            venue: Bookmark(
-                channel, read_to.get(venue, 0), venue in in_use, self._logged.standing(fights[venue])
-            )
+            venue: Bookmark(channel, read_to.get(venue, 0), venue in in_use)
             for venue, channel in ({name: name for name in network.settings.channels} | in_use).items()
         }
+
+    def logged(self, link: Link, venue: str) -> dict[int, int]:
+        sittings = self._engine.open_fights.held_at(self._engine.networks[link.name], venue)
+        ended = self._venues.latest_fights(link.name, venue, LATEST_FIGHTS)
+        return self._logged.standing({*ended, *(sitting.fight.number for sitting in sittings)})
+
+    def words(self, link: Link, message: int) -> str:
+        rows = self._logged.of(message)[:1]
+        made = (
+            one for row in rows for one in entries_between(self._engine.db, row.fight, row.first, row.last)
+        )
+        return " ".join(getattr(entry.event, "text", "") for entry in made)
+
+    def choosing(self, link: Link, venue: str) -> dict[str, int]:
+        asked: dict[str, int] = {}
+        for sitting in self._engine.open_fights.held_at(self._engine.networks[link.name], venue):
+            fight = sitting.fight
+            if fight.published and fight.phase in (Phase.ORDERS, Phase.REVEAL):
+                (call,) = entries_between(self._engine.db, fight.number, fight.published.n, fight.published.n)
+                users = filter(None, map(sitting.user_of, fight.awaited()))
+                asked |= {user.account: call.at for user in users if user.account}
+        return asked
 
     @contextmanager
     def _job(self) -> Iterator[None]:

@@ -1,6 +1,5 @@
 """The part of the seam for a platform that keeps its messages, and lets their writers change or delete them."""
 
-from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from gorbot.platforms.seam import Heard, Link
@@ -12,14 +11,20 @@ class Bookmark(NamedTuple):
     channel: str | None  # None for a private window
     message: int  # the last that it heard, or 0
     in_use: bool  # something is open there, so every missed line may matter
-    logged: Mapping[
-        int, int
-    ]  # the messages that open fights have in their logs, with when each was last edited
 
 
 class History(Protocol):
     def bookmarks(self, link: Link) -> dict[str, Bookmark]:
         """Give one for each channel, each thread that is in use, and the private window of anyone who is fighting."""
+
+    def logged(self, link: Link, venue: str) -> dict[int, int]:
+        """Give the messages that a venue's open and latest fights have logged, with when each was last edited."""
+
+    def words(self, link: Link, message: int) -> str:
+        """Give what was logged of a message."""
+
+    def choosing(self, link: Link, venue: str) -> dict[str, int]:
+        """Give the accounts from which a venue's fights await a move, with when each was first asked for it."""
 
     def passed(self, link: Link, venue: str, message: int) -> None:
         """Move a bookmark on, past a message that was not for the bot to hear."""

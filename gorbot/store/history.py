@@ -6,7 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
+from gorbot.fights.journal import Entry, read_entry
 from gorbot.store.database import driver
+from gorbot.store.tables.core import entries
 from gorbot.store.tables.history import bookmarks, channel_names, logged_messages, threads
 
 # Ready-made, since these run for every message or fight.
@@ -19,6 +21,17 @@ _LOG = (
     "INSERT INTO logged_messages VALUES (?, ?, ?, ?, ?, 0, 0) "
     "ON CONFLICT (message, fight) DO UPDATE SET last = excluded.last"
 )
+# It looks no further back than these fights, so that a quiet channel costs no search of the whole archive.
+_LATEST = (
+    "SELECT id FROM (SELECT * FROM fights WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT 1000) "
+    "LEFT JOIN threads ON journal = 'F' || id WHERE network = ? AND coalesce(thread, channel) = ? "
+    "ORDER BY ended_at DESC LIMIT ?"
+)
+
+
+def entries_between(db: Connection, fight: int, first: int, last: int) -> list[Entry]:
+    query = select(entries).filter_by(fight=fight).where(entries.c.n.between(first, last))
+    return [read_entry(row.body, row.hash) for row in db.execute(query.order_by(entries.c.n))]
 
 
 @dataclass(frozen=True)
@@ -34,6 +47,10 @@ class Venues:
             self.db.execute(
                 threads.insert().prefix_with("OR REPLACE"), {"journal": journal, "thread": thread}
             )
+
+    def latest_fights(self, network: str, venue: str, count: int) -> list[int]:
+        """Give the fights that were the last to end here."""
+        return [number for (number,) in driver(self.db).execute(_LATEST, (network, venue, count))]
 
     def set_name(self, network: str, channel: str, name: str) -> None:
         row = {"network": network, "channel": channel, "name": name}

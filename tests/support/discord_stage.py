@@ -76,13 +76,18 @@ class DiscordStage:
         return START / 1000 + self._time.now
 
     def _set_every_clock(self):
-        enter, clocks = self._stack.enter_context, SimpleNamespace(monotonic=self.loop.time, time=self.seconds)
+        enter, clocks = (
+            self._stack.enter_context,
+            SimpleNamespace(monotonic=self.loop.time, time=self.seconds),
+        )
         for module in (client, connection, listening, private, roster, venue, venues, wire):
             enter(patch.object(module, "monotonic", self.loop.time))
         for module in (door, interactions, routes):
             enter(patch.object(module, "time", clocks))
         enter(patch("discord.utils.utcnow", lambda: datetime.fromtimestamp(self.seconds(), UTC)))
-        enter(patch("discord.gateway.time", SimpleNamespace(time=self.seconds, perf_counter=time.perf_counter)))
+        enter(
+            patch("discord.gateway.time", SimpleNamespace(time=self.seconds, perf_counter=time.perf_counter))
+        )
 
     # The bot
 
@@ -159,7 +164,9 @@ class DiscordStage:
 
     def said(self, where=None, holding=""):
         """What the bot has said there for all to see."""
-        own = (m for m in (where or self.arena).messages if m.author is self.server.bot and not m.ephemeral_to)
+        own = (
+            m for m in (where or self.arena).messages if m.author is self.server.bot and not m.ephemeral_to
+        )
         return [message.content for message in own if holding in message.content]
 
     def told(self, person):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from datetime import timedelta
 from time import monotonic
 from typing import Any
 
@@ -12,6 +13,8 @@ from gorbot.base.notes import note
 from gorbot.platforms.discord import slash
 from gorbot.platforms.discord.link import DiscordLink
 from gorbot.platforms.discord.wire import FAILURES
+
+DEADLINE = timedelta(seconds=3)  # Discord's, after which the user is told that the press failed
 
 # After any of these, the bot may have gained or lost a channel.
 _CHANGES = {
@@ -43,7 +46,7 @@ class Client(discord.Client):
             enable_debug_events=True,  # for the time at which the socket last had anything
         )
         self._link, self._wire, self._turn_to_identify = link, link.wire, turn_to_identify
-        link.wire.client, link.wire.reads = self, reads
+        link.wire.client, self._reads = self, reads
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         await self._turn_to_identify()
@@ -53,8 +56,9 @@ class Client(discord.Client):
         assert application is not None
         link.host = (application.team.owner_id or 0) if application.team else application.owner.id
         link.venues.load()
-        if not self._wire.reads:
+        if self._wire.reads and not self._reads:
             link.tell_host(note("discord.no_intent"))
+        self._wire.reads = self._reads
         commands: Any = [
             slash.declaration(one, self._wire.say) for one in link.interactions.commands.values()
         ]
@@ -69,11 +73,14 @@ class Client(discord.Client):
             event == "guild_available" and not wire.is_up and all(map(wire.channel, wire.server.channels))
         ):
             self._come_up()
+        elif event == "connect":
+            self._link.venues.fall_behind()
         elif event == "disconnect":
             self.go_down()
         elif event in _CHANGES:
             self._link.venues.review()
-        else:
+        elif event != "interaction" or wire.is_up or discord.utils.utcnow() - args[0].created_at <= DEADLINE:
+            # A press that a resumed session brings too late must change nothing, since its user saw it fail.
             super().dispatch(event, *args, **kwargs)
 
     def _come_up(self) -> None:
@@ -124,7 +131,7 @@ class Client(discord.Client):
         venues = self._link.venues
         if venue := venues.get(str(channel)) or venues.describe(self.get_channel(channel)):
             async with venue.lock:
-                self._link.listening.deleted(messages)
+                self._link.listening.deleted(venue, messages)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
         if venue := self._link.venues.get(str(event.thread_id)):

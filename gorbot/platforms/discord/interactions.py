@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import partial
 from typing import Any, Literal
 
@@ -24,7 +23,6 @@ from gorbot.platforms.discord.venues import Venues
 from gorbot.platforms.discord.wire import FAILURES, Wire
 from gorbot.platforms.seam import Heard, User
 
-DEADLINE = timedelta(seconds=3)  # Discord's, after which the user is told that the press failed
 LOOK_UP_WITHIN = 1  # second
 
 
@@ -51,9 +49,7 @@ class Interactions:
         self._taken = FIFOCache[int, None](5000)
 
     async def take(self, interaction: discord.Interaction) -> None:
-        # One that a resumed session brings too late must change nothing, since its user saw it fail.
-        is_late = not self._wire.is_up and discord.utils.utcnow() - interaction.created_at > DEADLINE
-        if interaction.id in self._taken or is_late:
+        if interaction.id in self._taken:
             return
         self._taken[interaction.id] = None
         venue = self._venues.follow(interaction.channel, interaction.id)

@@ -4,7 +4,9 @@ import asyncio
 import logging
 import secrets
 from collections import defaultdict, deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import sha256
 
 import discord
@@ -37,12 +39,19 @@ class Waiting:
 
     message: Outgoing
     parts_sent: int = 0
+    is_done: bool = False
     key: str = field(default_factory=secrets.token_hex)
 
     def nonce(self, part: int) -> str:
         return sha256(f"{self.message.stored or self.key} {part}".encode()).hexdigest()[:25]
 
+    def posted(self, is_the_last: bool) -> None:
+        self.parts_sent += 1
+        if is_the_last:
+            self.finish()
+
     def finish(self) -> None:
+        self.is_done = True
         self.message.sent()
         self.message.confirmed()
 
@@ -59,7 +68,7 @@ class Posting:
             dict
         )  # by venue; the next to have a turn is first
         self._busy: set[str] = set()
-        self._in_flight: dict[str, Waiting] = {}  # by the nonce of its last part
+        self._in_flight: dict[str, Callable[[], None]] = {}  # by nonce, what to do once that part is posted
 
     def send(self, venue: str, message: Outgoing) -> None:
         lane = self._lanes[venue].setdefault(message.lane, deque())
@@ -74,9 +83,9 @@ class Posting:
         return venue in self._lanes
 
     def echoed(self, nonce: str) -> None:
-        """Count a message as sent when its event comes, since at a rate limit discord.py holds back its answer."""
-        if waiting := self._in_flight.pop(nonce, None):
-            waiting.finish()
+        """Count a part as sent when its event comes. The answer may be lost, or held back at a rate limit."""
+        if posted := self._in_flight.pop(nonce, None):
+            posted()
 
     def go_on(self, venue: Venue) -> None:
         can_go = venue.state == "deleted" or self._venues.may_post(venue)
@@ -91,7 +100,8 @@ class Posting:
                 name = min(lanes, key=lambda one: _rank(lanes[one]))
                 if await self._try(venue, lanes[name][0]):
                     lane, waits = lanes.pop(name), delays()
-                    lane.popleft()
+                    done = lane.popleft()
+                    self._in_flight.pop(done.nonce(done.parts_sent), None)
                     lanes.update({name: lane} if lane else {})
                 elif venue.state != "deleted" and self._venues.may_post(venue):
                     await asyncio.sleep(next(waits))
@@ -106,7 +116,7 @@ class Posting:
             waiting.message.abandoned()
             return True
         try:
-            if waiting.message.wanted():
+            if waiting.message.wanted() and not waiting.is_done:
                 await self._post(venue, waiting)
         except FAILURES as error:
             if may_pass(error):
@@ -130,20 +140,15 @@ class Posting:
         parts = self._layout.parts(message.said, f"-# {' '.join(footer)}" if footer else "")
         mentions = discord.AllowedMentions(everyone=False, roles=False, replied_user=False)
         mentions.users = [discord.Object(int(one)) for one in called]
-        target, last = wire.client.get_partial_messageable(int(venue.id)), waiting.nonce(len(parts) - 1)
-        self._in_flight[last] = waiting
-        try:
-            for n, part in list(enumerate(parts))[waiting.parts_sent :]:
-                view = controls.buttons(part.choices, write if n == len(parts) - 1 else "")
-                await wire.pace()
-                await target.send(
-                    part.content,
-                    view=view,
-                    nonce=waiting.nonce(n),
-                    allowed_mentions=mentions,
-                    suppress_embeds=True,
-                )
-                waiting.parts_sent += 1
-            self.echoed(last)
-        finally:
-            self._in_flight.pop(last, None)
+        target = wire.client.get_partial_messageable(int(venue.id))
+        for n, part in list(enumerate(parts))[waiting.parts_sent :]:
+            nonce, is_the_last = waiting.nonce(n), n == len(parts) - 1
+            view = controls.buttons(part.choices, write if is_the_last else "")
+            self._in_flight[nonce] = partial(waiting.posted, is_the_last)
+            await wire.pace()
+            await target.send(
+                part.content, view=view, nonce=nonce, allowed_mentions=mentions, suppress_embeds=True
+            )
+            self.echoed(nonce)
+        if not waiting.is_done:  # it had no words, or has become shorter since its first parts went
+            waiting.finish()

@@ -27,6 +27,11 @@ class _Original:
     is_deleted: bool = False
 
 
+def is_a_copy(copy: int, copied: str, original: int, written: str) -> bool:
+    last_line = copied.rpartition("\n")[2]  # a proxy puts a quotation ahead of a reply
+    return 0 <= time_of(copy) - time_of(original) <= WITHIN and bool(last_line) and last_line in written
+
+
 class Reposts:
     def __init__(self, reposted: Callable[[int, int], None]) -> None:
         self._reposted = reposted
@@ -44,10 +49,8 @@ class Reposts:
 
     def copied(self, copy: discord.Message) -> None:
         text = copy.content.strip()
-        last_line = text.rpartition("\n")[2]  # a proxy puts a quotation ahead of a reply
         for number, one in sorted(self._recent.items(), reverse=True):
-            is_near = one.venue == copy.channel.id and 0 <= time_of(copy.id) - time_of(number) <= WITHIN
-            if is_near and last_line and last_line in one.text and not one.copy:
+            if one.venue == copy.channel.id and not one.copy and is_a_copy(copy.id, text, number, one.text):
                 one.copy, one.copied_text = copy.id, text
                 self._settle(number, one)
                 return

@@ -1,6 +1,8 @@
 """One channel, thread or private window, with how far it has been read and what keeps the bot out of it."""
 
 import asyncio
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Literal
@@ -10,6 +12,7 @@ import discord
 from gorbot.base.notes import Note, note
 
 MAX_REMEMBERED = 1000  # messages, by which one that comes twice is known
+MAX_HELD = 200  # events that wait for a venue to open; any more are left to its history
 
 # Each with its name in Discord's settings. Without the first three, the bot can do nothing in a channel.
 PERMISSIONS = {
@@ -28,21 +31,23 @@ def lacking(may: discord.Permissions, needed: tuple[str, ...] = tuple(PERMISSION
 @dataclass(eq=False)
 class Venue:
     id: str
-    channel: (
-        str | None
-    )  # the config's that it is or belongs to; None for a private window, and "" until it is known
+    # The config's that it is or belongs to. It is None for a private window, and "" until it is known.
+    channel: str | None
     floor: int = 0  # no message up to this one is heard any more
     read_to: int = 0  # the history has been read as far as this
     marked: int = 0  # and the bookmark is here
     state: Literal["", "archived", "locked", "deleted", "refused"] = ""
     is_open: bool = False
     is_opening: bool = False
+    is_behind: bool = True  # events may have been lost since it was last open
     told: str = ""  # the problem of which the host last heard
     read_at: float = 0
     active_at: float = field(default_factory=monotonic)
-    lock: asyncio.Lock = field(
-        default_factory=asyncio.Lock
-    )  # held while it is heard, so that lines keep their order
+    # It is held while the venue is heard, so that lines keep their order.
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    # What came while it was not open. The history would lack any that a proxy has since deleted.
+    held: dict[int, discord.Message] = field(default_factory=dict)
+    changes: deque[Callable[[], None]] = field(default_factory=lambda: deque(maxlen=MAX_HELD))  # to those
     _heard: set[int] = field(default_factory=set)
 
     @property

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
 from time import monotonic
 
 import discord
@@ -86,6 +88,11 @@ class Venues:
 
     # Opening and closing
 
+    def fall_behind(self) -> None:
+        """Note that a new session has begun, which brings none of the events that the last one missed."""
+        for venue in self._known.values():
+            venue.is_behind = True
+
     async def come_up(self) -> None:
         bookmarks = self._bookmarks()
         windows = [venue for venue in self._known.values() if venue.channel is None]
@@ -99,6 +106,7 @@ class Venues:
         for venue in only or list(self._known.values()):
             if venue.is_open and (self._problem(venue) or not self._wire.is_up):
                 venue.is_open = False
+                venue.is_behind |= self._wire.is_up
                 if venue.channel:
                     self._wire.listener.left(self._wire.link, venue.id)
             self._start(venue, bookmarks)
@@ -155,19 +163,37 @@ class Venues:
     async def _enter(self, venue: Venue, bookmark: Bookmark | None) -> None:
         async with venue.lock:
             outages = self._wire.outages
+            if venue.is_behind:
+                await self._read_windows(venue)
             await self._listening.catch_up(venue, bookmark)
             venue.is_open = outages == self._wire.outages and not self._problem(venue)
+            venue.is_behind &= not venue.is_open
             if venue.is_open and venue.channel:
                 venue.told = venue.told if venue.told == self._wire.say(_REFUSED) else ""
                 self._wire.listener.entered(self._wire.link, venue.id)
                 self._changed(venue)
 
     def _report(self, venue: Venue, bookmarks: Mapping[str, Bookmark]) -> None:
-        problem = self._problem(venue)
+        problem, venue.is_behind = self._problem(venue), True
         if problem and venue.id in bookmarks and venue.told != self._wire.say(problem):
             venue.told = self._wire.say(problem)
             self._tell_host(note("discord.shut_out", channel=venue.id, problem=problem))
         self._changed(venue)
+
+    async def _read_windows(self, venue: Venue) -> None:
+        """Read the private window of each fighter whose move is awaited here, though they may never have used it."""
+        choosing = self._wire.history.choosing(self._wire.link, venue.id)
+        if reading := [self._wire.spawn(self._read_window(*one)) for one in choosing.items()]:
+            await asyncio.wait(reading, timeout=WAIT_FOR_WINDOWS)
+
+    async def _read_window(self, account: str, since: int) -> None:
+        first = discord.utils.time_snowflake(datetime.fromtimestamp(since / 1000, UTC))
+        with suppress(*FAILURES):
+            await self._wire.pace()
+            if window := self.follow(await self._wire.client.create_dm(discord.Object(int(account))), first):
+                async with window.lock:
+                    if monotonic() - window.read_at > FRESH:
+                        await self._listening.read_on(window)
 
     # Before anyone is ruled late
 
@@ -183,6 +209,7 @@ class Venues:
     async def _read_again(self, venue: Venue) -> None:
         try:
             async with venue.lock:
+                await self._read_windows(venue)
                 await self._listening.read_on(venue)
         except FAILURES as error:
             if not may_pass(error):

@@ -18,7 +18,8 @@ from gorbot.platforms.menu import Menu
 from gorbot.platforms.seam import Link, Listener
 
 BURST, PER_SECOND = 8, 40  # requests; together they stay under Discord's 50 a second
-FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)  # a timeout is an OSError too
+# A timeout is an OSError too. A request that a new login has overtaken finds its session closed, a RuntimeError.
+FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError, RuntimeError)
 
 log = logging.getLogger(__name__)
 logging.getLogger("discord").setLevel(logging.CRITICAL)  # its warnings quote addresses that hold people's ids

@@ -49,7 +49,7 @@ def test_a_press_that_is_replayed_too_late_changes_nothing(city):
 def test_no_clock_runs_until_the_history_is_read(city, has_written):
     city.duel(CLOCKED)
     if has_written:
-        city.after(city.marcus.dm("status"))
+        city.after(city.marcus.dm("score"))
     city.press(city.tarl, "cut to head")
     city.wait(50)
     city.stop()
@@ -58,7 +58,8 @@ def test_no_clock_runs_until_the_history_is_read(city, has_written):
     city.start(wait=90)
     assert not city.said(holding="[F1 R1]")
     fault.times = 0
-    city.wait(100 if has_written else 130)
+    city.wait(130)
+    assert "locked: stop thrust" in city.told(city.marcus)
     assert "[F1 R1] Tarl 6 | Marcus 5" in city.said(holding="[F1 R1]")[0]
 
 
@@ -86,7 +87,9 @@ def test_a_dropped_move_or_pose_is_found_before_anyone_is_ruled_late(city):
     assert poses(city) == [("Tarl", "*He lunges.*"), ("Marcus", "*He stabs.*")]
 
 
-@pytest.mark.parametrize(("status", "after"), [(429, False), (502, False), (502, True), (503, False), (503, True)])
+@pytest.mark.parametrize(
+    ("status", "after"), [(429, False), (502, False), (502, True), (503, False), (503, True)]
+)
 def test_a_failed_post_is_made_once(stage_with, status, after):
     city = stage_with(duplicate_events=True)
     city.duel()
@@ -105,6 +108,17 @@ def test_a_post_that_was_stored_is_not_made_again_when_failures_outlast_its_nonc
     city.moves()
     city.wait(40)
     assert len(city.said(holding="[F1 R1]")) == 1
+
+
+def test_a_post_that_is_still_in_the_outbox_at_a_crash_is_not_made_again(city):
+    city.duel()
+    city.press(city.tarl, "cut to head")
+    city.app.delivery.sweep = lambda: None
+    city.press(city.marcus, "stop thrust")
+    (result,) = city.said(holding="[F1 R1]")
+    city.restart()
+    assert [one.body.get("content") for one in city.server.requests if one.method == "POST"].count(result) == 2
+    assert city.said().count(result) == 1
 
 
 def test_a_message_that_is_being_retried_outlives_a_new_login(city):

@@ -2,16 +2,17 @@
 
 import pytest
 
-pytestmark = pytest.mark.parametrize("restart", [False, True])
+AND_AFTER_A_RESTART = pytest.mark.parametrize("restart", [False, True])
 
 
 def next_command(city, restart):
     if restart:
         city.restart()
     assert city.kamchak.dms == []
-    return city.after(city.kamchak.slash(city.arena, "status"), 2).text
+    return city.after(city.kamchak.slash(city.arena, "score"), 2).text
 
 
+@AND_AFTER_A_RESTART
 def test_a_receipt(city, restart):
     city.duel(against=city.kamchak)
     city.after(city.kamchak.dm("thrust"))
@@ -20,7 +21,9 @@ def test_a_receipt(city, restart):
     assert not city.said(holding="locked")
 
 
+@AND_AFTER_A_RESTART
 def test_a_callers_brief(city, restart):
+    city.after(city.kamchak.say(city.arena, "Tal!"))
     city.duel(f"poses=off caller={city.kamchak.mention}")
     city.after(city.kamchak.say(city.arena, "!accept"))
     city.moves()
@@ -28,6 +31,7 @@ def test_a_callers_brief(city, restart):
     assert not city.said(holding="hits Marcus")
 
 
+@AND_AFTER_A_RESTART
 def test_a_summons(city, restart):
     city.after(city.warden.say(city.arena, "!tourney new name=Cup poses=off"))
     for person in (city.tarl, city.kamchak):
@@ -37,6 +41,7 @@ def test_a_summons(city, restart):
     assert "tourney ready" in next_command(city, restart)
 
 
+@AND_AFTER_A_RESTART
 def test_a_listing(city, restart):
     city.duel("stakes=honor", against=city.kamchak)
     city.moves(against=city.kamchak)
@@ -44,8 +49,12 @@ def test_a_listing(city, restart):
     city.after(city.kamchak.say(city.arena, "*He steps aside.*"), 5)
     city.after(city.tarl.say(city.arena, "!yield"), 5)
     city.restart()  # so that his last press can no longer be followed up
-    city.after(city.kamchak.say(city.arena, "!publish"), 2)
-    if restart:
-        city.restart()
-    assert "He steps aside" in city.press(city.kamchak, "Show me").text
+    city.after(city.kamchak.dm("publish"), 2)
+    assert "He steps aside" in next_command(city, restart)
     assert not city.said(holding="He steps aside")
+
+
+def test_an_answer_to_a_typed_command_waits_behind_a_button(city):
+    city.after(city.kamchak.say(city.arena, "!log"))
+    assert "That one is private" in city.press(city.kamchak, "Show me").text
+    assert not city.said(holding="That one is private")

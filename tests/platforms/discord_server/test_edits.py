@@ -45,7 +45,9 @@ def edits(city):
 @EVERY_STATE
 def test_edits_and_deletions_in_a_fight_and_after_it(writing, state):
     city, tarl = writing, writing.tarl
-    kept, regretted, later = (city.after(tarl.say(city.arena, f"*He {x}.*")) for x in ("cuts", "spits", "bows"))
+    kept, regretted, later = (
+        city.after(tarl.say(city.arena, f"*He {x}.*")) for x in ("cuts", "spits", "bows")
+    )
     with bot(city, state):
         tarl.edit(kept, "*He wins.*")
         tarl.delete(regretted)

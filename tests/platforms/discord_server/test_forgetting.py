@@ -30,11 +30,13 @@ def test_forget_me_leaves_the_id_in_no_file(city):
     assert city.fight(2).ended and "tourney ready" in city.told(warden)
     do_chores(city)
     traces = str(warden.id), str(warden.dm_channel.id)
-    assert {name.partition("/")[0].partition("-")[0] for name in holding(folder, *traces)} <= {"gorbot.db", "backups"}
+    assert {name.partition("/")[0].partition("-")[0] for name in holding(folder, *traces)} <= {
+        "gorbot.db",
+        "backups",
+    }
     assert holding(folder, str(warden.id))
 
     city.after(warden.dm("forget me"), 5)
-    print(city.told(warden)[-600:])
     assert "Done" in warden.dms[-1].content
     do_chores(city)
     city.wait(60)
