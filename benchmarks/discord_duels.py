@@ -44,7 +44,11 @@ class Duel:
             while True:
                 for message in self._channel.messages[self._read :]:
                     self._read += 1
-                    if message.author.bot and not message.ephemeral_to and re.search(pattern, message.content):
+                    if (
+                        message.author.bot
+                        and not message.ephemeral_to
+                        and re.search(pattern, message.content)
+                    ):
                         return message
                 await asyncio.sleep(LOOK_EVERY)
 
@@ -70,7 +74,9 @@ class Duel:
                 self.ending = "yielded"
                 second.slash(self._channel, "yield")
                 continue
-            await asyncio.gather(self._move(first, call, "cut to head"), self._move(second, call, "stop thrust"))
+            await asyncio.gather(
+                self._move(first, call, "cut to head"), self._move(second, call, "stop thrust")
+            )
             cue = await self._sees(rf"\[{fight} R\d+\] write")
             for side in sorted(self._sides, key=lambda one: cue.content.rindex(one.name)):
                 await self._pause(POSE_AFTER)
@@ -86,7 +92,9 @@ async def measure(folder, count, channel_count):
         duels = [Duel(guild, channels[number % channel_count], number) for number in range(count)]
         network = {"name": "city", "platform": "discord", "token": server.token, "api": server.api}
         with Bot(folder, 0) as bot:
-            bot.config.write_text(f"networks = {toml([network | {'channels': [str(c.id) for c in channels]}])}\n")
+            bot.config.write_text(
+                f"networks = {toml([network | {'channels': [str(c.id) for c in channels]}])}\n"
+            )
             await asyncio.to_thread(bot.start(wait=False).logs, "connected to Discord")
             await asyncio.sleep(1)
             gc.disable()  # or this process's own pauses would be timed as the bot's
@@ -95,6 +103,8 @@ async def measure(folder, count, channel_count):
             seconds, files = time.monotonic() - began, [folder / f"logs/F{n + 1}.json" for n in range(count)]
             await asyncio.to_thread(until, lambda: all(path.exists() for path in files), "the transcripts")
             status = await asyncio.to_thread(Path(f"/proc/{bot.process.pid}/status").read_text)
+            times = await asyncio.to_thread(Path(f"/proc/{bot.process.pid}/schedstat").read_text)
+            ran, waited = (int(one) / 1e9 for one in times.split()[:2])
             await asyncio.to_thread(bot.stop)
     assert "ERROR" not in (logged := bot.output.read_text()), logged
     assert not server.breaches, server.breaches
@@ -106,7 +116,10 @@ async def measure(folder, count, channel_count):
         f"       {count} duels in {channel_count} channels for {seconds:.0f} s: "
         f"{sum(duel.rounds for duel in duels):,} rounds, {endings}, {len(server.requests):,} requests"
     )
-    report("Interactions missed", f"{len(server.missed)} of {len(server.interactions):,}", 0, not server.missed)
+    print(f"       The bot ran for {ran:.1f} s, and waited {waited:.1f} s for a core that others were using")
+    report(
+        "Interactions missed", f"{len(server.missed)} of {len(server.interactions):,}", 0, not server.missed
+    )
     report("429s drawn", server.rate_limited, 0, not server.rate_limited)
     assert all("locked" in press.text for press in presses if not press.missed), "a press had no receipt"
     receipts = [press.shown_at - press.made_at for press in presses if not press.missed]

@@ -47,6 +47,7 @@ class Client(discord.Client):
         )
         self._link, self._wire, self._turn_to_identify = link, link.wire, turn_to_identify
         link.wire.client, self._reads = self, reads
+        self._has_session = False  # discord.py says "ready" after a pause, by which time it may have lost it
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         await self._turn_to_identify()
@@ -67,6 +68,7 @@ class Client(discord.Client):
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """Take at once the events that say whether the bot is connected, so that none overtakes them."""
         wire = self._wire
+        self._has_session |= event in ("connect", "resumed")
         if event == "socket_raw_receive":
             wire.heard_at = monotonic()
         elif event in ("ready", "resumed") or (
@@ -84,7 +86,7 @@ class Client(discord.Client):
             super().dispatch(event, *args, **kwargs)
 
     def _come_up(self) -> None:
-        if not self._wire.is_up:
+        if self._has_session and not self._wire.is_up:
             log.info("%s: connected to Discord.", self._link.name)
             self._wire.is_up, self._wire.heard_at = True, monotonic()
             self._link.private.go_on()
@@ -92,6 +94,7 @@ class Client(discord.Client):
             self._wire.spawn(self._meet_the_owners())
 
     def go_down(self) -> None:
+        self._has_session = False
         if self._wire.is_up:
             self._wire.is_up, self._wire.outages = False, self._wire.outages + 1
             self._link.venues.review()

@@ -13,6 +13,7 @@ from gorbot.platforms.discord.login import logged_in, may_read
 from gorbot.platforms.retrying import Failure, delays
 
 BETWEEN_LOGINS = 5  # seconds; Discord allows no less
+LONGEST_HOLD = 40  # seconds for which an open socket may wait its turn; discord.py gives up at 60
 SETTLED = 600  # seconds without a login, after which the waits start afresh
 LOGINS_TO_SPARE = 20  # of the day's, which other runs of the bot may have used up
 SWEEP_EVERY = 60
@@ -26,10 +27,15 @@ class _Logins:
     def __init__(self) -> None:
         self._waits, self._next = delays(max), 0.0
 
+    def left(self) -> float:
+        return self._next - monotonic()
+
     async def wait(self) -> None:
+        if self.left() > LONGEST_HOLD:
+            raise Failure("connection", "Discord keeps ending the bot's session")
         if monotonic() > self._next + SETTLED:
             self._waits = delays(max)
-        await asyncio.sleep(self._next - monotonic())
+        await asyncio.sleep(self.left())
         self._next = monotonic() + max(BETWEEN_LOGINS, next(self._waits))
 
 
@@ -47,7 +53,8 @@ async def stay_connected(link: DiscordLink) -> Failure:
                     log.error("%s: %s. Giving up on this network.", link.name, failure)
                     return failure
                 waits = delays() if monotonic() - began > SETTLED else waits
-                log.warning("%s: %s. Trying again in %.0f s.", link.name, failure, wait := next(waits))
+                wait = max(next(waits), logins.left())
+                log.warning("%s: %s. Trying again in %.0f s.", link.name, failure, wait)
                 await asyncio.sleep(wait)
     finally:
         await link.wire.stop()
@@ -67,6 +74,8 @@ async def _connect_once(link: DiscordLink, logins: _Logins) -> None:
     async with logged_in(link.wire.server, client):
         try:
             await client.connect()
+        except Failure:
+            raise
         except Exception as error:  # discord.py has given up resuming; it raises many kinds
             why = getattr(error, "code", None) or type(error).__name__
             raise Failure("connection", f"Discord closed the connection ({why})") from None

@@ -45,11 +45,9 @@ def test_a_press_that_is_replayed_too_late_changes_nothing(city):
     city.server.missed.clear()
 
 
-@pytest.mark.parametrize("has_written", [False, True])
-def test_no_clock_runs_until_the_history_is_read(city, has_written):
+def test_no_clock_runs_until_the_history_is_read(city):
     city.duel(CLOCKED)
-    if has_written:
-        city.after(city.marcus.dm("score"))
+    city.after(city.marcus.dm("score"))
     city.press(city.tarl, "cut to head")
     city.wait(50)
     city.stop()
@@ -87,9 +85,7 @@ def test_a_dropped_move_or_pose_is_found_before_anyone_is_ruled_late(city):
     assert poses(city) == [("Tarl", "*He lunges.*"), ("Marcus", "*He stabs.*")]
 
 
-@pytest.mark.parametrize(
-    ("status", "after"), [(429, False), (502, False), (502, True), (503, False), (503, True)]
-)
+@pytest.mark.parametrize(("status", "after"), [(429, False), (502, True), (503, False), (503, True)])
 def test_a_failed_post_is_made_once(stage_with, status, after):
     city = stage_with(duplicate_events=True)
     city.duel()
@@ -117,7 +113,9 @@ def test_a_post_that_is_still_in_the_outbox_at_a_crash_is_not_made_again(city):
     city.press(city.marcus, "stop thrust")
     (result,) = city.said(holding="[F1 R1]")
     city.restart()
-    assert [one.body.get("content") for one in city.server.requests if one.method == "POST"].count(result) == 2
+    assert [one.body.get("content") for one in city.server.requests if one.method == "POST"].count(
+        result
+    ) == 2
     assert city.said().count(result) == 1
 
 

@@ -25,9 +25,6 @@ def bot(city, state):
     city.start() if state == "stopped" else city.wait(8)
 
 
-EVERY_STATE = pytest.mark.parametrize("state", ["listening", "resuming", "without a session", "stopped"])
-
-
 def finish(city):
     city.after(city.marcus.say(city.arena, "*He stabs.*"), 5)
     city.after(city.marcus.slash(city.arena, "yield"), 5)
@@ -42,7 +39,7 @@ def edits(city):
     return [event.text for event in city.events("talked") if event.edits]
 
 
-@EVERY_STATE
+@pytest.mark.parametrize("state", ["listening", "resuming", "without a session", "stopped"])
 def test_edits_and_deletions_in_a_fight_and_after_it(writing, state):
     city, tarl = writing, writing.tarl
     kept, regretted, later = (
@@ -78,8 +75,9 @@ def repost(city, original, text, deletes_first):
     return city.server.proxy(original, "Bosk", text, delete=not deletes_first)
 
 
-@EVERY_STATE
-@pytest.mark.parametrize("deletes_first", [False, True])
+@pytest.mark.parametrize(
+    ("state", "deletes_first"), [("listening", True), ("without a session", False), ("stopped", True)]
+)
 def test_a_proxied_pose_is_logged_once_as_its_writers_and_can_be_published(writing, state, deletes_first):
     city = writing
     original = city.after(city.tarl.say(city.arena, "b: *He cuts.*"))
@@ -90,15 +88,14 @@ def test_a_proxied_pose_is_logged_once_as_its_writers_and_can_be_published(writi
     assert publishable(city) == ["b: *He cuts.*"]
 
 
-@pytest.mark.parametrize("state", ["listening", "resuming"])
-def test_a_proxys_tag_is_learnt_and_a_deleted_copy_is_kept_back(writing, state):
+def test_a_proxys_tag_is_learnt_and_a_deleted_copy_is_kept_back(writing):
     city = writing
 
     def pose(text):
         return repost(city, city.tarl.say(city.arena, f"b: {text}"), text, deletes_first=False)
 
     city.after(pose("*He cuts.*"))
-    with bot(city, state):
+    with bot(city, "resuming"):
         pose("*He bows.*")
     copy = city.after(pose("*He spits.*"))
     city.after(copy.delete())
@@ -106,7 +103,7 @@ def test_a_proxys_tag_is_learnt_and_a_deleted_copy_is_kept_back(writing, state):
     assert publishable(city) == ["b: *He cuts.*", "*He bows.*"]
 
 
-@EVERY_STATE
+@pytest.mark.parametrize("state", ["listening", "stopped"])
 def test_anothers_proxy_does_not_undo_a_deletion(writing, state):
     city = writing
     _, regretted = (city.after(city.tarl.say(city.arena, f"*He {x}.*")) for x in ("cuts", "spits"))

@@ -36,7 +36,7 @@ def test_failed_logins_back_off(stage_with, caplog):
 def test_lost_sessions_back_off_and_the_bot_comes_back(city):
     city.server.invalidate_session()
     gaps = moments(city, lambda: city.server.identifies, 260, city.server.invalidate_session)
-    assert gaps == pytest.approx([5, 8, 16, 32, 64, 128], abs=3)
+    assert gaps == pytest.approx([5, 8, 16, 32, 64, 128], abs=1)
     city.wait(270)
     city.after(city.tarl.say(city.arena, "!roll 2d6"))
     assert city.said(holding="2d6")

@@ -36,7 +36,12 @@ def test_a_duel_goes_through_every_fault_beside_fights_on_irc_and_the_page(tmp_p
         irc, port = stack.enter_context(ngircd()), free_port()
         server.furnish()
         arena, tarl, marcus = server.channel("arena"), server.person("Tarl"), server.person("Marcus")
-        on_discord = {"platform": "discord", "token": server.token, "api": server.api, "channels": [str(arena.id)]}
+        on_discord = {
+            "platform": "discord",
+            "token": server.token,
+            "api": server.api,
+            "channels": [str(arena.id)],
+        }
         on_irc = {"host": "127.0.0.1", "port": irc.port, "tls": False, "channels": [ARENA], "flood": UNPACED}
         networks = [
             {"name": "city", **on_discord, "rooms": {str(arena.id): {"pose_wait": "off"}}},

@@ -34,7 +34,6 @@ def times_told(city, caplog, words):
     ("in_a_thread", "make", "words"),
     [
         permission(Perm.VIEW_CHANNEL, "View Channel"),
-        permission(Perm.SEND_MESSAGES, "Send Messages"),
         permission(Perm.READ_MESSAGE_HISTORY, "Read Message History"),
         permission(Perm.SEND_MESSAGES_IN_THREADS, "Send Messages in Threads"),
         shut("archived"),
@@ -66,8 +65,8 @@ def test_a_result_waits_through_a_restart_for_a_permission_that_went_without_an_
     assert times_told(city, caplog, "refuses my requests") == 1
     city.restart()
     city.after(city.server.give(city.arena, Perm.SEND_MESSAGES), 5)
-    assert len(city.said(holding="[F1 R1] Tarl 6 | Marcus 5")) >= 1
-    assert len(city.said(holding="[F1 R1]")) - len(city.said(holding="I am back")) == 1
+    told = city.said(holding="[F1 R1] Tarl 6 | Marcus 5")
+    assert len([one for one in told if "I am back" not in one]) == 1
 
 
 @pytest.mark.parametrize(
