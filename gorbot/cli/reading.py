@@ -41,7 +41,7 @@ def _midnight(typed: str | None, days_later: int = 0) -> int | None:
     return int(datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp() * 1000)
 
 
-def _listed(journals: "Journals", row: Any) -> str:
+def _listed(journals: "Journals", row: Any, channel: str) -> str:
     from gorbot.journal.chain import timestamp
     from gorbot.store.journals import DamagedFight
 
@@ -51,9 +51,7 @@ def _listed(journals: "Journals", row: Any) -> str:
     except (TypeError, OverflowError):
         raise DamagedFight(row.id, "its date cannot be read") from None
     fighters = ", ".join(name for name, party in journals.parties(row.id).items() if party.role == "fighter")
-    return (
-        f"{opened}  {row.channel}  {row.kind} ({row.pack}, {row.stakes})  {fighters}: {row.result or 'open'}"
-    )
+    return f"{opened}  {channel}  {row.kind} ({row.pack}, {row.stakes})  {fighters}: {row.result or 'open'}"
 
 
 def fights(
@@ -66,17 +64,18 @@ def fights(
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="Show only the newest so many.")] = 100,
 ) -> None:
     """List fights."""
+    from gorbot.store.channel_names import ChannelNames
     from gorbot.store.database import HOW_TO_RESTORE, StoreProblem, read_database
     from gorbot.store.journals import DamagedFight, Journals
 
     first, last = _midnight(on or since), _midnight(on or until, days_later=1)
     damaged = []
     with using_data(config) as settings, read_database(settings.data_dir) as db:
-        journals = Journals(db)
+        journals, names = Journals(db), ChannelNames(db).every()
         rows = journals.search(player, channel, first, last, limit + 1)
         for row in reversed(rows[:limit]):
             try:
-                line = _listed(journals, row)
+                line = _listed(journals, row, names.get(row.channel, row.channel))
             except DamagedFight as damage:
                 damaged.append(f"F{row.id}")
                 line = f"DAMAGED: {damage.why}"

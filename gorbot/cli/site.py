@@ -31,7 +31,7 @@ def site(
         task = bar.add_task("Writing", total=None)
         done = export(pages, folder, lambda: bar.advance(task))
     print(f"{folder}: {done.written} written, {done.unchanged} unchanged, {done.removed} removed.")
-    if not publishing(settings):
+    if not publishing(settings, {}):
         print('No channel publishes, so the site is empty. Give one publish = "results" or "scenes".')
     elif not settings.web:
         print(

@@ -97,7 +97,7 @@ class KeptHistory:
 
     def named(self, link: Link, channel: str, name: str) -> None:
         with self._job():
-            self._venues.set_name(link.name, channel, name)
+            self._engine.networks[link.name].rooms.set_name(channel, name)
 
     def deleted(self, link: Link, message: int) -> None:
         with self._job():

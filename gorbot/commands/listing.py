@@ -2,14 +2,14 @@
 
 import re
 
-from gorbot.base.notes import Note, note
+from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import clip, pick
 from gorbot.commands.request import Request
 
 MAX_REPEATED = 120  # characters of a command, when giving its next page
 
 _PAGE = re.compile(r"(?:^|\s)(?:page[\s=]*)?([0-9]{1,6})(?=\s*$|\s+\w+\s*=)", re.IGNORECASE)
-_CHANNEL = re.compile(r"(?<!\S)[#&][^\s,;]+")
+_CHANNEL = re.compile(r"(?<!\S)(?:[#&][^\s,;]+|[0-9]{17,20}\b)")
 
 
 def split_page(text: str) -> tuple[int, str]:
@@ -30,8 +30,19 @@ def channel_among(request: Request) -> tuple[str, str]:
     match = _CHANNEL.search(text.partition("=")[0])
     if match is None:
         return _usual_channel(request), text
-    channel = pick("channel", match[0], {name: name for name in request.network.settings.channels})
-    return channel, (text[: match.start()] + text[match.end() :]).strip()
+    return _channel_called(request, match[0]), (text[: match.start()] + text[match.end() :]).strip()
+
+
+def _channel_called(request: Request, typed: str) -> str:
+    """Find a channel by its key or its name. Of several with one name, it is the one in which this was asked."""
+    names = {key: request.network.rooms.name_of(key) for key in request.network.settings.channels}
+    if typed in names:
+        return typed
+    name = typed if typed in names.values() else pick("channel", typed, {one: one for one in names.values()})
+    keys = [key for key in names if names[key] == name]
+    if len(keys) > 1 and request.channel not in keys:
+        raise Refusal("command.which_channel", name=name)
+    return request.channel if request.channel and request.channel in keys else keys[0]
 
 
 def next_page(request: Request, command: str, channel: str, asked: str, page: int) -> Note:

@@ -22,6 +22,7 @@ from gorbot.base.text import DAY, MINUTE, duration
 from gorbot.config import discord_keys
 from gorbot.config.address import read_address
 from gorbot.config.files import near_misses, read_text
+from gorbot.config.platforms import PLATFORMS, Platform
 from gorbot.config.toml_files import read_toml
 from gorbot.config.web import Web as Web
 from gorbot.config.web import check_webchat
@@ -305,6 +306,10 @@ class Network(Frozen):
         if self.sasl and self.sasl.mechanism == "external" and not (self.client_cert and self.tls):
             raise ValueError('sasl: mechanism = "external" needs tls = true and a client_cert')
         return self
+
+    @property
+    def traits(self) -> Platform:
+        return PLATFORMS[self.platform]
 
     @property
     def server_port(self) -> int:

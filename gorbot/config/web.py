@@ -80,7 +80,9 @@ def check_webchat(text: str) -> str:
     if len(text := text.strip()) > MAX_URL:
         raise ValueError(f"write at most {MAX_URL} characters")
     if not re.fullmatch(r"(?i)https?://[^\s\x00-\x1f/?#@]+([/?#][^\s\x00-\x1f]*)?", text):
-        raise ValueError('write the address of a web IRC client, as "https://web.example.net/#arena"')
+        raise ValueError(
+            'write the address of a web IRC client or an invitation, as "https://web.example.net/#arena"'
+        )
     return text
 
 

@@ -167,6 +167,7 @@ def begin(
     opened = Opened(
         fight=fights.next_number(),
         channel=channel,
+        channel_name=network.rooms.names.get(channel, ""),
         contest=kind,
         pack=agreement.pack.name,
         version=agreement.pack.version,

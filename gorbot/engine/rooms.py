@@ -1,4 +1,4 @@
-"""What proctors have set in each channel of one network: its settings, and who is ignored."""
+"""Each channel of one network as it now stands: its name, its settings, and who is ignored."""
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
@@ -15,6 +15,7 @@ from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Room
 from gorbot.engine.transaction import Transaction
 from gorbot.platforms.seam import Link, User
+from gorbot.store.channel_names import ChannelNames
 from gorbot.store.channels import Ignore, StoredChannel
 
 PERIODS = ("title_answer", "title_fight", "captivity")
@@ -64,6 +65,18 @@ class Rooms:
             if changes := self.changes(name):
                 self._rooms[name] = overlaid(settings.room(name), changes, library)
         self._ignored = {name: channel.ignores() for name, channel in self.stored.items()}
+        self._stored_names = ChannelNames(db)
+        self.names = self._stored_names.every()  # of the channels that the config gives by number
+
+    def name_of(self, channel: str) -> str:
+        """Give what people call a channel."""
+        return self.names.get(channel, channel)
+
+    def set_name(self, channel: str, name: str) -> None:
+        if self.names.get(channel) != name:
+            self._transaction.undo(partial(setattr, self, "names", self.names))
+            self._stored_names.set(self._settings.name, channel, name)
+            self.names = {**self.names, channel: name}
 
     def room(self, channel: str) -> Room:
         return self._rooms.get(channel) or self._settings.room(channel)

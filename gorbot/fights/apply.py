@@ -41,6 +41,7 @@ def _opened(entry: Entry) -> Fight:
     return Fight(
         number=event.fight,
         channel=event.channel,
+        channel_name=event.channel_name,
         kind=event.contest,
         pack=event.pack,
         rules=recorded(event.version, event.tables),

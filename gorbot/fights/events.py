@@ -43,6 +43,7 @@ class Opened(Event):
     part_of: str = ""  # the tournament or title for which both have agreed to it beforehand
     at_stake: str = ""  # as the channel was told
     publish: Literal["", "results", "scenes"] = ""
+    channel_name: str = ""  # what people then called it, if `channel` is a number
 
 
 class Upgraded(Event):

@@ -20,6 +20,8 @@ def write_entry(
     # Only what is empty may be left out, and terms and players have other defaults.
     whole = isinstance(event, Opened | Accepted | Joined)
     data = event.model_dump(mode="json", exclude_defaults=not whole) | {"kind": event.kind}
+    if isinstance(event, Opened) and not event.channel_name:
+        del data["channel_name"]
     body = write_body(n, at, salt, data, word_paths(data, word_keys))
     return linked(n, at, event, body, previous, event.private)
 

@@ -106,6 +106,7 @@ class Fight(NamedTuple):
     opened_at: int
     seed_hash: str
     players: Mapping[str, Player]
+    channel_name: str = ""  # what people then called it, if `channel` is a number
     length: int = 0  # entries in the journal
     head: str = ""
     last_at: int = 0

@@ -144,6 +144,13 @@ class Link(Protocol):
         """Say whether the channel would keep this user out, or silence them."""
         return False
 
+    def refresh(self, user: User) -> None:
+        """Start to find out what this user may do now, if nothing tells the link of a change.
+
+        It is called at each request from the play page, for whoever answers for its sender. Only their account is sure.
+        """
+        return
+
     def operators(self, channel: str) -> list[User]: ...
 
     def is_operator(self, user: User, channel: str) -> bool:

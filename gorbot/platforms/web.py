@@ -80,6 +80,9 @@ class PageLink(Link):
         answering = self._guises(user.sponsor) if user.sponsor else []
         return any(self._beside.is_banned(who, channel) for who in (user, *answering))
 
+    def refresh(self, user: User) -> None:
+        self._beside.refresh(user)
+
     def operators(self, channel: str) -> list[User]:
         own = (here.user for here in self._here.values() if here.operator)
         return [*self._beside.operators(channel), *own]

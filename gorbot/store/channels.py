@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, Table, select
 
 from gorbot.base.text import channel_key
+from gorbot.store.channel_names import ChannelNames
 from gorbot.store.database import has_table
 from gorbot.store.tables.core import actions, ignores, room_settings
 
@@ -58,5 +59,5 @@ def recorded_actions(db: Connection, channel: str | None, limit: int) -> Sequenc
         return []
     query = select(actions).order_by(actions.c.id.desc()).limit(limit)
     if channel:
-        query = query.where(actions.c.channel.in_([channel_key(channel), "#" + channel_key(channel)]))
+        query = query.where(actions.c.channel.in_(ChannelNames(db).keys_for(channel)))
     return db.execute(query).all()

@@ -1,4 +1,4 @@
-"""What the bot keeps of a platform's own history: threads, names of channels, bookmarks and logged messages."""
+"""What the bot keeps of a platform's own history: threads, bookmarks and logged messages."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, select
 
 from gorbot.store.database import driver
-from gorbot.store.tables.history import bookmarks, channel_names, logged_messages, threads
+from gorbot.store.tables.history import bookmarks, logged_messages, threads
 
 # Ready-made, since these run for every message or fight.
 _THREAD = "SELECT thread FROM threads WHERE journal = ?"
@@ -34,10 +34,6 @@ class Venues:
             self.db.execute(
                 threads.insert().prefix_with("OR REPLACE"), {"journal": journal, "thread": thread}
             )
-
-    def set_name(self, network: str, channel: str, name: str) -> None:
-        row = {"network": network, "channel": channel, "name": name}
-        self.db.execute(channel_names.insert().prefix_with("OR REPLACE"), row)
 
     def mark(self, network: str, venue: str, message: int, person: int | None = None) -> None:
         driver(self.db).execute(_MARK, (network, venue, message, person))

@@ -15,6 +15,7 @@ from gorbot.fights.state import Fight
 from gorbot.rules.model import Score
 from gorbot.store import chains
 from gorbot.store.chains import DamagedFight as DamagedFight
+from gorbot.store.channel_names import ChannelNames
 from gorbot.store.database import driver
 from gorbot.store.name_words import index_name
 from gorbot.store.numbers import last_lost
@@ -183,7 +184,7 @@ class Journals:
             )
             query = query.where(fights.c.id.in_(named))
         if channel:
-            query = query.where(fights.c.channel.in_([channel_key(channel), "#" + channel_key(channel)]))
+            query = query.where(fights.c.channel.in_(ChannelNames(self.db).keys_for(channel)))
         if since is not None:
             query = query.where(fights.c.opened_at >= since)
         if until is not None:

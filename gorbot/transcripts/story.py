@@ -150,6 +150,10 @@ def story_of(record: Record, voice: Narrator, in_windows: bool = True) -> Story:
                 ev.Whispered() | ev.Locked() | ev.Committed() | ev.Briefed() | ev.Standing() | ev.Commanded()
             ):
                 rows = _private(_utc(entry.at), event, then, voice)
+                if fight.channel_name:
+                    rows = [
+                        replace(row, text=row.text.replace(fight.channel, fight.channel_name)) for row in rows
+                    ]
                 if in_windows:
                     if event.name not in story.windows:
                         story.windows[event.name] = Spooled()
@@ -223,7 +227,8 @@ def _facts(record: Record, voice: Narrator) -> list[tuple[str, str]]:
     facts = [
         (
             "Fight",
-            f"{fight.kind} in {fight.channel}, opened {_utc(fight.opened_at)} UTC by {fight.opened_by}",
+            f"{fight.kind} in {fight.channel_name or fight.channel}, "
+            f"opened {_utc(fight.opened_at)} UTC by {fight.opened_by}",
         ),
         ("Terms", " ".join(terms_of(fight))),
     ]

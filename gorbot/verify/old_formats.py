@@ -58,7 +58,7 @@ let_no_duel_grow = _until(2)
 allowed_one_dispute = _until(2)  # to each party, and none of a void
 
 _KEYS_AFTER_FORMAT_1: dict[type[BaseModel], set[str]] = {
-    ev.Opened: {"part_of", "at_stake", "publish"},
+    ev.Opened: {"part_of", "at_stake", "publish", "channel_name"},
     ev.Terms: {"join", "place"},
     ev.Cause: {"secrets"},
     ev.Joined: {"admitted_by"},

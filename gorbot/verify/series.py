@@ -50,6 +50,8 @@ def as_text(series: Series[S, E], entries: Sequence[Linked[E]], spectator: bool 
 
 def _plainly(event: Any) -> str:
     fields = event.model_dump(mode="json", exclude=_LEFT_TO_THE_JSON, exclude_defaults=True)
+    if "channel_name" in fields:
+        fields["channel"] = fields.pop("channel_name")
     named = {
         key: value.get("name", value) if key in ("player", "holder", "challenger") else value
         for key, value in fields.items()

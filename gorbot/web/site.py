@@ -4,10 +4,11 @@ import logging
 import re
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
+from gorbot.store.channel_names import ChannelNames
 from gorbot.store.database import StoreProblem, read_database
 from gorbot.store.journals import Journals
 from gorbot.store.publication import FightProgress, Publication
@@ -16,6 +17,7 @@ from gorbot.transcripts.record import Record
 from gorbot.web import fixed
 from gorbot.web.links import Address, Links
 from gorbot.web.pages import characters, fight, home, ladder, search, title, tournament
+from gorbot.web.queries.fights import PublicChannel
 from gorbot.web.replays import Replays
 from gorbot.web.responses import JSON, TEXT, Response, Update
 from gorbot.web.series import States
@@ -60,28 +62,37 @@ class Site:
         as_files: bool = False,
     ) -> None:
         self._settings, self._url, self._clock, self._as_files = settings, url, clock, as_files
-        self._ways_in = ways_in(settings)
         self._voice = Narrator(library.catalogue, lambda: settings.networks[0].nick, url.rstrip("/"))
-        self._channels = publishing(settings)
         self._replays, self._states = Replays(), States()
-        names = list(dict.fromkeys(channel.label.split()[0] for channel in self._channels))
-        self._title = (settings.web and settings.web.title) or (
-            f"Fights in {joined(names, 2)}" if names else "Fights"
+        rooms = ((one, room) for one in settings.networks for room in one.rooms.values())
+        prefixes = (
+            "/" if one.traits.has_menus else room.prefix for one, room in rooms if room.publish != "off"
         )
-        rooms = (room for network in settings.networks for room in network.rooms.values())
-        self._prefix = next((room.prefix for room in rooms if room.publish != "off"), "!")
+        self._prefix = next(prefixes, "/" if settings.networks[0].traits.has_menus else "!")
+        self._as_configured = publishing(settings, {})
+
+    def _channels(self) -> list[PublicChannel]:
+        """List the channels that publish, as they are called today."""
+        if any(network.traits.numbers_channels for network in self._settings.networks):
+            with suppress(StoreProblem), read_database(self._settings.data_dir) as db:
+                return publishing(self._settings, ChannelNames(db).every())
+        return self._as_configured
 
     def _frame(self, address: Address) -> Frame:
-        welcome = bool(self._settings.web and self._settings.web.search_engines)
-        links, plays = Links(address, self._url, self._as_files), self._settings.plays and not self._as_files
-        return Frame(
-            self._title, welcome, self._channels, self._prefix, links, plays, self._ways_in, self._clock()
+        settings, channels = self._settings, self._channels()
+        names = list(dict.fromkeys(channel.name for channel in channels))
+        title = (settings.web and settings.web.title) or (
+            f"Fights in {joined(names, 2)}" if names else "Fights"
         )
+        welcome = bool(settings.web and settings.web.search_engines)
+        links, plays = Links(address, self._url, self._as_files), settings.plays and not self._as_files
+        ways = ways_in(settings, channels)
+        return Frame(title, welcome, channels, self._prefix, links, plays, ways, self._clock())
 
     @contextmanager
     def _visit(self, frame: Frame) -> Iterator[Visit]:
         with read_database(self._settings.data_dir) as db:
-            spectator = Spectator.of(db, self._channels, self._voice)
+            spectator = Spectator.of(db, frame.channels, self._voice)
             yield Visit(frame, dict(frame.links.here.query), spectator, self._replays, self._states)
 
     def get(self, path: str, query: Mapping[str, str] | None = None) -> Response:

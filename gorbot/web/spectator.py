@@ -1,6 +1,6 @@
 """What a spectator sees. Every page, download, feed and stream gets its facts from here, and from nowhere else."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from sqlalchemy import Connection
 
 from gorbot.base.text import channel_key
-from gorbot.config.settings import Settings
+from gorbot.config.settings import Network, Settings
 from gorbot.fights import events as ev
 from gorbot.fights.writing.poses import LAST_WORDS
 from gorbot.store.journals import Journals
@@ -24,6 +24,7 @@ from gorbot.wording.voice import Narrator
 
 Level: TypeAlias = Literal["results", "scenes"]
 
+UNNAMED = "the channel"  # until the bot has connected, and learnt its name
 AFTERWARDS = 2 * LAST_WORDS  # time for last words, and then for their writers to release them
 
 
@@ -54,18 +55,23 @@ def seen(event: ev.AnyEvent, level: Level) -> ev.AnyEvent | None:
     return None
 
 
-def publishing(settings: Settings) -> list[PublicChannel]:
+def publishing(settings: Settings, names: Mapping[str, str]) -> list[PublicChannel]:
+    """List the channels that publish. `names` has those of the channels that the config gives by number."""
     found = [
-        (network.name, channel, network.room(channel).publish)
+        (network.name, channel_key(channel), level, _name_of(network, channel, names))
         for network in settings.networks
         for channel in network.channels
-        if network.room(channel).publish != "off"
+        if (level := network.room(channel).publish) != "off"
     ]
-    several = len({network for network, _, _ in found}) > 1
+    several = len({network for network, *_ in found}) > 1
     return [
-        PublicChannel(network, channel_key(channel), level, f"{channel} on {network}" if several else channel)
-        for network, channel, level in found
+        PublicChannel(network, key, level, name, f"{name} on {network}" if several else name)
+        for network, key, level, name in found
     ]
+
+
+def _name_of(network: Network, channel: str, names: Mapping[str, str]) -> str:
+    return names.get(channel, UNNAMED) if network.traits.numbers_channels else channel
 
 
 def level_of(fight: Listed) -> Level:

@@ -47,6 +47,11 @@ class Frame:
     ways_in: list[WayIn]
     now: int
 
+    @property
+    def challenge(self) -> str:
+        """What to type for a duel. A slash command asks for the opponent itself."""
+        return "/duel" if self.prefix == "/" else f"{self.prefix}duel NICK"
+
     def render(self, template: str, **values: Any) -> str:
         return templates().get_template(template).render(site=self, to=self.links.to, **values)
 

@@ -4,13 +4,16 @@ from ipaddress import ip_address
 from typing import NamedTuple
 from urllib.parse import quote
 
+from gorbot.config.platforms import Platform
 from gorbot.config.settings import Network, Settings
 from gorbot.config.web import Listen
+from gorbot.web.queries.fights import PublicChannel
 
 
 class WayIn(NamedTuple):
     network: str
     platform: str
+    traits: Platform
     bot: str
     channels: list[str]  # only those that publish
     server: Listen | None
@@ -35,11 +38,11 @@ def shown_host(settings: Settings, network: Network) -> str:
     return "" if network.platform != "irc" or network.password or out_of_reach else network.host
 
 
-def ways_in(settings: Settings) -> list[WayIn]:
+def ways_in(settings: Settings, public: list[PublicChannel]) -> list[WayIn]:
     """List the networks that have a channel on the site, and those that anyone may enter by the play page."""
     found = []
     for network in settings.networks:
-        channels = [channel for channel in network.channels if network.room(channel).publish != "off"]
+        channels = [channel.name for channel in public if channel.network == network.name]
         host = shown_host(settings, network)
         server = Listen(host, network.server_port) if host else None
         if channels or network.platform == "web":
@@ -47,6 +50,7 @@ def ways_in(settings: Settings) -> list[WayIn]:
                 WayIn(
                     network.name,
                     network.platform,
+                    network.traits,
                     network.nick,
                     channels,
                     server,

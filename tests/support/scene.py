@@ -77,16 +77,19 @@ def give_database(data_dir):
 
 def _network(changes):
     on_irc = {"host": "localhost", "channels": [ARENA, "#docks"]}
-    usual = {"name": "test", **({"channels": ["yard"]} if changes.get("platform") == "web" else on_irc)}
+    usual = {
+        "name": "test",
+        **(on_irc if changes.get("platform", "irc") == "irc" else {"channels": ["yard"]}),
+    }
     return usual | {"flood": {"commands_per_minute": 0}} | changes
 
 
 class Scene:
     """Anyone who speaks is taken to be in the channel. Marcus, Tarl, Vika and the operator Op are there already."""
 
-    def __init__(self, folder, seed=1, network=None, now=START, pose_wait="off", **settings):
+    def __init__(self, folder, seed=1, network=None, now=START, pose_wait="off", link=SceneLink, **settings):
         """Most scenes are not about the wait after a pose, so they do without. None gives the usual one."""
-        self.folder = folder
+        self.folder, self._make_link = folder, link
         network = _network(network or {})
         if pose_wait and "host" in network:
             rooms = network.get("rooms", {})
@@ -129,7 +132,9 @@ class Scene:
             lambda *task: self._off_loop.append(task),
         )
         self.dispatcher = self.app.listener
-        self.link = SceneLink("test", "Proctor", self.dispatcher, lambda *line: self.everything.append(line))
+        self.link = self._make_link(
+            "test", "Proctor", self.dispatcher, lambda *line: self.everything.append(line)
+        )
         if self.settings.networks[0].platform == "web":
             self.app.add_web_network(self.settings.networks[0])
             self.settle()

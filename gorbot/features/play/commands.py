@@ -1,4 +1,4 @@
-"""The commands that give a link to the play page, and that name the proctors of a room with no IRC."""
+"""The commands that give a link to the play page, and that name the proctors of a room that is only there."""
 
 from gorbot.base.notes import Refusal, note
 from gorbot.base.text import DAY, MINUTE, clip, span, squash, words
@@ -49,7 +49,7 @@ def invite(request: Request) -> None:
     kind = next((kind for kind in DEFAULT_PACKS if kind == squash(named)), None)
     if words(named) and not kind:
         raise Refusal("invite.usage", typed=clip(named))
-    offer, _ = invitations.draw_up(engine, network, channel, request.user, kind, typed)
+    offer, _ = invitations.draw_up(engine, network, channel, request.user, kind, typed, request.thread)
     visitor = _visitor(request, [channel])
     sponsor = visitor.sponsor or visitor.person
     invitations.require_good_standing(play, network, channel, sponsor)

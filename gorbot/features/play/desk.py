@@ -24,8 +24,9 @@ from gorbot.features.play.entering import Entering
 from gorbot.features.play.queries import TOKEN_BYTES, Browser, last_fought
 from gorbot.features.play.sending import Sending
 from gorbot.features.play.service import Play, Visit
-from gorbot.features.play.story import AT_ONCE
+from gorbot.features.play.story import AT_ONCE, as_read
 from gorbot.journal.chain import digest
+from gorbot.store.channel_names import with_names
 from gorbot.store.journals import DamagedFight
 from gorbot.store.people.claims import Claims, SeatClaim
 from gorbot.wording.voice import Narrator
@@ -85,7 +86,10 @@ class Desk(Feature):
                 answer(given)
 
     def _refusal(self, status: int, said: Note) -> Answer:
-        return {"status": status, "body": {"refusal": self._voice.say(said), "why": said.key}}
+        text = self._voice.say(said)
+        for network in self.engine.networks.values():
+            text = with_names(text, network.rooms.names)
+        return {"status": status, "body": {"refusal": text, "why": said.key}}
 
     def _browser(self, asked: Asked) -> tuple[Browser | None, list[Browser]]:
         """Find whom a request is from, and all whom its browser is signed in as."""
@@ -122,9 +126,7 @@ class Desk(Feature):
     def _at_the_door(self, entering: Entering) -> Answer:
         asked, browsers, now = entering.asked, self._play.browsers, self.engine.clock()
         if asked.do == "look":
-            name = (
-                self._name(entering.visit.visitor.person, entering.visit.user.nick) if entering.visit else ""
-            )
+            name = self._own_name(entering.visit) if entering.visit else ""
             return {"status": 200, "body": {**entering.look(), "name": name}}
         if asked.do == "decline":
             return {"status": 200, "body": {"said": self._voice.say(entering.decline())}}
@@ -223,11 +225,11 @@ class Desk(Feature):
             "me": {
                 "id": visit.who,
                 "key": f"{engine.removal_record.lineage:x}-{visit.who}",  # under which the browser keeps things
-                "name": self._name(person, visit.user.nick),
+                "name": self._own_name(visit),
                 "kept": network.identities.claims.has_proof(visit.who),
-                "on_irc": bool(visit.visitor.nick),
+                "in_chat": bool(visit.visitor.nick),
                 "rank": visit.visitor.rank,
-                "rooms": panels.rooms_of(visit),
+                "rooms": [{"key": key, "name": network.rooms.name_of(key)} for key in panels.rooms_of(visit)],
             },
             "others": [
                 {"id": who, "name": self._name(Claims(engine.db).person_of(who), "")} for who in others
@@ -237,6 +239,9 @@ class Desk(Feature):
             "fights": fights,
             "buttons": [{"label": choice.label, "text": choice.text} for choice in choices],
         }
+
+    def _own_name(self, visit: Visit) -> str:
+        return self._name(visit.visitor.person, visit.network.link.name_of(visit.user))
 
     def _name(self, person: int, nick: str) -> str:
         character = self.engine.characters.in_use(person)
@@ -250,4 +255,5 @@ class Desk(Feature):
             new = story.stored(number, visit.who, asked.after.get(number, 0))
             if new and (number in (0, *seated) or self._may_read(visit, number, but=("former",))):
                 lines += new
-        return [*lines, *story.passing(visit.who, browser.tag, asked.passing)]
+        lines += story.passing(visit.who, browser.tag, asked.passing)
+        return [as_read(line, visit.network.rooms.names) for line in lines]

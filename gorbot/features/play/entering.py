@@ -52,6 +52,8 @@ class Entering:
                 "known": known,
                 "becomes": character.name if character and is_another else "",
             }
+        if sponsor := network.identities.user_of(link.sponsor):
+            network.link.refresh(sponsor)  # while the guest reads
         offer, packs = Offer(**link.offer), self.play.engine.library.packs
         terms = dict(term.split("=", 1) for term in offer.terms)
         rules = packs[terms["rules"]].rules if terms["rules"] in packs else None
@@ -59,7 +61,9 @@ class Entering:
         facts = [note(f"invite.stakes.{terms['stakes']}"), note(f"about.{rules.logic if rules else 'any'}")]
         facts += [note("invite.clock", time=terms["clock"])] if "clock" in terms else []
         facts += [note(f"invite.publish.{offer.publish}")] if offer.publish != "off" else []
-        facts += [note("invite.relayed", channel=offer.channel)] if network.settings.platform != "web" else []
+        if network.settings.platform != "web":
+            channel = network.rooms.name_of(offer.channel)
+            facts.append(note("invite.relayed", platform=network.settings.traits.name, channel=channel))
         return {
             "kind": "invite",
             "known": known,
@@ -172,7 +176,14 @@ class Entering:
             guest = self._taken_in(guest, offer.channel, link)
         self.play.links.use_up(self.asked.link)
         sitting = opening.challenge(
-            engine, network, offer.channel, offer.kind, agreement, inviter, [inviter, guest.user]
+            engine,
+            network,
+            offer.channel,
+            offer.kind,
+            agreement,
+            inviter,
+            [inviter, guest.user],
+            offer.thread,
         )
         typed = f"{sitting.fight.id} {one_line(self.asked.text)}".strip()
         person = network.identities.find(guest.user)
@@ -199,12 +210,14 @@ class Entering:
             inviter = visit.user
         if inviter is None or not network.link.is_member(inviter, offer.channel):
             raise Refusal("invite.away", name=offer.by)
+        if offer.thread and not network.link.is_in(offer.thread):
+            raise Refusal("invite.closed", name=offer.by)
         if engine.open_fights.fighting(identities.find(inviter)):
             raise Refusal("invite.busy", name=offer.by)
         try:
             invitations.require_good_standing(self.play, network, offer.channel, link.sponsor or 0)
             now, agreement = invitations.draw_up(
-                engine, network, offer.channel, inviter, offer.kind, offer.typed
+                engine, network, offer.channel, inviter, offer.kind, offer.typed, offer.thread
             )
         except Refusal:  # the reason is the inviter's own business
             raise Refusal("invite.off", name=offer.by) from None

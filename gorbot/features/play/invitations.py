@@ -26,10 +26,17 @@ class Offer(Frozen):
     entrant: str
     terms: list[str]
     publish: str
+    thread: str = ""  # of that channel
 
 
 def draw_up(
-    engine: Engine, network: Network, channel: str, user: User, kind: Kind | None, typed: Mapping[str, str]
+    engine: Engine,
+    network: Network,
+    channel: str,
+    user: User,
+    kind: Kind | None,
+    typed: Mapping[str, str],
+    thread: str,
 ) -> tuple[Offer, chat_terms.Agreement]:
     """Work out what this user would offer on these terms, or refuse as a challenge would."""
     room, packs = network.room(channel), engine.library.packs
@@ -59,6 +66,7 @@ def draw_up(
         entrant=network.voice.say(pack.rules.describe(player.entrant())),
         terms=listed_terms(pack.name, agreement.terms, kind),
         publish=room.publish,
+        thread=thread,
     )
     return offer, agreement
 

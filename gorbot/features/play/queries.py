@@ -71,6 +71,10 @@ class Links:
         theirs = (page_links.c.sponsor == sponsor, page_links.c.expires_at > now)
         return self.db.scalar(select(func.count()).where(*theirs)) or 0
 
+    def offers(self, network: str, now: int) -> Sequence[dict[str, Any]]:
+        query = select(page_links.c.offer).filter_by(kind="invite", network=network)
+        return self.db.scalars(query.where(page_links.c.expires_at > now)).all()
+
     def prune(self, now: int) -> None:
         self.db.execute(page_links.delete().where(page_links.c.expires_at <= now))
 
@@ -164,6 +168,10 @@ class Browsers:
 def last_fought(db: Connection, person: int) -> int | None:
     """Give a person's latest fight that began and is over."""
     return scalar(db, int, _LAST_FOUGHT, {"person": person})
+
+
+def channel_of(db: Connection, fight: int) -> str:
+    return db.scalar(select(fights.c.channel).filter_by(id=fight)) or ""
 
 
 def ended_at(db: Connection, fight: int) -> int:

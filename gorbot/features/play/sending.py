@@ -16,12 +16,13 @@ from gorbot.engine.rate_limit import RateLimit
 from gorbot.engine.sittings import Sitting
 from gorbot.features.play import panels
 from gorbot.features.play.asking import Asked, paragraphs
-from gorbot.features.play.queries import Browser, ended_at, last_fought
+from gorbot.features.play.queries import Browser, channel_of, ended_at, last_fought
 from gorbot.features.play.service import Play, Sent, Visit
 from gorbot.fights.writing.poses import MAX_OTHER_LINES, is_writing
 from gorbot.parsing import calls, phrases
 from gorbot.platforms.seam import Heard
 from gorbot.rules.model import Mode
+from gorbot.store.history import Venues
 
 MAX_POSE = 10_000  # characters
 MAX_PARAGRAPH = 4000
@@ -64,12 +65,22 @@ class Sending:
         elif not text.lower().startswith("/msg"):
             text = re.sub("^/", "!", text)
         action = kind == "pose" and text.lower().startswith("/me ")
-        seats = [one for one, _ in engine.open_fights.logging(visit.visitor.person)]
-        thread = next((one.thread for one in (named, *seats) if one and one.channel == channel), "")
+        thread = self._thread(named, channel)
         user = replace(visit.user, by_link=self.browser.tag if self.browser.by_link else "")
         heard = Heard(user, channel, text[4:] if action else text, action, kind=kind, thread=thread)
         self.play.hear(heard, Sent(visit, self.browser.tag, asked.id))
         return kind
+
+    def _thread(self, named: Sitting | None, channel: str) -> str:
+        """Give the thread of the fight that the page shows. Talk after it, and a second fight, belong there too."""
+        engine, person = self.play.engine, self.visit.visitor.person
+        for sitting in (named, *(one for one, _ in engine.open_fights.logging(person))):
+            if sitting and sitting.channel == channel:
+                return sitting.thread
+        last = last_fought(engine.db, person)
+        thread = Venues(engine.db).thread_of(f"F{last}") if last == self.asked.fight else ""
+        is_here = thread and channel_of(engine.db, self.asked.fight) == channel
+        return thread if is_here and self.visit.network.link.is_in(thread) else ""
 
     def _room(self) -> str:
         rooms = panels.rooms_of(self.visit)

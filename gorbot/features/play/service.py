@@ -77,6 +77,11 @@ class Play(Feature):
         url = self.make_link(PageLink("host", network, None, None, self.engine.clock() + HOST_LINK_LIFE, {}))
         return note("appoint.link", network=network, time=span(HOST_LINK_LIFE), url=url)
 
+    def venues(self, network: Network) -> dict[str, str]:
+        """Keep the link in each thread that has an unused invitation."""
+        offers = self.links.offers(network.name, self.engine.clock()) if self._is_on else ()
+        return {offer["thread"]: offer["channel"] for offer in offers if offer.get("thread")}
+
     # Coming and going
 
     def visit(self, who: int) -> Visit | None:
@@ -87,6 +92,7 @@ class Play(Feature):
             self._follow_channels(visit)
             if sponsor := visit.user.sponsor:  # who may have proved who they are since they were seen
                 self._follow_player(visit.network, sponsor.person)
+                visit.network.link.refresh(sponsor)
         return self.visits.get(who)
 
     def _follow_channels(self, visit: Visit) -> None:

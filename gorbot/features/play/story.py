@@ -5,7 +5,7 @@ line is an answer that may hold a link or a phrase, and so is kept only in memor
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 import orjson
@@ -15,6 +15,7 @@ from sqlalchemy import Connection, select
 from gorbot.base.messages import Message
 from gorbot.base.text import DAY, HOUR
 from gorbot.fights import events as ev
+from gorbot.store.channel_names import with_names
 from gorbot.store.database import driver
 from gorbot.store.tables.core import fights
 from gorbot.store.tables.play import page_lines
@@ -62,6 +63,11 @@ def of_a_writer(event: ev.AnyEvent) -> Line | None:
         action = event.action and not event.joins  # or the writer's name would come in mid-sentence
         return {"kind": "pose", "name": event.name, "text": event.text, "action": action}
     return None
+
+
+def as_read(line: Line, names: Mapping[str, str]) -> Line:
+    """Give a line with the channels that the bot speaks of by their names of today."""
+    return line | {part: with_names(line[part], names) for part in ("prose", "tagged") if part in line}
 
 
 class Story:

@@ -49,7 +49,12 @@ def start(request: Request) -> None:
     name = given_name(request, request.args, "scene start TITLE")
     if len(feature.held_in(request.network, channel)) >= MAX_OPEN:
         raise Refusal("scene.too_many", limit=MAX_OPEN)
-    opened = model.Opened(number=feature.journals.last_number() + 1, channel=channel, name=name)
+    opened = model.Opened(
+        number=feature.journals.last_number() + 1,
+        channel=channel,
+        channel_name=request.network.rooms.names.get(channel, ""),
+        name=name,
+    )
     feature.open(request.network, channel, opened, _joining(request, channel, None), thread=request.thread)
 
 

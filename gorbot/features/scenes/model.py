@@ -19,6 +19,7 @@ class Opened(Event):
     kind: Literal["opened"] = "opened"
     number: int
     channel: str
+    channel_name: str = ""  # what people then called it, if `channel` is a number
     name: str
 
 

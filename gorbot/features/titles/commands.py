@@ -81,7 +81,14 @@ def new(request: Request) -> None:
     if len(offered) >= MAX_TITLES or len(ever) >= MAX_EVER:
         raise Refusal("title.too_many", limit=MAX_TITLES, ever=MAX_EVER)
     number = titles.journals.last_number() + 1
-    opened = ev.Opened(number=number, channel=channel, name=name, conditions=conditions, by=request.user.nick)
+    opened = ev.Opened(
+        number=number,
+        channel=channel,
+        channel_name=request.network.rooms.names.get(channel, ""),
+        name=name,
+        conditions=conditions,
+        by=request.user.nick,
+    )
     titles.open(network, channel, opened)
 
 

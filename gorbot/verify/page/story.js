@@ -31,7 +31,7 @@ function termsOf({ pack, contest, terms: { stakes, clock, poses, blind, join = "
 
 function settingOf({ opened, entries }) {
   const when = new Date(entries[0].at).toISOString().slice(0, 16).replace("T", " ");
-  return `Opened by ${opened.by} in ${opened.channel}, ${when} UTC, with ${termsOf(opened)}.`;
+  return `Opened by ${opened.by} in ${opened.channel_name || opened.channel}, ${when} UTC, with ${termsOf(opened)}.`;
 }
 
 // Format 1 holds no sentences of the bot's.

@@ -69,7 +69,7 @@ function showInvitation(link, { title, entrant, facts, terms, kit, known, name }
 function showOpenDoor(rooms, notice) {
   if (!rooms.length) {
     const lede = "To play here, open an invitation. "
-      + "If you are on IRC with the proctor, send it the word play, and it gives you a link.";
+      + "If you are in a channel with the proctor, send it the word play in private, and it gives you a link.";
     return showDoor({ title: "A fight, in writing", lede, notice });
   }
   const walkIn = (word) => () => {

@@ -56,7 +56,7 @@ function drawFinishedFight(fight, isFirst) {
       dispute.hidden = false;
       dispute.querySelector("input").focus();
     }),
-    !table.me.kept && !table.me.on_irc && button("Keep my character", keepCharacter),
+    !table.me.kept && !table.me.in_chat && button("Keep my character", keepCharacter),
   );
   const heading = element("h2", "", `F${fight.number}: ${fight.result}`);
   return [element("div", "ending", heading, buttons, verdict, dispute)];

@@ -92,7 +92,7 @@ function drawAccount() {
     ? "To play on another device, ask for a link here, or give your recovery phrase at this page's address."
     : "Get a recovery phrase, and you can prove who you are from any device.");
   byId("rooms").hidden = me.rooms.length < 2;
-  redraw(byId("room"), me.rooms, () => me.rooms.map((room) => new Option(room, room, false, room === inTab.get("room"))));
+  redraw(byId("room"), me.rooms, () => me.rooms.map(({ key, name }) => new Option(name, key, false, key === inTab.get("room"))));
   redraw(byId("account-buttons"), [me.kept, others], () => [
     !me.kept && button("Get a recovery phrase", keepCharacter),
     button("Get a link for another device", () => command("!play")),
@@ -105,7 +105,7 @@ function drawAccount() {
 }
 
 async function signOut() {
-  const loss = table.me.kept || table.me.on_irc ? "" : " You have no recovery phrase, so you would lose this character for good.";
+  const loss = table.me.kept || table.me.in_chat ? "" : " You have no recovery phrase, so you would lose this character for good.";
   const question = `Sign out of every browser? This one also forgets your drafts and its record of your fights.${loss}`;
   if (!(await confirmed(question))) return;
   inBrowser.clear(ownKey(""));

@@ -28,7 +28,8 @@ class PublicChannel(NamedTuple):
     network: str
     key: str
     level: str
-    label: str
+    name: str
+    label: str  # its name, with its network if several publish
 
 
 class Listed(NamedTuple):

@@ -30,9 +30,9 @@ def test_whoever_steals_a_players_link_cannot_keep_it(scene):
     told, thief = scene.msg("Marcus", "play").text, Page(scene)
     assert "Your recovery phrase" in told  # or a thief could get the first, once its owner had gone
     thief.ask("sign_in", link=token_in(told))
-    assert "Send me that on IRC" in thief.talk("!phrase")
+    assert "Send me that in chat" in thief.talk("!phrase")
     scene.depart("Marcus")
-    assert "Send me that on IRC" in thief.talk("!phrase")
+    assert "Send me that in chat" in thief.talk("!phrase")
     assert "Your recovery phrase" not in thief.everything
 
 
@@ -101,7 +101,7 @@ def test_play_off_ends_all_that_a_thief_made_and_a_thief_erases_nobody(public):
     thief = page_of(scene, "Marcus")
     log, link = thief.talk("!link F1").rpartition("/")[2], token_in(thief.talk("!invite"))
     for typed in ("!forget me", "!publish live"):
-        assert "Send me that on IRC" in thief.talk(typed)
+        assert "Send me that in chat" in thief.talk(typed)
     links = PrivateLinks(scene.app.db)
     assert links.fight_of(log, scene.now) == 1
     scene.msg("Marcus", "play off")

@@ -21,6 +21,7 @@ class Opened(Event):
     kind: Literal["opened"] = "opened"
     number: int
     channel: str
+    channel_name: str = ""  # what people then called it, if `channel` is a number
     name: str
     conditions: Conditions
     by: str

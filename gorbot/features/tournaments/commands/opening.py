@@ -123,6 +123,7 @@ def new(request: Request) -> None:
     opened = ev.Opened(
         number=number,
         channel=channel,
+        channel_name=request.network.rooms.names.get(channel, ""),
         name=given_name(request, typed.get("name", f"Tournament {number}"), "tourney new name=NAME"),
         format=format_,
         best_of=best_of,

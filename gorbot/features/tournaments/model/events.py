@@ -15,6 +15,7 @@ class Opened(Event):
     kind: Literal["opened"] = "opened"
     number: int
     channel: str
+    channel_name: str = ""  # what people then called it, if `channel` is a number
     name: str
     format: Format
     best_of: Literal[1, 3] = 1
