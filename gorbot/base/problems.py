@@ -31,6 +31,7 @@ def explain(
     for problem in problems[:MAX_PROBLEMS]:
         path = problem["loc"]
         key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
+        key = key.removesuffix(".[key]")  # pydantic's mark for a table's name
         if problem["type"] == "extra_forbidden":
             fix = _unknown(str(path[-1]), meant[path], model, also_called or {})
         elif problem["type"] == "missing":

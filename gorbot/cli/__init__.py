@@ -8,7 +8,7 @@ from gorbot import __version__
 from gorbot.cli import actions, blind, check_page, demo, hosting, odds, play, reading, setup, site
 
 app = typer.Typer(
-    help="A proctor for text role-play combat, on IRC and in a browser.",
+    help="A proctor for text role-play combat, on IRC, on Discord and in a browser.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,  # the other layout shows <bool> beside each flag, as if it took a value

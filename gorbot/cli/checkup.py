@@ -16,6 +16,7 @@ from gorbot.config.site_slips import site_warnings
 from gorbot.config.web import Listen
 from gorbot.engine.mail import smtp
 from gorbot.engine.mail.smtp import mail_server
+from gorbot.platforms.discord.server import discord_server
 from gorbot.platforms.irc.connection import connect_once
 from gorbot.platforms.irc.link import IrcLink
 from gorbot.platforms.irc.server import Server
@@ -47,6 +48,9 @@ def check_all(settings: Settings) -> Iterator[tuple[str, str | None]]:
     logging.getLogger("gorbot").addHandler(logging.NullHandler())
     # First, so that a password which cannot be fetched or safely sent is refused before any connection.
     servers = [irc_server(network) for network in settings.networks if network.platform == "irc"]
+    on_discord = [
+        (discord_server(one), one.proctors) for one in settings.networks if one.platform == "discord"
+    ]
     mailer = mail_server(settings.mail) if settings.mail else None
     yield f"data_dir {_shown(settings.data_dir)}", _try_folder(settings.data_dir)
     yield "database", _try_database(settings.data_dir)
@@ -64,6 +68,10 @@ def check_all(settings: Settings) -> Iterator[tuple[str, str | None]]:
             yield "mail", None
         except MailProblem as problem:
             yield "mail", str(problem)
+    for bot, proctors in on_discord:
+        from gorbot.cli.checkup_discord import check_network
+
+        yield from check_network(bot, proctors)
 
 
 def _shown(path: Path) -> str:

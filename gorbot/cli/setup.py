@@ -1,13 +1,17 @@
 """`gorbot init` and `check`: writing a config by asking, and testing one."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from gorbot.cli.common import DEFAULT_CONFIG, ConfigOption, fail, reporting
+
+_DISCORD = re.compile(r"""["']?(https?://)?(www\.)?discord(app)?(\.(com|gg)(/.*)?)?["'.]?""", re.IGNORECASE)
 
 
 def _toml(heading: str, table: dict[str, Any]) -> str:
@@ -31,7 +35,10 @@ def _section(ask: Callable[[], dict[str, Any]], check: Callable[[dict[str, Any]]
 
 
 def _ask_network() -> dict[str, Any]:
-    host = typer.prompt("IRC server, such as irc.libera.chat").strip()
+    """Ask about an IRC network. Give nothing if the host wants Discord."""
+    host = typer.prompt("IRC server, such as irc.libera.chat, or the word discord").strip()
+    if _DISCORD.fullmatch(host):
+        return {}
     tls = typer.confirm("Use TLS?", default=True)
     port = typer.prompt("Port", default=6697 if tls else 6667, type=int)
     nick = typer.prompt("The bot's nick", default="Proctor")
@@ -62,14 +69,9 @@ def _ask_mail() -> dict[str, Any]:
     return mail
 
 
-def init(config: ConfigOption = None) -> None:
-    """Write a config file by asking a few questions."""
-    from gorbot.base.own_files import never, write_text
+def _irc_sections(path: Path, api: str | None) -> list[str]:
+    """Ask about IRC and mail. Give nothing if the host wants Discord."""
     from gorbot.config.settings import check_settings
-
-    path = config or DEFAULT_CONFIG
-    if path.exists():
-        fail(f"{path} already exists. Edit it, or name another file with --config.")
 
     def check(network: dict[str, Any], sasl: dict[str, Any], mail: dict[str, Any]) -> None:
         check_settings(
@@ -78,21 +80,64 @@ def init(config: ConfigOption = None) -> None:
             path.parent,
         )
 
-    network = _section(_ask_network, lambda answers: check(answers, {}, {}))
+    network = _section(_ask_network, lambda answers: check(answers, {}, {}) if answers else None)
+    if not network:
+        return []
+    if api:
+        fail("--api is only for Discord. Leave it out, or answer discord.")
     sasl = _section(_ask_sasl, lambda answers: check(network, answers, {}))
     mail = _section(_ask_mail, lambda answers: check(network, {}, answers))
-    sections = [
+    return [
         _toml(*part)
         for part in (("[[networks]]", network), ("[networks.sasl]", sasl), ("[mail]", mail))
         if part[1]
     ]
+
+
+def _discord_section(api: str | None) -> str:
+    from gorbot.config.discord_keys import API, check_api
+    from gorbot.platforms.discord.server import require_library
+
+    require_library()
+    try:
+        address = check_api(API if api is None else api)
+    except ValueError as problem:
+        fail(f"--api: {problem}.")
+    from gorbot.cli.setup_discord import NAME, ask_discord
+
+    token, channels = ask_discord(address)
+    print(f"The bot will serve {', '.join(map(str, channels))}.")
+    network = {"name": NAME, "platform": "discord", "token": token} | ({"api": address} if api else {})
+    return (
+        _toml("[[networks]]", network)
+        + "channels = [\n"
+        + "".join(f'    "{channel.id}",  # {channel}\n' for channel in channels)
+        + ']\n# proctors = ["role:Magistrates"]  # besides those who may manage messages there\n'
+    )
+
+
+def init(
+    config: ConfigOption = None,
+    discord: Annotated[bool, typer.Option("--discord", help="Set the bot up on Discord.")] = False,
+    api: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Another address for Discord's API, such as a stand-in's."),
+    ] = None,
+) -> None:
+    """Write a config file by asking a few questions."""
+    from gorbot.base.own_files import never, write_text
+
+    path = config or DEFAULT_CONFIG
+    if path.exists():
+        fail(f"{path} already exists. Edit it, or name another file with --config.")
     with reporting():
+        sections = ([] if discord else _irc_sections(path, api)) or [_discord_section(api)]
         write_text(path, ["\n".join(['data_dir = "logs"\n', *sections])], never)
     print(f"Wrote {path}. Test it with `gorbot check`, and start the bot with `gorbot run`.")
 
 
 def check(config: ConfigOption = None) -> None:
-    """Test your files, the database, the IRC login and the mail login."""
+    """Test your files, the database, and the logins to IRC, Discord and mail."""
     from gorbot.cli.checkup import check_all
     from gorbot.config.library import load_library
     from gorbot.config.settings import load_settings

@@ -29,6 +29,8 @@ from gorbot.fights.writing.poses import POSE_WAIT
 from gorbot.rules.model import Frozen
 from gorbot.store.places import Places
 
+MAX_CHANNELS = 200  # on one network
+
 # What other programs call these keys.
 _ALSO_CALLED = {
     "tls": ("ssl", "use_ssl", "use_tls", "secure"),
@@ -138,17 +140,22 @@ def _proctor(text: str, info: ValidationInfo) -> str:
     return discord_keys.check_proctor(text) if info.data.get("platform") == "discord" else _one_word(text)
 
 
-def _each_name(value: object) -> object:
-    """`["Marcus,Tarl"]` is two names, since no account or mask holds a comma."""
+def _each_name(value: object, info: ValidationInfo) -> object:
+    """`["Marcus,Tarl"]` is two names, since no account or mask holds a comma. A role on Discord may."""
+    on_discord = info.data.get("platform") == "discord"
+    if type(value) in (str, int):
+        value = [value] if on_discord else str(value).split()
     if not isinstance(value, list | tuple) or not all(type(item) in (str, int) for item in value):
         return value
-    return [name for item in value for name in str(item).split(",") if name.strip()]
+    between = discord_keys.BETWEEN_PROCTORS if on_discord else ","
+    return [name for item in value for name in re.split(between, str(item)) if name.strip()]
+
+
+def _listed(value: object) -> object:
+    return [v for v in re.split(r"[,\s]+", str(value)) if v] if type(value) in (str, int) else value
 
 
 _LOWER = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-_LISTED = BeforeValidator(
-    lambda value: [v for v in re.split(r"[,\s]+", value) if v] if isinstance(value, str) else value
-)
 
 Host: TypeAlias = Annotated[
     str,
@@ -188,6 +195,8 @@ class Secret(Frozen):
             return {"text": value}
         if not isinstance(value, dict) or len(value) != 1:
             raise ValueError('write it in quotes, or as { env = "NAME" } or { file = "path" }')
+        if any(discord_keys.TOKEN.search(str(value.get(key))) for key in ("env", "file")):
+            raise ValueError('that looks like the token itself. Write it as token = "...", with no braces')
         return value
 
     def fetch(self, key: str) -> str:
@@ -272,9 +281,11 @@ class Network(Frozen):
     color: bool = True
     token: Secret | None = None
     api: Annotated[str, AfterValidator(discord_keys.check_api)] = discord_keys.API
-    channels: Annotated[tuple[Channel, ...], _LISTED] = Field(min_length=1, max_length=200)
+    channels: Annotated[tuple[Channel, ...], BeforeValidator(_listed)] = Field(
+        min_length=1, max_length=MAX_CHANNELS
+    )
     proctors: Annotated[
-        tuple[Annotated[str, AfterValidator(_proctor)], ...], BeforeValidator(_each_name), _LISTED
+        tuple[Annotated[str, AfterValidator(_proctor)], ...], BeforeValidator(_each_name)
     ] = ()
     webchat: Annotated[str, AfterValidator(check_webchat)] = ""
     flood: Flood = Flood()
@@ -302,6 +313,8 @@ class Network(Frozen):
         for room in self.rooms:
             if room.lower() not in (channel.lower() for channel in self.channels):
                 raise ValueError(f'rooms."{room}": add {room} to channels, or remove this section')
+            if self.platform == "discord" and self.rooms[room].key:
+                raise ValueError(f'rooms."{room}".key: it does nothing on Discord. Remove it')
         if self.sasl and self.sasl.mechanism == "external" and not (self.client_cert and self.tls):
             raise ValueError('sasl: mechanism = "external" needs tls = true and a client_cert')
         return self

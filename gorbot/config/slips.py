@@ -63,7 +63,8 @@ def _texts(value: object, key: str) -> Iterator[tuple[str, str]]:
 
 
 def _in_network(typed: Data, network: Network) -> Iterator[str]:
-    if isinstance(listed := typed.get("proctors"), list) and any("," in str(item) for item in listed):
+    listed = typed.get("proctors") if network.platform == "irc" else None
+    if isinstance(listed, list) and any("," in str(item) for item in listed):
         yield 'proctors: a comma is inside the quotes. Give each name its own, as ["Marcus", "Tarl"].'
     for proctor in network.proctors if network.platform == "irc" else ():
         is_mask = re.fullmatch(r"[^@;]+@[^@;]+", proctor)
