@@ -11,6 +11,7 @@ from gorbot.engine.people.giving_phrases import offer_phrase
 from gorbot.engine.people.naming import nick_as_a_name, require_living, require_name_only
 from gorbot.engine.people.returning import way_back, ways_to_prove
 from gorbot.engine.sittings import Sitting
+from gorbot.engine.slain import require_no_death_pending
 from gorbot.fights.events import Player, Terms
 from gorbot.platforms.seam import User
 from gorbot.rules.model import Declaration, as_journalled
@@ -89,6 +90,7 @@ class Enrolment:
         person = self.network.identities.find(user)
         if busy := self.engine.open_fights.fighting(person):
             raise Refusal("fight.busy", nick=user.nick, fight=busy.fight.id)
+        require_no_death_pending(self.engine, person)
         waiting = [
             sitting.fight.id
             for sitting in self.engine.open_fights.of(person)

@@ -34,6 +34,15 @@ def require_unslain(engine: Engine, character: Character) -> None:
         raise Refusal("char.fallen", name=character.name, fight=fight)
 
 
+def require_no_death_pending(engine: Engine, person: int | None, besides: Sitting | None = None) -> None:
+    """Refuse someone who owes a reveal in a fight to the death, since a claim could kill them in the next."""
+    for sitting in engine.open_fights.of(person):
+        fight, name = sitting.fight, sitting.name_of(person, "fighter")
+        owes = fight.awaits_reveals and name in fight.awaited()
+        if name and owes and sitting is not besides and fight.terms.stakes == "death":
+            raise Refusal("blind.owed", name=name, fight=fight.id)
+
+
 class Forfeits(Feature):
     """The feature that puts the slain out of the fights that they had left adjourned.
 

@@ -87,3 +87,16 @@ def test_the_score_repeats_the_commitments_for_whoever_missed_them(committed):
     posted = committed.everything.channel[-1].partition("[F1 R1] reveal:")[2]
     committed.say("Op", "!adjust Tarl -1 a slip")
     assert committed.say("Tarl", "!score").channel[-1].endswith(f"[F1 R1] reveal:{posted}")
+
+
+def test_whoever_owes_a_reveal_in_a_fight_to_the_death_starts_no_other(scene):
+    """Else a claim could kill them in the middle of it, and the dead would fight on."""
+    scene.say("Tarl", "!duel Vika poses=off clock=off")
+    scene.duel("poses=off blind=on stakes=death")
+    commit(scene, "Marcus", "F2 R1 Marcus cut s3cret")
+    commit(scene, "Tarl", "F2 R1 Tarl thrust other")
+    scene.msg("Marcus", "reveal F2 R1 Marcus cut s3cret")
+    scene.wait("6m")
+    for nick, line in (("Vika", "!accept"), ("Tarl", "!spar"), ("Op", "!duel Tarl")):
+        assert "Tarl owes a reveal in F2" in scene.say(nick, line).text
+    assert scene.msg("Tarl", "reveal F2 R1 Tarl thrust other").tags == ["[F2 R1] Marcus 6 | Tarl 5"]

@@ -11,7 +11,7 @@ from gorbot.commands.request import Command, Request
 from gorbot.engine import opening, permissions
 from gorbot.engine.seating import require_as_entered
 from gorbot.engine.sittings import Sitting
-from gorbot.engine.slain import require_unslain
+from gorbot.engine.slain import require_no_death_pending, require_unslain
 from gorbot.fights import entering, officials
 from gorbot.fights.state import Phase
 from gorbot.parsing import terms as chat_terms
@@ -164,6 +164,7 @@ def check_free(request: Request, sitting: Sitting) -> None:
         party = sitting.parties.get(name)
         if party and (busy := request.engine.open_fights.fighting(party.person)):
             raise Refusal("fight.busy", nick=name, fight=busy.fight.id)
+        require_no_death_pending(request.engine, party.person if party else None, besides=sitting)
         if character := sitting.fight.players[name].character:
             require_unslain(request.engine, request.engine.characters.get(character))
 

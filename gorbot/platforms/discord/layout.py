@@ -110,7 +110,7 @@ class Layout:
             yield self.escaped(" ".join(line), leaving)
 
     def _pieces(self, text: str) -> Iterator[str]:
-        for sentence in _SENTENCE_END.split(text):
+        for sentence in filter(None, _SENTENCE_END.split(text)):
             fits = self._size(sentence) <= _ROOM
             yield from [sentence] if fits else re.findall(rf"\S{{1,{_ROOM // 2}}}", sentence)
 
