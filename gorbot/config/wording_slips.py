@@ -42,6 +42,7 @@ def open_families(library: Library) -> dict[str, list[Sequence[str]]]:
             library.catalogue.places
         ],
         ("event.ruled",): [["adjourn"]],
+        ("anorak.told.chose",): [["strike", "parry", "dodge"]],
         ("battle.nth",): [[str(number) for number in range(1, 1000)]],
     }
     return {family: places for names, places in choices.items() for family in names}
