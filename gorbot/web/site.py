@@ -64,11 +64,9 @@ class Site:
         self._settings, self._url, self._clock, self._as_files = settings, url, clock, as_files
         self._voice = Narrator(library.catalogue, lambda: settings.networks[0].nick, url.rstrip("/"))
         self._replays, self._states = Replays(), States()
-        rooms = ((one, room) for one in settings.networks for room in one.rooms.values())
-        prefixes = (
-            "/" if one.traits.has_menus else room.prefix for one, room in rooms if room.publish != "off"
-        )
-        self._prefix = next(prefixes, "/" if settings.networks[0].traits.has_menus else "!")
+        rooms = (room for network in settings.networks for room in network.rooms.values())
+        typed = next((room.prefix for room in rooms if room.publish != "off"), "!")
+        self._prefix = "/" if all(network.traits.has_menus for network in settings.networks) else typed
         self._as_configured = publishing(settings, {})
 
     def _channels(self) -> list[PublicChannel]:

@@ -16,7 +16,8 @@ function forThePage({ kind, prose, buttons }) {
   if (buttons && /^\d+\. /.test(prose)) return prose; // a player's own line, listed for release
   if (kind === "private") {
     const typed = prose.replace(/(^|[^!])\b((?:publish|link|log) F\d|publish live|publish off)/g, "$1!$2");
-    return typed.replaceAll(`${whisper}!`, "type !").replaceAll(whisper, "send me ").replace(/(action|it) in the channel/g, "$1 here");
+    return typed.replaceAll(`${whisper}!`, "type !").replaceAll(`. ${whisper}`, ". Send me ").replaceAll(whisper, "send me ")
+      .replace(/(action|it) in the channel/g, "$1 here");
   }
   const instructions = [whisper, "!accept or !decline", "end a line with +"];
   const sentences = prose.replace(/([.?!]) (?=\p{Lu})/gu, "$1\n").split("\n");

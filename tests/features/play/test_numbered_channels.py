@@ -6,6 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from gorbot.cli import app
+from gorbot.config.settings import check_settings
 from gorbot.platforms.console import ConsoleLink
 from gorbot.platforms.seam import Heard
 from gorbot.store.channel_names import ChannelNames
@@ -105,6 +106,14 @@ def test_the_site_and_the_logs_call_a_channel_by_its_name(city, tmp_path):
     assert "#sand" in reader.words(f"/ladder?channel={SAND}") and "#sand" in reader.words("/fights/F1")
 
 
+def test_the_home_page_gives_each_platform_its_own_way_to_move(city):
+    irc = {"name": "old", "host": "irc.example.net", "channels": ["#pit"], "rooms": {"#pit": {"publish": "results"}}}
+    city.settings = check_settings("test", {"networks": [{"name": "test", **NETWORK}, irc]}, city.folder)
+    words = Reader(city).words("/")
+    assert "Challenge someone with !duel NICK" in words
+    assert "On Discord, press the button for your move. On IRC, send it in private" in words
+
+
 def test_a_channel_can_be_asked_for_by_name(city):
     city.beat("Marcus", "Tarl", channel=DOCKS)
     city.say("Op", "!set rated=off", DOCKS)
@@ -181,5 +190,6 @@ def test_the_page_is_no_way_round_being_shut_out(city, how):
     for page in (guest, marcus):
         for line in ("hello", "!invite"):
             assert " in #arena" in page.talk(line) and not page.said.to(SAND)
+    assert bool(marcus.second_tab().table["me"]["rooms"]) == (how == "ignored")
     marcus.tap("Yield")
     assert Page(city).accept(second, "Vella")["status"] == 409
