@@ -229,7 +229,11 @@ class Desk(Feature):
                 "kept": network.identities.claims.has_proof(visit.who),
                 "in_chat": bool(visit.visitor.nick),
                 "rank": visit.visitor.rank,
-                "rooms": [{"key": key, "name": network.rooms.name_of(key)} for key in panels.rooms_of(visit) if not network.link.is_banned(visit.user, key)],
+                "rooms": [
+                    {"key": key, "name": network.rooms.name_of(key)}
+                    for key in panels.rooms_of(visit)
+                    if not network.link.is_banned(visit.user, key)
+                ],
             },
             "others": [
                 {"id": who, "name": self._name(Claims(engine.db).person_of(who), "")} for who in others

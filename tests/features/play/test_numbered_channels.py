@@ -107,7 +107,12 @@ def test_the_site_and_the_logs_call_a_channel_by_its_name(city, tmp_path):
 
 
 def test_the_home_page_gives_each_platform_its_own_way_to_move(city):
-    irc = {"name": "old", "host": "irc.example.net", "channels": ["#pit"], "rooms": {"#pit": {"publish": "results"}}}
+    irc = {
+        "name": "old",
+        "host": "irc.example.net",
+        "channels": ["#pit"],
+        "rooms": {"#pit": {"publish": "results"}},
+    }
     city.settings = check_settings("test", {"networks": [{"name": "test", **NETWORK}, irc]}, city.folder)
     words = Reader(city).words("/")
     assert "Challenge someone with !duel NICK" in words
