@@ -60,7 +60,9 @@ class Hearing(Presence):
         if not text:
             return
         line, thread = f"/me {text}" if message.action else text, message.thread if message.channel else ""
-        request = Request(engine, self._commands, network, message.user, message.channel, line, None, thread)
+        request = Request(
+            engine, self._commands, network, message.user, message.channel, line, None, thread=thread
+        )
         prefix = _prefix(request, text)
 
         def apologise(key: str) -> None:
@@ -107,7 +109,10 @@ def _prefix(request: Request, text: str) -> str:
 
 
 def hear_from_a_box(request: Request, call: Call, message: Heard) -> None:
-    request.ignored = not is_heeded(request.network, request.user, request.channel or "")
+    network, user, channel = request.network, request.user, request.channel or ""
+    request.ignored = not (
+        is_heeded(network, user, channel) and network.link.may_write(user, channel, request.thread)
+    )
     command = find_command(request, call)
     if message.kind != "command":
         if (seats := _logging(request)) or request.may():

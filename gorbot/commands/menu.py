@@ -47,7 +47,7 @@ class CommandMenu:
         network, typed = self._engine.networks[link.name], begun.text
         person = network.identities.proven(begun.user)
         request = Request(
-            self._engine, self._commands, network, begun.user, begun.channel, "", person, begun.thread
+            self._engine, self._commands, network, begun.user, begun.channel, "", person, thread=begun.thread
         )
         if parameter in ("terms", "settings"):
             return _next_terms(request, command, typed)

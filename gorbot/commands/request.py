@@ -38,8 +38,8 @@ class Request:
     channel: str | None  # None in private
     text: str  # the whole line, without formatting
     person: int | None
-    thread: str = ""  # of that channel
     args: str = ""  # the words after the command
+    thread: str = field(default="", kw_only=True)  # of the channel
     number: int | None = field(default=None, init=False)  # the fight id among them
     marked: bool = field(default=True, init=False)  # the command came with its "!"
     command: str = field(default="", init=False)

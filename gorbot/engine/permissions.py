@@ -113,8 +113,10 @@ def unheeded(network: Network, user: User, channel: str) -> Refusal:
         return Refusal("ignore.no_sponsor", channel=channel)
     if _is_banned_on_the_page(network, user, channel):
         return Refusal("ignore.banned", channel=channel)
+    if not network.link.is_member(user, channel):
+        return Refusal("ignore.outside", channel=channel)
     return Refusal(
-        "ignore.you" if network.link.is_member(user, channel) else "ignore.outside", channel=channel
+        "ignore.you" if network.rooms.ignores(user, channel) else "ignore.only_there", channel=channel
     )
 
 

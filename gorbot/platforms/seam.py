@@ -144,6 +144,10 @@ class Link(Protocol):
         """Say whether the channel would keep this user out, or silence them."""
         return False
 
+    def may_write(self, user: User, channel: str, thread: str) -> bool:
+        """Say whether a member may write just there, where a channel and its threads can differ in that."""
+        return True
+
     def refresh(self, user: User) -> None:
         """Start to find out what this user may do now, if nothing tells the link of a change.
 

@@ -80,6 +80,9 @@ class PageLink(Link):
         answering = self._guises(user.sponsor) if user.sponsor else []
         return any(self._beside.is_banned(who, channel) for who in (user, *answering))
 
+    def may_write(self, user: User, channel: str, thread: str) -> bool:
+        return self._beside.may_write(user.sponsor or user, channel, thread)
+
     def refresh(self, user: User) -> None:
         self._beside.refresh(user)
 

@@ -32,8 +32,9 @@ def test_every_key_and_every_fixed_value_is_given(name):
     values = {
         value for field in fields.values() for value in get_args(field.annotation) if isinstance(value, str)
     }
-    shared = {"", *get_args(Fate), *(get_args(ev.Office) if name == "dismissed" else ())}
+    shared = {*get_args(ev.Via), *get_args(Fate), *(get_args(ev.Office) if name == "dismissed" else ())}
     assert values - shared <= quoted(meaning)
+    assert set(get_args(ev.Via)) - {""} <= quoted(PAGE)
 
 
 def test_every_ruling_fate_and_lapse_is_given_and_the_source_is_not_needed():

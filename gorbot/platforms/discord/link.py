@@ -81,6 +81,12 @@ class DiscordLink(Link):
     def is_banned(self, user: User, channel: str) -> bool:
         return self.roster.is_barred(user.account, channel)
 
+    def may_write(self, user: User, channel: str, thread: str) -> bool:
+        return self.roster.may_write(user.account, channel, bool(thread))
+
+    def refresh(self, user: User) -> None:
+        self.roster.refresh(user.account)
+
     def is_operator(self, user: User, channel: str) -> bool:
         return self.roster.moderates(user, channel)
 

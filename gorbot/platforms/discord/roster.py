@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from math import inf
 from time import monotonic
 
 import discord
@@ -22,6 +23,7 @@ from gorbot.platforms.seam import UNTOLD, User
 MAX_KNOWN = 20_000  # people; one more puts out whoever has been quiet for longest
 MAX_NAME = 32
 STALE_AFTER = 5  # seconds
+REFRESH_EVERY = 15  # for someone on the play page
 NAMELESS = "Player"
 
 
@@ -42,6 +44,7 @@ class _Known:
     user: User
     name: str
     username: str = ""  # empty for someone who is only recalled from the database
+    asked_at: float = -inf
     # By guild, their membership or None if they have none, and when that was learnt.
     memberships: dict[int, tuple[discord.Member | None, float]] = field(default_factory=dict)
 
@@ -150,6 +153,19 @@ class Roster:
                     await asyncio.wait_for(self.look_up(guild, who.id), within)
         return self.get(who.id) or user
 
+    def refresh(self, account: str | None) -> None:
+        """Start to ask about someone who acts from outside Discord, and so brings no word of their roles."""
+
+        async def ask(number: int) -> None:
+            for guild in self._wire.guilds():
+                with suppress(*FAILURES):
+                    await self.look_up(guild, number)
+
+        known = self._known.get(int(account or 0))
+        if known and self._wire.is_up and monotonic() - known.asked_at > REFRESH_EVERY:
+            known.asked_at = monotonic()
+            self._wire.spawn(ask(known.user.session))
+
     async def look_up(self, guild: discord.Guild, number: int) -> None:
         await self._wire.pace()
         try:
@@ -174,6 +190,12 @@ class Roster:
     def is_barred(self, account: str | None, channel: str) -> bool:
         user = self.get(int(account or 0))
         return user is not None and not self.is_member(user, channel)
+
+    def may_write(self, account: str | None, channel: str, in_a_thread: bool) -> bool:
+        user, found = self.get(int(account or 0)), self._wire.channel(channel)
+        member = self._member(user, found.guild) if user and found else None
+        may = found.permissions_for(member) if found and member else discord.Permissions.all()
+        return may.send_messages_in_threads if in_a_thread else may.send_messages
 
     def moderates(self, user: User, channel: str) -> bool:
         found = self._wire.channel(channel)

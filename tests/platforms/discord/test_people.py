@@ -7,6 +7,7 @@ from simcord.enums import OverwriteType
 
 from gorbot.platforms.discord.roster import plain_name
 from gorbot.transcripts import FORMATS, render
+from tests.support.page import PLAY, Page, token_in
 
 
 def rename(city, member, nick):
@@ -109,3 +110,18 @@ def test_an_ignore_follows_the_person(city):
     city.op.slash("ignore", name=city.vika.mention)
     rename(city, city.vika, "Innocent")
     assert "ignore you" in city.vika.slash("duel", opponent=city.tarl).text
+
+
+def test_the_play_page_is_no_way_round_a_channels_permissions(discord_stage, monkeypatch):
+    monkeypatch.setattr("gorbot.platforms.discord.roster.REFRESH_EVERY", -1)
+    city = discord_stage(**PLAY)
+    muted, guest = city.guild.create_role("Muted"), Page(city)
+    hush = Overwrite(muted.id, OverwriteType.ROLE, deny=discord.Permissions(send_messages=True).value)
+    city.during(lambda: city.env.backend.set_overwrite(city.arena.id, hush))
+    guest.accept(token_in(city.marcus.slash("invite").text))
+    guest.talk("Tal, all")
+    assert "Tal, all" in city.last()
+    set_roles(city, city.marcus, muted)  # of which Discord tells the bot nothing
+    guest.talk("!score")
+    guest.talk("I am still here")
+    assert "still here" not in city.text()
