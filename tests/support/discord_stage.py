@@ -84,6 +84,7 @@ class DiscordStage:
             enter(patch.object(module, "monotonic", self.loop.time))
         for module in (door, interactions, routes):
             enter(patch.object(module, "time", clocks))
+        enter(patch("discord.gateway.KeepAliveHandler.start"))
         enter(patch("discord.utils.utcnow", lambda: datetime.fromtimestamp(self.seconds(), UTC)))
         enter(
             patch("discord.gateway.time", SimpleNamespace(time=self.seconds, perf_counter=time.perf_counter))
@@ -118,7 +119,7 @@ class DiscordStage:
             await asyncio.sleep(TICK)
 
     async def _beat(self):
-        """Answer the heartbeats that discord.py would send, were its thread on this clock."""
+        """Answer the heartbeats that discord.py would send from a thread, which is not on this clock."""
         while True:
             await asyncio.sleep(self.server.heartbeat_ms / 1000)
             for socket in self.server.gateway.sockets:
