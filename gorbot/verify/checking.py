@@ -105,7 +105,8 @@ def _answer(claims: Claims, chat: Comparison) -> Answer:
         if last == "void"
         else "restored"
     )
-    key = "scores" if chat.only_scores else "whole" if chat.me else "watched"
+    mine = "pressed" if chat.on_discord else "whole"
+    key = "scores" if chat.only_scores else mine if chat.me else "watched"
     what, advice = words["alone" if not reached else key if result else "early"]
     values = {
         "title": f"{claims.fight.id}, {' v '.join(claims.fight.players)}",

@@ -47,9 +47,9 @@ def _say(scene, nick, text):
 
 
 @cache
-def honest_fight(contest, seed):
+def honest_fight(contest, seed, kind=LoggedScene):
     chance = random.Random(f"{contest} {seed}")
-    with TemporaryDirectory() as folder, closing(LoggedScene(Path(folder), seed)) as scene:
+    with TemporaryDirectory() as folder, closing(kind(Path(folder), seed)) as scene:
         scene.arrive("Warden", operator=True)
         scene.arrive("Rask")
         scene.beat("Tarl", "Marcus")

@@ -77,7 +77,10 @@ def give_database(data_dir):
 
 def _network(changes):
     on_irc = {"host": "localhost", "channels": [ARENA, "#docks"]}
-    usual = {"name": "test", **({"channels": ["yard"]} if changes.get("platform") == "web" else on_irc)}
+    usual = {
+        "name": "test",
+        **({"channels": ["yard"]} if changes.get("platform") in ("web", "discord") else on_irc),
+    }
     return usual | {"flood": {"commands_per_minute": 0}} | changes
 
 

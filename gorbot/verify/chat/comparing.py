@@ -7,8 +7,9 @@ from itertools import pairwise
 from gorbot.base.text import squash
 from gorbot.verify.chat import tags
 from gorbot.verify.chat.claims import Claims
+from gorbot.verify.chat.discord import is_from_discord, may_be_typed, read_discord
 from gorbot.verify.chat.findings import Comparison, Unclear, listed, say
-from gorbot.verify.chat.layouts import DAY, OWNER, PAGE, ChatLine, read_chat
+from gorbot.verify.chat.layouts import DAY, OWNER, PAGE, ChatLine, read_chat, split_record
 from gorbot.verify.chat.people import View, compare_acts, is_a_move
 from gorbot.verify.chat.places import mark_relayed, name_nicks, place, read_command
 from gorbot.verify.chat.shared import FIND
@@ -25,7 +26,10 @@ def compare(
 ) -> Comparison:
     """Compare each file's text, given by its name. Raise Unclear rather than guess, or compare nothing."""
     result, fight = Comparison(claims.fight.id), claims.fight
-    messages, everyones = _read(claims, logs)
+    copied = {file for file, text in logs.items() if is_from_discord(claims, text)}
+    result.on_discord = bool(copied)
+    result.may_be_typed = any(may_be_typed(claims, text) for text in logs.values())
+    messages, everyones = _read(claims, logs, copied)
     ours = [one for one in everyones if one.fight == fight.id.lower()]
     _require_at_most(claims, len(ours), MAX_TAGGED)
     bare = {
@@ -62,13 +66,19 @@ def compare(
     return result
 
 
-def _read(claims: Claims, logs: Mapping[str, str]) -> tuple[list[ChatLine], list[Tagged]]:
+def _read(
+    claims: Claims, logs: Mapping[str, str], copied: Collection[str]
+) -> tuple[list[ChatLine], list[Tagged]]:
     """Give the messages and the tagged lines, less those of other days, when the number was another fight's."""
     first, last = claims.fight.opened_at // 1000, claims.fight.last_at // 1000
     over = f"[{claims.fight.id} over]"
-    for file in (file for file, text in logs.items() if FIND.transcript.search(text)):
+    for file in (file for file, text in logs.items() if file not in copied and FIND.transcript.search(text)):
         raise Unclear(say("a_transcript", file=file))
-    messages = [message for file, text in logs.items() for message in read_chat(file, text, first)]
+    messages = list[ChatLine]()
+    for file, whole in logs.items():
+        record, text = split_record(file, whole)
+        messages += record
+        messages += read_discord(claims, file, text) if file in copied else read_chat(file, text, first)
     mark_relayed(claims, messages)
     tagged = list(tags.tagged_lines(messages))
 
@@ -127,7 +137,9 @@ def _compare(
     for one in (one for one in heard if one.mark or one.low < one.high):
         view.said[one.name].append(one)
     result.nicks = [one.nick for one in theirs if one.name in result.me and one.sure and not one.to]
-    mine = result.me or [name for name in claims.names if name in fight.players and not me]
+    mine = result.me or [
+        name for name in claims.names if name in fight.players and not (me or result.on_discord)
+    ]
     opens = {one.message for one in bots if one.mark == tags.CHALLENGE and one.fight != view.id}
     take_invitation(view, heard, opens, mine)
     compare_acts(view, mine)
@@ -165,6 +177,7 @@ def _who(
     public = {one.message.file for one in tagged if not one.is_receipt and one.mark != "over"}
     private = {one.file for one in heard if one.nick.lstrip("~&@%+") in result.bot} - public
     moving = {one for one, then in pairwise(heard) if then in receipts and is_a_move(claims, one.text)}
+    moving = {one for one in moving if not one.on_discord}  # there a receipt comes amid anyone's lines
     votes = Counter(
         one.who for one in people if not one.to and (one in moving or one.file in private or one.via)
     )
@@ -172,7 +185,7 @@ def _who(
     name = names[top][0] if top in names and names[top][0] in claims.names else None
     own = [nick for nick in votes if stem(nick).startswith(stem(top)) or names.get(nick, [""])[0] == name]
     own += votes if any(one.via for one in people) else ()  # a name on the page need not be like the nick
-    result.me += [name] if name and not me else []
+    result.me += [] if me else [name] if name else tags.whose_receipts(claims, tagged)
     # Whoever asked to join is not in the file, if each who is in it has a nick already.
     asked = [one.nick for one in people if FIND.joining.match("".join(read_command(one, "", ())[:1]))]
     strangers = [

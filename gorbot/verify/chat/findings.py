@@ -65,10 +65,13 @@ class Comparison:
     doubts: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what could not be compared, and decides nothing
     seal: str | None = None  # the last in the chat log that the transcript has too
+    on_discord: bool = False  # some of the log is a copy of its window
+    may_be_typed: bool = False  # a player could have written any line of the log, so none accuses
     only_scores: bool = True  # the log shows nothing that any person did
 
     def find(self, key: str, n: int, line: ChatLine | None = None, recorded: str = "", **values: str) -> None:
         what, advice = WORDS["finding"][key]
+        advice = "window" if advice == "dispute" and self.may_be_typed else advice
         seen = values.get("seen") or for_journal(line.text if line else "")
         labels = say("yours") + (f" ({line.file}, line {line.number})" if line else ""), say("theirs")
         sides = list(zip(labels, (seen or say("nothing"), recorded or say("nothing")), strict=True))

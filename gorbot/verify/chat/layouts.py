@@ -33,6 +33,7 @@ class ChatLine:
     time: int | None = None  # in seconds by the log's own clock; less than two days' worth if it has no date
     window: int = 0  # the clock steps back where another window has been pasted on
     via: str = ""  # PAGE, if it is from the page's record
+    on_discord: bool = False  # it is from a copy of Discord's window
     # places.py works out the rest. A landmark is a line of the bot's that agrees with an entry.
     relayed: str = ""  # the name of whoever wrote it, if it is only shown here
     may_be_relayed: bool = False  # as the rest of a line that was split
@@ -72,12 +73,16 @@ class ChatLine:
         return 0 < self.after < n <= self.before < inf
 
 
+def split_record(file: str, text: str) -> tuple[list[ChatLine], str]:
+    """Give the messages of any record from the play page, and the text with blank rows in its place."""
+    if not (record := FIND.record.search(text)):
+        return [], text
+    rest = text[: record.start()] + "\n" * record[0].count("\n") + text[record.end() :]
+    return list(_read_record(file, record[1], text.count("\n", 0, record.start(1)))), rest
+
+
 def read_chat(file: str, text: str, near: int) -> Iterator[ChatLine]:
     """Give a log's messages in order. A date that can be read in several ways is taken to be `near` this time."""
-    if record := FIND.record.search(text):
-        above = text.count("\n", 0, record.start(1))
-        yield from _read_record(file, record[1], above)
-        text = text[: record.start()] + "\n" * record[0].count("\n") + text[record.end() :]
     rows = _rows(text)
     marked = {one.nick for _, row in rows[:5000] if (one := _start(row, {""})) and not one.action}
     last, heading, day, time, window, margin, carried = None, False, 0, 0, 0, inf, ""
@@ -92,8 +97,7 @@ def read_chat(file: str, text: str, near: int) -> Iterator[ChatLine]:
         elif message and not in_a_relay and (indent <= margin + 1 or re.search("[|│] ", row[:40])):
             if stamp:
                 day, earlier, margin = _day(stamp[1], near) or day, time, indent
-                hours = int(stamp[2]) % 12 + 12 * (stamp[5] in "pP") if stamp[5] else int(stamp[2])
-                message.time = time = day + hours * 3600 + int(stamp[3]) * 60 + int(stamp[4] or 0)
+                message.time = time = day + time_of_day(stamp)
                 window += 2 < earlier - time < DAY // 4
             if FIND.replayed.match(message.rows[0]):
                 message.rows, message.time = [FIND.replayed.sub("", message.rows[0])], None
@@ -117,11 +121,21 @@ def _read_record(file: str, text: str, above: int) -> Iterator[ChatLine]:
             yield one
 
 
+def plain_rows(text: str) -> Iterator[str]:
+    return (FIND.blanks.sub(" ", FIND.codes.sub("", raw[:MAX_ROW])) for raw in re.split(r"\r+\n?|\n", text))
+
+
+def time_of_day(stamp: re.Match[str]) -> int:
+    """Give in seconds the CLOCK that follows a match's first group."""
+    hours = int(stamp[2]) % 12 + 12 * (stamp[5] in "pP") if stamp[5] else int(stamp[2])
+    return hours * 3600 + int(stamp[3]) * 60 + int(stamp[4] or 0)
+
+
 def _rows(text: str) -> list[tuple[int, str]]:
     """Give the rows that have any text, without colours or side columns, and with any time in front."""
     if any("[F" in one[8] and not FIND.marked.match(one[8]) for one in FIND.stacked.finditer(text)):
         text = FIND.stacked.sub(r"\1\n\n\3 <\2> \8", text)
-    plain = (FIND.blanks.sub(" ", FIND.codes.sub("", raw[:MAX_ROW])) for raw in re.split(r"\r+\n?|\n", text))
+    plain = plain_rows(text)
     rows = [
         (n, (FIND.columns.sub("", row) if "│" in row else row).rstrip()) for n, row in enumerate(plain, 1)
     ]

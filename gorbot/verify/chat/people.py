@@ -22,6 +22,7 @@ from gorbot.verify.chat.tags import stem, stream
 MAY_BE_CUT = 300  # bytes; a client or a server may cut a longer line where the log does not show it
 MOST_PIECES = 20  # into which one line is split
 NEAR = 60  # characters before the words for the dice, in which the bot says whose they are
+BUTTON = "button"  # how a move came by a button or a slash command
 LAST_WORDS = 240  # seconds after the end, in which an action is surely kept
 
 
@@ -44,6 +45,7 @@ class View:
         # By name. The lines of the bot and of onlookers are under none.
         self.said: dict[str, list[ChatLine]] = defaultdict(list)
         self.lines: dict[tuple[int, str], ChatLine] = {}  # by entry and name, where an act was found
+        self.pressed: list[Act] = []  # what left no line on Discord
         shown = defaultdict(list)
         for one in relayed:
             shown[squash(one.relayed)].append(key(FIND.relayed.sub("", one.text)))
@@ -67,6 +69,8 @@ class View:
 
     def is_copy(self, one: ChatLine, act: Act) -> bool:
         """Say whether the file has this line word for word. A question mark unmakes a command."""
+        if one.on_discord:
+            return _is_shown_as(act.text, one.text) and ("?" in act.text) == ("?" in one.text)
         (kept,), seen = self.visible(act.text), self.visible(*one.rows)
         return kept in seen or (len(one.text) > MAY_BE_SPLIT and kept.startswith(seen[-1]))
 
@@ -102,6 +106,10 @@ def compare_acts(view: View, mine: Collection[str]) -> None:
     ]
     if unseen := sum(not _judge(view, act, act.name in mine) and act.sort == "pose" for act in missing):
         view.result.notes.append(say("unseen", count=unseen))
+    if deeds := dict.fromkeys(act.where for act in view.pressed if act.sort != "move"):
+        view.result.notes.append(say("pressed", acts="; ".join(deeds)))
+    if count := sum(act.sort == "move" for act in view.pressed):
+        view.result.notes.append(say("no_receipts", count=count))
     for act in (act for act in acts if act.sort == "stated"):
         # The channel may hear its own prefix in place of "!".
         said = next((part for part in act.text.split("!") if act.name in part), act.text)
@@ -203,6 +211,8 @@ def _reads_as(view: View, act: Act, one: ChatLine, rows: Sequence[str]) -> bool:
 
 def _judge(view: View, act: Act, is_mine: bool) -> bool:
     """Report a missing act, unless it decides nothing or is another's to confirm. Say if it was dealt with."""
+    if view.result.on_discord and _left_no_line(view, act, is_mine):
+        return act.sort != "pose" or view.is_relayed(act)
     if act.sort == "ruling":
         theirs = (one for one in view.said[act.name] if not one.used and one.fits(act.n))
         line = next((one for one in theirs if FIND.of_an_outsider.match(one.text)), None)
@@ -238,6 +248,41 @@ def _judge(view: View, act: Act, is_mine: bool) -> bool:
         return False
     view.result.find(finding, act.n, line, act.text * (act.sort != "command"), where=act.where)
     return True
+
+
+def _left_no_line(view: View, act: Act, is_mine: bool) -> bool:
+    """Excuse an act that may have come by a button or a slash command, or in a message that has since changed."""
+    via, near = act.event.get("via"), [one for one in view.said[act.name] if not one.used and one.fits(act.n)]
+    if via == BUTTON and (receipt := view.landmark(act.n)):
+        if not key(receipt.text).endswith(key(act.event["label"])):
+            view.result.find("differs_unsure", act.n, receipt, act.event["label"], where=act.where)
+        return True
+    if act.sort == "ruling":
+        differs = any(FIND.of_an_outsider.match(one.text) and not one.answered for one in near)
+    else:
+        differs = via != BUTTON and any(
+            one.sure
+            and _stands_in(view, act, one)
+            and not (act.sort in ("pose", "post") and _is_shown_as(act.text, one.text))
+            for one in near
+        )
+    is_untold = view.feeds_dice(act) and act.key != "accept" and not _is_stated(view, act)
+    if differs or is_untold or via == "" or (is_mine and PAGE in view.claims.came_by(act)):
+        return False
+    for one in view.said[""] if act.sort in ("command", "ruling") else ():  # a name may have changed since
+        is_it = act.text == "any" or "".join(words(one.text)[:1]) in act.text.split()
+        if is_it and FIND.of_an_outsider.match(one.text) and not one.used and one.fits(act.n):
+            one.used = True
+            break
+    if act.sort in ("ruling", "post") or (is_mine and act.sort != "pose"):
+        view.pressed += [act] * (not view.is_relayed(act))
+    return True
+
+
+def _is_shown_as(recorded: str, seen: str) -> bool:
+    """Say whether Discord may show a line so. A proxy takes its tags off, and a mention has today's name."""
+    is_alike = key(seen) in key(recorded) or ("@" in seen and words(seen)[:1] == words(recorded)[:1])
+    return is_alike and _orders(seen) == _orders(recorded)
 
 
 def _is_stated(view: View, act: Act) -> bool:

@@ -71,11 +71,12 @@ def place(
         one.in_private = (
             merged or one.stretch in receipts or not (one.in_channel and one.surrounds(one.after + 1))
         ) or bool(one.via)
+        one.in_private &= not (one.on_discord and one.in_channel) or bool(one.via)
         one.is_public = one.stretch in opened and not one.in_private
         if answer and answer.file == one.file and answer not in ours:
             is_private = one.in_private and not (one.in_channel and one.text[0] == "!" and not one.via)
             is_named = answer.text.lower().partition(": ")[0].strip("[]") == one.who
-            one.answered = is_private or answer in tags or is_named
+            one.answered = is_private or one.on_discord or answer in tags or is_named
             one.is_public |= is_named and one.in_channel and not one.via
         if one in ours or (one.by_bot and not claims.tells(one.text)):
             answer = one
@@ -124,6 +125,8 @@ def name_nicks(
     for tag in tagged:
         rows[tag.message.file] += [tag.message.number] * (not tag.is_receipt)
     during = (one for one in said if (its := rows[one.file]) and its[0] - 9 < one.number < its[-1])
+    # An export shows no display names, and anyone's `!accept` is like anyone else's.
+    during = (one for one in during if not (one.on_discord and FIND.prefix.match(one.text)))
     votes = Counter((one.who, *wrote) for one in during if len(wrote := writers[key(one.text)]) == 1)
     nicks, names = dict.fromkeys(one.who for one in said), dict[str, tuple[str, bool]]()
     exact = [

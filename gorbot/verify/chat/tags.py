@@ -99,6 +99,21 @@ def _agrees(one: Tagged, line: Line) -> bool:
     return line.seal == one.seal and (is_whole or is_its_end or spans_rows)
 
 
+def whose_receipts(claims: Claims, tagged: Sequence[Tagged]) -> list[str]:
+    """Give the fighter whom most of the receipts on Discord fit, unless they all fit several."""
+    receipts = [one for one in tagged if one.is_receipt and one.message.on_discord]
+    fitting = {
+        name: sum(
+            any(line.to == name and _agrees(one, line) for line in claims.lines.get(one.mark, ()))
+            for one in receipts
+        )
+        for name in claims.names
+    }
+    most = max(fitting.values(), default=0)
+    likely = [name for name in fitting if fitting[name] == most]
+    return likely[:1] if receipts and (len(likely) == 1 or most < len(receipts)) else []
+
+
 def compare_tagged(
     claims: Claims, tagged: Sequence[Tagged], result: Comparison, alone: bool, borrowed: bool
 ) -> None:

@@ -24,6 +24,7 @@ _CHAT = [
         "findings",
         "layouts",
         "claims",
+        "discord",
         "tags",
         "places",
         "people",

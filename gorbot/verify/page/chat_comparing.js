@@ -9,7 +9,9 @@ function requireAtMost(claims, count, usual) {
 
 // `bot` and `me` are lists, which are empty unless the reader has been asked.
 function compareChat(claims, logs, bot, me) {
-  const fight = claims.id, result = new Comparison(fight), [messages, everyones] = readChats(claims, logs);
+  const copied = logs.filter(({ text }) => isFromDiscord(claims, text));
+  const fight = claims.id, result = new Comparison(fight), [messages, everyones] = readChats(claims, logs, copied);
+  Object.assign(result, { onDiscord: copied.length > 0, mayBeTyped: logs.some(({ text }) => mayBeTyped(claims, text)) });
   const ours = everyones.filter((one) => one.fight === fight.toLowerCase());
   requireAtMost(claims, ours.length, MAX_TAGGED);
   const bare = messages.filter(({ relayed }) => !relayed).flatMap(({ head, text }) => [...`${head} ${text}`.matchAll(EVERY.bare_seal)].map((seal) => seal[1].toLowerCase()));
@@ -33,10 +35,13 @@ function compareChat(claims, logs, bot, me) {
   return result;
 }
 
-function readChats(claims, logs) {
+function readChats(claims, logs, copied) {
   const { id, seals, openedAt, lastAt } = claims;
-  for (const { name, text } of logs) if (FIND.transcript.test(text)) throw new Unclear(say("a_transcript", { file: name }));
-  const messages = logs.flatMap(({ name, text }) => readChat(name, text, openedAt));
+  for (const log of logs) if (!copied.includes(log) && FIND.transcript.test(log.text)) throw new Unclear(say("a_transcript", { file: log.name }));
+  const messages = logs.flatMap((log) => {
+    const [record, text] = splitRecord(log.name, log.text);
+    return [...record, ...(copied.includes(log) ? readDiscord(claims, log.name, text) : readChat(log.name, text, openedAt))];
+  });
   markRelayed(claims, messages);
   const tagged = taggedLines(messages);
   const isNear = (one) => one.time < 2 * A_DAY || (openedAt - 2 * A_DAY < one.time && (one.time < lastAt + 2 * A_DAY || one.text.includes(`[${id} over]`)));
@@ -71,7 +76,7 @@ function compareAll(claims, messages, everyones, bot, me, result) {
   for (const one of theirs) Object.assign(one, names.get(one.who), { command: readCommand(one, view.id, bot) });
   for (const one of heard) if (one.mark || one.low < one.high) view.said(one.name).push(one);
   result.nicks = theirs.filter(({ name, sure, to }) => result.me.includes(name) && sure && !to).map(({ nick }) => nick);
-  const mine = result.me.length || me.length ? result.me : [...claims.names].filter((name) => claims.players.includes(name));
+  const mine = result.me.length || me.length || result.onDiscord ? result.me : [...claims.names].filter((name) => claims.players.includes(name));
   takeInvitation(view, heard, new Set(bots.filter((one) => one.mark === CHALLENGE && !isOurs(one)).map(({ message }) => message)), mine);
   compareActs(view, mine);
   compareTerms(view);
@@ -94,7 +99,7 @@ function whoIsWho(claims, heard, people, tagged, me, result) {
   const names = nameNicks(claims, people, tagged), nameOf = (nick) => names.get(nick)?.name;
   const shared = new Set(tagged.filter(({ isReceipt, mark }) => !isReceipt && mark !== "over").map(({ message }) => message.file));
   const own = new Set(heard.filter(({ nick, file }) => result.bot.includes(bareNick(nick)) && !shared.has(file)).map(({ file }) => file));
-  const moving = new Set(leadingTo(heard, tagged.filter(({ isReceipt }) => isReceipt)).filter(({ text }) => isAMove(claims, text)));
+  const moving = new Set(leadingTo(heard, tagged.filter(({ isReceipt }) => isReceipt)).filter(({ text, onDiscord }) => !onDiscord && isAMove(claims, text)));
   const votes = tally(people.filter((one) => !one.to && (moving.has(one) || own.has(one.file) || one.via)).map(({ who }) => who));
   const top = best([...votes.keys()], (nick) => votes.get(nick) + heard.length * names.has(nick)) ?? "";
   const hasARecord = people.some(({ via }) => via);
@@ -109,7 +114,7 @@ function whoIsWho(claims, heard, people, tagged, me, result) {
     result.me = distinct([...result.me, name]);
   }
   result.choices = distinct([...claims.names, ...strangers.filter((nick) => !names.has(whoIs(nick)))]);
-  if (!me.length && claims.names.has(nameOf(top))) result.me.push(nameOf(top));
+  if (!me.length) result.me = claims.names.has(nameOf(top)) ? [nameOf(top)] : whoseReceipts(claims, tagged);
   for (const nick of result.me.length ? [...nicks, OWNER] : []) if (!names.get(nick)?.sure) names.set(nick, { name: result.me[0], sure: true });
   return names;
 }

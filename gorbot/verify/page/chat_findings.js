@@ -57,7 +57,8 @@ class Comparison {
   }
 
   find(key, entry, line, recorded = "", values = {}) {
-    const [what, advice] = WORDS.finding[key], seen = values.seen || asJournalled(line?.text ?? "");
+    const [what, usual] = WORDS.finding[key], advice = usual === "dispute" && this.mayBeTyped ? "window" : usual;
+    const seen = values.seen || asJournalled(line?.text ?? "");
     const yours = say("yours") + (line ? ` (${line.file}, line ${line.number})` : "");
     const sides = seen || recorded ? [[yours, seen || say("nothing")], [say("theirs"), recorded || say("nothing")]] : [];
     const found = ["dispute", "damaged"].includes(advice) ? this.mismatches : this.doubts;

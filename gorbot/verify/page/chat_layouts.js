@@ -31,10 +31,14 @@ class ChatLine {
   }
 }
 
-function readChat(file, text, near) {
+function splitRecord(file, text) {
   const record = FIND.record.exec(text), breaks = (part) => part.split("\n").length - 1;
   const messages = record ? readRecord(file, record[1], breaks(text.slice(0, record.index + 1))) : [];
-  const rows = rowsIn(text.replace(FIND.record, (all) => "\n".repeat(breaks(all))));
+  return [messages, text.replace(FIND.record, (all) => "\n".repeat(breaks(all)))];
+}
+
+function readChat(file, text, near) {
+  const messages = [], rows = rowsIn(text);
   const marked = new Set(rows.slice(0, 5000).map(([, row]) => startOf(row, new Set([""]))).filter((one) => one && !one.action).map(({ nick }) => nick));
   let last = null, heading = false, day = 0, time = 0, window = 0, margin = Infinity, carried = "", newDay;
   for (const [number, alone] of rows) {
@@ -47,9 +51,9 @@ function readChat(file, text, near) {
       carried = `${row} `;
     } else if (message && !inARelay && (indent <= margin + 1 || /[|│] /.test(row.slice(0, 40)))) {
       if (stamp) {
-        const earlier = time, hours = stamp[5] ? (stamp[2] % 12) + 12 * /p/i.test(stamp[5]) : Number(stamp[2]);
+        const earlier = time;
         [day, margin] = [dayIn(stamp[1], near) || day, indent];
-        time = day + hours * 3600 + stamp[3] * 60 + Number(stamp[4] ?? 0);
+        time = day + timeOfDay(stamp);
         window += earlier - time > 2 && earlier - time < A_DAY / 4;
       }
       last = Object.assign(message, { file, number, time: stamp ? time : null, window });
@@ -73,10 +77,15 @@ function readRecord(file, text, above) {
   });
 }
 
+const plainRows = (text) => text.split(/\r+\n?|\n/).map((raw) => raw.slice(0, MAX_ROW).replace(EVERY.codes, "").replace(EVERY.blanks, " "));
+
+function timeOfDay([, , hours, minutes, seconds = 0, half]) {
+  return (half ? (hours % 12) + 12 * /p/i.test(half) : hours) * 3600 + minutes * 60 + Number(seconds);
+}
+
 function rowsIn(text) {
   if ([...text.matchAll(EVERY.stacked)].some((one) => one[8].includes("[F") && !FIND.marked.test(one[8]))) text = text.replace(EVERY.stacked, "$1\n\n$3 <$2> $8");
-  const plain = text.split(/\r+\n?|\n/).map((raw) => raw.slice(0, MAX_ROW).replace(EVERY.codes, "").replace(EVERY.blanks, " "));
-  const rows = plain.map((row, at) => [at + 1, (row.includes("│") ? row.replace(EVERY.columns, "") : row).trimEnd()]).filter(([, row]) => row && !FIND.furniture.test(row));
+  const rows = plainRows(text).map((row, at) => [at + 1, (row.includes("│") ? row.replace(EVERY.columns, "") : row).trimEnd()]).filter(([, row]) => row && !FIND.furniture.test(row));
   const some = rows.slice(0, 200), late = some.filter(([, row]) => FIND.last_stamp.test(row) && !stampOf(row)[0]);
   return 2 * late.length > some.length ? rows.map(([number, row]) => [number, row.replace(FIND.last_stamp, "$2 $1")]) : rows;
 }

@@ -1,6 +1,6 @@
 // Looking in a chat log for each thing that the file says that a person did.
 
-const MAY_BE_CUT = 300, MOST_PIECES = 20, NEAR = 60, LAST_WORDS = 240;
+const MAY_BE_CUT = 300, MOST_PIECES = 20, NEAR = 60, LAST_WORDS = 240, BUTTON = "button";
 const ASIDE = new RegExp(KNOWN.aside, "gi");
 const MARK = /^\W*(?:c|m|\+|cont(?:['’]?d|inued?|inues|inuing)?|more(?: to come| coming)?|tbc|mtc|to be continued|\d ?(?:\/|of) ?[\d?])\W*$/i;
 const withoutAsides = (text) => text.replace(ASIDE, (aside) => (MARK.test(aside) ? aside : " ")).trim();
@@ -27,7 +27,7 @@ const ordersIn = (text) => (text.match(EVERY.order) ?? []).map((order) => `[${ke
 
 class View {
   constructor(claims, result, alone, anothers, relayed) {
-    Object.assign(this, { claims, result, alone, id: claims.id.toLowerCase(), end: Math.min(...claims.results.keys()), lines: new Map() });
+    Object.assign(this, { claims, result, alone, id: claims.id.toLowerCase(), end: Math.min(...claims.results.keys()), lines: new Map(), pressed: [] });
     this.anothers = new Map(anothers.map(({ twin, text }) => [twin, text]));
     this.relayed = new Map();
     for (const one of relayed) within(this.relayed, squashed(one.relayed), { shown: "" }).shown += keyOf(one.text.replace(FIND.relayed, ""));
@@ -60,6 +60,7 @@ class View {
   }
 
   isCopy(one, act) {
+    if (one.onDiscord) return isShownAs(act.text, one.text) && act.text.includes("?") === one.text.includes("?");
     const [kept] = this.visible([act.text]), seen = this.visible(one.rows);
     return seen.includes(kept) || ([...one.text].length > MAY_BE_SPLIT && kept.startsWith(seen.at(-1)));
   }
@@ -77,6 +78,9 @@ function compareActs(view, mine) {
   const missing = typed.filter((act) => (act.sort !== "move" || mine.includes(act.name)) && !takeAct(view, act, reached));
   const count = missing.filter((act) => !judgeAct(view, act, mine.includes(act.name)) && act.sort === "pose").length;
   if (count) view.result.notes.push(say("unseen", { count }));
+  const deeds = view.pressed.filter(({ sort }) => sort !== "move"), moves = view.pressed.length - deeds.length;
+  if (deeds.length) view.result.notes.push(say("pressed", { acts: distinct(deeds.map((act) => act.where)).join("; ") }));
+  if (moves) view.result.notes.push(say("no_receipts", { count: moves }));
   for (const act of acts.filter(({ sort }) => sort === "stated")) {
     const said = act.text.split("!").find((part) => part.includes(act.name)) ?? act.text;
     if (!view.told(act.n).includes(compact(said)) || !view.showsTheSealAfter(act.n)) view.result.find("unstated", act.n, null, act.text, act);
@@ -149,6 +153,7 @@ function readsAs(view, act, one, rows) {
 }
 
 function judgeAct(view, act, isMine) {
+  if (view.result.onDiscord && leftNoLine(view, act, isMine)) return act.sort !== "pose" || view.isRelayed(act);
   if (act.sort === "ruling") {
     const line = view.said(act.name).find((one) => !one.used && one.fits(act.n) && FIND.of_an_outsider.test(one.text));
     if (line) line.used = true;
@@ -167,6 +172,29 @@ function judgeAct(view, act, isMine) {
   if (line) line.used = true;
   if (finding) view.result.find(finding, act.n, line, act.sort === "command" ? "" : act.text, act);
   return finding;
+}
+
+function leftNoLine(view, act, isMine) {
+  const { via, sort, n, text } = act, isFree = (one) => !one.used && one.fits(n), near = view.said(act.name).filter(isFree);
+  const receipt = via === BUTTON && view.landmark(n);
+  if (receipt) {
+    if (!keyOf(receipt.text).endsWith(keyOf(act.label))) view.result.find("differs_unsure", n, receipt, act.label, act);
+    return true;
+  }
+  const differs = sort === "ruling" ? near.some((one) => FIND.of_an_outsider.test(one.text) && !one.answered)
+    : via !== BUTTON && near.some((one) => one.sure && standsIn(view, act, one) && !(["pose", "post"].includes(sort) && isShownAs(text, one.text)));
+  const isUntold = view.feedsDice(act) && act.key !== "accept" && !isStated(view, act);
+  if (differs || isUntold || via === "" || (isMine && view.claims.cameBy(act).includes(PAGE))) return false;
+  const isIt = (one) => isFree(one) && FIND.of_an_outsider.test(one.text) && (text === "any" || text.split(" ").includes(wordsOf(one.text)[0]));
+  const renamed = ["command", "ruling"].includes(sort) && view.said("").find(isIt);
+  if (renamed) renamed.used = true;
+  if ((["ruling", "post"].includes(sort) || (isMine && sort !== "pose")) && !view.isRelayed(act)) view.pressed.push(act);
+  return true;
+}
+
+function isShownAs(recorded, seen) {
+  const isAlike = keyOf(recorded).includes(keyOf(seen)) || (seen.includes("@") && wordsOf(seen)[0] === wordsOf(recorded)[0]);
+  return isAlike && ordersIn(seen) === ordersIn(recorded);
 }
 
 function isStated(view, act) {

@@ -50,9 +50,10 @@ function place(claims, messages, tags, bot) {
   for (const one of [...messages].reverse()) {
     one.inChannel = sealed.has(one.stretch);
     one.inPrivate = merged || Boolean(one.via) || receipts.has(one.stretch) || !(one.inChannel && one.surrounds(one.after + 1));
+    one.inPrivate &&= !(one.onDiscord && one.inChannel) || Boolean(one.via);
     const isPrivate = one.inPrivate && !(one.inChannel && one.text[0] === "!" && !one.via);
     const isNext = answer?.file === one.file && !ours.has(answer), isNamed = isNext && upTo(answer.text.toLowerCase(), ": ").replace(/^[[\]]+|[[\]]+$/g, "") === one.who;
-    one.answered = isNext && (isPrivate || tags.has(answer) || isNamed);
+    one.answered = isNext && (isPrivate || one.onDiscord || tags.has(answer) || isNamed);
     one.isPublic = (opened.has(one.stretch) && !one.inPrivate) || (isNamed && one.inChannel && !one.via);
     one.byBot = bot.has(stemOf(one.nick)) && !one.to;
     if (ours.has(one) || (one.byBot && !isTold(claims, one.text))) answer = one;
@@ -82,7 +83,7 @@ function nameNicks(claims, said, tagged) {
   for (const { key, name, sort } of claims.acts) if (["pose", "post", "said", "accept"].includes(sort)) within(writers, key, new Set()).add(name);
   for (const { message, isReceipt } of tagged) if (!isReceipt) within(rows, message.file, []).push(message.number);
   const during = said.filter(({ file, number }) => rows.get(file)?.[0] - 9 < number && number < rows.get(file).at(-1));
-  const votes = tally(during.flatMap(({ who, text }) => {
+  const votes = tally(during.filter(({ onDiscord, text }) => !(onDiscord && FIND.prefix.test(text))).flatMap(({ who, text }) => {
     const wrote = writers.get(keyOf(text));
     return wrote?.size === 1 ? [`${who}\n${[...wrote]}`] : [];
   }));

@@ -53,6 +53,13 @@ function agrees(one, line) {
   return (!rest && said.length === whole.length) || isItsEnd || spansRows;
 }
 
+function whoseReceipts(claims, tagged) {
+  const receipts = tagged.filter(({ isReceipt, message }) => isReceipt && message.onDiscord), names = [...claims.names];
+  const fitting = names.map((name) => receipts.filter((one) => claims.lines.get(one.mark)?.some((line) => line.to === name && agrees(one, line))).length);
+  const most = Math.max(0, ...fitting), likely = names.filter((_, at) => fitting[at] === most);
+  return receipts.length && (likely.length === 1 || most < receipts.length) ? likely.slice(0, 1) : [];
+}
+
 function compareTagged(claims, tagged, result, alone, borrowed) {
   const agreed = new Set(), counted = new Map(), mine = ["", ...(result.me.length ? result.me : claims.names)];
   let last = 0;

@@ -31,7 +31,7 @@ function answerOf(claims, chat) {
   }
   const reached = claims.seals.get(chat.seal) ?? 0, result = claims.results.get(reached), last = [...claims.results.values()].at(-1);
   const later = result === last ? claims.disputed > reached && "disputed" : last === "void" ? "voided" : "restored";
-  const reach = !reached ? "alone" : !result ? "early" : chat.onlyScores ? "scores" : chat.me.length ? "whole" : "watched";
+  const reach = !reached ? "alone" : !result ? "early" : chat.onlyScores ? "scores" : !chat.me.length ? "watched" : chat.onDiscord ? "pressed" : "whole";
   const values = {
     title: `${claims.id}, ${claims.players.join(" v ")}`, result, later: WORDS.sound[later] ?? "", me: listOf(chat.me),
     round: roundOf(claims.marks.get(reached) ?? "").toLowerCase(), what: chat.compared.has("score") ? "scores" : "seals",

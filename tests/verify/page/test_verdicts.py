@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from tests.support.chat_cases import CASES
+from tests.support.discord_cases import CASES
+from tests.support.discord_copies import STYLES, DiscordScene, copied
 from tests.support.honest_fights import CONTESTS, honest_fight
 from tests.support.manglings import mangled
 from tests.support.verdicts import SOUND, UNSOUND, Case
@@ -36,6 +37,17 @@ def test_no_honest_log_is_accused_however_mangled_and_a_whole_one_is_sound(conte
     for number, (case, whole) in enumerate(honest_cases(contest, 16)):
         told = case.in_python()
         assert told.word == SOUND if whole else told.word != UNSOUND, (number, told)
+
+
+@pytest.mark.parametrize("contest", CONTESTS)
+def test_an_honest_copy_of_discords_window_is_sound_in_both(page, contest):
+    number = CONTESTS.index(contest)
+    fight = honest_fight(contest, number, DiscordScene)
+    for style in (list(STYLES) * 3)[number : number + 2]:
+        case = Case(fight.file, {"copied.txt": copied(fight.seen, "Tarl", style)})
+        told = case.in_python()
+        assert told.word == SOUND, (style, told)
+        assert page.told(case) == told
 
 
 @pytest.mark.parametrize("contest", CONTESTS)
