@@ -88,7 +88,7 @@ class DiscordScene(Scene):
     def _hear(self, nick, text, channel, kind):
         if nick not in self._present:
             self.arrive(nick)
-        heard = Heard(self.link.user(nick), channel, text, kind=kind)
+        heard = Heard(self.link.user(nick), channel, text, kind=kind, id=len(self.seen) * (kind == "typed"))
         return self.during(lambda: self.dispatcher.heard(self.link, heard))
 
 
