@@ -17,7 +17,7 @@ from gorbot.platforms.discord import controls, slash
 from gorbot.platforms.discord.controls import EVERY_UNIT, Control
 from gorbot.platforms.discord.layout import Layout
 from gorbot.platforms.discord.private import Private
-from gorbot.platforms.discord.reading import plain_text
+from gorbot.platforms.discord.reading import MENTION, plain_text
 from gorbot.platforms.discord.roster import Roster
 from gorbot.platforms.discord.venues import Venues
 from gorbot.platforms.discord.wire import FAILURES, Wire
@@ -69,9 +69,7 @@ class Interactions:
         self, press: _Press, text: str, kind: Literal["command", "pose", "private"], offered: int = 0
     ) -> None:
         channel, thread = (None, "") if kind == "private" else (press.channel, press.thread)
-        user = (
-            self._roster.get(press.user.session) or press.user
-        )  # someone whom it names may be their namesake
+        user = self._roster.get(press.user.session) or press.user  # a namesake may have changed their nick
         heard = Heard(
             user, channel, text, kind="pose" if kind == "pose" else "command", thread=thread, offered=offered
         )
@@ -82,7 +80,11 @@ class Interactions:
 
     async def _acknowledge(self, press: _Press, text: str) -> None:
         """Answer when there is nothing private to say. A press needs no words, but a slash command must have some."""
-        if press.interaction.message:
+        if not text:
+            await press.interaction.response.send_message(
+                self._wire.say(note("discord.none_held")), ephemeral=True
+            )
+        elif press.interaction.message:
             await press.interaction.response.defer()
         else:
             heard = self._wire.say(note("discord.heard", text=clip(" ".join(text.split()), 200)))
@@ -110,6 +112,10 @@ class Interactions:
                     self._roster.see(value)
                 value = f"<@{value.id}>"
             given[name] = str(value)
+        mentioned = MENTION.findall(
+            " ".join(given.values())
+        )  # in a text, a mention comes with no word of whose it is
+        await self._roster.meet(map(int, mentioned), LOOK_UP_WITHIN)
         if command and command.name == slash.POSE:
             await self._open_the_box(press)
             return

@@ -64,9 +64,8 @@ def _rank(lane: deque[Waiting]) -> tuple[bool, Priority]:
 class Posting:
     def __init__(self, wire: Wire, venues: Venues, layout: Layout) -> None:
         self._wire, self._venues, self._layout = wire, venues, layout
-        self._lanes = defaultdict[str, dict[str, deque[Waiting]]](
-            dict
-        )  # by venue; the next to have a turn is first
+        # By venue. The next lane to have a turn is first.
+        self._lanes = defaultdict[str, dict[str, deque[Waiting]]](dict)
         self._busy: set[str] = set()
         self._in_flight: dict[str, Callable[[], None]] = {}  # by nonce, what to do once that part is posted
 

@@ -11,6 +11,7 @@ from gorbot.platforms.plain_text import without_controls
 MAX_TEXT = 4000  # characters, which is Discord's own limit
 MAX_PARAGRAPHS = 40  # any more are joined to the last
 
+MENTION = re.compile(r"<@!?(\d{1,20})>")
 _TOKEN = re.compile(
     r"<(?P<kind>@&|@!?|#)(?P<id>\d{1,20})>|<a?(?P<emoji>:\w+:)\d+>|<(?P<command>/[\w -]+):\d+>"
     r"|(?<!\d)(?P<number>\d{17,20})(?!\d)"

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from itertools import product
 from math import inf
 from time import monotonic
 
@@ -22,6 +23,7 @@ from gorbot.platforms.seam import UNTOLD, User
 
 MAX_KNOWN = 20_000  # people; one more puts out whoever has been quiet for longest
 MAX_NAME = 32
+MAX_MET = 4  # strangers whom one command mentions
 STALE_AFTER = 5  # seconds
 REFRESH_EVERY = 15  # for someone on the play page
 NAMELESS = "Player"
@@ -153,6 +155,14 @@ class Roster:
                     await asyncio.wait_for(self.look_up(guild, who.id), within)
         return self.get(who.id) or user
 
+    async def meet(self, numbers: Iterable[int], within: float) -> None:
+        """Ask about the first few of these who are not yet known."""
+        strangers = [number for number in dict.fromkeys(numbers) if number not in self._known][:MAX_MET]
+        with suppress(*FAILURES):
+            async with asyncio.timeout(within):
+                for guild, number in product(self._wire.guilds(), strangers):
+                    await self.look_up(guild, number)
+
     def refresh(self, account: str | None) -> None:
         """Start to ask about someone who acts from outside Discord, and so brings no word of their roles."""
 
@@ -169,7 +179,8 @@ class Roster:
     async def look_up(self, guild: discord.Guild, number: int) -> None:
         await self._wire.pace()
         try:
-            self.see(await guild.fetch_member(number))
+            if not (member := await guild.fetch_member(number)).bot:
+                self.see(member)
         except discord.NotFound:
             if known := self._known.get(number):
                 known.memberships[guild.id] = None, monotonic()

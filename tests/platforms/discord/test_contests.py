@@ -166,7 +166,6 @@ def test_a_blind_duel_is_played_by_commit_and_reveal(city):
 
 
 def test_a_caller_is_briefed_in_private_and_calls_the_round(city):
-    city.vika.say("I will call it")
     city.duel(f"caller={city.vika.mention}")
     accepted = city.vika.press("Accept").result
     city.marcus.press("cut to head")
