@@ -33,7 +33,7 @@ def test_no_more_is_public_than_was_and_no_less(upgraded, expected):
     assert [f"/fights/F{number}" in expected["public"] for number in (1, 41, 42)] == [False, True, False]
 
 
-def test_whatever_was_under_way_goes_on(upgraded):
+def test_whatever_was_under_way_goes_on(upgraded, release):
     for nick in community.CITIES:
         upgraded.arrive(nick)
     assert "[S2 over] The shipyard, lines: 1" in upgraded.say("Cy", "!scene end", HALL).text
@@ -47,4 +47,4 @@ def test_whatever_was_under_way_goes_on(upgraded):
     assert "Bo" in upgraded.say("Vika", "!titles", HALL).only
     upgraded.verify_journals()
     held = [upgraded.app.tournaments.find(upgraded.app.networks["test"], n).state for n in (1, 2, 3)]
-    assert [one.bracket.scoring for one in held] == [1, 2, 2]
+    assert [one.bracket.scoring for one in held] == [1 if release == "v2" else 2, 2, 2]

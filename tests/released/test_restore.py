@@ -6,7 +6,10 @@ from contextlib import closing
 
 from gorbot.store.database import read_database
 from gorbot.store.journals import Journals
+from tests.released.conftest import only
 from tests.support.hosting import command, holding, person
+
+pytestmark = only("v1", "v2")  # those that need an upgrade, and kept no record of removals
 
 NUMBERED = "SELECT id FROM people ORDER BY id"
 

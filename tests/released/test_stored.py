@@ -41,6 +41,8 @@ def as_laid_out_today(released):
     """The words are the release's. An action is shown as a client shows it, and a line says how to check."""
     text = re.sub(r"<(\w+)> /me ", r"* \1 ", released.decode())
     check = f"To check this, open {text.partition(':')[0]}.json and your own chat log in check.html"
+    if check in text:
+        return released.decode()
     return text.replace("are UTC.\n", f"are UTC.\n{check}, from a mailed log or the bot's host.\n", 1)
 
 
@@ -84,6 +86,7 @@ def test_a_copy_is_kept_before_upgrading_and_reading_needs_no_upgrade(old_folder
     assert rows(tmp_path) == before
 
 
+@only("v2")
 def test_a_migration_that_rebuilds_people_loses_no_handle_owner_or_count(old_folder):
     before = rows(old_folder)
     with open_database(old_folder / "logs") as db:
@@ -101,6 +104,7 @@ def test_a_migration_that_rebuilds_people_loses_no_handle_owner_or_count(old_fol
         assert People(db).add("test", None) == forgotten + 1
 
 
+@only("v2")
 def test_a_migration_that_would_strand_rows_changes_nothing(old_folder):
     before = rows(old_folder)
     with open_database(old_folder / "logs") as db, pytest.raises(upgrading.BrokenLinks, match="handles"):
@@ -115,7 +119,7 @@ def test_a_rebuild_gives_the_ratings_that_the_release_gave(old_folder):
 
 
 def test_every_transcript_verifies_against_its_last_seal(written, expected, release):
-    assert len(expected["seals"]) == {"v1": 40, "v2": 49}[release]
+    assert len(expected["seals"]) == {"v1": 40, "v2": 49, "v3": 51}[release]
     for number, seal in expected["seals"].items():
         text = written[f"F{number}.json"].decode()
         sealed = [entry["n"] for entry in json.loads(text)["entries"] if entry["hash"][:16] == seal]

@@ -27,10 +27,12 @@ from gorbot.rules.names import Names
 from gorbot.rules.registry import RULESETS
 from gorbot.transcripts import FORMATS, render
 from gorbot.wording.catalogue import standard
-from tests.released import community, shapes
+from tests.released import community, shapes, ways_in
 from tests.released.scenes import PACKS, answers, finish, open_fight, step
 from tests.support.games import opening, rules
 from tests.support.scene import Scene
+
+SEED = 3  # one with which no fight that should stay open ends in its first round
 
 
 def keep_things(scene):
@@ -165,11 +167,12 @@ def offered():
 def main(target):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(shutil.copytree(target, Path(scratch) / "bot"))
-        scene = Scene(folder, **tomllib.loads((folder / "config.toml").read_text()))
+        scene = Scene(folder, seed=SEED, **tomllib.loads((folder / "config.toml").read_text()))
         keep_things(scene)
         finished_fights(scene)
         open_fights(scene)
         community.play(scene)
+        held = ways_in.play(scene)
         scene.wait("1s")
         numbers = range(1, scene.app.journals.last_number() + 1)
         voice = scene.app.networks["test"].voice
@@ -179,6 +182,7 @@ def main(target):
             "community": community.answers(scene),
             "public": community.public(scene),
             "now": scene.now,
+            "ways in": held,
             "scores": {n: scene.say("Vika", f"!score F{n}").tags for n in numbers},
             "seals": {n: (scene.fight(n).published or [None] * 2)[1] for n in numbers},
         }
@@ -191,6 +195,9 @@ def main(target):
                 written.writestr(f"{name}.json", scene.journal(name))
             scene.close()
             written.write(folder / "logs" / "gorbot.db", "logs/gorbot.db")
+            (on_discord := Path(scratch) / "discord").mkdir()
+            expected["discord"] = ways_in.play_on_discord(on_discord)
+            written.write(on_discord / "logs" / "gorbot.db", "discord/gorbot.db")
             written.writestr("expected.json", json.dumps(expected, indent=1))
             written.writestr("offered.json", json.dumps(offered(), indent=1))
 
