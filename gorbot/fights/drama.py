@@ -97,7 +97,8 @@ def ending(event: Ended, fight: Fight) -> Note:
     if how == "by_rule" or not _was_fought_out(event, fight):
         return plain
     key = f"battle.ending.{how}" if fight.kind == "battle" else f"ending.{how}"
-    return plain.retold(note(key, names=names[:MAX_NAMED], winners=event.winners[:MAX_NAMED]))
+    winners = [name for name in event.winners if how != "death" or name not in names]  # an ally may have died
+    return plain.retold(note(key, names=names[:MAX_NAMED], winners=winners[:MAX_NAMED])) if winners else plain
 
 
 def closing(event: Ended, fight: Fight) -> list[Note]:

@@ -61,7 +61,9 @@ def claim(draft: Draft, name: str) -> None:
     stalling = [other for other in fight.stalling if other not in fight.fates]
     side = fight.players[name].side
     if not fight.halt or not stalling or any(fight.players[other].side == side for other in stalling):
-        raise Refusal("claim.nothing" if fight.halt else "claim.running", fight=fight.id)
+        raise Refusal(
+            "claim.running" if fight.running and not fight.halt else "claim.nothing", fight=fight.id
+        )
     if is_barred_from_claiming(fight, side):
         raise Refusal("claim.behind", fight=fight.id)
     if left := _left_to_wait(draft):

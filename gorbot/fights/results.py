@@ -19,8 +19,9 @@ def outcomes(fight: Fight) -> dict[str, Outcome]:
         # Whoever fell has lost. If nobody is left, those who fell last have drawn.
         last = max((fight.out_in[name] for name in fight.fallen()), default=0)
         drew = set(fight.standing() or (name for name in fight.fallen() if fight.out_in[name] == last))
+    won = set(ended.winners) - {fight.first_out}  # no ally who comes later undoes a lost duel
     return {
-        name: "draw" if name in drew else "win" if name in ended.winners else "loss"
+        name: "draw" if name in drew else "win" if name in won else "loss"
         for name, player in fight.players.items()
         if player.character is not None and ended.fates.get(name) != "withdrawn"
     }

@@ -155,6 +155,8 @@ def results(t: Tournament) -> list[Note]:
         )
         for key, match in reversed(t.bracket.matches.items())
         if t.bracket.eliminates and match.result and match.loser
+        # Of two who fought and have both gone, one is passed on only to keep the bracket's shape.
+        if not (match.result.how == "walkover" and fights.get(key) and match.result.winner in t.bracket.gone)
     ]
 
 

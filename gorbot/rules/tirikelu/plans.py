@@ -61,7 +61,7 @@ def prompt(tables: TirikeluTables, state: BaseTirikeluGame, fighter: TirikeluFig
     question = orders.prompt(tables, state, fighter, bonus)
     teach = not state.played and state.initiative and fighter.halves == FULL
     asking = note("tirikelu.prompt.or_plan", question=question) if teach else question
-    if state.stage == "ready":
+    if state.stage == "ready" or not state.played:  # the first round asks in full, even of those who know
         return asking
     if state.attack:  # its declaration is the cue
         return asking.as_lesson(topic="tirikelu response")

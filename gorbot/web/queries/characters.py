@@ -63,10 +63,11 @@ _PLAYERS_FIGHTS = f"""
     WHERE open.ended_at IS NULL AND +p.person IN (SELECT person FROM characters WHERE id IN {among("ids")})
     AND {is_public("open.fight")} ORDER BY open.fight DESC LIMIT :most"""
 _MEETINGS = f"""
-    SELECT theirs.character, CASE theirs.outcome WHEN 'loss' THEN 'win' ELSE mine.outcome END
+    SELECT theirs.character, CASE
+        WHEN mine.duel != theirs.duel THEN mine.duel WHEN theirs.outcome = 'loss' THEN 'win' ELSE mine.outcome END
     FROM results mine CROSS JOIN results theirs ON theirs.fight = mine.fight
     WHERE mine.id IN {among("ids")} AND theirs.side != mine.side AND theirs.character != mine.character
-    AND (mine.outcome != 'loss' OR theirs.outcome != 'loss')"""
+    AND (mine.outcome != 'loss' OR theirs.outcome != 'loss' OR mine.duel != theirs.duel)"""
 
 
 def profile_of(number: int, network: str, name: str, traits: str, died_in: int | None) -> Profile:

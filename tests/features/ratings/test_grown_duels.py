@@ -109,3 +109,30 @@ def test_after_a_draw_the_records_mirror_each_other_and_nobody_is_taken(scene, k
     assert "Marcus 0-0-1" in scene.say("Op", "!record Vika").only
     assert "Tarl 1-0-0, Vika 0-0-1" in scene.say("Op", "!record Marcus").only
     assert scene.app.db.exec_driver_sql("SELECT count(*) FROM captives").scalar() == 0
+
+
+def _beaten_down(scene, asking):
+    """Tarl is one hit from the ground when Vika comes in, and Marcus is two."""
+    scene.duel("poses=off as=light", "as=light")
+    scene.round(Marcus="cut", Tarl="thrust")
+    admit(scene, asking=asking)
+
+
+@pytest.mark.parametrize("asking", ["Tarl as=light", "Tarl as=kur"])
+def test_a_duellist_who_falls_first_has_lost_though_an_ally_wins(scene, asking):
+    _beaten_down(scene, asking)
+    scene.round(Marcus="cut at Tarl", Tarl="thrust", Vika="cut")
+    assert scene.fight().fates == {"Tarl": "down"}
+    scene.say("Marcus", "!yield")
+    assert ratings(scene)["Tarl"] <= LOST
+    assert "Marcus 0-1-0" in scene.say("Tarl", "!record").text
+    assert "Tarl 1-0-0" in scene.say("Marcus", "!record").text
+
+
+def test_a_stronger_newcomer_does_not_win_the_duel_for_whoever_was_not_ahead(scene):
+    _beaten_down(scene, "as=kur")
+    for _ in range(2):
+        scene.round(Marcus="thrust at Tarl", Tarl="thrust at Marcus", Vika="cut at Marcus")
+    assert scene.fight().fates == {"Marcus": "down"}
+    scene.say("Vika", "!yield")
+    assert "Tarl" not in ratings(scene)

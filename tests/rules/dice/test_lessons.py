@@ -45,12 +45,12 @@ def test_only_what_is_unchanged_goes_unsaid(scene, terms, told):
     assert told in scene.duel(f"rules=anorak-c {terms}").text
 
 
-def test_tirikelu_gives_a_cue_in_place_of_its_list_which_score_still_shows(scene):
+def test_tirikelu_gives_a_cue_after_the_first_round_and_score_still_shows_the_list(scene):
     fought(scene, "rules=tirikelu")
-    opening = scene.duel("rules=tirikelu").channel[-1]
-    assert "full attack" not in opening and told_keys(scene, 2)[-1] == "tirikelu.cue.first"
-    (first,) = scene.fight(2).awaited()
-    assert first in next(one.event.prompt for one in scene.entries(2) if one.event.kind == "played")
-    assert "parry (16)" not in scene.say(first, "half attack").only
+    assert "full attack (16)" in scene.duel("rules=tirikelu poses=off").channel[-1]
+    while scene.fight(2).round == 1:
+        opening = scene.say(scene.fight(2).awaited()[0], "pass").text
+    assert "full attack" not in opening and "tirikelu.cue.first" in told_keys(scene, 2)
+    assert "parry (16)" not in scene.say(scene.fight(2).awaited()[0], "half attack").only
     score = scene.say("Vika", "!score").text
     assert "full parry (16)" in score and "CV: Marcus 16, Tarl 16." in score

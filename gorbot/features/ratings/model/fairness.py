@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Literal
 
 from gorbot.base.text import DAY
@@ -173,6 +173,22 @@ def _among_newcomers(fight: Fight, left: Mapping[str, Outcome], known: Known) ->
     ]
 
 
+def _helped(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
+    """Leave out a duellist whose opponent was not behind, and then had to face a stronger newcomer too."""
+
+    def might(name: str) -> Mapping[str, int]:
+        return fight.rules.might(fight.terms.own, fight.game, fight.players[name].entrant())
+
+    return [
+        name
+        for name, foe in permutations(duel_outcomes(fight), 2)
+        if left.get(name, "loss") != "loss" and foe != fight.trailing
+        for one in fight.fought.difference(fight.duellists)
+        if fight.sides[one] != fight.sides[foe]
+        and any(amount > might(foe).get(measure, 0) for measure, amount in might(one).items())
+    ]
+
+
 def _unrated_duellists(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
     """Leave out an unbeaten duellist whom the duel would not have rated, so that no newcomer changes that."""
     unbeaten = (name for name in duel_outcomes(fight) if left.get(name, "loss") != "loss")
@@ -190,4 +206,5 @@ _REASONS = {
     "repeated": _repeating,
     "newcomer": _among_newcomers,
     "unrated_duel": _unrated_duellists,
+    "helped": _helped,
 }

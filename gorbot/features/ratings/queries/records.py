@@ -144,14 +144,18 @@ class Records:
     def rivals(self, character: int, only: int | None = None) -> list[Rival]:
         """List the opponents whom a character has met most often. One's loss is the other's win, even in a draw."""
         mine, theirs = results.alias(), results.alias()
-        against = case((theirs.c.outcome == "loss", "win"), else_=mine.c.outcome)
+        duelled = mine.c.duel != theirs.c.duel  # which is false in SQL unless both have one
+        against = case((duelled, mine.c.duel), (theirs.c.outcome == "loss", "win"), else_=mine.c.outcome)
         tallies = [func.count(case((against == one, 1))) for one in ("win", "loss", "draw")]
         query = (
             select(characters.c.name, *tallies)
             .select_from(mine)
             .join(theirs, (theirs.c.fight == mine.c.fight) & (theirs.c.side != mine.c.side))
             .join(characters, characters.c.id == theirs.c.character)
-            .where(mine.c.character == character, (mine.c.outcome != "loss") | (theirs.c.outcome != "loss"))
+            .where(
+                mine.c.character == character,
+                (mine.c.outcome != "loss") | (theirs.c.outcome != "loss") | duelled,
+            )
         )
         query = query.where(theirs.c.character != character)
         if only is not None:
