@@ -5,10 +5,10 @@ from gorbot.base.text import DAY, MINUTE, span
 from gorbot.fights import events as ev
 from gorbot.fights import unrevealed
 from gorbot.fights.draft import Draft
+from gorbot.fights.entering import require_started
 from gorbot.fights.flow import end, put_out
 from gorbot.fights.state import Fight, Phase
-from gorbot.fights.voices import holdouts
-from gorbot.fights.voices import voters as voters
+from gorbot.fights.voices import holdouts, voters
 
 CLAIM_AFTER = DAY
 
@@ -58,12 +58,11 @@ def claim(draft: Draft, name: str) -> None:
     if fight.awaits_reveals:
         _claim_reveals(draft, name)
         return
+    require_started(fight)
     stalling = [other for other in fight.stalling if other not in fight.fates]
     side = fight.players[name].side
     if not fight.halt or not stalling or any(fight.players[other].side == side for other in stalling):
-        raise Refusal(
-            "claim.running" if fight.running and not fight.halt else "claim.nothing", fight=fight.id
-        )
+        raise Refusal("claim.nothing" if fight.halt else "claim.running", fight=fight.id)
     if is_barred_from_claiming(fight, side):
         raise Refusal("claim.behind", fight=fight.id)
     if left := _left_to_wait(draft):

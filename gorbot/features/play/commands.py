@@ -70,7 +70,7 @@ def invite(request: Request) -> None:
 def _sign_out(request: Request, play: Play, who: int) -> None:
     """Sign someone out everywhere, and end all that a thief of their link could have made."""
     person = request.require_person()
-    play.sign_out(who)
+    play.sign_out(who, bool(request.user.by_link))
     play.links.drop(kind="invite", person=who)
     play.links.drop(kind="invite", sponsor=person)
     for owner in {who, person}:

@@ -113,7 +113,7 @@ class Desk(Feature):
             )
             return None
         if asked.do == "sign_out":
-            play.sign_out(visit.who)
+            play.sign_out(visit.who, browser.by_link)
         elif asked.do == "read_log":
             if not self._may_read(visit, asked.fight):
                 raise Refusal("log.not_yours", fight=f"F{asked.fight}")

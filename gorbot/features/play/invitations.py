@@ -1,6 +1,7 @@
 """What an invitation offers, and the checks that it must pass both when it is made and when it is accepted."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from gorbot.base.notes import Refusal
 from gorbot.base.text import pick
@@ -84,13 +85,14 @@ def ignored_at(network: Network, channel: str, origin: str) -> str:
 
 
 def require_good_standing(play: Play, network: Network, channel: str, sponsor: int) -> None:
-    """Refuse while any guest of this person's is ignored or banned, or they could come back under a new name."""
-    # To disown a guest neither shuts them out in this sense, nor lifts a ban.
-    guests = (
-        play.user_for(one._replace(disowned=False), one.person) for one in play.visitors.guests_of(sponsor)
-    )
-    shut_out = (
-        u.nick for u in guests if network.rooms.ignores(u, channel) or network.link.is_banned(u, channel)
-    )
-    if name := ignored_at(network, channel, origin_of(sponsor)) or next(shut_out, ""):
-        raise Refusal("invite.answers_for", name=name, channel=channel)
+    """Refuse while a guest from this person's origin is ignored or banned, or either could come back renamed."""
+    for one in play.visitors.at_the_same_origin(sponsor):
+        # To disown a guest neither shuts them out in this sense, nor lifts a ban.
+        guests = (play.user_for(v._replace(disowned=False), v.person) for v in play.visitors.guests_of(one))
+        if one != sponsor:  # a ban on that nick is none on this one
+            guests = (replace(user, sponsor=None, invited=False) for user in guests)
+        shut_out = (
+            u.nick for u in guests if network.rooms.ignores(u, channel) or network.link.is_banned(u, channel)
+        )
+        if name := ignored_at(network, channel, origin_of(one)) or next(shut_out, ""):
+            raise Refusal("invite.answers_for", name=name, channel=channel)

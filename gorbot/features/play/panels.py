@@ -12,7 +12,7 @@ from gorbot.engine.core import Engine
 from gorbot.engine.people import returning
 from gorbot.engine.sittings import Sitting
 from gorbot.features.play.service import Visit
-from gorbot.fights import clocks, entering, motions
+from gorbot.fights import clocks, entering, motions, voices
 from gorbot.fights import events as ev
 from gorbot.fights.state import Fight, Phase
 from gorbot.journal.chain import digest
@@ -240,7 +240,7 @@ def _for_a_fighter(engine: Engine, fight: Fight, name: str) -> Iterator[Button]:
         if official.office == "judge" and not official.agreed and name not in official.backers:
             yield Button("judge", f"!judge {fight.id} {other.replace(' ', '_')}", urgent=True, name=other)
     for motion in ("resume", "draw") if fight.halt else ("pause", "draw"):
-        voters = motions.voters(fight, motion)
+        voters = voices.voters(fight, motion)
         if name not in voters:
             key, ends_it = f"agree.{motion}" if voters else motion, motion == "draw"
             urgent = bool(voters) or motion == "resume"

@@ -148,8 +148,9 @@ class Browsers:
         sent = orjson.dumps([*browser.sent, line][-MAX_SENT:]).decode()
         driver(self.db).execute(_SENT, (sent, browser.token_hash, browser.who))
 
-    def sign_out(self, who: int) -> None:
-        self.db.execute(browsers.delete().filter_by(person=who))
+    def sign_out(self, who: int, only_by_link: bool) -> None:
+        theirs = browsers.delete().filter_by(person=who)
+        self.db.execute(theirs.filter_by(by_link=True) if only_by_link else theirs)
         Removals(self.db).add("sign_out", who)
 
     def has_one(self, who: int) -> bool:

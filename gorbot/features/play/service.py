@@ -114,9 +114,16 @@ class Play(Feature):
             self._follow_player(network, network.identities.proven(user))
 
     def _follow_player(self, network: Network, who: int | None) -> None:
-        """Store the nick and origin that a visitor now has on the network, by which bans and ignores know them."""
-        identities = network.identities
-        now = [(user.nick, user.origin) for user in identities.proven_users(who) if not user.person]
+        """Store the nick and origin that a visitor now has on the network, by which bans and ignores know them.
+
+        Only a connection in a channel counts, since no operator can see or ban another.
+        """
+        identities, channels = network.identities, network.settings.channels
+        now = [
+            (user.nick, user.origin)
+            for user in identities.proven_users(who)
+            if not user.person and any(network.link.is_member(user, channel) for channel in channels)
+        ]
         visitor = self.visitors.get(identities.claims.person_of(who)) if who and now else None
         if visitor and visitor.nick and (visitor.nick, visitor.origin) not in now:
             self.change(visitor._replace(nick=now[-1][0], origin=now[-1][1]))
@@ -160,9 +167,13 @@ class Play(Feature):
             self.browsers.set_present(who, False)
             self._listener.user_gone(visit.network.link, visit.user)
 
-    def sign_out(self, who: int) -> None:
-        """Sign a person or claimant out of every browser, and end the links that would sign them in."""
-        self.browsers.sign_out(who)
+    def sign_out(self, who: int, by_link: bool) -> None:
+        """Sign a person or claimant out of every browser, and end the links that would sign them in.
+
+        A browser that came `by_link` may be a thief's, and cannot shut out someone who has only the page.
+        """
+        visitor = self.visitors.get(Claims(self.engine.db).person_of(who))
+        self.browsers.sign_out(who, only_by_link=by_link and visitor is not None and not visitor.nick)
         self.links.drop(kind="play", person=who)
         self.engine.transaction.after(partial(self.story.drop_passing, who))
         self.let_out(who)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from gorbot.store.tables.core import characters
 from gorbot.store.tables.play import page_lines, visitors
@@ -46,6 +46,14 @@ class Visitors:
 
     def guests_of(self, sponsor: int) -> list[Visitor]:
         return [Visitor(*row) for row in self.db.execute(select(visitors).filter_by(sponsor=sponsor))]
+
+    def at_the_same_origin(self, person: int) -> set[int]:
+        """Give this person, and all others who were last at their origin on the network."""
+        own = self.get(person)
+        if not (own and own.nick):
+            return {person}
+        alike = select(visitors.c.person).filter_by(network=own.network)
+        return set(self.db.scalars(alike.where(func.lower(visitors.c.origin) == func.lower(own.origin))))
 
     def characters_of_kin(self, person: int) -> list[int]:
         """List the characters of this person's sponsor and all that sponsor's guests, or else of their own guests."""

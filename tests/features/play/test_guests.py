@@ -1,5 +1,7 @@
 """A guest's name, and how ignores, bans and the fair-play limits reach them."""
 
+import re
+
 import pytest
 
 from tests.support.page import PLAY, Page, guest_of, invitation, page_of, token_in
@@ -317,3 +319,22 @@ def test_a_bare_command_on_the_page_means_the_fight_that_it_shows(stage):
     scene.say("Tarl", "!accept")
     assert marcus.talk("!link").startswith("F1 is at")
     assert "F1" in marcus.talk("!score")
+
+
+def test_a_new_nick_invites_nobody_while_a_guest_from_the_same_address_is_shut_out(scene):
+    guest_of(scene).tap("Yield")
+    shut_out(scene, "!ignore Elinor")
+    scene.depart("Marcus")
+    scene.arrive("Rask", "marcus@marcus.example.net")
+    assert "You answer for Elinor" in scene.say("Rask", "!invite").text
+    assert "/play#" in scene.say("Tarl", "!invite").text
+
+
+def test_a_banned_inviter_frees_no_guest_from_outside_the_channel(scene):
+    guest, phrase = guest_of(scene), re.search(r"phrase is (\S+)", scene.msg("Marcus", "phrase").text)[1]
+    shut_out(scene, "*!*@marcus.example.net")
+    scene.depart("Marcus")
+    scene.link.outside.add("Rask")
+    scene.arrive("Rask", "rask@elsewhere.example.net")
+    assert "Marcus" in scene.msg("Rask", f"recover {phrase}").text
+    assert "Take it up with" in guest.talk("hello")

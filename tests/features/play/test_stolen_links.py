@@ -107,3 +107,11 @@ def test_play_off_ends_all_that_a_thief_made_and_a_thief_erases_nobody(public):
     scene.msg("Marcus", "play off")
     assert links.fight_of(log, scene.now) is None
     assert Page(scene).accept(link)["why"] == "play.dead_link"
+
+
+@pytest.mark.parametrize("sign_out", [lambda page: page.ask("sign_out"), lambda page: page.talk("!play off")])
+def test_a_link_does_not_sign_a_guest_out_of_the_browser_where_they_began(scene, sign_out):
+    guest = guest_of(scene)
+    thief = by_link_of(guest)
+    sign_out(thief)
+    assert guest.is_signed_in and not thief.is_signed_in
