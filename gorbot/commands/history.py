@@ -19,6 +19,7 @@ from gorbot.parsing.calls import for_journal
 from gorbot.platforms.history import Bookmark
 from gorbot.platforms.seam import Heard, Link, Priority
 from gorbot.store.history import LoggedMessages, Venues, entries_between
+from gorbot.store.releases import ReleasedWords
 
 LATEST_FIGHTS = 20  # in one venue, whose messages are looked over once they have ended
 
@@ -67,6 +68,7 @@ class KeptHistory:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._venues, self._logged = Venues(engine.db), LoggedMessages(engine.db)
+        self._words = ReleasedWords(engine.db)
 
     def bookmarks(self, link: Link) -> dict[str, Bookmark]:
         engine, network = self._engine, self._engine.networks[link.name]
@@ -121,11 +123,30 @@ class KeptHistory:
     def deleted(self, link: Link, message: int) -> None:
         with self._job():
             self._logged.change(message, deleted=True)
+            for row in self._logged.of(message):
+                if row.fight in self._engine.open_fights.sittings:  # so the site may have yet to show it
+                    self._words.change(row.fight, range(row.first, row.last + 1), "live", "withdrawn")
 
     def reposted(self, link: Link, message: int, copy: int) -> None:
         with self._job():
             if not self._logged.of(copy):
                 self._logged.change(message, message=copy, deleted=False)
+                for row in self._logged.of(copy):
+                    self._words.change(row.fight, range(row.first, row.last + 1), "withdrawn", "live")
+
+    def shut(self, link: Link, venue: str) -> None:
+        engine, network = self._engine, self._engine.networks[link.name]
+        with self._job():
+            for sitting in engine.open_fights.held_at(network, venue):
+                way_on = note("stranded.way_on", channel=sitting.channel) if sitting.thread else ""
+                said = network.worded(
+                    note("stranded.told", fight=sitting.fight.id, way_on=way_on), sitting.channel
+                )
+                for party in (
+                    sitting.parties.values() if sitting.fight.running and not sitting.fight.halt else ()
+                ):
+                    if party.person and party.role == "fighter":
+                        engine.delivery.post(network.name, None, party.person, said, Priority.NEWS)
 
     def edited(self, link: Link, message: Heard, at: int) -> None:
         network = self._engine.networks[link.name]

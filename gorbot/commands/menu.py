@@ -33,7 +33,9 @@ class CommandMenu:
         say = self._engine.library.catalogue.say
         listed = [one for word, one in self._commands.items() if word == one.name and one.in_menus]
         return [
-            Listed(one.name, say(note(f"help.{one.name}")), one.example, one.parameters)
+            Listed(
+                one.name, say(note(f"help.{one.name}")), one.example, one.parameters, one.where == "private"
+            )
             for one in sorted(listed, key=lambda one: one.ruleset_verb)
         ]
 

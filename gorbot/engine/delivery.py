@@ -44,6 +44,7 @@ class Delivery:
         self._unsent: dict[int | None, dict[int, Pending]] = defaultdict(dict)  # by fight
         self._parked: dict[int, list[Pending]] = defaultdict(list)  # by person
         self._done: list[int] = []
+        self._sent_on: set[int] = set()  # the messages that a link still holds, and must not send
         self._next_expiry = 0
         self._delays: dict[int, int] = {}
         self._warnings: dict[int, int] = {}  # fight -> the message that warns of its clock
@@ -88,6 +89,13 @@ class Delivery:
         self._posted(pending, fight if about is None else about)
         if channel and network in self._networks:
             self._networks[network].overheard.add(channel, said.speaker, said.prose)
+
+    def send_on(self, fight: int, left: str, venue: str) -> None:
+        """Send to a fight's new venue the messages that were waiting for the one that it has left."""
+        for pending in [one for one in self._unsent.get(fight, {}).values() if one.channel == left]:
+            self.post(pending.network, fight, venue, pending.said, Priority(pending.priority), about=0)
+            self._transaction.after(partial(self._sent_on.add, pending.id))
+            self._transaction.after(partial(self._finish, pending))
 
     def backlog(self, fight: int) -> int:
         return len(self._unsent.get(fight, ()))
@@ -179,8 +187,13 @@ class Delivery:
                 refused=partial(self._await, pending),
                 abandoned=partial(self._abandon, pending),
                 share=share,
+                wanted=lambda: pending.id not in self._sent_on,
                 stored=f"{pending.id} {pending.created_at}",
-                awaited=partial(self._awaited, pending.fight or 0) if calls_on else tuple,
+                awaited=users
+                if pending.summons
+                else partial(self._awaited, pending.fight or 0)
+                if calls_on
+                else tuple,
             )
         )
 
@@ -206,6 +219,8 @@ class Delivery:
 
     def _abandon(self, pending: Pending) -> None:
         """Send the fighters what their channel will never take, so that a word filter cannot hide their fight."""
+        if pending.id in self._sent_on:
+            return
         self._finish(pending)
         with self._transaction.guard("passing on a refused line"):
             for person in self._people_of(pending.fight) if pending.channel and pending.fight else ():

@@ -49,7 +49,7 @@ class Network:
         return now - round(self.link.silence() * SECOND)
 
     def is_bot(self, nick: str) -> bool:
-        return self.link.fold(nick) == self.link.fold(self.link.nick)
+        return self.link.is_own_name(nick)
 
     def spelling(self, channel: str) -> str:
         """Give a channel's name as today's config spells it."""

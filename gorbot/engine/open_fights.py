@@ -204,6 +204,13 @@ class OpenFights:
         """Give the steps that a command would lead to, and keep nothing."""
         return decide(sitting.fight, command, self.around(sitting.network, sitting))
 
+    def leave_the_thread(self, sitting: Sitting) -> None:
+        """Hold a fight in its channel itself from now on."""
+        self._transaction.undo(partial(setattr, sitting, "thread", sitting.thread))
+        left, sitting.thread = sitting.venue, ""
+        self._venues.set_thread(sitting.fight.id, "")
+        self._delivery.send_on(sitting.fight.number, left, sitting.venue)
+
     def reload_parties(self, numbers: Iterable[int]) -> None:
         """Read again who has each seat in these fights, after the store has changed that."""
         for number in numbers:

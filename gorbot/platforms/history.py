@@ -32,6 +32,9 @@ class History(Protocol):
     def named(self, link: Link, channel: str, name: str) -> None:
         """Hear what people call a channel, which the config gives only by number."""
 
+    def shut(self, link: Link, venue: str) -> None:
+        """Hear that the bot is shut out of a venue, and that this will not pass by itself."""
+
     def edited(self, link: Link, message: Heard, at: int) -> None: ...
 
     def deleted(self, link: Link, message: int) -> None: ...

@@ -20,6 +20,7 @@ class Listed(NamedTuple):
     about: str
     example: str
     parameters: Sequence[Parameter]  # in the order in which they are typed
+    is_private: bool = False
 
 
 class Menu(Protocol):

@@ -124,6 +124,9 @@ class Link(Protocol):
 
     def session(self, session: int) -> User | None: ...
 
+    def is_own_name(self, name: str) -> bool:
+        return self.fold(name) == self.fold(self.nick)
+
     def name_of(self, user: User) -> str:
         """Give the name by which people know this user. Unlike a nick, it may have spaces and be another's too."""
         return user.nick

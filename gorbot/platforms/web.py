@@ -146,6 +146,9 @@ class PageLink(Link):
     def other_foldings(self, name: str) -> dict[str, str]:
         return self._beside.other_foldings(name)
 
+    def is_own_name(self, name: str) -> bool:
+        return self._beside.is_own_name(name)
+
     def name_of(self, user: User) -> str:
         return self._beside.name_of(user)
 

@@ -9,10 +9,12 @@ from sqlalchemy import Connection, Row, select
 from gorbot.fights.journal import Entry, read_entry
 from gorbot.store.database import driver
 from gorbot.store.tables.core import entries
-from gorbot.store.tables.history import bookmarks, logged_messages, threads
+from gorbot.store.tables.history import bookmarks, logged_messages
 
 # Ready-made, since these run for every message or fight.
 _THREAD = "SELECT thread FROM threads WHERE journal = ?"
+_HOLD = "INSERT OR REPLACE INTO threads VALUES (?, ?)"
+_RELEASE = "DELETE FROM threads WHERE journal = ?"
 _MARK = (
     "INSERT INTO bookmarks VALUES (?, ?, ?, ?) "
     "ON CONFLICT (network, venue) DO UPDATE SET message = max(message, excluded.message)"
@@ -43,10 +45,7 @@ class Venues:
         return row[0] if row else ""
 
     def set_thread(self, journal: str, thread: str) -> None:
-        if thread:
-            self.db.execute(
-                threads.insert().prefix_with("OR REPLACE"), {"journal": journal, "thread": thread}
-            )
+        driver(self.db).execute(*((_HOLD, (journal, thread)) if thread else (_RELEASE, (journal,))))
 
     def latest_fights(self, network: str, venue: str, count: int) -> list[int]:
         """Give the fights that were the last to end here."""

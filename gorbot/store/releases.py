@@ -10,10 +10,12 @@ from gorbot.store.database import driver
 from gorbot.store.publication import Publication
 from gorbot.store.tables.site import live_writers, private_links, published, released_words, told_to_release
 
-# A line is "listed" once its writer has been shown it, and then "chosen" by them. A "live" one went out as it came.
-State: TypeAlias = Literal["listed", "chosen", "live"]
+# A line is "listed" once its writer has been shown it, and then "chosen" by them. A "live" one went out as it came,
+# and is "withdrawn" if its message was deleted during the fight.
+State: TypeAlias = Literal["listed", "chosen", "live", "withdrawn"]
+PUBLIC = ("chosen", "live")
 
-_IS_RELEASED = "SELECT 1 FROM released_words WHERE fight = ? AND n = ? AND state != 'listed'"
+_IS_RELEASED = f"SELECT 1 FROM released_words WHERE fight = ? AND n = ? AND state IN {PUBLIC}"
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class ReleasedWords:
         tables = inspect(self.db).get_table_names()
         states = self.states(fight) if released_words.name in tables else {}
         level = Publication(self.db).level_of(fight) if published.name in tables else None
-        return frozenset(n for n, state in states.items() if state != "listed"), level == "scenes"
+        return frozenset(n for n, state in states.items() if state in PUBLIC), level == "scenes"
 
     def states(self, fight: int) -> dict[int, State]:
         query = select(released_words.c.n, released_words.c.state).filter_by(fight=fight)
@@ -45,6 +47,13 @@ class ReleasedWords:
         """Note that earlier lines have been released or taken back."""
         upsert = "INSERT INTO word_revisions VALUES (?, 1) ON CONFLICT (fight) DO UPDATE SET revision = revision + 1"
         self.db.exec_driver_sql(upsert, (fight,))
+
+    def change(self, fight: int, lines: range, old: State, new: State) -> None:
+        within = released_words.c.n.between(lines.start, lines.stop - 1)
+        if self.db.execute(
+            released_words.update().filter_by(fight=fight, state=old).where(within).values(state=new)
+        ).rowcount:
+            self.revise(fight)
 
     def take_back(self, fight: int, person: int, *states: State) -> None:
         """Undo what this person released in a fight, and end their private links to it."""

@@ -7,6 +7,7 @@ from gorbot.base.notes import Refusal
 from gorbot.base.text import clip, duration, pick, words
 from gorbot.commands import which_fight
 from gorbot.commands.fights import admitting
+from gorbot.commands.orders import via
 from gorbot.commands.request import Command, Request
 from gorbot.engine import opening, permissions
 from gorbot.engine.seating import require_as_entered
@@ -151,9 +152,9 @@ def accept(request: Request) -> None:
     player = enrolment.seat(
         request.user, request.engine.characters.get(seated.character or 0), name, seated.side
     )
-    request.act(
-        sitting, partial(entering.accept, player=enrolment.equipped(player, typed), text=request.typed)
-    )
+    is_pressed = via(request) == "button" and not request.args  # so its words are not theirs
+    text = "!accept" if is_pressed else request.typed
+    request.act(sitting, partial(entering.accept, player=enrolment.equipped(player, typed), text=text))
 
 
 def check_free(request: Request, sitting: Sitting) -> None:

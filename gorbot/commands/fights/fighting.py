@@ -12,6 +12,7 @@ from gorbot.commands.orders import via
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
 from gorbot.engine.people import returning
+from gorbot.engine.ruling import announce_in
 from gorbot.engine.sittings import Sitting
 from gorbot.fights import entering, flow, motions, moves, rulings
 from gorbot.fights.dice import luck_text
@@ -63,6 +64,12 @@ def make_motion(request: Request, motion: Motion) -> None:
         sitting, name = which_fight.own_fight(request, suits)
     else:
         sitting, name = which_fight.ruled_fight(request, suits), ""
+    if motion == "resume" and _is_stranded(request, sitting):
+        permissions.require_heeded(sitting, request.user, playing=True)
+        request.engine.open_fights.leave_the_thread(sitting)
+        announce_in(request.engine, sitting, note("stranded.moved", fight=sitting.fight.id))
+        if not sitting.fight.halt:
+            return
     if motion == "resume" and not (name and sitting.fight.awaits_reveals):  # which has a refusal of its own
         check_free(request, sitting)
     if name:
@@ -70,6 +77,16 @@ def make_motion(request: Request, motion: Motion) -> None:
         request.act(sitting, partial(motions.vote, name=name, motion=motion))
     else:
         request.rule(sitting, motions.impose, motion=motion)
+
+
+def _is_stranded(request: Request, sitting: Sitting) -> bool:
+    """Say whether a fight's thread is closed to the bot while its channel, where this was said, is open.
+
+    It can then go on there, or whoever can delete a thread could hold its clock for ever.
+    """
+    link = request.network.link
+    is_shut = bool(sitting.thread) and not link.is_in(sitting.thread)
+    return is_shut and request.venue == sitting.channel and link.is_in(sitting.channel)
 
 
 def luck(request: Request) -> None:

@@ -10,6 +10,7 @@ from gorbot.rules.model import Frozen
 
 MAX_FOLLOWED = 50  # fights whose lines one page has
 
+_MENTION = re.compile(r"<@!?\d{15,20}>")  # as pasted from a chat, with the id of its account
 _UNSEEN = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
 )
@@ -48,7 +49,7 @@ def paragraphs(typed: str) -> list[str]:
     rows = (
         " ".join(row.split()) for row in _UNSEEN.sub("", unicodedata.normalize("NFC", typed)).splitlines()
     )
-    return [row for row in rows if row]
+    return [_MENTION.sub("@someone", row) for row in rows if row]
 
 
 def one_line(typed: str) -> str:

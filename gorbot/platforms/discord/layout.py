@@ -16,7 +16,7 @@ _ROOM = 1800  # for one line, which leaves enough for what goes before it
 _MARKS = r"[\\*_~`<]|\|(?=\|)|(?<=\|)\||(?<=\])\(|(?<=\w):(?=//)|^[>#+-]|(?<=^\d)\.|(?<=^\d\d)\.|(?<=discord)\.(?=gg)"
 _EMPHASIS = ("*", "_")
 _SENTENCE_END = re.compile(r"(?:(?<=[.!?…])|(?<=[.!?…][\"”*]))\s+")
-_TO_SEND = re.compile(r"(\b[Ss]end (?:me )?|: |, or )([a-z]+)(?= F\d| live| off| me\b| \S+@)")
+_TO_SEND = re.compile(r"(\b[Ss]end (?:me )?|: |, or )([a-z]+)(?= F\d| live| off| me\b| \S+@|$)")
 _AN_OBJECT = r"(?=(?:one|two|an?|your) )"
 
 
@@ -71,6 +71,7 @@ class Layout:
 
     def _own(self, message: Message) -> Iterator[str]:
         prose = self._in_private.sub(self._without_msg, " ".join((message.prose, *message.items)))
+        prose = prose.replace("channel operator", "moderator")
         yield from self._lines(_TO_SEND.sub(self._with_its_slash, prose))
         if message.tag:  # as code, which no user's words can open or close
             score = [piece for part in message.score for piece in wrap(part.split(" "), " ", _ROOM - 100)]

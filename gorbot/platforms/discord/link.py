@@ -66,6 +66,11 @@ class DiscordLink(Link):
     def users(self) -> list[User]:
         return self.roster.users()
 
+    def is_own_name(self, name: str) -> bool:
+        bot = self.wire.client.user
+        shown = roster.plain_name(bot.display_name) if bot else ""
+        return self.fold(name) in map(self.fold, filter(None, (self.nick, shown)))
+
     def name_of(self, user: User) -> str:
         return self.roster.name_of(user)
 

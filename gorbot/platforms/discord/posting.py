@@ -39,6 +39,7 @@ class Waiting:
 
     message: Outgoing
     parts_sent: int = 0
+    is_held: bool = False  # for a press, since direct messages are off
     is_done: bool = False
     key: str = field(default_factory=secrets.token_hex)
 

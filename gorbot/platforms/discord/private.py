@@ -1,12 +1,12 @@
 """Reaching one person: by the answer to their press, by direct message, or else at their next press.
 
-Nothing here is ever said in a channel. A stored message stays in the outbox until it has reached them.
+No word of it is ever said in a channel. A stored message stays in the outbox until it has reached them.
 """
 
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BytesIO
@@ -40,11 +40,18 @@ class _Box:
     waiting: deque[Waiting] = field(default_factory=deque)
     press: discord.Interaction | None = None  # their last, unless they have since written in private
     pressed_at: float = -inf
-    wrote: tuple[User, Venue, float] | None = None  # where and when they last did
-    is_hinted: bool = False  # since their last press, they have been given a button for what is held
+    wrote: tuple[Venue, float] | None = None  # where and when they last did
+    is_hinted: bool = (
+        False  # since they last wrote or pressed, they have been given a button for what is held
+    )
     closed_at: float = -inf
     answering: int = 0  # presses that are being handled, and will take what is waiting
     is_busy: bool = False
+
+
+def _summons(message: Outgoing) -> bool:
+    """Say whether a message calls its reader to a tournament or a title, where not knowing would cost them."""
+    return message.priority is Priority.NEWS and bool(message.awaited()) and not message.said.choices
 
 
 def _fields(part: Part) -> dict[str, Any]:
@@ -66,7 +73,10 @@ class Private:
 
     def wrote(self, user: User, venue: Venue) -> None:
         box = self._boxes.setdefault(user.session, _Box())
-        box.wrote = user, venue, monotonic()
+        box.wrote = venue, monotonic()
+        box.is_hinted = False
+        if box.press and str(box.press.channel_id) != venue.id:  # an answer would show where they are not
+            box.press = None
         if venue.channel is None:
             box.press, box.closed_at = None, -inf
             self._go_on(user.session, box)
@@ -75,7 +85,7 @@ class Private:
         """Send what has waited for the connection, and forget those for whom there is nothing to remember."""
         for to, box in list(self._boxes.items()):
             self._go_on(to, box)
-            last = max(box.pressed_at, box.closed_at, box.wrote[2] if box.wrote else -inf)
+            last = max(box.pressed_at, box.closed_at, box.wrote[1] if box.wrote else -inf)
             if not (box.waiting or box.is_busy or box.answering) and monotonic() - last > TOKEN_LIFE:
                 del self._boxes[to]
 
@@ -160,10 +170,11 @@ class Private:
             while box.waiting and self._wire.is_up and not box.answering:
                 since, is_closed = monotonic() - box.pressed_at, monotonic() - box.closed_at < CLOSED_FOR
                 # News is worth a direct message, which is noticed and kept. An answer belongs where they asked.
-                suits = is_closed or since < AN_ANSWER_WITHIN or not box.waiting[0].message.stored
+                first = box.waiting[0].message
+                suits = since < AN_ANSWER_WITHIN or not first.stored or (is_closed and not _summons(first))
                 press = box.press if suits and since < TOKEN_LIFE else None
                 if press is None and is_closed:
-                    self._hold(box)
+                    self._hold(to, box)
                     return
                 if not await self._try(to, box, press):
                     await asyncio.sleep(next(waits))
@@ -194,14 +205,29 @@ class Private:
                 box.closed_at = monotonic()
         return True
 
-    def _hold(self, box: _Box) -> None:
-        """Keep these for their next press. If one answers what they have just typed, give them a button to press."""
+    def _hold(self, to: int, box: _Box) -> None:
+        """Keep these for their next press, and give them a button if they have just asked, or are summoned."""
+        link, summoned = (
+            self._wire.link,
+            [one for one in box.waiting if not one.is_held and _summons(one.message)],
+        )
         for one in box.waiting:
+            one.is_held = True
             one.message.sent()  # so that no fight waits for it
-        user, venue, at = box.wrote or (None, None, -inf)
-        is_an_answer = monotonic() - at < AN_ANSWER_WITHIN and not box.waiting[-1].message.stored
-        if user and venue and venue.channel and is_an_answer and not box.is_hinted:
-            say, box.is_hinted = self._wire.say, True
-            said = say(note("discord.held", name=self._wire.link.name_of(user)))
-            hint = Message(said, choices=(Choice(say(note("discord.show")), ""),))
-            self._post(venue.id, Outgoing(venue.id, hint, Priority.CHATTER, "hints"))
+        user, (venue, at) = link.session(to), box.wrote or (None, -inf)
+        has_asked = monotonic() - at < AN_ANSWER_WITHIN and not box.waiting[-1].message.stored
+        if user and summoned:
+            theirs = (
+                one for one in self._wire.server.channels if link.is_in(one) and link.is_member(user, one)
+            )
+            self._hint(user, next(theirs, ""), summoned[-1].message.awaited)
+        elif user and venue and venue.channel and has_asked and not box.is_hinted:
+            box.is_hinted = True
+            self._hint(user, venue.id, tuple)
+
+    def _hint(self, user: User, venue: str, awaited: Callable[[], Sequence[User]]) -> None:
+        say = self._wire.say
+        said = say(note("discord.held", name=self._wire.link.name_of(user)))
+        hint = Message(said, choices=(Choice(say(note("discord.show")), ""),))
+        if venue:
+            self._post(venue, Outgoing(venue, hint, Priority.NEWS, f"user {user.session}", awaited=awaited))

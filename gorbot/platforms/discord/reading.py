@@ -44,8 +44,8 @@ def _paragraph(wire: Wire, roster: Roster, line: str, guild: discord.Guild | Non
             return roster.name_of(user) if is_prose else lead + user.nick
         if token["kind"] == "#":
             channel = guild.get_channel_or_thread(number) if guild else None
-            is_ours = str(number) in wire.server.channels and not is_prose
-            return str(number) if is_ours else f"#{channel.name if channel else 'somewhere'}"
+            channel = channel or wire.channel(str(number))
+            return f"#{channel.name if channel else 'somewhere'}"
         if token["kind"]:
             return "@" + (plain_name(role.name) if role else "someone")
         return token["emoji"] or token["command"] or token[0]

@@ -104,10 +104,8 @@ class Roster:
         return known.user
 
     def _name_for(self, who: discord.User | discord.Member, member: discord.Member | None) -> str:
-        bot = self._wire.client.user
-        taken = {fold(self._wire.server.nick), fold(plain_name(bot.display_name) if bot else ""), ""}
         names = map(plain_name, (member.nick or "" if member else "", who.global_name or "", who.name))
-        return next((name for name in names if fold(name) not in taken), NAMELESS)
+        return next((name for name in names if name and not self._wire.link.is_own_name(name)), NAMELESS)
 
     def _add(self, number: int, name: str) -> _Known:
         # The origin goes where an id may not: into records that outlive `forget me`.

@@ -178,6 +178,7 @@ class Venues:
         if problem and venue.id in bookmarks and venue.told != self._wire.say(problem):
             venue.told = self._wire.say(problem)
             self._tell_host(note("discord.shut_out", channel=venue.id, problem=problem))
+            self._wire.history.shut(self._wire.link, venue.id)
         self._changed(venue)
 
     async def _read_windows(self, venue: Venue) -> None:

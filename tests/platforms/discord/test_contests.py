@@ -20,7 +20,7 @@ class OnIrc:
         self.scene.say(name, " ".join((f"!{command}", *options.values())))
 
     def accept(self, name):
-        self.command(name, "accept", fight="F1")
+        self.command(name, "accept")
 
     def order(self, name, choice, target, unit):
         self.scene.msg(name, choice.line(target, unit))
@@ -35,9 +35,6 @@ class OnThePage(OnIrc):
 
     def command(self, name, command, **options):
         self.pages[name].talk(" ".join((f"!{command}", *options.values())))
-
-    def accept(self, name):
-        self.pages[name].tap("Accept")
 
     def order(self, name, choice, target, unit):
         page = self.pages[name]
@@ -157,9 +154,14 @@ def test_a_blind_duel_is_played_by_commit_and_reveal(city):
     for number in range(1, 9):
         lines = {city.marcus: f"F1 R{number} Marcus cut a_b*c", city.tarl: f"F1 R{number} Tarl parry _x_"}
         for member, line in lines.items():
-            assert f"[F1 R{number}] committed:" in member.slash("commit", digest=digest(line)).text
+            assert (
+                f"[F1 R{number}] committed:" in member.slash("commit", digest=f"commit {digest(line)}").text
+            )
         for member, line in lines.items():
-            assert f"[F1 R{number}] locked:" in member.slash("reveal", line=line).text
+            assert (
+                f"[F1 R{number}] locked:"
+                in member.slash("reveal", line=f"reveal {line}" if number == 1 else line).text
+            )
         if city.fight().ended:
             break
     assert city.tags()[-1] == "[F1 over] Tarl wins"

@@ -125,3 +125,8 @@ def test_the_play_page_is_no_way_round_a_channels_permissions(discord_stage, mon
     guest.talk("!score")
     guest.talk("I am still here")
     assert "still here" not in city.text()
+
+
+def test_no_character_has_the_bots_own_name(city):
+    name = city.env.bot.user.display_name
+    assert "belongs to someone else" in city.vika.slash("char", action="new", details=name).text

@@ -1,5 +1,9 @@
 """Poses as people write them on Discord, and fights in threads."""
 
+import pytest
+
+from tests.web.pages.reader import Reader
+
 
 def written(city, number=1):
     events = (entry.event for entry in city.entries(number))
@@ -69,3 +73,18 @@ def test_a_scene_in_a_thread_records_nothing_from_outside_it(city):
     assert "*marches* *and marches*" in city.journal("S1")
     assert "word" not in city.journal("S1")
     assert not city.shown()
+
+
+@pytest.mark.parametrize("proxied", [False, True])
+def test_a_live_pose_that_is_deleted_stays_off_the_site_unless_a_proxy_did_it(discord_stage, proxied):
+    city = discord_stage(room={"publish": "scenes"}, web={})
+    city.marcus.slash("publish", answer="live")
+    city.duel("")
+    lock(city)
+    pose = city.marcus.say("*swings, and gives a real name*")
+    city.run(city.marcus.actor.delete(pose))
+    if proxied:
+        city.run(city.guild.create_webhook(city.arena).send(pose.content))
+    city.tarl.say("*parries*")
+    assert city.tags()[-1] == "[F1 R1] Marcus 5 | Tarl 6"
+    assert (b"a real name" in Reader(city).get("/fights/F1").body) == proxied

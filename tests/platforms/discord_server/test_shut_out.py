@@ -101,3 +101,23 @@ def test_what_a_word_filter_refuses_goes_to_the_fighters_and_holds_nothing_up(ci
     city.moves()
     city.wait(5)
     assert city.said(holding="[F1 R2] Tarl 6 | Marcus 4") and not city.said(holding="[F1 R1]")
+
+
+@pytest.mark.parametrize(
+    "close", [lambda thread: thread.delete(), lambda thread: thread.set_thread(locked=True)]
+)
+def test_whoever_closes_a_thread_does_not_stop_its_clock_for_good(city, close):
+    alley = city.tarl.start_thread(city.arena, "alley")
+    city.duel(CLOCKED, alley)
+    city.after(close(alley), 5)
+    city.after(city.tarl.dm("cut"))
+    city.after(city.marcus.dm("thrust"), 5)
+    assert "say !resume there" in city.told(city.tarl)
+    city.after(city.tarl.slash(city.tavern, "resume"))
+    assert not city.said(city.tavern)
+    city.after(city.tarl.slash(city.arena, "resume"), 10)
+    city.restart()
+    city.wait(5)
+    city.after(city.tarl.dm("r2 cut"), 70)
+    assert city.said(holding="[F1 R1] Tarl 6 | Marcus 5") and city.said(holding="[F1 R2]")
+    assert city.fight().misses["Marcus"] == 1
