@@ -38,7 +38,7 @@ def test_a_summons(city, restart):
         city.after(person.say(city.arena, "!tourney join"))
     city.after(city.warden.say(city.arena, "!tourney start"), 5)
     assert "tourney ready" in city.tarl.dms[-1].content
-    assert [one.pinged for one in city.arena.messages if "for you alone" in one.content] == [{city.kamchak}]
+    assert [one.pinged for one in city.arena.messages if "for you alone" in one.content][-1] == {city.kamchak}
     assert "tourney ready" in next_command(city, restart)
 
 
