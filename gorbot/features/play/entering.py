@@ -177,7 +177,7 @@ class Entering:
         typed = f"{sitting.fight.id} {one_line(self.asked.text)}".strip()
         person = network.identities.find(guest.user)
         challenges.accept(
-            Request(engine, self.commands, network, guest.user, None, f"!accept {typed}", person, typed)
+            Request(engine, self.commands, network, guest.user, None, f"!accept {typed}", person, args=typed)
         )
         return guest.who
 
