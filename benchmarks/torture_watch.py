@@ -10,12 +10,12 @@ from tests.support.ircd import ARENA
 
 REJOINED = "(the bot joins)"
 NICK = r"\b[AB]\d+\b"
-DECLARED = re.compile(rf"(?:half|full) attack (?:on|at) {NICK} \(\d+\)")
+DECLARED = re.compile(rf"(?:half|full) attack (?:on|at) {NICK}")
 NOTED = "Noted for your turn: "
 _FROM_THE_BOT = re.compile(r":Proctor\S* (?:JOIN |PRIVMSG (\S+) :(.*))")
 _TAGGED = re.compile(r"\[F(\d+) ([RP](\d+)|over)\] (.*)")
 _TORN = re.compile(r"\[F\d+(?: \w+\])?$|\[F\d+ (?:R\d+|over)\] (?![a-z]+: )(?!.*seal \w{16}$)")
-_CHALLENGE = re.compile(rf"({NICK}) challenges {NICK} to a [\w ]+ \(F(\d+):")
+_CHALLENGE = re.compile(rf"({NICK})(?:, [^,]+,)? challenges {NICK} to a [\w ]+ \(F(\d+):")
 _STATUS = re.compile(r"I am back|F\d+ (?:waits for|is being played)")
 _QUESTION = re.compile(rf"({NICK})(?: has a half left over)?: ((?:full|half) [^?.]*)\?")
 _FORCED = re.compile(rf'({NICK}): your only order now is "(.*?)"')
