@@ -4,11 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Table, select
+from sqlalchemy import Connection, Row, Table, bindparam, select
 
 from gorbot.base.text import channel_key
 from gorbot.store.database import has_table
 from gorbot.store.tables.core import actions, ignores, room_settings
+
+_ROWS_OF = {
+    table: select(table).filter_by(network=bindparam("network"), channel=bindparam("channel"))
+    for table in (room_settings, ignores)
+}
 
 
 class Ignore(NamedTuple):
@@ -27,7 +32,7 @@ class StoredChannel:
         return {"network": self.network, "channel": channel_key(self.name)}
 
     def _rows(self, table: Table) -> Sequence[Row[Any]]:
-        return self.db.execute(select(table).filter_by(**self._key())).all()
+        return self.db.execute(_ROWS_OF[table], self._key()).all()
 
     def _replace(self, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
         self.db.execute(table.delete().filter_by(**self._key()))

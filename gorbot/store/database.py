@@ -200,7 +200,8 @@ def sole_writer(data_dir: Path, advice: str) -> Iterator[None]:
 
 
 def has_table(db: Connection, name: str) -> bool:
-    return inspect(db).has_table(name)
+    query = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?"
+    return db.exec_driver_sql(query, (name,)).first() is not None
 
 
 def _schema(db: Connection) -> str | None:

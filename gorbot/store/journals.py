@@ -54,7 +54,7 @@ class Journals:
     db: Connection
 
     def last_number(self) -> int:
-        return self.db.scalar(select(func.max(fights.c.id))) or 0
+        return self.db.scalar(_LAST_NUMBER) or 0
 
     def next_number(self) -> int:
         return max(self.last_number(), last_lost(self.db, "F")) + 1
@@ -131,7 +131,7 @@ class Journals:
 
     def network_of(self, number: int) -> str | None:
         with chains.rows_of(number):
-            return scalar(self.db, str, select(fights.c.network).where(fights.c.id == number))
+            return scalar(self.db, str, _NETWORK, {"fight": number})
 
     def newest_time(self) -> int:
         """Give the time of the entry last written in any fight, or 0."""
@@ -228,6 +228,8 @@ class Journals:
         self.db.execute(insert(presence).prefix_with("OR REPLACE"), row)
 
 
+_LAST_NUMBER = select(func.max(fights.c.id))
+_NETWORK = select(fights.c.network).filter_by(id=bindparam("fight"))
 _LAST_WRITTEN = select(entries.c.fight).order_by(entries.c.id.desc()).limit(1)
 _OPEN_AND_ALIVE = (
     select(fights.c.id, presence.c.alive_at)

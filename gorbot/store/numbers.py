@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from gorbot.store.database import driver, has_table
 from gorbot.store.tables.removals import lost_numbers
@@ -22,6 +22,7 @@ _OF_SERIES = "".join(
     f" UNION ALL SELECT '{letter}', max(number) FROM series WHERE letter = '{letter}'"
     for letter in LETTERS[1:]
 )
+_LAST_LOST = select(lost_numbers.c.number).filter_by(letter=bindparam("letter"))
 
 
 def given(db: Connection, has_series: bool = True) -> Counter[str]:
@@ -40,7 +41,7 @@ def used(db: Connection) -> Counter[str]:
 
 
 def last_lost(db: Connection, letter: str) -> int:
-    return db.scalar(select(lost_numbers.c.number).filter_by(letter=letter)) or 0
+    return db.scalar(_LAST_LOST, {"letter": letter}) or 0
 
 
 def skip_past(db: Connection, numbers: Mapping[str, int]) -> None:

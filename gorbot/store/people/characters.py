@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select
+from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from gorbot.base.text import channel_key, name_key, squash
 from gorbot.rules.model import Belonging, Data
@@ -34,24 +34,29 @@ _ALL = (
 _IN_USE = _ALL.where(
     characters.c.id == select(people.c.character).where(people.c.id == bindparam("person")).scalar_subquery()
 )
+_BY_ID = _ALL.filter_by(id=bindparam("id"))
+_OF_PERSON = _ALL.filter_by(person=bindparam("person"))
+_CALLED = _ALL.filter_by(network=bindparam("network"), name_key=bindparam("key"))
+_SAME_AS = select(aliases.c.same_as).filter_by(character=bindparam("id"))
+_RATED_AS = _SAME_AS.where(aliases.c.one_rating)
+_ALIASES = select(aliases.c.character).filter_by(same_as=bindparam("id"))
+_BELONGINGS = select(belongings).filter_by(character=bindparam("id")).order_by(belongings.c.changed_at)
+_USE = people.update().where(people.c.id == bindparam("person"))
 
 
 @dataclass(frozen=True)
 class Characters:
     db: Connection
 
-    def _where(self, *conditions: ColumnElement[bool]) -> list[Character]:
-        return [Character(*row) for row in self.db.execute(_ALL.where(*conditions))]
+    def _found(self, query: Executable, **values: object) -> list[Character]:
+        return [Character(*row) for row in self.db.execute(query, values)]
 
     def get(self, character: int) -> Character:
-        return self._where(characters.c.id == self.resolve(character))[0]
+        return self._found(_BY_ID, id=self.resolve(character))[0]
 
     def resolve(self, character: int, for_rating: bool = False) -> int:
         """Give the character for whom this one's fights count: itself, unless a merge has made it an alias."""
-        query = select(aliases.c.same_as)
-        if for_rating:
-            query = query.where(aliases.c.one_rating)
-        while same_as := self.db.scalar(query.where(aliases.c.character == character)):
+        while same_as := self.db.scalar(_RATED_AS if for_rating else _SAME_AS, {"id": character}):
             character = same_as
         return character
 
@@ -59,17 +64,17 @@ class Characters:
         """List every id under which this character may stand in a journal."""
         found = [self.resolve(character)]
         for one in found:
-            found += self.db.scalars(select(aliases.c.character).where(aliases.c.same_as == one)).all()
+            found += self.db.scalars(_ALIASES, {"id": one}).all()
         return found
 
     def exists(self, character: int | None) -> bool:
-        return bool(self._where(characters.c.id == character))
+        return bool(self._found(_BY_ID, id=character))
 
     def of(self, person: int) -> list[Character]:
-        return self._where(characters.c.person == person)
+        return self._found(_OF_PERSON, person=person)
 
     def called(self, network: str, name: str) -> list[Character]:
-        return self._where(characters.c.network == network, characters.c.name_key == name_key(name))
+        return self._found(_CALLED, network=network, key=name_key(name))
 
     def names(self, network: str) -> list[tuple[int, str]]:
         """List the id and name of each character worth imitating: those with a chosen name or a result."""
@@ -78,8 +83,7 @@ class Characters:
         return [(row.id, row.name) for row in self.db.execute(query)]
 
     def in_use(self, person: int) -> Character | None:
-        row = self.db.execute(_IN_USE, {"person": person}).first()
-        return Character(*row) if row else None
+        return next(iter(self._found(_IN_USE, person=person)), None)
 
     def add(self, network: str, person: int, name: str, named: bool, verified: bool) -> Character:
         row = {"network": network, "person": person, "name": name, "name_key": name_key(name), "named": named}
@@ -103,7 +107,7 @@ class Characters:
         self.db.execute(characters.insert().prefix_with("OR IGNORE"), row | blank)
 
     def use(self, person: int, character: int | None) -> None:
-        self.db.execute(people.update().where(people.c.id == person).values(character=character))
+        self.db.execute(_USE, {"person": person, "character": character})
 
     def change(self, character: int, **values: Any) -> None:
         old = self._key_of(character)
@@ -124,16 +128,14 @@ class Characters:
         self.db.execute(characters.update().where(characters.c.person == person).values(verified=True))
 
     def delete(self, character: int) -> None:
-        for alias in self.db.scalars(select(aliases.c.character).where(aliases.c.same_as == character)).all():
+        for alias in self.db.scalars(_ALIASES, {"id": character}).all():
             self.delete(alias)
         key = self._key_of(character)
         self.db.execute(characters.delete().where(characters.c.id == character))
         drop_if_unused(self.db, key)
 
     def belongings(self, character: int, now: int) -> list[Belonging]:
-        rows = self.db.execute(
-            select(belongings).where(belongings.c.character == character).order_by(belongings.c.changed_at)
-        )
+        rows = self.db.execute(_BELONGINGS, {"id": character})
         return [Belonging(row.kind, row.name, row.data, now - row.changed_at) for row in rows]
 
     def keep(self, character: int, kind: str, name: str, data: Data, now: int) -> None:

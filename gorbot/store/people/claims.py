@@ -21,6 +21,9 @@ NOBODY = -1  # the mark of a seat whose secrets did not pass with it
 
 _HAS_PROOF = people.c.account.is_not(None) | people.c.phrase.is_not(None) | people.c.email.is_not(None)
 _WITH_PROOF = select(people.c.id).where(people.c.id == bindparam("who"), _HAS_PROOF)
+_PLAYS_AS = select(people.c.claims).filter_by(id=bindparam("who"))
+_SEATS = select(seat_claims).filter_by(fight=bindparam("fight"))
+_HOLDER = select(character_claims.c.holder).filter_by(character=bindparam("character"))
 
 
 class SeatClaim(NamedTuple):
@@ -37,7 +40,7 @@ class Claims:
 
     def person_of(self, who: int) -> int:
         """Give the person whom a claimant plays as. Anyone else plays as themself."""
-        return scalar(self.db, int, select(people.c.claims).where(people.c.id == who)) or who
+        return scalar(self.db, int, _PLAYS_AS, {"who": who}) or who
 
     def claimants(self, person: int) -> list[int]:
         return list(
@@ -64,7 +67,7 @@ class Claims:
         return scalar(self.db, int, older.order_by(people.c.id).limit(1)) or person
 
     def seats(self, fight: int) -> dict[str, SeatClaim]:
-        rows = self.db.execute(select(seat_claims).where(seat_claims.c.fight == fight))
+        rows = self.db.execute(_SEATS, {"fight": fight})
         return {row.name: SeatClaim(row.holder, row.sender) for row in rows}
 
     def mark_seat(self, fight: int, name: str, claim: SeatClaim) -> None:
@@ -90,8 +93,7 @@ class Claims:
         self.db.execute(entry_writers.update().filter_by(writer=writer).values(writer=to))
 
     def holder(self, character: int) -> int:
-        query = select(character_claims.c.holder).where(character_claims.c.character == character)
-        return scalar(self.db, int, query) or OWN
+        return scalar(self.db, int, _HOLDER, {"character": character}) or OWN
 
     def mark_character(self, character: int, holder: int) -> None:
         self.db.execute(character_claims.delete().filter_by(character=character))

@@ -14,6 +14,22 @@ _BY_ACCOUNT = select(people.c.id).where(
 _BY_HANDLE = select(handles.c.person).where(
     *(handles.c[key] == bindparam(key) for key in ("network", "nick", "userhost"))
 )
+_ACCOUNT = select(people.c.account).filter_by(id=bindparam("person"))
+_ORIGINS = select(handles.c.userhost).filter_by(person=bindparam("person"))
+_KNOWN_AS = [
+    query.limit(20)
+    for query in (
+        select(parties.c.person)
+        .join(fights)
+        .where(fights.c.network == bindparam("network"), fights.c.ended_at.is_(None))
+        .where(parties.c.name_key == bindparam("key"), parties.c.role == "fighter"),
+        select(characters.c.person)
+        .filter_by(network=bindparam("network"), name_key=bindparam("key"))
+        .order_by(characters.c.id),
+        select(people.c.id).filter_by(network=bindparam("network"), account=bindparam("nick")),
+        select(handles.c.person).filter_by(network=bindparam("network"), nick=bindparam("nick")),
+    )
+]
 
 
 @dataclass(frozen=True)
@@ -39,7 +55,7 @@ class People:
         return int(self.db.execute(people.insert(), {"network": network, "account": account}).lastrowid)
 
     def account_of(self, person: int) -> str | None:
-        return scalar(self.db, str, select(people.c.account).where(people.c.id == person))
+        return scalar(self.db, str, _ACCOUNT, {"person": person})
 
     def set_account(self, person: int, account: str) -> None:
         """Give a person an account, and drop their handles and phrase, since only the account now proves them."""
@@ -57,7 +73,7 @@ class People:
         self.db.execute(people.update().where(people.c.network == network, which).values(folding=folding))
 
     def origins(self, person: int) -> set[str]:
-        return set(self.db.scalars(select(handles.c.userhost).where(handles.c.person == person)))
+        return set(self.db.scalars(_ORIGINS, {"person": person}))
 
     def by_phrase(self, network: str, hashed: str) -> int | None:
         query = select(people.c.id).where(people.c.network == network, people.c.phrase == hashed)
@@ -75,22 +91,8 @@ class People:
 
     def known_as(self, network: str, nick: str, name: str) -> list[int]:
         """List those who have gone by this folded nick or this name. Fighters in open fights come first."""
-        key = name_key(name)
-        seated = (
-            select(parties.c.person)
-            .join(fights)
-            .where(fights.c.network == network, fights.c.ended_at.is_(None))
-        )
-        playing = select(characters.c.person).where(
-            characters.c.network == network, characters.c.name_key == key
-        )
-        queries = (
-            seated.where(parties.c.name_key == key, parties.c.role == "fighter"),
-            playing.order_by(characters.c.id),
-            select(people.c.id).where(people.c.network == network, people.c.account == nick),
-            select(handles.c.person).where(handles.c.network == network, handles.c.nick == nick),
-        )
-        found = (person for query in queries for person in self.db.scalars(query.limit(20)).all())
+        values = {"network": network, "nick": nick, "key": name_key(name)}
+        found = (person for query in _KNOWN_AS for person in self.db.scalars(query, values).all())
         return [person for person in dict.fromkeys(found) if person is not None]
 
     def set_handle(self, network: str, nick: str, userhost: str, person: int) -> None:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, bindparam, select
 from gorbot.store.tables.core import characters, scalar
 
 _THEIRS = select(characters.c.id).where(characters.c.person == bindparam("person"))
+_OWNER = select(characters.c.person).where(characters.c.id == bindparam("character"))
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class Owners:
     db: Connection
 
     def person(self, character: int | None) -> int | None:
-        return scalar(self.db, int, select(characters.c.person).where(characters.c.id == character))
+        return scalar(self.db, int, _OWNER, {"character": character})
 
     def characters(self, person: int | None) -> set[int]:
         """Give a person's characters, including any that a merge has made aliases."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import Connection, bindparam, case, func, select
 
 from gorbot.base.text import channel_key
 from gorbot.features.ratings.model.ratings import Rating, finishes
@@ -17,6 +17,15 @@ from gorbot.store.aftermath import Aftermath
 from gorbot.store.people.characters import Characters
 from gorbot.store.tables.core import characters, fights, ratings, results, scalar, stale_ladders
 from gorbot.store.tables.standings import season_ratings
+
+_mine, _theirs = results.alias(), results.alias()
+_WINS_OVER = (
+    select(func.count(_mine.c.fight.distinct()))
+    .join(_theirs, (_theirs.c.fight == _mine.c.fight) & (_theirs.c.side != _mine.c.side))
+    .join(fights, fights.c.id == _mine.c.fight)
+    .where(_mine.c.character.in_(bindparam("winners")), _theirs.c.character.in_(bindparam("losers")))
+    .where(fights.c.ended_at > bindparam("since"), _mine.c.rated, _theirs.c.rated, _mine.c.outcome != "loss")
+)
 
 
 class Rival(NamedTuple):
@@ -131,15 +140,7 @@ class Records:
 
     def wins_over(self, winners: Sequence[int], losers: Sequence[int], since: int) -> int:
         """Count the rated wins and draws of any of the first characters against any of the others."""
-        mine, theirs = results.alias(), results.alias()
-        query = (
-            select(func.count(mine.c.fight.distinct()))
-            .join(theirs, (theirs.c.fight == mine.c.fight) & (theirs.c.side != mine.c.side))
-            .join(fights, fights.c.id == mine.c.fight)
-            .where(mine.c.character.in_(winners), theirs.c.character.in_(losers), fights.c.ended_at > since)
-            .where(mine.c.rated, theirs.c.rated, mine.c.outcome != "loss")
-        )
-        return self.db.scalar(query) or 0
+        return self.db.scalar(_WINS_OVER, {"winners": winners, "losers": losers, "since": since}) or 0
 
     def rivals(self, character: int, only: int | None = None) -> list[Rival]:
         """List the opponents whom a character has met most often. One's loss is the other's win, even in a draw."""
