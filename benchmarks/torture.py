@@ -38,12 +38,12 @@ class Torture:
         self.faults = Counter()
         self.pairs = []
 
-    def run(self, faults, progress=iter):
+    def run(self, faults, progress=iter, bot=Bot):
         with ExitStack() as stack:
             server = stack.enter_context(ngircd())
             self._cable = Cable(server.port)
             stack.callback(self._cable.close)
-            self._bot = stack.enter_context(Bot(self.folder, self._cable.port)).start()
+            self._bot = stack.enter_context(bot(self.folder, self._cable.port)).start()
             for n, style in enumerate(self.styles):
                 players = [stack.enter_context(Client(server.port, f"{side}{n}")) for side in "AB"]
                 self.pairs.append(pair_for(players, style, random.Random(self.chance.random()), self.watch))

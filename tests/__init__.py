@@ -1,0 +1,3 @@
+import sys
+
+sys.dont_write_bytecode = False  # or each worker compiles the program and the tests again

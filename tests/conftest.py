@@ -1,6 +1,7 @@
 import gc
 import logging
 import os
+import random
 from unittest.mock import patch
 
 import pytest
@@ -23,20 +24,38 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    gc.set_threshold(20_000)
+
+
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since the tests on real servers mostly wait."""
     return min(os.cpu_count() or 1, 8) + 1
 
 
-def pytest_collection_modifyitems(items):
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """Each worker reads the files in an order of its own, so that it finds most of them compiled by another."""
+    report = yield
+    if isinstance(collector, pytest.Directory) and _is_worker(collector.config):
+        random.shuffle(report.result)
+    return report
+
+
+def _is_worker(config):
+    return hasattr(config, "workerinput")
+
+
+def pytest_collection_modifyitems(config, items):
     """The tests that wait on servers go first, so that the others fill the cores meanwhile."""
+    if _is_worker(config):
+        items.sort(key=lambda item: item.path)
     items.sort(key=lambda item: item.path.parent.name != "irc_servers")
 
 
 def pytest_collection_finish():
     gc.freeze()  # as the bot does: what is loaded by now stays, so the collector need not keep walking it
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -13,7 +13,7 @@ from gorbot.transcripts.document import as_json
 from tests.support.chat_lies import DICE, tell
 from tests.support.chat_logs import LoggedScene
 from tests.support.forgery import rehash
-from tests.support.ircd import COMMAND, ENVIRONMENT, ROOT, gorbot
+from tests.support.ircd import COMMAND, ENVIRONMENT, ROOT, forked_gorbot, gorbot
 
 
 @pytest.fixture
@@ -138,7 +138,7 @@ def test_only_sound_exits_0(scene):
 
 
 def test_the_demos_own_output_agrees_with_its_log(tmp_path):
-    (tmp_path / "chat.txt").write_text(gorbot("demo", "--auto", cwd=tmp_path).stdout, encoding="utf-8")
+    (tmp_path / "chat.txt").write_text(forked_gorbot("demo", "--auto", cwd=tmp_path).stdout, encoding="utf-8")
     ran = gorbot("verify", "logs/F1.json", "--chat", "chat.txt", cwd=tmp_path)
     assert (ran.returncode, "all that Tarl did and saw" in ran.stdout) == (0, True), ran.stdout
 

@@ -14,7 +14,7 @@ from gorbot.config.wording_slips import open_families
 from gorbot.platforms.irc.settings import irc_server
 from gorbot.wording.catalogue import standard
 from tests.config.test_files import ELEMENTS, MINIMAL, load
-from tests.support.ircd import ROOT, Bot, gorbot, ngircd
+from tests.support.ircd import ROOT, ForkedBot, gorbot, ngircd
 
 MAIL = '[mail]\nhost = "smtp.example.net"\nsender = "p@example.net"\n'
 
@@ -129,7 +129,7 @@ def test_every_family_of_messages_says_what_may_follow_it(tmp_path):
 
 
 def test_check_fails_on_a_slip_and_run_warns_and_reads_it_as_meant(tmp_path):
-    with ngircd() as server, Bot(tmp_path, server.port, proctors=["Marcus,Tarl", "Vika, Op"]) as bot:
+    with ngircd() as server, ForkedBot(tmp_path, server.port, proctors=["Marcus,Tarl", "Vika, Op"]) as bot:
         result = gorbot("check", "--config", bot.config)
         (failure,) = [line for line in result.stdout.splitlines() if not line.startswith("ok")]
         assert (result.returncode, "a comma is inside" in failure) == (1, True)

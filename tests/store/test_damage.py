@@ -11,7 +11,7 @@ import pytest
 from gorbot.engine.chores.runner import Chores
 from gorbot.store.database import StoreProblem, open_database, read_database
 from gorbot.store.journals import DamagedFight, Journals
-from tests.support.ircd import Bot, gorbot, ngircd
+from tests.support.ircd import ForkedBot, forked_gorbot, gorbot, ngircd
 from tests.support.scene import Scene
 
 PAGE = 4096
@@ -154,7 +154,7 @@ def test_one_bad_fight_leaves_the_others_running(folder, caplog):
 
 
 def test_check_and_a_starting_bot_both_name_the_damage(folder):
-    with ngircd() as server, Bot(folder, server.port) as bot:
+    with ngircd() as server, ForkedBot(folder, server.port) as bot:
         assert gorbot("check", cwd=folder).returncode == 0
         change(folder, CHANGED)
         assert "FAIL  database: " in failure(folder, "check")
@@ -162,7 +162,7 @@ def test_check_and_a_starting_bot_both_name_the_damage(folder):
 
 
 def test_a_damaged_database_does_not_replace_a_backup(folder):
-    assert gorbot("backup", "copy.db", cwd=folder).returncode == 0
+    assert forked_gorbot("backup", "copy.db", cwd=folder).returncode == 0
     good = (folder / "copy.db").read_bytes()
     change(folder, CHANGED)
     assert "F1: entry" in failure(folder, "backup", "copy.db")

@@ -20,6 +20,7 @@ import trustme
 from typer.testing import CliRunner
 
 from gorbot.cli import app
+from tests.support.forked import Forked
 
 ROOT = Path(__file__).parents[2]
 ARENA = "#arena"
@@ -265,6 +266,17 @@ def gorbot(*arguments, cwd=None, **options):
     )
 
 
+def forked_gorbot(*arguments, cwd="."):
+    """Run a command to its end, where it needs a process of its own but not a new Python."""
+    if INSTALLED:
+        return gorbot(*arguments, cwd=cwd)
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        outputs = Path(folder, "stdout"), Path(folder, "stderr")
+        child = Forked(arguments, cwd, ENVIRONMENT, *outputs)
+        stack.callback(child.kill)
+        return subprocess.CompletedProcess(arguments, child.wait(120), *map(Path.read_text, outputs))
+
+
 class Bot:
     """`gorbot run`, as its own process."""
 
@@ -296,17 +308,16 @@ class Bot:
 
     def start(self, wait=True, **environment):
         """Returns once the bot is in its channel."""
-        with self.output.open("w") as output:
-            self.process = subprocess.Popen(
-                [*COMMAND, "run", "--config", self.config],
-                env=ENVIRONMENT | environment,
-                cwd=self.folder,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-            )
+        self.process = self._launch(["run", "--config", self.config], ENVIRONMENT | environment)
         if wait:
             self.logs(f": in {ARENA}")
         return self
+
+    def _launch(self, arguments, env):
+        with self.output.open("w") as output:
+            return subprocess.Popen(
+                [*COMMAND, *arguments], env=env, cwd=self.folder, stdout=output, stderr=subprocess.STDOUT
+            )
 
     def logs(self, text, times=1):
         def logged():
@@ -334,3 +345,12 @@ class Bot:
         result = gorbot("verify", path, "--seal", seal)
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
+
+
+class ForkedBot(Bot):
+    """One that starts in a fifth of the time, for a test that is not about starting."""
+
+    def _launch(self, arguments, env):
+        if INSTALLED or env != ENVIRONMENT:  # Python reads some variables only as it starts
+            return super()._launch(arguments, env)
+        return Forked(arguments, self.folder, env, self.output, self.output)

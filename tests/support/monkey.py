@@ -347,10 +347,11 @@ class Monkey:
 
     def audit(self):
         app, voice = self.scene.app, self.scene.app.networks["test"].voice
-        self.fights = []
+        self.fights, self.entries = [], {}
         for number in app.journals.finished():
             record = self.scene.record(number)
             self.fights.append(record.fight)
+            self.entries[number] = self.scene.entries(number)
             stored = app.db.exec_driver_sql("SELECT kind FROM fights WHERE id = ?", (number,)).scalar()
             assert stored == record.fight.kind, "a fight is stored as another kind"
             for copy in (record, record.for_spectators()):

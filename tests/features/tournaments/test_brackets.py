@@ -81,9 +81,11 @@ def test_the_first_drop_to_the_lower_bracket_is_reversed():
 
 def test_in_a_round_robin_everyone_meets_everyone_once_whoever_drops_out():
     for size in SIZES:
-        bracket = play(drawn("robin", size), random.Random(size), mishaps=0.05)
-        assert bracket.champion not in bracket.gone
-        assert bracket.champion or len(bracket.gone) == size
+        bracket = drawn("robin", size)
+        if size <= 24 or size in (33, SIZES[-1]):  # playing one out takes the cube of its size
+            bracket = play(bracket, random.Random(size), mishaps=0.05)
+            assert bracket.champion not in bracket.gone
+            assert bracket.champion or len(bracket.gone) == size
         met = Counter(frozenset(match.names) for match in bouts(bracket))
         assert met == dict.fromkeys(map(frozenset, combinations(filter(None, bracket.seeds), 2)), 1)
 

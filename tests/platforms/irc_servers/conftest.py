@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.ircd import INSTALLED, Bot, Client, ngircd
+from tests.support.ircd import INSTALLED, Client, ForkedBot, ngircd
 from tests.support.scene import give_database
 
 
@@ -17,7 +17,9 @@ class Arena:
     def bot(self, wait=True, **network):
         if not INSTALLED:  # an installed program must show that it can make its own
             give_database(self.folder / "logs")
-        return self.stack.enter_context(Bot(self.folder, **{"port": self.server.port} | network)).start(wait)
+        return self.stack.enter_context(ForkedBot(self.folder, **{"port": self.server.port} | network)).start(
+            wait
+        )
 
     def player(self, nick, **options):
         return self.stack.enter_context(Client(self.server.port, nick, **options))

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from tests.support.ircd import Bot, Client, gorbot, inspircd
+from tests.support.ircd import Bot, Client, forked_gorbot, gorbot, inspircd
 
 PASSWORD = "correct-horse"
 
@@ -110,8 +110,7 @@ def test_nickserv(arena):
 )
 def test_a_failed_login_or_certificate_stops_the_bot_with_the_reason(server, tmp_path, network, reason):
     bot = Bot(tmp_path, **{key: value for key, value in secure(server, **network).items() if value})
-    for command in ("run", "check"):
-        result = gorbot(command, "--config", bot.config)
+    for result in (forked_gorbot("run", "--config", bot.config), gorbot("check", "--config", bot.config)):
         output = result.stdout + result.stderr
         assert (result.returncode, reason in output) == (1, True), output
         assert not any(word in output for word in ("hunter2", "in #arena", "Traceback"))

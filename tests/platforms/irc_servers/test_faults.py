@@ -4,7 +4,7 @@ import socket
 
 from gorbot.cli.checkup import check_all
 from gorbot.config.settings import settings_from_url
-from tests.support.ircd import Bot, Client, free_port, gorbot, inspircd, ngircd
+from tests.support.ircd import Bot, Client, forked_gorbot, free_port, gorbot, inspircd, ngircd
 from tests.support.smtp import MailServer
 
 
@@ -55,7 +55,7 @@ def test_one_network_can_fail_and_return_without_touching_another(arena):
 def test_a_second_bot_is_refused_and_sigterm_says_goodbye(arena):
     op = arena.player("Op")
     bot = arena.bot()
-    second = gorbot("run", "--config", bot.config)
+    second = forked_gorbot("run", "--config", bot.config)
     assert (second.returncode, "Another gorbot" in second.stderr) == (1, True)
     spar(op)
     assert bot.stop() == 0
@@ -81,12 +81,13 @@ def test_check_passes_with_a_server_password_a_channel_key_and_mail(arena_on):
             line for line in result.stdout.splitlines() if line.startswith("FAIL")
         )
 
-    with MailServer() as post:
+    # ngIRCd is as silent to TLS, but takes a whole core meanwhile.
+    with MailServer() as post, socket.create_server(("127.0.0.1", 0)) as silent:
         assert check() == (0, "")
         for changes, cause in (
             ({"password": "wrong"}, "network test: login:"),
             ({"rooms": {}}, "cannot join #arena"),
-            ({"tls": True}, "network test: TLS:"),
+            ({"tls": True, "port": silent.getsockname()[1]}, "network test: TLS:"),
             ({"port": free_port()}, "connection: nothing answers"),
             ({"mail": post.config | {"port": free_port()}}, "mail: the mail server is down"),
         ):

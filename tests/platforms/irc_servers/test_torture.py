@@ -9,6 +9,7 @@ from benchmarks.torture_audit import audit
 from benchmarks.torture_players import ORDERS, Style
 from benchmarks.torture_watch import DECLARED, Watch
 from gorbot.config.library import load_packs
+from tests.support.ircd import ForkedBot
 
 STYLES = (
     Style("gor", poses=True),
@@ -20,11 +21,12 @@ STYLES = (
     Style("tirikelu", poses=True),
     Style("heroic", poses=False),
 )
+OTHER_SIZE = {"half": "full", "full": "half"}
 
 
 @pytest.fixture(scope="module")
 def torture(tmp_path_factory):
-    return Torture(tmp_path_factory.mktemp("torture"), seed=3, styles=STYLES).run(faults=6)
+    return Torture(tmp_path_factory.mktemp("torture"), seed=3, styles=STYLES).run(faults=6, bot=ForkedBot)
 
 
 def test_the_players_know_every_shipped_pack():
@@ -52,7 +54,7 @@ def test_a_short_torture_loses_nothing(torture):
         (r"seal \w+", "seal", "torn"),
         (r"counted 1", "counted 1 9", "but saw"),
         (r"R1\] write", "R999] write", "lost the poses"),
-        (r"(attack (?:on|at) \w+) \(\d+\)", r"\1 (99)", "not journalled as shown"),
+        (r"(half|full)(?= attack (on|at) )", lambda size: OTHER_SIZE[size[0]], "not journalled as shown"),
         (DECLARED, "", "declaration"),
     ],
 )

@@ -7,13 +7,11 @@ from pathlib import Path
 import pytest
 
 from gorbot.transcripts.document import as_json
-from gorbot.transcripts.record import Record
 from tests.fights.test_slain import adjourn, slay
 from tests.support.brawls import brawl
 from tests.support.chat_logs import CLIENTS, LoggedScene
-from tests.support.monkey import Monkey
 from tests.support.untidy_poses import untidy_duel
-from tests.support.verdicts import SOUND, UNCONFIRMED, UNSOUND, Case
+from tests.support.verdicts import SOUND, UNCONFIRMED, Case
 
 RELEASED = Path(__file__).parents[2] / "released" / "v1" / "written.zip"
 
@@ -33,33 +31,6 @@ def test_brawls_under_all_terms_in_each_clients_log(page, tmp_path, seed):
     assert shown.word == SOUND, shown.verdict
     assert "Tarl as you" in shown.verdict
     assert "rules=own is no pack that this page knows" in shown.not_replayed
-
-
-class _Collector(Monkey):
-    def audit(self):
-        scene = self.scene
-        self.packs = set(scene.app.library.packs)
-        self.longest = {}
-        for number in sorted(scene.app.journals.finished(), key=lambda n: len(scene.entries(n))):
-            self.longest[scene.fight(number).pack] = (scene.entries(number), number)
-
-
-def test_the_monkeys_fights_of_every_pack_whole_running_and_for_spectators(page, tmp_path):
-    monkey = _Collector(tmp_path, 1)
-    monkey.run(600)
-    assert set(monkey.longest) == monkey.packs
-    scene = monkey.scene
-    for entries, number in monkey.longest.values():
-        record = Record.of(entries)
-        userhost, names = min(scene.seats[number].items(), key=lambda seat: len(seat[1]))
-        chat = scene.logs_at(userhost, list(CLIENTS)[number % len(CLIENTS)], scene.seen_of(number))
-        is_replayed = record.fight.rules.logic == "matrix"
-        for copy in (record, record.for_spectators()):
-            shown = page.check(as_json(copy), chat, me=min(names))
-            assert shown.word != UNSOUND, (number, shown.verdict)
-            assert ("does not know these rules" in shown.verdict) != is_replayed
-        running = page.check(as_json(Record.of(entries[: len(entries) * 2 // 3])))
-        assert running.word == SOUND, (number, running.verdict)
 
 
 def test_dice_are_checked_once_the_seed_is_out(page, tmp_path):

@@ -1,6 +1,7 @@
 """The three answers, from Python and from the page, over one set of cases."""
 
 import random
+from functools import cache
 
 import pytest
 
@@ -10,17 +11,22 @@ from tests.support.manglings import mangled
 from tests.support.verdicts import SOUND, UNSOUND, Case
 
 
+@cache
+def answered(name):
+    """Each case, with what Python tells of it."""
+    return [(case, word, words, case.in_python()) for case, word, words in CASES[name]()]
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_each_case_has_its_answer(name):
-    for number, (case, word, words) in enumerate(CASES[name]()):
-        told = case.in_python()
+    for number, (_, word, words, told) in enumerate(answered(name)):
         assert (told.word, words in told.text) == (word, True), (number, told)
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_page_says_just_the_same(page, name):
-    for case, _, _ in CASES[name]():
-        assert page.told(case) == case.in_python()
+    for case, _, _, told in answered(name):
+        assert page.told(case) == told
 
 
 def honest_cases(contest, logs):

@@ -15,7 +15,7 @@ from gorbot.store.database import open_database
 from gorbot.web.export import export
 from gorbot.web.serving.server import serving_in_thread
 from gorbot.web.site import Site
-from tests.support.ircd import ARENA, COMMAND, ENVIRONMENT, Bot, Client, free_port, ngircd, until
+from tests.support.ircd import ARENA, COMMAND, ENVIRONMENT, Client, ForkedBot, free_port, ngircd, until
 from tests.support.scene import START
 from tests.web.pages.file_server import file_server
 from tests.web.pages.looking import FAULTS, complaints
@@ -152,7 +152,7 @@ def test_follow_a_live_duel_through_ngircd_and_catch_up_after_a_dropped_connecti
     port, rooms = free_port(), {ARENA: {"publish": "scenes", "pose_wait": "off"}}
     with (
         ngircd() as server,
-        Bot(tmp_path, server.port, web={"listen": port}, rooms=rooms).start() as bot,
+        ForkedBot(tmp_path, server.port, web={"listen": port}, rooms=rooms).start() as bot,
         Client(server.port, "Marcus") as marcus,
         Client(server.port, "Tarl") as tarl,
     ):

@@ -8,7 +8,7 @@ import pytest
 from gorbot.store.publication import PrivateLinks
 from gorbot.verify.file import verify
 from tests.support.gaps import phrase_in
-from tests.support.ircd import gorbot
+from tests.support.ircd import forked_gorbot, gorbot
 from tests.support.releasing import listed, release
 from tests.web.pages.reader import publishing
 
@@ -336,7 +336,7 @@ def test_a_restore_brings_back_neither_live_publishing_nor_the_words_of_an_unlis
     scene.msg("Marcus", "publish live")
     write_round(scene, "/me swings, hush.")
     scene.say("Tarl", "!yield")
-    assert gorbot("backup", "b.db", cwd=scene.folder).returncode == 0
+    assert forked_gorbot("backup", "b.db", cwd=scene.folder).returncode == 0
     scene.msg("Marcus", "publish off")
     scene.say("Marcus", "!unlist F1")
     scene.close()

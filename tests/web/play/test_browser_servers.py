@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.ircd import Bot, Client, free_port, ngircd, shared_folder, until
+from tests.support.ircd import Client, ForkedBot, free_port, ngircd, shared_folder, until
 from tests.web.play.player import DESKTOP, in_chromium
 from tests.web.serving.nginx import nginx
 from tests.web.serving.test_process import children
@@ -22,7 +22,7 @@ CUT, PARRY = "cut to head", "parry and lunge"
 def test_a_guest_fights_someone_on_irc_through_a_reload_a_killed_bot_and_a_killed_site(players, tmp_path):
     with (
         ngircd() as server,
-        Bot(tmp_path, server.port, web={"listen": free_port(), "play": True}).start(wait=False) as bot,
+        ForkedBot(tmp_path, server.port, web={"listen": free_port(), "play": True}).start(wait=False) as bot,
         Client(server.port, "Bosk") as bosk,
     ):
         guest = players.new()
