@@ -2,6 +2,8 @@ import gc
 import logging
 import os
 import random
+from pathlib import Path
+from tempfile import mkdtemp
 from unittest.mock import patch
 
 import pytest
@@ -78,13 +80,19 @@ def pytest_sessionfinish():
     quit_chromium()
 
 
+@pytest.fixture(scope="session")
+def _scene_folders(tmp_path_factory):
+    """`mktemp` lists every earlier folder to number the next, and there are thousands."""
+    return tmp_path_factory.mktemp("scenes")
+
+
 @pytest.fixture
-def stage(tmp_path_factory, caplog, request):
+def stage(_scene_folders, caplog, request):
     """Makes scenes. Afterwards every fight in them must verify, and the bot must have logged no error."""
     scenes = []
 
     def make(folder=None, kind=Scene, **options):
-        scenes.append(kind(folder or tmp_path_factory.mktemp("scene"), **options))
+        scenes.append(kind(folder or Path(mkdtemp(dir=_scene_folders)), **options))
         return scenes[-1]
 
     yield make

@@ -83,13 +83,9 @@ class Journals:
         )
 
     def close(self, fight: Fight, result: str) -> None:
-        ended_at = func.coalesce(fights.c.ended_at, fight.last_at)
         unfiled = fight.game is not None  # a challenge that came to nothing leaves no files
-        self.db.execute(
-            fights.update()
-            .where(fights.c.id == fight.number)
-            .values(ended_at=ended_at, result=result, unfiled=unfiled)
-        )
+        ending = {"fight": fight.number, "at": fight.last_at, "result": result, "unfiled": unfiled}
+        self.db.execute(_CLOSE, ending)
         assert fight.published is not None
         score = [one.model_dump() for one in fight.score]
         row = {"fight": fight.number, "seal": fight.published.seal, "score": score}
@@ -113,14 +109,9 @@ class Journals:
 
     def phrases(self, network: str, channel: str) -> list[str]:
         """List the phrases of narration that a channel heard in its last few fights, oldest first."""
-        here = (fights.c.network == network, fights.c.channel == channel)
-        last = select(fights.c.id).where(*here, fights.c.id > self.last_number() - 2000)
-        query = select(cast(entries.c.body, LargeBinary)).where(
-            entries.c.fight.in_(last.order_by(fights.c.id.desc()).limit(20)),
-            entries.c.body.contains('"phrases":'),
-        )
+        here = {"network": network, "channel": channel, "after": self.last_number() - 2000}
         with suppress(DamagedFight), chains.rows_of(0):  # one damaged fight must not stop the others
-            bodies = self.db.scalars(query.order_by(entries.c.id.desc()).limit(500)).all()
+            bodies = self.db.scalars(_WITH_PHRASES, here).all()
             listed = (found[0] for one in reversed(bodies) if (found := _PHRASES.search(one)))
             return [phrase.decode() for one in listed for phrase in _PHRASE.findall(one)]
         return []
@@ -230,6 +221,24 @@ class Journals:
 
 _LAST_NUMBER = select(func.max(fights.c.id))
 _NETWORK = select(fights.c.network).filter_by(id=bindparam("fight"))
+_CLOSE = (
+    fights.update()
+    .where(fights.c.id == bindparam("fight"))
+    .values(ended_at=func.coalesce(fights.c.ended_at, bindparam("at")))
+)
+_LAST_IN_CHANNEL = (
+    select(fights.c.id)
+    .filter_by(network=bindparam("network"), channel=bindparam("channel"))
+    .where(fights.c.id > bindparam("after"))
+    .order_by(fights.c.id.desc())
+    .limit(20)
+)
+_WITH_PHRASES = (
+    select(cast(entries.c.body, LargeBinary))
+    .where(entries.c.fight.in_(_LAST_IN_CHANNEL), entries.c.body.contains('"phrases":'))
+    .order_by(entries.c.id.desc())
+    .limit(500)
+)
 _LAST_WRITTEN = select(entries.c.fight).order_by(entries.c.id.desc()).limit(1)
 _OPEN_AND_ALIVE = (
     select(fights.c.id, presence.c.alive_at)

@@ -2,10 +2,12 @@
 
 import json
 import re
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from html import unescape
+from unittest.mock import patch
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
+from gorbot.store.database import read_database
 from gorbot.web.site import Site
 from tests.support.scene import ARENA
 
@@ -70,6 +72,11 @@ class Reader:
 
     def everything(self, *also):
         """Every response that links lead to, each of which must be there, and then all that can be guessed."""
+        with read_database(self.scene.settings.data_dir) as db:  # opening it is nearly half of a page's cost
+            with patch("gorbot.web.site.read_database", lambda _: nullcontext(db)):
+                return self._crawl(also)
+
+    def _crawl(self, also):
         found, waiting = {}, ["/"]
         while waiting:
             if (address := waiting.pop()) in found or address in ("/check", "/blind", "/play"):
