@@ -41,7 +41,7 @@ def pytest_make_collect_report(collector):
     """Each worker reads the files in an order of its own, so that it finds most of them compiled by another."""
     report = yield
     if isinstance(collector, pytest.Directory) and _is_worker(collector.config):
-        random.shuffle(report.result)
+        random.Random(collector.config.workerinput["workerid"]).shuffle(report.result)
     return report
 
 
@@ -51,8 +51,9 @@ def _is_worker(config):
 
 def pytest_collection_modifyitems(config, items):
     """The tests that wait on servers go first, so that the others fill the cores meanwhile."""
-    if _is_worker(config):
-        items.sort(key=lambda item: item.path)
+    if _is_worker(config):  # all must list them alike, though the order of imports may move a test's cases
+        place = {(item.path, item.originalname): n for n, item in enumerate(items)}
+        items.sort(key=lambda item: (item.path, place[item.path, item.originalname], item.name))
     items.sort(key=lambda item: item.path.parent.name != "irc_servers")
 
 

@@ -348,7 +348,7 @@ class Bot:
 
 
 class ForkedBot(Bot):
-    """One that starts in a fifth of the time, for a test that is not about starting."""
+    """One that skips loading the program, for a test that is not about starting."""
 
     def _launch(self, arguments, env):
         if INSTALLED or env != ENVIRONMENT:  # Python reads some variables only as it starts
