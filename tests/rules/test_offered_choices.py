@@ -1,6 +1,7 @@
 """Fights played with buttons alone, on a platform with no IRC in it."""
 
 import random
+from functools import partial
 
 import pytest
 
@@ -20,10 +21,9 @@ OWN_PACKS = {
 
 
 @pytest.fixture
-def console(stage, monkeypatch):
+def console(stage):
     """Makes scenes that hear each message whole."""
-    monkeypatch.setattr("tests.support.scene.SceneLink", ConsoleLink)
-    return stage
+    return partial(stage, link=ConsoleLink)
 
 
 def offered(said):

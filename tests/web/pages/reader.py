@@ -72,9 +72,11 @@ class Reader:
 
     def everything(self, *also):
         """Every response that links lead to, each of which must be there, and then all that can be guessed."""
-        with read_database(self.scene.settings.data_dir) as db:  # opening it is nearly half of a page's cost
-            with patch("gorbot.web.site.read_database", lambda _: nullcontext(db)):
-                return self._crawl(also)
+        with (
+            read_database(self.scene.settings.data_dir) as db,  # once, since it is much of a page's cost
+            patch("gorbot.web.site.read_database", lambda _: nullcontext(db)),
+        ):
+            return self._crawl(also)
 
     def _crawl(self, also):
         found, waiting = {}, ["/"]
