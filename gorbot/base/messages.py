@@ -13,7 +13,7 @@ class Choice(NamedTuple):
     who: tuple[str, ...] = ()  # the people that it is for, by their names in the fight
     beats: tuple[str, ...] = ()  # the labels of the moves that it beats
     extras: tuple[str, ...] = ()  # the player may add one at the end, such as `and flee`
-    offered: int = 0  # for an order, the fight's length when it was offered, by which a stale press is known
+    offered: int = 0  # for an order, the entry of the last turn before it, by which a stale press is known
 
     def line(self, target: str = "", unit: str = "") -> str:
         """Give what a press sends, as in `F12 r4 archers left at Tarl/infantry`."""

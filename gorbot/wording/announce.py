@@ -364,12 +364,13 @@ def orders_open(fight: Fight) -> tuple[Choice, ...]:
     # A button would show a blind move to the host.
     modes = (Mode.OPEN,) if fight.terms.blind else (Mode.OPEN, Mode.SECRET)
     offered: dict[Choice, list[str]] = {}
+    last_turn = max(fight.turn_taken.values(), default=1)  # the fight's length would count private entries
     for name in fight.owing(*modes):
         for choice in fight.rules.offered_choices(fight.game, name):
             offered.setdefault(choice, []).append(name)
     lead = f"{fight.id} r{fight.round}"
     return tuple(
-        Choice(one.label, f"{lead} {one.text}", one.targets, one.units, tuple(who), offered=fight.length)
+        Choice(one.label, f"{lead} {one.text}", one.targets, one.units, tuple(who), offered=last_turn)
         for one, who in offered.items()
     )
 

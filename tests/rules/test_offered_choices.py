@@ -132,8 +132,7 @@ def test_no_move_is_offered_in_a_blind_fight_or_a_pause_or_by_rules_that_have_no
     scene = console()
     choices = challenge(scene, "")
     assert not offered(scene.say("Op", "!pause") + scene.say("Vika", "!score"))
-    again = offered(scene.say("Op", "!resume"))
-    assert again == [one._replace(offered=scene.fight().length) for one in choices]
+    assert offered(scene.say("Op", "!resume")) == choices
     monkeypatch.setattr(LATEST["matrix"], "offered_choices", Ruleset.offered_choices)
     said = scene.round(Marcus="cut", Tarl="cut")
     assert said.channel
