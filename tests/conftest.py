@@ -1,6 +1,9 @@
 import gc
 import logging
 import os
+import random
+from pathlib import Path
+from tempfile import mkdtemp
 from unittest.mock import patch
 
 import pytest
@@ -23,20 +26,39 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    gc.set_threshold(20_000)
+
+
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since the tests on real servers mostly wait."""
     return min(os.cpu_count() or 1, 8) + 1
 
 
-def pytest_collection_modifyitems(items):
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """Each worker reads the files in an order of its own, so that it finds most of them compiled by another."""
+    report = yield
+    if isinstance(collector, pytest.Directory) and _is_worker(collector.config):
+        random.Random(collector.config.workerinput["workerid"]).shuffle(report.result)
+    return report
+
+
+def _is_worker(config):
+    return hasattr(config, "workerinput")
+
+
+def pytest_collection_modifyitems(config, items):
     """The tests that wait on servers go first, so that the others fill the cores meanwhile."""
+    if _is_worker(config):  # all must list them alike, though the order of imports may move a test's cases
+        place = {(item.path, item.originalname): n for n, item in enumerate(items)}
+        items.sort(key=lambda item: (item.path, place[item.path, item.originalname], item.name))
     items.sort(key=lambda item: item.path.parent.name != "irc_servers")
 
 
 def pytest_collection_finish():
     gc.freeze()  # as the bot does: what is loaded by now stays, so the collector need not keep walking it
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -59,13 +81,19 @@ def pytest_sessionfinish():
     quit_chromium()
 
 
+@pytest.fixture(scope="session")
+def _scene_folders(tmp_path_factory):
+    """`mktemp` lists every earlier folder to number the next, and there are thousands."""
+    return tmp_path_factory.mktemp("scenes")
+
+
 @pytest.fixture
-def stage(tmp_path_factory, caplog, request):
+def stage(_scene_folders, caplog, request):
     """Makes scenes. Afterwards every fight in them must verify, and the bot must have logged no error."""
     scenes = []
 
     def make(folder=None, kind=Scene, **options):
-        scenes.append(kind(folder or tmp_path_factory.mktemp("scene"), **options))
+        scenes.append(kind(folder or Path(mkdtemp(dir=_scene_folders)), **options))
         return scenes[-1]
 
     yield make
