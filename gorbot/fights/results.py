@@ -19,7 +19,9 @@ def outcomes(fight: Fight) -> dict[str, Outcome]:
         # Whoever fell has lost. If nobody is left, those who fell last have drawn.
         last = max((fight.out_in[name] for name in fight.fallen()), default=0)
         drew = set(fight.standing() or (name for name in fight.fallen() if fight.out_in[name] == last))
-    won = set(ended.winners) - {fight.first_out}  # no ally who comes later undoes a lost duel
+    # No ally who comes later wins a duel for someone who did not outlast their opponent.
+    beaten = {fight.first_out} if fight.first_out else set(fight.duellists).intersection(fight.fates)
+    won = set(ended.winners) - beaten
     return {
         name: "draw" if name in drew else "win" if name in won else "loss"
         for name, player in fight.players.items()

@@ -115,7 +115,8 @@ class Browsers:
         }
         life = {"signed_in_at": now, "expires_at": now + BROWSER_LIFE, "sent": [], "present": False}
         self.db.execute(browsers.insert().prefix_with("OR REPLACE"), row | life)
-        self._keep_newest(browsers.c.person == who)
+        # Those that came by a link are counted apart, so that a thief's cannot crowd out the others.
+        self._keep_newest((browsers.c.person == who) & (browsers.c.by_link == row["by_link"]))
         self._keep_newest(browsers.c.token_hash == digest(new))
 
     def sign_in_again(self, attempt: str, new: str, now: int) -> int | None:

@@ -115,3 +115,11 @@ def test_a_link_does_not_sign_a_guest_out_of_the_browser_where_they_began(scene,
     thief = by_link_of(guest)
     sign_out(thief)
     assert guest.is_signed_in and not thief.is_signed_in
+
+
+def test_many_links_do_not_crowd_a_guest_out_of_their_first_browser(scene, monkeypatch):
+    monkeypatch.setattr("gorbot.features.play.queries.MAX_BROWSERS", 2)
+    thief = by_link_of(guest := guest_of(scene))
+    for _ in range(2):
+        thief = by_link_of(thief)
+    assert guest.is_signed_in

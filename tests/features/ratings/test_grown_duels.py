@@ -136,3 +136,25 @@ def test_a_stronger_newcomer_does_not_win_the_duel_for_whoever_was_not_ahead(sce
     assert scene.fight().fates == {"Marcus": "down"}
     scene.say("Vika", "!yield")
     assert "Tarl" not in ratings(scene)
+
+
+def test_a_duellist_who_falls_with_their_opponent_shares_no_allys_win(scene):
+    _beaten_down(scene, "Tarl as=light")
+    scene.round(Marcus="cut at Tarl", Tarl="cut", Vika="parry")
+    scene.round(Marcus="cut at Tarl", Tarl="thrust", Vika="parry")
+    assert scene.fight().fates == {"Marcus": "down", "Tarl": "down"}
+    assert ratings(scene)["Tarl"] <= LOST
+
+
+@pytest.mark.parametrize("ending", ["!yield", "falls"])
+def test_an_equal_newcomer_does_not_win_the_duel_for_whoever_was_behind(scene, ending):
+    _beaten_down(scene, "as=light")
+    for _ in range(2):
+        scene.round(Marcus="cut at Tarl", Tarl="cut at Marcus", Vika="parry at Marcus")
+    if ending == "falls":
+        for _ in range(2):
+            scene.round(Tarl="cut", Vika="thrust")
+    else:
+        scene.say("Vika", ending)
+    assert scene.fight().ended.winners == ("Tarl",)
+    assert "Tarl" not in ratings(scene)

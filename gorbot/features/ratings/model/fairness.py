@@ -174,18 +174,26 @@ def _among_newcomers(fight: Fight, left: Mapping[str, Outcome], known: Known) ->
 
 
 def _helped(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str]:
-    """Leave out a duellist whose opponent was not behind, and then had to face a stronger newcomer too."""
+    """Leave out a duellist whose opponent was not behind, if a newcomer may have done the work for them.
+
+    That is one who was stronger than the opponent. So is one on a third side, who is otherwise rated as an enemy, if
+    they gave up or the duellist was behind.
+    """
 
     def might(name: str) -> Mapping[str, int]:
         return fight.rules.might(fight.terms.own, fight.game, fight.players[name].entrant())
+
+    def may_have_helped(one: str, name: str, foe: str) -> bool:
+        is_stronger = any(amount > might(foe).get(measure, 0) for measure, amount in might(one).items())
+        is_suspect = name == fight.trailing or fight.fates.get(one, "down") != "down"
+        is_third = fight.sides[one] != fight.sides[name]
+        return fight.sides[one] != fight.sides[foe] and (is_stronger or (is_third and is_suspect))
 
     return [
         name
         for name, foe in permutations(duel_outcomes(fight), 2)
         if left.get(name, "loss") != "loss" and foe != fight.trailing
-        for one in fight.fought.difference(fight.duellists)
-        if fight.sides[one] != fight.sides[foe]
-        and any(amount > might(foe).get(measure, 0) for measure, amount in might(one).items())
+        if any(may_have_helped(one, name, foe) for one in fight.fought.difference(fight.duellists))
     ]
 
 
