@@ -12,12 +12,13 @@ from gorbot.commands.request import Request
 from gorbot.engine.background import NotReady
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
+from gorbot.engine.sittings import Sitting
 from gorbot.fights.state import Phase
 from gorbot.fights.writing.marks import bears_a_mark
 from gorbot.fights.writing.poses import log_edit
 from gorbot.parsing.calls import for_journal
 from gorbot.platforms.history import Bookmark
-from gorbot.platforms.seam import Heard, Link, Priority
+from gorbot.platforms.seam import Heard, Link, Priority, User
 from gorbot.store.history import LoggedMessages, Venues, entries_between
 from gorbot.store.releases import ReleasedWords
 
@@ -102,8 +103,7 @@ class KeptHistory:
             fight = sitting.fight
             if fight.published and fight.phase in (Phase.ORDERS, Phase.REVEAL):
                 (call,) = entries_between(self._engine.db, fight.number, fight.published.n, fight.published.n)
-                users = filter(None, map(sitting.user_of, fight.awaited()))
-                asked |= {user.account: call.at for user in users if user.account}
+                asked |= {user.account: call.at for user in sitting.awaited_users() if user.account}
         return asked
 
     @contextmanager
@@ -138,6 +138,7 @@ class KeptHistory:
         engine, network = self._engine, self._engine.networks[link.name]
         with self._job():
             for sitting in engine.open_fights.held_at(network, venue):
+                engine.timekeeper.strand(sitting)
                 way_on = note("stranded.way_on", channel=sitting.channel) if sitting.thread else ""
                 said = network.worded(
                     note("stranded.told", fight=sitting.fight.id, way_on=way_on), sitting.channel
@@ -170,6 +171,16 @@ class KeptHistory:
             if sitting and (name := sitting.name_of(row.person)):
                 engine.open_fights.act(sitting, partial(log_edit, name=name, text=text, first=row.first))
                 self._logged.change(message.id, edited_at=at)
+                self._hold_back(sitting, message.user, range(row.first, row.last + 1))
+
+    def _hold_back(self, sitting: Sitting, writer: User, lines: range) -> None:
+        """Keep from the site a live pose that was edited before it was shown, since it would go up as it first was."""
+        fight, states = sitting.fight, self._words.states(sitting.fight.number)
+        is_shown = fight.ended or (fight.published and fight.published.n > lines.start)
+        if not is_shown and (live := [n for n in lines if states.get(n) == "live"]):
+            self._words.drop(fight.number, live)
+            said = sitting.network.plain(note("writing.edited_live", fight=fight.id))
+            self._engine.transaction.after(partial(sitting.network.tell, writer, said, Priority.ANSWER))
 
 
 def _unread(error: Exception) -> None:

@@ -153,7 +153,7 @@ class Engine:
 
     def _awaited(self, fight: int) -> list[User]:
         sitting = self.open_fights.sittings.get(fight)
-        return list(filter(None, map(sitting.user_of, sitting.fight.awaited()))) if sitting else []
+        return sitting.awaited_users() if sitting else []
 
     def _summon(self, network: Network, journal: str, person: int) -> None:
         for feature in self.features:

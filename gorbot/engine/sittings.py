@@ -42,6 +42,9 @@ class Sitting:
     def user_of(self, name: str) -> User | None:
         return next(reversed(self.entitled(name)), None)
 
+    def awaited_users(self) -> list[User]:
+        return list(filter(None, map(self.user_of, self.fight.awaited())))
+
     def claim_on(self, name: str) -> SeatClaim:
         return self.network.identities.marks.seats(self.fight.number).get(name, SeatClaim())
 

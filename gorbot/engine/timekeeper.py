@@ -57,6 +57,7 @@ class Timekeeper:
         self._away: dict[int, int] = {}  # fight -> when the bot was last known to be listening
         self._owed: dict[int, int] = {}  # fight -> time away before its last entry, not yet given back
         self._muted: dict[int, int] = {}  # fight -> since when, if the bot has heard all along
+        self._stranded: set[int] = set()  # fights whose fighters were told that the clocks had stopped
         self._changed: set[int] = set()  # fights whose alarms need working out again
         self._reminding: set[int] = set()
         self._next_heartbeat = 0
@@ -99,6 +100,11 @@ class Timekeeper:
         """Count the bot as away from a fight, so that nobody is late. The time is given back once it takes moves."""
         self._away.setdefault(sitting.fight.number, sitting.fight.last_at)
 
+    def strand(self, sitting: Sitting) -> None:
+        """Have a fight's wait start afresh when it goes on, since whoever reopens its thread chooses the moment."""
+        self._stranded.add(sitting.fight.number)
+        self._muted.pop(sitting.fight.number, None)
+
     def entered(self, network: Network, venue: str) -> None:
         for sitting in self._for_a_moment(self._open_fights.held_at(network, venue)):
             with self._transaction.guard(f"resuming {sitting.fight.id}"):
@@ -121,6 +127,9 @@ class Timekeeper:
 
         def resume(draft: Draft) -> None:
             self._give_back(draft, since)
+            if number in self._stranded and draft.fight.running and not draft.fight.halt:
+                clocks.allow_for_queue(draft, max(0, draft.time - draft.fight.waiting_since))
+                self._transaction.after(partial(self._stranded.discard, number))
             for name in sitting.parties:
                 clocks.notice(draft, name, sitting.is_present(name))
 
@@ -152,6 +161,7 @@ class Timekeeper:
                         f"fight {number}",
                         sent=done,
                         share=partial(share_of, sitting),
+                        awaited=sitting.awaited_users,
                     )
                 )
 
@@ -207,6 +217,7 @@ class Timekeeper:
             self._not_before.pop(number, None)
             self._away.pop(number, None)
             self._muted.pop(number, None)
+            self._stranded.discard(number)
             self._owed.pop(number, None)
             return
         with self._transaction.guard(f"timing F{number}"):

@@ -57,7 +57,7 @@ def make_motion(request: Request, motion: Motion) -> None:
     """Cast a fighter's vote to draw, pause or resume, or impose that as a proctor."""
 
     def suits(sitting: Sitting) -> bool:
-        return bool(sitting.fight.halt) == (motion == "resume")
+        return bool(sitting.fight.halt) == (motion == "resume") or _is_stranded(request, sitting)
 
     named = which_fight.named_fight(request)
     if any(named in (None, sitting) for sitting in which_fight.own_fights(request)):
@@ -67,6 +67,7 @@ def make_motion(request: Request, motion: Motion) -> None:
     if motion == "resume" and _is_stranded(request, sitting):
         permissions.require_heeded(sitting, request.user, playing=True)
         request.engine.open_fights.leave_the_thread(sitting)
+        request.engine.timekeeper.strand(sitting)
         announce_in(request.engine, sitting, note("stranded.moved", fight=sitting.fight.id))
         if not sitting.fight.halt:
             return

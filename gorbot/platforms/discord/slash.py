@@ -43,7 +43,7 @@ def declaration(command: Listed, say: Callable[[Note], str]) -> dict[str, Any]:
 
 
 def as_typed(command: Listed, given: Mapping[str, str]) -> str:
-    words = [given[one.name] for one in command.parameters if given.get(one.name)]
+    words = [given[one.name].strip() for one in command.parameters if given.get(one.name)]
     if words and command.is_private:  # a whole line may have been pasted in, as from the blind page
         words[0] = re.sub(rf"(?i)^(?:/msg \S+ )?[!/]?{command.name} ", "", words[0])
     return " ".join(words if command.name == MOVE else [f"!{command.name}", *words])

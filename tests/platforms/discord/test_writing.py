@@ -88,3 +88,14 @@ def test_a_live_pose_that_is_deleted_stays_off_the_site_unless_a_proxy_did_it(di
     city.tarl.say("*parries*")
     assert city.tags()[-1] == "[F1 R1] Marcus 5 | Tarl 6"
     assert (b"a real name" in Reader(city).get("/fights/F1").body) == proxied
+
+
+def test_a_live_pose_that_is_edited_before_it_is_shown_stays_off_the_site(discord_stage):
+    city = discord_stage(room={"publish": "scenes"}, web={})
+    city.marcus.slash("publish", answer="live")
+    city.duel("")
+    lock(city)
+    city.run(city.marcus.actor.edit(city.marcus.say("*swings, and gives a real name*"), "*swings*"))
+    city.tarl.say("*parries*")
+    assert b"a real name" not in Reader(city).get("/fights/F1").body
+    assert "a real name" in city.marcus.slash("publish").text

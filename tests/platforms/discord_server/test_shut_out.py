@@ -121,3 +121,21 @@ def test_whoever_closes_a_thread_does_not_stop_its_clock_for_good(city, close):
     city.after(city.tarl.dm("r2 cut"), 70)
     assert city.said(holding="[F1 R1] Tarl 6 | Marcus 5") and city.said(holding="[F1 R2]")
     assert city.fight().misses["Marcus"] == 1
+
+
+@pytest.mark.parametrize("way_on", ["resume", "reopen"])
+def test_whoever_chooses_when_a_fight_goes_on_catches_nobody_out(city, way_on):
+    alley = city.tarl.start_thread(city.arena, "alley")
+    city.duel(CLOCKED, alley)
+    city.after(city.tarl.dm("cut"), 50)
+    city.after(alley.set_thread(archived=True), 5)
+    where, before = (
+        (city.arena, len(city.arena.messages)) if way_on == "resume" else (alley, len(alley.messages))
+    )
+    city.after(
+        city.tarl.slash(where, "resume") if way_on == "resume" else alley.set_thread(archived=False), 50
+    )
+    assert not city.fight().misses
+    assert any(one.pinged == {city.marcus} and one.buttons for one in where.messages[before:])
+    city.wait(15)
+    assert city.fight().misses["Marcus"] == 1
