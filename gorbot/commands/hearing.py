@@ -9,7 +9,7 @@
 """
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -22,6 +22,7 @@ from gorbot.commands.people.recovery import phrase_owner, revoke_if_shown
 from gorbot.commands.presence import Presence
 from gorbot.commands.relaying import write_whole
 from gorbot.commands.request import Command, Request
+from gorbot.commands.sorting import as_a_line, as_paragraphs, guess_sort
 from gorbot.engine.background import NotReady
 from gorbot.engine.network import Network
 from gorbot.engine.permissions import is_heeded, require_presiding, unheeded
@@ -29,10 +30,8 @@ from gorbot.engine.sittings import Sitting
 from gorbot.fights.writing import poses
 from gorbot.fights.writing.asides import without_asides
 from gorbot.fights.writing.lines import Sort
-from gorbot.fights.writing.marks import without_arrow
 from gorbot.parsing import calls, intents, phrases
 from gorbot.parsing.calls import Call
-from gorbot.parsing.prose import sort_of
 from gorbot.platforms.seam import Heard, Link, Priority
 from gorbot.rules.model import Mode
 from gorbot.store.journals import DamagedFight
@@ -219,7 +218,7 @@ def _meant(request: Request, call: Call) -> Call | Note | None:
 def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None:
     seats, whole = _logging(request), message
     message = replace(whole, text=whole.text.replace("\n", " "))
-    sort = _sort(request, seats, message) if seats or call else Sort.UNCLEAR
+    sort = guess_sort(request, seats, message) if seats or call else Sort.UNCLEAR
     command = call and find_command(request, call)
     if command and call and call.loose and not _is_plain(command, call, sort):
         command = None
@@ -227,9 +226,9 @@ def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None
     asked = None if meant or call or message.action else newcomers.answer_in_channel(request, message.text)
     request.network.overheard.add(request.channel or "", request.user.nick, message.text)
     if command or asked or (call and call.marked and call.body[:1].isalnum()):
-        sort, log = Sort.ASIDE, _as_a_line(message, Sort.ASIDE)
+        sort, log = Sort.ASIDE, as_a_line(message, Sort.ASIDE)
     else:
-        log = _as_paragraphs(request, seats, whole) if whole.id and seats else _as_a_line(message, sort)
+        log = as_paragraphs(request, seats, whole) if whole.id and seats else as_a_line(message, sort)
         for feature in request.engine.features:
             feature.heard(request.network, request.person, message)
     taken = [_write(request, *seat, call, message, sort, log, may_order=not command) for seat in seats]
@@ -244,39 +243,6 @@ def hear_in_channel(request: Request, call: Call | None, message: Heard) -> None
         for seat in _logging(request):
             if seat not in seats:
                 _write(request, *seat, call, message, sort, log, may_order=False)
-
-
-def _sort(request: Request, seats: Sequence[tuple[Sitting, str]], message: Heard) -> Sort:
-    """Guess whether a line is a pose. One that opens with `>` may be, unless it quotes someone else."""
-    network, text = request.network, without_arrow(message.text)
-    names = [
-        name for sitting, _ in seats for name in (*sitting.parties, *sitting.fight.players, *sitting.nicks())
-    ]
-    if seats and (addressed := network.link.user(text.partition(":")[0])):
-        names.append(addressed.nick)  # so that a word to a bystander is known for one
-    sort = sort_of(message.text, message.action, names)
-    if text == message.text or message.action:
-        return sort
-    if network.overheard.is_anothers(request.channel or "", request.user.nick, text):
-        return Sort.ASIDE
-    # It may quote an older line, as a client shows one. If it is a pose after all, `!done` mends that.
-    named = network.link.user(text.lstrip("* ").partition(" ")[0].rstrip(":"))
-    return Sort.REMARK if sort is Sort.PROSE and named and named.session != request.user.session else sort
-
-
-def _as_a_line(message: Heard, sort: Sort) -> Callable[..., None]:
-    text = calls.for_journal(message.text)
-    return partial(
-        poses.write, text=text, action=message.action, may_be_split=message.may_be_split, sort=sort
-    )
-
-
-def _as_paragraphs(
-    request: Request, seats: Sequence[tuple[Sitting, str]], whole: Heard
-) -> Callable[..., None]:
-    each = (replace(whole, text=text) for text in whole.text.split("\n"))
-    sorted_out = [(calls.for_journal(one.text), _sort(request, seats, one)) for one in each]
-    return partial(poses.write_message, paragraphs=sorted_out)
 
 
 def _is_plain(command: Command, call: Call, sort: Sort) -> bool:
