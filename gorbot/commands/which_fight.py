@@ -110,6 +110,10 @@ def ruled_fight(request: Request, *preferences: Preference) -> Sitting:
     mine = [sitting for sitting in nearby if request.is_proctor(sitting)]
     for sitting in () if mine else nearby:
         permissions.require_no_entrant(sitting, request.user, request.person)
-    missing = "proctor.fighter" if own_fights(request) else "proctor.only" if nearby else "fight.none"
+    missing = "proctor.only" if nearby else "fight.none"
+    if own_fights(request):
+        missing = "proctor.fighter"
+    elif any(sitting.name_of(request.person, "fighter") for sitting in nearby):
+        missing = "proctor.fallen"
     usual = (lambda one: one.name_of(request.person), lambda one: one.fight.running)
     return choose(request, mine, missing, *preferences, *usual)

@@ -158,7 +158,7 @@ class Draft:
         after = self._after(event)
         said, phrases = self.around.voice.narrate(after, drama.closing(event, after))
         event = event.model_copy(update={"unrated": dict(self.around.unrated(after)), "phrases": phrases})
-        aside = self.say(drama.unrated(event, after)) if event.unrated else ""
+        aside = " ".join(map(self.say, drama.book_keeping(event, after)))
         return event.model_copy(update={"said": holding(said, must_be_said(event)), "aside": aside})
 
     def whisper(self, name: str, said: Note, typed: str = "", hint: str = "") -> None:

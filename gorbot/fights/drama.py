@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from gorbot.base.notes import Note, note
 from gorbot.fights.events import Ended
-from gorbot.fights.results import taken
+from gorbot.fights.results import outcomes, taken
 from gorbot.fights.state import Fight
 from gorbot.rules.model import Score
 
@@ -117,7 +117,14 @@ def _of_the_place(fight: Fight, part: str) -> list[Note]:
     return [note(f"place.{part}.{fight.terms.place}")] if fight.terms.place else []
 
 
-def unrated(event: Ended, fight: Fight) -> Note:
+def book_keeping(event: Ended, fight: Fight) -> list[Note]:
+    """Say where the records will differ from what the result seems to say."""
+    lost = [name for name, outcome in outcomes(fight).items() if outcome == "loss" and name in event.winners]
+    notes = [note("end.lost_the_duel", name=name) for name in lost]
+    return [*notes, _unrated(event, fight)] if event.unrated else notes
+
+
+def _unrated(event: Ended, fight: Fight) -> Note:
     """Say whose rating a result leaves alone, and why."""
     first, why = next(iter(event.unrated.items()))
     names = [name for name in event.unrated if event.unrated[name] == why][:MAX_NAMED]

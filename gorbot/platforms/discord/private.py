@@ -41,9 +41,7 @@ class _Box:
     press: discord.Interaction | None = None  # their last, unless they have since written in private
     pressed_at: float = -inf
     wrote: tuple[Venue, float] | None = None  # where and when they last did
-    is_hinted: bool = (
-        False  # since they last wrote or pressed, they have been given a button for what is held
-    )
+    is_hinted: bool = False  # they have had a button for what is held, since they last wrote or pressed
     closed_at: float = -inf
     answering: int = 0  # presses that are being handled, and will take what is waiting
     is_busy: bool = False
@@ -207,10 +205,8 @@ class Private:
 
     def _hold(self, to: int, box: _Box) -> None:
         """Keep these for their next press, and give them a button if they have just asked, or are summoned."""
-        link, summoned = (
-            self._wire.link,
-            [one for one in box.waiting if not one.is_held and _summons(one.message)],
-        )
+        link = self._wire.link
+        summoned = [one for one in box.waiting if not one.is_held and _summons(one.message)]
         for one in box.waiting:
             one.is_held = True
             one.message.sent()  # so that no fight waits for it

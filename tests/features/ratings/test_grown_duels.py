@@ -123,10 +123,17 @@ def test_a_duellist_who_falls_first_has_lost_though_an_ally_wins(scene, asking):
     _beaten_down(scene, asking)
     scene.round(Marcus="cut at Tarl", Tarl="thrust", Vika="cut")
     assert scene.fight().fates == {"Tarl": "down"}
-    scene.say("Marcus", "!yield")
+    assert "still a loss on the record for Tarl," in scene.say("Marcus", "!yield").text
     assert ratings(scene)["Tarl"] <= LOST
     assert "Marcus 0-1-0" in scene.say("Tarl", "!record").text
     assert "Tarl 1-0-0" in scene.say("Marcus", "!record").text
+
+
+def test_a_fallen_duellist_is_told_that_they_have_no_more_say(scene):
+    _beaten_down(scene, "Tarl")
+    scene.round(Marcus="cut at Tarl", Tarl="thrust", Vika="cut")
+    for motion in ("!draw", "!pause", "!resume"):
+        assert "You are out of that fight" in scene.say("Tarl", motion).text
 
 
 def test_a_stronger_newcomer_does_not_win_the_duel_for_whoever_was_not_ahead(scene):
