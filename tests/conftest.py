@@ -51,9 +51,8 @@ def _is_worker(config):
 
 def pytest_collection_modifyitems(config, items):
     """The tests that wait on servers go first, so that the others fill the cores meanwhile."""
-    if _is_worker(config):  # all must list them alike, though the order of imports may move a test's cases
-        place = {(item.path, item.originalname): n for n, item in enumerate(items)}
-        items.sort(key=lambda item: (item.path, place[item.path, item.originalname], item.name))
+    if _is_worker(config):  # all must list them alike, in whatever order they were collected
+        items.sort(key=lambda item: (item.path, item.function.__code__.co_firstlineno, item.nodeid))
     items.sort(key=lambda item: item.path.parent.name != "irc_servers")
 
 
