@@ -1,6 +1,7 @@
 """A real server's sign-on time shows who stayed connected while the bot was down."""
 
 import re
+import time
 
 
 def test_after_a_crash_whoever_stayed_is_known_and_whoever_was_replaced_is_not(arena):
@@ -22,6 +23,7 @@ def test_after_a_crash_whoever_stayed_is_known_and_whoever_was_replaced_is_not(a
     bot.kill()
     tarl.send("QUIT")
     marcus.expect(":Tarl!.* QUIT")
+    time.sleep(1.1)  # a sign-on time is in whole seconds, and all of the above can take less than one
     stranger = arena.player("Tarl", user="web")
     bot.start()
     stranger.hear("no proof")
