@@ -95,8 +95,9 @@ class Listening:
         if not venue.floor:  # it has never been here, and what was said before it came is not for it
             await self._wire.pace()
             latest = [message.id async for message in self._target(venue).history(limit=1)]
-            venue.floor = min(venue.held) - 1 if venue.held else max([*latest, int(venue.id)])
-            self._mark(venue, venue.floor)
+            venue.floor = int(venue.id)  # every event is news, though the history may have it already
+            venue.read_to = min(venue.held) - 1 if venue.held else max([*latest, venue.floor])
+            self._mark(venue, venue.read_to)
         if bookmark and not bookmark.in_use:
             lately = discord.utils.time_snowflake(discord.utils.utcnow() - IDLE_LOOK_BACK)
             venue.read_to = max(venue.read_to, lately)

@@ -20,6 +20,17 @@ def test_a_first_start_does_not_act_on_old_messages_but_hears_one_typed_as_it_co
     assert ["2d6" in line for line in city.said(city.tavern)] == [True]
 
 
+def test_a_first_start_hears_a_message_typed_while_it_asks_where_the_history_ends(stage_with):
+    city = stage_with(start=False)
+    city.tarl.say(city.tavern, "!roll 1d6")
+    fault = city.server.fail(429, method="GET", path=f"{city.tavern.id}/messages", retry_after=20)
+    city.start()
+    assert fault.times == 0
+    city.after(city.elinor.say(city.tavern, "!roll 2d6"), 30)
+    city.restart()
+    assert ["2d6" in line for line in city.said(city.tavern)] == [True]
+
+
 def test_a_routine_resume_adds_no_line_and_loses_none(city):
     city.duel("stakes=honor")
     city.moves()
