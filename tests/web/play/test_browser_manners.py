@@ -66,7 +66,11 @@ def test_a_double_tap_a_stale_tap_and_a_second_tab_do_no_harm_and_yield_asks_fir
     behind.is_told("round 2")
     one.box("Your action").fill("Half a thought")
     expect(behind.box("Your action")).to_have_value("Half a thought")
-    behind.page.route("**/do", lambda route: route.request.post_data_json.get("seen") or route.continue_())
+    held = []
+    behind.page.route(
+        "**/do",
+        lambda route: held.append(route) if route.request.post_data_json.get("seen") else route.continue_(),
+    )
     behind.page.reload()
     behind.is_told("round 2")
     one.button(PARRY).dblclick()
@@ -76,6 +80,9 @@ def test_a_double_tap_a_stale_tap_and_a_second_tab_do_no_harm_and_yield_asks_fir
     behind.sees("The fight has moved on")
     behind.is_told("round 3")
     behind.inspect("stale")
+    behind.page.goto("about:blank")
+    for route in held:  # or Playwright logs an error for it, in whichever test is running by then
+        route.abort()
     assert re.findall(r"R(\d)\] locked: (\w+)", one.story.inner_text()) == [("1", "cut"), ("2", "parry")]
 
     other.tap("Yield")
