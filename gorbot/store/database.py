@@ -108,6 +108,14 @@ def read_database(data_dir: Path) -> Iterator[Connection]:
 
 
 @contextmanager
+def read_snapshot(data_dir: Path) -> Iterator[Connection]:
+    """Read the live database as of one moment, so that a page never mixes a fight's past and its present."""
+    with read_database(data_dir) as db:
+        db.exec_driver_sql("BEGIN")
+        yield db
+
+
+@contextmanager
 def read_file(path: Path, is_copy: bool = True) -> Iterator[Connection]:
     """Open any database file for reading. A copy keeps its write-ahead log, which a reader would delete."""
     untouched = is_copy and has_log(path)

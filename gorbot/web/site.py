@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from gorbot.config.library import Library
 from gorbot.config.settings import Settings
 from gorbot.store.channel_names import ChannelNames
-from gorbot.store.database import StoreProblem, read_database
+from gorbot.store.database import StoreProblem, read_snapshot
 from gorbot.store.journals import Journals
 from gorbot.store.publication import FightProgress, Publication
 from gorbot.transcripts import FORMATS, render
@@ -72,7 +72,7 @@ class Site:
     def _channels(self) -> list[PublicChannel]:
         """List the channels that publish, as they are called today."""
         if any(network.traits.numbers_channels for network in self._settings.networks):
-            with suppress(StoreProblem), read_database(self._settings.data_dir) as db:
+            with suppress(StoreProblem), read_snapshot(self._settings.data_dir) as db:
                 return publishing(self._settings, ChannelNames(db).every())
         return self._as_configured
 
@@ -89,7 +89,7 @@ class Site:
 
     @contextmanager
     def _visit(self, frame: Frame) -> Iterator[Visit]:
-        with read_database(self._settings.data_dir) as db:
+        with read_snapshot(self._settings.data_dir) as db:
             spectator = Spectator.of(db, frame.channels, self._voice)
             yield Visit(frame, dict(frame.links.here.query), spectator, self._replays, self._states)
 
@@ -126,12 +126,12 @@ class Site:
 
     def progress(self, fights: Collection[int]) -> dict[int, FightProgress]:
         """Say how far each of these fights has got, if it is public."""
-        with read_database(self._settings.data_dir) as db:
+        with read_snapshot(self._settings.data_dir) as db:
             return Publication(db).progress(fights)
 
     def whole_log(self, number: int, path: str, form: str) -> Response:
         """Give the whole transcript, as it would be mailed. The caller must have checked the private link."""
-        with read_database(self._settings.data_dir) as db:
+        with read_snapshot(self._settings.data_dir) as db:
             text = render(Record.read(lambda: Journals(db).read(number)), form, self._voice)
         if form == "html":
             return fixed.self_contained(fixed.with_downloads(text, path))

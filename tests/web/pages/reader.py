@@ -7,7 +7,7 @@ from html import unescape
 from unittest.mock import patch
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
-from gorbot.store.database import read_database
+from gorbot.store.database import read_snapshot
 from gorbot.web.site import Site
 from tests.support.scene import ARENA
 
@@ -73,8 +73,8 @@ class Reader:
     def everything(self, *also):
         """Every response that links lead to, each of which must be there, and then all that can be guessed."""
         with (
-            read_database(self.scene.settings.data_dir) as db,  # once, since it is much of a page's cost
-            patch("gorbot.web.site.read_database", lambda _: nullcontext(db)),
+            read_snapshot(self.scene.settings.data_dir) as db,  # once, since it is much of a page's cost
+            patch("gorbot.web.site.read_snapshot", lambda _: nullcontext(db)),
         ):
             return self._crawl(also)
 

@@ -4,7 +4,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from gorbot.store.database import driver, read_database
+from gorbot.store.database import driver, read_snapshot
 from gorbot.web import site
 from tests.support.scene import START, Scene
 from tests.web.pages.reader import Reader, publishing
@@ -91,11 +91,11 @@ def test_ten_times_the_fights_cost_no_more(readers, monkeypatch, address):
 
     @contextmanager
     def counted(data_dir):
-        with read_database(data_dir) as db:
+        with read_snapshot(data_dir) as db:
             driver(db).set_progress_handler(count, 10)
             yield db
 
-    monkeypatch.setattr(site, "read_database", counted)
+    monkeypatch.setattr(site, "read_snapshot", counted)
     for reader in readers:
         steps.append(0)
         reader.source(address)

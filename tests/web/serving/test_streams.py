@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from gorbot.web.replays import Replays
 from gorbot.web.responses import Update
 from gorbot.web.serving import connections, live, routes
 from gorbot.web.site import Site
@@ -147,3 +148,18 @@ def test_a_crowd_is_woken_a_few_at_a_time_so_that_a_tap_gets_in_between():
 
     asyncio.run(count())
     assert (sent, max(in_each_turn)) == ([news] * 200, 4)
+
+
+def test_a_fight_that_ends_while_the_site_reads_it_is_shown_as_it_was_and_then_whole(duel, monkeypatch):
+    scene, _ = duel
+    site, said, replay_of = Site(scene.settings, scene.app.library, "", lambda: scene.now), [], Replays.of
+
+    def after_a_yield(*asked):
+        said[:] = said or [scene.say("Tarl", "!yield")]
+        return replay_of(*asked)
+
+    monkeypatch.setattr(Replays, "of", after_a_yield)
+    before = site.update(1, "")
+    assert seal(said[0]) not in before.data
+    after = site.update(1, before.id)
+    assert seal(said[0]) in after.data and site.update(1, after.id) is None
