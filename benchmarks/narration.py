@@ -1,4 +1,6 @@
-"""How often a channel hears a sentence again, with names and numbers masked, over ten fights typed and posed.
+"""How often a channel hears a sentence again, with names masked, over ten fights typed and posed.
+
+A second figure masks numbers and hashes too, so that a sentence of book-keeping counts as the same whatever it holds.
 
 Run: python -m benchmarks.narration [--read] [KIND ...]
 With --read it prints one evening's fights, to be read as a player would.
@@ -9,7 +11,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from tests.support.bouts import Bout, evening, repeats
+from tests.support.bouts import NAMES, Bout, evening, repeats
 from tests.support.scene import Scene
 
 TARGET = 0.25
@@ -60,7 +62,8 @@ for pack, sheets in SHEETS.items():
     EVENINGS[pack] = [
         Bout(f"rules={pack} {bout.terms.format(*sheets)}", bout.answer.format(*sheets)) for bout in VARIED
     ]
-    EVENINGS[f"{pack}-spars"] = [Bout(f"rules={pack}")] * 10
+    for stakes in ("spar", "honor", "death"):
+        EVENINGS[f"{pack}-{stakes}"] = [Bout(f"rules={pack} stakes={stakes}")] * 10
 
 
 def heard(kind, seed):
@@ -78,12 +81,14 @@ def main(*arguments):
         if "--read" in arguments:
             print(*heard(kind, SEEDS[0]), sep="\n")
             continue
-        shares, counts = zip(*(repeats(heard(kind, seed)) for seed in SEEDS), strict=True)
-        is_met = mean(shares) <= TARGET
+        evenings = [heard(kind, seed) for seed in SEEDS]
+        shares, counts = zip(*(repeats(lines, NAMES) for lines in evenings), strict=True)
+        is_met = max(shares) <= TARGET
         met &= is_met
         print(
             f"{'met   ' if is_met else 'MISSED'} {kind:14} {mean(shares):4.0%} of {mean(counts):.0f} sentences,"
-            f" and {max(shares):.0%} at worst (target: {TARGET:.0%})"
+            f" and {max(shares):.0%} at worst (target: {TARGET:.0%});"
+            f" {mean(repeats(lines)[0] for lines in evenings):.0%} with numbers masked too"
         )
     return 0 if met else 1
 

@@ -10,6 +10,7 @@ from gorbot.base.text import HOUR
 FRESH_AFTER = 250  # sentences, which is about six duels
 LESSON_LASTS = 3 * HOUR  # since it was last of use
 MAX_LESSONS = 5000
+THOROUGH = 2  # tellings in one fight, after which a lesson has been had
 
 
 class Phrase(NamedTuple):
@@ -53,12 +54,12 @@ class Lessons:
     """Who has been told what. A restart forgets it, which only means that they are told again."""
 
     def __init__(self) -> None:
-        self._given = LRUCache[tuple[str, str, str], tuple[int, int]](MAX_LESSONS)
+        self._given = LRUCache[tuple[str, str, str], tuple[int, int, int]](MAX_LESSONS)
 
     def give(self, channel: str, name: str, topic: str, fight: int, now: int) -> bool:
-        """Note that a fighter has this lesson, and say whether they had it already from another fight."""
-        first, used = self._given.get((channel, name, topic), (fight, now))
+        """Note that a fighter has this lesson, and say whether they had it in another fight, or enough in this one."""
+        first, used, times = self._given.get((channel, name, topic), (fight, now, 0))
         if now - used > LESSON_LASTS:
-            first = fight
-        self._given[channel, name, topic] = first, now
-        return first != fight
+            first, times = fight, 0
+        self._given[channel, name, topic] = first, now, times + 1
+        return first != fight or times >= THOROUGH

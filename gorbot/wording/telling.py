@@ -53,7 +53,7 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
     """Give the sentence for an event that is no move, pose or call. `fight` is as it stood just after."""
     match event:
         case ev.Accepted():
-            return note("event.accepted", entrant=fight.rules.describe(event.player.entrant()))
+            return _acceptance(event.player, fight)
         case ev.Joined():
             player = event.player
             key = "event.joined_alone" if player.side == player.name else "event.joined"
@@ -125,6 +125,16 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
         case ev.Revived():
             return note("event.revived", by=event.by, name=event.name)
     return None
+
+
+def _acceptance(player: ev.Player, fight: Fight) -> Note:
+    """Say who accepts. A sheet is long, so one that the challenge has just shown is not given again."""
+    said = note("event.accepted", entrant=fight.rules.describe(player.entrant()))
+    first = fight.players.get(fight.opened_by)
+    is_alike = first and (first.kit, first.bonus) == (player.kit, player.bonus)
+    if is_alike and fight.rules.rolls_dice:
+        return said.retold(note("sheet.matched", name=player.name, first=fight.opened_by))
+    return said
 
 
 def _of_official(event: ev.Nominated | ev.Appointed | ev.Dismissed, fight: Fight) -> Note:

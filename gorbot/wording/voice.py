@@ -55,7 +55,12 @@ class Narrator:
         if event.said not in ("", WITHHELD):
             return event.said
         said = receipt(fight, event) if isinstance(event, Standing) else tell(event, fight)
-        return self.say(said, fight.number, fight) if said else ""
+        if said is None:
+            return ""
+        fitting = (
+            self.catalogue.fitting(said) if fight.format > 2 else [said]
+        )  # older fights read as they did
+        return " ".join(self.say(one, fight.number, fight) for one in fitting)
 
     def teach(self, said: Note, fight: Fight, names: Iterable[str]) -> Sequence[Note]:
         """Give the note itself, or what stands for it if it is a lesson that all of these have lately had."""

@@ -8,6 +8,8 @@ from gorbot.fights.state import Phase
 from gorbot.rules.model import Mode
 
 NICKS = ("Marcus", "Tarl", "Vika", "Ivar")
+NAMES = rf"(?:{'|'.join(NICKS)})\d*"
+NAMES_AND_NUMBERS = rf"{NAMES}|[0-9a-f]{{64}}|\d+"
 _TAGGED = re.compile(r"\[F\d+ [^]]*\].*")
 # What people type besides the bare choices. In Tirikelu these are plans for a whole round.
 TYPED = {
@@ -66,17 +68,15 @@ def _order(fight, name, chance):
     return f"{unit or ''}{choice.text}{target or ''}"
 
 
-def sentences(texts):
-    """Split prose into sentences, without tags, and with names and numbers masked."""
-    prose = (
-        re.sub(rf"(?:{'|'.join(NICKS)})\d*|[0-9a-f]{{64}}|\d+", "X", _TAGGED.sub("", text)) for text in texts
-    )
+def sentences(texts, masked=NAMES_AND_NUMBERS):
+    """Split prose into sentences, without tags."""
+    prose = (re.sub(masked, "X", _TAGGED.sub("", text)) for text in texts)
     return [one for text in prose for one in re.split(r"(?<=[.!?]) +(?=[A-Z!/])", text.strip()) if one]
 
 
-def repeats(texts):
+def repeats(texts, masked=NAMES_AND_NUMBERS):
     """Give the share of sentences that were heard before, and how many sentences there are."""
-    heard = sentences(texts)
+    heard = sentences(texts, masked)
     return 1 - len(set(heard)) / len(heard), len(heard)
 
 

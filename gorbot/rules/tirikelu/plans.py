@@ -59,14 +59,14 @@ def prompt(tables: TirikeluTables, state: BaseTirikeluGame, fighter: TirikeluFig
         return note("tirikelu.prompt.ahead", name=fighter.name)
     bonus = dodge_bonus(tables, state.attack.cost) if state.attack else 0
     question = orders.prompt(tables, state, fighter, bonus)
-    teach = not state.played and state.initiative and fighter.halves == FULL
-    asking = note("tirikelu.prompt.or_plan", question=question) if teach else question
+    if state.initiative and not (state.played or state.begun or state.attack):
+        return note("tirikelu.prompt.or_plan", question=question).as_lesson(question, topic="tirikelu plan")
     if state.stage == "ready" or not state.played:  # the first round asks in full, even of those who know
-        return asking
+        return question
     if state.attack:  # its declaration is the cue
-        return asking.as_lesson(topic="tirikelu response")
+        return question.as_lesson(topic="tirikelu response")
     cue = "closing" if state.closing else "turn" if state.begun else "first"
-    return asking.as_lesson(
+    return question.as_lesson(
         note(f"tirikelu.cue.{cue}", name=fighter.name, round=state.played + 1), topic="tirikelu turn"
     )
 

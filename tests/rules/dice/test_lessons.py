@@ -54,3 +54,24 @@ def test_tirikelu_gives_a_cue_after_the_first_round_and_score_still_shows_the_li
     assert "parry (16)" not in scene.say(scene.fight(2).awaited()[0], "half attack").only
     score = scene.say("Vika", "!score").text
     assert "full parry (16)" in score and "CV: Marcus 16, Tarl 16." in score
+
+
+def test_a_sheet_is_shown_at_the_acceptance_only_if_it_differs_from_the_challengers(scene):
+    scene.say("Marcus", "!duel Tarl rules=anorak-b")
+    assert (
+        "(hp 12" not in (said := scene.say("Tarl", "!accept").text)
+        and "Marcus's match in every figure" in said
+    )
+    scene.say("Tarl", "!yield")
+    scene.say("Marcus", "!duel Tarl rules=anorak-b")
+    assert "Accepted by Tarl, veteran (hp " in scene.say("Tarl", "!accept sheet=veteran").text
+
+
+def test_a_newcomer_to_tirikelu_has_the_choices_for_three_rounds_and_then_only_when_asking(scene):
+    scene.duel("rules=tirikelu poses=off")
+    start = len(scene.everything)
+    while scene.fight().round < 12:
+        scene.say(scene.fight().awaited()[0], "pass")
+    heard = " ".join(line for _, line in scene.everything[start:])
+    assert heard.count(" or pass?") <= 6 and "whole round at once" not in heard
+    assert " or pass?" in scene.say("Marcus", "!score").text
