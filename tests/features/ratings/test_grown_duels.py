@@ -56,6 +56,29 @@ def test_a_win_with_a_second_nick_on_a_third_side_is_not_rated(scene):
     assert ratings(scene) == {}
 
 
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_veteran_gains_nothing_if_a_new_nick_comes_as_a_third_side_and_only_strikes_the_other(
+    scene, is_new
+):
+    scene.arrive("Rask")
+    scene.beat("Marcus", "Rask")
+    if not is_new:
+        scene.beat("Vika", "Rask")
+    scene.wait("2d")
+    number = scene.app.journals.next_number()
+    scene.duel("poses=off to=2")
+    admit(scene, asking="")
+    while not scene.fight(number).fates:
+        scene.round(Marcus="cut at Vika", Tarl="thrust at Vika", Vika="cut at Tarl")
+    while not scene.fight(number).ended:
+        scene.round(
+            **{name: "cut" if name == "Marcus" else "thrust" for name in scene.fight(number).standing()}
+        )
+    ended = scene.fight(number).ended
+    assert (ended.winners, ended.unrated.get("Marcus")) == (("Marcus",), "helped" if is_new else None)
+    assert "Tarl" not in ended.unrated
+
+
 def test_whoever_outlasts_their_opponent_has_not_lost_the_duel(scene):
     scene.duel()
     admit(scene, asking="as=kur")

@@ -177,7 +177,7 @@ def _helped(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str
     """Leave out a duellist whose opponent was not behind, if a newcomer may have done the work for them.
 
     That is one who was stronger than the opponent. So is one on a third side, who is otherwise rated as an enemy, if
-    they gave up or the duellist was behind.
+    they gave up, the duellist was behind, or they are new and the duellist is not, since new nicks cost nothing.
     """
 
     def might(name: str) -> Mapping[str, int]:
@@ -185,7 +185,8 @@ def _helped(fight: Fight, left: Mapping[str, Outcome], known: Known) -> list[str
 
     def may_have_helped(one: str, name: str, foe: str) -> bool:
         is_stronger = any(amount > might(foe).get(measure, 0) for measure, amount in might(one).items())
-        is_suspect = name == fight.trailing or fight.fates.get(one, "down") != "down"
+        is_spare = known.is_new(one) and not known.is_new(name)
+        is_suspect = is_spare or name == fight.trailing or fight.fates.get(one, "down") != "down"
         is_third = fight.sides[one] != fight.sides[name]
         return fight.sides[one] != fight.sides[foe] and (is_stronger or (is_third and is_suspect))
 
