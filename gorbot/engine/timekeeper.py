@@ -58,6 +58,7 @@ class Timekeeper:
         self._owed: dict[int, int] = {}  # fight -> time away before its last entry, not yet given back
         self._muted: dict[int, int] = {}  # fight -> since when, if the bot has heard all along
         self._stranded: set[int] = set()  # fights whose fighters were told that the clocks had stopped
+        self._noticed: dict[int, int] = {}  # fight -> the start of the last wait that was lengthened for that
         self._changed: set[int] = set()  # fights whose alarms need working out again
         self._reminding: set[int] = set()
         self._next_heartbeat = 0
@@ -101,7 +102,7 @@ class Timekeeper:
         self._away.setdefault(sitting.fight.number, sitting.fight.last_at)
 
     def strand(self, sitting: Sitting) -> None:
-        """Have a fight's wait start afresh when it goes on, since whoever reopens its thread chooses the moment."""
+        """Have a fight give notice when it goes on, since whoever reopens its thread chooses the moment."""
         self._stranded.add(sitting.fight.number)
         self._muted.pop(sitting.fight.number, None)
 
@@ -128,8 +129,7 @@ class Timekeeper:
         def resume(draft: Draft) -> None:
             self._give_back(draft, since)
             if number in self._stranded and draft.fight.running and not draft.fight.halt:
-                clocks.allow_for_queue(draft, max(0, draft.time - draft.fight.waiting_since))
-                self._transaction.after(partial(self._stranded.discard, number))
+                self._give_notice(draft)
             for name in sitting.parties:
                 clocks.notice(draft, name, sitting.is_present(name))
 
@@ -139,6 +139,14 @@ class Timekeeper:
         has_all = bool(closing := fight.closing_poses()) and set(fight.awaited()) <= set(closing)
         if fight.running and not (fight.halt or brief or has_all):
             self._transaction.after(partial(self._remind, sitting))
+
+    def _give_notice(self, draft: Draft) -> None:
+        """Lengthen a wait by a warning's notice, but only once, or closing a thread would save one from being late."""
+        number, wait = draft.fight.number, draft.fight.waiting_since
+        if self._noticed.get(number) != wait:
+            clocks.allow_for_queue(draft, max(0, min(clocks.warning(draft.fight), draft.time - wait)))
+        self._transaction.after(partial(self._noticed.__setitem__, number, wait))
+        self._transaction.after(partial(self._stranded.discard, number))
 
     def _give_back(self, draft: Draft, since: int) -> None:
         clocks.stand_still(draft, since)
@@ -218,6 +226,7 @@ class Timekeeper:
             self._away.pop(number, None)
             self._muted.pop(number, None)
             self._stranded.discard(number)
+            self._noticed.pop(number, None)
             self._owed.pop(number, None)
             return
         with self._transaction.guard(f"timing F{number}"):

@@ -171,7 +171,12 @@ def _next_limit(fight: Fight) -> int | None:
         if fight.warned:
             return mid_post.put_off(fight, fight.waiting_since + ADJOURN_AFTER, mid_post.unfinished(fight))
         return fight.waiting_since + REMIND_AFTER
-    return fight.waiting_since + deadline - (0 if fight.warned else min(MINUTE, deadline // 3))
+    return fight.waiting_since + deadline - (0 if fight.warned else warning(fight))
+
+
+def warning(fight: Fight) -> int:
+    """Give how long before the present wait ends its warning comes."""
+    return min(MINUTE, (_deadline(fight) or ADJOURN_AFTER) // 3)
 
 
 def _reminder(fight: Fight, time: int) -> Note:

@@ -133,9 +133,20 @@ def test_whoever_chooses_when_a_fight_goes_on_catches_nobody_out(city, way_on):
         (city.arena, len(city.arena.messages)) if way_on == "resume" else (alley, len(alley.messages))
     )
     city.after(
-        city.tarl.slash(where, "resume") if way_on == "resume" else alley.set_thread(archived=False), 50
+        city.tarl.slash(where, "resume") if way_on == "resume" else alley.set_thread(archived=False), 20
     )
     assert not city.fight().misses
     assert any(one.pinged == {city.marcus} and one.buttons for one in where.messages[before:])
     city.wait(15)
+    assert city.fight().misses["Marcus"] == 1
+
+
+def test_closing_a_thread_again_and_again_keeps_nobody_from_being_late(city):
+    alley = city.marcus.start_thread(city.arena, "alley")
+    city.duel(CLOCKED, alley)
+    city.after(city.tarl.dm("cut"), 45)
+    for _ in range(3):
+        assert not city.fight().misses
+        city.after(alley.set_thread(archived=True), 5)
+        city.after(alley.set_thread(archived=False), 14)
     assert city.fight().misses["Marcus"] == 1
