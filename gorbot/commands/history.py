@@ -86,9 +86,14 @@ class KeptHistory:
         }
 
     def logged(self, link: Link, venue: str) -> dict[int, int]:
-        sittings = self._engine.open_fights.held_at(self._engine.networks[link.name], venue)
-        ended = self._venues.latest_fights(link.name, venue, LATEST_FIGHTS)
-        return self._logged.standing({*ended, *(sitting.fight.number for sitting in sittings)})
+        engine, network = self._engine, self._engine.networks[link.name]
+        running = (sitting.fight.number for sitting in engine.open_fights.held_at(network, venue))
+        logged = {
+            message: at for one in engine.features for message, at in one.logged(network, venue).items()
+        }
+        return logged | self._logged.standing(
+            {*self._venues.latest_fights(link.name, venue, LATEST_FIGHTS), *running}
+        )
 
     def words(self, link: Link, message: int) -> str:
         rows = self._logged.of(message)[:1]
@@ -155,6 +160,8 @@ class KeptHistory:
             if message.channel is None or _is_a_command(message.text, network.room(message.channel).prefix):
                 said = network.plain(note("writing.edited"))
                 self._engine.transaction.after(partial(network.tell, message.user, said, Priority.ANSWER))
+            for feature in self._engine.features:
+                feature.edited(network, message, at)
             self._log_edit(network, message, at)
 
     def _log_edit(self, network: Network, message: Heard, at: int) -> None:

@@ -36,6 +36,9 @@ class Hooks:
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
         """Hear a line that someone has written in a channel, and that is no command."""
 
+    def edited(self, network: Network, line: Heard, at: int) -> None:
+        """Hear that a message now reads so. The same edit may be heard of twice."""
+
     def journalled(self, decided: Decided) -> None:
         """Hear that a fight has changed, before the bot's messages about that are posted."""
 
@@ -56,6 +59,9 @@ class Hooks:
 
     def disowned(self, fight: int) -> None:
         """Hear that this fight was fought by an impostor, under a merge that has been undone."""
+
+    def give_back(self, network: Network, by: User | None, journal: str, character: int) -> None:
+        """Return the tournament place or title that a void death cost, or refuse. An undone merge has no `by`."""
 
     def forget(self, person: int) -> None:
         """Hear that this person's characters and seats are about to lose their owner."""
@@ -83,6 +89,10 @@ class Hooks:
 
     def venues(self, network: Network) -> Mapping[str, str]:
         """Give the venues where something of this feature's is under way, each with its channel."""
+        return {}
+
+    def logged(self, network: Network, venue: str) -> Mapping[int, int]:
+        """Give the messages here whose edits this feature keeps, with when each was last edited."""
         return {}
 
     def way_to_join(self, network: Network, channel: str | None) -> Note | None:

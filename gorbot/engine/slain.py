@@ -7,31 +7,45 @@ from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Decided, Sitting
 from gorbot.fights.flow import put_out
+from gorbot.fights.state import Fight
+from gorbot.store.aftermath import Aftermath
 from gorbot.store.people.characters import Character
 
 
-def _fallen_in(engine: Engine, character: Character) -> str:
-    """Give the id of the open fight to the death in which this character has fallen, if there is one."""
+def _fallen_in(engine: Engine, character: Character) -> int:
+    """Give the number of the open fight to the death in which this character has fallen, if there is one."""
     for fight in (sitting.fight for sitting in engine.open_fights.of(character.person)):
         if character.id in (
             engine.characters.resolve(fight.players[name].character or 0) for name in fight.doomed()
         ):
-            return fight.id
-    return ""
+            return fight.number
+    return 0
 
 
-def is_slain(engine: Engine, character: int | None) -> bool:
+def slain_in(engine: Engine, character: int | None) -> int:
+    """Give the number of the fight in which this character is slain, or 0 if they live."""
     if not (character and engine.characters.exists(engine.characters.resolve(character))):
-        return False
+        return 0
     found = engine.characters.get(character)
-    return bool(found.died_in or _fallen_in(engine, found))
+    return found.died_in or _fallen_in(engine, found)
+
+
+def note_forfeit(engine: Engine, journal: str, character: int | None) -> None:
+    """Remember that a death has cost this character the fight, tournament or title with this id."""
+    Aftermath(engine.db).add_forfeit(slain_in(engine, character), journal, character or 0)
+
+
+def following_from(engine: Engine, fatal: Fight) -> list[tuple[str, int]]:
+    """List what this fight's deaths forfeited, leaving out anyone who has died again since, or was revived."""
+    lost = Aftermath(engine.db).forfeits_by(fatal.number)
+    return [(journal, one) for journal, one in lost if fatal.is_void() != bool(slain_in(engine, one))]
 
 
 def require_unslain(engine: Engine, character: Character) -> None:
     if character.died_in:
         raise Refusal("char.dead", name=character.name, fight=f"F{character.died_in}")
     if fight := _fallen_in(engine, character):
-        raise Refusal("char.fallen", name=character.name, fight=fight)
+        raise Refusal("char.fallen", name=character.name, fight=f"F{fight}")
 
 
 def require_no_death_pending(engine: Engine, person: int | None, besides: Sitting | None = None) -> None:
@@ -69,6 +83,8 @@ class Forfeits(Feature):
         if fight.halt != "adjourned" or fight.awaits_reveals:
             return
         if names := [
-            name for name in fight.standing() if is_slain(self.engine, fight.players[name].character)
+            name for name in fight.standing() if slain_in(self.engine, fight.players[name].character)
         ]:
             self.engine.open_fights.act(sitting, partial(put_out, names=names, fate="forfeited", slain=True))
+            for name in names if sitting.fight.ended else ():  # else the rest fight on, and that stands
+                note_forfeit(self.engine, fight.id, fight.players[name].character)

@@ -90,6 +90,6 @@ class Change(Generic[S, E]):
 
 
 def require(condition: object) -> None:
-    """Refuse unless the condition holds. It is for what no player can ask for, and so only a forgery holds."""
+    """Refuse unless the condition holds. It is for what no player can ask for, and so needs no words of its own."""
     if not condition:
         raise Refusal("journal.out_of_turn")

@@ -10,6 +10,7 @@ from gorbot.store.journals import ending_id
 from gorbot.store.people.characters import Characters
 from gorbot.store.tables.core import characters, fights, results, scalar
 from gorbot.store.tables.standings import capture_facts as facts
+from gorbot.store.tables.standings import forfeits
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,15 @@ class Aftermath:
         taken = select(func.max(facts.c.fight)).where(theirs, facts.c.fight.in_(later))
         died = select(characters.c.died_in).where(characters.c.id.in_(own), characters.c.died_in.in_(later))
         return scalar(self.db, int, taken) or scalar(self.db, int, died)
+
+    def add_forfeit(self, fight: int, journal: str, character: int) -> None:
+        row = {"fight": fight, "journal": journal, "character": character}
+        self.db.execute(forfeits.insert().prefix_with("OR IGNORE").values(row))
+
+    def forfeits_by(self, fight: int) -> list[tuple[str, int]]:
+        """List the tournaments, fights and titles that were lost by a death in this fight, each with its loser."""
+        query = select(forfeits).filter_by(fight=fight).order_by(forfeits.c.journal.desc())
+        return [(row.journal, row.character) for row in self.db.execute(query)]
 
     def put_in_place(self, number: int) -> None:
         """Move the results that were just entered back to where their fight ended, since ladders go by that order."""

@@ -8,6 +8,7 @@ from gorbot.base.notes import Refusal, note
 from gorbot.base.text import clip, duration, whole_number
 from gorbot.commands import which_fight
 from gorbot.commands.fights import hand_back
+from gorbot.commands.fights.reviewing import review
 from gorbot.commands.people import merging
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions, ruling
@@ -92,7 +93,7 @@ def eject(request: Request) -> None:
     if not parts:
         raise Refusal("command.usage", example="eject Tarl REASON")
     name, why = split(sitting) or (sitting.names().require(parts[0]), "")
-    request.rule(sitting, rulings.eject, name=name, reason=reason(why, f"eject {name} REASON"))
+    review(request, [sitting], partial(rulings.eject, name=name), reason(why, f"eject {name} REASON"))
 
 
 def assent(request: Request) -> None:
@@ -154,15 +155,14 @@ def _review_several(request: Request, command: str, decision: Callable[..., None
         name = sitting.name_of(request.person) or ""
         ruling.checked(request.engine, sitting, partial(decision, by=name, reason=why), {})
         sittings.append(sitting)
-    for sitting in sittings:
-        request.rule(sitting, decision, reason=why)
+    review(request, sittings, decision, why)
     return True
 
 
 def void(request: Request) -> None:
     if not _review_several(request, "void", rulings.void):
         sitting = _finished(request) or which_fight.ruled_fight(request)
-        request.rule(sitting, rulings.void, reason=reason(request.args, f"void {sitting.fight.id} REASON"))
+        review(request, [sitting], rulings.void, reason(request.args, f"void {sitting.fight.id} REASON"))
 
 
 def uphold(request: Request) -> None:
@@ -173,7 +173,7 @@ def uphold(request: Request) -> None:
             if request.number is not None:
                 raise Refusal("dispute.running", fight=f"F{request.number}")
             raise Refusal("command.usage", example="uphold F12 REASON")
-        request.rule(sitting, decision, reason=reason(request.args, f"uphold {sitting.fight.id} REASON"))
+        review(request, [sitting], decision, reason(request.args, f"uphold {sitting.fight.id} REASON"))
 
 
 def revive(request: Request) -> None:

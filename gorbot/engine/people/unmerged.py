@@ -16,6 +16,7 @@ from gorbot.engine.core import Engine, Feature
 from gorbot.engine.enrolling import free_name
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Sitting
+from gorbot.engine.slain import following_from
 from gorbot.fights import rulings
 from gorbot.store.journals import DamagedFight
 from gorbot.store.tables.core import fights
@@ -101,3 +102,14 @@ class Unmerged(Feature):
             by = proctor if proctor and not had_a_part else bot
             why = network.voice.say(note("merge.fought_since"))
             engine.open_fights.act(sitting, partial(rulings.void, by=by, reason=why))
+            self._give_back(sitting, proctor)
+
+    def _give_back(self, fatal: Sitting, proctor: str) -> None:
+        """Undo what a death in a fight that is now void forfeited. Its fights join the list."""
+        for journal, character in following_from(self.engine, fatal.fight):
+            if journal.startswith("F"):
+                row = {"fight": int(journal[1:]), "characters": [character], "proctor": proctor}
+                self.engine.db.execute(unmerged_fights.insert().prefix_with("OR IGNORE").values(row))
+            with suppress(Refusal):  # play has gone on there
+                for feature in self.engine.features:
+                    feature.give_back(fatal.network, None, journal, character)

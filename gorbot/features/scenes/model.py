@@ -34,6 +34,7 @@ class Wrote(Event):
     name: str
     text: str
     action: bool = False
+    edits: int = 0  # the entry that holds this message's first wording
 
 
 class Left(Event):
@@ -87,7 +88,9 @@ def check(scene: Scene, event: AnyEvent, at: int) -> None:
             require(scene.writers.get(event.name, event.character) == event.character)
             if len(scene.present) >= MAX_WRITERS:
                 raise Refusal("scene.crowded", id=scene.id, limit=MAX_WRITERS)
-        case Wrote() | Left():
+        case Wrote():
+            require(event.name in scene.present and 0 <= event.edits <= scene.entries)
+        case Left():
             require(event.name in scene.present)
         case _:
             require(isinstance(event, Ended))
@@ -99,7 +102,7 @@ def apply(scene: Scene, event: AnyEvent, at: int) -> Scene:
         case Joined():
             writers = {**scene.writers, event.name: event.character}
             return replace(scene, writers=writers, present=(*scene.present, event.name))
-        case Wrote():
+        case Wrote(edits=0):
             return replace(scene, lines={**scene.lines, event.name: scene.lines.get(event.name, 0) + 1})
         case Left():
             return replace(scene, present=tuple(name for name in scene.present if name != event.name))
@@ -122,7 +125,8 @@ def ending(scene: Scene, now: int) -> Ended | None:
 def as_written(event: AnyEvent) -> str:
     if not isinstance(event, Wrote):
         return ""
-    return f"* {event.name} {event.text}" if event.action else f"<{event.name}> {event.text}"
+    line = f"* {event.name} {event.text}" if event.action else f"<{event.name}> {event.text}"
+    return f"(edited) {line}" if event.edits else line
 
 
 SCENES = Series[Scene, AnyEvent](

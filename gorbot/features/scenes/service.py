@@ -9,6 +9,7 @@ from gorbot.engine.journalled import Held, Journalled
 from gorbot.engine.network import Network
 from gorbot.features.scenes import model
 from gorbot.features.scenes.model import SCENES, AnyEvent, Scene
+from gorbot.features.scenes.queries import SceneMessages
 from gorbot.journal.series import Change
 from gorbot.parsing.calls import for_journal
 from gorbot.platforms.seam import Heard
@@ -17,6 +18,12 @@ from gorbot.wording.news import News
 
 MAX_CITED = 8
 _ID = re.compile(r"(?<![^\s,;=\"“(])S([0-9]{1,9})(?![^\s,;\"”)])(?: \(seal \w*\))?", re.IGNORECASE)
+
+
+def _wrote(name: str, line: Heard, edits: int = 0) -> model.Wrote:
+    return model.Wrote(
+        name=name, text=for_journal(line.text.replace("\n", " ")), action=line.action, edits=edits
+    )
 
 
 class Scenes(Journalled[Scene, AnyEvent]):
@@ -35,8 +42,21 @@ class Scenes(Journalled[Scene, AnyEvent]):
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
         for held, name in dict(self.writing_in(network, line.channel, person)).items():
             if held.thread == line.thread:
-                text = for_journal(line.text.replace("\n", " "))
-                self.add(held, model.Wrote(name=name, text=text, action=line.action))
+                if line.id and person:
+                    SceneMessages(self.engine.db).add(line.id, held.number, person, held.state.entries + 1)
+                self.add(held, _wrote(name, line))
+
+    def edited(self, network: Network, line: Heard, at: int) -> None:
+        messages = SceneMessages(self.engine.db)
+        if (row := messages.of(line.id)) and row.edited_at < at:
+            for held, name in dict(self.writing_in(network, line.channel, row.person)).items():
+                if held.number == row.scene:
+                    messages.mark_edited(line.id, at)
+                    self.add(held, _wrote(name, line, edits=row.entry))
+
+    def logged(self, network: Network, venue: str) -> dict[int, int]:
+        here = (held.number for held in self.held_in(network) if held.venue == venue)
+        return dict(one for scene in here for one in SceneMessages(self.engine.db).in_scene(scene).items())
 
     def cited(self, network: Network, person: int | None, text: str) -> str:
         """Put its seal after each scene's id in a text. Refuse a scene that proves nothing of this person."""

@@ -90,6 +90,8 @@ def news(event: ev.AnyEvent, before: Title, title: Title, now: int) -> Iterator[
         case ev.Fought(how="taken" | "defended"):
             count = len(title.reigns[-1].defences)
             yield News(note(f"title.news.{event.how}", **names, defences=count))
+        case ev.Reinstated() if title.holder:
+            yield News(note("title.news.reinstated", title=name, name=title.holder.name))
         case ev.Struck() if before.holder != title.holder:
             key = "title.news.back" if title.holder else "title.news.vacant_again"
             said = note(key, title=name, source=event.source, name=title.holder.name if title.holder else "")

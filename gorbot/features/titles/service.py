@@ -13,7 +13,7 @@ from gorbot.engine.enrolling import free_name
 from gorbot.engine.journalled import Held, Journalled, narrowed
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Decided, Sitting
-from gorbot.engine.slain import is_slain
+from gorbot.engine.slain import note_forfeit, slain_in
 from gorbot.features.titles import news as title_news
 from gorbot.features.titles.model import TITLES, flow
 from gorbot.features.titles.model import events as ev
@@ -21,8 +21,9 @@ from gorbot.features.titles.model.state import Title
 from gorbot.fights import events as fight_events
 from gorbot.fights.arranged import not_lately
 from gorbot.fights.events import Player
-from gorbot.journal.series import Change
+from gorbot.journal.series import Change, require
 from gorbot.parsing.times import day_of
+from gorbot.platforms.seam import User
 from gorbot.rules.typed_terms import unquote
 from gorbot.store.people.characters import Character
 from gorbot.wording.news import News, conditions_of
@@ -172,6 +173,8 @@ class Titles(Journalled[Title, ev.AnyEvent]):
             return
         if title.holder and (why := self._unable(title.holder)):
             change.add(ev.Vacated(why=why))
+            if why == "dead":
+                note_forfeit(self.engine, title.id, title.holder.character)
         holder = change.state.holder and self.engine.owners.person(change.state.holder.character)
         for one in title.queue:
             if why_not := self._unable(one) or (
@@ -183,10 +186,16 @@ class Titles(Journalled[Title, ev.AnyEvent]):
             at_hand = any(event == ev.Queued(challenger=change.state.queue[0]) for event, _ in change.steps)
             change.add(ev.Due(answer=room.title_answer, fight=room.title_fight, at_hand=at_hand))
 
+    def give_back(self, network: Network, by: User | None, journal: str, character: int) -> None:
+        held = self.named_by(network, journal)
+        if held and not (held.state.holder and held.state.holder.character == character):
+            require(by is None or network.presides(by, held.channel))
+            self.add(held, ev.Reinstated(character=character))
+
     def _unable(self, one: ev.Contender) -> Literal["forgotten", "dead"] | None:
         if self.engine.owners.person(one.character) is None:
             return "forgotten"
-        return "dead" if is_slain(self.engine, one.character) else None
+        return "dead" if slain_in(self.engine, one.character) else None
 
     def news(self, before: Title, change: TitleChange) -> Iterable[News]:
         for event, after in change.steps:

@@ -97,6 +97,8 @@ def _of(event: ev.AnyEvent, before: Tournament, t: Tournament, now: int) -> Iter
             yield News(said)
             if event.by:
                 yield from _to(before, [event.name], said)
+        case ev.Returned():
+            yield News(note("tourney.news.returned", name=event.name, id=t.id))
         case ev.Timed(by=""):
             yield News(note("tourney.news.too_few", id=t.id, by=t.opened.by))
         case ev.Timed():

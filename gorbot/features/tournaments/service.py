@@ -10,7 +10,7 @@ from gorbot.engine.core import Engine
 from gorbot.engine.journalled import Held, Journalled
 from gorbot.engine.network import Network, Part
 from gorbot.engine.sittings import Decided, Sitting
-from gorbot.engine.slain import is_slain
+from gorbot.engine.slain import note_forfeit, slain_in
 from gorbot.features.tournaments import news as tournament_news
 from gorbot.features.tournaments import standing
 from gorbot.features.tournaments.model import TOURNAMENTS, flow
@@ -19,6 +19,7 @@ from gorbot.features.tournaments.model.state import Meeting, Tournament
 from gorbot.features.tournaments.queries import EntryMarks
 from gorbot.fights import events as fight_events
 from gorbot.fights.arranged import not_lately
+from gorbot.journal.series import require
 from gorbot.platforms.seam import User
 from gorbot.store.people.characters import Character
 from gorbot.wording.news import News
@@ -148,9 +149,7 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         fight = decided.sitting.fight
         assert fight.ended is not None
         if decided.overturned:
-            t, features = held.state, self.engine.features
-            moved_on = any(one.prize_has_moved_on(held.network, t.opened.title, t.id) for one in features)
-            return ev.Voided(fight=fight.number, seal=seal, prize_fought_over=moved_on)
+            return ev.Voided(fight=fight.number, seal=seal, prize_fought_over=self._prize_has_moved_on(held))
         if not (decided.ended or decided.restored):
             return ev.Resealed(fight=fight.number, seal=seal)
         if not fight.counts():
@@ -188,8 +187,21 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
         t, everyone = change.state, all(isinstance(event, ev.Warned) for event, _ in change.steps)
         seen = () if everyone else before.free_to_win()
         for name in t.free_to_win():
-            if name not in seen and is_slain(self.engine, t.entrants[name].character):
+            if name not in seen and slain_in(self.engine, t.entrants[name].character):
                 change.add(ev.Left(name=name, why="dead"))
+                if t.started:  # before the start, they need only enter again
+                    note_forfeit(self.engine, t.id, t.entrants[name].character)
+
+    def give_back(self, network: Network, by: User | None, journal: str, character: int) -> None:
+        if held := self.named_by(network, journal):
+            t = held.state
+            require(by is None or network.presides(by, held.channel))
+            require(self.engine.owners.person(character) and not self._prize_has_moved_on(held))
+            self.add(held, *(ev.Returned(name=n) for n in t.slain if t.entrants[n].character == character))
+
+    def _prize_has_moved_on(self, held: Held[Tournament]) -> bool:
+        t = held.state
+        return any(one.prize_has_moved_on(held.network, t.opened.title, t.id) for one in self.engine.features)
 
     def news(self, before: Tournament, change: flow.TournamentChange) -> Iterable[News]:
         return tournament_news.news(before, change.steps, change.now)

@@ -28,6 +28,17 @@ bookmarks = Table(
     Column("person", ForeignKey("people.id", ondelete="CASCADE"), index=True),  # whose private window it is
 )
 
+# Which entry of a scene came of each message. Like the next, it goes when its writer is forgotten.
+scene_messages = Table(
+    "scene_messages",
+    metadata,
+    Column("message", Integer, primary_key=True),
+    Column("scene", Integer, nullable=False, index=True),
+    Column("person", ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("entry", Integer, nullable=False),
+    Column("edited_at", Integer, nullable=False),
+)
+
 # Which of a fight's entries came of each message. It leads back to the writer, so it goes when they are forgotten.
 logged_messages = Table(
     "logged_messages",

@@ -63,6 +63,15 @@ freedom_fights = Table(
     Column("captor", Text, nullable=False),
 )
 
+# What each death has cost its victim elsewhere, so that it can be given back if that fight is voided.
+forfeits = Table(
+    "forfeits",
+    metadata,
+    Column("fight", ForeignKey("fights.id"), primary_key=True),
+    Column("journal", Text, primary_key=True),  # the id of a fight, a tournament or a title
+    Column("character", Integer, primary_key=True),
+)
+
 # Captures that ended other than by a fight.
 releases = Table(
     "releases",

@@ -58,6 +58,30 @@ def test_edits_and_deletions_in_a_fight_and_after_it(writing, state):
     assert publishable(city) == ["*He cuts.*"]
 
 
+@pytest.mark.parametrize("state", ["listening", "without a session", "stopped"])
+def test_an_edit_is_added_to_a_scene_only_if_the_scene_has_the_message_and_still_records_its_writer(
+    city, state
+):
+    tarl, marcus = city.tarl, city.marcus
+    before = city.after(tarl.say(city.arena, "*He waits.*"))
+    city.after(tarl.say(city.arena, "!scene start The march"))
+    city.after(marcus.say(city.arena, "!scene join"))
+    his, theirs = (city.after(one.say(city.arena, "*He marches.*")) for one in (tarl, marcus))
+    city.after(marcus.say(city.arena, "!scene leave"))
+    with bot(city, state):
+        tarl.edit(before, "a private word")
+        tarl.edit(his, "*He rides.*")
+        marcus.edit(theirs, "another private word")
+    city.restart()
+    city.after(tarl.say(city.arena, "!scene end"), 5)
+    told = city.after(tarl.slash(city.arena, "scene", action="read", details="S1"), 5).text.replace("\\", "")
+    assert [line for line in told.split("\n") if "<" in line] == [
+        "<Tarl> *He marches.*",
+        "<Marcus> *He marches.*",
+        "(edited) <Tarl> *He rides.*",
+    ]
+
+
 def test_a_deletion_is_found_behind_a_busy_evening(writing):
     city = writing
     _, regretted = (city.after(city.tarl.say(city.arena, f"*He {x}.*")) for x in ("cuts", "spits"))

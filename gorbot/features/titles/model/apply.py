@@ -21,11 +21,16 @@ def apply(title: Title, event: ev.AnyEvent, at: int) -> Title:
         case ev.Vacated(why="retired"):
             return replace(_vacated(title, at), queue=(), retired_at=at)
         case ev.Vacated():
-            return _vacated(title, at)
+            return _vacated(title, at, died=event.why == "dead")
+        case ev.Reinstated():
+            return replace(
+                title, reigns=(*title.reigns[:-1], title.reigns[-1]._replace(until=None, died=False))
+            )
         case ev.Queued():
             return replace(title, queue=(*title.queue, event.challenger))
         case ev.Unqueued() if title.challenge and event.challenger == title.queue[0]:
-            return _turn_over(title, at)
+            over = _turn_over(title, at)
+            return replace(over, failed=title.failed) if event.why == "dead" else over
         case ev.Unqueued():
             return replace(title, queue=tuple(one for one in title.queue if one != event.challenger))
         case ev.Due():
@@ -79,8 +84,8 @@ def _turn_over(title: Title, at: int) -> Title:
     )
 
 
-def _vacated(title: Title, at: int) -> Title:
-    reigns = (*title.reigns[:-1], title.reign._replace(until=at)) if title.reign else title.reigns
+def _vacated(title: Title, at: int, died: bool = False) -> Title:
+    reigns = (*title.reigns[:-1], title.reign._replace(until=at, died=died)) if title.reign else title.reigns
     return replace(title, reigns=reigns, challenge=None)
 
 

@@ -110,6 +110,13 @@ class Struck(Event):
     source: str
 
 
+class Reinstated(Event):
+    """The death that made it vacant is void, so that reign goes on."""
+
+    kind: Literal["reinstated"] = "reinstated"
+    character: int
+
+
 AnyEvent: TypeAlias = Annotated[
     Opened
     | Awarded
@@ -126,6 +133,7 @@ AnyEvent: TypeAlias = Annotated[
     | Began
     | Fought
     | Struck
+    | Reinstated
     | Stood,
     Field(discriminator="kind"),
 ]

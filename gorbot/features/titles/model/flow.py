@@ -69,6 +69,8 @@ def check(title: Title, event: ev.AnyEvent, at: int) -> None:
             require(again or (challenge and challenge.fight == event.fight))
         case ev.Struck():
             require(event.source and title.rests_on(event.source))
+        case ev.Reinstated():
+            require(any(last.died and last.holder.character == event.character for last in title.reigns[-1:]))
         case ev.Stood():
             require(event.time >= 0)
         case _:

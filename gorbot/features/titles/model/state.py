@@ -16,6 +16,7 @@ class Reign(NamedTuple):
     ousted: bool = False  # it ended the reign before it
     until: int | None = None
     defences: tuple[str, ...] = ()  # fights' ids
+    died: bool = False  # it ended with its holder's death
 
 
 class Challenge(NamedTuple):

@@ -130,6 +130,19 @@ class Bracket:
         results = {kept: result for kept, result in self.results.items() if kept not in struck}
         return replace(self, results=results, pairings=self.pairings[: self.matches[key].round])
 
+    def since_leaving(self, name: str) -> set[str]:
+        """Give the matches that might have other sides if this entrant had not gone."""
+        theirs = [match for match in self.matches.values() if name in match.sides]
+        if self.eliminates:
+            theirs = [match for match in theirs if match.loser == name and match.key not in self.results][:1]
+        return self.later(theirs[-1].key) if theirs else set()
+
+    def returned(self, name: str) -> "Bracket":
+        """Give the bracket as if this entrant had not gone."""
+        last = max((match.round for match in self.matches.values() if name in match.sides), default=0)
+        gone = tuple(one for one in self.gone if one != name)
+        return replace(self, gone=gone, pairings=self.pairings[:last])
+
     def open_bye(self, touched: Collection[str]) -> Match | None:
         """Find a bye that a latecomer may take. `touched` are the matches in which something has happened."""
         byes = [match for match in self.matches.values() if NOBODY in match.sides and match.names]

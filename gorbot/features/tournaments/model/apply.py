@@ -3,15 +3,12 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from gorbot.base.text import DAY
 from gorbot.features.tournaments.brackets.bracket import Bracket
 from gorbot.features.tournaments.brackets.matches import NOBODY, Result
 from gorbot.features.tournaments.model import events as ev
 from gorbot.features.tournaments.model.state import Meeting, Played, Tournament
 from gorbot.fights.arranged import notice_for, still_good
 from gorbot.fights.copying import without
-
-SETTLED_AFTER = 7 * DAY  # from then on, a finished tournament is not reopened unasked
 
 
 def first(event: ev.AnyEvent, at: int) -> Tournament:
@@ -89,7 +86,12 @@ def _meeting(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament | None:
         case ev.Left():
             if meeting := t.meeting_of(event.name):
                 t = _called_off(t, [meeting.bout])
-            return replace(t, bracket=replace(t.bracket, gone=(*t.bracket.gone, event.name)))
+            slain = t.slain | {event.name} if event.why == "dead" else t.slain
+            return replace(t, slain=slain, bracket=replace(t.bracket, gone=(*t.bracket.gone, event.name)))
+        case ev.Returned():
+            bracket, slain = t.bracket.returned(event.name), t.slain - {event.name}
+            t = _called_off(t, t.bracket.since_leaving(event.name))
+            return replace(t, bracket=bracket, slain=slain, ended=None, ended_at=None)
     return None
 
 
@@ -113,7 +115,9 @@ def _fighting(t: Tournament, event: ev.AnyEvent, at: int) -> Tournament | None:
             return _with_fight(t, event.fight, t.fights[event.fight]._replace(seal=event.seal))
         case ev.Voided():
             played = t.fights[event.fight]._replace(seal=event.seal)
-            if _decides(t, event.fight) and (event.prize_fought_over or _is_built_on(t, played.bout, at)):
+            if _decides(t, event.fight) and (
+                event.prize_fought_over or t.is_built_on(t.bracket.later(played.bout), at)
+            ):
                 t = replace(t, contested=(*t.contested, event.fight))
                 return _with_fight(t, event.fight, played._replace(status="contested"))
             return _struck(_with_fight(t, event.fight, played), event.fight)
@@ -210,11 +214,6 @@ def _decides(t: Tournament, number: int) -> bool:
     if result is None or result.how not in ("fought", "draw") or (t.ended and t.ended.how != "finished"):
         return False
     return _without_fight(t, number).result_by_fights(key) != result
-
-
-def _is_built_on(t: Tournament, key: str, at: int) -> bool:
-    settled = t.ended_at is not None and at - t.ended_at > SETTLED_AFTER
-    return settled or not t.bracket.later(key).isdisjoint(t.touched())
 
 
 def _struck(t: Tournament, number: int) -> Tournament:

@@ -13,6 +13,9 @@ MAX_SIGN_UPS = 1000  # those who left again too
 def check(t: Tournament, event: ev.AnyEvent, at: int) -> None:
     if isinstance(event, ev.Fought | ev.Resealed | ev.Voided | ev.Chose):
         _of_a_fight(t, event)
+    elif isinstance(event, ev.Returned):
+        require(event.name in t.slain and not (t.ended and t.ended.how != "finished"))
+        require(not t.is_built_on(t.bracket.since_leaving(event.name), at))
     elif t.ended:
         raise Refusal("tourney.over", id=t.id)
     elif isinstance(event, ev.Seeded | ev.Entered | ev.Admitted | ev.Timed | ev.CheckInOpened | ev.Started):

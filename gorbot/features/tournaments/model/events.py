@@ -71,6 +71,13 @@ class Left(Event):
     reason: str = ""
 
 
+class Returned(Event):
+    """The death that took an entrant out is void, so they have their place again."""
+
+    kind: Literal["returned"] = "returned"
+    name: str
+
+
 class Timed(Event):
     kind: Literal["timed"] = "timed"
     by: str  # nobody, if there were too few to start
@@ -197,6 +204,7 @@ AnyEvent: TypeAlias = Annotated[
     | Entered
     | Admitted
     | Left
+    | Returned
     | Timed
     | CheckInOpened
     | Started

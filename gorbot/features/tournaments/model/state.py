@@ -1,10 +1,11 @@
 """A tournament as it stands."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from gorbot.base.text import DAY
 from gorbot.features.tournaments.brackets.bracket import Bracket
 from gorbot.features.tournaments.brackets.matches import NOBODY, Match, Result
 from gorbot.features.tournaments.model.events import Ended, Opened
@@ -13,6 +14,7 @@ from gorbot.fights.values import Player
 from gorbot.journal.series import Listing
 
 MAX_ENTRANTS = 64
+SETTLED_AFTER = 7 * DAY  # from then on, a finished tournament is not reopened unasked
 
 
 class Meeting(NamedTuple):
@@ -69,6 +71,7 @@ class Tournament:
     meetings: Mapping[str, Meeting] = field(default_factory=dict)
     fights: Mapping[int, Played] = field(default_factory=dict)
     missed: frozenset[str] = frozenset()  # who was timed out, and has not been ready since
+    slain: frozenset[str] = frozenset()  # who has gone since the start by a death
     admitted: frozenset[int] = frozenset()  # characters
     rulers: frozenset[str] = frozenset()  # the nicks that have dropped, awarded or chosen since the start
     contested: tuple[int, ...] = ()
@@ -169,6 +172,11 @@ class Tournament:
         if self.bracket.eliminates or len(fought) < best_of:
             return None
         return Result(leader, "fought") if 2 * most > wins.total() else Result(NOBODY, "draw")
+
+    def is_built_on(self, later: Set[str], now: int) -> bool:
+        """Say whether any of these bouts has begun, or the tournament ended too long ago to be reopened."""
+        settled = self.ended_at is not None and now - self.ended_at > SETTLED_AFTER
+        return settled or not later.isdisjoint(self.touched())
 
     def touched(self) -> set[str]:
         """Give the bouts in which something has happened that cannot quietly be undone."""

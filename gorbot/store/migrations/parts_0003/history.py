@@ -24,6 +24,16 @@ def upgrade() -> None:
         sa.Column("person", sa.Integer, sa.ForeignKey("people.id", ondelete="CASCADE"), index=True),
     )
     op.create_table(
+        "scene_messages",
+        sa.Column("message", sa.Integer, primary_key=True),
+        sa.Column("scene", sa.Integer, nullable=False, index=True),
+        sa.Column(
+            "person", sa.Integer, sa.ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True
+        ),
+        sa.Column("entry", sa.Integer, nullable=False),
+        sa.Column("edited_at", sa.Integer, nullable=False),
+    )
+    op.create_table(
         "logged_messages",
         sa.Column("message", sa.Integer, primary_key=True),
         sa.Column("fight", sa.Integer, sa.ForeignKey("fights.id"), primary_key=True, index=True),

@@ -2,6 +2,7 @@
 
 from gorbot.store.migrations.parts_0003 import (
     entry_marks,
+    forfeits,
     history,
     letters,
     outbox,
@@ -33,5 +34,6 @@ def upgrade() -> None:
         site,
         history,
         results,
+        forfeits,
     ):
         part.upgrade()

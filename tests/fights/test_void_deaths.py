@@ -1,0 +1,143 @@
+"""A death that is voided gives back what it forfeited."""
+
+import pytest
+
+from tests.fights.test_growing import ratings
+from tests.fights.test_slain import adjourn, slay
+from tests.support.cups import Cup
+
+
+def crown(scene, holder="Tarl"):
+    scene.say("Op", "!title new Red Cloak")
+    scene.say("Op", f"!title award Red Cloak {holder}")
+
+
+def void_the_last(scene):
+    return scene.say("Op", f"!void F{scene.app.journals.next_number() - 1} a lag")
+
+
+@pytest.mark.parametrize("lingering", [False, True])
+@pytest.mark.parametrize("named", ["F2", "F2 F1", "F1 F2"])
+def test_a_forfeited_fight_is_voided_with_it(scene, lingering, named):
+    adjourn(scene)
+    slay(scene, "Tarl", lingering)
+    scene.restart()
+    said = scene.say("Op", f"!void {named} a lag")
+    assert sorted(said.tags) == ["[F1 over] void", "[F2 over] void"] and ratings(scene) == {}
+    assert ("forfeited by a death in F2" in said.text) == (named == "F2")
+
+
+def test_an_ejection_that_voids_the_fight_does_the_same(scene):
+    crown(scene)
+    slay(scene, "Tarl", lingering=True)
+    assert "Tarl lives, and so still holds the title Red Cloak" in scene.say("Op", "!eject Ivar a cheat").text
+
+
+def test_upholding_the_death_forfeits_it_all_again(scene):
+    crown(scene)
+    adjourn(scene)
+    slay(scene, "Tarl")
+    before = ratings(scene)
+    void_the_last(scene)
+    assert "Red Cloak: Tarl" in scene.say("Op", "!titles").text
+    said = scene.say("Op", "!uphold F2 no lag after all")
+    assert "[F1 over] Marcus wins" in said.tags and "Red Cloak is vacant" in said.text
+    assert ratings(scene) == before
+
+
+def test_friends_cannot_stage_a_death_to_be_rid_of_a_fight(scene):
+    crown(scene)
+    adjourn(scene)
+    scene.arrive("Rask")
+    scene.say("Vika", "!duel Tarl Rask stakes=death poses=off")
+    scene.say("Tarl", "!accept as=light")
+    scene.say("Rask", "!accept")
+    scene.say("Tarl", "!judge Vika")
+    scene.say("Rask", "!judge Vika")
+    scene.say("Vika", "!accept")
+    while not scene.fight(2).ended:
+        scene.round(Tarl="thrust", Rask="cut")
+    said = scene.say("Vika", "!void F2 only a game")
+    assert "What the death in F2 forfeited in C1 and F1 stands" in said.text
+    assert scene.fight(2).is_void() and scene.fight(1).counts()
+
+
+def test_a_title_that_has_been_given_since_stays_given(scene):
+    crown(scene)
+    slay(scene, "Tarl")
+    scene.say("Op", "!title award Red Cloak Marcus")
+    assert "forfeited in C1 stands" in void_the_last(scene).text
+    assert "Red Cloak: Marcus" in scene.say("Op", "!titles").text
+
+
+def test_a_challenger_who_lives_may_challenge_again_at_once(scene):
+    crown(scene, "Marcus")
+    scene.say("Tarl", "!title challenge Red Cloak")
+    slay(scene, "Tarl")
+    void_the_last(scene)
+    scene.say("Tarl", "!title challenge Red Cloak")
+    assert [one.name for one in scene.app.titles.held[1].state.queue] == ["Tarl"]
+
+
+def test_whoever_has_died_again_gets_nothing_back(scene):
+    crown(scene)
+    slay(scene, "Tarl")
+    scene.say("Op", "!revive Tarl")
+    slay(scene, "Tarl")
+    assert "Red Cloak" not in scene.say("Op", "!void F1 a lag").text
+
+
+@pytest.mark.parametrize("format", ["knockout", "double", "robin", "swiss"])
+@pytest.mark.parametrize(("size", "played"), [(2, 0), (4, 0), (4, 1), (4, 2), (5, 1)])
+def test_a_tournament_is_as_it_was(scene, format, size, played):
+    cup = Cup(scene, size, f"format={format}")
+    for _ in range(played):
+        cup.beat(*cup.due[-1])
+    before = cup.state
+    name = cup.due[0][0]
+    slay(scene, name)
+    scene.restart()
+    assert f"{name} lives, and is back in T1" in void_the_last(scene).text
+    assert (cup.state.bracket, cup.state.ended) == (before.bracket, None)
+    assert format == "robin" or set(cup.state.meetings) == set(before.meetings)  # there the order is free
+    cup.play_out()
+    assert cup.state.ended.winner
+
+
+@pytest.mark.parametrize("format", ["knockout", "double"])
+def test_an_adjourned_final_is_fought_again_and_its_prize_comes_back(scene, format):
+    scene.say("Op", "!title new Red Cloak")
+    cup = Cup(scene, 2, f"format={format} prize=Red Cloak")
+    cup.ready("Ana", "Bo")
+    scene.say("Op", "!adjourn")
+    slay(scene, "Ana")
+    void_the_last(scene)
+    assert not (cup.state.ended or cup.state.bracket.results or scene.app.titles.held[1].state.holder)
+    assert [set(names) for names in cup.due] == [{"Ana", "Bo"}]
+
+
+def test_a_bracket_that_has_been_fought_on_stands(scene):
+    cup = Cup(scene, 4)
+    slay(scene, cup.due[0][0])
+    cup.beat(*cup.due[0])
+    cup.ready(*cup.due[0])
+    before = cup.state
+    assert "forfeited in T1 stands" in scene.say("Op", "!void F1 a lag").text
+    assert cup.state == before
+
+
+def test_what_an_impostor_lost_by_dying_comes_back_when_the_merge_is_undone(scene):
+    crown(scene)
+    adjourn(scene)
+    scene.depart("Tarl")
+    scene.arrive("Tarl_", "thief@elsewhere.example.net")
+    scene.say("Op", "!merge Tarl Tarl_")
+    scene.arrive("Rask")
+    scene.say("Tarl_", "!duel Rask stakes=death poses=off as=light")
+    scene.say("Rask", "!accept")
+    while not scene.fight(2).ended:
+        scene.round(Tarl_="thrust", Rask="cut")
+    assert scene.fight(1).counts()
+    scene.say("Op", "!unmerge Tarl")
+    scene.wait("1m")
+    assert scene.fight(1).is_void() and "Red Cloak: Tarl" in scene.say("Op", "!titles").text
