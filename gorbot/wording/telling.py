@@ -128,12 +128,11 @@ def tell(event: ev.AnyEvent, fight: Fight) -> Note | None:
 
 
 def _acceptance(player: ev.Player, fight: Fight) -> Note:
-    """Say who accepts. A sheet is long, so one that the challenge has just shown is not given again."""
-    said = note("event.accepted", entrant=fight.rules.describe(player.entrant()))
-    first = fight.players.get(fight.opened_by)
-    is_alike = first and (first.kit, first.bonus) == (player.kit, player.bonus)
-    if is_alike and fight.rules.rolls_dice:
-        return said.retold(note("sheet.matched", name=player.name, first=fight.opened_by))
+    """Say who accepts. A ready sheet that the challenge has just shown is only named, since its figures are long."""
+    entrant, first = fight.rules.describe(player.entrant()), fight.players.get(fight.opened_by)
+    said = note("event.accepted", entrant=entrant)
+    if entrant.instead and first and (first.kit, first.bonus) == (player.kit, player.bonus):
+        return said.retold(note("sheet.matched", entrant=entrant.instead, first=first.name))
     return said
 
 

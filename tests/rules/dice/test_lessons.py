@@ -60,7 +60,7 @@ def test_a_sheet_is_shown_at_the_acceptance_only_if_it_differs_from_the_challeng
     scene.say("Marcus", "!duel Tarl rules=anorak-b")
     assert (
         "(hp 12" not in (said := scene.say("Tarl", "!accept").text)
-        and "Marcus's match in every figure" in said
+        and "Tarl, soldier, accepts, and is Marcus's match" in said
     )
     scene.say("Tarl", "!yield")
     scene.say("Marcus", "!duel Tarl rules=anorak-b")
