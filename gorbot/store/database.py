@@ -227,6 +227,13 @@ def _create(db: Connection) -> None:
     db.commit()
 
 
+def empty_log(db: Connection) -> None:
+    """Move the write-ahead log into the database. Closing does that only if no other thread or process has it open."""
+    with suppress(*STORAGE_ERRORS):
+        driver(db).execute("PRAGMA busy_timeout=3000")
+        driver(db).execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def grow_log(data_dir: Path) -> None:
     """Give the write-ahead log its full size now: a commit that must also lengthen it syncs more.
 
