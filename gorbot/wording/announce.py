@@ -169,6 +169,9 @@ class Announcer:
                 self._told += [
                     Told(name, Message(event.said)) for name in event.silent
                 ]  # it waits for their return
+            case ev.Voted(motion="resume") if last.halt:
+                self._tell(event, fight)  # a claim could beat them, and they may not be reading the channel
+                self._told += [Told(name, Message(event.said)) for name in last.stalling]
             case ev.Cued() if last.halt:
                 self._say(note("blind.all_in", fight=fight.id))
             case ev.Resumed() if fight.woken and fight.phase is Phase.WRITING:

@@ -134,3 +134,11 @@ def test_coming_back_ends_the_grace_and_coming_and_going_does_not_stretch_it(sce
     scene.depart("Tarl")
     assert not scene.wait("89s").tags
     assert scene.wait("1s").tags == ["[F1 R1] Marcus 6 | Tarl 5"]
+
+
+def test_whoever_a_claim_could_beat_is_told_in_private_even_on_coming_back(scene):
+    scene.duel()
+    scene.say("Op", "!adjourn")
+    scene.depart("Tarl")
+    assert not scene.say("Marcus", "!resume").to("Marcus")
+    assert any("it can be won by !claim" in line for line in scene.arrive("Tarl").to("Tarl"))
