@@ -154,30 +154,30 @@ class KeptHistory:
                     if party.person and party.role == "fighter":
                         engine.delivery.post(network.name, None, party.person, said, Priority.NEWS)
 
-    def edited(self, link: Link, message: Heard, at: int) -> None:
+    def edited(self, link: Link, message: Heard) -> None:
         network = self._engine.networks[link.name]
         with self._job():
             if message.channel is None or _is_a_command(message.text, network.room(message.channel).prefix):
                 said = network.plain(note("writing.edited"))
                 self._engine.transaction.after(partial(network.tell, message.user, said, Priority.ANSWER))
             for feature in self._engine.features:
-                feature.edited(network, message, at)
-            self._log_edit(network, message, at)
+                feature.edited(network, message)
+            self._log_edit(network, message)
 
-    def _log_edit(self, network: Network, message: Heard, at: int) -> None:
+    def _log_edit(self, network: Network, message: Heard) -> None:
         engine, text = self._engine, for_journal(message.text.replace("\n", " "))
-        rows = [row for row in self._logged.of(message.id) if row.edited_at < at]
+        rows = [row for row in self._logged.of(message.id) if row.edited_at < message.edited_at]
         try:
             sittings = [engine.open_fights.find(network, row.fight) for row in rows]
         except NotReady as need:
-            again = partial(self._log_edit, network, message, at)
+            again = partial(self._log_edit, network, message)
             with suppress(Refusal):  # they are editing faster than old fights can be read
                 engine.background.wait_for(need, (network.name, message.user.session), again, _unread)
             return
         for row, sitting in zip(rows, sittings, strict=True):
             if sitting and (name := sitting.name_of(row.person)):
                 engine.open_fights.act(sitting, partial(log_edit, name=name, text=text, first=row.first))
-                self._logged.change(message.id, edited_at=at)
+                self._logged.change(message.id, edited_at=message.edited_at)
                 self._hold_back(sitting, message.user, range(row.first, row.last + 1))
 
     def _hold_back(self, sitting: Sitting, writer: User, lines: range) -> None:

@@ -106,6 +106,11 @@ class Timekeeper:
         self._stranded.add(sitting.fight.number)
         self._muted.pop(sitting.fight.number, None)
 
+    def moved(self, sitting: Sitting) -> None:
+        """Have a fight give notice in its new place, even if it has in this wait. It can move only once."""
+        self.strand(sitting)
+        self._noticed.pop(sitting.fight.number, None)
+
     def entered(self, network: Network, venue: str) -> None:
         for sitting in self._for_a_moment(self._open_fights.held_at(network, venue)):
             with self._transaction.guard(f"resuming {sitting.fight.id}"):

@@ -47,6 +47,7 @@ class Heard:
     thread: str = ""  # the platform's name for the thread or the private window, if it was in one
     id: int = 0  # the message's, where a platform keeps a history; a later message has a greater one
     offered: int = 0  # that of the choice whose button sent it
+    edited_at: int = 0  # if this is not its first wording
 
 
 class Priority(IntEnum):

@@ -67,7 +67,7 @@ def make_motion(request: Request, motion: Motion) -> None:
     if motion == "resume" and _is_stranded(request, sitting):
         permissions.require_heeded(sitting, request.user, playing=True)
         request.engine.open_fights.leave_the_thread(sitting)
-        request.engine.timekeeper.strand(sitting)
+        request.engine.timekeeper.moved(sitting)
         announce_in(request.engine, sitting, note("stranded.moved", fight=sitting.fight.id))
         if not sitting.fight.halt:
             return

@@ -34,7 +34,7 @@ class Wrote(Event):
     name: str
     text: str
     action: bool = False
-    edits: int = 0  # the entry that holds this message's first wording
+    edits: int = 0  # the entry that first held this message: its own, if it was edited before the bot saw it
 
 
 class Left(Event):
@@ -89,7 +89,7 @@ def check(scene: Scene, event: AnyEvent, at: int) -> None:
             if len(scene.present) >= MAX_WRITERS:
                 raise Refusal("scene.crowded", id=scene.id, limit=MAX_WRITERS)
         case Wrote():
-            require(event.name in scene.present and 0 <= event.edits <= scene.entries)
+            require(event.name in scene.present and 0 <= event.edits <= scene.entries + 1)
         case Left():
             require(event.name in scene.present)
         case _:
@@ -102,7 +102,7 @@ def apply(scene: Scene, event: AnyEvent, at: int) -> Scene:
         case Joined():
             writers = {**scene.writers, event.name: event.character}
             return replace(scene, writers=writers, present=(*scene.present, event.name))
-        case Wrote(edits=0):
+        case Wrote() if event.edits in (0, scene.entries):
             return replace(scene, lines={**scene.lines, event.name: scene.lines.get(event.name, 0) + 1})
         case Left():
             return replace(scene, present=tuple(name for name in scene.present if name != event.name))

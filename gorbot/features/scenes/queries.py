@@ -12,9 +12,9 @@ from gorbot.store.tables.history import scene_messages
 class SceneMessages:
     db: Connection
 
-    def add(self, message: int, scene: int, person: int, entry: int) -> None:
+    def add(self, message: int, scene: int, person: int, entry: int, edited_at: int) -> None:
         """Note a message's first entry. It has several if a command parts its paragraphs."""
-        row = {"message": message, "scene": scene, "person": person, "entry": entry, "edited_at": 0}
+        row = {"message": message, "scene": scene, "person": person, "entry": entry, "edited_at": edited_at}
         self.db.execute(scene_messages.insert().prefix_with("OR IGNORE").values(row))
 
     def of(self, message: int) -> Row[Any] | None:

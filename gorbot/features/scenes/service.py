@@ -42,16 +42,17 @@ class Scenes(Journalled[Scene, AnyEvent]):
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
         for held, name in dict(self.writing_in(network, line.channel, person)).items():
             if held.thread == line.thread:
+                entry = held.state.entries + 1
                 if line.id and person:
-                    SceneMessages(self.engine.db).add(line.id, held.number, person, held.state.entries + 1)
-                self.add(held, _wrote(name, line))
+                    SceneMessages(self.engine.db).add(line.id, held.number, person, entry, line.edited_at)
+                self.add(held, _wrote(name, line, edits=entry if line.edited_at else 0))
 
-    def edited(self, network: Network, line: Heard, at: int) -> None:
+    def edited(self, network: Network, line: Heard) -> None:
         messages = SceneMessages(self.engine.db)
-        if (row := messages.of(line.id)) and row.edited_at < at:
+        if (row := messages.of(line.id)) and row.edited_at < line.edited_at:
             for held, name in dict(self.writing_in(network, line.channel, row.person)).items():
                 if held.number == row.scene:
-                    messages.mark_edited(line.id, at)
+                    messages.mark_edited(line.id, line.edited_at)
                     self.add(held, _wrote(name, line, edits=row.entry))
 
     def logged(self, network: Network, venue: str) -> dict[int, int]:

@@ -65,20 +65,22 @@ class Listening:
                 self._roster.see(who)
         user = self._roster.get(message.author.id) or self._roster.see(message.author)
         plain = plain_text(self._wire, self._roster, text, message.guild, is_prose=venue.channel is not None)
-        return Heard(user, venue.channel, plain, thread=venue.thread, id=message.id)
+        return Heard(
+            user, venue.channel, plain, thread=venue.thread, id=message.id, edited_at=_edited_at(message)
+        )
 
     def _mark(self, venue: Venue, message: int) -> None:
         venue.marked = message
         self._wire.history.passed(self._wire.link, venue.id, message)
 
     def edited(self, venue: Venue, message: discord.Message) -> None:
-        at = round(message.edited_at.timestamp() * 1000) if message.edited_at else 0  # 0 for a link's preview
+        at = _edited_at(message)
         if message.id in venue.held:
             venue.changes.append(partial(self.edited, venue, message))
         elif _is_a_persons(message) and at > self._edits.get(message.id, 0):
             self._edits[message.id] = at
             heard = self._as_heard(message, self._reposts.without_tags(message), venue)
-            self._wire.history.edited(self._wire.link, heard, at)
+            self._wire.history.edited(self._wire.link, heard)
 
     def deleted(self, venue: Venue, messages: Collection[int]) -> None:
         for message in messages:
@@ -163,6 +165,11 @@ class Listening:
         channel = self._wire.channel(venue.channel or "")
         guild = channel.guild.id if channel else None
         return self._wire.client.get_partial_messageable(int(venue.id), guild_id=guild)
+
+
+def _edited_at(message: discord.Message) -> int:
+    """Give the time of a message's last edit, or 0. The preview of a link is no edit."""
+    return round(message.edited_at.timestamp() * 1000) if message.edited_at else 0
 
 
 def _is_a_persons(message: discord.Message) -> bool:

@@ -82,6 +82,19 @@ def test_an_edit_is_added_to_a_scene_only_if_the_scene_has_the_message_and_still
     ]
 
 
+def test_a_scene_marks_a_message_whose_first_wording_the_bot_never_saw(city):
+    city.after(city.tarl.say(city.arena, "!scene start The march"))
+    with bot(city, "stopped"):
+        ships = city.tarl.say(city.arena, "ten ships")
+        city.tarl.say(city.arena, "!scene end")
+        city.tarl.edit(ships, "a hundred ships")
+    told = city.after(city.tarl.slash(city.arena, "scene", action="read", details="S1"), 5).text.replace(
+        "\\", ""
+    )
+    assert [line for line in told.split("\n") if "<" in line] == ["(edited) <Tarl> a hundred ships"]
+    assert "lines: 1" in city.said(holding="[S1 over]")[0]
+
+
 def test_a_deletion_is_found_behind_a_busy_evening(writing):
     city = writing
     _, regretted = (city.after(city.tarl.say(city.arena, f"*He {x}.*")) for x in ("cuts", "spits"))

@@ -141,6 +141,17 @@ def test_whoever_chooses_when_a_fight_goes_on_catches_nobody_out(city, way_on):
     assert city.fight().misses["Marcus"] == 1
 
 
+def test_whoever_waits_cannot_use_up_the_others_notice_before_moving_the_fight(city):
+    alley = city.tarl.start_thread(city.arena, "alley")
+    city.duel(CLOCKED, alley)
+    city.after(city.tarl.dm("cut"), 25)
+    city.after(alley.set_thread(archived=True), 5)
+    city.after(alley.set_thread(archived=False), 48)
+    city.after(alley.set_thread(locked=True), 5)
+    city.after(city.tarl.slash(city.arena, "resume"), 20)
+    assert not city.fight().misses
+
+
 def test_closing_a_thread_again_and_again_keeps_nobody_from_being_late(city):
     alley = city.marcus.start_thread(city.arena, "alley")
     city.duel(CLOCKED, alley)
