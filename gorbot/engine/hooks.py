@@ -36,7 +36,7 @@ class Hooks:
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
         """Hear a line that someone has written in a channel, and that is no command."""
 
-    def edited(self, network: Network, line: Heard, at: int) -> None:
+    def edited(self, network: Network, line: Heard) -> None:
         """Hear that a message now reads so. The same edit may be heard of twice."""
 
     def journalled(self, decided: Decided) -> None:
@@ -61,7 +61,10 @@ class Hooks:
         """Hear that this fight was fought by an impostor, under a merge that has been undone."""
 
     def give_back(self, network: Network, by: User | None, journal: str, character: int) -> None:
-        """Return the tournament place or title that a void death cost, or refuse. An undone merge has no `by`."""
+        """Return the tournament place or title that a void death cost. An undone merge has no `by`.
+
+        Raise NeedsAProctor if `by` may not, and refuse if play has gone on there.
+        """
 
     def forget(self, person: int) -> None:
         """Hear that this person's characters and seats are about to lose their owner."""

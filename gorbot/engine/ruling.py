@@ -117,6 +117,9 @@ def require_restorable(engine: Engine, sitting: Sitting) -> None:
     if fight.terms.high_stakes or any(one.decides_fates(fight) for one in engine.features):
         if later := Aftermath(engine.db).later_fate(fight):
             raise Refusal("restore.later", fight=fight.id, other=f"F{later}")
+        for name in (name for name in fight.doomed() if name not in fight.revived):
+            if later := Aftermath(engine.db).later_result(fight.number, fight.players[name].character or 0):
+                raise Refusal("restore.fought_on", name=name, fight=fight.id, other=f"F{later}")
         for name in fight.fallen():
             if name in sitting.parties and (
                 busy := engine.open_fights.fighting(sitting.parties[name].person)
@@ -124,6 +127,19 @@ def require_restorable(engine: Engine, sitting: Sitting) -> None:
                 raise Refusal("restore.busy", name=name, fight=fight.id, other=busy.fight.id)
     for feature in engine.features:
         feature.check_restore(sitting)
+
+
+def require_no_rival(engine: Engine, network: Network, user: User, person: int, refusal: Refusal) -> None:
+    """Refuse a proctor who shares a fight, a tournament, a title or a captivity with this person."""
+    proctor = network.identities.require(user)
+    rivals = [one.is_rival(network, user, proctor, person) for one in engine.features]
+    if any(rivals) or any(one.name_of(proctor, "fighter", "former") for one in engine.open_fights.of(person)):
+        raise refusal
+    try:
+        for feature in engine.features:
+            feature.check_merge(person, proctor)  # it refuses two who are in one contest
+    except Refusal:
+        raise refusal from None
 
 
 def has_stake(engine: Engine, sitting: Sitting, person: int) -> bool:

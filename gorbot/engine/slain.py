@@ -8,8 +8,13 @@ from gorbot.engine.network import Network
 from gorbot.engine.sittings import Decided, Sitting
 from gorbot.fights.flow import put_out
 from gorbot.fights.state import Fight
+from gorbot.platforms.seam import User
 from gorbot.store.aftermath import Aftermath
 from gorbot.store.people.characters import Character
+
+
+class NeedsAProctor(Exception):
+    """What a death forfeited can be given back only by a proctor of its channel who has no stake in it."""
 
 
 def _fallen_in(engine: Engine, character: Character) -> int:
@@ -39,6 +44,13 @@ def following_from(engine: Engine, fatal: Fight) -> list[tuple[str, int]]:
     """List what this fight's deaths forfeited, leaving out anyone who has died again since, or was revived."""
     lost = Aftermath(engine.db).forfeits_by(fatal.number)
     return [(journal, one) for journal, one in lost if fatal.is_void() != bool(slain_in(engine, one))]
+
+
+def give_back(engine: Engine, fatal: Sitting, by: User | None, journal: str, character: int) -> None:
+    """Return a tournament place or a title that a void death had cost, or refuse."""
+    for feature in engine.features:
+        feature.give_back(fatal.network, by, journal, character)
+    Aftermath(engine.db).drop_forfeit(fatal.fight.number, journal, character)
 
 
 def require_unslain(engine: Engine, character: Character) -> None:

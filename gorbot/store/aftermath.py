@@ -41,6 +41,16 @@ class Aftermath:
         died = select(characters.c.died_in).where(characters.c.id.in_(own), characters.c.died_in.in_(later))
         return scalar(self.db, int, taken) or scalar(self.db, int, died)
 
+    def later_result(self, fight: int, character: int) -> int | None:
+        """Give this character's latest fight with a result, if it ended after this one, which did not forfeit it."""
+        own = results.c.character.in_(Characters(self.db).with_aliases(character))
+        forfeited = [int(journal[1:]) for journal, _ in self.forfeits_by(fight) if journal.startswith("F")]
+        later = results.c.fight.in_(self._ended_after(fight)) & results.c.fight.not_in(forfeited)
+        return scalar(self.db, int, select(func.max(results.c.fight)).where(own, later))
+
+    def drop_forfeit(self, fight: int, journal: str, character: int) -> None:
+        self.db.execute(forfeits.delete().filter_by(fight=fight, journal=journal, character=character))
+
     def add_forfeit(self, fight: int, journal: str, character: int) -> None:
         row = {"fight": fight, "journal": journal, "character": character}
         self.db.execute(forfeits.insert().prefix_with("OR IGNORE").values(row))

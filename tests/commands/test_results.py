@@ -157,7 +157,7 @@ def test_a_death_comes_back_once_its_victim_is_out_of_other_fights(scene):
     scene.say("Op", "!void F1 a muddle")
     scene.duel()
     assert "Tarl is now in F2" in scene.say("Op", "!uphold F1 no muddle").only
-    scene.say("Marcus", "!yield")
+    scene.say("Op", "!void F2 a ghost")
     scene.say("Op", "!uphold F1 no muddle")
     assert "F1" in scene.say("Tarl", "!duel Vika").only
     assert scene.app.characters.called("test", "Tarl")[0].died_in == 1

@@ -45,21 +45,80 @@ def test_upholding_the_death_forfeits_it_all_again(scene):
     assert ratings(scene) == before
 
 
-def test_friends_cannot_stage_a_death_to_be_rid_of_a_fight(scene):
-    crown(scene)
-    adjourn(scene)
+def slay_before_a_friend(scene, as_judge=True):
     scene.arrive("Rask")
     scene.say("Vika", "!duel Tarl Rask stakes=death poses=off")
     scene.say("Tarl", "!accept as=light")
     scene.say("Rask", "!accept")
-    scene.say("Tarl", "!judge Vika")
-    scene.say("Rask", "!judge Vika")
-    scene.say("Vika", "!accept")
+    if as_judge:
+        scene.say("Tarl", "!judge Vika")
+        scene.say("Rask", "!judge Vika")
+        scene.say("Vika", "!accept")
     while not scene.fight(2).ended:
         scene.round(Tarl="thrust", Rask="cut")
+
+
+@pytest.mark.parametrize("as_judge", [True, False])
+def test_friends_cannot_stage_a_death_to_be_rid_of_a_fight_but_a_proctor_can_follow_their_void(
+    scene, as_judge
+):
+    crown(scene)
+    adjourn(scene)
+    slay_before_a_friend(scene, as_judge)
     said = scene.say("Vika", "!void F2 only a game")
-    assert "What the death in F2 forfeited in C1 and F1 stands" in said.text
-    assert scene.fight(2).is_void() and scene.fight(1).counts()
+    while not scene.fight(2).is_void():
+        said = scene.say("Rask", "!assent")
+    assert "What the death in F2 forfeited in C1 and F1 stands, until a proctor" in said.text
+    assert scene.fight(1).counts()
+    said = void_the_last(scene)
+    assert said.tags == ["[F1 over] void"] and "still holds the title" in said.text
+    assert "nothing to rule on" in void_the_last(scene).only
+
+
+@pytest.mark.parametrize("ids", ["F2", "F1 F2"])
+def test_a_judge_cannot_bring_a_death_back(scene, ids):
+    adjourn(scene)
+    slay_before_a_friend(scene)
+    void_the_last(scene)
+    assert "proctor" in scene.say("Vika", f"!uphold {ids} it was fair").only
+    assert scene.fight(2).is_void()
+
+
+@pytest.mark.parametrize("contest", ["tournament", "title", "fight"])
+def test_nor_can_an_operator_who_would_gain_by_it(scene, contest):
+    scene.arrive("Bo", operator=True)
+    slay(scene, "Tarl")
+    void_the_last(scene)
+    if contest == "tournament":
+        Cup(scene, 2, nicks=("Bo", "Tarl"))
+    elif contest == "title":
+        crown(scene)
+        scene.say("Bo", "!title challenge Red Cloak")
+    else:
+        scene.say("Bo", "!duel Tarl")
+        scene.say("Tarl", "!accept")
+        scene.say("Op", "!adjourn")
+    scene.say("Bo", "!uphold F1 I say so")
+    assert scene.fight(1).is_void()
+    assert "[F1 over] Rask wins" in scene.say("Op", "!uphold F1 it was fair").tags
+
+
+def test_an_operator_who_has_entered_puts_nobody_back_into_the_bracket(scene):
+    scene.arrive("Bo", operator=True)
+    cup = Cup(scene, 4)
+    slay(scene, "Ana")
+    assert "in T1 stands, until a proctor" in scene.say("Bo", "!void F1 a lag").text
+    assert not cup.state.is_in("Ana")
+    assert "Ana lives, and is back in T1" in void_the_last(scene).text
+
+
+def test_a_death_does_not_come_back_once_the_dead_have_fought_again(scene):
+    slay(scene, "Tarl")
+    void_the_last(scene)
+    scene.beat("Tarl", "Marcus")
+    assert "Tarl died in F1, but has since fought F2" in scene.say("Op", "!uphold F1 it was fair").only
+    void_the_last(scene)
+    assert "[F1 over] Rask wins" in scene.say("Op", "!uphold F1 it was fair").tags
 
 
 def test_a_title_that_has_been_given_since_stays_given(scene):

@@ -8,7 +8,7 @@ from gorbot.base.notes import Refusal, note
 from gorbot.base.text import clip, duration, whole_number
 from gorbot.commands import which_fight
 from gorbot.commands.fights import hand_back
-from gorbot.commands.fights.reviewing import review
+from gorbot.commands.fights.reviewing import require_may_bring_back, review, say_what_stands
 from gorbot.commands.people import merging
 from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions, ruling
@@ -117,8 +117,12 @@ def assent(request: Request) -> None:
         raise Refusal("fight.which" if asked else "assent.nothing", fights=[one.fight.id for one, _ in asked])
     request.require_proof(asked[0][0])
     permissions.require_heeded(asked[0][0], request.user, playing=True)
-    if waiting_for := ruling.assent(engine, *asked[0]):
+    sitting, name = asked[0]
+    was_void = sitting.fight.is_void()
+    if waiting_for := ruling.assent(engine, sitting, name):
         request.reply(note("assent.noted", names=waiting_for[:8]), priority=Priority.ANSWER)
+    elif sitting.fight.is_void() and not was_void:
+        say_what_stands(request, sitting)
 
 
 def extend(request: Request) -> None:
@@ -153,6 +157,8 @@ def _review_several(request: Request, command: str, decision: Callable[..., None
         assert sitting is not None
         permissions.require_proctor(sitting, request.user, request.person)
         name = sitting.name_of(request.person) or ""
+        if command == "uphold":
+            require_may_bring_back(request, sitting)
         ruling.checked(request.engine, sitting, partial(decision, by=name, reason=why), {})
         sittings.append(sitting)
     review(request, sittings, decision, why)
@@ -173,6 +179,7 @@ def uphold(request: Request) -> None:
             if request.number is not None:
                 raise Refusal("dispute.running", fight=f"F{request.number}")
             raise Refusal("command.usage", example="uphold F12 REASON")
+        require_may_bring_back(request, sitting)
         review(request, [sitting], decision, reason(request.args, f"uphold {sitting.fight.id} REASON"))
 
 

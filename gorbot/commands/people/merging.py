@@ -8,6 +8,7 @@ from gorbot.commands.request import Command, Request
 from gorbot.engine import permissions
 from gorbot.engine.people import returning, vouchers
 from gorbot.engine.people.unmerged import Unmerged
+from gorbot.engine.ruling import require_no_rival
 from gorbot.engine.sittings import Sitting
 from gorbot.fights import rulings
 from gorbot.platforms.seam import Priority, User
@@ -110,17 +111,7 @@ def _require_may_vouch(request: Request, channel: str, old: int, user: User) -> 
         raise Refusal("merge.self")
     if user.origin.lower() in {request.user.origin.lower(), *network.identities.origins(proctor)}:
         raise Refusal("merge.own_address", new=user.nick)
-    rivals = [one.is_rival(network, request.user, proctor, old) for one in engine.features]
-    stake = Refusal("proof.stake", nick=user.nick)
-    if any(rivals) or any(
-        sitting.name_of(proctor, "fighter", "former") for sitting in engine.open_fights.of(old)
-    ):
-        raise stake
-    try:
-        for feature in engine.features:
-            feature.check_merge(old, proctor)  # it refuses two who are in one contest
-    except Refusal:
-        raise stake from None
+    require_no_rival(engine, network, request.user, old, Refusal("proof.stake", nick=user.nick))
 
 
 def _channels(request: Request, person: int) -> list[str]:

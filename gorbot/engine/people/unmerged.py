@@ -16,7 +16,7 @@ from gorbot.engine.core import Engine, Feature
 from gorbot.engine.enrolling import free_name
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Sitting
-from gorbot.engine.slain import following_from
+from gorbot.engine.slain import following_from, give_back
 from gorbot.fights import rulings
 from gorbot.store.journals import DamagedFight
 from gorbot.store.tables.core import fights
@@ -110,6 +110,6 @@ class Unmerged(Feature):
             if journal.startswith("F"):
                 row = {"fight": int(journal[1:]), "characters": [character], "proctor": proctor}
                 self.engine.db.execute(unmerged_fights.insert().prefix_with("OR IGNORE").values(row))
-            with suppress(Refusal):  # play has gone on there
-                for feature in self.engine.features:
-                    feature.give_back(fatal.network, None, journal, character)
+            else:
+                with suppress(Refusal):  # play has gone on there
+                    give_back(self.engine, fatal, None, journal, character)

@@ -13,7 +13,7 @@ from gorbot.engine.enrolling import free_name
 from gorbot.engine.journalled import Held, Journalled, narrowed
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Decided, Sitting
-from gorbot.engine.slain import note_forfeit, slain_in
+from gorbot.engine.slain import NeedsAProctor, note_forfeit, slain_in
 from gorbot.features.titles import news as title_news
 from gorbot.features.titles.model import TITLES, flow
 from gorbot.features.titles.model import events as ev
@@ -21,7 +21,7 @@ from gorbot.features.titles.model.state import Title
 from gorbot.fights import events as fight_events
 from gorbot.fights.arranged import not_lately
 from gorbot.fights.events import Player
-from gorbot.journal.series import Change, require
+from gorbot.journal.series import Change
 from gorbot.parsing.times import day_of
 from gorbot.platforms.seam import User
 from gorbot.rules.typed_terms import unquote
@@ -187,9 +187,9 @@ class Titles(Journalled[Title, ev.AnyEvent]):
             change.add(ev.Due(answer=room.title_answer, fight=room.title_fight, at_hand=at_hand))
 
     def give_back(self, network: Network, by: User | None, journal: str, character: int) -> None:
-        held = self.named_by(network, journal)
-        if held and not (held.state.holder and held.state.holder.character == character):
-            require(by is None or network.presides(by, held.channel))
+        if held := self.named_by(network, journal):
+            if by and not network.presides(by, held.channel):
+                raise NeedsAProctor
             self.add(held, ev.Reinstated(character=character))
 
     def _unable(self, one: ev.Contender) -> Literal["forgotten", "dead"] | None:

@@ -10,7 +10,7 @@ from gorbot.engine.core import Engine
 from gorbot.engine.journalled import Held, Journalled
 from gorbot.engine.network import Network, Part
 from gorbot.engine.sittings import Decided, Sitting
-from gorbot.engine.slain import note_forfeit, slain_in
+from gorbot.engine.slain import NeedsAProctor, note_forfeit, slain_in
 from gorbot.features.tournaments import news as tournament_news
 from gorbot.features.tournaments import standing
 from gorbot.features.tournaments.model import TOURNAMENTS, flow
@@ -195,7 +195,10 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
     def give_back(self, network: Network, by: User | None, journal: str, character: int) -> None:
         if held := self.named_by(network, journal):
             t = held.state
-            require(by is None or network.presides(by, held.channel))
+            if by and (
+                not network.presides(by, held.channel) or self.part_in(network, journal, by) == "entrant"
+            ):
+                raise NeedsAProctor
             require(self.engine.owners.person(character) and not self._prize_has_moved_on(held))
             self.add(held, *(ev.Returned(name=n) for n in t.slain if t.entrants[n].character == character))
 
