@@ -32,6 +32,8 @@ def write_whole(request: Request, seats: Sequence[tuple[Sitting, str]], message:
         feature.heard(request.network, request.person, message)
     if request.network.settings.platform != "web":
         _relay(request, seats, message, "\n".join(paragraphs))
+    if message.kind == "pose" and not seats and (own := request.engine.open_fights.fighting(request.person)):
+        request.reply(note("relay.elsewhere", fight=own.fight.id, channel=own.venue), private=True)
     for sitting, name in seats:
         if message.kind == "pose":
             decision = partial(poses.write_whole, paragraphs=paragraphs, action=message.action)

@@ -63,6 +63,14 @@ def test_a_bare_command_means_the_fight_of_the_thread_where_it_is_said(city):
     assert "F2" in city.op.slash("score").text
 
 
+def test_a_pose_that_is_sent_outside_the_fights_thread_is_said_not_to_count(city):
+    alley = city.thread()
+    city.duel("", alley)
+    lock(city, alley)
+    assert "does not count in F1" in city.marcus.submit(city.marcus.slash("pose"), "He swings.").text
+    assert not [one for one in written(city) if one[0] == "posed"]
+
+
 def test_a_scene_in_a_thread_records_nothing_from_outside_it(city):
     alley = city.thread()
     city.marcus.slash("scene", alley, action="start", details="The march")
