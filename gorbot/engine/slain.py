@@ -7,7 +7,6 @@ from gorbot.engine.core import Engine, Feature
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Decided, Sitting
 from gorbot.fights.flow import put_out
-from gorbot.fights.state import Fight
 from gorbot.platforms.seam import User
 from gorbot.store.aftermath import Aftermath
 from gorbot.store.people.characters import Character
@@ -37,20 +36,20 @@ def slain_in(engine: Engine, character: int | None) -> int:
 
 def note_forfeit(engine: Engine, journal: str, character: int | None) -> None:
     """Remember that a death has cost this character the fight, tournament or title with this id."""
-    Aftermath(engine.db).add_forfeit(slain_in(engine, character), journal, character or 0)
+    Aftermath(engine.db).set_forfeit(slain_in(engine, character), journal, character or 0)
 
 
-def following_from(engine: Engine, fatal: Fight) -> list[tuple[str, int]]:
-    """List what this fight's deaths forfeited, leaving out anyone who has died again since, or was revived."""
-    lost = Aftermath(engine.db).forfeits_by(fatal.number)
-    return [(journal, one) for journal, one in lost if fatal.is_void() != bool(slain_in(engine, one))]
+def owed_back(engine: Engine, fight: int) -> list[tuple[str, int]]:
+    """List what a void fight's deaths have cost those who now live, and that has not been given back."""
+    lost = Aftermath(engine.db).forfeits_by(fight, undone=False)
+    return [(journal, character) for journal, character in lost if not slain_in(engine, character)]
 
 
 def give_back(engine: Engine, fatal: Sitting, by: User | None, journal: str, character: int) -> None:
     """Return a tournament place or a title that a void death had cost, or refuse."""
     for feature in engine.features:
         feature.give_back(fatal.network, by, journal, character)
-    Aftermath(engine.db).drop_forfeit(fatal.fight.number, journal, character)
+    Aftermath(engine.db).set_forfeit(fatal.fight.number, journal, character, undone=True)
 
 
 def require_unslain(engine: Engine, character: Character) -> None:

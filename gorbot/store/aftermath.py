@@ -42,22 +42,20 @@ class Aftermath:
         return scalar(self.db, int, taken) or scalar(self.db, int, died)
 
     def later_result(self, fight: int, character: int) -> int | None:
-        """Give this character's latest fight with a result, if it ended after this one, which did not forfeit it."""
+        """Give this character's latest result in the same channel since this fight, leaving out what it forfeited."""
         own = results.c.character.in_(Characters(self.db).with_aliases(character))
+        channel = scalar(self.db, str, select(fights.c.channel).where(fights.c.id == fight))
         forfeited = [int(journal[1:]) for journal, _ in self.forfeits_by(fight) if journal.startswith("F")]
-        later = results.c.fight.in_(self._ended_after(fight)) & results.c.fight.not_in(forfeited)
-        return scalar(self.db, int, select(func.max(results.c.fight)).where(own, later))
+        later = self._ended_after(fight).where(fights.c.channel == channel, fights.c.id.not_in(forfeited))
+        return scalar(self.db, int, select(func.max(results.c.fight)).where(own, results.c.fight.in_(later)))
 
-    def drop_forfeit(self, fight: int, journal: str, character: int) -> None:
-        self.db.execute(forfeits.delete().filter_by(fight=fight, journal=journal, character=character))
+    def set_forfeit(self, fight: int, journal: str, character: int, undone: bool = False) -> None:
+        row = {"fight": fight, "journal": journal, "character": character, "undone": undone}
+        self.db.execute(forfeits.insert().prefix_with("OR REPLACE").values(row))
 
-    def add_forfeit(self, fight: int, journal: str, character: int) -> None:
-        row = {"fight": fight, "journal": journal, "character": character}
-        self.db.execute(forfeits.insert().prefix_with("OR IGNORE").values(row))
-
-    def forfeits_by(self, fight: int) -> list[tuple[str, int]]:
+    def forfeits_by(self, fight: int, **only: bool) -> list[tuple[str, int]]:
         """List the tournaments, fights and titles that were lost by a death in this fight, each with its loser."""
-        query = select(forfeits).filter_by(fight=fight).order_by(forfeits.c.journal.desc())
+        query = select(forfeits).filter_by(fight=fight, **only).order_by(forfeits.c.journal.desc())
         return [(row.journal, row.character) for row in self.db.execute(query)]
 
     def put_in_place(self, number: int) -> None:

@@ -68,7 +68,7 @@ def test_friends_cannot_stage_a_death_to_be_rid_of_a_fight_but_a_proctor_can_fol
     said = scene.say("Vika", "!void F2 only a game")
     while not scene.fight(2).is_void():
         said = scene.say("Rask", "!assent")
-    assert "What the death in F2 forfeited in C1 and F1 stands, until a proctor" in said.text
+    assert "The death in F2 also cost Red Cloak (C1) and F1. That stands, unless" in said.text
     assert scene.fight(1).counts()
     said = void_the_last(scene)
     assert said.tags == ["[F1 over] void"] and "still holds the title" in said.text
@@ -107,7 +107,7 @@ def test_an_operator_who_has_entered_puts_nobody_back_into_the_bracket(scene):
     scene.arrive("Bo", operator=True)
     cup = Cup(scene, 4)
     slay(scene, "Ana")
-    assert "in T1 stands, until a proctor" in scene.say("Bo", "!void F1 a lag").text
+    assert "Cup (T1). That stands, unless a proctor" in scene.say("Bo", "!void F1 a lag").text
     assert not cup.state.is_in("Ana")
     assert "Ana lives, and is back in T1" in void_the_last(scene).text
 
@@ -121,11 +121,46 @@ def test_a_death_does_not_come_back_once_the_dead_have_fought_again(scene):
     assert "[F1 over] Rask wins" in scene.say("Op", "!uphold F1 it was fair").tags
 
 
+def test_a_fight_in_another_channel_does_not_shelter_the_dead(stage):
+    scene = stage(network={"channels": ["#arena", "#yard"]})
+    slay(scene, "Tarl")
+    void_the_last(scene)
+    scene.beat("Tarl", "Marcus", channel="#yard")
+    assert scene.fight(2).counts()
+    assert "[F1 over] Rask wins" in scene.say("Op", "!uphold F1 it was fair").tags
+
+
+def test_the_operator_who_won_by_the_forfeit_cannot_bring_the_death_back(scene):
+    scene.depart("Marcus")
+    scene.arrive("Marcus", operator=True)
+    adjourn(scene)
+    slay(scene, "Tarl")
+    void_the_last(scene)
+    assert "in no contest with Tarl" in scene.say("Marcus", "!uphold F2 I say so").only
+
+
+def test_a_forfeit_that_was_voided_for_its_own_reason_does_not_come_back_with_the_death(scene):
+    adjourn(scene)
+    slay(scene, "Tarl")
+    scene.say("Op", "!void F1 Marcus cheated")
+    void_the_last(scene)
+    assert scene.say("Op", "!uphold F2 it was fair").tags == ["[F2 over] Rask wins"]
+
+
+def test_closing_a_dispute_of_a_friends_void_gives_nothing_back(scene):
+    adjourn(scene)
+    slay_before_a_friend(scene)
+    scene.say("Vika", "!void F2 only a game")
+    scene.say("Rask", "!dispute F2 he fell fairly")
+    assert "also cost F1. That stands" in void_the_last(scene).text
+    assert scene.fight(1).counts() and not scene.fight(2).disputes
+
+
 def test_a_title_that_has_been_given_since_stays_given(scene):
     crown(scene)
     slay(scene, "Tarl")
     scene.say("Op", "!title award Red Cloak Marcus")
-    assert "forfeited in C1 stands" in void_the_last(scene).text
+    assert "Red Cloak (C1), which cannot be given back" in void_the_last(scene).text
     assert "Red Cloak: Marcus" in scene.say("Op", "!titles").text
 
 
@@ -181,7 +216,7 @@ def test_a_bracket_that_has_been_fought_on_stands(scene):
     cup.beat(*cup.due[0])
     cup.ready(*cup.due[0])
     before = cup.state
-    assert "forfeited in T1 stands" in scene.say("Op", "!void F1 a lag").text
+    assert "Cup (T1), which cannot be given back" in scene.say("Op", "!void F1 a lag").text
     assert cup.state == before
 
 

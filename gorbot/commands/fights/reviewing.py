@@ -5,92 +5,132 @@ back. Friends could else stage a death to be rid of a loss, or keep a void one i
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from gorbot.base.notes import Refusal, note
 from gorbot.commands.request import Request
 from gorbot.engine import permissions
 from gorbot.engine.ruling import announce_in, has_stake, require_no_rival
 from gorbot.engine.sittings import Sitting
-from gorbot.engine.slain import NeedsAProctor, following_from, give_back
+from gorbot.engine.slain import NeedsAProctor, give_back, owed_back
 from gorbot.fights import rulings
 from gorbot.store.aftermath import Aftermath
 
 
 def review(request: Request, sittings: Sequence[Sitting], decision: Callable[..., None], why: str) -> None:
     """Make a ruling in these fights. If it undoes a death or brings one back, what the death forfeited follows."""
-    engine, was_void = request.engine, {sitting: sitting.fight.is_void() for sitting in sittings}
-    # A long fight is read off the loop, and that must be asked for before anything changes.
-    fights = {
-        journal: engine.open_fights.find(request.network, int(journal[1:]))
-        for sitting in sittings
-        for journal, _ in Aftermath(engine.db).forfeits_by(sitting.fight.number)
-        if journal.startswith("F")
-    }
-    voiding = decision is rulings.void
-    for sitting in sittings:
-        # To void it again gives back what someone else's void could not.
-        is_done = voiding and was_void[sitting] and not sitting.fight.disputes
-        if not (is_done and _to_follow(request, sitting, fights)):
-            request.rule(sitting, decision, reason=why)
-    for sitting in sittings:
-        if sitting.fight.is_void() != was_void[sitting] or (voiding and was_void[sitting]):
-            _follow(request, sitting, fights)
+    before = {sitting: sitting.fight for sitting in sittings}
+    for (
+        sitting
+    ) in sittings:  # a long fight is read off the loop, which must be asked for before anything changes
+        for journal, _ in Aftermath(request.engine.db).forfeits_by(sitting.fight.number):
+            _fight(request, journal)
+    # To void it again gives back what someone else's void could not.
+    again = [
+        sitting
+        for sitting, fight in before.items()
+        if decision is rulings.void and fight.is_void() and not fight.disputes and _owed(request, sitting)
+    ]
+    for sitting in (one for one in sittings if one not in again):
+        request.rule(sitting, decision, reason=why)
+    for sitting, fight in before.items():
+        if sitting in again or (sitting.fight.is_void() and not fight.is_void()):
+            _undo_forfeits(request, sitting)
+        elif fight.is_void() and not sitting.fight.is_void():
+            _bring_back_forfeits(request, sitting)
+        elif sitting.fight.is_void():  # it has only closed a dispute, perhaps for the other side
+            say_what_stands(request, sitting)
 
 
 def require_may_bring_back(request: Request, sitting: Sitting) -> None:
     """Refuse anyone but a proctor of the channel with no stake, if to uphold this fight would kill again."""
     fight, network = sitting.fight, request.network
+    lost = [journal for journal, _ in Aftermath(request.engine.db).forfeits_by(fight.number)]
     for name in (name for name in fight.doomed() if fight.overturned and name not in fight.revived):
         refusal = Refusal("restore.needs_a_proctor", name=name, fight=fight.id)
-        if not _may_rule(request, sitting):
+        if not _may_rule(request, sitting) or any(_had_a_part(request, journal) for journal in lost):
             raise refusal
         if person := request.engine.owners.person(fight.players[name].character):
             require_no_rival(request.engine, network, request.user, person, refusal)
 
 
 def say_what_stands(request: Request, fatal: Sitting) -> None:
-    """Say that a void to which the fighters have assented gives nothing back."""
-    if lost := sorted({journal for journal, _ in following_from(request.engine, fatal.fight)}):
-        announce_in(request.engine, fatal, note("void.needs_a_proctor", fight=fatal.fight.id, ids=lost))
+    """Say how to give back what a void death forfeited, after a ruling that has not."""
+    _say(request, fatal, "void.needs_a_proctor", (journal for journal, _ in _owed(request, fatal)))
+
+
+def _fight(request: Request, journal: str) -> Sitting | None:
+    is_a_fight = journal.startswith("F")
+    return request.engine.open_fights.find(request.network, int(journal[1:])) if is_a_fight else None
 
 
 def _may_rule(request: Request, sitting: Sitting) -> bool:
     user, person = request.user, request.require_person()
-    is_proctor = request.network.presides(user, sitting.channel) and permissions.is_proctor(
-        sitting, user, person
+    presides = request.network.presides(user, sitting.channel)
+    return (
+        presides
+        and permissions.is_proctor(sitting, user, person)
+        and not has_stake(request.engine, sitting, person)
     )
-    return is_proctor and not has_stake(request.engine, sitting, person)
 
 
-def _to_follow(
-    request: Request, fatal: Sitting, fights: Mapping[str, Sitting | None]
-) -> list[tuple[str, int]]:
-    """List what the deaths in this fight forfeited, and that is not yet void if it is, or standing if it does."""
-
-    def differs(journal: str) -> bool:
-        other = fights.get(journal)
-        return other.fight.is_void() != fatal.fight.is_void() if other else fatal.fight.is_void()
-
-    return [lost for lost in following_from(request.engine, fatal.fight) if differs(lost[0])]
+def _had_a_part(request: Request, journal: str) -> bool:
+    if sitting := _fight(request, journal):
+        return bool(sitting.name_of(request.person, "fighter", "former"))
+    return request.network.part_in(journal, request.user) == "entrant"
 
 
-def _follow(request: Request, fatal: Sitting, fights: Mapping[str, Sitting | None]) -> None:
-    """Rule on what a death forfeited as on the fight in which it came, and name whatever cannot follow."""
-    is_void, left = fatal.fight.is_void(), defaultdict[str, set[str]](set)
-    topic = "void" if is_void else "restore"
-    why = request.network.voice.say(note(f"{topic}.follows", fight=fatal.fight.id))
-    for journal, character in _to_follow(request, fatal, fights):
+def _owed(request: Request, fatal: Sitting) -> list[tuple[str, int]]:
+    """List what is owed back, leaving out a fight that has been voided for a reason of its own."""
+    lost = ((one, _fight(request, one[0])) for one in owed_back(request.engine, fatal.fight.number))
+    return [one for one, sitting in lost if not (sitting and sitting.fight.is_void())]
+
+
+def _undo_forfeits(request: Request, fatal: Sitting) -> None:
+    left = defaultdict[str, list[str]](list)
+    for journal, character in _owed(request, fatal):
         try:
-            if not (sitting := fights.get(journal)):
+            if sitting := _fight(request, journal):
+                _rule_alike(request, fatal, sitting, character)
+            else:
                 give_back(request.engine, fatal, request.user, journal, character)
-            elif not _may_rule(request, sitting):
-                raise NeedsAProctor
-            elif sitting.fight.is_void() != is_void:  # two who died may have forfeited one fight
-                request.rule(sitting, rulings.review, upheld=not is_void, reason=why)
         except NeedsAProctor:
-            left["void.needs_a_proctor" if is_void else "restore.left"].add(journal)
+            left["void.needs_a_proctor"].append(journal)
         except Refusal:
-            left[f"{topic}.left"].add(journal)
-    for key, ids in left.items():
-        announce_in(request.engine, fatal, note(key, fight=fatal.fight.id, ids=sorted(ids)))
+            left["void.left"].append(journal)
+    for key, journals in left.items():
+        _say(request, fatal, key, journals)
+
+
+def _bring_back_forfeits(request: Request, fatal: Sitting) -> None:
+    """Uphold the fights that were voided with a death. Tournaments and titles put out the dead by themselves."""
+    left = []
+    for journal, character in Aftermath(request.engine.db).forfeits_by(fatal.fight.number, undone=True):
+        try:
+            if sitting := _fight(request, journal):
+                _rule_alike(request, fatal, sitting, character)
+        except (NeedsAProctor, Refusal):
+            left.append(journal)
+    _say(request, fatal, "restore.left", left)
+
+
+def _rule_alike(request: Request, fatal: Sitting, forfeited: Sitting, character: int) -> None:
+    is_void = fatal.fight.is_void()
+    if not _may_rule(request, forfeited):
+        raise NeedsAProctor
+    if forfeited.fight.is_void() != is_void:
+        why = note("void.follows" if is_void else "restore.follows", fight=fatal.fight.id)
+        request.rule(forfeited, rulings.review, upheld=not is_void, reason=request.network.voice.say(why))
+    Aftermath(request.engine.db).set_forfeit(fatal.fight.number, forfeited.fight.id, character, is_void)
+
+
+def _say(request: Request, fatal: Sitting, key: str, journals: Iterable[str]) -> None:
+    """Announce something of these journals, if there are any. People know a title by its name, and not by its id."""
+    kept = {one.journals.series.letter: one.journals for one in request.engine.features if one.journals}
+
+    def called(journal: str) -> str:
+        row = kept[journal[0]].row(int(journal[1:])) if journal[0] in kept else None
+        return f"{row.name} ({journal})" if row else journal
+
+    if ids := [called(journal) for journal in sorted(set(journals))]:
+        announce_in(request.engine, fatal, note(key, fight=fatal.fight.id, ids=ids))

@@ -16,7 +16,7 @@ from gorbot.engine.core import Engine, Feature
 from gorbot.engine.enrolling import free_name
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Sitting
-from gorbot.engine.slain import following_from, give_back
+from gorbot.engine.slain import give_back, owed_back
 from gorbot.fights import rulings
 from gorbot.store.journals import DamagedFight
 from gorbot.store.tables.core import fights
@@ -106,7 +106,7 @@ class Unmerged(Feature):
 
     def _give_back(self, fatal: Sitting, proctor: str) -> None:
         """Undo what a death in a fight that is now void forfeited. Its fights join the list."""
-        for journal, character in following_from(self.engine, fatal.fight):
+        for journal, character in owed_back(self.engine, fatal.fight.number):
             if journal.startswith("F"):
                 row = {"fight": int(journal[1:]), "characters": [character], "proctor": proctor}
                 self.engine.db.execute(unmerged_fights.insert().prefix_with("OR IGNORE").values(row))

@@ -70,6 +70,7 @@ forfeits = Table(
     Column("fight", ForeignKey("fights.id"), primary_key=True),
     Column("journal", Text, primary_key=True),  # the id of a fight, a tournament or a title
     Column("character", Integer, primary_key=True),
+    Column("undone", Boolean, nullable=False),  # with the death, and so it comes back with the death
 )
 
 # Captures that ended other than by a fight.

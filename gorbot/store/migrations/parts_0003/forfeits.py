@@ -10,4 +10,5 @@ def upgrade() -> None:
         sa.Column("fight", sa.Integer, sa.ForeignKey("fights.id"), primary_key=True),
         sa.Column("journal", sa.Text, primary_key=True),
         sa.Column("character", sa.Integer, primary_key=True),
+        sa.Column("undone", sa.Boolean, nullable=False),
     )
