@@ -153,6 +153,8 @@ class Engine:
 
     def _awaited(self, fight: int) -> list[User]:
         sitting = self.open_fights.sittings.get(fight)
+        if sitting and sitting.fight.halt and sitting.fight.stalling:
+            return list(filter(None, map(sitting.user_of, sitting.fight.stalling)))
         return sitting.awaited_users() if sitting else []
 
     def _summon(self, network: Network, journal: str, person: int) -> None:
