@@ -58,6 +58,7 @@ class Scene:
     last_at: int
     writers: Mapping[str, int] = field(default_factory=dict)  # everyone who ever joined, with their character
     present: tuple[str, ...] = ()  # the first of them leads it
+    joined: Mapping[str, int] = field(default_factory=dict)  # the entry by which each last did
     lines: Mapping[str, int] = field(default_factory=dict)  # how many each has written
     entries: int = 1
     ended: Ended | None = None
@@ -101,7 +102,8 @@ def apply(scene: Scene, event: AnyEvent, at: int) -> Scene:
     match event:
         case Joined():
             writers = {**scene.writers, event.name: event.character}
-            return replace(scene, writers=writers, present=(*scene.present, event.name))
+            joined = {**scene.joined, event.name: scene.entries}
+            return replace(scene, writers=writers, joined=joined, present=(*scene.present, event.name))
         case Wrote() if event.edits in (0, scene.entries):
             return replace(scene, lines={**scene.lines, event.name: scene.lines.get(event.name, 0) + 1})
         case Left():

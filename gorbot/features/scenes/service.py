@@ -51,7 +51,8 @@ class Scenes(Journalled[Scene, AnyEvent]):
         messages = SceneMessages(self.engine.db)
         if (row := messages.of(line.id)) and row.edited_at < line.edited_at:
             for held, name in dict(self.writing_in(network, line.channel, row.person)).items():
-                if held.number == row.scene:
+                # One who has left since may have made the edit while they were out.
+                if held.number == row.scene and row.entry > held.state.joined[name]:
                     messages.mark_edited(line.id, line.edited_at)
                     self.add(held, _wrote(name, line, edits=row.entry))
 

@@ -83,7 +83,7 @@ def write_message(draft: Draft, name: str, paragraphs: Sequence[tuple[str, Sort]
 def log_edit(draft: Draft, name: str, text: str, first: int) -> None:
     """Add a changed message to the log. It is only talk, so it alters nothing that the message decided."""
     author = draft.fight.authors.get(name)
-    if author and author.other < MAX_OTHER_LINES:
+    if author and author.other < MAX_OTHER_LINES and draft.fight.halt != "adjourned":
         draft.add(ev.Talked(name=name, text=text, edits=first))
 
 

@@ -82,6 +82,29 @@ def test_an_edit_is_added_to_a_scene_only_if_the_scene_has_the_message_and_still
     ]
 
 
+def test_an_edit_that_was_made_while_out_of_a_scene_never_enters_it(city):
+    city.after(city.marcus.say(city.arena, "!scene start The march"))
+    city.after(city.tarl.say(city.arena, "!scene join"))
+    his = city.after(city.tarl.say(city.arena, "*He marches.*"))
+    city.after(city.tarl.say(city.arena, "!scene leave"))
+    city.after(city.tarl.edit(his, "off the record"))
+    city.after(city.tarl.say(city.arena, "!scene join"))
+    city.restart()
+    told = city.after(city.tarl.slash(city.arena, "scene", action="read", details="S1"), 5).text
+    assert "He marches" in told and "off the record" not in told
+
+
+def test_an_adjourned_fight_keeps_no_edit(writing):
+    city = writing
+    his = city.after(city.tarl.say(city.arena, "*He cuts.*"))
+    city.after(city.warden.say(city.arena, "!adjourn"))
+    city.after(city.tarl.edit(his, "off the record"))
+    for one in (city.tarl, city.marcus):
+        city.after(one.say(city.arena, "!resume"))
+    city.restart()
+    assert (city.fight().halt, edits(city)) == (None, [])
+
+
 def test_a_scene_marks_a_message_whose_first_wording_the_bot_never_saw(city):
     city.after(city.tarl.say(city.arena, "!scene start The march"))
     with bot(city, "stopped"):
