@@ -123,6 +123,10 @@ class Hooks:
         """Say whether someone who did not fight stands to gain or lose by this fight's result."""
         return False
 
+    def contends(self, network: Network, journal: str, person: int) -> bool:
+        """Say whether this person has entered the tournament with this id, or holds or seeks the title."""
+        return False
+
     def decides_fates(self, fight: Fight) -> bool:
         """Say whether a character's fate turns on this fight, though its stakes are low."""
         return False

@@ -143,7 +143,7 @@ def require_no_rival(engine: Engine, network: Network, user: User, person: int, 
 
 
 def has_stake(engine: Engine, sitting: Sitting, person: int) -> bool:
-    """Say whether a person may have a stake in a fight: by its title, a captive, a captor, a guest, or a second nick.
+    """Say whether a person may have a stake in a fight: by a title, a forfeit, a captivity, a guest or a second nick.
 
     An origin proves nothing, so one that is shared with only some fighters costs no more than their assent.
     """
@@ -155,9 +155,21 @@ def has_stake(engine: Engine, sitting: Sitting, person: int) -> bool:
     if _is_with_only_some(sitting.network, *people) or _is_with_only_some(sitting.network, *sponsors):
         return True
     fight, theirs = sitting.fight, engine.owners.characters(person)
-    if any(one.has_stake(sitting, person) for one in engine.features):
+    if any(one.has_stake(sitting, person) for one in engine.features) or _shares_a_forfeit(
+        engine, sitting, person
+    ):
         return True
     return fight.terms.high_stakes and Aftermath(engine.db).is_bound_up_with(fight, theirs, engine.clock())
+
+
+def _shares_a_forfeit(engine: Engine, sitting: Sitting, person: int) -> bool:
+    """Say whether a person contends in any fight, tournament or title that a death in this fight has forfeited."""
+    return any(
+        Party("fighter", person) in engine.journals.parties(int(journal[1:])).values()
+        if journal.startswith("F")
+        else any(one.contends(sitting.network, journal, person) for one in engine.features)
+        for journal, _ in Aftermath(engine.db).forfeits_by(sitting.fight.number)
+    )
 
 
 def _is_with_only_some(network: Network, person: int, *others: int) -> bool:

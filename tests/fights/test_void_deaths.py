@@ -107,9 +107,28 @@ def test_an_operator_who_has_entered_puts_nobody_back_into_the_bracket(scene):
     scene.arrive("Bo", operator=True)
     cup = Cup(scene, 4)
     slay(scene, "Ana")
-    assert "Cup (T1). That stands, unless a proctor" in scene.say("Bo", "!void F1 a lag").text
+    assert "Bo has something at stake in F1" in scene.say("Bo", "!void F1 a lag").text
+    assert "Cup (T1). That stands, unless a proctor" in scene.say("Rask", "!assent").text
     assert not cup.state.is_in("Ana")
     assert "Ana lives, and is back in T1" in void_the_last(scene).text
+
+
+@pytest.mark.parametrize("contest", ["tournament", "title", "fight"])
+def test_an_operator_who_gained_by_a_death_cannot_dismiss_its_dispute(scene, contest):
+    scene.depart("Marcus")
+    scene.arrive("Marcus", operator=True)
+    if contest == "tournament":
+        Cup(scene, 2, nicks=("Marcus", "Tarl"))
+    elif contest == "title":
+        crown(scene)
+        scene.say("Marcus", "!title challenge Red Cloak")
+    else:
+        adjourn(scene)
+    slay(scene, "Tarl")
+    number = scene.app.journals.next_number() - 1
+    scene.say("Tarl", f"!dispute F{number} a lag")
+    assert "Marcus has something at stake" in scene.say("Marcus", f"!uphold F{number} it was fair").text
+    assert scene.fight(number).disputes
 
 
 def test_a_death_does_not_come_back_once_the_dead_have_fought_again(scene):

@@ -45,10 +45,9 @@ def review(request: Request, sittings: Sequence[Sitting], decision: Callable[...
 def require_may_bring_back(request: Request, sitting: Sitting) -> None:
     """Refuse anyone but a proctor of the channel with no stake, if to uphold this fight would kill again."""
     fight, network = sitting.fight, request.network
-    lost = [journal for journal, _ in Aftermath(request.engine.db).forfeits_by(fight.number)]
     for name in (name for name in fight.doomed() if fight.overturned and name not in fight.revived):
         refusal = Refusal("restore.needs_a_proctor", name=name, fight=fight.id)
-        if not _may_rule(request, sitting) or any(_had_a_part(request, journal) for journal in lost):
+        if not _may_rule(request, sitting):
             raise refusal
         if person := request.engine.owners.person(fight.players[name].character):
             require_no_rival(request.engine, network, request.user, person, refusal)
@@ -72,12 +71,6 @@ def _may_rule(request: Request, sitting: Sitting) -> bool:
         and permissions.is_proctor(sitting, user, person)
         and not has_stake(request.engine, sitting, person)
     )
-
-
-def _had_a_part(request: Request, journal: str) -> bool:
-    if sitting := _fight(request, journal):
-        return bool(sitting.name_of(request.person, "fighter", "former"))
-    return request.network.part_in(journal, request.user) == "entrant"
 
 
 def _owed(request: Request, fatal: Sitting) -> list[tuple[str, int]]:

@@ -222,7 +222,10 @@ class Titles(Journalled[Title, ev.AnyEvent]):
 
     def has_stake(self, sitting: Sitting, person: int) -> bool:
         """Say whether they hold the title that is fought for, or have challenged for it."""
-        held = self.named_by(sitting.network, sitting.fight.part_of)
+        return self.contends(sitting.network, sitting.fight.part_of, person)
+
+    def contends(self, network: Network, journal: str, person: int) -> bool:
+        held = self.named_by(network, journal)
         if not held:
             return False
         theirs = self.engine.owners.characters(person)

@@ -48,6 +48,10 @@ class Tournaments(Journalled[Tournament, ev.AnyEvent]):
             return "entrant"
         return "organiser" if t.opened.organiser in self.engine.owners.characters(person) else ""
 
+    def contends(self, network: Network, journal: str, person: int) -> bool:
+        held = self.named_by(network, journal)
+        return bool(held and self.entrant(held.state, person))
+
     def note_origin(self, held: Held[Tournament], name: str, user: User) -> None:
         """Remember where an entrant speaks from, so that neither a new nick nor `forget me` gives a second life."""
         self._marks.add(held.number, held.state.entrants[name].character or 0, _origins(user))
