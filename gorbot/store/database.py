@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.schema import CreateIndex, CreateTable
 
 from gorbot.base.own_files import always, numbered, put_in_place, unfinished
 from gorbot.base.problems import FileProblem
@@ -221,7 +222,11 @@ def _schema(db: Connection) -> str | None:
 def _create(db: Connection) -> None:
     """Create the tables of a new database without migrations, since loading Alembic would cost the bot 11 MB."""
     db.exec_driver_sql("BEGIN IMMEDIATE")
-    metadata.create_all(db)
+    for table in metadata.sorted_tables:
+        db.execute(CreateTable(table))
+        # SQLite's choice between two indexes can turn on their order, which `create_all` leaves to chance.
+        for index in sorted(table.indexes, key=lambda one: str(one.name)):
+            db.execute(CreateIndex(index))
     db.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
     db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (SCHEMA,))
     db.commit()

@@ -34,13 +34,13 @@ class Result(NamedTuple):
 PROFILE = f"c.id, c.network, c.name, c.traits, CASE WHEN {is_public('c.died_in')} THEN c.died_in END"
 
 
-def is_shown(fought: str = "1") -> str:
+def is_shown(results: str = "results own WHERE 1") -> str:
     """Give the SQL condition that character `c` has a player and a public result, and is no alias.
 
-    The players of any others were never told of the site, or have left it.
+    The players of any others were never told of the site, or have left it. `results` may narrow which count.
     """
     return f"""c.person IS NOT NULL AND NOT EXISTS (SELECT 1 FROM aliases WHERE aliases.character = c.id)
-        AND EXISTS (SELECT 1 FROM results own WHERE own.character = c.id AND {fought} AND {is_public("own.fight")})"""
+        AND EXISTS (SELECT 1 FROM {results} AND own.character = c.id AND {is_public("own.fight")})"""
 
 
 _SOME = f"SELECT {PROFILE} FROM characters c WHERE c.id IN {among('ids')} AND {is_shown()}"

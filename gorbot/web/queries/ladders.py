@@ -27,7 +27,8 @@ class Rung(NamedTuple):
 
 
 # CROSS JOIN keeps SQLite to the order in which the tables are written.
-_FOUGHT_THERE = """own.network = :network AND own.channel = :channel AND own.pack = :pack
+_FOUGHT_THERE = """results own INDEXED BY results_by_character_and_ladder
+    WHERE own.network = :network AND own.channel = :channel AND own.pack = :pack
     AND own.id >= :first AND own.id < :past"""
 _MOVING = f"""
     SELECT r.rating, {{key}}, {PROFILE} FROM {{table}} r CROSS JOIN characters c ON c.id = r.character
@@ -47,7 +48,7 @@ _ANYONE_FROM = "SELECT 1 FROM characters WHERE network = :network AND city_key =
 _RATING = """
     SELECT rating FROM {} WHERE network = :network AND channel = :channel AND pack = :pack AND character = :id"""
 _FORM = f"""
-    SELECT outcome FROM results own WHERE character = :id AND {_FOUGHT_THERE} AND {is_public("own.fight")}
+    SELECT outcome FROM {_FOUGHT_THERE} AND character = :id AND {is_public("own.fight")}
     ORDER BY id DESC LIMIT :most"""
 _SEASONS = """
     SELECT id, name, started_at, ended_at FROM seasons WHERE network = :network AND channel = :channel

@@ -28,6 +28,9 @@ INSERT INTO results (fight, character, network, channel, pack, side, outcome, mu
   SELECT n, CASE WHEN n % 4 THEN 3 + (n * 31 + character) % ({players} - 1) ELSE character END,
     network, place, pack, side, outcome,
   mu, sigma FROM copy CROSS JOIN results WHERE fight = 1;
+-- An upgraded database has this index last, and SQLite breaks ties between indexes by their order.
+DROP INDEX results_by_character_and_ladder;
+CREATE INDEX results_by_character_and_ladder ON results (character, network, channel, pack);
 UPDATE results SET pack = 'heroic' WHERE fight = 1000;
 INSERT INTO ratings SELECT network, channel, pack, character, mu, sigma, 1000, 1 FROM results WHERE fight = 1000;
 INSERT INTO seasons VALUES (1, 'test', '#arena', 'Old', 'old', 1, 2), (2, 'test', '#arena', 'New', 'new', 2, NULL);
