@@ -1,7 +1,7 @@
 """Waking fights when their clocks say so, and never charging anyone for time when the bot could not speak or hear."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from time import perf_counter
 from typing import TypeVar
@@ -16,7 +16,7 @@ from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights import clocks
 from gorbot.fights.draft import Draft
-from gorbot.fights.events import Reminded, Stood
+from gorbot.fights.events import AnyEvent, Reminded, Stood, Voted
 from gorbot.fights.flow import ready
 from gorbot.fights.state import Fight, Phase
 from gorbot.platforms.seam import Outgoing, Overhearing, Priority
@@ -28,6 +28,15 @@ BRIEF_MUTE = MINUTE  # no reminder follows one, since nothing was missed and wha
 
 def _runs_by_itself(fight: Fight) -> bool:
     return fight.phase is Phase.ORDERS and not fight.halt and ready(fight)
+
+
+def _warns(fight: Fight, events: Sequence[AnyEvent]) -> bool:
+    """Say whether these events tell someone that their time is running: a reminder, or the day before a claim."""
+    if fight.halt:
+        return bool(fight.stalling) and any(
+            isinstance(one, Voted) and one.motion == "resume" for one in events
+        )
+    return isinstance(events[-1], Reminded)
 
 
 def _is_worth_giving_back(fight: Fight, delay: int) -> bool:
@@ -68,8 +77,8 @@ class Timekeeper:
         note_change = partial(self._changed.add, decided.sitting.fight.number)
         self._transaction.undo(note_change)
         note_change()
-        sitting = decided.sitting
-        if isinstance(decided.steps[-1].entry.event, Reminded) and not sitting.fight.halt:
+        sitting, events = decided.sitting, [step.entry.event for step in decided.steps]
+        if _warns(sitting.fight, events):
             self._delivery.mark_warning(sitting.fight.number)
         if sitting.fight.ended or sitting.network.link.is_in(sitting.venue):
             return

@@ -52,10 +52,6 @@ class Announcer:
         told = self._done()
         if last.phase is Phase.CHALLENGE or any(isinstance(step.entry.event, _ASKING) for step in steps):
             self._offer(self._kept_small(self._choices(last), last))
-        elif last.halt and last.stalling and any(_asks_to_resume(step.entry.event) for step in steps):
-            self._offer(
-                (Choice(self._voice.say(note("choice.resume")), f"!resume {last.id}", who=last.stalling),)
-            )
         return told
 
     def status(self, fight: Fight, lead: Note | None = None) -> list[Told]:
@@ -380,10 +376,6 @@ def orders_open(fight: Fight) -> tuple[Choice, ...]:
         Choice(one.label, f"{lead} {one.text}", one.targets, one.units, tuple(who), offered=last_turn)
         for one, who in offered.items()
     )
-
-
-def _asks_to_resume(event: ev.AnyEvent) -> bool:
-    return isinstance(event, ev.Voted) and event.motion == "resume"
 
 
 def _brings_a_writer(event: ev.AnyEvent) -> bool:

@@ -152,14 +152,13 @@ def test_whoever_waits_cannot_use_up_the_others_notice_before_moving_the_fight(c
     assert not city.fight().misses
 
 
-def test_whoever_a_claim_could_beat_is_pinged_and_has_a_button(city):
+def test_whoever_a_claim_could_beat_is_pinged(city):
     city.duel()
     city.after(city.warden.say(city.arena, "!adjourn"))
     before = len(city.arena.messages)
     city.after(city.tarl.say(city.arena, "!resume"), 2)
-    assert [one.pinged for one in city.arena.messages[before:] if one.buttons] == [{city.marcus}]
-    city.press(city.marcus, "Resume")
-    assert not city.fight().halt
+    public = [one for one in city.arena.messages[before:] if "claim" in one.content and not one.ephemeral_to]
+    assert [one.pinged for one in public] == [{city.marcus}]
 
 
 def test_closing_a_thread_again_and_again_keeps_nobody_from_being_late(city):
