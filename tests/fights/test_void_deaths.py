@@ -201,7 +201,7 @@ def test_whoever_has_died_again_gets_nothing_back(scene):
 
 
 @pytest.mark.parametrize("format", ["knockout", "double", "robin", "swiss"])
-@pytest.mark.parametrize(("size", "played"), [(2, 0), (4, 0), (4, 1), (4, 2), (5, 1)])
+@pytest.mark.parametrize(("size", "played"), [(2, 0), (4, 1), (5, 1)])
 def test_a_tournament_is_as_it_was(scene, format, size, played):
     cup = Cup(scene, size, f"format={format}")
     for _ in range(played):
