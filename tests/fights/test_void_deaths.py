@@ -131,6 +131,29 @@ def test_an_operator_who_gained_by_a_death_cannot_dismiss_its_dispute(scene, con
     assert scene.fight(number).disputes
 
 
+def test_a_challenger_cannot_leave_the_queue_in_order_to_rule(scene):
+    scene.arrive("Bo", operator=True)
+    crown(scene)
+    scene.say("Bo", "!title challenge Red Cloak")
+    slay(scene, "Tarl")
+    scene.say("Bo", "!title withdraw")
+    scene.say("Tarl", "!dispute F1 a lag")
+    assert "Bo has something at stake" in scene.say("Bo", "!uphold F1 it was fair").text
+    void_the_last(scene)
+    assert "in no contest with Tarl" in scene.say("Bo", "!uphold F1 it was fair").only
+
+
+def test_a_challenger_cannot_give_back_what_anothers_void_left_standing(scene):
+    scene.arrive("Bo", operator=True)
+    crown(scene)
+    scene.say("Bo", "!title challenge Red Cloak")
+    adjourn(scene)
+    slay_before_a_friend(scene)
+    scene.say("Vika", "!void F2 only a game")
+    assert "That stands" in scene.say("Bo", "!void F2 again").only
+    assert scene.fight(1).counts()
+
+
 def test_a_death_does_not_come_back_once_the_dead_have_fought_again(scene):
     slay(scene, "Tarl")
     void_the_last(scene)

@@ -34,11 +34,14 @@ def review(request: Request, sittings: Sequence[Sitting], decision: Callable[...
     for sitting in (one for one in sittings if one not in again):
         request.rule(sitting, decision, reason=why)
     for sitting, fight in before.items():
-        if sitting in again or (sitting.fight.is_void() and not fight.is_void()):
+        is_undone = sitting in again or (sitting.fight.is_void() and not fight.is_void())
+        if is_undone and _may_rule(request, sitting):
             _undo_forfeits(request, sitting)
         elif fight.is_void() and not sitting.fight.is_void():
             _bring_back_forfeits(request, sitting)
-        elif sitting.fight.is_void():  # it has only closed a dispute, perhaps for the other side
+        elif (
+            sitting.fight.is_void()
+        ):  # by someone else, or only to close a dispute, perhaps for the other side
             say_what_stands(request, sitting)
 
 

@@ -37,6 +37,10 @@ def _key(name: str) -> str:
     return squash(re.sub(r"(?i)^(?:for\s+)?(?:the\s+)?", "", unquote(name)))
 
 
+def _in_contention(title: Title) -> set[int]:
+    return {one.character for one in (title.holder, *title.queue) if one}
+
+
 class Titles(Journalled[Title, ev.AnyEvent]):
     series = TITLES
     keeps_closed = True  # a retired title stays on its holders' records
@@ -222,14 +226,13 @@ class Titles(Journalled[Title, ev.AnyEvent]):
 
     def has_stake(self, sitting: Sitting, person: int) -> bool:
         """Say whether they hold the title that is fought for, or have challenged for it."""
-        return self.contends(sitting.network, sitting.fight.part_of, person)
+        held = self.named_by(sitting.network, sitting.fight.part_of)
+        return bool(held and self.engine.owners.characters(person) & _in_contention(held.state))
 
     def contends(self, network: Network, journal: str, person: int) -> bool:
-        held = self.named_by(network, journal)
-        if not held:
-            return False
-        theirs = self.engine.owners.characters(person)
-        return any(one and one.character in theirs for one in (held.state.holder, *held.state.queue))
+        """Count those who were in the queue at the death too, or one could leave it in order to rule."""
+        held, theirs = self.named_by(network, journal), self.engine.owners.characters(person)
+        return bool(held and theirs & (_in_contention(held.state) | held.state.heirs))
 
     def check_restore(self, sitting: Sitting) -> None:
         """Refuse unless the same two are to fight for the title again, and nobody has fought for it since."""

@@ -20,8 +20,11 @@ def apply(title: Title, event: ev.AnyEvent, at: int) -> Title:
             )
         case ev.Vacated(why="retired"):
             return replace(_vacated(title, at), queue=(), retired_at=at)
+        case ev.Vacated(why="dead"):
+            heirs = frozenset(one.character for one in title.queue)
+            return replace(_vacated(title, at, died=True), heirs=heirs)
         case ev.Vacated():
-            return _vacated(title, at, died=event.why == "dead")
+            return _vacated(title, at)
         case ev.Reinstated():
             return replace(
                 title, reigns=(*title.reigns[:-1], title.reigns[-1]._replace(until=None, died=False))

@@ -51,6 +51,7 @@ class Title:
     challenge: Challenge | None = None
     challengers: Mapping[str, Contender] = field(default_factory=dict)  # by the id of their fight
     failed: Mapping[int, int] = field(default_factory=dict)  # when each character's last turn came to nothing
+    heirs: frozenset[int] = frozenset()  # the characters who were in the queue when a holder last died
     stood: int = 0
     retired_at: int | None = None
 
