@@ -88,12 +88,9 @@ class KeptHistory:
     def logged(self, link: Link, venue: str) -> dict[int, int]:
         engine, network = self._engine, self._engine.networks[link.name]
         running = (sitting.fight.number for sitting in engine.open_fights.held_at(network, venue))
-        logged = {
-            message: at for one in engine.features for message, at in one.logged(network, venue).items()
-        }
-        return logged | self._logged.standing(
-            {*self._venues.latest_fights(link.name, venue, LATEST_FIGHTS), *running}
-        )
+        ended = self._venues.latest_fights(link.name, venue, LATEST_FIGHTS)
+        elsewhere = dict(pair for one in engine.features for pair in one.logged(network, venue).items())
+        return elsewhere | self._logged.standing({*ended, *running})
 
     def words(self, link: Link, message: int) -> str:
         rows = self._logged.of(message)[:1]

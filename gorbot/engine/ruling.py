@@ -117,7 +117,7 @@ def require_restorable(engine: Engine, sitting: Sitting) -> None:
     if fight.terms.high_stakes or any(one.decides_fates(fight) for one in engine.features):
         if later := Aftermath(engine.db).later_fate(fight):
             raise Refusal("restore.later", fight=fight.id, other=f"F{later}")
-        for name in (name for name in fight.doomed() if name not in fight.revived):
+        for name in fight.unrevived():
             if later := Aftermath(engine.db).later_result(fight.number, fight.players[name].character or 0):
                 raise Refusal("restore.fought_on", name=name, fight=fight.id, other=f"F{later}")
         for name in fight.fallen():
@@ -155,9 +155,9 @@ def has_stake(engine: Engine, sitting: Sitting, person: int) -> bool:
     if _is_with_only_some(sitting.network, *people) or _is_with_only_some(sitting.network, *sponsors):
         return True
     fight, theirs = sitting.fight, engine.owners.characters(person)
-    if any(one.has_stake(sitting, person) for one in engine.features) or _shares_a_forfeit(
-        engine, sitting, person
-    ):
+    if any(one.has_stake(sitting, person) for one in engine.features):
+        return True
+    if _shares_a_forfeit(engine, sitting, person):
         return True
     return fight.terms.high_stakes and Aftermath(engine.db).is_bound_up_with(fight, theirs, engine.clock())
 

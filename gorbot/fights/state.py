@@ -388,8 +388,12 @@ class Fight(NamedTuple):
         fates = self.ended.fates if self.ended else self.fates
         return [name for name in fates if fates[name] == "down"] if self.terms.stakes == "death" else []
 
+    def unrevived(self) -> list[str]:
+        """List those who are dead if its result stands."""
+        return [name for name in self.doomed() if name not in self.revived]
+
     def dead(self) -> list[str]:
-        return [name for name in self.doomed() if name not in self.revived] if self.counts() else []
+        return self.unrevived() if self.counts() else []
 
     def counts(self) -> bool:
         """Say whether it has a result that stands."""

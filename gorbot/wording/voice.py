@@ -57,9 +57,8 @@ class Narrator:
         said = receipt(fight, event) if isinstance(event, Standing) else tell(event, fight)
         if said is None:
             return ""
-        fitting = (
-            self.catalogue.fitting(said) if fight.format > 2 else [said]
-        )  # older fights read as they did
+        # A fight of an older format reads as it did.
+        fitting = self.catalogue.fitting(said) if fight.format > 2 else [said]
         return " ".join(self.say(one, fight.number, fight) for one in fitting)
 
     def teach(self, said: Note, fight: Fight, names: Iterable[str]) -> Sequence[Note]:

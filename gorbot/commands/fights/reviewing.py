@@ -20,9 +20,8 @@ from gorbot.store.aftermath import Aftermath
 def review(request: Request, sittings: Sequence[Sitting], decision: Callable[..., None], why: str) -> None:
     """Make a ruling in these fights. If it undoes a death or brings one back, what the death forfeited follows."""
     before = {sitting: sitting.fight for sitting in sittings}
-    for (
-        sitting
-    ) in sittings:  # a long fight is read off the loop, which must be asked for before anything changes
+    # A long fight is read off the loop, which must be asked for before anything changes.
+    for sitting in sittings:
         for journal, _ in Aftermath(request.engine.db).forfeits_by(sitting.fight.number):
             _fight(request, journal)
     # To void it again gives back what someone else's void could not.
@@ -39,16 +38,15 @@ def review(request: Request, sittings: Sequence[Sitting], decision: Callable[...
             _undo_forfeits(request, sitting)
         elif fight.is_void() and not sitting.fight.is_void():
             _bring_back_forfeits(request, sitting)
-        elif (
-            sitting.fight.is_void()
-        ):  # by someone else, or only to close a dispute, perhaps for the other side
+        elif sitting.fight.is_void():
+            # They may give nothing back, or have only closed a dispute, perhaps for the other side.
             say_what_stands(request, sitting)
 
 
 def require_may_bring_back(request: Request, sitting: Sitting) -> None:
     """Refuse anyone but a proctor of the channel with no stake, if to uphold this fight would kill again."""
     fight, network = sitting.fight, request.network
-    for name in (name for name in fight.doomed() if fight.overturned and name not in fight.revived):
+    for name in fight.unrevived() if fight.overturned else ():
         refusal = Refusal("restore.needs_a_proctor", name=name, fight=fight.id)
         if not _may_rule(request, sitting):
             raise refusal
