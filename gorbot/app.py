@@ -86,7 +86,7 @@ class App(Engine):
         self.add(PhrasesForEntrants(self))
         self.add(Restored(self))
         self.listener = Hearing(self, COMMANDS)
-        self.history, self.menu = KeptHistory(self), CommandMenu(self, COMMANDS)
+        self.history, self.menu = KeptHistory(self, COMMANDS), CommandMenu(self, COMMANDS)
         self.play = self.add(Play(self, self.listener))
         self.desk = self.add(Desk(self, self.play, COMMANDS))
         self.add(Forfeits(self))

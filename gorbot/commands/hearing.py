@@ -15,7 +15,7 @@ from dataclasses import replace
 from functools import partial
 
 from gorbot.base.notes import Chatter, Note, Refusal, note
-from gorbot.commands import guessing, history, newcomers, which_fight
+from gorbot.commands import guessing, history, newcomers, timing, which_fight
 from gorbot.commands.fights.fighting import is_in_play
 from gorbot.commands.orders import is_stale, order_in_channel, send_order, split_round
 from gorbot.commands.people.recovery import phrase_owner, revoke_if_shown
@@ -76,14 +76,16 @@ class Hearing(Presence):
         engine.transaction.undo(not_stored)  # outside the job, so that only a storage failure reaches it
         with (
             engine.transaction.guard("handling a message", partial(apologise, "error.internal")),
-            history.noting(request, message) if message.id else nullcontext(),
+            timing.noting(request, message) if message.sent_at else nullcontext(),
         ):
             request.person = network.identities.find(message.user)
             for sitting in engine.open_fights.of(request.person):
                 engine.timekeeper.catch_up(sitting)
             request.unseen, request.offered = message.kind != "typed", message.offered
             call = calls.read_call(text, message.channel is None or request.unseen, network.is_bot, prefix)
-            if message.channel is None:
+            if timing.is_overtaken(request, call):
+                hear_too_late(request, call, message)
+            elif message.channel is None:
                 assert call is not None
                 hear_in_private(request, call, message.action)
             elif request.unseen:
@@ -102,6 +104,23 @@ def _prefix(request: Request, text: str) -> str:
     if text[:4].replace(" ", "").isalnum():  # every prefix has a mark by then
         return "!"
     return max((mark for mark in network.prefixes() if text.lower().startswith(mark)), key=len, default="!")
+
+
+# What it is, if the bot missed it and play has moved on
+
+
+def hear_too_late(request: Request, call: Call | None, message: Heard) -> None:
+    """Keep the line only as talk. As a move, a pose or a command, it would count where it was never meant to."""
+    if message.channel and revoke_if_shown(request):
+        return
+    if message.channel is None or (call and find_command(request, call)):
+        request.acknowledge(note("writing.missed"))
+    else:
+        for feature in request.engine.features:
+            feature.heard(request.network, request.person, message)
+    log = as_a_line(replace(message, text=request.text), Sort.ASIDE)
+    for sitting, name in _logging(request) if message.channel else ():
+        request.act(sitting, partial(log, name=name))
 
 
 # What it is, if its box has said so
@@ -253,8 +272,11 @@ def _is_plain(command: Command, call: Call, sort: Sort) -> bool:
 
 
 def _logging(request: Request) -> list[tuple[Sitting, str]]:
-    seats = request.engine.open_fights.logging(request.person)
-    return [seat for seat in seats if request.is_here(seat[0]) and request.may_act(seat[0])]
+    return [
+        (sitting, name)
+        for sitting, name in request.engine.open_fights.logging(request.person)
+        if request.is_here(sitting) and request.may_act(sitting) and timing.was_logged(request, sitting, name)
+    ]
 
 
 def _write(

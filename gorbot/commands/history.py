@@ -2,13 +2,14 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
 from gorbot.base.notes import Refusal, note
-from gorbot.commands.request import Request
+from gorbot.commands.request import Command
+from gorbot.commands.timing import logged_since
 from gorbot.engine.background import NotReady
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
@@ -16,7 +17,7 @@ from gorbot.engine.sittings import Sitting
 from gorbot.fights.state import Phase
 from gorbot.fights.writing.marks import bears_a_mark
 from gorbot.fights.writing.poses import log_edit
-from gorbot.parsing.calls import for_journal
+from gorbot.parsing.calls import for_journal, read_call
 from gorbot.platforms.history import Bookmark
 from gorbot.platforms.seam import Heard, Link, Priority, User
 from gorbot.store.history import LoggedMessages, Venues, entries_between
@@ -35,39 +36,26 @@ def parts_of(message: Heard, prefix: str) -> list[Heard]:
     """Part a typed message that holds both a command and a pose, each in paragraphs of its own."""
     if message.kind != "typed" or "\n" not in message.text:
         return [message]
+    return [replace(message, text=text) for text in _runs(message.text, prefix)]
+
+
+def _runs(paragraphs: str, prefix: str) -> list[str]:
     runs: list[str] = []
-    for text in message.text.split("\n"):
+    for text in paragraphs.split("\n"):
         if runs and not (
             _is_a_command(text, prefix) or (_is_a_command(runs[-1], prefix) and bears_a_mark(text, False))
         ):
             runs[-1] += f"\n{text}"
         else:
             runs.append(text)
-    return [replace(message, text=text) for text in runs]
-
-
-@contextmanager
-def noting(request: Request, message: Heard) -> Iterator[None]:
-    """Move the bookmark past a message and note what came of it, in the job that hears it. So it is heard once."""
-    engine, made = request.engine, defaultdict[int, list[int]](list)
-    before = len(engine.transaction.entries)
-    yield
-    engine.transaction.schedule()
-    person = request.network.identities.find(request.user)
-    if message.channel or person:
-        venue, whose = message.thread or message.channel or "", None if message.channel else person
-        Venues(engine.db).mark(request.network.name, venue, message.id, whose)
-    for number, entry in engine.transaction.entries[before:] if message.channel and person else ():
-        made[number].append(entry.n)
-    for number, entries in made.items():
-        LoggedMessages(engine.db).add(message.id, number, person or 0, entries[0], entries[-1])
+    return runs
 
 
 class KeptHistory:
     """The `History` that each link is given."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: Engine, commands: Mapping[str, Command]) -> None:
+        self._engine, self._commands = engine, commands
         self._venues, self._logged = Venues(engine.db), LoggedMessages(engine.db)
         self._words = ReleasedWords(engine.db)
 
@@ -75,10 +63,14 @@ class KeptHistory:
         engine, network = self._engine, self._engine.networks[link.name]
         in_use = {venue: channel for one in engine.features for venue, channel in one.venues(network).items()}
         in_use |= {sitting.venue: sitting.channel for sitting in engine.open_fights.held_in(network, None)}
+        in_use |= {channel: channel for channel in in_use.values()}
+        writers = {person for one in engine.features for _, person, _ in one.recorded(network) if person}
         marks = self._venues.marks(network.name)
         read_to = {row.venue: row.message for row in marks}
         windows = {
-            row.venue: Bookmark(None, row.message, True) for row in marks if engine.open_fights.of(row.person)
+            row.venue: Bookmark(None, row.message, True)
+            for row in marks
+            if row.person in writers or engine.open_fights.of(row.person)
         }
         return windows | {
             venue: Bookmark(channel, read_to.get(venue, 0), venue in in_use)
@@ -104,9 +96,28 @@ class KeptHistory:
         for sitting in self._engine.open_fights.held_at(self._engine.networks[link.name], venue):
             fight = sitting.fight
             if fight.published and fight.phase in (Phase.ORDERS, Phase.REVEAL):
-                (call,) = entries_between(self._engine.db, fight.number, fight.published.n, fight.published.n)
+                called_by = fight.published.called_by
+                (call,) = entries_between(self._engine.db, fight.number, called_by, called_by)
                 asked |= {user.account: call.at for user in sitting.awaited_users() if user.account}
         return asked
+
+    def recorded(self, link: Link) -> dict[str, dict[str, int]]:
+        network, found = self._engine.networks[link.name], defaultdict[str, dict[str, int]](dict)
+        for feature in self._engine.features:
+            for venue, person, since in feature.recorded(network):
+                found[venue] |= {
+                    one.account: since for one in network.identities.users_of(person) if one.account
+                }
+        return dict(found)
+
+    def split(self, link: Link, channel: str | None, text: str) -> tuple[str, str]:
+        network, steering, rest = self._engine.networks[link.name], list[str](), list[str]()
+        prefix = network.room(channel).prefix
+        for run in _runs(text, prefix):
+            call = read_call(run.replace("\n", " "), channel is None, network.is_bot, prefix)
+            command = self._commands.get(call.word) if call and not call.loose else None
+            (steering if command and command.steers_recording else rest).append(run)
+        return "\n".join(steering), "\n".join(rest)
 
     @contextmanager
     def _job(self) -> Iterator[None]:
@@ -173,7 +184,8 @@ class KeptHistory:
             return
         for row, sitting in zip(rows, sittings, strict=True):
             if sitting and (name := sitting.name_of(row.person)):
-                engine.open_fights.act(sitting, partial(log_edit, name=name, text=text, first=row.first))
+                if message.edited_at >= logged_since(engine, sitting.fight, name):
+                    engine.open_fights.act(sitting, partial(log_edit, name=name, text=text, first=row.first))
                 self._logged.change(message.id, edited_at=message.edited_at)
                 self._hold_back(sitting, message.user, range(row.first, row.last + 1))
 

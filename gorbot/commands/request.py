@@ -46,6 +46,8 @@ class Request:
     ignored: bool = field(default=False, init=False)  # in this channel, so nothing is said there for them
     unseen: bool = field(default=False, init=False)  # by the channel, so the answer is not said there
     offered: int = field(default=0, init=False)  # as `Choice.offered`, if a button sent it
+    at: int = field(default=0, init=False)  # as `Heard.at`
+    missed_at: int = field(default=0, init=False)  # when it was first sent, if the bot did not hear it then
     acts: bool = field(default=True, init=False)  # it may change the fight that it means
 
     @property
@@ -303,6 +305,7 @@ class Command:
     ruleset_verb: bool = False
     is_move: bool = False  # taken before any order, and limited as moves are
     is_apart: bool = False  # from every fight, so its line is never read as a move
+    steers_recording: bool = False  # so it keeps its place among the lines that it lets in or keeps out
     is_confided: bool = False  # its words are never public, so they keep their asides
     only_tells: bool = False  # so it is safe to run on a question, or on a guess
     in_play: bool = False  # needed to play a fight out, so it works for a fighter who is ignored

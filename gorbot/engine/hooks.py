@@ -4,7 +4,7 @@ A feature overrides the hooks that concern it. This is also how one feature hear
 another. Each hook but `tick` runs within a job, so what it writes commits or fails with that job.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from gorbot.base.messages import Choice
@@ -97,6 +97,10 @@ class Hooks:
     def logged(self, network: Network, venue: str) -> Mapping[int, int]:
         """Give the messages here whose edits this feature keeps, with when each was last edited."""
         return {}
+
+    def recorded(self, network: Network) -> Iterable[tuple[str, int | None, int]]:
+        """Give each venue and person whose lines this feature keeps, with the platform's time at which it began to."""
+        return ()
 
     def way_to_join(self, network: Network, channel: str | None) -> Note | None:
         """Say what someone may have meant by `!join`, when there is no fight to join."""

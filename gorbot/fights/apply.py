@@ -125,7 +125,8 @@ def _after(fight: Fight, entry: Entry) -> Fight:
         case ev.Nominated() | ev.Consented() | ev.Appointed() | ev.Dismissed():
             return with_fields(fight, officials=_officials(fight, event))
         case ev.Ended() | ev.Disputed() | ev.Reviewed() | ev.Revived():
-            return with_fields(_afterwards(fight, event), published=Published("over", entry.seal, entry.n))
+            over = Published("over", entry.seal, entry.n, entry.n)
+            return with_fields(_afterwards(fight, event), published=over)
     return _entering(fight, event) or _timed(fight, entry)
 
 
@@ -260,7 +261,7 @@ def _played(before: Fight, entry: Entry, event: ev.Played) -> Fight:
             fight, typed=False, idle_rounds=idle_rounds, post_wait=0, grace_used={}, votes=votes
         )
         if fight.format > 1 or not (fight.locked or fight.commitments):
-            fight = with_fields(fight, published=Published(event.mark, entry.seal, entry.n))
+            fight = with_fields(fight, published=Published(event.mark, entry.seal, entry.n, entry.n))
     return _resealed(fight, entry) if event.rescored else fight
 
 
@@ -268,7 +269,7 @@ def _resealed(fight: Fight, entry: Entry) -> Fight:
     """Publish a newer seal for the same round. Entries are salted, so it may cover a move that is waiting."""
     if fight.format == 1 or fight.published is None:
         return fight
-    return with_fields(fight, published=Published(fight.published.mark, entry.seal, entry.n))
+    return with_fields(fight, published=fight.published._replace(seal=entry.seal, n=entry.n))
 
 
 def _takes_turn(cause: ev.Cause) -> bool:
@@ -372,9 +373,11 @@ def _timed(fight: Fight, entry: Entry) -> Fight:
             )
         case ev.Resumed():
             # A pause keeps the time that was left; after an adjournment there was none.
-            waiting = new_wait(fight, entry) if fight.halt == "adjourned" else fight
+            if fight.halt == "adjourned":
+                authors = {name: one._replace(logged_from=entry.n) for name, one in fight.authors.items()}
+                fight = with_fields(new_wait(fight, entry), authors=authors)
             return with_fields(
-                waiting,
+                fight,
                 halt=None,
                 stalling=(),
                 votes=frozenset(),

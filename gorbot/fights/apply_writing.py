@@ -62,16 +62,20 @@ def authors(fight: Fight, entry: Entry) -> Mapping[str, Author]:
             return {**known, event.name: author._replace(hints=author.hints | {event.hint})}
         case ev.Opened():
             return {
-                one.name: Author(entry.at) for one in event.players if one.kit is not None and not one.npc
+                one.name: Author(entry.at, entry.n)
+                for one in event.players
+                if one.kit is not None and not one.npc
             }
         case ev.Accepted() | ev.Joined() if not event.player.npc:
-            return {**known, event.player.name: Author(entry.at)}
+            return {**known, event.player.name: Author(entry.at, entry.n)}
         case ev.Consented():
-            return {**known, event.name: Author(entry.at)}
+            return {**known, event.name: Author(entry.at, entry.n)}
         case ev.Dismissed() if event.name in known:
-            return {**known, event.name: known[event.name]._replace(out_at=entry.at)}
+            return {**known, event.name: known[event.name].going_out(entry.at, entry.n)}
         case ev.Ended():
-            return {name: author._replace(out_at=author.out_at or entry.at) for name, author in known.items()}
+            return {
+                name: one if one.out_at else one.going_out(entry.at, entry.n) for name, one in known.items()
+            }
     return known
 
 
@@ -79,7 +83,7 @@ def _after_play(fight: Fight, name: str, entry: Entry, event: ev.Played) -> Auth
     author = fight.authors[name]
     if name in fight.players and (name in fight.fates) != (author.out_at is not None):
         # A judge can bring a fighter back.
-        author = author._replace(out_at=entry.at if name in fight.fates else None)
+        author = author.going_out(entry.at, entry.n) if name in fight.fates else author._replace(out_at=None)
     if (event.mark or event.cause.step == "resolve") and (author.other or author.posed):
         return author._replace(loose=(), posed=0, other=0)
     return author

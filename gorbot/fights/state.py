@@ -32,6 +32,7 @@ class Published(NamedTuple):
     mark: str
     seal: str
     n: int
+    called_by: int  # the entry that first gave this mark; a ruling seals the same round again
 
 
 class Commitment(NamedTuple):
@@ -57,7 +58,9 @@ class Author(NamedTuple):
     """Someone whose channel lines are logged. Times here are real times."""
 
     entered_at: int
+    logged_from: int  # the entry by which they entered, or by which an adjournment last ended
     out_at: int | None = None
+    out_by: int = 0  # the entry
     last_posed: tuple[Posed, int] | None = None  # and when; until they write something else
     last_reacted: tuple[Reacted, int] | None = None
     last_line: tuple[Posed | Reacted | Talked, int] | None = None
@@ -70,6 +73,9 @@ class Author(NamedTuple):
     loose: tuple[tuple[int, Reacted | Talked], ...] = ()  # what `!done` could make a pose, by entry
     posed: int = 0
     other: int = 0
+
+    def going_out(self, at: int, by: int) -> "Author":
+        return self._replace(out_at=at, out_by=by)
 
     def is_in_an_aside(self, now: int) -> bool:
         """Say whether their next line may be the rest of an aside. People forget to close one, so it lapses."""

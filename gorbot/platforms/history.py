@@ -10,12 +10,12 @@ class Bookmark(NamedTuple):
 
     channel: str | None  # None for a private window
     message: int  # the last that it heard, or 0
-    in_use: bool  # something is open there, so every missed line may matter
+    in_use: bool  # something is open there or in its threads, so every missed line may matter
 
 
 class History(Protocol):
     def bookmarks(self, link: Link) -> dict[str, Bookmark]:
-        """Give one for each channel, each thread that is in use, and the private window of anyone who is fighting."""
+        """Give one for each channel, each thread in use, and the private window of anyone in a fight or scene."""
 
     def logged(self, link: Link, venue: str) -> dict[int, int]:
         """Give the messages that a venue's open and latest fights have logged, with when each was last edited."""
@@ -25,6 +25,12 @@ class History(Protocol):
 
     def choosing(self, link: Link, venue: str) -> dict[str, int]:
         """Give the accounts from which a venue's fights await a move, with when each was first asked for it."""
+
+    def recorded(self, link: Link) -> dict[str, dict[str, int]]:
+        """Give each venue in which a scene is open, with the accounts that it records and since when."""
+
+    def split(self, link: Link, channel: str | None, text: str) -> tuple[str, str]:
+        """Part a message into its commands that start or stop a recording, and the rest. Either may be empty."""
 
     def passed(self, link: Link, venue: str, message: int) -> None:
         """Move a bookmark on, past a message that was not for the bot to hear."""

@@ -47,7 +47,16 @@ class Heard:
     thread: str = ""  # the platform's name for the thread or the private window, if it was in one
     id: int = 0  # the message's, where a platform keeps a history; a later message has a greater one
     offered: int = 0  # that of the choice whose button sent it
-    edited_at: int = 0  # if this is not its first wording
+    # Where a platform keeps a history: when it was sent and, if this is not its first wording, when it was edited.
+    # Both are in milliseconds, by the platform's clock.
+    sent_at: int = 0
+    edited_at: int = 0
+    was_missed: bool = False  # so what came after it may have been heard already
+
+    @property
+    def at(self) -> int:
+        """When it came to read as it does, which is the time that it counts from."""
+        return self.edited_at or self.sent_at
 
 
 class Priority(IntEnum):

@@ -1,4 +1,4 @@
-"""What the bot keeps of a platform's own history: threads, bookmarks and logged messages."""
+"""What the bot keeps of a platform's own history: threads, bookmarks, moments and logged messages."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -20,9 +20,11 @@ _MARK = (
     "ON CONFLICT (network, venue) DO UPDATE SET message = max(message, excluded.message)"
 )
 _LOG = (
-    "INSERT INTO logged_messages VALUES (?, ?, ?, ?, ?, 0, 0) "
-    "ON CONFLICT (message, fight) DO UPDATE SET last = excluded.last"
+    "INSERT INTO logged_messages VALUES (?, ?, ?, ?, ?, ?, 0) "
+    "ON CONFLICT (message, fight) DO UPDATE SET last = excluded.last, edited_at = excluded.edited_at"
 )
+_TIME = "INSERT OR REPLACE INTO moments VALUES (?, ?, ?, ?)"
+_MOMENT = "SELECT at, last FROM moments WHERE journal = ? AND first <= ? ORDER BY first DESC LIMIT 1"
 # It looks no further back than these fights, so that a quiet channel costs no search of the whole archive.
 _LATEST = (
     "SELECT id FROM (SELECT * FROM fights WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT 1000) "
@@ -59,11 +61,31 @@ class Venues:
 
 
 @dataclass(frozen=True)
+class Moments:
+    """When a journal's entries happened, by the platform's clock. That is never compared with the bot's own."""
+
+    db: Connection
+
+    def add(self, journal: str, first: int, last: int, at: int) -> None:
+        driver(self.db).execute(_TIME, (journal, first, last, at))
+
+    def not_before(self, journal: str, entry: int) -> int:
+        """Give the latest time that is known to have come by this entry, or 0."""
+        row = driver(self.db).execute(_MOMENT, (journal, entry)).fetchone()
+        return row[0] if row else 0
+
+    def of(self, journal: str, entry: int) -> int | None:
+        """Give an entry's own time, unless it came of a clock or of the play page."""
+        row = driver(self.db).execute(_MOMENT, (journal, entry)).fetchone()
+        return row[0] if row and entry <= row[1] else None
+
+
+@dataclass(frozen=True)
 class LoggedMessages:
     db: Connection
 
-    def add(self, message: int, fight: int, person: int, first: int, last: int) -> None:
-        driver(self.db).execute(_LOG, (message, fight, person, first, last))
+    def add(self, message: int, fight: int, person: int, first: int, last: int, edited_at: int) -> None:
+        driver(self.db).execute(_LOG, (message, fight, person, first, last, edited_at))
 
     def of(self, message: int) -> Sequence[Row[Any]]:
         return self.db.execute(select(logged_messages).filter_by(message=message)).all()

@@ -16,7 +16,17 @@ from gorbot.app import App
 from gorbot.cli.connecting import connector
 from gorbot.config.settings import check_settings
 from gorbot.fights.apply import restore
-from gorbot.platforms.discord import client, connection, listening, private, roster, venue, venues, wire
+from gorbot.platforms.discord import (
+    client,
+    connection,
+    listening,
+    private,
+    roster,
+    turns,
+    venue,
+    venues,
+    wire,
+)
 from gorbot.store.database import open_database
 from gorbot.transcripts.document import as_json
 from gorbot.transcripts.record import Record
@@ -80,7 +90,7 @@ class DiscordStage:
             self._stack.enter_context,
             SimpleNamespace(monotonic=self.loop.time, time=self.seconds),
         )
-        for module in (client, connection, listening, private, roster, venue, venues, wire):
+        for module in (client, connection, listening, private, roster, turns, venue, venues, wire):
             enter(patch.object(module, "monotonic", self.loop.time))
         for module in (door, interactions, routes):
             enter(patch.object(module, "time", clocks))

@@ -205,7 +205,7 @@ COMMANDS = (
     Command("eject", eject, "eject Tarl REASON", takes="[fight] name reason", who="proctor"),
     Command("assent", assent, "assent", takes="[fight]", who="party", in_play=True),
     Command("extend", extend, "extend 5m", takes="[fight] time", who="proctor"),
-    Command("adjourn", adjourn, "adjourn", takes="[fight]", who="proctor"),
+    Command("adjourn", adjourn, "adjourn", takes="[fight]", who="proctor", steers_recording=True),
     Command("void", void, "void REASON", takes="[fight] reason", who="proctor"),
     Command("uphold", uphold, "uphold F12 REASON", takes="[fight] reason", who="proctor"),
     Command("revive", revive, "revive Tarl", takes="[fight] name", who="proctor"),

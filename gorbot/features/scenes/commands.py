@@ -31,6 +31,8 @@ def _which(request: Request) -> Held[Scene]:
     if len(found) != 1:
         options = [f"{held.state.id} ({held.state.name})" for held in found[:5]]
         raise Refusal("scene.which" if found else "scene.none", options=options)
+    if 0 < request.missed_at < request.feature(Scenes).time_of(found[0], 1):
+        raise Refusal("writing.missed")
     return found[0]
 
 
@@ -55,13 +57,19 @@ def start(request: Request) -> None:
         channel_name=request.network.rooms.names.get(channel, ""),
         name=name,
     )
-    feature.open(request.network, channel, opened, _joining(request, channel, None), thread=request.thread)
+    held = feature.open(
+        request.network, channel, opened, _joining(request, channel, None), thread=request.thread
+    )
+    feature.note_time(held, 1, request.at)
 
 
 def join(request: Request) -> None:
     held = _which(request)
     require_heeded(request, held)
-    request.feature(Scenes).add(held, _joining(request, held.channel, held.state))
+    feature = request.feature(Scenes)
+    feature.end_if_silent(held, request.at)
+    feature.add(held, _joining(request, held.channel, held.state))
+    feature.note_time(held, held.state.entries, request.at)
     request.acknowledge(note("scene.joined", name=held.state.name, id=held.state.id, channel=held.venue))
 
 
@@ -137,5 +145,7 @@ COMMANDS = (
         ("scenes",),
         takes="[action] [details]",
         actions=_VERBS,
+        is_apart=True,
+        steers_recording=True,
     ),
 )

@@ -13,17 +13,12 @@ from gorbot.features.scenes.queries import SceneMessages
 from gorbot.journal.series import Change
 from gorbot.parsing.calls import for_journal
 from gorbot.platforms.seam import Heard
+from gorbot.store.history import Moments
 from gorbot.store.people.characters import Character
 from gorbot.wording.news import News
 
 MAX_CITED = 8
 _ID = re.compile(r"(?<![^\s,;=\"“(])S([0-9]{1,9})(?![^\s,;\"”)])(?: \(seal \w*\))?", re.IGNORECASE)
-
-
-def _wrote(name: str, line: Heard, edits: int = 0) -> model.Wrote:
-    return model.Wrote(
-        name=name, text=for_journal(line.text.replace("\n", " ")), action=line.action, edits=edits
-    )
 
 
 class Scenes(Journalled[Scene, AnyEvent]):
@@ -39,26 +34,62 @@ class Scenes(Journalled[Scene, AnyEvent]):
             (held, name) for held in here for name in held.state.present if held.state.writers[name] in theirs
         ]
 
+    def note_time(self, held: Held[Scene], first: int, at: int) -> None:
+        """Note when the entries from `first` on were sent, if the platform says."""
+        if at:
+            Moments(self.engine.db).add(held.state.id, first, held.state.entries, at)
+
+    def time_of(self, held: Held[Scene], entry: int) -> int:
+        return Moments(self.engine.db).not_before(held.state.id, entry)
+
+    def end_if_silent(self, held: Held[Scene], at: int) -> None:
+        """End a scene that had fallen silent by this time, as its alarm would have if the bot had been there."""
+        if not held.state.ended and 0 < self.time_of(held, held.state.entries) <= at - model.IDLE:
+            self.add(held, model.Ended(why="idle"))
+
+    def _recording(self, network: Network, person: int | None, line: Heard) -> list[tuple[Held[Scene], str]]:
+        """List the scenes that have recorded this person, where they wrote a line, ever since they first sent it."""
+        theirs = dict(self.writing_in(network, line.channel, person))
+        here = {held: name for held, name in theirs.items() if held.thread == line.thread}
+        for held in here:
+            self.end_if_silent(held, line.at)
+        return [
+            (held, name)
+            for held, name in here.items()
+            if not held.state.ended
+            and not (line.was_missed and line.sent_at < self.time_of(held, held.state.joined[name]))
+        ]
+
     def heard(self, network: Network, person: int | None, line: Heard) -> None:
-        for held, name in dict(self.writing_in(network, line.channel, person)).items():
-            if held.thread == line.thread:
-                entry = held.state.entries + 1
-                if line.id and person:
-                    SceneMessages(self.engine.db).add(line.id, held.number, person, entry, line.edited_at)
-                self.add(held, _wrote(name, line, edits=entry if line.edited_at else 0))
+        for held, name in self._recording(network, person, line):
+            entry = held.state.entries + 1
+            if line.id and person:
+                SceneMessages(self.engine.db).add(line.id, held.number, person, entry, line.edited_at)
+            self._add_line(held, name, line, edits=entry if line.edited_at else 0)
 
     def edited(self, network: Network, line: Heard) -> None:
         messages = SceneMessages(self.engine.db)
         if (row := messages.of(line.id)) and row.edited_at < line.edited_at:
-            for held, name in dict(self.writing_in(network, line.channel, row.person)).items():
+            for held, name in self._recording(network, row.person, line):
                 # One who has left since may have made the edit while they were out.
                 if held.number == row.scene and row.entry > held.state.joined[name]:
                     messages.mark_edited(line.id, line.edited_at)
-                    self.add(held, _wrote(name, line, edits=row.entry))
+                    self._add_line(held, name, line, edits=row.entry)
+
+    def _add_line(self, held: Held[Scene], name: str, line: Heard, edits: int) -> None:
+        entry, text = held.state.entries + 1, for_journal(line.text.replace("\n", " "))
+        self.add(held, model.Wrote(name=name, text=text, action=line.action, edits=edits))
+        self.note_time(held, entry, line.at)
 
     def logged(self, network: Network, venue: str) -> dict[int, int]:
         here = (held.number for held in self.held_in(network) if held.venue == venue)
         return dict(one for scene in here for one in SceneMessages(self.engine.db).in_scene(scene).items())
+
+    def recorded(self, network: Network) -> Iterable[tuple[str, int | None, int]]:
+        for held in self.held_in(network):
+            for name in held.state.present:
+                person = self.engine.owners.person(held.state.writers[name])
+                yield held.venue, person, self.time_of(held, held.state.joined[name])
 
     def cited(self, network: Network, person: int | None, text: str) -> str:
         """Put its seal after each scene's id in a text. Refuse a scene that proves nothing of this person."""

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -12,6 +13,7 @@ import discord
 from gorbot.base.notes import note
 from gorbot.platforms.discord import slash
 from gorbot.platforms.discord.link import DiscordLink
+from gorbot.platforms.discord.venue import Happening
 from gorbot.platforms.discord.wire import FAILURES
 
 DEADLINE = timedelta(seconds=3)  # Discord's, after which the user is told that the press failed
@@ -90,13 +92,13 @@ class Client(discord.Client):
             log.info("%s: connected to Discord.", self._link.name)
             self._wire.is_up, self._wire.heard_at = True, monotonic()
             self._link.private.go_on()
-            self._wire.spawn(self._link.venues.come_up())
+            self._link.venues.review()
             self._wire.spawn(self._meet_the_owners())
 
     def go_down(self) -> None:
         self._has_session = False
         if self._wire.is_up:
-            self._wire.is_up, self._wire.outages = False, self._wire.outages + 1
+            self._wire.is_up = False
             self._link.venues.review()
 
     async def _meet_the_owners(self) -> None:
@@ -117,24 +119,32 @@ class Client(discord.Client):
             if message.guild is None or message.flags.ephemeral:
                 return
         if venue := self._link.venues.follow(message.channel, message.id):
-            await self._link.listening.message(venue, message)
+            self._link.venues.turns.take(
+                venue, self._link.listening.writing(venue, message, not venue.is_open)
+            )
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        if venue := self._link.venues.describe(event.message.channel):
-            async with venue.lock:  # its original may be waiting to be heard
-                self._link.listening.edited(venue, event.message)
+        venues, listening, message = self._link.venues, self._link.listening, event.message
+        if venue := venues.get(str(event.channel_id)):
+            venues.turns.take(venue, listening.editing(venue, message))
+        elif venue := venues.describe(message.channel):  # such as the thread of a fight that is long over
+            venue.floor = message.id
+            listening.edited(venue, message)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        await self._deleted(event.channel_id, {event.message_id})
+        self._deleted(event.channel_id, {event.message_id})
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        await self._deleted(event.channel_id, event.message_ids)
+        self._deleted(event.channel_id, event.message_ids)
 
-    async def _deleted(self, channel: int, messages: set[int]) -> None:
-        venues = self._link.venues
-        if venue := venues.get(str(channel)) or venues.describe(self.get_channel(channel)):
-            async with venue.lock:
-                self._link.listening.deleted(venue, messages)
+    def _deleted(self, channel: int, messages: set[int]) -> None:
+        venues, listening = self._link.venues, self._link.listening
+        venue = venues.get(str(channel))
+        for message in messages:
+            if venue and venue.held and venue.is_unheard(message):  # so it may be among those that wait
+                venues.turns.take(venue, Happening(venue.latest_held, partial(listening.deleted, message)))
+            elif venue or venues.describe(self.get_channel(channel)):
+                listening.deleted(message)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
         if venue := self._link.venues.get(str(event.thread_id)):

@@ -19,11 +19,12 @@ from gorbot.platforms.discord.layout import Layout
 from gorbot.platforms.discord.private import Private
 from gorbot.platforms.discord.reading import MENTION, plain_text
 from gorbot.platforms.discord.roster import Roster
+from gorbot.platforms.discord.venue import Happening, Venue
 from gorbot.platforms.discord.venues import Venues
-from gorbot.platforms.discord.wire import FAILURES, Wire
+from gorbot.platforms.discord.wire import FAILURES, Wire, milliseconds
 from gorbot.platforms.seam import Heard, User
 
-LOOK_UP_WITHIN = 1  # second
+LOOK_UP_WITHIN, WAIT_FOR_A_TURN = 0.8, 0.8  # seconds; one press may need three such waits
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,44 @@ class Interactions:
         channel, thread = (None, "") if kind == "private" else (press.channel, press.thread)
         user = self._roster.get(press.user.session) or press.user  # a namesake may have changed their nick
         heard = Heard(
-            user, channel, text, kind="pose" if kind == "pose" else "command", thread=thread, offered=offered
+            user,
+            channel,
+            text,
+            kind="pose" if kind == "pose" else "command",
+            thread=thread,
+            offered=offered,
+            sent_at=milliseconds(press.interaction.created_at),
         )
-        with self._private.gathering(user):
+        is_heard = asyncio.Event()
+
+        def hear() -> None:
             self._wire.listener.heard(self._wire.link, heard)
+            is_heard.set()
+
+        with self._private.gathering(user):
+            steers = kind == "command" and bool(self._wire.history.split(self._wire.link, None, text)[0])
+            if (steers or kind == "pose") and (venue := self._venue_to_wait_in(press)):
+                turn = Happening(press.interaction.id, hear, press.interaction.user, steers)
+                self._venues.turns.take(venue, turn)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(is_heard.wait(), WAIT_FOR_A_TURN)
+            else:
+                hear()
             await asyncio.sleep(0)  # the commit is ahead of this in the loop's queue
-        await self._private.answer(press.interaction, partial(self._acknowledge, press, text))
+        otherwise = (
+            partial(self._acknowledge, press, text) if is_heard.is_set() else partial(self._put_off, press)
+        )
+        await self._private.answer(press.interaction, otherwise)
+
+    def _venue_to_wait_in(self, press: _Press) -> Venue | None:
+        """Give the venue whose typed lines this must not overtake: that of its user's scene, or else its own."""
+        recorded = self._wire.history.recorded(self._wire.link)
+        recording = (name for name, writers in recorded.items() if press.user.account in writers)
+        venues = filter(None, map(self._venues.get, (*recording, str(press.interaction.channel_id))))
+        return next((one for one in venues if one.is_open or (one.is_opening and one.has_room)), None)
+
+    async def _put_off(self, press: _Press) -> None:
+        await press.interaction.response.send_message(self._wire.say(note("discord.reading")), ephemeral=True)
 
     async def _acknowledge(self, press: _Press, text: str) -> None:
         """Answer when there is nothing private to say. A press needs no words, but a slash command must have some."""

@@ -132,7 +132,7 @@ class DiscordLink(Link):
         self.wire.probe()
 
     def has_heard_all(self, venue: str) -> bool:
-        is_read = (found := self.venues.get(venue)) is not None and self.venues.is_read(found)
+        is_read = (found := self.venues.get(venue)) is not None and self.venues.turns.is_read(found)
         return super().has_heard_all(venue) and is_read
 
     # Sending

@@ -1,11 +1,9 @@
 """One channel, thread or private window, with how far it has been read and what keeps the bot out of it."""
 
-import asyncio
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import discord
 
@@ -28,6 +26,15 @@ def lacking(may: discord.Permissions, needed: tuple[str, ...] = tuple(PERMISSION
     return [PERMISSIONS[name] for name in needed if not getattr(may, name)]
 
 
+class Happening(NamedTuple):
+    """A message, an edit, a deletion or a slash command that waits to be heard."""
+
+    at: int  # as an id that Discord might have made at that moment
+    hear: Callable[[], object]
+    by: discord.User | discord.Member | None = None
+    steers: bool = False  # it may start or stop a recording
+
+
 @dataclass(eq=False)
 class Venue:
     id: str
@@ -43,11 +50,8 @@ class Venue:
     told: str = ""  # the problem of which the host last heard
     read_at: float = 0
     active_at: float = field(default_factory=monotonic)
-    # It is held while the venue is heard, so that lines keep their order.
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    # What came while it was not open. The history would lack any that a proxy has since deleted.
-    held: dict[int, discord.Message] = field(default_factory=dict)
-    changes: deque[Callable[[], None]] = field(default_factory=lambda: deque(maxlen=MAX_HELD))  # to those
+    # Events wait here while it is closed too, since the history would lack any that a proxy has since deleted.
+    held: list[Happening] = field(default_factory=list)
     _heard: set[int] = field(default_factory=set)
 
     @property
@@ -58,9 +62,31 @@ class Venue:
     def set_state(self, archived: bool, locked: bool) -> None:
         self.state = "locked" if locked else "archived" if archived else ""
 
+    @property
+    def latest_held(self) -> int:
+        return max((one.at for one in self.held), default=0)
+
+    @property
+    def has_room(self) -> bool:
+        return self.is_open or len(self.held) < MAX_HELD
+
+    def hold(self, happening: Happening) -> None:
+        if self.has_room:
+            self.held.append(happening)
+        else:
+            self.is_behind = True
+
+    def release(self, up_to: int) -> list[Happening]:
+        due = [one for one in self.held if one.at <= up_to]
+        self.held = [one for one in self.held if one.at > up_to]
+        return due
+
+    def is_unheard(self, message: int) -> bool:
+        return message > self.floor and message not in self._heard
+
     def is_news(self, message: int) -> bool:
         """Note that a message has come, and say whether this is the first time."""
-        if message <= self.floor or message in self._heard:
+        if not self.is_unheard(message):
             return False
         self._heard.add(message)
         if len(self._heard) > MAX_REMEMBERED:

@@ -2,21 +2,19 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from datetime import UTC, datetime
 from time import monotonic
 
 import discord
 
 from gorbot.base.notes import Note, note
+from gorbot.platforms.discord.backlog import Backlog
 from gorbot.platforms.discord.listening import Listening
+from gorbot.platforms.discord.turns import Turns
 from gorbot.platforms.discord.venue import Venue
 from gorbot.platforms.discord.wire import FAILURES, Wire, may_pass
 from gorbot.platforms.history import Bookmark
 from gorbot.platforms.retrying import delays
-from gorbot.platforms.seam import FRESH
 
-WAIT_FOR_WINDOWS = 10  # seconds for which the channels wait while moves sent in private are read
 KEEP_IDLE = 3600  # seconds, for a thread or a private window in which nothing is open
 
 _REFUSED = note("discord.problem.refused")  # it is tried again and again, and told only once
@@ -30,9 +28,9 @@ class Venues:
         changed: Callable[[Venue], None],
         tell_host: Callable[[Note], None],
     ) -> None:
-        self._wire, self._listening, self._changed, self._tell_host = wire, listening, changed, tell_host
+        self._wire, self._changed, self._tell_host = wire, changed, tell_host
         self._known: dict[str, Venue] = {}
-        self._rereading: set[Venue] = set()
+        self.turns = Turns(wire, listening, self._known, self.follow, self.failed)
 
     # Finding
 
@@ -93,58 +91,83 @@ class Venues:
         for venue in self._known.values():
             venue.is_behind = True
 
-    async def come_up(self) -> None:
-        bookmarks = self._bookmarks()
-        windows = [venue for venue in self._known.values() if venue.channel is None]
-        if reading := [task for venue in windows if (task := self._start(venue, bookmarks))]:
-            await asyncio.wait(reading, timeout=WAIT_FOR_WINDOWS)
-        self.review()
-
     def review(self, *only: Venue) -> None:
         """Open or close these venues, or all, as Discord now allows."""
-        bookmarks = self._bookmarks() if self._wire.is_up else {}
-        for venue in only or list(self._known.values()):
+        venues = only or list(self._known.values())
+        for venue in venues:
             if venue.is_open and (self._problem(venue) or not self._wire.is_up):
-                venue.is_open = False
                 venue.is_behind |= self._wire.is_up
-                if venue.channel:
-                    self._wire.listener.left(self._wire.link, venue.id)
-            self._start(venue, bookmarks)
+                self._close(venue)
+        closed = {venue for venue in venues if not (venue.is_open or venue.is_opening)}
+        if closed and self._wire.is_up:
+            for venue in closed:
+                venue.is_opening = True
+            self._wire.spawn(self._open(closed))
         for name in () if only else self._wire.server.channels:
             if channel := self._wire.channel(name):
                 self._wire.history.named(self._wire.link, name, f"#{channel.name}")
 
-    def failed(self, venue: Venue, error: Exception) -> None:
-        """Close a venue in which Discord has refused a request, until an event or a sweep says to try again."""
-        venue.state = "deleted" if isinstance(error, discord.NotFound) else "refused"
+    def _close(self, venue: Venue) -> None:
         was_open, venue.is_open = venue.is_open, False
         if was_open and venue.channel:
             self._wire.listener.left(self._wire.link, venue.id)
-        self._report(venue, self._bookmarks())
 
-    def _start(self, venue: Venue, bookmarks: Mapping[str, Bookmark]) -> asyncio.Task[None] | None:
-        if venue.is_open or venue.is_opening or not self._wire.is_up:
-            return None
-        venue.is_opening = True
-        return self._wire.spawn(self._open(venue, bookmarks))
+    def failed(self, venue: Venue, error: Exception) -> None:
+        """Close a venue in which a request has failed. If Discord refused it, an event or a sweep says to try again."""
+        self._close(venue)
+        if may_pass(error):
+            venue.is_behind = True
+            self.review(venue)
+        else:
+            venue.state = "deleted" if isinstance(error, discord.NotFound) else "refused"
+            self._report(venue, self._bookmarks())
 
-    async def _open(self, venue: Venue, bookmarks: Mapping[str, Bookmark]) -> None:
-        waits = delays()
+    async def _open(self, venues: set[Venue]) -> None:
+        """Open these together, with the private windows that bear on them, since a line in one may govern another."""
+        bookmarks, windows = self._bookmarks(), dict[str, int]()
+        recorded = self._wire.history.recorded(self._wire.link)
+        steering = {*recorded, *(bookmarks[name].channel for name in recorded if name in bookmarks)}
+        for venue in venues:
+            # A resumed session brings the events that it missed, but not a `leave` that was lost before.
+            venue.is_behind |= venue.id in steering or bool(recorded and venue.channel is None)
+            windows |= self.turns.concerned(venue) if venue.is_behind and venue.channel else {}
+
+        async def read(venue: Venue) -> Backlog | None:
+            if (backlog := await self._read_to_open(venue, bookmarks)) is None:
+                venues.remove(venue)
+                venue.is_opening = False
+            return backlog
+
+        def enter(venue: Venue) -> None:
+            if venue in venues:
+                venues.remove(venue)
+                self._enter(venue)
+
         try:
-            while self._wire.is_up and not venue.is_open:
-                try:
-                    await self._look_up(venue)
-                    if self._problem(venue):
-                        self._report(venue, bookmarks)
-                        return
-                    await self._enter(venue, bookmarks.get(venue.id))
-                except FAILURES as error:
-                    if not may_pass(error):
-                        self.failed(venue, error)
-                        return
-                    await asyncio.sleep(next(waits))
+            await self.turns.hear_together([*map(read, venues), *self.turns.window_reads(windows)], enter)
         finally:
-            venue.is_opening = False
+            for venue in venues:
+                venue.is_opening = False
+
+    async def _read_to_open(self, venue: Venue, bookmarks: Mapping[str, Bookmark]) -> Backlog | None:
+        waits = delays()
+        while self._wire.is_up:
+            try:
+                await self._look_up(venue)
+                if self._problem(venue):
+                    self._report(venue, bookmarks)
+                    break
+                if not venue.is_behind:
+                    return Backlog(venue, venue.latest_held)
+                venue.is_behind = False  # unless more goes astray while it is read
+                return await self.turns.backlogs.after_an_absence(venue, bookmarks.get(venue.id))
+            except FAILURES as error:
+                venue.is_behind = True
+                if not may_pass(error):
+                    self.failed(venue, error)
+                    break
+                await asyncio.sleep(next(waits))
+        return None
 
     async def _look_up(self, venue: Venue) -> None:
         """Find out how a venue stands. The cache cannot tell a thread that is archived from one that is gone."""
@@ -160,18 +183,18 @@ class Venues:
             venue.channel = venue.channel or str(found.parent_id)
             venue.set_state(found.archived, found.locked)
 
-    async def _enter(self, venue: Venue, bookmark: Bookmark | None) -> None:
-        async with venue.lock:
-            outages = self._wire.outages
-            if venue.is_behind:
-                await self._read_windows(venue)
-            await self._listening.catch_up(venue, bookmark)
-            venue.is_open = outages == self._wire.outages and not self._problem(venue)
-            venue.is_behind &= not venue.is_open
-            if venue.is_open and venue.channel:
-                venue.told = venue.told if venue.told == self._wire.say(_REFUSED) else ""
-                self._wire.listener.entered(self._wire.link, venue.id)
-                self._changed(venue)
+    def _enter(self, venue: Venue) -> None:
+        venue.is_opening = False
+        if (
+            venue.is_behind or self._problem(venue) or not self._wire.is_up
+        ):  # something has happened meanwhile
+            self.review(venue)
+            return
+        venue.is_open = True
+        if venue.channel:
+            venue.told = venue.told if venue.told == self._wire.say(_REFUSED) else ""
+            self._wire.listener.entered(self._wire.link, venue.id)
+            self._changed(venue)
 
     def _report(self, venue: Venue, bookmarks: Mapping[str, Bookmark]) -> None:
         problem, venue.is_behind = self._problem(venue), True
@@ -180,41 +203,3 @@ class Venues:
             self._tell_host(note("discord.shut_out", channel=venue.id, problem=problem))
             self._wire.history.shut(self._wire.link, venue.id)
         self._changed(venue)
-
-    async def _read_windows(self, venue: Venue) -> None:
-        """Read the private window of each fighter whose move is awaited here, though they may never have used it."""
-        choosing = self._wire.history.choosing(self._wire.link, venue.id)
-        if reading := [self._wire.spawn(self._read_window(*one)) for one in choosing.items()]:
-            await asyncio.wait(reading, timeout=WAIT_FOR_WINDOWS)
-
-    async def _read_window(self, account: str, since: int) -> None:
-        first = discord.utils.time_snowflake(datetime.fromtimestamp(since / 1000, UTC))
-        with suppress(*FAILURES):
-            await self._wire.pace()
-            if window := self.follow(await self._wire.client.create_dm(discord.Object(int(account))), first):
-                async with window.lock:
-                    if monotonic() - window.read_at > FRESH:
-                        await self._listening.read_on(window)
-
-    # Before anyone is ruled late
-
-    def is_read(self, venue: Venue) -> bool:
-        """Say whether its history has just been read, since an event may never come. If not, start to read it."""
-        if monotonic() - venue.read_at <= FRESH:
-            return True
-        if venue not in self._rereading:
-            self._rereading.add(venue)
-            self._wire.spawn(self._read_again(venue))
-        return False
-
-    async def _read_again(self, venue: Venue) -> None:
-        try:
-            async with venue.lock:
-                await self._read_windows(venue)
-                await self._listening.read_on(venue)
-        except FAILURES as error:
-            if not may_pass(error):
-                self.failed(venue, error)
-            await asyncio.sleep(FRESH)
-        finally:
-            self._rereading.discard(venue)

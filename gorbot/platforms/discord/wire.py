@@ -4,8 +4,9 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from datetime import datetime
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
@@ -21,6 +22,8 @@ BURST, PER_SECOND = 8, 40  # requests; together they stay under Discord's 50 a s
 # A timeout is an OSError too. A request that a new login has overtaken finds its session closed, a RuntimeError.
 FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError, RuntimeError)
 
+T = TypeVar("T")
+
 log = logging.getLogger(__name__)
 logging.getLogger("discord").setLevel(logging.CRITICAL)  # its warnings quote addresses that hold people's ids
 
@@ -33,6 +36,10 @@ def may_pass(error: Exception) -> bool:
 def time_of(snowflake: int) -> float:
     """Give the seconds at which Discord made an id, counted from its own epoch."""
     return (snowflake >> 22) / 1000
+
+
+def milliseconds(moment: datetime) -> int:
+    return round(moment.timestamp() * 1000)
 
 
 class Wire:
@@ -50,18 +57,17 @@ class Wire:
         self.client = discord.Client(intents=discord.Intents.none())  # until the first login
         self.reads = True  # it has the message-content intent
         self.is_up = False
-        self.outages = 0  # so far; a read that spans one may have missed something
         self.heard_at = self._probed_at = monotonic()
         self._bucket = TokenBucket(BURST, PER_SECOND)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._finished)
         return task
 
-    def _finished(self, task: asyncio.Task[None]) -> None:
+    def _finished(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("%s: error in a background job", self.server.name, exc_info=error)

@@ -28,6 +28,17 @@ bookmarks = Table(
     Column("person", ForeignKey("people.id", ondelete="CASCADE"), index=True),  # whose private window it is
 )
 
+# When the line or press behind a run of a journal's entries was sent, by the platform's clock. An entry's own time is
+# when the bot heard of it, which may be much later.
+moments = Table(
+    "moments",
+    metadata,
+    Column("journal", Text, primary_key=True),
+    Column("first", Integer, primary_key=True),
+    Column("last", Integer, nullable=False),
+    Column("at", Integer, nullable=False),
+)
+
 # Which entry of a scene came of each message. Like the next, it goes when its writer is forgotten.
 scene_messages = Table(
     "scene_messages",

@@ -1,8 +1,8 @@
 """Edits, deletions and proxies, whether the bot sees them happen or not."""
 
-from contextlib import contextmanager
-
 import pytest
+
+from tests.platforms.discord_server.outages import bot
 
 
 @pytest.fixture
@@ -11,18 +11,6 @@ def writing(city):
     city.duel("stakes=honor")
     city.moves()
     return city
-
-
-@contextmanager
-def bot(city, state):
-    if state == "stopped":
-        city.stop()
-    elif state != "listening":
-        city.server.hold_gateway()
-        city.after(city.server.drop_socket() if state == "resuming" else city.server.invalidate_session())
-    yield
-    city.server.release_gateway()
-    city.start() if state == "stopped" else city.wait(8)
 
 
 def finish(city):
@@ -109,8 +97,8 @@ def test_a_scene_marks_a_message_whose_first_wording_the_bot_never_saw(city):
     city.after(city.tarl.say(city.arena, "!scene start The march"))
     with bot(city, "stopped"):
         ships = city.tarl.say(city.arena, "ten ships")
+        city.after(city.tarl.edit(ships, "a hundred ships"))
         city.tarl.say(city.arena, "!scene end")
-        city.tarl.edit(ships, "a hundred ships")
     told = city.after(city.tarl.slash(city.arena, "scene", action="read", details="S1"), 5).text.replace(
         "\\", ""
     )

@@ -1,4 +1,4 @@
-"""Threads, the names of channels, bookmarks, and the messages behind logged lines."""
+"""Threads, the names of channels, bookmarks, and the messages and moments behind entries."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -22,6 +22,13 @@ def upgrade() -> None:
         sa.Column("venue", sa.Text, primary_key=True),
         sa.Column("message", sa.Integer, nullable=False),
         sa.Column("person", sa.Integer, sa.ForeignKey("people.id", ondelete="CASCADE"), index=True),
+    )
+    op.create_table(
+        "moments",
+        sa.Column("journal", sa.Text, primary_key=True),
+        sa.Column("first", sa.Integer, primary_key=True),
+        sa.Column("last", sa.Integer, nullable=False),
+        sa.Column("at", sa.Integer, nullable=False),
     )
     op.create_table(
         "scene_messages",

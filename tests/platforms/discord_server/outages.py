@@ -1,0 +1,19 @@
+"""The ways in which the bot can miss what people do."""
+
+from contextlib import contextmanager
+
+
+@contextmanager
+def bot(city, state):
+    """Keep the bot in this state meanwhile. While it is "losing events", it is connected and none reaches it."""
+    if state == "stopped":
+        city.stop()
+    elif state == "losing events":
+        city.server.drop_events(10_000)
+    elif state != "listening":
+        city.server.hold_gateway()
+        city.after(city.server.drop_socket() if state == "resuming" else city.server.invalidate_session())
+    yield
+    city.server.drop_events(0)
+    city.server.release_gateway()
+    city.start() if state == "stopped" else city.wait(8)

@@ -1,0 +1,119 @@
+"""A line that the bot finds late counts as of when it was written, or not at all."""
+
+import pytest
+
+from tests.platforms.discord_server.outages import bot
+
+
+def logged(city, number=1):
+    events = (entry.event for entry in city.entries(number))
+    return [(one.kind, one.text) for one in events if one.kind in ("posed", "talked", "reacted")]
+
+
+def lose(city, act, *details):
+    with bot(city, "losing events"):
+        return act(*details)
+
+
+def find_what_was_lost(city):
+    with bot(city, "without a session"):
+        pass
+
+
+def test_a_pose_that_was_edited_unseen_counts_from_its_edit(city):
+    city.duel("stakes=honor")
+    city.moves()
+    with bot(city, "stopped"):
+        his = city.after(city.tarl.say(city.arena, "*He cuts.*"))
+        city.after(city.marcus.say(city.arena, "*He stabs.*"))
+        city.after(city.tarl.edit(his, "*He dodges the stab.*"))
+    city.restart()
+    assert logged(city) == [("posed", "*He stabs.*"), ("posed", "*He dodges the stab.*")]
+    assert city.said(holding="[F1 R1]") and "Editing" not in city.told(city.tarl)
+
+
+def test_nobody_accepts_terms_that_were_edited_in_afterwards(city):
+    with bot(city, "stopped"):
+        challenge = city.after(city.tarl.say(city.arena, f"!duel {city.marcus.mention}"))
+        city.after(city.marcus.say(city.arena, "!accept"))
+        city.after(city.tarl.edit(challenge, f"!duel {city.marcus.mention} stakes=honor"))
+    assert city.fight().terms.stakes == "honor" and not city.events("accepted")
+
+
+def test_an_edit_is_logged_if_it_came_before_an_adjournment_and_not_if_after(city):
+    city.duel("stakes=honor")
+    city.moves()
+    seen = city.after(city.tarl.say(city.arena, "*He cuts.*"))
+    with bot(city, "stopped"):
+        unseen = city.after(city.marcus.say(city.arena, "*He stabs.*"))
+        city.after(city.tarl.edit(seen, "*He slashes.*"))
+        city.after(city.warden.say(city.arena, "!adjourn"))
+        city.after(city.marcus.edit(unseen, "off the record"))
+    assert city.fight().halt == "adjourned"
+    assert logged(city) == [("posed", "*He cuts.*"), ("talked", "*He slashes.*")]
+
+
+@pytest.mark.parametrize("finding", [find_what_was_lost, lambda city: city.restart()])
+def test_what_was_written_outside_a_fight_stays_out_of_it_though_its_event_was_lost(city, finding):
+    lose(city, city.tarl.say, city.arena, "*off the record*")
+    city.duel("stakes=honor")
+    finding(city)
+    city.moves()
+    his = city.after(city.tarl.say(city.arena, "*He cuts.*"))
+    city.after(city.warden.slash(city.arena, "adjourn"))
+    lose(city, city.tarl.edit, his, "*also off the record*")
+    lose(city, city.marcus.say, city.arena, "*and so is this*")
+    for one in (city.tarl, city.marcus):
+        city.after(one.slash(city.arena, "resume"))
+    finding(city)
+    assert (city.fight().halt, logged(city)) == (None, [("posed", "*He cuts.*")])
+
+
+@pytest.mark.parametrize("finding", [find_what_was_lost, lambda city: city.restart()])
+def test_a_lost_move_or_command_is_not_carried_out_in_a_later_round(city, finding):
+    city.duel()
+    city.after(city.marcus.dm("score"))
+    lose(city, city.marcus.dm, "parry")
+    lose(city, city.tarl.say, city.arena, "!yield")
+    city.moves()
+    finding(city)
+    assert (city.fight().round, dict(city.fight().locked), city.fight().ended) == (2, {}, None)
+    assert all("too late to count" in city.told(one) for one in (city.tarl, city.marcus))
+
+
+def test_a_lost_move_still_counts_after_a_ruling_in_its_round(city):
+    city.duel()
+    lose(city, city.marcus.dm, "parry")
+    city.after(city.warden.say(city.arena, f"!adjust {city.tarl.mention} -1 the fall"))
+    find_what_was_lost(city)
+    assert list(city.fight().locked) == ["Marcus"]
+
+
+def test_a_lost_acceptance_does_not_accept_a_later_challenge(city):
+    city.after(city.tarl.slash(city.arena, "duel", opponent=city.marcus))
+    lose(city, city.marcus.say, city.arena, "!accept")
+    city.press(city.marcus, "Decline")
+    city.after(city.tarl.slash(city.arena, "duel", opponent=city.marcus, terms="stakes=honor"))
+    find_what_was_lost(city)
+    assert not city.events("accepted", 2)
+
+
+def test_a_lost_pose_is_only_talk_once_its_round_is_called(city):
+    city.duel("stakes=honor")
+    city.moves()
+    lose(city, city.tarl.say, city.arena, "*He cuts.*")
+    city.after(city.tarl.say(city.arena, "*He cuts, I said.*"))
+    city.after(city.marcus.say(city.arena, "*He stabs.*"), 5)
+    city.moves()
+    find_what_was_lost(city)
+    assert logged(city)[-1] == ("talked", "*He cuts.*")
+    assert set(city.fight().awaited()) == {"Tarl", "Marcus"}
+
+
+def test_last_words_end_after_five_minutes_though_the_bot_was_down(city):
+    city.duel("stakes=honor")
+    with bot(city, "stopped"):
+        city.after(city.tarl.say(city.arena, "!yield"), 280)
+        city.after(city.tarl.say(city.arena, "*He bows.*"), 40)
+        city.tarl.say(city.arena, "*He goes to the tavern.*")
+    assert [text for kind, text in logged(city) if kind == "reacted"] == ["*He bows.*"]
