@@ -128,7 +128,7 @@ class Client(discord.Client):
         if venue := venues.get(str(event.channel_id)):
             venues.turns.take(venue, listening.editing(venue, message))
         elif venue := venues.describe(message.channel):  # such as the thread of a fight that is long over
-            venue.floor = message.id
+            venue.read_to = message.id
             listening.edited(venue, message)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -141,8 +141,9 @@ class Client(discord.Client):
         venues, listening = self._link.venues, self._link.listening
         venue = venues.get(str(channel))
         for message in messages:
-            if venue and venue.held and venue.is_unheard(message):  # so it may be among those that wait
-                venues.turns.take(venue, Happening(venue.latest_held, partial(listening.deleted, message)))
+            if venue and venue.is_unheard(message):  # it may be about to be
+                after = max(venue.latest_held, message) + 1
+                venues.turns.take(venue, Happening(after, partial(listening.deleted, message)))
             elif venue or venues.describe(self.get_channel(channel)):
                 listening.deleted(message)
 

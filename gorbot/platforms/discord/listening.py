@@ -85,11 +85,9 @@ class Listening:
             heard = self._as_heard(venue, message)
             rest = wire.history.split(wire.link, venue.channel, heard.text)[1]
             wire.listener.heard(wire.link, replace(heard, text=rest))
-        elif (
-            _is_a_persons(message)
-            and at > self._edits.get(message.id, 0)
-            and not venue.is_unheard(message.id)
-        ):
+        elif message.id > venue.read_to and venue.is_unheard(message.id):
+            return  # its own event was lost, and the history will bring both
+        elif _is_a_persons(message) and at > self._edits.get(message.id, 0):
             self._edits[message.id] = at
             wire.history.edited(wire.link, self._as_heard(venue, message))
 

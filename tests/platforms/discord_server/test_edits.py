@@ -160,3 +160,29 @@ def test_anothers_proxy_does_not_undo_a_deletion(writing, state):
         repost(city, city.elinor.say(city.arena, "e: *She gasps.*"), "*She gasps.*", False)
     finish(city)
     assert publishable(city) == ["*He cuts.*"]
+
+
+def test_an_edit_is_logged_in_an_old_thread_that_the_bot_has_come_back_to(city):
+    alley = city.tarl.start_thread(city.arena, "alley")
+    city.duel("stakes=honor", alley)
+    city.moves(alley)
+    his = city.after(city.tarl.say(alley, "*He cuts.*"))
+    city.after(city.marcus.slash(alley, "yield"), 5)
+    city.restart()
+    city.after(city.marcus.dm("dispute F1 he struck early"), 5)
+    assert city.said(alley, "struck early")
+    city.after(city.tarl.edit(his, "*He waits.*"))
+    assert edits(city) == ["*He waits.*"]
+
+
+def test_a_message_that_is_deleted_while_the_bot_waits_for_another_history_is_kept_back(writing):
+    city = writing
+    city.after(city.tarl.say(city.arena, "*He cuts.*"))
+    city.stop()
+    regretted = city.tarl.say(city.arena, "*He spits.*")
+    city.server.fail(429, method="GET", path=f"{city.tavern.id}/messages", retry_after=8)
+    city.start()
+    city.after(city.tarl.delete(regretted), 10)
+    finish(city)
+    assert "*He spits.*" in [event.text for event in city.events("posed")]
+    assert publishable(city) == ["*He cuts.*"]
