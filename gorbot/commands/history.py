@@ -125,8 +125,13 @@ class KeptHistory:
             self._engine.transaction.schedule()
             yield
 
-    def passed(self, link: Link, venue: str, message: int) -> None:
+    def heard(self, link: Link, venue: str) -> set[int]:
+        return self._venues.heard(link.name, venue)
+
+    def passed(self, link: Link, venue: str, message: int, is_private: bool) -> None:
         with self._job():
+            if not is_private:
+                self._venues.begin(link.name, venue, message)
             self._venues.mark(link.name, venue, message)
 
     def named(self, link: Link, channel: str, name: str) -> None:

@@ -19,7 +19,7 @@ from gorbot.store.history import LoggedMessages, Moments, Venues
 
 @contextmanager
 def noting(request: Request, message: Heard) -> Iterator[None]:
-    """Note what came of a line and move the bookmark past it, in the job that hears it. So it is heard once."""
+    """Note that a line was heard, and what came of it, in the job that hears it. So it is heard once."""
     engine, made = request.engine, defaultdict[int, list[int]](list)
     request.at, request.missed_at = message.at, message.sent_at if message.was_missed else 0
     before = len(engine.transaction.entries)
@@ -28,7 +28,7 @@ def noting(request: Request, message: Heard) -> Iterator[None]:
     person = request.network.identities.find(request.user)
     if message.id and (message.channel or person):
         venue, whose = message.thread or message.channel or "", None if message.channel else person
-        Venues(engine.db).mark(request.network.name, venue, message.id, whose)
+        Venues(engine.db).hear(request.network.name, venue, message.id, whose)
     for number, entry in engine.transaction.entries[before:]:
         made[number].append(entry.n)
     for number, entries in made.items():

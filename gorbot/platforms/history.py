@@ -9,7 +9,7 @@ class Bookmark(NamedTuple):
     """How far the bot has read in one venue or private window."""
 
     channel: str | None  # None for a private window
-    message: int  # the last that it heard, or 0
+    message: int  # nothing up to this one is still to be heard; 0 if the bot has never been there
     in_use: bool  # something is open there or in its threads, so every missed line may matter
 
 
@@ -32,8 +32,11 @@ class History(Protocol):
     def split(self, link: Link, channel: str | None, text: str) -> tuple[str, str]:
         """Part a message into its commands that start or stop a recording, and the rest. Either may be empty."""
 
-    def passed(self, link: Link, venue: str, message: int) -> None:
-        """Move a bookmark on, past a message that was not for the bot to hear."""
+    def heard(self, link: Link, venue: str) -> set[int]:
+        """Give the messages past a venue's bookmark that have been heard."""
+
+    def passed(self, link: Link, venue: str, message: int, is_private: bool) -> None:
+        """Move a bookmark on, since nothing up to this message is still to be heard."""
 
     def named(self, link: Link, channel: str, name: str) -> None:
         """Hear what people call a channel, which the config gives only by number."""

@@ -9,16 +9,16 @@ from sqlalchemy import Connection, Row, select
 from gorbot.fights.journal import Entry, read_entry
 from gorbot.store.database import driver
 from gorbot.store.tables.core import entries
-from gorbot.store.tables.history import bookmarks, logged_messages
+from gorbot.store.tables.history import bookmarks, heard_messages, logged_messages
 
 # Ready-made, since these run for every message or fight.
 _THREAD = "SELECT thread FROM threads WHERE journal = ?"
 _HOLD = "INSERT OR REPLACE INTO threads VALUES (?, ?)"
 _RELEASE = "DELETE FROM threads WHERE journal = ?"
-_MARK = (
-    "INSERT INTO bookmarks VALUES (?, ?, ?, ?) "
-    "ON CONFLICT (network, venue) DO UPDATE SET message = max(message, excluded.message)"
-)
+_BEGIN = "INSERT OR IGNORE INTO bookmarks VALUES (?, ?, ?, ?)"
+_HEAR = "INSERT OR IGNORE INTO heard_messages VALUES (?, ?, ?, ?)"
+_MARK = "UPDATE bookmarks SET message = max(message, ?) WHERE network = ? AND venue = ?"
+_PASS = "DELETE FROM heard_messages WHERE network = ? AND venue = ? AND message <= ?"
 _LOG = (
     "INSERT INTO logged_messages VALUES (?, ?, ?, ?, ?, ?, 0) "
     "ON CONFLICT (message, fight) DO UPDATE SET last = excluded.last, edited_at = excluded.edited_at"
@@ -53,8 +53,20 @@ class Venues:
         """Give the fights that were the last to end here."""
         return [number for (number,) in driver(self.db).execute(_LATEST, (network, venue, count))]
 
-    def mark(self, network: str, venue: str, message: int, person: int | None = None) -> None:
-        driver(self.db).execute(_MARK, (network, venue, message, person))
+    def begin(self, network: str, venue: str, after: int, person: int | None = None) -> None:
+        """Give a venue a bookmark if it has none. A private window's goes when its person is forgotten."""
+        driver(self.db).execute(_BEGIN, (network, venue, after, person))
+
+    def hear(self, network: str, venue: str, message: int, person: int | None) -> None:
+        self.begin(network, venue, message - 1, person)
+        driver(self.db).execute(_HEAR, (network, venue, message, person))
+
+    def mark(self, network: str, venue: str, message: int) -> None:
+        driver(self.db).execute(_MARK, (message, network, venue))
+        driver(self.db).execute(_PASS, (network, venue, message))
+
+    def heard(self, network: str, venue: str) -> set[int]:
+        return set(self.db.scalars(select(heard_messages.c.message).filter_by(network=network, venue=venue)))
 
     def marks(self, network: str) -> Sequence[Row[Any]]:
         return self.db.execute(select(bookmarks).filter_by(network=network)).all()

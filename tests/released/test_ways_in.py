@@ -36,7 +36,9 @@ def test_a_fight_on_discord_keeps_its_thread_its_people_and_its_messages(stage, 
     sitting, history = city.app.open_fights.sittings[1], city.app.history
     assert (sitting.channel, sitting.thread) == (held["channel"], held["thread"])
     assert [sitting.user_of(name).account for name in ("Marcus", "Tarl")] == held["fighters"]
-    assert history.bookmarks(city.link)[held["thread"]].message >= held["poses"][1]
+    assert held["poses"][1] <= max(
+        history.bookmarks(city.link)[held["thread"]].message, 0, *history.heard(city.link, held["thread"])
+    )
     assert [entry.event.text for entry in city.entries() if getattr(entry.event, "edits", 0)] == [
         "*swings hard*"
     ]

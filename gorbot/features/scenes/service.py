@@ -89,7 +89,7 @@ class Scenes(Journalled[Scene, AnyEvent]):
         for held in self.held_in(network):
             for name in held.state.present:
                 person = self.engine.owners.person(held.state.writers[name])
-                yield held.venue, person, self.time_of(held, held.state.joined[name])
+                yield held.venue, person, self.time_of(held, held.state.joined[name]) or held.state.opened_at
 
     def cited(self, network: Network, person: int | None, text: str) -> str:
         """Put its seal after each scene's id in a text. Refuse a scene that proves nothing of this person."""

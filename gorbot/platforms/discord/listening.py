@@ -20,7 +20,6 @@ from gorbot.platforms.discord.venue import Happening, Venue
 from gorbot.platforms.discord.wire import Wire, milliseconds, time_of
 from gorbot.platforms.seam import Heard, User
 
-MARK_EVERY = 60  # seconds of other people's and the bot's own messages
 AT_A_STRETCH = 50  # happenings, after which presses get a turn
 
 _WRITTEN = (discord.MessageType.default, discord.MessageType.reply)
@@ -40,8 +39,7 @@ class Listening:
         due = sorted((one for venue in venues for one in venue.release(up_to)), key=lambda one: one.at)
         for count, happening in enumerate(due, 1):
             happening.hear()
-            # A pause lets the bookmark be committed, which must not pass a message that is only half heard.
-            if count % AT_A_STRETCH == 0 and not self._half_heard:
+            if count % AT_A_STRETCH == 0:
                 await asyncio.sleep(0)
 
     def writing(self, venue: Venue, message: discord.Message, was_missed: bool) -> Happening:
@@ -61,14 +59,12 @@ class Listening:
         if not venue.is_news(message.id):
             return
         venue.active_at, wire = monotonic(), self._wire
+        venue.unread_since = min(venue.unread_since, venue.active_at)
         if message.webhook_id:
             self._reposts.copied(message)
         if not _is_a_persons(message):
-            is_due = venue.channel and time_of(message.id) - time_of(venue.marked) >= MARK_EVERY
-            if is_due and venue.id not in wire.history.recorded(wire.link):  # it might pass a lost `leave`
-                self.mark(venue, message.id)
             return
-        heard, venue.marked = self._as_heard(venue, message, was_missed), message.id
+        heard = self._as_heard(venue, message, was_missed)
         self._wrote(heard.user, venue)
         if heard.edited_at:
             self._half_heard.add(message.id)
@@ -104,8 +100,7 @@ class Listening:
         return is_a_copy(copy.id, text.replace("*", ""), original, written.replace("*", ""))
 
     def mark(self, venue: Venue, message: int) -> None:
-        venue.marked = message
-        self._wire.history.passed(self._wire.link, venue.id, message)
+        self._wire.history.passed(self._wire.link, venue.id, message, is_private=venue.channel is None)
 
     def _as_heard(self, venue: Venue, message: discord.Message, was_missed: bool = True) -> Heard:
         for who in message.mentions:

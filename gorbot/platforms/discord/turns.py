@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from math import inf
 from time import monotonic
 from typing import Any, TypeAlias
 
@@ -61,26 +62,41 @@ class Turns:
     async def _work(self, venue: Venue) -> None:
         try:
             while venue.held and venue.is_open:
-                if reads := self._reads_for_scenes(venue):
-                    await self.hear_together(reads)
+                if names := self._scenes_affected(venue):
+                    accounts = {str(one.by.id) for one in venue.held if one.by}
+                    writers = {
+                        k: v for k, v in self._writers(names).items() if k in accounts and venue.channel
+                    }
+                    await self.hear_together([*self._reads(venue, names), *self.window_reads(writers)])
                 else:
                     await self._listening.hear([venue], venue.latest_held)
         finally:
             self._hearing.discard(venue)
 
-    def _reads_for_scenes(self, venue: Venue) -> list[Read]:
-        """Give the reads that must come before what a venue holds, if that could bear on an open scene."""
-        accounts = {str(one.by.id) for one in venue.held if one.by}
-        steers = any(one.steers for one in venue.held)
-        names, windows = set[str](), dict[str, int]()
-        for name, writers in self._wire.history.recorded(self._wire.link).items() if accounts else ():
-            channel = self._known[name].channel if name in self._known else None
-            theirs = {account: writers[account] for account in accounts.intersection(writers)}
-            if theirs or name == venue.id or (steers and venue.channel in (channel, None)):
-                names |= {venue.id, name, channel or name}
-                windows |= theirs if venue.channel else {}
-        venues = (self._known[name] for name in names if name in self._known)
-        return [*(self._read(one) for one in venues if one.is_open), *self.window_reads(windows)]
+    # Scenes
+
+    def _scenes_affected(self, venue: Venue) -> set[str]:
+        """Name the venues of the scenes that could record what this one holds, or be steered by it."""
+        if not (accounts := {str(one.by.id) for one in venue.held if one.by}):
+            return set()
+        recorded = self._wire.history.recorded(self._wire.link)
+        names = {name for name, writers in recorded.items() if name == venue.id or accounts & writers.keys()}
+        return names | self._scenes_near(venue) if any(one.steers for one in venue.held) else names
+
+    def _scenes_near(self, venue: Venue) -> set[str]:
+        """Name the venues of the scenes that a command in this one could steer."""
+        known = filter(None, map(self._known.get, self._wire.history.recorded(self._wire.link)))
+        return {one.id for one in known if venue.channel in (one.channel, None)}
+
+    def _writers(self, names: Iterable[str]) -> dict[str, int]:
+        recorded = self._wire.history.recorded(self._wire.link)
+        return {account: since for name in names for account, since in recorded.get(name, {}).items()}
+
+    def _reads(self, venue: Venue, scenes: Iterable[str]) -> list[Read]:
+        """Give a read of this venue, of these scenes' venues, and of the channels that those are in."""
+        venues = set(filter(None, map(self._known.get, scenes)))
+        channels = set(filter(None, (self._known.get(one.channel or "") for one in venues)))
+        return [self._read(one) for one in {venue} | venues | channels if one.is_open]
 
     # Histories
 
@@ -103,7 +119,9 @@ class Turns:
             up_to = max((one.whole_to for one in backlogs), default=0)
             await self._listening.hear([one.venue for one in backlogs], up_to)
             for one in backlogs:
-                one.venue.read_at = one.venue.read_at if one.read_to is None else monotonic()
+                if one.read_to is not None:
+                    one.venue.read_at, one.venue.unread_since = monotonic(), inf
+                    self._listening.mark(one.venue, one.read_to)
                 then(one.venue)
                 self.go_on(one.venue)
 
@@ -119,32 +137,40 @@ class Turns:
         return [self._read_window(account, at) for account, at in since.items()]
 
     async def _read_window(self, account: str, since: int) -> Backlog | None:
-        began = datetime.fromtimestamp(since / 1000, UTC) if since else discord.utils.utcnow()
+        first = discord.utils.time_snowflake(datetime.fromtimestamp(since / 1000, UTC))
         with suppress(*FAILURES):
             await self._wire.pace()
             opened = await self._wire.client.create_dm(discord.Object(int(account)))
-            if (window := self._follow(opened, discord.utils.time_snowflake(began))) and window.is_open:
+            if (window := self._follow(opened, first)) and window.is_open:
+                window.reach_back(first)
                 return await self.backlogs.read(window)
         return None
 
     def concerned(self, venue: Venue) -> dict[str, int]:
-        """Give the accounts whose private lines bear on a venue just now, with when each first could."""
-        history, link = self._wire.history, self._wire.link
-        return history.choosing(link, venue.id) | history.recorded(link).get(venue.id, {})
+        """Give the accounts whose private lines bear on a channel or thread just now, with when each first could."""
+        if not venue.channel:
+            return {}
+        return self._wire.history.choosing(self._wire.link, venue.id) | self._writers(
+            self._scenes_near(venue)
+        )
 
-    # Before anyone is ruled late
+    # Reading again, since an event may never come
 
     def is_read(self, venue: Venue) -> bool:
-        """Say whether its history has just been read, since an event may never come. If not, start to read it."""
+        """Say whether its history has just been read, as it must be before anyone is late. If not, start to read it."""
         if monotonic() - venue.read_at <= FRESH:
             return not venue.held
-        if venue not in self._rereading:
-            self._rereading.add(venue)
-            self._wire.spawn(self._read_again(venue))
+        self.read_again(venue)
         return False
 
-    async def _read_again(self, venue: Venue) -> None:
-        try:
-            await self.hear_together([self._read(venue), *self.window_reads(self.concerned(venue))])
-        finally:
-            self._rereading.discard(venue)
+    def read_again(self, venue: Venue) -> None:
+        async def read() -> None:
+            try:
+                reads = self._reads(venue, self._scenes_near(venue))
+                await self.hear_together([*reads, *self.window_reads(self.concerned(venue))])
+            finally:
+                self._rereading.discard(venue)
+
+        if venue not in self._rereading:
+            self._rereading.add(venue)
+            self._wire.spawn(read())

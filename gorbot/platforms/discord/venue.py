@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import inf
 from time import monotonic
 from typing import Literal, NamedTuple
 
@@ -41,18 +42,21 @@ class Venue:
     # The config's that it is or belongs to. It is None for a private window, and "" until it is known.
     channel: str | None
     floor: int = 0  # no message up to this one is heard any more
+    followed_from: int = (
+        0  # if an event brought it to the bot's notice, nothing before this was ever looked at
+    )
     read_to: int = 0  # the history has been read as far as this
-    marked: int = 0  # and the bookmark is here
     state: Literal["", "archived", "locked", "deleted", "refused"] = ""
     is_open: bool = False
     is_opening: bool = False
     is_behind: bool = True  # events may have been lost since it was last open
     told: str = ""  # the problem of which the host last heard
     read_at: float = 0
+    unread_since: float = inf  # when the first message came after that
     active_at: float = field(default_factory=monotonic)
     # Events wait here while it is closed too, since the history would lack any that a proxy has since deleted.
     held: list[Happening] = field(default_factory=list)
-    _heard: set[int] = field(default_factory=set)
+    heard: set[int] = field(default_factory=set)
 
     @property
     def thread(self) -> str:
@@ -81,17 +85,21 @@ class Venue:
         self.held = [one for one in self.held if one.at > up_to]
         return due
 
+    def reach_back(self, to: int) -> None:
+        if to < self.followed_from:
+            self.floor = self.read_to = self.followed_from = to
+
     def is_unheard(self, message: int) -> bool:
-        return message > self.floor and message not in self._heard
+        return message > self.floor and message not in self.heard
 
     def is_news(self, message: int) -> bool:
         """Note that a message has come, and say whether this is the first time."""
         if not self.is_unheard(message):
             return False
-        self._heard.add(message)
-        if len(self._heard) > MAX_REMEMBERED:
-            self.floor = min(self._heard)
-            self._heard.remove(self.floor)
+        self.heard.add(message)
+        if len(self.heard) > MAX_REMEMBERED:
+            self.floor = min(self.heard)
+            self.heard.remove(self.floor)
         return True
 
     def problem(self, channel: discord.TextChannel | None) -> Note | None:

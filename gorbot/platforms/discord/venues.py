@@ -15,6 +15,7 @@ from gorbot.platforms.discord.wire import FAILURES, Wire, may_pass
 from gorbot.platforms.history import Bookmark
 from gorbot.platforms.retrying import delays
 
+READ_EVERY = 300  # seconds, where anything has been written
 KEEP_IDLE = 3600  # seconds, for a thread or a private window in which nothing is open
 
 _REFUSED = note("discord.problem.refused")  # it is tried again and again, and told only once
@@ -28,7 +29,7 @@ class Venues:
         changed: Callable[[Venue], None],
         tell_host: Callable[[Note], None],
     ) -> None:
-        self._wire, self._changed, self._tell_host = wire, changed, tell_host
+        self._wire, self._listening, self._changed, self._tell_host = wire, listening, changed, tell_host
         self._known: dict[str, Venue] = {}
         self.turns = Turns(wire, listening, self._known, self.follow, self.failed)
 
@@ -47,8 +48,10 @@ class Venues:
     def follow(self, where: object, event: int) -> Venue | None:
         """Give the venue of a message or an interaction, and follow it from this event on if it is new."""
         if (venue := self.describe(where)) and venue.id not in self._known:
-            self._known[venue.id], venue.floor = venue, event - 1
+            self._known[venue.id] = venue
+            venue.floor = venue.followed_from = event - 1
             venue.is_open = self._wire.is_up and not self._problem(venue)
+            self._listening.mark(venue, venue.floor)
         return venue
 
     def want(self, name: str) -> Venue:
@@ -63,15 +66,18 @@ class Venues:
         for name, bookmark in self._bookmarks().items():
             venue = self._known.setdefault(name, Venue(name, bookmark.channel))
             venue.channel, venue.floor = bookmark.channel, venue.floor or bookmark.message
+            venue.heard |= self._wire.history.heard(self._wire.link, name)
 
     def sweep(self, is_wanted: Callable[[str], bool]) -> None:
-        """Forget the venues that have gone quiet, and try again those that refused the bot."""
+        """Forget the venues that have gone quiet, try again those that refused the bot, and look for lost events."""
         bookmarks = self._bookmarks()
         for name, venue in list(self._known.items()):
             if name not in bookmarks and monotonic() - venue.active_at > KEEP_IDLE and not is_wanted(name):
                 del self._known[name]
             elif venue.state == "refused":
                 self.review(venue)
+            elif venue.is_open and monotonic() - venue.unread_since > READ_EVERY:
+                self.turns.read_again(venue)
 
     def _bookmarks(self) -> Mapping[str, Bookmark]:
         return self._wire.history.bookmarks(self._wire.link)
@@ -130,7 +136,7 @@ class Venues:
         for venue in venues:
             # A resumed session brings the events that it missed, but not a `leave` that was lost before.
             venue.is_behind |= venue.id in steering or bool(recorded and venue.channel is None)
-            windows |= self.turns.concerned(venue) if venue.is_behind and venue.channel else {}
+            windows |= self.turns.concerned(venue) if venue.is_behind else {}
 
         async def read(venue: Venue) -> Backlog | None:
             if (backlog := await self._read_to_open(venue, bookmarks)) is None:

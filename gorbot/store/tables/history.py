@@ -28,6 +28,16 @@ bookmarks = Table(
     Column("person", ForeignKey("people.id", ondelete="CASCADE"), index=True),  # whose private window it is
 )
 
+# The messages past a bookmark that have been heard. An event may be lost, so only a read of the history moves the mark.
+heard_messages = Table(
+    "heard_messages",
+    metadata,
+    Column("network", Text, primary_key=True),
+    Column("venue", Text, primary_key=True),
+    Column("message", Integer, primary_key=True),
+    Column("person", ForeignKey("people.id", ondelete="CASCADE"), index=True),
+)
+
 # When the line or press behind a run of a journal's entries was sent, by the platform's clock. An entry's own time is
 # when the bot heard of it, which may be much later.
 moments = Table(

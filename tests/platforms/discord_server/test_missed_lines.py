@@ -117,3 +117,44 @@ def test_last_words_end_after_five_minutes_though_the_bot_was_down(city):
         city.after(city.tarl.say(city.arena, "*He bows.*"), 40)
         city.tarl.say(city.arena, "*He goes to the tavern.*")
     assert [text for kind, text in logged(city) if kind == "reacted"] == ["*He bows.*"]
+
+
+def test_a_restart_finds_what_was_lost_behind_a_later_message_and_hears_nothing_twice(city):
+    city.duel("stakes=honor")
+    city.after(city.marcus.dm("score"))
+    lose(city, city.marcus.dm, "thrust")
+    city.after(city.marcus.dm("score"))
+    city.after(city.tarl.dm("cut"))
+    city.after(city.elinor.say(city.arena, "!roll 2d6"))
+    city.restart()
+    lose(city, city.tarl.say, city.arena, "*He cuts.*")
+    city.after(city.marcus.say(city.arena, "*He stabs.*"))
+    city.restart()
+    assert logged(city) == [("posed", "*He stabs.*"), ("posed", "*He cuts.*")]
+    assert len(city.said(holding="2d6")) == city.told(city.tarl).count("locked") == 1
+
+
+def test_a_lost_command_is_found_within_minutes_though_nothing_is_open(city):
+    lose(city, city.elinor.say, city.arena, "!roll 2d6")
+    city.after(city.tarl.say(city.arena, "*He waits.*"), 370)
+    city.restart()
+    assert len(city.said(holding="2d6")) == 1
+    assert not city.app.history.heard(city.link, str(city.arena.id))
+
+
+def test_a_fight_in_an_old_thread_does_not_bring_up_what_was_said_there_while_the_bot_was_down(city):
+    alley = city.tarl.start_thread(city.arena, "alley")
+    city.after(city.tarl.say(alley, "*He waits.*"))
+    with bot(city, "stopped"):
+        city.elinor.say(alley, "!roll 2d6")
+    city.duel("stakes=honor", alley)
+    city.restart()
+    assert not city.said(alley, "2d6")
+
+
+def test_a_first_direct_message_is_found_behind_a_second_before_its_writer_is_late(city):
+    city.duel("poses=off clock=1m")
+    city.press(city.tarl, "cut to head")
+    lose(city, city.marcus.dm, "thrust")
+    city.after(city.marcus.dm("score"), 70)
+    assert "locked: stop thrust" in city.told(city.marcus) and not city.fight().misses

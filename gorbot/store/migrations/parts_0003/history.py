@@ -24,6 +24,13 @@ def upgrade() -> None:
         sa.Column("person", sa.Integer, sa.ForeignKey("people.id", ondelete="CASCADE"), index=True),
     )
     op.create_table(
+        "heard_messages",
+        sa.Column("network", sa.Text, primary_key=True),
+        sa.Column("venue", sa.Text, primary_key=True),
+        sa.Column("message", sa.Integer, primary_key=True),
+        sa.Column("person", sa.Integer, sa.ForeignKey("people.id", ondelete="CASCADE"), index=True),
+    )
+    op.create_table(
         "moments",
         sa.Column("journal", sa.Text, primary_key=True),
         sa.Column("first", sa.Integer, primary_key=True),
