@@ -157,4 +157,4 @@ def test_a_first_direct_message_is_found_behind_a_second_before_its_writer_is_la
     city.press(city.tarl, "cut to head")
     lose(city, city.marcus.dm, "thrust")
     city.after(city.marcus.dm("score"), 70)
-    assert "locked: stop thrust" in city.told(city.marcus) and not city.fight().misses
+    assert "locked: stop thrust" in city.told(city.marcus) and city.fight().misses["Marcus"] == 0
