@@ -84,7 +84,14 @@ class Hearing(Presence):
             request.unseen, request.offered = message.kind != "typed", message.offered
             call = calls.read_call(text, message.channel is None or request.unseen, network.is_bot, prefix)
             if timing.is_overtaken(request, call):
-                hear_too_late(request, call, message)
+                hear_only_as_talk(request, call, message, note("writing.missed"))
+            elif (
+                message.edited_at
+                and message.channel
+                and call
+                and (call.marked or find_command(request, call))
+            ):
+                hear_only_as_talk(request, call, message, note("writing.edited"))
             elif message.channel is None:
                 assert call is not None
                 hear_in_private(request, call, message.action)
@@ -106,15 +113,15 @@ def _prefix(request: Request, text: str) -> str:
     return max((mark for mark in network.prefixes() if text.lower().startswith(mark)), key=len, default="!")
 
 
-# What it is, if the bot missed it and play has moved on
+# What it is, if the bot missed it, and play has moved on or an edit has put a command in it
 
 
-def hear_too_late(request: Request, call: Call | None, message: Heard) -> None:
-    """Keep the line only as talk. As a move, a pose or a command, it would count where it was never meant to."""
+def hear_only_as_talk(request: Request, call: Call | None, message: Heard, why: Note) -> None:
+    """Log the line and do nothing by it, since it would count at a point where nobody saw it stand."""
     if message.channel and revoke_if_shown(request):
         return
-    if message.channel is None or (call and find_command(request, call)):
-        request.acknowledge(note("writing.missed"))
+    if message.channel is None or (call and (call.marked or find_command(request, call))):
+        request.acknowledge(why)
     else:
         for feature in request.engine.features:
             feature.heard(request.network, request.person, message)

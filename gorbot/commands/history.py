@@ -14,11 +14,10 @@ from gorbot.engine.background import NotReady
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Sitting
-from gorbot.fights.state import Phase
 from gorbot.fights.writing.marks import bears_a_mark
 from gorbot.fights.writing.poses import log_edit
 from gorbot.parsing.calls import for_journal, read_call
-from gorbot.platforms.history import Bookmark
+from gorbot.platforms.history import Bookmark, Split
 from gorbot.platforms.seam import Heard, Link, Priority, User
 from gorbot.store.history import LoggedMessages, Venues, entries_between
 from gorbot.store.releases import ReleasedWords
@@ -95,10 +94,11 @@ class KeptHistory:
         asked: dict[str, int] = {}
         for sitting in self._engine.open_fights.held_at(self._engine.networks[link.name], venue):
             fight = sitting.fight
-            if fight.published and fight.phase in (Phase.ORDERS, Phase.REVEAL):
-                called_by = fight.published.called_by
-                (call,) = entries_between(self._engine.db, fight.number, called_by, called_by)
-                asked |= {user.account: call.at for user in sitting.awaited_users() if user.account}
+            since = fight.published.called_by if fight.published else 1
+            (call,) = entries_between(self._engine.db, fight.number, since, since)
+            users = (sitting.user_of(name) for name in fight.standing() if name not in fight.locked)
+            for user in (*users, *sitting.awaited_users()) if fight.halt != "adjourned" else ():
+                asked |= {user.account: call.at} if user and user.account else {}
         return asked
 
     def recorded(self, link: Link) -> dict[str, dict[str, int]]:
@@ -110,14 +110,15 @@ class KeptHistory:
                 }
         return dict(found)
 
-    def split(self, link: Link, channel: str | None, text: str) -> tuple[str, str]:
+    def split(self, link: Link, channel: str | None, text: str) -> Split:
         network, steering, rest = self._engine.networks[link.name], list[str](), list[str]()
-        prefix = network.room(channel).prefix
+        prefix, has_a_command = network.room(channel).prefix, False
         for run in _runs(text, prefix):
             call = read_call(run.replace("\n", " "), channel is None, network.is_bot, prefix)
             command = self._commands.get(call.word) if call and not call.loose else None
             (steering if command and command.steers_recording else rest).append(run)
-        return "\n".join(steering), "\n".join(rest)
+            has_a_command |= command is not None
+        return Split("\n".join(steering), "\n".join(rest), has_a_command)
 
     @contextmanager
     def _job(self) -> Iterator[None]:

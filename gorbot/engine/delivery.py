@@ -111,6 +111,9 @@ class Delivery:
         unsent = self._unsent.get(fight, {}).values()
         return not any(pending.channel and pending.priority == Priority.PLAY for pending in unsent)
 
+    def has_told_the_channel(self, fight: int) -> bool:
+        return not any(pending.channel for pending in self._unsent.get(fight, {}).values())
+
     def mark_warning(self, fight: int) -> None:
         """Note that the message just posted says how much time is left, so that the time starts when it is sent."""
         self._transaction.undo(partial(self._warnings.pop, fight, None))

@@ -70,6 +70,9 @@ class Journalled(Feature, ABC, Generic[S, E]):
     def stand_still(self, held: Held[S], time: int) -> None:
         """Move a journal's deadlines on, since the bot was away for this long."""
 
+    def came_back(self, held: Held[S]) -> None:
+        """Hear that the bot is in this journal's venue again, and has heard what it missed there."""
+
     def settle(self, held: Held[S], change: Change[S, E]) -> None:
         """Add to the change whatever follows from it at once."""
 
@@ -251,6 +254,7 @@ class Journalled(Feature, ABC, Generic[S, E]):
             held.away_since = None
             if self.alarm(held.state) is not None and now - since >= SECOND:
                 self.stand_still(held, now - since)
+            self.came_back(held)
         self._send_summonses(held)
         if looking:
             self.open_fights(held)

@@ -13,6 +13,14 @@ class Bookmark(NamedTuple):
     in_use: bool  # something is open there or in its threads, so every missed line may matter
 
 
+class Split(NamedTuple):
+    """A message's text in two parts, either of which may be empty."""
+
+    steering: str  # its commands that start or stop a recording
+    rest: str
+    has_a_command: bool  # in either part
+
+
 class History(Protocol):
     def bookmarks(self, link: Link) -> dict[str, Bookmark]:
         """Give one for each channel, each thread in use, and the private window of anyone in a fight or scene."""
@@ -24,13 +32,12 @@ class History(Protocol):
         """Give what was logged of a message."""
 
     def choosing(self, link: Link, venue: str) -> dict[str, int]:
-        """Give the accounts from which a venue's fights await a move, with when each was first asked for it."""
+        """Give the accounts that may yet send a move for a venue's fights, with when the round or challenge began."""
 
     def recorded(self, link: Link) -> dict[str, dict[str, int]]:
         """Give each venue in which a scene is open, with the accounts that it records and since when."""
 
-    def split(self, link: Link, channel: str | None, text: str) -> tuple[str, str]:
-        """Part a message into its commands that start or stop a recording, and the rest. Either may be empty."""
+    def split(self, link: Link, channel: str | None, text: str) -> Split: ...
 
     def heard(self, link: Link, venue: str) -> set[int]:
         """Give the messages past a venue's bookmark that have been heard."""

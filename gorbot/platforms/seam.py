@@ -215,6 +215,10 @@ class Link(Protocol):
             self.probe()
         return not is_stale
 
+    def has_unread(self, venue: str) -> bool:
+        """Say whether lines may have been written there that the bot will hear only when it is let in again."""
+        return False
+
     def ask_sign_on(self, user: User, urgency: Urgency) -> None:
         """Find out when a user signed on. The listener then sees them again."""
 

@@ -167,6 +167,9 @@ class PageLink(Link):
     def has_heard_all(self, venue: str) -> bool:
         return self._beside.has_heard_all(venue)
 
+    def has_unread(self, venue: str) -> bool:
+        return self._beside.has_unread(venue)
+
     def spell(self, text: str, prefix: str) -> str:
         return self._beside.spell(text, prefix)
 

@@ -140,6 +140,9 @@ def accept(request: Request) -> None:
         request.act(sitting, partial(officials.consent, name=name))
         return
     _require_plain(request, sitting)
+    is_unannounced = request.missed_at and not request.engine.delivery.has_told_the_channel(fight.number)
+    if is_unannounced and fight.terms.high_stakes:
+        raise Refusal("accept.unannounced", fight=fight.id)
     for term in typed:
         if term in (*chat_terms.COMMON, *fight.rules.terms):
             raise Refusal("accept.fixed_term", term=term)

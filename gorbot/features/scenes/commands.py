@@ -1,5 +1,8 @@
 """The `!scene` command, which records a scene and reads one back."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from gorbot.base.notes import Refusal, note
 from gorbot.base.text import squash, whole_number
 from gorbot.commands.request import Command, Request
@@ -8,6 +11,7 @@ from gorbot.engine.enrolling import character_of, free_name
 from gorbot.engine.journalled import Held, narrowed
 from gorbot.features.scenes import model
 from gorbot.features.scenes.model import Scene
+from gorbot.features.scenes.queries import Stops
 from gorbot.features.scenes.service import Scenes
 from gorbot.wording.news import some
 
@@ -37,7 +41,10 @@ def _which(request: Request) -> Held[Scene]:
 
 
 def _joining(request: Request, channel: str, scene: Scene | None) -> model.Joined:
-    for held, _ in request.feature(Scenes).writing_in(request.network, channel, request.person):
+    feature = request.feature(Scenes)
+    for held, _ in feature.writing_in(request.network, channel, request.person):
+        feature.bring_up_to(held, request.at)
+    for held, _ in feature.writing_in(request.network, channel, request.person):
         raise Refusal("scene.in_already", id=held.state.id)
     character = character_of(request.engine, request.network, request.user)
     others = [name for name, writer in scene.writers.items() if writer != character.id] if scene else []
@@ -60,37 +67,78 @@ def start(request: Request) -> None:
     held = feature.open(
         request.network, channel, opened, _joining(request, channel, None), thread=request.thread
     )
-    feature.note_time(held, 1, request.at)
+    _note_the_join(request, held, 1)
 
 
 def join(request: Request) -> None:
-    held = _which(request)
+    held, feature = _which(request), request.feature(Scenes)
     require_heeded(request, held)
-    feature = request.feature(Scenes)
-    feature.end_if_silent(held, request.at)
+    feature.bring_up_to(held, request.at)
     feature.add(held, _joining(request, held.channel, held.state))
-    feature.note_time(held, held.state.entries, request.at)
     request.acknowledge(note("scene.joined", name=held.state.name, id=held.state.id, channel=held.venue))
+    _note_the_join(request, held, held.state.entries)
+
+
+def _note_the_join(request: Request, held: Held[Scene], first: int) -> None:
+    """Note when they joined. If the bot missed that, they may have tried to leave since, and been refused."""
+    feature, person = request.feature(Scenes), request.require_person()
+    feature.note_time(held, first, request.at)
+    if request.missed_at and (left_at := Stops(request.engine.db).refused_after(person, request.at)):
+        feature.stop_later(held, person, left_at)
+        request.acknowledge(note("scene.left", id=held.state.id))
+
+
+@contextmanager
+def _stopping(request: Request) -> Iterator[None]:
+    """Remember a `leave` or an `end` that is refused, in case the bot has yet to hear the `join` before it."""
+    try:
+        yield
+    except Refusal as refusal:
+        if request.at and refusal.note.key in ("scene.none", "scene.which", "scene.not_in"):
+            Stops(request.engine.db).add_refused(request.require_person(), request.at)
+        raise
+
+
+def _must_wait(request: Request, held: Held[Scene]) -> bool:
+    """Say whether lines that came before this command are still unread, and would be lost if it were done now."""
+    is_in_its_place = request.missed_at and request.venue == held.venue
+    return bool(request.at) and not is_in_its_place and request.network.link.has_unread(held.venue)
+
+
+def _leave(request: Request, held: Held[Scene], name: str) -> None:
+    if _must_wait(request, held):
+        request.feature(Scenes).stop_later(held, request.require_person(), request.at)
+    else:
+        request.feature(Scenes).add(held, model.Left(name=name))
 
 
 def leave(request: Request) -> None:
-    held = _which(request)
-    if held not in (own := _own(request)):
-        raise Refusal("scene.not_in", id=held.state.id)
-    request.feature(Scenes).add(held, model.Left(name=own[held]))
+    with _stopping(request):
+        held = _which(request)
+        if held not in (own := _own(request)):
+            raise Refusal("scene.not_in", id=held.state.id)
+    _leave(request, held, own[held])
     request.acknowledge(note("scene.left", id=held.state.id))
 
 
 def end(request: Request) -> None:
-    held = _which(request)
-    scene, name = held.state, _own(request).get(held)
-    if scene.ended or name == scene.present[0] or request.network.presides(request.user, held.channel):
-        request.feature(Scenes).add(held, model.Ended(why="ended", by=name or request.user.nick))
-    elif name:  # or anyone could join a scene to cut it short
-        request.feature(Scenes).add(held, model.Left(name=name))
+    with _stopping(request):
+        held = _which(request)
+        scene, name = held.state, _own(request).get(held)
+        may_end = (
+            scene.ended or name == scene.present[0] or request.network.presides(request.user, held.channel)
+        )
+        if not (may_end or name):
+            raise Refusal("scene.not_in", id=scene.id)
+    feature, by = request.feature(Scenes), name or request.user.nick
+    if name and not may_end:  # or anyone could join a scene to cut it short
+        _leave(request, held, name)
         request.acknowledge(note("scene.left_only", id=scene.id, name=scene.present[0]))
+    elif scene.ended or not _must_wait(request, held) or Stops(request.engine.db).is_ending(held.number):
+        feature.add(held, model.Ended(why="ended", by=by))
     else:
-        raise Refusal("scene.not_in", id=scene.id)
+        feature.stop_later(held, request.require_person(), request.at, by)
+        request.acknowledge(note("scene.ending", id=scene.id))
 
 
 def show(request: Request) -> None:

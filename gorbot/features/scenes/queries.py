@@ -1,11 +1,16 @@
-"""Which entry of a scene came of each message, on a platform where messages can be edited."""
+"""What scenes keep on a platform with a history: which entry came of each message, and the stops that wait."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, func, select
 
-from gorbot.store.tables.history import scene_messages
+from gorbot.base.text import DAY
+from gorbot.store.tables.core import scalar
+from gorbot.store.tables.history import scene_messages, scene_stops
+
+KEEP_REFUSED = 30 * DAY
 
 
 @dataclass(frozen=True)
@@ -29,3 +34,32 @@ class SceneMessages:
             row.message: row.edited_at
             for row in self.db.execute(select(scene_messages).filter_by(scene=scene))
         }
+
+
+@dataclass(frozen=True)
+class Stops:
+    db: Connection
+
+    def add(self, person: int, scene: int, at: int, ended_by: str = "") -> None:
+        row = {"person": person, "scene": scene, "at": at, "ended_by": ended_by}
+        self.db.execute(scene_stops.insert().prefix_with("OR REPLACE").values(row))
+
+    def add_refused(self, person: int, at: int) -> None:
+        self.take(0, at - KEEP_REFUSED)
+        self.add(person, 0, at)
+
+    def refused_after(self, person: int, at: int) -> int | None:
+        """Give the time at which this person next tried to leave, and was refused."""
+        query = select(func.min(scene_stops.c.at)).filter_by(person=person, scene=0)
+        return scalar(self.db, int, query.where(scene_stops.c.at > at))
+
+    def is_ending(self, scene: int) -> bool:
+        query = select(scene_stops).filter_by(scene=scene).where(scene_stops.c.ended_by != "")
+        return self.db.execute(query).first() is not None
+
+    def take(self, scene: int, up_to: float) -> Sequence[Row[Any]]:
+        """Remove and give a scene's stops up to a time, the earliest first."""
+        due = (scene_stops.c.scene == scene) & (scene_stops.c.at <= up_to)
+        if rows := self.db.execute(select(scene_stops).where(due).order_by(scene_stops.c.at)).all():
+            self.db.execute(scene_stops.delete().where(due))
+        return rows

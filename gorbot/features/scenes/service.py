@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from math import inf
 
 from gorbot.base.notes import Refusal, note
 from gorbot.base.text import span
@@ -9,7 +10,7 @@ from gorbot.engine.journalled import Held, Journalled
 from gorbot.engine.network import Network
 from gorbot.features.scenes import model
 from gorbot.features.scenes.model import SCENES, AnyEvent, Scene
-from gorbot.features.scenes.queries import SceneMessages
+from gorbot.features.scenes.queries import SceneMessages, Stops
 from gorbot.journal.series import Change
 from gorbot.parsing.calls import for_journal
 from gorbot.platforms.seam import Heard
@@ -42,21 +43,37 @@ class Scenes(Journalled[Scene, AnyEvent]):
     def time_of(self, held: Held[Scene], entry: int) -> int:
         return Moments(self.engine.db).not_before(held.state.id, entry)
 
-    def end_if_silent(self, held: Held[Scene], at: int) -> None:
-        """End a scene that had fallen silent by this time, as its alarm would have if the bot had been there."""
+    def stop_later(self, held: Held[Scene], person: int, at: int, ended_by: str = "") -> None:
+        """Have a writer leave, or the scene end, once what was written before this time has been heard."""
+        Stops(self.engine.db).add(person, held.number, at, ended_by)
+        self.left(held.network, held.venue)
+
+    def bring_up_to(self, held: Held[Scene], at: int) -> None:
+        """Do what was due by this time, and would have been done if the bot had been listening."""
+        self._stop(held, at)
         if not held.state.ended and 0 < self.time_of(held, held.state.entries) <= at - model.IDLE:
             self.add(held, model.Ended(why="idle"))
+
+    def came_back(self, held: Held[Scene]) -> None:
+        self._stop(held, inf)
+
+    def _stop(self, held: Held[Scene], up_to: float) -> None:
+        for stop in Stops(self.engine.db).take(held.number, up_to):
+            if stop.ended_by and not held.state.ended:
+                self.add(held, model.Ended(why="ended", by=stop.ended_by))
+            elif name := dict(self.writing_in(held.network, held.channel, stop.person)).get(held):
+                self.add(held, model.Left(name=name))
 
     def _recording(self, network: Network, person: int | None, line: Heard) -> list[tuple[Held[Scene], str]]:
         """List the scenes that have recorded this person, where they wrote a line, ever since they first sent it."""
         theirs = dict(self.writing_in(network, line.channel, person))
         here = {held: name for held, name in theirs.items() if held.thread == line.thread}
         for held in here:
-            self.end_if_silent(held, line.at)
+            self.bring_up_to(held, line.at)
         return [
             (held, name)
             for held, name in here.items()
-            if not held.state.ended
+            if name in held.state.present
             and not (line.was_missed and line.sent_at < self.time_of(held, held.state.joined[name]))
         ]
 

@@ -87,7 +87,9 @@ class Interactions:
             is_heard.set()
 
         with self._private.gathering(user):
-            steers = kind == "command" and bool(self._wire.history.split(self._wire.link, None, text)[0])
+            steers = kind == "command" and bool(
+                self._wire.history.split(self._wire.link, None, text).steering
+            )
             if (steers or kind == "pose") and (venue := self._venue_to_wait_in(press)):
                 turn = Happening(press.interaction.id, hear, press.interaction.user, steers)
                 self._venues.turns.take(venue, turn)

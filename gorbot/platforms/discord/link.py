@@ -135,6 +135,9 @@ class DiscordLink(Link):
         is_read = (found := self.venues.get(venue)) is not None and self.venues.turns.is_read(found)
         return super().has_heard_all(venue) and is_read
 
+    def has_unread(self, venue: str) -> bool:
+        return (found := self.venues.get(venue)) is not None and found.has_unread
+
     # Sending
 
     def spell(self, text: str, prefix: str) -> str:

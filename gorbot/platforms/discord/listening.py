@@ -47,8 +47,8 @@ class Listening:
         if not _is_a_persons(message):
             return Happening(message.id, hear)
         text = plain_text(wire, self._roster, message.content, message.guild, is_prose=False)
-        steering, _ = wire.history.split(wire.link, venue.channel, text)
-        return Happening(message.id, hear, message.author, bool(steering))
+        split = wire.history.split(wire.link, venue.channel, text)
+        return Happening(message.id, hear, message.author, bool(split.steering), split.has_a_command)
 
     def editing(self, venue: Venue, message: discord.Message) -> Happening:
         at = discord.utils.time_snowflake(message.edited_at or message.created_at, high=True)
@@ -69,7 +69,7 @@ class Listening:
         if heard.edited_at:
             self._half_heard.add(message.id)
             heard = replace(
-                heard, text=wire.history.split(wire.link, venue.channel, heard.text)[0], edited_at=0
+                heard, text=wire.history.split(wire.link, venue.channel, heard.text).steering, edited_at=0
             )
         wire.listener.heard(wire.link, heard)
 
@@ -79,7 +79,7 @@ class Listening:
             self._half_heard.remove(message.id)
             self._edits[message.id] = at
             heard = self._as_heard(venue, message)
-            rest = wire.history.split(wire.link, venue.channel, heard.text)[1]
+            rest = wire.history.split(wire.link, venue.channel, heard.text).rest
             wire.listener.heard(wire.link, replace(heard, text=rest))
         elif message.id > venue.read_to and venue.is_unheard(message.id):
             return  # its own event was lost, and the history will bring both

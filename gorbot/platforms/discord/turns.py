@@ -25,10 +25,10 @@ WAIT_FOR_ALL = 10  # seconds for which the histories that have come wait for a s
 Read: TypeAlias = Coroutine[Any, Any, Backlog | None]
 
 
-def _steerers(backlogs: Iterable[Backlog]) -> dict[str, int]:
-    """Give the accounts that may have joined a scene in these, with when they first did."""
+def _commanders(backlogs: Iterable[Backlog]) -> dict[str, int]:
+    """Give the accounts that gave commands in these channels and threads, with when they first did."""
     found = (one for backlog in backlogs if backlog.venue.channel for one in backlog.found)
-    latest_first = sorted((one for one in found if one.steers), key=lambda one: -one.at)
+    latest_first = sorted((one for one in found if one.commands), key=lambda one: -one.at)
     return {
         str(one.by.id): milliseconds(discord.utils.snowflake_time(one.at)) for one in latest_first if one.by
     }
@@ -108,8 +108,8 @@ class Turns:
         while pending:
             done, pending = await asyncio.wait(pending, timeout=WAIT_FOR_ALL)
             backlogs = [backlog for task in done if (backlog := task.result())]
-            # Whoever joined a scene unseen may have left it again in private.
-            if more := self.window_reads(_steerers(backlogs)):
+            # Whoever entered a scene or a fight unseen may have gone on in private.
+            if more := self.window_reads(_commanders(backlogs)):
                 done, slow = await asyncio.wait(map(self._wire.spawn, more), timeout=WAIT_FOR_ALL)
                 backlogs += [backlog for task in done if (backlog := task.result())]
                 pending |= slow

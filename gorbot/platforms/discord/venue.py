@@ -34,6 +34,7 @@ class Happening(NamedTuple):
     hear: Callable[[], object]
     by: discord.User | discord.Member | None = None
     steers: bool = False  # it may start or stop a recording
+    commands: bool = False  # it holds a command of any kind
 
 
 @dataclass(eq=False)
@@ -69,6 +70,11 @@ class Venue:
     @property
     def latest_held(self) -> int:
         return max((one.at for one in self.held), default=0)
+
+    @property
+    def has_unread(self) -> bool:
+        was_read_until_closed = self.state in ("archived", "locked") and (self.read_at or self.followed_from)
+        return not (self.is_open or was_read_until_closed or self.state == "deleted")
 
     @property
     def has_room(self) -> bool:

@@ -191,9 +191,8 @@ class Venues:
 
     def _enter(self, venue: Venue) -> None:
         venue.is_opening = False
-        if (
-            venue.is_behind or self._problem(venue) or not self._wire.is_up
-        ):  # something has happened meanwhile
+        has_fallen_behind = venue.is_behind or not self._wire.is_up  # while it was being read
+        if has_fallen_behind or self._problem(venue):
             self.review(venue)
             return
         venue.is_open = True

@@ -49,6 +49,17 @@ moments = Table(
     Column("at", Integer, nullable=False),
 )
 
+# A `scene leave` or `end` that came while the lines before it were still unread. With scene 0, it is one
+# that found nothing to stop, which may yet turn out to have come after a `join`.
+scene_stops = Table(
+    "scene_stops",
+    metadata,
+    Column("person", ForeignKey("people.id", ondelete="CASCADE"), primary_key=True),
+    Column("scene", Integer, primary_key=True, index=True),
+    Column("at", Integer, primary_key=True),  # by the platform's clock
+    Column("ended_by", Text, nullable=False),  # empty for a `leave`
+)
+
 # Which entry of a scene came of each message. Like the next, it goes when its writer is forgotten.
 scene_messages = Table(
     "scene_messages",

@@ -32,14 +32,6 @@ def test_a_pose_that_was_edited_unseen_counts_from_its_edit(city):
     assert city.said(holding="[F1 R1]") and "Editing" not in city.told(city.tarl)
 
 
-def test_nobody_accepts_terms_that_were_edited_in_afterwards(city):
-    with bot(city, "stopped"):
-        challenge = city.after(city.tarl.say(city.arena, f"!duel {city.marcus.mention}"))
-        city.after(city.marcus.say(city.arena, "!accept"))
-        city.after(city.tarl.edit(challenge, f"!duel {city.marcus.mention} stakes=honor"))
-    assert city.fight().terms.stakes == "honor" and not city.events("accepted")
-
-
 def test_an_edit_is_logged_if_it_came_before_an_adjournment_and_not_if_after(city):
     city.duel("stakes=honor")
     city.moves()
@@ -158,3 +150,38 @@ def test_a_first_direct_message_is_found_behind_a_second_before_its_writer_is_la
     lose(city, city.marcus.dm, "thrust")
     city.after(city.marcus.dm("score"), 70)
     assert "locked: stop thrust" in city.told(city.marcus) and city.fight().misses["Marcus"] == 0
+
+
+def test_an_edit_hides_no_command_in_a_message_that_the_bot_has_yet_to_see(city):
+    city.after(city.tarl.say(city.arena, f"!duel {city.marcus.mention}"))
+    with bot(city, "stopped"):
+        first, second = (city.after(city.tarl.say(city.arena, text)) for text in ("Well?", "I wait."))
+        city.after(city.tarl.edit(first, "!withdraw"))
+        city.after(city.tarl.edit(second, f"!duel {city.marcus.mention} stakes=honor as=kur"))
+        city.marcus.say(city.arena, "!accept")
+    assert city.events("accepted") and not city.fight().ended and not city.entries(2)
+    assert "Editing a message does not" in city.told(city.tarl)
+
+
+def test_nobody_is_bound_to_high_stakes_that_the_bot_had_not_announced(city):
+    with bot(city, "stopped"):
+        city.after(city.tarl.say(city.arena, f"!duel {city.marcus.mention} stakes=capture"))
+        city.marcus.say(city.arena, "!accept")
+    assert not city.events("accepted") and city.said(holding="before I had announced")
+    with bot(city, "stopped"):
+        city.marcus.say(city.arena, "!accept")
+    assert city.events("accepted")
+
+
+@pytest.mark.parametrize("challenged_unseen", [False, True])
+def test_first_direct_messages_are_found_for_a_fight_that_began_while_the_bot_was_down(
+    city, challenged_unseen
+):
+    if challenged_unseen:
+        city.stop()
+    city.after(city.tarl.say(city.arena, f"!duel {city.marcus.mention} stakes=honor"))
+    with bot(city, "stopped"):
+        city.after(city.marcus.say(city.arena, "!accept"))
+        city.after((city.tarl.dm("cut"), city.marcus.dm("thrust")))
+        city.after((city.tarl.say(city.arena, "*He cuts.*"), city.marcus.say(city.arena, "*He stabs.*")))
+    assert city.said(holding="[F1 R1] Tarl 6 | Marcus 5")

@@ -7,6 +7,7 @@ import pytest
 from gorbot.features.scenes.model import Wrote, as_written
 from gorbot.features.scenes.service import Scenes
 from tests.platforms.discord_server.outages import bot
+from tests.support.discord_server import Perm
 
 AWAY = ["losing events", "without a session", "stopped"]
 
@@ -207,3 +208,58 @@ def test_a_scene_holds_the_last_wording_of_all_that_it_should_and_nothing_else(c
     held = [line.partition("> ")[2] for line in recorded(city)]
     assert {text for message, text in due.items() if message.content == text} <= set(held) <= allowed
     assert held == sorted(set(held), key=lambda text: int(text.split()[1]))
+
+
+@pytest.mark.parametrize("permission", [Perm.SEND_MESSAGES, Perm.VIEW_CHANNEL])
+@pytest.mark.parametrize(("stop", "later"), [("leave", ["<Tarl> *He camps.*"]), ("end", [])])
+def test_a_stop_that_comes_while_the_bot_is_shut_out_keeps_what_came_before_it(city, permission, stop, later):
+    scene(city)
+    city.after(city.server.take(city.arena, permission))
+    city.after(city.marcus.say(city.arena, "*He marches.*"))
+    city.after(city.marcus.dm(f"scene {stop}"))
+    assert "S1 records" in city.marcus.dms[-1].content
+    city.after(city.marcus.say(city.arena, "off the record"))
+    city.after(city.tarl.say(city.arena, "*He camps.*"))
+    city.restart()
+    city.after(city.server.give(city.arena, permission), 5)
+    assert recorded(city) == ["<Marcus> *He marches.*", *later]
+    assert bool(city.said(holding="Marcus ends the scene")) == (stop == "end")
+
+
+def test_an_end_that_waits_for_the_history_is_carried_out_though_nobody_writes_again(city):
+    scene(city)
+    city.after(city.server.take(city.arena, Perm.VIEW_CHANNEL))
+    city.after(city.warden.dm("scene end"))
+    city.after(city.server.give(city.arena, Perm.VIEW_CHANNEL), 5)
+    assert city.said(holding="Warden ends the scene")
+
+
+@pytest.mark.parametrize(("spoil", "times"), [("shut out", 2), ("deleted", 1), ("archived", 1)])
+def test_a_scene_can_be_sealed_where_the_bot_may_never_come_back(city, spoil, times):
+    alley = scene(city, city.tarl.start_thread(city.arena, "alley"))
+    {
+        "shut out": lambda: city.server.take(city.arena, Perm.VIEW_CHANNEL),
+        "deleted": alley.delete,
+        "archived": lambda: alley.set_thread(archived=True),
+    }[spoil]()
+    for _ in range(times):
+        assert city.after(city.app.feature(Scenes).held)
+        city.after(city.marcus.dm("scene end"))
+    assert not city.app.feature(Scenes).held
+
+
+@pytest.mark.parametrize("way_in", ["join", "start Another"])
+def test_a_leave_that_was_refused_still_counts_against_a_join_that_is_found_later(city, way_in):
+    if way_in == "join":
+        city.after(city.marcus.say(city.arena, "!scene start The march"))
+    city.after(city.server.take(city.arena, Perm.SEND_MESSAGES))
+    for text in (f"!scene {way_in}", "*He marches.*"):
+        city.after(city.tarl.say(city.arena, text))
+    for _ in range(2):
+        city.after(city.tarl.slash(city.arena, "scene", action="leave"))
+        city.after(city.tarl.say(city.arena, "off the record"))
+    city.restart()
+    city.after(city.server.give(city.arena, Perm.SEND_MESSAGES), 5)
+    city.after(city.tarl.say(city.arena, "still off the record"))
+    assert recorded(city) == ["<Tarl> *He marches.*"]
+    assert "records no more" in city.told(city.tarl)

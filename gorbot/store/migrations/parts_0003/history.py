@@ -38,6 +38,13 @@ def upgrade() -> None:
         sa.Column("at", sa.Integer, nullable=False),
     )
     op.create_table(
+        "scene_stops",
+        sa.Column("person", sa.Integer, sa.ForeignKey("people.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("scene", sa.Integer, primary_key=True, index=True),
+        sa.Column("at", sa.Integer, primary_key=True),
+        sa.Column("ended_by", sa.Text, nullable=False),
+    )
+    op.create_table(
         "scene_messages",
         sa.Column("message", sa.Integer, primary_key=True),
         sa.Column("scene", sa.Integer, nullable=False, index=True),
