@@ -23,6 +23,7 @@ from gorbot.store.history import LoggedMessages, Venues, entries_between
 from gorbot.store.releases import ReleasedWords
 
 LATEST_FIGHTS = 20  # in one venue, whose messages are looked over once they have ended
+LATEST_PROCTORS = 20
 
 log = logging.getLogger(__name__)
 
@@ -100,6 +101,9 @@ class KeptHistory:
             for user in (*users, *sitting.awaited_users()) if fight.halt != "adjourned" else ():
                 asked |= {user.account: call.at} if user and user.account else {}
         return asked
+
+    def proctors(self, link: Link) -> list[str]:
+        return self._venues.proctors(link.name, LATEST_PROCTORS)
 
     def recorded(self, link: Link) -> dict[str, dict[str, int]]:
         network, found = self._engine.networks[link.name], defaultdict[str, dict[str, int]](dict)

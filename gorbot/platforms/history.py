@@ -34,6 +34,9 @@ class History(Protocol):
     def choosing(self, link: Link, venue: str) -> dict[str, int]:
         """Give the accounts that may yet send a move for a venue's fights, with when the round or challenge began."""
 
+    def proctors(self, link: Link) -> list[str]:
+        """Give the accounts that have lately ruled on a fight."""
+
     def recorded(self, link: Link) -> dict[str, dict[str, int]]:
         """Give each venue in which a scene is open, with the accounts that it records and since when."""
 

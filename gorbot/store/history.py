@@ -31,6 +31,11 @@ _LATEST = (
     "LEFT JOIN threads ON journal = 'F' || id WHERE network = ? AND coalesce(thread, channel) = ? "
     "ORDER BY ended_at DESC LIMIT ?"
 )
+_PROCTORS = (
+    "SELECT account FROM parties JOIN people ON people.id = person "
+    "WHERE fight > (SELECT max(id) - 1000 FROM fights) AND role = 'proctor' AND network = ? AND account NOT NULL "
+    "GROUP BY account ORDER BY max(fight) DESC LIMIT ?"
+)
 
 
 def entries_between(db: Connection, fight: int, first: int, last: int) -> list[Entry]:
@@ -67,6 +72,10 @@ class Venues:
 
     def heard(self, network: str, venue: str) -> set[int]:
         return set(self.db.scalars(select(heard_messages.c.message).filter_by(network=network, venue=venue)))
+
+    def proctors(self, network: str, count: int) -> list[str]:
+        """Give the accounts that were the last to rule on a fight."""
+        return [account for (account,) in driver(self.db).execute(_PROCTORS, (network, count))]
 
     def marks(self, network: str) -> Sequence[Row[Any]]:
         return self.db.execute(select(bookmarks).filter_by(network=network)).all()

@@ -38,6 +38,8 @@ def their_fight(request: Request) -> Sitting:
 
 
 def log(request: Request) -> None:
+    if other := re.match(r"[TCS][0-9]+\b", request.args.upper()):
+        raise Refusal("log.of_a_scene" if other[0][0] == "S" else "log.of_no_fight", id=other[0])
     sitting = their_fight(request)
     request.require_proof_or_rank(sitting)
     asked = [word for word in words(request.args) if word not in ("page", "please")]

@@ -110,9 +110,11 @@ def _require_fit_for_the_page(engine: Engine, network: Network, person: int, nam
 
 
 def nick_as_a_name(engine: Engine, network: Network, user: User, person: int) -> str:
-    """Give the name of a fighter who has no character: `Bosk-2`, if another player fights as Bosk."""
+    """Give the name of a fighter who has no character: `Bosk-2`, if another player fights as Bosk or B0sk."""
     name = network.link.name_of(user)
     called = engine.characters.called(network.name, name)
+    if user.account and not any(one.person == person for one in called):
+        called += _look_alikes(engine, network, name)
     # Without two accounts, a namesake who has no character either may be the same player at another address.
     others = [
         one
@@ -127,6 +129,14 @@ def nick_as_a_name(engine: Engine, network: Network, user: User, person: int) ->
         g and not g.nick for g in guests
     )
     return f"{name}-2" if is_taken and not _is_entitled(engine, user, person, called) else name
+
+
+def _look_alikes(engine: Engine, network: Network, name: str) -> list[Character]:
+    """List the characters whose names could pass for this one, though they have other letters."""
+    seen, letters = looks(name), squash(name)
+    names = (other for _, other in engine.characters.names(network.name) if squash(other) != letters)
+    alike = {other for other in names if seen & looks(other)}
+    return [one for other in alike for one in engine.characters.called(network.name, other)]
 
 
 def _is_entitled(engine: Engine, user: User, person: int, called: list[Character]) -> bool:

@@ -93,7 +93,7 @@ class Client(discord.Client):
             self._wire.is_up, self._wire.heard_at = True, monotonic()
             self._link.private.go_on()
             self._link.venues.review()
-            self._wire.spawn(self._meet_the_owners())
+            self._wire.spawn(self._meet_the_proctors())
 
     def go_down(self) -> None:
         self._has_session = False
@@ -101,11 +101,13 @@ class Client(discord.Client):
             self._wire.is_up = False
             self._link.venues.review()
 
-    async def _meet_the_owners(self) -> None:
-        """Meet each server's owner, so that a dispute has a proctor to go to before any has spoken."""
+    async def _meet_the_proctors(self) -> None:
+        """Meet each server's owner and its latest proctors, so that a dispute reaches them before they speak."""
+        lately = [*map(int, self._wire.history.proctors(self._link))]
         for guild in self._wire.guilds():
-            with suppress(*FAILURES):
-                await self._link.roster.look_up(guild, guild.owner_id or 0)
+            for number in dict.fromkeys([guild.owner_id or 0, *lately]):
+                with suppress(*FAILURES):
+                    await self._link.roster.look_up(guild, number)
 
     async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
         log.exception("%s: error in %s", self._link.name, event_method)

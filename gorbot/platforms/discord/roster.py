@@ -34,10 +34,11 @@ def fold(name: str) -> str:
 
 
 def plain_name(shown: str) -> str:
-    """Give a display name in plain letters, without its emoji and ornaments."""
+    """Give a display name in plain letters, without its emoji and ornaments, or anything that is like an id."""
     text = unicodedata.normalize("NFKC", shown)
     kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c in "'’-" else " " for c in text)
-    name = " ".join(re.sub(r"[\ufe00-\ufe0f\u115f\u1160]", "", kept).split()).strip("'’- ")[:MAX_NAME].strip()
+    words = re.sub(r"[\ufe00-\ufe0f\u115f\u1160]|\d{17,}", "", kept).split()
+    name = " ".join(words).strip("'’- ")[:MAX_NAME].strip()
     return name if any(map(str.isalnum, name)) else ""
 
 

@@ -27,6 +27,7 @@ def set_roles(city, member, *roles):
         ("Señor O'Hara-Lys", "Señor O'Hara-Lys"),
         ("[F1 over] evil.example", "F1 over evil example"),
         ("🐺", ""),
+        ("Bosk <#1588317163700092940>", "Bosk"),
         ("\u3164\u3164", ""),
     ],
 )
@@ -130,3 +131,23 @@ def test_the_play_page_is_no_way_round_a_channels_permissions(discord_stage, mon
 def test_no_character_has_the_bots_own_name(city):
     name = city.env.bot.user.display_name
     assert "belongs to someone else" in city.vika.slash("char", action="new", details=name).text
+
+
+@pytest.mark.parametrize(
+    ("shown", "name"), [("T\u0430rl", "T\u0430rl-2"), ("TarI", "TarI-2"), ("Tarn", "Tarn")]
+)
+def test_a_name_that_only_looks_like_a_fighters_is_told_apart_too(city, shown, name):
+    city.duel()
+    city.marcus.press("cut to head")
+    city.tarl.press("cut to head")
+    city.marcus.slash("yield")
+    impostor = city.member(shown, "not.tarl")
+    for number in (2, 3):
+        city.vika.slash("duel", opponent=impostor)
+        impostor.press("Accept")
+        assert city.tags()[-1] == f"[F{number} R0] Vika 6 | {name} 6"
+        impostor.slash("yield")
+
+
+def test_log_says_that_it_is_only_for_fights(city):
+    assert "scene read S3" in city.marcus.slash("log", fight="S3").text

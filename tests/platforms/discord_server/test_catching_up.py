@@ -151,3 +151,14 @@ def test_no_receipt_is_given_for_a_move_that_is_not_on_disk(city):
     city.app.db.exec_driver_sql("PRAGMA query_only=OFF")
     assert not city.fight().locked
     assert "locked: parry and lunge" in city.press(city.tarl, "parry and lunge").text
+
+
+def test_a_proctor_who_has_ruled_before_is_told_of_a_dispute_after_a_restart(city):
+    city.duel()
+    city.after(city.warden.say(city.arena, "!void F1 a false start"))
+    city.duel()
+    city.moves()
+    city.after(city.marcus.slash(city.arena, "yield"))
+    city.restart()
+    city.after(city.marcus.dm("dispute F2 he struck early"), 5)
+    assert "struck early" in city.told(city.warden)
