@@ -82,6 +82,10 @@ class Hearing(Presence):
             for sitting in engine.open_fights.of(request.person):
                 engine.timekeeper.catch_up(sitting)
             request.unseen, request.offered = message.kind != "typed", message.offered
+            if message.channel and not request.unseen:
+                if revoke_if_shown(request):
+                    return
+                timing.log_if_outrun(request)
             call = calls.read_call(text, message.channel is None or request.unseen, network.is_bot, prefix)
             if timing.is_overtaken(request, call):
                 hear_only_as_talk(request, call, message, note("writing.missed"))
@@ -98,7 +102,7 @@ class Hearing(Presence):
             elif request.unseen:
                 assert call is not None
                 hear_from_a_box(request, call, message)
-            elif not revoke_if_shown(request):
+            else:
                 request.ignored = not is_heeded(network, message.user, message.channel)
                 hear_in_channel(request, None if message.action else call, message)
 
@@ -118,8 +122,6 @@ def _prefix(request: Request, text: str) -> str:
 
 def hear_only_as_talk(request: Request, call: Call | None, message: Heard, why: Note) -> None:
     """Log the line and do nothing by it, since it would count at a point where nobody saw it stand."""
-    if message.channel and revoke_if_shown(request):
-        return
     if message.channel is None or (call and (call.marked or find_command(request, call))):
         request.acknowledge(why)
     else:

@@ -9,13 +9,13 @@ from functools import partial
 
 from gorbot.base.notes import Refusal, note
 from gorbot.commands.request import Command
-from gorbot.commands.timing import logged_since
+from gorbot.commands.timing import was_on_record
 from gorbot.engine.background import NotReady
 from gorbot.engine.core import Engine
 from gorbot.engine.network import Network
 from gorbot.engine.sittings import Sitting
 from gorbot.fights.writing.marks import bears_a_mark
-from gorbot.fights.writing.poses import log_edit
+from gorbot.fights.writing.poses import log_late
 from gorbot.parsing.calls import for_journal, read_call
 from gorbot.platforms.history import Bookmark, Split
 from gorbot.platforms.seam import Heard, Link, Priority, User
@@ -62,7 +62,8 @@ class KeptHistory:
     def bookmarks(self, link: Link) -> dict[str, Bookmark]:
         engine, network = self._engine, self._engine.networks[link.name]
         in_use = {venue: channel for one in engine.features for venue, channel in one.venues(network).items()}
-        in_use |= {sitting.venue: sitting.channel for sitting in engine.open_fights.held_in(network, None)}
+        sittings = (*engine.open_fights.held_in(network, None), *engine.open_fights.unread.values())
+        in_use |= {sitting.venue: sitting.channel for sitting in sittings if sitting.network is network}
         in_use |= {channel: channel for channel in in_use.values()}
         writers = {person for one in engine.features for _, person, _ in one.recorded(network) if person}
         marks = self._venues.marks(network.name)
@@ -160,6 +161,8 @@ class KeptHistory:
     def shut(self, link: Link, venue: str) -> None:
         engine, network = self._engine, self._engine.networks[link.name]
         with self._job():
+            if not link.has_unread(venue):
+                engine.open_fights.stop_waiting_for(network, venue)
             for sitting in engine.open_fights.held_at(network, venue):
                 engine.timekeeper.strand(sitting)
                 way_on = note("stranded.way_on", channel=sitting.channel) if sitting.thread else ""
@@ -194,8 +197,8 @@ class KeptHistory:
             return
         for row, sitting in zip(rows, sittings, strict=True):
             if sitting and (name := sitting.name_of(row.person)):
-                if message.edited_at >= logged_since(engine, sitting.fight, name):
-                    engine.open_fights.act(sitting, partial(log_edit, name=name, text=text, first=row.first))
+                if was_on_record(engine, sitting.fight, name, message.edited_at):
+                    engine.open_fights.act(sitting, partial(log_late, name=name, text=text, edits=row.first))
                 self._logged.change(message.id, edited_at=message.edited_at)
                 self._hold_back(sitting, message.user, range(row.first, row.last + 1))
 

@@ -60,6 +60,7 @@ class Presence:
         with self._engine.transaction.guard("entering a channel"):
             self._engine.transaction.schedule()
             network.identities.note_folding()
+            self._engine.open_fights.stop_waiting_for(network, venue)
             sittings = self._engine.open_fights.held_at(network, venue)
             people = (party.person for sitting in sittings for party in sitting.parties.values())
             seated = [user for person in people for user in network.identities.users_of(person)]

@@ -6,13 +6,14 @@ Each line and press leaves its moment beside the entries that it made. A missed 
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from gorbot.commands.request import Request
 from gorbot.engine.core import Engine
 from gorbot.engine.sittings import Sitting
 from gorbot.fights.state import Fight
-from gorbot.fights.writing.poses import LAST_WORDS
-from gorbot.parsing.calls import Call
+from gorbot.fights.writing.poses import LAST_WORDS, log_late
+from gorbot.parsing.calls import Call, for_journal
 from gorbot.platforms.seam import Heard
 from gorbot.store.history import LoggedMessages, Moments, Venues
 
@@ -54,17 +55,38 @@ def is_overtaken(request: Request, call: Call | None) -> bool:
     )
 
 
-def logged_since(engine: Engine, fight: Fight, name: str) -> int:
-    """Give the platform's time from which a fight has logged this writer without a break."""
-    author = fight.authors.get(name)
-    return Moments(engine.db).not_before(fight.id, author.logged_from) if author else 0
+def was_on_record(engine: Engine, fight: Fight, name: str, at: int) -> bool:
+    """Say whether this writer had entered a fight by that moment, and it was not adjourned."""
+    when, author = partial(Moments(engine.db).not_before, fight.id), fight.authors.get(name)
+    is_in_a_break = sum(when(entry) <= at for entry in fight.breaks) % 2
+    return author is not None and at >= when(author.entered_by) and not is_in_a_break
+
+
+def _was_on_record(request: Request, fight: Fight, name: str) -> bool:
+    return all(was_on_record(request.engine, fight, name, at) for at in (request.missed_at, request.at))
+
+
+def _was_still_in(request: Request, fight: Fight, name: str) -> bool:
+    """Say whether a missed line came before its writer went out of the fight, as they have since."""
+    author = fight.authors[name]
+    return bool(author.out_at) and request.at < Moments(request.engine.db).not_before(fight.id, author.out_by)
 
 
 def was_logged(request: Request, sitting: Sitting, name: str) -> bool:
-    """Say whether a fight that logs this writer now did so when the line was written, and when it was edited."""
+    """Say whether a fight that logs this writer now did so in the same way when the line was written and edited."""
     if not request.missed_at:
         return True
     fight, author = sitting.fight, sitting.fight.authors[name]
     went_out = Moments(request.engine.db).of(fight.id, author.out_by) if author.out_at else None
     is_too_late = went_out is not None and request.at >= went_out + LAST_WORDS
-    return request.missed_at >= logged_since(request.engine, fight, name) and not is_too_late
+    return _was_on_record(request, fight, name) and not (is_too_late or _was_still_in(request, fight, name))
+
+
+def log_if_outrun(request: Request) -> None:
+    """Log a missed line as talk in each fight that would have kept it, but has since stopped logging its writer."""
+    for sitting in request.engine.open_fights.lately_of(request.person) if request.missed_at else ():
+        fight, name = sitting.fight, sitting.name_of(request.person) or ""
+        if request.is_here(sitting) and request.may_act(sitting) and _was_on_record(request, fight, name):
+            is_cut_off = fight.halt == "adjourned" and not fight.authors[name].out_at
+            if is_cut_off or _was_still_in(request, fight, name):
+                request.act(sitting, partial(log_late, name=name, text=for_journal(request.text)))

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from gorbot.base.text import DAY
 from gorbot.fights.apply import apply, restore
 from gorbot.fights.journal import Entry
 from gorbot.fights.state import Fight
@@ -12,6 +13,7 @@ from gorbot.store.database import read_database
 from gorbot.store.journals import Journals
 
 BRIEFLY = 0.01  # seconds
+UNREAD_FOR = 7 * DAY  # after its end, for which a fight waits for its venue to be read
 
 
 def restore_briefly(entries: Iterable[Entry]) -> Fight | None:
@@ -30,12 +32,11 @@ def read_fight(data_dir: Path, number: int) -> Fight:
 
 
 def wanted_at_start(journals: Journals, network: str, now: int) -> Sequence[int]:
-    """List the open fights, and those that may still take last words."""
+    """List the open fights, and those that may still take last words or missed lines."""
     # Bounded both ways, or a clock that was set back would load the whole archive.
-    return [
-        *journals.unfinished(network),
-        *journals.ended_between(network, now - LAST_WORDS, now + LAST_WORDS),
-    ]
+    closing = journals.ended_between(network, now - LAST_WORDS, now + LAST_WORDS)
+    unread = journals.unread(network, now - UNREAD_FOR)
+    return list(dict.fromkeys([*journals.unfinished(network), *unread, *closing]))
 
 
 def read_at_start(data_dir: Path, network: str, now: int) -> dict[int, Fight | Exception]:

@@ -60,6 +60,7 @@ class OpenFights:
         self._by_person: dict[int | None, dict[int, Sitting]] = defaultdict(dict)
         self._closing: dict[int, Sitting] = {}  # over, but still taking last words
         self._closing_by_person: dict[int | None, set[int]] = {}
+        self.unread: dict[int, Sitting] = {}  # over, but lines from before the end may be still to come
         self._recalled = FIFOCache[int, Sitting](MAX_RECALLED)  # finished fights that were lately named
         self.answers = Answers(transaction)
         self._journalled = journalled
@@ -68,12 +69,15 @@ class OpenFights:
     def resume(self, network: Network, loaded: Mapping[int, Fight | Exception] | None = None) -> None:
         if loaded is None:
             loaded = loading.read_each(self._journals, network.name, self._clock())
+        unread = self._journals.unread(network.name, self._clock() - loading.UNREAD_FOR)
         for number, fight in loaded.items():
             with self._transaction.guard(f"loading F{number}"):
                 try:
                     if isinstance(fight, Exception):
                         raise fight
                     self._set(sitting := self._sitting(network, fight), fight, sitting.parties)
+                    if number in unread:
+                        self.unread[number] = sitting
                 except DamagedFight as damage:
                     self._report(network, damage)
 
@@ -104,12 +108,27 @@ class OpenFights:
             is_logged(fight, name, self._clock()) for name in fight.authors
         )
 
+    def _wait_for_unread(self, sitting: Sitting) -> None:
+        self._transaction.undo(partial(self.unread.pop, sitting.fight.number, None))
+        self._journals.set_unread(sitting.fight.number, True)
+        self.unread[sitting.fight.number] = sitting
+
+    def stop_waiting_for(self, network: Network, venue: str) -> None:
+        """Let go of the fights that ended while a venue was unread, since nothing more will be found there."""
+        for number, sitting in list(self.unread.items()):
+            if sitting.network is network and sitting.venue == venue:
+                self._transaction.undo(partial(self.unread.update, {number: self.unread.pop(number)}))
+                self._journals.set_unread(number, False)
+
+    def lately_of(self, person: int | None) -> list[Sitting]:
+        """List this person's open fights, and the finished ones that may yet get a line of theirs."""
+        closing = (self._closing[number] for number in self._closing_by_person.get(person, ()))
+        unread = (sitting for sitting in self.unread.values() if sitting.name_of(person))
+        return list(dict.fromkeys([*self.of(person), *closing, *unread])) if person else []
+
     def logging(self, person: int | None) -> list[tuple[Sitting, str]]:
         """List the fights that keep this person's lines, with their name in each. Entering one leaves the others."""
-        closing = [self._closing[number] for number in self._closing_by_person.get(person, ()) if person]
-        seats = [
-            (sitting, name) for sitting in (*self.of(person), *closing) if (name := sitting.name_of(person))
-        ]
+        seats = [(sitting, name) for sitting in self.lately_of(person) if (name := sitting.name_of(person))]
         authors = {seat: author for seat in seats if (author := seat[0].fight.authors.get(seat[1]))}
         active = [seat for seat, author in authors.items() if seat[0].fight.running and author.out_at is None]
         latest = sorted(authors, key=lambda seat: (authors[seat].entered_at, seat[0].fight.number))[-1:]
@@ -118,7 +137,8 @@ class OpenFights:
         return [(sitting, name) for sitting, name in kept if is_logged(sitting.fight, name, self._clock())]
 
     def _held(self, number: int) -> Sitting | None:
-        return self.sittings.get(number) or self._closing.get(number) or self._recalled.get(number)
+        held = (self.sittings, self._closing, self.unread, self._recalled)
+        return next((each[number] for each in held if number in each), None)
 
     def find(self, network: Network, number: int) -> Sitting | None:
         """Find any fight of this network, open or finished. Raise NotReady for a long one that is not in memory."""
@@ -238,6 +258,8 @@ class OpenFights:
             self._journals.change_kind(fight)
         if fight.phase is Phase.OVER:
             self._journals.close(fight, sitting.network.voice.say(outcome(fight)))
+            if not before.ended and fight.game is not None and sitting.network.link.has_unread(sitting.venue):
+                self._wait_for_unread(sitting)
         self._transaction.undo(partial(self._set, sitting, before, sitting.parties))
         self._transaction.entries += [(fight.number, step.entry) for step in steps]
         self._set(sitting, fight, sitting.parties)

@@ -27,6 +27,8 @@ def restore(entries: Iterable[Entry]) -> Fight:
 
 def apply(fight: Fight | None, entry: Entry) -> Fight:
     after = _after(fight or _opened(entry), entry)
+    if (after.halt == "adjourned") != len(after.breaks) % 2:
+        after = with_fields(after, breaks=(*after.breaks, entry.n))
     authors = apply_writing.authors(after, entry)
     return with_fields(after, length=entry.n, head=entry.hash, last_at=entry.at, authors=authors)
 
@@ -374,8 +376,7 @@ def _timed(fight: Fight, entry: Entry) -> Fight:
         case ev.Resumed():
             # A pause keeps the time that was left; after an adjournment there was none.
             if fight.halt == "adjourned":
-                authors = {name: one._replace(logged_from=entry.n) for name, one in fight.authors.items()}
-                fight = with_fields(new_wait(fight, entry), authors=authors)
+                fight = new_wait(fight, entry)
             return with_fields(
                 fight,
                 halt=None,

@@ -58,7 +58,7 @@ class Author(NamedTuple):
     """Someone whose channel lines are logged. Times here are real times."""
 
     entered_at: int
-    logged_from: int  # the entry by which they entered, or by which an adjournment last ended
+    entered_by: int  # the entry
     out_at: int | None = None
     out_by: int = 0  # the entry
     last_posed: tuple[Posed, int] | None = None  # and when; until they write something else
@@ -178,6 +178,7 @@ class Fight(NamedTuple):
     typed: bool = False  # someone has typed a move in this round, or been late with one
     idle_rounds: int = 0  # running, with nothing typed
     authors: Mapping[str, Author] = {}
+    breaks: tuple[int, ...] = ()  # the entries that began and ended each adjournment, in turn
 
     # Fair play
     fought: frozenset[str] = NOBODY  # who has had a part in an exchange

@@ -219,6 +219,10 @@ class Link(Protocol):
         """Say whether lines may have been written there that the bot will hear only when it is let in again."""
         return False
 
+    def now(self) -> int:
+        """Give the time as `Heard.sent_at` has it, so that a line from the play page has its place among the others."""
+        return 0
+
     def ask_sign_on(self, user: User, urgency: Urgency) -> None:
         """Find out when a user signed on. The listener then sees them again."""
 

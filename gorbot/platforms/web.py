@@ -170,6 +170,9 @@ class PageLink(Link):
     def has_unread(self, venue: str) -> bool:
         return self._beside.has_unread(venue)
 
+    def now(self) -> int:
+        return self._beside.now()
+
     def spell(self, text: str, prefix: str) -> str:
         return self._beside.spell(text, prefix)
 

@@ -25,6 +25,7 @@ _LOG = (
 )
 _TIME = "INSERT OR REPLACE INTO moments VALUES (?, ?, ?, ?)"
 _MOMENT = "SELECT at, last FROM moments WHERE journal = ? AND first <= ? ORDER BY first DESC LIMIT 1"
+_KNOWN = "SELECT max(at) FROM moments WHERE journal = ? AND first <= ?"
 # It looks no further back than these fights, so that a quiet channel costs no search of the whole archive.
 _LATEST = (
     "SELECT id FROM (SELECT * FROM fights WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT 1000) "
@@ -91,12 +92,11 @@ class Moments:
         driver(self.db).execute(_TIME, (journal, first, last, at))
 
     def not_before(self, journal: str, entry: int) -> int:
-        """Give the latest time that is known to have come by this entry, or 0."""
-        row = driver(self.db).execute(_MOMENT, (journal, entry)).fetchone()
-        return row[0] if row else 0
+        """Give an entry's own time, or else the latest that is known to have come by then, or 0."""
+        return self.of(journal, entry) or driver(self.db).execute(_KNOWN, (journal, entry)).fetchone()[0] or 0
 
     def of(self, journal: str, entry: int) -> int | None:
-        """Give an entry's own time, unless it came of a clock or of the play page."""
+        """Give an entry's own time, unless it came of a clock."""
         row = driver(self.db).execute(_MOMENT, (journal, entry)).fetchone()
         return row[0] if row and entry <= row[1] else None
 

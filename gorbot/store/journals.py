@@ -20,6 +20,7 @@ from gorbot.store.database import driver
 from gorbot.store.name_words import index_name
 from gorbot.store.numbers import last_lost
 from gorbot.store.tables.core import entries, fights, finals, parties, presence, scalar
+from gorbot.store.tables.history import unread_fights
 
 # A "proctor" runs the fight or has ruled in it; an "official" has served as its caller or judge;
 # a "former" fighter held a seat that has passed to another.
@@ -149,6 +150,19 @@ class Journals:
     def ended_between(self, network: str, start: int, end: int) -> Sequence[int]:
         query = select(fights.c.id).where(fights.c.ended_at.between(start, end), fights.c.network == network)
         return self.db.scalars(query.order_by(fights.c.ended_at)).all()
+
+    def unread(self, network: str, since: int) -> Sequence[int]:
+        """List the fights that have ended while their venue could not be read, and still wait for it."""
+        wanted = (fights.c.ended_at >= since, fights.c.network == network)
+        return self.db.scalars(
+            select(fights.c.id).where(fights.c.id.in_(select(unread_fights)), *wanted)
+        ).all()
+
+    def set_unread(self, number: int, is_unread: bool) -> None:
+        table = unread_fights
+        self.db.execute(
+            table.insert().values(fight=number) if is_unread else table.delete().filter_by(fight=number)
+        )
 
     def finished(self) -> Sequence[int]:
         """List the finished fights in the order in which they ended, which their times alone do not give."""

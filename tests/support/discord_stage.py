@@ -56,7 +56,7 @@ class _Skipping(selectors.DefaultSelector):
 class DiscordStage:
     """People act through `server`, and nothing follows until `wait`. The bot serves #arena and #tavern."""
 
-    def __init__(self, folder, start=True, **server):
+    def __init__(self, folder, start=True, web=None, **server):
         self._stack, self._db, self._time = ExitStack(), ExitStack(), _Skipping()
         self.loop = asyncio.SelectorEventLoop(self._time)
         self.loop.time = lambda: self._time.now
@@ -76,7 +76,7 @@ class DiscordStage:
             "channels": [str(self.arena.id), str(self.tavern.id)],
             "flood": {"commands_per_minute": 0},
         }
-        self.settings = check_settings("test", {"networks": [network]}, folder)
+        self.settings = check_settings("test", {"networks": [network], "web": web or {}}, folder)
         give_database(self.settings.data_dir)
         self._random, self._tasks = random.Random(1), []
         if start:
@@ -159,6 +159,10 @@ class DiscordStage:
 
     def wait(self, seconds=1):
         self.loop.run_until_complete(asyncio.sleep(seconds))
+
+    def during(self, act):
+        """Let a page act on the bot's loop."""
+        self.after(self.loop.call_soon(act))
 
     def after(self, act, seconds=1):
         """Give what someone has just done, once the bot has had time for it."""

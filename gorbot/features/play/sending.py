@@ -67,7 +67,10 @@ class Sending:
         action = kind == "pose" and text.lower().startswith("/me ")
         thread = self._thread(named, channel)
         user = replace(visit.user, by_link=self.browser.tag if self.browser.by_link else "")
-        heard = Heard(user, channel, text[4:] if action else text, action, kind=kind, thread=thread)
+        now = visit.network.link.now()
+        heard = Heard(
+            user, channel, text[4:] if action else text, action, kind=kind, thread=thread, sent_at=now
+        )
         self.play.hear(heard, Sent(visit, self.browser.tag, asked.id))
         return kind
 

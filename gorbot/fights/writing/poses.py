@@ -80,11 +80,10 @@ def write_message(draft: Draft, name: str, paragraphs: Sequence[tuple[str, Sort]
         _write(draft, name, Line(text, False, sort, n < len(paragraphs), marked, whole=True), wait)
 
 
-def log_edit(draft: Draft, name: str, text: str, first: int) -> None:
-    """Add a changed message to the log. It is only talk, so it alters nothing that the message decided."""
-    author = draft.fight.authors.get(name)
-    if author and author.other < MAX_OTHER_LINES and draft.fight.halt != "adjourned":
-        draft.add(ev.Talked(name=name, text=text, edits=first))
+def log_late(draft: Draft, name: str, text: str, edits: int = 0) -> None:
+    """Add a changed or missed message to the log. It is only talk, so it alters nothing that has been decided."""
+    if draft.fight.authors[name].other < MAX_OTHER_LINES:
+        draft.add(ev.Talked(name=name, text=text, edits=edits))
 
 
 def write_whole(draft: Draft, name: str, paragraphs: Sequence[str], action: bool) -> None:

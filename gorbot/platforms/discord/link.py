@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Callable, Iterable
 
+import discord
+
 from gorbot.base.messages import Message
 from gorbot.base.notes import Note
 from gorbot.platforms.discord import roster
@@ -13,7 +15,7 @@ from gorbot.platforms.discord.posting import Posting
 from gorbot.platforms.discord.private import Private
 from gorbot.platforms.discord.server import Server
 from gorbot.platforms.discord.venues import Venues
-from gorbot.platforms.discord.wire import Wire
+from gorbot.platforms.discord.wire import Wire, milliseconds
 from gorbot.platforms.history import History
 from gorbot.platforms.menu import Menu
 from gorbot.platforms.seam import Link, Listener, Outgoing, Priority, Urgency, User
@@ -137,6 +139,9 @@ class DiscordLink(Link):
 
     def has_unread(self, venue: str) -> bool:
         return (found := self.venues.get(venue)) is not None and found.has_unread
+
+    def now(self) -> int:
+        return milliseconds(discord.utils.utcnow())
 
     # Sending
 

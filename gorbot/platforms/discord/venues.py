@@ -15,7 +15,7 @@ from gorbot.platforms.discord.wire import FAILURES, Wire, may_pass
 from gorbot.platforms.history import Bookmark
 from gorbot.platforms.retrying import delays
 
-READ_EVERY = 300  # seconds, where anything has been written
+READ_EVERY = 180  # seconds, where anything has been written; a fight takes last words for longer
 KEEP_IDLE = 3600  # seconds, for a thread or a private window in which nothing is open
 
 _REFUSED = note("discord.problem.refused")  # it is tried again and again, and told only once

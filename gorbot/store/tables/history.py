@@ -49,6 +49,9 @@ moments = Table(
     Column("at", Integer, nullable=False),
 )
 
+# The fights that ended while lines written before their end could not be read
+unread_fights = Table("unread_fights", metadata, Column("fight", ForeignKey("fights.id"), primary_key=True))
+
 # A `scene leave` or `end` that came while the lines before it were still unread. With scene 0, it is one
 # that found nothing to stop, which may yet turn out to have come after a `join`.
 scene_stops = Table(

@@ -1,4 +1,4 @@
-"""The ways in which the bot can miss what people do."""
+"""The ways in which the bot can miss what people do, and what a fight has kept of it."""
 
 from contextlib import contextmanager
 
@@ -17,3 +17,8 @@ def bot(city, state):
     city.server.drop_events(0)
     city.server.release_gateway()
     city.start() if state == "stopped" else city.wait(8)
+
+
+def logged(city, number=1):
+    events = (entry.event for entry in city.entries(number))
+    return [(one.kind, one.text) for one in events if one.kind in ("posed", "talked", "reacted")]

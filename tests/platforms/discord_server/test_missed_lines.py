@@ -2,12 +2,7 @@
 
 import pytest
 
-from tests.platforms.discord_server.outages import bot
-
-
-def logged(city, number=1):
-    events = (entry.event for entry in city.entries(number))
-    return [(one.kind, one.text) for one in events if one.kind in ("posed", "talked", "reacted")]
+from tests.platforms.discord_server.outages import bot, logged
 
 
 def lose(city, act, *details):

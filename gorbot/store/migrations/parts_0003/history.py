@@ -38,6 +38,9 @@ def upgrade() -> None:
         sa.Column("at", sa.Integer, nullable=False),
     )
     op.create_table(
+        "unread_fights", sa.Column("fight", sa.Integer, sa.ForeignKey("fights.id"), primary_key=True)
+    )
+    op.create_table(
         "scene_stops",
         sa.Column("person", sa.Integer, sa.ForeignKey("people.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("scene", sa.Integer, primary_key=True, index=True),
