@@ -134,6 +134,9 @@ class KeptHistory:
     def heard(self, link: Link, venue: str) -> set[int]:
         return self._venues.heard(link.name, venue)
 
+    def last_heard(self, link: Link, venue: str) -> int:
+        return max([self._venues.mark_of(link.name, venue), *self.heard(link, venue)])
+
     def passed(self, link: Link, venue: str, message: int, is_private: bool) -> None:
         with self._job():
             if not is_private:

@@ -111,8 +111,9 @@ class Delivery:
         unsent = self._unsent.get(fight, {}).values()
         return not any(pending.channel and pending.priority == Priority.PLAY for pending in unsent)
 
-    def has_told_the_channel(self, fight: int) -> bool:
-        return not any(pending.channel for pending in self._unsent.get(fight, {}).values())
+    def holds_back(self, fight: int, made_by: int) -> bool:
+        """Say whether a fight's channel has yet to get any message that was made by that time."""
+        return any(one.channel and one.created_at <= made_by for one in self._unsent.get(fight, {}).values())
 
     def mark_warning(self, fight: int) -> None:
         """Note that the message just posted says how much time is left, so that the time starts when it is sent."""

@@ -45,6 +45,9 @@ class History(Protocol):
     def heard(self, link: Link, venue: str) -> set[int]:
         """Give the messages past a venue's bookmark that have been heard."""
 
+    def last_heard(self, link: Link, venue: str) -> int:
+        """Give the latest message of a venue that is known to have been heard, or 0."""
+
     def passed(self, link: Link, venue: str, message: int, is_private: bool) -> None:
         """Move a bookmark on, since nothing up to this message is still to be heard."""
 

@@ -78,6 +78,9 @@ class Venues:
         """Give the accounts that were the last to rule on a fight."""
         return [account for (account,) in driver(self.db).execute(_PROCTORS, (network, count))]
 
+    def mark_of(self, network: str, venue: str) -> int:
+        return self.db.scalar(select(bookmarks.c.message).filter_by(network=network, venue=venue)) or 0
+
     def marks(self, network: str) -> Sequence[Row[Any]]:
         return self.db.execute(select(bookmarks).filter_by(network=network)).all()
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from gorbot.base.notes import Refusal
-from gorbot.base.text import clip, duration, pick, words
+from gorbot.base.text import SECOND, clip, duration, pick, words
 from gorbot.commands import which_fight
 from gorbot.commands.fights import admitting
 from gorbot.commands.orders import via
@@ -140,9 +140,7 @@ def accept(request: Request) -> None:
         request.act(sitting, partial(officials.consent, name=name))
         return
     _require_plain(request, sitting)
-    is_unannounced = request.missed_at and not request.engine.delivery.has_told_the_channel(fight.number)
-    if is_unannounced and fight.terms.high_stakes:
-        raise Refusal("accept.unannounced", fight=fight.id)
+    require_announced(request, sitting)
     for term in typed:
         if term in (*chat_terms.COMMON, *fight.rules.terms):
             raise Refusal("accept.fixed_term", term=term)
@@ -158,6 +156,15 @@ def accept(request: Request) -> None:
     is_pressed = via(request) == "button" and not request.args  # so its words are not theirs
     text = "!accept" if is_pressed else request.typed
     request.act(sitting, partial(entering.accept, player=enrolment.equipped(player, typed), text=text))
+
+
+def require_announced(request: Request, sitting: Sitting) -> None:
+    """Refuse to bind anyone to high stakes before they can have read them, since a flood may hold back the terms."""
+    fight = sitting.fight
+    has_them_on_screen = request.user.person or (request.unseen and request.number)  # a page, or a button
+    is_held_back = request.engine.delivery.holds_back(fight.number, fight.opened_at + SECOND)
+    if fight.terms.high_stakes and is_held_back and not has_them_on_screen:
+        raise Refusal("accept.unannounced", fight=fight.id)
 
 
 def check_free(request: Request, sitting: Sitting) -> None:

@@ -8,6 +8,7 @@ from gorbot.base.notes import Refusal
 from gorbot.base.text import clip, counted
 from gorbot.commands import which_fight
 from gorbot.commands.fights import admitting
+from gorbot.commands.fights.challenges import require_announced
 from gorbot.commands.people.characters import check_name
 from gorbot.commands.request import Command, Request
 from gorbot.engine.enrolling import Enrolment, character_of, free_name
@@ -52,6 +53,7 @@ def enter(
         raise Refusal("join.twice" if known in fight.players else "join.neutral", fight=fight.id)
     entering.require_joinable(fight)
     entering.require_under_way(fight)
+    require_announced(request, sitting)
     check_known(typed, fight.rules.kit_terms)
     enrolment = request.enrolment(sitting)
     character = character_of(request.engine, request.network, request.user)

@@ -40,10 +40,17 @@ def _which(request: Request) -> Held[Scene]:
     return found[0]
 
 
+def _bring_up(request: Request, held: Held[Scene]) -> None:
+    """Carry out the stops that came before this command, or refuse it while more of them may be unread."""
+    if request.feature(Scenes).is_behind(held):
+        raise Refusal("scene.behind", id=held.state.id)
+    request.feature(Scenes).bring_up_to(held, request.at)
+
+
 def _joining(request: Request, channel: str, scene: Scene | None) -> model.Joined:
     feature = request.feature(Scenes)
     for held, _ in feature.writing_in(request.network, channel, request.person):
-        feature.bring_up_to(held, request.at)
+        _bring_up(request, held)
     for held, _ in feature.writing_in(request.network, channel, request.person):
         raise Refusal("scene.in_already", id=held.state.id)
     character = character_of(request.engine, request.network, request.user)
@@ -73,7 +80,7 @@ def start(request: Request) -> None:
 def join(request: Request) -> None:
     held, feature = _which(request), request.feature(Scenes)
     require_heeded(request, held)
-    feature.bring_up_to(held, request.at)
+    _bring_up(request, held)
     feature.add(held, _joining(request, held.channel, held.state))
     request.acknowledge(note("scene.joined", name=held.state.name, id=held.state.id, channel=held.venue))
     _note_the_join(request, held, held.state.entries)
@@ -99,14 +106,8 @@ def _stopping(request: Request) -> Iterator[None]:
         raise
 
 
-def _must_wait(request: Request, held: Held[Scene]) -> bool:
-    """Say whether lines that came before this command are still unread, and would be lost if it were done now."""
-    is_in_its_place = request.missed_at and request.venue == held.venue
-    return bool(request.at) and not is_in_its_place and request.network.link.has_unread(held.venue)
-
-
 def _leave(request: Request, held: Held[Scene], name: str) -> None:
-    if _must_wait(request, held):
+    if request.feature(Scenes).is_behind(held):
         request.feature(Scenes).stop_later(held, request.require_person(), request.at)
     else:
         request.feature(Scenes).add(held, model.Left(name=name))
@@ -134,7 +135,7 @@ def end(request: Request) -> None:
     if name and not may_end:  # or anyone could join a scene to cut it short
         _leave(request, held, name)
         request.acknowledge(note("scene.left_only", id=scene.id, name=scene.present[0]))
-    elif scene.ended or not _must_wait(request, held) or Stops(request.engine.db).is_ending(held.number):
+    elif scene.ended or not feature.is_behind(held) or Stops(request.engine.db).wait_in(held.number):
         feature.add(held, model.Ended(why="ended", by=by))
     else:
         feature.stop_later(held, request.require_person(), request.at, by)

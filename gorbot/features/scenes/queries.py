@@ -53,9 +53,10 @@ class Stops:
         query = select(func.min(scene_stops.c.at)).filter_by(person=person, scene=0)
         return scalar(self.db, int, query.where(scene_stops.c.at > at))
 
-    def is_ending(self, scene: int) -> bool:
-        query = select(scene_stops).filter_by(scene=scene).where(scene_stops.c.ended_by != "")
-        return self.db.execute(query).first() is not None
+    def wait_in(self, scene: int, person: int | None = None) -> bool:
+        """Say whether an `end` waits in a scene, or a `leave` of this person's."""
+        wanted = (scene_stops.c.ended_by != "") | (scene_stops.c.person == person)
+        return self.db.execute(select(scene_stops).filter_by(scene=scene).where(wanted)).first() is not None
 
     def take(self, scene: int, up_to: float) -> Sequence[Row[Any]]:
         """Remove and give a scene's stops up to a time, the earliest first."""

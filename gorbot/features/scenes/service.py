@@ -48,8 +48,14 @@ class Scenes(Journalled[Scene, AnyEvent]):
         Stops(self.engine.db).add(person, held.number, at, ended_by)
         self.left(held.network, held.venue)
 
+    def is_behind(self, held: Held[Scene]) -> bool:
+        """Say whether lines of a scene may be still unread, and would be lost if it stopped recording now."""
+        return held.network.link.has_unread(held.venue)
+
     def bring_up_to(self, held: Held[Scene], at: int) -> None:
         """Do what was due by this time, and would have been done if the bot had been listening."""
+        if self.is_behind(held):
+            return
         self._stop(held, at)
         if not held.state.ended and 0 < self.time_of(held, held.state.entries) <= at - model.IDLE:
             self.add(held, model.Ended(why="idle"))
@@ -74,6 +80,7 @@ class Scenes(Journalled[Scene, AnyEvent]):
             (held, name)
             for held, name in here.items()
             if name in held.state.present
+            and not (self.is_behind(held) and Stops(self.engine.db).wait_in(held.number, person))
             and not (line.was_missed and line.sent_at < self.time_of(held, held.state.joined[name]))
         ]
 

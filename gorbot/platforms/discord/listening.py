@@ -5,7 +5,8 @@ command in it that starts or stops a recording counts from the start, as those w
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from time import monotonic
@@ -25,6 +26,17 @@ AT_A_STRETCH = 50  # happenings, after which presses get a turn
 _WRITTEN = (discord.MessageType.default, discord.MessageType.reply)
 
 
+@contextmanager
+def _in_turn(venues: Sequence[Venue]) -> Iterator[None]:
+    for venue in venues:
+        venue.is_in_turn = True
+    try:
+        yield
+    finally:
+        for venue in venues:
+            venue.is_in_turn = False
+
+
 class Listening:
     def __init__(self, wire: Wire, roster: Roster, wrote: Callable[[User, Venue], None]) -> None:
         self._wire, self._roster, self._wrote = wire, roster, wrote
@@ -37,10 +49,12 @@ class Listening:
         writers = {one.by.id: one.by for venue in venues for one in venue.held if one.by and one.at <= up_to}
         await asyncio.gather(*map(self._roster.admit, writers.values()))
         due = sorted((one for venue in venues for one in venue.release(up_to)), key=lambda one: one.at)
-        for count, happening in enumerate(due, 1):
-            happening.hear()
-            if count % AT_A_STRETCH == 0:
+        for start in range(0, len(due), AT_A_STRETCH):
+            if start:
                 await asyncio.sleep(0)
+            with _in_turn(venues):
+                for happening in due[start : start + AT_A_STRETCH]:
+                    happening.hear()
 
     def writing(self, venue: Venue, message: discord.Message, was_missed: bool) -> Happening:
         wire, hear = self._wire, partial(self._written, venue, message, was_missed)

@@ -5,7 +5,7 @@ that the bot has missed, so where one is concerned, every history that could hol
 """
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+from collections.abc import Callable, Container, Coroutine, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from math import inf
@@ -25,12 +25,16 @@ WAIT_FOR_ALL = 10  # seconds for which the histories that have come wait for a s
 Read: TypeAlias = Coroutine[Any, Any, Backlog | None]
 
 
-def _commanders(backlogs: Iterable[Backlog]) -> dict[str, int]:
-    """Give the accounts that gave commands in these channels and threads, with when they first did."""
-    found = (one for backlog in backlogs if backlog.venue.channel for one in backlog.found)
-    latest_first = sorted((one for one in found if one.commands), key=lambda one: -one.at)
+def _entrants(backlogs: Iterable[Backlog], scenes: Container[str]) -> dict[str, int]:
+    """Give the accounts that may have entered a fight or a scene unseen, with when they first could have."""
+    could: list[tuple[int, int]] = []
+    for venue, _, found, _ in (backlog for backlog in backlogs if backlog.venue.channel):
+        if venue.id in scenes or any(one.steers for one in found):  # anyone there may have joined in private
+            could += [(max(venue.read_to, venue.floor), one.by.id) for one in found if one.by]
+        else:
+            could += [(one.at, one.by.id) for one in found if one.by and one.commands]
     return {
-        str(one.by.id): milliseconds(discord.utils.snowflake_time(one.at)) for one in latest_first if one.by
+        str(who): milliseconds(discord.utils.snowflake_time(at)) for at, who in sorted(could, reverse=True)
     }
 
 
@@ -108,8 +112,7 @@ class Turns:
         while pending:
             done, pending = await asyncio.wait(pending, timeout=WAIT_FOR_ALL)
             backlogs = [backlog for task in done if (backlog := task.result())]
-            # Whoever entered a scene or a fight unseen may have gone on in private.
-            if more := self.window_reads(_commanders(backlogs)):
+            if more := self.window_reads(_entrants(backlogs, self._wire.history.recorded(self._wire.link))):
                 done, slow = await asyncio.wait(map(self._wire.spawn, more), timeout=WAIT_FOR_ALL)
                 backlogs += [backlog for task in done if (backlog := task.result())]
                 pending |= slow

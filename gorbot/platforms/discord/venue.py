@@ -43,13 +43,14 @@ class Venue:
     # The config's that it is or belongs to. It is None for a private window, and "" until it is known.
     channel: str | None
     floor: int = 0  # no message up to this one is heard any more
-    followed_from: int = (
-        0  # if an event brought it to the bot's notice, nothing before this was ever looked at
-    )
+    # If an event brought it to the bot's notice, nothing between these two was ever looked at.
+    heard_to: int = 0
+    followed_from: int = 0
     read_to: int = 0  # the history has been read as far as this
     state: Literal["", "archived", "locked", "deleted", "refused"] = ""
     is_open: bool = False
     is_opening: bool = False
+    is_in_turn: bool = False  # what is being heard just now comes in its turn among this one's messages
     is_behind: bool = True  # events may have been lost since it was last open
     told: str = ""  # the problem of which the host last heard
     read_at: float = 0
@@ -74,7 +75,7 @@ class Venue:
     @property
     def has_unread(self) -> bool:
         was_read_until_closed = self.state in ("archived", "locked") and (self.read_at or self.followed_from)
-        return not (self.is_open or was_read_until_closed or self.state == "deleted")
+        return not (self.is_open or self.is_in_turn or was_read_until_closed or self.state == "deleted")
 
     @property
     def has_room(self) -> bool:
@@ -92,7 +93,7 @@ class Venue:
         return due
 
     def reach_back(self, to: int) -> None:
-        if to < self.followed_from:
+        if (to := max(to, self.heard_to)) < self.followed_from:
             self.floor = self.read_to = self.followed_from = to
 
     def is_unheard(self, message: int) -> bool:

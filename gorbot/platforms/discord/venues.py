@@ -49,7 +49,8 @@ class Venues:
         """Give the venue of a message or an interaction, and follow it from this event on if it is new."""
         if (venue := self.describe(where)) and venue.id not in self._known:
             self._known[venue.id] = venue
-            venue.floor = venue.followed_from = event - 1
+            venue.heard_to = self._wire.history.last_heard(self._wire.link, venue.id)
+            venue.floor = venue.followed_from = max(event - 1, venue.heard_to)
             venue.is_open = self._wire.is_up and not self._problem(venue)
             self._listening.mark(venue, venue.floor)
         return venue

@@ -2,6 +2,8 @@
 
 from contextlib import contextmanager
 
+from tests.support.discord_server import Perm
+
 
 @contextmanager
 def bot(city, state):
@@ -10,10 +12,14 @@ def bot(city, state):
         city.stop()
     elif state == "losing events":
         city.server.drop_events(10_000)
+    elif state == "shut out":
+        city.after(city.server.take(city.arena, Perm.VIEW_CHANNEL))
     elif state != "listening":
         city.server.hold_gateway()
         city.after(city.server.drop_socket() if state == "resuming" else city.server.invalidate_session())
     yield
+    if state == "shut out":
+        city.server.give(city.arena, Perm.VIEW_CHANNEL)
     city.server.drop_events(0)
     city.server.release_gateway()
     city.start() if state == "stopped" else city.wait(8)

@@ -188,11 +188,12 @@ def test_a_scene_holds_the_last_wording_of_all_that_it_should_and_nothing_else(c
     dice, alley = random.Random(seed), scene(city, city.tarl.start_thread(city.arena, "alley"))
     stay, written, allowed, due, count = 1, [], set(), {}, iter(range(1000))
     for _ in range(6):
-        with bot(city, dice.choice(["listening", "resuming", *AWAY])):
+        with bot(city, state := dice.choice(["listening", "resuming", "shut out", *AWAY])):
             for act in dice.choices(["write", "edit", "turn"], [4, 3, 2], k=6):
                 text = f"line {next(count)}"
                 if act == "turn":
-                    where = dice.choice([alley, city.arena, city.tarl.dm_channel]) if stay % 2 else alley
+                    anywhere = dice.choice([alley, city.arena, city.tarl.dm_channel])
+                    where = anywhere if stay % 2 or state != "shut out" else alley
                     city.tarl.say(where, "!scene leave" if stay % 2 else "!scene join")
                     stay += 1
                 elif act == "write" or not written:
@@ -204,6 +205,8 @@ def test_a_scene_holds_the_last_wording_of_all_that_it_should_and_nothing_else(c
                     allowed.add(text)
                     due[written[-1][0]] = text
                 city.wait(1)
+        if dice.random() < 0.5:
+            city.after(city.marcus.say(alley, "!scene"))
     city.after(city.tarl.say(alley, "!scene"), 120)  # it waits longer each time to log in again
     held = [line.partition("> ")[2] for line in recorded(city)]
     assert {text for message, text in due.items() if message.content == text} <= set(held) <= allowed
@@ -263,3 +266,45 @@ def test_a_leave_that_was_refused_still_counts_against_a_join_that_is_found_late
     city.after(city.tarl.say(city.arena, "still off the record"))
     assert recorded(city) == ["<Tarl> *He marches.*"]
     assert "records no more" in city.told(city.tarl)
+
+
+def test_nothing_hurries_on_a_leave_that_waits_for_the_lines_before_it(city):
+    scene(city)
+    city.after(city.server.take(city.arena, Perm.VIEW_CHANNEL))
+    city.after(city.tarl.say(city.arena, "*He marches.*"))
+    city.after(city.tarl.dm("scene leave"))
+    city.after(city.elinor.say(city.arena, "off the record"))
+    for one in (city.elinor, city.tarl):
+        city.after(one.dm("scene join S1"))
+        assert "I have not done that" in one.dms[-1].content
+    city.after(city.elinor.say(city.arena, "!scene join"))
+    city.after(city.elinor.say(city.arena, "*She follows.*"))
+    city.after(city.server.give(city.arena, Perm.VIEW_CHANNEL), 5)
+    assert recorded(city) == ["<Tarl> *He marches.*", "<Elinor> *She follows.*"]
+
+
+@pytest.mark.parametrize("state", AWAY)
+def test_a_join_in_private_is_found_for_whoever_has_then_written_in_the_scene(city, state):
+    scene(city)
+    city.after(city.elinor.dm("char new Elinor"))
+    city.restart()
+    with bot(city, state):
+        city.after(city.elinor.say(city.arena, "off the record"))
+        city.after(city.elinor.dm("scene join S1"))
+        city.after(city.elinor.say(city.arena, "*She follows.*"))
+        city.after(city.tarl.dm("scene leave"))
+        city.after(city.tarl.say(city.arena, "also off the record"))
+        city.after(city.tarl.dm("scene join S1"))
+        city.after(city.tarl.say(city.arena, "*He is back.*"))
+    city.after(city.marcus.say(city.arena, "*He camps.*"), 5)
+    assert recorded(city) == ["<Elinor> *She follows.*", "<Tarl> *He is back.*", "<Marcus> *He camps.*"]
+
+
+def test_looking_for_a_join_in_private_carries_out_nothing_a_second_time(city):
+    scene(city)
+    with bot(city, "losing events"):
+        city.elinor.say(city.arena, "!roll 2d6")
+    city.after(city.elinor.dm("char new Vella"))
+    told = len(city.elinor.dms)
+    city.restart()
+    assert city.said(holding="2d6") and len(city.elinor.dms) == told
