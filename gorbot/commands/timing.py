@@ -13,7 +13,7 @@ from gorbot.engine.core import Engine
 from gorbot.engine.sittings import Sitting
 from gorbot.fights.state import Fight
 from gorbot.fights.writing.poses import LAST_WORDS, log_late
-from gorbot.parsing.calls import Call, for_journal
+from gorbot.parsing.calls import Call, for_journal, split_fight
 from gorbot.platforms.seam import Heard
 from gorbot.store.history import LoggedMessages, Moments, Venues
 
@@ -40,18 +40,20 @@ def noting(request: Request, message: Heard) -> Iterator[None]:
 
 
 def is_overtaken(request: Request, call: Call | None) -> bool:
-    """Say whether a fight that a missed line could bear on has since opened, or begun another round."""
-    if not request.missed_at:
+    """Say whether a fight that a missed line could bear on has since opened, begun a round, adjourned or resumed."""
+    command = request.commands.get(call.word) if call else None
+    if not request.missed_at or (command and command.is_apart):
         return False
-    if call and (command := request.commands.get(call.word)) and command.is_apart:
-        return False
-    fights, moments = request.engine.open_fights, Moments(request.engine.db)
-    sittings = fights.of(request.person) or (
-        fights.held_at(request.network, request.venue) if request.venue else []
-    )
+    fights, when = request.engine.open_fights, Moments(request.engine.db).not_before
+    sittings = fights.of(request.person)
+    if not sittings and (request.venue or (command and command.who == "proctor")):
+        named = split_fight(call.rest)[0] if call else None
+        there = fights.held_at(request.network, None if named else request.venue or None)
+        sittings = [one for one in there if named in (None, one.fight.number)]
     return any(
-        request.at < moments.not_before(fight.id, fight.published.called_by if fight.published else 1)
+        request.at < when(fight.id, entry)
         for fight in (sitting.fight for sitting in sittings)
+        for entry in (fight.published.called_by if fight.published else 1, *fight.breaks[-1:])
     )
 
 

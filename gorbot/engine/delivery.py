@@ -1,7 +1,7 @@
 """Carrying the messages that must not be lost, from the outbox to a link."""
 
 from bisect import insort
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
@@ -13,6 +13,7 @@ from gorbot.platforms.seam import Outgoing, Priority, Share, User
 from gorbot.store.outbox import Outbox, Pending
 
 MAX_PARKED = 5  # messages kept for one absent person
+MAX_REFUSED = 1000  # messages that a channel would not take, and that are remembered
 KEEP_FOR = 7 * DAY
 TOLERATED_DELAY = SECOND
 
@@ -45,6 +46,7 @@ class Delivery:
         self._parked: dict[int, list[Pending]] = defaultdict(list)  # by person
         self._done: list[int] = []
         self._sent_on: set[int] = set()  # the messages that a link still holds, and must not send
+        self._refused = deque[Pending](maxlen=MAX_REFUSED)
         self._next_expiry = 0
         self._delays: dict[int, int] = {}
         self._warnings: dict[int, int] = {}  # fight -> the message that warns of its clock
@@ -112,8 +114,9 @@ class Delivery:
         return not any(pending.channel and pending.priority == Priority.PLAY for pending in unsent)
 
     def holds_back(self, fight: int, made_by: int) -> bool:
-        """Say whether a fight's channel has yet to get any message that was made by that time."""
-        return any(one.channel and one.created_at <= made_by for one in self._unsent.get(fight, {}).values())
+        """Say whether a fight's channel has refused, or has yet to get, any message that was made by that time."""
+        missing = (*self._unsent.get(fight, {}).values(), *self._refused)
+        return any(one.fight == fight and one.channel and one.created_at <= made_by for one in missing)
 
     def mark_warning(self, fight: int) -> None:
         """Note that the message just posted says how much time is left, so that the time starts when it is sent."""
@@ -226,6 +229,7 @@ class Delivery:
         if pending.id in self._sent_on:
             return
         self._finish(pending)
+        self._refused.append(pending)
         with self._transaction.guard("passing on a refused line"):
             for person in self._people_of(pending.fight) if pending.channel and pending.fight else ():
                 self.post(pending.network, pending.fight, person, pending.said, Priority.NEWS)

@@ -161,10 +161,10 @@ def accept(request: Request) -> None:
 def require_announced(request: Request, sitting: Sitting) -> None:
     """Refuse to bind anyone to high stakes before they can have read them, since a flood may hold back the terms."""
     fight = sitting.fight
-    has_them_on_screen = request.user.person or (request.unseen and request.number)  # a page, or a button
+    knows_which = request.user.person or (request.number and not request.missed_at)  # a page shows the terms
     is_held_back = request.engine.delivery.holds_back(fight.number, fight.opened_at + SECOND)
-    if fight.terms.high_stakes and is_held_back and not has_them_on_screen:
-        raise Refusal("accept.unannounced", fight=fight.id)
+    if fight.terms.high_stakes and is_held_back and not knows_which:
+        raise Refusal("accept.unannounced", fight=fight.id, stakes=fight.terms.stakes)
 
 
 def check_free(request: Request, sitting: Sitting) -> None:

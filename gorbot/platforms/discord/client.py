@@ -122,7 +122,7 @@ class Client(discord.Client):
                 return
         if venue := self._link.venues.follow(message.channel, message.id):
             self._link.venues.turns.take(
-                venue, self._link.listening.writing(venue, message, not venue.is_open)
+                venue, self._link.listening.writing(venue, message, not venue.is_heard)
             )
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:

@@ -108,7 +108,7 @@ class Interactions:
         recorded = self._wire.history.recorded(self._wire.link)
         recording = (name for name, writers in recorded.items() if press.user.account in writers)
         venues = filter(None, map(self._venues.get, (*recording, str(press.interaction.channel_id))))
-        return next((one for one in venues if one.is_open or (one.is_opening and one.has_room)), None)
+        return next((one for one in venues if one.is_heard or (one.is_opening and one.has_room)), None)
 
     async def _put_off(self, press: _Press) -> None:
         await press.interaction.response.send_message(self._wire.say(note("discord.reading")), ephemeral=True)

@@ -22,13 +22,8 @@ from gorbot.platforms.seam import Outgoing, Priority
 
 MAX_CHATTER = 5  # answers that wait for one person in one venue; one more is dropped
 MAX_CALLED = 20  # mentions in one message
-_KEPT_OUT = (
-    10003,
-    50001,
-    50013,
-    50083,
-    160005,
-)  # Discord's codes for a channel that is gone, closed or locked
+_FILTERED = (20009, 200000, 240000)  # Discord's codes for words that it will not take
+_CLOSED = (50083, 160005)  # and for a thread that is archived or locked
 
 log = logging.getLogger(__name__)
 
@@ -121,10 +116,10 @@ class Posting:
         except FAILURES as error:
             if may_pass(error):
                 return False
-            if getattr(error, "code", 0) in _KEPT_OUT:
+            code, is_malformed = getattr(error, "code", 0), getattr(error, "status", 0) == 400
+            if code not in _FILTERED and (code in _CLOSED or not is_malformed):
                 self._venues.failed(venue, error)
                 return False
-            code = getattr(error, "code", 0)  # a word filter's, most likely
             log.warning(
                 "%s: Discord refused a message in %s, with code %s.", self._wire.server.name, venue.id, code
             )

@@ -59,13 +59,13 @@ class Turns:
         self.go_on(venue)
 
     def go_on(self, venue: Venue) -> None:
-        if venue.held and venue.is_open and venue not in self._hearing:
+        if venue.held and venue.is_heard and venue not in self._hearing:
             self._hearing.add(venue)
             self._wire.spawn(self._work(venue))
 
     async def _work(self, venue: Venue) -> None:
         try:
-            while venue.held and venue.is_open:
+            while venue.held and venue.is_heard:
                 if names := self._scenes_affected(venue):
                     accounts = {str(one.by.id) for one in venue.held if one.by}
                     writers = {
@@ -100,7 +100,7 @@ class Turns:
         """Give a read of this venue, of these scenes' venues, and of the channels that those are in."""
         venues = set(filter(None, map(self._known.get, scenes)))
         channels = set(filter(None, (self._known.get(one.channel or "") for one in venues)))
-        return [self._read(one) for one in {venue} | venues | channels if one.is_open]
+        return [self._read(one) for one in {venue} | venues | channels if one.is_heard]
 
     # Histories
 

@@ -21,6 +21,7 @@ PERMISSIONS = {
     "send_messages_in_threads": "Send Messages in Threads",
     "attach_files": "Attach Files",
 }
+_READING = ("view_channel", "read_message_history")
 
 
 def lacking(may: discord.Permissions, needed: tuple[str, ...] = tuple(PERMISSIONS)) -> list[str]:
@@ -50,6 +51,7 @@ class Venue:
     state: Literal["", "archived", "locked", "deleted", "refused"] = ""
     is_open: bool = False
     is_opening: bool = False
+    is_only_read: bool = False  # it is a closed thread, in which the bot still hears all
     is_in_turn: bool = False  # what is being heard just now comes in its turn among this one's messages
     is_behind: bool = True  # events may have been lost since it was last open
     told: str = ""  # the problem of which the host last heard
@@ -73,13 +75,16 @@ class Venue:
         return max((one.at for one in self.held), default=0)
 
     @property
+    def is_heard(self) -> bool:
+        return self.is_open or self.is_only_read
+
+    @property
     def has_unread(self) -> bool:
-        was_read_until_closed = self.state in ("archived", "locked") and (self.read_at or self.followed_from)
-        return not (self.is_open or self.is_in_turn or was_read_until_closed or self.state == "deleted")
+        return not (self.is_heard or self.is_in_turn or self.state == "deleted")
 
     @property
     def has_room(self) -> bool:
-        return self.is_open or len(self.held) < MAX_HELD
+        return self.is_heard or len(self.held) < MAX_HELD
 
     def hold(self, happening: Happening) -> None:
         if self.has_room:
@@ -109,6 +114,11 @@ class Venue:
             self.heard.remove(self.floor)
         return True
 
+    def may_be_read(self, channel: discord.TextChannel | None) -> bool:
+        if self.state in ("deleted", "refused") or channel is None or channel.guild.unavailable:
+            return False
+        return not lacking(channel.permissions_for(channel.guild.me), _READING)
+
     def problem(self, channel: discord.TextChannel | None) -> Note | None:
         """Say why the bot cannot take part here, if it cannot. `channel` is Discord's last word on its channel."""
         if self.channel is None:
@@ -117,6 +127,6 @@ class Venue:
             return note("discord.problem.deleted" if self.state == "deleted" else "discord.problem.missing")
         sending = "send_messages_in_threads" if self.thread else "send_messages"
         may = channel.permissions_for(channel.guild.me)
-        if missing := lacking(may, ("view_channel", "read_message_history", sending)):
+        if missing := lacking(may, (*_READING, sending)):
             return note("discord.problem.permission", permissions=missing)
         return note(f"discord.problem.{self.state}") if self.state else None

@@ -77,7 +77,7 @@ class Venues:
                 del self._known[name]
             elif venue.state == "refused":
                 self.review(venue)
-            elif venue.is_open and monotonic() - venue.unread_since > READ_EVERY:
+            elif venue.is_heard and monotonic() - venue.unread_since > READ_EVERY:
                 self.turns.read_again(venue)
 
     def _bookmarks(self) -> Mapping[str, Bookmark]:
@@ -102,6 +102,7 @@ class Venues:
         """Open or close these venues, or all, as Discord now allows."""
         venues = only or list(self._known.values())
         for venue in venues:
+            venue.is_only_read = False
             if venue.is_open and (self._problem(venue) or not self._wire.is_up):
                 venue.is_behind |= self._wire.is_up
                 self._close(venue)
@@ -115,7 +116,7 @@ class Venues:
                 self._wire.history.named(self._wire.link, name, f"#{channel.name}")
 
     def _close(self, venue: Venue) -> None:
-        was_open, venue.is_open = venue.is_open, False
+        was_open, venue.is_open, venue.is_only_read = venue.is_open, False, False
         if was_open and venue.channel:
             self._wire.listener.left(self._wire.link, venue.id)
 
@@ -148,7 +149,7 @@ class Venues:
         def enter(venue: Venue) -> None:
             if venue in venues:
                 venues.remove(venue)
-                self._enter(venue)
+                self._enter(venue, bookmarks)
 
         try:
             await self.turns.hear_together([*map(read, venues), *self.turns.window_reads(windows)], enter)
@@ -161,7 +162,7 @@ class Venues:
         while self._wire.is_up:
             try:
                 await self._look_up(venue)
-                if self._problem(venue):
+                if self._problem(venue) and not self._is_read_though_closed(venue, bookmarks):
                     self._report(venue, bookmarks)
                     break
                 if not venue.is_behind:
@@ -175,6 +176,11 @@ class Venues:
                     break
                 await asyncio.sleep(next(waits))
         return None
+
+    def _is_read_though_closed(self, venue: Venue, bookmarks: Mapping[str, Bookmark]) -> bool:
+        """Say whether this is a readable thread in use. Its fight may move, and must not leave lines behind."""
+        is_in_use = bool(venue.thread) and venue.id in bookmarks
+        return is_in_use and venue.may_be_read(self._wire.channel(venue.channel or ""))
 
     async def _look_up(self, venue: Venue) -> None:
         """Find out how a venue stands. The cache cannot tell a thread that is archived from one that is gone."""
@@ -190,11 +196,16 @@ class Venues:
             venue.channel = venue.channel or str(found.parent_id)
             venue.set_state(found.archived, found.locked)
 
-    def _enter(self, venue: Venue) -> None:
+    def _enter(self, venue: Venue, bookmarks: Mapping[str, Bookmark]) -> None:
         venue.is_opening = False
         has_fallen_behind = venue.is_behind or not self._wire.is_up  # while it was being read
-        if has_fallen_behind or self._problem(venue):
+        problem = self._problem(venue)
+        if has_fallen_behind or (problem and not self._is_read_though_closed(venue, bookmarks)):
             self.review(venue)
+            return
+        if problem:
+            venue.is_only_read = True
+            self._report(venue, self._bookmarks())
             return
         venue.is_open = True
         if venue.channel:

@@ -308,3 +308,12 @@ def test_looking_for_a_join_in_private_carries_out_nothing_a_second_time(city):
     told = len(city.elinor.dms)
     city.restart()
     assert city.said(holding="2d6") and len(city.elinor.dms) == told
+
+
+def test_a_scene_is_read_to_its_end_though_its_thread_was_archived_while_the_bot_was_down(city):
+    alley = scene(city, city.tarl.start_thread(city.arena, "alley"))
+    with bot(city, "stopped"):
+        for text in ("*He marches.*", "!scene end"):
+            city.after(city.marcus.say(alley, text))
+        alley.set_thread(archived=True)
+    assert recorded(city) == ["<Marcus> *He marches.*"] and city.said(alley, "Marcus ends the scene")

@@ -76,9 +76,38 @@ def test_lines_on_both_sides_of_an_adjournment_are_kept_and_none_from_within_it(
 def test_a_fight_is_not_kept_waiting_for_a_thread_that_is_then_deleted(city):
     alley = city.tarl.start_thread(city.arena, "alley")
     city.duel("stakes=honor", alley)
-    city.after(city.server.take(city.arena, Perm.SEND_MESSAGES_IN_THREADS))
+    city.after(city.server.take(city.arena, Perm.READ_MESSAGE_HISTORY))
     city.after(city.tarl.dm("yield"))
     assert city.app.open_fights.unread
     city.after(alley.delete(), 400)
     city.restart()
     assert str(alley.id) not in city.app.history.bookmarks(city.link)
+
+
+@pytest.mark.parametrize("closed", ["archived", "locked", "read-only"])
+def test_a_closed_thread_is_read_before_its_fight_moves_to_the_channel(city, closed):
+    alley = city.tarl.start_thread(city.arena, "alley")
+    city.duel("stakes=honor", alley)
+    city.moves(alley)
+    if closed == "read-only":
+        city.after(city.server.take(city.arena, Perm.SEND_MESSAGES_IN_THREADS))
+        city.after(city.tarl.say(alley, "*He cuts.*"))
+    else:
+        with bot(city, "stopped"):
+            city.tarl.say(alley, "*He cuts.*")
+            alley.set_thread(archived=True, locked=closed == "locked")
+    city.after(city.marcus.slash(city.arena, "resume"), 5)
+    assert logged(city) == [("posed", "*He cuts.*")]
+
+
+@pytest.mark.parametrize("where", ["the channel", "private"])
+def test_a_lost_ruling_is_not_made_after_a_later_one(city, where):
+    city.duel()
+    city.after(city.warden.dm("fights"))
+    with bot(city, "losing events"):
+        city.warden.say(city.arena if where == "the channel" else city.warden.dm_channel, "!adjourn F1")
+    city.after(city.warden.slash(city.arena, "adjourn"))
+    for one in (city.tarl, city.marcus):
+        city.after(one.slash(city.arena, "resume"))
+    city.wait(250)
+    assert city.fight().halt is None and "too late to count" in city.told(city.warden)

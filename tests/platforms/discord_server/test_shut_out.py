@@ -170,3 +170,22 @@ def test_closing_a_thread_again_and_again_keeps_nobody_from_being_late(city):
         city.after(alley.set_thread(archived=True), 5)
         city.after(alley.set_thread(archived=False), 14)
     assert city.fight().misses["Marcus"] == 1
+
+
+def test_a_refusal_that_gives_no_reason_stops_the_clocks_too(city):
+    city.duel(CLOCKED)
+    refusals = city.server.fail(403, 500)
+    city.moves()
+    city.wait(200)
+    refusals.times = 0
+    city.wait(61)
+    assert city.fight().round == 2 and city.said(holding="[F1 R1]")
+
+
+def test_high_stakes_that_a_word_filter_has_hidden_are_accepted_only_by_the_fights_name(city):
+    city.server.banned_word, city.tarl.dms_on = "challenges", False
+    city.after(city.marcus.slash(city.arena, "duel", opponent=city.tarl, terms="stakes=death"), 5)
+    city.after(city.tarl.say(city.arena, "!accept"))
+    assert not city.events("accepted") and city.said(holding="F1 is at stakes=death")
+    city.after(city.tarl.say(city.arena, "!accept F1"))
+    assert city.events("accepted")
