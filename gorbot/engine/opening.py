@@ -48,7 +48,7 @@ def challenge(
         if sitting.fight.phase is Phase.CHALLENGE and all(
             sitting.name_of(person, "fighter") for person in people
         ):
-            raise Refusal("challenge.pending", fight=sitting.fight.id)
+            raise Refusal("challenge.pending", fight=sitting.fight.id, stakes=sitting.fight.terms.stakes)
 
     enrolment = Enrolment(engine, network, channel, agreement.pack.rules, agreement.terms)
     players: list[Player] = []

@@ -242,7 +242,7 @@ def test_a_join_request_and_the_word_already_given_outlive_a_restart(scene):
 )
 def test_a_ruling_that_waits_for_assent_outlives_a_restart(scene, ruling, done):
     scene.say("Vika", "!brawl Marcus Tarl stakes=death")
-    scene.round(Marcus="!accept", Tarl="!accept")
+    scene.round(Marcus="!accept F1", Tarl="!accept F1")
     scene.say("Vika", ruling)
     scene.say("Marcus", "!assent")
     scene.restart(away=3_600_000)

@@ -123,7 +123,7 @@ def test_no_way_out_helps_the_withholder_not_even_the_lapse(scene, pack):
 
 def test_nor_can_the_withholders_second_nick_who_opened_it(scene):
     scene.say("Vika", "!duel Marcus Tarl blind=on stakes=death")
-    scene.round(Marcus="!accept", Tarl="!accept")
+    scene.round(Marcus="!accept F1", Tarl="!accept F1")
     scene.msg("Tarl", f"reveal {commit(scene, Marcus='cut', Tarl='cut')['Tarl']}")
     for ruling in ("!pause", "!adjourn", "!eject Marcus lol", "!call"):
         assert "Say !assent" in scene.say("Vika", ruling).only

@@ -159,11 +159,11 @@ def accept(request: Request) -> None:
 
 
 def require_announced(request: Request, sitting: Sitting) -> None:
-    """Refuse to bind anyone to high stakes before they can have read them, since a flood may hold back the terms."""
+    """Refuse to bind anyone to high stakes that they may not have read, since they may be answering a decoy."""
     fight = sitting.fight
     knows_which = request.user.person or (request.number and not request.missed_at)  # a page shows the terms
     is_held_back = request.engine.delivery.holds_back(fight.number, fight.opened_at + SECOND)
-    if fight.terms.high_stakes and is_held_back and not knows_which:
+    if fight.terms.high_stakes and not knows_which and (is_held_back or not request.is_here(sitting)):
         raise Refusal("accept.unannounced", fight=fight.id, stakes=fight.terms.stakes)
 
 

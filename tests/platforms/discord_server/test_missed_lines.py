@@ -162,7 +162,7 @@ def test_nobody_is_bound_to_high_stakes_that_the_bot_had_not_announced(city):
     with bot(city, "stopped"):
         city.after(city.tarl.say(city.arena, f"!duel {city.marcus.mention} stakes=capture"))
         city.marcus.say(city.arena, "!accept")
-    assert not city.events("accepted") and city.said(holding="before I had announced")
+    assert not city.events("accepted") and city.said(holding="I had not announced")
     with bot(city, "stopped"):
         city.marcus.say(city.arena, "!accept")
     assert city.events("accepted")
@@ -192,6 +192,21 @@ def test_nobody_is_bound_to_high_stakes_whose_terms_are_stuck_behind_other_posts
         city.after(city.marcus.slash(city.arena, "accept", fight="F1"), 0.1)
     before = city.fight().length
     city.after(victim.say(city.arena, entering), 15)
-    assert city.fight().length == before and city.said(holding="before I had announced")
+    assert city.fight().length == before and city.said(holding="I had not announced")
     city.after(victim.say(city.arena, entering))
     assert city.fight().length > before
+
+
+@pytest.mark.parametrize("where", ["its channel", "another channel", "private"])
+def test_a_decoy_challenge_gets_nobody_into_high_stakes_that_were_announced_elsewhere(city, where):
+    alley = city.marcus.start_thread(city.arena, "alley")
+    city.after(city.marcus.say(alley, f"!duel {city.tarl.mention} stakes=death"))
+    city.after(city.marcus.say(city.arena, f"!duel {city.tarl.mention} stakes=spar"))
+    assert city.said(holding="open as F1, at stakes=death")
+    place = {"its channel": city.arena, "another channel": city.tavern, "private": city.tarl.dm_channel}[
+        where
+    ]
+    city.after(city.tarl.say(place, "!accept"))
+    assert not city.events("accepted") and "stakes=death" in place.messages[-1].content
+    city.after(city.tarl.say(place, "!accept F1"))
+    assert city.events("accepted")
