@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from functools import partial
 
 from gorbot.base.notes import Refusal
-from gorbot.base.text import SECOND, clip, duration, pick, words
+from gorbot.base.text import clip, duration, pick, words
 from gorbot.commands import which_fight
 from gorbot.commands.fights import admitting
 from gorbot.commands.orders import via
 from gorbot.commands.request import Command, Request
+from gorbot.commands.stakes import require_seen
 from gorbot.engine import opening, permissions
 from gorbot.engine.seating import require_as_entered
 from gorbot.engine.sittings import Sitting
@@ -140,7 +141,6 @@ def accept(request: Request) -> None:
         request.act(sitting, partial(officials.consent, name=name))
         return
     _require_plain(request, sitting)
-    require_announced(request, sitting)
     for term in typed:
         if term in (*chat_terms.COMMON, *fight.rules.terms):
             raise Refusal("accept.fixed_term", term=term)
@@ -153,18 +153,10 @@ def accept(request: Request) -> None:
     player = enrolment.seat(
         request.user, request.engine.characters.get(seated.character or 0), name, seated.side
     )
+    require_seen(request, sitting)
     is_pressed = via(request) == "button" and not request.args  # so its words are not theirs
     text = "!accept" if is_pressed else request.typed
     request.act(sitting, partial(entering.accept, player=enrolment.equipped(player, typed), text=text))
-
-
-def require_announced(request: Request, sitting: Sitting) -> None:
-    """Refuse to bind anyone to high stakes that they may not have read, since they may be answering a decoy."""
-    fight = sitting.fight
-    knows_which = request.user.person or (request.number and not request.missed_at)  # a page shows the terms
-    is_held_back = request.engine.delivery.holds_back(fight.number, fight.opened_at + SECOND)
-    if fight.terms.high_stakes and not knows_which and (is_held_back or not request.is_here(sitting)):
-        raise Refusal("accept.unannounced", fight=fight.id, stakes=fight.terms.stakes)
 
 
 def check_free(request: Request, sitting: Sitting) -> None:

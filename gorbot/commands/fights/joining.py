@@ -8,9 +8,9 @@ from gorbot.base.notes import Refusal
 from gorbot.base.text import clip, counted
 from gorbot.commands import which_fight
 from gorbot.commands.fights import admitting
-from gorbot.commands.fights.challenges import require_announced
 from gorbot.commands.people.characters import check_name
 from gorbot.commands.request import Command, Request
+from gorbot.commands.stakes import require_seen
 from gorbot.engine.enrolling import Enrolment, character_of, free_name
 from gorbot.engine.sittings import Sitting
 from gorbot.fights import entering, rulings
@@ -53,7 +53,6 @@ def enter(
         raise Refusal("join.twice" if known in fight.players else "join.neutral", fight=fight.id)
     entering.require_joinable(fight)
     entering.require_under_way(fight)
-    require_announced(request, sitting)
     check_known(typed, fight.rules.kit_terms)
     enrolment = request.enrolment(sitting)
     character = character_of(request.engine, request.network, request.user)
@@ -62,6 +61,7 @@ def enter(
         enrolment.seat(request.user, character, name, _side(sitting, ally) or name),
         {**typed, **(implied or {})},
     )
+    require_seen(request, sitting)
     if fight.joining == "ask":
         admitting.ask(request, sitting, player)
     else:

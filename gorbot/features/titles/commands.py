@@ -9,6 +9,7 @@ from gorbot.base.messages import Message
 from gorbot.base.notes import Note, Refusal, note
 from gorbot.base.text import squash
 from gorbot.commands.request import Command, Request
+from gorbot.commands.stakes import require_in_sight
 from gorbot.commands.verbs import (
     given_name,
     require_channel,
@@ -158,6 +159,7 @@ def challenge(request: Request) -> None:
         enrolling, title.opened.conditions, enrolling.place(request.user, character, name, name), {}
     )
     opening.require_may_challenge(engine, network, held.channel, character)
+    require_in_sight(request, held.venue, title.opened.conditions.terms)
     titles.add(held, ev.Queued(challenger=ev.Contender(name=name, character=character.id)))
     if len(held.state.queue) > 1 or not request.channel:
         request.reply(note("title.queued", name=name, title=title.name, place=len(held.state.queue)))
@@ -218,6 +220,7 @@ def _take_up(request: Request, held: Held[Title], now: bool) -> None:
         return
     require_heeded(request, held, playing=True)
     require_proof_to_stake(request, held.state.opened.conditions, held.state.contenders()[role].character)
+    require_in_sight(request, held.venue, held.state.opened.conditions.terms)
     news = now and is_news(challenge.ready, role, time)
     answered = [ev.Answered()] if role == "holder" and not challenge.answered else []
     readied = [ev.Readied(role=role)] if news else []

@@ -180,33 +180,3 @@ def test_first_direct_messages_are_found_for_a_fight_that_began_while_the_bot_wa
         city.after((city.tarl.dm("cut"), city.marcus.dm("thrust")))
         city.after((city.tarl.say(city.arena, "*He cuts.*"), city.marcus.say(city.arena, "*He stabs.*")))
     assert city.said(holding="[F1 R1] Tarl 6 | Marcus 5")
-
-
-@pytest.mark.parametrize("entering", ["!accept", "!join"])
-def test_nobody_is_bound_to_high_stakes_whose_terms_are_stuck_behind_other_posts(city, entering):
-    for _ in range(8):
-        city.after(city.tarl.say(city.arena, "!roll 2d6"), 0.1)
-    city.after(city.tarl.say(city.arena, f"!brawl {city.marcus.mention} stakes=death join=open"), 0.1)
-    victim = city.marcus if entering == "!accept" else city.elinor
-    if entering == "!join":
-        city.after(city.marcus.slash(city.arena, "accept", fight="F1"), 0.1)
-    before = city.fight().length
-    city.after(victim.say(city.arena, entering), 15)
-    assert city.fight().length == before and city.said(holding="I had not announced")
-    city.after(victim.say(city.arena, entering))
-    assert city.fight().length > before
-
-
-@pytest.mark.parametrize("where", ["its channel", "another channel", "private"])
-def test_a_decoy_challenge_gets_nobody_into_high_stakes_that_were_announced_elsewhere(city, where):
-    alley = city.marcus.start_thread(city.arena, "alley")
-    city.after(city.marcus.say(alley, f"!duel {city.tarl.mention} stakes=death"))
-    city.after(city.marcus.say(city.arena, f"!duel {city.tarl.mention} stakes=spar"))
-    assert city.said(holding="open as F1, at stakes=death")
-    place = {"its channel": city.arena, "another channel": city.tavern, "private": city.tarl.dm_channel}[
-        where
-    ]
-    city.after(city.tarl.say(place, "!accept"))
-    assert not city.events("accepted") and "stakes=death" in place.messages[-1].content
-    city.after(city.tarl.say(place, "!accept F1"))
-    assert city.events("accepted")

@@ -180,12 +180,3 @@ def test_a_refusal_that_gives_no_reason_stops_the_clocks_too(city):
     refusals.times = 0
     city.wait(61)
     assert city.fight().round == 2 and city.said(holding="[F1 R1]")
-
-
-def test_high_stakes_that_a_word_filter_has_hidden_are_accepted_only_by_the_fights_name(city):
-    city.server.banned_word, city.tarl.dms_on = "challenges", False
-    city.after(city.marcus.slash(city.arena, "duel", opponent=city.tarl, terms="stakes=death"), 5)
-    city.after(city.tarl.say(city.arena, "!accept"))
-    assert not city.events("accepted") and city.said(holding="F1 is at stakes=death")
-    city.after(city.tarl.say(city.arena, "!accept F1"))
-    assert city.events("accepted")

@@ -4,6 +4,7 @@ from gorbot.base.notes import Refusal, note
 from gorbot.base.text import words
 from gorbot.commands.fights.fighting import MAX_LUCK
 from gorbot.commands.request import Command, Request
+from gorbot.commands.stakes import require_in_sight
 from gorbot.commands.verbs import require_heeded, require_proof_to_stake, run_verb
 from gorbot.engine import arranging
 from gorbot.engine.enrolling import character_of, free_name
@@ -45,6 +46,7 @@ def join(request: Request) -> None:
     if words(luck) and enrolling.is_a_kit(luck):
         raise Refusal("challenge.bare_term", example=f"!tourney join {enrolling.rules.npc_term}={luck}")
     player = arranging.equipped(enrolling, conditions, seated, typed)
+    require_in_sight(request, held.venue, conditions.terms)
     tournaments.add(held, ev.Entered(player=player, words=dice_text(luck)))
     tournaments.note_origin(held, name, request.user)
     entrant = enrolling.rules.describe(player.entrant())
@@ -111,6 +113,7 @@ def ready(request: Request) -> None:
         require_living(
             engine, request.network, request.user, engine.characters.get(t.entrants[name].character or 0)
         )
+        require_in_sight(request, held.venue, t.opened.conditions.terms)
         tournaments.note_origin(held, name, request.user)
         if t.started:
             _ready_to_fight(request, held, name)

@@ -1,0 +1,87 @@
+"""Nobody is bound to capture or death before they have seen the stakes, or out of sight of the fight."""
+
+import pytest
+
+
+def answer(place):
+    return place.messages[-1].content
+
+
+@pytest.mark.parametrize("entering", ["!accept", "!join"])
+def test_nobody_is_bound_to_high_stakes_whose_terms_are_stuck_behind_other_posts(city, entering):
+    for _ in range(8):
+        city.after(city.tarl.say(city.arena, "!roll 2d6"), 0.1)
+    city.after(city.tarl.say(city.arena, f"!brawl {city.marcus.mention} stakes=death join=open"), 0.1)
+    victim = city.marcus if entering == "!accept" else city.elinor
+    if entering == "!join":
+        city.after(city.marcus.say(city.arena, "!accept F1"), 0.1)
+    before = city.fight().length
+    city.after(victim.say(city.arena, entering), 15)
+    assert city.fight().length == before and city.said(holding="I had not announced")
+    city.after(victim.say(city.arena, entering))
+    assert city.fight().length > before
+
+
+def test_high_stakes_that_a_word_filter_has_hidden_are_accepted_only_by_the_fights_name(city):
+    city.server.banned_word, city.tarl.dms_on = "challenges", False
+    city.after(city.marcus.slash(city.arena, "duel", opponent=city.tarl, terms="stakes=death"), 5)
+    city.after(city.tarl.say(city.arena, "!accept"))
+    assert not city.events("accepted") and city.said(holding="F1 is at stakes=death")
+    city.after(city.tarl.say(city.arena, "!accept F1"))
+    assert city.events("accepted")
+
+
+@pytest.mark.parametrize("typed", ["!accept", "!accept F1"])
+@pytest.mark.parametrize("where", ["arena", "tavern"])
+def test_a_decoy_gets_nobody_into_a_fight_that_is_held_elsewhere(city, where, typed):
+    alley, place = city.marcus.start_thread(city.arena, "alley"), getattr(city, where)
+    city.after(city.marcus.say(alley, f"!duel {city.tarl.mention} stakes=death"))
+    city.after(city.marcus.say(city.arena, f"!duel {city.tarl.mention} stakes=spar"))
+    assert "open as F1, at stakes=death" in answer(city.arena)
+    city.after(city.tarl.say(place, typed))
+    assert not city.events("accepted") and f"stakes=death, so say it in <#{alley.id}>" in answer(place)
+    city.after(city.tarl.say(alley, typed))
+    assert city.events("accepted")
+
+
+def test_an_acceptance_in_private_names_the_fight_and_is_told_the_stakes_and_the_place(city):
+    city.after(city.marcus.say(city.arena, f"!duel {city.tarl.mention} stakes=capture"))
+    city.after(city.tarl.dm("accept"))
+    assert not city.events("accepted") and "F1 is at stakes=capture" in city.told(city.tarl)
+    city.after(city.tarl.dm("accept F1"))
+    assert city.events("accepted") and f"stakes=capture, and is fought in <#{city.arena.id}>" in city.told(
+        city.tarl
+    )
+
+
+CUP = ["Warden !tourney new stakes=death", "Tarl !tourney join"]
+LAUREL = "Warden !title new Laurel stakes=death"
+
+
+@pytest.mark.parametrize(
+    ("before", "typed", "done"),
+    [
+        (["Tarl !brawl @Marcus stakes=death join=open", "Marcus !accept"], "!join F1", "Elinor"),
+        (CUP, "!tourney join", "You are in"),
+        (
+            [*CUP, "Elinor !tourney join", "Warden !tourney start", "Tarl !tourney ready"],
+            "!tourney ready",
+            "[F1",
+        ),
+        ([LAUREL, "Warden !title award Laurel @Marcus"], "!title challenge Laurel", "Elinor"),
+        (
+            [LAUREL, "Warden !title award Laurel @Elinor", "Tarl !title challenge Laurel"],
+            "!title ready",
+            "[F1",
+        ),
+    ],
+)
+def test_a_brawl_a_tournament_or_a_title_is_not_entered_from_a_thread(city, before, typed, done):
+    for who, _, text in (line.partition(" ") for line in before):
+        text = text.replace("@Marcus", city.marcus.mention).replace("@Elinor", city.elinor.mention)
+        city.after(city.server.person(who).say(city.arena, text), 3)
+    nook, said = city.tarl.start_thread(city.arena, "nook"), len(city.said())
+    city.after(city.elinor.say(nook, typed), 3)
+    assert f"stakes=death, so say it in <#{city.arena.id}>" in answer(nook) and len(city.said()) == said
+    city.after(city.elinor.say(city.arena, typed), 3)
+    assert done in " ".join([*city.said()[said:], city.told(city.elinor)])
