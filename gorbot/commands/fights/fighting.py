@@ -10,6 +10,7 @@ from gorbot.commands import which_fight
 from gorbot.commands.fights.challenges import check_free
 from gorbot.commands.orders import via
 from gorbot.commands.request import Command, Request
+from gorbot.commands.stakes import require_in_sight
 from gorbot.engine import permissions
 from gorbot.engine.people import returning
 from gorbot.engine.ruling import announce_in
@@ -75,6 +76,8 @@ def make_motion(request: Request, motion: Motion) -> None:
         check_free(request, sitting)
     if name:
         permissions.require_heeded(sitting, request.user, playing=True)
+        if motion == "resume" and sitting.fight.halt:
+            require_in_sight(request, sitting.venue, sitting.fight.terms)
         request.act(sitting, partial(motions.vote, name=name, motion=motion))
     else:
         request.rule(sitting, motions.impose, motion=motion)

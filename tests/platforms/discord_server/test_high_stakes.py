@@ -3,6 +3,12 @@
 import pytest
 
 
+def play(city, lines):
+    for who, _, text in (line.partition(" ") for line in lines):
+        text = text.replace("@Marcus", city.marcus.mention).replace("@Elinor", city.elinor.mention)
+        city.after(city.server.person(who).say(city.arena, text), 3)
+
+
 def answer(place):
     return place.messages[-1].content
 
@@ -77,11 +83,69 @@ LAUREL = "Warden !title new Laurel stakes=death"
     ],
 )
 def test_a_brawl_a_tournament_or_a_title_is_not_entered_from_a_thread(city, before, typed, done):
-    for who, _, text in (line.partition(" ") for line in before):
-        text = text.replace("@Marcus", city.marcus.mention).replace("@Elinor", city.elinor.mention)
-        city.after(city.server.person(who).say(city.arena, text), 3)
+    play(city, before)
     nook, said = city.tarl.start_thread(city.arena, "nook"), len(city.said())
     city.after(city.elinor.say(nook, typed), 3)
     assert f"stakes=death, so say it in <#{city.arena.id}>" in answer(nook) and len(city.said()) == said
     city.after(city.elinor.say(city.arena, typed), 3)
     assert done in " ".join([*city.said()[said:], city.told(city.elinor)])
+
+
+def test_a_fight_is_resumed_only_where_it_is_held_and_whoever_waited_is_told(city):
+    alley = city.marcus.start_thread(city.arena, "alley")
+    city.duel("stakes=death", alley)
+    city.after(city.warden.say(alley, "!adjourn"))
+    city.after(city.tarl.say(city.arena, "!resume"))
+    assert f"stakes=death, so say it in <#{alley.id}>" in answer(city.arena)
+    city.after(city.tarl.say(alley, "!resume"), 600)
+    assert "under way" not in city.told(city.tarl)
+    city.after(city.marcus.say(alley, "!resume"), 3)
+    assert f"F1 is under way in <#{alley.id}>, at stakes=death" in city.tarl.dms[-1].content
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_told"),
+    [
+        (
+            [
+                *CUP,
+                "Elinor !tourney join",
+                "Warden !tourney start",
+                "Elinor !tourney ready",
+                "Tarl !tourney ready",
+            ],
+            True,
+        ),
+        (
+            [
+                LAUREL,
+                "Warden !title award Laurel @Marcus",
+                "Elinor !title challenge Laurel",
+                "Marcus !title ready",
+            ],
+            True,
+        ),
+        (
+            [
+                "Tarl !brawl @Marcus stakes=death join=ask",
+                "Marcus !accept",
+                "Elinor !join",
+                "Warden !admit @Elinor",
+            ],
+            True,
+        ),
+        (
+            [
+                "Warden !title new Laurel",
+                "Warden !title award Laurel @Marcus",
+                "Elinor !title challenge Laurel",
+                "Marcus !title ready",
+            ],
+            False,
+        ),
+    ],
+)
+def test_whoever_is_put_into_high_stakes_at_a_moment_of_anothers_choosing_is_told(city, lines, is_told):
+    play(city, lines)
+    assert "Elinor" in city.fight().players
+    assert ("F1 is under way" in city.told(city.elinor)) == is_told

@@ -1,0 +1,25 @@
+"""Telling fighters in private that high stakes are in play, when someone else has chosen the moment."""
+
+from gorbot.base.notes import note
+from gorbot.engine.delivery import Delivery
+from gorbot.engine.sittings import Decided
+from gorbot.fights import events as ev
+from gorbot.platforms.seam import Priority
+
+
+def _caught_waiting(decided: Decided) -> list[str]:
+    fight, events = decided.sitting.fight, [step.entry.event for step in decided.steps]
+    is_arranged = fight.part_of and isinstance(events[0], ev.Opened)
+    if is_arranged or (decided.before.halt and not fight.halt):
+        return list(fight.standing())
+    return [one.player.name for one in events if isinstance(one, ev.Joined) and fight.joining == "ask"]
+
+
+def alert_to_high_stakes(delivery: Delivery, decided: Decided) -> None:
+    """Tell whoever was waiting to begin or go on, since they may have looked away and could lose on the clock."""
+    sitting, fight = decided.sitting, decided.sitting.fight
+    for name in _caught_waiting(decided) if fight.terms.high_stakes and fight.running else ():
+        if (party := sitting.parties.get(name)) and party.person:
+            said = note("stakes.under_way", fight=fight.id, channel=sitting.venue, stakes=fight.terms.stakes)
+            text = sitting.network.worded(said, sitting.channel)
+            delivery.post(sitting.network.name, None, party.person, text, Priority.NEWS)
