@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from gorbot.config.library import Library
 from gorbot.config.settings import Network as NetworkSettings
 from gorbot.config.settings import Settings
-from gorbot.engine.alerting import alert_to_high_stakes
+from gorbot.engine.alerting import alert_to_high_stakes, caught_waiting
 from gorbot.engine.background import Background, Runner
 from gorbot.engine.chores.erasure import Erasure
 from gorbot.engine.delivery import Delivery
@@ -132,7 +132,7 @@ class Engine:
     def _decided(self, decided: Decided) -> None:
         self.mail_queue.decided(decided)
         self.timekeeper.decided(decided)
-        alert_to_high_stakes(self.delivery, decided)
+        alert_to_high_stakes(self.delivery, decided.sitting, caught_waiting(decided))
         for feature in self.features:
             feature.decided(decided)
         self.shares.decided(decided)

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from gorbot.base.notes import note
 from gorbot.base.text import MINUTE, SECOND
+from gorbot.engine.alerting import alert_to_high_stakes
 from gorbot.engine.delivery import Delivery
 from gorbot.engine.network import Network
 from gorbot.engine.open_fights import OpenFights
@@ -148,6 +149,8 @@ class Timekeeper:
                 clocks.notice(draft, name, sitting.is_present(name))
 
         self._open_fights.act(sitting, resume)
+        if number in self._stranded and not sitting.fight.halt:
+            alert_to_high_stakes(self._delivery, sitting, sitting.fight.standing())
         brief = number in self._muted and self._clock() - self._muted.pop(number) < BRIEF_MUTE
         fight = sitting.fight
         has_all = bool(closing := fight.closing_poses()) and set(fight.awaited()) <= set(closing)

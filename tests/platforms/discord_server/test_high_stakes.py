@@ -98,9 +98,9 @@ def test_a_fight_is_resumed_only_where_it_is_held_and_whoever_waited_is_told(cit
     city.after(city.tarl.say(city.arena, "!resume"))
     assert f"stakes=death, so say it in <#{alley.id}>" in answer(city.arena)
     city.after(city.tarl.say(alley, "!resume"), 600)
-    assert "under way" not in city.told(city.tarl)
+    assert "into play" not in city.told(city.tarl)
     city.after(city.marcus.say(alley, "!resume"), 3)
-    assert f"F1 is under way in <#{alley.id}>, at stakes=death" in city.tarl.dms[-1].content
+    assert f"F1 has gone into play in <#{alley.id}>, at stakes=death" in city.tarl.dms[-1].content
 
 
 @pytest.mark.parametrize(
@@ -148,4 +148,16 @@ def test_a_fight_is_resumed_only_where_it_is_held_and_whoever_waited_is_told(cit
 def test_whoever_is_put_into_high_stakes_at_a_moment_of_anothers_choosing_is_told(city, lines, is_told):
     play(city, lines)
     assert "Elinor" in city.fight().players
-    assert ("F1 is under way" in city.told(city.elinor)) == is_told
+    assert ("F1 has gone into play" in city.told(city.elinor)) == is_told
+
+
+@pytest.mark.parametrize("way_on", ["moved", "reopened"])
+def test_fighters_are_told_when_the_clock_of_a_closed_thread_runs_again(city, way_on):
+    alley = city.marcus.start_thread(city.arena, "alley")
+    city.duel("stakes=death", alley)
+    city.after(alley.set_thread(archived=True), 60)
+    where = city.arena if way_on == "moved" else alley
+    city.after(
+        city.marcus.say(where, "!resume") if way_on == "moved" else alley.set_thread(archived=False), 5
+    )
+    assert f"F1 has gone into play in <#{where.id}>" in city.tarl.dms[-1].content
