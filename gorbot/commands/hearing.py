@@ -3,12 +3,11 @@
 1. `Hearing.heard` finds out who said it, and opens the job that all the rest happens in.
 2. `hear_in_private` or `hear_in_channel` decides what it is: a command, a move, a pose or talk. A page has a
    box for each, so `hear_from_a_box` has nothing to guess.
-3. It is done: a command by `run_command`, a move by `orders.send_order`, and a pose or talk by `_write`.
+3. It is done: a command by `running.run_command`, a move by `orders.send_order`, and a pose or talk by `_write`.
 4. The job is committed, with any others that arrived at the same time (`Transaction.commit`).
 5. Only then is anything said. `Request.reply` and `Delivery.post` hold their messages until the commit.
 """
 
-import logging
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
@@ -16,31 +15,26 @@ from functools import partial
 
 from gorbot.base.notes import Chatter, Note, Refusal, note
 from gorbot.commands import guessing, history, newcomers, timing, which_fight
-from gorbot.commands.fights.fighting import is_in_play
 from gorbot.commands.orders import is_stale, order_in_channel, send_order, split_round
 from gorbot.commands.people.recovery import phrase_owner, revoke_if_shown
 from gorbot.commands.presence import Presence
 from gorbot.commands.relaying import write_whole
 from gorbot.commands.request import Command, Request
+from gorbot.commands.running import find_command, keeps_them_in_play, meet, run_command
 from gorbot.commands.sorting import as_a_line, as_paragraphs, guess_sort
-from gorbot.engine.background import NotReady
 from gorbot.engine.network import Network
-from gorbot.engine.permissions import is_heeded, require_presiding, unheeded
+from gorbot.engine.permissions import is_heeded, unheeded
 from gorbot.engine.sittings import Sitting
 from gorbot.fights.writing import poses
-from gorbot.fights.writing.asides import without_asides
 from gorbot.fights.writing.lines import Sort
 from gorbot.parsing import calls, intents, phrases
 from gorbot.parsing.calls import Call
 from gorbot.platforms.seam import Heard, Link, Priority
 from gorbot.rules.model import Mode
-from gorbot.store.journals import DamagedFight
 
 TALK_COST = 5  # commands' worth; it ends an exchange with another bot within a few lines
 # "That is not a move" is said only of a line that is kept. Talk gets these.
 _FOR_TALK = {"move.unknown": "try.talk_options", "order.unknown": "try.talk_prompt"}
-
-log = logging.getLogger(__name__)
 
 
 # Who said it
@@ -147,7 +141,7 @@ def hear_from_a_box(request: Request, call: Call, message: Heard) -> None:
     elif not command or command.where == "private" or command.is_move or command.is_confided:
         request.channel, request.ignored = None, False
         hear_in_private(request, call, action=False)
-    elif request.ignored and not _keeps_them_in_play(request, command):
+    elif request.ignored and not keeps_them_in_play(request, command):
         request.refuse(unheeded(request.network, request.user, request.channel or ""))
     else:
         run_command(request, command, call)
@@ -323,91 +317,3 @@ def _guess(request: Request, call: Call, in_character: bool) -> None:
     wants_an_answer = (asks or not in_character) and not intents.is_courtesy(call.body)
     if to_the_bot and wants_an_answer and request.may(TALK_COST):
         meet(request, guessing.asked_for(request, call) or note("help.start"), charged=True)
-
-
-# Doing it
-
-
-def find_command(request: Request, call: Call) -> Command | None:
-    command = request.commands.get(call.word)
-    if command is None or not command.is_meant(request, call):
-        return None
-    if not call.rest and "?" in call.body and not command.only_tells:
-        return None
-    if not (call.marked or command.takes_words) and calls.split_fight(call.rest)[1].strip(" .!"):
-        return None
-    return None if command.ruleset_verb and not is_in_play(request, command.name) else command
-
-
-def meet(request: Request, meant: Call | Note, charged: bool = False) -> None:
-    """Run what was meant, or say one line about it."""
-    if isinstance(meant, Call):
-        run_command(request, request.commands[meant.word], meant)
-    elif not request.ignored and (charged or request.may()):
-        request.refuse(Refusal(meant.key, **meant.values))
-
-
-def run_command(request: Request, command: Command, call: Call) -> None:
-    if request.ignored and not _keeps_them_in_play(request, command):
-        return
-    if not command.is_move and not request.may():
-        return
-    _carry_out(request, command, call)
-
-
-def _keeps_them_in_play(request: Request, command: Command) -> bool:
-    """Say whether they could lose a fight, a bout or a title if this command were ignored."""
-    if command.answers_a_summons:
-        return any(one.awaits(request) for one in request.declared())
-
-    return command.in_play and bool(request.engine.open_fights.of(request.person))
-
-
-def _carry_out(request: Request, command: Command, call: Call) -> None:
-    request.args = call.rest if command.is_move or command.is_confided else without_asides(call.rest)
-    request.marked, request.number, request.command = call.marked, None, command.name
-    request.engine.open_fights.answers.changed(request.attempt)
-    request.acts = not (command.only_tells or command.any_match_may)
-    try:
-        if command.where == "channel" and request.channel is None:
-            raise Refusal("command.in_channel", command=command.name, channels=_their_channels(request)[:4])
-        if command.where == "private" and request.channel is not None:
-            request.refuse(Refusal("command.in_private", example=command.example), private=True)
-        else:
-            _run_or_wait(request, command, call)
-    except Refusal as refusal:
-        request.refuse(refusal)
-    except DamagedFight as damage:
-        _failed(request, damage)
-
-
-def _their_channels(request: Request) -> list[str]:
-    channels = request.network.settings.channels
-    return [name for name in channels if request.network.link.is_member(request.user, name)] or list(channels)
-
-
-def _run_or_wait(request: Request, command: Command, call: Call) -> None:
-    def again() -> None:
-        if user := request.network.link.session(request.user.session):  # else they have gone meanwhile
-            request.user = replace(user, by_link=request.user.by_link)
-            request.person = request.network.identities.find(user)
-            _carry_out(request, command, call)
-
-    if command.who == "operator":
-        require_presiding(request.network, request.user, request.channel or "")
-    if command.needs_proof and request.person is not None:
-        request.require_proof()
-    try:
-        command.run(request)
-    except NotReady as need:
-        who = (request.network.name, request.user.session)
-        request.engine.background.wait_for(need, who, again, partial(_failed, request))
-
-
-def _failed(request: Request, error: Exception) -> None:
-    if isinstance(error, DamagedFight):
-        log.error("%s", error)
-        request.refuse(Refusal("fight.damaged", fight=f"F{error.number}"))
-    else:
-        log.error("Error while reading a fight", exc_info=error)
-        request.refuse(Refusal("error.internal"))
