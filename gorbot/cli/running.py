@@ -19,7 +19,7 @@ from gorbot.engine.chores.stalls import watch_for_stalls
 from gorbot.engine.chores.steady_clock import SteadyClock
 from gorbot.engine.loading import read_at_start
 from gorbot.engine.people.naming import prototypes
-from gorbot.store.database import empty_log, grow_log, open_database
+from gorbot.store.database import STORAGE_ERRORS, empty_log, grow_log, open_database
 from gorbot.store.journals import Journals
 
 TICK = 0.1  # seconds
@@ -111,7 +111,8 @@ async def serve(
             app.transaction.commit()
             with suppress(TimeoutError):
                 await asyncio.wait_for(chores.back_up(), LAST_BACKUP)
-            empty_log(db)  # so that a copy of the one file is whole
+            with suppress(*STORAGE_ERRORS):
+                empty_log(db, wait=3)  # so that a copy of the one file is whole
             log.info("Stopped." if app.transaction.failing else "Stopped. Every fight is saved.")
 
 

@@ -232,11 +232,21 @@ def _create(db: Connection) -> None:
     db.commit()
 
 
-def empty_log(db: Connection) -> None:
-    """Move the write-ahead log into the database. Closing does that only if no other thread or process has it open."""
-    with suppress(*STORAGE_ERRORS):
-        driver(db).execute("PRAGMA busy_timeout=3000")
-        driver(db).execute("PRAGMA wal_checkpoint(TRUNCATE)")
+def empty_log(db: Connection, wait: float = 0) -> bool:
+    """Move the write-ahead log into the database, and return False if it is still in use after `wait` seconds.
+
+    Closing does that only if no other thread or process has it open. Every fight waits for as long as this does.
+    """
+    raw = driver(db)
+    if raw.in_transaction:
+        return False
+    (usual,) = raw.execute("PRAGMA busy_timeout").fetchone()
+    raw.execute(f"PRAGMA busy_timeout={round(wait * 1000)}")
+    try:
+        busy, *_ = raw.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    finally:
+        raw.execute(f"PRAGMA busy_timeout={usual}")
+    return not busy
 
 
 def grow_log(data_dir: Path) -> None:

@@ -12,8 +12,7 @@ from gorbot.base.text import MINUTE, SECOND
 from gorbot.engine.background import Runner
 from gorbot.engine.transaction import Transaction
 from gorbot.store.backups.copies import Asker, Forgotten, erase_from_copies
-from gorbot.store.database import StoreProblem
-from gorbot.store.people.handles import People
+from gorbot.store.database import StoreProblem, empty_log
 from gorbot.store.places import Places
 from gorbot.store.removals import Removals
 
@@ -41,7 +40,7 @@ class Erasure:
         clock: Callable[[], int],
         run: Runner,
     ) -> None:
-        self._people, self._removals = People(db), Removals(db)
+        self._db, self._removals = db, Removals(db)
         self._places, self._lineage = places, lineage
         self._transaction, self._clock, self._run = transaction, clock, run
         self._waiting: dict[Asker, _Waiting] = {}
@@ -73,7 +72,7 @@ class Erasure:
     def _go_on(self) -> None:
         if self._is_due(self._scrub_at):  # erased rows stay in the log for as long as any reader has it open
             self._scrub_at = self._clock() + SECOND
-            if self._people.scrub():
+            if empty_log(self._db):
                 self._scrub_at = None
         if self._is_due(self._erase_at) and not self._busy:
             self._start()

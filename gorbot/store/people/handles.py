@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, func, select
 
 from gorbot.base.text import name_key
-from gorbot.store.database import driver
 from gorbot.store.tables.core import characters, fights, handles, outbox, parties, people, scalar
 
 _BY_ACCOUNT = select(people.c.id).where(
@@ -109,16 +108,3 @@ class People:
         """Delete a person, with their handles, codes and letters. Their seats and characters lose their owner."""
         self.db.execute(outbox.delete().where(outbox.c.person == person))
         self.db.execute(people.delete().where(people.c.id == person))
-
-    def scrub(self) -> bool:
-        """Empty the write-ahead log, where erased rows linger after a commit. Return False if it is in use."""
-        raw = driver(self.db)
-        if raw.in_transaction:
-            return False
-        (wait,) = raw.execute("PRAGMA busy_timeout").fetchone()
-        raw.execute("PRAGMA busy_timeout=0")  # every fight would wait with it
-        try:
-            busy, *_ = raw.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        finally:
-            raw.execute(f"PRAGMA busy_timeout={wait}")
-        return not busy
