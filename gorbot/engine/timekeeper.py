@@ -17,7 +17,7 @@ from gorbot.engine.sittings import Decided, Sitting
 from gorbot.engine.transaction import Transaction
 from gorbot.fights import clocks
 from gorbot.fights.draft import Draft
-from gorbot.fights.events import AnyEvent, Reminded, Stood, Voted
+from gorbot.fights.events import AnyEvent, Clocked, Reminded, Stood, Voted
 from gorbot.fights.flow import ready
 from gorbot.fights.state import Fight, Phase
 from gorbot.platforms.seam import Outgoing, Overhearing, Priority
@@ -68,7 +68,8 @@ class Timekeeper:
         self._owed: dict[int, int] = {}  # fight -> time away before its last entry, not yet given back
         self._muted: dict[int, int] = {}  # fight -> since when, if the bot has heard all along
         self._stranded: set[int] = set()  # fights whose fighters were told that the clocks had stopped
-        self._noticed: dict[int, int] = {}  # fight -> the start of the last wait that was lengthened for that
+        self._noticed: dict[int, tuple[int, int]] = {}  # fight -> a wait's start, and the notice added to it
+        self._restarted: set[int] = set()  # fights at high stakes that are owed notice, as a clock runs again
         self._changed: set[int] = set()  # fights whose alarms need working out again
         self._reminding: set[int] = set()
         self._next_heartbeat = 0
@@ -81,6 +82,8 @@ class Timekeeper:
         sitting, events = decided.sitting, [step.entry.event for step in decided.steps]
         if _warns(sitting.fight, events):
             self._delivery.mark_warning(sitting.fight.number)
+        if sitting.fight.terms.high_stakes and any(isinstance(e, Clocked) and e.running for e in events):
+            self._transaction.after(partial(self._restarted.add, sitting.fight.number))
         if sitting.fight.ended or sitting.network.link.is_in(sitting.venue):
             return
         number, (entry, _) = sitting.fight.number, decided.steps[0]
@@ -140,30 +143,40 @@ class Timekeeper:
         self._transaction.undo(partial(self._away.__setitem__, number, since))
         del self._away[number]
         self._delivery.take_delay(number)  # it is part of the time away
+        brief = number in self._muted and self._clock() - self._muted.pop(number) < BRIEF_MUTE
+        is_sudden = number in self._stranded or (sitting.fight.terms.high_stakes and not brief)
 
         def resume(draft: Draft) -> None:
             self._give_back(draft, since)
-            if number in self._stranded and draft.fight.running and not draft.fight.halt:
+            if is_sudden:
                 self._give_notice(draft)
+                self._transaction.after(partial(self._stranded.discard, number))
             for name in sitting.parties:
                 clocks.notice(draft, name, sitting.is_present(name))
 
         self._open_fights.act(sitting, resume)
-        if number in self._stranded and not sitting.fight.halt:
+        if is_sudden and not sitting.fight.halt:
             alert_to_high_stakes(self._delivery, sitting, sitting.fight.standing())
-        brief = number in self._muted and self._clock() - self._muted.pop(number) < BRIEF_MUTE
         fight = sitting.fight
         has_all = bool(closing := fight.closing_poses()) and set(fight.awaited()) <= set(closing)
         if fight.running and not (fight.halt or brief or has_all):
             self._transaction.after(partial(self._remind, sitting))
 
     def _give_notice(self, draft: Draft) -> None:
-        """Lengthen a wait by a warning's notice, but only once, or closing a thread would save one from being late."""
-        number, wait = draft.fight.number, draft.fight.waiting_since
-        if self._noticed.get(number) != wait:
-            clocks.allow_for_queue(draft, max(0, min(clocks.warning(draft.fight), draft.time - wait)))
-        self._transaction.after(partial(self._noticed.__setitem__, number, wait))
-        self._transaction.after(partial(self._stranded.discard, number))
+        """Leave whoever is awaited time to come back, since they did not choose when the clock would run again.
+
+        One wait grows only so far, or closing a thread would save one from being late. High stakes have no such
+        limit, since the other side could use it up and then kill by the clock.
+        """
+        fight = draft.fight
+        number, wait = fight.number, fight.waiting_since
+        if not fight.running or fight.halt:
+            return
+        noticed, given = self._noticed.get(number, (wait, 0))
+        given = given if noticed == wait and not fight.terms.high_stakes else 0
+        if time := min(clocks.short_of_notice(fight, draft.around.now), clocks.NOTICE - given):
+            clocks.allow_for_queue(draft, time)
+        self._transaction.after(partial(self._noticed.__setitem__, number, (wait, given + time)))
 
     def _give_back(self, draft: Draft, since: int) -> None:
         clocks.stand_still(draft, since)
@@ -215,6 +228,10 @@ class Timekeeper:
                 time = min(delay, sitting.fight.time(now) - sitting.fight.waiting_since)
                 with self._transaction.guard(f"timing F{number}"):
                     self._open_fights.act(sitting, partial(clocks.allow_for_queue, time=max(0, time)))
+        while self._restarted:
+            if sitting := self._open_fights.sittings.get(self._restarted.pop()):
+                with self._transaction.guard(f"timing {sitting.fight.id}"):
+                    self._open_fights.act(sitting, self._give_notice)
         while self._changed:
             self._set_alarm(self._changed.pop(), now)
         due = [number for number, at in self._alarms.items() if at <= now]

@@ -19,6 +19,7 @@ REVEAL_WITHIN = 5 * MINUTE
 CALL_WITHIN = 10 * MINUTE
 LAPSE_AFTER = 14 * DAY  # paused or adjourned
 LAPSE_WARNING = DAY
+NOTICE = MINUTE  # what is left, at least, when a clock runs again without warning
 
 
 def alarm(fight: Fight, now: int) -> int | None:
@@ -60,6 +61,13 @@ def runs_out(fight: Fight) -> tuple[int, Literal["lapses", "late", "adjourns"]] 
     if (post := fight.rules.post_due(fight.game)) is not None:
         return start + post, "late"
     return start + fight.waiting_since + ADJOURN_AFTER, "adjourns"
+
+
+def short_of_notice(fight: Fight, now: int) -> int:
+    """Give how much the present wait must grow to leave `NOTICE`, or to start afresh if it is shorter than that."""
+    if fight.halt or (ends := runs_out(fight)) is None:
+        return 0
+    return max(0, min(now + NOTICE - ends[0], fight.time(now) - fight.waiting_since))
 
 
 def tick(draft: Draft) -> None:
@@ -171,10 +179,10 @@ def _next_limit(fight: Fight) -> int | None:
         if fight.warned:
             return mid_post.put_off(fight, fight.waiting_since + ADJOURN_AFTER, mid_post.unfinished(fight))
         return fight.waiting_since + REMIND_AFTER
-    return fight.waiting_since + deadline - (0 if fight.warned else warning(fight))
+    return fight.waiting_since + deadline - (0 if fight.warned else _warning(fight))
 
 
-def warning(fight: Fight) -> int:
+def _warning(fight: Fight) -> int:
     """Give how long before the present wait ends its warning comes."""
     return min(MINUTE, (_deadline(fight) or ADJOURN_AFTER) // 3)
 

@@ -72,6 +72,9 @@ def make_motion(request: Request, motion: Motion) -> None:
         announce_in(request.engine, sitting, note("stranded.moved", fight=sitting.fight.id))
         if not sitting.fight.halt:
             return
+    elif motion == "resume" and _is_shut(request, sitting) and not sitting.fight.halt:
+        way_on = note("stranded.way_on", channel=sitting.channel)
+        raise Refusal("stranded.told", fight=sitting.fight.id, way_on=way_on)
     if motion == "resume" and not (name and sitting.fight.awaits_reveals):  # which has a refusal of its own
         check_free(request, sitting)
     if name:
@@ -88,9 +91,12 @@ def _is_stranded(request: Request, sitting: Sitting) -> bool:
 
     It can then go on there, or whoever can delete a thread could hold its clock for ever.
     """
-    link = request.network.link
-    is_shut = bool(sitting.thread) and not link.is_in(sitting.thread)
-    return is_shut and request.venue == sitting.channel and link.is_in(sitting.channel)
+    is_open = request.venue == sitting.channel and request.network.link.is_in(sitting.channel)
+    return is_open and _is_shut(request, sitting)
+
+
+def _is_shut(request: Request, sitting: Sitting) -> bool:
+    return bool(sitting.thread) and not request.network.link.is_in(sitting.thread)
 
 
 def luck(request: Request) -> None:

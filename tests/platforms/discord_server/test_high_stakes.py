@@ -161,3 +161,36 @@ def test_fighters_are_told_when_the_clock_of_a_closed_thread_runs_again(city, wa
         city.marcus.say(where, "!resume") if way_on == "moved" else alley.set_thread(archived=False), 5
     )
     assert f"F1 has gone into play in <#{where.id}>" in city.tarl.dms[-1].content
+
+
+def test_a_closed_thread_leaves_a_minute_however_often_it_is_reopened(city):
+    alley = city.marcus.start_thread(city.arena, "alley")
+    city.duel("stakes=death clock=2m", alley)
+    city.after(city.marcus.dm("cut"), 110)
+    for _ in range(4):
+        city.after(alley.set_thread(archived=True), 30)
+        city.after(alley.set_thread(archived=False), 55)
+        assert not city.fight().lapses
+    city.wait(15)
+    assert city.fight().lapses == {"Tarl": "late"}
+
+
+def test_a_clock_that_the_bot_starts_again_leaves_a_minute_and_is_told_of(city):
+    city.duel("stakes=death clock=2m")
+    city.after(city.marcus.dm("cut"), 110)
+    city.restart()
+    city.wait(55)
+    assert not city.fight().lapses and "F1 has gone into play" in city.told(city.tarl)
+    city.wait(20)
+    assert city.fight().lapses == {"Tarl": "late"}
+
+
+def test_the_last_to_resume_leaves_the_other_a_minute(city):
+    city.duel("stakes=death clock=2m")
+    city.after(city.marcus.dm("cut"), 100)
+    play(city, ["Marcus !pause", "Tarl !pause", "Tarl !resume"])
+    city.wait(600)
+    city.after(city.marcus.say(city.arena, "!resume"), 55)
+    assert not city.fight().lapses
+    city.wait(15)
+    assert city.fight().lapses == {"Tarl": "late"}

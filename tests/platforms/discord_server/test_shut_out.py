@@ -133,7 +133,7 @@ def test_whoever_chooses_when_a_fight_goes_on_catches_nobody_out(city, way_on):
         (city.arena, len(city.arena.messages)) if way_on == "resume" else (alley, len(alley.messages))
     )
     city.after(
-        city.tarl.slash(where, "resume") if way_on == "resume" else alley.set_thread(archived=False), 20
+        city.tarl.slash(where, "resume") if way_on == "resume" else alley.set_thread(archived=False), 55
     )
     assert not city.fight().misses
     assert any(one.pinged == {city.marcus} and one.buttons for one in where.messages[before:])
@@ -168,8 +168,27 @@ def test_closing_a_thread_again_and_again_keeps_nobody_from_being_late(city):
     for _ in range(3):
         assert not city.fight().misses
         city.after(alley.set_thread(archived=True), 5)
-        city.after(alley.set_thread(archived=False), 14)
+        city.after(alley.set_thread(archived=False), 30)
     assert city.fight().misses["Marcus"] == 1
+
+
+def test_closing_a_thread_early_does_not_use_up_the_others_notice(city):
+    alley = city.tarl.start_thread(city.arena, "alley")
+    city.duel(CLOCKED, alley)
+    city.after(city.tarl.dm("cut"), 2)
+    city.after(alley.set_thread(archived=True), 2)
+    city.after(alley.set_thread(archived=False), 55)
+    city.after(alley.set_thread(archived=True), 30)
+    city.after(alley.set_thread(archived=False), 45)
+    assert not city.fight().misses
+
+
+def test_a_resume_from_elsewhere_is_told_where_a_closed_threads_fight_can_go_on(city):
+    alley = city.tarl.start_thread(city.arena, "alley")
+    city.duel(CLOCKED, alley)
+    city.after(alley.set_thread(locked=True), 5)
+    city.after(city.tarl.say(city.tavern, "!resume"))
+    assert "say !resume there" in city.tavern.messages[-1].content
 
 
 def test_a_refusal_that_gives_no_reason_stops_the_clocks_too(city):
