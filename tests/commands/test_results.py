@@ -260,6 +260,19 @@ def test_one_that_had_lapsed_stays_lapsed(scene):
 # Lost connections
 
 
+def test_whoever_drops_out_and_comes_back_at_high_stakes_leaves_the_other_a_minute(scene):
+    scene.duel("poses=off stakes=death clock=2m")
+    phrase = re.search(r"recovery phrase is (\S+)", scene.everything.to("Marcus")[0])[1]
+    scene.msg("Marcus", "cut")
+    scene.wait("110s")
+    scene.depart("Marcus")
+    scene.wait("5m")
+    scene.arrive("Marcus")
+    scene.msg("Marcus", phrase)
+    assert not scene.wait("59s").tags
+    assert scene.wait("2s").tags == ["[F1 R1] Marcus 6 | Tarl 5"]
+
+
 @pytest.mark.parametrize("terms", ["stakes=death clock=1m", "stakes=capture"])
 def test_at_high_stakes_no_clock_runs_out_on_a_lost_connection(scene, terms):
     scene.duel(f"poses=off {terms}")
