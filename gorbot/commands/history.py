@@ -168,10 +168,7 @@ class KeptHistory:
                 engine.open_fights.stop_waiting_for(network, venue)
             for sitting in engine.open_fights.held_at(network, venue):
                 engine.timekeeper.strand(sitting)
-                way_on = note("stranded.way_on", channel=sitting.channel) if sitting.thread else ""
-                said = network.worded(
-                    note("stranded.told", fight=sitting.fight.id, way_on=way_on), sitting.channel
-                )
+                said = network.worded(sitting.stranded_note(), sitting.channel)
                 for party in (
                     sitting.parties.values() if sitting.fight.running and not sitting.fight.halt else ()
                 ):

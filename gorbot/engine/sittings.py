@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gorbot.base.notes import Note, note
 from gorbot.engine.network import Network
 from gorbot.fights import events as ev
 from gorbot.fights.draft import Step
@@ -106,6 +107,11 @@ class Sitting:
     def is_called(self, word: str) -> bool:
         """Say whether this word is a fighter's whole name or nick, in any case."""
         return word.lower() in (name.lower() for name in (*self.fight.players, *self.nicks()))
+
+    def stranded_note(self) -> Note:
+        """Say that the fight waits because the bot is shut out, and how to go on if it is in a thread."""
+        way_on = note("stranded.way_on", channel=self.channel) if self.thread else ""
+        return note("stranded.told", fight=self.fight.id, way_on=way_on)
 
     def announcer(self) -> Announcer:
         return Announcer(self.network.voice, self.nick_of)

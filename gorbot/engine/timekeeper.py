@@ -170,8 +170,6 @@ class Timekeeper:
         """
         fight = draft.fight
         number, wait = fight.number, fight.waiting_since
-        if not fight.running or fight.halt:
-            return
         noticed, given = self._noticed.get(number, (wait, 0))
         given = given if noticed == wait and not fight.terms.high_stakes else 0
         if time := min(clocks.short_of_notice(fight, draft.around.now), clocks.NOTICE - given):

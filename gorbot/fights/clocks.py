@@ -65,7 +65,7 @@ def runs_out(fight: Fight) -> tuple[int, Literal["lapses", "late", "adjourns"]] 
 
 def short_of_notice(fight: Fight, now: int) -> int:
     """Give how much the present wait must grow to leave `NOTICE`, or to start afresh if it is shorter than that."""
-    if fight.halt or (ends := runs_out(fight)) is None:
+    if not fight.running or fight.halt or (ends := runs_out(fight)) is None:
         return 0
     return max(0, min(now + NOTICE - ends[0], fight.time(now) - fight.waiting_since))
 

@@ -73,8 +73,8 @@ def make_motion(request: Request, motion: Motion) -> None:
         if not sitting.fight.halt:
             return
     elif motion == "resume" and _is_shut(request, sitting) and not sitting.fight.halt:
-        way_on = note("stranded.way_on", channel=sitting.channel)
-        raise Refusal("stranded.told", fight=sitting.fight.id, way_on=way_on)
+        said = sitting.stranded_note()
+        raise Refusal(said.key, **said.values)
     if motion == "resume" and not (name and sitting.fight.awaits_reveals):  # which has a refusal of its own
         check_free(request, sitting)
     if name:
